@@ -1,0 +1,41 @@
+//! Side-by-side benchmarks. Each prints how many times longer a peer takes for the same work.
+#![allow(clippy::disallowed_methods, reason = "benchmarks read the clock")]
+
+mod box2d;
+mod race;
+mod truss;
+
+use clap::{Parser, ValueEnum};
+use std::process::ExitCode;
+
+#[derive(Parser)]
+#[command(about = "Times Tickwright beside its peers")]
+struct Arguments {
+    suite: Suite,
+    /// Print a line of JSON for each comparison.
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Suite {
+    /// Towers of beams, against Box2D.
+    Truss,
+}
+
+fn main() -> ExitCode {
+    let Arguments { suite, json } = Arguments::parse();
+    let results = match suite {
+        Suite::Truss => truss::run(),
+    };
+    match results {
+        Ok(results) => {
+            results.iter().for_each(|result| result.print(json));
+            ExitCode::SUCCESS
+        }
+        Err(why) => {
+            eprintln!("error: {why}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,54 @@
+use tickwright_sim::{Difference, Tick};
+
+/// Why a session or a replay cannot go on.
+#[derive(Debug, Clone, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A world or game data is unusable.
+    #[error(transparent)]
+    Sim(#[from] tickwright_sim::Error),
+    /// The host would not have us, or sent us away.
+    #[error("the host refused: {0}")]
+    Refused(String),
+    /// The connection could not be made or was lost.
+    #[error("{0}")]
+    Connection(String),
+    /// A peer sent something that the protocol does not allow.
+    #[error("bad message: {0}")]
+    Protocol(String),
+    /// A replay or a save cannot be read.
+    #[error("{0}")]
+    File(String),
+    /// A replay does not reproduce the hashes that it recorded.
+    #[error("the replay does not reproduce its recorded hash at tick {0}")]
+    ReplayDiverged(Tick),
+    /// The sync test found state that a copy of the world does not carry.
+    #[error("sync test: tick {tick} came out differently {how}{}", list(.differences))]
+    NotRepeatable {
+        /// The first tick that differs.
+        tick: Tick,
+        /// What was done to the world.
+        how: &'static str,
+        /// The first run's values against the second's.
+        differences: Vec<Difference>,
+    },
+    /// The sync test found a NaN, whose bits differ between CPUs.
+    #[error("sync test: at tick {tick}, {field} is not a number")]
+    NotANumber {
+        /// When.
+        tick: Tick,
+        /// Where.
+        field: String,
+    },
+}
+
+/// The first few differences, a line each.
+pub(crate) fn list(differences: &[Difference]) -> String {
+    const SHOWN: usize = 40;
+    let lines: String =
+        differences.iter().take(SHOWN).map(|difference| format!("\n  {difference}")).collect();
+    match differences.len().saturating_sub(SHOWN) {
+        0 => lines,
+        more => format!("{lines}\n  and {more} more"),
+    }
+}

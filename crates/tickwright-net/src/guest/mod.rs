@@ -1,0 +1,208 @@
+//! The peer that follows a host's confirmed frames.
+
+mod clock;
+mod follower;
+mod guesses;
+mod resync;
+
+use crate::role::{Context, Incoming, Lane, Outgoing, PeerId, Role};
+use crate::wire::{Hello, PROTOCOL, ToGuest, ToHost, clean_line, clean_name, decode};
+use crate::{Error, Notice, Phase, Pilot, Request, Status, Timeline};
+use follower::Follower;
+use std::{sync::Arc, time::Duration};
+use tickwright_sim::{Occupant, Program, Tick};
+
+/// A guest's transport has this one connection.
+const HOST: PeerId = PeerId(1);
+
+/// How to join a match.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct JoinOptions {
+    /// The name that others see.
+    pub name: String,
+    /// Who plays the seat.
+    pub pilot: Pilot,
+    /// Whether to watch without a seat.
+    pub spectate: bool,
+    /// Whoever joins with the same secret gets the same seat back. The host never learns it.
+    pub secret: [u8; 32],
+    /// The tick to leave at.
+    pub last_tick: Option<Tick>,
+    /// The host must give the same hash of a built-in run.
+    pub probe: u64,
+    /// Makes the transport's own random choices repeatable, for tests.
+    pub entropy: Option<u64>,
+}
+
+pub(crate) struct Guest {
+    program: Arc<dyn Program>,
+    options: JoinOptions,
+    follower: Option<Follower>,
+    roster: Vec<Occupant>,
+    /// The last tick that the host will close.
+    end: Option<Tick>,
+    host_gone: Option<String>,
+    done: bool,
+}
+
+impl Guest {
+    pub fn new(program: Arc<dyn Program>, options: JoinOptions) -> Self {
+        Self {
+            program,
+            options,
+            follower: None,
+            roster: Vec::new(),
+            end: None,
+            host_gone: None,
+            done: false,
+        }
+    }
+
+    fn hello(&self, fingerprint: &[u8]) -> Hello {
+        // Bound to this host, so that it cannot pose as us at another.
+        let key = ring::hmac::Key::new(ring::hmac::HMAC_SHA256, &self.options.secret);
+        let token =
+            ring::hmac::sign(&key, fingerprint).as_ref().try_into().expect("SHA-256 is 32 bytes");
+        let info = self.program.info();
+        Hello {
+            protocol: PROTOCOL,
+            game: info.name.into(),
+            version: info.version.into(),
+            rules: info.rules,
+            probe: self.options.probe,
+            name: self.options.name.clone(),
+            token,
+            spectate: self.options.spectate,
+        }
+    }
+
+    fn receive(&mut self, context: &mut Context, message: ToGuest) -> Result<(), Error> {
+        match (message, &mut self.follower) {
+            (ToGuest::Refused(why), _) => return Err(Error::Refused(clean_line(&why))),
+            (ToGuest::Roster(roster), _) => {
+                self.roster = roster.into_iter().map(clean_occupant).collect()
+            }
+            (ToGuest::Chat { name, text }, _) => {
+                context
+                    .observer
+                    .notice(Notice::Chat { name: clean_name(&name), text: clean_line(&text) });
+            }
+            (ToGuest::Info(text), _) => context.observer.notice(Notice::Info(clean_line(&text))),
+            (ToGuest::End(tick), _) => self.end = Some(tick),
+            (ToGuest::Welcome { seat, mode, content, world }, None) => {
+                let world = self.program.decode(&self.program.open(&content)?, &world)?;
+                if seat.is_some_and(|seat| seat.index() >= world.seats().len()) {
+                    return Err(Error::Protocol(
+                        "the host gave us a seat that does not exist".into(),
+                    ));
+                }
+                context.observer.anchored(&world)?;
+                self.follower = Some(Follower::new(
+                    context.now,
+                    self.program.clone(),
+                    world,
+                    seat,
+                    mode,
+                    self.options.pilot,
+                ));
+            }
+            (ToGuest::Frames(batch), Some(follower)) => follower.frames.add(batch)?,
+            (ToGuest::Resync { evidence, world }, Some(follower)) => {
+                follower.resync(context, evidence, &world)?
+            }
+            _ => return Err(Error::Protocol("the host's messages are out of order".into())),
+        }
+        Ok(())
+    }
+
+    fn leave(&mut self, context: &mut Context) {
+        self.done = true;
+        context.outgoing.push((HOST, Outgoing::Close));
+    }
+}
+
+pub(crate) fn clean_occupant(occupant: Occupant) -> Occupant {
+    match occupant {
+        Occupant::Player(name) => Occupant::Player(clean_name(&name).into()),
+        other => other,
+    }
+}
+
+impl Role for Guest {
+    fn handle(
+        &mut self,
+        context: &mut Context,
+        _: PeerId,
+        incoming: Incoming,
+    ) -> Result<(), Error> {
+        match (incoming, &mut self.follower) {
+            _ if self.done => {}
+            (Incoming::Connected(fingerprint), _) => {
+                context.send(HOST, Lane::Control, &self.hello(&fingerprint))
+            }
+            (Incoming::Message(bytes), _) => self.receive(context, decode(&bytes)?)?,
+            (Incoming::Lost(why), _) => self.host_gone = Some(why),
+            (Incoming::Datagram(bytes), Some(follower)) => {
+                follower.receive(context.now, decode(&bytes)?)?
+            }
+            (Incoming::Quality(quality), Some(follower)) => follower.lossy = quality.lossy,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn request(&mut self, context: &mut Context, request: Request) -> Result<(), Error> {
+        match (request, &mut self.follower) {
+            (Request::Orders(orders), Some(follower)) => follower.controls.order(orders),
+            (Request::Chat(text), Some(_)) => {
+                context.send(HOST, Lane::Control, &ToHost::Chat(clean_line(&text)))
+            }
+            (Request::Leave, _) => self.leave(context),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn update(&mut self, context: &mut Context) -> Result<(), Error> {
+        if self.done {
+            return Ok(());
+        }
+        let last =
+            self.options.last_tick.into_iter().chain(self.end).min().unwrap_or(Tick(u64::MAX));
+        if let Some(follower) = &mut self.follower {
+            follower.update(context, last)?;
+            if follower.has_finished(last) {
+                self.leave(context);
+                return Ok(());
+            }
+        }
+        // What has arrived is played out first, since it may reach the end.
+        match &self.host_gone {
+            Some(why) if !self.follower.as_ref().is_some_and(Follower::has_frames_to_run) => {
+                Err(Error::Connection(format!("the host {why}")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn wake(&self) -> Duration {
+        self.follower.as_ref().filter(|_| !self.done).map_or(Duration::MAX, Follower::wake)
+    }
+
+    fn status(&self) -> Status {
+        let mut status = self
+            .follower
+            .as_ref()
+            .map(|follower| follower.status(&self.roster))
+            .unwrap_or_default();
+        if self.done {
+            status.phase = Phase::Done;
+        }
+        status
+    }
+
+    fn timeline(&self) -> Option<&Timeline> {
+        self.follower.as_ref().map(|follower| &follower.timeline)
+    }
+}

@@ -1,0 +1,182 @@
+//! Guests coming and going.
+
+use super::place::{Driver, Place};
+use super::{Host, Member};
+use crate::role::{Context, Lane, Outgoing, PeerId};
+use crate::wire::{Hello, PROTOCOL, ToGuest, clean, clean_name, decode};
+use crate::{Error, Notice, Phase};
+use std::time::Duration;
+use tickwright_sim::{Seat, TICK_RATE};
+
+/// How long a connection may take to say hello.
+pub const GREETING: Duration = Duration::from_secs(15);
+/// How long a refusal is given to arrive.
+const REFUSAL: Duration = Duration::from_secs(5);
+/// How long a match waits for a guest that is connected but sends no input.
+const STALL_LIMIT: Duration = Duration::from_secs(30);
+/// How far a guest may fall behind, as while it downloads the world.
+const BACKLOG_TICKS: u64 = 120 * TICK_RATE as u64;
+const MAX_SPECTATORS: usize = 64;
+
+impl Host {
+    pub(super) fn greet(
+        &mut self,
+        context: &mut Context,
+        peer: PeerId,
+        message: &[u8],
+    ) -> Result<(), Error> {
+        let protocol: u32 = decode(message)?;
+        if protocol != PROTOCOL {
+            self.dismiss(
+                context,
+                peer,
+                format!(
+                    "it speaks protocol {PROTOCOL} and you speak {protocol}; use the same release"
+                ),
+            );
+            return Ok(());
+        }
+        let hello: Hello = decode(message)?;
+        match self.check(&hello).and_then(|()| self.choose_seat(&hello)) {
+            Ok(seat) => self.admit(context, peer, &hello, seat),
+            Err(why) => self.dismiss(context, peer, why),
+        }
+        Ok(())
+    }
+
+    fn check(&self, hello: &Hello) -> Result<(), String> {
+        let info = self.program.info();
+        if hello.game != info.name {
+            Err(format!("it is playing {}, not {}", info.name, clean(&hello.game, 40)))
+        } else if hello.version != info.version {
+            Err(format!(
+                "it has version {} of the game and you have {}",
+                info.version,
+                clean(&hello.version, 40)
+            ))
+        } else if hello.rules != info.rules {
+            Err("its build of the game has other rules than yours".into())
+        } else if hello.probe != self.options.probe {
+            Err("its build computes other results than yours, so the match would not stay in sync"
+                .into())
+        } else if self.phase >= Phase::Closing {
+            Err("the match is over".into())
+        } else {
+            Ok(())
+        }
+    }
+
+    fn choose_seat(&self, hello: &Hello) -> Result<Option<Seat>, String> {
+        if hello.spectate {
+            let watching = self.members.values().filter(|member| member.seat.is_none()).count();
+            return if watching < MAX_SPECTATORS {
+                Ok(None)
+            } else {
+                Err("it has no room for another spectator".into())
+            };
+        }
+        // A seat that somebody left goes last, since they may come back.
+        let rank = |place: &Place| match place.driver {
+            _ if place.token == Some(hello.token) => Some(0),
+            _ if place.holder.is_some() => None,
+            Driver::Open => Some(1),
+            Driver::Bot(_) => Some(if place.token.is_none() { 2 } else { 3 }),
+            Driver::Local(_) | Driver::Remote => None,
+        };
+        let best = (0..)
+            .zip(&self.places)
+            .filter_map(|(seat, place)| Some((rank(place)?, Seat(seat))))
+            .min();
+        best.map(|(_, seat)| Some(seat))
+            .ok_or_else(|| "every seat is taken; you can watch with --spectate".into())
+    }
+
+    fn admit(&mut self, context: &mut Context, peer: PeerId, hello: &Hello, seat: Option<Seat>) {
+        if let Some(seat) = seat {
+            if let Some(old) = self.places[seat.index()].holder {
+                self.dismiss(
+                    context,
+                    old,
+                    "you joined again from elsewhere with the same home folder".into(),
+                );
+            }
+            let place = &mut self.places[seat.index()];
+            (place.holder, place.token) = (Some(peer), Some(hello.token));
+        }
+        self.strangers.remove(&peer);
+        self.members.insert(peer, Member::new(clean_name(&hello.name), seat, self.tick()));
+        let world = self.timeline.world();
+        let (content, world) = (world.content().bytes().to_vec().into(), world.encode().into());
+        context.send(peer, Lane::Control, &ToGuest::Roster(self.roster()));
+        context.send(
+            peer,
+            Lane::Bulk,
+            &ToGuest::Welcome { seat, mode: self.options.mode, content, world },
+        );
+    }
+
+    /// A member has loaded the world: from the next frame on, its seat is its own.
+    pub(super) fn seat(&mut self, context: &mut Context, peer: PeerId) {
+        let (next, playing) = (self.tick() + 1, self.phase == Phase::Playing);
+        let Some(member) = self.members.get_mut(&peer) else { return };
+        member.ready = true;
+        member.expected_from = if playing { next + 5 * u64::from(TICK_RATE) } else { next };
+        let news = match member.seat {
+            Some(seat) => {
+                self.places[seat.index()].hand_to_guest(&member.name);
+                format!("{} joined", member.name)
+            }
+            None => format!("{} is watching", member.name),
+        };
+        self.announce(context, news);
+    }
+
+    /// Sends a peer away, telling it why.
+    pub(super) fn dismiss(&mut self, context: &mut Context, peer: PeerId, why: String) {
+        if !self.members.contains_key(&peer) {
+            context.observer.notice(Notice::Warning(format!("refused a guest, telling it: {why}")));
+        }
+        self.remove(context, peer, &format!("was sent away ({why})"));
+        context.send(peer, Lane::Control, &ToGuest::Refused(why));
+        self.strangers.insert(peer, (context.now + REFUSAL, true));
+    }
+
+    /// Forgets a peer. Its seat changes hands in the next frame, which is how everyone agrees
+    /// on when.
+    pub(super) fn remove(&mut self, context: &mut Context, peer: PeerId, what_it_did: &str) {
+        self.strangers.remove(&peer);
+        let Some(member) = self.members.remove(&peer) else { return };
+        if let Some(seat) = member.seat {
+            let place = &mut self.places[seat.index()];
+            place.holder = None;
+            match place.driver {
+                Driver::Remote if self.phase == Phase::Lobby => *place = Place::open(),
+                Driver::Remote => place.hand_to_bot(seat, self.options.seed),
+                _ => {}
+            }
+        }
+        if self.phase < Phase::Closing {
+            self.announce(context, format!("{} {what_it_did}", member.name));
+        }
+    }
+
+    /// Drops whoever has taken too long.
+    pub(super) fn expire(&mut self, context: &mut Context) {
+        for (peer, _) in self.strangers.extract_if(.., |_, (deadline, _)| *deadline <= context.now)
+        {
+            context.outgoing.push((peer, Outgoing::Close));
+        }
+        let stalling = self
+            .stall
+            .filter(|(_, since)| context.now > *since + STALL_LIMIT)
+            .map(|(seat, _)| seat);
+        let slow = self.members.iter().find(|(_, member)| {
+            member.frames.acked() + BACKLOG_TICKS < self.tick()
+                || (stalling.is_some() && member.seat == stalling)
+        });
+        if let Some((&peer, _)) = slow {
+            self.stall = None;
+            self.dismiss(context, peer, "you fell too far behind".into());
+        }
+    }
+}

@@ -1,0 +1,51 @@
+use crate::feed::{Inbox, Outbox};
+use crate::role::Quality;
+use crate::wire::COMMAND_LIMIT;
+use std::time::Duration;
+use tickwright_sim::{Seat, Tick};
+
+/// A guest that has been sent the world: a player or a spectator.
+pub struct Member {
+    pub name: String,
+    pub seat: Option<Seat>,
+    pub frames: Outbox,
+    pub intents: Inbox,
+    /// Whether it has loaded the world, which its first datagram shows.
+    pub ready: bool,
+    /// Its intents are expected from this tick on. Until then it is catching up.
+    pub expected_from: Tick,
+    /// See `Down::lead`.
+    pub lead: Option<[u8; 2]>,
+    pub quality: Quality,
+    /// Neither chat nor a resync is served before its time, which limits their rates.
+    pub next_chat: Duration,
+    pub next_resync: Duration,
+    /// A resync that waits for `next_resync`.
+    pub desync: Option<(Tick, Vec<u64>)>,
+    /// Whether it may send a report, having been resynced.
+    pub owes_report: bool,
+}
+
+impl Member {
+    pub fn new(name: String, seat: Option<Seat>, world: Tick) -> Self {
+        Self {
+            name,
+            seat,
+            frames: Outbox::new(world),
+            intents: Inbox::new(world, 4 * COMMAND_LIMIT),
+            ready: false,
+            expected_from: Tick(u64::MAX),
+            lead: None,
+            quality: Quality::default(),
+            next_chat: Duration::ZERO,
+            next_resync: Duration::ZERO,
+            desync: None,
+            owes_report: false,
+        }
+    }
+
+    /// Whether its intent for `tick` should be here and is not.
+    pub fn is_late(&self, tick: Tick) -> bool {
+        self.seat.is_some() && tick >= self.expected_from && self.intents.through() < tick
+    }
+}

@@ -1,0 +1,164 @@
+//! What the host hears from guests, and what it sends them between ticks.
+
+use super::{Host, admission::GREETING};
+use crate::role::{Context, Incoming, Lane, Outgoing, PeerId};
+use crate::wire::{
+    CHECK_INTERVAL, Down, STAMPS_PER_TICK, ToGuest, ToHost, Up, clean_line, decode, encode,
+};
+use crate::{Error, Mode, Notice, Phase, TICK};
+use std::time::Duration;
+use tickwright_sim::Tick;
+
+/// One guest may say this many lines at once, and then one in each interval.
+const CHAT_BURST: u32 = 8;
+const CHAT_INTERVAL: Duration = Duration::from_millis(500);
+const RESYNC_INTERVAL: Duration = Duration::from_millis(500);
+
+impl Host {
+    pub(super) fn receive(
+        &mut self,
+        context: &mut Context,
+        peer: PeerId,
+        incoming: Incoming,
+    ) -> Result<(), Error> {
+        match incoming {
+            Incoming::Connected(_) => {
+                drop(self.strangers.insert(peer, (context.now + GREETING, false)))
+            }
+            Incoming::Lost(why) => self.remove(context, peer, &why),
+            Incoming::Quality(quality) => {
+                if let Some(member) = self.members.get_mut(&peer) {
+                    member.quality = quality;
+                }
+            }
+            Incoming::Message(bytes) if matches!(self.strangers.get(&peer), Some((_, false))) => {
+                self.greet(context, peer, &bytes)?;
+            }
+            _ if !self.members.contains_key(&peer) => {}
+            Incoming::Message(bytes) => self.receive_message(context, peer, decode(&bytes)?)?,
+            Incoming::Datagram(bytes) => self.receive_datagram(context, peer, decode(&bytes)?)?,
+        }
+        Ok(())
+    }
+
+    fn receive_datagram(
+        &mut self,
+        context: &mut Context,
+        peer: PeerId,
+        up: Up,
+    ) -> Result<(), Error> {
+        if !self.members[&peer].ready {
+            self.seat(context, peer);
+        }
+        let (clock, tick) = (self.clock(context.now), self.tick());
+        let member = self.members.get_mut(&peer).expect("the caller checked");
+        member.frames.acknowledge(up.ack);
+        let stamp = |clock: f64| (clock * STAMPS_PER_TICK) as i64 as u16;
+        member.lead = clock
+            .map(|clock| stamp(clock).wrapping_sub(u16::from_le_bytes(up.stamp)).to_le_bytes());
+        if member.seat.is_some() {
+            member.intents.add(up.intents)?;
+        }
+        if member.intents.through() > tick {
+            member.expected_from = member.expected_from.min(tick + 1);
+        }
+        Ok(())
+    }
+
+    fn receive_message(
+        &mut self,
+        context: &mut Context,
+        peer: PeerId,
+        message: ToHost,
+    ) -> Result<(), Error> {
+        let member = self.members.get_mut(&peer).expect("the caller checked");
+        match message {
+            ToHost::Intents(batch) if member.seat.is_some() => member.intents.add(batch)?,
+            ToHost::Intents(_) => return Err(Error::Protocol("a spectator sent input".into())),
+            ToHost::Chat(_) if member.next_chat >= context.now + CHAT_INTERVAL * CHAT_BURST => {}
+            ToHost::Chat(text) => {
+                member.next_chat = member.next_chat.max(context.now) + CHAT_INTERVAL;
+                let name = member.name.clone();
+                self.chat(context, name, &text);
+            }
+            ToHost::Desync { hashes, .. } if hashes.len() as u64 > CHECK_INTERVAL => {
+                return Err(Error::Protocol(format!("a desync report of {} hashes", hashes.len())));
+            }
+            ToHost::Desync { tick, hashes } => {
+                member.desync = Some((tick, hashes));
+                self.next_send = context.now;
+            }
+            ToHost::Report(text) => {
+                if std::mem::take(&mut member.owes_report) {
+                    context.observer.notice(Notice::Warning(format!(
+                        "{} reports: {}",
+                        member.name,
+                        clean_line(&text)
+                    )));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The match's time in ticks: tick N closes when this reaches N.
+    fn clock(&self, now: Duration) -> Option<f64> {
+        let early = self.due.saturating_sub(now).div_duration_f64(TICK);
+        (self.phase == Phase::Playing).then(|| (self.tick() + 1).0 as f64 - early)
+    }
+
+    /// Sends each guest the frames that it has not acknowledged.
+    pub(super) fn send_frames(&mut self, context: &mut Context) {
+        let players = self.members.values().filter(|member| member.seat.is_some());
+        self.delay.follow(context.now, players.map(|member| member.quality));
+        self.serve_resyncs(context);
+        let (waiting_for, budget) = (self.waiting_for(context.now), 200 + 48 * self.places.len());
+        for (&peer, member) in self.members.iter_mut().filter(|(_, member)| member.ready) {
+            let flush = member.frames.flush(budget);
+            for batch in flush.stream {
+                context.send(peer, Lane::Control, &ToGuest::Frames(batch));
+            }
+            for frames in flush.datagrams {
+                let down = Down {
+                    ack: member.intents.through(),
+                    lead: member.lead.take().filter(|_| self.options.mode == Mode::Rollback),
+                    input_delay: self.delay.ticks(),
+                    waiting_for,
+                    late_inputs: self.counters.late_inputs,
+                    frames,
+                };
+                context.outgoing.push((peer, Outgoing::Datagram(encode(&down))));
+            }
+        }
+        // A closed tick brings this forward. The rest is in case of loss while none closes.
+        self.next_send =
+            context.now + if self.phase == Phase::Playing { TICK * 3 / 2 } else { TICK * 2 };
+    }
+
+    fn serve_resyncs(&mut self, context: &mut Context) {
+        for (&peer, member) in &mut self.members {
+            let Some((last, hashes)) = member.desync.take_if(|_| context.now >= member.next_resync)
+            else {
+                continue;
+            };
+            (member.next_resync, member.owes_report) = (context.now + RESYNC_INTERVAL, true);
+            self.counters.desyncs += 1;
+            // A tick that is no longer kept may have been the first to differ.
+            let ticks = (0..hashes.len() as u64).rev().map(|back| self.timeline.at(last - back));
+            let first = ticks
+                .zip(hashes)
+                .find(|(world, theirs)| world.is_none_or(|world| world.hash() != *theirs));
+            let evidence = first.and_then(|(world, _)| world);
+            let tick: Tick = evidence.map_or(last, |world| world.tick());
+            context.observer.notice(Notice::Warning(format!(
+                "{} desynced at tick {tick}; sending the world again",
+                member.name
+            )));
+            let (evidence, world) = (
+                evidence.map(|world| world.encode().into()),
+                self.timeline.world().encode().into(),
+            );
+            context.send(peer, Lane::Bulk, &ToGuest::Resync { evidence, world });
+        }
+    }
+}

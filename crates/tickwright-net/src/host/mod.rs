@@ -1,0 +1,274 @@
+//! The peer that orders everything into confirmed frames.
+
+mod admission;
+mod closing;
+mod delay;
+mod member;
+mod messages;
+mod place;
+
+use crate::local::Controls;
+use crate::role::{Context, Incoming, Lane, Outgoing, PeerId, Role};
+use crate::wire::{ToGuest, clean_line, clean_name, encode};
+use crate::{Counters, Error, Mode, Notice, Phase, Pilot, Request, Status, TICK, Timeline};
+use delay::InputDelay;
+use member::Member;
+use place::{Driver, Place};
+use std::{collections::BTreeMap, sync::Arc, time::Duration};
+use tickwright_sim::{Occupant, Program, Seat, Tick, World};
+
+/// Ticks that a host with guests keeps, so that it still has the first world that differed when
+/// a guest's report of a desync arrives.
+const KEPT_TICKS: usize = 128;
+/// How long guests get to reach the last tick, and how long when the host is in a hurry.
+const FAREWELLS: [Duration; 2] = [Duration::from_secs(30), Duration::from_secs(2)];
+
+/// How to host a match.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct HostOptions {
+    /// The net mode.
+    pub mode: Mode,
+    /// Whether guests can connect.
+    pub online: bool,
+    /// The name and pilot of the first seat; `None` if the host does not play.
+    pub player: Option<(String, Pilot)>,
+    /// How many of the last seats go to bots.
+    pub bots: u16,
+    /// The seed of those bots.
+    pub seed: u64,
+    /// Ticks from an input to its effect; `None` follows the measured latency.
+    pub input_delay: Option<u8>,
+    /// The tick to stop at.
+    pub last_tick: Option<Tick>,
+    /// Whether to run as fast as possible instead of in real time.
+    pub flat_out: bool,
+    /// A guest must give the same hash of a built-in run.
+    pub probe: u64,
+    /// Makes the transport's own random choices repeatable, for tests.
+    pub entropy: Option<u64>,
+}
+
+pub(crate) struct Host {
+    program: Arc<dyn Program>,
+    options: HostOptions,
+    timeline: Timeline,
+    places: Vec<Place>,
+    members: BTreeMap<PeerId, Member>,
+    /// Connections that are not members, and when to close them. `true` once refused.
+    strangers: BTreeMap<PeerId, (Duration, bool)>,
+    phase: Phase,
+    /// Playing: when the next tick closes. Closing: when to stop waiting for guests.
+    due: Duration,
+    paused: bool,
+    /// The seat that the next tick waits for, and since when.
+    stall: Option<(Seat, Duration)>,
+    delay: InputDelay,
+    next_send: Duration,
+    counters: Counters,
+}
+
+impl Host {
+    pub fn new(program: Arc<dyn Program>, world: World, options: HostOptions) -> Self {
+        let first_bot = world.seats().len().saturating_sub(options.bots.into());
+        let place = |seat: Seat| match &options.player {
+            Some((name, pilot)) if seat.0 == 0 => Place::new(
+                Driver::Local(Controls::new(*pilot, seat)),
+                Occupant::Player(clean_name(name).into()),
+            ),
+            _ if seat.index() >= first_bot => Place::bot(seat, options.seed),
+            _ => Place::open(),
+        };
+        let mut places: Vec<Place> = world.seats().map(place).collect();
+        for (seat, place) in world.seats().zip(&mut places) {
+            place.changed_hands = *world.occupant(seat) != place.occupant;
+        }
+        Self {
+            timeline: Timeline::new(
+                program.clone(),
+                world,
+                if options.online { KEPT_TICKS } else { 2 },
+            ),
+            delay: InputDelay::new(&options),
+            program,
+            options,
+            places,
+            members: BTreeMap::new(),
+            strangers: BTreeMap::new(),
+            phase: Phase::Connecting,
+            due: Duration::ZERO,
+            paused: false,
+            stall: None,
+            next_send: Duration::ZERO,
+            counters: Counters::default(),
+        }
+    }
+
+    fn tick(&self) -> Tick {
+        self.timeline.world().tick()
+    }
+
+    fn roster(&self) -> Vec<Occupant> {
+        self.places.iter().map(|place| place.occupant.clone()).collect()
+    }
+
+    fn broadcast(&self, context: &mut Context, message: &ToGuest) {
+        let bytes = bytes::Bytes::from(encode(message));
+        context.outgoing.extend(
+            self.members
+                .keys()
+                .map(|&peer| (peer, Outgoing::Message(Lane::Control, bytes.clone()))),
+        );
+    }
+
+    /// Tells everyone who came or went.
+    fn announce(&self, context: &mut Context, news: String) {
+        // In a crowd that is more than anybody reads, and its cost grows with the square.
+        if self.members.len() <= 16 {
+            self.broadcast(context, &ToGuest::Info(news.clone()));
+            self.broadcast(context, &ToGuest::Roster(self.roster()));
+        }
+        context.observer.notice(Notice::Info(news));
+    }
+
+    fn chat(&self, context: &mut Context, name: String, text: &str) {
+        let text = clean_line(text);
+        if !text.is_empty() {
+            self.broadcast(context, &ToGuest::Chat { name: name.clone(), text: text.clone() });
+            context.observer.notice(Notice::Chat { name, text });
+        }
+    }
+
+    fn local_controls(&self) -> Option<&Controls> {
+        match &self.places.first()?.driver {
+            Driver::Local(controls) => Some(controls),
+            _ => None,
+        }
+    }
+
+    /// Starts the clock, late enough for every guest to learn of it and get ahead.
+    fn start(&mut self, now: Duration) {
+        let slowest = self.members.values().map(|member| member.quality.round_trip).max();
+        self.due = now + slowest.map_or(Duration::ZERO, |round_trip| 2 * round_trip + 15 * TICK);
+        self.phase = Phase::Playing;
+    }
+
+    /// Closes no more ticks, and gives the guests `patience` to get this far.
+    fn end(&mut self, context: &mut Context, patience: Duration) {
+        if self.phase < Phase::Closing {
+            self.broadcast(context, &ToGuest::End(self.tick()));
+            (self.phase, self.due, self.stall) = (Phase::Closing, Duration::MAX, None);
+        }
+        self.due = self.due.min(context.now + patience);
+    }
+}
+
+impl Role for Host {
+    fn handle(
+        &mut self,
+        context: &mut Context,
+        peer: PeerId,
+        incoming: Incoming,
+    ) -> Result<(), Error> {
+        // Whatever a guest gets wrong costs that guest alone.
+        if let Err(error) = self.receive(context, peer, incoming) {
+            self.dismiss(context, peer, error.to_string());
+        }
+        Ok(())
+    }
+
+    fn request(&mut self, context: &mut Context, request: Request) -> Result<(), Error> {
+        match request {
+            Request::Orders(orders) => {
+                if let Driver::Local(controls) = &mut self.places[0].driver {
+                    controls.order(orders);
+                }
+            }
+            Request::Chat(text) => {
+                let name = self
+                    .options
+                    .player
+                    .as_ref()
+                    .map_or("Host".into(), |(name, _)| clean_name(name));
+                self.chat(context, name, &text);
+            }
+            Request::FillWithBots => {
+                for (seat, place) in (0..).map(Seat).zip(&mut self.places) {
+                    if matches!(place.driver, Driver::Open) && place.holder.is_none() {
+                        place.hand_to_bot(seat, self.options.seed);
+                    }
+                }
+                self.broadcast(context, &ToGuest::Roster(self.roster()));
+            }
+            Request::Pause(paused) if !self.options.online && self.phase == Phase::Playing => {
+                (self.paused, self.due) = (paused, context.now);
+            }
+            Request::Leave => self.end(context, FAREWELLS[1]),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn update(&mut self, context: &mut Context) -> Result<(), Error> {
+        if self.phase == Phase::Connecting {
+            self.phase = Phase::Lobby;
+            context.observer.anchored(self.timeline.world())?;
+        }
+        if self.phase == Phase::Lobby
+            && self.places.iter().all(|place| !matches!(place.driver, Driver::Open))
+        {
+            self.start(context.now);
+        }
+        self.close_due_ticks(context)?;
+        if context.now >= self.next_send {
+            self.expire(context);
+            self.send_frames(context);
+        }
+        if self.phase == Phase::Closing && (self.members.is_empty() || context.now >= self.due) {
+            let everyone = std::mem::take(&mut self.members)
+                .into_keys()
+                .chain(std::mem::take(&mut self.strangers).into_keys());
+            context.outgoing.extend(everyone.map(|peer| (peer, Outgoing::Close)));
+            self.phase = Phase::Done;
+        }
+        Ok(())
+    }
+
+    fn wake(&self) -> Duration {
+        match self.phase {
+            Phase::Connecting => Duration::ZERO,
+            Phase::Playing if self.options.flat_out => Duration::ZERO,
+            Phase::Playing if self.stall.is_none() && !self.paused => self.due.min(self.next_send),
+            Phase::Done => Duration::MAX,
+            _ => self.next_send,
+        }
+    }
+
+    fn status(&self) -> Status {
+        let waiting = self
+            .waiting_for(self.next_send)
+            .map(|seat| self.places[seat.index()].occupant.to_string());
+        let inputs_taken = self.local_controls().map_or(0, |controls| controls.samples);
+        Status {
+            phase: self.phase,
+            mode: self.options.mode,
+            seat: self.local_controls().map(|_| Seat(0)),
+            roster: self.roster(),
+            waiting_for: waiting,
+            confirmed: self.tick(),
+            ticked_at: if self.phase == Phase::Playing {
+                self.due.saturating_sub(TICK)
+            } else {
+                Duration::ZERO
+            },
+            input_delay: self.delay.ticks(),
+            paused: self.paused,
+            playhead: None,
+            counters: Counters { steps: self.timeline.steps(), inputs_taken, ..self.counters },
+        }
+    }
+
+    fn timeline(&self) -> Option<&Timeline> {
+        Some(&self.timeline)
+    }
+}

@@ -1,0 +1,174 @@
+use super::Replay;
+use crate::role::{Context, Incoming, PeerId, Role};
+use crate::{
+    Confirmed, Counters, Error, Notice, Observer, Phase, Playhead, Request, Status, TICK, Timeline,
+};
+use std::time::Duration;
+use tickwright_sim::Tick;
+
+const SPEEDS: [f32; 2] = [1.0 / 16.0, 64.0];
+/// The most ticks run before requests are looked at again.
+const TICKS_AT_ONCE: u32 = 120;
+
+/// Plays a replay as a session.
+pub(crate) struct Playback {
+    replay: Replay,
+    timeline: Timeline,
+    /// The tick at which a check of the replay ends; `None` when somebody is watching it.
+    verify_until: Option<Tick>,
+    phase: Phase,
+    paused: bool,
+    speed: f32,
+    due: Duration,
+    /// Whether the viewer has been told that it departs from its hashes.
+    warned: bool,
+}
+
+impl Playback {
+    pub fn watching(replay: Replay) -> Result<Self, Error> {
+        let timeline =
+            Timeline::new(replay.program.clone(), replay.keyframe_before(replay.first())?, 2);
+        let (phase, due) = (Phase::Connecting, Duration::ZERO);
+        Ok(Self {
+            replay,
+            timeline,
+            verify_until: None,
+            phase,
+            paused: false,
+            speed: 1.0,
+            due,
+            warned: false,
+        })
+    }
+
+    pub fn verifying(replay: Replay, last: Option<Tick>) -> Result<Self, Error> {
+        let until = last.map_or(replay.last(), |last| last.min(replay.last()));
+        Ok(Self { verify_until: Some(until), ..Self::watching(replay)? })
+    }
+
+    fn tick(&self) -> Tick {
+        self.timeline.world().tick()
+    }
+
+    fn is_running(&self) -> bool {
+        self.phase == Phase::Playing
+            && !self.paused
+            && self.tick() < self.verify_until.unwrap_or(self.replay.last())
+    }
+
+    fn step(&mut self, observer: &mut dyn Observer) -> Result<(), Error> {
+        let tick = self.tick() + 1;
+        let (frame, check) = self.replay.frame(tick)?;
+        self.timeline.step(&frame)?;
+        let world = self.timeline.world();
+        let correction = self.replay.correction(world)?;
+        let departs = correction.is_some() || check.is_some_and(|check| check != world.hash());
+        if departs && self.replay.has_same_rules() {
+            if self.verify_until.is_some() {
+                return Err(Error::ReplayDiverged(tick));
+            }
+            if !std::mem::replace(&mut self.warned, true) {
+                observer.notice(Notice::Warning(format!(
+                    "{}; following its keyframes",
+                    Error::ReplayDiverged(tick)
+                )));
+            }
+        }
+        observer.confirmed(&Confirmed { tick, frame: &frame, check, world: Some(world) })?;
+        if let Some(world) = correction {
+            observer.anchored(&world)?;
+            self.timeline.anchor(world);
+        }
+        Ok(())
+    }
+
+    fn seek(&mut self, target: Tick) -> Result<(), Error> {
+        let target = target.clamp(self.replay.first(), self.replay.last());
+        if !(self.replay.keyframe_tick(target)..=target).contains(&self.tick()) {
+            self.timeline.forget_cues();
+            self.timeline.anchor(self.replay.keyframe_before(target)?);
+        }
+        while self.tick() < target {
+            self.step(&mut ())?;
+        }
+        Ok(())
+    }
+}
+
+impl Role for Playback {
+    fn handle(&mut self, _: &mut Context, _: PeerId, _: Incoming) -> Result<(), Error> {
+        Ok(())
+    }
+
+    fn request(&mut self, context: &mut Context, request: Request) -> Result<(), Error> {
+        match request {
+            Request::Pause(paused) => (self.paused, self.due) = (paused, context.now),
+            Request::Speed(speed) if speed > 0.0 => self.speed = speed.clamp(SPEEDS[0], SPEEDS[1]),
+            Request::Seek(target) => {
+                self.seek(target)?;
+                self.due = context.now + TICK;
+                if self.phase != Phase::Connecting {
+                    context.observer.anchored(self.timeline.world())?;
+                }
+            }
+            Request::Leave => self.phase = Phase::Done,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn update(&mut self, context: &mut Context) -> Result<(), Error> {
+        if self.phase == Phase::Connecting {
+            (self.phase, self.due) = (Phase::Playing, context.now + TICK);
+            self.replay
+                .warnings()
+                .into_iter()
+                .for_each(|text| context.observer.notice(Notice::Warning(text)));
+            context.observer.anchored(self.timeline.world())?;
+        }
+        for _ in 0..TICKS_AT_ONCE {
+            if !self.is_running() || (self.verify_until.is_none() && context.now < self.due) {
+                break;
+            }
+            self.due =
+                self.due.max(context.now.saturating_sub(4 * TICK)) + TICK.div_f32(self.speed);
+            self.step(context.observer)?;
+        }
+        if self.verify_until.is_some_and(|until| self.tick() >= until) {
+            self.phase = Phase::Done;
+        }
+        Ok(())
+    }
+
+    fn wake(&self) -> Duration {
+        match self.verify_until {
+            _ if self.phase == Phase::Connecting => Duration::ZERO,
+            _ if !self.is_running() => Duration::MAX,
+            Some(_) => Duration::ZERO,
+            None => self.due,
+        }
+    }
+
+    fn status(&self) -> Status {
+        let world = self.timeline.world();
+        let name = |seat| crate::guest::clean_occupant(world.occupant(seat).clone());
+        Status {
+            phase: self.phase,
+            roster: world.seats().map(name).collect(),
+            confirmed: self.tick(),
+            ticked_at: self.due.saturating_sub(TICK.div_f32(self.speed)),
+            paused: !self.is_running(),
+            playhead: Some(Playhead {
+                first: self.replay.first(),
+                last: self.replay.last(),
+                speed: self.speed,
+            }),
+            counters: Counters { steps: self.timeline.steps(), ..Counters::default() },
+            ..Status::default()
+        }
+    }
+
+    fn timeline(&self) -> Option<&Timeline> {
+        Some(&self.timeline)
+    }
+}

@@ -1,0 +1,170 @@
+use super::{FRAMES_PER_CHUNK, Frames, Header, chunks};
+use crate::{Error, wire::clean};
+use std::{collections::BTreeMap, sync::Arc};
+use tickwright_sim::{Content, Frame, Program, StateHasher, Tick, World, unpack};
+
+/// A replay or a save, read and checked. Its keyframes and frames are decoded when needed.
+pub struct Replay {
+    pub(super) program: Arc<dyn Program>,
+    content: Content,
+    /// The version that made it, if its rules or hashes are not this one's.
+    other_rules: Option<String>,
+    keyframes: BTreeMap<Tick, Keyframe>,
+    /// Chunks of frames, still packed, by the tick that they follow.
+    chunks: BTreeMap<Tick, Vec<u8>>,
+    /// The chunk that was used last.
+    open: Frames,
+    last: Tick,
+    complete: bool,
+}
+
+struct Keyframe {
+    hash: u64,
+    world: Vec<u8>,
+}
+
+fn damaged(why: impl std::fmt::Display) -> Error {
+    Error::File(format!("it is damaged: {why}"))
+}
+
+impl Replay {
+    /// Reads a file's bytes. A recording that was cut off is read as far as it goes.
+    pub fn read(program: Arc<dyn Program>, file: &[u8]) -> Result<Self, Error> {
+        let too_short = || Error::File("it is cut off before its first world".into());
+        let all = chunks::split(file)?;
+        let find = |wanted| all.iter().find(|(tag, _)| *tag == wanted).map(|(_, body)| *body);
+        let header: Header =
+            unpack(find(chunks::HEADER).ok_or_else(too_short)?).map_err(damaged)?;
+        let info = program.info();
+        if header.game != info.name {
+            return Err(Error::File(format!(
+                "it is from {}, not {}",
+                clean(&header.game, 40),
+                info.name
+            )));
+        }
+        let same_rules = header.rules == info.rules && header.hash_version == StateHasher::VERSION;
+        let mut replay = Self {
+            content: program.open(find(chunks::DATA).ok_or_else(too_short)?)?,
+            other_rules: (!same_rules).then(|| clean(&header.version, 40)),
+            keyframes: BTreeMap::new(),
+            chunks: BTreeMap::new(),
+            open: Frames::default(),
+            last: Tick(0),
+            complete: find(chunks::END).is_some(),
+            program,
+        };
+        for (tag, body) in all {
+            match tag {
+                chunks::KEYFRAME => replay.add_keyframe(body)?,
+                chunks::FRAMES => replay.add_frames(body)?,
+                _ => {}
+            }
+        }
+        if replay.keyframes.is_empty() { Err(too_short()) } else { Ok(replay) }
+    }
+
+    fn add_keyframe(&mut self, body: &[u8]) -> Result<(), Error> {
+        let (tick, rest) =
+            body.split_first_chunk().ok_or_else(|| damaged("a keyframe is too short"))?;
+        let (hash, world) =
+            rest.split_first_chunk().ok_or_else(|| damaged("a keyframe is too short"))?;
+        let tick = Tick(u64::from_le_bytes(*tick));
+        if !self.keyframes.is_empty() && tick != self.last {
+            return Err(damaged(format_args!(
+                "a keyframe of tick {tick} follows tick {}",
+                self.last
+            )));
+        }
+        self.last = tick;
+        self.keyframes
+            .insert(tick, Keyframe { hash: u64::from_le_bytes(*hash), world: world.to_vec() });
+        Ok(())
+    }
+
+    fn add_frames(&mut self, body: &[u8]) -> Result<(), Error> {
+        let Frames { after, count, .. } = unpack(body).map_err(damaged)?;
+        if self.keyframes.is_empty()
+            || after != self.last
+            || !(1..=FRAMES_PER_CHUNK).contains(&count)
+        {
+            return Err(damaged(format_args!(
+                "{count} frames after tick {after} follow tick {}",
+                self.last
+            )));
+        }
+        self.last = after + count.into();
+        self.chunks.insert(after, body.to_vec());
+        Ok(())
+    }
+
+    /// The tick of its first world.
+    pub fn first(&self) -> Tick {
+        *self.keyframes.keys().next().expect("there is a keyframe")
+    }
+
+    /// Its last tick.
+    pub fn last(&self) -> Tick {
+        self.last
+    }
+
+    /// What a player should know about the file: that it was cut off, or is from other rules.
+    pub fn warnings(&self) -> Vec<String> {
+        let cut_off = (!self.complete)
+            .then(|| format!("the recording was cut off; it ends at tick {}", self.last));
+        let rules = self.other_rules.as_ref().map(|version| {
+            format!("the rules differ from those it was made with (version {version}), so it follows its keyframes and is not checked")
+        });
+        cut_off.into_iter().chain(rules).collect()
+    }
+
+    /// The world after `tick`, or after the nearest tick that the file has.
+    pub fn world_at(&mut self, tick: Tick) -> Result<World, Error> {
+        let tick = tick.clamp(self.first(), self.last);
+        let mut world = self.keyframe_before(tick)?;
+        while world.tick() < tick {
+            let (frame, _) = self.frame(world.tick() + 1)?;
+            self.program.step(&mut world, &frame)?;
+        }
+        Ok(world)
+    }
+
+    pub(super) fn has_same_rules(&self) -> bool {
+        self.other_rules.is_none()
+    }
+
+    /// The tick of the last keyframe that is no later than `tick`.
+    pub(super) fn keyframe_tick(&self, tick: Tick) -> Tick {
+        self.keyframes.range(..=tick).next_back().map_or(self.first(), |(tick, _)| *tick)
+    }
+
+    pub(super) fn keyframe_before(&self, tick: Tick) -> Result<World, Error> {
+        let tick = self.keyframe_tick(tick);
+        let world = self.program.decode(&self.content, &self.keyframes[&tick].world)?;
+        if world.tick() == tick {
+            Ok(world)
+        } else {
+            Err(damaged(format_args!("the keyframe of tick {tick} holds another tick")))
+        }
+    }
+
+    /// The keyframe at the tick of `world`, if there is one and it differs.
+    pub(super) fn correction(&self, world: &World) -> Result<Option<World>, Error> {
+        let differs =
+            self.keyframes.get(&world.tick()).is_some_and(|keyframe| keyframe.hash != world.hash());
+        differs.then(|| self.keyframe_before(world.tick())).transpose()
+    }
+
+    /// The frame of `tick`, and the hash recorded after it.
+    pub(super) fn frame(&mut self, tick: Tick) -> Result<(Frame, Option<u64>), Error> {
+        if tick <= self.open.after || tick > self.open.after + self.open.count.into() {
+            let (_, body) =
+                self.chunks.range(..tick).next_back().expect("the tick is within the replay");
+            self.open = unpack(body).map_err(damaged)?;
+        }
+        let place = (tick - 1).since(self.open.after) as u32;
+        let frame = self.open.frames.iter().find(|(at, _)| *at == place);
+        let hash = self.open.hashes.iter().find(|(at, _)| *at == place).map(|(_, hash)| *hash);
+        Ok((frame.map(|(_, frame)| self.program.frame_from_file(frame)).unwrap_or_default(), hash))
+    }
+}

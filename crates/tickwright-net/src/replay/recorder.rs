@@ -1,0 +1,88 @@
+use super::{FRAMES_PER_CHUNK, Frames, Header, KEYFRAME_INTERVAL, chunks};
+use crate::Confirmed;
+use std::io::{self, Write};
+use std::sync::Arc;
+use tickwright_sim::{Program, StateHasher, World, pack};
+
+/// Writes a replay as the match runs. It only ever appends, and flushes after each chunk.
+pub struct Recorder<W> {
+    program: Arc<dyn Program>,
+    file: W,
+    /// `None` before the first keyframe.
+    pending: Option<Frames>,
+}
+
+impl<W: Write> Recorder<W> {
+    /// A recorder that writes nothing until its first [`keyframe`](Self::keyframe).
+    pub fn new(program: Arc<dyn Program>, file: W) -> Self {
+        Self { program, file, pending: None }
+    }
+
+    /// Records the world that the following frames go on from.
+    pub fn keyframe(&mut self, world: &World) -> io::Result<()> {
+        if self.pending.is_none() {
+            let info = self.program.info();
+            let (game, version) = (info.name.into(), info.version.into());
+            let header =
+                Header { game, version, rules: info.rules, hash_version: StateHasher::VERSION };
+            self.file.write_all(&chunks::preamble())?;
+            self.write(chunks::HEADER, &pack(&header))?;
+            self.write(chunks::DATA, world.content().bytes())?;
+        }
+        self.write_frames()?;
+        self.pending = Some(Frames { after: world.tick(), ..Frames::default() });
+        let body =
+            [&world.tick().0.to_le_bytes()[..], &world.hash().to_le_bytes(), &world.encode()]
+                .concat();
+        self.write(chunks::KEYFRAME, &body)
+    }
+
+    /// Records the next tick.
+    pub fn frame(&mut self, confirmed: &Confirmed) -> io::Result<()> {
+        let pending = self.pending.as_mut().expect("a recording starts with a keyframe");
+        if !confirmed.frame.is_empty() {
+            pending.frames.push((pending.count, self.program.frame_to_file(confirmed.frame)));
+        }
+        pending.hashes.extend(confirmed.check.map(|hash| (pending.count, hash)));
+        pending.count += 1;
+        match confirmed.world {
+            Some(world) if confirmed.tick.0.is_multiple_of(KEYFRAME_INTERVAL) => {
+                self.keyframe(world)
+            }
+            _ if pending.count == FRAMES_PER_CHUNK => self.write_frames(),
+            _ => Ok(()),
+        }
+    }
+
+    /// Writes what is left and marks the recording as complete.
+    pub fn finish(mut self) -> io::Result<W> {
+        if self.pending.is_some() {
+            self.write_frames()?;
+            self.write(chunks::END, &[])?;
+        }
+        Ok(self.file)
+    }
+
+    fn write_frames(&mut self) -> io::Result<()> {
+        let Some(pending) = self.pending.as_mut().filter(|pending| pending.count > 0) else {
+            return Ok(());
+        };
+        let body = pack(pending);
+        *pending = Frames { after: pending.after + pending.count.into(), ..Frames::default() };
+        self.write(chunks::FRAMES, &body)
+    }
+
+    fn write(&mut self, tag: chunks::Tag, body: &[u8]) -> io::Result<()> {
+        self.file.write_all(&chunks::chunk(tag, body))?;
+        self.file.flush()
+    }
+}
+
+/// A save: a replay of one keyframe and no frames.
+pub fn encode_save(program: Arc<dyn Program>, world: &World) -> Vec<u8> {
+    let mut recorder = Recorder::new(program, Vec::new());
+    recorder
+        .keyframe(world)
+        .and_then(|()| recorder.finish())
+        .expect("writing to memory cannot fail")
+}

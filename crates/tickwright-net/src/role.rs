@@ -1,0 +1,69 @@
+//! The seam between the match protocol and whatever carries it.
+
+use crate::{Error, Observer, Request, Status, Timeline};
+use bytes::Bytes;
+use std::time::Duration;
+
+/// Names a connection. Never used twice by one transport.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct PeerId(pub u64);
+
+/// Messages on one lane arrive in order. Bulk gives way to control.
+#[derive(Clone, Copy)]
+pub(crate) enum Lane {
+    Control,
+    Bulk,
+}
+
+pub(crate) enum Incoming {
+    /// On a guest, with the SHA-256 of the host's certificate.
+    Connected([u8; 32]),
+    Datagram(Bytes),
+    Message(Bytes),
+    Quality(Quality),
+    /// The connection is gone, for this reason.
+    Lost(String),
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Quality {
+    pub round_trip: Duration,
+    /// Whether a packet was lost lately.
+    pub lossy: bool,
+}
+
+pub(crate) enum Outgoing {
+    Datagram(Vec<u8>),
+    Message(Lane, Bytes),
+    Close,
+}
+
+/// What a role can reach while it runs.
+pub(crate) struct Context<'a> {
+    pub now: Duration,
+    pub observer: &'a mut dyn Observer,
+    pub outgoing: &'a mut Vec<(PeerId, Outgoing)>,
+}
+
+impl Context<'_> {
+    pub fn send(&mut self, peer: PeerId, lane: Lane, message: &impl serde::Serialize) {
+        self.outgoing.push((peer, Outgoing::Message(lane, crate::wire::encode(message).into())));
+    }
+}
+
+/// A host, a guest or the player of a replay.
+pub(crate) trait Role: Send {
+    fn handle(
+        &mut self,
+        context: &mut Context,
+        peer: PeerId,
+        incoming: Incoming,
+    ) -> Result<(), Error>;
+    fn request(&mut self, context: &mut Context, request: Request) -> Result<(), Error>;
+    /// Does whatever is due.
+    fn update(&mut self, context: &mut Context) -> Result<(), Error>;
+    /// When something is next due.
+    fn wake(&self) -> Duration;
+    fn status(&self) -> Status;
+    fn timeline(&self) -> Option<&Timeline>;
+}

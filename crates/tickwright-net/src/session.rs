@@ -1,0 +1,141 @@
+use crate::role::{Context, Outgoing, PeerId, Role};
+use crate::transport::Transport;
+use crate::{Error, HostOptions, JoinOptions, Observer, Phase, Replay, Request, Status, Timeline};
+use crate::{guest::Guest, host::Host, replay::Playback};
+use std::{net::SocketAddr, sync::Arc, time::Duration};
+use tickwright_sim::{Program, World};
+
+/// One peer's part in one match.
+///
+/// `now` is the time since any fixed moment and must not go back. After [`handle`](Self::handle)
+/// or [`request`](Self::request), and at [`wake`](Self::wake), call [`update`](Self::update) and
+/// then [`transmit`](Self::transmit) until it has nothing more.
+pub struct Session {
+    role: Box<dyn Role>,
+    transport: Option<Transport>,
+    requests: Vec<Request>,
+    outgoing: Vec<(PeerId, Outgoing)>,
+    failure: Option<Error>,
+}
+
+impl Session {
+    fn new(role: impl Role + 'static, transport: Option<Transport>) -> Self {
+        Self {
+            role: Box::new(role),
+            transport,
+            requests: Vec::new(),
+            outgoing: Vec::new(),
+            failure: None,
+        }
+    }
+
+    /// Hosts a match that goes on from `world`.
+    pub fn host(
+        program: Arc<dyn Program>,
+        world: World,
+        options: HostOptions,
+    ) -> Result<Self, Error> {
+        let transport = options.online.then(|| Transport::listen(options.entropy)).transpose()?;
+        Ok(Self::new(Host::new(program, world, options), transport))
+    }
+
+    /// Joins the match at `address`.
+    pub fn join(
+        program: Arc<dyn Program>,
+        now: Duration,
+        address: SocketAddr,
+        options: JoinOptions,
+    ) -> Result<Self, Error> {
+        let transport = Transport::connect(now, address, options.entropy)?;
+        Ok(Self::new(Guest::new(program, options), Some(transport)))
+    }
+
+    /// Plays a replay in real time, until asked to leave.
+    pub fn watch(replay: Replay) -> Result<Self, Error> {
+        Ok(Self::new(Playback::watching(replay)?, None))
+    }
+
+    /// Plays a replay flat out up to `last`, and fails if it departs from its recorded hashes.
+    pub fn verify(replay: Replay, last: Option<tickwright_sim::Tick>) -> Result<Self, Error> {
+        Ok(Self::new(Playback::verifying(replay, last)?, None))
+    }
+
+    /// Takes in a UDP packet.
+    pub fn handle(&mut self, now: Duration, from: SocketAddr, packet: &[u8]) {
+        if let Some(transport) = &mut self.transport {
+            transport.handle(now, from, packet);
+        }
+    }
+
+    /// Takes in a wish of the local player.
+    pub fn request(&mut self, request: Request) {
+        self.requests.push(request);
+    }
+
+    /// Does whatever is due, and tells `observer` what came of it.
+    pub fn update(&mut self, now: Duration, observer: &mut dyn Observer) {
+        if self.failure.is_none() {
+            self.failure = self.run_role(now, observer).err();
+        }
+        if let Some(transport) = &mut self.transport {
+            for (peer, outgoing) in self.outgoing.drain(..) {
+                transport.send(now, peer, outgoing);
+            }
+            if self.failure.is_some() {
+                transport.close_all(now);
+                while transport.receive(now).is_some() {}
+            }
+        }
+    }
+
+    fn run_role(&mut self, now: Duration, observer: &mut dyn Observer) -> Result<(), Error> {
+        let context = &mut Context { now, observer, outgoing: &mut self.outgoing };
+        while let Some((peer, incoming)) =
+            self.transport.as_mut().and_then(|transport| transport.receive(now))
+        {
+            self.role.handle(context, peer, incoming)?;
+        }
+        for request in self.requests.drain(..) {
+            self.role.request(context, request)?;
+        }
+        self.role.update(context)
+    }
+
+    /// Puts the next packet to send into `packet`, and says where to.
+    pub fn transmit(&mut self, now: Duration, packet: &mut Vec<u8>) -> Option<SocketAddr> {
+        self.transport.as_mut()?.transmit(now, packet)
+    }
+
+    /// When to update next, if nothing arrives before.
+    pub fn wake(&mut self) -> Duration {
+        let role = if self.failure.is_some() { Duration::MAX } else { self.role.wake() };
+        let role =
+            if self.requests.is_empty() || self.failure.is_some() { role } else { Duration::ZERO };
+        self.transport.as_mut().map_or(role, |transport| transport.wake().min(role))
+    }
+
+    /// How things stand.
+    pub fn status(&self) -> Status {
+        let mut status = self.role.status();
+        if self.failure.is_some() || status.phase == Phase::Done {
+            let lingering = self.transport.as_ref().is_some_and(Transport::is_saying_goodbye);
+            status.phase = if lingering { Phase::Closing } else { Phase::Done };
+        }
+        status
+    }
+
+    /// What ended the session, if it did not end in good order.
+    pub fn failure(&self) -> Option<&Error> {
+        self.failure.as_ref()
+    }
+
+    /// The recent worlds and cues, once there are any.
+    pub fn timeline(&self) -> Option<&Timeline> {
+        self.role.timeline()
+    }
+
+    /// The world at the last confirmed tick.
+    pub fn confirmed_world(&self) -> Option<&World> {
+        self.timeline()?.at(self.role.status().confirmed)
+    }
+}

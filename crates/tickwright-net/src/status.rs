@@ -1,0 +1,106 @@
+use serde::{Deserialize, Serialize};
+use std::time::Duration;
+use tickwright_sim::{Intent, Occupant, Seat, Tick};
+
+/// How guests deal with the time that inputs take to travel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Mode {
+    /// Everyone runs confirmed frames only, and waits for whoever is late.
+    #[default]
+    Lockstep,
+    /// Guests run ahead on guesses and rewind when wrong. The host never waits.
+    Rollback,
+}
+
+/// How far a session has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Phase {
+    /// There is no world yet.
+    #[default]
+    Connecting,
+    /// Seats are still open.
+    Lobby,
+    /// Ticks are passing.
+    Playing,
+    /// The last tick is confirmed, and peers are taking leave.
+    Closing,
+    /// Nothing is left to do.
+    Done,
+}
+
+/// Totals over a session.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Counters {
+    /// Times that a guest's world differed from the host's.
+    pub desyncs: u64,
+    /// Times that this peer rewound.
+    pub rollbacks: u64,
+    /// Seat-ticks that the host closed on a guess.
+    pub late_inputs: u64,
+    /// Ticks simulated, counting each time that one was simulated again.
+    pub steps: u64,
+    /// Times that a tick took the local player's input.
+    pub inputs_taken: u64,
+}
+
+/// Where the playing of a replay stands.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Playhead {
+    /// Its first tick.
+    pub first: Tick,
+    /// Its last tick.
+    pub last: Tick,
+    /// Game seconds for each real one.
+    pub speed: f32,
+}
+
+/// What a player may want to know about a session.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Status {
+    /// How far it has come.
+    pub phase: Phase,
+    /// The net mode.
+    pub mode: Mode,
+    /// The local player's seat.
+    pub seat: Option<Seat>,
+    /// Who has, or is about to have, each seat.
+    pub roster: Vec<Occupant>,
+    /// Who is holding the match up.
+    pub waiting_for: Option<String>,
+    /// The last tick that is certain.
+    pub confirmed: Tick,
+    /// When the newest tick was due, for interpolation.
+    pub ticked_at: Duration,
+    /// Ticks from an input to its effect.
+    pub input_delay: u8,
+    /// Whether time stands still, as it can in a local match or a replay.
+    pub paused: bool,
+    /// Set while playing a replay.
+    pub playhead: Option<Playhead>,
+    /// Totals so far.
+    pub counters: Counters,
+}
+
+/// Something that the local player asks of a session. One that does not apply is ignored.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Request {
+    /// Holds this input from now on, and issues these commands.
+    Orders(Intent),
+    /// Says something to everyone.
+    Chat(String),
+    /// Has the host give the open seats to bots, which starts the match.
+    FillWithBots,
+    /// Stops or restarts time in a local match or a replay.
+    Pause(bool),
+    /// Sets the speed of a replay.
+    Speed(f32),
+    /// Jumps to a tick of a replay.
+    Seek(Tick),
+    /// Ends the session in good order.
+    Leave,
+}

@@ -1,0 +1,106 @@
+//! QUIC's settings, chosen for a game rather than for downloads.
+
+use super::tls;
+use crate::Error;
+use quinn_proto::congestion::{Controller, ControllerFactory, CubicConfig};
+use quinn_proto::{AckFrequencyConfig, ClientConfig, Endpoint, EndpointConfig, RttEstimator};
+use quinn_proto::{ServerConfig, TransportConfig, VarInt};
+use std::time::{Duration, Instant};
+use std::{any::Any, sync::Arc};
+
+/// A peer that is silent for this long is gone.
+pub const SILENCE: Duration = Duration::from_secs(10);
+const WINDOW_FLOOR: u64 = 128 << 10;
+
+/// `entropy` makes QUIC's own dice repeatable. Keys are random regardless.
+pub fn endpoint(server: Option<ServerConfig>, entropy: Option<u64>) -> Endpoint {
+    let seed = entropy.map(|seed| std::array::from_fn(|at| seed.to_le_bytes()[at % 8]));
+    Endpoint::new(Arc::new(EndpointConfig::default()), server.map(Arc::new), false, seed)
+}
+
+pub fn server() -> Result<ServerConfig, Error> {
+    let mut config = ServerConfig::with_crypto(tls::server()?);
+    config.transport_config(transport());
+    Ok(config)
+}
+
+pub fn client() -> Result<ClientConfig, Error> {
+    let mut config = ClientConfig::new(tls::client()?);
+    config.transport_config(transport());
+    Ok(config)
+}
+
+fn transport() -> Arc<TransportConfig> {
+    // Acknowledgements ride on the datagrams that go out anyway, instead of costing packets.
+    let mut acks = AckFrequencyConfig::default();
+    acks.ack_eliciting_threshold(VarInt::from_u32(10))
+        .reordering_threshold(VarInt::from_u32(0))
+        .max_ack_delay(Some(Duration::from_millis(40)));
+    let mut config = TransportConfig::default();
+    config
+        .ack_frequency_config(Some(acks))
+        .congestion_controller_factory(Arc::new(FlooredFactory))
+        .max_idle_timeout(SILENCE.try_into().ok())
+        .keep_alive_interval(Some(Duration::from_millis(250)))
+        .initial_rtt(Duration::from_millis(50))
+        // Packets stay at 1,200 bytes, which every path carries.
+        .mtu_discovery_config(None)
+        .max_concurrent_bidi_streams(VarInt::from_u32(0))
+        .max_concurrent_uni_streams(VarInt::from_u32(2))
+        .stream_receive_window(VarInt::from_u32(1 << 20))
+        .receive_window(VarInt::from_u32(2 << 20))
+        .send_window(1 << 20)
+        // A datagram that has to queue is stale by the time that it leaves.
+        .datagram_send_buffer_size(16 << 10)
+        .datagram_receive_buffer_size(Some(64 << 10));
+    Arc::new(config)
+}
+
+/// Cubic with a floor under its window. Without one, ordinary wireless loss shrinks the window
+/// until inputs queue for most of a second. The pacer keeps bulk data from abusing the floor.
+struct Floored(Box<dyn Controller>);
+
+struct FlooredFactory;
+
+impl ControllerFactory for FlooredFactory {
+    fn build(self: Arc<Self>, now: Instant, mtu: u16) -> Box<dyn Controller> {
+        Box::new(Floored(Arc::new(CubicConfig::default()).build(now, mtu)))
+    }
+}
+
+impl Controller for Floored {
+    fn on_ack(
+        &mut self,
+        now: Instant,
+        sent: Instant,
+        bytes: u64,
+        app_limited: bool,
+        rtt: &RttEstimator,
+    ) {
+        self.0.on_ack(now, sent, bytes, app_limited, rtt);
+    }
+
+    fn on_congestion_event(&mut self, now: Instant, sent: Instant, persistent: bool, lost: u64) {
+        self.0.on_congestion_event(now, sent, persistent, lost);
+    }
+
+    fn on_mtu_update(&mut self, mtu: u16) {
+        self.0.on_mtu_update(mtu);
+    }
+
+    fn window(&self) -> u64 {
+        self.0.window().max(WINDOW_FLOOR)
+    }
+
+    fn clone_box(&self) -> Box<dyn Controller> {
+        Box::new(Self(self.0.clone_box()))
+    }
+
+    fn initial_window(&self) -> u64 {
+        WINDOW_FLOOR
+    }
+
+    fn into_any(self: Box<Self>) -> Box<dyn Any> {
+        self
+    }
+}

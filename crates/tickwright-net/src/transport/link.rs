@@ -1,0 +1,207 @@
+use super::lanes::{Receiver, Sender};
+use super::{config::SILENCE, pacer::Pacer, tls};
+use crate::role::{Incoming, Outgoing, Quality};
+use crate::wire::{COMMAND_LIMIT, clean_line};
+use quinn_proto::{
+    Connection, ConnectionError, ConnectionEvent, ConnectionHandle, Dir, Endpoint, Event,
+};
+use std::net::SocketAddr;
+use std::time::{Duration, Instant};
+
+/// The longest message that a host takes, and that a guest does.
+const MESSAGE_LIMITS: [usize; 2] = [2 * COMMAND_LIMIT, 64 << 20];
+/// A peer for which more than this waits is not reading.
+const QUEUE_LIMIT: usize = 96 << 20;
+const REPORT_INTERVAL: Duration = Duration::from_millis(100);
+/// How long a link counts as lossy after losing a packet.
+const LOSS_MEMORY: Duration = Duration::from_secs(10);
+/// How long to stay after closing, to repeat the goodbye if it was lost.
+const GOODBYE: Duration = Duration::from_millis(300);
+
+/// One QUIC connection.
+pub struct Link {
+    pub handle: ConnectionHandle,
+    connection: Connection,
+    /// By lane.
+    senders: [Sender; 2],
+    receivers: Vec<Receiver>,
+    pacer: Pacer,
+    connected: bool,
+    reported_at: Instant,
+    lost_packets: u64,
+    lossy_until: Instant,
+    goodbye_until: Option<Instant>,
+    /// Whether the connection may have something to deliver, and to send. An idle link is
+    /// passed over, which matters with hundreds.
+    stirred: [bool; 2],
+    timeout: Option<Instant>,
+}
+
+impl Link {
+    pub fn new(now: Instant, handle: ConnectionHandle, connection: Connection) -> Self {
+        Self {
+            handle,
+            connection,
+            senders: Default::default(),
+            receivers: Vec::new(),
+            pacer: Pacer::new(now),
+            connected: false,
+            reported_at: now,
+            lost_packets: 0,
+            lossy_until: now,
+            goodbye_until: None,
+            stirred: [true; 2],
+            timeout: None,
+        }
+    }
+
+    pub fn handle(&mut self, event: ConnectionEvent) {
+        self.connection.handle_event(event);
+        self.stirred = [true; 2];
+    }
+
+    pub fn poll(
+        &mut self,
+        now: Instant,
+        endpoint: &mut Endpoint,
+        mut deliver: impl FnMut(Incoming),
+    ) {
+        if self.timeout.is_some_and(|timeout| timeout <= now) {
+            self.connection.handle_timeout(now);
+            self.goodbye_until.take_if(|until| *until <= now);
+            self.stirred = [true; 2];
+        }
+        if !std::mem::take(&mut self.stirred[0]) {
+            return;
+        }
+        while let Some(event) = self.connection.poll_endpoint_events() {
+            if let Some(answer) = endpoint.handle_event(self.handle, event) {
+                self.connection.handle_event(answer);
+            }
+        }
+        let mut lost = None;
+        while let Some(event) = self.connection.poll() {
+            match event {
+                Event::Connected => {
+                    self.connected = true;
+                    deliver(Incoming::Connected(tls::fingerprint(&self.connection)));
+                }
+                Event::ConnectionLost { reason } => lost = Some(self.explain(&reason)),
+                _ => {}
+            }
+        }
+        if self.connected
+            && let Err(why) = self.read(now, &mut deliver)
+        {
+            self.send(now, Outgoing::Close);
+            self.receivers.clear();
+            lost = Some(why);
+        }
+        if let Some(why) = lost {
+            self.connected = false;
+            deliver(Incoming::Lost(why));
+        }
+    }
+
+    fn read(&mut self, now: Instant, deliver: &mut impl FnMut(Incoming)) -> Result<(), String> {
+        if now >= self.reported_at + REPORT_INTERVAL {
+            let lost_packets = self.connection.stats().path.lost_packets;
+            if std::mem::replace(&mut self.lost_packets, lost_packets) < lost_packets {
+                self.lossy_until = now + LOSS_MEMORY;
+            }
+            self.reported_at = now;
+            deliver(Incoming::Quality(Quality {
+                round_trip: self.connection.rtt(),
+                lossy: now < self.lossy_until,
+            }));
+        }
+        while let Some(stream) = self.connection.streams().accept(Dir::Uni) {
+            if self.receivers.len() == self.senders.len() {
+                return Err("opened too many streams".into());
+            }
+            self.receivers.push(Receiver::new(stream));
+        }
+        let limit = MESSAGE_LIMITS[usize::from(self.connection.side().is_client())];
+        for receiver in &mut self.receivers {
+            receiver
+                .read(&mut self.connection, limit, |message| deliver(Incoming::Message(message)))?;
+        }
+        while let Some(datagram) = self.connection.datagrams().recv() {
+            deliver(Incoming::Datagram(datagram));
+        }
+        if self.queued() > QUEUE_LIMIT {
+            Err("does not read what it is sent".into())
+        } else {
+            Ok(())
+        }
+    }
+
+    fn explain(&self, reason: &ConnectionError) -> String {
+        match reason {
+            ConnectionError::ApplicationClosed(_) => "left".into(),
+            ConnectionError::TimedOut if self.connected => {
+                format!("was silent for {} seconds", SILENCE.as_secs())
+            }
+            ConnectionError::TimedOut => {
+                "does not answer; check the address, the port and any firewall".into()
+            }
+            other => format!("lost the connection: {}", clean_line(&other.to_string())),
+        }
+    }
+
+    pub fn send(&mut self, now: Instant, outgoing: Outgoing) {
+        if self.connection.is_closed() {
+            return;
+        }
+        self.stirred[1] = true;
+        match outgoing {
+            // A datagram that cannot be sent is one more that was lost.
+            Outgoing::Datagram(bytes) => drop(self.connection.datagrams().send(bytes.into(), true)),
+            Outgoing::Message(lane, message) => self.senders[lane as usize].push(message),
+            Outgoing::Close => {
+                self.connection.close(now, 0_u32.into(), bytes::Bytes::new());
+                self.goodbye_until = Some(now + GOODBYE);
+            }
+        }
+    }
+
+    pub fn transmit(&mut self, now: Instant, packet: &mut Vec<u8>) -> Option<SocketAddr> {
+        if !self.stirred[1] {
+            return None;
+        }
+        if self.has_backlog() {
+            let (round_trip, shortest) = (self.connection.rtt(), self.connection.min_rtt());
+            for (lane, sender) in (0..).zip(&mut self.senders) {
+                let allowance = self.pacer.allowance(now, round_trip, shortest);
+                self.pacer.spend(sender.write(&mut self.connection, -lane, allowance));
+            }
+        }
+        packet.clear();
+        let sent = self.connection.poll_transmit(now, 1, packet);
+        self.stirred[1] = sent.is_some();
+        let own = [self.goodbye_until, self.has_backlog().then(|| self.pacer.wake())];
+        self.timeout = own.into_iter().flatten().chain(self.connection.poll_timeout()).min();
+        sent.map(|sent| sent.destination)
+    }
+
+    pub fn wake(&mut self) -> Option<Instant> {
+        self.timeout
+    }
+
+    pub fn is_drained(&self) -> bool {
+        // The endpoint hears of it in the poll that clears the first flag.
+        self.connection.is_drained() && !self.stirred[0]
+    }
+
+    pub fn is_saying_goodbye(&self) -> bool {
+        self.goodbye_until.is_some()
+    }
+
+    fn queued(&self) -> usize {
+        self.senders.iter().map(|sender| sender.queued).sum()
+    }
+
+    fn has_backlog(&self) -> bool {
+        self.queued() > 0 && !self.connection.is_closed()
+    }
+}

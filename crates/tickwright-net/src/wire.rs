@@ -1,0 +1,127 @@
+//! The messages of the match protocol, in postcard's encoding. docs/protocol.md describes them.
+
+use crate::feed::Batch;
+use crate::{Error, Mode};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use tickwright_sim::{Frame, Occupant, Payload, Seat, Tick};
+
+/// Changes with any message. It comes first on the wire, so that any version can read it.
+pub const PROTOCOL: u32 = 1;
+/// The host's hash rides with every frame whose tick is a multiple of this.
+pub const CHECK_INTERVAL: u64 = 20;
+/// The most bytes of commands that one seat sends in a tick, and so the largest command.
+pub const COMMAND_LIMIT: usize = 1 << 20;
+/// Clock stamps count sixteenths of a tick, and wrap.
+pub const STAMPS_PER_TICK: f64 = 16.0;
+
+/// A guest's first message.
+#[derive(Serialize, Deserialize)]
+pub struct Hello {
+    pub protocol: u32,
+    pub game: String,
+    pub version: String,
+    pub rules: u64,
+    /// The hash of a short built-in run.
+    pub probe: u64,
+    pub name: String,
+    /// Recognises a player who comes back.
+    pub token: [u8; 32],
+    pub spectate: bool,
+}
+
+/// A guest's later messages.
+#[derive(Serialize, Deserialize)]
+pub enum ToHost {
+    /// Intents too bulky for a datagram.
+    Intents(Batch),
+    Chat(String),
+    /// The guest's hashes of the ticks up to `tick`, whose check failed.
+    Desync {
+        tick: Tick,
+        hashes: Vec<u64>,
+    },
+    /// What the guest found, for the host's log.
+    Report(String),
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum ToGuest {
+    /// First, so that it has the same number in every version.
+    Refused(String),
+    Welcome {
+        seat: Option<Seat>,
+        mode: Mode,
+        content: Payload,
+        world: Payload,
+    },
+    Roster(Vec<Occupant>),
+    /// Frames too bulky for a datagram.
+    Frames(Batch),
+    Chat {
+        name: String,
+        text: String,
+    },
+    Info(String),
+    /// The host's world at the first tick that differs, and the world to go on from.
+    Resync {
+        evidence: Option<Payload>,
+        world: Payload,
+    },
+    /// No frame follows this tick.
+    End(Tick),
+}
+
+/// A guest's datagram.
+#[derive(Serialize, Deserialize)]
+pub struct Up {
+    /// Every frame through this one has arrived.
+    pub ack: Tick,
+    /// The guest's clock.
+    pub stamp: [u8; 2],
+    pub intents: Batch,
+}
+
+/// A host's datagram.
+#[derive(Serialize, Deserialize)]
+pub struct Down {
+    /// Every intent through this one has arrived.
+    pub ack: Tick,
+    /// The match's clock when the guest's last datagram arrived, less that datagram's stamp.
+    pub lead: Option<[u8; 2]>,
+    pub input_delay: u8,
+    pub waiting_for: Option<Seat>,
+    pub late_inputs: u64,
+    pub frames: Batch,
+}
+
+/// What a [`Batch`] of frames holds for a tick.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Closed {
+    pub frame: Frame,
+    pub check: Option<[u8; 8]>,
+}
+
+pub fn encode(message: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(message).expect("messages have a known length")
+}
+
+pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Error> {
+    postcard::from_bytes(bytes).map_err(|error| Error::Protocol(error.to_string()))
+}
+
+/// `text` on one line, with nothing that steers a terminal, and at most `limit` characters.
+pub fn clean(text: &str, limit: usize) -> String {
+    let steers =
+        |c: &char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.trim().chars().map(|c| if steers(&c) { ' ' } else { c }).take(limit).collect()
+}
+
+/// A line of chat or news as it is shown.
+pub fn clean_line(text: &str) -> String {
+    clean(text, 400)
+}
+
+/// A player's name as others see it: printable, and at most 24 characters.
+pub fn clean_name(name: &str) -> String {
+    Some(clean(name, 24)).filter(|name| !name.trim().is_empty()).unwrap_or_else(|| "Player".into())
+}

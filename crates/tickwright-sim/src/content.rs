@@ -1,0 +1,102 @@
+use crate::Error;
+use serde::{Serialize, de::DeserializeOwned};
+use std::{any::Any, borrow::Cow, sync::Arc};
+
+/// A game's files: its own, with mods laid over them. Paths use `/` and ignore letter case.
+pub trait Files {
+    /// The game's own files first, then each mod's, in loading order.
+    fn layers(&self) -> Vec<&dyn Layer>;
+
+    /// The file at `path` in the last layer that has it.
+    fn read(&self, path: &str) -> Result<Option<Cow<'static, [u8]>>, Error> {
+        self.layers().iter().rev().find_map(|layer| layer.read(path).transpose()).transpose()
+    }
+
+    /// The paths of all files under `folder`, in every layer, sorted and in lower case.
+    fn list(&self, folder: &str) -> Vec<String> {
+        let prefix = format!("{}/", folder.to_lowercase());
+        let mut paths: Vec<String> = self.layers().iter().flat_map(|layer| layer.paths()).collect();
+        paths.retain(|path| path.starts_with(&prefix));
+        paths.sort();
+        paths.dedup();
+        paths
+    }
+}
+
+/// One layer of [`Files`]: the game's own files, or one mod's.
+pub trait Layer {
+    /// The mod's folder name; empty for the game's own files.
+    fn name(&self) -> &str;
+    /// The path of every file, in lower case.
+    fn paths(&self) -> Vec<String>;
+    /// The file at `path`, if this layer has it.
+    fn read(&self, path: &str) -> Result<Option<Cow<'static, [u8]>>, Error>;
+}
+
+/// The map that the player asked for.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub enum MapChoice {
+    /// Whichever fits the seats.
+    #[default]
+    Any,
+    /// One of the game's own.
+    Named(String),
+    /// A file of the player's.
+    File {
+        /// Its path, for messages.
+        path: String,
+        /// What it holds.
+        bytes: Vec<u8>,
+    },
+}
+
+/// What the player chose for a new match, as far as game data depends on it.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Setup {
+    /// The map.
+    pub map: MapChoice,
+    /// How many seats there are.
+    pub seats: u16,
+}
+
+impl Setup {
+    /// A match of `seats` seats on `map`.
+    pub fn new(map: MapChoice, seats: u16) -> Self {
+        Self { map, seats }
+    }
+}
+
+/// Definitions and the map: what a match reads and never changes.
+///
+/// The host loads it once. It travels to guests and into replays, so they need none of its files.
+pub trait GameData: Serialize + DeserializeOwned + Send + Sync + 'static {
+    /// Reads it from the game's files.
+    fn load(files: &dyn Files, setup: &Setup) -> Result<Self, Error>;
+
+    /// Refuses values that the rules cannot work with. Runs wherever the data came from.
+    fn check(&self) -> Result<(), String> {
+        Ok(())
+    }
+
+    /// What the `data` command prints.
+    fn describe(&self) -> impl Serialize {
+        self
+    }
+}
+
+/// A match's [`GameData`], both decoded and as bytes. Cheap to clone.
+#[derive(Clone)]
+pub struct Content {
+    pub(crate) bytes: Arc<[u8]>,
+    pub(crate) hash: u64,
+    pub(crate) value: Arc<dyn Any + Send + Sync>,
+}
+
+impl Content {
+    /// What [`Program::open`](crate::Program::open) takes.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+}

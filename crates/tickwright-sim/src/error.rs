@@ -1,0 +1,30 @@
+/// Why game data or a world could not be used.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// Definitions or a map are wrong. The text names the file and the place.
+    #[error("{0}")]
+    Data(String),
+    /// Bytes from a file or a peer are cut short, altered or inconsistent.
+    #[error("damaged {what}: {why}")]
+    Damaged {
+        /// What the bytes should have held.
+        what: &'static str,
+        /// What was wrong with them.
+        why: String,
+    },
+    /// The game's rules panicked. The world is unusable.
+    #[error("the game's rules failed at tick {tick}: {message}")]
+    Rules {
+        /// The tick that was being simulated.
+        tick: crate::Tick,
+        /// The panic's message.
+        message: String,
+    },
+}
+
+impl Error {
+    pub(crate) fn damaged(what: &'static str, why: impl ToString) -> Self {
+        Self::Damaged { what, why: why.to_string() }
+    }
+}

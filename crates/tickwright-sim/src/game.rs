@@ -1,0 +1,108 @@
+use crate::{Actions, Canvas, Intent, Plain, Rng, Rules, Seat, View, World};
+use std::any::Any;
+
+/// A game. The value of this type is what only the local player has, such as a camera or a
+/// selected tool; everything that the match depends on is in the [`World`].
+pub trait Game: Default + 'static {
+    /// The name of its program and of its folder of saved files.
+    const NAME: &'static str;
+    /// Change it when the rules change. Peers must agree on it, and a replay from another
+    /// version follows its keyframes instead of being checked.
+    const VERSION: &'static str = "0";
+    /// The most seats that a match can have.
+    const MAX_SEATS: u16 = 256;
+    /// Each action's name and the keys or buttons that it starts out bound to, such as
+    /// `("left", "KeyA ArrowLeft")`.
+    const ACTIONS: &'static [(&'static str, &'static str)] = &[];
+
+    /// What a player holds down. When it is late, it is guessed to be unchanged.
+    type Input: Plain + Default;
+    /// A one-shot order. It is never guessed, lost or repeated.
+    type Command: Plain;
+
+    /// Registers the game's state and lists its systems.
+    fn rules(rules: &mut Rules<Self>);
+
+    /// Plays one tick of a seat, as a person would. By default it stands still.
+    fn bot(_world: &World, _bot: &mut Bot, _orders: &mut Orders<Self>) {}
+
+    /// Turns the local player's actions into orders. Runs before each picture is drawn.
+    fn control(&mut self, _view: &View, _actions: &Actions, _orders: &mut Orders<Self>) {}
+
+    /// Draws the world.
+    fn draw(&mut self, _view: &View, _canvas: &mut Canvas) {}
+
+    /// Shows the HUD over the world. `egui::Image::new("sprite://NAME")` shows a sprite.
+    #[cfg(feature = "hud")]
+    fn hud(&mut self, _view: &View, _ui: &mut egui::Ui, _orders: &mut Orders<Self>) {}
+
+    /// The game's own files, each with its path: usually `tickwright::embed!("$CARGO_MANIFEST_DIR/data")`.
+    fn files() -> Vec<(&'static str, &'static [u8])> {
+        Vec::new()
+    }
+}
+
+/// What a person or a bot wants of the next tick.
+pub struct Orders<G: Game> {
+    /// What is held down. It starts as the default each time.
+    pub input: G::Input,
+    commands: Vec<G::Command>,
+}
+
+impl<G: Game> Orders<G> {
+    /// Adds a one-shot order.
+    pub fn command(&mut self, command: G::Command) {
+        self.commands.push(command);
+    }
+
+    /// The orders as they travel.
+    #[doc(hidden)]
+    pub fn encode(&self) -> Intent {
+        Intent {
+            input: Some(encode(&self.input)),
+            commands: self.commands.iter().map(encode).collect(),
+        }
+    }
+}
+
+pub(crate) fn encode(value: &impl Plain) -> crate::Payload {
+    postcard::to_stdvec(value).expect("inputs and commands have a known length").into()
+}
+
+impl<G: Game> Default for Orders<G> {
+    fn default() -> Self {
+        Self { input: G::Input::default(), commands: Vec::new() }
+    }
+}
+
+/// A bot's seat, dice and memory. None of it is in the world.
+pub struct Bot {
+    seat: Seat,
+    rng: Rng,
+    memory: Box<dyn Any + Send>,
+}
+
+impl Bot {
+    /// A bot that makes the same choices whenever `seed` and what it sees are the same.
+    pub fn new(seat: Seat, seed: u64) -> Self {
+        Self { seat, rng: Rng::with_stream(seed, u64::from(seat.0) + 1), memory: Box::new(()) }
+    }
+
+    /// The seat that it plays.
+    pub fn seat(&self) -> Seat {
+        self.seat
+    }
+
+    /// Its own random numbers.
+    pub fn rng(&mut self) -> &mut Rng {
+        &mut self.rng
+    }
+
+    /// What it keeps from tick to tick. A game uses one type for this.
+    pub fn memory<T: Default + Send + 'static>(&mut self) -> &mut T {
+        if !self.memory.is::<T>() {
+            self.memory = Box::new(T::default());
+        }
+        self.memory.downcast_mut().expect("just made a T")
+    }
+}

@@ -1,0 +1,38 @@
+//! The deterministic half of Tickwright: a [`World`] that can be copied, hashed, compared and
+//! sent exactly, the [`Rules`] that step it, and the plain data that crosses its edge.
+//!
+//! This crate knows no window, socket, clock or file. Games use it through `tickwright`.
+
+mod content;
+mod cue;
+mod ecs;
+mod error;
+mod frame;
+mod game;
+pub mod math;
+mod name;
+mod program;
+mod rng;
+mod rules;
+mod state;
+mod step;
+mod view;
+mod world;
+mod world_mut;
+
+pub use content::{Content, Files, GameData, Layer, MapChoice, Setup};
+pub use cue::{Cue, LiveCue};
+pub use ecs::{Bundle, Entity, Query, QueryBorrow, QueryIter, ReadOnly, Without};
+pub use error::Error;
+pub use frame::{Frame, Intent, Occupant, Outcome, Payload, Seat, TICK_RATE, TICK_SECONDS, Tick};
+pub use game::{Bot, Game, Orders};
+pub use math::Vec2;
+pub use name::Name;
+pub use program::{GameInfo, Presenter, Program, program};
+pub use rng::Rng;
+pub use rules::{Rules, Systems};
+pub use state::{Difference, Plain, State, StateHasher, Value, diff, find_nan, pack, unpack};
+pub use step::Step;
+pub use view::{Actions, Align, Camera, Canvas, Color, Emitter, Item, Shape, View, triangulate};
+pub use world::World;
+pub use world_mut::WorldMut;

@@ -1,0 +1,33 @@
+/// The name of a sprite, sound or cue, reduced to a number that is cheap to copy and compare.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Name(u64);
+
+impl Name {
+    /// The name spelt `text`. Letter case does not count, as it does not in asset paths.
+    pub const fn new(text: &str) -> Self {
+        Self(0xcbf2_9ce4_8422_2325).then(text)
+    }
+
+    /// This name with `suffix` appended: `Name::new("a").then("b")` is `Name::new("ab")`.
+    pub const fn then(self, suffix: &str) -> Self {
+        // FNV-1a, which can be continued.
+        let (mut hash, bytes, mut at) = (self.0, suffix.as_bytes(), 0);
+        while at < bytes.len() {
+            hash = (hash ^ bytes[at].to_ascii_lowercase() as u64).wrapping_mul(0x0100_0000_01b3);
+            at += 1;
+        }
+        Self(hash)
+    }
+}
+
+impl From<&str> for Name {
+    fn from(text: &str) -> Self {
+        Self::new(text)
+    }
+}
+
+impl From<&String> for Name {
+    fn from(text: &String) -> Self {
+        Self::new(text)
+    }
+}

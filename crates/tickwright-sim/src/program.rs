@@ -1,0 +1,216 @@
+use crate::rules::Logic;
+use crate::state::{Document, from_cbor, to_cbor};
+use crate::{Actions, Bot, Canvas, Content, Error, Files, Frame, Game, Intent, Occupant, Orders};
+use crate::{Payload, Plain, Rng, Rules, Seat, Setup, StateHasher, Step, Tick, Value, View, World};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex, PoisonError};
+
+/// What a [`Program`] says about itself.
+#[derive(Clone, Debug)]
+pub struct GameInfo {
+    /// [`Game::NAME`].
+    pub name: &'static str,
+    /// [`Game::VERSION`].
+    pub version: &'static str,
+    /// A hash of the version and of the names of the game's state and stages.
+    pub rules: u64,
+    /// [`Game::MAX_SEATS`].
+    pub max_seats: u16,
+    /// [`Game::ACTIONS`].
+    pub actions: &'static [(&'static str, &'static str)],
+}
+
+/// A [`Game`] with its types forgotten. The netcode and the shell know a game only through this,
+/// so they are compiled once.
+pub trait Program: Send + Sync {
+    /// Its name and limits.
+    fn info(&self) -> &GameInfo;
+    /// [`Game::files`].
+    fn files(&self) -> Vec<(&'static str, &'static [u8])>;
+    /// Loads the game data for a new match.
+    fn load(&self, files: &dyn Files, setup: &Setup) -> Result<Content, Error>;
+    /// Decodes and checks game data from a file or a peer.
+    fn open(&self, bytes: &[u8]) -> Result<Content, Error>;
+    /// The game data as the `data` command prints it.
+    fn describe(&self, content: &Content) -> Option<Value>;
+    /// A new world at tick 0.
+    fn start(&self, content: &Content, seed: u64, seats: Vec<Occupant>) -> Result<World, Error>;
+    /// Decodes and checks a world from a file or a peer.
+    fn decode(&self, content: &Content, bytes: &[u8]) -> Result<World, Error>;
+    /// Simulates one tick.
+    fn step(&self, world: &mut World, frame: &Frame) -> Result<(), Error>;
+    /// Asks a bot what it wants of the next tick.
+    fn think(&self, world: &World, bot: &mut Bot) -> Result<Intent, Error>;
+    /// The frame with its inputs and commands in a self-describing encoding, for a file.
+    fn frame_to_file(&self, frame: &Frame) -> Frame;
+    /// The reverse. Inputs and commands that this version does not know are dropped.
+    fn frame_from_file(&self, frame: &Frame) -> Frame;
+    /// The local player's side of a new match.
+    fn presenter(&self) -> Box<dyn Presenter>;
+}
+
+/// The methods of a [`Game`] that face the local player, with its types forgotten.
+pub trait Presenter {
+    /// [`Game::control`].
+    fn control(&mut self, view: &View, actions: &Actions) -> Intent;
+    /// [`Game::draw`].
+    fn draw(&mut self, view: &View, canvas: &mut Canvas);
+    /// [`Game::hud`]. Only its commands count.
+    #[cfg(feature = "hud")]
+    fn hud(&mut self, view: &View, ui: &mut egui::Ui) -> Vec<Payload>;
+}
+
+impl<G: Game> Presenter for G {
+    fn control(&mut self, view: &View, actions: &Actions) -> Intent {
+        let mut orders = Orders::default();
+        Game::control(self, view, actions, &mut orders);
+        orders.encode()
+    }
+
+    fn draw(&mut self, view: &View, canvas: &mut Canvas) {
+        Game::draw(self, view, canvas);
+    }
+
+    #[cfg(feature = "hud")]
+    fn hud(&mut self, view: &View, ui: &mut egui::Ui) -> Vec<Payload> {
+        let mut orders = Orders::default();
+        Game::hud(self, view, ui, &mut orders);
+        orders.encode().commands
+    }
+}
+
+/// The [`Program`] of the game `G`.
+pub fn program<G: Game>() -> Arc<dyn Program> {
+    let Rules { template, logic } = Rules::<G>::of_game();
+    let mut hasher = StateHasher::default();
+    hasher.value(&(G::VERSION, &template.schema.component_names, &template.schema.resource_names));
+    logic.stages.iter().for_each(|(name, systems)| hasher.value(&(name, systems.len() as u32)));
+    let info = GameInfo {
+        name: G::NAME,
+        version: G::VERSION,
+        rules: hasher.finish(),
+        max_seats: G::MAX_SEATS,
+        actions: G::ACTIONS,
+    };
+    Arc::new(Typed { info, template: Mutex::new(template), logic })
+}
+
+struct Typed<G> {
+    info: GameInfo,
+    template: Mutex<World>,
+    logic: Logic<G>,
+}
+
+impl<G> Typed<G> {
+    fn blank(&self, content: &Content) -> World {
+        self.template.lock().unwrap_or_else(PoisonError::into_inner).blank(content)
+    }
+}
+
+/// Turns a panic in the game's code into an error, so that it costs one match and not the process.
+fn guarded<R>(tick: Tick, run: impl FnOnce() -> R) -> Result<R, Error> {
+    catch_unwind(AssertUnwindSafe(run)).map_err(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        let text = text.or(panic.downcast_ref::<&str>().copied());
+        Error::Rules { tick, message: text.unwrap_or("a panic without a message").into() }
+    })
+}
+
+fn recode(list: &[(Seat, Payload)], recode: fn(&[u8]) -> Option<Payload>) -> Vec<(Seat, Payload)> {
+    list.iter().filter_map(|(seat, bytes)| Some((*seat, recode(bytes)?))).collect()
+}
+
+fn to_file<T: Plain>(bytes: &[u8]) -> Option<Payload> {
+    Some(to_cbor(&postcard::from_bytes::<T>(bytes).ok()?).into())
+}
+
+fn from_file<T: Plain>(bytes: &[u8]) -> Option<Payload> {
+    Some(crate::game::encode(&from_cbor::<T>(bytes).ok()?))
+}
+
+impl<G: Game> Program for Typed<G> {
+    fn info(&self) -> &GameInfo {
+        &self.info
+    }
+
+    fn files(&self) -> Vec<(&'static str, &'static [u8])> {
+        G::files()
+    }
+
+    fn load(&self, files: &dyn Files, setup: &Setup) -> Result<Content, Error> {
+        // By way of bytes, so that the host uses exactly what its guests will.
+        self.open(&(self.logic.data.load)(files, setup)?)
+    }
+
+    fn open(&self, bytes: &[u8]) -> Result<Content, Error> {
+        let value = guarded(Tick(0), || (self.logic.data.open)(bytes))??;
+        Ok(Content { bytes: bytes.into(), hash: xxhash_rust::xxh3::xxh3_64(bytes), value })
+    }
+
+    fn describe(&self, content: &Content) -> Option<Value> {
+        (self.logic.data.describe)(&*content.value)
+    }
+
+    fn start(&self, content: &Content, seed: u64, seats: Vec<Occupant>) -> Result<World, Error> {
+        let mut world = self.blank(content);
+        world.seats = seats;
+        *world.rng.get_mut() = Rng::new(seed);
+        guarded(Tick(0), || {
+            self.logic.run_stage(&Step::new(&mut world, &Frame::default()), &self.logic.setup);
+        })?;
+        Ok(world)
+    }
+
+    fn decode(&self, content: &Content, bytes: &[u8]) -> Result<World, Error> {
+        let document = Document::read(bytes)?;
+        let mut world = self.blank(content);
+        let checked = guarded(document.tick, || {
+            if !(1..=usize::from(G::MAX_SEATS)).contains(&document.seats.len()) {
+                return Err(format!("it has {} seats", document.seats.len()));
+            }
+            world.fill(document)?;
+            self.logic.checks.iter().try_for_each(|check| check(&world))
+        });
+        checked?.map_err(|why| Error::damaged("world", why))?;
+        Ok(world)
+    }
+
+    fn step(&self, world: &mut World, frame: &Frame) -> Result<(), Error> {
+        world.tick = world.tick + 1;
+        world.cues.get_mut().clear();
+        guarded(world.tick, || {
+            let step = Step::new(world, frame);
+            for (_, systems) in &self.logic.stages {
+                self.logic.run_stage(&step, systems);
+            }
+        })
+    }
+
+    fn think(&self, world: &World, bot: &mut Bot) -> Result<Intent, Error> {
+        guarded(world.tick, || {
+            let mut orders = Orders::default();
+            G::bot(world, bot, &mut orders);
+            orders.encode()
+        })
+    }
+
+    fn frame_to_file(&self, frame: &Frame) -> Frame {
+        Frame {
+            seats: frame.seats.clone(),
+            inputs: recode(&frame.inputs, to_file::<G::Input>),
+            commands: recode(&frame.commands, to_file::<G::Command>),
+        }
+    }
+
+    fn frame_from_file(&self, frame: &Frame) -> Frame {
+        Frame {
+            seats: frame.seats.clone(),
+            inputs: recode(&frame.inputs, from_file::<G::Input>),
+            commands: recode(&frame.commands, from_file::<G::Command>),
+        }
+    }
+
+    fn presenter(&self) -> Box<dyn Presenter> {
+        Box::new(G::default())
+    }
+}

@@ -1,0 +1,272 @@
+use crate::ecs::{Added, ColumnCell, Removed};
+use crate::state::{ResourceCell, pack, unpack};
+use crate::step::Inputs;
+use crate::{
+    Entity, Error, Files, Game, GameData, Plain, Setup, State, StateHasher, Step, Value, World,
+};
+use serde::{Serialize, de::DeserializeOwned};
+use std::any::Any;
+use std::cell::RefCell;
+use std::sync::Arc;
+
+type System<G> = Box<dyn Fn(&Step<G>) + Send + Sync>;
+type Listener<G> = Box<dyn Fn(&Step<G>, Option<Entity>, &dyn Any) + Send + Sync>;
+type Check = fn(&World) -> Result<(), String>;
+type AnyData = Arc<dyn Any + Send + Sync>;
+
+/// Everything about a game that the simulation needs: its types, and its systems in the order
+/// in which they run.
+///
+/// The names given to components and resources are stored in saves and replays: keep them.
+pub struct Rules<G> {
+    pub(crate) template: World,
+    pub(crate) logic: Logic<G>,
+}
+
+/// The part of [`Rules`] that runs.
+pub(crate) struct Logic<G> {
+    pub setup: Vec<System<G>>,
+    pub stages: Vec<(&'static str, Vec<System<G>>)>,
+    kinds: Vec<EventKind<G>>,
+    pub checks: Vec<Check>,
+    pub data: DataCodec,
+}
+
+struct EventKind<G> {
+    deliver: fn(&Step<G>, usize, &[Listener<G>]),
+    listeners: Vec<Listener<G>>,
+}
+
+/// A game's [`GameData`] type, forgotten.
+pub(crate) struct DataCodec {
+    pub load: fn(&dyn Files, &Setup) -> Result<Vec<u8>, Error>,
+    pub open: fn(&[u8]) -> Result<AnyData, Error>,
+    pub describe: fn(&dyn Any) -> Option<Value>,
+}
+
+impl DataCodec {
+    fn of<D: GameData>() -> Self {
+        Self {
+            load: |files, setup| Ok(pack(&D::load(files, setup)?)),
+            open: |bytes| {
+                let data: D = unpack(bytes).map_err(|why| Error::damaged("game data", why))?;
+                data.check().map_err(Error::Data)?;
+                Ok(Arc::new(data))
+            },
+            describe: |data| Value::serialized(&data.downcast_ref::<D>()?.describe()).ok(),
+        }
+    }
+}
+
+/// The data of a game that has none.
+#[derive(Serialize, serde::Deserialize)]
+struct NoData {}
+
+impl GameData for NoData {
+    fn load(_: &dyn Files, setup: &Setup) -> Result<Self, Error> {
+        match setup.map {
+            crate::MapChoice::Any => Ok(Self {}),
+            _ => Err(Error::Data("this game has no maps to choose from".into())),
+        }
+    }
+}
+
+impl<G: Game> Rules<G> {
+    pub(crate) fn of_game() -> Self {
+        let logic = Logic {
+            setup: Vec::new(),
+            stages: Vec::new(),
+            kinds: Vec::new(),
+            checks: Vec::new(),
+            data: DataCodec::of::<NoData>(),
+        };
+        let mut rules = Self { template: World::empty(), logic };
+        rules.resource::<Inputs<G::Input>>("inputs");
+        G::rules(&mut rules);
+        rules
+    }
+
+    /// Lets entities have a `T`.
+    pub fn component<T: Plain>(&mut self, name: &'static str) -> &mut Self {
+        let schema = Arc::make_mut(&mut self.template.schema);
+        claim(&mut schema.component_names, name, schema.components.add::<T>());
+        self.template.columns.push(Box::new(ColumnCell::<T>::new(false)));
+        self
+    }
+
+    /// Gives the world one `T`, which starts as its default. The one named `stats` is what
+    /// `--json` reports.
+    pub fn resource<T: Plain + Default>(&mut self, name: &'static str) -> &mut Self {
+        self.add_resource::<T>(name, T::clone_from, |value, hasher| hasher.value(value))
+    }
+
+    /// Like [`resource`](Self::resource), for a type that copies and hashes itself.
+    pub fn state<T: State>(&mut self, name: &'static str) -> &mut Self {
+        self.add_resource(name, T::copy_from, T::hash)
+    }
+
+    fn add_resource<T: Default + Serialize + DeserializeOwned + Send + 'static>(
+        &mut self,
+        name: &'static str,
+        copy: fn(&mut T, &T),
+        hash: fn(&T, &mut StateHasher),
+    ) -> &mut Self {
+        let schema = Arc::make_mut(&mut self.template.schema);
+        claim(&mut schema.resource_names, name, schema.resources.add::<T>());
+        self.template.resources.push(Box::new(ResourceCell {
+            value: RefCell::default(),
+            copy,
+            hash,
+        }));
+        self
+    }
+
+    /// Names the type of the game's definitions and map.
+    pub fn data<D: GameData>(&mut self) -> &mut Self {
+        self.logic.data = DataCodec::of::<D>();
+        self
+    }
+
+    /// Refuses a world from a file or a peer that the systems could not cope with, such as one
+    /// with an index out of range.
+    pub fn check(&mut self, check: fn(&World) -> Result<(), String>) -> &mut Self {
+        self.logic.checks.push(check);
+        self
+    }
+
+    /// Runs once, to fill a new world.
+    pub fn setup(&mut self, system: impl Fn(&Step<G>) + Send + Sync + 'static) -> &mut Self {
+        self.logic.setup.push(Box::new(system));
+        self
+    }
+
+    /// Adds a stage of systems to every tick. When its last system has run, events are delivered
+    /// in the order sent and then despawned entities go.
+    pub fn stage(&mut self, name: &'static str, systems: impl Systems<G>) -> &mut Self {
+        self.logic.stages.push((name, Vec::new()));
+        systems.add_to(self);
+        self
+    }
+
+    /// Adds a system to the last stage, or to a first one called `update`.
+    pub fn system(&mut self, system: impl Fn(&Step<G>) + Send + Sync + 'static) -> &mut Self {
+        match self.logic.stages.last_mut() {
+            Some((_, systems)) => systems.push(Box::new(system)),
+            None => self.logic.stages.push(("update", vec![Box::new(system)])),
+        }
+        self
+    }
+
+    /// Hears every `E` that is [sent](crate::WorldMut::send).
+    pub fn listen<E: Send + 'static>(&mut self, listener: fn(&Step<G>, &E)) -> &mut Self {
+        self.add_listener(move |step, to, event| {
+            if to.is_none() {
+                listener(step, event);
+            }
+        })
+    }
+
+    /// Hears every `E` that is [sent to](crate::WorldMut::send_to) an entity that has a `C`.
+    pub fn listen_on<C: Plain, E: Send + 'static>(
+        &mut self,
+        listener: fn(&Step<G>, Entity, &E),
+    ) -> &mut Self {
+        self.add_listener(move |step, to, event| {
+            if let Some(entity) = to.filter(|&entity| step.get::<C>(entity).is_some()) {
+                listener(step, entity, event);
+            }
+        })
+    }
+
+    /// Hears, like an event, that an entity has gained a `C`.
+    pub fn on_add<C: Plain>(&mut self, observer: fn(&Step<G>, Entity)) -> &mut Self {
+        self.observe::<C, _>(move |step, entity, _: &Added<C>| observer(step, entity))
+    }
+
+    /// Hears, like an event, that an entity has lost a `C` or been despawned with it.
+    pub fn on_remove<C: Plain>(&mut self, observer: fn(&Step<G>, Entity, &C)) -> &mut Self {
+        self.observe::<C, _>(move |step, entity, gone: &Removed<C>| observer(step, entity, &gone.0))
+    }
+
+    fn observe<C: Plain, E: Send + 'static>(
+        &mut self,
+        observer: impl Fn(&Step<G>, Entity, &E) + Send + Sync + 'static,
+    ) -> &mut Self {
+        let at = self.template.schema.components.get::<C>();
+        let at = at.expect("a component is registered before it is observed");
+        self.template.columns[at] = Box::new(ColumnCell::<C>::new(true));
+        self.add_listener(move |step, to, event| {
+            observer(step, to.expect("a change names its entity"), event);
+        })
+    }
+
+    fn add_listener<E: Send + 'static>(
+        &mut self,
+        listener: impl Fn(&Step<G>, Option<Entity>, &E) + Send + Sync + 'static,
+    ) -> &mut Self {
+        let kind = self.template.events.register::<E>();
+        if kind == self.logic.kinds.len() {
+            self.logic.kinds.push(EventKind { deliver: deliver::<G, E>, listeners: Vec::new() });
+        }
+        self.logic.kinds[kind].listeners.push(Box::new(move |step, to, event| {
+            listener(step, to, event.downcast_ref().expect("a kind has one type"));
+        }));
+        self
+    }
+}
+
+fn claim(names: &mut Vec<&'static str>, name: &'static str, number: usize) {
+    assert!(!names.contains(&name), "the name `{name}` is registered twice");
+    assert!(number == names.len(), "the type of `{name}` is registered twice");
+    names.push(name);
+}
+
+fn deliver<G, E: 'static>(step: &Step<G>, kind: usize, listeners: &[Listener<G>]) {
+    let (to, event) = step.events.take::<E>(kind);
+    for listener in listeners {
+        listener(step, to, &event);
+        step.apply_waiting();
+    }
+}
+
+impl<G> Logic<G> {
+    pub fn run_stage(&self, step: &Step<G>, systems: &[System<G>]) {
+        for system in systems {
+            system(step);
+            step.apply_waiting();
+        }
+        loop {
+            while let Some(kind) = step.events.next_kind() {
+                (self.kinds[kind].deliver)(step, kind, &self.kinds[kind].listeners);
+            }
+            if !step.bury_doomed() {
+                return;
+            }
+        }
+    }
+}
+
+/// The systems of a stage: a tuple of up to eight.
+pub trait Systems<G> {
+    #[doc(hidden)]
+    fn add_to(self, rules: &mut Rules<G>);
+}
+
+macro_rules! systems {
+    () => {};
+    ($first:ident $($rest:ident)*) => {
+        impl<G: Game, $first, $($rest),*> Systems<G> for ($first, $($rest,)*)
+        where
+            $first: Fn(&Step<G>) + Send + Sync + 'static,
+            $($rest: Fn(&Step<G>) + Send + Sync + 'static,)*
+        {
+            #[expect(non_snake_case)]
+            fn add_to(self, rules: &mut Rules<G>) {
+                let ($first, $($rest,)*) = self;
+                rules.system($first)$(.system($rest))*;
+            }
+        }
+        systems!($($rest)*);
+    };
+}
+systems!(S0 S1 S2 S3 S4 S5 S6 S7);

@@ -1,0 +1,44 @@
+use super::{from_cbor, to_cbor};
+use crate::StateHasher;
+use serde::{Serialize, de::DeserializeOwned};
+use std::{any::Any, cell::RefCell};
+
+/// A singleton, with the way to copy and hash it.
+pub(crate) struct ResourceCell<T> {
+    pub value: RefCell<T>,
+    pub copy: fn(&mut T, &T),
+    pub hash: fn(&T, &mut StateHasher),
+}
+
+/// What the world does with a resource without knowing its type.
+pub(crate) trait AnyResource: Any + Send {
+    fn blank(&self) -> Box<dyn AnyResource>;
+    fn copy_from(&mut self, other: &dyn AnyResource);
+    fn hash(&self, hasher: &mut StateHasher);
+    fn encode(&self) -> Vec<u8>;
+    fn decode(&mut self, bytes: &[u8]) -> Result<(), String>;
+}
+
+impl<T: Default + Serialize + DeserializeOwned + Send + 'static> AnyResource for ResourceCell<T> {
+    fn blank(&self) -> Box<dyn AnyResource> {
+        Box::new(Self { value: RefCell::default(), copy: self.copy, hash: self.hash })
+    }
+
+    fn copy_from(&mut self, other: &dyn AnyResource) {
+        let other: &Self = (other as &dyn Any).downcast_ref().expect("worlds of one game");
+        (self.copy)(self.value.get_mut(), &other.value.borrow());
+    }
+
+    fn hash(&self, hasher: &mut StateHasher) {
+        (self.hash)(&self.value.borrow(), hasher);
+    }
+
+    fn encode(&self) -> Vec<u8> {
+        to_cbor(&*self.value.borrow())
+    }
+
+    fn decode(&mut self, bytes: &[u8]) -> Result<(), String> {
+        *self.value.get_mut() = from_cbor(bytes)?;
+        Ok(())
+    }
+}

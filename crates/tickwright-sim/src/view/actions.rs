@@ -1,0 +1,58 @@
+use crate::Vec2;
+
+/// What the local player is doing, by the names in [`Game::ACTIONS`](crate::Game::ACTIONS).
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Actions {
+    /// Where the pointer is, in pixels from the top left; `None` when it is outside the window.
+    /// [`Camera::to_world`](crate::Camera::to_world) says what it points at.
+    pub pointer: Option<Vec2>,
+    /// Notches that the wheel has turned away from the player since the last picture.
+    pub scroll: f32,
+    states: Vec<ActionState>,
+}
+
+#[derive(Clone, Debug)]
+struct ActionState {
+    name: &'static str,
+    value: f32,
+    pressed: bool,
+    released: bool,
+}
+
+impl Actions {
+    /// Whether the action is held. A tap counts as held until a tick has seen it.
+    pub fn held(&self, action: &str) -> bool {
+        self.value(action) >= 0.5
+    }
+
+    /// How far it is pushed, from 0 to 1. A key gives 0 or 1.
+    pub fn value(&self, action: &str) -> f32 {
+        self.state(action).map_or(0.0, |state| state.value)
+    }
+
+    /// The value of `positive` less that of `negative`.
+    pub fn axis(&self, negative: &str, positive: &str) -> f32 {
+        self.value(positive) - self.value(negative)
+    }
+
+    /// Whether it went down since the last picture.
+    pub fn pressed(&self, action: &str) -> bool {
+        self.state(action).is_some_and(|state| state.pressed)
+    }
+
+    /// Whether it came up since the last picture.
+    pub fn released(&self, action: &str) -> bool {
+        self.state(action).is_some_and(|state| state.released)
+    }
+
+    /// Sets one action, as an input device or a test does.
+    pub fn set(&mut self, name: &'static str, value: f32, pressed: bool, released: bool) {
+        self.states.retain(|state| state.name != name);
+        self.states.push(ActionState { name, value, pressed, released });
+    }
+
+    fn state(&self, action: &str) -> Option<&ActionState> {
+        self.states.iter().find(|state| state.name == action)
+    }
+}

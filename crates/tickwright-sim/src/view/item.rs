@@ -1,0 +1,136 @@
+use crate::{Color, Name, Vec2};
+
+/// One entry of a [`Canvas`](crate::Canvas). Its methods adjust it just after it is added.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Item {
+    /// What it is.
+    pub shape: Shape,
+    /// Higher layers cover lower ones; within a layer, later items cover earlier ones.
+    pub layer: i16,
+    /// Its colour, or what a sprite's colours are multiplied by.
+    pub tint: Color,
+    /// Whether it adds light instead of covering what is behind.
+    pub additive: bool,
+}
+
+/// Which part of a line of text lies at its position.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Align {
+    /// Its start.
+    Left,
+    /// Its middle.
+    Centre,
+    /// Its end.
+    Right,
+}
+
+/// What an [`Item`] shows, in world units.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each field is an argument of the `Canvas` method that adds it")]
+pub enum Shape {
+    /// `axes` are where the sprite's own x and y units point; `frame` counts through an
+    /// animation and wraps.
+    Sprite { name: Name, at: Vec2, axes: [Vec2; 2], frame: u32 },
+    /// `texture` repeats at its own size from the world's origin.
+    Triangle { corners: [Vec2; 3], texture: Option<Name> },
+    /// A box with round corners, which is also a circle or a line. It is filled when `stroke`
+    /// is 0; `facing` is the direction of its x axis.
+    Rounded { centre: Vec2, half: Vec2, facing: Vec2, radius: f32, stroke: f32 },
+    /// `text` indexes [`Canvas::texts`](crate::Canvas::texts).
+    Text { text: u32, at: Vec2, size: f32, align: Align },
+    /// `emitter` indexes [`Canvas::emitters`](crate::Canvas::emitters).
+    Particles { emitter: u32, at: Vec2, heading: f32, age: f32, seed: u32 },
+}
+
+impl Item {
+    /// Multiplies a sprite's colours by `color`, or recolours a shape.
+    #[inline]
+    pub fn tint(&mut self, color: Color) -> &mut Self {
+        self.tint = color;
+        self
+    }
+
+    /// Makes it add light.
+    #[inline]
+    pub fn additive(&mut self) -> &mut Self {
+        self.additive = true;
+        self
+    }
+
+    /// Moves it to another layer.
+    #[inline]
+    pub fn layer(&mut self, layer: i16) -> &mut Self {
+        self.layer = layer;
+        self
+    }
+
+    /// Turns a sprite or a box clockwise about its position, or aims a burst.
+    #[inline]
+    pub fn rotate(&mut self, radians: f32) -> &mut Self {
+        if let Shape::Particles { heading, .. } = &mut self.shape {
+            *heading += radians;
+        }
+        self.face(Vec2::from_angle(radians))
+    }
+
+    /// Turns a sprite or a box by the angle of the unit vector `direction`.
+    #[inline]
+    pub fn face(&mut self, direction: Vec2) -> &mut Self {
+        match &mut self.shape {
+            Shape::Sprite { axes, .. } => *axes = axes.map(|axis| direction.rotate(axis)),
+            Shape::Rounded { facing, .. } => *facing = direction.rotate(*facing),
+            _ => {}
+        }
+        self
+    }
+
+    /// Makes a sprite larger or smaller.
+    #[inline]
+    pub fn scale(&mut self, factor: f32) -> &mut Self {
+        self.stretch(factor, factor)
+    }
+
+    /// Scales a sprite along its own axes. A negative factor mirrors it.
+    #[inline]
+    pub fn stretch(&mut self, x: f32, y: f32) -> &mut Self {
+        if let Shape::Sprite { axes, .. } = &mut self.shape {
+            *axes = [axes[0] * x, axes[1] * y];
+        }
+        self
+    }
+
+    /// Shows the picture of an animated sprite (`NAME.0`, `NAME.1`, …) that is due `seconds`
+    /// after its start. It loops.
+    pub fn animate(&mut self, seconds: f32, pictures_per_second: f32) -> &mut Self {
+        if let Shape::Sprite { frame, .. } = &mut self.shape {
+            *frame = (seconds * pictures_per_second) as u32;
+        }
+        self
+    }
+
+    /// Draws only the edge of a circle or a box, `width` thick.
+    pub fn outline(&mut self, width: f32) -> &mut Self {
+        if let Shape::Rounded { stroke, .. } = &mut self.shape {
+            *stroke = width;
+        }
+        self
+    }
+
+    /// Rounds the corners of a box.
+    pub fn round(&mut self, corner_radius: f32) -> &mut Self {
+        if let Shape::Rounded { radius, half, .. } = &mut self.shape {
+            *radius = crate::math::min(corner_radius, half.min_element());
+        }
+        self
+    }
+
+    /// Chooses which part of a text lies at its position; its middle by default.
+    pub fn align(&mut self, to: Align) -> &mut Self {
+        if let Shape::Text { align, .. } = &mut self.shape {
+            *align = to;
+        }
+        self
+    }
+}

@@ -1,0 +1,69 @@
+//! What passes between a game and the local player: actions in, a draw list out.
+
+mod actions;
+mod camera;
+mod canvas;
+mod color;
+mod emitter;
+mod item;
+
+use crate::{Entity, LiveCue, Plain, Seat, TICK_SECONDS, Vec2, World};
+pub use actions::Actions;
+pub use camera::Camera;
+pub use canvas::{Canvas, triangulate};
+pub use color::Color;
+pub use emitter::Emitter;
+pub use item::{Align, Item, Shape};
+
+/// The match at the moment of one picture, which usually lies between two ticks. It derefs to
+/// the later one's [`World`].
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct View<'a> {
+    /// The newest tick.
+    pub world: &'a World,
+    /// The tick before it.
+    pub before: &'a World,
+    /// Where the picture lies between them, from 0 to 1.
+    pub blend: f32,
+    /// The local player's seat; `None` for a spectator.
+    pub seat: Option<Seat>,
+    /// The cues of the last few seconds, oldest first.
+    pub cues: &'a [LiveCue],
+    /// Real seconds since the last picture; 0 for the first.
+    pub elapsed: f32,
+    /// The picture's size in pixels.
+    pub viewport: Vec2,
+}
+
+impl<'a> View<'a> {
+    /// A spectator's view of exactly one tick.
+    pub fn new(world: &'a World, viewport: Vec2) -> Self {
+        Self { world, before: world, blend: 1.0, seat: None, cues: &[], elapsed: 0.0, viewport }
+    }
+
+    /// Game seconds since the match began, running smoothly.
+    pub fn seconds(&self) -> f32 {
+        self.world.tick().seconds() - (1.0 - self.blend) * TICK_SECONDS
+    }
+
+    /// A number or position of one entity, interpolated between the two ticks. `now` is its
+    /// component in the newer one.
+    pub fn smooth<T: Plain, V>(&self, entity: Entity, now: &T, read: impl Fn(&T) -> V) -> V
+    where
+        V: std::ops::Mul<f32, Output = V> + std::ops::Add<Output = V>,
+    {
+        match self.before.get::<T>(entity) {
+            Some(then) => read(&then) * (1.0 - self.blend) + read(now) * self.blend,
+            None => read(now),
+        }
+    }
+}
+
+impl std::ops::Deref for View<'_> {
+    type Target = World;
+
+    fn deref(&self) -> &World {
+        self.world
+    }
+}
