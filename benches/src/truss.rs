@@ -27,9 +27,7 @@ pub fn run() -> Result<Vec<Comparison>, String> {
         let towers = Towers::new(count);
         let name = format!("truss_{}", towers.beams.len());
         let (mut truss, nodes, terrain, environment) = towers.build();
-        let mut ours = || {
-            std::hint::black_box(truss.step(&terrain, &environment));
-        };
+        let mut ours = || truss.step(&terrain, &environment);
         (0..SETTLING_TICKS).for_each(|_| ours());
         let mut peer = settled_box2d(&towers, substeps);
         let comparison = Comparison::measure(name.clone(), "box2d", 20, ours, || peer.step());

@@ -1,1 +1,25 @@
-//! x
+//! What a player sees, hears and touches: a renderer for draw lists, a mixer for cues, and input
+//! devices that give named actions.
+//!
+//! It knows no game and no match, only the plain data of `tickwright-sim`.
+#![allow(
+    clippy::disallowed_methods,
+    clippy::disallowed_types,
+    reason = "nothing here affects a simulation"
+)]
+
+mod assets;
+mod audio;
+mod error;
+mod input;
+mod render;
+
+pub use audio::{Mixer, Sounds, Tap, Volumes};
+pub use error::Error;
+pub use input::{Bindings, Control, Devices, Gamepads, KeyLabels, Pad};
+pub use render::{Gpu, Overlay, Picture, Renderer, Screen, SpriteLoader, Sprites, encode_png};
+
+/// The engine's typeface, Play, in its regular weight.
+pub const FONT: &[u8] = include_bytes!("../assets/Play-Regular.ttf");
+/// The engine's typeface in bold.
+pub const BOLD_FONT: &[u8] = include_bytes!("../assets/Play-Bold.ttf");

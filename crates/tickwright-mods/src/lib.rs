@@ -1,1 +1,15 @@
-//! x
+//! A game's files with mods laid over them, and the readers for what people write by hand: text,
+//! JSON and Lua.
+//!
+//! Everything here reports bad input as [`Error::Data`], with the file and the place.
+
+mod json;
+mod lua;
+mod text;
+mod vfs;
+
+pub use json::{from_value, nearest_name, read_json, standard_json};
+pub use lua::LuaData;
+pub use text::decode_text;
+pub use tickwright_sim::Error;
+pub use vfs::Vfs;

@@ -3,7 +3,7 @@ use crate::transport::Transport;
 use crate::{Error, HostOptions, JoinOptions, Observer, Phase, Replay, Request, Status, Timeline};
 use crate::{guest::Guest, host::Host, replay::Playback};
 use std::{net::SocketAddr, sync::Arc, time::Duration};
-use tickwright_sim::{Program, World};
+use tickwright_sim::{Program, Tick, World};
 
 /// One peer's part in one match.
 ///
@@ -50,14 +50,14 @@ impl Session {
         Ok(Self::new(Guest::new(program, options), Some(transport)))
     }
 
-    /// Plays a replay in real time, until asked to leave.
-    pub fn watch(replay: Replay) -> Result<Self, Error> {
-        Ok(Self::new(Playback::watching(replay)?, None))
+    /// Plays a replay in real time, up to `last` or else until asked to leave.
+    pub fn watch(replay: Replay, last: Option<Tick>) -> Result<Self, Error> {
+        Ok(Self::new(Playback::new(replay, last, false)?, None))
     }
 
     /// Plays a replay flat out up to `last`, and fails if it departs from its recorded hashes.
-    pub fn verify(replay: Replay, last: Option<tickwright_sim::Tick>) -> Result<Self, Error> {
-        Ok(Self::new(Playback::verifying(replay, last)?, None))
+    pub fn verify(replay: Replay, last: Option<Tick>) -> Result<Self, Error> {
+        Ok(Self::new(Playback::new(replay, last.or(Some(Tick(u64::MAX))), true)?, None))
     }
 
     /// Takes in a UDP packet.

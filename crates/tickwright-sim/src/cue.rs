@@ -51,13 +51,18 @@ pub struct LiveCue {
     pub cue: Cue,
     /// Game seconds since it did.
     pub age: f32,
-    /// A number of its own, to vary its look.
-    pub seed: u32,
+    /// Greater for each new cue of a match.
+    pub id: u64,
 }
 
 impl LiveCue {
     /// A cue of the given age.
-    pub fn new(cue: Cue, age: f32, seed: u32) -> Self {
-        Self { cue, age, seed }
+    pub fn new(cue: Cue, age: f32, id: u64) -> Self {
+        Self { cue, age, id }
+    }
+
+    /// A number of its own, to vary its look.
+    pub fn seed(&self) -> u32 {
+        self.id as u32
     }
 }

@@ -1,4 +1,4 @@
-use crate::{Actions, Canvas, Intent, Plain, Rng, Rules, Seat, View, World};
+use crate::{Actions, Canvas, Intent, Plain, Rng, Rules, Seat, Soundscape, Theme, View, World};
 use std::any::Any;
 
 /// A game. The value of this type is what only the local player has, such as a camera or a
@@ -14,6 +14,8 @@ pub trait Game: Default + 'static {
     /// Each action's name and the keys or buttons that it starts out bound to, such as
     /// `("left", "KeyA ArrowLeft")`.
     const ACTIONS: &'static [(&'static str, &'static str)] = &[];
+    /// The colours of its menus.
+    const THEME: Theme = Theme::DEFAULT;
 
     /// What a player holds down. When it is late, it is guessed to be unchanged.
     type Input: Plain + Default;
@@ -23,6 +25,12 @@ pub trait Game: Default + 'static {
     /// Registers the game's state and lists its systems.
     fn rules(rules: &mut Rules<Self>);
 
+    /// The team that `seat` plays for, as [`finish`](crate::WorldMut::finish) names it. By
+    /// default each seat is a team, counted from 1.
+    fn team(_world: &World, seat: Seat) -> u16 {
+        seat.0 + 1
+    }
+
     /// Plays one tick of a seat, as a person would. By default it stands still.
     fn bot(_world: &World, _bot: &mut Bot, _orders: &mut Orders<Self>) {}
 
@@ -31,6 +39,9 @@ pub trait Game: Default + 'static {
 
     /// Draws the world.
     fn draw(&mut self, _view: &View, _canvas: &mut Canvas) {}
+
+    /// Chooses music, ambience and acoustics. Cues play their sounds by themselves.
+    fn sound(&mut self, _view: &View, _soundscape: &mut Soundscape) {}
 
     /// Shows the HUD over the world. `egui::Image::new("sprite://NAME")` shows a sprite.
     #[cfg(feature = "hud")]

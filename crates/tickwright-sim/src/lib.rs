@@ -33,6 +33,9 @@ pub use rng::Rng;
 pub use rules::{Rules, Systems};
 pub use state::{Difference, Plain, State, StateHasher, Value, diff, find_nan, pack, unpack};
 pub use step::Step;
-pub use view::{Actions, Align, Camera, Canvas, Color, Emitter, Item, Shape, View, triangulate};
+pub use view::{
+    Actions, Align, Camera, Canvas, Color, Emitter, Item, Shape, Soundscape, Theme, View,
+    triangulate,
+};
 pub use world::World;
 pub use world_mut::WorldMut;

@@ -2,6 +2,7 @@ use crate::rules::Logic;
 use crate::state::{Document, from_cbor, to_cbor};
 use crate::{Actions, Bot, Canvas, Content, Error, Files, Frame, Game, Intent, Occupant, Orders};
 use crate::{Payload, Plain, Rng, Rules, Seat, Setup, StateHasher, Step, Tick, Value, View, World};
+use crate::{Soundscape, Theme};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -18,6 +19,8 @@ pub struct GameInfo {
     pub max_seats: u16,
     /// [`Game::ACTIONS`].
     pub actions: &'static [(&'static str, &'static str)],
+    /// [`Game::THEME`].
+    pub theme: Theme,
 }
 
 /// A [`Game`] with its types forgotten. The netcode and the shell know a game only through this,
@@ -39,6 +42,8 @@ pub trait Program: Send + Sync {
     fn decode(&self, content: &Content, bytes: &[u8]) -> Result<World, Error>;
     /// Simulates one tick.
     fn step(&self, world: &mut World, frame: &Frame) -> Result<(), Error>;
+    /// [`Game::team`].
+    fn team(&self, world: &World, seat: Seat) -> u16;
     /// Asks a bot what it wants of the next tick.
     fn think(&self, world: &World, bot: &mut Bot) -> Result<Intent, Error>;
     /// The frame with its inputs and commands in a self-describing encoding, for a file.
@@ -55,6 +60,8 @@ pub trait Presenter {
     fn control(&mut self, view: &View, actions: &Actions) -> Intent;
     /// [`Game::draw`].
     fn draw(&mut self, view: &View, canvas: &mut Canvas);
+    /// [`Game::sound`].
+    fn sound(&mut self, view: &View, soundscape: &mut Soundscape);
     /// [`Game::hud`]. Only its commands count.
     #[cfg(feature = "hud")]
     fn hud(&mut self, view: &View, ui: &mut egui::Ui) -> Vec<Payload>;
@@ -69,6 +76,10 @@ impl<G: Game> Presenter for G {
 
     fn draw(&mut self, view: &View, canvas: &mut Canvas) {
         Game::draw(self, view, canvas);
+    }
+
+    fn sound(&mut self, view: &View, soundscape: &mut Soundscape) {
+        Game::sound(self, view, soundscape);
     }
 
     #[cfg(feature = "hud")]
@@ -91,6 +102,7 @@ pub fn program<G: Game>() -> Arc<dyn Program> {
         rules: hasher.finish(),
         max_seats: G::MAX_SEATS,
         actions: G::ACTIONS,
+        theme: G::THEME,
     };
     Arc::new(Typed { info, template: Mutex::new(template), logic })
 }
@@ -184,6 +196,10 @@ impl<G: Game> Program for Typed<G> {
                 self.logic.run_stage(&step, systems);
             }
         })
+    }
+
+    fn team(&self, world: &World, seat: Seat) -> u16 {
+        G::team(world, seat)
     }
 
     fn think(&self, world: &World, bot: &mut Bot) -> Result<Intent, Error> {

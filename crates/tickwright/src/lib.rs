@@ -1,1 +1,113 @@
-//! x
+//! A 2D engine for multiplayer games.
+//!
+//! A game implements [`Game`]: it registers its state and systems, says how to draw a [`World`],
+//! and hands itself to [`run`]. From that it gets a window and menus, lockstep and rollback, late
+//! join, spectators, replays, saves and desync reports, with no code of its own for any of them.
+//!
+//! ```no_run
+//! use tickwright::*;
+//!
+//! #[derive(Default)]
+//! struct Counter;
+//!
+//! impl Game for Counter {
+//!     const NAME: &str = "counter";
+//!     const ACTIONS: &[(&str, &str)] = &[("count", "Space")];
+//!     type Input = bool;
+//!     type Command = ();
+//!
+//!     fn rules(rules: &mut Rules<Self>) {
+//!         rules.resource::<usize>("total").system(|step| {
+//!             *step.resource_mut::<usize>() += step.seats().filter(|&seat| step.input(seat)).count();
+//!         });
+//!     }
+//!
+//!     fn control(&mut self, _: &View, actions: &Actions, orders: &mut Orders<Self>) {
+//!         orders.input = actions.held("count");
+//!     }
+//!
+//!     fn draw(&mut self, view: &View, canvas: &mut Canvas) {
+//!         canvas.text(view.resource::<usize>(), Vec2::ZERO, 100.0, Color::WHITE);
+//!     }
+//! }
+//!
+//! fn main() -> ExitCode {
+//!     run::<Counter>()
+//! }
+//! ```
+//!
+//! The one rule: everything that a match depends on lives in the world.
+#![allow(
+    clippy::disallowed_methods,
+    clippy::disallowed_types,
+    reason = "the shell drives a simulation from outside"
+)]
+
+mod cli;
+#[cfg(feature = "client")]
+mod client;
+mod error;
+mod home;
+mod run;
+mod settings;
+pub mod testing;
+
+#[cfg(feature = "client")]
+pub use egui;
+pub use error::Error;
+pub use serde::{self, Deserialize, Serialize};
+pub use std::process::ExitCode;
+pub use tickwright_sim::{
+    Actions, Align, Camera, Canvas, Color, Cue, Emitter, Item, LiveCue, Name, Shape,
+};
+pub use tickwright_sim::{
+    Bot, Game, Occupant, Orders, Outcome, Rules, Seat, Step, Systems, TICK_RATE, TICK_SECONDS, Tick,
+};
+pub use tickwright_sim::{
+    Bundle, Entity, Plain, Query, QueryBorrow, QueryIter, ReadOnly, Without, World, WorldMut,
+};
+pub use tickwright_sim::{
+    Rng, Soundscape, State, StateHasher, Theme, Vec2, View, math, triangulate,
+};
+
+/// Loading a game's definitions and maps.
+pub mod data {
+    pub use tickwright_mods::{LuaData, from_value, nearest_name, read_json};
+    pub use tickwright_sim::{Error, Files, GameData, Layer, MapChoice, Setup};
+}
+
+/// Trusses and terrain.
+pub mod physics {
+    pub use tickwright_physics::{
+        Environment, Error, LinkHit, LinkId, NodeId, Spring, Terrain, TerrainHit, Truss, VectorPath,
+    };
+}
+
+/// Runs the game as its command line asks. Call it from `main`.
+pub fn run<G: Game>() -> ExitCode {
+    cli::main(tickwright_sim::program::<G>())
+}
+
+/// Builds a folder's files into the program, for [`Game::files`].
+///
+/// A changed file rebuilds the game by itself. For a new one to do so, give the game a `build.rs`
+/// that prints `cargo::rerun-if-changed=data`.
+#[macro_export]
+macro_rules! embed {
+    ($folder:tt) => {{
+        use $crate::embedding::include_dir;
+        static FOLDER: include_dir::Dir = include_dir::include_dir!($folder);
+        $crate::embedding::flatten(&FOLDER)
+    }};
+}
+
+#[doc(hidden)]
+pub mod embedding {
+    pub use include_dir;
+
+    pub fn flatten(folder: &'static include_dir::Dir) -> Vec<(&'static str, &'static [u8])> {
+        let files =
+            folder.files().filter_map(|file| Some((file.path().to_str()?, file.contents())));
+        files.chain(folder.dirs().flat_map(flatten)).collect()
+    }
+}

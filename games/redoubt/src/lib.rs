@@ -1,1 +1,81 @@
-//! x
+//! Redoubt: build a fort of beams that obey physics, arm it, and bring down the other side's
+//! reactor.
+//!
+//! The modules are public for the game's own tests and benchmarks. They are not an API.
+#![expect(missing_docs)]
+
+mod bot;
+#[doc(hidden)]
+pub mod data;
+#[doc(hidden)]
+pub mod rules;
+#[cfg(feature = "client")]
+#[doc(hidden)]
+pub mod view;
+
+use tickwright::{Bot, Color, Game, Orders, Rules, Seat, Theme, World};
+
+#[derive(Default)]
+pub struct Redoubt {
+    #[cfg(feature = "client")]
+    player: view::Player,
+}
+
+impl Game for Redoubt {
+    const NAME: &str = "redoubt";
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    const MAX_SEATS: u16 = data::MAX_SEATS;
+    const THEME: Theme =
+        Theme::new(Color::hex(0x1b2433), Color::hex(0xffc24b), Color::hex(0xeef2f8));
+    #[cfg(feature = "client")]
+    const ACTIONS: &[(&str, &str)] = view::ACTIONS;
+
+    type Input = ();
+    type Command = rules::Command;
+
+    fn rules(rules: &mut Rules<Self>) {
+        rules::register(rules);
+    }
+
+    fn team(world: &World, seat: Seat) -> u16 {
+        world.data::<data::Data>().team(seat)
+    }
+
+    fn bot(world: &World, bot: &mut Bot, orders: &mut Orders<Self>) {
+        bot::play(world, bot).into_iter().for_each(|command| orders.command(command));
+    }
+
+    #[cfg(feature = "client")]
+    fn control(
+        &mut self,
+        view: &tickwright::View,
+        actions: &tickwright::Actions,
+        orders: &mut Orders<Self>,
+    ) {
+        self.player.control(view, actions).into_iter().for_each(|command| orders.command(command));
+    }
+
+    #[cfg(feature = "client")]
+    fn draw(&mut self, view: &tickwright::View, canvas: &mut tickwright::Canvas) {
+        self.player.draw(view, canvas);
+    }
+
+    #[cfg(feature = "client")]
+    fn sound(&mut self, view: &tickwright::View, soundscape: &mut tickwright::Soundscape) {
+        self.player.sound(view, soundscape);
+    }
+
+    #[cfg(feature = "client")]
+    fn hud(
+        &mut self,
+        view: &tickwright::View,
+        ui: &mut tickwright::egui::Ui,
+        _: &mut Orders<Self>,
+    ) {
+        self.player.hud(view, ui);
+    }
+
+    fn files() -> Vec<(&'static str, &'static [u8])> {
+        tickwright::embed!("$CARGO_MANIFEST_DIR/data")
+    }
+}

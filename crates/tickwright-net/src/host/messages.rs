@@ -23,7 +23,7 @@ impl Host {
     ) -> Result<(), Error> {
         match incoming {
             Incoming::Connected(_) => {
-                drop(self.strangers.insert(peer, (context.now + GREETING, false)))
+                _ = self.strangers.insert(peer, (context.now + GREETING, false))
             }
             Incoming::Lost(why) => self.remove(context, peer, &why),
             Incoming::Quality(quality) => {

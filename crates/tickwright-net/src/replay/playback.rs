@@ -14,8 +14,10 @@ const TICKS_AT_ONCE: u32 = 120;
 pub(crate) struct Playback {
     replay: Replay,
     timeline: Timeline,
-    /// The tick at which a check of the replay ends; `None` when somebody is watching it.
-    verify_until: Option<Tick>,
+    /// The tick at which the session ends. With none, it waits at the end for a seek.
+    until: Option<Tick>,
+    /// Whether to run flat out, and fail on a wrong hash.
+    verifying: bool,
     phase: Phase,
     paused: bool,
     speed: f32,
@@ -25,25 +27,22 @@ pub(crate) struct Playback {
 }
 
 impl Playback {
-    pub fn watching(replay: Replay) -> Result<Self, Error> {
-        let timeline =
-            Timeline::new(replay.program.clone(), replay.keyframe_before(replay.first())?, 2);
-        let (phase, due) = (Phase::Connecting, Duration::ZERO);
+    pub fn new(replay: Replay, until: Option<Tick>, verifying: bool) -> Result<Self, Error> {
         Ok(Self {
+            timeline: Timeline::new(
+                replay.program.clone(),
+                replay.keyframe_before(replay.first())?,
+                2,
+            ),
+            until: until.map(|until| until.min(replay.last())),
             replay,
-            timeline,
-            verify_until: None,
-            phase,
+            verifying,
+            phase: Phase::Connecting,
             paused: false,
             speed: 1.0,
-            due,
+            due: Duration::ZERO,
             warned: false,
         })
-    }
-
-    pub fn verifying(replay: Replay, last: Option<Tick>) -> Result<Self, Error> {
-        let until = last.map_or(replay.last(), |last| last.min(replay.last()));
-        Ok(Self { verify_until: Some(until), ..Self::watching(replay)? })
     }
 
     fn tick(&self) -> Tick {
@@ -53,7 +52,7 @@ impl Playback {
     fn is_running(&self) -> bool {
         self.phase == Phase::Playing
             && !self.paused
-            && self.tick() < self.verify_until.unwrap_or(self.replay.last())
+            && self.tick() < self.until.unwrap_or(self.replay.last())
     }
 
     fn step(&mut self, observer: &mut dyn Observer) -> Result<(), Error> {
@@ -64,7 +63,7 @@ impl Playback {
         let correction = self.replay.correction(world)?;
         let departs = correction.is_some() || check.is_some_and(|check| check != world.hash());
         if departs && self.replay.has_same_rules() {
-            if self.verify_until.is_some() {
+            if self.verifying {
                 return Err(Error::ReplayDiverged(tick));
             }
             if !std::mem::replace(&mut self.warned, true) {
@@ -127,25 +126,25 @@ impl Role for Playback {
             context.observer.anchored(self.timeline.world())?;
         }
         for _ in 0..TICKS_AT_ONCE {
-            if !self.is_running() || (self.verify_until.is_none() && context.now < self.due) {
+            if !self.is_running() || (!self.verifying && context.now < self.due) {
                 break;
             }
             self.due =
                 self.due.max(context.now.saturating_sub(4 * TICK)) + TICK.div_f32(self.speed);
             self.step(context.observer)?;
         }
-        if self.verify_until.is_some_and(|until| self.tick() >= until) {
+        if self.until.is_some_and(|until| self.tick() >= until) {
             self.phase = Phase::Done;
         }
         Ok(())
     }
 
     fn wake(&self) -> Duration {
-        match self.verify_until {
+        match self.verifying {
             _ if self.phase == Phase::Connecting => Duration::ZERO,
             _ if !self.is_running() => Duration::MAX,
-            Some(_) => Duration::ZERO,
-            None => self.due,
+            true => Duration::ZERO,
+            false => self.due,
         }
     }
 

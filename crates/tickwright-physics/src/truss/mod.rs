@@ -257,6 +257,16 @@ impl Truss {
         self.reweigh(id);
     }
 
+    /// Takes away all that [`add_mass`](Self::add_mass) has added.
+    pub fn unload(&mut self) {
+        for id in (0..self.nodes.len() as u32).map(NodeId) {
+            if let Some(node) = self.nodes[id.index()].as_mut().filter(|node| node.mass > 0.0) {
+                node.mass = 0.0;
+                self.reweigh(id);
+            }
+        }
+    }
+
     /// Pins a node where it is, or frees it.
     pub fn set_pinned(&mut self, id: NodeId, pinned: bool) {
         let node = self.node_mut(id);

@@ -94,9 +94,8 @@ struct Contact {
 }
 
 impl Truss {
-    /// Advances one tick. Returns the links that are now past a limit, in the order of their ids;
-    /// they hold until the caller removes them.
-    pub fn step(&mut self, terrain: &Terrain, environment: &Environment) -> &[LinkId] {
+    /// Advances one tick.
+    pub fn step(&mut self, terrain: &Terrain, environment: &Environment) {
         self.load_bodies(terrain, environment);
         #[cfg(target_arch = "x86_64")]
         let done = environment.path == VectorPath::Best
@@ -108,6 +107,11 @@ impl Truss {
         }
         self.store_bodies();
         self.scratch.snapped.sort_unstable();
+    }
+
+    /// Straight after a [`step`](Self::step), the links that it left past a limit, in the order of
+    /// their ids. They hold until they are removed.
+    pub fn overstrained(&self) -> &[LinkId] {
         &self.scratch.snapped
     }
 

@@ -45,7 +45,8 @@ fn a_thirty_storey_tower_stands_still_at_the_converged_sag() {
     let (mut truss, nodes, terrain, environment) = towers.build();
 
     for _ in 0..3600 {
-        assert_eq!(truss.step(&terrain, &environment), []);
+        truss.step(&terrain, &environment);
+        assert_eq!(truss.overstrained(), []);
     }
 
     let sag = towers.sag(|joint| truss.position(nodes[joint]).y.into());

@@ -13,7 +13,8 @@ fn batter(truss: &mut Truss, terrain: &Terrain, path: VectorPath, rng: &mut Rng)
     }
     let mut environment = earth(0.5);
     environment.path = path;
-    for link in truss.step(terrain, &environment).to_vec() {
+    truss.step(terrain, &environment);
+    for link in truss.overstrained().to_vec() {
         truss.remove_link(link);
     }
 }
@@ -85,7 +86,10 @@ fn a_link_snaps_past_either_limit_and_not_before() {
         let link = truss
             .add_link(ends, Spring::new(1e4, 0.0).damped(3e3).snapping(0.95, 1.1), None)
             .unwrap();
-        let snapped = (0..300).any(|_| truss.step(&Terrain::default(), &earth(0.0)) == [link]);
+        let snapped = (0..300).any(|_| {
+            truss.step(&Terrain::default(), &earth(0.0));
+            truss.overstrained() == [link]
+        });
         assert_eq!(snapped, snaps, "{load} kg at height {height}");
         assert!(snaps || (truss.stress(link) + 0.9 * height).abs() < 0.01);
     }

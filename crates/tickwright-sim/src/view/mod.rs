@@ -6,6 +6,8 @@ mod canvas;
 mod color;
 mod emitter;
 mod item;
+mod soundscape;
+mod theme;
 
 use crate::{Entity, LiveCue, Plain, Seat, TICK_SECONDS, Vec2, World};
 pub use actions::Actions;
@@ -14,6 +16,8 @@ pub use canvas::{Canvas, triangulate};
 pub use color::Color;
 pub use emitter::Emitter;
 pub use item::{Align, Item, Shape};
+pub use soundscape::Soundscape;
+pub use theme::Theme;
 
 /// The match at the moment of one picture, which usually lies between two ticks. It derefs to
 /// the later one's [`World`].
@@ -34,12 +38,28 @@ pub struct View<'a> {
     pub elapsed: f32,
     /// The picture's size in pixels.
     pub viewport: Vec2,
+    /// Each action, with what is printed on the first key or button that it is bound to.
+    pub labels: &'a [(&'static str, String)],
 }
 
 impl<'a> View<'a> {
     /// A spectator's view of exactly one tick.
     pub fn new(world: &'a World, viewport: Vec2) -> Self {
-        Self { world, before: world, blend: 1.0, seat: None, cues: &[], elapsed: 0.0, viewport }
+        Self {
+            world,
+            before: world,
+            blend: 1.0,
+            seat: None,
+            cues: &[],
+            elapsed: 0.0,
+            viewport,
+            labels: &[],
+        }
+    }
+
+    /// What to tell the player to press for `action`; empty if it is not bound.
+    pub fn label(&self, action: &str) -> &'a str {
+        self.labels.iter().find(|(name, _)| *name == action).map_or("", |(_, label)| label)
     }
 
     /// Game seconds since the match began, running smoothly.

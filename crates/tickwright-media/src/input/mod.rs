@@ -1,0 +1,13 @@
+//! Keys, buttons and sticks into named actions.
+
+mod bindings;
+mod control;
+mod devices;
+mod gamepads;
+mod labels;
+
+pub use bindings::Bindings;
+pub use control::{Control, Pad};
+pub use devices::Devices;
+pub use gamepads::Gamepads;
+pub use labels::KeyLabels;

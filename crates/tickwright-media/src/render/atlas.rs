@@ -1,0 +1,163 @@
+//! Every sprite in one array texture, so that no draw call ends for a change of picture.
+
+use super::sprites::{Bitmap, LARGEST};
+use super::{Gpu, Sprites};
+use crate::Error;
+use etagere::{AtlasAllocator, size2};
+use image::RgbaImage;
+use std::collections::HashMap;
+use tickwright_sim::{Name, Vec2};
+
+/// The side of a page: the largest texture that every device has.
+pub const PAGE: u32 = 2048;
+const MIP_LEVELS: u32 = 4;
+/// Each sprite's edge is repeated this far, one pixel of the smallest mip, so that nothing
+/// bleeds in from its neighbours.
+const BORDER: u32 = 1 << (MIP_LEVELS - 1);
+const _: () = assert!(LARGEST + 2 * BORDER <= PAGE);
+/// The first page is kept for glyphs.
+pub const GLYPH_PAGE: u32 = 0;
+
+/// Where a picture is in the atlas, and how it lies around its pivot.
+#[derive(Clone, Copy, Default)]
+pub struct Region {
+    /// Left, top, right and bottom, in pixels.
+    pub pixels: [u16; 4],
+    pub page: u32,
+    pub corner: Vec2,
+    pub size: Vec2,
+}
+
+pub struct Atlas {
+    pub texture: wgpu::Texture,
+    /// The pictures of each sprite: one, or those of its animation.
+    sprites: HashMap<Name, Vec<Region>>,
+    stand_in: Region,
+}
+
+/// What a missing sprite looks like.
+pub fn stand_in() -> Bitmap {
+    let checker = |x: u32, y: u32| {
+        if (x / 8 + y / 8).is_multiple_of(2) { [255, 0, 220, 255] } else { [30, 0, 40, 255] }.into()
+    };
+    Bitmap {
+        pixels: RgbaImage::from_fn(32, 32, checker),
+        corner: Vec2::splat(-16.0),
+        size: Vec2::splat(32.0),
+    }
+}
+
+impl Atlas {
+    pub fn upload(gpu: &Gpu, sprites: &Sprites) -> Result<Self, Error> {
+        let stand_in = stand_in();
+        let mut bitmaps: Vec<(&str, &Bitmap)> =
+            sprites.0.iter().map(|(name, bitmap)| (&**name, bitmap)).collect();
+        bitmaps.push(("", &stand_in));
+        bitmaps.sort_by_key(|(_, bitmap)| std::cmp::Reverse(bitmap.pixels.height()));
+        let mut pages: Vec<AtlasAllocator> = Vec::new();
+        let regions: HashMap<&str, Region> =
+            bitmaps.iter().map(|&(name, bitmap)| (name, place(&mut pages, bitmap))).collect();
+        let texture = create_texture(gpu, 1 + pages.len() as u32)?;
+        for (name, bitmap) in bitmaps {
+            write_with_mips(&gpu.queue, &texture, &regions[name], &bitmap.pixels);
+        }
+        let mut by_name: HashMap<Name, Vec<Region>> =
+            regions.iter().map(|(&name, region)| (name.into(), vec![*region])).collect();
+        for name in regions.keys().filter_map(|name| name.strip_suffix(".0")) {
+            by_name.insert(
+                name.into(),
+                (0..)
+                    .map_while(|frame| regions.get(&*format!("{name}.{frame}")).copied())
+                    .collect(),
+            );
+        }
+        Ok(Self { texture, sprites: by_name, stand_in: regions[""] })
+    }
+
+    pub fn region(&self, name: Name, frame: u32) -> &Region {
+        self.sprites
+            .get(&name)
+            .map_or(&self.stand_in, |frames| &frames[frame as usize % frames.len()])
+    }
+}
+
+/// Finds room on a page, counting in borders so that every mip starts on a whole pixel.
+fn place(pages: &mut Vec<AtlasAllocator>, bitmap: &Bitmap) -> Region {
+    let (width, height) = bitmap.pixels.dimensions();
+    let cells = size2((width.div_ceil(BORDER) + 2) as i32, (height.div_ceil(BORDER) + 2) as i32);
+    loop {
+        if let Some((page, room)) = (1..)
+            .zip(pages.iter_mut())
+            .find_map(|(page, shelves)| Some((page, shelves.allocate(cells)?)))
+        {
+            let [left, top] =
+                [room.rectangle.min.x, room.rectangle.min.y].map(|cell| (cell as u32 + 1) * BORDER);
+            let pixels = [left, top, left + width, top + height].map(|edge| edge as u16);
+            return Region { pixels, page, corner: bitmap.corner, size: bitmap.size };
+        }
+        pages.push(AtlasAllocator::new(size2((PAGE / BORDER) as i32, (PAGE / BORDER) as i32)));
+    }
+}
+
+fn create_texture(gpu: &Gpu, pages: u32) -> Result<wgpu::Texture, Error> {
+    // OpenGL would take a multiple of six square layers for cube maps.
+    let pages = pages + u32::from(pages.is_multiple_of(6));
+    if pages > gpu.device.limits().max_texture_array_layers {
+        return Err(Error::Gpu(format!("it cannot hold {pages} pages of sprites")));
+    }
+    Ok(gpu.device.create_texture(&wgpu::TextureDescriptor {
+        label: Some("atlas"),
+        size: wgpu::Extent3d { width: PAGE, height: PAGE, depth_or_array_layers: pages },
+        mip_level_count: MIP_LEVELS,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: wgpu::TextureFormat::Rgba8Unorm,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
+        view_formats: &[],
+    }))
+}
+
+fn write_with_mips(
+    queue: &wgpu::Queue,
+    texture: &wgpu::Texture,
+    region: &Region,
+    pixels: &RgbaImage,
+) {
+    let (width, height) = pixels.dimensions();
+    let [outer_width, outer_height] =
+        [width, height].map(|side| side.next_multiple_of(BORDER) + 2 * BORDER);
+    let mut level = RgbaImage::from_fn(outer_width, outer_height, |x, y| {
+        pixels[(x.saturating_sub(BORDER).min(width - 1), y.saturating_sub(BORDER).min(height - 1))]
+    });
+    for mip in 0..MIP_LEVELS {
+        let [x, y] = [0, 1].map(|axis| (u32::from(region.pixels[axis]) - BORDER) >> mip);
+        write(queue, texture, mip, wgpu::Origin3d { x, y, z: region.page }, &level);
+        level = RgbaImage::from_fn(level.width() / 2, level.height() / 2, |x, y| {
+            let four = [(0, 0), (1, 0), (0, 1), (1, 1)]
+                .map(|(right, down)| level[(2 * x + right, 2 * y + down)]);
+            std::array::from_fn(|channel| {
+                ((four.iter().map(|pixel| u16::from(pixel[channel])).sum::<u16>() + 2) / 4) as u8
+            })
+            .into()
+        });
+    }
+}
+
+pub fn write(
+    queue: &wgpu::Queue,
+    texture: &wgpu::Texture,
+    mip_level: u32,
+    origin: wgpu::Origin3d,
+    pixels: &RgbaImage,
+) {
+    queue.write_texture(
+        wgpu::TexelCopyTextureInfo { texture, mip_level, origin, aspect: wgpu::TextureAspect::All },
+        pixels,
+        wgpu::TexelCopyBufferLayout {
+            offset: 0,
+            bytes_per_row: Some(4 * pixels.width()),
+            rows_per_image: None,
+        },
+        wgpu::Extent3d { width: pixels.width(), height: pixels.height(), depth_or_array_layers: 1 },
+    );
+}

@@ -1,0 +1,56 @@
+use crate::Error;
+use std::sync::{Arc, OnceLock};
+
+/// A graphics device.
+#[derive(Clone)]
+pub struct Gpu {
+    pub(super) adapter: wgpu::Adapter,
+    pub(super) device: wgpu::Device,
+    pub(super) queue: wgpu::Queue,
+    /// The first thing that the driver complained of. wgpu would panic instead.
+    failure: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    /// The best device that there is, which may be a software one. Needs no display.
+    pub fn offscreen() -> Result<Self, Error> {
+        Self::open(
+            &wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env()),
+            None,
+        )
+    }
+
+    pub(super) fn open(
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface>,
+    ) -> Result<Self, Error> {
+        let power_preference =
+            wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance);
+        let options = wgpu::RequestAdapterOptions {
+            power_preference,
+            compatible_surface: surface,
+            ..Default::default()
+        };
+        let adapter = pollster::block_on(instance.request_adapter(&options))
+            .map_err(|why| Error::NoGpu(why.to_string()))?;
+        let required_limits =
+            wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
+        let device = adapter
+            .request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() });
+        let (device, queue) =
+            pollster::block_on(device).map_err(|why| Error::NoGpu(why.to_string()))?;
+        let failure = Arc::new(OnceLock::new());
+        let noted = failure.clone();
+        device.on_uncaptured_error(Arc::new(move |error| drop(noted.set(error.to_string()))));
+        Ok(Self { adapter, device, queue, failure })
+    }
+
+    /// The name of the device.
+    pub fn name(&self) -> String {
+        self.adapter.get_info().name
+    }
+
+    pub(super) fn check(&self) -> Result<(), Error> {
+        self.failure.get().map_or(Ok(()), |why| Err(Error::Gpu(why.clone())))
+    }
+}

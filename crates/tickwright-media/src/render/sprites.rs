@@ -1,0 +1,122 @@
+//! SVG and PNG files as pixels.
+
+use crate::Error;
+use crate::assets::{self, Asset};
+use egui::load::{ImageLoadResult, ImageLoader, ImagePoll, LoadError, SizeHint};
+use resvg::{tiny_skia, usvg};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use tickwright_sim::{Files, Vec2};
+
+/// A larger picture is scaled down to this, which fits a page of the atlas.
+pub const LARGEST: u32 = 2032;
+
+/// One picture, with its colours multiplied by its opacity.
+pub struct Bitmap {
+    pub pixels: image::RgbaImage,
+    /// Its top left corner from its pivot, and its size, in world units.
+    pub corner: Vec2,
+    pub size: Vec2,
+}
+
+/// Every sprite among a game's files, by name in lower case.
+///
+/// An SVG's `viewBox` is in world units around its pivot, and its `width` and `height` say how
+/// many pixels it gets. A PNG's pivot is its centre, and each pixel is a unit.
+#[derive(Clone, Default)]
+pub struct Sprites(pub(super) Arc<BTreeMap<String, Bitmap>>);
+
+impl Sprites {
+    /// Reads `assets/textures/`.
+    pub fn load(files: &dyn Files) -> Result<Self, Error> {
+        let decode = |asset: &Asset| {
+            if asset.path.ends_with(".svg") {
+                rasterise(&asset.bytes)
+            } else {
+                decode_png(&asset.bytes)
+            }
+        };
+        Ok(Self(Arc::new(assets::decode_all(files, "assets/textures", &["svg", "png"], decode)?)))
+    }
+
+    /// The names of the sprites.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.keys().map(String::as_str)
+    }
+}
+
+fn rasterise(bytes: &[u8]) -> Result<Bitmap, String> {
+    let text = std::str::from_utf8(bytes).map_err(|_| "it is not UTF-8 text")?;
+    let parsing = usvg::roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
+    let document = usvg::roxmltree::Document::parse_with_options(text, parsing)
+        .map_err(|why| why.to_string())?;
+    let mut resolvers = usvg::Resolvers::default();
+    // By default an `<image>` could name any file on the machine.
+    resolvers.image_href.resolve_string = Box::new(|_, _, _| None);
+    let tree = usvg::Tree::from_xmltree(&document, &usvg::Options::default(), &resolvers);
+    let tree = tree.map_err(|why| why.to_string())?;
+    let natural = Vec2::new(tree.size().width(), tree.size().height());
+    let pixels =
+        (natural * (LARGEST as f32 / natural.max_element()).min(1.0)).round().max(Vec2::ONE);
+    let mut pixmap =
+        tiny_skia::Pixmap::new(pixels.x as u32, pixels.y as u32).ok_or("it has no size")?;
+    resvg::render(
+        &tree,
+        tiny_skia::Transform::from_scale(pixels.x / natural.x, pixels.y / natural.y),
+        &mut pixmap.as_mut(),
+    );
+    let view_box = document.root_element().attribute("viewBox").unwrap_or_default();
+    let (corner, size) = match view_box
+        .split([' ', ',', '\t', '\n'])
+        .filter_map(|number| number.parse().ok())
+        .collect::<Vec<f32>>()[..]
+    {
+        [x, y, width, height] => (Vec2::new(x, y), Vec2::new(width, height)),
+        _ => (natural / -2.0, natural),
+    };
+    let pixels = image::RgbaImage::from_raw(pixmap.width(), pixmap.height(), pixmap.take())
+        .expect("four bytes a pixel");
+    Ok(Bitmap { pixels, corner, size })
+}
+
+fn decode_png(bytes: &[u8]) -> Result<Bitmap, String> {
+    let decoded = image::load_from_memory_with_format(bytes, image::ImageFormat::Png);
+    let mut pixels = decoded.map_err(|why| why.to_string())?.into_rgba8();
+    for image::Rgba([colour @ .., opacity]) in pixels.pixels_mut() {
+        *colour =
+            colour.map(|channel| ((u16::from(channel) * u16::from(*opacity) + 127) / 255) as u8);
+    }
+    let size = Vec2::new(pixels.width() as f32, pixels.height() as f32);
+    if size.max_element() > LARGEST as f32 {
+        let fitted = (size * LARGEST as f32 / size.max_element()).max(Vec2::ONE);
+        pixels = image::imageops::thumbnail(&pixels, fitted.x as u32, fitted.y as u32);
+    }
+    Ok(Bitmap { pixels, corner: size / -2.0, size })
+}
+
+/// Lets egui show a sprite as `sprite://NAME`.
+pub struct SpriteLoader(pub Sprites);
+
+impl ImageLoader for SpriteLoader {
+    fn id(&self) -> &str {
+        egui::generate_loader_id!(SpriteLoader)
+    }
+
+    fn load(&self, _: &egui::Context, uri: &str, _: SizeHint) -> ImageLoadResult {
+        let name = uri.strip_prefix("sprite://").ok_or(LoadError::NotSupported)?;
+        let stand_in = super::atlas::stand_in();
+        let pixels = &self.0.0.get(&name.to_lowercase()).unwrap_or(&stand_in).pixels;
+        let size = [pixels.width() as usize, pixels.height() as usize];
+        Ok(ImagePoll::Ready {
+            image: Arc::new(egui::ColorImage::from_rgba_premultiplied(size, pixels)),
+        })
+    }
+
+    fn forget(&self, _: &str) {}
+
+    fn forget_all(&self) {}
+
+    fn byte_size(&self) -> usize {
+        0
+    }
+}

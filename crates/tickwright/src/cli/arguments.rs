@@ -1,0 +1,140 @@
+//! The command line that every game has.
+
+use crate::settings::{Resolution, Volume};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use std::path::PathBuf;
+
+#[derive(Parser)]
+#[command(about = "With no command, opens the main menu.", long_about = None)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub run: RunOptions,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Play a local match: you in the first seat, bots in the rest
+    Play(MatchOptions),
+    /// Host a match and play in it; it starts when every seat is filled
+    Host {
+        /// Where to listen [default: every interface, on the settings' port]
+        #[arg(long, value_name = "ADDR:PORT")]
+        listen: Option<String>,
+        #[command(flatten)]
+        options: MatchOptions,
+    },
+    /// Join a match, also one that is under way
+    Join {
+        #[arg(value_name = "ADDR:PORT")]
+        address: String,
+        /// Watch without taking a seat
+        #[arg(long)]
+        spectate: bool,
+    },
+    /// Run a match between bots as fast as possible, with no window
+    Sim(MatchOptions),
+    /// Play a replay; with --headless, check it flat out
+    Replay {
+        file: PathBuf,
+        /// Start at this tick
+        #[arg(long, value_name = "TICK")]
+        seek: Option<u64>,
+    },
+    /// Compare two saves or replays; exits with 1 if they differ
+    Diff { a: PathBuf, b: PathBuf },
+    /// Print the game data that a match would use, as JSON
+    Data(MatchOptions),
+}
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Match options")]
+pub struct MatchOptions {
+    /// One of the game's maps, or a map file [default: one that fits the seats]
+    #[arg(long, value_name = "NAME|FILE")]
+    pub map: Option<String>,
+    /// The seed of the world and the bots [default: 0 for sim, otherwise random]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// Seats in all [default: 2]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
+    pub players: Option<u16>,
+    /// How many of the seats the host's bots fill
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub bots: u16,
+    /// How guests deal with latency
+    #[arg(long, value_enum, default_value_t)]
+    pub net: Net,
+    /// Ticks from an input to its effect [default: 2 online, growing with latency in lockstep]
+    #[arg(long, value_name = "TICKS", value_parser = clap::value_parser!(u8).range(..=120))]
+    pub input_delay: Option<u8>,
+    /// Go on from a save, or from the end of a replay
+    #[arg(long, value_name = "SAVE", conflicts_with = "map")]
+    pub load: Option<PathBuf>,
+}
+
+#[derive(ValueEnum, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Net {
+    /// Everyone waits for every input
+    #[default]
+    Lockstep,
+    /// Guests run ahead and rewind; nobody waits
+    Rollback,
+}
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = "Options for any run")]
+pub struct RunOptions {
+    /// Where settings, saves and replays live [default: the platform's folder]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub home: Option<PathBuf>,
+    /// A settings file to use instead of the one in the home folder
+    #[arg(long, global = true, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// Lay a folder over the game's files; repeatable
+    #[arg(long = "mod", global = true, value_name = "DIR")]
+    pub mods: Vec<PathBuf>,
+    /// The name that other players see
+    #[arg(long, global = true)]
+    pub name: Option<String>,
+    /// No window and no sound
+    #[arg(long, global = true)]
+    pub headless: bool,
+    /// Let the game's bot play your seat
+    #[arg(long, global = true)]
+    pub bot: bool,
+    /// Stop once this tick is confirmed
+    #[arg(long, global = true, value_name = "N")]
+    pub ticks: Option<u64>,
+    /// Write a replay
+    #[arg(long, global = true, value_name = "FILE")]
+    pub record: Option<PathBuf>,
+    /// Write the final world as a save
+    #[arg(long, global = true, value_name = "FILE")]
+    pub save: Option<PathBuf>,
+    /// Write a line `TICK HASH` for each confirmed tick
+    #[arg(long, global = true, value_name = "FILE")]
+    pub hash_log: Option<PathBuf>,
+    /// Draw the last tick as a player would see it; needs no display
+    #[arg(long, global = true, value_name = "FILE.png")]
+    pub screenshot: Option<PathBuf>,
+    /// Simulate every tick again from a copy and from bytes, and fail on a difference
+    #[arg(long, global = true)]
+    pub sync_test: bool,
+    /// End standard output with a line of JSON about the match
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// The size of the window and of screenshots
+    #[arg(long, global = true, value_name = "WxH")]
+    pub resolution: Option<Resolution>,
+    /// Fill the screen
+    #[arg(long, global = true, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    pub fullscreen: Option<bool>,
+    /// The volume, from 0 to 100
+    #[arg(long, global = true, value_name = "N")]
+    pub volume: Option<Volume>,
+    /// Play no sound
+    #[arg(long, global = true, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    pub mute: Option<bool>,
+}

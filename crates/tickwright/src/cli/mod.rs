@@ -1,0 +1,140 @@
+//! From a command line to an exit code.
+
+mod arguments;
+mod output;
+
+use crate::Error;
+use crate::run::{Launcher, Match, Summary, Venue};
+use arguments::{Arguments, Command};
+pub use arguments::{MatchOptions, Net, RunOptions};
+use clap::{CommandFactory, FromArgMatches};
+#[cfg(feature = "client")]
+pub use output::to_json;
+use std::process::ExitCode;
+use std::sync::Arc;
+use tickwright_net::Comparison;
+use tickwright_sim::Program;
+
+pub fn main(program: Arc<dyn Program>) -> ExitCode {
+    let info = program.info();
+    let matches = Arguments::command().name(info.name).version(info.version).get_matches();
+    let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    output::start_logging();
+    crate::run::catch_interrupts();
+    execute(program, arguments).unwrap_or_else(|error| {
+        tracing::error!("{error}");
+        ExitCode::from(if matches!(error, Error::Usage(_)) { 2 } else { 1 })
+    })
+}
+
+fn execute(
+    program: Arc<dyn Program>,
+    Arguments { command, run }: Arguments,
+) -> Result<ExitCode, Error> {
+    let mut launcher = Launcher::new(program, run)?;
+    let command = match command {
+        None if launcher.options.headless => Command::Sim(MatchOptions::default()),
+        None => match why_no_window() {
+            Some(why) => {
+                tracing::info!(
+                    "{why}, so here is a match between bots (`sim`); see --help for more"
+                );
+                Command::Sim(MatchOptions::default())
+            }
+            None => return show(launcher, None),
+        },
+        Some(command) => command,
+    };
+    let windowed = !launcher.options.headless
+        && matches!(
+            command,
+            Command::Play(_) | Command::Host { .. } | Command::Join { .. } | Command::Replay { .. }
+        );
+    if let Some(why) = why_no_window().filter(|_| windowed) {
+        return Err(Error::about(why, "add --headless to run without a window"));
+    }
+    launcher.windowed = windowed;
+    let game = match command {
+        Command::Play(options) => launcher.start(&options, &Venue::Local)?,
+        Command::Sim(options) => launcher.start(&options, &Venue::FlatOut)?,
+        Command::Host { listen, options } => launcher.start(&options, &Venue::Online(listen))?,
+        Command::Join { address, spectate } => launcher.join(&address, spectate)?,
+        Command::Replay { file, seek } => launcher.replay(&file, seek)?,
+        Command::Data(options) => {
+            let data = launcher.program.describe(launcher.new_world(&options, 0)?.content());
+            return output::print(format_args!("{:#}", output::to_json(&data)))
+                .map(|()| ExitCode::SUCCESS);
+        }
+        Command::Diff { a, b } => {
+            let files = [launcher.open_replay(&a)?, launcher.open_replay(&b)?];
+            for (path, file) in [a, b].iter().zip(&files) {
+                file.warnings()
+                    .iter()
+                    .for_each(|warning| tracing::warn!("{}: {warning}", path.display()));
+                tracing::info!(
+                    "{} holds ticks {} to {}",
+                    path.display(),
+                    file.first(),
+                    file.last()
+                );
+            }
+            let comparison = tickwright_net::compare(files)?;
+            output::print(&comparison)?;
+            return Ok(ExitCode::from(u8::from(matches!(comparison, Comparison::Different(..)))));
+        }
+    };
+    if windowed { show(launcher, Some(game)) } else { conclude(&launcher, Some(game.run(&mut ()))) }
+}
+
+#[cfg(feature = "client")]
+fn why_no_window() -> Option<&'static str> {
+    let set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    (cfg!(all(unix, not(target_os = "macos"))) && !set("DISPLAY") && !set("WAYLAND_DISPLAY"))
+        .then_some("there is no display")
+}
+
+#[cfg(feature = "client")]
+fn show(launcher: Launcher, game: Option<Match>) -> Result<ExitCode, Error> {
+    let (launcher, summary) = crate::client::show(launcher, game)?;
+    conclude(&launcher, summary)
+}
+
+#[cfg(feature = "client")]
+use crate::client::screenshot;
+
+#[cfg(not(feature = "client"))]
+const NO_CLIENT: &str = "this build has no graphics";
+
+#[cfg(not(feature = "client"))]
+fn why_no_window() -> Option<&'static str> {
+    Some(NO_CLIENT)
+}
+
+#[cfg(not(feature = "client"))]
+fn show(_: Launcher, _: Option<Match>) -> Result<ExitCode, Error> {
+    Err(Error::about("cannot open a window", NO_CLIENT))
+}
+
+#[cfg(not(feature = "client"))]
+fn screenshot(_: &Launcher, _: &Summary, path: &std::path::Path) -> Result<(), Error> {
+    Err(Error::writing(path, NO_CLIENT))
+}
+
+/// Writes and prints what the options ask for. One thing that fails does not cost the others.
+fn conclude(launcher: &Launcher, summary: Option<Summary>) -> Result<ExitCode, Error> {
+    let Some(mut summary) = summary else { return Ok(ExitCode::SUCCESS) };
+    let mut failures = std::mem::take(&mut summary.failures);
+    if let Some(world) = &summary.world {
+        let options = &launcher.options;
+        failures.extend(options.save.as_deref().and_then(|path| launcher.save(world, path).err()));
+        failures.extend(
+            options
+                .screenshot
+                .as_deref()
+                .and_then(|path| screenshot(launcher, &summary, path).err()),
+        );
+        failures.extend(output::report(world, &summary.status, options.json).err());
+    }
+    failures.iter().for_each(|error| tracing::error!("{error}"));
+    Ok(ExitCode::from(u8::from(!failures.is_empty())))
+}

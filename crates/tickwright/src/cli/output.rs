@@ -1,0 +1,111 @@
+//! What goes to standard output and standard error.
+
+use crate::Error;
+use serde_json::{Value, json};
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
+use tickwright_net::Status;
+use tickwright_sim::World;
+use tracing::{Event, Level, Subscriber};
+use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields, format::Writer};
+use tracing_subscriber::{filter::Targets, layer::SubscriberExt, registry::LookupSpan};
+
+/// A line is its message, after `warning:` or `error:` if it is one.
+struct Plain;
+
+impl<S: Subscriber + for<'a> LookupSpan<'a>, N: for<'a> FormatFields<'a> + 'static>
+    FormatEvent<S, N> for Plain
+{
+    fn format_event(
+        &self,
+        context: &FmtContext<S, N>,
+        mut line: Writer,
+        event: &Event,
+    ) -> std::fmt::Result {
+        match *event.metadata().level() {
+            Level::ERROR => line.write_str("error: ")?,
+            Level::WARN => line.write_str("warning: ")?,
+            _ => {}
+        }
+        context.format_fields(line.by_ref(), event)?;
+        writeln!(line)
+    }
+}
+
+pub fn start_logging() {
+    // These would let any stranger's packet, or any X server's quirk, fill the log.
+    let quiet = ["quinn_proto", "winit", "calloop"]
+        .map(|target| (target, tracing::level_filters::LevelFilter::OFF));
+    let lines = tracing_subscriber::fmt::layer()
+        .event_format(Plain)
+        .with_writer(std::io::stderr)
+        .log_internal_errors(false);
+    let subscriber = tracing_subscriber::registry()
+        .with(lines)
+        .with(Targets::new().with_default(Level::INFO).with_targets(quiet));
+    // A game that has set up its own logging keeps it.
+    let _ = tracing::subscriber::set_global_default(subscriber);
+}
+
+/// Prints a line. A reader that has had enough, such as `head`, is no failure.
+pub fn print(line: impl Display) -> Result<(), Error> {
+    match writeln!(std::io::stdout(), "{line}") {
+        Err(why) if why.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::about("cannot write to standard output", why))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn to_json(value: &Option<tickwright_sim::Value>) -> Value {
+    /// Writes a number that was an `f32` as one: 0.9, not 0.8999999761581421.
+    fn shorten(value: &mut Value) {
+        match value {
+            Value::Number(number) => {
+                let single = number
+                    .as_f64()
+                    .filter(|&double| number.is_f64() && f64::from(double as f32) == double);
+                *number = single
+                    .and_then(|double| (double as f32).to_string().parse().ok())
+                    .unwrap_or(number.clone());
+            }
+            Value::Array(items) => items.iter_mut().for_each(shorten),
+            Value::Object(fields) => fields.values_mut().for_each(shorten),
+            _ => {}
+        }
+    }
+    let mut json = serde_json::to_value(value).unwrap_or_default();
+    shorten(&mut json);
+    json
+}
+
+/// Says how the match stands at its last confirmed tick.
+pub fn report(world: &World, status: &Status, as_json: bool) -> Result<(), Error> {
+    let (tick, hash, winner) = (
+        world.tick(),
+        format!("{:016x}", world.hash()),
+        world.outcome().map(|outcome| outcome.winner),
+    );
+    let how = match winner {
+        Some(Some(team)) => format!("team {team} won"),
+        Some(None) => "a draw".into(),
+        None => "stopped".into(),
+    };
+    let seconds = tick.seconds() as u64;
+    tracing::info!("{how} at tick {tick} ({}:{:02}), hash {hash}", seconds / 60, seconds % 60);
+    if !as_json {
+        return Ok(());
+    }
+    let stats = Some(to_json(&world.describe_resource("stats"))).filter(|stats| !stats.is_null());
+    print(json!({
+        "ticks": tick.0,
+        "hash": hash,
+        "finished": winner.is_some(),
+        "winner": winner.flatten(),
+        "entities": world.entity_count(),
+        "desyncs": status.counters.desyncs,
+        "rollbacks": status.counters.rollbacks,
+        "late_inputs": status.counters.late_inputs,
+        "stats": stats.unwrap_or(json!({})),
+    }))
+}

@@ -1,0 +1,198 @@
+//! One picture after another, with no window in sight: input goes in, and a canvas, an overlay
+//! and sound come out.
+
+use super::input::{Input, Listener};
+use super::scenes::Scene;
+use super::{shell::Shell, stage::Stage, style, widgets};
+use crate::Error;
+use crate::run::{Launcher, Match};
+use std::time::Instant;
+use tickwright_media::{Mixer, Overlay, Sprites};
+use tickwright_sim::{Actions, Canvas, Soundscape, Vec2};
+
+pub struct App {
+    pub shell: Shell,
+    pub scene: Scene,
+    pub ui: egui::Context,
+    pub canvas: Canvas,
+    pub overlay: Overlay,
+    /// `None` when there is no sound device.
+    pub mixer: Option<Mixer>,
+    /// Bots playing behind the menus.
+    backdrop: Option<Stage>,
+    backdrop_failed: bool,
+    last_picture: Instant,
+}
+
+impl App {
+    /// Starts in `game`, or else at the main menu.
+    pub fn new(launcher: Launcher, game: Option<Match>) -> Result<Self, Error> {
+        let (sprites, input) = (Sprites::load(&launcher.files)?, Input::new(&launcher)?);
+        let ui = style::context(launcher.program.info().theme, &sprites);
+        let stage = game.map(|game| Stage::new(&*launcher.program, game)).transpose()?;
+        let message = launcher
+            .settings
+            .broken
+            .clone()
+            .map(|why| (format!("Using the default settings. {why}"), true));
+        Ok(Self {
+            scene: if stage.is_some() { Scene::lobby() } else { Scene::Menu },
+            shell: Shell {
+                launcher,
+                input,
+                sprites,
+                stage,
+                summary: None,
+                message,
+                viewport: Vec2::ONE,
+                quit: false,
+            },
+            ui,
+            canvas: Canvas::new(Vec2::ONE),
+            overlay: Overlay::default(),
+            mixer: None,
+            backdrop: None,
+            backdrop_failed: false,
+            last_picture: Instant::now(),
+        })
+    }
+
+    /// Follows the match. It is called also while no picture is wanted.
+    pub fn poll(&mut self, now: Instant) {
+        if let Some(stage) = &mut self.shell.stage {
+            stage.refresh(now);
+            self.shell.quit |=
+                stage.summary.is_some() && self.shell.launcher.options.ticks.is_some();
+        }
+        if let Some(next) = self.scene.follow_match(&mut self.shell) {
+            self.switch(next);
+        }
+    }
+
+    fn switch(&mut self, next: Scene) {
+        self.scene.exit(&mut self.shell);
+        self.scene = next;
+        self.scene.enter(&mut self.shell);
+        self.shell.input.listener = self.scene.listener();
+        if let Some(focused) = self.ui.memory(|memory| memory.focused()) {
+            self.ui.memory_mut(|memory| memory.surrender_focus(focused));
+        }
+        if let Some(mixer) =
+            self.mixer.as_mut().filter(|_| matches!(self.scene, Scene::Menu | Scene::Lobby(_)))
+        {
+            mixer.forget_cues();
+        }
+    }
+
+    /// Makes the next picture, `viewport` pixels in size.
+    pub fn frame(
+        &mut self,
+        now: Instant,
+        viewport: Vec2,
+        mut raw: egui::RawInput,
+    ) -> egui::PlatformOutput {
+        let seconds = now
+            .saturating_duration_since(std::mem::replace(&mut self.last_picture, now))
+            .as_secs_f32();
+        self.canvas.reset(viewport);
+        self.shell.viewport = viewport.max(Vec2::ONE);
+        self.poll(now);
+        self.shell.input.steer_cursor(&self.ui, viewport, seconds.min(0.1));
+        let actions = self.control();
+        if actions.pressed("fullscreen") {
+            self.shell.launcher.settings.current.fullscreen ^= true;
+        }
+
+        raw.events.append(&mut self.shell.input.ui_events);
+        let mut next = None;
+        let output = self.ui.clone().run_ui(raw, |ui| {
+            next = next.take().or_else(|| self.scene.show(ui, &mut self.shell, &actions));
+            self.shell
+                .input
+                .pad_cursor(ui.ctx())
+                .into_iter()
+                .for_each(|at| widgets::cursor(ui, at));
+        });
+        if let Some(next) = next {
+            self.switch(next);
+        }
+        let listener = self.scene.listener();
+        if std::mem::replace(&mut self.shell.input.listener, listener) == Listener::Game
+            && listener != Listener::Game
+        {
+            self.shell.input.devices.release_all();
+        }
+        self.present(now);
+        self.overlay.update(&self.ui, output)
+    }
+
+    /// Reads the devices, and lets the game turn them into orders.
+    fn control(&mut self) -> Actions {
+        let Shell { input, stage, viewport, .. } = &mut self.shell;
+        let watching = |stage: &&mut Stage| {
+            stage.status().seat.is_none() || stage.status().paused || stage.summary.is_some()
+        };
+        // A tap waits for a tick only if one is coming to take it.
+        let used = stage
+            .as_mut()
+            .filter(|stage| !watching(stage))
+            .map_or(u64::MAX, |stage| stage.used_reading());
+        let (actions, reading) = input.devices.read(&input.bindings, used);
+        if let Some(stage) = stage {
+            let labels = input.labels();
+            let orders = stage
+                .view(*viewport, &labels)
+                .map(|(view, presenter)| presenter.control(&view, &actions));
+            orders.into_iter().for_each(|orders| stage.order(orders, reading));
+        }
+        actions
+    }
+
+    /// Fills the canvas and updates the sound.
+    fn present(&mut self, now: Instant) {
+        self.tend_backdrop(now);
+        let (labels, volumes, viewport) =
+            (self.shell.input.labels(), self.shell.volumes(), self.shell.viewport);
+        let (mut soundscape, mut cues) = (Soundscape::default(), &[][..]);
+        if let Some((view, presenter)) =
+            self.shell.stage.as_mut().and_then(|stage| stage.view(viewport, &labels))
+        {
+            presenter.draw(&view, &mut self.canvas);
+            presenter.sound(&view, &mut soundscape);
+            cues = view.cues;
+        } else if let Some((view, presenter)) =
+            self.backdrop.as_mut().and_then(|stage| stage.view(viewport, &labels))
+        {
+            presenter.draw(&view, &mut self.canvas);
+        }
+        if !self.scene.is_in_play() {
+            soundscape = Soundscape::default();
+            soundscape.music = Some("menu".into());
+        } else if !matches!(self.scene, Scene::Play(_)) {
+            soundscape.muffle = 1.0;
+        }
+        soundscape.play.extend(widgets::take_sounds(&self.ui));
+        if let Some(mixer) = &mut self.mixer {
+            mixer.set_volumes(volumes);
+            mixer.update(&soundscape, cues, &self.canvas);
+        }
+    }
+
+    fn tend_backdrop(&mut self, now: Instant) {
+        if self.shell.stage.as_ref().is_some_and(|stage| stage.world().is_some()) {
+            self.backdrop = None;
+            return;
+        }
+        if let Some(summary) = self.backdrop.as_ref().and_then(|stage| stage.summary.as_ref()) {
+            (self.backdrop_failed, self.backdrop) = (!summary.failures.is_empty(), None);
+        }
+        if self.backdrop.is_none() && !self.backdrop_failed {
+            let launcher = &self.shell.launcher;
+            self.backdrop = self
+                .shell
+                .report(launcher.backdrop().and_then(|game| Stage::new(&*launcher.program, game)));
+            self.backdrop_failed = self.backdrop.is_none();
+        }
+        self.backdrop.iter_mut().for_each(|stage| stage.refresh(now));
+    }
+}

@@ -1,0 +1,221 @@
+//! Shares the player's keys, mouse and gamepads between the menus and the game. The menus, and
+//! the HUD under the pointer, get first refusal.
+
+use crate::Error;
+use crate::run::Launcher;
+use std::collections::HashMap;
+use tickwright_media::{Bindings, Control, Devices, KeyLabels, Pad};
+use tickwright_sim::Vec2;
+use winit::event::MouseButton;
+
+/// The engine's own actions, which come after the game's.
+const ACTIONS: [(&str, &str); 6] = [
+    ("menu", "Escape PadStart"),
+    ("chat", "Enter"),
+    ("fullscreen", "F11"),
+    ("replay_pause", "Space PadNorth"),
+    ("replay_back", "Comma PadLeft"),
+    ("replay_forward", "Period PadRight"),
+];
+/// Picture heights a second, with the stick pushed all the way.
+const CURSOR_SPEED: f32 = 1.1;
+
+/// Where a press goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Listener {
+    Menus,
+    Game,
+    /// The settings, which want a control for an action.
+    Capture,
+}
+
+pub struct Input {
+    pub devices: Devices,
+    pub bindings: Bindings,
+    pub key_labels: KeyLabels,
+    pub listener: Listener,
+    pub captured: Option<Control>,
+    /// What gamepads did, in egui's terms.
+    pub ui_events: Vec<egui::Event>,
+    /// In pixels.
+    pointer: Option<Vec2>,
+    /// Whether a gamepad moved the pointer last, so that it has to be drawn.
+    pad_points: bool,
+    pad: HashMap<Pad, f32>,
+}
+
+impl Input {
+    pub fn new(launcher: &Launcher) -> Result<Self, Error> {
+        Ok(Self {
+            devices: Devices::default(),
+            bindings: bindings(launcher)?,
+            key_labels: KeyLabels::default(),
+            listener: Listener::Menus,
+            captured: None,
+            ui_events: Vec::new(),
+            pointer: None,
+            pad_points: false,
+            pad: HashMap::new(),
+        })
+    }
+
+    /// Each action, and what to call its first control.
+    pub fn labels(&self) -> Vec<(&'static str, String)> {
+        self.bindings
+            .iter()
+            .filter_map(|(action, controls)| Some((action, self.key_labels.of(*controls.first()?))))
+            .collect()
+    }
+
+    /// The mouse has moved.
+    pub fn point(&mut self, pointer: Option<Vec2>) {
+        (self.pointer, self.pad_points) = (pointer, false);
+        self.devices.point(pointer);
+    }
+
+    /// Where to draw a gamepad's cursor, in egui's points.
+    pub fn pad_cursor(&self, ui: &egui::Context) -> Option<egui::Pos2> {
+        self.ui_pointer(ui).filter(|_| self.pad_points && self.listener == Listener::Game)
+    }
+
+    fn ui_pointer(&self, ui: &egui::Context) -> Option<egui::Pos2> {
+        self.pointer.map(|pixel| egui::pos2(pixel.x, pixel.y) / ui.pixels_per_point())
+    }
+
+    fn points_at_hud(&self, ui: &egui::Context) -> bool {
+        self.ui_pointer(ui)
+            .and_then(|at| ui.layer_id_at(at))
+            .is_some_and(|layer| layer.order != egui::Order::Background)
+    }
+
+    pub fn scroll(&mut self, ui: &egui::Context, notches: f32) {
+        if self.listener == Listener::Game && !self.points_at_hud(ui) {
+            self.devices.scroll(notches);
+        }
+    }
+
+    /// A key or a mouse button has moved. Returns whether egui may have the event.
+    pub fn press(&mut self, ui: &egui::Context, control: Control, down: bool) -> bool {
+        let is_mouse = matches!(control, Control::Mouse(_));
+        if down && self.listener == Listener::Capture {
+            self.captured.get_or_insert(control);
+            return false;
+        }
+        let for_game = self.listener == Listener::Game && !(is_mouse && self.points_at_hud(ui));
+        if for_game || !down || self.is_bound(control, Some("fullscreen")) {
+            self.devices.set(control, f32::from(u8::from(down)));
+        }
+        !for_game || is_mouse || !down
+    }
+
+    fn is_bound(&self, control: Control, to: Option<&str>) -> bool {
+        self.bindings.iter().any(|(action, controls)| {
+            to.is_none_or(|to| to == action) && controls.contains(&control)
+        })
+    }
+
+    /// Part of a gamepad has moved.
+    pub fn push(&mut self, ui: &egui::Context, part: Pad, value: f32) {
+        let (was_down, down) =
+            (self.pad.insert(part, value).is_some_and(|was| was >= 0.5), value >= 0.5);
+        let for_game = self.listener == Listener::Game;
+        self.devices.set(Control::Pad(part), if for_game { value } else { 0.0 });
+        if was_down == down {
+            return;
+        }
+        match self.listener {
+            Listener::Capture if down => drop(self.captured.get_or_insert(Control::Pad(part))),
+            Listener::Menus if down => {
+                self.ui_events.extend(menu_key(part).into_iter().flat_map(tap))
+            }
+            Listener::Game if !self.is_bound(Control::Pad(part), None) => {
+                self.click(ui, part, down)
+            }
+            _ => {}
+        }
+    }
+
+    /// Two buttons that the game has no use for stand in for the mouse's.
+    fn click(&mut self, ui: &egui::Context, part: Pad, pressed: bool) {
+        let (mouse, button) = match part {
+            Pad::South => (MouseButton::Left, egui::PointerButton::Primary),
+            Pad::East => (MouseButton::Right, egui::PointerButton::Secondary),
+            _ => return,
+        };
+        self.press(ui, Control::Mouse(mouse), pressed);
+        let click = |pos| egui::Event::PointerButton {
+            pos,
+            button,
+            pressed,
+            modifiers: egui::Modifiers::NONE,
+        };
+        self.ui_events.extend(self.ui_pointer(ui).map(click));
+    }
+
+    /// Lets the right stick move the pointer, unless the game has a use for it.
+    pub fn steer_cursor(&mut self, ui: &egui::Context, viewport: Vec2, seconds: f32) {
+        let value = |part: Pad| {
+            self.pad
+                .get(&part)
+                .filter(|_| !self.is_bound(Control::Pad(part), None))
+                .copied()
+                .unwrap_or(0.0)
+        };
+        let push = Vec2::new(
+            value(Pad::AimRight) - value(Pad::AimLeft),
+            value(Pad::AimDown) - value(Pad::AimUp),
+        );
+        if push != Vec2::ZERO && self.listener == Listener::Game {
+            // A light push gives fine aim.
+            let moved = self.pointer.unwrap_or(viewport / 2.0)
+                + push * push.length() * CURSOR_SPEED * viewport.y * seconds;
+            self.point(Some(moved.clamp(Vec2::ZERO, viewport)));
+            self.pad_points = true;
+            self.ui_events.extend(self.ui_pointer(ui).map(egui::Event::PointerMoved));
+        }
+    }
+}
+
+fn menu_key(part: Pad) -> Option<egui::Key> {
+    Some(match part {
+        Pad::Up | Pad::MoveUp => egui::Key::ArrowUp,
+        Pad::Down | Pad::MoveDown => egui::Key::ArrowDown,
+        Pad::Left | Pad::MoveLeft => egui::Key::ArrowLeft,
+        Pad::Right | Pad::MoveRight => egui::Key::ArrowRight,
+        Pad::South => egui::Key::Enter,
+        Pad::East | Pad::Start => egui::Key::Escape,
+        _ => return None,
+    })
+}
+
+pub fn tap(key: egui::Key) -> [egui::Event; 2] {
+    [true, false].map(|pressed| egui::Event::Key {
+        key,
+        physical_key: None,
+        pressed,
+        repeat: false,
+        modifiers: egui::Modifiers::NONE,
+    })
+}
+
+/// The game's and the engine's actions, with the player's changes.
+pub fn bindings(launcher: &Launcher) -> Result<Bindings, Error> {
+    let info = launcher.program.info();
+    let ours =
+        ACTIONS.iter().filter(|(ours, _)| info.actions.iter().all(|(theirs, _)| theirs != ours));
+    let all: Vec<_> = info.actions.iter().chain(ours).copied().collect();
+    let mut bindings = Bindings::parse(&all)
+        .map_err(|why| Error::about(format_args!("{}'s ACTIONS", info.name), why))?;
+    for (action, names) in &launcher.settings.current.bindings {
+        match bindings.controls_mut(action) {
+            Some(controls) => {
+                *controls = names.iter().filter_map(|name| name.0.parse().ok()).collect()
+            }
+            None => tracing::warn!(
+                "settings: unknown key `bindings.{}`; the game has no such action",
+                action.escape_debug()
+            ),
+        }
+    }
+    Ok(bindings)
+}

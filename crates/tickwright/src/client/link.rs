@@ -1,0 +1,155 @@
+//! A match running on a thread of its own, and the copies of its state that the window draws.
+
+use crate::Error;
+use crate::run::{Audience, Match, Summary};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::JoinHandle;
+use std::time::Instant;
+use tickwright_net::{Notice, PresentedCue, Request, Session, Status};
+use tickwright_sim::World;
+
+/// News beyond this is dropped while the window is not looking.
+const NOTICE_LIMIT: usize = 200;
+
+/// The match as of its last update.
+#[derive(Default)]
+pub struct Snapshot {
+    /// The tick before the newest, and the newest.
+    pub worlds: Option<[World; 2]>,
+    pub cues: Vec<PresentedCue>,
+    pub status: Status,
+    /// When the newest tick was due.
+    pub ticked_at: Option<Instant>,
+    /// The number of the last reading of the devices that a tick has used.
+    pub used_reading: u64,
+    pub notices: Vec<Notice>,
+    /// Whether `worlds` and `cues` are newer than the window's.
+    fresh: bool,
+}
+
+pub struct Link {
+    requests: Sender<(Request, Option<u64>)>,
+    waker: mio::Waker,
+    shared: Arc<Mutex<Snapshot>>,
+    thread: Option<JoinHandle<Summary>>,
+}
+
+/// The match thread's end.
+struct Publisher {
+    requests: Receiver<(Request, Option<u64>)>,
+    shared: Arc<Mutex<Snapshot>>,
+    last_reading: u64,
+    /// The tick and the count of steps when the worlds were last copied.
+    published: Option<(u64, u64)>,
+}
+
+fn lock(shared: &Mutex<Snapshot>) -> MutexGuard<'_, Snapshot> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Link {
+    pub fn start(game: Match) -> Result<Self, Error> {
+        let ((requests, receiver), shared, waker) =
+            (channel(), Arc::<Mutex<Snapshot>>::default(), game.waker()?);
+        let mut publisher = Publisher {
+            requests: receiver,
+            shared: shared.clone(),
+            last_reading: 0,
+            published: None,
+        };
+        let thread = std::thread::Builder::new()
+            .name("match".into())
+            .spawn(move || game.run(&mut publisher));
+        Ok(Self {
+            requests,
+            waker,
+            shared,
+            thread: Some(thread.map_err(|why| Error::about("cannot start the match", why))?),
+        })
+    }
+
+    /// `reading` is the number of the reading of the devices that it came from.
+    pub fn request(&self, request: Request, reading: Option<u64>) {
+        // Both fail only when the match is over. Orders are not due before the next tick anyway.
+        let _ = self.requests.send((request, reading));
+        if reading.is_none() {
+            let _ = self.waker.wake();
+        }
+    }
+
+    /// Brings `ours` up to date, adding to its notices.
+    pub fn read(&self, ours: &mut Snapshot) {
+        let mut theirs = lock(&self.shared);
+        if std::mem::take(&mut theirs.fresh) {
+            std::mem::swap(&mut ours.worlds, &mut theirs.worlds);
+            std::mem::swap(&mut ours.cues, &mut theirs.cues);
+        }
+        ours.status.clone_from(&theirs.status);
+        (ours.ticked_at, ours.used_reading) = (theirs.ticked_at, theirs.used_reading);
+        ours.notices.append(&mut theirs.notices);
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.thread.as_ref().is_none_or(JoinHandle::is_finished)
+    }
+
+    /// Leaves the match and waits for its files and goodbyes. Only the first call has a summary.
+    pub fn finish(&mut self) -> Option<Summary> {
+        self.request(Request::Leave, None);
+        self.thread.take()?.join().ok()
+    }
+}
+
+impl Drop for Link {
+    fn drop(&mut self) {
+        self.finish();
+    }
+}
+
+impl Audience for Publisher {
+    fn instruct(&mut self, session: &mut Session) {
+        for (request, reading) in self.requests.try_iter() {
+            self.last_reading = reading.unwrap_or(self.last_reading);
+            session.request(request);
+        }
+    }
+
+    fn observe(
+        &mut self,
+        session: &Session,
+        status: &Status,
+        notices: &mut Vec<Notice>,
+        epoch: Instant,
+    ) {
+        let mut shared = lock(&self.shared);
+        if status.counters.inputs_taken != shared.status.counters.inputs_taken {
+            shared.used_reading = self.last_reading;
+        }
+        shared.status.clone_from(status);
+        shared.ticked_at = Some(epoch + status.ticked_at);
+        let room = NOTICE_LIMIT.saturating_sub(shared.notices.len());
+        shared.notices.extend(notices.drain(..).take(room));
+
+        let Some(timeline) = session.timeline() else { return };
+        // At the end, a guess beyond the last tick is of no interest.
+        let newest = session
+            .confirmed_world()
+            .filter(|_| status.phase > tickwright_net::Phase::Playing)
+            .unwrap_or(timeline.world());
+        let version = Some((newest.tick().0, timeline.steps()));
+        if std::mem::replace(&mut self.published, version) != version {
+            let before = timeline.at(newest.tick() - 1).unwrap_or(newest);
+            match &mut shared.worlds {
+                Some(worlds) => worlds
+                    .iter_mut()
+                    .zip([before, newest])
+                    .for_each(|(copy, world)| copy.clone_from(world)),
+                empty => *empty = Some([before.clone(), newest.clone()]),
+            }
+            shared.cues.clear();
+            shared.cues.extend(timeline.cues());
+            shared.fresh = true;
+        }
+    }
+}

@@ -1,0 +1,17 @@
+//! The window, its menus, and a match as the player sees and hears it.
+
+mod app;
+mod input;
+mod link;
+mod scenes;
+mod screenshot;
+mod shell;
+mod stage;
+mod style;
+#[cfg(test)]
+mod tests;
+mod widgets;
+mod window;
+
+pub use screenshot::screenshot;
+pub use window::show;

@@ -1,0 +1,32 @@
+use super::{Scene, Shell, files, settings};
+use crate::client::widgets::{button, default_button, message, panel};
+
+pub fn show(ui: &mut egui::Ui, shell: &mut Shell) -> Option<Scene> {
+    let stopped = shell.stage.as_ref().is_some_and(|stage| stage.status().paused);
+    panel(ui, if stopped { "Paused" } else { "The match goes on" }, 320.0, |ui| {
+        let resume =
+            default_button(ui, "Resume") || ui.input(|input| input.key_pressed(egui::Key::Escape));
+        if button(ui, "Save the match").clicked() {
+            save(shell);
+        }
+        let chosen = [
+            resume.then_some(Scene::Play(None)),
+            button(ui, "Settings").clicked().then(|| Scene::Settings(settings::Form::new(true))),
+            button(ui, "Leave the match").clicked().then_some(Scene::Menu),
+        ];
+        message(ui, &shell.message);
+        chosen.into_iter().flatten().next()
+    })
+}
+
+fn save(shell: &mut Shell) {
+    let Some(world) = shell.stage.as_ref().and_then(|stage| stage.world()) else { return };
+    let saved = shell
+        .launcher
+        .home
+        .fresh_path("saves", "save")
+        .and_then(|path| shell.launcher.save(world, &path).map(|()| path));
+    if let Some(path) = shell.report(saved) {
+        shell.message = Some((format!("Saved as {}", files::stem(&path)), false));
+    }
+}

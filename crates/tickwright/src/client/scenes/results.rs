@@ -1,0 +1,49 @@
+use super::{Scene, Shell};
+use crate::client::widgets::{accent, clock, default_button, message, panel, title_case};
+use egui::{RichText, Ui};
+use serde_json::Value;
+
+pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Scene> {
+    let Some(summary) = shell.stage.as_ref().and_then(|stage| stage.summary.as_ref()) else {
+        return Some(Scene::Menu);
+    };
+    let (program, world) = (&shell.launcher.program, summary.world.as_ref());
+    let our_team = world.zip(summary.status.seat).map(|(world, seat)| program.team(world, seat));
+    let title = match world.and_then(|world| world.outcome()).map(|outcome| outcome.winner) {
+        Some(Some(team)) if our_team == Some(team) => "Victory".into(),
+        Some(Some(_)) if our_team.is_some() => "Defeat".into(),
+        Some(Some(team)) => format!("Team {team} wins"),
+        Some(None) => "A draw".into(),
+        None if world.is_none() => "Could not join".into(),
+        None => "The match has stopped".into(),
+    };
+    panel(ui, &title, 400.0, |ui| {
+        if let Some(world) = world {
+            let winner = world.outcome().and_then(|outcome| outcome.winner);
+            let winners = world
+                .seats()
+                .zip(&summary.status.roster)
+                .filter(|(seat, _)| Some(program.team(world, *seat)) == winner);
+            let names: Vec<String> =
+                winners.map(|(_, occupant)| occupant.to_string()).take(4).collect();
+            if !names.is_empty() {
+                figure(ui, "Won by", &names.join(", "));
+            }
+            figure(ui, "Time", &clock(world.tick()));
+            if let Value::Object(stats) = crate::cli::to_json(&world.describe_resource("stats")) {
+                stats
+                    .iter()
+                    .filter(|(_, value)| value.is_number())
+                    .for_each(|(name, value)| figure(ui, &title_case(name), &value.to_string()));
+            }
+        }
+        summary.failures.iter().for_each(|failure| message(ui, &Some((failure.to_string(), true))));
+        ui.add_space(8.0);
+        default_button(ui, "Main menu").then_some(Scene::Menu)
+    })
+}
+
+fn figure(ui: &mut Ui, name: &str, value: &str) {
+    let value = RichText::new(value).size(19.0).color(accent(ui));
+    egui::Sides::new().show(ui, |ui| ui.label(name), |ui| ui.label(value));
+}

@@ -1,0 +1,107 @@
+use super::{Scene, Shell, files};
+use crate::cli::{MatchOptions, Net};
+use crate::client::widgets::{
+    back_button, button, choice, default_button, field, message, panel, title_case,
+};
+use crate::run::Venue;
+use std::path::PathBuf;
+use tickwright_sim::Files;
+
+/// The menu offers no more seats than this; the command line does.
+const MOST_SEATS: u16 = 16;
+
+#[derive(Clone)]
+pub struct Form {
+    online: bool,
+    options: MatchOptions,
+    /// The game's maps by name, and the player's by path.
+    maps: Vec<Option<String>>,
+    port: String,
+}
+
+impl Form {
+    pub fn new(shell: &Shell, online: bool) -> Self {
+        let built_in =
+            shell.launcher.files.list("maps").into_iter().map(|path| files::stem(path.as_ref()));
+        let own = files::newest_first(&shell.launcher.home.path("maps"), "json")
+            .into_iter()
+            .map(|path| path.display().to_string());
+        Self {
+            online,
+            options: MatchOptions {
+                players: Some(2.min(shell.launcher.program.info().max_seats)),
+                ..MatchOptions::default()
+            },
+            maps: [None].into_iter().chain(built_in.chain(own).map(Some)).collect(),
+            port: shell.launcher.settings.current.network.udp_port.to_string(),
+        }
+    }
+
+    pub fn show(&mut self, ui: &mut egui::Ui, shell: &mut Shell) -> Option<Scene> {
+        panel(ui, if self.online { "Host a match" } else { "Play against bots" }, 440.0, |ui| {
+            self.show_options(ui, shell);
+            ui.add_space(8.0);
+            let (start, load, back) = (
+                default_button(ui, "Start"),
+                button(ui, "Load a saved match").clicked(),
+                back_button(ui, "Back"),
+            );
+            message(ui, &shell.message);
+            let started = start.then(|| self.start(shell, None)).flatten();
+            started
+                .or(load.then(|| Scene::Files(files::List::saves(shell, self.clone()))))
+                .or(back.then_some(Scene::Menu))
+        })
+    }
+
+    fn show_options(&mut self, ui: &mut egui::Ui, shell: &mut Shell) {
+        let options = &mut self.options;
+        if self.maps.len() > 1 {
+            let name = |map: &Option<String>| {
+                map.as_ref()
+                    .map_or("Any that fits".into(), |map| title_case(&files::stem(map.as_ref())))
+            };
+            choice(ui, "Map", &mut options.map, &self.maps, name);
+        }
+        let seats: Vec<u16> =
+            (1..=shell.launcher.program.info().max_seats.min(MOST_SEATS)).collect();
+        let players = options.players.get_or_insert(2);
+        choice(ui, "Players", players, &seats, u16::to_string);
+        if self.online {
+            options.bots = options.bots.min(*players - 1);
+            choice(
+                ui,
+                "Of those, bots",
+                &mut options.bots,
+                &(0..*players).collect::<Vec<_>>(),
+                u16::to_string,
+            );
+            let name =
+                |net: &Net| if *net == Net::Lockstep { "Lockstep" } else { "Rollback" }.into();
+            choice(ui, "Netcode", &mut options.net, &[Net::Lockstep, Net::Rollback], name);
+            field(ui, "Your name", &mut shell.launcher.settings.current.name, "");
+            field(ui, "UDP port", &mut self.port, "7777");
+        }
+    }
+
+    /// Starts a new match, or the one saved at `load`.
+    pub fn start(&self, shell: &mut Shell, load: Option<PathBuf>) -> Option<Scene> {
+        let bad_port = |_| {
+            crate::Error::about(
+                format_args!("bad port {:?}", self.port),
+                "it must be a number from 0 to 65535",
+            )
+        };
+        shell.launcher.settings.current.network.udp_port =
+            shell.report(self.port.trim().parse().map_err(bad_port))?;
+        let options = MatchOptions {
+            players: self.options.players.filter(|_| load.is_none()),
+            load,
+            ..self.options.clone()
+        };
+        let game = shell
+            .launcher
+            .start(&options, &if self.online { Venue::Online(None) } else { Venue::Local });
+        shell.enter(game).then(Scene::lobby)
+    }
+}

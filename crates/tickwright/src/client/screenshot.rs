@@ -1,0 +1,35 @@
+use super::{input::Input, stage::age_cues, style};
+use crate::run::{Launcher, Summary};
+use crate::{Error, home};
+use std::path::Path;
+use tickwright_media::{Gpu, Overlay, Renderer, Sprites};
+use tickwright_sim::{Canvas, Seat, Vec2, View};
+
+/// egui measures in one pass what it places in the next.
+const HUD_PASSES: u8 = 4;
+
+/// Draws the last tick of a match as a player would see it, with no window. Where nobody had a
+/// seat, that is the player of the first.
+pub fn screenshot(launcher: &Launcher, summary: &Summary, path: &Path) -> Result<(), Error> {
+    let Some(world) = &summary.world else { return Ok(()) };
+    let resolution = launcher.settings.current.resolution;
+    let viewport = Vec2::new(resolution.0 as f32, resolution.1 as f32);
+    let (sprites, labels) = (Sprites::load(&launcher.files)?, Input::new(launcher)?.labels());
+    let cues: Vec<_> = age_cues(&summary.cues, world.tick(), 1.0).collect();
+    let mut view = View::new(world, viewport);
+    (view.seat, view.cues, view.labels) = (summary.status.seat.or(Some(Seat(0))), &cues, &labels);
+
+    let (mut presenter, mut canvas, mut overlay) =
+        (launcher.program.presenter(), Canvas::new(viewport), Overlay::default());
+    presenter.draw(&view, &mut canvas);
+    let ui = style::context(launcher.program.info().theme, &sprites);
+    for pass in 0..HUD_PASSES {
+        let output = ui.run_ui(style::offscreen_input(viewport, pass.into()), |ui| {
+            drop(presenter.hud(&view, ui))
+        });
+        overlay.update(&ui, output);
+    }
+    let picture =
+        Renderer::new(Gpu::offscreen()?, None, &sprites)?.capture(&canvas, &mut overlay)?;
+    home::write_whole(path, &tickwright_media::encode_png(&picture))
+}

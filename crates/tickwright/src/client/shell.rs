@@ -1,0 +1,59 @@
+//! What every scene can reach.
+
+use super::{input::Input, stage::Stage};
+use crate::Error;
+use crate::run::{Launcher, Match, Summary};
+use tickwright_media::{Sprites, Volumes};
+use tickwright_sim::Vec2;
+
+pub struct Shell {
+    pub launcher: Launcher,
+    pub input: Input,
+    pub sprites: Sprites,
+    /// The match that the player is in.
+    pub stage: Option<Stage>,
+    /// What is left of the last one.
+    pub summary: Option<Summary>,
+    /// Something to tell the player in the present scene, and whether it is a failure.
+    pub message: Option<(String, bool)>,
+    pub viewport: Vec2,
+    pub quit: bool,
+}
+
+impl Shell {
+    /// Enters a match, or shows why not.
+    pub fn enter(&mut self, game: Result<Match, Error>) -> bool {
+        self.leave();
+        self.stage = self.report(game.and_then(|game| Stage::new(&*self.launcher.program, game)));
+        self.stage.is_some()
+    }
+
+    pub fn leave(&mut self) {
+        if let Some(stage) = self.stage.take() {
+            self.summary = stage.finish();
+        }
+    }
+
+    /// Shows the player a failure.
+    pub fn report<T>(&mut self, result: Result<T, Error>) -> Option<T> {
+        result.inspect_err(|error| self.message = Some((error.to_string(), true))).ok()
+    }
+
+    pub fn save_settings(&mut self) {
+        let saved = self
+            .launcher
+            .settings
+            .save()
+            .inspect_err(|error| tracing::warn!("the settings were not saved: {error}"));
+        self.report(saved);
+    }
+
+    pub fn volumes(&self) -> Volumes {
+        let audio = &self.launcher.settings.current.audio;
+        // Squared, so that half way sounds about half as loud.
+        let [master, effects, music, ambience] =
+            [audio.volume, audio.effects, audio.music, audio.ambience]
+                .map(|volume| (volume.0 / 100.0).powi(2));
+        Volumes { master: if audio.mute { 0.0 } else { master }, effects, music, ambience }
+    }
+}

@@ -1,0 +1,128 @@
+//! A match as the window shows it.
+
+use super::link::{Link, Snapshot};
+use crate::Error;
+use crate::run::{Match, Summary};
+use std::collections::VecDeque;
+use std::net::SocketAddr;
+use std::time::Instant;
+use tickwright_net::{Notice, Phase, PresentedCue, Request, Status, TICK};
+use tickwright_sim::{LiveCue, Presenter, Program, TICK_SECONDS, Tick, Vec2, View, World};
+
+const LOG_LINES: usize = 8;
+/// A cue is dropped from the view at this age, in seconds.
+const CUE_LIFE: f32 = 4.0;
+
+pub struct Stage {
+    link: Link,
+    snapshot: Snapshot,
+    presenter: Box<dyn Presenter>,
+    cues: Vec<LiveCue>,
+    blend: f32,
+    /// Seconds since the last picture, and since the match ended.
+    elapsed: f32,
+    aftermath: f32,
+    drawn_at: Option<Instant>,
+    /// Chat and news, with when each came.
+    pub log: VecDeque<(Instant, Notice)>,
+    pub listening: Option<SocketAddr>,
+    /// Set once the match is over.
+    pub summary: Option<Summary>,
+}
+
+/// The cues as they stand `past` ticks after `tick`.
+pub fn age_cues(cues: &[PresentedCue], tick: Tick, past: f32) -> impl Iterator<Item = LiveCue> {
+    let age = move |cue: &PresentedCue| (tick.since(cue.tick) as f32 + past) * TICK_SECONDS;
+    cues.iter()
+        .map(move |cue| LiveCue::new(cue.cue, age(cue), cue.id))
+        .filter(|cue| cue.age < CUE_LIFE)
+}
+
+impl Stage {
+    pub fn new(program: &dyn Program, game: Match) -> Result<Self, Error> {
+        Ok(Self {
+            listening: game.listening,
+            link: Link::start(game)?,
+            snapshot: Snapshot::default(),
+            presenter: program.presenter(),
+            cues: Vec::new(),
+            blend: 1.0,
+            elapsed: 0.0,
+            aftermath: 0.0,
+            drawn_at: None,
+            log: VecDeque::new(),
+            summary: None,
+        })
+    }
+
+    /// Catches up with the match, for a picture at `now`.
+    pub fn refresh(&mut self, now: Instant) {
+        if self.summary.is_none() && self.link.is_over() {
+            self.summary = self.link.finish();
+        }
+        self.link.read(&mut self.snapshot);
+        self.log.extend(self.snapshot.notices.drain(..).map(|notice| (now, notice)));
+        self.log.drain(..self.log.len().saturating_sub(LOG_LINES));
+        let Some([_, world]) = &self.snapshot.worlds else { return };
+        self.elapsed =
+            self.drawn_at.replace(now).map_or(0.0, |then| (now - then).as_secs_f32().min(0.25));
+        let status = &self.snapshot.status;
+        let since = self
+            .snapshot
+            .ticked_at
+            .map_or(1.0, |then| now.saturating_duration_since(then).div_duration_f32(TICK));
+        let running = status.phase == Phase::Playing && !status.paused;
+        self.blend = if running {
+            (since * status.playhead.map_or(1.0, |playhead| playhead.speed)).min(1.0)
+        } else {
+            1.0
+        };
+        // Smoke clears although no more ticks come.
+        self.aftermath += if status.phase > Phase::Playing { self.elapsed } else { 0.0 };
+        self.cues.clear();
+        self.cues.extend(age_cues(
+            &self.snapshot.cues,
+            world.tick(),
+            self.blend + self.aftermath / TICK_SECONDS,
+        ));
+    }
+
+    pub fn status(&self) -> &Status {
+        &self.snapshot.status
+    }
+
+    pub fn world(&self) -> Option<&World> {
+        self.snapshot.worlds.as_ref().map(|[_, world]| world)
+    }
+
+    pub fn used_reading(&self) -> u64 {
+        self.snapshot.used_reading
+    }
+
+    pub fn request(&self, request: Request) {
+        self.link.request(request, None);
+    }
+
+    /// Sends orders that came from this reading of the devices.
+    pub fn order(&self, orders: tickwright_sim::Intent, reading: u64) {
+        self.link.request(Request::Orders(orders), Some(reading));
+    }
+
+    /// The game's own view of the present picture, once there is a world.
+    pub fn view<'a>(
+        &'a mut self,
+        viewport: Vec2,
+        labels: &'a [(&'static str, String)],
+    ) -> Option<(View<'a>, &'a mut dyn Presenter)> {
+        let [before, world] = self.snapshot.worlds.as_ref()?;
+        let mut view = View::new(world, viewport);
+        (view.before, view.blend, view.elapsed) = (before, self.blend, self.elapsed);
+        (view.seat, view.cues, view.labels) = (self.snapshot.status.seat, &self.cues, labels);
+        Some((view, &mut *self.presenter))
+    }
+
+    /// Leaves the match, if it is still going.
+    pub fn finish(mut self) -> Option<Summary> {
+        self.link.finish().or(self.summary)
+    }
+}

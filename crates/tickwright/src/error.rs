@@ -1,0 +1,43 @@
+use std::fmt::Display;
+use std::path::Path;
+
+/// Anything that stops a run. Its text names the file, field or peer at fault.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The options do not go together.
+    #[error("{0}")]
+    Usage(String),
+    /// Something is wrong with a file, an address or a device.
+    #[error("{subject}: {why}")]
+    About {
+        /// Which.
+        subject: String,
+        /// What.
+        why: String,
+    },
+    /// Game data or a world is unusable.
+    #[error(transparent)]
+    Sim(#[from] tickwright_sim::Error),
+    /// A match cannot go on.
+    #[error(transparent)]
+    Net(#[from] tickwright_net::Error),
+    /// There is no picture.
+    #[cfg(feature = "client")]
+    #[error(transparent)]
+    Media(#[from] tickwright_media::Error),
+}
+
+impl Error {
+    pub(crate) fn about(subject: impl Display, why: impl Display) -> Self {
+        Self::About { subject: subject.to_string(), why: why.to_string() }
+    }
+
+    pub(crate) fn reading(path: &Path, why: impl Display) -> Self {
+        Self::about(format_args!("cannot read {}", path.display()), why)
+    }
+
+    pub(crate) fn writing(path: &Path, why: impl Display) -> Self {
+        Self::about(format_args!("cannot write {}", path.display()), why)
+    }
+}

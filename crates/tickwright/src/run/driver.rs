@@ -1,0 +1,179 @@
+//! The loop that gives a session its packets and its time. It owns the socket and waits for
+//! nothing else, so a slow or hidden window cannot hold a match up.
+
+use super::outputs::Outputs;
+use crate::Error;
+use std::io::ErrorKind;
+use std::net::SocketAddr;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+use tickwright_net::{Notice, Phase, PresentedCue, Request, Session, Status};
+use tickwright_sim::World;
+
+/// The longest sleep, which is how soon an interrupt is noticed.
+const NAP: Duration = Duration::from_millis(50);
+/// The most packets read before ticks get their turn.
+const PACKETS_AT_ONCE: usize = 1024;
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Makes Ctrl-C and SIGTERM end matches in good order. A second one ends the process at once.
+pub fn catch_interrupts() {
+    let handler = || {
+        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+            std::process::exit(130);
+        }
+    };
+    if let Err(why) = ctrlc::set_handler(handler) {
+        tracing::warn!("an interrupt will not end the match in good order: {why}");
+    }
+}
+
+pub fn interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}
+
+/// Whoever watches and steers a match.
+pub trait Audience {
+    /// Passes on the player's wishes, just before an update.
+    fn instruct(&mut self, _session: &mut Session) {}
+    /// Sees the result of an update. Session time counts from `epoch`.
+    fn observe(
+        &mut self,
+        _session: &Session,
+        _status: &Status,
+        _notices: &mut Vec<Notice>,
+        _epoch: Instant,
+    ) {
+    }
+}
+
+impl Audience for () {}
+
+/// A match that is ready to run.
+pub struct Match {
+    session: Session,
+    socket: Option<mio::net::UdpSocket>,
+    poll: mio::Poll,
+    outputs: Outputs,
+    /// The address or the file to name if it fails.
+    pub subject: Option<String>,
+    /// Where it listens, if we host it.
+    pub listening: Option<SocketAddr>,
+}
+
+/// What is left of a match.
+pub struct Summary {
+    /// At the last confirmed tick.
+    pub world: Option<World>,
+    pub status: Status,
+    #[cfg_attr(
+        not(feature = "client"),
+        expect(dead_code, reason = "only a screenshot shows them")
+    )]
+    pub cues: Vec<PresentedCue>,
+    pub failures: Vec<Error>,
+}
+
+fn system(why: std::io::Error) -> Error {
+    Error::about("cannot wait for packets", why)
+}
+
+impl Match {
+    pub fn new(
+        session: Session,
+        socket: Option<std::net::UdpSocket>,
+        outputs: Outputs,
+    ) -> Result<Self, Error> {
+        let poll = mio::Poll::new().map_err(system)?;
+        let watch = |socket: std::net::UdpSocket| {
+            socket.set_nonblocking(true)?;
+            let mut socket = mio::net::UdpSocket::from_std(socket);
+            poll.registry()
+                .register(&mut socket, mio::Token(0), mio::Interest::READABLE)
+                .map(|()| socket)
+        };
+        let socket = socket.map(watch).transpose().map_err(system)?;
+        Ok(Self { session, socket, poll, outputs, subject: None, listening: None })
+    }
+
+    pub fn local_address(&self) -> Option<SocketAddr> {
+        self.socket.as_ref()?.local_addr().ok()
+    }
+
+    /// Lets another thread cut the loop's sleep short.
+    #[cfg(feature = "client")]
+    pub fn waker(&self) -> Result<mio::Waker, Error> {
+        mio::Waker::new(self.poll.registry(), mio::Token(1)).map_err(system)
+    }
+
+    pub fn run(mut self, audience: &mut dyn Audience) -> Summary {
+        let (epoch, mut events, mut packet) =
+            (Instant::now(), mio::Events::with_capacity(4), Vec::new());
+        let (mut leaving, mut waiting_for) = (false, None);
+        let status = loop {
+            let flooded = self.receive(epoch);
+            audience.instruct(&mut self.session);
+            if interrupted() && !std::mem::replace(&mut leaving, true) {
+                self.session.request(Request::Leave);
+            }
+            self.session.update(epoch.elapsed(), &mut self.outputs);
+            while let Some(to) = self.session.transmit(epoch.elapsed(), &mut packet) {
+                // A packet that cannot be sent is one more that was lost.
+                let _ = self.socket.as_ref().map(|socket| socket.send_to(&packet, to));
+            }
+            self.outputs.flush();
+            let status = self.session.status();
+            if status.waiting_for != waiting_for {
+                waiting_for.clone_from(&status.waiting_for);
+                waiting_for.iter().for_each(|name| tracing::info!("Waiting for {name}"));
+            }
+            audience.observe(&self.session, &status, &mut self.outputs.notices, epoch);
+            self.outputs.notices.clear();
+            if status.phase == Phase::Done {
+                break status;
+            }
+            let sleep = self.session.wake().saturating_sub(epoch.elapsed()).min(NAP);
+            if !flooded && !sleep.is_zero() {
+                // It fails when a signal arrives, which is as good a reason to wake as any.
+                let _ = self.poll.poll(&mut events, Some(sleep));
+            }
+        };
+        self.summarise(status)
+    }
+
+    /// Reads what has arrived; true if there is more.
+    fn receive(&mut self, epoch: Instant) -> bool {
+        let Some(socket) = &self.socket else { return false };
+        let mut packet = [0; 2048];
+        for _ in 0..PACKETS_AT_ONCE {
+            match socket.recv_from(&mut packet) {
+                Ok((size, from)) => self.session.handle(epoch.elapsed(), from, &packet[..size]),
+                Err(why) if why.kind() == ErrorKind::WouldBlock => return false,
+                // Such as a report that an earlier packet found nobody.
+                Err(_) => {}
+            }
+        }
+        true
+    }
+
+    fn summarise(self, status: Status) -> Summary {
+        let blame = |why: &tickwright_net::Error| match &self.subject {
+            Some(subject) => Error::about(subject, why),
+            None => why.clone().into(),
+        };
+        let cues = self.session.timeline().into_iter().flat_map(|timeline| timeline.cues());
+        Summary {
+            world: self.session.confirmed_world().cloned(),
+            cues: cues.filter(|cue| cue.tick <= status.confirmed).copied().collect(),
+            failures: self
+                .session
+                .failure()
+                .map(blame)
+                .into_iter()
+                .chain(self.outputs.finish())
+                .collect(),
+            status,
+        }
+    }
+}

@@ -1,0 +1,251 @@
+//! Setting up a match as the options ask.
+
+use super::outputs::Outputs;
+use super::{Match, address, probe::probe};
+use crate::Error;
+use crate::cli::{MatchOptions, Net, RunOptions};
+use crate::home::{self, Home};
+use crate::settings::SettingsFile;
+use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+use tickwright_mods::Vfs;
+use tickwright_net::{HostOptions, JoinOptions, Mode, Pilot, Replay, Request, Session};
+use tickwright_sim::{MapChoice, Occupant, Program, Setup, Tick, World};
+
+const MAP_LIMIT_MIB: u64 = 16;
+const REPLAY_LIMIT_MIB: u64 = 1024;
+
+/// Where a match that we host is played.
+pub enum Venue {
+    /// Against bots.
+    Local,
+    /// Between bots, as fast as possible.
+    FlatOut,
+    /// With guests, listening on this address or the usual one.
+    Online(Option<String>),
+}
+
+/// What every match of this process shares.
+pub struct Launcher {
+    pub program: Arc<dyn Program>,
+    pub options: RunOptions,
+    pub home: Home,
+    pub settings: SettingsFile,
+    pub files: Vfs,
+    /// Whether somebody is looking. Then matches are recorded, and replays take their time.
+    pub windowed: bool,
+}
+
+impl Launcher {
+    pub fn new(program: Arc<dyn Program>, options: RunOptions) -> Result<Self, Error> {
+        let home = Home::new(options.home.clone(), program.info().name);
+        let path = options.config.clone().unwrap_or_else(|| home.path("settings.json"));
+        let settings = SettingsFile::load(path, options.config.is_some(), |settings| {
+            settings.name = options.name.clone().unwrap_or(std::mem::take(&mut settings.name));
+            settings.resolution = options.resolution.unwrap_or(settings.resolution);
+            settings.fullscreen = options.fullscreen.unwrap_or(settings.fullscreen);
+            settings.audio.volume = options.volume.unwrap_or(settings.audio.volume);
+            settings.audio.mute = options.mute.unwrap_or(settings.audio.mute);
+        })?;
+        let outputs: Vec<_> =
+            [&options.record, &options.save, &options.hash_log, &options.screenshot]
+                .into_iter()
+                .flatten()
+                .collect();
+        for (at, path) in outputs.iter().enumerate() {
+            home::expect_writable(path)?;
+            if outputs[..at].contains(path) {
+                return Err(Error::Usage(format!(
+                    "{} is named for two different outputs",
+                    path.display()
+                )));
+            }
+        }
+        let files = Vfs::new(program.files(), &options.mods)?;
+        Ok(Self { program, options, home, settings, files, windowed: false })
+    }
+
+    /// The world that a match with these options starts from.
+    pub fn new_world(&self, options: &MatchOptions, seed: u64) -> Result<World, Error> {
+        if let Some(path) = &options.load {
+            let mut file = self.open_replay(path)?;
+            file.warnings()
+                .iter()
+                .for_each(|warning| tracing::warn!("{}: {warning}", path.display()));
+            let world = file.world_at(file.last()).map_err(|why| Error::reading(path, why))?;
+            let seats = world.seats().len();
+            if options.players.is_some_and(|players| usize::from(players) != seats) {
+                return Err(Error::Usage(format!(
+                    "{} has {seats} seats, which --players cannot change",
+                    path.display()
+                )));
+            }
+            return Ok(world);
+        }
+        let (seats, info) = (options.players.unwrap_or(2), self.program.info());
+        if seats > info.max_seats {
+            return Err(Error::Usage(format!(
+                "--players {seats} is too many: {} has at most {} seats",
+                info.name, info.max_seats
+            )));
+        }
+        let map = match &options.map {
+            None => MapChoice::Any,
+            Some(path) if Path::new(path).is_file() || path.contains(['.', '/', '\\']) => {
+                MapChoice::File {
+                    path: path.clone(),
+                    bytes: home::read_limited(path.as_ref(), MAP_LIMIT_MIB)?,
+                }
+            }
+            Some(name) => MapChoice::Named(name.clone()),
+        };
+        let content = self.program.load(&self.files, &Setup::new(map, seats))?;
+        Ok(self.program.start(&content, seed, vec![Occupant::Empty; seats.into()])?)
+    }
+
+    /// Hosts a match.
+    pub fn start(&mut self, options: &MatchOptions, venue: &Venue) -> Result<Match, Error> {
+        let flat_out = matches!(venue, Venue::FlatOut);
+        let seed = options
+            .seed
+            .unwrap_or_else(|| if flat_out { 0 } else { u64::from_le_bytes(home::random()) });
+        let world = self.new_world(options, seed)?;
+        let seats = world.seats().len() as u16;
+        let free = seats - u16::from(!flat_out);
+        if options.bots > free {
+            return Err(Error::Usage(format!(
+                "--bots {} is too many: of {seats} seats (--players), {free} can go to bots",
+                options.bots
+            )));
+        }
+        let mut host = HostOptions::default();
+        host.mode = if options.net == Net::Rollback { Mode::Rollback } else { Mode::Lockstep };
+        host.player = (!flat_out).then(|| (self.settings.current.name.clone(), self.pilot(seed)));
+        (host.bots, host.seed, host.input_delay, host.flat_out) =
+            (free, seed, options.input_delay, flat_out);
+        host.last_tick = self.options.ticks.map(Tick);
+        let mut socket = None;
+        if let Venue::Online(listen) = venue {
+            let port = self.settings.current.network.udp_port;
+            let address =
+                listen.as_deref().map_or(Ok((Ipv4Addr::UNSPECIFIED, port).into()), |text| {
+                    address::resolve(text, port)
+                })?;
+            socket = Some(bind(address)?);
+            (host.online, host.bots, host.probe) = (true, options.bots, probe());
+        }
+        let session = Session::host(self.program.clone(), world, host)?;
+        let mut game =
+            Match::new(session, socket, self.outputs(self.windowed, options.load.as_deref())?)?;
+        game.listening = game.local_address();
+        game.listening.inspect(|address| tracing::info!("listening on {address}"));
+        Ok(game)
+    }
+
+    /// A match between bots that leaves no files, to show behind the menus.
+    #[cfg(feature = "client")]
+    pub fn backdrop(&self) -> Result<Match, Error> {
+        let mut host = HostOptions::default();
+        (host.bots, host.seed) =
+            (self.program.info().max_seats.min(2), u64::from_le_bytes(home::random()));
+        let world = self.new_world(
+            &MatchOptions { players: Some(host.bots), ..MatchOptions::default() },
+            host.seed,
+        )?;
+        let outputs = Outputs::new(self.program.clone(), self.home.clone(), None, None, false);
+        Match::new(Session::host(self.program.clone(), world, host)?, None, outputs)
+    }
+
+    pub fn join(&mut self, text: &str, spectate: bool) -> Result<Match, Error> {
+        let address = address::resolve(text, self.settings.current.network.udp_port)?;
+        let mut join = JoinOptions::default();
+        (join.name, join.spectate) = (self.settings.current.name.clone(), spectate);
+        (join.secret, join.probe) = (self.home.secret(), probe());
+        (join.pilot, join.last_tick) = (self.pilot(0), self.options.ticks.map(Tick));
+        let session = Session::join(self.program.clone(), Duration::ZERO, address, join)
+            .map_err(|why| Error::about(address, why))?;
+        let mut game = Match::new(
+            session,
+            Some(bind(address::facing(address))?),
+            self.outputs(self.windowed, None)?,
+        )?;
+        game.subject = Some(address.to_string());
+        Ok(game)
+    }
+
+    pub fn replay(&mut self, path: &Path, seek: Option<u64>) -> Result<Match, Error> {
+        let replay = self.open_replay(path)?;
+        let (last, held) = (self.options.ticks.map(Tick), replay.first()..=replay.last());
+        if let Some(seek) = seek.filter(|&seek| !held.contains(&Tick(seek))) {
+            return Err(Error::about(
+                path.display(),
+                format_args!(
+                    "cannot seek to tick {seek}; it holds ticks {} to {}",
+                    held.start(),
+                    held.end()
+                ),
+            ));
+        }
+        let session = if self.windowed {
+            Session::watch(replay, last)
+        } else {
+            Session::verify(replay, last)
+        };
+        let mut session = session.map_err(|why| Error::reading(path, why))?;
+        seek.inspect(|&tick| session.request(Request::Seek(Tick(tick))));
+        let mut game = Match::new(session, None, self.outputs(false, Some(path))?)?;
+        game.subject = Some(path.display().to_string());
+        Ok(game)
+    }
+
+    pub fn open_replay(&self, path: &Path) -> Result<Replay, Error> {
+        Replay::read(self.program.clone(), &home::read_limited(path, REPLAY_LIMIT_MIB)?)
+            .map_err(|why| Error::reading(path, why))
+    }
+
+    pub fn save(&self, world: &World, path: &Path) -> Result<(), Error> {
+        home::write_whole(path, &tickwright_net::encode_save(self.program.clone(), world))
+    }
+
+    fn pilot(&self, seed: u64) -> Pilot {
+        if self.options.bot { Pilot::Bot(seed) } else { Pilot::Person }
+    }
+
+    /// The files named on the command line go to the first match alone. `input` is a file that
+    /// the match was read from.
+    fn outputs(&mut self, always_record: bool, input: Option<&Path>) -> Result<Outputs, Error> {
+        let (record, hash_log) = (self.options.record.take(), self.options.hash_log.take());
+        let input = input.and_then(|input| input.canonicalize().ok());
+        if let Some(path) = record
+            .iter()
+            .chain(&hash_log)
+            .find(|path| input.is_some() && path.canonicalize().ok() == input)
+        {
+            return Err(Error::Usage(format!(
+                "{} is being read, so it cannot also be written",
+                path.display()
+            )));
+        }
+        let usual = || {
+            self.home
+                .fresh_path("replays", "replay")
+                .inspect_err(|error| tracing::warn!("{error}"))
+                .ok()
+        };
+        let record = record.or_else(|| always_record.then(usual)?);
+        Ok(Outputs::new(
+            self.program.clone(),
+            self.home.clone(),
+            record,
+            hash_log,
+            self.options.sync_test,
+        ))
+    }
+}
+
+fn bind(address: SocketAddr) -> Result<UdpSocket, Error> {
+    UdpSocket::bind(address)
+        .map_err(|why| Error::about(format_args!("cannot listen on {address}"), why))
+}

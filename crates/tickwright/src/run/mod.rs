@@ -1,0 +1,12 @@
+//! Matches in the real world: files, a socket and a clock around a session.
+
+mod address;
+mod driver;
+mod launcher;
+mod outputs;
+mod probe;
+
+#[cfg(feature = "client")]
+pub use driver::{Audience, interrupted};
+pub use driver::{Match, Summary, catch_interrupts};
+pub use launcher::{Launcher, Venue};

@@ -1,0 +1,155 @@
+//! What a match leaves behind as it runs: a replay, a hash log, desync reports and news.
+
+use crate::Error;
+use crate::home::{self, Home};
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::PathBuf;
+use std::sync::Arc;
+use tickwright_net::{Confirmed, Desync, Notice, Observer, Recorder, SyncTest};
+use tickwright_sim::{Program, Tick, World};
+
+/// A game that cannot stay in sync would otherwise fill the disk.
+const DESYNC_REPORTS: u32 = 5;
+
+pub struct Outputs {
+    program: Arc<dyn Program>,
+    home: Home,
+    recording: Output<Recorder<File>>,
+    hash_log: Output<BufWriter<File>>,
+    sync_test: Option<SyncTest>,
+    /// The last tick that was anchored or confirmed.
+    tick: Option<Tick>,
+    reports: u32,
+    /// News that nobody has taken yet.
+    pub notices: Vec<Notice>,
+}
+
+/// A file that is not touched until there is a world, so that a failed join costs no old file.
+/// If writing fails, the match goes on without it.
+struct Output<T> {
+    path: Option<PathBuf>,
+    writer: Option<T>,
+    failure: Option<Error>,
+}
+
+impl<T> Output<T> {
+    fn new(path: Option<PathBuf>) -> Self {
+        Self { path, writer: None, failure: None }
+    }
+
+    fn open(&mut self, wrap: impl FnOnce(File) -> T) {
+        let opened = self.path.as_ref().map(File::create).transpose();
+        let opened = opened.map(|file| self.writer = file.map(wrap));
+        self.note(opened);
+    }
+
+    fn write(&mut self, write: impl FnOnce(&mut T) -> io::Result<()>) {
+        let written = self.writer.as_mut().map_or(Ok(()), write);
+        self.note(written);
+    }
+
+    fn note(&mut self, result: io::Result<()>) {
+        if let (Err(why), Some(path)) = (result, &self.path) {
+            let error = Error::writing(path, why);
+            tracing::warn!("{error}; the match goes on without it");
+            (self.writer, self.failure) = (None, Some(error));
+        }
+    }
+}
+
+impl Outputs {
+    pub fn new(
+        program: Arc<dyn Program>,
+        home: Home,
+        record: Option<PathBuf>,
+        hash_log: Option<PathBuf>,
+        sync_test: bool,
+    ) -> Self {
+        Self {
+            sync_test: sync_test.then(|| SyncTest::new(program.clone())),
+            program,
+            home,
+            recording: Output::new(record),
+            hash_log: Output::new(hash_log),
+            tick: None,
+            reports: 0,
+            notices: Vec::new(),
+        }
+    }
+
+    pub fn flush(&mut self) {
+        self.hash_log.write(BufWriter::flush);
+    }
+
+    /// Completes the files, and returns what went wrong with them.
+    pub fn finish(mut self) -> Vec<Error> {
+        self.flush();
+        self.end_recording();
+        [self.recording.failure, self.hash_log.failure].into_iter().flatten().collect()
+    }
+
+    fn end_recording(&mut self) {
+        let finished = self.recording.writer.take().map(Recorder::finish).transpose();
+        self.recording.note(finished.map(drop));
+    }
+
+    fn write_report(&self, desync: &Desync) -> Result<PathBuf, Error> {
+        let folder = self.home.fresh_path("desyncs", &format!("tick-{}", desync.tick))?;
+        std::fs::create_dir(&folder).map_err(|why| Error::writing(&folder, why))?;
+        home::write_whole(&folder.join("report.txt"), format!("{desync}\n").as_bytes())?;
+        for (name, world) in
+            ["host.save", "guest.save"].into_iter().zip(desync.worlds.iter().flatten())
+        {
+            home::write_whole(
+                &folder.join(name),
+                &tickwright_net::encode_save(self.program.clone(), world),
+            )?;
+        }
+        Ok(folder)
+    }
+}
+
+impl Observer for Outputs {
+    fn anchored(&mut self, world: &World) -> Result<(), tickwright_net::Error> {
+        match self.tick.replace(world.tick()) {
+            None => {
+                self.recording.open(|file| Recorder::new(self.program.clone(), file));
+                self.hash_log.open(BufWriter::new);
+            }
+            // A recording cannot follow a seek.
+            Some(last) if last != world.tick() => self.end_recording(),
+            Some(_) => {}
+        }
+        self.recording.write(|recorder| recorder.keyframe(world));
+        self.sync_test.as_mut().map_or(Ok(()), |test| test.anchored(world))
+    }
+
+    fn confirmed(&mut self, confirmed: &Confirmed) -> Result<(), tickwright_net::Error> {
+        self.tick = Some(confirmed.tick);
+        self.recording.write(|recorder| recorder.frame(confirmed));
+        if let Some(world) = confirmed.world {
+            self.hash_log.write(|log| writeln!(log, "{} {:016x}", confirmed.tick, world.hash()));
+        }
+        self.sync_test.as_mut().map_or(Ok(()), |test| test.confirmed(confirmed))
+    }
+
+    fn notice(&mut self, notice: Notice) {
+        match &notice {
+            Notice::Desync(desync) if self.reports < DESYNC_REPORTS => {
+                self.reports += 1;
+                tracing::warn!("{desync}");
+                match self.write_report(desync) {
+                    Ok(folder) => {
+                        tracing::warn!("the report and both worlds are in {}", folder.display())
+                    }
+                    Err(error) => tracing::warn!("{error}"),
+                }
+            }
+            Notice::Desync(desync) => tracing::warn!("another desync at tick {}", desync.tick),
+            Notice::Warning(text) => tracing::warn!("{text}"),
+            other => tracing::info!("{other}"),
+        }
+        self.notices.push(notice);
+    }
+}

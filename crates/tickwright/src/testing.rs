@@ -1,0 +1,103 @@
+//! For a game's tests: matches with no window and no clock, alone or on a simulated network.
+
+use crate::{Bot, Canvas, Error, Game, Occupant, Orders, Seat, Vec2, View, World};
+use std::{marker::PhantomData, sync::Arc};
+pub use tickwright_net::{Conditions, HostOptions, JoinOptions, Journal, Lan, Mode, Phase, Pilot};
+pub use tickwright_net::{Counters, Notice, Request, Station, Status, Traffic};
+use tickwright_sim::{Frame, MapChoice, Setup};
+pub use tickwright_sim::{Program, program};
+
+/// The last world of the save or replay at `path`, which may still be being recorded.
+pub fn load<G: Game>(path: &std::path::Path) -> Result<World, Error> {
+    let bytes = std::fs::read(path).map_err(|why| Error::reading(path, why))?;
+    let mut file = tickwright_net::Replay::read(program::<G>(), &bytes)?;
+    Ok(file.world_at(file.last())?)
+}
+
+/// A match that a test steps by hand.
+pub struct Table<G> {
+    /// The game.
+    pub program: Arc<dyn Program>,
+    /// The world now.
+    pub world: World,
+    bots: Vec<Bot>,
+    next: Frame,
+    game: PhantomData<G>,
+}
+
+impl<G: Game> Table<G> {
+    /// A new match in which every seat stands still until it is given orders or a bot.
+    pub fn new(map: MapChoice, seats: u16, seed: u64) -> Result<Self, Error> {
+        Self::with_mods(map, seats, seed, &[])
+    }
+
+    /// The same, with these mod folders mounted.
+    pub fn with_mods(
+        map: MapChoice,
+        seats: u16,
+        seed: u64,
+        mods: &[std::path::PathBuf],
+    ) -> Result<Self, Error> {
+        let program = program::<G>();
+        let content =
+            program.load(&tickwright_mods::Vfs::new(G::files(), mods)?, &Setup::new(map, seats))?;
+        let world = program.start(&content, seed, vec![Occupant::Empty; seats.into()])?;
+        let next = Frame {
+            seats: world.seats().map(|seat| (seat, Occupant::Bot)).collect(),
+            ..Frame::default()
+        };
+        Ok(Self { program, world, bots: Vec::new(), next, game: PhantomData })
+    }
+
+    /// Has the game's bot play `seat` from now on.
+    pub fn add_bot(&mut self, seat: Seat, seed: u64) {
+        self.bots.push(Bot::new(seat, seed));
+    }
+
+    /// Gives a seat's orders for the next tick. Its input stays held.
+    pub fn order(&mut self, seat: Seat, orders: &Orders<G>) {
+        self.next.add(seat, orders.encode());
+    }
+
+    /// Gives one command for the next tick.
+    pub fn command(&mut self, seat: Seat, command: G::Command) {
+        let mut orders = Orders::<G>::default();
+        orders.command(command);
+        self.next.add(seat, tickwright_sim::Intent { input: None, ..orders.encode() });
+    }
+
+    /// Simulates `ticks` ticks, or fewer if the match ends. Panics if the rules do.
+    pub fn run(&mut self, ticks: u64) {
+        self.run_until(ticks, |_| false);
+    }
+
+    /// Like [`run`](Self::run), but stops as soon as `done`, and says whether it was.
+    pub fn run_until(&mut self, ticks: u64, mut done: impl FnMut(&World) -> bool) -> bool {
+        for _ in 0..ticks {
+            if self.world.outcome().is_some() {
+                break;
+            }
+            let mut frame = std::mem::take(&mut self.next);
+            for bot in &mut self.bots {
+                frame.add(
+                    bot.seat(),
+                    self.program.think(&self.world, bot).expect("the bot does not panic"),
+                );
+            }
+            self.program.step(&mut self.world, &frame).expect("the rules do not panic");
+            if done(&self.world) {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// What `game` draws for the player of `seat` at 1280×720.
+    pub fn draw(&self, game: &mut G, seat: Seat) -> Canvas {
+        let mut view = View::new(&self.world, Vec2::new(1280.0, 720.0));
+        view.seat = Some(seat);
+        let mut canvas = Canvas::new(view.viewport);
+        game.draw(&view, &mut canvas);
+        canvas
+    }
+}

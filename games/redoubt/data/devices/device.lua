@@ -1,0 +1,18 @@
+-- Runs before each device's own file. Rates are for each second; a negative one consumes.
+
+Mass = 60
+HitPoints = 150
+SelectionWidth = 60
+SelectionHeight = 60
+
+MetalProductionRate = 0
+EnergyProductionRate = 0
+MetalStorageCapacity = 0
+EnergyStorageCapacity = 0
+
+-- What its destruction does to its surroundings.
+DeviceSplashDamage = 0
+DeviceSplashDamageMaxRadius = 0
+StructureSplashDamage = 0
+StructureSplashDamageMaxRadius = 0
+DestroyEffect = "device_blast"

@@ -1,0 +1,315 @@
+//! The definitions with their types. The Lua files say what each field means.
+
+use super::{ProjectileId, limits, lua};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use tickwright::data::{Error, from_value};
+use tickwright::physics::Spring;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub struct Constants {
+    pub physics: Physics,
+    pub view: ViewLimits,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub struct Physics {
+    pub gravity: f32,
+    pub air_drag: f32,
+    pub ground_friction: f32,
+    pub limits: PhysicsLimits,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub struct PhysicsLimits {
+    pub structure_speed: f32,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub struct ViewLimits {
+    pub min_height: f32,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "PascalCase", default)]
+pub struct MatchRules {
+    pub time_limit: f32,
+    pub truce_period_team1: f32,
+    pub truce_period_team2: f32,
+    pub unlimited_metal: bool,
+    pub unlimited_energy: bool,
+    pub starting_metal: f32,
+    pub starting_energy: f32,
+}
+
+fn yes() -> bool {
+    true
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub struct Material {
+    pub save_name: String,
+    #[serde(default)]
+    pub display_name: String,
+    #[serde(default)]
+    pub description: String,
+    #[serde(default = "yes")]
+    pub enabled: bool,
+    #[serde(default)]
+    pub icon: String,
+    #[serde(default)]
+    pub sprite: String,
+    #[serde(default)]
+    pub break_effect: String,
+    pub stiffness: f32,
+    pub spring_damping: f32,
+    pub max_compression: f32,
+    pub max_expansion: f32,
+    pub mass: f32,
+    pub hit_points: f32,
+    pub min_length: f32,
+    pub max_length: f32,
+    pub max_link_length: f32,
+    pub build_time: f32,
+    pub metal_build_cost: f32,
+    pub energy_build_cost: f32,
+    pub metal_repair_cost: f32,
+    pub energy_repair_cost: f32,
+    pub metal_reclaim: f32,
+    pub energy_reclaim: f32,
+    #[serde(default)]
+    pub supports_devices: bool,
+    #[serde(default = "yes")]
+    pub collides_with_wind: bool,
+    #[serde(default = "yes")]
+    pub collides_with_friendly_projectiles: bool,
+    #[serde(default = "yes")]
+    pub collides_with_enemy_projectiles: bool,
+}
+
+impl Material {
+    pub fn spring(&self, length: f32) -> Spring {
+        Spring::new(self.stiffness, self.mass * length)
+            .damped(self.spring_damping)
+            .snapping(self.max_compression, self.max_expansion)
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "PascalCase", default)]
+pub struct DeviceKind {
+    pub save_name: String,
+    pub display_name: String,
+    pub description: String,
+    #[serde(default = "yes")]
+    pub enabled: bool,
+    pub icon: String,
+    pub sprite: String,
+    pub rotor: Option<Rotor>,
+    pub destroy_effect: String,
+    pub vital: bool,
+    pub mass: f32,
+    pub hit_points: f32,
+    pub selection_width: f32,
+    pub selection_height: f32,
+    pub metal_cost: f32,
+    pub energy_cost: f32,
+    pub metal_repair_cost: f32,
+    pub energy_repair_cost: f32,
+    pub metal_reclaim_min: f32,
+    pub metal_reclaim_max: f32,
+    pub energy_reclaim_min: f32,
+    pub energy_reclaim_max: f32,
+    pub build_time_complete: f32,
+    pub max_up_angle: f32,
+    pub build_on_ground_only: bool,
+    pub build_on_ore_only: bool,
+    pub metal_production_rate: f32,
+    pub energy_production_rate: f32,
+    pub metal_storage_capacity: f32,
+    pub energy_storage_capacity: f32,
+    pub min_wind_efficiency: f32,
+    /// Only what the wind drives has one.
+    pub max_wind_height: Option<f32>,
+    pub device_splash_damage: f32,
+    pub device_splash_damage_max_radius: f32,
+    pub structure_splash_damage: f32,
+    pub structure_splash_damage_max_radius: f32,
+    #[serde(skip)]
+    pub gun: Option<Gun>,
+}
+
+/// A part that spins while its device works.
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "PascalCase", default)]
+pub struct Rotor {
+    pub sprite: String,
+    pub height: f32,
+    pub turns_per_second: f32,
+    pub glows: bool,
+}
+
+/// What a weapon has besides being a device.
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub struct Gun {
+    projectile: String,
+    #[serde(skip)]
+    pub shot: ProjectileId,
+    weapon_mass: f32,
+    #[serde(default)]
+    pub barrel: Barrel,
+    #[serde(default)]
+    pub fire_effect: String,
+    pub reload_time: f32,
+    pub round_period: f32,
+    pub rounds_each_burst: u16,
+    pub min_fire_speed: f32,
+    pub max_fire_speed: f32,
+    pub min_fire_angle: f32,
+    pub max_fire_angle: f32,
+    pub fire_std_dev: f32,
+    pub metal_fire_cost: f32,
+    pub energy_fire_cost: f32,
+    pub recoil: f32,
+    pub anti_air_range: f32,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "PascalCase", default)]
+pub struct Barrel {
+    pub sprite: String,
+    pub height: f32,
+    pub length: f32,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "PascalCase", default)]
+pub struct ProjectileKind {
+    pub save_name: String,
+    pub sprite: String,
+    pub projectile_damage: f32,
+    pub projectile_mass: f32,
+    pub projectile_drag: f32,
+    pub impact: f32,
+    pub projectile_splash_damage: f32,
+    pub projectile_splash_damage_max_radius: f32,
+    pub projectile_splash_max_force: f32,
+    pub anti_air_hitpoints: f32,
+    pub projectile_shoot_down_radius: f32,
+    pub max_age: f32,
+    pub gravity: f32,
+    pub damage_multiplier: Vec<Multiplier>,
+    #[serde(deserialize_with = "table")]
+    pub effects: Effects,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub struct Multiplier {
+    save_name: String,
+    direct: Option<f32>,
+    splash: Option<f32>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "PascalCase", default)]
+pub struct Effects {
+    pub impact: String,
+    pub age: String,
+}
+
+/// An empty Lua table arrives as an empty list.
+fn table<'de, D: serde::Deserializer<'de>, T: DeserializeOwned + Default>(
+    deserializer: D,
+) -> Result<T, D::Error> {
+    match Value::deserialize(deserializer)? {
+        Value::Array(items) if items.is_empty() => Ok(T::default()),
+        fields => T::deserialize(fields).map_err(serde::de::Error::custom),
+    }
+}
+
+impl ProjectileKind {
+    /// What its direct and its splash damage are multiplied by against a material or a device.
+    pub fn multipliers(&self, save_name: &str) -> [f32; 2] {
+        let listed = self.damage_multiplier.iter().find(|entry| entry.save_name == save_name);
+        listed.map_or([1.0; 2], |entry| {
+            [entry.direct, entry.splash].map(|factor| factor.unwrap_or(1.0))
+        })
+    }
+}
+
+fn typed<T: DeserializeOwned>(place: &str, value: &Value) -> Result<T, Error> {
+    limits::check(value).map_err(|why| Error::Data(format!("{place}: {why}")))?;
+    from_value(place, value)
+}
+
+/// Reads each entry of a list, given where it is, for messages.
+fn entries<T>(
+    list: &Value,
+    file: &str,
+    read: impl Fn(&str, &Value) -> Result<T, Error>,
+) -> Result<Vec<T>, Error> {
+    let list = list.as_array().filter(|list| list.len() < usize::from(u16::MAX / 2));
+    let list =
+        list.ok_or_else(|| Error::Data(format!("{file}: its list is missing or too long")))?;
+    let entry = |(at, entry): (usize, &Value)| {
+        let name = entry["SaveName"]
+            .as_str()
+            .ok_or_else(|| Error::Data(format!("{file}: entry {} has no SaveName", at + 1)))?;
+        let stats = entry["FileName"]
+            .as_str()
+            .map(|stats| format!(" or {}", stats.trim_start_matches('/')))
+            .unwrap_or_default();
+        read(&format!("{file}{stats}: {name}"), entry)
+    };
+    list.iter().enumerate().map(entry).collect()
+}
+
+pub fn constants(definitions: &Value) -> Result<Constants, Error> {
+    typed(lua::CONSTANTS, &definitions["Constants"])
+}
+
+pub fn match_rules(definitions: &Value) -> Result<MatchRules, Error> {
+    typed(lua::RULES, &definitions["Rules"])
+}
+
+pub fn materials(definitions: &Value) -> Result<Vec<Material>, Error> {
+    entries(&definitions["Materials"], lua::MATERIALS, typed)
+}
+
+pub fn projectiles(definitions: &Value) -> Result<Vec<ProjectileKind>, Error> {
+    entries(&definitions["Projectiles"], lua::PROJECTILES, typed)
+}
+
+pub fn devices(
+    definitions: &Value,
+    projectiles: &[ProjectileKind],
+) -> Result<Vec<DeviceKind>, Error> {
+    let device = |place: &str, entry: &Value| match typed::<DeviceKind>(place, entry)? {
+        kind if kind.hit_points > 0.0 => Ok(kind),
+        _ => Err(Error::Data(format!("{place}: missing field `HitPoints`"))),
+    };
+    let weapon = |place: &str, entry: &Value| {
+        let mut gun: Gun = typed(place, entry)?;
+        let shot = projectiles.iter().position(|kind| kind.save_name == gun.projectile);
+        let shot = shot.ok_or_else(|| {
+            Error::Data(format!(
+                "{place}: its Projectile {:?} is not in {}",
+                gun.projectile,
+                lua::PROJECTILES
+            ))
+        })?;
+        gun.shot = ProjectileId(shot as u16);
+        Ok(DeviceKind { mass: gun.weapon_mass, gun: Some(gun), ..device(place, entry)? })
+    };
+    let mut all = entries(&definitions["Devices"], lua::DEVICES, device)?;
+    all.extend(entries(&definitions["Weapons"], lua::WEAPONS, weapon)?);
+    Ok(all)
+}

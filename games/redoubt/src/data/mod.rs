@@ -1,0 +1,136 @@
+//! What a match reads and never changes: the kinds of things, from Lua, and the map.
+
+mod battlefield;
+mod kinds;
+mod limits;
+mod lua;
+mod map;
+
+pub use battlefield::battlefield;
+pub use kinds::{Barrel, Constants, DeviceKind, Gun, MatchRules, Material, ProjectileKind, Rotor};
+pub use map::{Area, Fort, Land, Map, Placed, Surface};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tickwright::Seat;
+use tickwright::data::{Error, Files, GameData, Setup};
+use tickwright::physics::Terrain;
+
+pub const MAX_SEATS: u16 = 8;
+
+/// A place in [`Data::materials`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MaterialId(pub u16);
+
+/// A place in [`Data::devices`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DeviceId(pub u16);
+
+/// A place in [`Data::projectiles`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ProjectileId(pub u16);
+
+/// The data as it travels and is stored: everything that the Lua files defined, under its Lua
+/// names, whether or not this version has a use for it.
+#[derive(Clone, Serialize, Deserialize)]
+struct Source {
+    definitions: Value,
+    map: Map,
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "Source")]
+pub struct Data {
+    source: Source,
+    pub constants: Constants,
+    pub rules: MatchRules,
+    pub materials: Vec<Material>,
+    /// Lua's `Devices` and then its `Weapons`.
+    pub devices: Vec<DeviceKind>,
+    pub projectiles: Vec<ProjectileKind>,
+    pub terrain: Terrain,
+}
+
+impl Data {
+    pub fn map(&self) -> &Map {
+        &self.source.map
+    }
+
+    pub fn team(&self, seat: Seat) -> u16 {
+        self.map().forts.get(seat.index()).map_or(0, |fort| fort.team)
+    }
+
+    pub fn material(&self, id: MaterialId) -> &Material {
+        &self.materials[usize::from(id.0)]
+    }
+
+    pub fn device(&self, id: DeviceId) -> &DeviceKind {
+        &self.devices[usize::from(id.0)]
+    }
+
+    pub fn projectile(&self, id: ProjectileId) -> &ProjectileKind {
+        &self.projectiles[usize::from(id.0)]
+    }
+
+    pub fn each_material(&self) -> impl Iterator<Item = (MaterialId, &Material)> {
+        (0..).map(MaterialId).zip(&self.materials)
+    }
+
+    pub fn each_device(&self) -> impl Iterator<Item = (DeviceId, &DeviceKind)> {
+        (0..).map(DeviceId).zip(&self.devices)
+    }
+
+    pub fn find_material(&self, save_name: &str) -> Option<MaterialId> {
+        self.each_material().find(|(_, material)| material.save_name == save_name).map(|(id, _)| id)
+    }
+
+    pub fn find_device(&self, save_name: &str) -> Option<DeviceId> {
+        self.each_device().find(|(_, kind)| kind.save_name == save_name).map(|(id, _)| id)
+    }
+
+    /// Everything but a check of the map against the definitions.
+    fn assemble(source: Source) -> Result<Self, Error> {
+        let definitions = &source.definitions;
+        let projectiles = kinds::projectiles(definitions)?;
+        Ok(Self {
+            constants: kinds::constants(definitions)?,
+            rules: kinds::match_rules(definitions)?,
+            materials: kinds::materials(definitions)?,
+            devices: kinds::devices(definitions, &projectiles)?,
+            projectiles,
+            terrain: Terrain::default(),
+            source,
+        })
+    }
+
+    fn with_terrain(mut self, map_name: &str) -> Result<Self, Error> {
+        self.terrain =
+            self.map().check(&self).map_err(|why| Error::Data(format!("{map_name}: {why}")))?;
+        Ok(self)
+    }
+}
+
+impl TryFrom<Source> for Data {
+    type Error = Error;
+
+    fn try_from(source: Source) -> Result<Self, Error> {
+        Self::assemble(source)?.with_terrain("the map")
+    }
+}
+
+impl Serialize for Data {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.source.serialize(serializer)
+    }
+}
+
+impl GameData for Data {
+    fn load(files: &dyn Files, setup: &Setup) -> Result<Self, Error> {
+        let definitions = lua::definitions(files)?;
+        let (name, map) = Map::choose(files, setup)?;
+        Self::assemble(Source { definitions, map })?.with_terrain(&name)
+    }
+
+    fn describe(&self) -> impl Serialize {
+        &self.source.definitions
+    }
+}

@@ -1,0 +1,5 @@
+//! Redoubt's program.
+
+fn main() -> tickwright::ExitCode {
+    tickwright::run::<redoubt::Redoubt>()
+}

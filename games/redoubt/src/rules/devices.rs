@@ -1,0 +1,129 @@
+//! Whatever stands on a beam or on the ground.
+
+use super::{Beam, Condition, Step, Weapon, beams, survey};
+use crate::data::{Data, DeviceId, DeviceKind};
+use serde::{Deserialize, Serialize};
+use tickwright::physics::Truss;
+use tickwright::{Entity, Vec2, World};
+
+/// A device that leans further than this cosine from upright has fallen over.
+const TOPPLED: f32 = 0.15;
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Device {
+    pub kind: DeviceId,
+    pub mount: Mount,
+    /// The share of its rates that it gives.
+    pub efficiency: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Mount {
+    /// `side` is 1 or -1, for the side of the beam that it stands on.
+    Beam {
+        beam: Entity,
+        along: f32,
+        side: f32,
+    },
+    Ground(Pose),
+}
+
+/// Where a device's foot is, and which way is up for it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Pose {
+    pub foot: Vec2,
+    pub up: Vec2,
+}
+
+impl Pose {
+    pub fn on_beam([a, b]: [Vec2; 2], along: f32, side: f32) -> Self {
+        let up = (b - a).perp().normalize_or(Vec2::Y) * side;
+        Self { foot: a.lerp(b, along) + up * (beams::RADIUS - 1.0), up }
+    }
+
+    pub fn above(&self, height: f32) -> Vec2 {
+        self.foot + self.up * height
+    }
+
+    /// The line and the radius of the capsule that a device of this kind fills.
+    pub fn body(&self, kind: &DeviceKind) -> ([Vec2; 2], f32) {
+        let half = Vec2::new(kind.selection_width, kind.selection_height) / 2.0;
+        let (radius, middle) = (half.min_element(), self.above(half.y));
+        let reach = self.up.perp() * (half.x - radius) + self.up * (half.y - radius);
+        ([middle - reach, middle + reach], radius)
+    }
+}
+
+impl Mount {
+    /// On the upper side of a beam.
+    pub fn atop(beam: Entity, [a, b]: [Vec2; 2], along: f32) -> Self {
+        Self::Beam { beam, along, side: if b.x > a.x { -1.0 } else { 1.0 } }
+    }
+
+    /// `None` once its beam has gone.
+    pub fn pose(&self, world: &World) -> Option<Pose> {
+        match *self {
+            Self::Beam { beam, along, side } => Some(Pose::on_beam(
+                world.resource::<Truss>().segment(world.get::<Beam>(beam)?.link),
+                along,
+                side,
+            )),
+            Self::Ground(pose) => Some(pose),
+        }
+    }
+
+    pub fn is_on(&self, floor: Entity) -> bool {
+        matches!(*self, Self::Beam { beam, .. } if beam == floor)
+    }
+}
+
+impl Device {
+    pub fn pose(&self, world: &World) -> Option<Pose> {
+        self.mount.pose(world)
+    }
+
+    /// Its middle.
+    pub fn centre(&self, world: &World) -> Option<Vec2> {
+        Some(self.pose(world)?.above(world.data::<Data>().device(self.kind).selection_height / 2.0))
+    }
+
+    /// Gives momentum to what it stands on.
+    pub(super) fn push(&self, step: &Step, impulse: Vec2) {
+        if let Mount::Beam { beam, along, .. } = self.mount
+            && let Some(beam) = step.get::<Beam>(beam)
+        {
+            step.resource_mut::<Truss>().push_link(beam.link, along, impulse);
+        }
+    }
+}
+
+pub fn spawn(step: &Step, kind: DeviceId, mount: Mount, condition: Condition) -> Entity {
+    let entity = step.spawn((Device { kind, mount, efficiency: 1.0 }, condition));
+    if let (Some(gun), Some(pose)) = (&step.data::<Data>().device(kind).gun, mount.pose(step)) {
+        step.insert(entity, Weapon::new(gun, step.data(), pose));
+    }
+    survey::request(step);
+    entity
+}
+
+/// A device does not survive its floor, a fall onto its side, or being driven into the ground.
+pub fn crush(step: &Step) {
+    let data = step.data::<Data>();
+    let is_crushed = |device: &Device| {
+        let (Mount::Beam { beam, .. }, Some(pose)) = (device.mount, device.pose(step)) else {
+            return false;
+        };
+        let top = pose.above(data.device(device.kind).selection_height / 2.0);
+        step.get::<Condition>(beam).is_none_or(|floor| floor.health <= 0.0)
+            || -pose.up.y < TOPPLED
+            || data.terrain.cast(pose.foot, top).is_some()
+            || pose.foot.y > data.map().view.max.y + 1000.0
+    };
+    for (entity, _) in
+        step.query::<(Entity, &Device)>().iter().filter(|(_, device)| is_crushed(device))
+    {
+        step.get_mut::<Condition>(entity)
+            .into_iter()
+            .for_each(|mut condition| condition.health = 0.0);
+    }
+}

@@ -1,0 +1,107 @@
+//! The simulation. It knows behaviours, never the name of a material or a weapon.
+
+mod ballistics;
+mod beams;
+mod commands;
+mod damage;
+mod devices;
+mod economy;
+mod framing;
+mod outcome;
+mod refusal;
+mod setup;
+mod shots;
+mod siting;
+mod survey;
+mod weapons;
+mod work;
+
+use crate::Redoubt;
+use crate::data::Data;
+pub use ballistics::{Aim, Flight, solve};
+pub use beams::Beam;
+pub use commands::{Command, scrappable};
+pub use devices::{Device, Mount, Pose};
+pub use economy::{Goods, Treasuries, Treasury};
+pub use framing::{Anchor, End, Framing, beam_at, conversion, joint_at};
+pub use outcome::{Stats, vital_health};
+pub use refusal::Refusal;
+pub use shots::{Shot, stops_shot};
+pub use siting::Siting;
+use tickwright::physics::Truss;
+use tickwright::{Rules, TICK_RATE, World};
+pub use weapons::{Weapon, can_fire};
+pub use work::{Condition, refund};
+
+type Step<'a> = tickwright::Step<'a, Redoubt>;
+
+pub fn register(rules: &mut Rules<Redoubt>) {
+    rules
+        .data::<Data>()
+        .component::<Beam>("beam")
+        .component::<Device>("device")
+        .component::<Condition>("condition")
+        .component::<Weapon>("weapon")
+        .component::<Shot>("shot")
+        .state::<Truss>("truss")
+        .resource::<Treasuries>("treasuries")
+        .resource::<survey::Changed>("structure_changed")
+        .resource::<outcome::Ending>("ending")
+        .resource::<Stats>("stats")
+        .check(check)
+        .on_remove::<Beam>(beams::detach)
+        .on_remove::<Device>(|step, _, _| survey::request(step))
+        .listen(damage::blast)
+        .setup(setup::raise_forts);
+    rules
+        .stage("orders", (commands::apply, work::advance, weapons::guard, weapons::fire))
+        .stage("physics", (beams::step_truss, shots::fly, shots::intercept))
+        .stage("damage", (devices::crush, damage::destroy))
+        .stage("outcome", (survey::run, economy::collect, outcome::judge));
+}
+
+/// The nearest whole number of ticks.
+fn ticks(seconds: f32) -> u32 {
+    (seconds * TICK_RATE as f32).round() as u32
+}
+
+/// Refuses a world from a file or a peer in which an id leads nowhere.
+fn check(world: &World) -> Result<(), String> {
+    let (data, truss, seats) =
+        (world.data::<Data>(), world.resource::<Truss>(), world.seats().len());
+    let seated = |owner: Option<tickwright::Seat>| owner.is_none_or(|seat| seat.index() < seats);
+    let beams = world
+        .query::<(tickwright::Entity, &Beam, &Condition)>()
+        .iter()
+        .filter(|(entity, beam, _)| {
+            truss.link_owner(beam.link) == Some(*entity)
+                && usize::from(beam.material.0) < data.materials.len()
+        })
+        .count();
+    let faults = [
+        (
+            "its seats",
+            data.map().forts.len() == seats && world.resource::<Treasuries>().0.len() == seats,
+        ),
+        ("a beam", beams == truss.link_count() && beams == world.query::<&Beam>().iter().count()),
+        ("an owner", world.query::<&Condition>().iter().all(|condition| seated(condition.owner))),
+        (
+            "a device",
+            world
+                .query::<&Device>()
+                .iter()
+                .all(|device| usize::from(device.kind.0) < data.devices.len()),
+        ),
+        (
+            "a shot",
+            world
+                .query::<&Shot>()
+                .iter()
+                .all(|shot| usize::from(shot.kind.0) < data.projectiles.len()),
+        ),
+    ];
+    faults
+        .into_iter()
+        .find(|(_, sound)| !sound)
+        .map_or(Ok(()), |(what, _)| Err(format!("something is wrong with {what}")))
+}

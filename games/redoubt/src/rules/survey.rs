@@ -1,0 +1,87 @@
+//! After a fort has changed: what still belongs to it, and where its devices weigh.
+
+use super::{Beam, Condition, Device, Mount, Stats, Step};
+use crate::data::Data;
+use serde::{Deserialize, Serialize};
+use tickwright::physics::{NodeId, Truss};
+use tickwright::{Cue, Vec2};
+
+/// Losing this many beams at once is a collapse.
+const COLLAPSE: u32 = 6;
+
+/// Whether a survey is due.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Changed(bool);
+
+pub fn request(step: &Step) {
+    step.resource_mut::<Changed>().0 = true;
+}
+
+pub fn run(step: &Step) {
+    if std::mem::take(&mut step.resource_mut::<Changed>().0) {
+        let roots = load_floors(step);
+        disown_beams(step, roots);
+        disown_devices(step);
+    }
+}
+
+/// Puts each device's mass on its floor, and returns the joints that carry something vital.
+fn load_floors(step: &Step) -> Vec<NodeId> {
+    let (data, mut truss, mut roots) =
+        (step.data::<Data>(), step.resource_mut::<Truss>(), Vec::new());
+    truss.unload();
+    for device in &mut step.query::<&Device>() {
+        let Mount::Beam { beam, along, .. } = device.mount else { continue };
+        let (kind, Some(beam)) = (data.device(device.kind), step.get::<Beam>(beam)) else {
+            continue;
+        };
+        let [first, second] = truss.ends(beam.link);
+        truss.add_mass(first, kind.mass * (1.0 - along));
+        truss.add_mass(second, kind.mass * along);
+        roots.extend(kind.vital.then_some(first));
+    }
+    roots
+}
+
+/// What no chain of beams joins to a reactor belongs to nobody, and its foundations give way.
+fn disown_beams(step: &Step, mut frontier: Vec<NodeId>) {
+    let mut truss = step.resource_mut::<Truss>();
+    let mut joined = vec![false; truss.nodes().last().map_or(0, |node| node.index() + 1)];
+    while let Some(node) = frontier.pop() {
+        if !std::mem::replace(&mut joined[node.index()], true) {
+            frontier.extend(truss.links_at(node).iter().map(|&link| truss.other_end(link, node)));
+        }
+    }
+    let (mut lost, mut sum) = (0, Vec2::ZERO);
+    for (beam, condition) in &mut step.query::<(&Beam, &mut Condition)>() {
+        let ends = truss.ends(beam.link);
+        if !joined[ends[0].index()] && condition.owner.take().is_some() {
+            (lost, sum) = (lost + 1, sum + truss.position(ends[0]));
+            ends.into_iter().for_each(|end| {
+                if truss.is_pinned(end) {
+                    truss.set_pinned(end, false)
+                }
+            });
+        }
+    }
+    step.resource_mut::<Stats>().links_broken += u64::from(lost);
+    if lost >= COLLAPSE {
+        step.cue(Cue::new("collapse", sum / lost as f32));
+    }
+}
+
+/// A device is lost with its floor, and one on the ground with its owner's last reactor.
+fn disown_devices(step: &Step) {
+    for (entity, device) in &mut step.query::<(tickwright::Entity, &Device)>() {
+        let owner = match device.mount {
+            Mount::Beam { beam, .. } => step.get::<Condition>(beam).and_then(|floor| floor.owner),
+            Mount::Ground(_) => step
+                .get::<Condition>(entity)
+                .and_then(|it| it.owner)
+                .filter(|&seat| super::vital_health(step, seat) > 0.0),
+        };
+        step.get_mut::<Condition>(entity)
+            .into_iter()
+            .for_each(|mut condition| condition.owner = owner);
+    }
+}

@@ -1,0 +1,132 @@
+//! What the pointer is about to do, drawn over the world.
+
+use super::forts::{Frame, Look, beam_sprite, device_sprites};
+use super::tools::{Hand, Prospect};
+use super::{layer, team_color};
+use crate::data::{Data, Gun};
+use crate::rules::{Aim, Beam, Command, Device, Flight, Pose, Weapon};
+use tickwright::{Canvas, Color, Entity, Vec2, View};
+
+const GOOD: Color = Color::hex(0x9dffb0);
+const BAD: Color = Color::hex(0xff5a47);
+const ACCENT: Color = Color::hex(0xffc24b);
+/// How much of a shot's path is shown while aiming. The rest is the player's skill.
+const FORESIGHT: f32 = 1100.0;
+
+pub fn draw(view: &View, canvas: &mut Canvas, hand: &Hand) {
+    let (data, frame, pixel) = (view.data::<Data>(), Frame::new(view), canvas.pixel());
+    let verdict = if matches!(hand.note, Some((_, Err(_)))) { BAD } else { GOOD };
+    canvas.layer(layer::GUIDES);
+    match &hand.prospect {
+        Prospect::Nothing => {}
+        Prospect::Handle([a, b]) => {
+            _ = canvas.line(*a, *b, if a == b { 34.0 } else { 24.0 }, ACCENT).outline(2.5 * pixel)
+        }
+        Prospect::Frame(material, plan) => {
+            for ends in plan.beams.iter().map(|ends| ends.map(|end| end.at)) {
+                canvas.line(ends[0], ends[1], 22.0, verdict.faded(0.4));
+                beam_sprite(canvas, &data.material(*material).sprite, ends)
+                    .tint(Color::WHITE.mix(verdict, 0.5).faded(0.8));
+            }
+            for end in plan.beams.iter().flatten().filter(|end| end.node.is_none()) {
+                canvas
+                    .sprite(if end.on_ground { "foundation" } else { "joint" }, end.at)
+                    .tint(verdict);
+            }
+        }
+        Prospect::Site(kind, site, at) => {
+            let (kind, loose) =
+                (data.device(*kind), Pose { foot: *at + Vec2::Y * 20.0, up: Vec2::NEG_Y });
+            let pose = site.mount.and_then(|mount| mount.pose(view)).unwrap_or(loose);
+            let aim = kind.gun.as_ref().map(|gun| Weapon::new(gun, data, pose).aim);
+            let look = Look {
+                tint: verdict.faded(0.75),
+                team: team_color(view, view.seat),
+                damage: 0.0,
+                aim,
+                recoil: 0.0,
+                turns: 0.0,
+            };
+            device_sprites(canvas, kind, pose, &look);
+        }
+        Prospect::Weapon(weapon, aim) => _ = draw_sights(view, canvas, &frame, *weapon, *aim),
+        Prospect::Repair(at) => {
+            canvas.circle(*at, Command::REPAIR_RADIUS, GOOD.faded(0.15));
+            canvas.circle(*at, Command::REPAIR_RADIUS, GOOD).outline(2.0 * pixel);
+        }
+        Prospect::Scrap(target) => {
+            let of_beam = view.get::<Beam>(*target).map(|beam| (frame.segment(beam.link), 11.0));
+            let of_device = || {
+                view.get::<Device>(*target)
+                    .and_then(|device| Some(frame.pose(&device)?.body(data.device(device.kind))))
+            };
+            of_beam
+                .or_else(of_device)
+                .into_iter()
+                .for_each(|([a, b], radius)| _ = canvas.line(a, b, 2.0 * radius, BAD.faded(0.5)));
+        }
+    }
+}
+
+/// The path of a weapon's last shot, and while it is being aimed its arc of fire and the start of
+/// the next one's.
+fn draw_sights(
+    view: &View,
+    canvas: &mut Canvas,
+    frame: &Frame,
+    weapon: Entity,
+    aim: Option<Aim>,
+) -> Option<()> {
+    let (device, pixel) = (*view.get::<Device>(weapon)?, canvas.pixel());
+    let gun = view.data::<Data>().device(device.kind).gun.as_ref()?;
+    let pivot = frame.pose(&device)?.above(gun.barrel.height);
+    canvas.circle(pivot, 46.0, ACCENT).outline(2.5 * pixel);
+    if let Some(last) = view.get::<Weapon>(weapon)?.ordered {
+        dots(
+            view,
+            canvas,
+            gun,
+            Flight::leaving(gun, pivot, last),
+            f32::MAX,
+            Color::WHITE.faded(0.7),
+        );
+    }
+    let aim = aim?;
+    let edge = |share: f32| {
+        let degrees = gun.min_fire_angle + (gun.max_fire_angle - gun.min_fire_angle) * share;
+        pivot
+            + Aim::raised(degrees.to_radians(), aim.direction().x >= 0.0, 0.0).direction()
+                * (0.22 * canvas.camera.height)
+    };
+    let fan: Vec<Vec2> = (0..=16).map(|step| edge(step as f32 / 16.0)).chain([pivot]).collect();
+    canvas.polygon(&fan, None, ACCENT.faded(0.2));
+    dots(view, canvas, gun, Flight::leaving(gun, pivot, aim), FORESIGHT, ACCENT);
+    Some(())
+}
+
+fn dots(
+    view: &View,
+    canvas: &mut Canvas,
+    gun: &Gun,
+    mut flight: Flight,
+    length: f32,
+    color: Color,
+) {
+    let (data, pixel) = (view.data::<Data>(), canvas.pixel());
+    let kind = data.projectile(gun.shot);
+    let (mut travelled, mut next) = (0.0, 0.0);
+    for _ in 0..(kind.max_age.clamp(0.0, 15.0) * tickwright::TICK_RATE as f32) as u32 {
+        let [from, to] = flight.advance(kind);
+        let (ground, step) = (data.terrain.cast(from, to), from.distance(to));
+        while next < travelled + step * ground.map_or(1.0, |hit| hit.fraction) && next < length {
+            let at = from.lerp(to, (next - travelled) / step);
+            canvas.circle(at, 3.6 * pixel, Color::hex(0x1b2433).faded(0.45));
+            canvas.circle(at, 2.4 * pixel, color);
+            next += 14.0 * pixel;
+        }
+        travelled += step;
+        if ground.is_some() || travelled > length || travelled > 8.0 * canvas.camera.height {
+            break;
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! The local player's side: camera, tools, picture, HUD and sound. None of it affects the match.
+
+mod camera;
+mod effects;
+mod forts;
+mod guides;
+mod hud;
+mod scenery;
+mod sound;
+mod tools;
+
+use crate::data::Data;
+use crate::rules::Command;
+use camera::Rig;
+pub use camera::{fort_camera, overview};
+use scenery::Scenery;
+use tickwright::{Actions, Canvas, Color, Seat, Soundscape, View, World};
+use tools::Hand;
+
+pub const ACTIONS: &[(&str, &str)] = &[
+    ("use", "MouseLeft"),
+    ("cancel", "MouseRight"),
+    ("grab", "MouseMiddle"),
+    ("fire_all", "Space PadRightTrigger"),
+    ("pan_left", "KeyA ArrowLeft PadMoveLeft"),
+    ("pan_right", "KeyD ArrowRight PadMoveRight"),
+    ("pan_up", "KeyW ArrowUp PadMoveUp"),
+    ("pan_down", "KeyS ArrowDown PadMoveDown"),
+    ("zoom_in", "Equal PadUp"),
+    ("zoom_out", "Minus PadDown"),
+    ("show_my_fort", "KeyQ PadLeft"),
+    ("show_enemy_fort", "KeyE PadRight"),
+    ("show_everything", "Tab PadLeftTrigger"),
+    ("show_stress", "KeyV PadSelect"),
+    ("tool_1", "Digit1"),
+    ("tool_2", "Digit2"),
+    ("tool_3", "Digit3"),
+    ("tool_4", "Digit4"),
+    ("tool_5", "Digit5"),
+    ("tool_6", "Digit6"),
+    ("tool_7", "Digit7"),
+    ("tool_8", "Digit8"),
+    ("tool_9", "Digit9"),
+    ("repair", "KeyR"),
+    ("scrap", "KeyX"),
+    ("previous_tool", "PadLeftBumper"),
+    ("next_tool", "PadRightBumper"),
+];
+
+/// Drawing order, from the back.
+mod layer {
+    pub const SKY: i16 = 0;
+    pub const DECOR: i16 = 1;
+    pub const GROUND: i16 = 2;
+    pub const BEAMS: i16 = 3;
+    pub const JOINTS: i16 = 4;
+    pub const DEVICES: i16 = 5;
+    pub const SHOTS: i16 = 6;
+    pub const BLASTS: i16 = 7;
+    pub const GUIDES: i16 = 8;
+}
+
+#[derive(Default)]
+pub struct Player {
+    rig: Rig,
+    hand: Hand,
+    scenery: Option<Scenery>,
+    alarm: sound::Alarm,
+    showing_stress: bool,
+}
+
+impl Player {
+    pub fn control(&mut self, view: &View, actions: &Actions) -> Vec<Command> {
+        self.showing_stress ^= actions.pressed("show_stress");
+        // What the player points at is what the last picture showed.
+        let camera = self.rig.camera(view);
+        let commands = view
+            .seat
+            .map(|seat| self.hand.control(view, seat, actions, &camera))
+            .unwrap_or_default();
+        self.rig.control(view, actions, self.hand.is_idle());
+        commands
+    }
+
+    pub fn draw(&mut self, view: &View, canvas: &mut Canvas) {
+        canvas.camera = self.rig.camera(view);
+        canvas.camera.centre += effects::shake(view, &canvas.camera);
+        self.scenery.get_or_insert_with(|| Scenery::new(view.data())).draw(view, canvas);
+        forts::draw(view, canvas, self.showing_stress);
+        effects::draw(view, canvas);
+        guides::draw(view, canvas, &self.hand);
+    }
+
+    pub fn hud(&mut self, view: &View, ui: &mut tickwright::egui::Ui) {
+        hud::show(view, ui, &mut self.hand);
+    }
+
+    pub fn sound(&mut self, view: &View, soundscape: &mut Soundscape) {
+        soundscape.play.extend(self.hand.sound.take());
+        sound::fill(view, &self.rig.camera(view), &mut self.alarm, soundscape);
+    }
+}
+
+fn team_color(world: &World, owner: Option<Seat>) -> Color {
+    Color::hex(match owner.map(|seat| world.data::<Data>().team(seat)) {
+        Some(1) => 0x3d9bff,
+        Some(_) => 0xff5a47,
+        None => 0x777777,
+    })
+}

@@ -1,0 +1,312 @@
+//! From the pointer to commands.
+
+use crate::data::{Data, DeviceId, MaterialId};
+use crate::rules::{
+    Aim, Anchor, Command, Condition, Device, Framing, Goods, Refusal, Siting, Weapon,
+};
+use crate::rules::{beam_at, can_fire, conversion, joint_at, refund, scrappable};
+use tickwright::physics::Truss;
+use tickwright::{Actions, Camera, Entity, Name, Seat, Vec2, View, World, math};
+
+/// Drags snap to multiples of this from where they began.
+const GRID: f32 = 25.0;
+/// A drag of fewer pixels is a click.
+const CLICK: f32 = 8.0;
+/// Dragging from a weapon, the picture heights for the least power and for the most.
+const POWER_DRAG: [f32; 2] = [0.06, 0.45];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tool {
+    Material(MaterialId),
+    Device(DeviceId),
+    Repair,
+    Scrap,
+}
+
+impl Tool {
+    /// Every tool in the order shown, each with the action that picks it, if there is one.
+    pub fn all(data: &Data) -> Vec<(Self, String)> {
+        let materials =
+            data.each_material().filter(|(_, it)| it.enabled).map(|(id, _)| Self::Material(id));
+        let devices =
+            data.each_device().filter(|(_, it)| it.enabled).map(|(id, _)| Self::Device(id));
+        let numbered = materials
+            .chain(devices)
+            .zip(1..)
+            .map(|(tool, number)| (tool, format!("tool_{number}")));
+        numbered.chain([(Self::Repair, "repair".into()), (Self::Scrap, "scrap".into())]).collect()
+    }
+}
+
+/// What the pointer has hold of.
+#[derive(Clone, Copy)]
+enum Grip {
+    Joint(Vec2),
+    Beam(Entity, Vec2),
+    Weapon(Entity),
+}
+
+/// What letting go, or clicking, would do.
+pub enum Prospect {
+    Nothing,
+    /// A joint or a beam that a drag can start from.
+    Handle([Vec2; 2]),
+    Frame(MaterialId, Framing),
+    Site(DeviceId, Siting, Vec2),
+    /// With the aim being chosen, if one is.
+    Weapon(Entity, Option<Aim>),
+    Repair(Vec2),
+    Scrap(Entity),
+}
+
+pub struct Hand {
+    /// `None` for the first one.
+    tool: Option<Tool>,
+    /// With the pixel where it took hold, until the pointer has left it.
+    grip: Option<(Grip, Option<Vec2>)>,
+    pub prospect: Prospect,
+    /// The pixel under the pointer, and the cost or the refusal to show there.
+    pub note: Option<(Vec2, Result<Goods, Refusal>)>,
+    pub sound: Option<Name>,
+}
+
+impl Default for Hand {
+    fn default() -> Self {
+        Self { tool: None, grip: None, prospect: Prospect::Nothing, note: None, sound: None }
+    }
+}
+
+/// What the pointer would do: how to show it, the command, and its cost or why not.
+type Offer = (Prospect, Option<(Command, Result<Goods, Refusal>)>);
+
+/// The pointer, in the world.
+struct Pointer {
+    at: Vec2,
+    /// World units to a pixel.
+    scale: f32,
+}
+
+impl Hand {
+    pub fn tool(&self, data: &Data) -> Tool {
+        self.tool.unwrap_or_else(|| Tool::all(data)[0].0)
+    }
+
+    pub fn pick(&mut self, tool: Tool) {
+        (self.tool, self.grip, self.sound) = (Some(tool), None, Some("click".into()));
+    }
+
+    /// Whether a drag would be of no use to it.
+    pub fn is_idle(&self) -> bool {
+        self.grip.is_none() && matches!(self.prospect, Prospect::Nothing)
+    }
+
+    pub fn control(
+        &mut self,
+        view: &View,
+        seat: Seat,
+        actions: &Actions,
+        camera: &Camera,
+    ) -> Vec<Command> {
+        self.choose_tool(view.data(), actions);
+        let mut commands =
+            if actions.pressed("fire_all") { volley(view, seat) } else { Vec::new() };
+        let Some(pixel) = actions.pointer else {
+            (self.prospect, self.note, self.grip) =
+                (Prospect::Nothing, None, self.grip.filter(|_| actions.held("use")));
+            return commands;
+        };
+        let pointer = Pointer {
+            at: camera.to_world(pixel, view.viewport),
+            scale: camera.height / view.viewport.y,
+        };
+        let (tool, within_reach) =
+            (self.tool(view.data()), self.within_reach(view, seat, &pointer));
+        if actions.pressed("use") {
+            self.grip = within_reach.map(|grip| (grip, Some(pixel)));
+        }
+        if let Some((_, start)) = &mut self.grip {
+            start.take_if(|start| start.distance(pixel) > CLICK);
+        }
+        let (prospect, order) = match (self.grip, within_reach) {
+            (Some((grip, None)), _) => drag(view, seat, tool, grip, &pointer),
+            (Some((grip, _)), _) | (None, Some(grip)) => click(view, seat, tool, grip),
+            (None, None) => point(view, seat, tool, &pointer),
+        };
+        (self.prospect, self.note) = (prospect, order.map(|(_, verdict)| (pixel, verdict)));
+        let acts =
+            if self.grip.is_some() { actions.released("use") } else { actions.pressed("use") };
+        match order.filter(|_| acts) {
+            Some((command, Ok(_))) => commands.push(command),
+            Some(_) => self.sound = Some("refuse".into()),
+            None => {}
+        }
+        self.grip.take_if(|_| actions.released("use"));
+        commands
+    }
+
+    fn choose_tool(&mut self, data: &Data, actions: &Actions) {
+        let all = Tool::all(data);
+        let step = isize::from(actions.pressed("next_tool"))
+            - isize::from(actions.pressed("previous_tool"));
+        if let Some((tool, _)) = all.iter().find(|(_, action)| actions.pressed(action)) {
+            self.pick(*tool);
+        } else if let Some(at) =
+            all.iter().position(|(tool, _)| step != 0 && *tool == self.tool(data))
+        {
+            self.pick(all[(at as isize + step).rem_euclid(all.len() as isize) as usize].0);
+        } else if actions.pressed("cancel") && self.grip.take().is_none() {
+            self.tool = None;
+        }
+    }
+
+    /// What a press would take hold of.
+    fn within_reach(&self, world: &World, seat: Seat, pointer: &Pointer) -> Option<Grip> {
+        let (tool, reach) = (self.tool(world.data()), (14.0 * pointer.scale).clamp(16.0, 30.0));
+        let weapon = device_at(world, seat, pointer.at)
+            .filter(|&entity| world.get::<Weapon>(entity).is_some());
+        let weapon =
+            weapon.filter(|_| !matches!(tool, Tool::Repair | Tool::Scrap)).map(Grip::Weapon);
+        let Tool::Material(_) = tool else { return weapon };
+        let joint = joint_at(world, seat, pointer.at, reach)
+            .map(|node| Grip::Joint(world.resource::<Truss>().position(node)));
+        joint.or(weapon).or_else(|| {
+            let (entity, beam, along) = beam_at(world, seat, pointer.at, reach, |_| true)?;
+            let [a, b] = world.resource::<Truss>().segment(beam.link);
+            Some(Grip::Beam(entity, a.lerp(b, along.clamp(0.35, 0.65))))
+        })
+    }
+}
+
+fn device_at(world: &World, seat: Seat, at: Vec2) -> Option<Entity> {
+    let (data, mut devices) =
+        (world.data::<Data>(), world.query::<(Entity, &Device, &Condition)>());
+    let under = |device: &Device| {
+        device
+            .pose(world)
+            .map(|pose| pose.body(data.device(device.kind)))
+            .is_some_and(|([a, b], radius)| math::distance_to_segment(a, b, at) <= radius + 4.0)
+    };
+    devices
+        .iter()
+        .find(|(_, device, condition)| condition.owner == Some(seat) && under(device))
+        .map(|(entity, ..)| entity)
+}
+
+/// Fires every weapon that is ready, as it was last aimed.
+fn volley(world: &World, seat: Seat) -> Vec<Command> {
+    let mut weapons = world.query::<(Entity, &Weapon)>();
+    let ready = weapons.iter().filter(|(entity, _)| can_fire(world, seat, *entity).is_ok());
+    ready
+        .filter_map(|(weapon, state)| Some(Command::Fire { weapon, aim: state.ordered? }))
+        .collect()
+}
+
+fn fire(world: &World, seat: Seat, weapon: Entity, aim: Aim) -> (Command, Result<Goods, Refusal>) {
+    (
+        Command::Fire { weapon, aim },
+        can_fire(world, seat, weapon)
+            .map(|gun| Goods::new(gun.metal_fire_cost, gun.energy_fire_cost)),
+    )
+}
+
+fn click(world: &World, seat: Seat, tool: Tool, grip: Grip) -> Offer {
+    match (grip, tool) {
+        (Grip::Weapon(weapon), _) => {
+            let aim = world.get::<Weapon>(weapon).and_then(|weapon| weapon.ordered);
+            (Prospect::Weapon(weapon, None), aim.map(|aim| fire(world, seat, weapon, aim)))
+        }
+        (Grip::Beam(beam, _), Tool::Material(material)) => {
+            let verdict = Some(conversion(world, seat, beam, material))
+                .filter(|verdict| *verdict != Err(Refusal::AlreadyThere));
+            let segment = world
+                .get::<crate::rules::Beam>(beam)
+                .map(|beam| world.resource::<Truss>().segment(beam.link));
+            (
+                segment.map_or(Prospect::Nothing, Prospect::Handle),
+                verdict.map(|verdict| (Command::Convert { beam, material }, verdict)),
+            )
+        }
+        (Grip::Joint(at) | Grip::Beam(_, at), _) => (Prospect::Handle([at; 2]), None),
+    }
+}
+
+fn drag(view: &View, seat: Seat, tool: Tool, grip: Grip, pointer: &Pointer) -> Offer {
+    let planned = match (grip, tool) {
+        (Grip::Weapon(weapon), _) => {
+            return aim(view, seat, weapon, pointer).unwrap_or((Prospect::Nothing, None));
+        }
+        (Grip::Joint(from), Tool::Material(material)) => joint_at(view, seat, from, Command::SWAY)
+            .map(|node| {
+                let joins = joint_at(view, seat, pointer.at, Command::SWAY).is_some();
+                let to = if joins {
+                    pointer.at
+                } else {
+                    from + snapped(view.data(), material, pointer.at - from)
+                };
+                (material, Anchor::Joint(node), to, Command::Lay { material, from, to })
+            }),
+        (Grip::Beam(_, from), Tool::Material(material)) => {
+            beam_at(view, seat, from, Command::SWAY, |_| true).map(|(_, beam, _)| {
+                // Square on to the beam, unless the pointer is well to one side.
+                let [a, b] = view.resource::<Truss>().segment(beam.link);
+                let (along, offset) = ((b - a).normalize_or_zero(), pointer.at - from);
+                let lean = Some(offset.dot(along))
+                    .filter(|lean| lean.abs() < 0.4 * a.distance(b))
+                    .unwrap_or(0.0);
+                let to = from + snapped(view.data(), material, offset - along * lean);
+                (material, Anchor::Beam(beam.link, from), to, Command::Grow { material, from, to })
+            })
+        }
+        _ => None,
+    };
+    let Some((material, anchor, to, command)) = planned else { return (Prospect::Nothing, None) };
+    let plan = Framing::plan(view, seat, material, anchor, to);
+    let verdict = plan.verdict.map(|()| plan.cost);
+    (Prospect::Frame(material, plan), Some((command, verdict)))
+}
+
+/// On the grid, and no longer than the material allows.
+fn snapped(data: &Data, material: MaterialId, offset: Vec2) -> Vec2 {
+    let longest = data.material(material).max_length;
+    ((offset.clamp_length_max(longest) / GRID).round() * GRID).clamp_length_max(longest)
+}
+
+fn aim(view: &View, seat: Seat, weapon: Entity, pointer: &Pointer) -> Option<Offer> {
+    let device = *view.get::<Device>(weapon)?;
+    let gun = view.data::<Data>().device(device.kind).gun.as_ref()?;
+    let offset = pointer.at - device.pose(view)?.above(gun.barrel.height);
+    let drawn = offset.length() / (pointer.scale * view.viewport.y);
+    let aim = Aim {
+        angle: offset.to_angle(),
+        power: (drawn - POWER_DRAG[0]) / (POWER_DRAG[1] - POWER_DRAG[0]),
+    }
+    .within(gun);
+    Some((Prospect::Weapon(weapon, Some(aim)), Some(fire(view, seat, weapon, aim))))
+}
+
+/// For the tools that act where they are clicked.
+fn point(world: &World, seat: Seat, tool: Tool, &Pointer { at, scale, .. }: &Pointer) -> Offer {
+    match tool {
+        Tool::Material(_) => (Prospect::Nothing, None),
+        Tool::Device(kind) => {
+            let site = Siting::plan(world, seat, kind, at);
+            let verdict = site.verdict.map(|()| site.cost);
+            (Prospect::Site(kind, site, at), Some((Command::Place { kind, at }, verdict)))
+        }
+        Tool::Repair => {
+            (Prospect::Repair(at), Some((Command::Repair { at }, Ok(Goods::default()))))
+        }
+        Tool::Scrap => {
+            let beam = || {
+                beam_at(world, seat, at, (10.0 * scale).clamp(12.0, 30.0), |_| true)
+                    .map(|(entity, ..)| entity)
+            };
+            let Some(target) = device_at(world, seat, at).or_else(beam) else {
+                return (Prospect::Nothing, None);
+            };
+            let verdict = scrappable(world, seat, target)
+                .map(|condition| refund(world, target, &condition) * -1.0);
+            (Prospect::Scrap(target), Some((Command::Scrap { target }, verdict)))
+        }
+    }
+}
