@@ -4,6 +4,7 @@
 mod box2d;
 mod race;
 mod truss;
+mod wire;
 
 use clap::{Parser, ValueEnum};
 use std::process::ExitCode;
@@ -21,18 +22,21 @@ struct Arguments {
 enum Suite {
     /// Towers of beams, against Box2D.
     Truss,
+    /// Two processes of each game in rollback, over a bad link. It takes two minutes, and needs
+    /// `cargo build --release --workspace` first.
+    Wire,
 }
 
 fn main() -> ExitCode {
     let Arguments { suite, json } = Arguments::parse();
-    let results = match suite {
-        Suite::Truss => truss::run(),
-    };
-    match results {
-        Ok(results) => {
-            results.iter().for_each(|result| result.print(json));
-            ExitCode::SUCCESS
+    let done = match suite {
+        Suite::Truss => {
+            truss::run().map(|results| results.iter().for_each(|result| result.print(json)))
         }
+        Suite::Wire => wire::run(json).map_err(|why| why.to_string()),
+    };
+    match done {
+        Ok(()) => ExitCode::SUCCESS,
         Err(why) => {
             eprintln!("error: {why}");
             ExitCode::FAILURE

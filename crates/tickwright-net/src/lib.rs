@@ -24,6 +24,8 @@ mod wire;
 pub use error::Error;
 pub use guest::JoinOptions;
 pub use host::HostOptions;
+#[doc(hidden)]
+pub use lan::tamper;
 pub use lan::{Conditions, Journal, Lan, Station, Traffic};
 pub use local::Pilot;
 pub use observer::{Confirmed, Desync, Notice, Observer};
@@ -32,7 +34,8 @@ pub use session::Session;
 pub use status::{Counters, Mode, Phase, Playhead, Request, Status};
 pub use sync_test::SyncTest;
 pub use timeline::{PresentedCue, Timeline};
-pub use wire::clean_name;
+#[doc(hidden)]
+pub use transport::Splitter;
 
 /// The length of a tick, to the nanosecond.
 pub const TICK: std::time::Duration =

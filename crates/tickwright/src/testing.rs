@@ -3,7 +3,7 @@
 use crate::{Bot, Canvas, Error, Game, Occupant, Orders, Seat, Vec2, View, World};
 use std::{marker::PhantomData, sync::Arc};
 pub use tickwright_net::{Conditions, HostOptions, JoinOptions, Journal, Lan, Mode, Phase, Pilot};
-pub use tickwright_net::{Counters, Notice, Request, Station, Status, Traffic};
+pub use tickwright_net::{Counters, Notice, Replay, Request, Station, Status, Traffic};
 use tickwright_sim::{Frame, MapChoice, Setup};
 pub use tickwright_sim::{Program, program};
 

@@ -1,9 +1,7 @@
-//! Arena: fly, shoot, and be the first to score 20.
-
 use tickwright::*;
 
 const EDGE: Vec2 = Vec2::new(600.0, 330.0);
-const GOAL: u32 = 20;
+const GOAL: u32 = 40;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(crate = "tickwright::serde")]
@@ -25,6 +23,7 @@ struct Shot {
     velocity: Vec2,
 }
 
+/// Fly, shoot, and be the first to reach the goal.
 #[derive(Default)]
 struct Arena;
 

@@ -62,6 +62,12 @@ fn over(milliseconds: u64) -> Tween {
 impl Mixer {
     /// A mixer that plays on the default sound device.
     pub fn open(sounds: Sounds, volumes: Volumes) -> Result<Self, Error> {
+        // With nothing at all to find, ALSA would print a page of complaints.
+        let no_server =
+            ["PULSE_SERVER", "XDG_RUNTIME_DIR"].iter().all(|name| std::env::var_os(name).is_none());
+        if cfg!(target_os = "linux") && no_server && !std::path::Path::new("/dev/snd").exists() {
+            return Err(Error::NoSound("no sound card or sound server was found".into()));
+        }
         Self::new::<output::Speakers>(sounds, volumes, AudioManagerSettings::default())
     }
 

@@ -71,6 +71,7 @@ impl Voices {
         for &name in &soundscape.play {
             self.start(sounds, name, (i8::MAX, 1.0), 0.0, None);
         }
+        let mut fresh = Vec::new();
         let heard = self.newest_cue;
         for LiveCue { cue, age, id, .. } in cues.iter().filter(|cue| cue.id > heard) {
             self.newest_cue = self.newest_cue.max(*id);
@@ -78,16 +79,22 @@ impl Voices {
             let offset =
                 (cue.at - picture.camera.centre) / (picture.pixel() * picture.viewport().x / 2.0);
             let loudness = 1.0 / offset.length().max(1.0).powf(1.5);
-            if *age < STALE_SECONDS && offset.is_finite() {
-                let pan = (0.7 * offset.x).clamp(-0.9, 0.9);
-                self.start(
-                    sounds,
+            if *age < STALE_SECONDS
+                && offset.is_finite()
+                && sounds.0.effects.contains_key(&cue.name)
+            {
+                fresh.push((
                     cue.name,
                     (priority(cue.name), loudness),
-                    pan,
-                    Some((*id, *age)),
-                );
+                    (0.7 * offset.x).clamp(-0.9, 0.9),
+                    (*id, *age),
+                ));
             }
+        }
+        // A sound that is stopped as it starts would still take up room in the mixer.
+        fresh.sort_by(|(_, a, ..), (_, b, ..)| b.0.cmp(&a.0).then(b.1.total_cmp(&a.1)));
+        for (name, rank, pan, cue) in fresh.into_iter().take(CAP) {
+            self.start(sounds, name, rank, pan, Some(cue));
         }
     }
 

@@ -146,6 +146,9 @@ impl Host {
     pub(super) fn remove(&mut self, context: &mut Context, peer: PeerId, what_it_did: &str) {
         self.strangers.remove(&peer);
         let Some(member) = self.members.remove(&peer) else { return };
+        if self.phase >= Phase::Closing {
+            return;
+        }
         if let Some(seat) = member.seat {
             let place = &mut self.places[seat.index()];
             place.holder = None;
@@ -155,9 +158,7 @@ impl Host {
                 _ => {}
             }
         }
-        if self.phase < Phase::Closing {
-            self.announce(context, format!("{} {what_it_did}", member.name));
-        }
+        self.announce(context, format!("{} {what_it_did}", member.name));
     }
 
     /// Drops whoever has taken too long.

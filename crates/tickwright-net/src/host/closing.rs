@@ -54,13 +54,20 @@ impl Host {
             // After a wait, racing to catch up would only run into the next one.
             let slack = if self.stall.take().is_some() { 3 * TICK } else { CATCH_UP };
             self.due = self.due.max(context.now.saturating_sub(slack)) + TICK;
-            self.close(context, tick)?;
-            self.next_send = context.now;
+            let eventful = self.close(context, tick)?;
+            // Under rollback an empty frame is what guests have guessed, so it can wait for the next.
+            if eventful
+                || self.options.mode == Mode::Lockstep
+                || self.next_send < self.due - TICK / 4
+            {
+                self.next_send = context.now;
+            }
         }
         Ok(())
     }
 
-    fn close(&mut self, context: &mut Context, tick: Tick) -> Result<(), Error> {
+    /// Returns whether anything happened in the frame.
+    fn close(&mut self, context: &mut Context, tick: Tick) -> Result<bool, Error> {
         self.collect_from_guests(context, tick);
         let frame = self.assemble(context, tick)?;
         self.timeline.step(&frame)?;
@@ -72,13 +79,13 @@ impl Host {
             check,
             world: Some(world),
         })?;
+        let eventful = !frame.is_empty();
         if !self.members.is_empty() {
             let closed = Closed { frame, check: check.map(u64::to_le_bytes) };
-            let record = (!closed.frame.is_empty() || check.is_some())
-                .then(|| bytes::Bytes::from(encode(&closed)));
+            let record = (eventful || check.is_some()).then(|| bytes::Bytes::from(encode(&closed)));
             self.members.values_mut().for_each(|member| member.frames.push(tick, record.clone()));
         }
-        Ok(())
+        Ok(eventful)
     }
 
     /// Takes every intent that is meant for `tick` or was late for an earlier one.

@@ -131,8 +131,7 @@ impl Host {
             }
         }
         // A closed tick brings this forward. The rest is in case of loss while none closes.
-        self.next_send =
-            context.now + if self.phase == Phase::Playing { TICK * 3 / 2 } else { TICK * 2 };
+        self.next_send = context.now + TICK * 5 / 2;
     }
 
     fn serve_resyncs(&mut self, context: &mut Context) {

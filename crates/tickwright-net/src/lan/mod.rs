@@ -2,6 +2,7 @@
 
 mod conditions;
 mod journal;
+mod tamper;
 mod torture;
 
 use crate::{HostOptions, JoinOptions, Phase, Recorder, Request, Session, Status};
@@ -10,6 +11,7 @@ pub use journal::Journal;
 use std::collections::BTreeMap;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::{sync::Arc, time::Duration};
+pub use tamper::tamper;
 use tickwright_sim::{Program, Rng, Tick, World};
 
 /// The wire drops larger UDP payloads, as some VPNs do.

@@ -49,7 +49,6 @@ fn transport() -> Arc<TransportConfig> {
         .max_concurrent_uni_streams(VarInt::from_u32(2))
         .stream_receive_window(VarInt::from_u32(1 << 20))
         .receive_window(VarInt::from_u32(2 << 20))
-        .send_window(1 << 20)
         // A datagram that has to queue is stale by the time that it leaves.
         .datagram_send_buffer_size(16 << 10)
         .datagram_receive_buffer_size(Some(64 << 10));

@@ -41,37 +41,53 @@ impl Sender {
 
 pub struct Receiver {
     stream: StreamId,
-    buffer: BytesMut,
+    splitter: Splitter,
 }
 
 impl Receiver {
     pub fn new(stream: StreamId) -> Self {
-        Self { stream, buffer: BytesMut::new() }
+        Self { stream, splitter: Splitter::default() }
     }
 
-    /// Delivers every whole message. Memory is taken as bytes arrive, never on a length's word.
     pub fn read(
         &mut self,
         connection: &mut Connection,
         limit: usize,
         mut deliver: impl FnMut(Bytes),
     ) -> Result<(), String> {
-        if let Ok(mut chunks) = connection.recv_stream(self.stream).read(true) {
-            while let Ok(Some(chunk)) = chunks.next(usize::MAX) {
-                self.buffer.extend_from_slice(&chunk.bytes);
-            }
-            let _ = chunks.finalize();
-        }
+        let mut stream = connection.recv_stream(self.stream);
+        let Ok(mut chunks) = stream.read(true) else { return Ok(()) };
+        let mut arrived = std::iter::from_fn(|| chunks.next(usize::MAX).ok()?);
+        let fed =
+            arrived.try_for_each(|chunk| self.splitter.feed(&chunk.bytes, limit, &mut deliver));
+        let _ = chunks.finalize();
+        fed
+    }
+}
+
+/// Cuts a stream's bytes into messages. Memory is taken as bytes arrive, never on a length's word.
+#[derive(Default)]
+pub struct Splitter(BytesMut);
+
+impl Splitter {
+    /// Delivers each message that `bytes` completes, or refuses one longer than `limit`.
+    pub fn feed(
+        &mut self,
+        bytes: &[u8],
+        limit: usize,
+        mut deliver: impl FnMut(Bytes),
+    ) -> Result<(), String> {
+        self.0.extend_from_slice(bytes);
         while let Some(length) =
-            self.buffer.first_chunk().map(|length| u32::from_le_bytes(*length) as usize)
+            self.0.first_chunk().map(|length| u32::from_le_bytes(*length) as usize)
         {
             if length > limit {
                 return Err(format!("sent a message of {length} bytes; the limit is {limit}"));
             }
-            if self.buffer.len() < 4 + length {
+            if self.0.len() < 4 + length {
                 break;
             }
-            deliver(self.buffer.split_to(4 + length).split_off(4).freeze());
+            deliver(self.0.split_to(4 + length).split_off(4).freeze());
         }
         Ok(())
     }

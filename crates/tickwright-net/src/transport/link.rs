@@ -171,9 +171,11 @@ impl Link {
         }
         if self.has_backlog() {
             let (round_trip, shortest) = (self.connection.rtt(), self.connection.min_rtt());
+            self.connection.set_send_window(self.pacer.window(shortest));
             for (lane, sender) in (0..).zip(&mut self.senders) {
                 let allowance = self.pacer.allowance(now, round_trip, shortest);
-                self.pacer.spend(sender.write(&mut self.connection, -lane, allowance));
+                let written = sender.write(&mut self.connection, -lane, allowance);
+                self.pacer.spend(written, sender.queued > 0);
             }
         }
         packet.clear();

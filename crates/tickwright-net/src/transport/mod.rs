@@ -8,6 +8,7 @@ mod tls;
 
 use crate::Error;
 use crate::role::{Incoming, Outgoing, PeerId};
+pub use lanes::Splitter;
 use link::Link;
 use quinn_proto::{Connection, ConnectionHandle, DatagramEvent, Endpoint};
 use std::collections::{BTreeMap, VecDeque};

@@ -42,9 +42,16 @@ impl Pacer {
         self.credit as usize
     }
 
-    pub fn spend(&mut self, bytes: usize) {
+    /// The most bytes that may be unacknowledged. The measured round trip is slow to show a queue;
+    /// this bounds the queue until it does.
+    pub fn window(&self, shortest: Duration) -> u64 {
+        (self.rate * (shortest + 2 * QUEUE).as_secs_f64()).clamp(BURST, 1e6) as u64
+    }
+
+    /// `more` is whether data is still waiting.
+    pub fn spend(&mut self, bytes: usize, more: bool) {
         self.credit -= bytes as f64;
-        self.limited |= self.credit < 1.0;
+        self.limited |= more;
     }
 
     /// When to ask again, if data is waiting.

@@ -103,7 +103,7 @@ impl App {
             self.shell.launcher.settings.current.fullscreen ^= true;
         }
 
-        raw.events.append(&mut self.shell.input.ui_events);
+        raw.events = self.shell.input.next_ui_events(std::mem::take(&mut raw.events));
         let mut next = None;
         let output = self.ui.clone().run_ui(raw, |ui| {
             next = next.take().or_else(|| self.scene.show(ui, &mut self.shell, &actions));

@@ -35,8 +35,10 @@ pub struct Input {
     pub key_labels: KeyLabels,
     pub listener: Listener,
     pub captured: Option<Control>,
-    /// What gamepads did, in egui's terms.
-    pub ui_events: Vec<egui::Event>,
+    /// What egui has yet to be given.
+    ui_events: Vec<egui::Event>,
+    /// Pictures for which it is given nothing.
+    settling: u8,
     /// In pixels.
     pointer: Option<Vec2>,
     /// Whether a gamepad moved the pointer last, so that it has to be drawn.
@@ -53,6 +55,7 @@ impl Input {
             listener: Listener::Menus,
             captured: None,
             ui_events: Vec::new(),
+            settling: 0,
             pointer: None,
             pad_points: false,
             pad: HashMap::new(),
@@ -65,6 +68,35 @@ impl Input {
             .iter()
             .filter_map(|(action, controls)| Some((action, self.key_labels.of(*controls.first()?))))
             .collect()
+    }
+
+    /// Queues `fresh`, and returns the events for one picture: up to the first that moves the focus
+    /// or presses something. egui takes a picture's events all at once, so on a slow machine "down,
+    /// Enter" would otherwise press the wrong button.
+    pub fn next_ui_events(&mut self, mut fresh: Vec<egui::Event>) -> Vec<egui::Event> {
+        self.ui_events.append(&mut fresh);
+        if self.settling > 0 {
+            self.settling -= 1;
+            return fresh;
+        }
+        let acts = |event: &egui::Event| match event {
+            egui::Event::Key { key, pressed: true, repeat: false, .. } => {
+                use egui::Key::{ArrowDown, ArrowUp, Enter, Escape, Tab};
+                matches!(key, ArrowDown | ArrowUp | Enter | Escape | Tab)
+            }
+            other => matches!(other, egui::Event::PointerButton { pressed: false, .. }),
+        };
+        let count = match self.ui_events.iter().position(acts) {
+            // Text that was typed before it has to reach the field first.
+            Some(at) if at > 0 && matches!(self.ui_events[at], egui::Event::Key { .. }) => at,
+            Some(at) => {
+                // A new panel takes one picture to be measured and one to take the focus.
+                self.settling = if self.listener == Listener::Game { 0 } else { 2 };
+                at + 1
+            }
+            None => self.ui_events.len(),
+        };
+        self.ui_events.drain(..count).collect()
     }
 
     /// The mouse has moved.
@@ -188,7 +220,7 @@ fn menu_key(part: Pad) -> Option<egui::Key> {
     })
 }
 
-pub fn tap(key: egui::Key) -> [egui::Event; 2] {
+fn tap(key: egui::Key) -> [egui::Event; 2] {
     [true, false].map(|pressed| egui::Event::Key {
         key,
         physical_key: None,

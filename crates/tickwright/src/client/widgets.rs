@@ -28,8 +28,9 @@ pub fn clock(tick: Tick) -> String {
 /// Darkens the picture, and shows `contents` in a box in the middle of it.
 pub fn panel<R>(ui: &mut Ui, title: &str, width: f32, contents: impl FnOnce(&mut Ui) -> R) -> R {
     ui.painter().rect_filled(ui.ctx().content_rect(), 0.0, Color32::from_black_alpha(90));
-    let area =
-        egui::Area::new(Id::unique(("panel", title))).anchor(Align2::CENTER_CENTER, [0.0, 0.0]);
+    let area = egui::Area::new(Id::unique(("panel", title)))
+        .anchor(Align2::CENTER_CENTER, [0.0, 0.0])
+        .fade_in(false);
     let inside = |ui: &mut Ui| {
         ui.set_width(width);
         ui.vertical_centered(|ui| ui.label(RichText::new(title).heading().color(accent(ui))));

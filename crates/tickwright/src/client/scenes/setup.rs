@@ -16,7 +16,8 @@ pub struct Form {
     options: MatchOptions,
     /// The game's maps by name, and the player's by path.
     maps: Vec<Option<String>>,
-    port: String,
+    /// A port, or an address and a port.
+    listen: String,
 }
 
 impl Form {
@@ -33,7 +34,7 @@ impl Form {
                 ..MatchOptions::default()
             },
             maps: [None].into_iter().chain(built_in.chain(own).map(Some)).collect(),
-            port: shell.launcher.settings.current.network.udp_port.to_string(),
+            listen: shell.launcher.settings.current.network.udp_port.to_string(),
         }
     }
 
@@ -80,28 +81,22 @@ impl Form {
                 |net: &Net| if *net == Net::Lockstep { "Lockstep" } else { "Rollback" }.into();
             choice(ui, "Netcode", &mut options.net, &[Net::Lockstep, Net::Rollback], name);
             field(ui, "Your name", &mut shell.launcher.settings.current.name, "");
-            field(ui, "UDP port", &mut self.port, "7777");
+            field(ui, "UDP port", &mut self.listen, "port or address:port");
         }
     }
 
     /// Starts a new match, or the one saved at `load`.
     pub fn start(&self, shell: &mut Shell, load: Option<PathBuf>) -> Option<Scene> {
-        let bad_port = |_| {
-            crate::Error::about(
-                format_args!("bad port {:?}", self.port),
-                "it must be a number from 0 to 65535",
-            )
-        };
-        shell.launcher.settings.current.network.udp_port =
-            shell.report(self.port.trim().parse().map_err(bad_port))?;
+        let port = self.listen.trim().parse().ok();
+        let network = &mut shell.launcher.settings.current.network;
+        network.udp_port = port.unwrap_or(network.udp_port);
+        let online = Venue::Online(port.is_none().then(|| self.listen.clone()));
         let options = MatchOptions {
             players: self.options.players.filter(|_| load.is_none()),
             load,
             ..self.options.clone()
         };
-        let game = shell
-            .launcher
-            .start(&options, &if self.online { Venue::Online(None) } else { Venue::Local });
+        let game = shell.launcher.start(&options, &if self.online { online } else { Venue::Local });
         shell.enter(game).then(Scene::lobby)
     }
 }

@@ -1,0 +1,144 @@
+//! The virtual filesystem and the readers.
+
+use serde_json::{Value, json};
+use std::path::PathBuf;
+use tickwright_mods::{LuaData, Vfs, decode_text, read_json};
+use tickwright_sim::Files;
+
+const BASE: [(&str, &[u8]); 2] =
+    [("list.lua", b"Order = { 'base' }"), ("Shared/Helper.lua", b"return 7")];
+
+/// Each file is `MOD/PATH` and its text.
+fn mount(files: &[(&str, &str)]) -> (tempfile::TempDir, Result<Vfs, String>) {
+    let (root, mut mods) = (tempfile::tempdir().unwrap(), Vec::<PathBuf>::new());
+    for (path, text) in files {
+        std::fs::create_dir_all(root.path().join(path).parent().unwrap()).unwrap();
+        std::fs::write(root.path().join(path), text).unwrap();
+        mods.push(root.path().join(path.split('/').next().unwrap()));
+    }
+    mods.dedup();
+    let vfs = Vfs::new(BASE, &mods).map_err(|error| error.to_string());
+    (root, vfs)
+}
+
+fn run(files: &[(&str, &str)]) -> Result<Value, String> {
+    let (_root, vfs) = mount(files);
+    LuaData::new(&vfs?, None)
+        .and_then(|lua| lua.run(&["list.lua"]))
+        .map(Value::Object)
+        .map_err(|error| error.to_string())
+}
+
+#[test]
+fn layers_run_by_priority_then_name_and_apply_functions_run_last() {
+    let add = "table.insert(Order, path)";
+    let globals = run(&[
+        ("zulu/list.lua", add),
+        ("late/mod.lua", "Priority = 5.5"),
+        ("late/LIST.lua", add),
+        ("early/mod.lua", "Priority = -1"),
+        (
+            "early/list.lua",
+            "RegisterApplyMod(function() table.insert(Order, 'applied by ' .. path) end)",
+        ),
+        (
+            "alpha/list.lua",
+            "table.insert(Order, path) function ApplyMod() table.insert(Order, 'ApplyMod') end",
+        ),
+    ]);
+    assert_eq!(
+        globals.unwrap(),
+        json!({"Order": ["base", "mods/alpha", "mods/zulu", "mods/late", "applied by mods/early", "ApplyMod"]})
+    );
+}
+
+#[test]
+fn dofile_finds_the_games_files_and_the_mods_own_and_forgives_a_missing_one() {
+    let script = "A = dofile('shared\\\\helper.lua') B = dofile(path .. '/shared/helper.lua') C = dofile('gone.lua') Order = nil";
+    assert_eq!(
+        run(&[("m/list.lua", script), ("m/shared/helper.lua", "return 8")]).unwrap(),
+        json!({"A": 7, "B": 8})
+    );
+}
+
+#[test]
+fn the_last_layer_that_has_a_file_wins_and_nothing_outside_can_be_read() {
+    let (root, _) = mount(&[("m/shared/helper.lua", "mine"), ("outside/secret", "secret")]);
+    #[cfg(unix)]
+    for (target, link) in [("outside/secret", "m/file"), ("outside", "m/folder")] {
+        std::os::unix::fs::symlink(root.path().join(target), root.path().join(link)).unwrap();
+    }
+    let vfs = Vfs::new(BASE, &[root.path().join("m")]).unwrap();
+    assert_eq!(&*vfs.read("SHARED/helper.lua").unwrap().unwrap(), b"mine");
+    assert_eq!(vfs.list("shared"), ["shared/helper.lua"]);
+    for path in [
+        "../outside/secret",
+        "file",
+        "folder/secret",
+        root.path().join("outside/secret").to_str().unwrap(),
+    ] {
+        assert_eq!(vfs.read(path).unwrap(), None, "{path}");
+    }
+}
+
+#[test]
+fn a_file_that_runs_away_is_stopped_and_named() {
+    for (script, message) in [
+        (
+            "while true do pcall(function() while true do end end) end",
+            "m/list.lua:1: it runs for too long",
+        ),
+        (
+            "local t = {} while true do t[#t + 1] = string.rep('x', 1e7) .. #t end",
+            "more than 256 MiB",
+        ),
+        ("local function f() return 1 + f() end f()", "m/list.lua:1: stack overflow"),
+        ("dofile(path .. '/list.lua')", "list.lua"),
+        ("T = {} for _ = 1, 99 do T = { T } end", "nested more than 64 deep"),
+        ("T = {} for _ = 1, 40 do T = { T, T } end", "more than 4000000 values"),
+        ("os.exit()", "m/list.lua:1: attempt to index nil with 'exit'"),
+        ("require('x')", "m/list.lua:1: attempt to call a nil value"),
+    ] {
+        let error = run(&[("m/list.lua", script)]).unwrap_err();
+        assert!(error.contains(message), "{script}: {error}");
+    }
+}
+
+#[test]
+fn text_is_the_same_in_every_encoding() {
+    let utf16 = |text: &str, unit: fn(u16) -> [u8; 2]| {
+        text.encode_utf16().flat_map(unit).collect::<Vec<u8>>()
+    };
+    for bytes in [
+        "\u{feff}aé\r\nb".into(),
+        b"a\xe9\rb".to_vec(),
+        utf16("\u{feff}aé\r\nb", u16::to_le_bytes),
+        utf16("\u{feff}aé\nb", u16::to_be_bytes),
+        utf16("aé\nb", u16::to_le_bytes),
+    ] {
+        assert_eq!(decode_text(&bytes), "aé\nb");
+    }
+}
+
+#[test]
+fn leniency_leaves_strings_and_real_fractions_alone() {
+    let text = r#"{"a//b": "/* é, ] 1.0 \" */", /* é */ "n": [1.0, 1.50, 1.0e1, 0.05, ], }"#;
+    assert_eq!(
+        read_json::<Value>("f", text.as_bytes()).unwrap(),
+        json!({"a//b": "/* é, ] 1.0 \" */", "n": [1, 1.5, 10.0, 0.05]})
+    );
+    for length in 0..text.len() {
+        assert!(
+            read_json::<Value>("f", &text.as_bytes()[..length])
+                .unwrap_err()
+                .to_string()
+                .starts_with("f:1: ")
+        );
+    }
+    assert!(
+        read_json::<Value>("f", &b"[".repeat(100_000))
+            .unwrap_err()
+            .to_string()
+            .contains("recursion limit")
+    );
+}

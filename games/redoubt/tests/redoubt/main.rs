@@ -1,0 +1,133 @@
+//! Redoubt's tests, and with them those of the command line and the window.
+
+mod building;
+mod cli;
+mod combat;
+mod data;
+#[cfg(all(feature = "client", target_os = "linux"))]
+mod desktop;
+mod matches;
+mod network;
+mod process;
+#[cfg(feature = "client")]
+mod view;
+#[cfg(all(feature = "client", target_os = "linux"))]
+mod window;
+
+use redoubt::Redoubt;
+use redoubt::data::{Data, DeviceId, MaterialId};
+use redoubt::rules::*;
+use tickwright::data::MapChoice;
+use tickwright::physics::Truss;
+use tickwright::{Entity, Seat, Vec2, World};
+
+type Table = tickwright::testing::Table<Redoubt>;
+
+/// On the cliffs, its fort's joints are at x -1400 to -1100 and y 0 to -200, 100 apart.
+const LEFT: Seat = Seat(0);
+const RIGHT: Seat = Seat(1);
+
+fn at(x: i32, y: i32) -> Vec2 {
+    Vec2::new(x as f32, y as f32)
+}
+
+fn on_map(name: &str, seats: u16, seed: u64) -> Table {
+    Table::new(MapChoice::Named(name.into()), seats, seed).unwrap()
+}
+
+fn mod_folder(files: &[(&str, &str)]) -> tempfile::TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    for (path, text) in files {
+        let path = folder.path().join(path);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+    }
+    folder
+}
+
+/// The cliffs with a mod of these files.
+fn modded(files: &[(&str, &str)]) -> Result<Table, String> {
+    Table::with_mods(MapChoice::Named("cliffs".into()), 2, 1, &[mod_folder(files).path().into()])
+        .map_err(|error| error.to_string())
+}
+
+const UNLIMITED: (&str, &str) = ("db/rules.lua", "UnlimitedMetal = true UnlimitedEnergy = true");
+
+fn material(table: &Table, name: &str) -> MaterialId {
+    table.world.data::<Data>().find_material(name).unwrap()
+}
+
+fn kind(table: &Table, name: &str) -> DeviceId {
+    table.world.data::<Data>().find_device(name).unwrap()
+}
+
+fn devices(world: &World, seat: Seat, name: &str) -> Vec<Entity> {
+    let (kind, mut all) = (
+        world.data::<Data>().find_device(name).unwrap(),
+        world.query::<(Entity, &Device, &Condition)>(),
+    );
+    all.iter()
+        .filter(|(_, device, it)| device.kind == kind && it.owner == Some(seat))
+        .map(|(entity, ..)| entity)
+        .collect()
+}
+
+fn beam(world: &World, seat: Seat, near: Vec2) -> Entity {
+    beam_at(world, seat, near, 20.0, |_| true).unwrap().0
+}
+
+fn beam_count(world: &World, seat: Seat) -> usize {
+    world.query::<(&Beam, &Condition)>().iter().filter(|(_, it)| it.owner == Some(seat)).count()
+}
+
+fn health(world: &World, entity: Entity) -> f32 {
+    world.get::<Condition>(entity).map_or(0.0, |it| it.health)
+}
+
+fn stats(world: &World) -> Stats {
+    world.resource::<Stats>().clone()
+}
+
+/// Gives a command and runs its tick.
+fn order(table: &mut Table, seat: Seat, command: Command) {
+    table.command(seat, command);
+    table.run(1);
+}
+
+fn finish_work(table: &mut Table) {
+    assert!(table.run_until(9000, |world| {
+        world.query::<&Condition>().iter().all(|it| it.is_finished() || it.owner.is_none())
+    }));
+}
+
+/// Places a device and waits until it is built.
+fn build(table: &mut Table, seat: Seat, name: &str, place: Vec2) -> Entity {
+    let (kind, before) = (kind(table, name), devices(&table.world, seat, name));
+    assert_eq!(Siting::plan(&table.world, seat, kind, place).verdict, Ok(()), "{name} at {place}");
+    order(table, seat, Command::Place { kind, at: place });
+    finish_work(table);
+    devices(&table.world, seat, name).into_iter().find(|entity| !before.contains(entity)).unwrap()
+}
+
+fn aim_at(world: &World, weapon: Entity, target: Vec2) -> Aim {
+    let (data, device) = (world.data::<Data>(), *world.get::<Device>(weapon).unwrap());
+    let gun = data.device(device.kind).gun.as_ref().unwrap();
+    solve(
+        gun,
+        data.projectile(gun.shot),
+        device.pose(world).unwrap().above(gun.barrel.height),
+        target,
+        0.3,
+    )
+    .unwrap()
+}
+
+/// Waits for a weapon, fires it at `target`, and waits until nothing is in the air.
+fn shoot(table: &mut Table, seat: Seat, weapon: Entity, target: Vec2) {
+    assert!(table.run_until(6000, |world| can_fire(world, seat, weapon).is_ok()));
+    order(table, seat, Command::Fire { weapon, aim: aim_at(&table.world, weapon, target) });
+    assert!(
+        table.run_until(1200, |world| world.query::<&Shot>().iter().next().is_none())
+            || table.world.outcome().is_some()
+    );
+}

@@ -1,0 +1,65 @@
+use crate::*;
+use std::collections::BTreeSet;
+
+const TWENTY_MINUTES: u64 = 72_000;
+
+fn play(mut table: Table, seed: u64, bots: &[Seat]) -> World {
+    bots.iter().for_each(|&seat| table.add_bot(seat, seed));
+    table.run(TWENTY_MINUTES);
+    table.world
+}
+
+#[test]
+fn bots_finish_their_matches_and_each_seed_gives_another() {
+    let worlds: Vec<World> =
+        (1..=10).map(|seed| play(on_map("cliffs", 2, seed), seed, &[LEFT, RIGHT])).collect();
+    let decided = worlds.iter().filter(|world| {
+        world.outcome().is_some()
+            && [LEFT, RIGHT].iter().any(|&seat| devices(world, seat, "reactor").is_empty())
+    });
+    assert!(decided.count() >= 9);
+    assert!(
+        worlds
+            .iter()
+            .map(stats)
+            .all(|stats| stats.links_built > 0 && stats.links_broken > 0 && stats.shots_fired > 0)
+    );
+    assert_eq!(worlds.iter().map(World::tick).collect::<BTreeSet<_>>().len(), 10);
+    // In every build profile and on every platform. It changes with the rules, the data and the bot.
+    assert_eq!(format!("{:016x}", worlds[0].hash()), "224cc3e0feb399e6");
+}
+
+#[test]
+fn a_bot_beats_an_idle_seat_from_either_side() {
+    for (seat, team) in [(LEFT, 1), (RIGHT, 2)] {
+        assert_eq!(play(on_map("cliffs", 2, 3), 3, &[seat]).outcome().unwrap().winner, Some(team));
+    }
+}
+
+#[test]
+fn the_generator_gives_as_many_beams_as_asked_for_and_they_stand() {
+    for (beams, seats) in [(40, 2), (333, 3), (2000, 2), (2000, 8), (10_000, 8)] {
+        let mut table = on_map(&format!("siege-{beams}"), seats, 1);
+        table.run(240);
+        let standing: Vec<usize> =
+            table.world.seats().map(|seat| beam_count(&table.world, seat)).collect();
+        assert!(
+            standing.iter().sum::<usize>() == beams
+                && standing.iter().all(|count| count.abs_diff(standing[0]) <= 1),
+            "{standing:?}"
+        );
+    }
+}
+
+#[test]
+fn every_number_of_seats_has_a_map() {
+    for seats in 1..=8 {
+        let mut table = Table::new(MapChoice::Any, seats, 1).unwrap();
+        table.world.seats().for_each(|seat| table.add_bot(seat, 1));
+        table.run(1200);
+        assert!(
+            table.world.outcome().is_none()
+                && table.world.seats().all(|seat| beam_count(&table.world, seat) >= 20)
+        );
+    }
+}

@@ -1,0 +1,147 @@
+//! The game as a process of its own.
+
+use serde_json::Value;
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStderr, Command, Stdio};
+use std::time::{Duration, Instant};
+
+/// A folder that the game runs in, with no display.
+pub struct Folder(tempfile::TempDir);
+
+/// Killed when dropped, so that a failed test leaves nothing running.
+pub struct Running {
+    pub child: Child,
+    stderr: BufReader<ChildStderr>,
+    heard: String,
+}
+
+pub struct Ended {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn text(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap_or_default()
+    }
+
+    /// Unless the arguments name a home, it is `home`.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_redoubt"));
+        command.args(arguments.split_whitespace()).args(if arguments.contains("--home") {
+            &[][..]
+        } else {
+            &["--home", "home"]
+        });
+        command.current_dir(self.0.path()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        command
+    }
+
+    pub fn start(&self, arguments: &str) -> Running {
+        Running::new(self.command(arguments))
+    }
+
+    pub fn run(&self, arguments: &str) -> Ended {
+        self.start(arguments).wait()
+    }
+}
+
+impl Running {
+    pub fn new(mut command: Command) -> Self {
+        let mut child = command
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .unwrap();
+        Self { stderr: BufReader::new(child.stderr.take().unwrap()), child, heard: String::new() }
+    }
+
+    /// Reads standard error up to a line that holds `text`, and returns the rest of that line.
+    pub fn hear(&mut self, text: &str) -> String {
+        loop {
+            let mut line = String::new();
+            assert!(
+                self.stderr.read_line(&mut line).unwrap() > 0,
+                "it never said {text:?}:\n{}",
+                self.heard
+            );
+            self.heard += &line;
+            if let Some((_, rest)) = line.split_once(text) {
+                return rest.trim().into();
+            }
+        }
+    }
+
+    #[cfg(unix)]
+    pub fn terminate(self) -> Ended {
+        assert!(
+            Command::new("sh")
+                .args(["-c", &format!("kill -TERM {}", self.child.id())])
+                .status()
+                .unwrap()
+                .success()
+        );
+        self.wait()
+    }
+
+    pub fn wait(mut self) -> Ended {
+        let mut stdout = String::new();
+        self.child.stdout.take().unwrap().read_to_string(&mut stdout).unwrap();
+        self.stderr.read_to_string(&mut self.heard).unwrap();
+        assert!(!self.heard.contains("panicked"), "{}", self.heard);
+        Ended {
+            code: self.child.wait().unwrap().code(),
+            stdout,
+            stderr: std::mem::take(&mut self.heard),
+        }
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+impl Ended {
+    #[track_caller]
+    pub fn ok(self) -> Self {
+        assert_eq!(self.code, Some(0), "{}", self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn json(self) -> Value {
+        serde_json::from_str(self.ok().stdout.lines().last().unwrap()).unwrap()
+    }
+}
+
+/// Waits for something that is sure to happen. The limit is only so that a failure ends.
+#[track_caller]
+#[expect(clippy::disallowed_methods, reason = "it waits for another process")]
+pub fn eventually<T>(what: &str, mut attempt: impl FnMut() -> Option<T>) -> T {
+    let began = Instant::now();
+    loop {
+        if let Some(result) = attempt() {
+            return result;
+        }
+        assert!(began.elapsed() < Duration::from_secs(120), "gave up waiting until {what}");
+        std::thread::sleep(Duration::from_millis(100));
+    }
+}
+
+pub fn line_count(path: &Path) -> usize {
+    std::fs::read_to_string(path).map_or(0, |text| text.lines().count())
+}

@@ -1,0 +1,63 @@
+use crate::*;
+use tickwright::{Game, Name, Shape};
+
+#[test]
+fn the_draw_list_shows_every_beam_and_names_only_sprites_that_exist() {
+    let files = Redoubt::files();
+    let sprites: Vec<Name> = files
+        .iter()
+        .filter_map(|(path, _)| {
+            Some(path.strip_prefix("assets/textures/")?.strip_suffix(".svg")?.into())
+        })
+        .collect();
+    let (mut table, mut game) = (on_map("cliffs", 2, 1), Redoubt::default());
+    [LEFT, RIGHT].into_iter().for_each(|seat| table.add_bot(seat, 1));
+    for _ in 0..100 {
+        let canvas = table.draw(&mut game, LEFT);
+        let drawn: Vec<Name> = canvas
+            .items()
+            .iter()
+            .filter_map(
+                |item| if let Shape::Sprite { name, .. } = item.shape { Some(name) } else { None },
+            )
+            .collect();
+        assert!(drawn.iter().all(|name| sprites.contains(name)));
+        let materials: Vec<Name> = table
+            .world
+            .data::<Data>()
+            .materials
+            .iter()
+            .map(|material| Name::new(&material.sprite))
+            .collect();
+        assert!(
+            drawn.iter().filter(|name| materials.contains(name)).count()
+                >= beam_count(&table.world, LEFT) + beam_count(&table.world, RIGHT)
+        );
+        table.run(137);
+    }
+}
+
+#[test]
+fn every_icon_and_sound_that_the_data_names_exists() {
+    let (files, table) = (Redoubt::files(), on_map("cliffs", 2, 1));
+    let data = table.world.data::<Data>();
+    let icons =
+        data.materials.iter().map(|it| &it.icon).chain(data.devices.iter().map(|it| &it.icon));
+    let sounds =
+        (data.materials.iter().map(|it| &it.break_effect))
+            .chain(data.devices.iter().flat_map(|it| {
+                it.gun.iter().map(|gun| &gun.fire_effect).chain([&it.destroy_effect])
+            }))
+            .chain(
+                data.projectiles
+                    .iter()
+                    .flat_map(|it| [&it.effects.impact, &it.effects.age])
+                    .filter(|name| !name.is_empty()),
+            );
+    for path in icons
+        .map(|name| format!("assets/textures/{name}.svg"))
+        .chain(sounds.map(|name| format!("assets/sounds/{name}.ogg")))
+    {
+        assert!(files.iter().any(|(known, _)| *known == path), "{path}");
+    }
+}
