@@ -11,7 +11,8 @@ from pathlib import Path
 
 import soundfile
 
-from effects import EFFECTS, effect, wind
+from ambience import fire, wind
+from effects import EFFECTS, effect
 from music import battle, menu
 from synth import RATE, Wave, seeded
 
@@ -52,5 +53,6 @@ if __name__ == "__main__":
         write(name, effect(name, seeded(name)), 0.4)
     # Nothing in the wind would mask the codec's error at the seam, so compress it least.
     write("ambience/wind", wind(seeded("ambience/wind")), 0.2)
+    write("ambience/fire", fire(seeded("ambience/fire")), 0.2)
     write("music/menu", menu(seeded("music/menu")), 0.62)
     write("music/battle", battle(seeded("music/battle")), 0.62)

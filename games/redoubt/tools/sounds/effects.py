@@ -1,68 +1,43 @@
-"""The mono effects, their mix, and the wind."""
+"""The mono effects and their mix."""
 
 from collections.abc import Callable
 
 import numpy as np
 from scipy import ndimage, signal
 
+import weapons
+from sources import beep, blast, debris, metal, rumble, wood
 from synth import RATE, Rng, Wave, after, burst, clock, echo, fade, gain, layer, modes, noise
-from synth import ring_out, rms, sine, thump
+from synth import ring_out, sine, thump
 
 # Leaves room under -1 dBFS for the encoder's overshoot.
 CEILING = gain(-2.2)
 
 
-def wood(rng: Rng, pitch: float, length: float = 0.14) -> Wave:
-    knock = modes(length, pitch, (1, 1.58, 2.76, 4.1, 5.4))
-    return layer(0.6 * knock, burst(rng, length / 3, pitch, min(pitch * 9, 9000)))
+def shield_down(rng: Rng) -> Wave:
+    """The field shatters, and its hum stutters ever lower and slower."""
+    t = clock(0.9)
+    pitch = 70 + 1100 * np.exp(-4.5 * t)
+    hum = (sine(pitch) + 0.5 * sine(1.5 * pitch)) * (1 + 0.7 * sine(34 - 28 * t))
+    sparks = debris(rng, lambda r, p: modes(0.08, p, (1, 1.5)), 14, 0.45, 2600)
+    wave = layer(fade(0.5 * hum * np.exp(-2 * t), 0.004, 0.3), burst(rng, 0.12, 1500, 8000), 0.25 * sparks)
+    return echo(rng, wave, 0.3, 0.2)
 
 
-def metal(rng: Rng, pitch: float, length: float = 0.25) -> Wave:
-    plate = modes(length, pitch, (1, 1.47, 1.49, 2.09, 2.56, 3.39, 4.21, 4.25, 5.63, 7.12))
-    return layer(0.35 * plate, 0.7 * burst(rng, 0.025, 1200, 8000))
+def door_open(rng: Rng) -> Wave:
+    """A latch, a motor, and the plate meeting its stop."""
+    pitch = np.interp(clock(0.38), (0, 0.12, 0.38), (85, 150, 165))
+    motor = fade(0.16 * np.tanh(4 * sine(pitch)) + 0.07 * noise(rng, 0.38, 500, 2800), 0.06, 0.06)
+    stop = layer(0.6 * thump(0.16, 180, 85), 0.6 * metal(rng, 215, 0.3))
+    return layer(0.6 * metal(rng, 720, 0.08), after(0.04, motor), after(0.38, stop))
 
 
-def debris(rng: Rng, piece: Callable[[Rng, float], Wave], count: int, span: float, pitch: float) -> Wave:
-    """Pieces that land ever more rarely and softly, within an octave of `pitch`."""
-    pieces = []
-    for when in rng.random(count) ** 1.6:
-        strength = rng.uniform(0.3, 1) * np.exp(-2.5 * when)
-        pieces.append(after(when * span, strength * piece(rng, pitch * 2 ** rng.uniform(-1, 1))))
-    return layer(*pieces)
-
-
-def rumble(rng: Rng, length: float, low: float, high: float) -> Wave:
-    """A burst whose loudness rolls unevenly."""
-    return burst(rng, length, low, high) * (1 + 0.35 * noise(rng, length, 3, 22))
-
-
-def blast(rng: Rng, length: float, pitch: float, crack: float) -> Wave:
-    """A crack, a punch and a roar whose high bands die first, driven into saturation."""
-    wave = layer(
-        crack * burst(rng, 0.07, 1000, 8000),
-        1.1 * thump(min(length / 2, 0.8), pitch * 3.2, pitch),
-        0.6 * rumble(rng, length * 0.35, 900, 3500),
-        rumble(rng, length * 0.75, pitch * 3, pitch * 15),
-        rumble(rng, length, pitch * 0.8, pitch * 4),
-    )
-    return echo(rng, np.tanh(1.6 * wave), length / 3, 0.3)
-
-
-def beep(pitch: float, length: float) -> Wave:
-    phase = 2 * np.pi * pitch * clock(length)
-    return fade(np.sin(phase + 0.9 * np.sin(2 * phase)), 0.004, length * 0.6)
-
-
-def machinegun_fire(rng: Rng) -> Wave:
-    """Short enough to end before the next round, a tenth of a second later."""
-    shot = layer(burst(rng, 0.04, 1200, 6500), burst(rng, 0.098, 200, 1800), thump(0.09, 330, 115))
-    return layer(np.tanh(2 * shot), after(0.035, 0.12 * metal(rng, 1300, 0.05)))
-
-
-def mortar_fire(rng: Rng) -> Wave:
-    tube = modes(0.4, 172, (1, 3, 5, 7))
-    puff = layer(burst(rng, 0.09, 250, 1600), 0.1 * burst(rng, 0.45, 700, 3000))
-    return echo(rng, np.tanh(layer(thump(0.3, 260, 75), 0.8 * tube, puff)), 0.4, 0.2)
+def ignite(rng: Rng) -> Wave:
+    """A soft rush of air, then the first crackles."""
+    rush = fade(0.35 * noise(rng, 0.75, 80, 520), 0.09, 0.65)
+    flare = fade(0.12 * noise(rng, 0.45, 600, 3200), 0.12, 0.32)
+    crackles = debris(rng, lambda r, p: burst(r, 0.012, p, 3 * p), 22, 0.75, 1800)
+    return layer(rush, flare, after(0.14, 1.3 * crackles))
 
 
 def ricochet(rng: Rng) -> Wave:
@@ -119,8 +94,14 @@ def collapse(rng: Rng) -> Wave:
 
 # Each effect's level, as the RMS of its loudest tenth of a second in dBFS, and its recipe.
 EFFECTS: dict[str, tuple[float, Callable[[Rng], Wave]]] = {
-    "machinegun_fire": (-21, machinegun_fire),
-    "mortar_fire": (-14, mortar_fire),
+    "machinegun_fire": (-21, weapons.machinegun_fire),
+    "minigun_fire": (-24, weapons.minigun_fire),
+    "sniper_fire": (-15, weapons.sniper_fire),
+    "missile_fire": (-16, weapons.missile_fire),
+    "flak_fire": (-15, weapons.flak_fire),
+    "flak_burst": (-17, weapons.flak_burst),
+    "laser_fire": (-15, weapons.laser_fire),
+    "mortar_fire": (-14, weapons.mortar_fire),
     "cannon_fire": (-9.5, lambda r: layer(blast(r, 1.5, 58, 2.2), 0.3 * metal(r, 190, 0.8),
                                           after(0.33, 0.25 * rumble(r, 1.4, 60, 600)))),
     "bullet_hit": (-27, lambda r: layer(wood(r, 480, 0.06), burst(r, 0.09, 500, 3500))),
@@ -137,6 +118,9 @@ EFFECTS: dict[str, tuple[float, Callable[[Rng], Wave]]] = {
     "scrap": (-21, lambda r: layer(wood(r, 330), 1.2 * debris(r, wood, 14, 0.3, 330),
                                    0.5 * debris(r, metal, 7, 0.35, 1200))),
     "repair": (-23, repair),
+    "shield_down": (-17, shield_down),
+    "door_open": (-22, door_open),
+    "ignite": (-20, ignite),
     "creak": (-23, creak),
     "snap": (-15, snap),
     "clang": (-15, lambda r: layer(metal(r, 235, 1.1), 0.8 * metal(r, 587, 0.7),
@@ -169,16 +153,3 @@ def effect(name: str, rng: Rng) -> Wave:
     # Take out the offset that short strikes and the limiter leave, keeping both ends at zero.
     window = np.hanning(len(limited))
     return np.asarray(limited - window * limited.sum() / window.sum())
-
-
-def wind(rng: Rng) -> Wave:
-    """Noise bands under slow gusts. Every term repeats in 12 s, so the sum loops."""
-    turn = 2 * np.pi * clock(12) / 12
-    gust = 0.5 + 0.22 * np.sin(turn) + 0.17 * np.sin(3 * turn + 1) + 0.08 * np.sin(7 * turn + 4)
-    wave = (0.35 + 0.7 * gust) * noise(rng, 12, 70, 420) + 0.45 * gust**2 * noise(rng, 12, 600, 2600)
-    # The howl climbs through narrow bands as the gust grows.
-    for strength in np.linspace(0.2, 1, 9):
-        pitch = 280 + 480 * strength
-        weight = strength * np.exp(-(((gust - strength) / 0.09) ** 2))
-        wave += 0.4 * weight * noise(rng, 12, 2, 25) * np.sin(turn * round(12 * pitch))
-    return np.asarray(wave * gain(-33) / rms(wave))
