@@ -1,7 +1,7 @@
 use crate::wire::COMMAND_LIMIT;
 use crate::{Error, Notice, Observer};
 use std::collections::VecDeque;
-use tickwright_sim::{Bot, Intent, Payload, Program, Seat, World};
+use tickwright_sim::{Bot, Intent, Payload, Program, Seat, Skill, World};
 
 /// Who plays the seat of this machine.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,6 +17,17 @@ pub enum Pilot {
 /// What a command costs besides its bytes, so that empty ones are not free.
 pub(crate) const COMMAND_OVERHEAD: usize = 4;
 
+/// Held input is repeated in many datagrams, so it has to be small.
+pub(crate) fn check_input(input: Option<&Payload>) -> Result<(), Error> {
+    const LIMIT: usize = 256;
+    match input.map(|input| input.len()) {
+        Some(size) if size > LIMIT => {
+            Err(Error::Protocol(format!("a held input of {size} bytes; the limit is {LIMIT}")))
+        }
+        _ => Ok(()),
+    }
+}
+
 /// Turns the wishes of a person or a bot on this machine into one intent a tick.
 #[derive(Default)]
 pub(crate) struct Controls {
@@ -28,10 +39,10 @@ pub(crate) struct Controls {
 }
 
 impl Controls {
-    pub fn new(pilot: Pilot, seat: Seat) -> Self {
+    pub fn new(pilot: Pilot, seat: Seat, skill: Skill) -> Self {
         let bot = match pilot {
             Pilot::Person => None,
-            Pilot::Bot(seed) => Some(Bot::new(seat, seed)),
+            Pilot::Bot(seed) => Some(Bot::new(seat, seed, skill)),
         };
         Self { bot, ..Self::default() }
     }
@@ -62,6 +73,7 @@ impl Controls {
         self.samples += 1;
         let mut intent = Intent::default();
         if self.wanted != self.sent {
+            check_input(self.wanted.as_ref())?;
             self.sent.clone_from(&self.wanted);
             intent.input.clone_from(&self.wanted);
         }

@@ -9,4 +9,4 @@ mod truss;
 
 pub use error::Error;
 pub use terrain::{Terrain, TerrainHit};
-pub use truss::{Environment, LinkHit, LinkId, NodeId, Spring, Truss, VectorPath};
+pub use truss::{Environment, Impact, LinkHit, LinkId, NodeId, Spring, Truss, VectorPath};

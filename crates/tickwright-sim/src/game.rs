@@ -86,22 +86,45 @@ impl<G: Game> Default for Orders<G> {
     }
 }
 
+/// How well the player wants bots to play. A game may ignore it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Skill {
+    /// For a first match.
+    Easy,
+    /// For most matches.
+    #[default]
+    Normal,
+    /// As well as it can.
+    Hard,
+}
+
 /// A bot's seat, dice and memory. None of it is in the world.
 pub struct Bot {
     seat: Seat,
+    skill: Skill,
     rng: Rng,
     memory: Box<dyn Any + Send>,
 }
 
 impl Bot {
     /// A bot that makes the same choices whenever `seed` and what it sees are the same.
-    pub fn new(seat: Seat, seed: u64) -> Self {
-        Self { seat, rng: Rng::with_stream(seed, u64::from(seat.0) + 1), memory: Box::new(()) }
+    pub fn new(seat: Seat, seed: u64, skill: Skill) -> Self {
+        Self {
+            seat,
+            skill,
+            rng: Rng::with_stream(seed, u64::from(seat.0) + 1),
+            memory: Box::new(()),
+        }
     }
 
     /// The seat that it plays.
     pub fn seat(&self) -> Seat {
         self.seat
+    }
+
+    /// How well it should play.
+    pub fn skill(&self) -> Skill {
+        self.skill
     }
 
     /// Its own random numbers.

@@ -25,7 +25,7 @@ pub use cue::{Cue, LiveCue};
 pub use ecs::{Bundle, Entity, Query, QueryBorrow, QueryIter, ReadOnly, Without};
 pub use error::Error;
 pub use frame::{Frame, Intent, Occupant, Outcome, Payload, Seat, TICK_RATE, TICK_SECONDS, Tick};
-pub use game::{Bot, Game, Orders};
+pub use game::{Bot, Game, Orders, Skill};
 pub use math::Vec2;
 pub use name::Name;
 pub use program::{GameInfo, Presenter, Program, program};

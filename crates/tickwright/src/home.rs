@@ -47,6 +47,8 @@ impl Home {
         let kept = fs::create_dir_all(&self.0)
             .map_err(|why| Error::writing(&self.0, why))
             .and_then(|()| write_whole(&path, &secret));
+        #[cfg(unix)]
+        let _ = fs::set_permissions(&path, std::os::unix::fs::PermissionsExt::from_mode(0o600));
         if let Err(error) = kept {
             tracing::warn!("{error}; rejoining will not find the same seat");
         }
@@ -103,4 +105,16 @@ pub fn expect_writable(path: &Path) -> Result<(), Error> {
         }
         _ => Ok(()),
     }
+}
+
+/// Whether two paths lead to one ordinary file, which need not exist yet.
+pub fn is_same_file(first: &Path, second: &Path) -> bool {
+    let real = |path: &Path| {
+        path.canonicalize().ok().or_else(|| {
+            Some(Path::new(".").join(path).parent()?.canonicalize().ok()?.join(path.file_name()?))
+        })
+    };
+    real(first).is_some_and(|path| {
+        Some(&path) == real(second).as_ref() && (path.is_file() || !path.exists())
+    })
 }

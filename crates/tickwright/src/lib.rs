@@ -61,7 +61,8 @@ pub use tickwright_sim::{
     Actions, Align, Camera, Canvas, Color, Cue, Emitter, Item, LiveCue, Name, Shape,
 };
 pub use tickwright_sim::{
-    Bot, Game, Occupant, Orders, Outcome, Rules, Seat, Step, Systems, TICK_RATE, TICK_SECONDS, Tick,
+    Bot, Game, Occupant, Orders, Outcome, Rules, Seat, Skill, Step, Systems, TICK_RATE,
+    TICK_SECONDS, Tick,
 };
 pub use tickwright_sim::{
     Bundle, Entity, Plain, Query, QueryBorrow, QueryIter, ReadOnly, Without, World, WorldMut,
@@ -79,7 +80,8 @@ pub mod data {
 /// Trusses and terrain.
 pub mod physics {
     pub use tickwright_physics::{
-        Environment, Error, LinkHit, LinkId, NodeId, Spring, Terrain, TerrainHit, Truss, VectorPath,
+        Environment, Error, Impact, LinkHit, LinkId, NodeId, Spring, Terrain, TerrainHit, Truss,
+        VectorPath,
     };
 }
 

@@ -1,6 +1,6 @@
 //! For a game's tests: matches with no window and no clock, alone or on a simulated network.
 
-use crate::{Bot, Canvas, Error, Game, Occupant, Orders, Seat, Vec2, View, World};
+use crate::{Bot, Canvas, Error, Game, Occupant, Orders, Seat, Skill, Vec2, View, World};
 use std::{marker::PhantomData, sync::Arc};
 pub use tickwright_net::{Conditions, HostOptions, JoinOptions, Journal, Lan, Mode, Phase, Pilot};
 pub use tickwright_net::{Counters, Notice, Replay, Request, Station, Status, Traffic};
@@ -51,7 +51,12 @@ impl<G: Game> Table<G> {
 
     /// Has the game's bot play `seat` from now on.
     pub fn add_bot(&mut self, seat: Seat, seed: u64) {
-        self.bots.push(Bot::new(seat, seed));
+        self.add_skilled_bot(seat, seed, Skill::Normal);
+    }
+
+    /// The same, with a bot of this skill.
+    pub fn add_skilled_bot(&mut self, seat: Seat, seed: u64, skill: Skill) {
+        self.bots.push(Bot::new(seat, seed, skill));
     }
 
     /// Gives a seat's orders for the next tick. Its input stays held.

@@ -49,7 +49,8 @@ impl Game for Arena {
         let gaps = others.iter().map(|ship| ship.at + ship.velocity * 20.0 - own[0].at);
         let Some(gap) = gaps.min_by_key(|gap| gap.length() as u32) else { return };
         let off = math::wrap_angle(gap.to_angle() - own[0].heading);
-        orders.input = [off < -0.08, off > 0.08, gap.length() > 220.0, off.abs() < 0.5];
+        let restless = (world.tick().0 + 97 * u64::from(bot.seat().0)) % 300 < 50;
+        orders.input = [off < -0.08, off > 0.08, gap.length() > 220.0 || restless, off.abs() < 0.5];
     }
 
     fn control(&mut self, _: &View, actions: &Actions, orders: &mut Orders<Self>) {
@@ -59,6 +60,12 @@ impl Game for Arena {
     fn draw(&mut self, view: &View, canvas: &mut Canvas) {
         canvas.camera = Camera::framing(-EDGE - 30.0, EDGE + 30.0, view.viewport);
         canvas.rect(Vec2::ZERO, 2.0 * EDGE + 36.0, Color::hex(0x1a2238)).round(24.0);
+        canvas.rect(Vec2::ZERO, 2.0 * EDGE + 36.0, Color::hex(0x5ee0ff)).round(24.0).outline(2.0);
+        let mut sky = Rng::new(1);
+        for _ in 0..160 {
+            let star = Vec2::new(sky.range(-1.0..1.0), sky.range(-1.0..1.0)) * EDGE;
+            canvas.circle(star, sky.range(0.6..1.8), Color::WHITE.faded(sky.range(0.1..0.6)));
+        }
         for (id, shot) in &mut view.query::<(Entity, &Shot)>() {
             let at = view.smooth(id, shot, |shot| shot.at);
             canvas.line(at, at - shot.velocity, 4.0, Color::hex(0xffe9a0));

@@ -72,7 +72,9 @@ impl Follower {
             timeline: Timeline::new(program.clone(), world, depth as usize),
             program,
             frames: Inbox::new(tick, 64 << 20),
-            controls: seat.map(|seat| Controls::new(pilot, seat)).unwrap_or_default(),
+            controls: seat
+                .map(|seat| Controls::new(pilot, seat, Default::default()))
+                .unwrap_or_default(),
             lossy: false,
             confirmed: tick,
             repair: Repair::None,
@@ -95,6 +97,10 @@ impl Follower {
     /// The seat, if this guest runs ahead for it.
     fn predicts(&self) -> Option<Seat> {
         self.seat.filter(|_| self.mode == Mode::Rollback)
+    }
+
+    pub fn confirmed_world(&self) -> &World {
+        self.timeline.at(self.confirmed).expect("the ring is deeper than the prediction")
     }
 
     fn head(&self) -> Tick {
@@ -165,15 +171,16 @@ impl Follower {
                 self.timeline.step(&frame)?;
             }
             self.confirmed = tick;
-            let world = self.timeline.at(tick).expect("the ring is deeper than the prediction");
+            let world = self.confirmed_world();
             let agrees = check.is_none_or(|check| check == world.hash());
-            self.finished = agrees && check.is_some() && world.outcome().is_some();
+            let finished = agrees && check.is_some() && world.outcome().is_some();
             context.observer.confirmed(&Confirmed {
                 tick,
                 frame: &frame,
                 check,
                 world: Some(world).filter(|_| agrees),
             })?;
+            self.finished = finished;
             if !agrees {
                 self.ask_for_repair(context);
             }

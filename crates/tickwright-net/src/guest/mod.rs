@@ -43,6 +43,8 @@ pub(crate) struct Guest {
     /// The last tick that the host will close.
     end: Option<Tick>,
     host_gone: Option<String>,
+    /// Whether the match has left its lobby.
+    begun: bool,
     done: bool,
 }
 
@@ -55,6 +57,7 @@ impl Guest {
             roster: Vec::new(),
             end: None,
             host_gone: None,
+            begun: false,
             done: false,
         }
     }
@@ -97,7 +100,6 @@ impl Guest {
                         "the host gave us a seat that does not exist".into(),
                     ));
                 }
-                context.observer.anchored(&world)?;
                 self.follower = Some(Follower::new(
                     context.now,
                     self.program.clone(),
@@ -171,8 +173,19 @@ impl Role for Guest {
         let last =
             self.options.last_tick.into_iter().chain(self.end).min().unwrap_or(Tick(u64::MAX));
         if let Some(follower) = &mut self.follower {
+            let is_over =
+                self.end.is_some_and(|end| end > Tick(0) || self.options.last_tick == Some(end));
+            if !self.begun && (follower.frames.ready() > 0 || is_over) {
+                self.begun = true;
+                context.observer.anchored(follower.confirmed_world())?;
+            }
             follower.update(context, last)?;
-            if follower.has_finished(last) {
+            if (self.begun || self.end.is_some()) && follower.has_finished(last) {
+                if Some(last) != self.options.last_tick
+                    && follower.timeline.at(last).is_some_and(|world| world.outcome().is_none())
+                {
+                    context.observer.notice(Notice::Info("The host has stopped the match".into()));
+                }
                 self.leave(context);
                 return Ok(());
             }

@@ -6,7 +6,7 @@ use crate::role::{Context, Lane, Outgoing, PeerId};
 use crate::wire::{Hello, PROTOCOL, ToGuest, clean, clean_name, decode};
 use crate::{Error, Notice, Phase};
 use std::time::Duration;
-use tickwright_sim::{Seat, TICK_RATE};
+use tickwright_sim::{Occupant, Seat, TICK_RATE};
 
 /// How long a connection may take to say hello.
 pub const GREETING: Duration = Duration::from_secs(15);
@@ -76,16 +76,18 @@ impl Host {
             };
         }
         // A seat that somebody left goes last, since they may come back.
-        let rank = |place: &Place| match place.driver {
+        let name = Occupant::Player(clean_name(&hello.name).into());
+        let rank = |seat: Seat, place: &Place| match place.driver {
             _ if place.token == Some(hello.token) => Some(0),
             _ if place.holder.is_some() => None,
-            Driver::Open => Some(1),
-            Driver::Bot(_) => Some(if place.token.is_none() { 2 } else { 3 }),
+            Driver::Open => Some(if *self.timeline.world().occupant(seat) == name { 1 } else { 2 }),
+            Driver::Bot(_) => Some(if place.token.is_none() { 3 } else { 4 }),
             Driver::Local(_) | Driver::Remote => None,
         };
         let best = (0..)
+            .map(Seat)
             .zip(&self.places)
-            .filter_map(|(seat, place)| Some((rank(place)?, Seat(seat))))
+            .filter_map(|(seat, place)| Some((rank(seat, place)?, seat)))
             .min();
         best.map(|(_, seat)| Some(seat))
             .ok_or_else(|| "every seat is taken; you can watch with --spectate".into())
@@ -154,7 +156,7 @@ impl Host {
             place.holder = None;
             match place.driver {
                 Driver::Remote if self.phase == Phase::Lobby => *place = Place::open(),
-                Driver::Remote => place.hand_to_bot(seat, self.options.seed),
+                Driver::Remote => place.hand_to_bot(seat, &self.options),
                 _ => {}
             }
         }

@@ -13,7 +13,6 @@ const TICKS_AT_ONCE: u32 = 30;
 const CATCH_UP: Duration = Duration::from_millis(500);
 /// A shorter wait is not worth naming anybody for.
 const NOTICEABLE: Duration = Duration::from_millis(200);
-const INPUT_LIMIT: usize = 256;
 
 impl Host {
     pub(super) fn waiting_for(&self, now: Duration) -> Option<Seat> {
@@ -98,11 +97,7 @@ impl Host {
                 std::iter::from_fn(|| member.intents.take(tick)).filter_map(|(_, record)| record);
             let taken = records.try_for_each(|record| {
                 let intent: Intent = decode(&record)?;
-                if intent.input.as_ref().is_some_and(|input| input.len() > INPUT_LIMIT) {
-                    return Err(Error::Protocol(format!(
-                        "a held input is larger than {INPUT_LIMIT} bytes"
-                    )));
-                }
+                crate::local::check_input(intent.input.as_ref())?;
                 let fits = self.places[seat.index()].want(intent);
                 if fits {
                     Ok(())

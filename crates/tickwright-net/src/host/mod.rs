@@ -15,7 +15,7 @@ use delay::InputDelay;
 use member::Member;
 use place::{Driver, Place};
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
-use tickwright_sim::{Occupant, Program, Seat, Tick, World};
+use tickwright_sim::{Occupant, Program, Seat, Skill, Tick, World};
 
 /// Ticks that a host with guests keeps, so that it still has the first world that differed when
 /// a guest's report of a desync arrives.
@@ -31,12 +31,14 @@ pub struct HostOptions {
     pub mode: Mode,
     /// Whether guests can connect.
     pub online: bool,
-    /// The name and pilot of the first seat; `None` if the host does not play.
+    /// The name and pilot of the first seat, or in a saved match of the one with that name; `None` if the host does not play.
     pub player: Option<(String, Pilot)>,
     /// How many of the last seats go to bots.
     pub bots: u16,
     /// The seed of those bots.
     pub seed: u64,
+    /// How well they play.
+    pub skill: Skill,
     /// Ticks from an input to its effect; `None` follows the measured latency.
     pub input_delay: Option<u8>,
     /// The tick to stop at.
@@ -54,6 +56,7 @@ pub(crate) struct Host {
     options: HostOptions,
     timeline: Timeline,
     places: Vec<Place>,
+    own_seat: Option<Seat>,
     members: BTreeMap<PeerId, Member>,
     /// Connections that are not members, and when to close them. `true` once refused.
     strangers: BTreeMap<PeerId, (Duration, bool)>,
@@ -70,13 +73,23 @@ pub(crate) struct Host {
 
 impl Host {
     pub fn new(program: Arc<dyn Program>, world: World, options: HostOptions) -> Self {
-        let first_bot = world.seats().len().saturating_sub(options.bots.into());
-        let place = |seat: Seat| match &options.player {
-            Some((name, pilot)) if seat.0 == 0 => Place::new(
-                Driver::Local(Controls::new(*pilot, seat)),
-                Occupant::Player(clean_name(name).into()),
-            ),
-            _ if seat.index() >= first_bot => Place::bot(seat, options.seed),
+        let own_name =
+            options.player.as_ref().map(|(name, _)| Occupant::Player(clean_name(name).into()));
+        // In a saved match, everyone goes back to where they sat.
+        let own_seat = own_name.as_ref().map(|name| {
+            world.seats().find(|&seat| world.occupant(seat) == name).unwrap_or(Seat(0))
+        });
+        let mut for_bots: Vec<Seat> =
+            world.seats().filter(|&seat| Some(seat) != own_seat).collect();
+        for_bots.sort_by_key(|&seat| {
+            (matches!(world.occupant(seat), Occupant::Player(_)), std::cmp::Reverse(seat))
+        });
+        for_bots.truncate(options.bots.into());
+        let place = |seat: Seat| match options.player.as_ref().zip(own_name.clone()) {
+            Some(((_, pilot), name)) if Some(seat) == own_seat => {
+                Place::new(Driver::Local(Controls::new(*pilot, seat, options.skill)), name)
+            }
+            _ if for_bots.contains(&seat) => Place::bot(seat, &options),
             _ => Place::open(),
         };
         let mut places: Vec<Place> = world.seats().map(place).collect();
@@ -93,9 +106,10 @@ impl Host {
             program,
             options,
             places,
+            own_seat,
             members: BTreeMap::new(),
             strangers: BTreeMap::new(),
-            phase: Phase::Connecting,
+            phase: Phase::Lobby,
             due: Duration::ZERO,
             paused: false,
             stall: None,
@@ -140,7 +154,7 @@ impl Host {
     }
 
     fn local_controls(&self) -> Option<&Controls> {
-        match &self.places.first()?.driver {
+        match &self.places[self.own_seat?.index()].driver {
             Driver::Local(controls) => Some(controls),
             _ => None,
         }
@@ -180,7 +194,9 @@ impl Role for Host {
     fn request(&mut self, context: &mut Context, request: Request) -> Result<(), Error> {
         match request {
             Request::Orders(orders) => {
-                if let Driver::Local(controls) = &mut self.places[0].driver {
+                if let Some(Driver::Local(controls)) =
+                    self.own_seat.map(|seat| &mut self.places[seat.index()].driver)
+                {
                     controls.order(orders);
                 }
             }
@@ -195,7 +211,7 @@ impl Role for Host {
             Request::FillWithBots => {
                 for (seat, place) in (0..).map(Seat).zip(&mut self.places) {
                     if matches!(place.driver, Driver::Open) && place.holder.is_none() {
-                        place.hand_to_bot(seat, self.options.seed);
+                        place.hand_to_bot(seat, &self.options);
                     }
                 }
                 self.broadcast(context, &ToGuest::Roster(self.roster()));
@@ -210,13 +226,10 @@ impl Role for Host {
     }
 
     fn update(&mut self, context: &mut Context) -> Result<(), Error> {
-        if self.phase == Phase::Connecting {
-            self.phase = Phase::Lobby;
-            context.observer.anchored(self.timeline.world())?;
-        }
         if self.phase == Phase::Lobby
             && self.places.iter().all(|place| !matches!(place.driver, Driver::Open))
         {
+            context.observer.anchored(self.timeline.world())?;
             self.start(context.now);
         }
         self.close_due_ticks(context)?;
@@ -236,7 +249,6 @@ impl Role for Host {
 
     fn wake(&self) -> Duration {
         match self.phase {
-            Phase::Connecting => Duration::ZERO,
             Phase::Playing if self.options.flat_out => Duration::ZERO,
             Phase::Playing if self.stall.is_none() && !self.paused => self.due.min(self.next_send),
             Phase::Done => Duration::MAX,
@@ -252,7 +264,7 @@ impl Role for Host {
         Status {
             phase: self.phase,
             mode: self.options.mode,
-            seat: self.local_controls().map(|_| Seat(0)),
+            seat: self.own_seat,
             roster: self.roster(),
             waiting_for: waiting,
             confirmed: self.tick(),

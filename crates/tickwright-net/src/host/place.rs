@@ -1,5 +1,5 @@
 use crate::local::{COMMAND_OVERHEAD, Controls};
-use crate::{Pilot, role::PeerId, wire::COMMAND_LIMIT};
+use crate::{HostOptions, Pilot, role::PeerId, wire::COMMAND_LIMIT};
 use std::collections::VecDeque;
 use tickwright_sim::{Intent, Occupant, Payload, Seat, Tick};
 
@@ -59,12 +59,15 @@ impl Place {
         Self::new(Driver::Open, Occupant::Empty)
     }
 
-    pub fn bot(seat: Seat, seed: u64) -> Self {
-        Self::new(Driver::Bot(Controls::new(Pilot::Bot(seed), seat)), Occupant::Bot)
+    pub fn bot(seat: Seat, options: &HostOptions) -> Self {
+        Self::new(
+            Driver::Bot(Controls::new(Pilot::Bot(options.seed), seat, options.skill)),
+            Occupant::Bot,
+        )
     }
 
-    pub fn hand_to_bot(&mut self, seat: Seat, seed: u64) {
-        *self = Self { token: self.token, ..Self::bot(seat, seed) };
+    pub fn hand_to_bot(&mut self, seat: Seat, options: &HostOptions) {
+        *self = Self { token: self.token, ..Self::bot(seat, options) };
     }
 
     pub fn hand_to_guest(&mut self, name: &str) {

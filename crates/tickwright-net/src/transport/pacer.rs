@@ -1,7 +1,7 @@
 use std::time::{Duration, Instant};
 
 /// Bytes a second.
-const FIRST_RATE: f64 = 96e3;
+const FIRST_RATE: f64 = 64e3;
 const RATES: [f64; 2] = [16e3, 16e6];
 /// How often a stream with a backlog is fed.
 const INTERVAL: Duration = Duration::from_millis(4);
@@ -34,7 +34,11 @@ impl Pacer {
         // The effect of a change shows a round trip later.
         if now - self.judged_at >= round_trip.max(5 * INTERVAL) {
             if std::mem::take(&mut self.limited) {
-                let factor = if round_trip > shortest + shortest / 4 + QUEUE { 0.6 } else { 1.4 };
+                let factor = if round_trip > shortest + shortest / 4 + QUEUE {
+                    shortest.div_duration_f64(round_trip).clamp(0.4, 0.75)
+                } else {
+                    1.25
+                };
                 self.rate = (self.rate * factor).clamp(RATES[0], RATES[1]);
             }
             self.judged_at = now;

@@ -196,3 +196,42 @@ fn a_saved_match_goes_on_with_new_players() {
     assert_eq!(lan.journal(other).hashes.keys().next(), Some(&Tick(151)));
     assert_eq!(occupants(&lan, other), ["host", "guest 5"]);
 }
+
+#[test]
+fn in_a_saved_match_everyone_gets_their_own_seat_back_whoever_hosts() {
+    let (mut lan, host, guests) =
+        start(1, hosting(Mode::Lockstep, 30), [link(10, 0.0), link(200, 0.0)]);
+    lan.run_out(seconds(9));
+    let (saved, before) =
+        (lan.session(host).confirmed_world().unwrap().clone(), occupants(&lan, guests[0]));
+    let (mut options, mut old_host) = (hosting(Mode::Lockstep, 60), guest(7));
+    (options.player, old_host.name) = (Some(("guest 1".into(), Pilot::Person)), "host".into());
+    let host = lan.host(toy(), saved, options);
+    [(guest(2), 10), (old_host, 200)]
+        .into_iter()
+        .for_each(|(options, delay)| _ = lan.join(toy(), host, options, link(delay, 0.0)));
+    lan.run_out(seconds(9));
+    assert_eq!((occupants(&lan, host), lan.status(host).seat), (before, Some(Seat(1))));
+}
+
+#[test]
+fn a_match_that_is_at_its_last_tick_from_the_start_ends_for_everyone() {
+    let (mut lan, mut options) = (Lan::seeded(1), guest(1));
+    options.last_tick = Some(Tick(0));
+    let host = lan.host(toy(), world(2), hosting(Mode::Lockstep, 0));
+    let guest = lan.join(toy(), host, options, link(50, 0.0));
+    lan.run_out(seconds(5));
+    assert!(
+        [host, guest].iter().all(|&station| lan.session(station).failure().is_none()
+            && lan.journal(station).start.is_some())
+    );
+}
+
+#[test]
+fn guests_are_told_when_the_host_stops_the_match() {
+    let (mut lan, host, [guest]) = start(1, hosting(Mode::Rollback, 6000), [link(50, 0.0)]);
+    lan.run_to(guest, Tick(50));
+    lan.request(host, Request::Leave);
+    lan.run_out(seconds(5));
+    assert_eq!(notices(&lan, guest).last().unwrap(), "The host has stopped the match");
+}

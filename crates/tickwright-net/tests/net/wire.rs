@@ -73,6 +73,7 @@ fn sending_a_world_over_a_slow_uplink_does_not_starve_the_players() {
     lan.set_conditions(host, Conditions::default().uplink(64_000));
     let late = lan.join(toy(), host, guest(2), link(60, 0.0));
     let lag = worst_lag(&mut lan, host, player, seconds(15));
+    println!("the worst lag was {lag} ticks");
     assert!(lag < 30, "the player fell {lag} ticks behind, past what it can guess");
     lan.run_out(seconds(30));
     assert_in_sync(&lan, host, &[player, late]);

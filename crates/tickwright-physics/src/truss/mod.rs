@@ -6,6 +6,7 @@ mod lanes;
 mod queries;
 mod solver;
 mod stored;
+mod touches;
 
 use crate::Error;
 use blocks::{Colours, Place};
@@ -13,6 +14,7 @@ pub use queries::LinkHit;
 use serde::{Deserialize, Serialize};
 pub use solver::{Environment, VectorPath};
 use tickwright_sim::{Entity, Vec2, math};
+pub use touches::Impact;
 
 /// No position, velocity or other quantity may be larger, which keeps their squares finite.
 const HUGE: f32 = 1e15;
@@ -128,6 +130,7 @@ struct Link {
     /// No two links of a node share one. It decides the order in which forces are summed, so it
     /// is state.
     colour: u8,
+    group: u16,
     owner: Option<Entity>,
     #[serde(skip)]
     place: Place,
@@ -227,7 +230,10 @@ impl Truss {
             self.links.push(None);
             LinkId(self.links.len() as u32 - 1)
         });
-        self.attach(id, Link { ends, rest, spring, colour, owner, place: Place::default() });
+        self.attach(
+            id,
+            Link { ends, rest, spring, colour, group: 0, owner, place: Place::default() },
+        );
         Ok(id)
     }
 

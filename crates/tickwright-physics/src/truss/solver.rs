@@ -7,10 +7,11 @@
 
 use super::blocks::{Block, Colours, LANES};
 use super::lanes::{Lanes, Pair, Portable};
-use super::{LinkId, Truss};
+use super::touches::{Search, Touch};
+use super::{LinkId, NodeId, Truss};
 use crate::Terrain;
 use std::array::from_fn;
-use tickwright_sim::{TICK_SECONDS, Vec2, math};
+use tickwright_sim::{TICK_SECONDS, Vec2};
 
 pub const SUBSTEP: f32 = TICK_SECONDS / Truss::SUBSTEPS as f32;
 /// Slower than this is at rest. Left to decay, a speed would become denormal and very slow to
@@ -31,6 +32,8 @@ pub struct Environment {
     pub friction: f32,
     /// No node begins a tick faster than this.
     pub speed_limit: f32,
+    /// Whether links of different [groups](Truss::set_group) collide.
+    pub groups_collide: bool,
     /// Which instructions to use. The results are the same.
     pub path: VectorPath,
 }
@@ -39,7 +42,15 @@ impl Environment {
     /// No drag, a friction of 0.6, and a speed limit of 1,000 node radii a second.
     pub fn new(gravity: Vec2, node_radius: f32) -> Self {
         let speed_limit = 1000.0 * node_radius;
-        Self { gravity, drag: 0.0, node_radius, friction: 0.6, speed_limit, path: VectorPath::Best }
+        Self {
+            gravity,
+            drag: 0.0,
+            node_radius,
+            friction: 0.6,
+            speed_limit,
+            groups_collide: false,
+            path: VectorPath::Best,
+        }
     }
 }
 
@@ -68,7 +79,8 @@ pub struct Scratch {
     /// How many of those are in use; their length is the next power of two.
     bodies: usize,
     springs: Vec<Springs>,
-    contacts: Vec<Contact>,
+    pub(super) touches: Vec<Touch>,
+    pub(super) search: Search,
     /// What drag leaves of a velocity after a substep.
     kept: f32,
     friction: f32,
@@ -86,17 +98,13 @@ struct Springs {
     pulls: [Pair; LANES],
 }
 
-struct Contact {
-    body: usize,
-    normal: Vec2,
-    /// The body touches when its movement along `normal` is minus this.
-    gap: f32,
-}
-
 impl Truss {
     /// Advances one tick.
     pub fn step(&mut self, terrain: &Terrain, environment: &Environment) {
         self.load_bodies(terrain, environment);
+        if environment.groups_collide {
+            self.find_touches(environment.node_radius);
+        }
         #[cfg(target_arch = "x86_64")]
         let done = environment.path == VectorPath::Best
             && super::avx2::try_run(&mut self.scratch, &self.colours);
@@ -123,7 +131,7 @@ impl Truss {
             pairs.clear();
             pairs.resize(scratch.bodies.next_power_of_two(), [0.0; 2]);
         }
-        scratch.contacts.clear();
+        scratch.touches.clear();
         scratch.kept = 1.0 / (1.0 + SUBSTEP * environment.drag);
         scratch.friction = environment.friction;
         for (body, node) in (1..).zip(&self.nodes) {
@@ -139,9 +147,14 @@ impl Truss {
             scratch.falls[body] = (environment.gravity * SUBSTEP).into();
             let reach = 3.0 * radius + 1.5 * TICK_SECONDS * velocity.abs().element_sum();
             for plane in terrain.planes(node.position, reach).into_iter().flatten() {
-                // A node found in the ground is eased out rather than thrown.
-                let gap = math::max(plane.distance - radius, -0.25 * radius);
-                scratch.contacts.push(Contact { body, normal: plane.normal, gap });
+                let (id, clearance) = (NodeId(body as u32 - 1), plane.distance - radius);
+                scratch.touches.push(Touch::with_ground(
+                    id,
+                    velocity,
+                    plane.normal,
+                    clearance,
+                    radius,
+                ));
             }
         }
     }
@@ -167,7 +180,9 @@ impl Scratch {
             self.find_pulls::<L>(colours);
             self.sum_forces(colours);
             self.move_bodies();
-            self.touch_ground();
+            for touch in &mut self.touches {
+                touch.resolve(&mut self.moved, &mut self.velocities, &self.gains, self.friction);
+            }
         }
         self.find_snapped(colours);
     }
@@ -243,23 +258,6 @@ impl Scratch {
         {
             *velocity = (*velocity + (std::mem::take(force) * gain + fall)) * kept;
             *moved += *velocity * SUBSTEP;
-        }
-    }
-
-    #[inline(always)]
-    fn touch_ground(&mut self) {
-        for &Contact { body, normal, gap } in &self.contacts {
-            let (moved, velocity) =
-                (Vec2::from(self.moved[body]), Vec2::from(self.velocities[body]));
-            let depth = -(gap + normal.dot(moved));
-            if depth > 0.0 {
-                let stop = math::max(0.0, -normal.dot(velocity));
-                let (slide, grip) = (normal.perp_dot(velocity), self.friction * stop);
-                let brake = normal.perp() * math::max(-grip, math::min(grip, -slide));
-                // The braked part of this substep's slide is taken back, so that a slope holds.
-                self.moved[body] = (moved + normal * depth + brake * SUBSTEP).into();
-                self.velocities[body] = (velocity + normal * stop + brake).into();
-            }
         }
     }
 

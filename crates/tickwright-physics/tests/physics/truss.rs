@@ -42,7 +42,7 @@ fn a_collapse_gives_the_same_bits_on_every_vector_path_and_platform() {
     assert_eq!(collapse(VectorPath::Portable, |_| {}), GOLDEN_COLLAPSE);
 }
 
-const GOLDEN_COLLAPSE: u64 = 10_347_303_742_705_488_393;
+const GOLDEN_COLLAPSE: u64 = 17_731_403_425_154_224_075;
 
 #[test]
 fn a_collapse_rebuilt_from_bytes_or_copied_at_every_tick_continues_identically() {
@@ -152,4 +152,35 @@ fn links_that_cannot_exist_are_refused() {
         rim.iter().map(|&end| truss.add_link([hub, end], spring, None).err()).collect();
     assert_eq!(results.iter().position(Option::is_some), Some(Truss::MAX_LINKS));
     assert!(truss.add_node(Vec2::INFINITY, false, None).is_err());
+}
+
+#[test]
+fn a_falling_piece_lands_on_another_group_at_any_speed_and_passes_through_its_own() {
+    for (group, speed, lands) in [(2, 0.0, true), (2, 60.0, true), (1, 0.0, false), (0, 0.0, false)]
+    {
+        let (mut truss, spring) = (Truss::default(), Spring::new(1e6, 10.0).damped(1e3));
+        let [shelf, plank] = [(3.0, 0.0), (1.0, 2.0)]
+            .map(|(half, y)| [-half, half].map(|x| node(&mut truss, x, y, y == 0.0)));
+        let [shelf, falling] =
+            [shelf, plank].map(|ends| truss.add_link(ends, spring, None).unwrap());
+        truss.set_group(shelf, 1);
+        truss.set_group(falling, group);
+        truss.push_link(falling, 0.5, Vec2::new(0.0, -10.0 * speed));
+        let (mut environment, mut hardest) = (earth(0.0), 0.0);
+        environment.groups_collide = true;
+        for _ in 0..120 {
+            truss.step(&Terrain::default(), &environment);
+            hardest = truss
+                .impacts()
+                .filter(|impact| impact.link == Some(shelf))
+                .map(|impact| impact.speed)
+                .fold(hardest, tickwright_sim::math::max);
+        }
+        assert_eq!(
+            (truss.position(plank[0]).y - 0.2).abs() < 0.01,
+            lands,
+            "group {group} at {speed}"
+        );
+        assert!(!lands || (hardest - (speed * speed + 36.0).sqrt()).abs() < 0.4, "{hardest}");
+    }
 }

@@ -1,8 +1,10 @@
 //! The command line that every game has.
 
 use crate::settings::{Resolution, Volume};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use std::path::PathBuf;
+use tickwright_sim::Skill;
 
 #[derive(Parser)]
 #[command(about = "With no command, opens the main menu.", long_about = None)]
@@ -63,6 +65,9 @@ pub struct MatchOptions {
     /// How many of the seats the host's bots fill
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub bots: u16,
+    /// How well the bots play
+    #[arg(long, default_value = "normal", value_parser = skill_parser())]
+    pub skill: Skill,
     /// How guests deal with latency
     #[arg(long, value_enum, default_value_t)]
     pub net: Net,
@@ -72,6 +77,14 @@ pub struct MatchOptions {
     /// Go on from a save, or from the end of a replay
     #[arg(long, value_name = "SAVE", conflicts_with = "map")]
     pub load: Option<PathBuf>,
+}
+
+fn skill_parser() -> impl TypedValueParser<Value = Skill> {
+    PossibleValuesParser::new(["easy", "normal", "hard"]).map(|name| match &*name {
+        "easy" => Skill::Easy,
+        "hard" => Skill::Hard,
+        _ => Skill::Normal,
+    })
 }
 
 #[derive(ValueEnum, Clone, Copy, Default, PartialEq, Eq)]

@@ -9,12 +9,14 @@ use tickwright_sim::Vec2;
 use winit::event::MouseButton;
 
 /// The engine's own actions, which come after the game's.
-const ACTIONS: [(&str, &str); 6] = [
+const ACTIONS: [(&str, &str); 8] = [
     ("menu", "Escape PadStart"),
     ("chat", "Enter"),
     ("fullscreen", "F11"),
     ("replay_pause", "Space PadNorth"),
     ("replay_back", "Comma PadLeft"),
+    ("replay_slower", "BracketLeft PadLeftBumper"),
+    ("replay_faster", "BracketRight PadRightBumper"),
     ("replay_forward", "Period PadRight"),
 ];
 /// Picture heights a second, with the stick pushed all the way.
@@ -134,7 +136,10 @@ impl Input {
             return false;
         }
         let for_game = self.listener == Listener::Game && !(is_mouse && self.points_at_hud(ui));
-        if for_game || !down || self.is_bound(control, Some("fullscreen")) {
+        if for_game
+            || !down
+            || (self.is_bound(control, Some("fullscreen")) && !ui.text_edit_focused())
+        {
             self.devices.set(control, f32::from(u8::from(down)));
         }
         !for_game || is_mouse || !down

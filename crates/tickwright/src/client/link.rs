@@ -28,8 +28,14 @@ pub struct Snapshot {
     fresh: bool,
 }
 
+enum Errand {
+    /// With the number of the reading of the devices that it came from.
+    Request(Request, Option<u64>),
+    FetchConfirmed(Sender<World>),
+}
+
 pub struct Link {
-    requests: Sender<(Request, Option<u64>)>,
+    requests: Sender<Errand>,
     waker: mio::Waker,
     shared: Arc<Mutex<Snapshot>>,
     thread: Option<JoinHandle<Summary>>,
@@ -37,7 +43,7 @@ pub struct Link {
 
 /// The match thread's end.
 struct Publisher {
-    requests: Receiver<(Request, Option<u64>)>,
+    requests: Receiver<Errand>,
     shared: Arc<Mutex<Snapshot>>,
     last_reading: u64,
     /// The tick and the count of steps when the worlds were last copied.
@@ -72,7 +78,7 @@ impl Link {
     /// `reading` is the number of the reading of the devices that it came from.
     pub fn request(&self, request: Request, reading: Option<u64>) {
         // Both fail only when the match is over. Orders are not due before the next tick anyway.
-        let _ = self.requests.send((request, reading));
+        let _ = self.requests.send(Errand::Request(request, reading));
         if reading.is_none() {
             let _ = self.waker.wake();
         }
@@ -88,6 +94,14 @@ impl Link {
         ours.status.clone_from(&theirs.status);
         (ours.ticked_at, ours.used_reading) = (theirs.ticked_at, theirs.used_reading);
         ours.notices.append(&mut theirs.notices);
+    }
+
+    /// A copy of the world at the last confirmed tick. What the window draws may be a guess.
+    pub fn confirmed_world(&self) -> Option<World> {
+        let (answer, answered) = channel();
+        self.requests.send(Errand::FetchConfirmed(answer)).ok()?;
+        let _ = self.waker.wake();
+        answered.recv().ok()
     }
 
     pub fn is_over(&self) -> bool {
@@ -109,9 +123,16 @@ impl Drop for Link {
 
 impl Audience for Publisher {
     fn instruct(&mut self, session: &mut Session) {
-        for (request, reading) in self.requests.try_iter() {
-            self.last_reading = reading.unwrap_or(self.last_reading);
-            session.request(request);
+        for errand in self.requests.try_iter() {
+            match errand {
+                Errand::Request(request, reading) => {
+                    self.last_reading = reading.unwrap_or(self.last_reading);
+                    session.request(request);
+                }
+                Errand::FetchConfirmed(answer) => {
+                    _ = session.confirmed_world().map(|world| answer.send(world.clone()))
+                }
+            }
         }
     }
 

@@ -95,6 +95,10 @@ impl Stage {
         self.snapshot.worlds.as_ref().map(|[_, world]| world)
     }
 
+    pub fn confirmed_world(&self) -> Option<World> {
+        self.link.confirmed_world()
+    }
+
     pub fn used_reading(&self) -> u64 {
         self.snapshot.used_reading
     }

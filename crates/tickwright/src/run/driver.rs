@@ -17,10 +17,13 @@ const PACKETS_AT_ONCE: usize = 1024;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
-/// Makes Ctrl-C and SIGTERM end matches in good order. A second one ends the process at once.
+/// Makes Ctrl-C and SIGTERM end matches in good order. A later one ends the process at once.
 pub fn catch_interrupts() {
-    let handler = || {
-        if INTERRUPTED.swap(true, Ordering::Relaxed) {
+    let mut first: Option<Instant> = None;
+    let handler = move || {
+        INTERRUPTED.store(true, Ordering::Relaxed);
+        // `timeout` and some shells send two at once.
+        if first.get_or_insert_with(Instant::now).elapsed() > Duration::from_millis(500) {
             std::process::exit(130);
         }
     };
@@ -64,7 +67,7 @@ pub struct Match {
 
 /// What is left of a match.
 pub struct Summary {
-    /// At the last confirmed tick.
+    /// At the last confirmed tick; `None` if the match never began.
     pub world: Option<World>,
     pub status: Status,
     #[cfg_attr(
@@ -164,7 +167,7 @@ impl Match {
         };
         let cues = self.session.timeline().into_iter().flat_map(|timeline| timeline.cues());
         Summary {
-            world: self.session.confirmed_world().cloned(),
+            world: self.session.confirmed_world().filter(|_| self.outputs.has_begun()).cloned(),
             cues: cues.filter(|cue| cue.tick <= status.confirmed).copied().collect(),
             failures: self
                 .session

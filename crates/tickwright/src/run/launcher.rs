@@ -41,14 +41,15 @@ pub struct Launcher {
 impl Launcher {
     pub fn new(program: Arc<dyn Program>, options: RunOptions) -> Result<Self, Error> {
         let home = Home::new(options.home.clone(), program.info().name);
-        let path = options.config.clone().unwrap_or_else(|| home.path("settings.json"));
-        let settings = SettingsFile::load(path, options.config.is_some(), |settings| {
-            settings.name = options.name.clone().unwrap_or(std::mem::take(&mut settings.name));
-            settings.resolution = options.resolution.unwrap_or(settings.resolution);
-            settings.fullscreen = options.fullscreen.unwrap_or(settings.fullscreen);
-            settings.audio.volume = options.volume.unwrap_or(settings.audio.volume);
-            settings.audio.mute = options.mute.unwrap_or(settings.audio.mute);
-        })?;
+        let settings_path = options.config.clone().unwrap_or_else(|| home.path("settings.json"));
+        let settings =
+            SettingsFile::load(settings_path.clone(), options.config.is_some(), |settings| {
+                settings.name = options.name.clone().unwrap_or(std::mem::take(&mut settings.name));
+                settings.resolution = options.resolution.unwrap_or(settings.resolution);
+                settings.fullscreen = options.fullscreen.unwrap_or(settings.fullscreen);
+                settings.audio.volume = options.volume.unwrap_or(settings.audio.volume);
+                settings.audio.mute = options.mute.unwrap_or(settings.audio.mute);
+            })?;
         let outputs: Vec<_> =
             [&options.record, &options.save, &options.hash_log, &options.screenshot]
                 .into_iter()
@@ -56,9 +57,14 @@ impl Launcher {
                 .collect();
         for (at, path) in outputs.iter().enumerate() {
             home::expect_writable(path)?;
-            if outputs[..at].contains(path) {
+            if outputs[..at]
+                .iter()
+                .copied()
+                .chain([&settings_path])
+                .any(|other| home::is_same_file(path, other))
+            {
                 return Err(Error::Usage(format!(
-                    "{} is named for two different outputs",
+                    "{} is named for two different things",
                     path.display()
                 )));
             }
@@ -70,6 +76,7 @@ impl Launcher {
     /// The world that a match with these options starts from.
     pub fn new_world(&self, options: &MatchOptions, seed: u64) -> Result<World, Error> {
         if let Some(path) = &options.load {
+            self.protect(path, path.extension().is_none_or(|extension| extension != "replay"))?;
             let mut file = self.open_replay(path)?;
             file.warnings()
                 .iter()
@@ -94,6 +101,7 @@ impl Launcher {
         let map = match &options.map {
             None => MapChoice::Any,
             Some(path) if Path::new(path).is_file() || path.contains(['.', '/', '\\']) => {
+                self.protect(path.as_ref(), false)?;
                 MapChoice::File {
                     path: path.clone(),
                     bytes: home::read_limited(path.as_ref(), MAP_LIMIT_MIB)?,
@@ -113,6 +121,11 @@ impl Launcher {
             .unwrap_or_else(|| if flat_out { 0 } else { u64::from_le_bytes(home::random()) });
         let world = self.new_world(options, seed)?;
         let seats = world.seats().len() as u16;
+        if flat_out && seats == 1 && self.options.ticks.is_none() {
+            return Err(Error::Usage(
+                "with one seat nobody can win; add --ticks to say when to stop".into(),
+            ));
+        }
         let free = seats - u16::from(!flat_out);
         if options.bots > free {
             return Err(Error::Usage(format!(
@@ -125,7 +138,7 @@ impl Launcher {
         host.player = (!flat_out).then(|| (self.settings.current.name.clone(), self.pilot(seed)));
         (host.bots, host.seed, host.input_delay, host.flat_out) =
             (free, seed, options.input_delay, flat_out);
-        host.last_tick = self.options.ticks.map(Tick);
+        (host.last_tick, host.skill) = (self.options.ticks.map(Tick), options.skill);
         let mut socket = None;
         if let Venue::Online(listen) = venue {
             let port = self.settings.current.network.udp_port;
@@ -137,8 +150,7 @@ impl Launcher {
             (host.online, host.bots, host.probe) = (true, options.bots, probe());
         }
         let session = Session::host(self.program.clone(), world, host)?;
-        let mut game =
-            Match::new(session, socket, self.outputs(self.windowed, options.load.as_deref())?)?;
+        let mut game = Match::new(session, socket, self.outputs(self.windowed))?;
         game.listening = game.local_address();
         game.listening.inspect(|address| tracing::info!("listening on {address}"));
         Ok(game)
@@ -169,13 +181,14 @@ impl Launcher {
         let mut game = Match::new(
             session,
             Some(bind(address::facing(address))?),
-            self.outputs(self.windowed, None)?,
+            self.outputs(self.windowed),
         )?;
         game.subject = Some(address.to_string());
         Ok(game)
     }
 
     pub fn replay(&mut self, path: &Path, seek: Option<u64>) -> Result<Match, Error> {
+        self.protect(path, false)?;
         let replay = self.open_replay(path)?;
         let (last, held) = (self.options.ticks.map(Tick), replay.first()..=replay.last());
         if let Some(seek) = seek.filter(|&seek| !held.contains(&Tick(seek))) {
@@ -195,7 +208,7 @@ impl Launcher {
         };
         let mut session = session.map_err(|why| Error::reading(path, why))?;
         seek.inspect(|&tick| session.request(Request::Seek(Tick(tick))));
-        let mut game = Match::new(session, None, self.outputs(false, Some(path))?)?;
+        let mut game = Match::new(session, None, self.outputs(false))?;
         game.subject = Some(path.display().to_string());
         Ok(game)
     }
@@ -213,21 +226,25 @@ impl Launcher {
         if self.options.bot { Pilot::Bot(seed) } else { Pilot::Person }
     }
 
-    /// The files named on the command line go to the first match alone. `input` is a file that
-    /// the match was read from.
-    fn outputs(&mut self, always_record: bool, input: Option<&Path>) -> Result<Outputs, Error> {
-        let (record, hash_log) = (self.options.record.take(), self.options.hash_log.take());
-        let input = input.and_then(|input| input.canonicalize().ok());
-        if let Some(path) = record
-            .iter()
-            .chain(&hash_log)
-            .find(|path| input.is_some() && path.canonicalize().ok() == input)
-        {
-            return Err(Error::Usage(format!(
+    /// Refuses to write over a file that is being read, except with `--save` if `may_save_over`.
+    fn protect(&self, input: &Path, may_save_over: bool) -> Result<(), Error> {
+        let RunOptions { record, hash_log, screenshot, save, .. } = &self.options;
+        let mut outputs = [record, hash_log, screenshot]
+            .into_iter()
+            .flatten()
+            .chain(save.iter().filter(|_| !may_save_over));
+        match outputs.any(|output| home::is_same_file(output, input)) {
+            true => Err(Error::Usage(format!(
                 "{} is being read, so it cannot also be written",
-                path.display()
-            )));
+                input.display()
+            ))),
+            false => Ok(()),
         }
+    }
+
+    /// The files named on the command line go to the first match alone.
+    fn outputs(&mut self, always_record: bool) -> Outputs {
+        let (record, hash_log) = (self.options.record.take(), self.options.hash_log.take());
         let usual = || {
             self.home
                 .fresh_path("replays", "replay")
@@ -235,13 +252,13 @@ impl Launcher {
                 .ok()
         };
         let record = record.or_else(|| always_record.then(usual)?);
-        Ok(Outputs::new(
+        Outputs::new(
             self.program.clone(),
             self.home.clone(),
             record,
             hash_log,
             self.options.sync_test,
-        ))
+        )
     }
 }
 

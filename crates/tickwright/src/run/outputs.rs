@@ -25,7 +25,7 @@ pub struct Outputs {
     pub notices: Vec<Notice>,
 }
 
-/// A file that is not touched until there is a world, so that a failed join costs no old file.
+/// A file that is not touched until the match begins, so that a failed join or an empty lobby costs no old file.
 /// If writing fails, the match goes on without it.
 struct Output<T> {
     path: Option<PathBuf>,
@@ -76,6 +76,11 @@ impl Outputs {
             reports: 0,
             notices: Vec::new(),
         }
+    }
+
+    /// Whether the match ever left its lobby.
+    pub fn has_begun(&self) -> bool {
+        self.tick.is_some()
     }
 
     pub fn flush(&mut self) {

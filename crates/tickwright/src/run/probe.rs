@@ -28,6 +28,6 @@ pub fn probe() -> u64 {
 mod tests {
     #[test]
     fn the_probe_is_the_same_on_every_platform() {
-        assert_eq!(super::probe(), 14_454_297_646_291_694_593);
+        assert_eq!(super::probe(), 6_855_897_911_993_073_092);
     }
 }

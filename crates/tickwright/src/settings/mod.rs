@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use tickwright_mods::{from_value, nearest_name, read_json};
+use tickwright_mods::{decode_text, from_value, nearest_name, read_json};
 pub use values::{ControlName, Resolution, Volume};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -121,6 +121,11 @@ impl SettingsFile {
         // The player may have edited the file, or broken it, since it was read.
         if self.path.exists() {
             self.stored = read(&self.path)?.1;
+            let old = home::read_limited(&self.path, 1)?;
+            // Comments do not survive being read, so a file that has any is kept beside the new one.
+            if serde_json::from_slice::<Value>(&old).is_err() {
+                home::write_whole(&self.path.with_added_extension("bak"), &old)?;
+            }
         } else if let Some(folder) = self.path.parent() {
             std::fs::create_dir_all(folder).map_err(|why| Error::writing(folder, why))?;
         }
@@ -148,6 +153,15 @@ fn read(path: &std::path::Path) -> Result<(Settings, Value), Error> {
             .collect();
         for key in dotted {
             let value = stored.shift_remove(&key).unwrap_or_default();
+            let line = decode_text(&bytes)
+                .lines()
+                .position(|line| line.contains(&format!("\"{key}\"")))
+                .unwrap_or(0)
+                + 1;
+            from_value::<Settings>(
+                &format!("{name}:{line}"),
+                &serde_json::json!({section: {&key[section.len() + 1..]: value}}),
+            )?;
             if let Value::Object(inner) = stored.entry(section).or_insert_with(|| Map::new().into())
             {
                 inner.insert(key[section.len() + 1..].into(), value);

@@ -54,6 +54,11 @@ fn a_wrong_value_names_its_key_and_line() {
             "\"loud\"",
             "s.json:3: audio.volume: invalid type: string \"loud\", expected a number",
         ),
+        (
+            "\"name\"",
+            "\"audio.music\": 150, \"name\"",
+            "s.json:5: audio.music: 150 is not a volume",
+        ),
         ("4000", "70000", "s.json:4: network.udp_port: 70000 is not a port"),
         (
             "\"name\"",
@@ -90,4 +95,13 @@ fn a_broken_file_is_never_overwritten() {
         assert_eq!(file.save().is_ok(), broken_from_the_start);
         assert_eq!(std::fs::read_to_string(path).unwrap(), "{oops");
     }
+}
+
+#[test]
+fn a_file_with_comments_is_kept_beside_the_one_that_replaces_it() {
+    let (folder, loaded) = load(b"{} // mine", false);
+    let mut file = loaded.unwrap();
+    file.current.name = "New".into();
+    file.save().unwrap();
+    assert_eq!(std::fs::read_to_string(folder.path().join("s.json.bak")).unwrap(), "{} // mine");
 }

@@ -15,4 +15,5 @@ DeviceSplashDamage = 0
 DeviceSplashDamageMaxRadius = 0
 StructureSplashDamage = 0
 StructureSplashDamageMaxRadius = 0
+IncendiaryRadius = 0
 DestroyEffect = "device_blast"

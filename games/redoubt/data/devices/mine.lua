@@ -2,7 +2,7 @@ HitPoints = 260
 SelectionWidth = 90
 SelectionHeight = 90
 
-MetalProductionRate = 4
+MetalProductionRate = 5
 EnergyProductionRate = -6
 
 Sprite = "mine"

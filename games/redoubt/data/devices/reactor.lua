@@ -1,17 +1,17 @@
 Vital = true
 Mass = 120
-HitPoints = 900
+HitPoints = 2200
 SelectionWidth = 76
 SelectionHeight = 80
 
-MetalProductionRate = 3
-EnergyProductionRate = 25
+MetalProductionRate = 5
+EnergyProductionRate = 40
 MetalStorageCapacity = 1200
 EnergyStorageCapacity = 6000
 
 DeviceSplashDamage = 500
 DeviceSplashDamageMaxRadius = 260
-StructureSplashDamage = 620
+StructureSplashDamage = 720
 StructureSplashDamageMaxRadius = 230
 DestroyEffect = "reactor_blast"
 

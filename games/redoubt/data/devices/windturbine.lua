@@ -3,7 +3,7 @@ HitPoints = 110
 SelectionWidth = 50
 SelectionHeight = 140
 
-EnergyProductionRate = 45
+EnergyProductionRate = 55
 -- Its share of that rate at the height of the fort's lowest foundation; all of it this far above.
 MinWindEfficiency = 0.35
 MaxWindHeight = 600

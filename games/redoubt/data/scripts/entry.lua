@@ -15,5 +15,18 @@ function Buildable(fields)
 		MaxUpAngle = StandardMaxUpAngle,
 		BuildOnGroundOnly = false,
 		BuildOnOreOnly = false,
+		Upgrades = {},
 	}, fields)
+end
+
+--- The `Upgrades` of an entry that the upgrade centre can turn into `saveName`.
+---@param saveName string
+---@param metal number
+---@param energy number
+---@param seconds number
+---@return Entry[]
+function UpgradeTo(saveName, metal, energy, seconds)
+	return {
+		{ SaveName = saveName, MetalCost = metal, EnergyCost = energy, BuildDuration = seconds, Prerequisite = "upgrade" },
+	}
 end

@@ -5,8 +5,8 @@ SelectionWidth = 84
 SelectionHeight = 60
 
 ReloadTime = 18
-MinFireSpeed = 4200
-MaxFireSpeed = 4200
+MinFireSpeed = 4600
+MaxFireSpeed = 4600
 MinFireAngle = -20
 MaxFireAngle = 35
 FireStdDev = 0.008

@@ -4,10 +4,10 @@ HitPoints = 170
 SelectionWidth = 56
 SelectionHeight = 48
 
-ReloadTime = 9
+ReloadTime = 11
 MinFireSpeed = 900
-MaxFireSpeed = 2200
-MinFireAngle = 45
+MaxFireSpeed = 2600
+MinFireAngle = 40
 MaxFireAngle = 85
 FireStdDev = 0.018
 MetalFireCost = 12

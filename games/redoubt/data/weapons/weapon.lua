@@ -8,6 +8,8 @@ SelectionHeight = 50
 ReloadTime = 5
 RoundPeriod = 0.1
 RoundsEachBurst = 1
+-- For a beam: how long it burns, in place of rounds.
+BeamDuration = 0
 MinFireSpeed = 4000
 MaxFireSpeed = 4000
 MinFireAngle = -20

@@ -12,21 +12,22 @@ const CANDIDATES: usize = 48;
 /// A fort is grown no taller than this many times its width on the ground.
 const SLENDERNESS: f32 = 1.25;
 
-/// The next step towards having a `kind`; `None` while it is saving up or waiting.
-pub fn pursue(survey: &Survey, kind: DeviceId, rng: &mut Rng) -> Option<Command> {
-    match best_site(survey, kind, rng) {
-        Some((at, verdict)) => verdict.ok().map(|()| Command::Place { kind, at }),
-        None if survey.beams.iter().all(|(_, _, condition)| condition.is_finished()) => {
-            grow(survey, kind, rng)
-        }
-        None => None,
-    }
+/// The next step towards the first of `wishes` that there is, or can be made, room for. `None`
+/// while it is saving up or waiting.
+pub fn pursue(survey: &Survey, wishes: &[DeviceId], rng: &mut Rng) -> Option<Command> {
+    let settled = survey.beams.iter().all(|(_, _, condition)| condition.is_finished());
+    let step = |&kind: &DeviceId| match best_site(survey, kind, rng) {
+        Some((at, verdict)) => Some(verdict.ok().map(|()| Command::Place { kind, at })),
+        None if !settled => Some(None),
+        None => grow(survey, kind, rng),
+    };
+    wishes.iter().find_map(step).flatten()
 }
 
 fn best_site(survey: &Survey, id: DeviceId, rng: &mut Rng) -> Option<(Vec2, Result<(), Refusal>)> {
     let kind = survey.data.device(id);
     let points: Vec<Vec2> = match kind.build_on_ground_only {
-        true => survey.data.map().ore.clone(),
+        true => survey.near_ore(),
         false => survey
             .some_beams(rng, CANDIDATES, is_floor)
             .into_iter()
@@ -43,31 +44,63 @@ fn best_site(survey: &Survey, id: DeviceId, rng: &mut Rng) -> Option<(Vec2, Resu
         let Some(pose) = mount.filter(|_| usable).and_then(|mount| mount.pose(survey.world)) else {
             continue;
         };
-        let (role, forward, height) = (Role::of(kind), survey.forwardness(at), -at.y);
-        let attacks = kind.gun.as_ref().filter(|_| role != Role::AntiAir);
-        if attacks.is_none_or(|gun| gunner::aim_at(survey, gun, pose, survey.goal, rng).is_some()) {
-            let merit = match role {
-                Role::Energy => 2.0 * height - forward,
-                Role::AntiAir => height + 0.3 * forward,
-                // Under a roof, and behind the rest.
-                Role::Lobber => -height - 0.5 * forward,
-                Role::Breaker => -0.5 * height - 0.3 * forward,
-                Role::Metal | Role::Other => -at.distance(survey.home),
-            };
-            sites.push((merit + rng.range(0.0..80.0), at, verdict));
-        }
+        let (role, forward, height) = (Role::of(survey.data, kind), survey.forwardness(at), -at.y);
+        let (blockers, roofed) = match kind.gun.as_ref() {
+            Some(gun) if role != Role::AntiAir => {
+                let Some((_, blockers)) = gunner::aim_at(survey, gun, pose, survey.goal, rng)
+                else {
+                    continue;
+                };
+                (blockers.len(), false)
+            }
+            _ => (
+                0,
+                survey.truss.cast([pose.above(60.0), pose.above(400.0)], 0.0, |_| true).is_some(),
+            ),
+        };
+        let merit = match role {
+            Role::Energy if roofed && is_enclosed(survey, pose.above(90.0)) => continue,
+            Role::Energy => height - forward - if roofed { 400.0 } else { 0.0 },
+            Role::AntiAir
+                if roofed
+                    && survey
+                        .truss
+                        .cast(
+                            [at, at + (survey.goal - at).normalize_or_zero() * 400.0],
+                            0.0,
+                            |_| true,
+                        )
+                        .is_some() =>
+            {
+                continue;
+            }
+            Role::AntiAir => height + 0.3 * forward,
+            Role::Lobber => -0.5 * height - 0.5 * forward,
+            Role::Breaker | Role::Marksman => 0.2 * height,
+            Role::Metal | Role::Other => -forward + if roofed { 300.0 } else { 0.0 },
+        };
+        sites.push((merit - 90.0 * blockers as f32 + rng.range(0.0..80.0), at, verdict));
     }
     sites.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, at, verdict)| (at, verdict))
 }
 
-/// Adds a box that gives a new floor, upwards or along the ground.
-fn grow(survey: &Survey, wish: DeviceId, rng: &mut Rng) -> Option<Command> {
-    let floors = survey
-        .data
-        .each_material()
-        .filter(|(_, material)| material.enabled && material.supports_devices);
-    let (material, _) =
-        floors.min_by(|a, b| a.1.metal_build_cost.total_cmp(&b.1.metal_build_cost))?;
+fn is_enclosed(survey: &Survey, at: Vec2) -> bool {
+    [-1.0, 1.0].into_iter().all(|side| {
+        survey
+            .truss
+            .cast([at + Vec2::X * (70.0 * side), at + Vec2::X * (250.0 * side)], 0.0, |_| true)
+            .is_some()
+    })
+}
+
+/// Adds a box that gives a new floor: on top, along the ground, or under a hanging fort. The outer
+/// `None` is that there is nowhere to grow, and the inner one that it cannot pay yet.
+fn grow(survey: &Survey, wish: DeviceId, rng: &mut Rng) -> Option<Option<Command>> {
+    let material = survey.material(|material| material.supports_devices)?;
+    // With this much room to spare, it is not room that the wish lacks.
+    if survey.beams.len() > 30 + 9 * survey.own.len() {
+        return None;
+    }
     let joints = survey.beams.iter().flat_map(|(_, beam, _)| survey.truss.ends(beam.link));
     let footings =
         joints.filter(|&node| survey.truss.is_pinned(node)).map(|node| survey.truss.position(node));
@@ -80,7 +113,7 @@ fn grow(survey: &Survey, wish: DeviceId, rng: &mut Rng) -> Option<Command> {
     {
         let from = a.midpoint(b);
         let offsets: &[Vec2] =
-            if is_floor([a, b]) { &[Vec2::NEG_Y] } else { &[Vec2::X, Vec2::NEG_X] };
+            if is_floor([a, b]) { &[Vec2::NEG_Y, Vec2::Y] } else { &[Vec2::X, Vec2::NEG_X] };
         for to in offsets.iter().map(|direction| from + direction * BAY) {
             let plan = Framing::plan(
                 survey.world,
@@ -92,21 +125,33 @@ fn grow(survey: &Survey, wish: DeviceId, rng: &mut Rng) -> Option<Command> {
             let ends = || plan.beams.iter().flatten();
             let founded = ends().any(|end| end.node.is_none() && end.on_ground);
             // Otherwise it has to stand on what is there, not hang off it.
-            let stands =
-                is_floor([a, b]) && high.y - to.y <= tallest && (low.x..=high.x).contains(&to.x);
+            let reach = (high.y - to.y).abs();
+            let stands = is_floor([a, b]) && reach <= tallest && (low.x..=high.x).contains(&to.x);
+            // A wall may be extended over what has been founded beside it.
+            let rests = is_wall([a, b])
+                && ends()
+                    .filter(|end| end.node.is_some())
+                    .any(|end| (end.at.x - to.x).abs() < 30.0);
             let buries = |seen: &super::Seen| {
                 seen.kind.selection_height > BAY
                     && seen.centre.distance(from.midpoint(to)) < 0.7 * BAY
             };
-            if plan.verdict.is_ok()
+            let possible =
+                matches!(plan.verdict, Ok(()) | Err(Refusal::NoMetal | Refusal::NoEnergy));
+            if possible
                 && ends().any(|end| end.node.is_none())
-                && (founded || stands)
+                && (founded || stands || rests)
                 && !survey.own.iter().any(buries)
             {
-                let height = (high.y - to.y)
-                    * if Role::of(survey.data.device(wish)) == Role::Energy { -0.1 } else { -0.5 };
-                options
-                    .push((height + rng.range(0.0..200.0), Command::Grow { material, from, to }));
+                let lowness = if Role::of(survey.data, survey.data.device(wish)) == Role::Energy {
+                    0.1
+                } else {
+                    0.3
+                };
+                options.push((
+                    rng.range(0.0..200.0) - lowness * reach,
+                    plan.verdict.ok().map(|()| Command::Grow { material, from, to }),
+                ));
             }
         }
     }

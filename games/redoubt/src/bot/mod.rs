@@ -5,18 +5,35 @@ mod gunner;
 mod shopping;
 mod upkeep;
 
-use crate::data::{Data, DeviceKind};
-use crate::rules::{Beam, Command, Condition, Device, Treasury};
+use crate::data::{Data, DeviceId, DeviceKind, Material, MaterialId};
+use crate::rules::{Beam, Command, Condition, Device, Treasury, conversion, lacking};
 use tickwright::physics::Truss;
-use tickwright::{Bot, Entity, Rng, Seat, Tick, Vec2, World};
+use tickwright::{Bot, Entity, Rng, Seat, Skill, Tick, Vec2, World};
 
-/// Ticks between decisions, at least and at most. Longer than any input delay, so that it sees
-/// what came of one order before it gives the next.
-const PATIENCE: [u32; 2] = [50, 90];
+/// What sets the three skills apart.
+struct Temper {
+    /// Ticks between decisions, at least and at most. Longer than the usual input delay, so that
+    /// it sees what came of one order before it gives the next.
+    patience: [u32; 2],
+    /// How far from its target it aims, in world units, as a standard deviation.
+    error: f32,
+    /// The chance, at each decision, that it sees to damage.
+    care: f32,
+}
+
+fn temper(skill: Skill) -> Temper {
+    match skill {
+        Skill::Easy => Temper { patience: [200, 320], error: 130.0, care: 0.35 },
+        Skill::Normal => Temper { patience: [70, 120], error: 45.0, care: 0.7 },
+        Skill::Hard => Temper { patience: [40, 65], error: 12.0, care: 1.0 },
+    }
+}
 
 #[derive(Default)]
 struct Memory {
     next_decision: Tick,
+    /// The weapon that it is working towards.
+    ambition: Option<DeviceId>,
 }
 
 /// One look at the match.
@@ -25,6 +42,7 @@ struct Survey<'a> {
     data: &'a Data,
     truss: &'a Truss,
     seat: Seat,
+    temper: Temper,
     treasury: Treasury,
     beams: Vec<(Entity, Beam, Condition)>,
     own: Vec<Seen<'a>>,
@@ -46,20 +64,32 @@ pub fn play(world: &World, bot: &mut Bot) -> Vec<Command> {
     if world.tick() < bot.memory::<Memory>().next_decision {
         return Vec::new();
     }
-    let wait = PATIENCE[0] + bot.rng().below(PATIENCE[1] - PATIENCE[0]);
+    let temper = temper(bot.skill());
+    let wait = temper.patience[0] + bot.rng().below(temper.patience[1] - temper.patience[0]);
     bot.memory::<Memory>().next_decision = world.tick() + wait.into();
     let truss = world.resource::<Truss>();
-    let Some(survey) = Survey::new(world, &truss, bot.seat()) else { return Vec::new() };
-    let (rng, wish) = (bot.rng(), shopping::wish(&survey));
-    let building = upkeep::mend(&survey, rng)
-        .or_else(|| builder::pursue(&survey, wish?, rng))
-        .or_else(|| upkeep::plate(&survey, wish, rng));
-    gunner::fire(&survey, wish, rng).into_iter().chain(building).collect()
+    let Some(survey) = Survey::new(world, &truss, bot.seat(), temper) else { return Vec::new() };
+    let ambition =
+        bot.memory::<Memory>().ambition.or_else(|| shopping::ambition(&survey, bot.rng()));
+    let (wishes, rng) = (shopping::wishes(&survey, ambition), bot.rng());
+    let saving = wishes.first().map(|&kind| survey.data.device(kind));
+    let mending = rng.chance(survey.temper.care).then(|| upkeep::mend(&survey, rng)).flatten();
+    let building = mending
+        .or_else(|| builder::pursue(&survey, &wishes, rng))
+        .or_else(|| upkeep::improve(&survey, rng));
+    let commands = gunner::fire(&survey, saving, rng).into_iter().chain(building).collect();
+    // Full stores mean that there is nowhere to put what it wants.
+    let thwarted =
+        survey.treasury.stock.metal >= survey.treasury.capacity.metal && rng.chance(0.15);
+    let settled =
+        thwarted || matches!(building, Some(Command::Place { kind, .. }) if Some(kind) == ambition);
+    bot.memory::<Memory>().ambition = ambition.filter(|_| !settled);
+    commands
 }
 
 impl<'a> Survey<'a> {
     /// `None` when the seat or its enemies are out.
-    fn new(world: &'a World, truss: &'a Truss, seat: Seat) -> Option<Self> {
+    fn new(world: &'a World, truss: &'a Truss, seat: Seat, temper: Temper) -> Option<Self> {
         let data = world.data::<Data>();
         let (mut own, mut enemy) = (Vec::new(), Vec::new());
         for (entity, &device, &condition) in &mut world.query::<(Entity, &Device, &Condition)>() {
@@ -87,6 +117,7 @@ impl<'a> Survey<'a> {
             data,
             truss,
             seat,
+            temper,
             treasury: Treasury::of(world, seat),
             beams,
             own,
@@ -99,6 +130,52 @@ impl<'a> Survey<'a> {
     /// How far `point` is from home towards the enemy.
     fn forwardness(&self, point: Vec2) -> f32 {
         (point.x - self.home.x) * (self.goal.x - self.home.x).signum()
+    }
+
+    /// The ore that is nearer to its fort than to any other.
+    fn near_ore(&self) -> Vec<Vec2> {
+        let forts =
+            self.data.map().forts.iter().filter_map(|fort| fort.joints.first()).collect::<Vec<_>>();
+        let nearest = |ore: Vec2| {
+            (0..forts.len())
+                .min_by(|&a, &b| forts[a].distance(ore).total_cmp(&forts[b].distance(ore)))
+        };
+        self.data
+            .map()
+            .ore
+            .iter()
+            .copied()
+            .filter(|&ore| nearest(ore) == Some(self.seat.index()))
+            .collect()
+    }
+
+    fn enemy_has(&self, wanted: impl Fn(&Material) -> bool) -> bool {
+        let is_enemy = |it: &Condition| {
+            it.owner.is_some_and(|owner| self.data.team(owner) != self.data.team(self.seat))
+        };
+        self.world
+            .query::<(&Beam, &Condition)>()
+            .iter()
+            .any(|(beam, it)| is_enemy(it) && wanted(self.data.material(beam.material)))
+    }
+
+    /// The first material that it can build with and that is `wanted`.
+    fn material(&self, wanted: impl Fn(&Material) -> bool) -> Option<MaterialId> {
+        let usable = |material: &Material| {
+            material.enabled && lacking(self.world, self.seat, &material.prerequisite).is_none()
+        };
+        self.data
+            .each_material()
+            .find(|(_, material)| usable(material) && wanted(material))
+            .map(|(id, _)| id)
+    }
+
+    /// An order to convert a beam, if that can be done and paid for now.
+    fn convert(&self, beam: Entity, material: MaterialId) -> Option<Command> {
+        let cost = conversion(self.world, self.seat, beam, material).ok()?;
+        Treasury::covers(self.world, self.seat, cost)
+            .ok()
+            .map(|()| Command::Convert { beam, material })
     }
 
     /// Its beams in a random order, at most `count`, which bounds the work on a huge fort.

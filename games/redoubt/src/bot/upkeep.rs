@@ -1,14 +1,13 @@
 //! Keeping the fort standing.
 
-use super::{Survey, is_wall};
-use crate::data::DeviceId;
-use crate::rules::{Anchor, Command, Framing, Treasury, conversion};
-use tickwright::{Rng, Vec2, math};
+use super::{Survey, is_wall, shopping::Role};
+use crate::rules::{Anchor, Burning, Command, Framing, upgrade_terms};
+use tickwright::{Rng, Vec2};
 
 /// The longest gap that it closes: the diagonal of a bay.
 const GAP: f32 = 150.0;
 
-/// Replaces a missing beam, or repairs the worst damage.
+/// Puts out a fire, replaces a missing beam, or repairs the worst damage.
 pub fn mend(survey: &Survey, rng: &mut Rng) -> Option<Command> {
     let hurt = survey
         .beams
@@ -25,7 +24,16 @@ pub fn mend(survey: &Survey, rng: &mut Rng) -> Option<Command> {
             && seen.condition.health < 0.6
     });
     let repair = worst.or(device.map(|seen| seen.centre)).filter(|_| rng.chance(0.4));
-    rebrace(survey, rng).or(repair.map(|at| Command::Repair { at }))
+    let mut burning = survey.beams.iter().filter(|(entity, _, it)| {
+        it.is_finished() && survey.world.get::<Burning>(*entity).is_some()
+    });
+    let fire = burning
+        .next()
+        .map(|(_, beam, _)| survey.truss.segment(beam.link))
+        .map(|[a, b]| Command::Repair { at: a.midpoint(b) });
+    fire.filter(|_| rng.chance(0.7))
+        .or_else(|| rebrace(survey, rng))
+        .or(repair.map(|at| Command::Repair { at }))
 }
 
 /// Joins two near joints that no beam lies between, which is a triangle that has lost a side.
@@ -34,11 +42,7 @@ fn rebrace(survey: &Survey, rng: &mut Rng) -> Option<Command> {
     survey.some_beams(rng, 6, |_| true).into_iter().find_map(|(_, beam, _)| {
         let [joint, neighbour] = truss.ends(beam.link);
         let from = truss.position(joint);
-        let material = survey
-            .data
-            .each_material()
-            .find(|(_, material)| material.enabled && material.supports_devices)?
-            .0;
+        let material = survey.material(|material| material.supports_devices)?;
         let mut others =
             truss.links_at(neighbour).iter().map(|&link| truss.other_end(link, neighbour));
         others.find_map(|other| {
@@ -57,34 +61,43 @@ fn rebrace(survey: &Survey, rng: &mut Rng) -> Option<Command> {
     })
 }
 
-/// With metal to spare, armours a wall between the reactor and the enemy.
-pub fn plate(survey: &Survey, wish: Option<DeviceId>, rng: &mut Rng) -> Option<Command> {
-    let strongest = survey
-        .data
-        .each_material()
-        .filter(|(_, material)| material.enabled)
-        .max_by(|a, b| a.1.hit_points.total_cmp(&b.1.hit_points));
-    let (material, _) = strongest?;
-    let saving = wish.map_or(0.0, |kind| survey.data.device(kind).metal_cost);
-    if survey.treasury.stock.metal < math::min(saving, 300.0) || !rng.chance(0.1) {
+/// Now and then, upgrades a device or covers a wall.
+pub fn improve(survey: &Survey, rng: &mut Rng) -> Option<Command> {
+    if !rng.chance(0.12 * survey.temper.care) {
         return None;
     }
-    let shields = |[a, b]: [Vec2; 2]| {
-        let middle = a.midpoint(b);
-        let masks = |seen: &super::Seen| {
-            seen.kind.gun.is_some()
-                && survey.forwardness(seen.centre) < survey.forwardness(middle)
-                && (seen.centre.y - middle.y).abs() < 60.0
-        };
+    let mut upgrades: Vec<_> = survey
+        .own
+        .iter()
+        .flat_map(|seen| seen.kind.upgrades.iter().map(|upgrade| (seen.entity, upgrade.to)))
+        .collect();
+    rng.shuffle(&mut upgrades);
+    let upgrade = upgrades
+        .into_iter()
+        .find(|&(device, to)| upgrade_terms(survey.world, survey.seat, device, to).is_ok());
+    upgrade.map(|(device, to)| Command::Upgrade { device, to }).or_else(|| plate(survey, rng))
+}
+
+/// Covers a wall between the reactor and the enemy against what the enemy fires flat.
+fn plate(survey: &Survey, rng: &mut Rng) -> Option<Command> {
+    let threat = survey
+        .enemy
+        .iter()
+        .find(|seen| Role::of(survey.data, seen.kind) == Role::Breaker)?
+        .kind
+        .gun
+        .as_ref()?;
+    let mirror = survey
+        .material(|material| material.reflects_beams)
+        .filter(|_| survey.data.projectile(threat.shot).is_ray());
+    let material = mirror.or_else(|| survey.material(|material| !material.catches_fire))?;
+    let covers = |[a, b]: [Vec2; 2]| {
         is_wall([a, b])
-            && survey.forwardness(middle) > 0.0
-            && (middle.y - survey.home.y).abs() < 130.0
-            && !survey.own.iter().any(masks)
+            && survey.forwardness(a) > 0.0
+            && (a.midpoint(b).y - survey.home.y).abs() < 80.0
     };
-    survey.some_beams(rng, 8, shields).into_iter().find_map(|(beam, ..)| {
-        let cost = conversion(survey.world, survey.seat, beam, material).ok()?;
-        Treasury::covers(survey.world, survey.seat, cost)
-            .ok()
-            .map(|()| Command::Convert { beam, material })
-    })
+    let walls = survey.some_beams(rng, 8, covers).into_iter();
+    walls
+        .filter(|(_, beam, _)| survey.data.material(beam.material).catches_fire)
+        .find_map(|(beam, ..)| survey.convert(beam, material))
 }

@@ -1,6 +1,6 @@
 //! The definitions with their types. The Lua files say what each field means.
 
-use super::{ProjectileId, limits, lua};
+use super::{DeviceId, ProjectileId, limits, lua};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -91,14 +91,75 @@ pub struct Material {
     pub collides_with_friendly_projectiles: bool,
     #[serde(default = "yes")]
     pub collides_with_enemy_projectiles: bool,
+    #[serde(default = "yes")]
+    pub collides_with_friendly_beams: bool,
+    #[serde(default = "yes")]
+    pub collides_with_enemy_beams: bool,
+    #[serde(default = "yes")]
+    pub collides_with_structures: bool,
+    pub air_drag: f32,
+    pub energy_run_cost: f32,
+    pub penetration_momentum_threshold: f32,
+    pub reflection_momentum_threshold: f32,
+    #[serde(default)]
+    pub catches_fire: bool,
+    #[serde(default)]
+    pub reflects_beams: bool,
+    #[serde(default)]
+    pub is_door: bool,
+    #[serde(default)]
+    pub is_rope: bool,
+    #[serde(default)]
+    pub prerequisite: Prerequisite,
 }
 
 impl Material {
     pub fn spring(&self, length: f32) -> Spring {
-        Spring::new(self.stiffness, self.mass * length)
-            .damped(self.spring_damping)
-            .snapping(self.max_compression, self.max_expansion)
+        let spring = Spring::new(self.stiffness, self.mass * length).damped(self.spring_damping);
+        let spring = spring.snapping(self.max_compression, self.max_expansion);
+        if self.is_rope { spring.rope() } else { spring }
     }
+}
+
+/// The ways to unlock something, each a list of devices that are all needed. In Lua it is nil, a
+/// name, or a list of ways, each a name or a list of names.
+#[derive(Default, Deserialize)]
+#[serde(try_from = "Value")]
+pub struct Prerequisite(pub Vec<Vec<String>>);
+
+impl TryFrom<Value> for Prerequisite {
+    type Error = &'static str;
+
+    fn try_from(value: Value) -> Result<Self, Self::Error> {
+        let items =
+            |value: Value| if let Value::Array(items) = value { items } else { vec![value] };
+        let name = |value: Value| {
+            value.as_str().map(String::from).ok_or("expected a SaveName, or lists of them")
+        };
+        let way = |way: Value| items(way).into_iter().filter(|name| name != "").map(name).collect();
+        items(value).into_iter().map(way).collect::<Result<_, _>>().map(Self)
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "PascalCase", default)]
+pub struct Upgrade {
+    save_name: String,
+    #[serde(skip)]
+    pub to: DeviceId,
+    pub metal_cost: f32,
+    pub energy_cost: f32,
+    pub build_duration: f32,
+    pub prerequisite: Prerequisite,
+}
+
+/// `Upgrades` is a list, or a table keyed by name.
+fn upgrades<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<Upgrade>, D::Error> {
+    let list = match Value::deserialize(deserializer)? {
+        Value::Object(by_name) => by_name.into_iter().map(|(_, upgrade)| upgrade).collect(),
+        other => other,
+    };
+    Vec::deserialize(list).map_err(serde::de::Error::custom)
 }
 
 #[derive(Default, Deserialize)]
@@ -141,6 +202,11 @@ pub struct DeviceKind {
     pub device_splash_damage_max_radius: f32,
     pub structure_splash_damage: f32,
     pub structure_splash_damage_max_radius: f32,
+    pub incendiary_radius: f32,
+    pub prerequisite: Prerequisite,
+    pub population_cap: Option<usize>,
+    #[serde(deserialize_with = "upgrades")]
+    pub upgrades: Vec<Upgrade>,
     #[serde(skip)]
     pub gun: Option<Gun>,
 }
@@ -169,6 +235,7 @@ pub struct Gun {
     pub fire_effect: String,
     pub reload_time: f32,
     pub round_period: f32,
+    pub beam_duration: f32,
     pub rounds_each_burst: u16,
     pub min_fire_speed: f32,
     pub max_fire_speed: f32,
@@ -194,6 +261,11 @@ pub struct Barrel {
 pub struct ProjectileKind {
     pub save_name: String,
     pub sprite: String,
+    projectile_type: Motion,
+    projectile_incendiary: bool,
+    incendiary_radius: f32,
+    pub proximity_fuse: f32,
+    pub turn_rate: f32,
     pub projectile_damage: f32,
     pub projectile_mass: f32,
     pub projectile_drag: f32,
@@ -222,6 +294,7 @@ pub struct Multiplier {
 #[serde(rename_all = "PascalCase", default)]
 pub struct Effects {
     pub impact: String,
+    pub deflect: String,
     pub age: String,
 }
 
@@ -235,7 +308,30 @@ fn table<'de, D: serde::Deserializer<'de>, T: DeserializeOwned + Default>(
     }
 }
 
+#[derive(Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Motion {
+    #[default]
+    Bullet,
+    Mortar,
+    Missile,
+    Beam,
+}
+
 impl ProjectileKind {
+    pub fn is_ray(&self) -> bool {
+        self.projectile_type == Motion::Beam
+    }
+
+    pub fn is_guided(&self) -> bool {
+        self.projectile_type == Motion::Missile
+    }
+
+    /// How far from where it ends it starts fires.
+    pub fn igniting(&self) -> f32 {
+        if self.projectile_incendiary { self.incendiary_radius } else { 0.0 }
+    }
+
     /// What its direct and its splash damage are multiplied by against a material or a device.
     pub fn multipliers(&self, save_name: &str) -> [f32; 2] {
         let listed = self.damage_multiplier.iter().find(|entry| entry.save_name == save_name);
@@ -311,5 +407,20 @@ pub fn devices(
     };
     let mut all = entries(&definitions["Devices"], lua::DEVICES, device)?;
     all.extend(entries(&definitions["Weapons"], lua::WEAPONS, weapon)?);
+    let names: Vec<String> = all.iter().map(|kind| kind.save_name.clone()).collect();
+    for (from, upgrade) in
+        all.iter_mut().flat_map(|kind| std::iter::repeat(&kind.save_name).zip(&mut kind.upgrades))
+    {
+        let to = names.iter().position(|name| *name == upgrade.save_name);
+        let missing = || {
+            Error::Data(format!(
+                "{} or {}: {from}: its upgrade {:?} is in neither",
+                lua::DEVICES,
+                lua::WEAPONS,
+                upgrade.save_name
+            ))
+        };
+        upgrade.to = DeviceId(to.ok_or_else(missing)? as u16);
+    }
     Ok(all)
 }

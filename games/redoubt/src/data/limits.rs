@@ -21,11 +21,11 @@ fn range(field: &str) -> Option<RangeInclusive<f64>> {
         "MinFireAngle" | "MaxFireAngle" | "MaxUpAngle" => -360.0..=360.0,
         "Gravity" | "Height" | "Length" | "TurnsPerSecond" => -1e5..=1e5,
         "MetalProductionRate" | "EnergyProductionRate" | "Recoil" | "Impact" => -LARGE..=LARGE,
-        "MaxAge" => 0.0..=3600.0,
+        "MaxAge" | "BeamDuration" | "TurnRate" | "ProximityFuse" => 0.0..=3600.0,
         "Direct" | "Splash" | "FireStdDev" | "GroundFriction" | "MinWindEfficiency"
         | "RoundsEachBurst" => 0.0..=1e4,
-        "StartingMetal" | "StartingEnergy" | "TimeLimit" | "BuildTimeComplete"
-        | "AntiAirHitpoints" => 0.0..=LARGE,
+        "BuildDuration" | "StartingMetal" | "StartingEnergy" | "TimeLimit"
+        | "BuildTimeComplete" | "AntiAirHitpoints" => 0.0..=LARGE,
         _ if ends(&[
             "Cost", "Time", "Period", "Team1", "Team2", "Capacity", "Damage", "Radius", "Range",
             "Force", "Drag",

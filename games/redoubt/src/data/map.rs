@@ -13,6 +13,8 @@ const MOST_BEAMS: usize = 200_000;
 const MOST_DEVICES: usize = 10_000;
 /// How far from a beam or the ground a map may put a device.
 const DEVICE_REACH: f32 = 30.0;
+/// Among the smallest maps that fit, this one goes first.
+const USUAL: &str = "maps/cliffs.json";
 /// A generated map is called this and its number of beams.
 const GENERATED: &str = "siege-";
 
@@ -21,7 +23,7 @@ const GENERATED: &str = "siege-";
 pub struct Map {
     /// What the camera shows when it shows everything.
     pub view: Area,
-    /// Its speed to the right.
+    /// Its usual speed. It starts out blowing to the right, if this is positive.
     #[serde(default)]
     pub wind: f32,
     pub terrain: Vec<Land>,
@@ -122,7 +124,7 @@ impl Map {
                 let fitting = all
                     .into_iter()
                     .filter(|(_, map)| map.forts.len() >= seats)
-                    .min_by_key(|(_, map)| map.forts.len());
+                    .min_by_key(|(path, map)| (map.forts.len(), path != USUAL));
                 fitting.unwrap_or_else(|| ("the generated map".into(), battlefield(0, setup.seats)))
             }
         };

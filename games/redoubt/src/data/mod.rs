@@ -7,7 +7,10 @@ mod lua;
 mod map;
 
 pub use battlefield::battlefield;
-pub use kinds::{Barrel, Constants, DeviceKind, Gun, MatchRules, Material, ProjectileKind, Rotor};
+pub use kinds::{
+    Barrel, Constants, DeviceKind, Gun, MatchRules, Material, Prerequisite, ProjectileKind, Rotor,
+    Upgrade,
+};
 pub use map::{Area, Fort, Land, Map, Placed, Surface};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

@@ -5,18 +5,27 @@ use serde::{Deserialize, Serialize};
 use std::f32::consts::{FRAC_PI_2, PI};
 use tickwright::{TICK_SECONDS, Vec2, math};
 
+/// A missile flies straight at first, to get clear of its fort.
+const UNGUIDED_TICKS: u8 = 30;
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Aim {
     /// Radians clockwise from the right.
     pub angle: f32,
     /// From 0 for the gun's least speed to 1 for its greatest.
     pub power: f32,
+    /// Where a guided shot steers to.
+    pub target: Vec2,
 }
 
 impl Aim {
     /// `elevation` is in radians above the horizontal.
     pub fn raised(elevation: f32, rightwards: bool, power: f32) -> Self {
-        Self { angle: if rightwards { -elevation } else { elevation - PI }, power }
+        Self {
+            angle: if rightwards { -elevation } else { elevation - PI },
+            power,
+            target: Vec2::ZERO,
+        }
     }
 
     /// The nearest aim that `gun` can take.
@@ -25,7 +34,10 @@ impl Aim {
         let [least, most] = [gun.min_fire_angle, gun.max_fire_angle].map(f32::to_radians);
         let elevation =
             math::min(most, math::max(least, math::atan2(-direction.y, direction.x.abs())));
-        Self::raised(elevation, direction.x >= 0.0, self.power.clamp(0.0, 1.0))
+        Self {
+            target: self.target,
+            ..Self::raised(elevation, direction.x >= 0.0, self.power.clamp(0.0, 1.0))
+        }
     }
 
     pub fn direction(self) -> Vec2 {
@@ -37,29 +49,77 @@ impl Aim {
 pub struct Flight {
     pub at: Vec2,
     pub velocity: Vec2,
+    /// Where it steers to, if it is guided, once it has flown for this many more ticks.
+    guidance: (Vec2, u8),
 }
 
 impl Flight {
     /// A shot as it leaves the barrel that turns about `pivot`.
     pub fn leaving(gun: &Gun, pivot: Vec2, aim: Aim) -> Self {
         let speed = gun.min_fire_speed + (gun.max_fire_speed - gun.min_fire_speed) * aim.power;
-        Self { at: pivot + aim.direction() * gun.barrel.length, velocity: aim.direction() * speed }
+        Self {
+            at: pivot + aim.direction() * gun.barrel.length,
+            velocity: aim.direction() * speed,
+            guidance: (aim.target, UNGUIDED_TICKS),
+        }
     }
 
     /// Moves on by a tick, and returns the path that it took.
-    pub fn advance(&mut self, kind: &ProjectileKind) -> [Vec2; 2] {
-        let slowing =
-            1.0 + TICK_SECONDS * kind.projectile_drag / math::max(kind.projectile_mass, 1e-3);
-        let velocity = (self.velocity + Vec2::Y * (kind.gravity * TICK_SECONDS)) / slowing;
-        let from = self.at;
-        *self = Self { at: from + self.velocity.midpoint(velocity) * TICK_SECONDS, velocity };
+    pub fn advance(&mut self, kind: &ProjectileKind, wind: f32) -> [Vec2; 2] {
+        let (slowing, air) = (
+            1.0 + TICK_SECONDS * kind.projectile_drag / math::max(kind.projectile_mass, 1e-3),
+            Vec2::X * wind,
+        );
+        let mut velocity =
+            air + (self.velocity - air + Vec2::Y * (kind.gravity * TICK_SECONDS)) / slowing;
+        let ((target, waiting), from) = (self.guidance, self.at);
+        if kind.is_guided() && waiting == 0 {
+            let (off, most) = (
+                math::wrap_angle((target - from).to_angle() - velocity.to_angle()),
+                kind.turn_rate.to_radians() * TICK_SECONDS,
+            );
+            velocity = Vec2::from_angle(off.clamp(-most, most)).rotate(velocity);
+        }
+        *self = Self {
+            at: from + self.velocity.midpoint(velocity) * TICK_SECONDS,
+            velocity,
+            guidance: (target, waiting.saturating_sub(1)),
+        };
         [from, self.at]
     }
 }
 
-/// An aim that carries a shot from `pivot` through `target`, leaving out drag. `loft`, from 0
-/// to 1, chooses among a gun's elevations if it can vary its speed.
+/// An aim that carries a shot from `pivot` through `target`. `loft`, from 0 to 1, chooses among a
+/// gun's elevations if it has the choice.
 pub fn solve(
+    gun: &Gun,
+    kind: &ProjectileKind,
+    wind: f32,
+    pivot: Vec2,
+    target: Vec2,
+    loft: f32,
+) -> Option<Aim> {
+    if kind.is_guided() {
+        let elevation =
+            (gun.min_fire_angle + (gun.max_fire_angle - gun.min_fire_angle) * loft).to_radians();
+        return Some(Aim { target, ..Aim::raised(elevation, target.x >= pivot.x, 1.0) });
+    }
+    let mut mark = target;
+    // Drag has no neat answer: fly the shot, and aim off by as much as it misses.
+    for _ in 0..if kind.projectile_drag > 0.0 { 4 } else { 0 } {
+        let mut flight =
+            Flight::leaving(gun, pivot, solve_in_a_vacuum(gun, kind, pivot, mark, loft)?);
+        let passes = (0..900)
+            .map(|_| flight.advance(kind, wind))
+            .map(|[a, b]| a.lerp(b, math::closest_along(a, b, target)));
+        mark += target
+            - passes
+                .min_by(|a, b| a.distance_squared(target).total_cmp(&b.distance_squared(target)))?;
+    }
+    solve_in_a_vacuum(gun, kind, pivot, mark, loft)
+}
+
+fn solve_in_a_vacuum(
     gun: &Gun,
     kind: &ProjectileKind,
     pivot: Vec2,

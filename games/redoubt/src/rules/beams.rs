@@ -1,13 +1,19 @@
 //! Beams, each a link of the truss.
 
+use super::damage::{self, Blast};
 use super::{Condition, Stats, Step, survey};
 use crate::data::{Data, MaterialId};
 use serde::{Deserialize, Serialize};
 use tickwright::physics::{Environment, Error, LinkId, NodeId, Truss};
-use tickwright::{Cue, Entity, Vec2, World};
+use tickwright::{Cue, Entity, Tick, Vec2, World};
 
 /// Half the thickness of a beam, and how close a joint comes to the ground.
 pub const RADIUS: f32 = 8.0;
+/// Structure that lands faster than this does damage: this much for each unit of momentum beyond.
+const HARMLESS_SPEED: f32 = 200.0;
+const CRUSHING: f32 = 0.02;
+/// Devices this close to where it lands are hurt too.
+const CRUSH_RADIUS: f32 = 90.0;
 /// The stress from which a beam creaks.
 const CREAKING: f32 = 0.7;
 /// Each beam is listened to once in this many ticks.
@@ -17,9 +23,22 @@ const CREAK_INTERVAL: u64 = 45;
 pub struct Beam {
     pub link: LinkId,
     pub material: MaterialId,
+    /// Shots pass from the first tick until the second: a door is open, or a shield is down.
+    pub open: [Tick; 2],
 }
 
 impl Beam {
+    pub fn is_open(&self, now: Tick) -> bool {
+        (self.open[0]..self.open[1]).contains(&now)
+    }
+
+    /// Keeps it open until `until` at least. Returns whether it was shut.
+    pub(super) fn hold_open(&mut self, now: Tick, until: Tick) -> bool {
+        let was_shut = !self.is_open(now);
+        self.open = [if was_shut { now } else { self.open[0] }, self.open[1].max(until)];
+        was_shut
+    }
+
     /// The beam that a link is.
     pub fn of(world: &World, truss: &Truss, link: LinkId) -> Option<(Entity, Self)> {
         let entity = truss.link_owner(link)?;
@@ -40,7 +59,8 @@ pub fn spawn(
         .spring(truss.position(ends[0]).distance(truss.position(ends[1])));
     let entity = step.spawn((condition,));
     let link = truss.add_link(ends, spring, Some(entity)).inspect_err(|_| step.despawn(entity))?;
-    step.insert(entity, Beam { link, material });
+    step.insert(entity, Beam { link, material, open: Default::default() });
+    survey::request(step);
     Ok(entity)
 }
 
@@ -62,12 +82,25 @@ pub fn step_truss(step: &Step) {
     let physics = &data.constants.physics;
     let mut environment = Environment::new(Vec2::Y * physics.gravity, RADIUS);
     (environment.drag, environment.friction) = (physics.air_drag, physics.ground_friction);
-    environment.speed_limit = physics.limits.structure_speed;
+    (environment.speed_limit, environment.groups_collide) = (physics.limits.structure_speed, true);
     truss.step(&data.terrain, &environment);
     for entity in truss.overstrained().iter().filter_map(|&link| truss.link_owner(link)) {
         step.get_mut::<Condition>(entity)
             .into_iter()
             .for_each(|mut condition| condition.health = 0.0);
+    }
+    for impact in truss.impacts().filter(|impact| impact.speed > HARMLESS_SPEED) {
+        let (at, damage) = (
+            truss.position(impact.node),
+            CRUSHING * truss.mass(impact.node) * (impact.speed - HARMLESS_SPEED),
+        );
+        impact
+            .link
+            .and_then(|link| truss.link_owner(link))
+            .into_iter()
+            .for_each(|beam| _ = damage::deal(step, beam, damage, |_| 1.0));
+        step.send(Blast { at, to_devices: (damage, CRUSH_RADIUS), ..Blast::default() });
+        step.cue(Cue::new("thud", at));
     }
     let turn = (step.tick().0 % CREAK_INTERVAL) as usize;
     for (entity, beam) in

@@ -38,6 +38,15 @@ pub enum Command {
     Scrap {
         target: Entity,
     },
+    Upgrade {
+        device: Entity,
+        to: DeviceId,
+    },
+    /// Has a weapon fire whenever it is ready, as it was last aimed, or stop doing so.
+    Automate {
+        weapon: Entity,
+        on: bool,
+    },
     /// Repairs everything within [`Command::REPAIR_RADIUS`].
     Repair {
         at: Vec2,
@@ -63,9 +72,9 @@ impl Command {
             Self::Place { kind, at } => {
                 data.devices.get(usize::from(kind.0)).is_some_and(|kind| kind.enabled) && point(at)
             }
-            Self::Fire { aim, .. } => point(Vec2::new(aim.angle, aim.power)),
+            Self::Fire { aim, .. } => point(Vec2::new(aim.angle, aim.power)) && point(aim.target),
             Self::Repair { at } => point(at),
-            Self::Scrap { .. } => true,
+            Self::Scrap { .. } | Self::Upgrade { .. } | Self::Automate { .. } => true,
         }
     }
 }
@@ -97,6 +106,8 @@ fn carry_out(step: &Step, seat: Seat, command: Command) -> Result<(), Refusal> {
         Command::Place { kind, at } => Siting::plan(step, seat, kind, at).build(step, seat, kind),
         Command::Fire { weapon, aim } => weapons::order(step, seat, weapon, aim),
         Command::Scrap { target } => scrap(step, seat, target),
+        Command::Upgrade { device, to } => super::tech::upgrade(step, seat, device, to),
+        Command::Automate { weapon, on } => weapons::automate(step, seat, weapon, on),
         Command::Repair { at } => {
             repair(step, seat, at);
             Ok(())
@@ -143,7 +154,7 @@ fn repair(step: &Step, seat: Seat, at: Vec2) {
     let mut any = false;
     for (entity, condition) in &mut step.query::<(Entity, &mut Condition)>() {
         let wants = condition.working_for() == Some(seat)
-            && condition.health < 1.0
+            && (condition.health < 1.0 || step.get::<super::Burning>(entity).is_some())
             && !condition.repairing
             && !is_vital(step, entity);
         if wants

@@ -5,7 +5,11 @@ use crate::data::{Data, ProjectileId};
 use tickwright::physics::Truss;
 use tickwright::{Cue, Entity, Vec2, math};
 
+/// A blast of this much damage knocks out a shield, for this many ticks.
+const KNOCKOUT: (f32, u64) = (25.0, 360);
+
 /// An explosion. Its effect falls off evenly from its centre to its edge.
+#[derive(Default)]
 pub struct Blast {
     pub at: Vec2,
     /// The damage at its centre, and its radius.
@@ -13,6 +17,8 @@ pub struct Blast {
     pub to_devices: (f32, f32),
     /// The momentum that it gives a beam at its centre.
     pub impulse: f32,
+    /// How far from its centre it starts fires.
+    pub igniting: f32,
     pub shot: Option<ProjectileId>,
 }
 
@@ -52,11 +58,25 @@ pub fn blast(step: &Step, blast: &Blast) {
             let offset = a.lerp(b, along) - blast.at;
             let force = math::max(0.0, 1.0 - offset.length() / radius);
             truss.push_link(link, along, offset.normalize_or_zero() * (blast.impulse * force));
-            truss
-                .link_owner(link)
-                .into_iter()
-                .for_each(|beam| _ = deal(step, beam, damage * force, multiplier));
+            let Some(entity) = truss.link_owner(link) else { continue };
+            deal(step, entity, damage * force, multiplier);
+            let shield = step
+                .get_mut::<Beam>(entity)
+                .filter(|beam| data.material(beam.material).energy_run_cost > 0.0);
+            if shield.is_some_and(|mut shield| {
+                damage * force >= KNOCKOUT.0
+                    && shield.hold_open(step.tick(), step.tick() + KNOCKOUT.1)
+            }) {
+                step.cue(Cue::new("shield_down", a.midpoint(b)).source(entity));
+            }
         }
+    }
+    if blast.igniting > 0.0 {
+        let truss = step.resource::<Truss>();
+        truss
+            .links_near(blast.at, blast.igniting)
+            .filter_map(|(link, _)| truss.link_owner(link))
+            .for_each(|beam| super::fire::ignite(step, beam));
     }
     let (damage, radius) = blast.to_devices;
     for (entity, device) in step.query::<(Entity, &Device)>().iter().filter(|_| radius > 0.0) {
@@ -92,7 +112,14 @@ fn explode(step: &Step, entity: Entity, device: &Device) {
         step.cue(Cue::new(&kind.destroy_effect, at).source(entity));
         let to_beams = (kind.structure_splash_damage, kind.structure_splash_damage_max_radius);
         let to_devices = (kind.device_splash_damage, kind.device_splash_damage_max_radius);
-        step.send(Blast { at, to_beams, to_devices, impulse: 25.0 * to_beams.0, shot: None });
+        step.send(Blast {
+            at,
+            to_beams,
+            to_devices,
+            impulse: 25.0 * to_beams.0,
+            igniting: kind.incendiary_radius,
+            shot: None,
+        });
     }
     step.despawn(entity);
 }

@@ -15,6 +15,8 @@ pub struct Device {
     pub mount: Mount,
     /// The share of its rates that it gives.
     pub efficiency: f32,
+    /// The seconds that it takes to build, if it is an upgrade.
+    pub upgrade_time: Option<f32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -98,12 +100,21 @@ impl Device {
 }
 
 pub fn spawn(step: &Step, kind: DeviceId, mount: Mount, condition: Condition) -> Entity {
-    let entity = step.spawn((Device { kind, mount, efficiency: 1.0 }, condition));
-    if let (Some(gun), Some(pose)) = (&step.data::<Data>().device(kind).gun, mount.pose(step)) {
-        step.insert(entity, Weapon::new(gun, step.data(), pose));
-    }
+    let entity =
+        step.spawn((Device { kind, mount, efficiency: 1.0, upgrade_time: None }, condition));
+    arm(step, entity);
     survey::request(step);
     entity
+}
+
+/// Gives a device the state of a new weapon if it is one, and otherwise none.
+pub fn arm(step: &Step, entity: Entity) {
+    let (data, device) = (step.data::<Data>(), step.get::<Device>(entity).map(|device| *device));
+    step.remove::<super::Ray>(entity);
+    match device.and_then(|device| data.device(device.kind).gun.as_ref().zip(device.pose(step))) {
+        Some((gun, pose)) => step.insert(entity, Weapon::new(gun, data, pose)),
+        None => step.remove::<Weapon>(entity),
+    }
 }
 
 /// A device does not survive its floor, a fall onto its side, or being driven into the ground.

@@ -121,6 +121,18 @@ pub fn collect(step: &Step) {
         total.capacity =
             total.capacity + Goods::new(kind.metal_storage_capacity, kind.energy_storage_capacity);
     }
+    for (beam, condition) in &mut step.query::<(&mut Beam, &Condition)>() {
+        let cost = data.material(beam.material).energy_run_cost;
+        match condition.working_for().filter(|&seat| {
+            cost > 0.0 && Treasury::covers(step, seat, Goods::new(0.0, 1.0)).is_ok()
+        }) {
+            Some(seat) => totals[seat.index()].income.energy -= cost,
+            None if cost > 0.0 => {
+                _ = beam.hold_open(step.tick(), step.tick() + u64::from(TICK_RATE))
+            }
+            None => {}
+        }
+    }
     for (treasury, total) in step.resource_mut::<Treasuries>().0.iter_mut().zip(totals) {
         (treasury.income, treasury.capacity) = (total.income, total.capacity);
         treasury.receive(total.income * TICK_SECONDS);
@@ -145,5 +157,9 @@ fn efficiency(world: &World, seat: Seat, device: &Device, kind: &DeviceKind) -> 
         let far = hub + Vec2::X * (side * CLEAR_AIR);
         truss.cast([hub, far], 0.0, breaks_wind).is_some() || data.terrain.cast(hub, far).is_some()
     };
-    share * (1.0 - SHELTER_LOSS * [-1.0, 1.0].into_iter().filter(sheltered).count() as f32)
+    let blowing = (data.map().wind.abs().midpoint(super::wind(world).abs()) / super::RATED_WIND)
+        .clamp(0.7, 1.25);
+    share
+        * blowing
+        * (1.0 - SHELTER_LOSS * [-1.0, 1.0].into_iter().filter(sheltered).count() as f32)
 }

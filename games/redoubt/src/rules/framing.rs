@@ -1,7 +1,9 @@
 //! Working out what a drag would build. The ghost, the bots and the command all use this, so what
 //! a player is shown is what the rules do.
 
-use super::{Beam, Condition, Device, Goods, Refusal, Stats, Step, Treasury, beams, economy};
+use super::{
+    Beam, Condition, Device, Goods, Refusal, Stats, Step, Treasury, beams, economy, survey, tech,
+};
 use crate::data::{Data, Material, MaterialId};
 use tickwright::physics::{LinkId, NodeId, Truss};
 use tickwright::{Cue, Entity, Seat, Vec2, World, math};
@@ -110,7 +112,13 @@ impl Framing {
         }
         planner.require(!planner.plan.beams.is_empty(), Refusal::AlreadyThere);
         let Self { beams, cost, verdict } = planner.plan;
-        Self { beams, cost, verdict: verdict.and_then(|()| Treasury::covers(world, seat, cost)) }
+        Self {
+            beams,
+            cost,
+            verdict: tech::unlocked(world, seat, &data.material(material).prerequisite)
+                .and(verdict)
+                .and_then(|()| Treasury::covers(world, seat, cost)),
+        }
     }
 
     pub(super) fn build(
@@ -218,7 +226,7 @@ impl Planner<'_> {
             [from, to],
             if to.node.is_some() { material.max_link_length } else { material.max_length },
         );
-        if to.node.is_some() || to.on_ground {
+        if to.node.is_some() || to.on_ground || material.is_rope {
             return;
         }
         let along = (from.at - to.at).normalize_or_zero();
@@ -284,7 +292,7 @@ pub fn conversion(
     {
         Err(Refusal::CarriesDevice)
     } else {
-        Ok(price(wanted, length))
+        tech::unlocked(world, seat, &wanted.prerequisite).map(|()| price(wanted, length))
     }
 }
 
@@ -299,7 +307,8 @@ pub fn convert(
         (step.get_mut::<Beam>(entity).ok_or(Refusal::Nonsense)?, step.resource_mut::<Truss>());
     let spring = step.data::<Data>().material(material).spring(truss.rest_length(beam.link));
     truss.set_spring(beam.link, spring).expect("the data's limits are within the solver's");
-    beam.material = material;
+    (beam.material, beam.open) = (material, Default::default());
+    survey::request(step);
     step.insert(entity, Condition::begun(seat));
     step.cue(Cue::new("build", truss.segment(beam.link)[0]).source(entity));
     Ok(())

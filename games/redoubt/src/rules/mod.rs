@@ -6,14 +6,19 @@ mod commands;
 mod damage;
 mod devices;
 mod economy;
+mod fire;
 mod framing;
+mod obstacles;
 mod outcome;
+mod rays;
 mod refusal;
 mod setup;
 mod shots;
 mod siting;
 mod survey;
+mod tech;
 mod weapons;
+mod wind;
 mod work;
 
 use crate::Redoubt;
@@ -23,14 +28,19 @@ pub use beams::Beam;
 pub use commands::{Command, scrappable};
 pub use devices::{Device, Mount, Pose};
 pub use economy::{Goods, Treasuries, Treasury};
+pub use fire::Burning;
 pub use framing::{Anchor, End, Framing, beam_at, conversion, joint_at};
+pub use obstacles::stops_shot;
 pub use outcome::{Stats, vital_health};
+pub use rays::Ray;
 pub use refusal::Refusal;
-pub use shots::{Shot, stops_shot};
+pub use shots::Shot;
 pub use siting::Siting;
+pub use tech::{lacking, population, upgrade_terms};
 use tickwright::physics::Truss;
 use tickwright::{Rules, TICK_RATE, World};
-pub use weapons::{Weapon, can_fire};
+pub use weapons::{Weapon, beams_ahead, can_fire};
+pub use wind::{RATED_WIND, wind};
 pub use work::{Condition, refund};
 
 type Step<'a> = tickwright::Step<'a, Redoubt>;
@@ -43,6 +53,8 @@ pub fn register(rules: &mut Rules<Redoubt>) {
         .component::<Condition>("condition")
         .component::<Weapon>("weapon")
         .component::<Shot>("shot")
+        .component::<Burning>("burning")
+        .component::<Ray>("ray")
         .state::<Truss>("truss")
         .resource::<Treasuries>("treasuries")
         .resource::<survey::Changed>("structure_changed")
@@ -52,11 +64,15 @@ pub fn register(rules: &mut Rules<Redoubt>) {
         .on_remove::<Beam>(beams::detach)
         .on_remove::<Device>(|step, _, _| survey::request(step))
         .listen(damage::blast)
+        .listen(rays::shine)
         .setup(setup::raise_forts);
     rules
-        .stage("orders", (commands::apply, work::advance, weapons::guard, weapons::fire))
-        .stage("physics", (beams::step_truss, shots::fly, shots::intercept))
-        .stage("damage", (devices::crush, damage::destroy))
+        .stage(
+            "orders",
+            (commands::apply, work::advance, weapons::repeat, weapons::guard, weapons::fire),
+        )
+        .stage("physics", (wind::blow, beams::step_truss, shots::fly, shots::intercept))
+        .stage("damage", (fire::burn, devices::crush, damage::destroy))
         .stage("outcome", (survey::run, economy::collect, outcome::judge));
 }
 

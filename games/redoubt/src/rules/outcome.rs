@@ -1,7 +1,7 @@
 //! Who wins, and the match's figures.
 
 use super::{Condition, Device, Step, ticks};
-use crate::data::Data;
+use crate::data::{Data, ProjectileId};
 use serde::{Deserialize, Serialize};
 use tickwright::{Seat, Tick, World};
 
@@ -15,10 +15,19 @@ pub struct Stats {
     /// Destroyed or cut off.
     pub links_broken: u64,
     pub shots_fired: u64,
-    /// On a beam or a device.
-    pub hits: u64,
     pub shells_shot_down: u64,
+    /// Beams that caught fire.
     pub fires_started: u64,
+    /// Hits on beams, devices and shells, by place in `Projectiles`. A ray hits at every tick.
+    pub hits_by_projectile: Vec<u64>,
+}
+
+impl Stats {
+    pub fn count_hit(&mut self, kind: ProjectileId) {
+        let at = usize::from(kind.0);
+        self.hits_by_projectile.resize(self.hits_by_projectile.len().max(at + 1), 0);
+        self.hits_by_projectile[at] += 1;
+    }
 }
 
 /// Once the match is decided: when it ends, and who has won.

@@ -27,6 +27,9 @@ pub enum Refusal {
     Vital,
     Reloading,
     Truce,
+    Locked,
+    Enough,
+    NoUpgrade,
 }
 
 impl fmt::Display for Refusal {
@@ -54,6 +57,9 @@ impl fmt::Display for Refusal {
             Self::CarriesDevice => "It carries a device",
             Self::Vital => "Not the reactor",
             Self::Reloading => "Reloading",
+            Self::Locked => "Not unlocked yet",
+            Self::Enough => "You can have no more of these",
+            Self::NoUpgrade => "It has no upgrade",
             Self::Truce => "The truce is not over",
         })
     }

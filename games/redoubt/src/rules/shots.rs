@@ -1,12 +1,17 @@
 //! Shots in flight, and what they meet.
 
 use super::damage::{self, Blast};
-use super::{Beam, Condition, Device, Flight, Stats, Step, beams, ticks};
-use crate::data::{Data, ProjectileId, ProjectileKind};
+use super::obstacles::{self, Obstacle};
+use super::{Flight, Stats, Step, ticks, wind};
+use crate::data::{Data, ProjectileId};
 use serde::{Deserialize, Serialize};
-use tickwright::physics::{LinkHit, LinkId, Truss};
+use tickwright::physics::Truss;
 use tickwright::{Cue, Entity, TICK_SECONDS, Tick, Vec2, World, math};
 
+/// A hit is shallow when the sine of its angle to the beam is less than this.
+const SHALLOW: f32 = 0.55;
+/// What a shot keeps of its speed and its damage when it glances off a beam or passes through.
+const KEPT: f32 = 0.75;
 /// The most things that one shot passes through in a tick.
 const PENETRATIONS: usize = 8;
 
@@ -20,6 +25,8 @@ pub struct Shot {
     damage: f32,
     /// What anti-air fire has still to do to it.
     pub toughness: f32,
+    /// The beam that it last glanced off or passed through.
+    passed: Option<Entity>,
     spent: bool,
 }
 
@@ -33,63 +40,31 @@ impl Shot {
             fired_at: world.tick(),
             damage: stats.projectile_damage,
             toughness: stats.anti_air_hitpoints,
+            passed: None,
             spent: false,
         }
     }
 }
 
-/// Whether a link is in the way of `team`'s shots.
-pub fn stops_shot(world: &World, truss: &Truss, link: LinkId, team: u16) -> bool {
-    let data = world.data::<Data>();
-    Beam::of(world, truss, link).is_some_and(|(entity, beam)| {
-        let (material, condition) = (data.material(beam.material), world.get::<Condition>(entity));
-        condition.filter(|condition| condition.health > 0.0).is_some_and(
-            |condition| match condition.owner {
-                Some(seat) if data.team(seat) == team => {
-                    material.collides_with_friendly_projectiles
-                }
-                _ => material.collides_with_enemy_projectiles,
-            },
-        )
-    })
-}
-
-enum Obstacle {
-    Ground,
-    Beam(LinkHit),
-    Device(Entity, Device),
-}
-
-/// The first thing on `path`, and how far along the path it is.
-fn first_obstacle(world: &World, team: u16, path: [Vec2; 2]) -> Option<(f32, Obstacle)> {
-    let (data, truss) = (world.data::<Data>(), world.resource::<Truss>());
-    let ground = data.terrain.cast(path[0], path[1]).map(|hit| (hit.fraction, Obstacle::Ground));
-    let beam = truss
-        .sweep(path, beams::RADIUS, |link| stops_shot(world, &truss, link, team))
-        .map(|hit| (hit.fraction, Obstacle::Beam(hit)));
-    let mut devices = world.query::<(Entity, &Device, &Condition)>();
-    let hostile = devices.iter().filter(|(_, _, it)| {
-        it.health > 0.0 && it.owner.is_none_or(|seat| data.team(seat) != team)
-    });
-    let devices = hostile.filter_map(|(entity, device, _)| {
-        let (line, radius) = device.pose(world)?.body(data.device(device.kind));
-        Some((math::sweep_capsule(path, line, radius)?, Obstacle::Device(entity, *device)))
-    });
-    devices.chain(beam).chain(ground).min_by(|a, b| a.0.total_cmp(&b.0))
-}
-
 pub fn fly(step: &Step) {
-    let data = step.data::<Data>();
+    let (data, wind) = (step.data::<Data>(), wind(step));
     for (entity, shot) in &mut step.query::<(Entity, &mut Shot)>() {
         let kind = data.projectile(shot.kind);
-        let path = shot.flight.advance(kind);
+        let mut path = shot.flight.advance(kind, wind);
         for _ in 0..PENETRATIONS {
-            let Some((fraction, obstacle)) = first_obstacle(step, shot.team, path) else { break };
-            strike(step, shot, kind, &obstacle);
+            let Some((fraction, obstacle)) =
+                obstacles::first(step, kind, shot.team, path, shot.passed)
+            else {
+                break;
+            };
+            let at = path[0].lerp(path[1], fraction);
+            strike(step, entity, shot, &obstacle, at);
             if shot.damage <= 0.0 {
-                detonate(step, entity, shot, path[0].lerp(path[1], fraction));
+                detonate(step, entity, shot, at);
                 break;
             }
+            shot.flight.at = at + shot.flight.velocity.normalize_or_zero() * at.distance(path[1]);
+            path = [at, shot.flight.at];
         }
         if !shot.spent && step.tick().since(shot.fired_at) >= ticks(kind.max_age).into() {
             fizzle(step, entity, shot);
@@ -97,25 +72,45 @@ pub fn fly(step: &Step) {
     }
 }
 
-/// Does a shot's damage to one thing. If that breaks, the shot keeps what it did not need.
-fn strike(step: &Step, shot: &mut Shot, kind: &ProjectileKind, obstacle: &Obstacle) {
-    let impulse = shot.flight.velocity.normalize_or_zero() * kind.impact;
-    let target = match *obstacle {
-        Obstacle::Ground => None,
-        Obstacle::Beam(hit) => {
-            let mut truss = step.resource_mut::<Truss>();
-            truss.push_link(hit.link, hit.along, impulse);
-            truss.link_owner(hit.link)
-        }
-        Obstacle::Device(entity, device) => {
-            device.push(step, impulse);
-            Some(entity)
-        }
+/// Does a shot's damage to one thing. It flies on if it glances off, passes through, or breaks
+/// the thing with damage to spare.
+fn strike(step: &Step, entity: Entity, shot: &mut Shot, obstacle: &Obstacle, at: Vec2) {
+    let (kind, heading) =
+        (step.data::<Data>().projectile(shot.kind), shot.flight.velocity.normalize_or_zero());
+    let deal = |damage: f32| {
+        obstacle.entity().map_or(0.0, |target| {
+            damage::deal(step, target, damage, |name| kind.multipliers(name)[0])
+        })
     };
-    step.resource_mut::<Stats>().hits += u64::from(target.is_some());
-    shot.damage = target.map_or(0.0, |target| {
-        damage::deal(step, target, shot.damage, |name| kind.multipliers(name)[0])
-    });
+    match *obstacle {
+        Obstacle::Ground => {}
+        Obstacle::Device(_, device) => device.push(step, heading * kind.impact),
+        Obstacle::Beam(beam, material, hit) => {
+            let (momentum, squareness) =
+                (kind.projectile_mass * shot.flight.velocity.length(), -heading.dot(hit.normal));
+            let glances = (0.0..SHALLOW).contains(&squareness)
+                && momentum < material.reflection_momentum_threshold;
+            step.resource_mut::<Truss>().push_link(
+                hit.link,
+                hit.along,
+                kind.impact * if glances { -hit.normal * squareness } else { heading },
+            );
+            if glances {
+                shot.flight.velocity = shot.flight.velocity.reflect(hit.normal);
+                step.cue(Cue::new(&kind.effects.deflect, at).source(entity).direction(hit.normal));
+            }
+            if glances || momentum > material.penetration_momentum_threshold {
+                deal(shot.damage * (1.0 - KEPT));
+                (shot.damage, shot.passed) = (shot.damage * KEPT, Some(beam));
+                shot.flight.velocity *= if glances { KEPT } else { 1.0 };
+                return;
+            }
+        }
+    }
+    if obstacle.entity().is_some() {
+        step.resource_mut::<Stats>().count_hit(shot.kind);
+    }
+    shot.damage = deal(shot.damage);
 }
 
 fn detonate(step: &Step, entity: Entity, shot: &mut Shot, at: Vec2) {
@@ -131,6 +126,7 @@ fn detonate(step: &Step, entity: Entity, shot: &mut Shot, at: Vec2) {
         to_beams: splash,
         to_devices: splash,
         impulse: kind.projectile_splash_max_force,
+        igniting: kind.igniting(),
         shot: Some(shot.kind),
     });
     step.despawn(entity);
@@ -147,18 +143,24 @@ fn fizzle(step: &Step, entity: Entity, shot: &mut Shot) {
     shot.spent = true;
 }
 
-/// Shots that cannot themselves be shot down wear away those that can.
+/// Shots that cannot themselves be shot down wear away those that can: by hitting one, or by
+/// bursting among them.
 pub fn intercept(step: &Step) {
-    let data = step.data::<Data>();
+    let (data, mut shots) = (step.data::<Data>(), step.query::<(Entity, &Shot)>());
+    let live = |fragile: bool| {
+        move |(_, shot): &(Entity, &Shot)| !shot.spent && (shot.toughness > 0.0) == fragile
+    };
+    let targets: Vec<(Entity, Shot)> =
+        shots.iter().filter(live(true)).map(|(entity, shot)| (entity, *shot)).collect();
     let mut meetings = Vec::new();
-    for (target_id, target) in step
-        .query::<(Entity, &Shot)>()
-        .iter()
-        .filter(|(_, shot)| shot.toughness > 0.0 && !shot.spent)
-    {
-        let radius = data.projectile(target.kind).projectile_shoot_down_radius;
-        let meets = |shot: &Shot| {
+    for (entity, shot) in shots.iter().filter(live(false)) {
+        let (kind, hostile) = (data.projectile(shot.kind), || {
+            targets.iter().filter(|(_, target)| target.team != shot.team)
+        });
+        let meets = |(_, target): &&(Entity, Shot)| {
             let travelled = (shot.flight.velocity - target.flight.velocity) * TICK_SECONDS;
+            let radius =
+                data.projectile(target.kind).projectile_shoot_down_radius + kind.proximity_fuse;
             math::sweep_circle(
                 [shot.flight.at - travelled, shot.flight.at],
                 target.flight.at,
@@ -166,21 +168,26 @@ pub fn intercept(step: &Step) {
             )
             .is_some()
         };
-        let mut shots = step.query::<(Entity, &Shot)>();
-        let hostile = shots
-            .iter()
-            .filter(|(_, shot)| shot.team != target.team && shot.toughness <= 0.0 && meets(shot));
-        meetings.extend(hostile.map(|(shot_id, _)| (shot_id, target_id)));
-    }
-    for (shot_id, target_id) in meetings {
-        let Some(damage) =
-            step.get_mut::<Shot>(shot_id).filter(|shot| !shot.spent).map(|mut shot| {
-                fizzle(step, shot_id, &mut shot);
-                shot.damage
-            })
-        else {
-            continue;
+        let Some(&(met, _)) = hostile().find(meets) else { continue };
+        let in_burst = |target: &Shot| {
+            kind.proximity_fuse > 0.0
+                && target.flight.at.distance(shot.flight.at)
+                    <= kind.projectile_splash_damage_max_radius
         };
+        let damage =
+            if kind.proximity_fuse > 0.0 { kind.projectile_splash_damage } else { shot.damage };
+        meetings.extend(
+            hostile()
+                .filter(|(id, target)| *id == met || in_burst(target))
+                .map(|(target, _)| (entity, *target, damage)),
+        );
+    }
+    drop(shots);
+    for (entity, target_id, damage) in meetings {
+        if let Some(mut shot) = step.get_mut::<Shot>(entity).filter(|shot| !shot.spent) {
+            step.resource_mut::<Stats>().count_hit(shot.kind);
+            fizzle(step, entity, &mut shot);
+        }
         if let Some(mut target) = step.get_mut::<Shot>(target_id).filter(|target| !target.spent) {
             target.toughness -= damage;
             if target.toughness <= 0.0 {

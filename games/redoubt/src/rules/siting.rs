@@ -1,5 +1,6 @@
 //! Working out where a device would stand, for the ghost, the bots and the command alike.
 
+use super::tech;
 use super::{
     Condition, Device, Goods, Mount, Pose, Refusal, Step, Treasury, beam_at, devices, economy,
     joint_at,
@@ -12,6 +13,8 @@ use tickwright::{Cue, Seat, Vec2, World, math};
 const REACH: f32 = 70.0;
 /// How far from its fort a device on the ground may be.
 const CLAIM: f32 = 750.0;
+/// What is taller than this, such as a mast, may pass through the floor above.
+const STOREY: f32 = 90.0;
 /// Devices may overlap by this much, since none fills its outline.
 const OVERLAP: f32 = 8.0;
 
@@ -31,7 +34,8 @@ impl Siting {
         } else {
             on_floor(world, seat, kind, at)
         };
-        let verdict = mount
+        let verdict = allowed(world, seat, kind)
+            .and(mount)
             .and_then(|mount| suits(world, seat, kind, mount))
             .and_then(|()| Treasury::covers(world, seat, cost));
         Self { mount: mount.ok(), cost, verdict }
@@ -48,6 +52,17 @@ impl Siting {
             .for_each(|pose| step.cue(Cue::new("place", pose.foot).source(entity)));
         Ok(())
     }
+}
+
+fn allowed(world: &World, seat: Seat, kind: &DeviceKind) -> Result<(), Refusal> {
+    let enough = kind
+        .population_cap
+        .is_some_and(|cap| tech::population(world, seat, &kind.save_name, false) >= cap);
+    tech::unlocked(world, seat, &kind.prerequisite).and(if enough {
+        Err(Refusal::Enough)
+    } else {
+        Ok(())
+    })
 }
 
 fn on_ground(world: &World, kind: &DeviceKind, at: Vec2) -> Result<Mount, Refusal> {
@@ -106,7 +121,8 @@ fn suits(world: &World, seat: Seat, kind: &DeviceKind, mount: Mount) -> Result<(
         )
     };
     // A diagonal may cross a device, but not another floor.
-    let headroom = [pose.above(OVERLAP), pose.above(kind.selection_height - OVERLAP)];
+    let headroom =
+        [pose.above(OVERLAP), pose.above(math::min(kind.selection_height, STOREY) - OVERLAP)];
     let blocked = truss.cast(headroom, 0.0, |link| is_level(truss.segment(link), 30.0)).is_some()
         || data.terrain.cast(headroom[0], headroom[1]).is_some();
     if blocked || world.query::<&Device>().iter().any(crowds) {

@@ -43,19 +43,40 @@ fn load_floors(step: &Step) -> Vec<NodeId> {
     roots
 }
 
-/// What no chain of beams joins to a reactor belongs to nobody, and its foundations give way.
-fn disown_beams(step: &Step, mut frontier: Vec<NodeId>) {
-    let mut truss = step.resource_mut::<Truss>();
-    let mut joined = vec![false; truss.nodes().last().map_or(0, |node| node.index() + 1)];
-    while let Some(node) = frontier.pop() {
-        if !std::mem::replace(&mut joined[node.index()], true) {
-            frontier.extend(truss.links_at(node).iter().map(|&link| truss.other_end(link, node)));
+/// Numbers the pieces that chains of beams make, from 1, with those that hold `roots` first.
+/// Returns each joint's piece, and the last one that holds a root.
+fn number_pieces(truss: &Truss, roots: Vec<NodeId>) -> (Vec<u32>, u32) {
+    let mut pieces = vec![0; truss.nodes().last().map_or(0, |node| node.index() + 1)];
+    let (mut count, mut frontier) = (0, Vec::new());
+    let mut flood = |start: NodeId| {
+        count += u32::from(pieces[start.index()] == 0);
+        frontier.push(start);
+        while let Some(node) = frontier.pop() {
+            if pieces[node.index()] == 0 {
+                pieces[node.index()] = count;
+                frontier
+                    .extend(truss.links_at(node).iter().map(|&link| truss.other_end(link, node)));
+            }
         }
-    }
+        count
+    };
+    let rooted = roots.into_iter().map(&mut flood).max().unwrap_or(0);
+    truss.nodes().for_each(|node| _ = flood(node));
+    (pieces, rooted)
+}
+
+/// What no chain of beams joins to a reactor belongs to nobody, and its foundations give way.
+/// Separate pieces collide with each other.
+fn disown_beams(step: &Step, roots: Vec<NodeId>) {
+    let (data, mut truss) = (step.data::<Data>(), step.resource_mut::<Truss>());
+    let (pieces, rooted) = number_pieces(&truss, roots);
     let (mut lost, mut sum) = (0, Vec2::ZERO);
     for (beam, condition) in &mut step.query::<(&Beam, &mut Condition)>() {
         let ends = truss.ends(beam.link);
-        if !joined[ends[0].index()] && condition.owner.take().is_some() {
+        let piece = pieces[ends[0].index()];
+        let collides = data.material(beam.material).collides_with_structures;
+        truss.set_group(beam.link, if collides { piece.try_into().unwrap_or(0) } else { 0 });
+        if piece > rooted && condition.owner.take().is_some() {
             (lost, sum) = (lost + 1, sum + truss.position(ends[0]));
             ends.into_iter().for_each(|end| {
                 if truss.is_pinned(end) {

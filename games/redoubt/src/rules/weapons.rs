@@ -4,9 +4,18 @@ use super::{
     Aim, Condition, Device, Flight, Goods, Pose, Refusal, Shot, Stats, Step, Treasury, economy,
     ticks,
 };
+use super::{Beam, Ray, rays};
 use crate::data::{Data, Gun};
 use serde::{Deserialize, Serialize};
+use tickwright::physics::{LinkId, Truss};
 use tickwright::{Cue, Entity, Seat, Tick, Vec2, World};
+
+/// Ticks that a door takes to open, and that it stays open after the last round.
+const DOOR_SWING: u64 = 24;
+const DOOR_LINGER: u64 = 75;
+/// How far along a shot's path its own fort can be, and how wide a berth it needs.
+const NEARBY: f32 = 900.0;
+const BERTH: f32 = 22.0;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Weapon {
@@ -19,6 +28,8 @@ pub struct Weapon {
     /// When its last round left, and when the next may.
     pub fired_at: Tick,
     pub ready_at: Tick,
+    /// Whether it repeats that order whenever it can.
+    pub automatic: bool,
     /// Whether this burst is its own, at a shell.
     guarding: bool,
 }
@@ -34,6 +45,7 @@ impl Weapon {
             rounds: 0,
             fired_at: Tick(0),
             ready_at: Tick(0),
+            automatic: false,
             guarding: false,
         }
     }
@@ -72,17 +84,90 @@ pub fn can_fire(world: &World, seat: Seat, entity: Entity) -> Result<&Gun, Refus
 
 pub fn order(step: &Step, seat: Seat, entity: Entity, aim: Aim) -> Result<(), Refusal> {
     let gun = can_fire(step, seat, entity)?;
+    let pose =
+        step.get::<Device>(entity).and_then(|device| device.pose(step)).ok_or(Refusal::Nonsense)?;
+    let mut weapon = step.get_mut::<Weapon>(entity).ok_or(Refusal::Nonsense)?;
+    (weapon.aim, weapon.ordered, weapon.guarding) = (aim.within(gun), Some(aim.within(gun)), false);
+    begin_burst(step, seat, &mut weapon, gun, pose)
+}
+
+pub fn automate(step: &Step, seat: Seat, entity: Entity, on: bool) -> Result<(), Refusal> {
+    Condition::owned(step, entity, seat).ok_or(Refusal::NotYours)?;
+    step.get_mut::<Weapon>(entity).map(|mut weapon| weapon.automatic = on).ok_or(Refusal::Nonsense)
+}
+
+/// Gives the last order again to each automatic weapon that is ready.
+pub fn repeat(step: &Step) {
+    let mut weapons = step.query::<(Entity, &Weapon, &Condition)>();
+    let ready =
+        weapons.iter().filter(|(_, weapon, _)| weapon.automatic && weapon.is_ready(step.tick()));
+    let orders: Vec<_> = ready
+        .filter_map(|(entity, weapon, condition)| Some((condition.owner?, entity, weapon.ordered?)))
+        .collect();
+    drop(weapons);
+    // One that cannot be paid for waits.
+    orders.into_iter().for_each(|(seat, entity, aim)| _ = order(step, seat, entity, aim));
+}
+
+/// The rounds of a burst, and the ticks from one to the next. A ray has a round for each tick.
+fn burst(data: &Data, gun: &Gun) -> (u16, u64) {
+    match data.projectile(gun.shot).is_ray() {
+        true => (ticks(gun.beam_duration).try_into().unwrap_or(u16::MAX), 1),
+        false => (gun.rounds_each_burst, ticks(gun.round_period).into()),
+    }
+}
+
+/// Pays for a burst, and opens its owner's doors that are in the way.
+fn begin_burst(
+    step: &Step,
+    seat: Seat,
+    weapon: &mut Weapon,
+    gun: &Gun,
+    pose: Pose,
+) -> Result<(), Refusal> {
     economy::pay(step, seat, cost(gun))?;
-    let (mut weapon, aim) =
-        (step.get_mut::<Weapon>(entity).ok_or(Refusal::Nonsense)?, aim.within(gun));
-    *weapon = Weapon {
-        aim,
-        ordered: Some(aim),
-        rounds: gun.rounds_each_burst,
-        guarding: false,
-        ..*weapon
-    };
+    let (data, truss, now) = (step.data::<Data>(), step.resource::<Truss>(), step.tick());
+    let (rounds, period) = burst(data, gun);
+    weapon.rounds = rounds;
+    for entity in beams_ahead(step, gun, pose, weapon.aim)
+        .into_iter()
+        .filter_map(|link| truss.link_owner(link))
+    {
+        let door = step.get_mut::<Beam>(entity).filter(|beam| data.material(beam.material).is_door);
+        let Some(mut door) = door.filter(|_| Condition::owned(step, entity, seat).is_some()) else {
+            continue;
+        };
+        if door.hold_open(now, now + DOOR_SWING + u64::from(rounds) * period + DOOR_LINGER) {
+            weapon.ready_at = now + DOOR_SWING;
+            step.cue(Cue::new("door_open", truss.segment(door.link)[0]).source(entity));
+        }
+    }
     Ok(())
+}
+
+/// The links that a shot would pass close to as it leaves its fort.
+pub fn beams_ahead(world: &World, gun: &Gun, pose: Pose, aim: Aim) -> Vec<LinkId> {
+    let (truss, kind, pivot) = (
+        world.resource::<Truss>(),
+        world.data::<Data>().projectile(gun.shot),
+        pose.above(gun.barrel.height),
+    );
+    let (mut flight, mut found) = (Flight::leaving(gun, pivot, aim), Vec::new());
+    // In a few straight pieces, each a fifth of the way.
+    let mut from = flight.at;
+    for _ in 0..300 {
+        let [_, to] = flight.advance(kind, 0.0);
+        if to.distance(from) >= NEARBY / 5.0 {
+            truss.cast([std::mem::replace(&mut from, to), to], BERTH, |link| {
+                found.extend(Some(link).filter(|link| !found.contains(link)));
+                false
+            });
+        }
+        if from.distance(pivot) > NEARBY {
+            break;
+        }
+    }
+    found
 }
 
 /// Anti-air weapons follow the nearest enemy shell, and open fire at it.
@@ -100,9 +185,24 @@ pub fn guard(step: &Step) {
         };
         let pivot = pose.above(gun.barrel.height);
         let Some(lead) = nearest_threat(step, data.team(seat), gun, pivot) else { continue };
-        weapon.aim = Aim { angle: (lead - pivot).to_angle(), power: 1.0 }.within(gun);
-        if weapon.is_ready(step.tick()) && economy::pay(step, seat, cost(gun)).is_ok() {
-            (weapon.rounds, weapon.guarding) = (gun.rounds_each_burst, true);
+        let aim = Aim { angle: (lead - pivot).to_angle(), power: 1.0, target: lead };
+        weapon.aim = aim.within(gun);
+        let (truss, kind) = (step.resource::<Truss>(), data.projectile(gun.shot));
+        let is_wall = |link| {
+            let is_door = Beam::of(step, &truss, link)
+                .is_some_and(|(_, beam)| data.material(beam.material).is_door);
+            !is_door && super::stops_shot(step, &truss, link, kind, data.team(seat))
+        };
+        let muzzle = Flight::leaving(gun, pivot, weapon.aim).at;
+        if weapon.aim.direction().dot(aim.direction()) < 0.99
+            || truss.cast([muzzle, lead], BERTH, is_wall).is_some()
+        {
+            // It would only hit its own fort.
+            if std::mem::take(&mut weapon.rounds) > 0 {
+                weapon.ready_at = step.tick() + ticks(gun.reload_time).into();
+            }
+        } else if weapon.is_ready(step.tick()) {
+            weapon.guarding = begin_burst(step, seat, weapon, gun, pose).is_ok();
         }
     }
 }
@@ -136,19 +236,32 @@ pub fn fire(step: &Step) {
             .as_ref()
             .filter(|_| weapon.rounds > 0 && now >= weapon.ready_at);
         let (Some(gun), Some(seat), Some(pose)) = (gun, condition.owner, device.pose(step)) else {
+            step.remove::<Ray>(entity);
             continue;
         };
-        weapon.rounds -= 1;
-        weapon.fired_at = now;
-        weapon.ready_at =
-            now + ticks(if weapon.rounds > 0 { gun.round_period } else { gun.reload_time }).into();
-
+        let ((rounds, period), is_ray) = (burst(data, gun), data.projectile(gun.shot).is_ray());
         let aim =
             Aim { angle: weapon.aim.angle + gun.fire_std_dev * step.rng().normal(), ..weapon.aim };
         let flight = Flight::leaving(gun, pose.above(gun.barrel.height), aim);
-        step.spawn((Shot::new(step, gun.shot, data.team(seat), flight),));
-        device.push(step, aim.direction() * -gun.recoil);
-        step.cue(Cue::new(&gun.fire_effect, flight.at).source(entity).direction(aim.direction()));
-        step.resource_mut::<Stats>().shots_fired += 1;
+        if !is_ray || weapon.rounds == rounds {
+            device.push(step, aim.direction() * -gun.recoil);
+            step.cue(
+                Cue::new(&gun.fire_effect, flight.at).source(entity).direction(aim.direction()),
+            );
+            step.resource_mut::<Stats>().shots_fired += 1;
+        }
+        if is_ray {
+            step.send(rays::Shining {
+                weapon: entity,
+                kind: gun.shot,
+                team: data.team(seat),
+                muzzle: flight,
+            });
+        } else {
+            step.spawn((Shot::new(step, gun.shot, data.team(seat), flight),));
+        }
+        weapon.rounds -= 1;
+        (weapon.fired_at, weapon.ready_at) =
+            (now, now + if weapon.rounds > 0 { period } else { ticks(gun.reload_time).into() });
     }
 }

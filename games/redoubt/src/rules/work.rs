@@ -67,11 +67,14 @@ fn terms(world: &World, entity: Entity) -> (f32, Goods) {
             Goods::new(material.metal_repair_cost, material.energy_repair_cost) * length,
         );
     }
-    let kind = world.get::<Device>(entity).map(|device| data.device(device.kind));
-    kind.map(|kind| {
-        (kind.build_time_complete, Goods::new(kind.metal_repair_cost, kind.energy_repair_cost))
-    })
-    .unwrap_or_default()
+    let of_device = |device: &Device| {
+        let kind = data.device(device.kind);
+        (
+            device.upgrade_time.unwrap_or(kind.build_time_complete),
+            Goods::new(kind.metal_repair_cost, kind.energy_repair_cost),
+        )
+    };
+    world.get::<Device>(entity).map(|device| of_device(&device)).unwrap_or_default()
 }
 
 /// What scrapping something gives back. Unfinished work gives back its whole cost, less damage.
@@ -93,7 +96,9 @@ pub fn refund(world: &World, entity: Entity, condition: &Condition) -> Goods {
     } else {
         return Goods::default();
     };
-    if condition.is_finished() {
+    let is_upgrade =
+        world.get::<Device>(entity).is_some_and(|device| device.upgrade_time.is_some());
+    if condition.is_finished() || is_upgrade {
         Goods::new(cost.metal * reclaimed.metal, cost.energy * reclaimed.energy)
     } else {
         cost * (1.0 - condition.damage())

@@ -2,7 +2,7 @@
 
 use super::layer;
 use crate::data::Data;
-use crate::rules::Shot;
+use crate::rules::{Beam, Burning, Ray, Shot, wind};
 use tickwright::{
     Camera, Canvas, Color, Emitter, Entity, LiveCue, Name, TICK_SECONDS, Vec2, View, math,
 };
@@ -76,7 +76,16 @@ enum Effect {
     Puff(&'static Emitter, f32),
 }
 
-const EFFECTS: [(Name, Effect); 17] = [
+const EFFECTS: [(Name, Effect); 26] = [
+    (Name::new("minigun_fire"), Effect::Muzzle(0.55)),
+    (Name::new("sniper_fire"), Effect::Muzzle(0.7)),
+    (Name::new("missile_fire"), Effect::Muzzle(1.1)),
+    (Name::new("flak_fire"), Effect::Muzzle(0.9)),
+    (Name::new("flak_burst"), Effect::Puff(&SMOKE, 0.45)),
+    (Name::new("ricochet"), Effect::Puff(&GLINTS, 2.0)),
+    (Name::new("shield_down"), Effect::Puff(&TWINKLE, 1.6)),
+    (Name::new("thud"), Effect::Puff(&DUST, 1.0)),
+    (Name::new("ignite"), Effect::Puff(&FLAMES, 0.3)),
     (Name::new("mortar_hit"), Effect::Explosion(1.0)),
     (Name::new("cannon_hit"), Effect::Explosion(1.25)),
     (Name::new("shell_burst"), Effect::Explosion(0.45)),
@@ -100,6 +109,10 @@ fn effect(cue: &LiveCue) -> Option<Effect> {
     EFFECTS.iter().find(|(name, _)| *name == cue.cue.name).map(|(_, effect)| *effect)
 }
 
+pub fn is_explosion(cue: &LiveCue) -> bool {
+    matches!(effect(cue), Some(Effect::Explosion(_)))
+}
+
 /// How far recent explosions in sight throw the camera.
 pub fn shake(view: &View, camera: &Camera) -> Vec2 {
     let jolt = |cue: &LiveCue| match effect(cue) {
@@ -117,6 +130,8 @@ pub fn draw(view: &View, canvas: &mut Canvas) {
     view.query::<(Entity, &Shot)>()
         .iter()
         .for_each(|(entity, shot)| draw_shot(view, canvas, entity, shot));
+    view.query::<&Ray>().iter().for_each(|ray| draw_ray(view, canvas, ray));
+    draw_fires(view, canvas);
     for live in view.cues {
         let (LiveCue { cue, age, .. }, seed) = (*live, live.seed());
         match effect(live) {
@@ -145,6 +160,75 @@ pub fn draw(view: &View, canvas: &mut Canvas) {
             }
             None => {}
         }
+    }
+}
+
+fn draw_ray(view: &View, canvas: &mut Canvas, Ray(corners): &Ray) {
+    let (width, color) = (
+        math::max(9.0, 3.0 * canvas.pixel()) * (1.0 + 0.2 * math::sin(view.seconds() * 90.0)),
+        Color::hex(0xff4f7b),
+    );
+    for (number, &[from, to]) in
+        (0..).zip(corners.array_windows()).filter(|(_, [from, to])| from != to)
+    {
+        canvas.line(from, to, 3.2 * width, color.faded(0.3));
+        canvas.line(from, to, 1.4 * width, color);
+        canvas.line(from, to, 0.5 * width, Color::WHITE);
+        [from, to]
+            .into_iter()
+            .for_each(|at| _ = canvas.sprite("glow", at).scale(1.8).tint(color).additive());
+        let phase = view.seconds() * 5.0;
+        canvas.particles(
+            &SPARKS.sized(0.7),
+            to,
+            0.06 + phase.fract() / 5.0,
+            phase as u32 * 7 + number,
+        );
+    }
+}
+
+fn draw_fires(view: &View, canvas: &mut Canvas) {
+    let (frame, lean) = (super::forts::Frame::new(view), (wind(view) / 500.0).clamp(-0.5, 0.5));
+    for (entity, burning, beam) in &mut view.query::<(Entity, &Burning, &Beam)>() {
+        let ([a, b], grown) = (
+            frame.segment(beam.link),
+            math::min(1.0, 0.3 + view.tick().since(burning.since) as f32 / 120.0),
+        );
+        canvas
+            .sprite("glow", a.midpoint(b))
+            .scale(2.6 * grown)
+            .tint(Color::hex(0xff7a20).faded(0.3))
+            .additive();
+        for tongue in 0..4 {
+            let phase = view.seconds() * (7.0 + tongue as f32)
+                + entity.index() as f32 * 1.7
+                + tongue as f32 * 2.1;
+            let (at, height) = (
+                a.lerp(b, 0.14 + 0.24 * tongue as f32) + Vec2::Y * 6.0,
+                grown * (0.85 + 0.25 * math::sin(phase)),
+            );
+            canvas
+                .sprite("flame", at)
+                .stretch(if tongue % 2 == 0 { grown } else { -grown }, height)
+                .rotate(lean + 0.12 * math::sin(0.7 * phase));
+        }
+        let phase = view.seconds() / 2.6 + entity.index() as f32 * 0.37;
+        let smoke = Emitter::new("smoke", 4)
+            .life(1.8, 2.6)
+            .speed(60.0, 130.0)
+            .spread(0.3)
+            .gravity(80.0 * lean, -30.0)
+            .scale(0.4, 1.5)
+            .spin(0.8);
+        let smoke = smoke.tint(Color::hex(0x3a3432).faded(0.55), Color::hex(0x8d8a88).faded(0.0));
+        canvas
+            .particles(
+                &smoke,
+                a.midpoint(b) - Vec2::Y * 40.0,
+                2.6 * phase.fract(),
+                entity.index() * 131 + phase as u32,
+            )
+            .rotate(-1.57);
     }
 }
 

@@ -73,8 +73,10 @@ pub fn draw(view: &View, canvas: &mut Canvas, showing_stress: bool) {
     let frame = Frame::new(view);
     let [min, max] = canvas.layer(layer::BEAMS).visible();
     let in_sight = |at: Vec2| at.clamp(min, max).distance_squared(at) < 300.0 * 300.0;
-    // Thicker materials go over thinner ones, which the list puts first.
-    for (id, _) in view.data::<Data>().each_material() {
+    let mut materials: Vec<_> = view.data::<Data>().each_material().collect();
+    // What shots pass through is behind, and the rest goes in the order of the list.
+    materials.sort_by_key(|(_, material)| material.collides_with_enemy_projectiles);
+    for (id, _) in materials {
         for (entity, beam, condition) in view
             .query::<(Entity, &Beam, &Condition)>()
             .iter()
@@ -117,18 +119,33 @@ fn draw_beam(
     showing_stress: bool,
 ) {
     let ([a, b], stress) = (frame.segment(beam.link), frame.now.stress(beam.link).abs());
-    let sprite = &frame.view.data::<Data>().material(beam.material).sprite;
+    let (material, now) = (frame.view.data::<Data>().material(beam.material), frame.view.tick());
     if !condition.is_finished() {
         beam_sprite(canvas, "scaffold", [a, b]);
     }
     let grain = Color::WHITE.mix(SOOT, (entity.index() * 5 % 7) as f32 * 0.025);
     let tint = grain
         .mix(SOOT, 0.8 * condition.damage() + if condition.owner.is_none() { 0.25 } else { 0.0 });
-    beam_sprite(canvas, sprite, [a, b]).tint(tint.faded(if condition.is_finished() {
-        1.0
-    } else {
-        0.85 * condition.built
-    }));
+    let tint = tint.faded(if condition.is_finished() { 1.0 } else { 0.85 * condition.built });
+    let ajar = (math::min(
+        now.since(beam.open[0]) as f32 + frame.view.blend,
+        beam.open[1].since(now) as f32,
+    ) / 20.0)
+        .clamp(0.0, 1.0);
+    if material.is_door && ajar > 0.0 {
+        // It swings up and out about its higher end, and leaves its frame.
+        let (hinge, edge) = if a.y < b.y { (a, b) } else { (b, a) };
+        let outwards = if hinge.x < 0.0 { -1.0 } else { 1.0 };
+        beam_sprite(canvas, "scaffold", [a, b]);
+        beam_sprite(
+            canvas,
+            &material.sprite,
+            [hinge, hinge + Vec2::from_angle(1.7 * outwards * ajar).rotate(edge - hinge)],
+        )
+        .tint(tint);
+        return;
+    }
+    beam_sprite(canvas, &material.sprite, [a, b]).tint(tint.faded(1.0 - 0.7 * ajar));
     if condition.damage() > 0.15 {
         beam_sprite(canvas, "beam_cracks", [a, b])
             .tint(Color::WHITE.faded(1.6 * condition.damage()));
@@ -224,6 +241,9 @@ fn draw_device(
     device_sprites(canvas, kind, pose, &look);
 
     let top = pose.above(kind.selection_height + 10.0);
+    if weapon.is_some_and(|weapon| weapon.automatic) && condition.owner == view.seat {
+        canvas.sprite("icon_auto", top + Vec2::X * 42.0).scale(0.4).layer(layer::GUIDES);
+    }
     if look.damage > 0.45 {
         for puff in 0..3 {
             let phase = view.seconds() / 1.8 + puff as f32 / 3.0;

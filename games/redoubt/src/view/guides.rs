@@ -4,7 +4,7 @@ use super::forts::{Frame, Look, beam_sprite, device_sprites};
 use super::tools::{Hand, Prospect};
 use super::{layer, team_color};
 use crate::data::{Data, Gun};
-use crate::rules::{Aim, Beam, Command, Device, Flight, Pose, Weapon};
+use crate::rules::{Aim, Beam, Command, Device, Flight, Pose, Weapon, wind};
 use tickwright::{Canvas, Color, Entity, Vec2, View};
 
 const GOOD: Color = Color::hex(0x9dffb0);
@@ -17,6 +17,7 @@ pub fn draw(view: &View, canvas: &mut Canvas, hand: &Hand) {
     let (data, frame, pixel) = (view.data::<Data>(), Frame::new(view), canvas.pixel());
     let verdict = if matches!(hand.note, Some((_, Err(_)))) { BAD } else { GOOD };
     canvas.layer(layer::GUIDES);
+    point_at_damage(view, canvas);
     match &hand.prospect {
         Prospect::Nothing => {}
         Prospect::Handle([a, b]) => {
@@ -54,16 +55,15 @@ pub fn draw(view: &View, canvas: &mut Canvas, hand: &Hand) {
             canvas.circle(*at, Command::REPAIR_RADIUS, GOOD.faded(0.15));
             canvas.circle(*at, Command::REPAIR_RADIUS, GOOD).outline(2.0 * pixel);
         }
-        Prospect::Scrap(target) => {
+        Prospect::Target(target, harms) => {
             let of_beam = view.get::<Beam>(*target).map(|beam| (frame.segment(beam.link), 11.0));
             let of_device = || {
                 view.get::<Device>(*target)
                     .and_then(|device| Some(frame.pose(&device)?.body(data.device(device.kind))))
             };
-            of_beam
-                .or_else(of_device)
-                .into_iter()
-                .for_each(|([a, b], radius)| _ = canvas.line(a, b, 2.0 * radius, BAD.faded(0.5)));
+            of_beam.or_else(of_device).into_iter().for_each(|([a, b], radius)| {
+                _ = canvas.line(a, b, 2.0 * radius, if *harms { BAD } else { verdict }.faded(0.5))
+            });
         }
     }
 }
@@ -82,16 +82,12 @@ fn draw_sights(
     let pivot = frame.pose(&device)?.above(gun.barrel.height);
     canvas.circle(pivot, 46.0, ACCENT).outline(2.5 * pixel);
     if let Some(last) = view.get::<Weapon>(weapon)?.ordered {
-        dots(
-            view,
-            canvas,
-            gun,
-            Flight::leaving(gun, pivot, last),
-            f32::MAX,
-            Color::WHITE.faded(0.7),
-        );
+        dots(view, canvas, gun, pivot, last, f32::MAX, Color::WHITE.faded(0.7));
     }
     let aim = aim?;
+    if view.data::<Data>().projectile(gun.shot).is_guided() {
+        canvas.circle(aim.target, 14.0 * pixel, BAD).outline(3.0 * pixel);
+    }
     let edge = |share: f32| {
         let degrees = gun.min_fire_angle + (gun.max_fire_angle - gun.min_fire_angle) * share;
         pivot
@@ -100,7 +96,7 @@ fn draw_sights(
     };
     let fan: Vec<Vec2> = (0..=16).map(|step| edge(step as f32 / 16.0)).chain([pivot]).collect();
     canvas.polygon(&fan, None, ACCENT.faded(0.2));
-    dots(view, canvas, gun, Flight::leaving(gun, pivot, aim), FORESIGHT, ACCENT);
+    dots(view, canvas, gun, pivot, aim, FORESIGHT, ACCENT);
     Some(())
 }
 
@@ -108,15 +104,16 @@ fn dots(
     view: &View,
     canvas: &mut Canvas,
     gun: &Gun,
-    mut flight: Flight,
+    pivot: Vec2,
+    aim: Aim,
     length: f32,
     color: Color,
 ) {
     let (data, pixel) = (view.data::<Data>(), canvas.pixel());
-    let kind = data.projectile(gun.shot);
+    let (kind, mut flight) = (data.projectile(gun.shot), Flight::leaving(gun, pivot, aim));
     let (mut travelled, mut next) = (0.0, 0.0);
     for _ in 0..(kind.max_age.clamp(0.0, 15.0) * tickwright::TICK_RATE as f32) as u32 {
-        let [from, to] = flight.advance(kind);
+        let [from, to] = flight.advance(kind, wind(view));
         let (ground, step) = (data.terrain.cast(from, to), from.distance(to));
         while next < travelled + step * ground.map_or(1.0, |hit| hit.fraction) && next < length {
             let at = from.lerp(to, (next - travelled) / step);
@@ -125,8 +122,40 @@ fn dots(
             next += 14.0 * pixel;
         }
         travelled += step;
-        if ground.is_some() || travelled > length || travelled > 8.0 * canvas.camera.height {
+        if ground.is_some()
+            || (kind.is_guided() && to.distance(aim.target) < step)
+            || travelled > length
+            || travelled > 8.0 * canvas.camera.height
+        {
             break;
         }
     }
+}
+
+/// Puts a pointer at the edge of the picture towards the latest blast on the player's fort, if
+/// that is out of sight.
+fn point_at_damage(view: &View, canvas: &mut Canvas) -> Option<()> {
+    let (seat, [min, max], pixel) = (view.seat?, canvas.visible(), canvas.pixel());
+    let blasts =
+        view.cues.iter().rev().filter(|live| live.age < 3.0 && super::effects::is_explosion(live));
+    let mut unseen = blasts
+        .map(|live| (live.cue.at, live.age))
+        .filter(|(at, _)| at.clamp(min, max) != *at)
+        .take(8);
+    let (at, age) =
+        unseen.find(|(at, _)| crate::rules::joint_at(view, seat, *at, 200.0).is_some())?;
+    let inset = (Vec2::new(60.0, 170.0) * pixel).min((max - min) / 2.1);
+    let (place, tint) = (at.clamp(min + inset, max - inset), Color::WHITE.faded(3.0 - age));
+    let towards = (at - place).normalize_or(Vec2::X) * pixel;
+    let tip = [
+        towards * 46.0,
+        towards * 28.0 + towards.perp() * 13.0,
+        towards * 28.0 - towards.perp() * 13.0,
+    ];
+    canvas.triangle(tip.map(|corner| place + corner), None, BAD.faded(3.0 - age));
+    canvas
+        .sprite("icon_alert", place)
+        .scale(pixel * (0.75 + 0.08 * tickwright::math::sin(12.0 * age)))
+        .tint(tint);
+    Some(())
 }

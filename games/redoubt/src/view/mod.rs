@@ -7,6 +7,7 @@ mod guides;
 mod hud;
 mod scenery;
 mod sound;
+mod toolbox;
 mod tools;
 
 use crate::data::Data;
@@ -22,6 +23,8 @@ pub const ACTIONS: &[(&str, &str)] = &[
     ("cancel", "MouseRight"),
     ("grab", "MouseMiddle"),
     ("fire_all", "Space PadRightTrigger"),
+    ("fire_together", "ShiftLeft"),
+    ("undo", "KeyZ"),
     ("pan_left", "KeyA ArrowLeft PadMoveLeft"),
     ("pan_right", "KeyD ArrowRight PadMoveRight"),
     ("pan_up", "KeyW ArrowUp PadMoveUp"),
@@ -32,6 +35,10 @@ pub const ACTIONS: &[(&str, &str)] = &[
     ("show_enemy_fort", "KeyE PadRight"),
     ("show_everything", "Tab PadLeftTrigger"),
     ("show_stress", "KeyV PadSelect"),
+    ("materials", "F1"),
+    ("devices", "F2"),
+    ("technology", "F3"),
+    ("weapons", "F4"),
     ("tool_1", "Digit1"),
     ("tool_2", "Digit2"),
     ("tool_3", "Digit3"),
@@ -41,6 +48,8 @@ pub const ACTIONS: &[(&str, &str)] = &[
     ("tool_7", "Digit7"),
     ("tool_8", "Digit8"),
     ("tool_9", "Digit9"),
+    ("upgrade", "KeyU"),
+    ("auto_fire", "KeyF"),
     ("repair", "KeyR"),
     ("scrap", "KeyX"),
     ("previous_tool", "PadLeftBumper"),

@@ -51,7 +51,19 @@ impl Scenery {
         {
             if -normal.y > GENTLE {
                 scenery.lay("grass", GRASS_WIDTH, ends, normal);
-                scenery.plant(data, ends, &mut rng);
+                scenery.plant(data, ends, &DECOR, &mut rng);
+            }
+        }
+        for (ends, normal) in
+            map.terrain.iter().filter(|land| land.surface == Surface::Rock).flat_map(edges_of)
+        {
+            if normal.y.abs() > 0.4 {
+                scenery.plant(
+                    data,
+                    ends,
+                    if normal.y > 0.0 { &["stalactite"] } else { &["crystal", "boulder"] },
+                    &mut rng,
+                );
             }
         }
         for (ends, normal) in data.terrain.edges() {
@@ -74,7 +86,7 @@ impl Scenery {
         self.strips.extend(tiles);
     }
 
-    fn plant(&mut self, data: &Data, [a, b]: [Vec2; 2], rng: &mut Rng) {
+    fn plant(&mut self, data: &Data, [a, b]: [Vec2; 2], sprites: &[&str], rng: &mut Rng) {
         for _ in 0..(a.distance(b) / 95.0 + rng.unit()).clamp(0.0, 2000.0) as u32 {
             let (at, map) = (a.lerp(b, rng.unit()), data.map());
             let built_on = |gap: f32| {
@@ -82,8 +94,8 @@ impl Scenery {
             };
             if !built_on(50.0) && map.ore.iter().all(|ore| ore.distance(at) > 110.0) {
                 self.decor.push((
-                    DECOR[rng.below(DECOR.len() as u32) as usize].into(),
-                    at + Vec2::Y * 4.0,
+                    sprites[rng.below(sprites.len() as u32) as usize].into(),
+                    at + Vec2::Y * if sprites == ["stalactite"] { -12.0 } else { 4.0 },
                     rng.range(0.65..1.2),
                 ));
             }

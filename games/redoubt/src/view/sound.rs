@@ -1,7 +1,8 @@
-//! Music, wind and the alarm. Everything else is heard through its cue.
+//! Music, wind, fire and the alarm. Everything else is heard through its cue.
 
 use crate::data::Data;
-use crate::rules::vital_health;
+use crate::rules::{Beam, Burning, RATED_WIND, vital_health, wind};
+use tickwright::physics::Truss;
 use tickwright::{Camera, Name, Soundscape, Tick, View};
 
 /// The alarm sounds no more often than this many ticks.
@@ -31,8 +32,16 @@ pub fn fill(view: &View, camera: &Camera, alarm: &mut Alarm, soundscape: &mut So
     soundscape.music = Some("battle".into());
     soundscape.ambience.push((
         "wind".into(),
-        (map.wind.abs() / 120.0).clamp(0.2, 1.0) * (0.3 + 0.35 * distance + 0.35 * altitude),
+        (wind(view).abs() / RATED_WIND).clamp(0.2, 1.0) * (0.3 + 0.35 * distance + 0.35 * altitude),
     ));
+    let (truss, mut fires) = (view.resource::<Truss>(), view.query::<(&Burning, &Beam)>());
+    let heat: f32 = fires
+        .iter()
+        .map(|(_, beam)| {
+            0.2 / (1.0 + 2.0 * truss.segment(beam.link)[0].distance(camera.centre) / camera.height)
+        })
+        .sum();
+    soundscape.ambience.extend((heat > 0.0).then_some(("fire".into(), heat.clamp(0.0, 1.0))));
     // From afar the valley answers.
     (soundscape.reverb, soundscape.echo) = (0.04 + 0.16 * distance, 0.12 * distance * distance);
     soundscape.priorities.extend(PRIORITIES.map(|(name, priority)| (Name::new(name), priority)));

@@ -1,6 +1,8 @@
 //! From the pointer to commands.
 
+use super::toolbox::{Page, Tool};
 use crate::data::{Data, DeviceId, MaterialId};
+use crate::rules::upgrade_terms;
 use crate::rules::{
     Aim, Anchor, Command, Condition, Device, Framing, Goods, Refusal, Siting, Weapon,
 };
@@ -14,29 +16,6 @@ const GRID: f32 = 25.0;
 const CLICK: f32 = 8.0;
 /// Dragging from a weapon, the picture heights for the least power and for the most.
 const POWER_DRAG: [f32; 2] = [0.06, 0.45];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Tool {
-    Material(MaterialId),
-    Device(DeviceId),
-    Repair,
-    Scrap,
-}
-
-impl Tool {
-    /// Every tool in the order shown, each with the action that picks it, if there is one.
-    pub fn all(data: &Data) -> Vec<(Self, String)> {
-        let materials =
-            data.each_material().filter(|(_, it)| it.enabled).map(|(id, _)| Self::Material(id));
-        let devices =
-            data.each_device().filter(|(_, it)| it.enabled).map(|(id, _)| Self::Device(id));
-        let numbered = materials
-            .chain(devices)
-            .zip(1..)
-            .map(|(tool, number)| (tool, format!("tool_{number}")));
-        numbered.chain([(Self::Repair, "repair".into()), (Self::Scrap, "scrap".into())]).collect()
-    }
-}
 
 /// What the pointer has hold of.
 #[derive(Clone, Copy)]
@@ -56,7 +35,8 @@ pub enum Prospect {
     /// With the aim being chosen, if one is.
     Weapon(Entity, Option<Aim>),
     Repair(Vec2),
-    Scrap(Entity),
+    /// A beam or a device to scrap, upgrade or automate, and whether that harms it.
+    Target(Entity, bool),
 }
 
 pub struct Hand {
@@ -64,6 +44,7 @@ pub struct Hand {
     tool: Option<Tool>,
     /// With the pixel where it took hold, until the pointer has left it.
     grip: Option<(Grip, Option<Vec2>)>,
+    pub page: Page,
     pub prospect: Prospect,
     /// The pixel under the pointer, and the cost or the refusal to show there.
     pub note: Option<(Vec2, Result<Goods, Refusal>)>,
@@ -72,7 +53,14 @@ pub struct Hand {
 
 impl Default for Hand {
     fn default() -> Self {
-        Self { tool: None, grip: None, prospect: Prospect::Nothing, note: None, sound: None }
+        Self {
+            tool: None,
+            page: Page::default(),
+            grip: None,
+            prospect: Prospect::Nothing,
+            note: None,
+            sound: None,
+        }
     }
 }
 
@@ -88,10 +76,11 @@ struct Pointer {
 
 impl Hand {
     pub fn tool(&self, data: &Data) -> Tool {
-        self.tool.unwrap_or_else(|| Tool::all(data)[0].0)
+        self.tool.unwrap_or_else(|| Tool::all(data)[0])
     }
 
-    pub fn pick(&mut self, tool: Tool) {
+    pub fn pick(&mut self, data: &Data, tool: Tool) {
+        self.page = Page::of(data, tool).unwrap_or(self.page);
         (self.tool, self.grip, self.sound) = (Some(tool), None, Some("click".into()));
     }
 
@@ -110,6 +99,7 @@ impl Hand {
         self.choose_tool(view.data(), actions);
         let mut commands =
             if actions.pressed("fire_all") { volley(view, seat) } else { Vec::new() };
+        commands.extend(actions.pressed("undo").then(|| undo(view, seat)).flatten());
         let Some(pixel) = actions.pointer else {
             (self.prospect, self.note, self.grip) =
                 (Prospect::Nothing, None, self.grip.filter(|_| actions.held("use")));
@@ -136,6 +126,9 @@ impl Hand {
         let acts =
             if self.grip.is_some() { actions.released("use") } else { actions.pressed("use") };
         match order.filter(|_| acts) {
+            Some((Command::Fire { weapon, aim }, _)) if actions.held("fire_together") => {
+                commands.extend(salvo(view, seat, weapon, aim))
+            }
             Some((command, Ok(_))) => commands.push(command),
             Some(_) => self.sound = Some("refuse".into()),
             None => {}
@@ -148,14 +141,17 @@ impl Hand {
         let all = Tool::all(data);
         let step = isize::from(actions.pressed("next_tool"))
             - isize::from(actions.pressed("previous_tool"));
-        if let Some((tool, _)) = all.iter().find(|(_, action)| actions.pressed(action)) {
-            self.pick(*tool);
-        } else if let Some(at) =
-            all.iter().position(|(tool, _)| step != 0 && *tool == self.tool(data))
+        if let Some((page, _)) = Page::ALL.into_iter().find(|(_, action)| actions.pressed(action)) {
+            self.page = page;
+        }
+        if let Some((tool, _)) =
+            self.page.tools(data).into_iter().find(|(_, action)| actions.pressed(action))
         {
-            self.pick(all[(at as isize + step).rem_euclid(all.len() as isize) as usize].0);
+            self.pick(data, tool);
+        } else if let Some(at) = all.iter().position(|&tool| step != 0 && tool == self.tool(data)) {
+            self.pick(data, all[(at as isize + step).rem_euclid(all.len() as isize) as usize]);
         } else if actions.pressed("cancel") && self.grip.take().is_none() {
-            self.tool = None;
+            (self.tool, self.page) = (None, Page::default());
         }
     }
 
@@ -164,8 +160,9 @@ impl Hand {
         let (tool, reach) = (self.tool(world.data()), (14.0 * pointer.scale).clamp(16.0, 30.0));
         let weapon = device_at(world, seat, pointer.at)
             .filter(|&entity| world.get::<Weapon>(entity).is_some());
-        let weapon =
-            weapon.filter(|_| !matches!(tool, Tool::Repair | Tool::Scrap)).map(Grip::Weapon);
+        let weapon = weapon
+            .filter(|_| matches!(tool, Tool::Material(_) | Tool::Device(_)))
+            .map(Grip::Weapon);
         let Tool::Material(_) = tool else { return weapon };
         let joint = joint_at(world, seat, pointer.at, reach)
             .map(|node| Grip::Joint(world.resource::<Truss>().position(node)));
@@ -199,6 +196,30 @@ fn volley(world: &World, seat: Seat) -> Vec<Command> {
     ready
         .filter_map(|(weapon, state)| Some(Command::Fire { weapon, aim: state.ordered? }))
         .collect()
+}
+
+/// Fires every ready weapon of the same kind as `leader` with the same aim.
+fn salvo(world: &World, seat: Seat, leader: Entity, aim: Aim) -> Vec<Command> {
+    let (kind, mut devices) =
+        (world.get::<Device>(leader).map(|device| device.kind), world.query::<(Entity, &Device)>());
+    let ready = devices.iter().filter(|(entity, device)| {
+        Some(device.kind) == kind && can_fire(world, seat, *entity).is_ok()
+    });
+    ready.map(|(weapon, _)| Command::Fire { weapon, aim }).collect()
+}
+
+/// Scraps the unfinished thing that is least far along, for its whole cost. An upgrade cannot be
+/// undone, since that would lose the device too.
+fn undo(world: &World, seat: Seat) -> Option<Command> {
+    let mut all = world.query::<(Entity, &Condition, Option<&Device>)>();
+    let fresh = all.iter().filter(|(entity, condition, device)| {
+        !condition.is_finished()
+            && device.is_none_or(|device| device.upgrade_time.is_none())
+            && scrappable(world, seat, *entity).is_ok()
+    });
+    fresh
+        .min_by(|a, b| a.1.built.total_cmp(&b.1.built))
+        .map(|(target, ..)| Command::Scrap { target })
 }
 
 fn fire(world: &World, seat: Seat, weapon: Entity, aim: Aim) -> (Command, Result<Goods, Refusal>) {
@@ -278,6 +299,7 @@ fn aim(view: &View, seat: Seat, weapon: Entity, pointer: &Pointer) -> Option<Off
     let drawn = offset.length() / (pointer.scale * view.viewport.y);
     let aim = Aim {
         angle: offset.to_angle(),
+        target: pointer.at,
         power: (drawn - POWER_DRAG[0]) / (POWER_DRAG[1] - POWER_DRAG[0]),
     }
     .within(gun);
@@ -296,6 +318,28 @@ fn point(world: &World, seat: Seat, tool: Tool, &Pointer { at, scale, .. }: &Poi
         Tool::Repair => {
             (Prospect::Repair(at), Some((Command::Repair { at }, Ok(Goods::default()))))
         }
+        Tool::Upgrade => device_at(world, seat, at).map_or((Prospect::Nothing, None), |device| {
+            let upgrade = world
+                .get::<Device>(device)
+                .and_then(|it| world.data::<Data>().device(it.kind).upgrades.first());
+            let to = upgrade.map(|upgrade| upgrade.to).unwrap_or_default();
+            (
+                Prospect::Target(device, false),
+                Some((
+                    Command::Upgrade { device, to },
+                    upgrade_terms(world, seat, device, to).map(|(_, cost)| cost),
+                )),
+            )
+        }),
+        Tool::Automate => match device_at(world, seat, at)
+            .and_then(|entity| Some((entity, *world.get::<Weapon>(entity)?)))
+        {
+            Some((weapon, state)) => (
+                Prospect::Target(weapon, false),
+                Some((Command::Automate { weapon, on: !state.automatic }, Ok(Goods::default()))),
+            ),
+            None => (Prospect::Nothing, None),
+        },
         Tool::Scrap => {
             let beam = || {
                 beam_at(world, seat, at, (10.0 * scale).clamp(12.0, 30.0), |_| true)
@@ -306,7 +350,7 @@ fn point(world: &World, seat: Seat, tool: Tool, &Pointer { at, scale, .. }: &Poi
             };
             let verdict = scrappable(world, seat, target)
                 .map(|condition| refund(world, target, &condition) * -1.0);
-            (Prospect::Scrap(target), Some((Command::Scrap { target }, verdict)))
+            (Prospect::Target(target, true), Some((Command::Scrap { target }, verdict)))
         }
     }
 }

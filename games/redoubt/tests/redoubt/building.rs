@@ -53,9 +53,8 @@ fn a_refusal_says_why() {
     assert_eq!(site("mine", at(-1500, 0)), Err(Refusal::NeedsOre));
     assert_eq!(site("mine", at(1740, 0)), Err(Refusal::TooFar));
     assert_eq!(site("mortar", at(-1250, -130)), Err(Refusal::NoRoom));
-    assert_eq!(site("turbine", at(-1150, -130)), Err(Refusal::NoRoom));
     assert_eq!(site("mortar", at(1150, -230)), Err(Refusal::NeedsFloor));
-    assert_eq!(site("cannon", at(-1150, -230)), Err(Refusal::NoEnergy));
+    assert_eq!(site("cannon", at(-1150, -230)), Err(Refusal::Locked));
 }
 
 #[test]
@@ -64,7 +63,7 @@ fn mines_give_metal_and_turbines_more_energy_the_higher_they_stand() {
     let income = |table: &Table, seat| Treasury::of(&table.world, seat).income;
     let before = income(&table, LEFT);
     build(&mut table, LEFT, "mine", at(-1740, 0));
-    assert_eq!(income(&table, LEFT), before + Goods::new(4.0, -6.0));
+    assert_eq!(income(&table, LEFT), before + Goods::new(5.0, -6.0));
 
     let material = material(&table, "bracing");
     for y in [-200, -300] {
@@ -156,7 +155,7 @@ fn a_command_that_is_nonsense_or_not_ones_to_give_changes_nothing() {
     let (their_beam, dead, aim) = (
         beam(&table.world, RIGHT, at(1000, -50)),
         Entity::from((5, 99)),
-        Aim { angle: 0.0, power: 1.0 },
+        Aim::raised(0.0, true, 1.0),
     );
     let commands = [
         Command::Lay { material: wood, from: at(1000, -100), to: at(900, -100) },
@@ -176,6 +175,14 @@ fn a_command_that_is_nonsense_or_not_ones_to_give_changes_nothing() {
         Command::Scrap { target: dead },
         Command::Scrap { target: devices(&table.world, LEFT, "reactor")[0] },
         Command::Repair { at: nan },
+        Command::Fire { weapon: ours, aim: Aim { target: nan, ..aim } },
+        Command::Automate { weapon: theirs, on: true },
+        Command::Upgrade { device: ours, to: DeviceId(999) },
+        Command::Upgrade {
+            device: devices(&table.world, LEFT, "mortar")[0],
+            to: kind(table, "mortar2"),
+        },
+        Command::Place { kind: kind(table, "sniper"), at: at(1050, -130) },
     ];
     for command in commands {
         order(&mut tables[0], LEFT, command);

@@ -100,9 +100,12 @@ fn a_killed_guest_rejoins_its_seat_and_a_terminated_host_finishes_its_files() {
 #[test]
 fn a_battle_passes_the_sync_test() {
     let stats = &Folder::new()
-        .run("sim --map siege-280 --players 4 --ticks 2400 --sync-test --json")
+        .run("sim --map siege-560 --players 8 --skill hard --ticks 3000 --sync-test --json")
         .json()["stats"];
-    assert!(stats["links_broken"].as_u64() > Some(0), "{stats}");
+    assert!(
+        stats["links_broken"].as_u64() > Some(0) && stats["fires_started"].as_u64() > Some(0),
+        "{stats}"
+    );
 }
 
 #[test]
@@ -154,6 +157,10 @@ fn each_mistake_gets_its_message_and_exit_code_and_costs_no_file() {
         ("host --headless --listen 127.0.0.1:0 --bots 2", 2, "--bots 2 is too many"),
         ("sim --load good.replay --players 4", 2, "has 2 seats"),
         ("replay good.replay --headless --record good.replay", 2, "is being read"),
+        ("replay good.replay --headless --save ./good.replay", 2, "is being read"),
+        ("sim --map junk --record junk", 2, "is being read"),
+        ("sim --record new --save ./new", 2, "two different things"),
+        ("sim --players 1", 2, "add --ticks"),
         ("sim --map missing.json", 1, "cannot read missing.json"),
         ("sim --map junk", 1, "junk:1: "),
         ("sim --mod missing", 1, "cannot read the mod folder missing"),
@@ -232,4 +239,17 @@ fn a_screenshot_needs_no_display_and_has_the_settings_resolution_and_the_hud() {
     assert_eq!([picture.dimensions(), other.dimensions()], [(800, 450), (640, 480)]);
     let ([sky_red, _, sky_blue], panel) = (picture[(400, 5)].0, picture[(120, 9)].0);
     assert!(sky_blue > sky_red + 80 && panel.iter().all(|&channel| channel < 70), "{panel:?}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_lobby_that_never_fills_writes_over_nothing() {
+    let folder = Folder::new();
+    ["a.save", "a.replay"]
+        .into_iter()
+        .for_each(|name| std::fs::write(folder.path(name), "precious").unwrap());
+    let mut host = folder.start(&format!("{HOST} --save a.save --record a.replay"));
+    host.hear("listening on ");
+    host.terminate().ok();
+    assert_eq!([folder.text("a.save"), folder.text("a.replay")], ["precious"; 2]);
 }

@@ -1,22 +1,16 @@
 use crate::*;
 
-const TRUE_AIM: [(&str, &str); 3] = [
-    UNLIMITED,
-    ("weapons/cannon.lua", "FireStdDev = 0"),
-    ("weapons/mortar-incendiary.lua", "FireStdDev = 0"),
-];
-
 #[test]
 fn a_cannon_shell_breaks_wood_and_its_blast_fades_with_distance_but_armour_holds() {
     for plated in [false, true] {
-        let mut table = modded(&TRUE_AIM).unwrap();
+        let mut table = modded(&RANGE).unwrap();
         let [wall, near, far] = [at(1100, -50), at(1200, -50), at(1400, -50)]
             .map(|place| beam(&table.world, RIGHT, place));
         if plated {
             let material = material(&table, "armour");
             order(&mut table, RIGHT, Command::Convert { beam: wall, material });
         }
-        let cannon = build(&mut table, LEFT, "cannon", at(-1150, -130));
+        let cannon = build(&mut table, LEFT, "cannon", at(-1150, -230));
         shoot(&mut table, LEFT, cannon, at(1100, -50));
         assert_eq!(table.world.is_alive(wall), plated);
         assert!(health(&table.world, near) < 1.0 && health(&table.world, far) == 1.0);
@@ -30,7 +24,7 @@ fn firing_costs_kicks_and_has_to_wait_for_the_reload() {
     let (weapon, before) =
         (devices(&table.world, LEFT, "cannon")[0], Treasury::of(&table.world, LEFT).stock);
     let foot = |world: &World| world.get::<Device>(weapon).unwrap().pose(world).unwrap().foot;
-    let (rest, aim) = (foot(&table.world), Aim { angle: 0.0, power: 1.0 });
+    let (rest, aim) = (foot(&table.world), Aim::raised(0.0, true, 1.0));
     (0..3).for_each(|_| order(&mut table, LEFT, Command::Fire { weapon, aim }));
     assert_eq!(
         (stats(&table.world).shots_fired, can_fire(&table.world, LEFT, weapon).err()),
@@ -43,7 +37,7 @@ fn firing_costs_kicks_and_has_to_wait_for_the_reload() {
 #[test]
 fn a_machine_gun_shoots_down_most_mortar_shells_by_itself() {
     let hits = |guarded: bool| {
-        let mut table = modded(&TRUE_AIM).unwrap();
+        let mut table = modded(&RANGE).unwrap();
         let mortar = build(&mut table, LEFT, "mortar", at(-1150, -230));
         guarded.then(|| build(&mut table, RIGHT, "machinegun", at(1150, -230)));
         (0..6).for_each(|_| shoot(&mut table, LEFT, mortar, at(1380, -200)));
@@ -69,9 +63,9 @@ fn repair_mends_beams_for_a_price_but_not_the_reactor() {
 
 #[test]
 fn the_death_of_a_reactor_brings_its_fort_down_and_ends_the_match() {
-    let mut table = modded(&TRUE_AIM).unwrap();
-    let cannon = build(&mut table, LEFT, "cannon", at(-1150, -130));
-    for _ in 0..8 {
+    let mut table = modded(&RANGE).unwrap();
+    let cannon = build(&mut table, LEFT, "cannon", at(-1150, -230));
+    for _ in 0..14 {
         if let Some(&reactor) = devices(&table.world, RIGHT, "reactor").first() {
             let target = table.world.get::<Device>(reactor).unwrap().centre(&table.world).unwrap();
             shoot(&mut table, LEFT, cannon, target);

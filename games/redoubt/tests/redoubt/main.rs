@@ -3,12 +3,15 @@
 mod building;
 mod cli;
 mod combat;
+mod counters;
 mod data;
 #[cfg(all(feature = "client", target_os = "linux"))]
 mod desktop;
 mod matches;
+mod nature;
 mod network;
 mod process;
+mod tech;
 #[cfg(feature = "client")]
 mod view;
 #[cfg(all(feature = "client", target_os = "linux"))]
@@ -52,6 +55,28 @@ fn modded(files: &[(&str, &str)]) -> Result<Table, String> {
 }
 
 const UNLIMITED: (&str, &str) = ("db/rules.lua", "UnlimitedMetal = true UnlimitedEnergy = true");
+
+/// Every weapon and material is unlocked, free, and shoots true.
+const RANGE: [(&str, &str); 4] = [
+    UNLIMITED,
+    (
+        "weapons/weapon_list.lua",
+        "for _, it in ipairs(Weapons) do it.Prerequisite = nil it.Enabled = true end",
+    ),
+    ("materials/building_materials.lua", "FindMaterial('shield').Prerequisite = ''"),
+    ("weapons/weapon.lua", "RegisterApplyMod(function() FireStdDev = 0 end)"),
+];
+
+/// Converts the beams near these places, and waits until they are built.
+fn convert(table: &mut Table, seat: Seat, name: &str, places: &[Vec2]) -> Vec<Entity> {
+    let (material, beams) = (
+        material(table, name),
+        places.iter().map(|&place| beam(&table.world, seat, place)).collect::<Vec<_>>(),
+    );
+    beams.iter().for_each(|&beam| order(table, seat, Command::Convert { beam, material }));
+    finish_work(table);
+    beams
+}
 
 fn material(table: &Table, name: &str) -> MaterialId {
     table.world.data::<Data>().find_material(name).unwrap()
@@ -115,6 +140,7 @@ fn aim_at(world: &World, weapon: Entity, target: Vec2) -> Aim {
     solve(
         gun,
         data.projectile(gun.shot),
+        wind(world),
         device.pose(world).unwrap().above(gun.barrel.height),
         target,
         0.3,
@@ -126,6 +152,8 @@ fn aim_at(world: &World, weapon: Entity, target: Vec2) -> Aim {
 fn shoot(table: &mut Table, seat: Seat, weapon: Entity, target: Vec2) {
     assert!(table.run_until(6000, |world| can_fire(world, seat, weapon).is_ok()));
     order(table, seat, Command::Fire { weapon, aim: aim_at(&table.world, weapon, target) });
+    let fired = |world: &World| world.get::<Weapon>(weapon).is_none_or(|weapon| weapon.rounds == 0);
+    table.run_until(600, fired);
     assert!(
         table.run_until(1200, |world| world.query::<&Shot>().iter().next().is_none())
             || table.world.outcome().is_some()

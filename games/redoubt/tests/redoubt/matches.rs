@@ -1,5 +1,6 @@
 use crate::*;
 use std::collections::BTreeSet;
+use tickwright::Skill;
 
 const TWENTY_MINUTES: u64 = 72_000;
 
@@ -26,7 +27,7 @@ fn bots_finish_their_matches_and_each_seed_gives_another() {
     );
     assert_eq!(worlds.iter().map(World::tick).collect::<BTreeSet<_>>().len(), 10);
     // In every build profile and on every platform. It changes with the rules, the data and the bot.
-    assert_eq!(format!("{:016x}", worlds[0].hash()), "224cc3e0feb399e6");
+    assert_eq!(format!("{:016x}", worlds[0].hash()), "66ffd9aacd81989f");
 }
 
 #[test]
@@ -60,6 +61,28 @@ fn every_number_of_seats_has_a_map() {
         assert!(
             table.world.outcome().is_none()
                 && table.world.seats().all(|seat| beam_count(&table.world, seat) >= 20)
+        );
+    }
+}
+
+#[test]
+fn hard_beats_easy_and_every_map_can_be_won() {
+    for (seed, (map, seats)) in
+        (0..).zip([("cliffs", 2), ("valley", 2), ("cavern", 2), ("terraces", 4), ("stairs", 8)])
+    {
+        let (mut table, stronger) = (on_map(map, seats, seed), 1 + (seed % 2) as u16);
+        for seat in table.world.seats() {
+            let skill = if table.world.data::<Data>().team(seat) == stronger {
+                Skill::Hard
+            } else {
+                Skill::Easy
+            };
+            table.add_skilled_bot(seat, seed, skill);
+        }
+        assert_eq!(
+            play(table, seed, &[]).outcome().and_then(|outcome| outcome.winner),
+            Some(stronger),
+            "{map}"
         );
     }
 }

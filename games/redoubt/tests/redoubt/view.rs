@@ -51,7 +51,7 @@ fn every_icon_and_sound_that_the_data_names_exists() {
             .chain(
                 data.projectiles
                     .iter()
-                    .flat_map(|it| [&it.effects.impact, &it.effects.age])
+                    .flat_map(|it| [&it.effects.impact, &it.effects.deflect, &it.effects.age])
                     .filter(|name| !name.is_empty()),
             );
     for path in icons

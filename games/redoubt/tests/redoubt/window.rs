@@ -45,13 +45,7 @@ fn a_player_builds_a_beam_places_a_weapon_aims_fires_and_sees_the_hit() {
         joint_at(world, LEFT, at(-1400, -300), 5.0).is_some()
     });
 
-    let hotkey = world
-        .data::<Data>()
-        .each_device()
-        .filter(|(_, it)| it.enabled)
-        .position(|(_, it)| it.save_name == "mortar")
-        .unwrap();
-    desktop.act(&format!("key {}", hotkey + world.data::<Data>().materials.len() + 1));
+    desktop.act("key F4 3");
     desktop.click(pixel(at(-1150, -230)));
     let ready = |world: &World| {
         devices(world, LEFT, "mortar")
@@ -87,9 +81,9 @@ fn two_windows_get_from_the_main_menu_into_a_match_by_mouse_and_keyboard() {
     let (desktops, folder) = ([Desktop::new(), Desktop::new()], Folder::new());
     let mut host = desktops[0].open(&folder, "--home host --hash-log host.log");
     desktops[0].click(menu(640, 346));
-    desktops[0].click(menu(800, 425));
+    desktops[0].click(menu(800, 447));
     desktops[0].act("key ctrl+a type 127.0.0.1:0");
-    desktops[0].click(menu(640, 479));
+    desktops[0].click(menu(640, 501));
     let address = host.hear("listening on ");
 
     let mut guest = desktops[1].open(&folder, "--home guest --hash-log guest.log");

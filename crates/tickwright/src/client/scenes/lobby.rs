@@ -1,5 +1,5 @@
 use super::{Scene, Shell, chat};
-use crate::client::widgets::{accent, back_button, button, focus_by_default, panel, submitted};
+use crate::client::widgets::{accent, button, focus_by_default, panel, submitted};
 use egui::{RichText, Ui};
 use std::time::Duration;
 use tickwright_net::{Phase, Request, Status};
@@ -39,7 +39,8 @@ pub fn show(ui: &mut Ui, shell: &mut Shell, draft: &mut chat::Draft) -> Option<S
         {
             stage.request(Request::FillWithBots);
         }
-        back_button(ui, "Leave").then_some(Scene::Menu)
+        // Not on Escape, which would be a slip that sends everyone home.
+        button(ui, "Leave").clicked().then_some(Scene::Menu)
     })
 }
 

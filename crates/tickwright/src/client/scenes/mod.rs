@@ -41,7 +41,10 @@ impl Scene {
         match (&self, &shell.stage) {
             (Self::Menu, _) => shell.leave(),
             (Self::Pause, Some(stage)) => stage.request(Request::Pause(true)),
-            (Self::Play(_), Some(stage)) => stage.request(Request::Pause(false)),
+            // A replay has a pause button of its own, and waits for that.
+            (Self::Play(_), Some(stage)) if stage.status().playhead.is_none() => {
+                stage.request(Request::Pause(false))
+            }
             _ => {}
         }
     }

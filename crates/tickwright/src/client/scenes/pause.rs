@@ -20,12 +20,14 @@ pub fn show(ui: &mut egui::Ui, shell: &mut Shell) -> Option<Scene> {
 }
 
 fn save(shell: &mut Shell) {
-    let Some(world) = shell.stage.as_ref().and_then(|stage| stage.world()) else { return };
+    let Some(world) = shell.stage.as_ref().and_then(|stage| stage.confirmed_world()) else {
+        return;
+    };
     let saved = shell
         .launcher
         .home
         .fresh_path("saves", "save")
-        .and_then(|path| shell.launcher.save(world, &path).map(|()| path));
+        .and_then(|path| shell.launcher.save(&world, &path).map(|()| path));
     if let Some(path) = shell.report(saved) {
         shell.message = Some((format!("Saved as {}", files::stem(&path)), false));
     }

@@ -14,7 +14,7 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Scene> {
         Some(Some(_)) if our_team.is_some() => "Defeat".into(),
         Some(Some(team)) => format!("Team {team} wins"),
         Some(None) => "A draw".into(),
-        None if world.is_none() => "Could not join".into(),
+        None if world.is_none() => "The match did not begin".into(),
         None => "The match has stopped".into(),
     };
     panel(ui, &title, 400.0, |ui| {
@@ -38,6 +38,10 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Scene> {
             }
         }
         summary.failures.iter().for_each(|failure| message(ui, &Some((failure.to_string(), true))));
+        shell
+            .stage
+            .iter()
+            .for_each(|stage| super::chat::show_log(ui, stage, std::time::Duration::from_secs(20)));
         ui.add_space(8.0);
         default_button(ui, "Main menu").then_some(Scene::Menu)
     })

@@ -6,7 +6,7 @@ use crate::client::widgets::{
 };
 use crate::settings::{ControlName, Resolution, Settings};
 use tickwright_media::Control;
-use winit::keyboard::KeyCode;
+use winit::{event::MouseButton, keyboard::KeyCode};
 
 const RESOLUTIONS: [Resolution; 6] = [
     Resolution(960, 540),
@@ -49,6 +49,7 @@ impl Form {
         if let Some(control) = shell.input.captured.take()
             && let Some(action) = self.capturing.take()
             && (control != Control::Key(KeyCode::Escape) || action == "menu")
+            && (control != Control::Mouse(MouseButton::Left) || is_on_mouse(shell, action))
         {
             rebind(shell, action, control);
         }
@@ -57,7 +58,7 @@ impl Form {
                 let names: Vec<String> =
                     controls.iter().map(|&control| shell.input.key_labels.of(control)).collect();
                 let value = if self.capturing == Some(action) {
-                    "Press a key or button".into()
+                    "Press a key or button; Escape cancels".into()
                 } else {
                     names.join("  /  ")
                 };
@@ -67,12 +68,24 @@ impl Form {
             }
         });
         ui.add_space(8.0);
+        message(ui, &shell.message);
         if button(ui, "Reset to defaults").clicked() {
             shell.launcher.settings.current.bindings.clear();
             shell.input.bindings = bindings(&shell.launcher).unwrap_or_default();
         }
         self.showing_controls = !back_button(ui, "Back");
     }
+}
+
+/// Only such an action takes the left button. For any other, a click is a change of mind.
+fn is_on_mouse(shell: &Shell, action: &str) -> bool {
+    let mut bound = shell
+        .input
+        .bindings
+        .iter()
+        .filter(|(name, _)| *name == action)
+        .flat_map(|(_, controls)| controls);
+    bound.any(|control| matches!(control, Control::Mouse(_)))
 }
 
 fn show_values(ui: &mut egui::Ui, settings: &mut Settings) {
@@ -95,6 +108,14 @@ fn show_values(ui: &mut egui::Ui, settings: &mut Settings) {
 /// A key or mouse button replaces the action's keys and mouse buttons, and a gamepad's button
 /// its gamepad buttons.
 fn rebind(shell: &mut Shell, action: &str, control: Control) {
+    let shared = shell
+        .input
+        .bindings
+        .iter()
+        .find(|(other, controls)| *other != action && controls.contains(&control));
+    shell.message = shared.map(|(other, _)| {
+        (format!("{} is also \"{}\"", shell.input.key_labels.of(control), title_case(other)), false)
+    });
     let Some(controls) = shell.input.bindings.controls_mut(action) else { return };
     let on_pad = |control: &Control| matches!(control, Control::Pad(_));
     if control.to_string().parse() == Ok(control) {

@@ -5,7 +5,7 @@ use crate::client::widgets::{
 };
 use crate::run::Venue;
 use std::path::PathBuf;
-use tickwright_sim::Files;
+use tickwright_sim::{Files, Skill};
 
 /// The menu offers no more seats than this; the command line does.
 const MOST_SEATS: u16 = 16;
@@ -68,6 +68,13 @@ impl Form {
             (1..=shell.launcher.program.info().max_seats.min(MOST_SEATS)).collect();
         let players = options.players.get_or_insert(2);
         choice(ui, "Players", players, &seats, u16::to_string);
+        choice(
+            ui,
+            "Bots play",
+            &mut options.skill,
+            &[Skill::Easy, Skill::Normal, Skill::Hard],
+            |skill| format!("{skill:?}"),
+        );
         if self.online {
             options.bots = options.bots.min(*players - 1);
             choice(

@@ -48,6 +48,13 @@ pub fn show(ui: &mut Ui, stage: &Stage, actions: &Actions) {
     if target != now {
         stage.request(Request::Seek(target));
     }
+    let faster = SPEEDS
+        .into_iter()
+        .find(|&speed| speed > playhead.speed && actions.pressed("replay_faster"));
+    let slower = SPEEDS
+        .into_iter()
+        .rfind(|&speed| speed < playhead.speed && actions.pressed("replay_slower"));
+    faster.or(slower).into_iter().for_each(|speed| stage.request(Request::Speed(speed)));
     if toggled {
         stage.request(Request::Pause(!paused));
     }

@@ -2,7 +2,7 @@
 
 use super::{bold, color, gauge, icon, plate};
 use crate::data::Data;
-use crate::rules::{Treasury, vital_health};
+use crate::rules::{Treasury, vital_health, wind};
 use crate::view::team_color;
 use tickwright::egui::{Align2, Color32, FontId, Rect, Sense, Ui, vec2};
 use tickwright::{Seat, View};
@@ -63,6 +63,17 @@ pub fn show_stores(view: &View, ui: &Ui, seat: Seat) {
             );
             response.on_hover_text(format!("{source}. You can store {capacity:.0}."));
         }
+        let ((rect, response), speed) =
+            (ui.allocate_exact_size(vec2(66.0, 40.0), Sense::hover()), wind(view));
+        icon("icon_wind")
+            .paint_at(ui, Rect::from_center_size(rect.center() - vec2(0.0, 6.0), vec2(28.0, 28.0)));
+        let reach = vec2((speed / 5.0).clamp(-60.0, 60.0), 0.0);
+        ui.painter().arrow(
+            rect.center_bottom() - vec2(0.0, 6.0) - reach / 2.0,
+            reach,
+            (2.0, ui.visuals().text_color()),
+        );
+        response.on_hover_text("Wind turns turbines, carries fire and bends mortar shells.");
     });
 }
 
@@ -97,7 +108,6 @@ pub fn show_reactors(view: &View, ui: &Ui) {
         "reactors",
         if view.seat.is_some() { Align2::RIGHT_TOP } else { Align2::CENTER_TOP },
         |ui| {
-            // Right to left is how egui lays out what is anchored on the right.
             ui.with_layout(
                 tickwright::egui::Layout::left_to_right(tickwright::egui::Align::Min),
                 |ui| {

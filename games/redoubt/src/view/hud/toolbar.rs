@@ -1,7 +1,8 @@
 use super::{amounts, bold, icon, plate};
 use crate::data::Data;
-use crate::rules::{Goods, Treasury};
-use crate::view::tools::{Hand, Tool};
+use crate::rules::{Goods, Treasury, lacking};
+use crate::view::toolbox::{Page, Tool};
+use crate::view::tools::Hand;
 use tickwright::egui::{
     self, Align2, Color32, FontId, Rect, RichText, Sense, StrokeKind, Ui, vec2,
 };
@@ -27,7 +28,7 @@ fn card(data: &Data, tool: Tool) -> Card<'_> {
         Tool::Material(id) => {
             let it = data.material(id);
             let cost = Goods::new(it.metal_build_cost, it.energy_build_cost) * USUAL_LENGTH;
-            let hint = "Drag from a joint to lay a beam, or from a beam to grow a box. Drag from a weapon to aim, and let go to fire.";
+            let hint = "Drag from a joint for a beam, or from a beam for a box. Click a beam to convert it. Drag from a weapon to fire.";
             Card {
                 icon: &it.icon,
                 name: named(&it.display_name, &it.save_name),
@@ -51,10 +52,24 @@ fn card(data: &Data, tool: Tool) -> Card<'_> {
                 hint,
             }
         }
+        Tool::Upgrade => Card {
+            icon: "icon_upgrade",
+            name: "Upgrade",
+            description: "Turns a mine, a turbine or a light weapon into a better one. Needs the upgrade centre.",
+            cost: free,
+            hint: "Click a device to upgrade it.",
+        },
+        Tool::Automate => Card {
+            icon: "icon_auto",
+            name: "Auto-fire",
+            description: "Has a weapon repeat its last shot whenever it can.",
+            cost: free,
+            hint: "Click a weapon to turn auto-fire on or off.",
+        },
         Tool::Repair => Card {
             icon: "icon_repair",
             name: "Repair",
-            description: "Mends everything in a circle, paying as it goes.",
+            description: "Mends everything in a circle and puts out its fires, paying as it goes.",
             cost: free,
             hint: "Click to repair an area.",
         },
@@ -72,16 +87,41 @@ fn named<'a>(display_name: &'a str, save_name: &'a str) -> &'a str {
     if display_name.is_empty() { save_name } else { display_name }
 }
 
+/// The name of what `seat` has to build before it can use `tool`.
+fn lock<'a>(view: &'a View, seat: Seat, tool: Tool) -> Option<&'a str> {
+    let data = view.world.data::<Data>();
+    let missing = match tool {
+        Tool::Material(id) => lacking(view, seat, &data.material(id).prerequisite),
+        Tool::Device(id) => lacking(view, seat, &data.device(id).prerequisite),
+        _ => None,
+    }?;
+    Some(
+        data.find_device(missing)
+            .map_or(missing, |id| named(&data.device(id).display_name, missing)),
+    )
+}
+
 pub fn show(view: &View, ui: &Ui, seat: Seat, hand: &mut Hand) {
-    let (data, tools) = (view.data::<Data>(), Tool::all(view.data()));
-    let width = (WIDTH / tools.len() as f32 - 5.0).clamp(24.0, 72.0);
+    let (data, tools) = (view.data::<Data>(), hand.page.tools(view.data()));
+    let width = (WIDTH / tools.len() as f32 - 5.0).clamp(24.0, 76.0);
     plate(ui, "toolbar", Align2::CENTER_BOTTOM, |ui| {
-        ui.spacing_mut().item_spacing.x = 5.0;
+        ui.spacing_mut().item_spacing = vec2(5.0, 2.0);
+        tabs(view, ui, &mut hand.page);
         for (tool, action) in &tools {
-            let card = card(data, *tool);
-            let affordable = Treasury::covers(view, seat, card.cost).is_ok();
-            if button(ui, &card, view.label(action), width, *tool == hand.tool(data), affordable) {
-                hand.pick(*tool);
+            if *tool == Tool::Upgrade {
+                ui.add_space(10.0);
+            }
+            let (card, lock) = (card(data, *tool), lock(view, seat, *tool));
+            let usable = Treasury::covers(view, seat, card.cost).is_ok() && lock.is_none();
+            if button(
+                ui,
+                &card,
+                view.label(action),
+                width,
+                [*tool == hand.tool(data), usable],
+                lock,
+            ) {
+                hand.pick(data, *tool);
             }
         }
     });
@@ -96,7 +136,53 @@ pub fn show(view: &View, ui: &Ui, seat: Seat, hand: &mut Hand) {
     ui.painter().galley(rect.min, hint, Color32::WHITE);
 }
 
-fn button(ui: &mut Ui, card: &Card, key: &str, width: f32, chosen: bool, affordable: bool) -> bool {
+fn tabs(view: &View, ui: &mut Ui, open: &mut Page) {
+    let (all, _) = ui.allocate_exact_size(vec2(128.0, 72.0), Sense::hover());
+    for (row, (page, action)) in Page::ALL.into_iter().enumerate() {
+        let rect = Rect::from_min_size(
+            all.min + vec2(0.0, 18.0 * row as f32),
+            vec2(all.width() - 4.0, 18.0),
+        );
+        let response = ui.interact(rect, ui.scope_id().with(action), Sense::CLICK);
+        *open = if response.clicked() { page } else { *open };
+        if *open == page || response.hovered() {
+            ui.painter().rect_filled(
+                rect,
+                5.0,
+                if *open == page {
+                    ui.visuals().widgets.active.bg_fill
+                } else {
+                    ui.visuals().widgets.hovered.bg_fill
+                },
+            );
+        }
+        let text =
+            if *open == page { ui.visuals().hyperlink_color } else { ui.visuals().text_color() };
+        ui.painter().text(
+            rect.left_center() + vec2(6.0, 0.0),
+            Align2::LEFT_CENTER,
+            view.label(action),
+            bold(12.0),
+            ui.visuals().hyperlink_color,
+        );
+        ui.painter().text(
+            rect.left_center() + vec2(30.0, 0.0),
+            Align2::LEFT_CENTER,
+            format!("{page:?}"),
+            bold(14.5),
+            text,
+        );
+    }
+}
+
+fn button(
+    ui: &mut Ui,
+    card: &Card,
+    key: &str,
+    width: f32,
+    [chosen, affordable]: [bool; 2],
+    lock: Option<&str>,
+) -> bool {
     let (rect, response) = ui.allocate_exact_size(vec2(width, 72.0), Sense::CLICK);
     let look = if chosen { &ui.visuals().widgets.active } else { ui.style().interact(&response) };
     ui.painter().rect(rect, look.corner_radius, look.bg_fill, look.bg_stroke, StrokeKind::Inside);
@@ -112,7 +198,7 @@ fn button(ui: &mut Ui, card: &Card, key: &str, width: f32, chosen: bool, afforda
         rect.center_bottom() - vec2(0.0, 4.0),
         Align2::CENTER_BOTTOM,
         card.name,
-        FontId::proportional(11.5),
+        FontId::proportional(if card.name.len() > 12 { 9.8 } else { 11.5 }),
         text,
     );
     ui.painter().text(
@@ -122,10 +208,19 @@ fn button(ui: &mut Ui, card: &Card, key: &str, width: f32, chosen: bool, afforda
         bold(13.0),
         ui.visuals().hyperlink_color,
     );
+    if lock.is_some() {
+        icon("icon_lock").paint_at(
+            ui,
+            Rect::from_min_size(rect.right_top() + vec2(-25.0, 3.0), vec2(22.0, 22.0)),
+        );
+    }
     let tip = |ui: &mut Ui| {
         ui.set_max_width(260.0);
         ui.label(RichText::new(card.name).font(bold(19.0)).color(ui.visuals().hyperlink_color));
         ui.label(RichText::new(card.description).size(15.0));
+        lock.into_iter().for_each(|name| {
+            _ = ui.colored_label(ui.visuals().error_fg_color, format!("Needs: {name}"))
+        });
         if card.cost != Goods::default() {
             ui.horizontal(|ui| amounts(ui, card.cost));
         }

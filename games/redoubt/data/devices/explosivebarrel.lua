@@ -1,0 +1,12 @@
+Mass = 35
+HitPoints = 40
+SelectionWidth = 36
+SelectionHeight = 48
+
+DeviceSplashDamage = 420
+DeviceSplashDamageMaxRadius = 220
+StructureSplashDamage = 420
+StructureSplashDamageMaxRadius = 220
+IncendiaryRadius = 146
+
+Sprite = "barrel"

@@ -1,0 +1,6 @@
+Mass = 110
+HitPoints = 520
+SelectionWidth = 88
+SelectionHeight = 80
+
+Sprite = "munitions"

@@ -1,0 +1,64 @@
+//! What a seat may build, and upgrades.
+
+use super::{Condition, Device, Goods, Refusal, Step, Treasury, economy, survey};
+use crate::data::{Data, DeviceId, Prerequisite, Upgrade};
+use tickwright::{Cue, Entity, Seat, World};
+
+/// How many devices of a kind `seat` has; with `finished`, only those that are.
+pub fn population(world: &World, seat: Seat, save_name: &str, finished: bool) -> usize {
+    let (data, mut devices) = (world.data::<Data>(), world.query::<(&Device, &Condition)>());
+    let own =
+        devices.iter().filter(|(_, it)| it.owner == Some(seat) && (it.is_finished() || !finished));
+    own.filter(|(device, _)| data.device(device.kind).save_name == save_name).count()
+}
+
+/// The first thing that `seat` lacks for the first of the ways to meet `prerequisite`; `None`
+/// if any way is met.
+pub fn lacking<'a>(world: &World, seat: Seat, prerequisite: &'a Prerequisite) -> Option<&'a str> {
+    let first_missing = |all: &'a Vec<String>| {
+        all.iter().find(|name| population(world, seat, name, true) == 0).map(String::as_str)
+    };
+    let mut ways = prerequisite.0.iter().map(first_missing);
+    let first = ways.next().flatten();
+    first.filter(|_| ways.all(|missing| missing.is_some()))
+}
+
+pub fn unlocked(world: &World, seat: Seat, prerequisite: &Prerequisite) -> Result<(), Refusal> {
+    lacking(world, seat, prerequisite).map_or(Ok(()), |_| Err(Refusal::Locked))
+}
+
+/// The upgrade of a device into `to`, if `seat` can have it now, and its cost.
+pub fn upgrade_terms(
+    world: &World,
+    seat: Seat,
+    entity: Entity,
+    to: DeviceId,
+) -> Result<(&Upgrade, Goods), Refusal> {
+    let device = world.get::<Device>(entity).ok_or(Refusal::NoUpgrade)?;
+    let upgrade = world
+        .data::<Data>()
+        .device(device.kind)
+        .upgrades
+        .iter()
+        .find(|upgrade| upgrade.to == to)
+        .ok_or(Refusal::NoUpgrade)?;
+    if !Condition::owned(world, entity, seat).ok_or(Refusal::NotYours)?.is_finished() {
+        return Err(Refusal::Unfinished);
+    }
+    let cost = Goods::new(upgrade.metal_cost, upgrade.energy_cost);
+    unlocked(world, seat, &upgrade.prerequisite)
+        .and(Treasury::covers(world, seat, cost))
+        .map(|()| (upgrade, cost))
+}
+
+pub fn upgrade(step: &Step, seat: Seat, entity: Entity, to: DeviceId) -> Result<(), Refusal> {
+    let (upgrade, cost) = upgrade_terms(step, seat, entity, to)?;
+    economy::pay(step, seat, cost)?;
+    let old = *step.get::<Device>(entity).ok_or(Refusal::NoUpgrade)?;
+    step.insert(entity, Device { kind: to, upgrade_time: Some(upgrade.build_duration), ..old });
+    step.insert(entity, Condition::begun(seat));
+    super::devices::arm(step, entity);
+    old.centre(step).into_iter().for_each(|at| step.cue(Cue::new("place", at).source(entity)));
+    survey::request(step);
+    Ok(())
+}

@@ -1,0 +1,75 @@
+//! The tools that a player can pick, and how they are sorted.
+
+use crate::data::{Data, DeviceId, DeviceKind, MaterialId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tool {
+    Material(MaterialId),
+    Device(DeviceId),
+    Upgrade,
+    Automate,
+    Repair,
+    Scrap,
+}
+
+/// The tools that are always at hand, each with the action that picks it.
+pub const FIXED: [(Tool, &str); 4] = [
+    (Tool::Upgrade, "upgrade"),
+    (Tool::Automate, "auto_fire"),
+    (Tool::Repair, "repair"),
+    (Tool::Scrap, "scrap"),
+];
+
+/// A tab of the toolbar.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Page {
+    #[default]
+    Materials,
+    Devices,
+    Technology,
+    Weapons,
+}
+
+impl Page {
+    /// Each with the action that opens it.
+    pub const ALL: [(Self, &str); 4] = [
+        (Self::Materials, "materials"),
+        (Self::Devices, "devices"),
+        (Self::Technology, "technology"),
+        (Self::Weapons, "weapons"),
+    ];
+
+    fn of_device(kind: &DeviceKind) -> Self {
+        match (&kind.gun, kind.population_cap) {
+            (Some(_), _) => Self::Weapons,
+            (None, Some(1)) => Self::Technology,
+            (None, _) => Self::Devices,
+        }
+    }
+
+    pub fn of(data: &Data, tool: Tool) -> Option<Self> {
+        match tool {
+            Tool::Material(_) => Some(Self::Materials),
+            Tool::Device(id) => Some(Self::of_device(data.device(id))),
+            _ => None,
+        }
+    }
+
+    /// Its tools and then the fixed ones, each with the action that picks it.
+    pub fn tools(self, data: &Data) -> Vec<(Tool, String)> {
+        let numbered =
+            Tool::all(data).into_iter().filter(|&tool| Self::of(data, tool) == Some(self)).zip(1..);
+        let numbered = numbered.map(|(tool, number)| (tool, format!("tool_{number}")));
+        numbered.chain(FIXED.map(|(tool, action)| (tool, action.into()))).collect()
+    }
+}
+
+impl Tool {
+    pub fn all(data: &Data) -> Vec<Self> {
+        let materials =
+            data.each_material().filter(|(_, it)| it.enabled).map(|(id, _)| Self::Material(id));
+        let devices =
+            data.each_device().filter(|(_, it)| it.enabled).map(|(id, _)| Self::Device(id));
+        materials.chain(devices).chain(FIXED.map(|(tool, _)| tool)).collect()
+    }
+}
