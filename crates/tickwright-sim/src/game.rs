@@ -14,6 +14,8 @@ pub trait Game: Default + 'static {
     /// Each action's name and the keys or buttons that it starts out bound to, such as
     /// `("left", "KeyA ArrowLeft")`.
     const ACTIONS: &'static [(&'static str, &'static str)] = &[];
+    /// Entries for the main menu, each a label and the map of a local match for two that it starts.
+    const SHORTCUTS: &'static [(&'static str, &'static str)] = &[];
     /// The colours of its menus.
     const THEME: Theme = Theme::DEFAULT;
 

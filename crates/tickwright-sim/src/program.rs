@@ -19,6 +19,8 @@ pub struct GameInfo {
     pub max_seats: u16,
     /// [`Game::ACTIONS`].
     pub actions: &'static [(&'static str, &'static str)],
+    /// [`Game::SHORTCUTS`].
+    pub shortcuts: &'static [(&'static str, &'static str)],
     /// [`Game::THEME`].
     pub theme: Theme,
 }
@@ -102,6 +104,7 @@ pub fn program<G: Game>() -> Arc<dyn Program> {
         rules: hasher.finish(),
         max_seats: G::MAX_SEATS,
         actions: G::ACTIONS,
+        shortcuts: G::SHORTCUTS,
         theme: G::THEME,
     };
     Arc::new(Typed { info, template: Mutex::new(template), logic })

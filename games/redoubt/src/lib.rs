@@ -25,6 +25,7 @@ impl Game for Redoubt {
     const NAME: &str = "redoubt";
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     const MAX_SEATS: u16 = data::MAX_SEATS;
+    const SHORTCUTS: &[(&str, &str)] = &[("Tutorial", "tutorial")];
     const THEME: Theme =
         Theme::new(Color::hex(0x1b2433), Color::hex(0xffc24b), Color::hex(0xeef2f8));
     #[cfg(feature = "client")]

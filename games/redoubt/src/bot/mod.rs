@@ -61,7 +61,7 @@ struct Seen<'a> {
 }
 
 pub fn play(world: &World, bot: &mut Bot) -> Vec<Command> {
-    if world.tick() < bot.memory::<Memory>().next_decision {
+    if world.tick() < bot.memory::<Memory>().next_decision || world.data::<Data>().map().tutorial {
         return Vec::new();
     }
     let temper = temper(bot.skill());

@@ -52,6 +52,7 @@ pub fn battlefield(beams: usize, seats: u16) -> Map {
     Map {
         view,
         wind: 120.0,
+        tutorial: false,
         terrain: vec![Land { surface: Surface::Grass, points }],
         foundations,
         ore,

@@ -26,6 +26,9 @@ pub struct Map {
     /// Its usual speed. It starts out blowing to the right, if this is positive.
     #[serde(default)]
     pub wind: f32,
+    /// Whether the player is led through a first match, against bots that do nothing.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub tutorial: bool,
     pub terrain: Vec<Land>,
     /// Foundations go on ground that lies within one of these.
     #[serde(default)]

@@ -9,6 +9,7 @@ mod scenery;
 mod sound;
 mod toolbox;
 mod tools;
+mod tutorial;
 
 use crate::data::Data;
 use crate::rules::Command;
@@ -76,6 +77,7 @@ pub struct Player {
     scenery: Option<Scenery>,
     alarm: sound::Alarm,
     showing_stress: bool,
+    tutorial: tutorial::Tutorial,
 }
 
 impl Player {
@@ -98,14 +100,18 @@ impl Player {
         forts::draw(view, canvas, self.showing_stress);
         effects::draw(view, canvas);
         guides::draw(view, canvas, &self.hand);
+        self.tutorial.follow(view).into_iter().for_each(|lesson| lesson.draw(view, canvas));
     }
 
     pub fn hud(&mut self, view: &View, ui: &mut tickwright::egui::Ui) {
         hud::show(view, ui, &mut self.hand);
+        self.tutorial.follow(view).into_iter().for_each(|lesson| hud::show_lesson(ui, &lesson));
     }
 
     pub fn sound(&mut self, view: &View, soundscape: &mut Soundscape) {
-        soundscape.play.extend(self.hand.sound.take());
+        soundscape
+            .play
+            .extend(self.hand.sound.take().into_iter().chain(self.tutorial.sound.take()));
         sound::fill(view, &self.rig.camera(view), &mut self.alarm, soundscape);
     }
 }

@@ -292,6 +292,11 @@ fn snapped(data: &Data, material: MaterialId, offset: Vec2) -> Vec2 {
     ((offset.clamp_length_max(longest) / GRID).round() * GRID).clamp_length_max(longest)
 }
 
+/// How many picture heights to drag for this power.
+pub fn drag_for_power(power: f32) -> f32 {
+    POWER_DRAG[0] + (POWER_DRAG[1] - POWER_DRAG[0]) * power
+}
+
 fn aim(view: &View, seat: Seat, weapon: Entity, pointer: &Pointer) -> Option<Offer> {
     let device = *view.get::<Device>(weapon)?;
     let gun = view.data::<Data>().device(device.kind).gun.as_ref()?;

@@ -1,6 +1,7 @@
 use super::{Scene, Shell, files, join, settings, setup};
 use crate::client::style::bold;
 use crate::client::widgets::{accent, button, default_button, message};
+use crate::{cli::MatchOptions, run::Venue};
 use egui::{Align2, Color32, RichText, Ui};
 
 pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Scene> {
@@ -35,10 +36,26 @@ fn choose(ui: &mut Ui, shell: &mut Shell) -> Option<Scene> {
         default_button(ui, "Play").then(|| Scene::Setup(setup::Form::new(shell, false))),
         button(ui, "Host a match").clicked().then(|| Scene::Setup(setup::Form::new(shell, true))),
         button(ui, "Join a match").clicked().then(|| Scene::Join(join::Form::default())),
+        shortcuts(ui, shell),
         button(ui, "Replays").clicked().then(|| Scene::Files(files::List::replays(shell))),
         button(ui, "Settings").clicked().then(|| Scene::Settings(settings::Form::new(false))),
     ];
     shell.quit |= button(ui, "Quit").clicked();
     message(ui, &shell.message);
     chosen.into_iter().flatten().next()
+}
+
+fn shortcuts(ui: &mut Ui, shell: &mut Shell) -> Option<Scene> {
+    let pressed = shell
+        .launcher
+        .program
+        .info()
+        .shortcuts
+        .iter()
+        .filter(|(label, _)| button(ui, label).clicked());
+    let map = pressed.fold(None, |_, (_, map)| Some(map.to_string()))?;
+    let game = shell
+        .launcher
+        .start(&MatchOptions { map: Some(map), ..MatchOptions::default() }, &Venue::Local);
+    shell.enter(game).then(Scene::lobby)
 }

@@ -24,6 +24,8 @@ impl Form {
     pub fn new(shell: &Shell, online: bool) -> Self {
         let built_in =
             shell.launcher.files.list("maps").into_iter().map(|path| files::stem(path.as_ref()));
+        let shortcuts = shell.launcher.program.info().shortcuts;
+        let built_in = built_in.filter(|name| shortcuts.iter().all(|(_, map)| map != name));
         let own = files::newest_first(&shell.launcher.home.path("maps"), "json")
             .into_iter()
             .map(|path| path.display().to_string());

@@ -3,7 +3,7 @@
 mod status;
 mod toolbar;
 
-use super::tools::Hand;
+use super::{tools::Hand, tutorial::Lesson};
 use crate::rules::Goods;
 use tickwright::egui::{
     self, Align2, Color32, FontFamily, FontId, Image, Rect, RichText, Ui, pos2, vec2,
@@ -17,6 +17,20 @@ pub fn show(view: &View, ui: &mut Ui, hand: &mut Hand) {
         toolbar::show(view, ui, seat, hand);
         show_note(ui, hand);
     }
+}
+
+pub fn show_lesson(ui: &Ui, lesson: &Lesson) {
+    let contents = |ui: &mut Ui| {
+        ui.set_width(620.0);
+        let title =
+            RichText::new(lesson.title).font(bold(22.0)).color(ui.visuals().hyperlink_color);
+        egui::Sides::new().show(ui, |ui| ui.label(title), |ui| ui.weak(&lesson.progress));
+        ui.label(&lesson.text);
+    };
+    let area = egui::Area::new(egui::Id::unique("lesson"))
+        .anchor(Align2::CENTER_TOP, [0.0, 78.0])
+        .interactable(false);
+    area.show(ui.ctx(), |ui| egui::Frame::window(ui.style()).show(ui, contents));
 }
 
 fn bold(size: f32) -> FontId {
