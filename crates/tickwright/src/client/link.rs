@@ -130,7 +130,9 @@ impl Audience for Publisher {
                     session.request(request);
                 }
                 Errand::FetchConfirmed(answer) => {
-                    _ = session.confirmed_world().map(|world| answer.send(world.clone()))
+                    if let Some(world) = session.confirmed_world() {
+                        _ = answer.send(world.clone());
+                    }
                 }
             }
         }
