@@ -21,7 +21,7 @@ pub fn fire(survey: &Survey, saving: Option<&DeviceKind>, rng: &mut Rng) -> Opti
     let stock = survey.treasury.stock;
     let reserve = saving
         .filter(|kind| stock.metal >= 0.8 * kind.metal_cost)
-        .map_or(0.0, |kind| kind.energy_cost);
+        .map_or(0.0, |kind| kind.energy_cost * (1.0 - urgency(survey)));
     let spare = if survey.data.rules.unlimited_energy {
         f32::MAX
     } else {
@@ -34,11 +34,24 @@ pub fn fire(survey: &Survey, saving: Option<&DeviceKind>, rng: &mut Rng) -> Opti
         .collect();
     rng.shuffle(&mut ready);
     ready.sort_by(|a, b| b.1.energy_fire_cost.total_cmp(&a.1.energy_fire_cost));
+    // Light weapons fired at every chance would never leave enough for a heavy one.
+    let is_worth_a_wait = |gun: &Gun| {
+        gun.energy_fire_cost > spare && gun.energy_fire_cost <= survey.treasury.capacity.energy
+    };
+    let mut guns = survey.own.iter().filter_map(|seen| seen.kind.gun.as_ref());
+    if guns.any(is_worth_a_wait) && rng.chance(0.8 * urgency(survey)) {
+        return None;
+    }
     ready.into_iter().filter(|(_, gun)| gun.energy_fire_cost <= spare).take(4).find_map(
         |(seen, gun)| {
             let pose = seen.device.pose(survey.world)?;
             let target = choose_target(survey, seen, gun, pose, rng)?
-                + Vec2::new(rng.normal(), rng.normal()) * survey.temper.error;
+                + Vec2::new(rng.normal(), rng.normal())
+                    * survey.temper.error
+                    * (1.0 - 0.6 * urgency(survey));
+            if is_shielded(survey, gun, [pose.above(gun.barrel.height), target]) {
+                return None;
+            }
             let (aim, blockers) = aim_at(survey, gun, pose, target, rng)?;
             let Some(&(beam, segment)) = blockers.first() else {
                 return Some(Command::Fire { weapon: seen.entity, aim });
@@ -58,6 +71,23 @@ pub fn fire(survey: &Survey, saving: Option<&DeviceKind>, rng: &mut Rng) -> Opti
     )
 }
 
+/// Rises from 0 to 1 late in a match. Repairs outrun scattered fire, so to end a long siege it
+/// closes its aim in on the reactor, and spends its energy on shots before new devices.
+fn urgency(survey: &Survey) -> f32 {
+    ((survey.world.tick().seconds() / 60.0 - 9.0) / 5.0).clamp(0.0, 1.0)
+}
+
+/// Whether `gun` fires a ray that a shield on `line` would turn away.
+fn is_shielded(survey: &Survey, gun: &Gun, line: [Vec2; 2]) -> bool {
+    let (kind, team) = (survey.data.projectile(gun.shot), survey.data.team(survey.seat));
+    let reflects = |link| {
+        stops_shot(survey.world, survey.truss, link, kind, team)
+            && Beam::of(survey.world, survey.truss, link)
+                .is_some_and(|(_, beam)| survey.data.material(beam.material).reflects_beams)
+    };
+    kind.is_ray() && survey.truss.cast(line, 0.0, reflects).is_some()
+}
+
 fn choose_target(
     survey: &Survey,
     weapon: &Seen,
@@ -71,7 +101,7 @@ fn choose_target(
             .into_iter()
             .map(|seen| seen.centre)
             .min_by(|a, b| a.distance(survey.goal).total_cmp(&b.distance(survey.goal)))?;
-        return Some(if rng.chance(0.6) { survey.goal } else { other });
+        return Some(if rng.chance(0.6 + 0.4 * urgency(survey)) { survey.goal } else { other });
     }
     // Whatever is least covered, and of those a weapon.
     let (kind, team) = (survey.data.projectile(gun.shot), survey.data.team(survey.seat));
