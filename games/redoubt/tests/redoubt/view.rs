@@ -1,5 +1,5 @@
 use crate::*;
-use tickwright::{Game, Name, Shape};
+use tickwright::{Canvas, Game, Name, Shape, View};
 
 #[test]
 fn the_draw_list_shows_every_beam_and_names_only_sprites_that_exist() {
@@ -60,4 +60,27 @@ fn every_icon_and_sound_that_the_data_names_exists() {
     {
         assert!(files.iter().any(|(known, _)| *known == path), "{path}");
     }
+}
+
+#[test]
+fn between_two_ticks_beams_are_drawn_part_of_the_way() {
+    // The forts sag in their first ticks.
+    let mut table = on_map("cliffs", 2, 1);
+    let before = table.world.clone();
+    table.run(3);
+    let data = before.data::<Data>();
+    let materials: Vec<Name> = data.materials.iter().map(|it| Name::new(&it.sprite)).collect();
+    let [start, middle, end] = [0.0, 0.5, 1.0].map(|blend| {
+        let mut view = View::new(&table.world, Vec2::new(1280.0, 720.0));
+        (view.before, view.blend) = (&before, blend);
+        let mut canvas = Canvas::new(view.viewport);
+        Redoubt::default().draw(&view, &mut canvas);
+        let heights = canvas.items().iter().filter_map(|item| match item.shape {
+            Shape::Sprite { name, at, .. } if materials.contains(&name) => Some(f64::from(at.y)),
+            _ => None,
+        });
+        heights.sum::<f64>()
+    });
+    assert!(end - start > 0.1, "{start} {end}");
+    assert!(((middle - start) / (end - start) - 0.5).abs() < 0.05, "{start} {middle} {end}");
 }
