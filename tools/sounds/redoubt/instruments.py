@@ -1,17 +1,10 @@
 """The band. A voice turns a MIDI note and a held time into a mono wave."""
 
-from collections.abc import Callable
 from functools import cache
 
 import numpy as np
 
-from synth import RATE, Rng, Wave, burst, clock, fade, layer, modes, noise, seeded, thump
-
-Voice = Callable[[int, float], Wave]
-
-
-def hertz(note: int) -> float:
-    return float(440 * 2 ** ((note - 69) / 12))
+from synth import RATE, Rng, Wave, burst, clock, fade, hertz, layer, modes, noise, seeded, thump
 
 
 def bowed(pitch: float, t: Wave, cutoff: float, vibrato: float) -> Wave:

@@ -25,6 +25,10 @@ def gain(level: float) -> float:
     return float(10 ** (level / 20))
 
 
+def hertz(note: int) -> float:
+    return float(440 * 2 ** ((note - 69) / 12))
+
+
 def rms(wave: Wave) -> float:
     return float(np.sqrt(np.mean(wave**2)))
 

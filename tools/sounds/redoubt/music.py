@@ -1,16 +1,9 @@
-"""The two scores and the desk that mixes them. Times are beats, four to the bar."""
+"""The two scores."""
 
-from collections.abc import Iterator
+from desk import Desk, notes
+from redoubt.instruments import bass_drum, cymbal, flute, horn, pluck, snare, strings, timpani
+from synth import Rng, Wave
 
-import numpy as np
-from scipy import fft
-
-from instruments import Voice, bass_drum, cymbal, flute, horn, pluck, snare, strings, timpani
-from synth import RATE, Rng, Wave, band, gain, rms, room
-
-STEPS = {"C": 0, "C#": 1, "D": 2, "E": 4, "F": 5, "G": 7, "A": 9, "Bb": 10}
-
-# A tune is notes as pitch:beats, with r for a rest. Chords come one to the bar.
 MENU_CHORDS = "F C Dm Bb F Gm Bb C Dm Am Bb F Gm C F C"
 MENU_CALL = """C4:1 F4:1.5 G4:.5 A4:1 | G4:3 C4:1 | D4:1 F4:1.5 G4:.5 A4:1 | Bb4:2 A4:1 F4:1 |
     C5:2 A4:1 F4:1 | Bb4:1.5 A4:.5 G4:1 D4:1 | F4:1.5 G4:.5 F4:1 D4:1 | G4:3 r:1"""
@@ -31,46 +24,8 @@ RALLY = """G3:.75 G3:.25 Bb3:1 D4:2 | Bb3:.75 Bb3:.25 D4:1 F4:2 |
     A3:.75 C#4:.25 E4:1 A4:2 | A4:.75 A4:.25 A4:1 G4:1 E4:1"""
 
 
-def notes(bar: int, tune: str) -> Iterator[tuple[float, int, float]]:
-    """The start, MIDI note and length of each note of a tune that begins at `bar`."""
-    for number, text in enumerate(tune.split("|"), bar):
-        beat = 4.0 * number
-        for name, length in (word.split(":") for word in text.split()):
-            if name != "r":
-                yield beat, STEPS[name[:-1]] + 12 * (int(name[-1]) + 1), float(length)
-            beat += float(length)
-        if beat != 4 * (number + 1):
-            raise ValueError(f"bar is not four beats long: {text.strip()}")
-
-
-class Desk:
-    """A stereo loop: whatever rings past the end, reverb included, wraps to the start."""
-
-    def __init__(self, rng: Rng, tempo: int, chords: str) -> None:
-        self.rng, self.beat, self.chords = rng, 60 / tempo, chords.split()
-        self.mix = np.zeros((round(4 * len(self.chords) * self.beat * RATE), 2))
-
-    def put(self, beat: float, wave: Wave, level: float, pan: float = 0) -> None:
-        """Add a wave, a little uneven in time and strength, as if played."""
-        start = round((beat * self.beat + self.rng.uniform(0, 0.007)) * RATE)
-        angle = (pan + 1) * np.pi / 4
-        sides = gain(level + self.rng.normal(0, 0.6)) * np.array([np.cos(angle), np.sin(angle)])
-        self.mix[(start + np.arange(len(wave))) % len(self.mix)] += wave[:, None] * sides
-
-    def play(self, voice: Voice, at: float, note: int, beats: float, level: float, pan: float = 0) -> None:
-        self.put(at, voice(note, beats * self.beat), level, pan)
-
-    def root(self, bar: int, lowest: int) -> int:
-        return lowest + (STEPS[self.chords[bar].removesuffix("m")] - lowest) % 12
-
-    def voicing(self, bar: int, lowest: int) -> list[int]:
-        """Two octaves of the bar's chord from `lowest` up, so that voices move by small steps."""
-        triad = (0, 3 if self.chords[bar].endswith("m") else 4, 7)
-        return [n for n in range(lowest, lowest + 24) if (n - self.root(bar, 0)) % 12 in triad]
-
-    def tune(self, voice: Voice, bar: int, tune: str, level: float, shift: int = 0) -> None:
-        for beat, note, length in notes(bar, tune):
-            self.play(voice, beat, note + shift, length * 0.94, level, 0.1 - shift / 40)
+class Band(Desk):
+    """A desk with the parts that both scores use."""
 
     def second_horn(self, bar: int, tune: str, level: float) -> None:
         """Shadow a tune with the nearest chord tone a third or more below."""
@@ -87,18 +42,10 @@ class Desk:
         for i in range(12):
             self.play(timpani, 4 * bar + 2 + i / 6, self.root(bar, 41), 0.1, level - 11 + i, -0.2)
 
-    def master(self, reverb: float, wet: float) -> Wave:
-        size, sides = len(self.mix), []
-        for dry in self.mix.T:
-            tail = fft.irfft(fft.rfft(dry) * fft.rfft(room(self.rng, reverb), size), size)
-            sides.append(band(dry + wet * tail, 35, 12000))
-        mix = np.stack(sides, axis=1)
-        return mix * gain(-22) / rms(mix)
-
 
 def menu(rng: Rng) -> Wave:
     """F major: a lone horn over harp and strings, then the whole band answers."""
-    desk = Desk(rng, 84, MENU_CHORDS)
+    desk = Band(rng, 84, MENU_CHORDS)
     desk.tune(horn, 0, MENU_CALL, -4)
     desk.tune(horn, 8, MENU_ANSWER, -4)
     desk.tune(flute, 8, MENU_ANSWER, -15, 12)
@@ -121,7 +68,7 @@ def menu(rng: Rng) -> Wave:
 
 def battle(rng: Rng) -> Wave:
     """D minor: drums, the march twice, a lull, a rally, and the march in full."""
-    desk = Desk(rng, 108, BATTLE_CHORDS)
+    desk = Band(rng, 108, BATTLE_CHORDS)
     desk.tune(horn, 4, MARCH + MARCH_OPEN, -4)
     desk.tune(flute, 20, LULL, -8)
     desk.tune(horn, 28, RALLY, -4)

@@ -3,15 +3,12 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy import ndimage, signal
+from scipy import signal
 
-import weapons
+from redoubt import weapons
 from sources import beep, blast, debris, metal, rumble, wood
-from synth import RATE, Rng, Wave, after, burst, clock, echo, fade, gain, layer, modes, noise
+from synth import RATE, Rng, Wave, after, burst, clock, echo, fade, layer, modes, noise
 from synth import ring_out, sine, thump
-
-# Leaves room under -1 dBFS for the encoder's overshoot.
-CEILING = gain(-2.2)
 
 
 def shield_down(rng: Rng) -> Wave:
@@ -137,19 +134,3 @@ EFFECTS: dict[str, tuple[float, Callable[[Rng], Wave]]] = {
     "click": (-30, lambda r: layer(modes(0.045, 1050, (1, 2.3)), 0.4 * burst(r, 0.012, 1500, 6000))),
     "hover": (-41, lambda _: fade(modes(0.035, 1400, (1, 2)), 0.002, 0.01)),
 }  # fmt: skip
-
-
-def effect(name: str, rng: Rng) -> Wave:
-    """Render an effect, trim it, and bring it to its level under a soft ceiling."""
-    level, recipe = EFFECTS[name]
-    wave = signal.sosfilt(signal.butter(2, 30, "high", fs=RATE, output="sos"), recipe(rng))
-    audible = np.flatnonzero(np.abs(wave) > np.abs(wave).max() * gain(-52))
-    wave = fade(wave[audible[0] : audible[-1]], 0.0005, 0.01)
-    # Limiting loses a little level, so settle on the drive over a few passes.
-    for _ in range(4):
-        limited = CEILING * np.tanh(wave / CEILING)
-        power = ndimage.uniform_filter1d(limited**2, RATE // 10, mode="constant")
-        wave = wave * gain(level) / np.sqrt(power.max())
-    # Take out the offset that short strikes and the limiter leave, keeping both ends at zero.
-    window = np.hanning(len(limited))
-    return np.asarray(limited - window * limited.sum() / window.sum())
