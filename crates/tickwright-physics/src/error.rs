@@ -8,6 +8,9 @@ pub enum Error {
     /// A link needs two different nodes that exist.
     #[error("a link needs two different nodes that exist")]
     BadEnds,
+    /// A joint needs two different bodies that exist.
+    #[error("a joint needs two different bodies that exist")]
+    BadBodies,
     /// A node already has [`Truss::MAX_LINKS`](crate::Truss::MAX_LINKS) links.
     #[error("a node holds at most {} links", crate::Truss::MAX_LINKS)]
     TooManyLinks,

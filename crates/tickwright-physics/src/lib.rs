@@ -1,12 +1,17 @@
-//! Physics whose whole state is part of the world: a [`Truss`] of point masses and springs,
-//! standing on [`Terrain`].
+//! Physics whose whole state is part of the world: a [`Truss`] of point masses and springs, and
+//! rigid [`Bodies`], on [`Terrain`].
 
+mod bodies;
 mod error;
+mod range;
+mod space;
 mod terrain;
 #[doc(hidden)]
 pub mod towers;
 mod truss;
 
+pub use bodies::{Bodies, Body, BodyId, Collider, Contact, Form, Joint, JointId, JointKind};
 pub use error::Error;
+pub use space::{Hit, Space, Thing};
 pub use terrain::{Terrain, TerrainHit};
 pub use truss::{Environment, Impact, LinkHit, LinkId, NodeId, Spring, Truss, VectorPath};

@@ -117,6 +117,11 @@ impl Terrain {
         });
     }
 
+    /// The same, for their ends alone.
+    pub(crate) fn visit_segments(&self, low: Vec2, high: Vec2, mut visit: impl FnMut([Vec2; 2])) {
+        self.visit_edges(low, high, |edge| visit(edge.ends));
+    }
+
     /// Where the straight path first enters the ground.
     pub fn cast(&self, from: Vec2, to: Vec2) -> Option<TerrainHit> {
         let mut first: Option<TerrainHit> = None;

@@ -59,12 +59,14 @@ pub struct Setup {
     pub map: MapChoice,
     /// How many seats there are.
     pub seats: u16,
+    /// One of [`Game::VARIANTS`](crate::Game::VARIANTS); `None` for the first.
+    pub variant: Option<&'static str>,
 }
 
 impl Setup {
     /// A match of `seats` seats on `map`.
     pub fn new(map: MapChoice, seats: u16) -> Self {
-        Self { map, seats }
+        Self { map, seats, variant: None }
     }
 }
 

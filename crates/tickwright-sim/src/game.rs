@@ -16,6 +16,9 @@ pub trait Game: Default + 'static {
     const ACTIONS: &'static [(&'static str, &'static str)] = &[];
     /// Entries for the main menu, each a label and the map of a local match for two that it starts.
     const SHORTCUTS: &'static [(&'static str, &'static str)] = &[];
+    /// The ways to play it that a host chooses among, the usual one first.
+    /// [`GameData::load`](crate::GameData::load) is told which.
+    const VARIANTS: &'static [&'static str] = &[];
     /// The colours of its menus.
     const THEME: Theme = Theme::DEFAULT;
 
@@ -60,12 +63,19 @@ pub struct Orders<G: Game> {
     /// What is held down. It starts as the default each time.
     pub input: G::Input,
     commands: Vec<G::Command>,
+    pub(crate) maps: Vec<(String, Vec<u8>)>,
 }
 
 impl<G: Game> Orders<G> {
     /// Adds a one-shot order.
     pub fn command(&mut self, command: G::Command) {
         self.commands.push(command);
+    }
+
+    /// From [`Game::hud`]: writes `maps/NAME.json` in the player's home folder, where the menus
+    /// find it, and tells them how that went. A map that was there is kept as a `.bak`.
+    pub fn save_map(&mut self, name: &str, json: Vec<u8>) {
+        self.maps.push((name.into(), json));
     }
 
     /// The orders as they travel.
@@ -84,7 +94,7 @@ pub(crate) fn encode(value: &impl Plain) -> crate::Payload {
 
 impl<G: Game> Default for Orders<G> {
     fn default() -> Self {
-        Self { input: G::Input::default(), commands: Vec::new() }
+        Self { input: G::Input::default(), commands: Vec::new(), maps: Vec::new() }
     }
 }
 

@@ -21,6 +21,8 @@ pub struct GameInfo {
     pub actions: &'static [(&'static str, &'static str)],
     /// [`Game::SHORTCUTS`].
     pub shortcuts: &'static [(&'static str, &'static str)],
+    /// [`Game::VARIANTS`].
+    pub variants: &'static [&'static str],
     /// [`Game::THEME`].
     pub theme: Theme,
 }
@@ -64,9 +66,9 @@ pub trait Presenter {
     fn draw(&mut self, view: &View, canvas: &mut Canvas);
     /// [`Game::sound`].
     fn sound(&mut self, view: &View, soundscape: &mut Soundscape);
-    /// [`Game::hud`]. Only its commands count.
+    /// [`Game::hud`]. Returns its commands, and each map to save with its name.
     #[cfg(feature = "hud")]
-    fn hud(&mut self, view: &View, ui: &mut egui::Ui) -> Vec<Payload>;
+    fn hud(&mut self, view: &View, ui: &mut egui::Ui) -> (Vec<Payload>, Vec<(String, Vec<u8>)>);
 }
 
 impl<G: Game> Presenter for G {
@@ -85,10 +87,10 @@ impl<G: Game> Presenter for G {
     }
 
     #[cfg(feature = "hud")]
-    fn hud(&mut self, view: &View, ui: &mut egui::Ui) -> Vec<Payload> {
+    fn hud(&mut self, view: &View, ui: &mut egui::Ui) -> (Vec<Payload>, Vec<(String, Vec<u8>)>) {
         let mut orders = Orders::default();
         Game::hud(self, view, ui, &mut orders);
-        orders.encode().commands
+        (orders.encode().commands, orders.maps)
     }
 }
 
@@ -105,6 +107,7 @@ pub fn program<G: Game>() -> Arc<dyn Program> {
         max_seats: G::MAX_SEATS,
         actions: G::ACTIONS,
         shortcuts: G::SHORTCUTS,
+        variants: G::VARIANTS,
         theme: G::THEME,
     };
     Arc::new(Typed { info, template: Mutex::new(template), logic })

@@ -37,6 +37,23 @@ impl Home {
             .expect("some number is free"))
     }
 
+    /// Writes `maps/NAME.json`, and keeps what was there as a `.bak`.
+    #[cfg(feature = "client")]
+    pub fn save_map(&self, name: &str, json: &[u8]) -> Result<PathBuf, Error> {
+        let name = name.trim();
+        if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || " -_".contains(c)) {
+            let why = "a name has letters, digits, spaces, - and _";
+            return Err(Error::about(format_args!("cannot save the map {name:?}"), why));
+        }
+        let (folder, file) = (self.path("maps"), format!("{name}.json"));
+        fs::create_dir_all(&folder).map_err(|why| Error::writing(&folder, why))?;
+        let path = folder.join(file);
+        if let Ok(old) = fs::read(&path) {
+            write_whole(&path.with_added_extension("bak"), &old)?;
+        }
+        write_whole(&path, json).map(|()| path)
+    }
+
     /// The secret by which a host knows this player again.
     pub fn secret(&self) -> [u8; 32] {
         let path = self.path("identity");

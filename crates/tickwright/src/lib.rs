@@ -77,11 +77,12 @@ pub mod data {
     pub use tickwright_sim::{Error, Files, GameData, Layer, MapChoice, Setup};
 }
 
-/// Trusses and terrain.
+/// Trusses, rigid bodies and terrain.
 pub mod physics {
     pub use tickwright_physics::{
-        Environment, Error, Impact, LinkHit, LinkId, NodeId, Spring, Terrain, TerrainHit, Truss,
-        VectorPath,
+        Bodies, Body, BodyId, Collider, Contact, Environment, Error, Form, Hit, Impact, Joint,
+        JointId, JointKind, LinkHit, LinkId, NodeId, Space, Spring, Terrain, TerrainHit, Thing,
+        Truss, VectorPath,
     };
 }
 

@@ -14,6 +14,11 @@ pub fn load<G: Game>(path: &std::path::Path) -> Result<World, Error> {
     Ok(file.world_at(file.last())?)
 }
 
+/// Writes `world` as a save, which `--load` takes.
+pub fn save<G: Game>(world: &World, path: &std::path::Path) -> Result<(), Error> {
+    crate::home::write_whole(path, &tickwright_net::encode_save(program::<G>(), world))
+}
+
 /// A match that a test steps by hand.
 pub struct Table<G> {
     /// The game.
@@ -38,10 +43,18 @@ impl<G: Game> Table<G> {
         seed: u64,
         mods: &[std::path::PathBuf],
     ) -> Result<Self, Error> {
+        Self::with_setup(&Setup::new(map, seats), seed, mods)
+    }
+
+    /// The same, with any setup.
+    pub fn with_setup(
+        setup: &Setup,
+        seed: u64,
+        mods: &[std::path::PathBuf],
+    ) -> Result<Self, Error> {
         let program = program::<G>();
-        let content =
-            program.load(&tickwright_mods::Vfs::new(G::files(), mods)?, &Setup::new(map, seats))?;
-        let world = program.start(&content, seed, vec![Occupant::Empty; seats.into()])?;
+        let content = program.load(&tickwright_mods::Vfs::new(G::files(), mods)?, setup)?;
+        let world = program.start(&content, seed, vec![Occupant::Empty; setup.seats.into()])?;
         let next = Frame {
             seats: world.seats().map(|seat| (seat, Occupant::Bot)).collect(),
             ..Frame::default()

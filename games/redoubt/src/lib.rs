@@ -26,6 +26,7 @@ impl Game for Redoubt {
     const VERSION: &str = env!("CARGO_PKG_VERSION");
     const MAX_SEATS: u16 = data::MAX_SEATS;
     const SHORTCUTS: &[(&str, &str)] = &[("Tutorial", "tutorial")];
+    const VARIANTS: &[&str] = &["battle", "truce", "timed", "unlimited", "sandbox"];
     const THEME: Theme =
         Theme::new(Color::hex(0x1b2433), Color::hex(0xffc24b), Color::hex(0xeef2f8));
     #[cfg(feature = "client")]
@@ -71,9 +72,9 @@ impl Game for Redoubt {
         &mut self,
         view: &tickwright::View,
         ui: &mut tickwright::egui::Ui,
-        _: &mut Orders<Self>,
+        orders: &mut Orders<Self>,
     ) {
-        self.player.hud(view, ui);
+        self.player.hud(view, ui, orders);
     }
 
     fn files() -> Vec<(&'static str, &'static [u8])> {

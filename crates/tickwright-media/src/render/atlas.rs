@@ -1,11 +1,12 @@
 //! Every sprite in one array texture, so that no draw call ends for a change of picture.
 
-use super::sprites::{Bitmap, LARGEST};
+use super::sprites::{Bitmap, LARGEST, stand_in};
 use super::{Gpu, Sprites};
 use crate::Error;
 use etagere::{AtlasAllocator, size2};
 use image::RgbaImage;
 use std::collections::HashMap;
+use std::sync::{Arc, Once};
 use tickwright_sim::{Name, Vec2};
 
 /// The side of a page: the largest texture that every device has.
@@ -30,60 +31,60 @@ pub struct Region {
 
 pub struct Atlas {
     pub texture: wgpu::Texture,
+    queue: wgpu::Queue,
     /// The pictures of each sprite: one, or those of its animation.
-    sprites: HashMap<Name, Vec<Region>>,
-    stand_in: Region,
+    sprites: HashMap<Name, Vec<Arc<Slot>>>,
+    stand_in: Arc<Slot>,
 }
 
-/// What a missing sprite looks like.
-pub fn stand_in() -> Bitmap {
-    let checker = |x: u32, y: u32| {
-        if (x / 8 + y / 8).is_multiple_of(2) { [255, 0, 220, 255] } else { [30, 0, 40, 255] }.into()
-    };
-    Bitmap {
-        pixels: RgbaImage::from_fn(32, 32, checker),
-        corner: Vec2::splat(-16.0),
-        size: Vec2::splat(32.0),
-    }
+/// A picture's room in the atlas, which is filled when it is first drawn.
+struct Slot {
+    region: Region,
+    bitmap: Arc<Bitmap>,
+    filled: Once,
 }
 
 impl Atlas {
-    pub fn upload(gpu: &Gpu, sprites: &Sprites) -> Result<Self, Error> {
-        let stand_in = stand_in();
-        let mut bitmaps: Vec<(&str, &Bitmap)> =
-            sprites.0.iter().map(|(name, bitmap)| (&**name, bitmap)).collect();
-        bitmaps.push(("", &stand_in));
-        bitmaps.sort_by_key(|(_, bitmap)| std::cmp::Reverse(bitmap.pixels.height()));
+    pub fn new(gpu: &Gpu, sprites: &Sprites) -> Result<Self, Error> {
+        let mut bitmaps: Vec<(&str, Arc<Bitmap>)> =
+            sprites.0.iter().map(|(name, bitmap)| (&**name, bitmap.clone())).collect();
+        bitmaps.push(("", stand_in()));
+        bitmaps.sort_by_key(|(_, bitmap)| std::cmp::Reverse(bitmap.dimensions.1));
         let mut pages: Vec<AtlasAllocator> = Vec::new();
-        let regions: HashMap<&str, Region> =
-            bitmaps.iter().map(|&(name, bitmap)| (name, place(&mut pages, bitmap))).collect();
-        let texture = create_texture(gpu, 1 + pages.len() as u32)?;
-        for (name, bitmap) in bitmaps {
-            write_with_mips(&gpu.queue, &texture, &regions[name], &bitmap.pixels);
+        let slot = |(name, bitmap): (_, Arc<Bitmap>)| {
+            (
+                name,
+                Arc::new(Slot { region: place(&mut pages, &bitmap), bitmap, filled: Once::new() }),
+            )
+        };
+        let slots: HashMap<&str, Arc<Slot>> = bitmaps.into_iter().map(slot).collect();
+        let mut by_name: HashMap<Name, Vec<_>> =
+            slots.iter().map(|(&name, slot)| (name.into(), vec![slot.clone()])).collect();
+        for name in slots.keys().filter_map(|name| name.strip_suffix(".0")) {
+            let frames = (0..).map_while(|frame| slots.get(&*format!("{name}.{frame}")).cloned());
+            by_name.insert(name.into(), frames.collect());
         }
-        let mut by_name: HashMap<Name, Vec<Region>> =
-            regions.iter().map(|(&name, region)| (name.into(), vec![*region])).collect();
-        for name in regions.keys().filter_map(|name| name.strip_suffix(".0")) {
-            by_name.insert(
-                name.into(),
-                (0..)
-                    .map_while(|frame| regions.get(&*format!("{name}.{frame}")).copied())
-                    .collect(),
-            );
-        }
-        Ok(Self { texture, sprites: by_name, stand_in: regions[""] })
+        Ok(Self {
+            texture: create_texture(gpu, 1 + pages.len() as u32)?,
+            queue: gpu.queue.clone(),
+            sprites: by_name,
+            stand_in: slots[""].clone(),
+        })
     }
 
     pub fn region(&self, name: Name, frame: u32) -> &Region {
-        self.sprites
-            .get(&name)
-            .map_or(&self.stand_in, |frames| &frames[frame as usize % frames.len()])
+        let frames = self.sprites.get(&name);
+        let slot = frames.map_or(&self.stand_in, |frames| &frames[frame as usize % frames.len()]);
+        slot.filled.call_once(|| {
+            write_with_mips(&self.queue, &self.texture, &slot.region, &slot.bitmap.pixels)
+        });
+        &slot.region
     }
 }
 
 /// Finds room on a page, counting in borders so that every mip starts on a whole pixel.
 fn place(pages: &mut Vec<AtlasAllocator>, bitmap: &Bitmap) -> Region {
-    let (width, height) = bitmap.pixels.dimensions();
+    let (width, height) = bitmap.dimensions;
     let cells = size2((width.div_ceil(BORDER) + 2) as i32, (height.div_ceil(BORDER) + 2) as i32);
     loop {
         if let Some((page, room)) = (1..)

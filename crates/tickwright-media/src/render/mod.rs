@@ -67,7 +67,7 @@ impl Renderer {
     /// A renderer for `screen`, or without one for pictures.
     pub fn new(gpu: Gpu, screen: Option<&Screen>, sprites: &Sprites) -> Result<Self, Error> {
         let format = screen.map_or(wgpu::TextureFormat::Rgba8Unorm, Screen::format);
-        let atlas = Atlas::upload(&gpu, sprites)?;
+        let atlas = Atlas::new(&gpu, sprites)?;
         let pipelines = Pipelines::new(&gpu.device, format, &atlas.texture);
         let egui =
             egui_wgpu::Renderer::new(&gpu.device, format, egui_wgpu::RendererOptions::default());

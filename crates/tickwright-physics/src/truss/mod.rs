@@ -9,6 +9,7 @@ mod stored;
 mod touches;
 
 use crate::Error;
+use crate::range::{HUGE, moderate, within};
 use blocks::{Colours, Place};
 pub use queries::LinkHit;
 use serde::{Deserialize, Serialize};
@@ -16,8 +17,6 @@ pub use solver::{Environment, VectorPath};
 use tickwright_sim::{Entity, Vec2, math};
 pub use touches::Impact;
 
-/// No position, velocity or other quantity may be larger, which keeps their squares finite.
-const HUGE: f32 = 1e15;
 /// What a node with no mass and no links is given.
 const LEAST_MASS: f32 = 1e-6;
 
@@ -37,6 +36,10 @@ impl NodeId {
 }
 
 impl LinkId {
+    pub(crate) fn at(index: u32) -> Self {
+        Self(index)
+    }
+
     /// A small number that no other link has.
     pub fn index(self) -> usize {
         self.0 as usize
@@ -92,18 +95,6 @@ impl Spring {
         within("the shortest length", self.shortest, 0.0..=0.9999)?;
         within("the longest length", self.longest, 1.0001..=HUGE)
     }
-}
-
-fn within(
-    what: &'static str,
-    value: f32,
-    range: std::ops::RangeInclusive<f32>,
-) -> Result<(), Error> {
-    if range.contains(&value) { Ok(()) } else { Err(Error::OutOfRange(what)) }
-}
-
-fn moderate(what: &'static str, vector: Vec2) -> Result<(), Error> {
-    within(what, vector.x, -HUGE..=HUGE).and(within(what, vector.y, -HUGE..=HUGE))
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

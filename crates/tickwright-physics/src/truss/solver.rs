@@ -18,7 +18,7 @@ pub const SUBSTEP: f32 = TICK_SECONDS / Truss::SUBSTEPS as f32;
 /// compute with.
 const STILL: f32 = 1e-12;
 
-/// The conditions that a [`Truss`] is stepped in.
+/// The conditions that a [`Truss`] and [`Bodies`](crate::Bodies) are stepped in.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Environment {

@@ -1,7 +1,8 @@
 //! A truss as part of the world: copied, hashed, encoded, and checked when decoded.
 
 use super::blocks::COLOURS;
-use super::{HUGE, Link, LinkId, Neighbours, Node, NodeId, Truss, moderate, within};
+use super::{Link, LinkId, Neighbours, Node, NodeId, Truss};
+use crate::range::{HUGE, moderate, within};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::borrow::Cow;
 use tickwright_sim::{State, StateHasher};

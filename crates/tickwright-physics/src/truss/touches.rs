@@ -107,6 +107,15 @@ impl Truss {
         self.scratch.touches.iter().filter(|touch| touch.touched).map(|touch| touch.impact)
     }
 
+    /// The links that are in a group, in the order of their ids.
+    pub(crate) fn solid_links(&self) -> impl Iterator<Item = LinkId> {
+        self.links().filter(|&id| self.link(id).group > 0)
+    }
+
+    pub(crate) fn reach(&self, id: LinkId, margin: f32) -> [Vec2; 2] {
+        self.reach_of(self.link(id), margin)
+    }
+
     /// The box that a link, thickened by `margin`, can sweep in this tick.
     fn reach_of(&self, link: &Link, margin: f32) -> [Vec2; 2] {
         let [a, b] = link.ends.map(|end| self.node(end));
@@ -131,9 +140,7 @@ impl Truss {
         };
         search.cells.clear();
         for id in self.links().filter(|&id| is_crowded(self.link(id))) {
-            search.cells.extend(
-                cells_of(self.reach_of(self.link(id), 3.0 * radius)).map(|cell| (cell, id)),
-            );
+            search.cells.extend(cells_of(self.reach(id, 3.0 * radius)).map(|cell| (cell, id)));
         }
         search.cells.sort_unstable();
         for node in (0..self.nodes.len() as u32).map(NodeId).filter(|_| !search.cells.is_empty()) {

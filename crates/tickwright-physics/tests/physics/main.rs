@@ -1,5 +1,6 @@
 //! The physics crate's tests.
 
+mod bodies;
 mod statics;
 mod terrain;
 mod truss;
@@ -29,8 +30,8 @@ fn run(truss: &mut Truss, terrain: &Terrain, environment: &Environment, ticks: u
     }
 }
 
-fn hash(truss: &Truss) -> u64 {
+fn hash(state: &impl State) -> u64 {
     let mut hasher = StateHasher::default();
-    truss.hash(&mut hasher);
+    state.hash(&mut hasher);
     hasher.finish()
 }

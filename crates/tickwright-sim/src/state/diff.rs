@@ -164,6 +164,7 @@ fn show(value: Option<&Value>) -> String {
         Some(Value::Float(number)) => format!("{number:?}"),
         Some(Value::Bool(flag)) => flag.to_string(),
         Some(Value::Text(text)) => text.escape_debug().to_string(),
+        Some(Value::Bytes(bytes)) => format!("({} bytes)", bytes.len()),
         Some(Value::Null) => "none".into(),
         Some(Value::Array(items)) => {
             let shown = items.iter().take(SHOWN).map(|item| show(Some(item)));

@@ -26,6 +26,6 @@ impl<T: Clone + Serialize + DeserializeOwned + Send + 'static> Plain for T {}
 pub trait State: Default + Serialize + DeserializeOwned + Send + 'static {
     /// Becomes equal to `other`, reusing the memory that it has.
     fn copy_from(&mut self, other: &Self);
-    /// Feeds `hasher` everything that it serialises.
+    /// Feeds `hasher` everything that it serialises, or all that the rest follows from.
     fn hash(&self, hasher: &mut StateHasher);
 }

@@ -56,6 +56,9 @@ pub struct MatchOptions {
     /// One of the game's maps, or a map file [default: one that fits the seats]
     #[arg(long, value_name = "NAME|FILE")]
     pub map: Option<String>,
+    /// One of the game's ways to play [default: its first]
+    #[arg(long, value_name = "NAME", conflicts_with = "load")]
+    pub variant: Option<String>,
     /// The seed of the world and the bots [default: 0 for sim, otherwise random]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,

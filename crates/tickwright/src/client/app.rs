@@ -28,6 +28,7 @@ impl App {
     /// Starts in `game`, or else at the main menu.
     pub fn new(launcher: Launcher, game: Option<Match>) -> Result<Self, Error> {
         let (sprites, input) = (Sprites::load(&launcher.files)?, Input::new(&launcher)?);
+        sprites.prepare();
         let ui = style::context(launcher.program.info().theme, &sprites);
         let stage = game.map(|game| Stage::new(&*launcher.program, game)).transpose()?;
         let message = launcher

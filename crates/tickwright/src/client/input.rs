@@ -135,7 +135,8 @@ impl Input {
             self.captured.get_or_insert(control);
             return false;
         }
-        let for_game = self.listener == Listener::Game && !(is_mouse && self.points_at_hud(ui));
+        let for_hud = if is_mouse { self.points_at_hud(ui) } else { ui.text_edit_focused() };
+        let for_game = self.listener == Listener::Game && !for_hud;
         if for_game
             || !down
             || (self.is_bound(control, Some("fullscreen")) && !ui.text_edit_focused())

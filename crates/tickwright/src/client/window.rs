@@ -143,7 +143,8 @@ impl Handler {
                     .into_iter()
                     .for_each(|text| input.key_labels.learn(key, text));
                 if event.repeat {
-                    return input.listener == super::input::Listener::Menus
+                    return (input.listener == super::input::Listener::Menus
+                        || ui.text_edit_focused())
                         && key != winit::keyboard::KeyCode::Enter;
                 }
                 return input.press(ui, Control::Key(key), event.state.is_pressed());

@@ -109,7 +109,17 @@ impl Launcher {
             }
             Some(name) => MapChoice::Named(name.clone()),
         };
-        let content = self.program.load(&self.files, &Setup::new(map, seats))?;
+        let mut setup = Setup::new(map, seats);
+        if let Some(name) = &options.variant {
+            let all = Some(info.variants.join(", ")).filter(|all| !all.is_empty());
+            let found = info.variants.iter().find(|known| known.eq_ignore_ascii_case(name));
+            let found = found.ok_or_else(|| {
+                let all = all.as_deref().unwrap_or("none");
+                Error::Usage(format!("there is no variant `{name}`; {} has {all}", info.name))
+            })?;
+            setup.variant = Some(*found).filter(|found| *found != info.variants[0]);
+        }
+        let content = self.program.load(&self.files, &setup)?;
         Ok(self.program.start(&content, seed, vec![Occupant::Empty; seats.into()])?)
     }
 

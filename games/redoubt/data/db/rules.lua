@@ -10,3 +10,6 @@ UnlimitedEnergy = false
 
 StartingMetal = 800
 StartingEnergy = 3000
+
+-- Whether players can reshape the land and save the map. Work is instant and nobody wins.
+Sandbox = false

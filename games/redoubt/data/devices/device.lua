@@ -4,6 +4,8 @@ Mass = 60
 HitPoints = 150
 SelectionWidth = 60
 SelectionHeight = 60
+-- Whether it is round once it has come loose.
+Rolls = false
 
 MetalProductionRate = 0
 EnergyProductionRate = 0

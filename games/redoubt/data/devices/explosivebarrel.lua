@@ -2,6 +2,7 @@ Mass = 35
 HitPoints = 40
 SelectionWidth = 36
 SelectionHeight = 48
+Rolls = true
 
 DeviceSplashDamage = 420
 DeviceSplashDamageMaxRadius = 220

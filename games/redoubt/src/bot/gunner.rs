@@ -38,7 +38,10 @@ pub fn fire(survey: &Survey, saving: Option<&DeviceKind>, rng: &mut Rng) -> Opti
     let is_worth_a_wait = |gun: &Gun| {
         gun.energy_fire_cost > spare && gun.energy_fire_cost <= survey.treasury.capacity.energy
     };
-    let mut guns = survey.own.iter().filter_map(|seen| seen.kind.gun.as_ref());
+    let is_loaded = |seen: &&Seen| {
+        matches!(can_fire(survey.world, survey.seat, seen.entity), Ok(_) | Err(Refusal::NoEnergy))
+    };
+    let mut guns = survey.own.iter().filter(is_loaded).filter_map(|seen| seen.kind.gun.as_ref());
     if guns.any(is_worth_a_wait) && rng.chance(0.8 * urgency(survey)) {
         return None;
     }
@@ -135,7 +138,7 @@ pub fn aim_at(
         let mut paths = (0..LONGEST_FLIGHT).map(|_| flight.advance(kind, wind));
         paths
             .find(|[from, to]| {
-                to.distance(target) < NEAR || survey.data.terrain.cast(*from, *to).is_some()
+                to.distance(target) < NEAR || survey.data.field.terrain.cast(*from, *to).is_some()
             })
             .is_some_and(|[_, to]| to.distance(target) < NEAR)
     };

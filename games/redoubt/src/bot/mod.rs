@@ -61,7 +61,9 @@ struct Seen<'a> {
 }
 
 pub fn play(world: &World, bot: &mut Bot) -> Vec<Command> {
-    if world.tick() < bot.memory::<Memory>().next_decision || world.data::<Data>().map().tutorial {
+    let data = world.data::<Data>();
+    let stands_by = data.field.map.tutorial || data.rules.sandbox;
+    if world.tick() < bot.memory::<Memory>().next_decision || stands_by {
         return Vec::new();
     }
     let temper = temper(bot.skill());
@@ -134,14 +136,21 @@ impl<'a> Survey<'a> {
 
     /// The ore that is nearer to its fort than to any other.
     fn near_ore(&self) -> Vec<Vec2> {
-        let forts =
-            self.data.map().forts.iter().filter_map(|fort| fort.joints.first()).collect::<Vec<_>>();
+        let forts = self
+            .data
+            .field
+            .map
+            .forts
+            .iter()
+            .filter_map(|fort| fort.joints.first())
+            .collect::<Vec<_>>();
         let nearest = |ore: Vec2| {
             (0..forts.len())
                 .min_by(|&a, &b| forts[a].distance(ore).total_cmp(&forts[b].distance(ore)))
         };
         self.data
-            .map()
+            .field
+            .map
             .ore
             .iter()
             .copied()

@@ -51,6 +51,7 @@ pub fn battlefield(beams: usize, seats: u16) -> Map {
     let view = Area { min: Vec2::new(-edge, -1600.0), max: Vec2::new(edge, 500.0) };
     Map {
         view,
+        scenery: Map::usual_scenery(),
         wind: 120.0,
         tutorial: false,
         terrain: vec![Land { surface: Surface::Grass, points }],
@@ -58,6 +59,11 @@ pub fn battlefield(beams: usize, seats: u16) -> Map {
         ore,
         forts,
     }
+}
+
+/// The smallest fort, with its foundations along the x axis on either side of the origin.
+pub fn smallest_fort() -> Fort {
+    fort(FEWEST, |bays, storeys| Vec2::new(bays - 1.5, -storeys) * BAY).0
 }
 
 /// A fort of exactly `count` beams, and its width. `place` turns bays from its front and storeys

@@ -45,6 +45,7 @@ pub struct MatchRules {
     pub unlimited_energy: bool,
     pub starting_metal: f32,
     pub starting_energy: f32,
+    pub sandbox: bool,
 }
 
 fn yes() -> bool {
@@ -175,6 +176,7 @@ pub struct DeviceKind {
     pub rotor: Option<Rotor>,
     pub destroy_effect: String,
     pub vital: bool,
+    pub rolls: bool,
     pub mass: f32,
     pub hit_points: f32,
     pub selection_width: f32,

@@ -13,7 +13,8 @@ const HELPERS: &str = "scripts/helpers.lua";
 const MOST_ENTRIES: usize = 2000;
 
 /// The object that `redoubt data` prints.
-pub fn definitions(files: &dyn Files) -> Result<Value, Error> {
+pub fn definitions(files: &dyn Files, variant: Option<&str>) -> Result<Value, Error> {
+    let variant = variant.map(|name| format!("db/variants/{name}.lua"));
     let lua = LuaData::new(files, Some(HELPERS))?;
     let helpers = lua.run(&[])?;
     let run = |paths: &[&str]| {
@@ -45,7 +46,7 @@ pub fn definitions(files: &dyn Files) -> Result<Value, Error> {
     Ok(json!({
         "Mods": files.layers().iter().skip(1).map(|layer| layer.name()).collect::<Vec<_>>(),
         "Constants": run(&[CONSTANTS])?,
-        "Rules": run(&[RULES])?,
+        "Rules": run(&[RULES].into_iter().chain(variant.as_deref()).collect::<Vec<_>>())?,
         "Materials": list(&[MATERIALS], "Materials")?,
         "Devices": with_stats(&[DEVICES], "Devices", "devices/device.lua")?,
         "Weapons": with_stats(&[WEAPONS, "weapons/weapons_list.lua"], "Weapons", "weapons/weapon.lua")?,

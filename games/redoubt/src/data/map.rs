@@ -1,18 +1,12 @@
 //! A map file. docs/redoubt.md describes it.
 
-use super::{Data, battlefield};
+use super::battlefield;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use tickwright::Vec2;
 use tickwright::data::{Error, Files, MapChoice, Setup, nearest_name, read_json};
-use tickwright::physics::{Terrain, Truss};
-use tickwright::{Vec2, math};
 
-/// No coordinate is larger. Beyond it, positions are too coarse to aim by.
-const EXTENT: f32 = 1e6;
-const MOST_BEAMS: usize = 200_000;
-const MOST_DEVICES: usize = 10_000;
-/// How far from a beam or the ground a map may put a device.
-const DEVICE_REACH: f32 = 30.0;
+pub(super) const MOST_BEAMS: usize = 200_000;
 /// Among the smallest maps that fit, this one goes first.
 const USUAL: &str = "maps/cliffs.json";
 /// A generated map is called this and its number of beams.
@@ -23,6 +17,9 @@ const GENERATED: &str = "siege-";
 pub struct Map {
     /// What the camera shows when it shows everything.
     pub view: Area,
+    /// The folder of sprites that its sky and ground come from.
+    #[serde(default = "Map::usual_scenery")]
+    pub scenery: String,
     /// Its usual speed. It starts out blowing to the right, if this is positive.
     #[serde(default)]
     pub wind: f32,
@@ -86,7 +83,11 @@ impl Area {
     }
 }
 
-fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str> + Clone) -> String {
+pub(super) fn unknown<'a>(
+    what: &str,
+    name: &str,
+    known: impl IntoIterator<Item = &'a str> + Clone,
+) -> String {
     match nearest_name(name, known.clone()) {
         Some(nearest) => format!("there is no {what} `{name}`; did you mean `{nearest}`?"),
         None => format!(
@@ -97,6 +98,13 @@ fn unknown<'a>(what: &str, name: &str, known: impl IntoIterator<Item = &'a str> 
 }
 
 impl Map {
+    /// The game's own. A mod can add more.
+    pub const SCENERIES: [&str; 5] = ["meadow", "autumn", "canyon", "tundra", "cave"];
+
+    pub(super) fn usual_scenery() -> String {
+        Self::SCENERIES[0].into()
+    }
+
     /// The map that `setup` asks for, with a fort for each seat, and what to call it.
     pub(super) fn choose(files: &dyn Files, setup: &Setup) -> Result<(String, Self), Error> {
         let (seats, paths) = (usize::from(setup.seats), files.list("maps"));
@@ -139,113 +147,5 @@ impl Map {
         }
         map.forts.truncate(seats);
         Ok((name, map))
-    }
-
-    /// Refuses a map that a match cannot be set up on, and otherwise gives its terrain.
-    pub(super) fn check(&self, data: &Data) -> Result<Terrain, String> {
-        let areas = || self.foundations.iter().chain([&self.view]);
-        let mut points = (self.terrain.iter().flat_map(|land| land.points.iter().copied()))
-            .chain(areas().flat_map(|area| [area.min, area.max]))
-            .chain(self.ore.iter().copied())
-            .chain(self.forts.iter().flat_map(|fort| {
-                fort.joints.iter().copied().chain(fort.devices.iter().map(|device| device.at))
-            }));
-        if let Some(far) = points.find(|point| !point.abs().cmple(Vec2::splat(EXTENT)).all()) {
-            return Err(format!("the point {far} is further than {EXTENT} from the origin"));
-        }
-        if let Some(area) = areas().find(|area| !area.min.cmplt(area.max).all()) {
-            return Err(format!(
-                "in an area, `min` {} is not above and to the left of `max` {}",
-                area.min, area.max
-            ));
-        }
-        if !(-2000.0..=2000.0).contains(&self.wind) {
-            return Err(format!("wind is {}; it must be from -2000 to 2000", self.wind));
-        }
-        let beams: usize =
-            self.forts.iter().flat_map(|fort| fort.beams.values()).map(Vec::len).sum();
-        if beams > MOST_BEAMS
-            || self.forts.iter().map(|fort| fort.devices.len()).sum::<usize>() > MOST_DEVICES
-        {
-            return Err(format!("it has more than {MOST_BEAMS} beams or {MOST_DEVICES} devices"));
-        }
-        let terrain = Terrain::new(self.terrain.iter().map(|land| &land.points[..]))
-            .map_err(|why| format!("terrain: {why}"))?;
-        for (at, fort) in self.forts.iter().enumerate() {
-            fort.check(data, &terrain).map_err(|why| format!("forts[{at}].{why}"))?;
-        }
-        Ok(terrain)
-    }
-}
-
-impl Fort {
-    /// The beam that `device` stands on, counting through all materials, and how far along it.
-    pub fn floor_of(&self, device: &Placed) -> Option<(usize, f32)> {
-        let segments =
-            self.beams.values().flatten().map(|ends| ends.map(|joint| self.joints[joint]));
-        let gaps = segments
-            .enumerate()
-            .map(|(at, [a, b])| (math::distance_to_segment(a, b, device.at), at, a, b));
-        let (gap, at, a, b) = gaps.min_by(|first, second| first.0.total_cmp(&second.0))?;
-        (gap <= DEVICE_REACH).then(|| (at, math::closest_along(a, b, device.at)))
-    }
-
-    fn check(&self, data: &Data, terrain: &Terrain) -> Result<(), String> {
-        if !(1..=2).contains(&self.team) {
-            return Err(format!("team: it is {}, and must be 1 or 2", self.team));
-        }
-        let mut links = vec![0; self.joints.len()];
-        for (material, beams) in &self.beams {
-            let names = data.materials.iter().map(|material| &*material.save_name);
-            data.find_material(material)
-                .ok_or_else(|| format!("beams: {}", unknown("material", material, names)))?;
-            for (at, &ends) in beams.iter().enumerate() {
-                self.check_beam(ends, &mut links)
-                    .map_err(|why| format!("beams.{material}[{at}]: {why}"))?;
-            }
-        }
-        if let Some(loose) = links.iter().position(|&count| count == 0) {
-            return Err(format!("joints[{loose}]: no beam ends there"));
-        }
-        let mut vital = false;
-        for (at, device) in self.devices.iter().enumerate() {
-            let names = data.devices.iter().map(|kind| &*kind.save_name);
-            let kind = data.find_device(&device.kind).ok_or_else(|| {
-                format!("devices[{at}]: {}", unknown("device", &device.kind, names))
-            })?;
-            let (kind, place) = (data.device(kind), device.at);
-            vital |= kind.vital && !kind.build_on_ground_only;
-            match kind.build_on_ground_only {
-                true if terrain.nearest(place, DEVICE_REACH).is_none() => {
-                    return Err(format!("devices[{at}]: {place} is not on the ground"));
-                }
-                false if self.floor_of(device).is_none() => {
-                    return Err(format!("devices[{at}]: {place} is not on a beam"));
-                }
-                _ => {}
-            }
-        }
-        if vital { Ok(()) } else { Err("devices: a fort needs a reactor".into()) }
-    }
-
-    fn check_beam(&self, ends: [usize; 2], links: &mut [usize]) -> Result<(), String> {
-        for end in ends {
-            let count = links.get_mut(end).ok_or_else(|| {
-                format!(
-                    "there is no joint {end}; the fort has {}, counted from 0",
-                    self.joints.len()
-                )
-            })?;
-            *count += 1;
-            if *count > Truss::MAX_LINKS {
-                return Err(format!("joint {end} has more than {} beams", Truss::MAX_LINKS));
-            }
-        }
-        let length = self.joints[ends[0]].distance(self.joints[ends[1]]);
-        if (1.0..=1e4).contains(&length) {
-            Ok(())
-        } else {
-            Err(format!("it is {length} long, and must be from 1 to 10000"))
-        }
     }
 }

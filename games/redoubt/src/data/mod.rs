@@ -1,12 +1,14 @@
 //! What a match reads and never changes: the kinds of things, from Lua, and the map.
 
 mod battlefield;
+mod field;
 mod kinds;
 mod limits;
 mod lua;
 mod map;
 
-pub use battlefield::battlefield;
+pub use battlefield::{battlefield, smallest_fort};
+pub use field::Field;
 pub use kinds::{
     Barrel, Constants, DeviceKind, Gun, MatchRules, Material, Prerequisite, ProjectileKind, Rotor,
     Upgrade,
@@ -14,9 +16,9 @@ pub use kinds::{
 pub use map::{Area, Fort, Land, Map, Placed, Surface};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use std::sync::Arc;
 use tickwright::Seat;
 use tickwright::data::{Error, Files, GameData, Setup};
-use tickwright::physics::Terrain;
 
 pub const MAX_SEATS: u16 = 8;
 
@@ -50,16 +52,13 @@ pub struct Data {
     /// Lua's `Devices` and then its `Weapons`.
     pub devices: Vec<DeviceKind>,
     pub projectiles: Vec<ProjectileKind>,
-    pub terrain: Terrain,
+    /// As the match began. `rules::field` is how it stands.
+    pub field: Arc<Field>,
 }
 
 impl Data {
-    pub fn map(&self) -> &Map {
-        &self.source.map
-    }
-
     pub fn team(&self, seat: Seat) -> u16 {
-        self.map().forts.get(seat.index()).map_or(0, |fort| fort.team)
+        self.field.map.forts.get(seat.index()).map_or(0, |fort| fort.team)
     }
 
     pub fn material(&self, id: MaterialId) -> &Material {
@@ -90,25 +89,21 @@ impl Data {
         self.each_device().find(|(_, kind)| kind.save_name == save_name).map(|(id, _)| id)
     }
 
-    /// Everything but a check of the map against the definitions.
-    fn assemble(source: Source) -> Result<Self, Error> {
+    fn assemble(source: Source, map_name: &str) -> Result<Self, Error> {
         let definitions = &source.definitions;
-        let projectiles = kinds::projectiles(definitions)?;
-        Ok(Self {
+        let (projectiles, blame) =
+            (kinds::projectiles(definitions)?, |why| Error::Data(format!("{map_name}: {why}")));
+        let data = Self {
             constants: kinds::constants(definitions)?,
             rules: kinds::match_rules(definitions)?,
             materials: kinds::materials(definitions)?,
             devices: kinds::devices(definitions, &projectiles)?,
             projectiles,
-            terrain: Terrain::default(),
+            field: Arc::new(source.map.clone().try_into().map_err(blame)?),
             source,
-        })
-    }
-
-    fn with_terrain(mut self, map_name: &str) -> Result<Self, Error> {
-        self.terrain =
-            self.map().check(&self).map_err(|why| Error::Data(format!("{map_name}: {why}")))?;
-        Ok(self)
+        };
+        data.field.check_forts(&data).map_err(blame)?;
+        Ok(data)
     }
 }
 
@@ -116,7 +111,7 @@ impl TryFrom<Source> for Data {
     type Error = Error;
 
     fn try_from(source: Source) -> Result<Self, Error> {
-        Self::assemble(source)?.with_terrain("the map")
+        Self::assemble(source, "the map")
     }
 }
 
@@ -128,9 +123,9 @@ impl Serialize for Data {
 
 impl GameData for Data {
     fn load(files: &dyn Files, setup: &Setup) -> Result<Self, Error> {
-        let definitions = lua::definitions(files)?;
+        let definitions = lua::definitions(files, setup.variant)?;
         let (name, map) = Map::choose(files, setup)?;
-        Self::assemble(Source { definitions, map })?.with_terrain(&name)
+        Self::assemble(Source { definitions, map }, &name)
     }
 
     fn describe(&self) -> impl Serialize {

@@ -10,7 +10,7 @@ use tickwright::{Cue, Entity, Tick, Vec2, World};
 /// Half the thickness of a beam, and how close a joint comes to the ground.
 pub const RADIUS: f32 = 8.0;
 /// Structure that lands faster than this does damage: this much for each unit of momentum beyond.
-const HARMLESS_SPEED: f32 = 200.0;
+pub const HARMLESS_SPEED: f32 = 200.0;
 const CRUSHING: f32 = 0.02;
 /// Devices this close to where it lands are hurt too.
 const CRUSH_RADIUS: f32 = 90.0;
@@ -77,23 +77,30 @@ pub fn detach(step: &Step, _: Entity, beam: &Beam) {
     survey::request(step);
 }
 
-pub fn step_truss(step: &Step) {
-    let (data, mut truss) = (step.data::<Data>(), step.resource_mut::<Truss>());
+pub fn environment(data: &Data) -> Environment {
     let physics = &data.constants.physics;
     let mut environment = Environment::new(Vec2::Y * physics.gravity, RADIUS);
     (environment.drag, environment.friction) = (physics.air_drag, physics.ground_friction);
     (environment.speed_limit, environment.groups_collide) = (physics.limits.structure_speed, true);
-    truss.step(&data.terrain, &environment);
+    environment
+}
+
+/// The damage that something does by landing.
+pub fn crushing(mass: f32, speed: f32) -> f32 {
+    CRUSHING * mass * (speed - HARMLESS_SPEED)
+}
+
+pub fn step_truss(step: &Step) {
+    let mut truss = step.resource_mut::<Truss>();
+    truss.step(&super::field(step).terrain, &environment(step.data()));
     for entity in truss.overstrained().iter().filter_map(|&link| truss.link_owner(link)) {
         step.get_mut::<Condition>(entity)
             .into_iter()
             .for_each(|mut condition| condition.health = 0.0);
     }
     for impact in truss.impacts().filter(|impact| impact.speed > HARMLESS_SPEED) {
-        let (at, damage) = (
-            truss.position(impact.node),
-            CRUSHING * truss.mass(impact.node) * (impact.speed - HARMLESS_SPEED),
-        );
+        let (at, damage) =
+            (truss.position(impact.node), crushing(truss.mass(impact.node), impact.speed));
         impact
             .link
             .and_then(|link| truss.link_owner(link))

@@ -1,7 +1,7 @@
 //! What a player can order. Any of it may come from a hostile machine, so all of it is checked.
 
-use super::{Aim, Anchor, Beam, Condition, Device, Framing, Refusal, Siting, Step};
-use super::{beam_at, economy, framing, joint_at, weapons, work};
+use super::{Aim, Anchor, Beam, Condition, Device, Edit, Framing, Refusal, Siting, Step};
+use super::{beam_at, economy, framing, joint_at, sandbox, weapons, work};
 use crate::data::{Data, DeviceId, MaterialId};
 use serde::{Deserialize, Serialize};
 use tickwright::physics::Truss;
@@ -51,6 +51,8 @@ pub enum Command {
     Repair {
         at: Vec2,
     },
+    /// In the sandbox alone.
+    Edit(Edit),
 }
 
 impl Command {
@@ -74,7 +76,9 @@ impl Command {
             }
             Self::Fire { aim, .. } => point(Vec2::new(aim.angle, aim.power)) && point(aim.target),
             Self::Repair { at } => point(at),
-            Self::Scrap { .. } | Self::Upgrade { .. } | Self::Automate { .. } => true,
+            Self::Scrap { .. } | Self::Upgrade { .. } | Self::Automate { .. } | Self::Edit(_) => {
+                true
+            }
         }
     }
 }
@@ -86,11 +90,13 @@ pub fn apply(step: &Step) {
     }
 }
 
-fn carry_out(step: &Step, seat: Seat, command: Command) -> Result<(), Refusal> {
+fn carry_out(step: &Step, player: Seat, command: Command) -> Result<(), Refusal> {
     if !command.makes_sense(step.data()) {
         return Err(Refusal::Nonsense);
     }
+    let seat = sandbox::acting_seat(step, player);
     match command {
+        Command::Edit(edit) => sandbox::apply(step, player, edit),
         Command::Lay { material, from, to } => {
             let anchor =
                 Anchor::Joint(joint_at(step, seat, from, Command::SWAY).ok_or(Refusal::NotYours)?);

@@ -2,7 +2,7 @@
 
 use super::{Beam, Condition, Device, Step, beams};
 use crate::data::{Data, ProjectileId};
-use tickwright::physics::Truss;
+use tickwright::physics::{Bodies, Truss};
 use tickwright::{Cue, Entity, Vec2, math};
 
 /// A blast of this much damage knocks out a shield, for this many ticks.
@@ -51,6 +51,7 @@ pub fn blast(step: &Step, blast: &Blast) {
         |name: &str| blast.shot.map_or(1.0, |shot| data.projectile(shot).multipliers(name)[1]);
     let (damage, radius) = blast.to_beams;
     if radius > 0.0 {
+        step.resource_mut::<Bodies>().explode(blast.at, radius, blast.impulse);
         let caught: Vec<_> = step.resource::<Truss>().links_near(blast.at, radius).collect();
         for (link, along) in caught {
             let mut truss = step.resource_mut::<Truss>();

@@ -3,11 +3,8 @@
 use super::{Beam, Condition, Step, Weapon, beams, survey};
 use crate::data::{Data, DeviceId, DeviceKind};
 use serde::{Deserialize, Serialize};
-use tickwright::physics::Truss;
+use tickwright::physics::{Bodies, Body, BodyId, Truss};
 use tickwright::{Entity, Vec2, World};
-
-/// A device that leans further than this cosine from upright has fallen over.
-const TOPPLED: f32 = 0.15;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Device {
@@ -28,6 +25,8 @@ pub enum Mount {
         side: f32,
     },
     Ground(Pose),
+    /// Tumbling, with the foot at the origin of its body.
+    Loose(BodyId),
 }
 
 /// Where a device's foot is, and which way is up for it.
@@ -41,6 +40,10 @@ impl Pose {
     pub fn on_beam([a, b]: [Vec2; 2], along: f32, side: f32) -> Self {
         let up = (b - a).perp().normalize_or(Vec2::Y) * side;
         Self { foot: a.lerp(b, along) + up * (beams::RADIUS - 1.0), up }
+    }
+
+    pub fn of_body(body: &Body) -> Self {
+        Self { foot: body.position, up: -body.facing.perp() }
     }
 
     pub fn above(&self, height: f32) -> Vec2 {
@@ -71,6 +74,7 @@ impl Mount {
                 side,
             )),
             Self::Ground(pose) => Some(pose),
+            Self::Loose(body) => world.resource::<Bodies>().get(body).map(Pose::of_body),
         }
     }
 
@@ -89,12 +93,16 @@ impl Device {
         Some(self.pose(world)?.above(world.data::<Data>().device(self.kind).selection_height / 2.0))
     }
 
-    /// Gives momentum to what it stands on.
-    pub(super) fn push(&self, step: &Step, impulse: Vec2) {
-        if let Mount::Beam { beam, along, .. } = self.mount
-            && let Some(beam) = step.get::<Beam>(beam)
-        {
-            step.resource_mut::<Truss>().push_link(beam.link, along, impulse);
+    /// Gives momentum to what it stands on, or at `point` to itself if it is loose.
+    pub(super) fn push(&self, step: &Step, point: Vec2, impulse: Vec2) {
+        match self.mount {
+            Mount::Beam { beam, along, .. } => {
+                if let Some(beam) = step.get::<Beam>(beam) {
+                    step.resource_mut::<Truss>().push_link(beam.link, along, impulse);
+                }
+            }
+            Mount::Loose(body) => step.resource_mut::<Bodies>().push(body, point, impulse),
+            Mount::Ground(_) => {}
         }
     }
 }
@@ -114,27 +122,5 @@ pub fn arm(step: &Step, entity: Entity) {
     match device.and_then(|device| data.device(device.kind).gun.as_ref().zip(device.pose(step))) {
         Some((gun, pose)) => step.insert(entity, Weapon::new(gun, data, pose)),
         None => step.remove::<Weapon>(entity),
-    }
-}
-
-/// A device does not survive its floor, a fall onto its side, or being driven into the ground.
-pub fn crush(step: &Step) {
-    let data = step.data::<Data>();
-    let is_crushed = |device: &Device| {
-        let (Mount::Beam { beam, .. }, Some(pose)) = (device.mount, device.pose(step)) else {
-            return false;
-        };
-        let top = pose.above(data.device(device.kind).selection_height / 2.0);
-        step.get::<Condition>(beam).is_none_or(|floor| floor.health <= 0.0)
-            || -pose.up.y < TOPPLED
-            || data.terrain.cast(pose.foot, top).is_some()
-            || pose.foot.y > data.map().view.max.y + 1000.0
-    };
-    for (entity, _) in
-        step.query::<(Entity, &Device)>().iter().filter(|(_, device)| is_crushed(device))
-    {
-        step.get_mut::<Condition>(entity)
-            .into_iter()
-            .for_each(|mut condition| condition.health = 0.0);
     }
 }

@@ -4,7 +4,7 @@ use super::{Beam, Condition, Device, Refusal, Step};
 use crate::data::{Data, DeviceKind, MAX_SEATS};
 use serde::{Deserialize, Serialize};
 use std::ops::{Add, Mul};
-use tickwright::physics::Truss;
+use tickwright::physics::{Space, Thing, Truss};
 use tickwright::{Entity, Seat, TICK_RATE, TICK_SECONDS, Vec2, World, math};
 
 /// How far to each side a turbine wants clear air, and what each blocked side costs it.
@@ -143,21 +143,22 @@ fn efficiency(world: &World, seat: Seat, device: &Device, kind: &DeviceKind) -> 
     let (Some(full_height), Some(pose)) = (kind.max_wind_height, device.pose(world)) else {
         return 1.0;
     };
-    let (data, truss) = (world.data::<Data>(), world.resource::<Truss>());
+    let (data, truss, field) =
+        (world.data::<Data>(), world.resource::<Truss>(), super::field(world));
     let hub = pose.above(0.7 * kind.selection_height);
     let lowest =
-        data.map().forts[seat.index()].joints.iter().map(|joint| joint.y).fold(f32::MIN, math::max);
+        field.map.forts[seat.index()].joints.iter().map(|joint| joint.y).fold(f32::MIN, math::max);
     let share = kind.min_wind_efficiency
         + (1.0 - kind.min_wind_efficiency) * ((lowest - hub.y) / full_height).clamp(0.0, 1.0);
-    let breaks_wind = |link| {
-        Beam::of(world, &truss, link)
-            .is_some_and(|(_, beam)| data.material(beam.material).collides_with_wind)
+    let breaks_wind = |thing| match thing {
+        Thing::Link(link) => Beam::of(world, &truss, link)
+            .is_some_and(|(_, beam)| data.material(beam.material).collides_with_wind),
+        _ => true,
     };
-    let sheltered = |side: &f32| {
-        let far = hub + Vec2::X * (side * CLEAR_AIR);
-        truss.cast([hub, far], 0.0, breaks_wind).is_some() || data.terrain.cast(hub, far).is_some()
-    };
-    let blowing = (data.map().wind.abs().midpoint(super::wind(world).abs()) / super::RATED_WIND)
+    let space = Space::new(&field.terrain).with_truss(&truss);
+    let sheltered =
+        |side: &f32| !space.can_see(hub, hub + Vec2::X * (side * CLEAR_AIR), breaks_wind);
+    let blowing = (field.map.wind.abs().midpoint(super::wind(world).abs()) / super::RATED_WIND)
         .clamp(0.7, 1.25);
     share
         * blowing

@@ -4,7 +4,7 @@
 use super::{
     Beam, Condition, Device, Goods, Refusal, Stats, Step, Treasury, beams, economy, survey, tech,
 };
-use crate::data::{Data, Material, MaterialId};
+use crate::data::{Data, Field, Material, MaterialId};
 use tickwright::physics::{LinkId, NodeId, Truss};
 use tickwright::{Cue, Entity, Seat, Vec2, World, math};
 
@@ -93,7 +93,7 @@ fn price(material: &Material, length: f32) -> Goods {
 struct Planner<'a> {
     world: &'a World,
     truss: &'a Truss,
-    data: &'a Data,
+    field: &'a Field,
     material: &'a Material,
     seat: Seat,
     plan: Framing,
@@ -103,9 +103,10 @@ impl Framing {
     /// What dragging from `anchor` to `to` would build.
     pub fn plan(world: &World, seat: Seat, material: MaterialId, anchor: Anchor, to: Vec2) -> Self {
         let (data, truss) = (world.data::<Data>(), &*world.resource::<Truss>());
+        let field = &super::field(world);
         let plan = Self { beams: Vec::new(), cost: Goods::default(), verdict: Ok(()) };
         let mut planner =
-            Planner { world, truss, data, material: data.material(material), seat, plan };
+            Planner { world, truss, field, material: data.material(material), seat, plan };
         match anchor {
             Anchor::Joint(from) => planner.lay(from, to),
             Anchor::Beam(link, held) => planner.grow(link, to - held),
@@ -170,7 +171,7 @@ impl Planner<'_> {
         if let Some(node) = joint_at(self.world, self.seat, point, JOINT_REACH) {
             return self.joint(node);
         }
-        let (map, terrain) = (self.data.map(), &self.data.terrain);
+        let (map, terrain) = (&self.field.map, &self.field.terrain);
         let underground = terrain.contains(point);
         let ground =
             terrain.nearest(point, if underground { 3.0 * GROUND_REACH } else { GROUND_REACH });
@@ -188,8 +189,8 @@ impl Planner<'_> {
         // A beam may touch the ground at its ends, or lie along it.
         let buried = |share: f32| {
             let point = from.lerp(to, share);
-            self.data.terrain.contains(point)
-                && self.data.terrain.nearest(point, beams::RADIUS).is_none()
+            self.field.terrain.contains(point)
+                && self.field.terrain.nearest(point, beams::RADIUS).is_none()
         };
         ![0.25, 0.5, 0.75].into_iter().any(buried)
     }

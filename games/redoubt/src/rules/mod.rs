@@ -12,6 +12,7 @@ mod obstacles;
 mod outcome;
 mod rays;
 mod refusal;
+mod sandbox;
 mod setup;
 mod shots;
 mod siting;
@@ -20,6 +21,7 @@ mod tech;
 mod weapons;
 mod wind;
 mod work;
+mod wreckage;
 
 use crate::Redoubt;
 use crate::data::Data;
@@ -34,10 +36,11 @@ pub use obstacles::stops_shot;
 pub use outcome::{Stats, vital_health};
 pub use rays::Ray;
 pub use refusal::Refusal;
+pub use sandbox::{Edit, acting_seat, field, survey_map};
 pub use shots::Shot;
 pub use siting::Siting;
 pub use tech::{lacking, population, upgrade_terms};
-use tickwright::physics::Truss;
+use tickwright::physics::{Bodies, Truss};
 use tickwright::{Rules, TICK_RATE, World};
 pub use weapons::{Weapon, beams_ahead, can_fire};
 pub use wind::{RATED_WIND, wind};
@@ -56,13 +59,15 @@ pub fn register(rules: &mut Rules<Redoubt>) {
         .component::<Burning>("burning")
         .component::<Ray>("ray")
         .state::<Truss>("truss")
+        .state::<Bodies>("bodies")
+        .resource::<sandbox::Sandbox>("sandbox")
         .resource::<Treasuries>("treasuries")
         .resource::<survey::Changed>("structure_changed")
         .resource::<outcome::Ending>("ending")
         .resource::<Stats>("stats")
         .check(check)
         .on_remove::<Beam>(beams::detach)
-        .on_remove::<Device>(|step, _, _| survey::request(step))
+        .on_remove::<Device>(wreckage::clear)
         .listen(damage::blast)
         .listen(rays::shine)
         .setup(setup::raise_forts);
@@ -71,8 +76,11 @@ pub fn register(rules: &mut Rules<Redoubt>) {
             "orders",
             (commands::apply, work::advance, weapons::repeat, weapons::guard, weapons::fire),
         )
-        .stage("physics", (wind::blow, beams::step_truss, shots::fly, shots::intercept))
-        .stage("damage", (fire::burn, devices::crush, damage::destroy))
+        .stage(
+            "physics",
+            (wind::blow, wreckage::tumble, beams::step_truss, shots::fly, shots::intercept),
+        )
+        .stage("damage", (fire::burn, wreckage::loosen, damage::destroy))
         .stage("outcome", (survey::run, economy::collect, outcome::judge));
 }
 
@@ -97,7 +105,9 @@ fn check(world: &World) -> Result<(), String> {
     let faults = [
         (
             "its seats",
-            data.map().forts.len() == seats && world.resource::<Treasuries>().0.len() == seats,
+            data.field.map.forts.len() == seats
+                && field(world).map.forts.len() == seats
+                && world.resource::<Treasuries>().0.len() == seats,
         ),
         ("a beam", beams == truss.link_count() && beams == world.query::<&Beam>().iter().count()),
         ("an owner", world.query::<&Condition>().iter().all(|condition| seated(condition.owner))),

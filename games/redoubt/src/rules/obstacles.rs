@@ -54,7 +54,10 @@ pub fn first<'a>(
     passed: Option<Entity>,
 ) -> Option<(f32, Obstacle<'a>)> {
     let (data, truss) = (world.data::<Data>(), world.resource::<Truss>());
-    let ground = data.terrain.cast(path[0], path[1]).map(|hit| (hit.fraction, Obstacle::Ground));
+    let ground = super::field(world)
+        .terrain
+        .cast(path[0], path[1])
+        .map(|hit| (hit.fraction, Obstacle::Ground));
     let solid =
         |link| truss.link_owner(link) != passed && stops_shot(world, &truss, link, kind, team);
     let beam = truss.sweep(path, beams::RADIUS, solid).and_then(|hit| {

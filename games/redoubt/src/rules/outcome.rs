@@ -45,6 +45,9 @@ pub fn vital_health(world: &World, seat: Seat) -> f32 {
 }
 
 pub fn judge(step: &Step) {
+    if step.data::<Data>().rules.sandbox {
+        return;
+    }
     let mut ending = step.resource_mut::<Ending>();
     ending.0 = ending.0.or_else(|| decide(step));
     if let Some((_, winner)) = ending.0.filter(|(end, _)| step.tick() >= *end) {

@@ -30,6 +30,7 @@ pub enum Refusal {
     Locked,
     Enough,
     NoUpgrade,
+    Tangled,
 }
 
 impl fmt::Display for Refusal {
@@ -60,6 +61,7 @@ impl fmt::Display for Refusal {
             Self::Locked => "Not unlocked yet",
             Self::Enough => "You can have no more of these",
             Self::NoUpgrade => "It has no upgrade",
+            Self::Tangled => "The outline would cross itself",
             Self::Truce => "The truce is not over",
         })
     }

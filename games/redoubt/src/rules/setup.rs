@@ -8,7 +8,7 @@ use tickwright::Seat;
 use tickwright::physics::Truss;
 
 /// A map's joint that is this close to the ground is a foundation.
-const FOUNDED: f32 = 12.0;
+pub const FOUNDED: f32 = 12.0;
 const CHECKED: &str = "the map was checked when it was loaded";
 
 pub fn raise_forts(step: &Step) {
@@ -16,16 +16,18 @@ pub fn raise_forts(step: &Step) {
     let stock = Goods::new(data.rules.starting_metal, data.rules.starting_energy);
     step.resource_mut::<Treasuries>().0 =
         vec![Treasury { stock, ..Treasury::default() }; step.seats().len()];
-    step.seats().zip(&data.map().forts).for_each(|(seat, fort)| raise(step, seat, fort));
+    step.seats().zip(&data.field.map.forts).for_each(|(seat, fort)| raise(step, seat, fort));
     survey::run(step);
     economy::collect(step);
 }
 
-fn raise(step: &Step, seat: Seat, fort: &Fort) {
-    let (data, finished) = (step.data::<Data>(), Condition::finished(seat));
+/// `fort` has been checked.
+pub fn raise(step: &Step, seat: Seat, fort: &Fort) {
+    let (data, field, finished) =
+        (step.data::<Data>(), super::field(step), Condition::finished(seat));
     let add = |&at| {
         step.resource_mut::<Truss>()
-            .add_node(at, data.terrain.nearest(at, FOUNDED).is_some(), None)
+            .add_node(at, field.terrain.nearest(at, FOUNDED).is_some(), None)
             .expect(CHECKED)
     };
     let nodes: Vec<_> = fort.joints.iter().map(add).collect();
@@ -41,7 +43,8 @@ fn raise(step: &Step, seat: Seat, fort: &Fort) {
     for device in &fort.devices {
         let kind = data.find_device(&device.kind).expect(CHECKED);
         let mount = if data.device(kind).build_on_ground_only {
-            data.terrain
+            field
+                .terrain
                 .nearest(device.at, 100.0)
                 .map(|ground| Mount::Ground(Pose { foot: ground.point, up: ground.normal }))
         } else {

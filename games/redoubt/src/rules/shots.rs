@@ -84,7 +84,7 @@ fn strike(step: &Step, entity: Entity, shot: &mut Shot, obstacle: &Obstacle, at:
     };
     match *obstacle {
         Obstacle::Ground => {}
-        Obstacle::Device(_, device) => device.push(step, heading * kind.impact),
+        Obstacle::Device(_, device) => device.push(step, at, heading * kind.impact),
         Obstacle::Beam(beam, material, hit) => {
             let (momentum, squareness) =
                 (kind.projectile_mass * shot.flight.velocity.length(), -heading.dot(hit.normal));

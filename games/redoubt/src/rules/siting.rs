@@ -3,7 +3,7 @@
 use super::tech;
 use super::{
     Condition, Device, Goods, Mount, Pose, Refusal, Step, Treasury, beam_at, devices, economy,
-    joint_at,
+    field, joint_at,
 };
 use crate::data::{Data, DeviceId, DeviceKind};
 use tickwright::physics::Truss;
@@ -66,15 +66,15 @@ fn allowed(world: &World, seat: Seat, kind: &DeviceKind) -> Result<(), Refusal> 
 }
 
 fn on_ground(world: &World, kind: &DeviceKind, at: Vec2) -> Result<Mount, Refusal> {
-    let data = world.data::<Data>();
+    let field = field(world);
     let ore =
-        data.map().ore.iter().copied().min_by(|a, b| a.distance(at).total_cmp(&b.distance(at)));
+        field.map.ore.iter().copied().min_by(|a, b| a.distance(at).total_cmp(&b.distance(at)));
     let at = if kind.build_on_ore_only {
         ore.filter(|ore| ore.distance(at) <= 1.5 * REACH).ok_or(Refusal::NeedsOre)?
     } else {
         at
     };
-    let ground = data.terrain.nearest(at, REACH).ok_or(Refusal::NeedsGround)?;
+    let ground = field.terrain.nearest(at, REACH).ok_or(Refusal::NeedsGround)?;
     Ok(Mount::Ground(Pose { foot: ground.point, up: ground.normal }))
 }
 
@@ -124,7 +124,7 @@ fn suits(world: &World, seat: Seat, kind: &DeviceKind, mount: Mount) -> Result<(
     let headroom =
         [pose.above(OVERLAP), pose.above(math::min(kind.selection_height, STOREY) - OVERLAP)];
     let blocked = truss.cast(headroom, 0.0, |link| is_level(truss.segment(link), 30.0)).is_some()
-        || data.terrain.cast(headroom[0], headroom[1]).is_some();
+        || field(world).terrain.cast(headroom[0], headroom[1]).is_some();
     if blocked || world.query::<&Device>().iter().any(crowds) {
         Err(Refusal::NoRoom)
     } else {

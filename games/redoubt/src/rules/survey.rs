@@ -96,6 +96,7 @@ fn disown_devices(step: &Step) {
     for (entity, device) in &mut step.query::<(tickwright::Entity, &Device)>() {
         let owner = match device.mount {
             Mount::Beam { beam, .. } => step.get::<Condition>(beam).and_then(|floor| floor.owner),
+            Mount::Loose(_) => None,
             Mount::Ground(_) => step
                 .get::<Condition>(entity)
                 .and_then(|it| it.owner)

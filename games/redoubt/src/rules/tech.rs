@@ -15,6 +15,9 @@ pub fn population(world: &World, seat: Seat, save_name: &str, finished: bool) ->
 /// The first thing that `seat` lacks for the first of the ways to meet `prerequisite`; `None`
 /// if any way is met.
 pub fn lacking<'a>(world: &World, seat: Seat, prerequisite: &'a Prerequisite) -> Option<&'a str> {
+    if world.data::<Data>().rules.sandbox {
+        return None;
+    }
     let first_missing = |all: &'a Vec<String>| {
         all.iter().find(|name| population(world, seat, name, true) == 0).map(String::as_str)
     };

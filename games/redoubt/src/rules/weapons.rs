@@ -37,7 +37,7 @@ pub struct Weapon {
 impl Weapon {
     /// It faces the middle of the map.
     pub fn new(gun: &Gun, data: &Data, pose: Pose) -> Self {
-        let rightwards = pose.foot.x < data.map().view.min.midpoint(data.map().view.max).x;
+        let rightwards = pose.foot.x < data.field.map.view.min.midpoint(data.field.map.view.max).x;
         let aim = Aim::raised(0.1, rightwards, 0.7).within(gun);
         Self {
             aim,
@@ -244,7 +244,7 @@ pub fn fire(step: &Step) {
             Aim { angle: weapon.aim.angle + gun.fire_std_dev * step.rng().normal(), ..weapon.aim };
         let flight = Flight::leaving(gun, pose.above(gun.barrel.height), aim);
         if !is_ray || weapon.rounds == rounds {
-            device.push(step, aim.direction() * -gun.recoil);
+            device.push(step, flight.at, aim.direction() * -gun.recoil);
             step.cue(
                 Cue::new(&gun.fire_effect, flight.at).source(entity).direction(aim.direction()),
             );

@@ -13,7 +13,7 @@ pub const RATED_WIND: f32 = 120.0;
 pub fn wind(world: &World) -> f32 {
     let seconds = (world.tick().0 % (1 << 22)) as f32 * TICK_SECONDS;
     let side = (4.0 * math::cos(seconds * 0.026)).clamp(-1.0, 1.0);
-    world.data::<Data>().map().wind
+    super::field(world).map.wind
         * side
         * (1.0 + 0.18 * math::sin(seconds * 0.31) + 0.08 * math::sin(seconds * 1.3))
 }

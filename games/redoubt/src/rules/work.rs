@@ -131,10 +131,9 @@ pub fn advance(step: &Step) {
 
 fn build(step: &Step, entity: Entity, condition: &mut Condition) {
     let damage = condition.damage();
-    condition.built = math::min(
-        1.0,
-        condition.built + TICK_SECONDS / math::max(terms(step, entity).0, TICK_SECONDS),
-    );
+    let seconds = if step.data::<Data>().rules.sandbox { 0.0 } else { terms(step, entity).0 };
+    condition.built =
+        math::min(1.0, condition.built + TICK_SECONDS / math::max(seconds, TICK_SECONDS));
     condition.health = FIRST_HEALTH + (1.0 - FIRST_HEALTH) * condition.built - damage;
     if let Some(centre) = step
         .get::<Device>(entity)

@@ -1,5 +1,5 @@
 use crate::data::Data;
-use crate::rules::{Beam, Condition};
+use crate::rules::{Beam, Condition, field};
 use tickwright::physics::Truss;
 use tickwright::{Actions, Camera, Seat, Vec2, View, World, math};
 
@@ -24,7 +24,7 @@ pub struct Rig {
 
 /// The whole battlefield.
 pub fn overview(world: &World, viewport: Vec2) -> Camera {
-    let area = world.data::<Data>().map().view;
+    let area = field(world).map.view;
     Camera::framing(area.min, area.max, viewport)
 }
 
@@ -75,7 +75,7 @@ impl Rig {
             (now.centre, goal.centre) = (now.centre + shift, goal.centre + shift);
         }
 
-        let area = view.data::<Data>().map().view;
+        let area = field(view).map.view;
         goal.centre = goal.centre.clamp(area.min, area.max);
         let share = 1.0 - math::pow(LAG, view.elapsed);
         now = Camera::new(

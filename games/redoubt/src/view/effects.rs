@@ -2,7 +2,7 @@
 
 use super::layer;
 use crate::data::Data;
-use crate::rules::{Beam, Burning, Ray, Shot, wind};
+use crate::rules::{Beam, Burning, Ray, Shot, field, wind};
 use tickwright::{
     Camera, Canvas, Color, Emitter, Entity, LiveCue, Name, TICK_SECONDS, Vec2, View, math,
 };
@@ -113,15 +113,20 @@ pub fn is_explosion(cue: &LiveCue) -> bool {
     matches!(effect(cue), Some(Effect::Explosion(_)))
 }
 
-/// How far recent explosions in sight throw the camera.
-pub fn shake(view: &View, camera: &Camera) -> Vec2 {
+/// How hard recent explosions in sight strike, from 0 to 4.
+pub fn tremor(view: &View, camera: &Camera) -> f32 {
     let jolt = |cue: &LiveCue| match effect(cue) {
         Some(Effect::Explosion(size)) if cue.cue.at.distance(camera.centre) < camera.height => {
             size * size * math::pow(math::max(0.0, 1.0 - cue.age / (0.35 * size)), 2.0)
         }
         _ => 0.0,
     };
-    let strength = math::min(4.0, view.cues.iter().map(jolt).sum());
+    math::min(4.0, view.cues.iter().map(jolt).sum())
+}
+
+/// How far they throw the camera.
+pub fn shake(view: &View, camera: &Camera) -> Vec2 {
+    let strength = tremor(view, camera);
     Vec2::new(math::sin(view.seconds() * 71.0), math::cos(view.seconds() * 53.0)) * (5.0 * strength)
 }
 
@@ -132,10 +137,21 @@ pub fn draw(view: &View, canvas: &mut Canvas) {
         .for_each(|(entity, shot)| draw_shot(view, canvas, entity, shot));
     view.query::<&Ray>().iter().for_each(|ray| draw_ray(view, canvas, ray));
     draw_fires(view, canvas);
+    let field = field(view);
     for live in view.cues {
         let (LiveCue { cue, age, .. }, seed) = (*live, live.seed());
         match effect(live) {
-            Some(Effect::Explosion(size)) => draw_explosion(canvas, cue.at, age, seed, size),
+            Some(Effect::Explosion(size)) => {
+                if let Some(ground) = field.terrain.nearest(cue.at, 70.0 * size) {
+                    canvas
+                        .sprite("scorch", ground.point - ground.normal * 26.0 * size)
+                        .stretch(1.2 * size, 0.4 * size)
+                        .face(ground.normal.perp())
+                        .tint(Color::WHITE.faded(2.0 - age / 2.0))
+                        .layer(layer::GROUND);
+                }
+                draw_explosion(canvas, cue.at, age, seed, size)
+            }
             Some(Effect::Muzzle(size)) => {
                 if age < 0.09 {
                     canvas
@@ -209,6 +225,7 @@ fn draw_fires(view: &View, canvas: &mut Canvas) {
             );
             canvas
                 .sprite("flame", at)
+                .animate(phase / 8.0, 12.0)
                 .stretch(if tongue % 2 == 0 { grown } else { -grown }, height)
                 .rotate(lean + 0.12 * math::sin(0.7 * phase));
         }

@@ -4,7 +4,7 @@ use super::{layer, team_color};
 use crate::data::{Data, DeviceKind};
 use crate::rules::{Aim, Beam, Condition, Device, Mount, Pose, Weapon};
 use std::f32::consts::TAU;
-use tickwright::physics::{LinkId, NodeId, Truss};
+use tickwright::physics::{Bodies, LinkId, NodeId, Truss};
 use tickwright::{Canvas, Color, Emitter, Entity, Item, Name, TICK_SECONDS, Vec2, View, math};
 
 /// The length of a beam's sprite.
@@ -55,6 +55,15 @@ impl<'a> Frame<'a> {
                 Some(Pose::on_beam(self.segment(self.view.get::<Beam>(beam)?.link), along, side))
             }
             Mount::Ground(pose) => Some(pose),
+            Mount::Loose(body) => {
+                let [before, now] = [self.view.before, self.view.world]
+                    .map(|at| at.resource::<Bodies>().get(body).map(Pose::of_body));
+                let (now, before, blend) = (now?, before.or(now)?, self.view.blend);
+                Some(Pose {
+                    foot: before.foot.lerp(now.foot, blend),
+                    up: before.up.lerp(now.up, blend).normalize_or(now.up),
+                })
+            }
         }
     }
 }
@@ -89,13 +98,10 @@ pub fn draw(view: &View, canvas: &mut Canvas, showing_stress: bool) {
         }
     }
     canvas.layer(layer::JOINTS);
+    let field = crate::rules::field(view);
     for node in frame.now.nodes() {
         let at = frame.position(node);
-        let ground = frame
-            .now
-            .is_pinned(node)
-            .then(|| view.data::<Data>().terrain.nearest(at, 30.0))
-            .flatten();
+        let ground = frame.now.is_pinned(node).then(|| field.terrain.nearest(at, 30.0)).flatten();
         match ground {
             _ if !in_sight(at) => {}
             Some(ground) => _ = canvas.sprite("foundation", at).face(ground.normal.perp()),
@@ -178,7 +184,11 @@ pub struct Look {
 }
 
 pub fn device_sprites(canvas: &mut Canvas, kind: &DeviceKind, pose: Pose, look: &Look) {
-    let facing = if look.aim.is_some_and(|aim| aim.direction().x < 0.0) { -1.0 } else { 1.0 };
+    let facing = if look.aim.is_some_and(|aim| aim.direction().dot(pose.up.perp()) < 0.0) {
+        -1.0
+    } else {
+        1.0
+    };
     if let Some((gun, aim)) = kind.gun.as_ref().zip(look.aim) {
         let at = pose.above(gun.barrel.height)
             - aim.direction() * (0.2 * gun.barrel.length * look.recoil);
@@ -225,14 +235,20 @@ fn draw_device(
         .filter(|weapon| weapon.fired_at.0 > 0)
         .map(|weapon| (view.tick().since(weapon.fired_at) as f32 + view.blend) * TICK_SECONDS);
     let look = Look {
-        tint: if condition.is_finished() {
+        tint: if condition.owner.is_none() {
+            Color::WHITE.mix(SOOT, 0.45)
+        } else if condition.is_finished() {
             Color::WHITE
         } else {
             Color::hex(0xcfe2ff).faded(0.4 + 0.45 * condition.built)
         },
         team: team_color(view, condition.owner),
         damage: condition.damage(),
-        aim: weapon.map(|weapon| weapon.aim),
+        // The barrel of a wreck lies along it.
+        aim: Some(weapon.map_or(
+            Aim { angle: pose.up.perp().to_angle(), power: 0.0, target: Vec2::ZERO },
+            |weapon| weapon.aim,
+        )),
         recoil: since_shot
             .map_or(0.0, |seconds| math::pow(math::max(0.0, 1.0 - seconds / RECOIL_SECONDS), 2.0)),
         turns: entity.index() as f32 * 0.37
@@ -273,7 +289,8 @@ fn draw_device(
         reloaded.map(|share| (share, Color::hex(0xffc24b))),
     ];
     let height = math::max(6.0, 4.0 * canvas.pixel());
-    for (row, (share, color)) in gauges.into_iter().flatten().enumerate() {
+    let gauges = gauges.into_iter().flatten().filter(|_| condition.owner.is_some());
+    for (row, (share, color)) in gauges.enumerate() {
         let centre = top - Vec2::Y * (1.4 * height * row as f32);
         canvas
             .rect(centre, Vec2::new(56.0, height) + 0.4 * height, Color::hex(0x1b2433).faded(0.85))

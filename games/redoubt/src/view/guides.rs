@@ -1,10 +1,11 @@
 //! What the pointer is about to do, drawn over the world.
 
 use super::forts::{Frame, Look, beam_sprite, device_sprites};
+use super::toolbox::Tool;
 use super::tools::{Hand, Prospect};
 use super::{layer, team_color};
 use crate::data::{Data, Gun};
-use crate::rules::{Aim, Beam, Command, Device, Flight, Pose, Weapon, wind};
+use crate::rules::{Aim, Beam, Command, Device, Flight, Pose, Weapon, field, wind};
 use tickwright::{Canvas, Color, Entity, Vec2, View};
 
 const GOOD: Color = Color::hex(0x9dffb0);
@@ -18,8 +19,13 @@ pub fn draw(view: &View, canvas: &mut Canvas, hand: &Hand) {
     let verdict = if matches!(hand.note, Some((_, Err(_)))) { BAD } else { GOOD };
     canvas.layer(layer::GUIDES);
     point_at_damage(view, canvas);
+    if let Tool::Land(spade) = hand.tool(data) {
+        let planned =
+            if let Prospect::Land(planned) = &hand.prospect { planned.as_deref() } else { None };
+        super::landscaping::draw(view, canvas, spade, planned);
+    }
     match &hand.prospect {
-        Prospect::Nothing => {}
+        Prospect::Nothing | Prospect::Land(_) => {}
         Prospect::Handle([a, b]) => {
             _ = canvas.line(*a, *b, if a == b { 34.0 } else { 24.0 }, ACCENT).outline(2.5 * pixel)
         }
@@ -109,12 +115,12 @@ fn dots(
     length: f32,
     color: Color,
 ) {
-    let (data, pixel) = (view.data::<Data>(), canvas.pixel());
+    let (data, field, pixel) = (view.data::<Data>(), field(view), canvas.pixel());
     let (kind, mut flight) = (data.projectile(gun.shot), Flight::leaving(gun, pivot, aim));
     let (mut travelled, mut next) = (0.0, 0.0);
     for _ in 0..(kind.max_age.clamp(0.0, 15.0) * tickwright::TICK_RATE as f32) as u32 {
         let [from, to] = flight.advance(kind, wind(view));
-        let (ground, step) = (data.terrain.cast(from, to), from.distance(to));
+        let (ground, step) = (field.terrain.cast(from, to), from.distance(to));
         while next < travelled + step * ground.map_or(1.0, |hit| hit.fraction) && next < length {
             let at = from.lerp(to, (next - travelled) / step);
             canvas.circle(at, 3.6 * pixel, Color::hex(0x1b2433).faded(0.45));

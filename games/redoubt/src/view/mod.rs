@@ -5,18 +5,20 @@ mod effects;
 mod forts;
 mod guides;
 mod hud;
+mod landscaping;
 mod scenery;
 mod sound;
 mod toolbox;
 mod tools;
 mod tutorial;
 
+use crate::Redoubt;
 use crate::data::Data;
-use crate::rules::Command;
+use crate::rules::{Command, acting_seat, field};
 use camera::Rig;
 pub use camera::{fort_camera, overview};
 use scenery::Scenery;
-use tickwright::{Actions, Canvas, Color, Seat, Soundscape, View, World};
+use tickwright::{Actions, Canvas, Color, Orders, Seat, Soundscape, View, World};
 use tools::Hand;
 
 pub const ACTIONS: &[(&str, &str)] = &[
@@ -40,6 +42,7 @@ pub const ACTIONS: &[(&str, &str)] = &[
     ("devices", "F2"),
     ("technology", "F3"),
     ("weapons", "F4"),
+    ("land", "F5"),
     ("tool_1", "Digit1"),
     ("tool_2", "Digit2"),
     ("tool_3", "Digit3"),
@@ -78,10 +81,12 @@ pub struct Player {
     alarm: sound::Alarm,
     showing_stress: bool,
     tutorial: tutorial::Tutorial,
+    drafting: hud::Drafting,
 }
 
 impl Player {
     pub fn control(&mut self, view: &View, actions: &Actions) -> Vec<Command> {
+        let view = &acting(view);
         self.showing_stress ^= actions.pressed("show_stress");
         // What the player points at is what the last picture showed.
         let camera = self.rig.camera(view);
@@ -94,16 +99,27 @@ impl Player {
     }
 
     pub fn draw(&mut self, view: &View, canvas: &mut Canvas) {
+        let (view, field) = (&acting(view), field(view));
+        self.scenery.take_if(|scenery| !std::sync::Arc::ptr_eq(&scenery.field, &field));
         canvas.camera = self.rig.camera(view);
         canvas.camera.centre += effects::shake(view, &canvas.camera);
-        self.scenery.get_or_insert_with(|| Scenery::new(view.data())).draw(view, canvas);
+        self.scenery.get_or_insert_with(|| Scenery::new(&field)).draw(view, canvas);
         forts::draw(view, canvas, self.showing_stress);
         effects::draw(view, canvas);
         guides::draw(view, canvas, &self.hand);
         self.tutorial.follow(view).into_iter().for_each(|lesson| lesson.draw(view, canvas));
     }
 
-    pub fn hud(&mut self, view: &View, ui: &mut tickwright::egui::Ui) {
+    pub fn hud(
+        &mut self,
+        view: &View,
+        ui: &mut tickwright::egui::Ui,
+        orders: &mut Orders<Redoubt>,
+    ) {
+        let view = &acting(view);
+        if let Some(seat) = view.seat.filter(|_| view.data::<Data>().rules.sandbox) {
+            self.drafting.show(view, ui, seat, orders);
+        }
         hud::show(view, ui, &mut self.hand);
         self.tutorial.follow(view).into_iter().for_each(|lesson| hud::show_lesson(ui, &lesson));
     }
@@ -114,6 +130,13 @@ impl Player {
             .extend(self.hand.sound.take().into_iter().chain(self.tutorial.sound.take()));
         sound::fill(view, &self.rig.camera(view), &mut self.alarm, soundscape);
     }
+}
+
+/// The view from the seat that the player gives orders for, which in the sandbox may be any.
+fn acting<'a>(view: &View<'a>) -> View<'a> {
+    let mut acting = *view;
+    acting.seat = view.seat.map(|seat| acting_seat(view, seat));
+    acting
 }
 
 fn team_color(world: &World, owner: Option<Seat>) -> Color {

@@ -1,7 +1,6 @@
 //! Music, wind, fire and the alarm. Everything else is heard through its cue.
 
-use crate::data::Data;
-use crate::rules::{Beam, Burning, RATED_WIND, vital_health, wind};
+use crate::rules::{Beam, Burning, RATED_WIND, Ray, field, vital_health, wind};
 use tickwright::physics::Truss;
 use tickwright::{Camera, Name, Soundscape, Tick, View};
 
@@ -25,7 +24,7 @@ pub struct Alarm {
 }
 
 pub fn fill(view: &View, camera: &Camera, alarm: &mut Alarm, soundscape: &mut Soundscape) {
-    let map = view.data::<Data>().map();
+    let map = &field(view).map;
     let distance = (camera.height / super::overview(view, view.viewport).height).clamp(0.0, 1.0);
     let altitude =
         ((map.view.max.y - camera.centre.y) / (map.view.max.y - map.view.min.y)).clamp(0.0, 1.0);
@@ -44,6 +43,13 @@ pub fn fill(view: &View, camera: &Camera, alarm: &mut Alarm, soundscape: &mut So
     soundscape.ambience.extend((heat > 0.0).then_some(("fire".into(), heat.clamp(0.0, 1.0))));
     // From afar the valley answers.
     (soundscape.reverb, soundscape.echo) = (0.04 + 0.16 * distance, 0.12 * distance * distance);
+    if map.scenery == "cave" {
+        (soundscape.reverb, soundscape.echo) = (0.35, 0.15);
+    }
+    // A great blast close by overloads the ears for a moment, and a laser makes the air shimmer.
+    let shock = (super::effects::tremor(view, camera) / 4.0 - 0.3).clamp(0.0, 0.6);
+    (soundscape.distortion, soundscape.muffle) = (shock, shock);
+    soundscape.chorus = if view.query::<&Ray>().iter().next().is_some() { 0.5 } else { 0.0 };
     soundscape.priorities.extend(PRIORITIES.map(|(name, priority)| (Name::new(name), priority)));
 
     let health = view.seat.map_or(0.0, |seat| vital_health(view, seat));

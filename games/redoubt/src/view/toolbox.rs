@@ -1,5 +1,6 @@
 //! The tools that a player can pick, and how they are sorted.
 
+use super::landscaping::Spade;
 use crate::data::{Data, DeviceId, DeviceKind, MaterialId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,6 +11,7 @@ pub enum Tool {
     Automate,
     Repair,
     Scrap,
+    Land(Spade),
 }
 
 /// The tools that are always at hand, each with the action that picks it.
@@ -28,16 +30,21 @@ pub enum Page {
     Devices,
     Technology,
     Weapons,
+    Land,
 }
 
 impl Page {
-    /// Each with the action that opens it.
-    pub const ALL: [(Self, &str); 4] = [
-        (Self::Materials, "materials"),
-        (Self::Devices, "devices"),
-        (Self::Technology, "technology"),
-        (Self::Weapons, "weapons"),
-    ];
+    /// Those that this match has, each with the action that opens it.
+    pub fn all(data: &Data) -> &'static [(Self, &'static str)] {
+        const ALL: [(Page, &str); 5] = [
+            (Page::Materials, "materials"),
+            (Page::Devices, "devices"),
+            (Page::Technology, "technology"),
+            (Page::Weapons, "weapons"),
+            (Page::Land, "land"),
+        ];
+        &ALL[..ALL.len() - usize::from(!data.rules.sandbox)]
+    }
 
     fn of_device(kind: &DeviceKind) -> Self {
         match (&kind.gun, kind.population_cap) {
@@ -51,6 +58,7 @@ impl Page {
         match tool {
             Tool::Material(_) => Some(Self::Materials),
             Tool::Device(id) => Some(Self::of_device(data.device(id))),
+            Tool::Land(_) => Some(Self::Land),
             _ => None,
         }
     }
@@ -70,6 +78,7 @@ impl Tool {
             data.each_material().filter(|(_, it)| it.enabled).map(|(id, _)| Self::Material(id));
         let devices =
             data.each_device().filter(|(_, it)| it.enabled).map(|(id, _)| Self::Device(id));
-        materials.chain(devices).chain(FIXED.map(|(tool, _)| tool)).collect()
+        let spades = Spade::ALL.into_iter().filter(|_| data.rules.sandbox).map(Self::Land);
+        materials.chain(devices).chain(spades).chain(FIXED.map(|(tool, _)| tool)).collect()
     }
 }

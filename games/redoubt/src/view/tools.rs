@@ -1,11 +1,12 @@
 //! From the pointer to commands.
 
+use super::landscaping::Spade;
 use super::toolbox::{Page, Tool};
-use crate::data::{Data, DeviceId, MaterialId};
-use crate::rules::upgrade_terms;
+use crate::data::{Data, DeviceId, Field, MaterialId};
 use crate::rules::{
     Aim, Anchor, Command, Condition, Device, Framing, Goods, Refusal, Siting, Weapon,
 };
+use crate::rules::{Edit, field, upgrade_terms};
 use crate::rules::{beam_at, can_fire, conversion, joint_at, refund, scrappable};
 use tickwright::physics::Truss;
 use tickwright::{Actions, Camera, Entity, Name, Seat, Vec2, View, World, math};
@@ -23,6 +24,7 @@ enum Grip {
     Joint(Vec2),
     Beam(Entity, Vec2),
     Weapon(Entity),
+    Land(Spade, Vec2),
 }
 
 /// What letting go, or clicking, would do.
@@ -37,6 +39,8 @@ pub enum Prospect {
     Repair(Vec2),
     /// A beam or a device to scrap, upgrade or automate, and whether that harms it.
     Target(Entity, bool),
+    /// The land as it would be.
+    Land(Option<Box<Field>>),
 }
 
 pub struct Hand {
@@ -119,7 +123,9 @@ impl Hand {
         }
         let (prospect, order) = match (self.grip, within_reach) {
             (Some((grip, None)), _) => drag(view, seat, tool, grip, &pointer),
-            (Some((grip, _)), _) | (None, Some(grip)) => click(view, seat, tool, grip),
+            (Some((grip, _)), _) | (None, Some(grip)) => {
+                click(view, seat, tool, grip, pointer.scale)
+            }
             (None, None) => point(view, seat, tool, &pointer),
         };
         (self.prospect, self.note) = (prospect, order.map(|(_, verdict)| (pixel, verdict)));
@@ -133,7 +139,11 @@ impl Hand {
             Some(_) => self.sound = Some("refuse".into()),
             None => {}
         }
-        self.grip.take_if(|_| actions.released("use"));
+        let released = self.grip.take_if(|_| actions.released("use"));
+        // Whoever has turned to shooting is no longer placing devices.
+        if matches!((released, tool), (Some((Grip::Weapon(_), _)), Tool::Device(_))) {
+            self.tool = None;
+        }
         commands
     }
 
@@ -141,8 +151,9 @@ impl Hand {
         let all = Tool::all(data);
         let step = isize::from(actions.pressed("next_tool"))
             - isize::from(actions.pressed("previous_tool"));
-        if let Some((page, _)) = Page::ALL.into_iter().find(|(_, action)| actions.pressed(action)) {
-            self.page = page;
+        if let Some((page, _)) = Page::all(data).iter().find(|(_, action)| actions.pressed(action))
+        {
+            self.page = *page;
         }
         if let Some((tool, _)) =
             self.page.tools(data).into_iter().find(|(_, action)| actions.pressed(action))
@@ -158,6 +169,10 @@ impl Hand {
     /// What a press would take hold of.
     fn within_reach(&self, world: &World, seat: Seat, pointer: &Pointer) -> Option<Grip> {
         let (tool, reach) = (self.tool(world.data()), (14.0 * pointer.scale).clamp(16.0, 30.0));
+        if let Tool::Land(spade) = tool {
+            let drags = spade.drags(&field(world).map, pointer.at, pointer.scale);
+            return drags.then_some(Grip::Land(spade, pointer.at));
+        }
         let weapon = device_at(world, seat, pointer.at)
             .filter(|&entity| world.get::<Weapon>(entity).is_some());
         let weapon = weapon
@@ -230,8 +245,20 @@ fn fire(world: &World, seat: Seat, weapon: Entity, aim: Aim) -> (Command, Result
     )
 }
 
-fn click(world: &World, seat: Seat, tool: Tool, grip: Grip) -> Offer {
+fn landscape(world: &World, seat: Seat, edit: Option<Edit>) -> Offer {
+    let Some(edit) = edit else { return (Prospect::Nothing, None) };
+    let planned = edit.plan(world, seat);
+    let verdict = planned.as_ref().map(|_| Goods::default()).map_err(|refusal| *refusal);
+    // A corner that vanished under the pointer could not be taken hold of.
+    let shown = planned.ok().filter(|_| !matches!(edit, Edit::RemoveCorner(_) | Edit::Unpave(_)));
+    (Prospect::Land(shown.map(Box::new)), Some((Command::Edit(edit), verdict)))
+}
+
+fn click(world: &World, seat: Seat, tool: Tool, grip: Grip, scale: f32) -> Offer {
     match (grip, tool) {
+        (Grip::Land(spade, at), _) => {
+            landscape(world, seat, spade.edit(&field(world).map, at, None, scale))
+        }
         (Grip::Weapon(weapon), _) => {
             let aim = world.get::<Weapon>(weapon).and_then(|weapon| weapon.ordered);
             (Prospect::Weapon(weapon, None), aim.map(|aim| fire(world, seat, weapon, aim)))
@@ -253,6 +280,10 @@ fn click(world: &World, seat: Seat, tool: Tool, grip: Grip) -> Offer {
 
 fn drag(view: &View, seat: Seat, tool: Tool, grip: Grip, pointer: &Pointer) -> Offer {
     let planned = match (grip, tool) {
+        (Grip::Land(spade, from), _) => {
+            let edit = spade.edit(&field(view).map, from, Some(pointer.at), pointer.scale);
+            return landscape(view, seat, edit);
+        }
         (Grip::Weapon(weapon), _) => {
             return aim(view, seat, weapon, pointer).unwrap_or((Prospect::Nothing, None));
         }
@@ -315,6 +346,7 @@ fn aim(view: &View, seat: Seat, weapon: Entity, pointer: &Pointer) -> Option<Off
 fn point(world: &World, seat: Seat, tool: Tool, &Pointer { at, scale, .. }: &Pointer) -> Offer {
     match tool {
         Tool::Material(_) => (Prospect::Nothing, None),
+        Tool::Land(spade) => landscape(world, seat, spade.edit(&field(world).map, at, None, scale)),
         Tool::Device(kind) => {
             let site = Siting::plan(world, seat, kind, at);
             let verdict = site.verdict.map(|()| site.cost);

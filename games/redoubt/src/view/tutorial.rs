@@ -43,7 +43,7 @@ fn lobs(kind: &DeviceKind) -> bool {
 impl Tutorial {
     /// Moves on past whatever the player has done, and says what is next.
     pub fn follow(&mut self, view: &View) -> Option<Lesson> {
-        let seat = view.seat.filter(|_| view.data::<Data>().map().tutorial)?;
+        let seat = view.seat.filter(|_| view.data::<Data>().field.map.tutorial)?;
         let built = view.resource::<Stats>().links_built;
         let hit = view
             .query::<(&Beam, &Condition)>()
@@ -65,7 +65,7 @@ impl Tutorial {
     }
 
     fn lesson(&self, view: &View, seat: Seat) -> Lesson {
-        let (map, key) = (view.data::<Data>().map(), |action: &str| view.label(action));
+        let (map, key) = (&view.data::<Data>().field.map, |action: &str| view.label(action));
         let joints = map.forts[seat.index()].joints.iter().copied();
         let (low, high) = joints
             .map(|at| (at, at))
@@ -99,7 +99,7 @@ impl Tutorial {
 fn aiming(view: &View, seat: Seat) -> Option<[Vec2; 2]> {
     let (data, (device, _)) = (view.data::<Data>(), own(view, seat, lobs)?);
     let gun = data.device(device.kind).gun.as_ref()?;
-    let enemy = data.map().forts.iter().find(|fort| fort.team != data.team(seat))?;
+    let enemy = data.field.map.forts.iter().find(|fort| fort.team != data.team(seat))?;
     let pivot = device.pose(view)?.above(gun.barrel.height);
     let aim =
         solve(gun, data.projectile(gun.shot), wind(view), pivot, enemy.devices.first()?.at, 0.2)?;

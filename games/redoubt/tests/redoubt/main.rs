@@ -11,11 +11,13 @@ mod matches;
 mod nature;
 mod network;
 mod process;
+mod sandbox;
 mod tech;
 #[cfg(feature = "client")]
 mod view;
 #[cfg(all(feature = "client", target_os = "linux"))]
 mod window;
+mod wreckage;
 
 use redoubt::Redoubt;
 use redoubt::data::{Data, DeviceId, MaterialId};

@@ -81,3 +81,58 @@ fn everything_going_wrong_at_once_changes_no_hash() {
     println!("{seeds} seeds, {compared} hashes compared");
     assert!(compared as u64 > 2000 * seeds);
 }
+
+/// Eight armed forts, well alight and shot through, with wreckage in the air.
+fn inferno() -> Table {
+    let mut table = on_map("siege-640", 8, 4);
+    let reactor = devices(&table.world, Seat(7), "reactor")[0];
+    table.world.edit(|world| {
+        world.get_mut::<Condition>(reactor).unwrap().health = 0.0;
+        for (entity, beam, condition) in &mut world.query::<(Entity, &Beam, &mut Condition)>() {
+            let [a, b] = world.resource::<Truss>().segment(beam.link);
+            match entity.index() % 9 {
+                0 | 4 => world.insert(entity, Burning { since: Tick(0) }),
+                // The ground floors of two forts.
+                _ if condition.owner >= Some(Seat(6)) && a.y * b.y == 0.0 => condition.health = 0.0,
+                1 | 5 if a.y == b.y && a.y < -350.0 => condition.health = 0.0,
+                _ => {}
+            }
+        }
+    });
+    table
+}
+
+#[test]
+fn a_burning_collapsing_four_against_four_passes_the_sync_test_on_host_and_guest_in_both_modes() {
+    let folder = crate::process::Folder::new();
+    tickwright::testing::save::<Redoubt>(&inferno().world, &folder.path("inferno.save")).unwrap();
+    for net in ["lockstep", "rollback"] {
+        let mut host = folder.start(&format!(
+            "host --listen 127.0.0.1:0 --load inferno.save --bots 6 --net {net} --headless --bot --sync-test --ticks 360 --json"
+        ));
+        let address = host.hear("listening on ");
+        let guest = folder.start(&format!(
+            "join {address} --home {net} --headless --bot --sync-test --ticks 360 --json"
+        ));
+        let [host, guest] = [host, guest].map(|peer| peer.wait().json());
+        assert_eq!((&host["hash"], &guest["desyncs"]), (&guest["hash"], &0.into()), "{net}");
+        assert!(
+            host["stats"]["links_broken"].as_u64() > Some(100)
+                && host["stats"]["fires_started"].as_u64() > Some(0),
+            "{host}"
+        );
+    }
+}
+
+#[test]
+fn the_same_battle_rebuilt_from_its_bytes_at_every_tick_goes_on_identically() {
+    let ([mut plain, mut restored], mut contacts) = ([inferno(), inferno()], 0);
+    for _ in 0..300 {
+        [&mut plain, &mut restored].into_iter().for_each(|table| table.run(1));
+        restored.world =
+            restored.program.decode(restored.world.content(), &restored.world.encode()).unwrap();
+        assert_eq!(plain.world.hash(), restored.world.hash(), "tick {}", plain.world.tick());
+        contacts += plain.world.resource::<tickwright::physics::Bodies>().contacts().len();
+    }
+    assert!(contacts > 300, "{contacts}");
+}

@@ -7,9 +7,19 @@ fn the_draw_list_shows_every_beam_and_names_only_sprites_that_exist() {
     let sprites: Vec<Name> = files
         .iter()
         .filter_map(|(path, _)| {
-            Some(path.strip_prefix("assets/textures/")?.strip_suffix(".svg")?.into())
+            Some(path.strip_prefix("assets/textures/")?.split_once('.')?.0.into())
         })
         .collect();
+    let of_scenery = |scenery: &str| {
+        let folder = format!("assets/textures/{scenery}/");
+        files
+            .iter()
+            .filter_map(|(path, _)| path.strip_prefix(&folder))
+            .collect::<std::collections::BTreeSet<_>>()
+    };
+    assert!(
+        redoubt::data::Map::SCENERIES.iter().all(|name| of_scenery(name) == of_scenery("meadow"))
+    );
     let (mut table, mut game) = (on_map("cliffs", 2, 1), Redoubt::default());
     [LEFT, RIGHT].into_iter().for_each(|seat| table.add_bot(seat, 1));
     for _ in 0..100 {
@@ -83,4 +93,32 @@ fn between_two_ticks_beams_are_drawn_part_of_the_way() {
     });
     assert!(end - start > 0.1, "{start} {end}");
     assert!(((middle - start) / (end - start) - 0.5).abs() < 0.05, "{start} {middle} {end}");
+}
+
+#[test]
+fn a_blast_on_the_ground_scorches_it_and_a_great_one_and_a_laser_change_the_acoustics() {
+    let mut table = modded(&RANGE).unwrap();
+    let present = |world: &World, cues: &[tickwright::LiveCue]| {
+        let (mut view, mut soundscape) =
+            (View::new(world, Vec2::new(1280.0, 720.0)), tickwright::Soundscape::default());
+        let (mut game, mut canvas) = (Redoubt::default(), Canvas::new(view.viewport));
+        view.cues = cues;
+        game.sound(&view, &mut soundscape);
+        game.draw(&view, &mut canvas);
+        let is_scorch = |item: &tickwright::Item| matches!(item.shape, Shape::Sprite { name, .. } if name == "scorch".into());
+        [
+            canvas.items().iter().any(is_scorch),
+            soundscape.distortion > 0.0,
+            soundscape.muffle > 0.0,
+            soundscape.chorus > 0.0,
+        ]
+    };
+    let blast =
+        tickwright::LiveCue::new(tickwright::Cue::new("reactor_blast", at(-1250, -130)), 0.1, 1);
+    assert_eq!(present(&table.world, &[]), [false; 4]);
+    assert_eq!(present(&table.world, &[blast]), [true, true, true, false]);
+    let weapon = build(&mut table, LEFT, "laser", at(-1150, -230));
+    let aim = Aim::raised(0.1, true, 1.0);
+    order(&mut table, LEFT, Command::Fire { weapon, aim });
+    assert_eq!(present(&table.world, &[]), [false, false, false, true]);
 }

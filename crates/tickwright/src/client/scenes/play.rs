@@ -1,8 +1,8 @@
 use super::{Scene, Shell, chat, timeline};
 use crate::client::widgets::accent;
 use egui::{Align2, RichText, Ui};
-use std::time::Duration;
-use tickwright_net::Request;
+use std::time::{Duration, Instant};
+use tickwright_net::{Notice, Request};
 use tickwright_sim::{Actions, Intent};
 
 /// How long a line of chat stays up.
@@ -16,12 +16,20 @@ pub fn show(
 ) -> Option<Scene> {
     let Some(stage) = &mut shell.stage else { return Some(Scene::Menu) };
     let labels = shell.input.labels();
-    let commands = stage
+    let (commands, maps) = stage
         .view(shell.viewport, &labels)
         .map(|(view, presenter)| presenter.hud(&view, ui))
         .unwrap_or_default();
     if !commands.is_empty() {
         stage.request(Request::Orders(Intent { input: None, commands }));
+    }
+    for (name, json) in maps {
+        let notice = match shell.launcher.home.save_map(&name, &json) {
+            Ok(path) => Notice::Info(format!("Saved {}", path.display())),
+            Err(error) => Notice::Warning(error.to_string()),
+        };
+        tracing::info!("{notice}");
+        stage.log.push_back((Instant::now(), notice));
     }
     timeline::show(ui, stage, actions);
 

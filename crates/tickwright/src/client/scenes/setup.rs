@@ -66,6 +66,14 @@ impl Form {
             };
             choice(ui, "Map", &mut options.map, &self.maps, name);
         }
+        if let [_, rest @ ..] = shell.launcher.program.info().variants {
+            let all: Vec<_> =
+                [None].into_iter().chain(rest.iter().map(|it| Some(it.to_string()))).collect();
+            let usual = shell.launcher.program.info().variants[0];
+            choice(ui, "Rules", &mut options.variant, &all, |it| {
+                title_case(it.as_deref().unwrap_or(usual))
+            });
+        }
         let seats: Vec<u16> =
             (1..=shell.launcher.program.info().max_seats.min(MOST_SEATS)).collect();
         let players = options.players.get_or_insert(2);

@@ -1,10 +1,12 @@
 //! The HUD: stores, reactors, the toolbar, and a note at the pointer.
 
+mod sandbox;
 mod status;
 mod toolbar;
 
 use super::{tools::Hand, tutorial::Lesson};
 use crate::rules::Goods;
+pub use sandbox::Drafting;
 use tickwright::egui::{
     self, Align2, Color32, FontFamily, FontId, Image, Rect, RichText, Ui, pos2, vec2,
 };
@@ -13,7 +15,9 @@ use tickwright::{Color, View};
 pub fn show(view: &View, ui: &mut Ui, hand: &mut Hand) {
     status::show_reactors(view, ui);
     if let Some(seat) = view.seat {
-        status::show_stores(view, ui, seat);
+        if !view.data::<crate::data::Data>().rules.sandbox {
+            status::show_stores(view, ui, seat);
+        }
         toolbar::show(view, ui, seat, hand);
         show_note(ui, hand);
     }

@@ -52,6 +52,10 @@ fn card(data: &Data, tool: Tool) -> Card<'_> {
                 hint,
             }
         }
+        Tool::Land(spade) => {
+            let [icon, name, hint] = spade.card();
+            Card { icon, name, description: hint, cost: free, hint }
+        }
         Tool::Upgrade => Card {
             icon: "icon_upgrade",
             name: "Upgrade",
@@ -138,10 +142,12 @@ pub fn show(view: &View, ui: &Ui, seat: Seat, hand: &mut Hand) {
 
 fn tabs(view: &View, ui: &mut Ui, open: &mut Page) {
     let (all, _) = ui.allocate_exact_size(vec2(128.0, 72.0), Sense::hover());
-    for (row, (page, action)) in Page::ALL.into_iter().enumerate() {
+    let pages = Page::all(view.data());
+    let height = all.height() / pages.len() as f32;
+    for (row, &(page, action)) in pages.iter().enumerate() {
         let rect = Rect::from_min_size(
-            all.min + vec2(0.0, 18.0 * row as f32),
-            vec2(all.width() - 4.0, 18.0),
+            all.min + vec2(0.0, height * row as f32),
+            vec2(all.width() - 4.0, height),
         );
         let response = ui.interact(rect, ui.scope_id().with(action), Sense::CLICK);
         *open = if response.clicked() { page } else { *open };

@@ -1,0 +1,3 @@
+Sandbox = true
+UnlimitedMetal = true
+UnlimitedEnergy = true

@@ -1,0 +1,1 @@
+TimeLimit = 600

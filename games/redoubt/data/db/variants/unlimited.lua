@@ -1,0 +1,2 @@
+UnlimitedMetal = true
+UnlimitedEnergy = true

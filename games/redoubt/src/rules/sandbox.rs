@@ -1,0 +1,252 @@
+//! The sandbox: reshaping the land, and turning the match back into a map.
+
+use super::{Beam, Condition, Device, Mount, Refusal, Step, setup, survey};
+use crate::data::{Area, Data, Field, Fort, Land, Map, Placed, Surface, smallest_fort};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use tickwright::physics::Truss;
+use tickwright::{Cue, Entity, Seat, Vec2, World};
+
+/// How close to the ground a point has to be to mean it, and to ore.
+const REACH: f32 = 150.0;
+const ORE_REACH: f32 = 60.0;
+/// The most corners, paved zones and ore that editing leads to, of each.
+const MOST: usize = 2000;
+const ISLAND: [[f32; 2]; 7] =
+    [[-300., 0.], [300., 0.], [270., 90.], [120., 170.], [0., 250.], [-140., 160.], [-260., 100.]];
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Sandbox {
+    /// `None` until it has been edited.
+    field: Option<Arc<Field>>,
+    /// Those who play another seat than their own.
+    acting: BTreeMap<Seat, Seat>,
+}
+
+/// A corner goes by the number of its outline, and its own number within that.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Edit {
+    MoveCorner([u16; 2], Vec2),
+    /// After the one named.
+    AddCorner([u16; 2], Vec2),
+    /// With the last three goes the whole outline.
+    RemoveCorner([u16; 2]),
+    AddIsland(Vec2),
+    /// Between two opposite corners.
+    Pave([Vec2; 2]),
+    Unpave(Vec2),
+    /// Adds ore, or takes away what is there.
+    Ore(Vec2),
+    /// Replaces the seat's fort with a new one there.
+    MoveFort(Vec2),
+    Bounds([Vec2; 2]),
+    Wind(f32),
+    /// A place in [`Map::SCENERIES`].
+    Scenery(u8),
+    /// Gives all later orders for this seat.
+    Play(Seat),
+}
+
+/// The land as it stands.
+pub fn field(world: &World) -> Arc<Field> {
+    world.resource::<Sandbox>().field.as_ref().unwrap_or(&world.data::<Data>().field).clone()
+}
+
+/// The seat that the player of `seat` gives orders for.
+pub fn acting_seat(world: &World, seat: Seat) -> Seat {
+    let chosen = world.resource::<Sandbox>().acting.get(&seat).copied();
+    chosen.filter(|chosen| chosen.index() < world.seats().len()).unwrap_or(seat)
+}
+
+impl Edit {
+    /// The land after this edit by `seat`. The ghost uses it too.
+    pub fn plan(self, world: &World, seat: Seat) -> Result<Field, Refusal> {
+        let (data, old) = (world.data::<Data>(), field(world));
+        let mut map = data.rules.sandbox.then(|| old.map.clone()).ok_or(Refusal::Nonsense)?;
+        let ground = |at: Vec2| old.terrain.nearest(at, REACH).ok_or(Refusal::NeedsGround);
+        let between = |[a, b]: [Vec2; 2]| {
+            let area = Area { min: a.min(b), max: a.max(b) };
+            (a.is_finite() && b.is_finite()).then_some(area).ok_or(Refusal::Nonsense)
+        };
+        match self {
+            Self::MoveCorner(corner, _)
+            | Self::AddCorner(corner, _)
+            | Self::RemoveCorner(corner) => {
+                self.reshape(&mut map.terrain, corner.map(usize::from))?
+            }
+            Self::AddIsland(at) => {
+                let points = ISLAND.map(|offset| at + Vec2::from(offset)).into();
+                map.terrain.push(Land { surface: Surface::Grass, points });
+            }
+            Self::Pave(corners) => map.foundations.push(between(corners)?),
+            Self::Unpave(at) => map.foundations.retain(|zone| !zone.contains(at)),
+            Self::Ore(at) => match map.ore.iter().position(|ore| ore.distance(at) < ORE_REACH) {
+                Some(there) => _ = map.ore.remove(there),
+                None => map.ore.push(ground(at)?.point.round()),
+            },
+            Self::MoveFort(at) => {
+                let fort = Fort { team: data.team(seat), ..settle_fort(&old, at)? };
+                let footing =
+                    fort.joints.iter().filter(|&&at| old.terrain.nearest(at, 1.0).is_some());
+                let [min, max] = footing
+                    .fold([Vec2::MAX, Vec2::MIN], |[min, max], &at| [min.min(at), max.max(at)]);
+                map.foundations
+                    .push(between([min - Vec2::new(120.0, 20.0), max + Vec2::new(120.0, 20.0)])?);
+                map.forts[seat.index()] = fort;
+            }
+            Self::Bounds(corners) => {
+                map.view = between(corners)?;
+                let is_roomy = (map.view.max - map.view.min).min_element() >= 600.0;
+                is_roomy.then_some(()).ok_or(Refusal::NoRoom)?
+            }
+            Self::Wind(speed) => map.wind = speed,
+            Self::Scenery(number) => {
+                map.scenery =
+                    Map::SCENERIES.get(usize::from(number)).ok_or(Refusal::Nonsense)?.to_string()
+            }
+            Self::Play(_) => {}
+        }
+        let size = |map: &Map| {
+            let corners = map.terrain.iter().map(|land| land.points.len()).sum::<usize>();
+            corners.max(map.foundations.len()).max(map.ore.len())
+        };
+        if size(&map) > size(&old.map).max(MOST) {
+            return Err(Refusal::Enough);
+        }
+        let mut new = Field::try_from(map).map_err(|_| Refusal::Nonsense)?;
+        // Ore follows the ground, unless that has gone far.
+        new.map.ore.retain_mut(|ore| {
+            new.terrain.nearest(*ore, REACH).map(|it| *ore = it.point.round()).is_some()
+        });
+        Ok(new)
+    }
+
+    fn reshape(self, terrain: &mut Vec<Land>, [land, corner]: [usize; 2]) -> Result<(), Refusal> {
+        let points = terrain.get_mut(land).map(|land| &mut land.points);
+        let points = points.filter(|points| corner < points.len()).ok_or(Refusal::Nonsense)?;
+        let changed = match self {
+            Self::MoveCorner(_, to) => {
+                points[corner] = to;
+                corner
+            }
+            Self::AddCorner(_, at) => {
+                points.insert(corner + 1, at);
+                corner + 1
+            }
+            _ if points.len() <= 3 => {
+                terrain.remove(land);
+                return Ok(());
+            }
+            _ => {
+                points.remove(corner);
+                corner
+            }
+        };
+        let count = points.len();
+        let side = |at: usize| [points[at % count], points[(at + 1) % count]];
+        let crosses = |new: usize| {
+            (2..count - 1).any(|on| tickwright::math::crossing(side(new), side(new + on)).is_some())
+        };
+        if crosses(changed) || crosses(changed + count - 1) {
+            Err(Refusal::Tangled)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// A new fort that stands on the ground near `at`, or hangs from it.
+fn settle_fort(field: &Field, at: Vec2) -> Result<Fort, Refusal> {
+    let ground = field.terrain.nearest(at, REACH).ok_or(Refusal::NeedsGround)?;
+    let (mut fort, flip) = (smallest_fort(), Vec2::new(1.0, -ground.normal.y.signum()));
+    for joint in &mut fort.joints {
+        let (is_footing, level) = (joint.y == 0.0, (ground.point + *joint * flip).round());
+        let probe = Vec2::Y * flip * 45.0;
+        *joint = match field.terrain.cast(level - probe, level + probe) {
+            Some(hit) if is_footing => hit.point,
+            _ if is_footing => return Err(Refusal::TooSteep),
+            _ if field.terrain.contains(level) => return Err(Refusal::InTheGround),
+            _ => level,
+        };
+    }
+    fort.devices
+        .iter_mut()
+        .for_each(|device| device.at = (ground.point + device.at * flip).round());
+    Ok(fort)
+}
+
+pub fn apply(step: &Step, player: Seat, edit: Edit) -> Result<(), Refusal> {
+    let seat = acting_seat(step, player);
+    let new = Arc::new(edit.plan(step, seat)?);
+    step.resource_mut::<Sandbox>().field = Some(new.clone());
+    match edit {
+        Edit::Play(chosen) => _ = step.resource_mut::<Sandbox>().acting.insert(player, chosen),
+        Edit::MoveFort(at) => {
+            for (entity, it) in step
+                .query::<(Entity, &mut Condition)>()
+                .iter()
+                .filter(|(_, it)| it.owner == Some(seat))
+            {
+                (it.owner, it.health) = (None, 0.0);
+                step.despawn(entity);
+            }
+            setup::raise(step, seat, &new.map.forts[seat.index()]);
+            step.cue(Cue::new("place", at));
+        }
+        _ => {}
+    }
+    // Foundations give way where the ground has left them.
+    let mut truss = step.resource_mut::<Truss>();
+    let is_adrift = |&node: &_| {
+        truss.is_pinned(node) && new.terrain.nearest(truss.position(node), setup::FOUNDED).is_none()
+    };
+    for node in truss.nodes().filter(is_adrift).collect::<Vec<_>>() {
+        truss.set_pinned(node, false);
+    }
+    survey::request(step);
+    Ok(())
+}
+
+/// The land and the forts as they stand, or why a match could not begin from them.
+pub fn survey_map(world: &World) -> Result<Map, String> {
+    let (data, truss) = (world.data::<Data>(), world.resource::<Truss>());
+    let fort = |seat: Seat| {
+        let (mut fort, mut numbers) =
+            (Fort { team: data.team(seat), ..Fort::default() }, BTreeMap::new());
+        for (beam, _) in
+            world.query::<(&Beam, &Condition)>().iter().filter(|(_, it)| it.owner == Some(seat))
+        {
+            let ends = truss.ends(beam.link).map(|node| {
+                *numbers.entry(node).or_insert_with(|| {
+                    fort.joints.push(truss.position(node).round());
+                    fort.joints.len() - 1
+                })
+            });
+            fort.beams
+                .entry(data.material(beam.material).save_name.clone())
+                .or_default()
+                .push(ends);
+        }
+        let mut devices = world.query::<(&Device, &Condition)>();
+        let placed =
+            devices.iter().filter(|(_, it)| it.owner == Some(seat)).filter_map(|(device, _)| {
+                // On the middle line of its floor, so that no diagonal is nearer.
+                let sunk = if matches!(device.mount, Mount::Beam { .. }) {
+                    1.0 - super::beams::RADIUS
+                } else {
+                    0.0
+                };
+                let at = device.pose(world)?.above(sunk).round();
+                Some(Placed { kind: data.device(device.kind).save_name.clone(), at })
+            });
+        Fort { devices: placed.collect(), ..fort }
+    };
+    let map = Map {
+        forts: world.seats().map(fort).collect(),
+        tutorial: false,
+        ..field(world).map.clone()
+    };
+    let field = Field::try_from(map)?;
+    field.check_forts(data).map(|()| field.map)
+}

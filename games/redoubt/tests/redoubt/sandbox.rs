@@ -1,0 +1,107 @@
+use crate::*;
+use tickwright::data::Setup;
+
+fn variant(name: &'static str) -> Table {
+    let mut setup = Setup::new(MapChoice::Named("cliffs".into()), 2);
+    setup.variant = Some(name);
+    Table::with_setup(&setup, 1, &[]).unwrap()
+}
+
+fn edit(table: &mut Table, edit: Edit) {
+    assert_eq!(edit.plan(&table.world, acting_seat(&table.world, LEFT)).err(), None, "{edit:?}");
+    order(table, LEFT, Command::Edit(edit));
+}
+
+#[test]
+fn a_map_made_in_the_sandbox_starts_a_match_with_the_same_land_and_forts() {
+    let mut table = variant("sandbox");
+    [
+        Edit::AddIsland(at(700, -500)),
+        Edit::Ore(at(950, -510)),
+        Edit::Wind(60.0),
+        Edit::Scenery(3),
+        Edit::Play(RIGHT),
+        Edit::MoveFort(at(650, -500)),
+    ]
+    .into_iter()
+    .for_each(|change| edit(&mut table, change));
+    // Free, at once, with no technology, and for the other side.
+    let laser = kind(&table, "laser");
+    order(&mut table, LEFT, Command::Place { kind: laser, at: at(550, -730) });
+    let material = material(&table, "armour");
+    order(&mut table, LEFT, Command::Grow { material, from: at(750, -700), to: at(750, -800) });
+    table.run(400);
+    assert!(
+        table.world.outcome().is_none()
+            && table.world.query::<&Condition>().iter().all(Condition::is_finished)
+    );
+
+    let bytes = serde_json::to_vec(&survey_map(&table.world).unwrap()).unwrap();
+    let mut played = Table::new(MapChoice::File { path: "mine.json".into(), bytes }, 2, 1).unwrap();
+    played.run(400);
+    let map = &field(&played.world).map;
+    assert_eq!((&*map.scenery, map.wind, map.ore.last()), ("tundra", 60.0, Some(&at(950, -500))));
+    assert_eq!(
+        [LEFT, RIGHT].map(|seat| beam_count(&played.world, seat)),
+        [beam_count(&table.world, LEFT), 24]
+    );
+    let place = |world: &World, name| {
+        world.get::<Device>(devices(world, RIGHT, name)[0]).unwrap().centre(world).unwrap()
+    };
+    assert!(
+        ["laser", "reactor"]
+            .iter()
+            .all(|name| place(&table.world, name).distance(place(&played.world, name)) < 5.0)
+    );
+}
+
+#[test]
+fn a_fort_falls_when_its_ground_is_taken_away_and_then_cannot_be_saved() {
+    let mut table = variant("sandbox");
+    [Edit::AddIsland(at(0, -900)), Edit::MoveFort(at(0, -900))]
+        .into_iter()
+        .for_each(|change| edit(&mut table, change));
+    let island = field(&table.world).map.terrain.len() as u16 - 1;
+    assert_eq!(
+        Edit::MoveCorner([island, 4], at(0, -1200)).plan(&table.world, LEFT).err(),
+        Some(Refusal::Tangled)
+    );
+    (0..5).for_each(|_| edit(&mut table, Edit::RemoveCorner([island, 0])));
+    table.run(1200);
+    assert_eq!(survey_map(&table.world).err().unwrap(), "forts[0].devices: a fort needs a reactor");
+    assert!(table.world.outcome().is_none());
+}
+
+#[test]
+fn edits_change_nothing_outside_the_sandbox_and_nonsense_nothing_within_it() {
+    let nonsense = [
+        Edit::MoveCorner([0, 0], Vec2::NAN),
+        Edit::AddCorner([9, 0], Vec2::ZERO),
+        Edit::RemoveCorner([0, 999]),
+        Edit::AddIsland(Vec2::INFINITY),
+        Edit::Pave([Vec2::NAN, Vec2::ONE]),
+        Edit::Ore(Vec2::NAN),
+        Edit::MoveFort(Vec2::MAX),
+        Edit::Bounds([Vec2::ZERO; 2]),
+        Edit::Wind(f32::NAN),
+        Edit::Scenery(200),
+    ];
+    for (name, edits) in
+        [("unlimited", &[Edit::Wind(1.0), Edit::Play(RIGHT)][..]), ("sandbox", &nonsense)]
+    {
+        let (mut table, mut untouched) = (variant(name), variant(name));
+        edits.iter().for_each(|&edit| order(&mut table, LEFT, Command::Edit(edit)));
+        untouched.run(edits.len() as u64);
+        assert_eq!(table.world.hash(), untouched.world.hash());
+    }
+}
+
+#[test]
+fn the_other_variants_set_a_truce_a_time_limit_and_plenty() {
+    let rules = ["truce", "timed", "unlimited"].map(|name| {
+        let table = variant(name);
+        let rules = &table.world.data::<Data>().rules;
+        (rules.truce_period_team2, rules.time_limit, rules.unlimited_metal)
+    });
+    assert_eq!(rules, [(240.0, 0.0, false), (0.0, 600.0, false), (0.0, 0.0, true)]);
+}
