@@ -29,7 +29,22 @@ pub fn nearest_name<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -
     names.into_iter().min_by_key(distance).filter(|name| distance(name) <= name.len().div_ceil(2))
 }
 
-fn explain(place: &str, error: &PathError<serde_json::Error>) -> Error {
+/// `there is no WHAT `NAME``, with the nearest of the `known` names or else all of them.
+pub fn unknown_name<'a>(
+    what: &str,
+    name: &str,
+    known: impl IntoIterator<Item = &'a str> + Clone,
+) -> String {
+    match nearest_name(name, known.clone()) {
+        Some(nearest) => format!("there is no {what} `{name}`; did you mean `{nearest}`?"),
+        None => format!(
+            "there is no {what} `{name}`; there are {}",
+            known.into_iter().collect::<Vec<_>>().join(", ")
+        ),
+    }
+}
+
+pub(crate) fn explain(place: &str, error: &PathError<serde_json::Error>) -> Error {
     let message = error.inner().to_string();
     let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
     let message =

@@ -16,6 +16,11 @@ pub enum Error {
     /// A peer sent something that the protocol does not allow.
     #[error("bad message: {0}")]
     Protocol(String),
+    /// The game replicates nothing.
+    #[error(
+        "{0} cannot run in snapshot mode, since it replicates nothing; use lockstep or rollback"
+    )]
+    NoSnapshots(&'static str),
     /// A replay or a save cannot be read.
     #[error("{0}")]
     File(String),

@@ -56,10 +56,6 @@ impl Outbox {
         self.newest
     }
 
-    pub fn acked(&self) -> Tick {
-        self.acked
-    }
-
     /// Adds the record of `tick`; those of any ticks passed over are empty.
     pub fn push(&mut self, tick: Tick, record: Option<Bytes>) {
         debug_assert!(tick > self.newest);

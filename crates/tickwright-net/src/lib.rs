@@ -15,6 +15,7 @@ mod observer;
 mod replay;
 mod role;
 mod session;
+mod snapshot;
 mod status;
 mod sync_test;
 mod timeline;
@@ -31,8 +32,9 @@ pub use local::Pilot;
 pub use observer::{Confirmed, Desync, Notice, Observer};
 pub use replay::{Comparison, Recorder, Replay, compare, encode_save};
 pub use session::Session;
-pub use status::{Counters, Mode, Phase, Playhead, Request, Status};
+pub use status::{Counters, Phase, Playhead, Request, Status};
 pub use sync_test::SyncTest;
+pub use tickwright_sim::Mode;
 pub use timeline::{PresentedCue, Timeline};
 #[doc(hidden)]
 pub use transport::Splitter;

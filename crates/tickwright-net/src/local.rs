@@ -47,6 +47,10 @@ impl Controls {
         Self { bot, ..Self::default() }
     }
 
+    pub fn is_bot(&self) -> bool {
+        self.bot.is_some()
+    }
+
     /// Takes a person's orders, unless a bot has the seat.
     pub fn order(&mut self, orders: Intent) {
         if self.bot.is_none() {

@@ -1,6 +1,8 @@
 use crate::role::{Context, Outgoing, PeerId, Role};
 use crate::transport::Transport;
-use crate::{Error, HostOptions, JoinOptions, Observer, Phase, Replay, Request, Status, Timeline};
+use crate::{
+    Error, HostOptions, JoinOptions, Mode, Observer, Phase, Replay, Request, Status, Timeline,
+};
 use crate::{guest::Guest, host::Host, replay::Playback};
 use std::{net::SocketAddr, sync::Arc, time::Duration};
 use tickwright_sim::{Program, Tick, World};
@@ -35,6 +37,9 @@ impl Session {
         world: World,
         options: HostOptions,
     ) -> Result<Self, Error> {
+        if options.mode == Mode::Snapshot && program.replication().is_empty() {
+            return Err(Error::NoSnapshots(program.info().name));
+        }
         let transport = options.online.then(|| Transport::listen(options.entropy)).transpose()?;
         Ok(Self::new(Host::new(program, world, options), transport))
     }

@@ -1,17 +1,5 @@
-use serde::{Deserialize, Serialize};
 use std::time::Duration;
-use tickwright_sim::{Intent, Occupant, Seat, Tick};
-
-/// How guests deal with the time that inputs take to travel.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Mode {
-    /// Everyone runs confirmed frames only, and waits for whoever is late.
-    #[default]
-    Lockstep,
-    /// Guests run ahead on guesses and rewind when wrong. The host never waits.
-    Rollback,
-}
+use tickwright_sim::{Intent, Mode, Occupant, Seat, Tick};
 
 /// How far a session has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,7 +23,7 @@ pub enum Phase {
 pub struct Counters {
     /// Times that a guest's world differed from the host's.
     pub desyncs: u64,
-    /// Times that this peer rewound.
+    /// Times that this peer rewound, or that a snapshot corrected what it had predicted.
     pub rollbacks: u64,
     /// Seat-ticks that the host closed on a guess.
     pub late_inputs: u64,
@@ -73,6 +61,9 @@ pub struct Status {
     pub waiting_for: Option<String>,
     /// The last tick that is certain.
     pub confirmed: Tick,
+    /// On a snapshot client, where the rest of the world is shown at `confirmed`: the tick that
+    /// its own entities are shown at.
+    pub predicted: Option<Tick>,
     /// When the newest tick was due, for interpolation.
     pub ticked_at: Duration,
     /// Ticks from an input to its effect.

@@ -90,6 +90,21 @@ impl Timeline {
         self.doubt_cues();
     }
 
+    /// Takes two ticks in a row that were not simulated here, and the cues that go with them.
+    pub(crate) fn show(&mut self, worlds: &[World; 2], cues: impl Iterator<Item = (Tick, Cue)>) {
+        self.oldest = worlds[0].tick();
+        for world in worlds {
+            self.live.clone_from(world);
+            self.save();
+        }
+        self.steps += 1;
+        for (tick, cue) in cues {
+            self.cue_count += 1;
+            self.cues.push_back(PresentedCue { id: self.cue_count, tick, cue });
+        }
+        self.forget_old_cues();
+    }
+
     /// Forgets all cues, for a jump after which they should be heard again.
     pub(crate) fn forget_cues(&mut self) {
         self.cues.clear();
@@ -129,6 +144,10 @@ impl Timeline {
             self.cues.push_back(PresentedCue { id, tick, cue });
         }
         self.doubted.retain(|cue| cue.tick > tick);
-        while self.cues.pop_front_if(|cue| cue.tick + CUE_TICKS < tick).is_some() {}
+        self.forget_old_cues();
+    }
+
+    fn forget_old_cues(&mut self) {
+        while self.cues.pop_front_if(|cue| cue.tick + CUE_TICKS < self.live.tick()).is_some() {}
     }
 }

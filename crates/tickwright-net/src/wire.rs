@@ -3,7 +3,7 @@
 use crate::feed::Batch;
 use crate::{Error, Mode};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use tickwright_sim::{Frame, Occupant, Payload, Seat, Tick};
+use tickwright_sim::{Frame, Occupant, Outcome, Payload, Seat, Tick};
 
 /// Changes with any message. It comes first on the wire, so that any version can read it.
 pub const PROTOCOL: u32 = 1;
@@ -69,6 +69,19 @@ pub enum ToGuest {
     },
     /// No frame follows this tick.
     End(Tick),
+    /// In place of `Welcome`, for a snapshot client, which is not told the world.
+    Admitted {
+        seat: Option<Seat>,
+        seats: u16,
+        tick: Tick,
+        content: Payload,
+    },
+    /// In place of `End`, for a snapshot client: all that it lacks of the last tick.
+    LastSnapshot {
+        tick: Tick,
+        outcome: Option<Outcome>,
+        snapshot: Payload,
+    },
 }
 
 /// A guest's datagram.
@@ -94,6 +107,27 @@ pub struct Down {
     pub frames: Batch,
 }
 
+/// What follows [`Up`] in a snapshot client's datagram, where `ack` is its newest snapshot.
+#[derive(Serialize, Deserialize)]
+pub struct Receipt {
+    /// A bit for each of the 32 snapshots before that, the latest lowest, set if it arrived.
+    pub earlier: [u8; 4],
+    /// Rows of which it has had news that it cannot place.
+    pub unknown: Vec<u32>,
+}
+
+/// A host's datagram to a snapshot client. The snapshot of `tick` follows, if there is one.
+#[derive(Serialize, Deserialize)]
+pub struct Bulletin {
+    pub tick: Tick,
+    /// How far past `tick` every intent has arrived.
+    pub ack: i32,
+    /// As in [`Down`].
+    pub lead: Option<[u8; 2]>,
+    pub input_delay: u8,
+    pub late_inputs: u64,
+}
+
 /// What a [`Batch`] of frames holds for a tick.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Closed {
@@ -107,6 +141,11 @@ pub fn encode(message: &impl Serialize) -> Vec<u8> {
 
 pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Error> {
     postcard::from_bytes(bytes).map_err(|error| Error::Protocol(error.to_string()))
+}
+
+/// Decodes the start of `bytes`, and returns the rest too.
+pub fn decode_head<T: DeserializeOwned>(bytes: &[u8]) -> Result<(T, &[u8]), Error> {
+    postcard::take_from_bytes(bytes).map_err(|error| Error::Protocol(error.to_string()))
 }
 
 /// `text` on one line, with nothing that steers a terminal, and at most `limit` characters.

@@ -1,4 +1,4 @@
-use crate::{Entity, Name, Vec2};
+use crate::{Entity, Name, Seat, Vec2};
 
 /// Something to hear or see once: a shot, a burst, a shake. It leaves the simulation and never
 /// affects it.
@@ -18,12 +18,22 @@ pub struct Cue {
     pub direction: Vec2,
     /// How big it is, in whatever unit the game's view expects; 1 by default.
     pub strength: f32,
+    /// The seat whose snapshot client finds it for itself.
+    #[doc(hidden)]
+    pub predicted_by: Option<Seat>,
 }
 
 impl Cue {
     /// A cue with no source and no direction.
     pub fn new(name: impl Into<Name>, at: Vec2) -> Self {
-        Self { name: name.into(), source: None, at, direction: Vec2::ZERO, strength: 1.0 }
+        Self {
+            name: name.into(),
+            source: None,
+            at,
+            direction: Vec2::ZERO,
+            strength: 1.0,
+            predicted_by: None,
+        }
     }
 
     /// Tells it from cues of the same name in the same tick.

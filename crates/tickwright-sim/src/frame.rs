@@ -78,6 +78,19 @@ impl fmt::Display for Occupant {
     }
 }
 
+/// How guests deal with the time that inputs take to travel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Mode {
+    /// Everyone runs confirmed frames only, and waits for whoever is late.
+    #[default]
+    Lockstep,
+    /// Guests run ahead on guesses and rewind when wrong. The host never waits.
+    Rollback,
+    /// The host alone simulates. Guests are sent what is replicated, and predict their own.
+    Snapshot,
+}
+
 /// How a match ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]

@@ -1,4 +1,6 @@
-use crate::{Actions, Canvas, Intent, Plain, Rng, Rules, Seat, Soundscape, Theme, View, World};
+use crate::{
+    Actions, Canvas, Intent, Mode, Plain, Rng, Rules, Seat, Soundscape, Theme, View, World,
+};
 use std::any::Any;
 
 /// A game. The value of this type is what only the local player has, such as a camera or a
@@ -19,6 +21,12 @@ pub trait Game: Default + 'static {
     /// The ways to play it that a host chooses among, the usual one first.
     /// [`GameData::load`](crate::GameData::load) is told which.
     const VARIANTS: &'static [&'static str] = &[];
+    /// The folder of its files in which each JSON file is a map for the menus to offer.
+    const MAPS: &'static str = "maps";
+    /// The net mode unless the host chooses another.
+    const NET: Mode = Mode::Lockstep;
+    /// Whether all seats are one team, which wins or loses against the game itself.
+    const COOPERATIVE: bool = false;
     /// The colours of its menus.
     const THEME: Theme = Theme::DEFAULT;
 
@@ -31,9 +39,14 @@ pub trait Game: Default + 'static {
     fn rules(rules: &mut Rules<Self>);
 
     /// The team that `seat` plays for, as [`finish`](crate::WorldMut::finish) names it. By
-    /// default each seat is a team, counted from 1.
+    /// default each seat is a team, counted from 1, or in a cooperative game all are team 1.
     fn team(_world: &World, seat: Seat) -> u16 {
-        seat.0 + 1
+        if Self::COOPERATIVE { 1 } else { seat.0 + 1 }
+    }
+
+    /// A seat's points, for the results and the scoreboard, if the game has any.
+    fn score(_world: &World, _seat: Seat) -> Option<i64> {
+        None
     }
 
     /// Plays one tick of a seat, as a person would. By default it stands still.

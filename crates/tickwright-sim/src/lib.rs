@@ -9,9 +9,14 @@ mod ecs;
 mod error;
 mod frame;
 mod game;
+mod grid;
+mod layers;
 pub mod math;
 mod name;
 mod program;
+#[doc(hidden)]
+pub mod reflect;
+mod replica;
 mod rng;
 mod rules;
 mod state;
@@ -24,11 +29,16 @@ pub use content::{Content, Files, GameData, Layer, MapChoice, Setup};
 pub use cue::{Cue, LiveCue};
 pub use ecs::{Bundle, Entity, Query, QueryBorrow, QueryIter, ReadOnly, Without};
 pub use error::Error;
-pub use frame::{Frame, Intent, Occupant, Outcome, Payload, Seat, TICK_RATE, TICK_SECONDS, Tick};
+pub use frame::{
+    Frame, Intent, Mode, Occupant, Outcome, Payload, Seat, TICK_RATE, TICK_SECONDS, Tick,
+};
 pub use game::{Bot, Game, Orders, Skill};
+pub use grid::Grid;
+pub use layers::{LayerNames, Layers};
 pub use math::Vec2;
 pub use name::Name;
 pub use program::{GameInfo, Presenter, Program, program};
+pub use replica::{Interest, Owner, Reading, Replication};
 pub use rng::Rng;
 pub use rules::{Rules, Systems};
 pub use state::{Difference, Plain, State, StateHasher, Value, diff, find_nan, pack, unpack};

@@ -1,6 +1,6 @@
 /// The name of a sprite, sound or cue, reduced to a number that is cheap to copy and compare.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Name(u64);
+pub struct Name(#[doc(hidden)] pub u64);
 
 impl Name {
     /// The name spelt `text`. Letter case does not count, as it does not in asset paths.

@@ -1,8 +1,8 @@
 use crate::rules::Logic;
 use crate::state::{Document, from_cbor, to_cbor};
 use crate::{Actions, Bot, Canvas, Content, Error, Files, Frame, Game, Intent, Occupant, Orders};
+use crate::{Mode, Replication, Soundscape, Theme};
 use crate::{Payload, Plain, Rng, Rules, Seat, Setup, StateHasher, Step, Tick, Value, View, World};
-use crate::{Soundscape, Theme};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -23,6 +23,12 @@ pub struct GameInfo {
     pub shortcuts: &'static [(&'static str, &'static str)],
     /// [`Game::VARIANTS`].
     pub variants: &'static [&'static str],
+    /// [`Game::NET`].
+    pub net: Mode,
+    /// [`Game::COOPERATIVE`].
+    pub cooperative: bool,
+    /// [`Game::MAPS`].
+    pub maps: &'static str,
     /// [`Game::THEME`].
     pub theme: Theme,
 }
@@ -44,10 +50,16 @@ pub trait Program: Send + Sync {
     fn start(&self, content: &Content, seed: u64, seats: Vec<Occupant>) -> Result<World, Error>;
     /// Decodes and checks a world from a file or a peer.
     fn decode(&self, content: &Content, bytes: &[u8]) -> Result<World, Error>;
-    /// Simulates one tick.
+    /// A world with nothing in it, for a snapshot client to fill.
+    fn empty(&self, content: &Content, seats: u16) -> World;
+    /// What snapshot clients are sent.
+    fn replication(&self) -> &Replication;
+    /// Simulates one tick. In a [partial](World::is_partial) world only predicted systems run.
     fn step(&self, world: &mut World, frame: &Frame) -> Result<(), Error>;
     /// [`Game::team`].
     fn team(&self, world: &World, seat: Seat) -> u16;
+    /// [`Game::score`].
+    fn score(&self, world: &World, seat: Seat) -> Option<i64>;
     /// Asks a bot what it wants of the next tick.
     fn think(&self, world: &World, bot: &mut Bot) -> Result<Intent, Error>;
     /// The frame with its inputs and commands in a self-describing encoding, for a file.
@@ -100,6 +112,7 @@ pub fn program<G: Game>() -> Arc<dyn Program> {
     let mut hasher = StateHasher::default();
     hasher.value(&(G::VERSION, &template.schema.component_names, &template.schema.resource_names));
     logic.stages.iter().for_each(|(name, systems)| hasher.value(&(name, systems.len() as u32)));
+    logic.replication.hash(&mut hasher);
     let info = GameInfo {
         name: G::NAME,
         version: G::VERSION,
@@ -108,6 +121,9 @@ pub fn program<G: Game>() -> Arc<dyn Program> {
         actions: G::ACTIONS,
         shortcuts: G::SHORTCUTS,
         variants: G::VARIANTS,
+        net: G::NET,
+        cooperative: G::COOPERATIVE,
+        maps: G::MAPS,
         theme: G::THEME,
     };
     Arc::new(Typed { info, template: Mutex::new(template), logic })
@@ -126,7 +142,7 @@ impl<G> Typed<G> {
 }
 
 /// Turns a panic in the game's code into an error, so that it costs one match and not the process.
-fn guarded<R>(tick: Tick, run: impl FnOnce() -> R) -> Result<R, Error> {
+pub(crate) fn guarded<R>(tick: Tick, run: impl FnOnce() -> R) -> Result<R, Error> {
     catch_unwind(AssertUnwindSafe(run)).map_err(|panic| {
         let text = panic.downcast_ref::<String>().map(String::as_str);
         let text = text.or(panic.downcast_ref::<&str>().copied());
@@ -193,7 +209,16 @@ impl<G: Game> Program for Typed<G> {
         Ok(world)
     }
 
+    fn empty(&self, content: &Content, seats: u16) -> World {
+        World { seats: vec![Occupant::Empty; seats.into()], partial: true, ..self.blank(content) }
+    }
+
+    fn replication(&self) -> &Replication {
+        &self.logic.replication
+    }
+
     fn step(&self, world: &mut World, frame: &Frame) -> Result<(), Error> {
+        world.spawned_for.get_mut().clear();
         world.tick = world.tick + 1;
         world.cues.get_mut().clear();
         guarded(world.tick, || {
@@ -206,6 +231,10 @@ impl<G: Game> Program for Typed<G> {
 
     fn team(&self, world: &World, seat: Seat) -> u16 {
         G::team(world, seat)
+    }
+
+    fn score(&self, world: &World, seat: Seat) -> Option<i64> {
+        G::score(world, seat)
     }
 
     fn think(&self, world: &World, bot: &mut Bot) -> Result<Intent, Error> {

@@ -4,12 +4,18 @@ use crate::step::Inputs;
 use crate::{
     Entity, Error, Files, Game, GameData, Plain, Setup, State, StateHasher, Step, Value, World,
 };
+use crate::{Interest, Owner, Replication, Seat};
 use serde::{Serialize, de::DeserializeOwned};
 use std::any::Any;
 use std::cell::RefCell;
 use std::sync::Arc;
 
-type System<G> = Box<dyn Fn(&Step<G>) + Send + Sync>;
+pub(crate) struct System<G> {
+    run: Run<G>,
+    predicted: bool,
+}
+
+type Run<G> = Box<dyn Fn(&Step<G>) + Send + Sync>;
 type Listener<G> = Box<dyn Fn(&Step<G>, Option<Entity>, &dyn Any) + Send + Sync>;
 type Check = fn(&World) -> Result<(), String>;
 type AnyData = Arc<dyn Any + Send + Sync>;
@@ -30,6 +36,7 @@ pub(crate) struct Logic<G> {
     kinds: Vec<EventKind<G>>,
     pub checks: Vec<Check>,
     pub data: DataCodec,
+    pub replication: Replication,
 }
 
 struct EventKind<G> {
@@ -79,10 +86,15 @@ impl<G: Game> Rules<G> {
             kinds: Vec::new(),
             checks: Vec::new(),
             data: DataCodec::of::<NoData>(),
+            replication: Replication::default(),
         };
         let mut rules = Self { template: World::empty(), logic };
         rules.resource::<Inputs<G::Input>>("inputs");
+        rules.component::<Owner>("owner");
         G::rules(&mut rules);
+        if !rules.logic.replication.is_empty() {
+            rules.logic.replication.add_component::<Owner>(&[], true);
+        }
         rules
     }
 
@@ -98,6 +110,49 @@ impl<G: Game> Rules<G> {
     /// `--json` reports.
     pub fn resource<T: Plain + Default>(&mut self, name: &'static str) -> &mut Self {
         self.add_resource::<T>(name, T::clone_from, |value, hasher| hasher.value(value))
+    }
+
+    /// Like [`component`](Self::component), for one that snapshot clients are sent.
+    ///
+    /// `steps` names fields whose floats are rounded, such as `("at", 0.25)`. These are
+    /// interpolated, and cost nothing while they change at a steady rate. The rest is exact.
+    pub fn replicated<T: Plain>(
+        &mut self,
+        name: &'static str,
+        steps: &'static [(&'static str, f32)],
+    ) -> &mut Self {
+        self.logic.replication.add_component::<T>(steps, false);
+        self.component::<T>(name)
+    }
+
+    /// Like [`replicated`](Self::replicated), for a component that only the entity's
+    /// [owner](crate::WorldMut::spawn_for) is sent.
+    pub fn replicated_to_owner<T: Plain>(&mut self, name: &'static str) -> &mut Self {
+        self.logic.replication.add_component::<T>(&[], true);
+        self.component::<T>(name)
+    }
+
+    /// Like [`replicated`](Self::replicated), for a [`resource`](Self::resource).
+    pub fn replicated_resource<T: Plain + Default>(
+        &mut self,
+        name: &'static str,
+        steps: &'static [(&'static str, f32)],
+    ) -> &mut Self {
+        self.logic.replication.add_resource::<T>(steps);
+        self.resource::<T>(name)
+    }
+
+    /// Hides entities from the snapshot client in a seat, or from a spectator, and ranks the rest.
+    pub fn interest(&mut self, choose: fn(&World, Option<Seat>, &mut Interest)) -> &mut Self {
+        self.logic.replication.interest = choose;
+        self
+    }
+
+    /// Sets how many bytes of snapshots a client is sent in a second, at most 20,000. The default
+    /// of 4,400 is under 6,000 with every header.
+    pub fn snapshot_budget(&mut self, bytes_per_second: u32) -> &mut Self {
+        self.logic.replication.budget = bytes_per_second;
+        self
     }
 
     /// Like [`resource`](Self::resource), for a type that copies and hashes itself.
@@ -136,7 +191,7 @@ impl<G: Game> Rules<G> {
 
     /// Runs once, to fill a new world.
     pub fn setup(&mut self, system: impl Fn(&Step<G>) + Send + Sync + 'static) -> &mut Self {
-        self.logic.setup.push(Box::new(system));
+        self.logic.setup.push(System { run: Box::new(system), predicted: false });
         self
     }
 
@@ -150,9 +205,23 @@ impl<G: Game> Rules<G> {
 
     /// Adds a system to the last stage, or to a first one called `update`.
     pub fn system(&mut self, system: impl Fn(&Step<G>) + Send + Sync + 'static) -> &mut Self {
+        self.add_system(System { run: Box::new(system), predicted: false })
+    }
+
+    /// Like [`system`](Self::system), for one that a snapshot client also runs, to move what it
+    /// [owns](crate::WorldMut::spawn_for) at once. There it finds only what is replicated and its
+    /// own seat's input; its events are dropped, and the world's random numbers are not the host's.
+    pub fn predicted_system(
+        &mut self,
+        system: impl Fn(&Step<G>) + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.add_system(System { run: Box::new(system), predicted: true })
+    }
+
+    fn add_system(&mut self, system: System<G>) -> &mut Self {
         match self.logic.stages.last_mut() {
-            Some((_, systems)) => systems.push(Box::new(system)),
-            None => self.logic.stages.push(("update", vec![Box::new(system)])),
+            Some((_, systems)) => systems.push(system),
+            None => self.logic.stages.push(("update", vec![system])),
         }
         self
     }
@@ -231,11 +300,16 @@ fn deliver<G, E: 'static>(step: &Step<G>, kind: usize, listeners: &[Listener<G>]
 
 impl<G> Logic<G> {
     pub fn run_stage(&self, step: &Step<G>, systems: &[System<G>]) {
-        for system in systems {
-            system(step);
+        for system in systems.iter().filter(|system| system.predicted || !step.partial) {
+            step.predicting.set(system.predicted);
+            (system.run)(step);
             step.apply_waiting();
         }
+        step.predicting.set(false);
         loop {
+            if step.partial {
+                step.events.clear();
+            }
             while let Some(kind) = step.events.next_kind() {
                 (self.kinds[kind].deliver)(step, kind, &self.kinds[kind].listeners);
             }

@@ -30,11 +30,17 @@ pub struct World {
     pub(crate) entities: RefCell<Entities>,
     pub(crate) columns: Vec<Box<dyn AnyColumn>>,
     pub(crate) resources: Vec<Box<dyn AnyResource>>,
+    /// Whether it is what a snapshot client knows.
+    pub(crate) partial: bool,
     // The rest lives within a tick and is not state.
     pub(crate) events: Events,
     pub(crate) doomed: RefCell<Vec<Entity>>,
     pub(crate) changes_wait: Cell<bool>,
     pub(crate) cues: RefCell<Vec<Cue>>,
+    /// Whether the running system is a predicted one.
+    pub(crate) predicting: Cell<bool>,
+    /// The seat of each entity that was spawned for one.
+    pub(crate) spawned_for: RefCell<Vec<Seat>>,
 }
 
 impl World {
@@ -54,6 +60,9 @@ impl World {
             doomed: RefCell::default(),
             changes_wait: Cell::default(),
             cues: RefCell::default(),
+            partial: false,
+            predicting: Cell::default(),
+            spawned_for: RefCell::default(),
         }
     }
 
@@ -144,6 +153,12 @@ impl World {
         hasher.finish()
     }
 
+    /// Whether it holds only what is replicated, as on a snapshot client. Such a world cannot be
+    /// saved or stepped, and its hash means nothing.
+    pub fn is_partial(&self) -> bool {
+        self.partial
+    }
+
     /// The game data that this world names by hash.
     #[doc(hidden)]
     pub fn content(&self) -> &Content {
@@ -202,7 +217,7 @@ impl Clone for World {
         if !Arc::ptr_eq(&self.schema, &other.schema) || self.content.hash != other.content.hash {
             *self = other.blank(&other.content);
         }
-        self.tick = other.tick;
+        (self.tick, self.partial) = (other.tick, other.partial);
         self.rng.get_mut().clone_from(&other.rng.borrow());
         self.seats.clone_from(&other.seats);
         self.outcome.set(other.outcome.get());

@@ -1,4 +1,4 @@
-use crate::{Bundle, Cue, Entity, Outcome, Plain, Query, QueryBorrow, Rng, World};
+use crate::{Bundle, Cue, Entity, Outcome, Owner, Plain, Query, QueryBorrow, Rng, Seat, World};
 use std::{cell::RefMut, ops::Deref};
 
 /// The right to change a [`World`]. Its methods take `&self`, so that a system can spawn, send
@@ -15,6 +15,16 @@ impl<'w> WorldMut<'w> {
     pub fn spawn(&self, components: impl Bundle) -> Entity {
         let entity = self.entities.borrow_mut().allocate();
         components.insert_into(self, entity);
+        entity
+    }
+
+    /// Creates an entity that belongs to `seat`, with an [`Owner`]. That seat's snapshot client
+    /// gets it exactly, and predicts it.
+    pub fn spawn_for(&self, seat: Seat, components: impl Bundle) -> Entity {
+        let (entity, mut earlier) = (self.spawn(components), self.spawned_for.borrow_mut());
+        let index = earlier.iter().filter(|&&other| other == seat).count() as u16;
+        earlier.push(seat);
+        self.insert(entity, Owner { seat, tick: self.tick, index });
         entity
     }
 
@@ -80,7 +90,9 @@ impl<'w> WorldMut<'w> {
     }
 
     /// Asks for a sound or an effect.
-    pub fn cue(&self, cue: Cue) {
+    pub fn cue(&self, mut cue: Cue) {
+        let source = cue.source.filter(|_| self.predicting.get());
+        cue.predicted_by = source.and_then(|source| Some(self.get::<Owner>(source)?.seat));
         self.cues.borrow_mut().push(cue);
     }
 

@@ -6,8 +6,16 @@ use tickwright::physics::{Bodies, Body, Collider, Environment, Form, JointKind, 
 use tickwright::*;
 
 /// In metres, with y down.
-const FLOOR: [[f32; 2]; 8] =
-    [[-9., -9.], [-8., -9.], [-8., 0.], [8., 0.], [8., -9.], [9., -9.], [9., 2.], [-9., 2.]];
+const FLOOR: [[f32; 2]; 8] = [
+    [-12., -12.],
+    [-9., -12.],
+    [-9., 0.],
+    [9., 0.],
+    [9., -12.],
+    [12., -12.],
+    [12., 2.],
+    [-12., 2.],
+];
 const CAMERA: (Vec2, f32) = (Vec2::new(0.0, -4.0), 10.5);
 const BLAST_RADIUS: f32 = 3.0;
 

@@ -22,6 +22,9 @@ pub enum Error {
     /// A match cannot go on.
     #[error(transparent)]
     Net(#[from] tickwright_net::Error),
+    /// The scoreboard cannot be used.
+    #[error(transparent)]
+    Server(#[from] tickwright_server::Error),
     /// There is no picture.
     #[cfg(feature = "client")]
     #[error(transparent)]

@@ -68,12 +68,15 @@ pub use tickwright_sim::{
     Bundle, Entity, Plain, Query, QueryBorrow, QueryIter, ReadOnly, Without, World, WorldMut,
 };
 pub use tickwright_sim::{
-    Rng, Soundscape, State, StateHasher, Theme, Vec2, View, math, triangulate,
+    Grid, Interest, LayerNames, Layers, Mode, Owner, Rng, Soundscape, State, StateHasher, Theme,
+    Vec2, View, math, triangulate,
 };
 
 /// Loading a game's definitions and maps.
 pub mod data {
-    pub use tickwright_mods::{LuaData, from_value, nearest_name, read_json};
+    pub use tickwright_mods::{
+        Blueprint, Blueprints, LuaData, from_value, read_json, unknown_name,
+    };
     pub use tickwright_sim::{Error, Files, GameData, Layer, MapChoice, Setup};
 }
 

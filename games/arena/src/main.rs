@@ -39,16 +39,23 @@ impl Game for Arena {
     type Command = ();
 
     fn rules(rules: &mut Rules<Self>) {
-        rules.component::<Ship>("ship").component::<Shot>("shot").system(steer).system(shoot);
-        rules.setup(|step| step.seats().for_each(|seat| _ = step.spawn((launch(step, seat, 0),))));
+        rules.replicated::<Ship>("ship", &[("at", 0.25), ("velocity", 0.1), ("heading", 0.01)]);
+        rules.replicated::<Shot>("shot", &[("at", 0.25), ("velocity", 0.1)]);
+        rules.setup(|step| step.seats().for_each(|s| _ = step.spawn_for(s, (launch(step, s, 0),))));
+        rules.predicted_system(steer).system(shoot);
+    }
+
+    fn score(world: &World, seat: Seat) -> Option<i64> {
+        world.query::<&Ship>().iter().find(|ship| ship.seat == seat).map(|ship| ship.score.into())
     }
 
     fn bot(world: &World, bot: &mut Bot, orders: &mut Orders<Self>) {
         let mut ships = world.query::<&Ship>();
         let (own, others): (Vec<_>, Vec<_>) = ships.iter().partition(|s| s.seat == bot.seat());
-        let gaps = others.iter().map(|ship| ship.at + ship.velocity * 20.0 - own[0].at);
+        let Some(own) = own.first() else { return };
+        let gaps = others.iter().map(|ship| ship.at + ship.velocity * 20.0 - own.at);
         let Some(gap) = gaps.min_by_key(|gap| gap.length() as u32) else { return };
-        let off = math::wrap_angle(gap.to_angle() - own[0].heading);
+        let off = math::wrap_angle(gap.to_angle() - own.heading);
         let restless = (world.tick().0 + 97 * u64::from(bot.seat().0)) % 300 < 50;
         orders.input = [off < -0.08, off > 0.08, gap.length() > 220.0 || restless, off.abs() < 0.5];
     }
@@ -100,14 +107,15 @@ fn steer(step: &Step<Arena>) {
         ship.at = (ship.at + ship.velocity).clamp(-EDGE, EDGE);
         if fire && step.tick() >= ship.loaded_at {
             ship.loaded_at = step.tick() + 25;
-            step.spawn((Shot { from: id, at: ship.at + nose * 20.0, velocity: nose * 11.0 },));
+            let shot = Shot { from: id, at: ship.at + nose * 20.0, velocity: nose * 11.0 };
+            step.spawn_for(ship.seat, (shot,));
         }
     }
+    step.query::<&mut Shot>().iter().for_each(|shot| shot.at += shot.velocity);
 }
 
 fn shoot(step: &Step<Arena>) {
-    for (id, shot) in &mut step.query::<(Entity, &mut Shot)>() {
-        shot.at += shot.velocity;
+    for (id, shot) in &mut step.query::<(Entity, &Shot)>() {
         let struck =
             |(id, ship): &(Entity, &Ship)| *id != shot.from && ship.at.distance(shot.at) < 24.0;
         let victim = step.query::<(Entity, &Ship)>().iter().find(struck).map(|(id, _)| id);

@@ -1,14 +1,14 @@
 //! A guest that has the world: it runs confirmed frames, sends intents and, under rollback,
 //! runs ahead.
 
-use super::{HOST, clock::Clock, guesses::Guesses, resync::Repair};
-use crate::feed::{Inbox, Outbox};
+use super::{guesses::Guesses, resync::Repair, uplink::Uplink};
+use crate::feed::Inbox;
 use crate::local::Controls;
-use crate::role::{Context, Lane, Outgoing};
-use crate::wire::{CHECK_INTERVAL, Closed, Down, ToHost, Up, clean_name, decode, encode};
+use crate::role::Context;
+use crate::wire::{CHECK_INTERVAL, Closed, Down, clean_name, decode};
 use crate::{Confirmed, Counters, Error, Mode, Phase, Pilot, Status, TICK, Timeline};
 use std::{sync::Arc, time::Duration};
-use tickwright_sim::{Frame, Intent, Occupant, Program, Seat, Tick, World};
+use tickwright_sim::{Frame, Occupant, Program, Seat, Tick, World};
 
 /// The most ticks that a guest runs ahead of the confirmed one.
 const PREDICTION: u64 = 30;
@@ -16,10 +16,6 @@ const PREDICTION: u64 = 30;
 const BUFFER: u64 = 6;
 /// The most confirmed ticks run before packets are looked at again.
 const TICKS_AT_ONCE: u32 = 60;
-/// Bytes of intents that each datagram may repeat.
-const INTENT_BUDGET: usize = 400;
-/// With no frame for this long, it is the host that we are waiting for.
-const HOST_SILENCE: Duration = Duration::from_millis(500);
 
 /// A confirmed frame, out of the inbox.
 pub(super) struct Taken {
@@ -42,8 +38,7 @@ pub struct Follower {
     pub(super) counters: Counters,
     seat: Option<Seat>,
     mode: Mode,
-    intents: Outbox,
-    clock: Clock,
+    uplink: Uplink,
     /// `None` until the host has said.
     input_delay: Option<u8>,
     waiting_for: Option<Seat>,
@@ -53,8 +48,6 @@ pub struct Follower {
     ticked_at: Duration,
     /// When the next confirmed frame is due, unless we predict.
     due: Duration,
-    heard_at: Duration,
-    next_send: Duration,
 }
 
 impl Follower {
@@ -82,15 +75,12 @@ impl Follower {
             counters: Counters::default(),
             seat,
             mode,
-            intents: Outbox::new(tick),
-            clock: Clock::default(),
+            uplink: Uplink::new(now, tick),
             input_delay: None,
             waiting_for: None,
             finished: false,
             ticked_at: now,
             due: now,
-            heard_at: now,
-            next_send: now,
         }
     }
 
@@ -110,12 +100,8 @@ impl Follower {
     pub fn receive(&mut self, now: Duration, down: Down) -> Result<(), Error> {
         let host = down.frames.last();
         self.frames.add(down.frames)?;
-        self.intents.acknowledge(down.ack);
-        if let Some(lead) = down.lead {
-            self.clock.measure(now, lead, host);
-        }
-        (self.input_delay, self.waiting_for, self.heard_at) =
-            (Some(down.input_delay), down.waiting_for, now);
+        self.uplink.hear(now, host, down.ack, down.lead);
+        (self.input_delay, self.waiting_for) = (Some(down.input_delay), down.waiting_for);
         self.counters.late_inputs = self.counters.late_inputs.max(down.late_inputs);
         Ok(())
     }
@@ -134,21 +120,19 @@ impl Follower {
         self.run_confirmed(context, last)?;
         let delay = self.input_delay.map(u64::from);
         let intent_due = match self.predicts() {
-            Some(_) => self.clock.advance(context.now, self.lossy),
+            Some(_) => self.uplink.clock.advance(context.now, self.lossy),
             None => self.seat.and(delay).map(|delay| self.confirmed + 1 + delay),
         };
-        if let Some(tick) = intent_due.filter(|&tick| tick > self.intents.newest()) {
+        if let Some(tick) = intent_due.filter(|&tick| tick > self.uplink.intents.newest()) {
             // A bot should see the present, not the tick that a rewind went back to.
             self.run_ahead(shown.min(last))?;
             self.issue(context, tick)?;
         }
-        self.run_ahead((self.intents.newest() - delay.unwrap_or(0)).max(shown).min(last))?;
+        self.run_ahead((self.uplink.intents.newest() - delay.unwrap_or(0)).max(shown).min(last))?;
         if self.head() > shown {
             self.ticked_at = context.now;
         }
-        if context.now >= self.next_send {
-            self.send(context);
-        }
+        self.uplink.send(context, self.frames.through(), || ());
         Ok(())
     }
 
@@ -200,11 +184,10 @@ impl Follower {
     fn issue(&mut self, context: &mut Context, tick: Tick) -> Result<(), Error> {
         let intent =
             self.controls.sample(&*self.program, self.timeline.world(), context.observer)?;
-        self.intents.push(tick, (intent != Intent::default()).then(|| encode(&intent).into()));
+        self.uplink.issue(context.now, tick, &intent);
         if self.predicts().is_some() {
             self.guesses.sent(tick, intent);
         }
-        self.next_send = context.now;
         Ok(())
     }
 
@@ -223,26 +206,13 @@ impl Follower {
         Ok(())
     }
 
-    fn send(&mut self, context: &mut Context) {
-        let flush = self.intents.flush(INTENT_BUDGET);
-        for batch in flush.stream {
-            context.send(HOST, Lane::Control, &ToHost::Intents(batch));
-        }
-        for intents in flush.datagrams {
-            let up = Up { ack: self.frames.through(), stamp: Clock::stamp(context.now), intents };
-            context.outgoing.push((HOST, Outgoing::Datagram(encode(&up))));
-        }
-        // A new intent brings this forward. The rest is in case of loss while there is none.
-        self.next_send = context.now + TICK * 3 / 2;
-    }
-
     pub fn wake(&self) -> Duration {
         let frames = match (self.has_frames_to_run(), self.predicts()) {
             (false, _) => Duration::MAX,
             (true, None) if self.frames.ready() <= BUFFER => self.due,
             (true, _) => Duration::ZERO,
         };
-        self.next_send.min(frames).min(self.clock.next_tick().unwrap_or(Duration::MAX))
+        self.uplink.wake().min(frames)
     }
 
     /// `lobby` is the roster to show until frames say who sits where.
@@ -251,19 +221,15 @@ impl Follower {
         let name = |seat: Seat| {
             clean_name(&lobby.get(seat.index()).unwrap_or(world.occupant(seat)).to_string())
         };
-        let host_is_silent = playing && self.next_send > self.heard_at + HOST_SILENCE;
         let seats = world.seats().map(|seat| super::clean_occupant(world.occupant(seat).clone()));
         Status {
             phase: if playing { Phase::Playing } else { Phase::Lobby },
             mode: self.mode,
             seat: self.seat,
             roster: if playing { seats.collect() } else { lobby.to_vec() },
-            waiting_for: if host_is_silent {
-                Some("the host".into())
-            } else {
-                self.waiting_for.map(name)
-            },
+            waiting_for: self.uplink.silence().filter(|_| playing).or(self.waiting_for.map(name)),
             confirmed: self.confirmed,
+            predicted: None,
             ticked_at: self.ticked_at,
             input_delay: self.input_delay.unwrap_or(0),
             paused: false,

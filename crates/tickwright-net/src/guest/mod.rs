@@ -3,17 +3,24 @@
 mod clock;
 mod follower;
 mod guesses;
+mod prediction;
 mod resync;
+mod rows;
+mod uplink;
+mod viewer;
 
 use crate::role::{Context, Incoming, Lane, Outgoing, PeerId, Role};
 use crate::wire::{Hello, PROTOCOL, ToGuest, ToHost, clean_line, clean_name, decode};
 use crate::{Error, Notice, Phase, Pilot, Request, Status, Timeline};
 use follower::Follower;
 use std::{sync::Arc, time::Duration};
-use tickwright_sim::{Occupant, Program, Tick};
+use tickwright_sim::{Occupant, Program, Seat, Tick, World};
+use viewer::Viewer;
 
 /// A guest's transport has this one connection.
 const HOST: PeerId = PeerId(1);
+
+const STOPPED: &str = "The host has stopped the match";
 
 /// How to join a match.
 #[derive(Clone, Debug, Default)]
@@ -38,7 +45,9 @@ pub struct JoinOptions {
 pub(crate) struct Guest {
     program: Arc<dyn Program>,
     options: JoinOptions,
+    /// One of these two, once the host has let us in.
     follower: Option<Follower>,
+    viewer: Option<Viewer>,
     roster: Vec<Occupant>,
     /// The last tick that the host will close.
     end: Option<Tick>,
@@ -54,6 +63,7 @@ impl Guest {
             program,
             options,
             follower: None,
+            viewer: None,
             roster: Vec::new(),
             end: None,
             host_gone: None,
@@ -93,13 +103,32 @@ impl Guest {
             }
             (ToGuest::Info(text), _) => context.observer.notice(Notice::Info(clean_line(&text))),
             (ToGuest::End(tick), _) => self.end = Some(tick),
-            (ToGuest::Welcome { seat, mode, content, world }, None) => {
-                let world = self.program.decode(&self.program.open(&content)?, &world)?;
-                if seat.is_some_and(|seat| seat.index() >= world.seats().len()) {
-                    return Err(Error::Protocol(
-                        "the host gave us a seat that does not exist".into(),
-                    ));
+            (ToGuest::Admitted { seat, seats, tick, content }, None) if self.viewer.is_none() => {
+                let world = self
+                    .program
+                    .empty(&self.program.open(&content)?, seats.min(self.program.info().max_seats));
+                check_seat(seat, &world)?;
+                self.viewer = Some(Viewer::new(
+                    context.now,
+                    self.program.clone(),
+                    world,
+                    tick,
+                    seat,
+                    &self.options,
+                ));
+            }
+            (ToGuest::LastSnapshot { tick, outcome, snapshot }, _) if self.viewer.is_some() => {
+                let last = self.options.last_tick.unwrap_or(tick);
+                self.viewer
+                    .iter_mut()
+                    .try_for_each(|viewer| viewer.finish(tick, outcome, &snapshot, last))?;
+                if outcome.is_none() && Some(tick) != self.options.last_tick {
+                    context.observer.notice(Notice::Info(STOPPED.into()));
                 }
+            }
+            (ToGuest::Welcome { seat, mode, content, world }, None) if self.viewer.is_none() => {
+                let world = self.program.decode(&self.program.open(&content)?, &world)?;
+                check_seat(seat, &world)?;
                 self.follower = Some(Follower::new(
                     context.now,
                     self.program.clone(),
@@ -121,6 +150,13 @@ impl Guest {
     fn leave(&mut self, context: &mut Context) {
         self.done = true;
         context.outgoing.push((HOST, Outgoing::Close));
+    }
+}
+
+fn check_seat(seat: Option<Seat>, world: &World) -> Result<(), Error> {
+    match seat.is_some_and(|seat| seat.index() >= world.seats().len()) {
+        true => Err(Error::Protocol("the host gave us a seat that does not exist".into())),
+        false => Ok(()),
     }
 }
 
@@ -149,14 +185,20 @@ impl Role for Guest {
                 follower.receive(context.now, decode(&bytes)?)?
             }
             (Incoming::Quality(quality), Some(follower)) => follower.lossy = quality.lossy,
-            _ => {}
+            (Incoming::Datagram(bytes), None) => {
+                self.viewer.iter_mut().try_for_each(|viewer| viewer.receive(context.now, &bytes))?
+            }
+            (Incoming::Quality(quality), None) => {
+                self.viewer.iter_mut().for_each(|viewer| viewer.lossy = quality.lossy)
+            }
         }
         Ok(())
     }
 
     fn request(&mut self, context: &mut Context, request: Request) -> Result<(), Error> {
-        match (request, &mut self.follower) {
-            (Request::Orders(orders), Some(follower)) => follower.controls.order(orders),
+        let controls = self.follower.as_mut().map(|follower| &mut follower.controls);
+        match (request, controls.or(self.viewer.as_mut().map(|viewer| &mut viewer.controls))) {
+            (Request::Orders(orders), Some(controls)) => controls.order(orders),
             (Request::Chat(text), Some(_)) => {
                 context.send(HOST, Lane::Control, &ToHost::Chat(clean_line(&text)))
             }
@@ -172,6 +214,13 @@ impl Role for Guest {
         }
         let last =
             self.options.last_tick.into_iter().chain(self.end).min().unwrap_or(Tick(u64::MAX));
+        if let Some(viewer) = &mut self.viewer {
+            viewer.update(context, &self.roster, last)?;
+            if viewer.has_finished(last) {
+                self.leave(context);
+                return Ok(());
+            }
+        }
         if let Some(follower) = &mut self.follower {
             let is_over =
                 self.end.is_some_and(|end| end > Tick(0) || self.options.last_tick == Some(end));
@@ -184,7 +233,7 @@ impl Role for Guest {
                 if Some(last) != self.options.last_tick
                     && follower.timeline.at(last).is_some_and(|world| world.outcome().is_none())
                 {
-                    context.observer.notice(Notice::Info("The host has stopped the match".into()));
+                    context.observer.notice(Notice::Info(STOPPED.into()));
                 }
                 self.leave(context);
                 return Ok(());
@@ -200,7 +249,9 @@ impl Role for Guest {
     }
 
     fn wake(&self) -> Duration {
-        self.follower.as_ref().filter(|_| !self.done).map_or(Duration::MAX, Follower::wake)
+        let wake =
+            self.follower.as_ref().map(Follower::wake).or(self.viewer.as_ref().map(Viewer::wake));
+        wake.filter(|_| !self.done).unwrap_or(Duration::MAX)
     }
 
     fn status(&self) -> Status {
@@ -208,6 +259,7 @@ impl Role for Guest {
             .follower
             .as_ref()
             .map(|follower| follower.status(&self.roster))
+            .or(self.viewer.as_ref().map(|viewer| viewer.status(&self.roster)))
             .unwrap_or_default();
         if self.done {
             status.phase = Phase::Done;
@@ -216,6 +268,9 @@ impl Role for Guest {
     }
 
     fn timeline(&self) -> Option<&Timeline> {
-        self.follower.as_ref().map(|follower| &follower.timeline)
+        self.follower
+            .as_ref()
+            .map(|follower| &follower.timeline)
+            .or(self.viewer.as_ref().map(|viewer| &viewer.timeline))
     }
 }

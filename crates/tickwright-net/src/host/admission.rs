@@ -4,7 +4,7 @@ use super::place::{Driver, Place};
 use super::{Host, Member};
 use crate::role::{Context, Lane, Outgoing, PeerId};
 use crate::wire::{Hello, PROTOCOL, ToGuest, clean, clean_name, decode};
-use crate::{Error, Notice, Phase};
+use crate::{Error, Mode, Notice, Phase};
 use std::time::Duration;
 use tickwright_sim::{Occupant, Seat, TICK_RATE};
 
@@ -108,13 +108,18 @@ impl Host {
         self.strangers.remove(&peer);
         self.members.insert(peer, Member::new(clean_name(&hello.name), seat, self.tick()));
         let world = self.timeline.world();
-        let (content, world) = (world.content().bytes().to_vec().into(), world.encode().into());
+        let content = world.content().bytes().to_vec().into();
+        let welcome = match self.options.mode {
+            Mode::Snapshot => ToGuest::Admitted {
+                seat,
+                seats: world.seats().len() as u16,
+                tick: world.tick(),
+                content,
+            },
+            mode => ToGuest::Welcome { seat, mode, content, world: world.encode().into() },
+        };
         context.send(peer, Lane::Control, &ToGuest::Roster(self.roster()));
-        context.send(
-            peer,
-            Lane::Bulk,
-            &ToGuest::Welcome { seat, mode: self.options.mode, content, world },
-        );
+        context.send(peer, Lane::Bulk, &welcome);
     }
 
     /// A member has loaded the world: from the next frame on, its seat is its own.
@@ -174,7 +179,7 @@ impl Host {
             .filter(|(_, since)| context.now > *since + STALL_LIMIT)
             .map(|(seat, _)| seat);
         let slow = self.members.iter().find(|(_, member)| {
-            member.frames.acked() + BACKLOG_TICKS < self.tick()
+            member.acked + BACKLOG_TICKS < self.tick()
                 || (stalling.is_some() && member.seat == stalling)
         });
         if let Some((&peer, _)) = slow {

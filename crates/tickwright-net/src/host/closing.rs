@@ -30,7 +30,7 @@ impl Host {
                 break;
             }
             if self.is_over() {
-                self.end(context, FAREWELLS[0]);
+                self.end(context, FAREWELLS[0])?;
                 break;
             }
             if context.now < self.due && !self.options.flat_out {
@@ -55,7 +55,9 @@ impl Host {
             self.due = self.due.max(context.now.saturating_sub(slack)) + TICK;
             let eventful = self.close(context, tick)?;
             // Under rollback an empty frame is what guests have guessed, so it can wait for the next.
-            if eventful
+            if self.options.mode == Mode::Snapshot {
+                self.replicate(context)?;
+            } else if eventful
                 || self.options.mode == Mode::Lockstep
                 || self.next_send < self.due - TICK / 4
             {
@@ -79,7 +81,7 @@ impl Host {
             world: Some(world),
         })?;
         let eventful = !frame.is_empty();
-        if !self.members.is_empty() {
+        if !self.members.is_empty() && self.options.mode != Mode::Snapshot {
             let closed = Closed { frame, check: check.map(u64::to_le_bytes) };
             let record = (eventful || check.is_some()).then(|| bytes::Bytes::from(encode(&closed)));
             self.members.values_mut().for_each(|member| member.frames.push(tick, record.clone()));

@@ -17,7 +17,9 @@ pub struct InputDelay {
 impl InputDelay {
     pub fn new(options: &HostOptions) -> Self {
         Self {
-            ticks: options.input_delay.unwrap_or(if options.online { ON_A_LAN } else { 0 }),
+            ticks: options.input_delay.unwrap_or(
+                if options.online && options.mode != Mode::Snapshot { ON_A_LAN } else { 0 },
+            ),
             follows_latency: options.online
                 && options.input_delay.is_none()
                 && options.mode == Mode::Lockstep,

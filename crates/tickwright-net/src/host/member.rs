@@ -1,5 +1,6 @@
 use crate::feed::{Inbox, Outbox};
 use crate::role::Quality;
+use crate::snapshot::Sender;
 use crate::wire::COMMAND_LIMIT;
 use std::time::Duration;
 use tickwright_sim::{Seat, Tick};
@@ -9,6 +10,10 @@ pub struct Member {
     pub name: String,
     pub seat: Option<Seat>,
     pub frames: Outbox,
+    /// In place of `frames`, for a snapshot client.
+    pub snapshots: Sender,
+    /// The last tick that it has said it has.
+    pub acked: Tick,
     pub intents: Inbox,
     /// Whether it has loaded the world, which its first datagram shows.
     pub ready: bool,
@@ -32,6 +37,8 @@ impl Member {
             name,
             seat,
             frames: Outbox::new(world),
+            snapshots: Sender::new(),
+            acked: world,
             intents: Inbox::new(world, 4 * COMMAND_LIMIT),
             ready: false,
             expected_from: Tick(u64::MAX),

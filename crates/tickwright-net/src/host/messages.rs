@@ -3,7 +3,8 @@
 use super::{Host, admission::GREETING};
 use crate::role::{Context, Incoming, Lane, Outgoing, PeerId};
 use crate::wire::{
-    CHECK_INTERVAL, Down, STAMPS_PER_TICK, ToGuest, ToHost, Up, clean_line, decode, encode,
+    CHECK_INTERVAL, Down, STAMPS_PER_TICK, ToGuest, ToHost, Up, clean_line, decode, decode_head,
+    encode,
 };
 use crate::{Error, Mode, Notice, Phase, TICK};
 use std::time::Duration;
@@ -36,7 +37,7 @@ impl Host {
             }
             _ if !self.members.contains_key(&peer) => {}
             Incoming::Message(bytes) => self.receive_message(context, peer, decode(&bytes)?)?,
-            Incoming::Datagram(bytes) => self.receive_datagram(context, peer, decode(&bytes)?)?,
+            Incoming::Datagram(bytes) => self.receive_datagram(context, peer, &bytes)?,
         }
         Ok(())
     }
@@ -45,14 +46,19 @@ impl Host {
         &mut self,
         context: &mut Context,
         peer: PeerId,
-        up: Up,
+        bytes: &[u8],
     ) -> Result<(), Error> {
+        let (up, rest): (Up, _) = decode_head(bytes)?;
         if !self.members[&peer].ready {
             self.seat(context, peer);
         }
         let (clock, tick) = (self.clock(context.now), self.tick());
         let member = self.members.get_mut(&peer).expect("the caller checked");
-        member.frames.acknowledge(up.ack);
+        member.acked = member.acked.max(up.ack.min(tick));
+        match self.options.mode {
+            Mode::Snapshot => member.snapshots.acknowledge(up.ack, &decode(rest)?),
+            _ => member.frames.acknowledge(up.ack),
+        }
         let stamp = |clock: f64| (clock * STAMPS_PER_TICK) as i64 as u16;
         member.lead = clock
             .map(|clock| stamp(clock).wrapping_sub(u16::from_le_bytes(up.stamp)).to_le_bytes());
@@ -80,6 +86,9 @@ impl Host {
                 member.next_chat = member.next_chat.max(context.now) + CHAT_INTERVAL;
                 let name = member.name.clone();
                 self.chat(context, name, &text);
+            }
+            ToHost::Desync { .. } if self.options.mode == Mode::Snapshot => {
+                return Err(Error::Protocol("a snapshot client asked for the world".into()));
             }
             ToHost::Desync { hashes, .. } if hashes.len() as u64 > CHECK_INTERVAL => {
                 return Err(Error::Protocol(format!("a desync report of {} hashes", hashes.len())));

@@ -6,6 +6,7 @@ mod delay;
 mod member;
 mod messages;
 mod place;
+mod snapshots;
 
 use crate::local::Controls;
 use crate::role::{Context, Incoming, Lane, Outgoing, PeerId, Role};
@@ -69,6 +70,7 @@ pub(crate) struct Host {
     delay: InputDelay,
     next_send: Duration,
     counters: Counters,
+    truth: crate::snapshot::Truth,
 }
 
 impl Host {
@@ -100,7 +102,7 @@ impl Host {
             timeline: Timeline::new(
                 program.clone(),
                 world,
-                if options.online { KEPT_TICKS } else { 2 },
+                if options.online && options.mode != Mode::Snapshot { KEPT_TICKS } else { 2 },
             ),
             delay: InputDelay::new(&options),
             program,
@@ -115,6 +117,7 @@ impl Host {
             stall: None,
             next_send: Duration::ZERO,
             counters: Counters::default(),
+            truth: Default::default(),
         }
     }
 
@@ -140,6 +143,9 @@ impl Host {
         // In a crowd that is more than anybody reads, and its cost grows with the square.
         if self.members.len() <= 16 {
             self.broadcast(context, &ToGuest::Info(news.clone()));
+        }
+        // A snapshot client has no frames to learn it from.
+        if self.members.len() <= 16 || self.options.mode == Mode::Snapshot {
             self.broadcast(context, &ToGuest::Roster(self.roster()));
         }
         context.observer.notice(Notice::Info(news));
@@ -168,12 +174,16 @@ impl Host {
     }
 
     /// Closes no more ticks, and gives the guests `patience` to get this far.
-    fn end(&mut self, context: &mut Context, patience: Duration) {
+    fn end(&mut self, context: &mut Context, patience: Duration) -> Result<(), Error> {
         if self.phase < Phase::Closing {
-            self.broadcast(context, &ToGuest::End(self.tick()));
+            match self.options.mode {
+                Mode::Snapshot => self.send_last_snapshots(context)?,
+                _ => self.broadcast(context, &ToGuest::End(self.tick())),
+            }
             (self.phase, self.due, self.stall) = (Phase::Closing, Duration::MAX, None);
         }
         self.due = self.due.min(context.now + patience);
+        Ok(())
     }
 }
 
@@ -219,7 +229,7 @@ impl Role for Host {
             Request::Pause(paused) if !self.options.online && self.phase == Phase::Playing => {
                 (self.paused, self.due) = (paused, context.now);
             }
-            Request::Leave => self.end(context, FAREWELLS[1]),
+            Request::Leave => self.end(context, FAREWELLS[1])?,
             _ => {}
         }
         Ok(())
@@ -235,7 +245,10 @@ impl Role for Host {
         self.close_due_ticks(context)?;
         if context.now >= self.next_send {
             self.expire(context);
-            self.send_frames(context);
+            match self.options.mode {
+                Mode::Snapshot => self.send_bulletins(context, false)?,
+                _ => self.send_frames(context),
+            }
         }
         if self.phase == Phase::Closing && (self.members.is_empty() || context.now >= self.due) {
             let everyone = std::mem::take(&mut self.members)
@@ -268,6 +281,7 @@ impl Role for Host {
             roster: self.roster(),
             waiting_for: waiting,
             confirmed: self.tick(),
+            predicted: None,
             ticked_at: if self.phase == Phase::Playing {
                 self.due.saturating_sub(TICK)
             } else {

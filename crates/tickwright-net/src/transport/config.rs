@@ -32,10 +32,11 @@ pub fn client() -> Result<ClientConfig, Error> {
 
 fn transport() -> Arc<TransportConfig> {
     // Acknowledgements ride on the datagrams that go out anyway, instead of costing packets.
+    // Snapshots are the rarest of those, at one in 50 ms.
     let mut acks = AckFrequencyConfig::default();
     acks.ack_eliciting_threshold(VarInt::from_u32(10))
         .reordering_threshold(VarInt::from_u32(0))
-        .max_ack_delay(Some(Duration::from_millis(40)));
+        .max_ack_delay(Some(Duration::from_millis(60)));
     let mut config = TransportConfig::default();
     config
         .ack_frequency_config(Some(acks))

@@ -1,4 +1,5 @@
 use super::{Added, Entities, Entity, Events, Removed};
+use crate::reflect::{AnyComponent, Json, JsonError};
 use crate::state::{from_cbor, to_cbor};
 use crate::{Plain, StateHasher, WorldMut};
 use serde::{Deserialize, Serialize};
@@ -133,6 +134,9 @@ pub(crate) trait AnyColumn: Any + Send {
     fn encode(&self) -> Vec<u8>;
     /// Fills a blank column.
     fn decode(&mut self, bytes: &[u8], entities: &Entities) -> Result<(), String>;
+    fn clear(&mut self);
+    /// Reads a value of its type.
+    fn parse(&self, json: &Json) -> Result<Box<dyn AnyComponent>, JsonError>;
     fn apply_waiting(&self, events: &Events);
     fn remove_all(&self, entities: &[Entity], events: &Events);
 }
@@ -173,6 +177,18 @@ impl<T: Plain> AnyColumn for ColumnCell<T> {
             }
         }
         Ok(())
+    }
+
+    fn clear(&mut self) {
+        let column = self.column.get_mut();
+        column.rows.clear();
+        column.owners.clear();
+        column.values.clear();
+        column.layout = 0;
+    }
+
+    fn parse(&self, json: &Json) -> Result<Box<dyn AnyComponent>, JsonError> {
+        Ok(Box::new(serde_path_to_error::deserialize::<_, T>(json)?))
     }
 
     fn apply_waiting(&self, events: &Events) {

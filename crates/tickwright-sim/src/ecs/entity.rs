@@ -49,6 +49,22 @@ pub(crate) struct Entities {
 }
 
 impl Entities {
+    /// Exactly these.
+    pub fn of(living: impl Iterator<Item = Entity>) -> Self {
+        let mut all = Self::default();
+        for Entity { index, generation } in living {
+            all.generations.resize(all.generations.len().max(index as usize + 1), 0);
+            all.generations[index as usize] = generation;
+        }
+        all.free = (0..all.len()).filter(|&index| !all.in_use(index)).collect();
+        all
+    }
+
+    /// Every index is below this.
+    pub fn len(&self) -> u32 {
+        self.generations.len() as u32
+    }
+
     #[inline]
     pub fn allocate(&mut self) -> Entity {
         let index = self.free.pop().unwrap_or_else(|| {

@@ -15,6 +15,7 @@ pub(crate) struct Events {
     kinds: TypeIndex,
     queues: Vec<AnyQueue>,
     makers: Vec<fn() -> AnyQueue>,
+    clearers: Vec<fn(&AnyQueue)>,
     /// The kind of each waiting event, oldest first.
     order: RefCell<VecDeque<usize>>,
 }
@@ -25,6 +26,12 @@ impl Events {
         let kind = self.kinds.add::<E>();
         if kind == self.queues.len() {
             self.makers.push(|| Box::new(Queue::<E>::default()));
+            self.clearers.push(|queue| {
+                queue
+                    .downcast_ref::<Queue<E>>()
+                    .into_iter()
+                    .for_each(|queue| queue.borrow_mut().clear())
+            });
             self.queues.push(self.makers[kind]());
         }
         kind
@@ -51,12 +58,18 @@ impl Events {
         self.queues[kind].downcast_ref().expect("a kind has one type")
     }
 
+    /// Drops whatever waits.
+    pub fn clear(&self) {
+        self.order.borrow_mut().drain(..).for_each(|kind| self.clearers[kind](&self.queues[kind]));
+    }
+
     /// The same kinds with nothing waiting.
     pub fn blank(&self) -> Self {
         Self {
             kinds: self.kinds.clone(),
             queues: self.makers.iter().map(|make| make()).collect(),
             makers: self.makers.clone(),
+            clearers: self.clearers.clone(),
             order: RefCell::default(),
         }
     }

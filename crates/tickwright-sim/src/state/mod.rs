@@ -3,6 +3,7 @@
 mod diff;
 mod document;
 mod encoding;
+mod fields;
 mod hasher;
 mod resource;
 
@@ -11,14 +12,15 @@ pub use diff::{Difference, diff, find_nan};
 pub(crate) use document::Document;
 pub(crate) use encoding::{from_cbor, to_cbor};
 pub use encoding::{pack, unpack};
+pub(crate) use fields::{Sink, walk};
 pub use hasher::StateHasher;
 pub(crate) use resource::{AnyResource, ResourceCell};
 use serde::{Serialize, de::DeserializeOwned};
 
 /// Any type that can be a component, a resource or an input.
-pub trait Plain: Clone + Serialize + DeserializeOwned + Send + 'static {}
+pub trait Plain: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {}
 
-impl<T: Clone + Serialize + DeserializeOwned + Send + 'static> Plain for T {}
+impl<T: Clone + Serialize + DeserializeOwned + Send + Sync + 'static> Plain for T {}
 
 /// A resource too big to clone and hash through serde at every tick.
 ///

@@ -1,10 +1,10 @@
 //! The command line that every game has.
 
 use crate::settings::{Resolution, Volume};
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
 use std::path::PathBuf;
-use tickwright_sim::Skill;
+use tickwright_sim::{Mode, Skill};
 
 #[derive(Parser)]
 #[command(about = "With no command, opens the main menu.", long_about = None)]
@@ -48,6 +48,8 @@ pub enum Command {
     Diff { a: PathBuf, b: PathBuf },
     /// Print the game data that a match would use, as JSON
     Data(MatchOptions),
+    /// Print the scoreboard of finished matches
+    Scores,
 }
 
 #[derive(Args, Clone, Default)]
@@ -71,10 +73,10 @@ pub struct MatchOptions {
     /// How well the bots play
     #[arg(long, default_value = "normal", value_parser = skill_parser())]
     pub skill: Skill,
-    /// How guests deal with latency
-    #[arg(long, value_enum, default_value_t)]
-    pub net: Net,
-    /// Ticks from an input to its effect [default: 2 online, growing with latency in lockstep]
+    /// How guests deal with latency [default: the game's choice]
+    #[arg(long, value_parser = net_parser())]
+    pub net: Option<Mode>,
+    /// Ticks from an input to its effect [default: 2 online, growing with latency in lockstep; 0 with snapshots]
     #[arg(long, value_name = "TICKS", value_parser = clap::value_parser!(u8).range(..=120))]
     pub input_delay: Option<u8>,
     /// Go on from a save, or from the end of a replay
@@ -90,13 +92,17 @@ fn skill_parser() -> impl TypedValueParser<Value = Skill> {
     })
 }
 
-#[derive(ValueEnum, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Net {
-    /// Everyone waits for every input
-    #[default]
-    Lockstep,
-    /// Guests run ahead and rewind; nobody waits
-    Rollback,
+fn net_parser() -> impl TypedValueParser<Value = Mode> {
+    let modes = [
+        PossibleValue::new("lockstep").help("Everyone waits for every input"),
+        PossibleValue::new("rollback").help("Guests run ahead and rewind; nobody waits"),
+        PossibleValue::new("snapshot").help("The host alone simulates; guests predict their own"),
+    ];
+    PossibleValuesParser::new(modes).map(|name| match &*name {
+        "rollback" => Mode::Rollback,
+        "snapshot" => Mode::Snapshot,
+        _ => Mode::Lockstep,
+    })
 }
 
 #[derive(Args, Clone, Default)]

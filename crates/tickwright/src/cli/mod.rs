@@ -6,10 +6,10 @@ mod output;
 use crate::Error;
 use crate::run::{Launcher, Match, Summary, Venue};
 use arguments::{Arguments, Command};
-pub use arguments::{MatchOptions, Net, RunOptions};
+pub use arguments::{MatchOptions, RunOptions};
 use clap::{CommandFactory, FromArgMatches};
 #[cfg(feature = "client")]
-pub use output::to_json;
+pub use output::{clock, to_json};
 use std::process::ExitCode;
 use std::sync::Arc;
 use tickwright_net::Comparison;
@@ -23,7 +23,14 @@ pub fn main(program: Arc<dyn Program>) -> ExitCode {
     crate::run::catch_interrupts();
     execute(program, arguments).unwrap_or_else(|error| {
         tracing::error!("{error}");
-        ExitCode::from(if matches!(error, Error::Usage(_)) { 2 } else { 1 })
+        ExitCode::from(
+            if matches!(error, Error::Usage(_) | Error::Net(tickwright_net::Error::NoSnapshots(_)))
+            {
+                2
+            } else {
+                1
+            },
+        )
     })
 }
 
@@ -63,6 +70,10 @@ fn execute(
         Command::Data(options) => {
             let data = launcher.program.describe(launcher.new_world(&options, 0)?.content());
             return output::print(format_args!("{:#}", output::to_json(&data)))
+                .map(|()| ExitCode::SUCCESS);
+        }
+        Command::Scores => {
+            return output::scores(&launcher.scores()?, launcher.options.json)
                 .map(|()| ExitCode::SUCCESS);
         }
         Command::Diff { a, b } => {
@@ -133,7 +144,8 @@ fn conclude(launcher: &Launcher, summary: Option<Summary>) -> Result<ExitCode, E
                 .as_deref()
                 .and_then(|path| screenshot(launcher, &summary, path).err()),
         );
-        failures.extend(output::report(world, &summary.status, options.json).err());
+        failures
+            .extend(output::report(&*launcher.program, world, &summary.status, options.json).err());
     }
     failures.iter().for_each(|error| tracing::error!("{error}"));
     Ok(ExitCode::from(u8::from(!failures.is_empty())))

@@ -5,7 +5,8 @@ use serde_json::{Value, json};
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 use tickwright_net::Status;
-use tickwright_sim::World;
+use tickwright_server::Finished;
+use tickwright_sim::{Program, Tick, World};
 use tracing::{Event, Level, Subscriber};
 use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields, format::Writer};
 use tracing_subscriber::{filter::Targets, layer::SubscriberExt, registry::LookupSpan};
@@ -80,19 +81,25 @@ pub fn to_json(value: &Option<tickwright_sim::Value>) -> Value {
 }
 
 /// Says how the match stands at its last confirmed tick.
-pub fn report(world: &World, status: &Status, as_json: bool) -> Result<(), Error> {
+pub fn report(
+    program: &dyn Program,
+    world: &World,
+    status: &Status,
+    as_json: bool,
+) -> Result<(), Error> {
     let (tick, hash, winner) = (
         world.tick(),
-        format!("{:016x}", world.hash()),
+        (!world.is_partial()).then(|| format!("{:016x}", world.hash())),
         world.outcome().map(|outcome| outcome.winner),
     );
     let how = match winner {
         Some(Some(team)) => format!("team {team} won"),
+        Some(None) if program.info().cooperative => "lost".into(),
         Some(None) => "a draw".into(),
         None => "stopped".into(),
     };
-    let seconds = tick.seconds() as u64;
-    tracing::info!("{how} at tick {tick} ({}:{:02}), hash {hash}", seconds / 60, seconds % 60);
+    let hashed = hash.as_ref().map(|hash| format!(", hash {hash}")).unwrap_or_default();
+    tracing::info!("{how} at tick {tick} ({}){hashed}", clock(tick));
     if !as_json {
         return Ok(());
     }
@@ -108,4 +115,22 @@ pub fn report(world: &World, status: &Status, as_json: bool) -> Result<(), Error
         "late_inputs": status.counters.late_inputs,
         "stats": stats.unwrap_or(json!({})),
     }))
+}
+
+/// Minutes and seconds.
+pub fn clock(tick: Tick) -> String {
+    let seconds = tick.seconds() as u64;
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
+pub fn scores(matches: &[Finished], as_json: bool) -> Result<(), Error> {
+    if as_json {
+        return print(serde_json::to_value(matches).expect("scores are plain data"));
+    }
+    if matches.is_empty() {
+        tracing::info!("no match has finished yet");
+    }
+    matches.iter().try_for_each(|it| {
+        print(format_args!("{}  {:>6}  {}", it.day(), clock(Tick(it.ticks)), it.line_up()))
+    })
 }

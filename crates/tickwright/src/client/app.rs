@@ -26,7 +26,8 @@ pub struct App {
 
 impl App {
     /// Starts in `game`, or else at the main menu.
-    pub fn new(launcher: Launcher, game: Option<Match>) -> Result<Self, Error> {
+    pub fn new(mut launcher: Launcher, game: Option<Match>) -> Result<Self, Error> {
+        launcher.windowed = true;
         let (sprites, input) = (Sprites::load(&launcher.files)?, Input::new(&launcher)?);
         sprites.prepare();
         let ui = style::context(launcher.program.info().theme, &sprites);
@@ -45,6 +46,7 @@ impl App {
                 stage,
                 summary: None,
                 message,
+                choices: Default::default(),
                 viewport: Vec2::ONE,
                 quit: false,
             },
@@ -97,6 +99,11 @@ impl App {
             .as_secs_f32();
         self.canvas.reset(viewport);
         self.shell.viewport = viewport.max(Vec2::ONE);
+        self.shell
+            .stage
+            .iter_mut()
+            .chain(&mut self.backdrop)
+            .for_each(|stage| stage.begin_picture(seconds));
         self.poll(now);
         self.shell.input.steer_cursor(&self.ui, viewport, seconds.min(0.1));
         let actions = self.control();

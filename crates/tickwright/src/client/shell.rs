@@ -16,6 +16,8 @@ pub struct Shell {
     pub summary: Option<Summary>,
     /// Something to tell the player in the present scene, and whether it is a failure.
     pub message: Option<(String, bool)>,
+    /// What was last chosen for a local match, and for a hosted one.
+    pub choices: [Option<crate::cli::MatchOptions>; 2],
     pub viewport: Vec2,
     pub quit: bool,
 }

@@ -22,7 +22,6 @@ pub struct Stage {
     /// Seconds since the last picture, and since the match ended.
     elapsed: f32,
     aftermath: f32,
-    drawn_at: Option<Instant>,
     /// Chat and news, with when each came.
     pub log: VecDeque<(Instant, Notice)>,
     pub listening: Option<SocketAddr>,
@@ -49,13 +48,19 @@ impl Stage {
             blend: 1.0,
             elapsed: 0.0,
             aftermath: 0.0,
-            drawn_at: None,
             log: VecDeque::new(),
             summary: None,
         })
     }
 
-    /// Catches up with the match, for a picture at `now`.
+    /// Notes that a picture is being made, `seconds` after the last.
+    pub fn begin_picture(&mut self, seconds: f32) {
+        self.elapsed = if self.world().is_some() { seconds.min(0.25) } else { 0.0 };
+        // Smoke clears although no more ticks come.
+        self.aftermath += if self.status().phase > Phase::Playing { self.elapsed } else { 0.0 };
+    }
+
+    /// Catches up with the match as it is at `now`.
     pub fn refresh(&mut self, now: Instant) {
         if self.summary.is_none() && self.link.is_over() {
             self.summary = self.link.finish();
@@ -64,8 +69,6 @@ impl Stage {
         self.log.extend(self.snapshot.notices.drain(..).map(|notice| (now, notice)));
         self.log.drain(..self.log.len().saturating_sub(LOG_LINES));
         let Some([_, world]) = &self.snapshot.worlds else { return };
-        self.elapsed =
-            self.drawn_at.replace(now).map_or(0.0, |then| (now - then).as_secs_f32().min(0.25));
         let status = &self.snapshot.status;
         let since = self
             .snapshot
@@ -77,8 +80,6 @@ impl Stage {
         } else {
             1.0
         };
-        // Smoke clears although no more ticks come.
-        self.aftermath += if status.phase > Phase::Playing { self.elapsed } else { 0.0 };
         self.cues.clear();
         self.cues.extend(age_cues(
             &self.snapshot.cues,

@@ -65,8 +65,7 @@ struct Player {
 impl Player {
     fn at_menu() -> Self {
         let home = tempfile::tempdir().unwrap();
-        let mut launcher = launcher(home.path(), RunOptions::default());
-        launcher.windowed = true;
+        let launcher = launcher(home.path(), RunOptions::default());
         let mut player = Self { app: App::new(launcher, None).unwrap(), viewport: HD, home };
         player.frames(3);
         player
@@ -228,6 +227,7 @@ fn a_rebound_key_and_a_changed_volume_work_and_are_there_next_time() {
         Pad::Down,
         Pad::Down,
         Pad::Down,
+        Pad::Down,
         Pad::South,
         Pad::Up,
         Pad::Up,
@@ -281,4 +281,12 @@ fn a_later_match_in_one_process_inherits_nothing_from_an_earlier_one() {
     assert_eq!(outcome(joining), other.join().unwrap());
     assert_eq!([host(&mut ours), host(&mut new_launcher())], [first; 2]);
     assert_eq!(first.0, Tick(30));
+}
+
+#[test]
+fn the_time_between_pictures_is_whole_although_the_match_was_polled_in_between() {
+    let (mut player, later) = (Player::in_match(), Instant::now() + Duration::from_millis(200));
+    player.app.poll(later);
+    player.app.frame(later, HD, style::offscreen_input(HD, 0.0));
+    assert!(player.app.shell.stage.as_mut().unwrap().view(HD, &[]).unwrap().0.elapsed >= 0.2);
 }

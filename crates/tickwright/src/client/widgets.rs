@@ -4,7 +4,7 @@ use super::style::bold;
 use egui::{
     Align2, Color32, FontId, Id, Key, Rect, Response, RichText, Sense, StrokeKind, Ui, vec2,
 };
-use tickwright_sim::{Name, Tick};
+use tickwright_sim::Name;
 
 const ROW_HEIGHT: f32 = 38.0;
 /// Where a row's value begins, as a share of its width.
@@ -18,11 +18,6 @@ pub fn accent(ui: &Ui) -> Color32 {
 pub fn title_case(name: &str) -> String {
     let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
-}
-
-pub fn clock(tick: Tick) -> String {
-    let seconds = tick.seconds() as u64;
-    format!("{}:{:02}", seconds / 60, seconds % 60)
 }
 
 /// Darkens the picture, and shows `contents` in a box in the middle of it.

@@ -166,15 +166,18 @@ impl Match {
             None => why.clone().into(),
         };
         let cues = self.session.timeline().into_iter().flat_map(|timeline| timeline.cues());
+        let has_begun =
+            |world: &&World| self.outputs.has_begun() || (world.is_partial() && world.tick().0 > 0);
+        let world = self.session.confirmed_world().filter(has_begun);
         Summary {
-            world: self.session.confirmed_world().filter(|_| self.outputs.has_begun()).cloned(),
+            world: world.cloned(),
             cues: cues.filter(|cue| cue.tick <= status.confirmed).copied().collect(),
             failures: self
                 .session
                 .failure()
                 .map(blame)
                 .into_iter()
-                .chain(self.outputs.finish())
+                .chain(self.outputs.finish(world))
                 .collect(),
             status,
         }

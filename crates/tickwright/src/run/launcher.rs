@@ -3,7 +3,7 @@
 use super::outputs::Outputs;
 use super::{Match, address, probe::probe};
 use crate::Error;
-use crate::cli::{MatchOptions, Net, RunOptions};
+use crate::cli::{MatchOptions, RunOptions};
 use crate::home::{self, Home};
 use crate::settings::SettingsFile;
 use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
@@ -11,9 +11,11 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 use tickwright_mods::Vfs;
-use tickwright_net::{HostOptions, JoinOptions, Mode, Pilot, Replay, Request, Session};
+use tickwright_net::{HostOptions, JoinOptions, Pilot, Replay, Request, Session};
+use tickwright_server::{Finished, Scoreboard};
 use tickwright_sim::{MapChoice, Occupant, Program, Setup, Tick, World};
 
+const SCORES: &str = "scores.sqlite";
 const MAP_LIMIT_MIB: u64 = 16;
 const REPLAY_LIMIT_MIB: u64 = 1024;
 
@@ -131,7 +133,11 @@ impl Launcher {
             .unwrap_or_else(|| if flat_out { 0 } else { u64::from_le_bytes(home::random()) });
         let world = self.new_world(options, seed)?;
         let seats = world.seats().len() as u16;
-        if flat_out && seats == 1 && self.options.ticks.is_none() {
+        if flat_out
+            && seats == 1
+            && !self.program.info().cooperative
+            && self.options.ticks.is_none()
+        {
             return Err(Error::Usage(
                 "with one seat nobody can win; add --ticks to say when to stop".into(),
             ));
@@ -144,7 +150,7 @@ impl Launcher {
             )));
         }
         let mut host = HostOptions::default();
-        host.mode = if options.net == Net::Rollback { Mode::Rollback } else { Mode::Lockstep };
+        host.mode = options.net.unwrap_or(self.program.info().net);
         host.player = (!flat_out).then(|| (self.settings.current.name.clone(), self.pilot(seed)));
         (host.bots, host.seed, host.input_delay, host.flat_out) =
             (free, seed, options.input_delay, flat_out);
@@ -160,7 +166,9 @@ impl Launcher {
             (host.online, host.bots, host.probe) = (true, options.bots, probe());
         }
         let session = Session::host(self.program.clone(), world, host)?;
-        let mut game = Match::new(session, socket, self.outputs(self.windowed))?;
+        let mut outputs = self.outputs(self.windowed);
+        outputs.scoreboard = Some(self.home.path(SCORES));
+        let mut game = Match::new(session, socket, outputs)?;
         game.listening = game.local_address();
         game.listening.inspect(|address| tracing::info!("listening on {address}"));
         Ok(game)
@@ -228,7 +236,15 @@ impl Launcher {
             .map_err(|why| Error::reading(path, why))
     }
 
+    /// Every finished match, oldest first.
+    pub fn scores(&self) -> Result<Vec<Finished>, Error> {
+        Ok(Scoreboard::read(&self.home.path(SCORES))?)
+    }
+
     pub fn save(&self, world: &World, path: &Path) -> Result<(), Error> {
+        if world.is_partial() {
+            return Err(Error::writing(path, "in snapshot mode only the host has the whole world"));
+        }
         home::write_whole(path, &tickwright_net::encode_save(self.program.clone(), world))
     }
 
@@ -261,14 +277,17 @@ impl Launcher {
                 .inspect_err(|error| tracing::warn!("{error}"))
                 .ok()
         };
+        let asked = record.is_some() || hash_log.is_some();
         let record = record.or_else(|| always_record.then(usual)?);
-        Outputs::new(
+        let mut outputs = Outputs::new(
             self.program.clone(),
             self.home.clone(),
             record,
             hash_log,
             self.options.sync_test,
-        )
+        );
+        outputs.asked = asked;
+        outputs
     }
 }
 

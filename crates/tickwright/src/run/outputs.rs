@@ -7,6 +7,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 use std::sync::Arc;
 use tickwright_net::{Confirmed, Desync, Notice, Observer, Recorder, SyncTest};
+use tickwright_server::{Finished, Scoreboard};
 use tickwright_sim::{Program, Tick, World};
 
 /// A game that cannot stay in sync would otherwise fill the disk.
@@ -21,8 +22,12 @@ pub struct Outputs {
     /// The last tick that was anchored or confirmed.
     tick: Option<Tick>,
     reports: u32,
+    /// Whether the command line named a file for the replay or the hashes.
+    pub asked: bool,
     /// News that nobody has taken yet.
     pub notices: Vec<Notice>,
+    /// Where to record the match if it finishes.
+    pub scoreboard: Option<PathBuf>,
 }
 
 /// A file that is not touched until the match begins, so that a failed join or an empty lobby costs no old file.
@@ -74,7 +79,9 @@ impl Outputs {
             hash_log: Output::new(hash_log),
             tick: None,
             reports: 0,
+            asked: false,
             notices: Vec::new(),
+            scoreboard: None,
         }
     }
 
@@ -88,7 +95,16 @@ impl Outputs {
     }
 
     /// Completes the files, and returns what went wrong with them.
-    pub fn finish(mut self) -> Vec<Error> {
+    pub fn finish(mut self, world: Option<&World>) -> Vec<Error> {
+        if world.is_some_and(World::is_partial) && self.asked {
+            tracing::warn!("a snapshot client has no hashes or replay to write; the host does");
+        }
+        let finished =
+            world.and_then(|world| Finished::of(&*self.program, world, jiff::Timestamp::now()));
+        if let Some((path, finished)) = self.scoreboard.as_ref().zip(finished) {
+            // The match itself went well, so this does not fail the run.
+            Scoreboard::record(path, &finished).unwrap_or_else(|error| tracing::warn!("{error}"));
+        }
         self.flush();
         self.end_recording();
         [self.recording.failure, self.hash_log.failure].into_iter().flatten().collect()

@@ -1,8 +1,9 @@
 //! A map that has been checked.
 
-use super::map::{MOST_BEAMS, unknown};
+use super::map::MOST_BEAMS;
 use super::{Data, Fort, Map, Placed};
 use serde::{Deserialize, Serialize};
+use tickwright::data::unknown_name;
 use tickwright::physics::{Terrain, Truss};
 use tickwright::{Vec2, math};
 
@@ -91,7 +92,7 @@ impl Fort {
         for (material, beams) in &self.beams {
             let names = data.materials.iter().map(|material| &*material.save_name);
             data.find_material(material)
-                .ok_or_else(|| format!("beams: {}", unknown("material", material, names)))?;
+                .ok_or_else(|| format!("beams: {}", unknown_name("material", material, names)))?;
             for (at, &ends) in beams.iter().enumerate() {
                 self.check_beam(ends, &mut links)
                     .map_err(|why| format!("beams.{material}[{at}]: {why}"))?;
@@ -104,7 +105,7 @@ impl Fort {
         for (at, device) in self.devices.iter().enumerate() {
             let names = data.devices.iter().map(|kind| &*kind.save_name);
             let kind = data.find_device(&device.kind).ok_or_else(|| {
-                format!("devices[{at}]: {}", unknown("device", &device.kind, names))
+                format!("devices[{at}]: {}", unknown_name("device", &device.kind, names))
             })?;
             let (kind, place) = (data.device(kind), device.at);
             vital |= kind.vital && !kind.build_on_ground_only;

@@ -48,6 +48,13 @@ pub struct MatchRules {
     pub sandbox: bool,
 }
 
+impl MatchRules {
+    /// Seconds before `team` may fire.
+    pub fn truce(&self, team: u16) -> f32 {
+        if team == 1 { self.truce_period_team1 } else { self.truce_period_team2 }
+    }
+}
+
 fn yes() -> bool {
     true
 }

@@ -4,7 +4,7 @@ use super::battlefield;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use tickwright::Vec2;
-use tickwright::data::{Error, Files, MapChoice, Setup, nearest_name, read_json};
+use tickwright::data::{Error, Files, MapChoice, Setup, read_json, unknown_name};
 
 pub(super) const MOST_BEAMS: usize = 200_000;
 /// Among the smallest maps that fit, this one goes first.
@@ -83,20 +83,6 @@ impl Area {
     }
 }
 
-pub(super) fn unknown<'a>(
-    what: &str,
-    name: &str,
-    known: impl IntoIterator<Item = &'a str> + Clone,
-) -> String {
-    match nearest_name(name, known.clone()) {
-        Some(nearest) => format!("there is no {what} `{name}`; did you mean `{nearest}`?"),
-        None => format!(
-            "there is no {what} `{name}`; there are {}",
-            known.into_iter().collect::<Vec<_>>().join(", ")
-        ),
-    }
-}
-
 impl Map {
     /// The game's own. A mod can add more.
     pub const SCENERIES: [&str; 5] = ["meadow", "autumn", "canyon", "tundra", "cave"];
@@ -116,7 +102,7 @@ impl Map {
             let path = format!("maps/{name}.json");
             let bytes = files
                 .read(&path)?
-                .ok_or_else(|| Error::Data(unknown("map", name, names.iter().copied())))?;
+                .ok_or_else(|| Error::Data(unknown_name("map", name, names.iter().copied())))?;
             Ok::<_, Error>((path.clone(), read_json::<Self>(&path, &bytes)?))
         };
         let (name, mut map) = match &setup.map {

@@ -6,13 +6,14 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use tickwright::physics::Truss;
-use tickwright::{Cue, Entity, Seat, Vec2, World};
+use tickwright::{Entity, Seat, Vec2, World};
 
 /// How close to the ground a point has to be to mean it, and to ore.
 const REACH: f32 = 150.0;
 const ORE_REACH: f32 = 60.0;
 /// The most corners, paved zones and ore that editing leads to, of each.
 const MOST: usize = 2000;
+const UNDO_DEPTH: usize = 20;
 const ISLAND: [[f32; 2]; 7] =
     [[-300., 0.], [300., 0.], [270., 90.], [120., 170.], [0., 250.], [-140., 160.], [-260., 100.]];
 
@@ -20,6 +21,8 @@ const ISLAND: [[f32; 2]; 7] =
 pub struct Sandbox {
     /// `None` until it has been edited.
     field: Option<Arc<Field>>,
+    /// How it all stood before each of the last edits.
+    history: Vec<Arc<Field>>,
     /// Those who play another seat than their own.
     acting: BTreeMap<Seat, Seat>,
 }
@@ -44,6 +47,8 @@ pub enum Edit {
     Wind(f32),
     /// A place in [`Map::SCENERIES`].
     Scenery(u8),
+    /// Puts the land and the forts back as they were before the last edit.
+    Undo,
     /// Gives all later orders for this seat.
     Play(Seat),
 }
@@ -91,8 +96,10 @@ impl Edit {
                     fort.joints.iter().filter(|&&at| old.terrain.nearest(at, 1.0).is_some());
                 let [min, max] = footing
                     .fold([Vec2::MAX, Vec2::MIN], |[min, max], &at| [min.min(at), max.max(at)]);
-                map.foundations
-                    .push(between([min - Vec2::new(120.0, 20.0), max + Vec2::new(120.0, 20.0)])?);
+                let margin = Vec2::new(120.0, 20.0);
+                if !map.foundations.iter().any(|zone| zone.contains(min) && zone.contains(max)) {
+                    map.foundations.push(between([min - margin, max + margin])?);
+                }
                 map.forts[seat.index()] = fort;
             }
             Self::Bounds(corners) => {
@@ -104,6 +111,13 @@ impl Edit {
             Self::Scenery(number) => {
                 map.scenery =
                     Map::SCENERIES.get(usize::from(number)).ok_or(Refusal::Nonsense)?.to_string()
+            }
+            Self::Undo => {
+                let before = world.resource::<Sandbox>().history.last().cloned();
+                let is_sound = |it: &Arc<Field>| {
+                    it.map.forts.len() == map.forts.len() && it.check_forts(data).is_ok()
+                };
+                map = before.filter(is_sound).ok_or(Refusal::Nonsense)?.map.clone();
             }
             Self::Play(_) => {}
         }
@@ -179,22 +193,31 @@ fn settle_fort(field: &Field, at: Vec2) -> Result<Fort, Refusal> {
 pub fn apply(step: &Step, player: Seat, edit: Edit) -> Result<(), Refusal> {
     let seat = acting_seat(step, player);
     let new = Arc::new(edit.plan(step, seat)?);
-    step.resource_mut::<Sandbox>().field = Some(new.clone());
+    let before = survey_map(step).ok().and_then(|map| Field::try_from(map).ok());
+    let mut sandbox = step.resource_mut::<Sandbox>();
+    sandbox.field = Some(new.clone());
     match edit {
-        Edit::Play(chosen) => _ = step.resource_mut::<Sandbox>().acting.insert(player, chosen),
-        Edit::MoveFort(at) => {
-            for (entity, it) in step
-                .query::<(Entity, &mut Condition)>()
-                .iter()
-                .filter(|(_, it)| it.owner == Some(seat))
-            {
-                (it.owner, it.health) = (None, 0.0);
-                step.despawn(entity);
-            }
-            setup::raise(step, seat, &new.map.forts[seat.index()]);
-            step.cue(Cue::new("place", at));
-        }
-        _ => {}
+        Edit::Play(chosen) => _ = sandbox.acting.insert(player, chosen),
+        Edit::Undo => _ = sandbox.history.pop(),
+        _ => sandbox.history.extend(before.map(Arc::new)),
+    }
+    let excess = sandbox.history.len().saturating_sub(UNDO_DEPTH);
+    sandbox.history.drain(..excess);
+    drop(sandbox);
+    let is_replaced = |owner: Option<Seat>| match edit {
+        Edit::MoveFort(_) => owner == Some(seat),
+        other => other == Edit::Undo,
+    };
+    for (entity, it) in
+        step.query::<(Entity, &mut Condition)>().iter().filter(|(_, it)| is_replaced(it.owner))
+    {
+        (it.owner, it.health) = (None, 0.0);
+        step.despawn(entity);
+    }
+    for (seat, fort) in
+        step.seats().zip(&new.map.forts).filter(|(seat, _)| is_replaced(Some(*seat)))
+    {
+        setup::raise(step, seat, fort);
     }
     // Foundations give way where the ground has left them.
     let mut truss = step.resource_mut::<Truss>();
@@ -219,7 +242,8 @@ pub fn survey_map(world: &World) -> Result<Map, String> {
         {
             let ends = truss.ends(beam.link).map(|node| {
                 *numbers.entry(node).or_insert_with(|| {
-                    fort.joints.push(truss.position(node).round());
+                    // Adding 0 turns -0 into 0.
+                    fort.joints.push(truss.position(node).round() + 0.0);
                     fort.joints.len() - 1
                 })
             });

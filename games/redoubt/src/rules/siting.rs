@@ -13,7 +13,7 @@ use tickwright::{Cue, Seat, Vec2, World, math};
 const REACH: f32 = 70.0;
 /// How far from its fort a device on the ground may be.
 const CLAIM: f32 = 750.0;
-/// What is taller than this, such as a mast, may pass through the floor above.
+/// What is taller than this, such as a mast, may pass through the floor above, but not into rock.
 const STOREY: f32 = 90.0;
 /// Devices may overlap by this much, since none fills its outline.
 const OVERLAP: f32 = 8.0;
@@ -124,7 +124,10 @@ fn suits(world: &World, seat: Seat, kind: &DeviceKind, mount: Mount) -> Result<(
     let headroom =
         [pose.above(OVERLAP), pose.above(math::min(kind.selection_height, STOREY) - OVERLAP)];
     let blocked = truss.cast(headroom, 0.0, |link| is_level(truss.segment(link), 30.0)).is_some()
-        || field(world).terrain.cast(headroom[0], headroom[1]).is_some();
+        || field(world)
+            .terrain
+            .cast(headroom[0], pose.above(kind.selection_height - OVERLAP))
+            .is_some();
     if blocked || world.query::<&Device>().iter().any(crowds) {
         Err(Refusal::NoRoom)
     } else {

@@ -60,7 +60,11 @@ pub fn upgrade(step: &Step, seat: Seat, entity: Entity, to: DeviceId) -> Result<
     let old = *step.get::<Device>(entity).ok_or(Refusal::NoUpgrade)?;
     step.insert(entity, Device { kind: to, upgrade_time: Some(upgrade.build_duration), ..old });
     step.insert(entity, Condition::begun(seat));
+    let orders = step.get::<super::Weapon>(entity).map(|weapon| (weapon.ordered, weapon.automatic));
     super::devices::arm(step, entity);
+    if let Some((mut weapon, orders)) = step.get_mut::<super::Weapon>(entity).zip(orders) {
+        (weapon.ordered, weapon.automatic) = orders;
+    }
     old.centre(step).into_iter().for_each(|at| step.cue(Cue::new("place", at).source(entity)));
     survey::request(step);
     Ok(())

@@ -66,11 +66,7 @@ pub fn can_fire(world: &World, seat: Seat, entity: Entity) -> Result<&Gun, Refus
         .get::<Device>(entity)
         .and_then(|device| data.device(device.kind).gun.as_ref())
         .ok_or(Refusal::Nonsense)?;
-    let truce = if data.team(seat) == 1 {
-        data.rules.truce_period_team1
-    } else {
-        data.rules.truce_period_team2
-    };
+    let truce = data.rules.truce(data.team(seat));
     if !Condition::owned(world, entity, seat).ok_or(Refusal::NotYours)?.is_finished() {
         Err(Refusal::Unfinished)
     } else if world.tick().seconds() < truce {

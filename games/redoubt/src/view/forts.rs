@@ -236,7 +236,7 @@ fn draw_device(
         .map(|weapon| (view.tick().since(weapon.fired_at) as f32 + view.blend) * TICK_SECONDS);
     let look = Look {
         tint: if condition.owner.is_none() {
-            Color::WHITE.mix(SOOT, 0.45)
+            Color::WHITE.mix(SOOT, 0.25)
         } else if condition.is_finished() {
             Color::WHITE
         } else {

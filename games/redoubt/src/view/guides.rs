@@ -5,13 +5,17 @@ use super::toolbox::Tool;
 use super::tools::{Hand, Prospect};
 use super::{layer, team_color};
 use crate::data::{Data, Gun};
-use crate::rules::{Aim, Beam, Command, Device, Flight, Pose, Weapon, field, wind};
+use crate::rules::Condition;
+use crate::rules::{
+    Aim, Beam, Command, Device, Flight, Pose, Weapon, beams_ahead, field, stops_shot, wind,
+};
+use tickwright::physics::Truss;
 use tickwright::{Canvas, Color, Entity, Vec2, View};
 
 const GOOD: Color = Color::hex(0x9dffb0);
 const BAD: Color = Color::hex(0xff5a47);
 const ACCENT: Color = Color::hex(0xffc24b);
-/// How much of a shot's path is shown while aiming. The rest is the player's skill.
+/// How much of a lobbed shot's path is shown while aiming. The rest is the player's skill.
 const FORESIGHT: f32 = 1100.0;
 
 pub fn draw(view: &View, canvas: &mut Canvas, hand: &Hand) {
@@ -19,13 +23,14 @@ pub fn draw(view: &View, canvas: &mut Canvas, hand: &Hand) {
     let verdict = if matches!(hand.note, Some((_, Err(_)))) { BAD } else { GOOD };
     canvas.layer(layer::GUIDES);
     point_at_damage(view, canvas);
+    label_forts(view, canvas, &frame);
     if let Tool::Land(spade) = hand.tool(data) {
         let planned =
             if let Prospect::Land(planned) = &hand.prospect { planned.as_deref() } else { None };
         super::landscaping::draw(view, canvas, spade, planned);
     }
     match &hand.prospect {
-        Prospect::Nothing | Prospect::Land(_) => {}
+        Prospect::Nothing | Prospect::Placed | Prospect::Land(_) => {}
         Prospect::Handle([a, b]) => {
             _ = canvas.line(*a, *b, if a == b { 34.0 } else { 24.0 }, ACCENT).outline(2.5 * pixel)
         }
@@ -102,7 +107,20 @@ fn draw_sights(
     };
     let fan: Vec<Vec2> = (0..=16).map(|step| edge(step as f32 / 16.0)).chain([pivot]).collect();
     canvas.polygon(&fan, None, ACCENT.faded(0.2));
-    dots(view, canvas, gun, pivot, aim, FORESIGHT, ACCENT);
+    let (data, truss) = (view.data::<Data>(), view.resource::<Truss>());
+    let is_lobbed = gun.max_fire_speed > gun.min_fire_speed;
+    dots(view, canvas, gun, pivot, aim, if is_lobbed { FORESIGHT } else { f32::MAX }, ACCENT);
+    // Its own beams that the shot would hit. Doors open for it.
+    for link in beams_ahead(view, gun, frame.pose(&device)?, aim) {
+        let is_wall =
+            Beam::of(view, &truss, link).is_some_and(|(_, it)| !data.material(it.material).is_door);
+        if is_wall
+            && stops_shot(view, &truss, link, data.projectile(gun.shot), data.team(view.seat?))
+        {
+            let [a, b] = frame.segment(link);
+            canvas.line(a, b, 20.0, BAD.faded(0.7));
+        }
+    }
     Some(())
 }
 
@@ -164,4 +182,38 @@ fn point_at_damage(view: &View, canvas: &mut Canvas) -> Option<()> {
         .scale(pixel * (0.75 + 0.08 * tickwright::math::sin(12.0 * age)))
         .tint(tint);
     Some(())
+}
+
+/// From afar, says whose each fort is.
+fn label_forts(view: &View, canvas: &mut Canvas, frame: &Frame) {
+    let (pixel, mut tops) =
+        (canvas.pixel() * view.viewport.y / 720.0, vec![None::<[Vec2; 2]>; view.seats().len()]);
+    let opacity = (canvas.camera.height - 1900.0) / 300.0;
+    for (beam, condition) in view.query::<(&Beam, &Condition)>().iter().filter(|_| opacity > 0.0) {
+        let [at, _] = frame.segment(beam.link);
+        if let Some(span) = condition.owner.map(|seat| &mut tops[seat.index()]) {
+            *span = Some(span.map_or([at; 2], |[min, max]| [min.min(at), max.max(at)]));
+        }
+    }
+    for (seat, [min, max]) in view.seats().zip(tops).filter_map(|(seat, span)| Some((seat, span?)))
+    {
+        let name: String = if view.seat == Some(seat) {
+            "You".into()
+        } else {
+            view.occupant(seat).to_string().chars().take(12).collect()
+        };
+        let (at, color) = (
+            Vec2::new(min.x.midpoint(max.x), min.y - 170.0 - 20.0 * pixel),
+            team_color(view, Some(seat)).faded(opacity),
+        );
+        canvas
+            .rect(at, Vec2::new(16.0 + 8.0 * name.chars().count() as f32, 19.0) * pixel, color)
+            .round(10.0 * pixel);
+        canvas.triangle(
+            [[-5.0, 9.0], [5.0, 9.0], [0.0, 15.0]].map(|it| at + Vec2::from(it) * pixel),
+            None,
+            color,
+        );
+        canvas.text(name, at, 14.0 * pixel, Color::WHITE.faded(opacity));
+    }
 }

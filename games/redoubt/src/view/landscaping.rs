@@ -29,7 +29,7 @@ impl Spade {
             Self::Shape => [
                 "icon_terrain",
                 "Shape",
-                "Drag a corner to move it, or a side to add one. Click a corner to remove it.",
+                "Drag a corner to move it, or a side to add one. Click a corner to remove it. Z undoes.",
             ],
             Self::Island => ["icon_island", "Island", "Click to add a piece of land."],
             Self::Paving => [

@@ -30,6 +30,8 @@ enum Grip {
 /// What letting go, or clicking, would do.
 pub enum Prospect {
     Nothing,
+    /// Nothing, since a device has just been put there.
+    Placed,
     /// A joint or a beam that a drag can start from.
     Handle([Vec2; 2]),
     Frame(MaterialId, Framing),
@@ -48,6 +50,10 @@ pub struct Hand {
     tool: Option<Tool>,
     /// With the pixel where it took hold, until the pointer has left it.
     grip: Option<(Grip, Option<Vec2>)>,
+    /// The pixel where the pointer last placed or repaired something.
+    acted_at: Option<Vec2>,
+    /// Seconds since the tool was picked.
+    pub age: f32,
     pub page: Page,
     pub prospect: Prospect,
     /// The pixel under the pointer, and the cost or the refusal to show there.
@@ -61,6 +67,8 @@ impl Default for Hand {
             tool: None,
             page: Page::default(),
             grip: None,
+            acted_at: None,
+            age: 0.0,
             prospect: Prospect::Nothing,
             note: None,
             sound: None,
@@ -85,6 +93,7 @@ impl Hand {
 
     pub fn pick(&mut self, data: &Data, tool: Tool) {
         self.page = Page::of(data, tool).unwrap_or(self.page);
+        (self.age, self.acted_at) = (0.0, None);
         (self.tool, self.grip, self.sound) = (Some(tool), None, Some("click".into()));
     }
 
@@ -103,7 +112,12 @@ impl Hand {
         self.choose_tool(view.data(), actions);
         let mut commands =
             if actions.pressed("fire_all") { volley(view, seat) } else { Vec::new() };
-        commands.extend(actions.pressed("undo").then(|| undo(view, seat)).flatten());
+        if actions.pressed("undo") {
+            let sandbox = view.data::<Data>().rules.sandbox.then_some(Command::Edit(Edit::Undo));
+            commands
+                .extend(sandbox.filter(|_| self.page == Page::Land).or_else(|| undo(view, seat)));
+        }
+        self.age += view.elapsed;
         let Some(pixel) = actions.pointer else {
             (self.prospect, self.note, self.grip) =
                 (Prospect::Nothing, None, self.grip.filter(|_| actions.held("use")));
@@ -128,14 +142,26 @@ impl Hand {
             }
             (None, None) => point(view, seat, tool, &pointer),
         };
-        (self.prospect, self.note) = (prospect, order.map(|(_, verdict)| (pixel, verdict)));
-        let acts =
-            if self.grip.is_some() { actions.released("use") } else { actions.pressed("use") };
+        let moved_on = self.acted_at.take_if(|at| at.distance(pixel) > 3.0 * CLICK).is_some();
+        (self.prospect, self.note) = match prospect {
+            // What has just been placed is not in its own way.
+            Prospect::Site(..) if self.acted_at.is_some() => (Prospect::Placed, None),
+            prospect => (prospect, order.map(|(_, verdict)| (pixel, verdict))),
+        };
+        let sweeps = tool == Tool::Repair && moved_on && actions.held("use");
+        let acts = if self.grip.is_some() {
+            actions.released("use")
+        } else {
+            actions.pressed("use") || sweeps
+        };
         match order.filter(|_| acts) {
             Some((Command::Fire { weapon, aim }, _)) if actions.held("fire_together") => {
                 commands.extend(salvo(view, seat, weapon, aim))
             }
-            Some((command, Ok(_))) => commands.push(command),
+            Some((command, Ok(_))) => {
+                self.acted_at = Some(pixel);
+                commands.push(command)
+            }
             Some(_) => self.sound = Some("refuse".into()),
             None => {}
         }

@@ -83,7 +83,7 @@ impl Tutorial {
             4 => ("Arm your fort", format!("Press {} for weapons and {} for a mortar, and put it on the roof too.", key("weapons"), key("tool_3")), Some([roof(high.x - 50.0, 30.0); 2])),
             5 => ("Look around", format!("While it is built: the wheel zooms, {} shows the enemy, {} your fort and {} everything.", key("show_enemy_fort"), key("show_my_fort"), key("show_everything")), None),
             6 => ("Fire!", format!("With everything in view ({}), drag from the mortar as shown and let go. A longer drag throws further. If you miss, the dotted line shows your last shot.", key("show_everything")), aiming(view, seat)),
-            _ => ("A hit!", format!("{} fires again with the same aim. Bring down their reactor to win, or press {} and start a real match.", key("fire_all"), key("menu")), None),
+            _ => ("A hit!", format!("{} fires again with the same aim. {} repairs and puts out fires. Bring down their reactor to win, or press {} and start a real match.", key("fire_all"), key("repair"), key("menu")), None),
         };
         let progress = if self.done < STEPS {
             format!("Step {} of {STEPS}", self.done + 1)

@@ -56,7 +56,7 @@ fn a_map_made_in_the_sandbox_starts_a_match_with_the_same_land_and_forts() {
 }
 
 #[test]
-fn a_fort_falls_when_its_ground_is_taken_away_and_then_cannot_be_saved() {
+fn a_fort_falls_when_its_ground_is_taken_away_and_cannot_be_saved_until_that_is_undone() {
     let mut table = variant("sandbox");
     [Edit::AddIsland(at(0, -900)), Edit::MoveFort(at(0, -900))]
         .into_iter()
@@ -70,6 +70,12 @@ fn a_fort_falls_when_its_ground_is_taken_away_and_then_cannot_be_saved() {
     table.run(1200);
     assert_eq!(survey_map(&table.world).err().unwrap(), "forts[0].devices: a fort needs a reactor");
     assert!(table.world.outcome().is_none());
+    edit(&mut table, Edit::Undo);
+    table.run(300);
+    assert_eq!(
+        (beam_count(&table.world, LEFT), survey_map(&table.world).unwrap().terrain.len()),
+        (20, usize::from(island) + 1)
+    );
 }
 
 #[test]
@@ -85,6 +91,7 @@ fn edits_change_nothing_outside_the_sandbox_and_nonsense_nothing_within_it() {
         Edit::Bounds([Vec2::ZERO; 2]),
         Edit::Wind(f32::NAN),
         Edit::Scenery(200),
+        Edit::Undo,
     ];
     for (name, edits) in
         [("unlimited", &[Edit::Wind(1.0), Edit::Play(RIGHT)][..]), ("sandbox", &nonsense)]

@@ -71,3 +71,21 @@ fn auto_fire_repeats_the_last_shot_until_it_is_turned_off() {
     });
     assert_eq!(shots, [4, 4]);
 }
+
+#[test]
+fn an_upgraded_weapon_keeps_its_aim_and_goes_on_firing_by_itself() {
+    let mut table = modded(&RANGE).unwrap();
+    build(&mut table, LEFT, "upgrade", at(-1350, -230));
+    let weapon = build(&mut table, LEFT, "mortar", at(-1150, -230));
+    order(&mut table, LEFT, Command::Fire { weapon, aim: Aim::raised(1.0, true, 0.3) });
+    order(&mut table, LEFT, Command::Automate { weapon, on: true });
+    let to = kind(&table, "mortar2");
+    order(&mut table, LEFT, Command::Upgrade { device: weapon, to });
+    let fired = stats(&table.world).shots_fired;
+    finish_work(&mut table);
+    table.run(60);
+    assert!(
+        devices(&table.world, LEFT, "mortar2") == [weapon]
+            && stats(&table.world).shots_fired > fired
+    );
+}

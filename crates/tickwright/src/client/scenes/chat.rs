@@ -32,7 +32,7 @@ pub fn show_log(ui: &mut Ui, stage: &Stage, age: Duration) {
             other => (other.to_string(), ui.visuals().error_fg_color),
         };
         let backing = egui::Frame::new()
-            .fill(Color32::from_black_alpha(130))
+            .fill(Color32::from_black_alpha(190))
             .corner_radius(5)
             .inner_margin(egui::vec2(8.0, 2.0));
         backing.show(ui, |ui| ui.label(RichText::new(text).color(color)));

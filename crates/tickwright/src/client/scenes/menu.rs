@@ -38,6 +38,7 @@ fn choose(ui: &mut Ui, shell: &mut Shell) -> Option<Scene> {
         button(ui, "Join a match").clicked().then(|| Scene::Join(join::Form::default())),
         shortcuts(ui, shell),
         button(ui, "Replays").clicked().then(|| Scene::Files(files::List::replays(shell))),
+        button(ui, "Scores").clicked().then(|| super::scores::load(shell)),
         button(ui, "Settings").clicked().then(|| Scene::Settings(settings::Form::new(false))),
     ];
     shell.quit |= button(ui, "Quit").clicked();

@@ -8,6 +8,7 @@ mod menu;
 mod pause;
 mod play;
 mod results;
+mod scores;
 mod settings;
 mod setup;
 mod timeline;
@@ -23,6 +24,8 @@ pub enum Scene {
     Join(join::Form),
     /// Choosing a replay or a save.
     Files(files::List),
+    /// With the matches to list, or why there are none.
+    Scores(Result<Vec<tickwright_server::Finished>, String>),
     Settings(settings::Form),
     /// Connecting, and waiting for the seats to fill.
     Lobby(chat::Draft),
@@ -79,6 +82,7 @@ impl Scene {
             Self::Setup(form) => form.show(ui, shell),
             Self::Join(form) => form.show(ui, shell),
             Self::Files(list) => list.show(ui, shell),
+            Self::Scores(matches) => scores::show(ui, matches),
             Self::Settings(form) => form.show(ui, shell),
             Self::Lobby(draft) => lobby::show(ui, shell, draft),
             Self::Play(draft) => play::show(ui, shell, actions, draft),

@@ -1,5 +1,6 @@
 use super::{Scene, Shell};
-use crate::client::widgets::{accent, clock, default_button, message, panel, title_case};
+use crate::cli::clock;
+use crate::client::widgets::{accent, default_button, message, panel, title_case};
 use egui::{RichText, Ui};
 use serde_json::Value;
 
@@ -13,6 +14,7 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Scene> {
         Some(Some(team)) if our_team == Some(team) => "Victory".into(),
         Some(Some(_)) if our_team.is_some() => "Defeat".into(),
         Some(Some(team)) => format!("Team {team} wins"),
+        Some(None) if program.info().cooperative => "Game over".into(),
         Some(None) => "A draw".into(),
         None if world.is_none() => "The match did not begin".into(),
         None => "The match has stopped".into(),
@@ -26,8 +28,14 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Scene> {
                 .filter(|(seat, _)| Some(program.team(world, *seat)) == winner);
             let names: Vec<String> =
                 winners.map(|(_, occupant)| occupant.to_string()).take(4).collect();
-            if !names.is_empty() {
+            if !names.is_empty() && !program.info().cooperative {
                 figure(ui, "Won by", &names.join(", "));
+            }
+            for (seat, occupant) in world.seats().zip(&summary.status.roster).take(8) {
+                program
+                    .score(world, seat)
+                    .into_iter()
+                    .for_each(|score| figure(ui, &occupant.to_string(), &score.to_string()));
             }
             figure(ui, "Time", &clock(world.tick()));
             if let Value::Object(stats) = crate::cli::to_json(&world.describe_resource("stats")) {

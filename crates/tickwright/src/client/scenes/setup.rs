@@ -1,11 +1,11 @@
 use super::{Scene, Shell, files};
-use crate::cli::{MatchOptions, Net};
+use crate::cli::MatchOptions;
 use crate::client::widgets::{
     back_button, button, choice, default_button, field, message, panel, title_case,
 };
 use crate::run::Venue;
 use std::path::PathBuf;
-use tickwright_sim::{Files, Skill};
+use tickwright_sim::{Files, Mode, Skill};
 
 /// The menu offers no more seats than this; the command line does.
 const MOST_SEATS: u16 = 16;
@@ -22,26 +22,35 @@ pub struct Form {
 
 impl Form {
     pub fn new(shell: &Shell, online: bool) -> Self {
-        let built_in =
-            shell.launcher.files.list("maps").into_iter().map(|path| files::stem(path.as_ref()));
-        let shortcuts = shell.launcher.program.info().shortcuts;
-        let built_in = built_in.filter(|name| shortcuts.iter().all(|(_, map)| map != name));
+        let built_in = shell
+            .launcher
+            .files
+            .list(shell.launcher.program.info().maps)
+            .into_iter()
+            .map(|path| files::stem(path.as_ref()));
+        let info = shell.launcher.program.info();
+        let built_in = built_in.filter(|name| info.shortcuts.iter().all(|(_, map)| map != name));
         let own = files::newest_first(&shell.launcher.home.path("maps"), "json")
             .into_iter()
             .map(|path| path.display().to_string());
         Self {
             online,
-            options: MatchOptions {
-                players: Some(2.min(shell.launcher.program.info().max_seats)),
+            options: shell.choices[usize::from(online)].clone().unwrap_or(MatchOptions {
+                players: Some(if info.cooperative && !online { 1 } else { info.max_seats.min(2) }),
                 ..MatchOptions::default()
-            },
+            }),
             maps: [None].into_iter().chain(built_in.chain(own).map(Some)).collect(),
             listen: shell.launcher.settings.current.network.udp_port.to_string(),
         }
     }
 
     pub fn show(&mut self, ui: &mut egui::Ui, shell: &mut Shell) -> Option<Scene> {
-        panel(ui, if self.online { "Host a match" } else { "Play against bots" }, 440.0, |ui| {
+        let title = match shell.launcher.program.info().cooperative {
+            _ if self.online => "Host a match",
+            true => "Play alone or with bots",
+            false => "Play against bots",
+        };
+        panel(ui, title, 440.0, |ui| {
             self.show_options(ui, shell);
             ui.add_space(8.0);
             let (start, load, back) = (
@@ -62,7 +71,7 @@ impl Form {
         if self.maps.len() > 1 {
             let name = |map: &Option<String>| {
                 map.as_ref()
-                    .map_or("Any that fits".into(), |map| title_case(&files::stem(map.as_ref())))
+                    .map_or("The usual".into(), |map| title_case(&files::stem(map.as_ref())))
             };
             choice(ui, "Map", &mut options.map, &self.maps, name);
         }
@@ -94,9 +103,12 @@ impl Form {
                 &(0..*players).collect::<Vec<_>>(),
                 u16::to_string,
             );
-            let name =
-                |net: &Net| if *net == Net::Lockstep { "Lockstep" } else { "Rollback" }.into();
-            choice(ui, "Netcode", &mut options.net, &[Net::Lockstep, Net::Rollback], name);
+            let (program, all) =
+                (&shell.launcher.program, [Mode::Lockstep, Mode::Rollback, Mode::Snapshot]);
+            let modes = &all[..all.len() - usize::from(program.replication().is_empty())];
+            choice(ui, "Netcode", options.net.get_or_insert(program.info().net), modes, |net| {
+                format!("{net:?}")
+            });
             field(ui, "Your name", &mut shell.launcher.settings.current.name, "");
             field(ui, "UDP port", &mut self.listen, "port or address:port");
         }
@@ -104,6 +116,7 @@ impl Form {
 
     /// Starts a new match, or the one saved at `load`.
     pub fn start(&self, shell: &mut Shell, load: Option<PathBuf>) -> Option<Scene> {
+        shell.choices[usize::from(self.online)] = Some(self.options.clone());
         let port = self.listen.trim().parse().ok();
         let network = &mut shell.launcher.settings.current.network;
         network.udp_port = port.unwrap_or(network.udp_port);

@@ -1,7 +1,7 @@
 //! The controls of a replay.
 
+use crate::cli::clock;
 use crate::client::stage::Stage;
-use crate::client::widgets::clock;
 use egui::{Align2, Button, Ui};
 use tickwright_net::Request;
 use tickwright_sim::{Actions, TICK_RATE, Tick};

@@ -5,6 +5,7 @@ mod status;
 mod toolbar;
 
 use super::{tools::Hand, tutorial::Lesson};
+use crate::data::Data;
 use crate::rules::Goods;
 pub use sandbox::Drafting;
 use tickwright::egui::{
@@ -14,13 +15,31 @@ use tickwright::{Color, View};
 
 pub fn show(view: &View, ui: &mut Ui, hand: &mut Hand) {
     status::show_reactors(view, ui);
+    let rules = &view.data::<Data>().rules;
     if let Some(seat) = view.seat {
-        if !view.data::<crate::data::Data>().rules.sandbox {
+        if !rules.sandbox && crate::rules::vital_health(view, seat) == 0.0 {
+            return announce(ui, "Your reactor is lost".into());
+        }
+        let left = rules.truce(view.data::<Data>().team(seat)) - view.seconds();
+        if left > 0.0 {
+            announce(ui, format!("Truce  {}", status::clock(left + 1.0)));
+        }
+        if !rules.sandbox {
             status::show_stores(view, ui, seat);
         }
         toolbar::show(view, ui, seat, hand);
         show_note(ui, hand);
     }
+}
+
+fn announce(ui: &Ui, text: String) {
+    let text = RichText::new(text).font(bold(22.0)).color(ui.visuals().hyperlink_color);
+    let area = egui::Area::new(egui::Id::unique("news"))
+        .anchor(Align2::CENTER_TOP, [0.0, 78.0])
+        .interactable(false);
+    area.show(ui.ctx(), |ui| {
+        egui::Frame::window(ui.style()).show(ui, |ui| ui.add(egui::Label::new(text).extend()))
+    });
 }
 
 pub fn show_lesson(ui: &Ui, lesson: &Lesson) {

@@ -10,16 +10,11 @@ use tickwright::{Orders, Seat, View};
 
 const WINDS: [f32; 5] = [0.0, 60.0, 120.0, 180.0, 260.0];
 
+#[derive(Default)]
 pub struct Drafting {
     name: String,
     /// Why the map could not be saved.
     fault: Option<String>,
-}
-
-impl Default for Drafting {
-    fn default() -> Self {
-        Self { name: "My map".into(), fault: None }
-    }
 }
 
 impl Drafting {
@@ -61,8 +56,10 @@ impl Drafting {
                     orders.command(Command::Edit(edit));
                 }
             }
-            let name =
-                egui::TextEdit::singleline(&mut self.name).char_limit(60).margin(vec2(8.0, 9.0));
+            let name = egui::TextEdit::singleline(&mut self.name)
+                .hint_text("My map")
+                .char_limit(60)
+                .margin(vec2(8.0, 9.0));
             let entered = ui.add(name.desired_width(140.0)).lost_focus()
                 && ui.input(|input| input.key_pressed(egui::Key::Enter));
             if button(
@@ -72,8 +69,12 @@ impl Drafting {
                 "Save the land and the forts as they stand",
             ) || entered
             {
-                let saved =
-                    survey_map(view).map(|map| orders.save_map(&self.name, to_json(&map).into()));
+                let saved = survey_map(view).map(|map| {
+                    orders.save_map(
+                        if self.name.is_empty() { "My map" } else { &self.name },
+                        to_json(&map).into(),
+                    )
+                });
                 self.fault = saved.err().map(|why| format!("Not saved: {why}"));
             }
         });

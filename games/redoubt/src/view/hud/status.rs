@@ -118,12 +118,11 @@ pub fn show_reactors(view: &View, ui: &Ui) {
                         data.rules.time_limit - elapsed
                     } else {
                         elapsed
-                    } as u32;
-                    let clock = format!("{}:{:02}", seconds / 60, seconds % 60);
+                    };
                     ui.painter().text(
                         rect.center(),
                         Align2::CENTER_CENTER,
-                        clock,
+                        clock(seconds),
                         bold(23.0),
                         ui.visuals().hyperlink_color,
                     );
@@ -132,4 +131,8 @@ pub fn show_reactors(view: &View, ui: &Ui) {
             );
         },
     );
+}
+
+pub fn clock(seconds: f32) -> String {
+    format!("{}:{:02}", seconds as u32 / 60, seconds as u32 % 60)
 }

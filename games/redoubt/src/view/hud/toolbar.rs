@@ -10,6 +10,8 @@ use tickwright::{Seat, View};
 
 /// A material's cost is shown for a beam of this length.
 const USUAL_LENGTH: f32 = 100.0;
+/// How long a tool says how to use it.
+const HINT_SECONDS: f32 = 20.0;
 /// The widest that the whole bar gets, in points.
 const WIDTH: f32 = 1040.0;
 
@@ -75,7 +77,7 @@ fn card(data: &Data, tool: Tool) -> Card<'_> {
             name: "Repair",
             description: "Mends everything in a circle and puts out its fires, paying as it goes.",
             cost: free,
-            hint: "Click to repair an area.",
+            hint: "Click or drag to repair an area.",
         },
         Tool::Scrap => Card {
             icon: "icon_scrap",
@@ -129,6 +131,9 @@ pub fn show(view: &View, ui: &Ui, seat: Seat, hand: &mut Hand) {
             }
         }
     });
+    if hand.age > HINT_SECONDS || (hand.age == 0.0 && view.seconds() > HINT_SECONDS) {
+        return;
+    }
     let at = ui.ctx().content_rect().center_bottom() - vec2(0.0, 110.0);
     let hint = ui.painter().layout_no_wrap(
         card(data, hand.tool(data)).hint.into(),

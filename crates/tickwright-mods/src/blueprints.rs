@@ -1,0 +1,244 @@
+//! Entities described in JSON files.
+
+use crate::json::{explain, unknown_name};
+use crate::{Error, decode_text, read_json};
+use serde::de::{self, DeserializeOwned};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::{Map, Value};
+use std::any::Any;
+use std::collections::BTreeMap;
+use std::marker::PhantomData;
+use tickwright_sim::reflect::{AnyComponent, Components};
+use tickwright_sim::{Entity, Files, Game, Plain, WorldMut};
+
+/// How a [`Blueprint`] is written as JSON, before its number.
+const MARK: &str = "blueprint #";
+
+/// Names a blueprint in 16 bits: the FNV-1a hash of its name in lower case, folded. In JSON it is
+/// the name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Blueprint(u16);
+
+impl Blueprint {
+    /// The blueprint in the file `NAME.json`.
+    pub const fn named(name: &str) -> Self {
+        let (mut hash, mut at) = (0x811c_9dc5_u32, 0);
+        while at < name.len() {
+            hash =
+                (hash ^ name.as_bytes()[at].to_ascii_lowercase() as u32).wrapping_mul(0x0100_0193);
+            at += 1;
+        }
+        Self((hash ^ hash >> 16) as u16)
+    }
+}
+
+impl Serialize for Blueprint {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match serializer.is_human_readable() {
+            true => serializer.collect_str(&format_args!("{MARK}{}", self.0)),
+            false => serializer.serialize_u16(self.0),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Blueprint {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if !deserializer.is_human_readable() {
+            return u16::deserialize(deserializer).map(Self);
+        }
+        let name = String::deserialize(deserializer)?;
+        Ok(name
+            .strip_prefix(MARK)
+            .and_then(|number| number.parse().ok())
+            .map_or(Self::named(&name), Self))
+    }
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an object with `components`")]
+struct Source {
+    components: Map<String, Value>,
+}
+
+/// Every file under `blueprints/`, each a set of the components that the game `G` registers:
+/// `{"components": {"health": {"points": 3}}}`. Keep it in the game's data.
+///
+/// A field may be left out if its type has `#[serde(default)]`.
+pub struct Blueprints<G> {
+    sources: BTreeMap<String, Source>,
+    parts: BTreeMap<Blueprint, Vec<Box<dyn AnyComponent>>>,
+    game: PhantomData<fn() -> G>,
+}
+
+/// A file's path and text, to say where a fault is.
+#[derive(Clone, Default)]
+struct Origin(String, String);
+
+impl Origin {
+    /// The file and the line of the last of `keys`, each of which comes after the one before.
+    fn place(&self, keys: &[String]) -> String {
+        let Self(path, text) = self;
+        let find = |from: usize, key: &String| {
+            text[from..].find(&format!("\"{key}\"")).map_or(from, |at| from + at + 1)
+        };
+        format!("{path}:{}", 1 + text[..keys.iter().fold(0, find)].matches('\n').count())
+    }
+}
+
+impl<G: Game> Blueprints<G> {
+    /// Reads them. An error names the file, the line and the nearest valid name.
+    pub fn load(files: &dyn Files) -> Result<Self, Error> {
+        let (mut sources, mut origins) = (BTreeMap::new(), BTreeMap::<String, Origin>::new());
+        for path in files.list("blueprints") {
+            let Some(name) = path.rsplit('/').next().and_then(|file| file.strip_suffix(".json"))
+            else {
+                continue;
+            };
+            let bytes = files.read(&path)?.unwrap_or_default();
+            sources.insert(name.to_string(), read_json(&path, &bytes)?);
+            let text = crate::json::standard_json(&decode_text(&bytes));
+            if let Some(Origin(other, _)) = origins.insert(name.into(), Origin(path.clone(), text))
+            {
+                return Err(Error::Data(format!("{other} and {path} have the same name")));
+            }
+        }
+        Self::build(sources, &origins)
+    }
+
+    fn build(
+        sources: BTreeMap<String, Source>,
+        origins: &BTreeMap<String, Origin>,
+    ) -> Result<Self, Error> {
+        let (types, mut all) =
+            (Components::of::<G>(), Self { sources, parts: BTreeMap::new(), game: PhantomData });
+        for (name, source) in &all.sources {
+            let origin = origins
+                .get(name)
+                .cloned()
+                .unwrap_or_else(|| Origin(format!("blueprint `{name}`"), String::new()));
+            let parse = |(component, given): (&String, &Value)| {
+                let mut keys = vec![component.clone()];
+                let part = types.parse(component, given).ok_or_else(|| {
+                    let why = unknown_name("component", component, types.names().iter().copied());
+                    Error::Data(format!("{}: {why}", origin.place(&keys)))
+                })?;
+                let part = part.map_err(|error| {
+                    keys.extend(error.path().iter().map(ToString::to_string));
+                    explain(&format!("{}: {component}", origin.place(&keys)), &error)
+                })?;
+                all.compare(&origin, &mut keys, given, &part.to_json()).map(|()| part)
+            };
+            let parts = source.components.iter().map(parse).collect::<Result<_, _>>()?;
+            if all.parts.insert(Blueprint::named(name), parts).is_some() {
+                let other = all.name(Blueprint::named(name)).unwrap_or_default();
+                return Err(Error::Data(format!(
+                    "{}: its name has the same hash as `{other}`; rename either",
+                    origin.0
+                )));
+            }
+        }
+        Ok(all)
+    }
+
+    /// Reads another JSON file, such as a stage, and refuses a field that `T` does not have or
+    /// a [`Blueprint`] that does not exist.
+    pub fn read_json<T: DeserializeOwned + Serialize>(
+        &self,
+        path: &str,
+        bytes: &[u8],
+    ) -> Result<T, Error> {
+        let (value, given) = (read_json::<T>(path, bytes)?, read_json(path, bytes)?);
+        let origin = Origin(path.into(), crate::json::standard_json(&decode_text(bytes)));
+        self.compare(
+            &origin,
+            &mut Vec::new(),
+            &given,
+            &serde_json::to_value(&value).unwrap_or_default(),
+        )?;
+        Ok(value)
+    }
+
+    /// Finds what was `given` and has been lost, or leads nowhere, in what was `understood`.
+    fn compare(
+        &self,
+        origin: &Origin,
+        keys: &mut Vec<String>,
+        given: &Value,
+        understood: &Value,
+    ) -> Result<(), Error> {
+        let fault = |keys: &[String], name: &String, why: String| {
+            Err(Error::Data(format!(
+                "{}: {why}",
+                origin.place(&[keys, std::slice::from_ref(name)].concat())
+            )))
+        };
+        match (given, understood) {
+            (Value::Object(given), Value::Object(known)) => {
+                given.iter().try_for_each(|(key, value)| {
+                    let Some(understood) = known.get(key) else {
+                        return fault(
+                            keys,
+                            key,
+                            unknown_name("field", key, known.keys().map(String::as_str)),
+                        );
+                    };
+                    keys.push(key.clone());
+                    self.compare(origin, keys, value, understood).map(|()| drop(keys.pop()))
+                })
+            }
+            (Value::Array(given), Value::Array(known)) => given
+                .iter()
+                .zip(known)
+                .try_for_each(|(given, known)| self.compare(origin, keys, given, known)),
+            (Value::String(name), Value::String(known))
+                if known.starts_with(MARK) && !self.sources.contains_key(&name.to_lowercase()) =>
+            {
+                fault(
+                    keys,
+                    name,
+                    unknown_name("blueprint", name, self.sources.keys().map(String::as_str)),
+                )
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl<G> Blueprints<G> {
+    /// Gives `entity` a blueprint's components. One that does not exist gives it none.
+    pub fn apply(&self, world: &WorldMut, entity: Entity, blueprint: Blueprint) {
+        self.parts
+            .get(&blueprint)
+            .into_iter()
+            .flatten()
+            .for_each(|part| part.insert_into(world, entity));
+    }
+
+    /// The `T` that a blueprint gives, if it gives one.
+    pub fn get<T: Plain>(&self, blueprint: Blueprint) -> Option<&T> {
+        self.parts.get(&blueprint)?.iter().find_map(|part| (&**part as &dyn Any).downcast_ref())
+    }
+
+    /// Every blueprint, with its name.
+    pub fn iter(&self) -> impl Iterator<Item = (Blueprint, &str)> {
+        self.sources.keys().map(|name| (Blueprint::named(name), &**name))
+    }
+
+    /// The name of a blueprint that exists.
+    pub fn name(&self, blueprint: Blueprint) -> Option<&str> {
+        self.iter().find(|(id, _)| *id == blueprint).map(|(_, name)| name)
+    }
+}
+
+impl<G> Serialize for Blueprints<G> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.sources.serialize(serializer)
+    }
+}
+
+impl<'de, G: Game> Deserialize<'de> for Blueprints<G> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Self::build(BTreeMap::deserialize(deserializer)?, &BTreeMap::new())
+            .map_err(de::Error::custom)
+    }
+}

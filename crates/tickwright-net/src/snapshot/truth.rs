@@ -1,0 +1,138 @@
+//! The host's world over the last few ticks, as rows of numbers. It serves every client.
+
+use super::record::{MOST_DETOURS, Record};
+use super::track::{BETWEEN, Line, RATE_UNIT, Track};
+use super::{INTERVAL, cues};
+use std::collections::VecDeque;
+use tickwright_sim::{Cue, Name, Reading, Replication, Tick, World};
+
+/// Steps that a number may be off between two snapshots. At one, it is less than a step.
+const LEEWAY: f64 = 4.0;
+
+#[derive(Default)]
+struct Sample {
+    tick: Tick,
+    readings: Vec<Reading>,
+    /// Where each row ends.
+    ends: Vec<usize>,
+}
+
+impl Sample {
+    fn row(&self, row: u32) -> &[Reading] {
+        let start = row.checked_sub(1).and_then(|row| self.ends.get(row as usize));
+        self.ends.get(row as usize).map_or(&[], |&end| &self.readings[*start.unwrap_or(&0)..end])
+    }
+}
+
+#[derive(Default)]
+pub struct Truth {
+    /// The newest first.
+    samples: [Sample; INTERVAL as usize],
+    pub(super) cues: VecDeque<(Tick, Cue)>,
+    /// Of every cue so far. Clients know a name by its place here.
+    pub(super) names: Vec<Name>,
+}
+
+impl Truth {
+    /// Notes the tick of `world`, unless that was the last one noted.
+    pub fn sample(&mut self, replication: &Replication, world: &World) {
+        if self.samples[0].tick == world.tick() && !self.samples[0].ends.is_empty() {
+            return;
+        }
+        self.samples.rotate_right(1);
+        let Sample { tick, readings, ends } = &mut self.samples[0];
+        *tick = world.tick();
+        readings.clear();
+        ends.clear();
+        for row in 0..Replication::rows(world) {
+            replication.write(world, row, false, readings);
+            ends.push(readings.len());
+        }
+        while self.cues.pop_front_if(|(then, _)| *then + cues::LIFE <= *tick).is_some() {}
+        for cue in world.cues().iter() {
+            if !self.names.contains(&cue.name) {
+                self.names.push(cue.name);
+            }
+            self.cues.push_back((*tick, *cue));
+        }
+    }
+
+    pub(super) fn row(&self, row: u32) -> Row<'_> {
+        let (tick, now) = (self.samples[0].tick, self.samples[0].row(row));
+        let past = std::array::from_fn(|back| {
+            let (sample, then) = (&self.samples[back + 1], self.samples[back + 1].row(row));
+            let is_same = then.len() == now.len() && then.get(..2) == now.get(..2);
+            if is_same && sample.tick + (back as u64 + 1) == tick { then } else { &[] }
+        });
+        Row { tick, now, past }
+    }
+}
+
+/// One row as it is, and as it was one tick before, and two, where it was the same entity.
+pub(super) struct Row<'a> {
+    pub tick: Tick,
+    pub now: &'a [Reading],
+    pub past: [&'a [Reading]; BETWEEN],
+}
+
+impl<'a> Row<'a> {
+    /// A row with no past. With no readings, it has gone.
+    pub fn new(tick: Tick, now: &'a [Reading]) -> Self {
+        Self { tick, now, past: [&[]; BETWEEN] }
+    }
+
+    /// How far from `line` a number was at the ticks between, if that is too far.
+    fn detour(&self, place: usize, line: &Line) -> Option<[i64; BETWEEN]> {
+        let off = std::array::from_fn(|back| match self.past[back].get(place) {
+            Some(Reading::Smooth(then)) => then - line.at(self.tick - (back as u64 + 1)) as f64,
+            _ => 0.0,
+        });
+        off.iter().any(|off| off.abs() > LEEWAY).then(|| off.map(|off| off.round() as i64))
+    }
+
+    fn follows(&self, place: usize, line: &Line) -> bool {
+        match self.now[place] {
+            Reading::Exact(value) => line.rate == 0 && line.start == value,
+            Reading::Smooth(value) => {
+                (value - line.at(self.tick) as f64).abs() < 1.0
+                    && self.detour(place, line).is_none()
+            }
+        }
+    }
+
+    /// Whether a client that holds `track` is right.
+    pub fn agrees_with(&self, track: &Track) -> bool {
+        self.now.len() == track.lines.len()
+            && track.lines.iter().enumerate().all(|(place, line)| self.follows(place, line))
+    }
+
+    /// What makes a client right, if it has `baseline`.
+    pub fn record(&self, baseline: &Track) -> Record {
+        let usable = !self.now.is_empty() && self.now.len() == baseline.lines.len();
+        let mut record = Record { baseline: usable.then_some(baseline.tick), ..Record::default() };
+        for (place, reading) in self.now.iter().enumerate() {
+            let old = baseline.lines.get(place).filter(|_| usable);
+            if old.is_some_and(|old| self.follows(place, old)) {
+                continue;
+            }
+            let (start, rate) = match (*reading, self.past[0].get(place)) {
+                (Reading::Exact(value), _) => (value, 0.0),
+                (Reading::Smooth(value), Some(Reading::Smooth(then))) => {
+                    (value.round() as i64, value - then)
+                }
+                (Reading::Smooth(value), _) => (value.round() as i64, 0.0),
+            };
+            let line =
+                Line { start, rate: (rate * RATE_UNIT as f64).round() as i64, since: self.tick };
+            let old = old.copied().unwrap_or_default();
+            record.changes.push((
+                place,
+                start.wrapping_sub(old.at(self.tick)),
+                line.rate.wrapping_sub(old.rate),
+            ));
+            let detour = self.detour(place, &line).filter(|_| record.detours.len() < MOST_DETOURS);
+            record.detours.extend(detour.map(|by| (place, by)));
+        }
+        record
+    }
+}

@@ -1,0 +1,79 @@
+//! What a match reads and never changes: the blueprints and the stages.
+
+pub mod parts;
+mod stage;
+
+use crate::Voidlance;
+use serde::{Deserialize, Serialize};
+pub use stage::{Stage, Wave};
+use std::collections::BTreeMap;
+use tickwright::data::{
+    Blueprint, Blueprints, Error, Files, GameData, MapChoice, Setup, unknown_name,
+};
+
+/// By seat.
+pub const SHIPS: [&str; 4] = ["ship_0", "ship_1", "ship_2", "ship_3"];
+
+#[derive(Serialize, Deserialize)]
+pub struct Data {
+    pub blueprints: Blueprints<Voidlance>,
+    /// Each with its name, in the order in which they are played.
+    pub stages: Vec<(String, Stage)>,
+    /// The place among them of the one that the match starts with.
+    pub first: u16,
+}
+
+impl GameData for Data {
+    fn load(files: &dyn Files, setup: &Setup) -> Result<Self, Error> {
+        let (blueprints, mut stages) = (Blueprints::load(files)?, Vec::new());
+        for path in files.list("stages") {
+            let Some(name) = path.strip_prefix("stages/").and_then(|it| it.strip_suffix(".json"))
+            else {
+                continue;
+            };
+            stages.push((
+                name.to_string(),
+                blueprints.read_json::<Stage>(&path, &files.read(&path)?.unwrap_or_default())?,
+            ));
+        }
+        stages.sort_by(|a, b| a.1.order.total_cmp(&b.1.order));
+        let first = match &setup.map {
+            MapChoice::File { path, bytes } => {
+                stages = vec![(path.clone(), blueprints.read_json(path, bytes)?)];
+                0
+            }
+            MapChoice::Named(name) => {
+                let names = stages.iter().map(|(name, _)| &**name);
+                let found = names.clone().position(|known| known.eq_ignore_ascii_case(name));
+                found.ok_or_else(|| Error::Data(unknown_name("stage", name, names)))?
+            }
+            _ => 0,
+        };
+        Ok(Self { blueprints, stages, first: first as u16 })
+    }
+
+    fn check(&self) -> Result<(), String> {
+        if usize::from(self.first) >= self.stages.len() {
+            return Err("there is no stage to start with".into());
+        }
+        if let Some(ship) = SHIPS
+            .iter()
+            .find(|ship| self.blueprints.get::<parts::Hull>(Blueprint::named(ship)).is_none())
+        {
+            return Err(format!("blueprint `{ship}` needs a `hull`"));
+        }
+        Ok(())
+    }
+
+    fn describe(&self) -> impl Serialize {
+        #[derive(Serialize)]
+        struct Described<'a> {
+            blueprints: &'a Blueprints<Voidlance>,
+            stages: BTreeMap<&'a str, &'a Stage>,
+        }
+        Described {
+            blueprints: &self.blueprints,
+            stages: self.stages.iter().map(|(name, stage)| (&**name, stage)).collect(),
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! Voidlance: a side-scrolling shooter for one to four players together.
+//!
+//! The modules are public for the game's own tests and benchmarks. They are not an API.
+#![expect(missing_docs)]
+
+mod bot;
+#[doc(hidden)]
+pub mod data;
+#[doc(hidden)]
+pub mod rules;
+mod view;
+
+use tickwright::{
+    Actions, Bot, Canvas, Color, Game, Mode, Orders, Rules, Seat, Soundscape, Theme, Vec2, View,
+    World,
+};
+
+#[derive(Default)]
+pub struct Voidlance;
+
+impl Game for Voidlance {
+    const NAME: &str = "voidlance";
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    const MAX_SEATS: u16 = 4;
+    const COOPERATIVE: bool = true;
+    const NET: Mode = Mode::Snapshot;
+    const MAPS: &str = "stages";
+    const THEME: Theme =
+        Theme::new(Color::hex(0x10142a), Color::hex(0x6fe3ff), Color::hex(0xe8eef7));
+    const ACTIONS: &[(&str, &str)] = &[
+        ("left", "ArrowLeft KeyA PadMoveLeft PadLeft"),
+        ("right", "ArrowRight KeyD PadMoveRight PadRight"),
+        ("up", "ArrowUp KeyW PadMoveUp PadUp"),
+        ("down", "ArrowDown KeyS PadMoveDown PadDown"),
+        ("fire", "Space KeyZ PadSouth PadRightTrigger"),
+        ("pod", "KeyX ShiftLeft PadEast PadLeftTrigger"),
+    ];
+
+    type Input = rules::Stick;
+    type Command = ();
+
+    fn rules(rules: &mut Rules<Self>) {
+        rules::register(rules);
+    }
+
+    fn score(world: &World, seat: Seat) -> Option<i64> {
+        Some(world.resource::<rules::Crew>().0.get(seat.index())?.score.into())
+    }
+
+    fn bot(world: &World, bot: &mut Bot, orders: &mut Orders<Self>) {
+        orders.input = bot::play(world, bot);
+    }
+
+    fn control(&mut self, _: &View, actions: &Actions, orders: &mut Orders<Self>) {
+        let push = Vec2::new(actions.axis("left", "right"), actions.axis("up", "down"));
+        orders.input = rules::Stick::new(push, actions.held("fire"), actions.held("pod"));
+    }
+
+    fn draw(&mut self, view: &View, canvas: &mut Canvas) {
+        view::draw(view, canvas);
+    }
+
+    fn sound(&mut self, view: &View, soundscape: &mut Soundscape) {
+        view::sound(view, soundscape);
+    }
+
+    fn files() -> Vec<(&'static str, &'static [u8])> {
+        tickwright::embed!("$CARGO_MANIFEST_DIR/data")
+    }
+}

@@ -1,0 +1,5 @@
+//! Voidlance's program.
+
+fn main() -> tickwright::ExitCode {
+    tickwright::run::<voidlance::Voidlance>()
+}

@@ -1,0 +1,93 @@
+//! The simulation. It knows behaviours, never the name of an enemy, and nothing of net modes.
+
+mod bosses;
+mod crew;
+mod guns;
+mod hits;
+mod motion;
+mod pods;
+mod ships;
+mod spawning;
+mod stages;
+
+use crate::Voidlance;
+use crate::data::{Data, parts::*};
+pub use crew::{Crew, Pilot, Stats};
+pub use pods::{Pod, Station};
+pub use ships::{Ship, Stick, hull, ship_of};
+pub use spawning::{Flipped, Heading, Place, spawn};
+pub use stages::{Act, Progress, stage};
+use tickwright::data::Blueprint;
+use tickwright::{Entity, Grid, Interest, Rules, Seat, Vec2, World};
+
+/// The size of the field. Everything's place is on it, and the stage scrolls through.
+pub const FIELD: Vec2 = Vec2::new(1280.0, 720.0);
+
+type Step<'a> = tickwright::Step<'a, Voidlance>;
+
+pub fn register(rules: &mut Rules<Voidlance>) {
+    // A snapshot client looks everything else up in an entity's blueprint.
+    rules
+        .replicated::<Place>("place", &[("at", 0.25)])
+        .replicated::<Blueprint>("blueprint", &[])
+        .replicated::<Heading>("heading", &[("angle", std::f32::consts::TAU / 65536.0)])
+        .replicated::<Flipped>("flipped", &[])
+        .replicated::<Ship>("ship", &[("charge", 1.0), ("safe", 1.0)])
+        .replicated::<Pod>("pod", &[])
+        .replicated_to_owner::<Velocity>("velocity")
+        .replicated_to_owner::<ships::Trigger>("trigger")
+        .replicated_resource::<Progress>("progress", &[("clock", 1.0)])
+        .replicated_resource::<Crew>("crew", &[])
+        .replicated_resource::<Stats>("stats", &[])
+        .interest(interest);
+    rules
+        .data::<Data>()
+        .component::<Sprite>("sprite")
+        .component::<Collider>("collider")
+        .component::<Health>("health")
+        .component::<Death>("death")
+        .component::<Harm>("harm")
+        .component::<Scrolls>("scrolls")
+        .component::<WaveMotion>("wave_motion")
+        .component::<Gravity>("gravity")
+        .component::<Dive>("dive")
+        .component::<Hover>("hover")
+        .component::<Homing>("homing")
+        .component::<Guns>("guns")
+        .component::<Parts>("parts")
+        .component::<WeakPoint>("weak_point")
+        .component::<Shutter>("shutter")
+        .component::<Cargo>("cargo")
+        .component::<Pickup>("pickup")
+        .component::<Hull>("hull")
+        .component::<spawning::Born>("born")
+        .component::<spawning::Attached>("attached")
+        .component::<guns::FiredBy>("fired_by")
+        .resource::<stages::Dice>("dice")
+        .state::<Grid>("grid")
+        .listen(hits::resolve)
+        .setup(crew::muster)
+        .setup(stages::begin);
+    rules
+        .stage("orders", (stages::advance, crew::return_to_flight))
+        .predicted_system(ships::steer)
+        .predicted_system(pods::follow)
+        .predicted_system(ships::shoot)
+        .system(ships::launch_missiles);
+    rules
+        .stage("motion", (motion::steer, motion::drift))
+        .predicted_system(motion::fly)
+        .system(bosses::carry_parts)
+        .system(guns::fire);
+    rules.stage("contact", (hits::find,)).stage("outcome", (bosses::watch, crew::judge));
+}
+
+/// When a snapshot is full, what is nearest the player's ship goes first.
+fn interest(world: &World, seat: Option<Seat>, interest: &mut Interest) {
+    let ship = seat.and_then(|seat| ship_of(world, seat));
+    let centre = ship.map_or(FIELD / 2.0, |(_, at)| at);
+    for (entity, place, collider) in &mut world.query::<(Entity, &Place, Option<&Collider>)>() {
+        let gap = (place.at - centre).abs() - collider.map_or(Vec2::ZERO, |it| it.size() / 2.0);
+        interest.distance(entity, gap.max(Vec2::ZERO).length());
+    }
+}

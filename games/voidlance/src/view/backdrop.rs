@@ -1,0 +1,50 @@
+use super::{act_seconds, layer};
+use crate::rules::{Act, FIELD, Progress, stage};
+use tickwright::{Canvas, Color, Name, Rng, TICK_SECONDS, Vec2, View, math};
+
+const STARS: u32 = 140;
+
+pub fn draw(view: &View, canvas: &mut Canvas) {
+    let (progress, stage) = (*view.resource::<Progress>(), stage(view));
+    let seconds = (progress.clock + view.blend) * TICK_SECONDS;
+    let (folder, scrolled) = (Name::new(&stage.scenery).then("/"), seconds * stage.pace.0);
+    let band = |canvas: &mut Canvas, name: &str, rate: f32| {
+        let left = -(scrolled * rate).rem_euclid(FIELD.x);
+        for tile in [0.5, 1.5] {
+            canvas
+                .sprite(folder.then(name), Vec2::new(left + tile * FIELD.x, FIELD.y / 2.0))
+                .stretch(1.002, 1.02);
+        }
+    };
+    band(canvas.layer(layer::BACKDROP), "far", 0.06);
+    // Between stages the stars draw out into streaks.
+    let warp =
+        if progress.act == Act::Cleared { math::max(0.0, act_seconds(view) - 2.0) } else { 0.0 };
+    let mut sky = Rng::new(progress.stage.into());
+    for _ in 0..STARS {
+        let (near, start) = (sky.unit() * sky.unit(), Vec2::new(sky.unit(), sky.unit()) * FIELD);
+        let x =
+            (start.x - (scrolled + 900.0 * warp * warp) * (0.1 + 0.8 * near)).rem_euclid(FIELD.x);
+        let size = 0.4 + 0.9 * near;
+        canvas
+            .sprite("star", Vec2::new(x, start.y))
+            .stretch(size * (1.0 + 12.0 * warp), size)
+            .tint(Color::WHITE.faded(0.35 + near))
+            .additive();
+    }
+    let share = seconds / math::max(1.0, stage.seconds.0);
+    canvas
+        .sprite(folder.then("landmark"), Vec2::new(1080.0 - 720.0 * math::min(share, 1.4), 390.0));
+    band(canvas, "near", 0.4);
+    let dusk = match progress.act {
+        Act::Flight => 1.0 - act_seconds(view) / 0.8,
+        Act::Cleared => act_seconds(view) - 4.0,
+        Act::Down => act_seconds(view) - 1.5,
+        Act::Boss => 0.0,
+    };
+    // The first picture of a match is not a dark one.
+    if dusk > 0.0 && progress.since.0 > 0 {
+        let veil = canvas.rect(FIELD / 2.0, FIELD + 100.0, Color::BLACK.faded(dusk));
+        veil.layer(if progress.act == Act::Down { layer::HUD - 1 } else { layer::BACKDROP });
+    }
+}
