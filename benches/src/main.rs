@@ -2,6 +2,7 @@
 #![allow(clippy::disallowed_methods, reason = "benchmarks read the clock")]
 
 mod box2d;
+mod grid;
 mod race;
 mod truss;
 mod wire;
@@ -22,6 +23,8 @@ struct Arguments {
 enum Suite {
     /// Towers of beams, against Box2D.
     Truss,
+    /// Many colliders in one grid, against as many in grids of 1,000.
+    Grid,
     /// Two processes of each game in rollback, over a bad link. It takes two minutes, and needs
     /// `cargo build --release --workspace` first.
     Wire,
@@ -32,6 +35,10 @@ fn main() -> ExitCode {
     let done = match suite {
         Suite::Truss => {
             truss::run().map(|results| results.iter().for_each(|result| result.print(json)))
+        }
+        Suite::Grid => {
+            grid::run().iter().for_each(|result| result.print(json));
+            Ok(())
         }
         Suite::Wire => wire::run(json).map_err(|why| why.to_string()),
     };

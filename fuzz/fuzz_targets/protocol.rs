@@ -1,12 +1,13 @@
 //! The match protocol, with one message or datagram edited or replaced.
 #![no_main]
 
-use tickwright_fuzz::{BATTLE, edit};
+use tickwright_fuzz::{BATTLE, FLIGHT, edit};
 use tickwright_net::{Mode, tamper};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [victim, how, rest @ ..] = input else { return };
-    let (mode, mut count) = (if how & 1 == 0 { Mode::Lockstep } else { Mode::Rollback }, 0);
+    let games = [(&BATTLE, Mode::Lockstep), (&BATTLE, Mode::Rollback), (&FLIGHT, Mode::Snapshot)];
+    let ((game, mode), mut count) = (games[usize::from(how >> 2) % games.len()], 0);
     let meddle = |bytes: &mut Vec<u8>| {
         count += 1;
         match count == usize::from(*victim) {
@@ -15,5 +16,5 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
             false => {}
         }
     };
-    BATTLE.with(|(program, world)| tamper(program, world.clone(), mode, meddle));
+    game.with(|(program, world)| tamper(program, world.clone(), mode, meddle));
 });

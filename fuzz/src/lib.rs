@@ -16,6 +16,12 @@ thread_local! {
         table.run(200);
         (table.program, table.world)
     };
+    /// Voidlance, with enemies on the field.
+    pub static FLIGHT: (Arc<dyn Program>, World) = {
+        let mut table = Table::<voidlance::Voidlance>::new(MapChoice::Any, 2, 1).expect("it has stages");
+        table.run(400);
+        (table.program, table.world)
+    };
 }
 
 /// For targets that step a damaged world: the engine turns a panic in the rules into an error,

@@ -224,6 +224,28 @@ impl<G> Blueprints<G> {
         self.sources.keys().map(|name| (Blueprint::named(name), &**name))
     }
 
+    /// `value` as JSON, with each [`Blueprint`] in it by its name.
+    pub fn to_json(&self, value: &impl Serialize) -> Value {
+        let mut json = serde_json::to_value(value).unwrap_or_default();
+        self.restore_names(&mut json);
+        json
+    }
+
+    fn restore_names(&self, json: &mut Value) {
+        match json {
+            Value::Array(items) => items.iter_mut().for_each(|item| self.restore_names(item)),
+            Value::Object(fields) => {
+                fields.values_mut().for_each(|field| self.restore_names(field))
+            }
+            Value::String(text) if text.starts_with(MARK) => {
+                let name =
+                    Blueprint::deserialize(&*json).ok().and_then(|blueprint| self.name(blueprint));
+                name.into_iter().for_each(|name| *json = name.into());
+            }
+            _ => {}
+        }
+    }
+
     /// The name of a blueprint that exists.
     pub fn name(&self, blueprint: Blueprint) -> Option<&str> {
         self.iter().find(|(id, _)| *id == blueprint).map(|(_, name)| name)

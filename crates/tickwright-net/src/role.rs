@@ -35,6 +35,8 @@ pub(crate) struct Quality {
 pub(crate) enum Outgoing {
     Datagram(Vec<u8>),
     Message(Lane, Bytes),
+    /// More will be sent within this time, and acknowledgements can wait to ride with it.
+    Hush(Duration),
     Close,
 }
 

@@ -29,6 +29,8 @@ pub struct Counters {
     pub late_inputs: u64,
     /// Ticks simulated, counting each time that one was simulated again.
     pub steps: u64,
+    /// Bytes of snapshots that a snapshot client has taken in.
+    pub snapshot_bytes: u64,
     /// Times that a tick took the local player's input.
     pub inputs_taken: u64,
 }
@@ -64,6 +66,8 @@ pub struct Status {
     /// On a snapshot client, where the rest of the world is shown at `confirmed`: the tick that
     /// its own entities are shown at.
     pub predicted: Option<Tick>,
+    /// On a snapshot client, the tick of the newest snapshot that has arrived.
+    pub snapshot: Option<Tick>,
     /// When the newest tick was due, for interpolation.
     pub ticked_at: Duration,
     /// Ticks from an input to its effect.

@@ -116,6 +116,7 @@ impl<G: Game> Rules<G> {
     ///
     /// `steps` names fields whose floats are rounded, such as `("at", 0.25)`. These are
     /// interpolated, and cost nothing while they change at a steady rate. The rest is exact.
+    /// An entity's owner is sent them exactly too, which is cheapest if they are whole steps.
     pub fn replicated<T: Plain>(
         &mut self,
         name: &'static str,

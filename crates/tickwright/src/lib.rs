@@ -1,8 +1,9 @@
 //! A 2D engine for multiplayer games.
 //!
 //! A game implements [`Game`]: it registers its state and systems, says how to draw a [`World`],
-//! and hands itself to [`run`]. From that it gets a window and menus, lockstep and rollback, late
-//! join, spectators, replays, saves and desync reports, with no code of its own for any of them.
+//! and hands itself to [`run`]. From that it gets a window and menus, lockstep, rollback, server
+//! snapshots, late join, spectators, replays, saves and desync reports, with no code of its own for
+//! any of them.
 //!
 //! ```no_run
 //! use tickwright::*;

@@ -5,7 +5,7 @@ use std::{marker::PhantomData, sync::Arc};
 pub use tickwright_net::{Conditions, HostOptions, JoinOptions, Journal, Lan, Mode, Phase, Pilot};
 pub use tickwright_net::{Counters, Notice, Replay, Request, Station, Status, Traffic};
 use tickwright_sim::{Frame, MapChoice, Setup};
-pub use tickwright_sim::{Program, program};
+pub use tickwright_sim::{Intent, Program, program};
 
 /// The last world of the save or replay at `path`, which may still be being recorded.
 pub fn load<G: Game>(path: &std::path::Path) -> Result<World, Error> {
@@ -81,7 +81,7 @@ impl<G: Game> Table<G> {
     pub fn command(&mut self, seat: Seat, command: G::Command) {
         let mut orders = Orders::<G>::default();
         orders.command(command);
-        self.next.add(seat, tickwright_sim::Intent { input: None, ..orders.encode() });
+        self.next.add(seat, Intent { input: None, ..orders.encode() });
     }
 
     /// Simulates `ticks` ticks, or fewer if the match ends. Panics if the rules do.

@@ -78,3 +78,20 @@ fn everything_going_wrong_at_once_changes_no_hash() {
     println!("{seeds} seeds, {compared} hashes compared");
     assert!(compared as u64 > 2000 * seeds);
 }
+
+#[test]
+fn two_processes_play_in_each_net_mode() {
+    let folder = tickwright_testkit::Folder::new(env!("CARGO_BIN_EXE_arena"));
+    for net in ["lockstep", "rollback", "snapshot"] {
+        let [host, guest] = folder.duel(net, 100);
+        assert!(
+            host["ticks"] == 100 && guest["ticks"] == 100 && host["entities"] == guest["entities"],
+            "{host} {guest}"
+        );
+        assert!(if net == "snapshot" {
+            guest["hash"].is_null()
+        } else {
+            guest["hash"] == host["hash"]
+        });
+    }
+}

@@ -128,6 +128,10 @@ impl Follower {
             self.run_ahead(shown.min(last))?;
             self.issue(context, tick)?;
         }
+        if self.confirmed >= last && self.head() > self.confirmed {
+            // These ticks were guessed before the host said where the match ends.
+            self.timeline.rewind(self.confirmed);
+        }
         self.run_ahead((self.uplink.intents.newest() - delay.unwrap_or(0)).max(shown).min(last))?;
         if self.head() > shown {
             self.ticked_at = context.now;
@@ -230,6 +234,7 @@ impl Follower {
             waiting_for: self.uplink.silence().filter(|_| playing).or(self.waiting_for.map(name)),
             confirmed: self.confirmed,
             predicted: None,
+            snapshot: None,
             ticked_at: self.ticked_at,
             input_delay: self.input_delay.unwrap_or(0),
             paused: false,

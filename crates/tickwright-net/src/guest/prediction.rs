@@ -142,7 +142,7 @@ impl Prediction {
             self.program.replication().write(&self.world, entity.index() + 1, true, &mut readings);
             let numbers = readings.into_iter().map(|reading| match reading {
                 Reading::Exact(number) => number,
-                Reading::Smooth(_) => unreachable!("an owned row is exact"),
+                Reading::Smooth(whole) => whole as i64,
             });
             (*owner, (entity.index() + 1, numbers.collect()))
         };

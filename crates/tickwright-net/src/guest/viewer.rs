@@ -232,6 +232,7 @@ impl Viewer {
             waiting_for: self.shown.and(self.uplink.silence()),
             confirmed: self.shown.unwrap_or_default(),
             predicted: self.prediction.as_ref().filter(|_| !self.ended).map(Prediction::tick),
+            snapshot: self.scenes.back().map(|scene| scene.tick),
             ticked_at: self.ticked_at,
             input_delay: self.input_delay,
             paused: false,
@@ -242,6 +243,7 @@ impl Viewer {
                 late_inputs: self.late_inputs,
                 inputs_taken: self.controls.samples,
                 desyncs: 0,
+                snapshot_bytes: self.receiver.bytes,
             },
         }
     }

@@ -282,6 +282,7 @@ impl Role for Host {
             waiting_for: waiting,
             confirmed: self.tick(),
             predicted: None,
+            snapshot: None,
             ticked_at: if self.phase == Phase::Playing {
                 self.due.saturating_sub(TICK)
             } else {

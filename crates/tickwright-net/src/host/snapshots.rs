@@ -57,6 +57,8 @@ impl Host {
                 }
             }
             context.outgoing.push((peer, Outgoing::Datagram(datagram)));
+            // On a short link QUIC would not wait so long, and would nearly double the packets.
+            context.outgoing.push((peer, Outgoing::Hush(TICK * (INTERVAL as u32 + 1))));
         }
         if with_snapshots {
             self.expire(context);

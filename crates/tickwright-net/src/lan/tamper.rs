@@ -51,14 +51,15 @@ pub fn tamper(
             failures[side] = failures[side].take().or_else(|| run().err());
             // Showing a status must not panic either.
             role.status();
-            inboxes[1 - side].extend(outgoing.into_iter().map(|(_, outgoing)| {
+            inboxes[1 - side].extend(outgoing.into_iter().filter_map(|(_, outgoing)| {
                 let (mut bytes, arrive): (Vec<u8>, fn(_) -> _) = match outgoing {
                     Outgoing::Datagram(bytes) => (bytes, Incoming::Datagram),
                     Outgoing::Message(_, bytes) => (bytes.into(), Incoming::Message),
-                    Outgoing::Close => return Incoming::Lost("left".into()),
+                    Outgoing::Hush(_) => return None,
+                    Outgoing::Close => return Some(Incoming::Lost("left".into())),
                 };
                 meddle(&mut bytes);
-                arrive(bytes.into())
+                Some(arrive(bytes.into()))
             }));
         }
     }

@@ -83,10 +83,12 @@ impl Scene {
 #[derive(Default)]
 pub struct Receiver {
     pub newest: Scene,
+    /// Of all snapshots so far.
+    pub bytes: u64,
     /// A bit for each of the 32 snapshots before the newest that arrived.
     earlier: u32,
     /// Of each row, the tracks that the host may name as a baseline, oldest first.
-    baselines: BTreeMap<u32, VecDeque<Arc<Track>>>,
+    pub(super) baselines: BTreeMap<u32, VecDeque<Arc<Track>>>,
     numbers: usize,
     unknown: BTreeSet<u32>,
     names: Vec<Name>,
@@ -128,7 +130,7 @@ impl Receiver {
         }
         let passed = (tick.since(self.newest.tick) / INTERVAL).min(40);
         self.earlier = ((u128::from(self.earlier) << 1 | 1) << passed >> 1) as u32;
-        self.newest.tick = tick;
+        (self.newest.tick, self.bytes) = (tick, self.bytes + bytes.len() as u64);
         Ok(cues)
     }
 

@@ -7,12 +7,15 @@ use super::{INTERVAL, cues};
 use crate::Error;
 use crate::wire::Receipt;
 use std::collections::VecDeque;
-use tickwright_sim::{Entity, Interest, Owner, Replication, Seat, TICK_RATE, Tick, World};
+use tickwright_sim::{Interest, Replication, Seat, TICK_RATE, Tick, World};
 
 /// The most bytes in a snapshot, leaving room for every header within 1,200.
 pub const DATAGRAM: usize = 1000;
 /// Budget that is not used is saved up, to at most this many full snapshots.
 const SAVINGS: usize = 4;
+/// On a lossy link, news is sent this many times without waiting to hear whether it arrived, and
+/// more often while over half of the savings are in hand.
+const COPIES: usize = 2;
 /// An acknowledgement covers this many snapshots. Of older ones, none will come.
 const WINDOW: usize = 33;
 /// The longest that a count at the head of a list gets, in bits.
@@ -124,11 +127,8 @@ impl Sender {
                 .for_each(|count| bits.number(count as u64));
             names[self.known_names..].iter().for_each(|name| bits.bits(name.0.into(), 64));
         }
-        let since = if terms.lossy {
-            self.acked
-        } else {
-            self.sent.back().map_or(self.acked, |(tick, _)| *tick)
-        };
+        let copies = if terms.lossy { COPIES } else { 1 };
+        let since = self.sent.iter().nth_back(copies - 1).map_or(self.acked, |(tick, _)| *tick);
         let (mut list, mut count) = (Writer::default(), 0);
         for (then, cue) in terms.truth.cues.iter().rev().take_while(|(then, _)| *then > since) {
             let is_news = (cue.predicted_by.is_none() || cue.predicted_by != terms.seat)
@@ -151,30 +151,15 @@ impl Sender {
         interest: &Interest,
         mut room: usize,
     ) {
-        let (tick, mut owned, mut readings) = (terms.world.tick(), Vec::new(), Vec::new());
-        for (entity, _) in terms
-            .world
-            .query::<(Entity, &Owner)>()
-            .iter()
-            .filter(|(_, it)| Some(it.seat) == terms.seat)
-        {
-            let start = readings.len();
-            terms.replication.write(terms.world, entity.index() + 1, true, &mut readings);
-            owned.push((entity.index() + 1, start..readings.len()));
-        }
-        owned.sort_unstable_by_key(|(row, _)| *row);
+        let tick = terms.world.tick();
         // With its rank: lower goes first.
-        let truth = |row: u32| match (
-            owned.binary_search_by_key(&row, |(row, _)| *row),
-            row.checked_sub(1),
-        ) {
-            (Ok(at), _) => (Row::new(tick, &readings[owned[at].1.clone()]), -1.0),
-            (_, None) => (terms.truth.row(row), -2.0),
-            (_, Some(index)) => {
-                match interest.of(index).map(|distance| (terms.truth.row(row), distance)) {
-                    Some((truth, distance)) if !truth.now.is_empty() => (truth, distance.abs()),
-                    _ => (Row::new(tick, &[]), 0.0),
-                }
+        let truth = |row: u32| {
+            let truth = terms.truth.row(row, terms.seat);
+            match row.checked_sub(1).map(|index| interest.of(index)) {
+                None => (truth, -2.0),
+                _ if truth.owned => (truth, -1.0),
+                Some(Some(distance)) if !truth.now.is_empty() => (truth, distance.abs()),
+                _ => (Row::gone(tick), 0.0),
             }
         };
         self.rows.resize_with(
@@ -184,21 +169,23 @@ impl Sender {
         let mut due = Vec::new();
         for (row, known) in (0..).zip(&mut self.rows) {
             let (truth, rank) = truth(row);
-            let mut held = [&known.acked].into_iter().chain(&known.in_flight).rev();
-            let is_news = held.next().is_some_and(|newest| !truth.agrees_with(newest))
-                || (known.in_doubt && known.in_flight.is_empty());
-            let repeats = terms.lossy || terms.last;
-            if is_news
-                || (repeats && (known.in_doubt || held.any(|older| !truth.agrees_with(older))))
-            {
+            let held = [&known.acked].into_iter().chain(&known.in_flight).rev();
+            let copies = held.take_while(|track| truth.agrees_with(track)).count();
+            let is_certain = copies > known.in_flight.len() && !known.in_doubt;
+            let copies = copies.min(known.in_flight.len());
+            if !is_certain && (copies == 0 || terms.lossy || terms.last) {
                 // What waits draws nearer, so that nothing starves.
-                due.push((!is_news && rank >= 0.0, rank / (1.0 + known.waited as f32 / 8.0), row));
-                known.waited += 1;
+                due.push((copies, rank / (1.0 + known.waited as f32 / 8.0), row));
+                known.waited += u32::from(copies == 0);
             }
         }
         due.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2)));
-        let mut chosen = Vec::new();
-        for (_, _, row) in due {
+        let spare = 8 * self.credit.saturating_sub(SAVINGS * DATAGRAM / 2);
+        let (mut chosen, kept) = (Vec::new(), room.saturating_sub(spare));
+        for (copies, _, row) in due {
+            if copies >= COPIES && room <= kept && !terms.last {
+                break;
+            }
             let (known, mut body) = (&mut self.rows[row as usize], Writer::default());
             let record = truth(row).0.record(&known.acked);
             record.write(&mut body, tick, self.acked);

@@ -1,5 +1,6 @@
 use super::bits::{Reader, Writer, cost};
-use tickwright_sim::Rng;
+use super::{Receiver, Sender, Terms, Truth};
+use tickwright_sim::*;
 
 #[test]
 fn numbers_of_every_size_survive_and_cost_what_is_said() {
@@ -17,4 +18,50 @@ fn numbers_of_every_size_survive_and_cost_what_is_said() {
     }
     let mut bits = Reader::new(&bits.bytes);
     assert!(numbers.iter().all(|&it| (bits.number().unwrap(), bits.signed().unwrap()) == ((it as u32).into(), it)));
+}
+
+/// One entity, whose number counts the ticks.
+#[derive(Default)]
+struct Counter;
+
+impl Game for Counter {
+    const NAME: &str = "counter";
+    type Input = ();
+    type Command = ();
+
+    fn rules(rules: &mut Rules<Self>) {
+        rules.replicated::<u64>("count", &[]).setup(|step| _ = step.spawn((0_u64,)));
+        rules.system(|step| step.query::<&mut u64>().iter().for_each(|count| *count += 1));
+    }
+}
+
+#[test]
+fn a_client_that_hears_of_an_entity_that_it_does_not_know_asks_for_it() {
+    let program = program::<Counter>();
+    let content = program.open(&pack(&std::collections::BTreeMap::<u8, u8>::new())).unwrap();
+    let mut world = program.start(&content, 0, vec![Occupant::Empty]).unwrap();
+    let (mut truth, mut sender, mut receiver, mut log) =
+        (Truth::default(), Sender::new(), Receiver::default(), Vec::new());
+    for round in 0..5 {
+        (0..3).for_each(|_| program.step(&mut world, &Frame::default()).unwrap());
+        truth.sample(program.replication(), &world);
+        if round == 2 {
+            receiver.baselines.clear();
+        }
+        let terms = Terms {
+            replication: program.replication(),
+            world: &world,
+            truth: &truth,
+            seat: None,
+            lossy: false,
+            last: false,
+        };
+        receiver.receive(world.tick(), &sender.snapshot(&terms).unwrap()).unwrap();
+        sender.acknowledge(world.tick(), &receiver.receipt());
+        let scene = &receiver.newest;
+        scene.each_row(scene, scene.tick, |_, numbers| {
+            log.push((numbers.last().unwrap(), receiver.receipt().unknown))
+        });
+    }
+    assert_eq!(log, [(3, vec![]), (6, vec![]), (6, vec![1]), (12, vec![]), (15, vec![])]);
 }

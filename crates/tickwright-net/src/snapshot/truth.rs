@@ -4,7 +4,7 @@ use super::record::{MOST_DETOURS, Record};
 use super::track::{BETWEEN, Line, RATE_UNIT, Track};
 use super::{INTERVAL, cues};
 use std::collections::VecDeque;
-use tickwright_sim::{Cue, Name, Reading, Replication, Tick, World};
+use tickwright_sim::{Cue, Entity, Name, Owner, Reading, Replication, Seat, Tick, World};
 
 /// Steps that a number may be off between two snapshots. At one, it is less than a step.
 const LEEWAY: f64 = 4.0;
@@ -13,14 +13,16 @@ const LEEWAY: f64 = 4.0;
 struct Sample {
     tick: Tick,
     readings: Vec<Reading>,
-    /// Where each row ends.
+    /// Where each row ends: first as everyone is sent it, and then as its owner is.
     ends: Vec<usize>,
+    owners: Vec<Option<Seat>>,
 }
 
 impl Sample {
-    fn row(&self, row: u32) -> &[Reading] {
-        let start = row.checked_sub(1).and_then(|row| self.ends.get(row as usize));
-        self.ends.get(row as usize).map_or(&[], |&end| &self.readings[*start.unwrap_or(&0)..end])
+    fn row(&self, row: u32, owned: bool) -> &[Reading] {
+        let at = 2 * row as usize + usize::from(owned);
+        let start = at.checked_sub(1).and_then(|before| self.ends.get(before));
+        self.ends.get(at).map_or(&[], |&end| &self.readings[*start.unwrap_or(&0)..end])
     }
 }
 
@@ -40,12 +42,23 @@ impl Truth {
             return;
         }
         self.samples.rotate_right(1);
-        let Sample { tick, readings, ends } = &mut self.samples[0];
+        let Sample { tick, readings, ends, owners } = &mut self.samples[0];
         *tick = world.tick();
         readings.clear();
         ends.clear();
-        for row in 0..Replication::rows(world) {
+        owners.clear();
+        owners.resize(Replication::rows(world) as usize, None);
+        for (entity, owner) in &mut world.query::<(Entity, &Owner)>() {
+            if let Some(seat) = owners.get_mut(entity.index() as usize + 1) {
+                *seat = Some(owner.seat);
+            }
+        }
+        for (row, owner) in (0..).zip(owners) {
             replication.write(world, row, false, readings);
+            ends.push(readings.len());
+            if owner.is_some() {
+                replication.write(world, row, true, readings);
+            }
             ends.push(readings.len());
         }
         while self.cues.pop_front_if(|(then, _)| *then + cues::LIFE <= *tick).is_some() {}
@@ -57,14 +70,16 @@ impl Truth {
         }
     }
 
-    pub(super) fn row(&self, row: u32) -> Row<'_> {
-        let (tick, now) = (self.samples[0].tick, self.samples[0].row(row));
+    /// A row as the client in `seat` is sent it.
+    pub(super) fn row(&self, row: u32, seat: Option<Seat>) -> Row<'_> {
+        let owned = seat.is_some() && self.samples[0].owners.get(row as usize) == Some(&seat);
+        let (tick, now) = (self.samples[0].tick, self.samples[0].row(row, owned));
         let past = std::array::from_fn(|back| {
-            let (sample, then) = (&self.samples[back + 1], self.samples[back + 1].row(row));
+            let (sample, then) = (&self.samples[back + 1], self.samples[back + 1].row(row, owned));
             let is_same = then.len() == now.len() && then.get(..2) == now.get(..2);
             if is_same && sample.tick + (back as u64 + 1) == tick { then } else { &[] }
         });
-        Row { tick, now, past }
+        Row { tick, now, past, owned }
     }
 }
 
@@ -73,12 +88,12 @@ pub(super) struct Row<'a> {
     pub tick: Tick,
     pub now: &'a [Reading],
     pub past: [&'a [Reading]; BETWEEN],
+    pub owned: bool,
 }
 
 impl<'a> Row<'a> {
-    /// A row with no past. With no readings, it has gone.
-    pub fn new(tick: Tick, now: &'a [Reading]) -> Self {
-        Self { tick, now, past: [&[]; BETWEEN] }
+    pub fn gone(tick: Tick) -> Self {
+        Self { tick, now: &[], past: [&[]; BETWEEN], owned: false }
     }
 
     /// How far from `line` a number was at the ticks between, if that is too far.
@@ -87,7 +102,9 @@ impl<'a> Row<'a> {
             Some(Reading::Smooth(then)) => then - line.at(self.tick - (back as u64 + 1)) as f64,
             _ => 0.0,
         });
-        off.iter().any(|off| off.abs() > LEEWAY).then(|| off.map(|off| off.round() as i64))
+        // What a client owns is predicted, not interpolated.
+        (!self.owned && off.iter().any(|off| off.abs() > LEEWAY))
+            .then(|| off.map(|off| off.round() as i64))
     }
 
     fn follows(&self, place: usize, line: &Line) -> bool {

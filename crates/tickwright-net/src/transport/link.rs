@@ -31,6 +31,8 @@ pub struct Link {
     lost_packets: u64,
     lossy_until: Instant,
     goodbye_until: Option<Instant>,
+    /// Until when to send nothing unbidden, and whether what came before that has gone out.
+    hush: Option<(Instant, bool)>,
     /// Whether the connection may have something to deliver, and to send. An idle link is
     /// passed over, which matters with hundreds.
     stirred: [bool; 2],
@@ -50,6 +52,7 @@ impl Link {
             lost_packets: 0,
             lossy_until: now,
             goodbye_until: None,
+            hush: None,
             stirred: [true; 2],
             timeout: None,
         }
@@ -153,8 +156,9 @@ impl Link {
         if self.connection.is_closed() {
             return;
         }
-        self.stirred[1] = true;
+        (self.stirred[1], self.hush) = (true, None);
         match outgoing {
+            Outgoing::Hush(time) => self.hush = Some((now + time, false)),
             // A datagram that cannot be sent is one more that was lost.
             Outgoing::Datagram(bytes) => drop(self.connection.datagrams().send(bytes.into(), true)),
             Outgoing::Message(lane, message) => self.senders[lane as usize].push(message),
@@ -169,6 +173,10 @@ impl Link {
         if !self.stirred[1] {
             return None;
         }
+        if let Some((until, true)) = self.hush.filter(|it| now < it.0 && !self.has_backlog()) {
+            self.timeout = Some(until);
+            return None;
+        }
         if self.has_backlog() {
             let (round_trip, shortest) = (self.connection.rtt(), self.connection.min_rtt());
             self.connection.set_send_window(self.pacer.window(shortest));
@@ -181,6 +189,7 @@ impl Link {
         packet.clear();
         let sent = self.connection.poll_transmit(now, 1, packet);
         self.stirred[1] = sent.is_some();
+        self.hush.iter_mut().for_each(|(_, flushed)| *flushed = sent.is_none());
         let own = [self.goodbye_until, self.has_backlog().then(|| self.pacer.wake())];
         self.timeout = own.into_iter().flatten().chain(self.connection.poll_timeout()).min();
         sent.map(|sent| sent.destination)

@@ -35,14 +35,14 @@ unsafe impl GlobalAlloc for Counting {
 static ALLOCATOR: Counting = Counting;
 
 #[track_caller]
-fn within_memory<R>(mib: isize, work: impl FnOnce() -> R) -> R {
+pub fn within_memory<R>(mib: isize, work: impl FnOnce() -> R) -> R {
     HELD.set((0, 0));
     let result = work();
     assert!(HELD.get().1 < mib << 20, "it held {} bytes", HELD.get().1);
     result
 }
 
-fn damage(bytes: &mut Vec<u8>, rng: &mut Rng) {
+pub fn damage(bytes: &mut Vec<u8>, rng: &mut Rng) {
     let at = rng.below(bytes.len() as u32) as usize;
     match rng.below(4) {
         0 => bytes.truncate(at),

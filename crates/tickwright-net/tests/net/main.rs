@@ -6,6 +6,7 @@ mod joining;
 mod lockstep;
 mod replays;
 mod rollback;
+mod snapshots;
 mod sync_test;
 mod time;
 mod toy;

@@ -101,7 +101,7 @@ impl Replication {
             "at most 62 components and 62 resources are replicated"
         );
         // This finds a misspelt field now, and not in the middle of a match.
-        let _ = T::deserialize(&mut Reader(Cursor::new(kind.steps), &mut &[][..]));
+        let _ = T::deserialize(&mut Reader(Cursor::new(kind.steps, false), &mut &[][..]));
         self.kinds[list].push(kind);
     }
 
@@ -129,7 +129,7 @@ impl Replication {
         let (start, mut present) = (readings.len(), 0);
         readings.extend([Reading::Exact((entity.generation / 2).into()); 2]);
         for (bit, kind) in self.kinds[usize::from(row > 0)].iter().enumerate() {
-            let mut writer = Writer(Cursor::new(if owned { &[] } else { kind.steps }), readings);
+            let mut writer = Writer(Cursor::new(kind.steps, owned), readings);
             present |=
                 i64::from((owned || !kind.private) && (kind.write)(world, entity, &mut writer))
                     << bit;
@@ -164,7 +164,7 @@ impl Replication {
             };
             let (mut rest, kinds) = (rest, self.kinds[usize::from(row > 0)].iter());
             for (_, kind) in (1..).zip(kinds).filter(|(bit, _)| present >> bit & 1 == 1) {
-                let cursor = Cursor::new(if present & 1 == 1 { &[] } else { kind.steps });
+                let cursor = Cursor::new(kind.steps, present & 1 == 1);
                 (kind.read)(&world, entity(row, numbers), &mut Reader(cursor, &mut rest))
                     .map_err(|why| damaged(&why))?;
             }

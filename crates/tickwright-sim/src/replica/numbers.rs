@@ -20,11 +20,14 @@ pub(super) struct Cursor {
     steps: Steps,
     depth: u32,
     step: Option<f64>,
+    /// Whether a rounded float is followed by what its bits lack of the true ones. That is 0, and
+    /// costs next to nothing, for a float that is a whole number of steps.
+    exact: bool,
 }
 
 impl Cursor {
-    pub fn new(steps: Steps) -> Self {
-        Self { steps, depth: 0, step: None }
+    pub fn new(steps: Steps, exact: bool) -> Self {
+        Self { steps, depth: 0, step: None, exact }
     }
 
     fn enter(&mut self, field: &str) {
@@ -46,12 +49,15 @@ impl Sink for Writer<'_> {
     fn float<const N: usize>(&mut self, bytes: [u8; N], value: f64) {
         /// Far enough from overflow for any arithmetic on it.
         const MOST: f64 = 1e15;
-        let bits = || bytes.iter().rfold(0, |bits, &byte| bits << 8 | i64::from(byte));
-        self.1.push(match self.0.step {
-            Some(_) if value.is_nan() => Reading::Smooth(0.0),
-            Some(step) => Reading::Smooth((value / step).clamp(-MOST, MOST)),
-            None => Reading::Exact(bits()),
-        });
+        let bits = bytes.iter().rfold(0, |bits, &byte| bits << 8 | i64::from(byte));
+        let Some(step) = self.0.step else { return self.1.push(Reading::Exact(bits)) };
+        let steps = if value.is_nan() { 0.0 } else { (value / step).clamp(-MOST, MOST) };
+        if self.0.exact {
+            let rest = bits.wrapping_sub(bits_of::<N>(steps.round() as i64 as f64 * step));
+            self.1.extend([Reading::Smooth(steps.round()), Reading::Exact(rest)]);
+        } else {
+            self.1.push(Reading::Smooth(steps));
+        }
     }
 
     fn enter(&mut self, field: &'static str) {
@@ -63,12 +69,24 @@ impl Sink for Writer<'_> {
     }
 }
 
+/// The bits of `value` as a float of `N` bytes.
+fn bits_of<const N: usize>(value: f64) -> i64 {
+    if N == 4 { (value as f32).to_bits().into() } else { value.to_bits() as i64 }
+}
+
 /// Reads what a [`Writer`] wrote, once rounded.
 pub(super) struct Reader<'a, 'n>(pub Cursor, pub &'a mut &'n [i64]);
 
 impl Reader<'_, '_> {
     pub fn next(&mut self) -> Result<i64, Error> {
         self.1.split_off_first().copied().ok_or_else(|| de::Error::custom("it ends too soon"))
+    }
+
+    fn float_bits<const N: usize>(&mut self) -> Result<i64, Error> {
+        let first = self.next()?;
+        let Some(step) = self.0.step else { return Ok(first) };
+        let rest = if self.0.exact { self.next()? } else { 0 };
+        Ok(bits_of::<N>(first as f64 * step).wrapping_add(rest))
     }
 
     fn length(&mut self) -> Result<usize, Error> {
@@ -97,14 +115,8 @@ impl<'de> de::Deserializer<'de> for &mut Reader<'_, '_> {
         deserialize_u8() deserialize_u16() deserialize_u32() deserialize_u64() deserialize_identifier() => {
             visitor.visit_u64(self.next()? as u64)
         };
-        deserialize_f32() => match (self.next()?, self.0.step) {
-            (steps, Some(step)) => visitor.visit_f64(steps as f64 * step),
-            (bits, None) => visitor.visit_f32(f32::from_bits(bits as u32)),
-        };
-        deserialize_f64() => match (self.next()?, self.0.step) {
-            (steps, Some(step)) => visitor.visit_f64(steps as f64 * step),
-            (bits, None) => visitor.visit_f64(f64::from_bits(bits as u64)),
-        };
+        deserialize_f32() => visitor.visit_f32(f32::from_bits(self.float_bits::<4>()? as u32));
+        deserialize_f64() => visitor.visit_f64(f64::from_bits(self.float_bits::<8>()? as u64));
         deserialize_bool() => visitor.visit_bool(self.next()? != 0);
         deserialize_char() => visitor.visit_char(char::from_u32(self.next()? as u32).unwrap_or_default());
         deserialize_str() deserialize_string() => visitor.visit_str(&String::from_utf8_lossy(&self.bytes()?));

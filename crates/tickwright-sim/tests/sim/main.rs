@@ -1,6 +1,7 @@
 //! The simulation crate's tests.
 
 mod ecs;
+mod grid;
 mod maths;
 mod schedule;
 mod state;

@@ -1,4 +1,5 @@
 use tickwright_physics::towers::Towers;
+use tickwright_physics::{Bodies, Body, Collider, Form};
 use tickwright_sim::{Rng, State, StateHasher, Vec2, math};
 
 /// The hash of a short run of maths and physics. Peers compare it when joining, so that a build
@@ -7,6 +8,12 @@ use tickwright_sim::{Rng, State, StateHasher, Vec2, math};
 pub fn probe() -> u64 {
     let (mut hasher, mut rng) = (StateHasher::default(), Rng::new(1));
     let (mut truss, nodes, terrain, environment) = Towers::new(1).build();
+    let mut bodies = Bodies::default();
+    for number in 0..4_u8 {
+        let at = Vec2::new(-5.0 + 0.3 * f32::from(number), -0.5 - f32::from(number));
+        let block = Collider::new(Form::Box(Vec2::ZERO, Vec2::ONE), 10.0);
+        bodies.add(Body::new(at, [block])).expect("the numbers are in range");
+    }
     for &node in nodes.iter().step_by(3) {
         let (a, b) = (rng.range(0.1..9.0), rng.normal());
         hasher.value(&[
@@ -18,9 +25,11 @@ pub fn probe() -> u64 {
             a % b,
         ]);
         truss.push(node, Vec2::from_angle(a) * 500.0);
+        bodies.step(&terrain, &environment);
         truss.step(&terrain, &environment);
     }
     truss.hash(&mut hasher);
+    bodies.hash(&mut hasher);
     hasher.finish()
 }
 
@@ -28,6 +37,6 @@ pub fn probe() -> u64 {
 mod tests {
     #[test]
     fn the_probe_is_the_same_on_every_platform() {
-        assert_eq!(super::probe(), 6_855_897_911_993_073_092);
+        assert_eq!(super::probe(), 8_062_387_567_585_113_439);
     }
 }

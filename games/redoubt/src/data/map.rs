@@ -131,6 +131,10 @@ impl Map {
                 map.forts.len()
             )));
         }
+        if files.list(&format!("assets/textures/{}", map.scenery)).is_empty() {
+            let why = unknown_name("scenery", &map.scenery, Self::SCENERIES);
+            return Err(Error::Data(format!("{name}: {why}")));
+        }
         map.forts.truncate(seats);
         Ok((name, map))
     }

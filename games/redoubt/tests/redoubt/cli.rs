@@ -1,11 +1,12 @@
-use crate::process::{Folder, eventually, line_count};
+use crate::folder;
 use serde_json::Value;
+use tickwright_testkit::{eventually, line_count};
 
 const HOST: &str = "host --listen 127.0.0.1:0 --headless --bot";
 
 #[test]
 fn sim_repeats_and_its_replay_and_save_hold_the_same_match() {
-    let folder = Folder::new();
+    let folder = folder();
     let first = folder
         .run("sim --seed 4 --ticks 4000 --json --record a.replay --save a.save --hash-log a.log")
         .json();
@@ -42,7 +43,7 @@ fn sim_repeats_and_its_replay_and_save_hold_the_same_match() {
 #[test]
 fn two_processes_write_the_same_hashes_and_so_does_the_replay() {
     for net in ["lockstep", "rollback"] {
-        let folder = Folder::new();
+        let folder = folder();
         let mut host = folder.start(&format!("{HOST} --map siege-200 --net {net} --ticks 240 --hash-log host.log --record host.replay --json"));
         let address = host.hear("listening on ");
         let guest = folder.run(&format!("join {address} --headless --bot --name Ann --ticks 240 --hash-log guest.log --json --home guest"));
@@ -65,7 +66,7 @@ fn two_processes_write_the_same_hashes_and_so_does_the_replay() {
 #[cfg(unix)]
 #[test]
 fn a_killed_guest_rejoins_its_seat_and_a_terminated_host_finishes_its_files() {
-    let folder = Folder::new();
+    let folder = folder();
     let mut host = folder.start(&format!(
         "{HOST} --net rollback --record host.replay --save host.save --hash-log host.log"
     ));
@@ -99,7 +100,7 @@ fn a_killed_guest_rejoins_its_seat_and_a_terminated_host_finishes_its_files() {
 
 #[test]
 fn a_battle_passes_the_sync_test() {
-    let stats = &Folder::new()
+    let stats = &folder()
         .run("sim --map siege-560 --players 8 --skill hard --ticks 3000 --sync-test --json")
         .json()["stats"];
     assert!(
@@ -110,10 +111,8 @@ fn a_battle_passes_the_sync_test() {
 
 #[test]
 fn data_prints_what_the_match_will_use() {
-    let (folder, heavier) = (
-        Folder::new(),
-        crate::mod_folder(&[("Weapons/Cannon.lua", "ReloadTime = ReloadTime * 2")]),
-    );
+    let (folder, heavier) =
+        (folder(), crate::mod_folder(&[("Weapons/Cannon.lua", "ReloadTime = ReloadTime * 2")]));
     let data = |more: &str| {
         serde_json::from_str::<Value>(&folder.run(&format!("data {more}")).ok().stdout).unwrap()
     };
@@ -140,14 +139,14 @@ fn data_prints_what_the_match_will_use() {
 
 #[test]
 fn with_no_display_and_no_command_it_says_so_and_runs_sim() {
-    let ended = Folder::new().run("--ticks 50 --json");
+    let ended = folder().run("--ticks 50 --json");
     assert!(ended.stderr.contains("so here is a match between bots"));
     assert_eq!(ended.json()["ticks"], 50);
 }
 
 #[test]
 fn each_mistake_gets_its_message_and_exit_code_and_costs_no_file() {
-    let folder = Folder::new();
+    let folder = folder();
     std::fs::write(folder.path("junk"), "not what it should be").unwrap();
     folder.run("sim --ticks 100 --record good.replay").ok();
     let taken = std::net::UdpSocket::bind("127.0.0.1:0").unwrap();
@@ -197,7 +196,7 @@ fn each_mistake_gets_its_message_and_exit_code_and_costs_no_file() {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_full_disk_costs_the_recording_but_not_the_match() {
-    let ended = Folder::new().run("sim --ticks 100 --record /dev/full --json");
+    let ended = folder().run("sim --ticks 100 --record /dev/full --json");
     assert!(
         ended.code == Some(1)
             && ended.stderr.contains("cannot write /dev/full")
@@ -208,11 +207,11 @@ fn a_full_disk_costs_the_recording_but_not_the_match() {
 #[cfg(feature = "client")]
 #[test]
 fn no_graphics_driver_is_a_message_that_says_what_to_install() {
-    let folder = Folder::new();
+    let folder = folder();
     let mut command = folder.command("sim --ticks 1 --screenshot a.png");
     // A backend that this platform does not have.
     command.env("WGPU_BACKEND", if cfg!(windows) { "metal" } else { "dx12" });
-    let ended = crate::process::Running::new(command).wait();
+    let ended = tickwright_testkit::Running::new(command).wait();
     assert!(
         ended.code == Some(1) && ended.stderr.contains("mesa-vulkan-drivers"),
         "{}",
@@ -224,7 +223,7 @@ fn no_graphics_driver_is_a_message_that_says_what_to_install() {
 #[test]
 #[ignore = "needs a graphics driver"]
 fn a_screenshot_needs_no_display_and_has_the_settings_resolution_and_the_hud() {
-    let folder = Folder::new();
+    let folder = folder();
     std::fs::write(
         folder.path("settings.json"),
         r#"{"resolution": "800 X 450", "audio": {"volume": 75.0}}"#,
@@ -244,7 +243,7 @@ fn a_screenshot_needs_no_display_and_has_the_settings_resolution_and_the_hud() {
 #[cfg(unix)]
 #[test]
 fn a_lobby_that_never_fills_writes_over_nothing() {
-    let folder = Folder::new();
+    let folder = folder();
     ["a.save", "a.replay"]
         .into_iter()
         .for_each(|name| std::fs::write(folder.path(name), "precious").unwrap());
@@ -252,4 +251,18 @@ fn a_lobby_that_never_fills_writes_over_nothing() {
     host.hear("listening on ");
     host.terminate().ok();
     assert_eq!([folder.text("a.save"), folder.text("a.replay")], ["precious"; 2]);
+}
+
+#[test]
+fn snapshot_mode_and_an_unknown_variant_are_refused_with_the_reason() {
+    for (arguments, why) in [
+        (
+            "host --listen 127.0.0.1:0 --headless --net snapshot",
+            "redoubt cannot run in snapshot mode",
+        ),
+        ("sim --variant sandpit", "there is no variant `sandpit`; redoubt has battle, truce"),
+    ] {
+        let ended = folder().run(arguments);
+        assert!(ended.code == Some(2) && ended.stderr.contains(why), "{}", ended.stderr);
+    }
 }

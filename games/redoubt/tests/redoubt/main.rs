@@ -5,12 +5,9 @@ mod cli;
 mod combat;
 mod counters;
 mod data;
-#[cfg(all(feature = "client", target_os = "linux"))]
-mod desktop;
 mod matches;
 mod nature;
 mod network;
-mod process;
 mod sandbox;
 mod tech;
 #[cfg(feature = "client")]
@@ -31,6 +28,10 @@ type Table = tickwright::testing::Table<Redoubt>;
 /// On the cliffs, its fort's joints are at x -1400 to -1100 and y 0 to -200, 100 apart.
 const LEFT: Seat = Seat(0);
 const RIGHT: Seat = Seat(1);
+
+fn folder() -> tickwright_testkit::Folder {
+    tickwright_testkit::Folder::new(env!("CARGO_BIN_EXE_redoubt"))
+}
 
 fn at(x: i32, y: i32) -> Vec2 {
     Vec2::new(x as f32, y as f32)

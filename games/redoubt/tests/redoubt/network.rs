@@ -104,7 +104,7 @@ fn inferno() -> Table {
 
 #[test]
 fn a_burning_collapsing_four_against_four_passes_the_sync_test_on_host_and_guest_in_both_modes() {
-    let folder = crate::process::Folder::new();
+    let folder = folder();
     tickwright::testing::save::<Redoubt>(&inferno().world, &folder.path("inferno.save")).unwrap();
     for net in ["lockstep", "rollback"] {
         let mut host = folder.start(&format!(

@@ -70,7 +70,7 @@ fn a_fort_falls_when_its_ground_is_taken_away_and_cannot_be_saved_until_that_is_
     table.run(1200);
     assert_eq!(survey_map(&table.world).err().unwrap(), "forts[0].devices: a fort needs a reactor");
     assert!(table.world.outcome().is_none());
-    edit(&mut table, Edit::Undo);
+    (0..5).for_each(|_| edit(&mut table, Edit::Undo));
     table.run(300);
     assert_eq!(
         (beam_count(&table.world, LEFT), survey_map(&table.world).unwrap().terrain.len()),

@@ -1,9 +1,9 @@
 //! The real window, driven by real mouse and key events.
 
-use crate::desktop::{Desktop, SIZE};
-use crate::process::{Folder, Running, eventually, line_count};
 use crate::*;
 use redoubt::view::overview;
+use tickwright_testkit::{Desktop, SIZE};
+use tickwright_testkit::{Folder, Running, eventually, line_count};
 
 /// Waits until the match being recorded shows something.
 #[track_caller]
@@ -36,7 +36,7 @@ fn menu(x: i32, y: i32) -> Vec2 {
 #[test]
 #[ignore = "needs Xvfb, xdotool and a graphics driver"]
 fn a_player_builds_a_beam_places_a_weapon_aims_fires_and_sees_the_hit() {
-    let (desktop, folder) = (Desktop::new(), Folder::new());
+    let (desktop, folder) = (Desktop::new(), folder());
     let ([host, _guest], world) = against_idle_guest(&desktop, &folder);
     let pixel = |point: Vec2| overview(&world, SIZE).to_pixel(point, SIZE);
 
@@ -78,7 +78,7 @@ fn a_player_builds_a_beam_places_a_weapon_aims_fires_and_sees_the_hit() {
 #[test]
 #[ignore = "needs Xvfb, xdotool and a graphics driver"]
 fn two_windows_get_from_the_main_menu_into_a_match_by_mouse_and_keyboard() {
-    let (desktops, folder) = ([Desktop::new(), Desktop::new()], Folder::new());
+    let (desktops, folder) = ([Desktop::new(), Desktop::new()], folder());
     let mut host = desktops[0].open(&folder, "--home host --hash-log host.log");
     desktops[0].click(menu(640, 346));
     desktops[0].click(menu(800, 469));
@@ -111,7 +111,7 @@ fn two_windows_get_from_the_main_menu_into_a_match_by_mouse_and_keyboard() {
 #[test]
 #[ignore = "needs Xvfb, xdotool and a graphics driver"]
 fn a_hidden_window_or_a_frozen_display_holds_nobody_up() {
-    let (desktop, folder) = (Desktop::new(), Folder::new());
+    let (desktop, folder) = (Desktop::new(), folder());
     let (_games, _) = against_idle_guest(&desktop, &folder);
     let window = desktop.window();
     desktop.act(&format!("windowsize {window} 1 1 windowunmap --sync {window}"));
@@ -128,7 +128,7 @@ fn a_hidden_window_or_a_frozen_display_holds_nobody_up() {
 #[ignore = "needs Xvfb, xdotool and a graphics driver"]
 fn keys_stay_in_place_on_other_layouts_while_chat_follows_them_and_clicks_follow_a_resize() {
     for (layout, typed) in [("fr", "az"), ("ru", "йц")] {
-        let (desktop, folder) = (Desktop::new(), Folder::new());
+        let (desktop, folder) = (Desktop::new(), folder());
         desktop.set_layout(layout);
         let ([mut host, _guest], world) = against_idle_guest(&desktop, &folder);
         let size = at(800, 520);

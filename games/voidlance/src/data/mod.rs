@@ -6,7 +6,6 @@ mod stage;
 use crate::Voidlance;
 use serde::{Deserialize, Serialize};
 pub use stage::{Stage, Wave};
-use std::collections::BTreeMap;
 use tickwright::data::{
     Blueprint, Blueprints, Error, Files, GameData, MapChoice, Setup, unknown_name,
 };
@@ -66,14 +65,8 @@ impl GameData for Data {
     }
 
     fn describe(&self) -> impl Serialize {
-        #[derive(Serialize)]
-        struct Described<'a> {
-            blueprints: &'a Blueprints<Voidlance>,
-            stages: BTreeMap<&'a str, &'a Stage>,
-        }
-        Described {
-            blueprints: &self.blueprints,
-            stages: self.stages.iter().map(|(name, stage)| (&**name, stage)).collect(),
-        }
+        let stages =
+            self.stages.iter().map(|(name, stage)| (name.clone(), self.blueprints.to_json(stage)));
+        serde_json::json!({"blueprints": self.blueprints, "stages": stages.collect::<serde_json::Map<_, _>>()})
     }
 }

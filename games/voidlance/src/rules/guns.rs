@@ -2,10 +2,10 @@
 
 use super::motion::nearest_ship;
 use super::spawning::Born;
-use super::{FIELD, Flipped, Place, Progress, Step, spawn};
+use super::{FIELD, Flipped, GRAIN, Place, Progress, Step, spawn};
 use crate::data::parts::{Gun, Guns, vector};
 use serde::{Deserialize, Serialize};
-use tickwright::{Cue, Entity, Seat, TICK_SECONDS, Vec2};
+use tickwright::{Cue, Entity, Seat, TICK_RATE, TICK_SECONDS, Vec2};
 
 /// Ticks from one round of a burst to the next.
 const ROUND: u64 = 6;
@@ -25,8 +25,13 @@ pub fn salvo(step: &Step, gun: &Gun, from: Vec2, angle: f32, player: Option<(Sea
     for number in 0..gun.count {
         let aside =
             (f32::from(number) - f32::from(gun.count - 1) / 2.0) * gun.spread.0.to_radians();
-        let entity =
-            spawn(step, shot, from, Some(Vec2::from_angle(angle + aside) * gun.speed.0), owner);
+        let (mut from, mut velocity) = (from, Vec2::from_angle(angle + aside) * gun.speed.0);
+        if owner.is_some() {
+            // Its owner is sent it exactly. On the grid, that is no dearer than for anyone else.
+            let pace = GRAIN * TICK_RATE as f32;
+            (from, velocity) = ((from / GRAIN).round() * GRAIN, (velocity / pace).round() * pace);
+        }
+        let entity = spawn(step, shot, from, Some(velocity), owner);
         entity
             .zip(player)
             .into_iter()

@@ -22,13 +22,15 @@ use tickwright::{Entity, Grid, Interest, Rules, Seat, Vec2, World};
 
 /// The size of the field. Everything's place is on it, and the stage scrolls through.
 pub const FIELD: Vec2 = Vec2::new(1280.0, 720.0);
+/// What places are rounded to in a snapshot.
+const GRAIN: f32 = 0.25;
 
 type Step<'a> = tickwright::Step<'a, Voidlance>;
 
 pub fn register(rules: &mut Rules<Voidlance>) {
     // A snapshot client looks everything else up in an entity's blueprint.
     rules
-        .replicated::<Place>("place", &[("at", 0.25)])
+        .replicated::<Place>("place", &[("at", GRAIN)])
         .replicated::<Blueprint>("blueprint", &[])
         .replicated::<Heading>("heading", &[("angle", std::f32::consts::TAU / 65536.0)])
         .replicated::<Flipped>("flipped", &[])

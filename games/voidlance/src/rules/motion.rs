@@ -6,7 +6,7 @@ use crate::data::Data;
 use crate::data::parts::*;
 use std::f32::consts::TAU;
 use tickwright::data::Blueprint;
-use tickwright::{Entity, TICK_SECONDS, Vec2, Without, World, math};
+use tickwright::{Entity, TICK_RATE, TICK_SECONDS, Vec2, Without, World, math};
 
 /// How far outside the field a thing's edge goes before it is gone, left or right and up or down.
 const BEYOND: Vec2 = Vec2::new(80.0, 200.0);
@@ -85,7 +85,7 @@ pub fn drift(step: &Step) {
 /// Moves things by their velocity, and removes what has left the field.
 pub fn fly(step: &Step) {
     for (velocity, place) in &mut step.query::<(&Velocity, &mut Place)>() {
-        place.at += velocity.get() * TICK_SECONDS;
+        place.at += velocity.get() / TICK_RATE as f32;
     }
     for (entity, place, &blueprint, ()) in
         &mut step.query::<(Entity, &Place, &Blueprint, Without<Attached>)>()

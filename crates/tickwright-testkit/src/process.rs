@@ -7,7 +7,7 @@ use std::process::{Child, ChildStderr, Command, Stdio};
 use std::time::{Duration, Instant};
 
 /// A folder that the game runs in, with no display.
-pub struct Folder(tempfile::TempDir);
+pub struct Folder(tempfile::TempDir, &'static str);
 
 /// Killed when dropped, so that a failed test leaves nothing running.
 pub struct Running {
@@ -23,8 +23,9 @@ pub struct Ended {
 }
 
 impl Folder {
-    pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+    /// `program` is `env!("CARGO_BIN_EXE_…")`.
+    pub fn new(program: &'static str) -> Self {
+        Self(tempfile::tempdir().unwrap(), program)
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -37,7 +38,7 @@ impl Folder {
 
     /// Unless the arguments name a home, it is `home`.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_redoubt"));
+        let mut command = Command::new(self.1);
         command.args(arguments.split_whitespace()).args(if arguments.contains("--home") {
             &[][..]
         } else {
@@ -49,6 +50,15 @@ impl Folder {
 
     pub fn start(&self, arguments: &str) -> Running {
         Running::new(self.command(arguments))
+    }
+
+    /// Plays `ticks` ticks between a host and a guest, both bots, and returns what each reports.
+    pub fn duel(&self, net: &str, ticks: u64) -> [Value; 2] {
+        let both = format!("--headless --bot --ticks {ticks} --json");
+        let mut host = self
+            .start(&format!("host --listen 127.0.0.1:0 --net {net} --record {net}.replay {both}"));
+        let guest = self.start(&format!("join {} --home guest {both}", host.hear("listening on ")));
+        [host, guest].map(|peer| peer.wait().json())
     }
 
     pub fn run(&self, arguments: &str) -> Ended {

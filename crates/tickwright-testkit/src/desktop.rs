@@ -3,7 +3,7 @@
 use crate::process::{Folder, Running, eventually};
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
-use tickwright::Vec2;
+use tickwright_sim::Vec2;
 
 pub const SIZE: Vec2 = Vec2::new(960.0, 540.0);
 
@@ -36,7 +36,7 @@ impl Desktop {
     }
 
     pub fn window(&self) -> String {
-        String::from_utf8(self.tool("xdotool", "search --onlyvisible --name Redoubt"))
+        String::from_utf8(self.tool("xdotool", "search --onlyvisible --name ^(Redoubt|Voidlance)$"))
             .unwrap()
             .trim()
             .into()

@@ -1,0 +1,10 @@
+//! Runs the games' programs, and drives their windows, for their tests.
+#![expect(missing_docs, clippy::new_without_default, reason = "it is no API")]
+
+#[cfg(target_os = "linux")]
+mod desktop;
+mod process;
+
+#[cfg(target_os = "linux")]
+pub use desktop::{Desktop, SIZE};
+pub use process::{Ended, Folder, Running, eventually, line_count};
