@@ -4,6 +4,9 @@ use crate::client::widgets::{accent, default_button, message, panel, title_case}
 use egui::{RichText, Ui};
 use serde_json::Value;
 
+/// Seconds for which presses are ignored, since a player may still be tapping fire.
+const GRACE: f64 = 1.2;
+
 pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Scene> {
     let Some(summary) = shell.stage.as_ref().and_then(|stage| stage.summary.as_ref()) else {
         return Some(Scene::Menu);
@@ -51,7 +54,18 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Scene> {
             .iter()
             .for_each(|stage| super::chat::show_log(ui, stage, std::time::Duration::from_secs(20)));
         ui.add_space(8.0);
-        default_button(ui, "Main menu").then_some(Scene::Menu)
+        let is_listening = seconds_shown(ui) >= GRACE;
+        (default_button(ui, "Main menu") && is_listening).then_some(Scene::Menu)
+    })
+}
+
+/// How long it has been called in every pass.
+fn seconds_shown(ui: &Ui) -> f64 {
+    let (now, pass) = (ui.input(|input| input.time), ui.ctx().cumulative_pass_nr());
+    ui.data_mut(|data| {
+        let (since, last) = data.get_temp_mut_or(egui::Id::unique("results"), (now, pass));
+        (*since, *last) = (if pass > *last + 1 { now } else { *since }, pass);
+        now - *since
     })
 }
 
