@@ -48,13 +48,15 @@ pub fn show_stores(view: &View, ui: &Ui, seat: Seat) {
             } else {
                 Color32::from_rgb(140, 224, 140)
             };
-            ui.painter().text(
-                rect.right_top() + vec2(-4.0, 17.0),
-                Align2::RIGHT_CENTER,
-                format!("{income:+.0}/s"),
-                FontId::proportional(15.0),
-                trend,
-            );
+            if !unlimited {
+                ui.painter().text(
+                    rect.right_top() + vec2(-4.0, 17.0),
+                    Align2::RIGHT_CENTER,
+                    format!("{income:+.0}/s"),
+                    FontId::proportional(15.0),
+                    trend,
+                );
+            }
             gauge(
                 ui,
                 Rect::from_min_size(rect.min + vec2(42.0, 30.0), vec2(112.0, 6.0)),

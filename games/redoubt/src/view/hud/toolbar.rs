@@ -10,8 +10,9 @@ use tickwright::{Seat, View};
 
 /// A material's cost is shown for a beam of this length.
 const USUAL_LENGTH: f32 = 100.0;
-/// How long a tool says how to use it.
+/// How long a tool says how to use it, and for how much of that the hint is fading.
 const HINT_SECONDS: f32 = 20.0;
+const HINT_FADE: f32 = 1.5;
 /// The widest that the whole bar gets, in points.
 const WIDTH: f32 = 1040.0;
 
@@ -131,18 +132,22 @@ pub fn show(view: &View, ui: &Ui, seat: Seat, hand: &mut Hand) {
             }
         }
     });
-    if hand.age > HINT_SECONDS || (hand.age == 0.0 && view.seconds() > HINT_SECONDS) {
+    // A screenshot has no frames before it in which the tool could age.
+    let age = if hand.age == 0.0 { view.seconds() } else { hand.age };
+    if age >= HINT_SECONDS {
         return;
     }
+    let mut painter = ui.painter().clone();
+    painter.multiply_opacity(((HINT_SECONDS - age) / HINT_FADE).clamp(0.0, 1.0));
     let at = ui.ctx().content_rect().center_bottom() - vec2(0.0, 110.0);
-    let hint = ui.painter().layout_no_wrap(
+    let hint = painter.layout_no_wrap(
         card(data, hand.tool(data)).hint.into(),
         FontId::proportional(15.0),
         Color32::WHITE,
     );
     let rect = Align2::CENTER_BOTTOM.anchor_size(at, hint.size());
-    ui.painter().rect_filled(rect.expand2(vec2(10.0, 3.0)), 10.0, Color32::from_black_alpha(120));
-    ui.painter().galley(rect.min, hint, Color32::WHITE);
+    painter.rect_filled(rect.expand2(vec2(10.0, 3.0)), 10.0, Color32::from_black_alpha(120));
+    painter.galley(rect.min, hint, Color32::WHITE);
 }
 
 fn tabs(view: &View, ui: &mut Ui, open: &mut Page) {
