@@ -123,11 +123,10 @@ fn suits(world: &World, seat: Seat, kind: &DeviceKind, mount: Mount) -> Result<(
     // A diagonal may cross a device, but not another floor.
     let headroom =
         [pose.above(OVERLAP), pose.above(math::min(kind.selection_height, STOREY) - OVERLAP)];
+    let (terrain, top) = (&field(world).terrain, pose.above(kind.selection_height - OVERLAP));
     let blocked = truss.cast(headroom, 0.0, |link| is_level(truss.segment(link), 30.0)).is_some()
-        || field(world)
-            .terrain
-            .cast(headroom[0], pose.above(kind.selection_height - OVERLAP))
-            .is_some();
+        || terrain.contains(top)
+        || terrain.cast(headroom[0], top).is_some();
     if blocked || world.query::<&Device>().iter().any(crowds) {
         Err(Refusal::NoRoom)
     } else {

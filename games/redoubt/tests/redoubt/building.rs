@@ -58,6 +58,19 @@ fn a_refusal_says_why() {
 }
 
 #[test]
+fn nothing_reaches_into_rock_or_stands_in_it() {
+    let mut map: serde_json::Value =
+        serde_json::from_str(include_str!("../../data/maps/cavern.json")).unwrap();
+    // A floor along the ceiling.
+    map["forts"][0]["beams"]["bracing"].as_array_mut().unwrap().push([0, 1].into());
+    let map =
+        MapChoice::File { path: "ceiling.json".into(), bytes: map.to_string().into_bytes().into() };
+    let table = Table::new(map, 2, 1).unwrap();
+    let site = |y| Siting::plan(&table.world, LEFT, kind(&table, "turbine"), at(-1450, y)).verdict;
+    assert_eq!([-265, -165, -65].map(site), [Err(Refusal::NoRoom), Err(Refusal::NoRoom), Ok(())]);
+}
+
+#[test]
 fn mines_give_metal_and_turbines_more_energy_the_higher_they_stand() {
     let mut table = modded(&[UNLIMITED]).unwrap();
     let income = |table: &Table, seat| Treasury::of(&table.world, seat).income;
