@@ -24,6 +24,11 @@ pub fn pursue(survey: &Survey, wishes: &[DeviceId], rng: &mut Rng) -> Option<Com
     wishes.iter().find_map(step).flatten()
 }
 
+/// Whether there is a place for `kind` in the fort as it stands.
+pub fn has_site(survey: &Survey, kind: DeviceId, rng: &mut Rng) -> bool {
+    best_site(survey, kind, rng).is_some()
+}
+
 fn best_site(survey: &Survey, id: DeviceId, rng: &mut Rng) -> Option<(Vec2, Result<(), Refusal>)> {
     let kind = survey.data.device(id);
     let points: Vec<Vec2> = match kind.build_on_ground_only {
@@ -59,7 +64,15 @@ fn best_site(survey: &Survey, id: DeviceId, rng: &mut Rng) -> Option<(Vec2, Resu
             ),
         };
         let merit = match role {
-            Role::Energy if roofed && is_enclosed(survey, pose.above(90.0)) => continue,
+            // The front of a fort that hangs is the only place for its guns.
+            Role::Energy if survey.hangs() && forward > 0.0 => continue,
+            // Growing gives no open roof to a fort that hangs, so a little wind has to do.
+            Role::Energy if roofed && is_enclosed(survey, pose.above(90.0)) => {
+                if !survey.hangs() {
+                    continue;
+                }
+                height - forward - 2000.0
+            }
             Role::Energy => height - forward - if roofed { 400.0 } else { 0.0 },
             Role::AntiAir
                 if roofed
@@ -101,10 +114,8 @@ fn grow(survey: &Survey, wish: DeviceId, rng: &mut Rng) -> Option<Option<Command
     if survey.beams.len() > 30 + 9 * survey.own.len() {
         return None;
     }
-    let joints = survey.beams.iter().flat_map(|(_, beam, _)| survey.truss.ends(beam.link));
-    let footings =
-        joints.filter(|&node| survey.truss.is_pinned(node)).map(|node| survey.truss.position(node));
-    let (low, high) = footings.map(|at| (at, at)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
+    let (low, high) =
+        survey.footings().map(|at| (at, at)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))?;
     let tallest = math::max(2.0 * BAY, SLENDERNESS * (high.x - low.x));
 
     let mut options = Vec::new();

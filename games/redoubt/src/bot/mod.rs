@@ -77,6 +77,7 @@ pub fn play(world: &World, bot: &mut Bot) -> Vec<Command> {
     let saving = wishes.first().map(|&kind| survey.data.device(kind));
     let mending = rng.chance(survey.temper.care).then(|| upkeep::mend(&survey, rng)).flatten();
     let building = mending
+        .or_else(|| upkeep::air(&survey))
         .or_else(|| builder::pursue(&survey, &wishes, rng))
         .or_else(|| upkeep::improve(&survey, rng));
     let commands = gunner::fire(&survey, saving, rng).into_iter().chain(building).collect();
@@ -132,6 +133,17 @@ impl<'a> Survey<'a> {
     /// How far `point` is from home towards the enemy.
     fn forwardness(&self, point: Vec2) -> f32 {
         (point.x - self.home.x) * (self.goal.x - self.home.x).signum()
+    }
+
+    /// Where its fort is fixed to the ground.
+    fn footings(&self) -> impl Iterator<Item = Vec2> {
+        let joints = self.beams.iter().flat_map(|(_, beam, _)| self.truss.ends(beam.link));
+        joints.filter(|&node| self.truss.is_pinned(node)).map(|node| self.truss.position(node))
+    }
+
+    /// Whether its fort hangs from a ceiling.
+    fn hangs(&self) -> bool {
+        self.footings().all(|at| at.y < self.home.y)
     }
 
     /// The ore that is nearer to its fort than to any other.

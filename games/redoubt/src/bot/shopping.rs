@@ -1,9 +1,12 @@
 //! What to build next.
 
-use super::{Seen, Survey};
+use super::{Seen, Survey, builder};
 use crate::data::{Data, DeviceId, DeviceKind};
 use crate::rules::{Refusal, Siting, lacking, population};
-use tickwright::Rng;
+use tickwright::{Rng, math};
+
+/// A turbine that is less efficient than this counts as a part of one.
+const FAIR_WIND: f32 = 0.5;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Role {
@@ -40,6 +43,20 @@ fn count(data: &Data, devices: &[Seen], role: Role) -> usize {
     devices.iter().filter(|seen| Role::of(data, seen.kind) == role).count()
 }
 
+/// How many turbines it has, by what they make or, while they are being built, should.
+fn turbines(survey: &Survey) -> f32 {
+    let worth = |seen: &Seen| match seen.condition.is_finished() {
+        true => math::min(1.0, seen.device.efficiency / FAIR_WIND),
+        false => 1.0,
+    };
+    survey
+        .own
+        .iter()
+        .filter(|seen| Role::of(survey.data, seen.kind) == Role::Energy)
+        .map(worth)
+        .sum()
+}
+
 /// The next weapon to work towards: one that the enemy has little answer to, and as the match
 /// goes on a heavy one.
 pub fn ambition(survey: &Survey, rng: &mut Rng) -> Option<DeviceId> {
@@ -71,10 +88,13 @@ pub fn ambition(survey: &Survey, rng: &mut Rng) -> Option<DeviceId> {
             1.0
         }
     };
-    let rolls = data
-        .each_device()
-        .filter(|(_, kind)| kind.enabled)
-        .map(|(id, kind)| (appeal(kind) * rng.range(0.2..1.0), id));
+    let hangs = survey.hangs();
+    let rolls = data.each_device().filter(|(_, kind)| kind.enabled).filter_map(|(id, kind)| {
+        // Under a ceiling a high arc is seldom clear, and growing in search of one wastes minutes.
+        let is_futile =
+            hangs && Role::of(data, kind) == Role::Lobber && !builder::has_site(survey, id, rng);
+        (!is_futile).then(|| (appeal(kind) * rng.range(0.2..1.0), id))
+    });
     rolls.filter(|(roll, _)| *roll > 0.0).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id)
 }
 
@@ -115,8 +135,8 @@ pub fn wishes(survey: &Survey, ambition: Option<DeviceId>) -> Vec<DeviceId> {
                 matches!(verdict, Ok(()) | Err(Refusal::NoMetal | Refusal::NoEnergy))
             })
         });
-    let [energy, anti_air, lobbers, breakers, marksmen] =
-        [Role::Energy, Role::AntiAir, Role::Lobber, Role::Breaker, Role::Marksman]
+    let [anti_air, lobbers, breakers, marksmen] =
+        [Role::AntiAir, Role::Lobber, Role::Breaker, Role::Marksman]
             .map(|role| count(data, &survey.own, role));
     let threats = count(data, &survey.enemy, Role::Lobber)
         / survey.enemy.iter().filter(|seen| seen.kind.vital).count();
@@ -134,7 +154,8 @@ pub fn wishes(survey: &Survey, ambition: Option<DeviceId>) -> Vec<DeviceId> {
     [
         best(Role::Metal).filter(|_| free_ore),
         best(Role::Energy).filter(|_| {
-            energy < 2 + breakers + lobbers / 2 && stock.energy < 0.9 * capacity.energy
+            turbines(survey).round() < (2 + breakers + lobbers / 2) as f32
+                && stock.energy < 0.9 * capacity.energy
         }),
         best(Role::AntiAir).filter(|_| anti_air < threats.clamp(1, 3)),
         battery.filter(|_| breakers > 0 && capacity.energy < 7000.0),

@@ -1,8 +1,10 @@
 //! Keeping the fort standing.
 
-use super::{Survey, is_wall, shopping::Role};
-use crate::rules::{Anchor, Burning, Command, Framing, upgrade_terms};
-use tickwright::{Rng, Vec2};
+use super::{Survey, is_floor, is_wall, shopping::Role};
+use crate::rules::{
+    Anchor, Beam, Burning, CLEAR_AIR, Command, Condition, Framing, hub, upgrade_terms,
+};
+use tickwright::{Entity, Rng, Vec2, math};
 
 /// The longest gap that it closes: the diagonal of a bay.
 const GAP: f32 = 150.0;
@@ -58,6 +60,28 @@ fn rebrace(survey: &Survey, rng: &mut Rng) -> Option<Command> {
                     .is_ok();
             allowed.then_some(Command::Lay { material, from, to })
         })
+    })
+}
+
+/// A fort that hangs has its turbines indoors. This lets the wind in to them from behind, where it
+/// needs no cover.
+pub fn air(survey: &Survey) -> Option<Command> {
+    if !survey.hangs() {
+        return None;
+    }
+    let open = survey.material(|material| !material.collides_with_wind && !material.is_rope)?;
+    let back = Vec2::X * CLEAR_AIR * (survey.home.x - survey.goal.x).signum();
+    let mut turbines = survey.own.iter().filter(|seen| seen.kind.max_wind_height.is_some());
+    turbines.find_map(|seen| {
+        let hub = hub(seen.device.pose(survey.world)?, seen.kind);
+        let shelters = |(_, beam, _): &&(Entity, Beam, Condition)| {
+            let segment = survey.truss.segment(beam.link);
+            survey.data.material(beam.material).collides_with_wind
+                && !is_floor(segment)
+                && survey.forwardness(segment[0].midpoint(segment[1])) < 0.0
+                && math::sweep_capsule([hub, hub + back], segment, 2.0).is_some()
+        };
+        survey.beams.iter().filter(shelters).find_map(|&(beam, ..)| survey.convert(beam, open))
     })
 }
 

@@ -1,6 +1,6 @@
 //! Metal and energy.
 
-use super::{Beam, Condition, Device, Refusal, Step};
+use super::{Beam, Condition, Device, Pose, Refusal, Step};
 use crate::data::{Data, DeviceKind, MAX_SEATS};
 use serde::{Deserialize, Serialize};
 use std::ops::{Add, Mul};
@@ -8,7 +8,7 @@ use tickwright::physics::{Space, Thing, Truss};
 use tickwright::{Entity, Seat, TICK_RATE, TICK_SECONDS, Vec2, World, math};
 
 /// How far to each side a turbine wants clear air, and what each blocked side costs it.
-const CLEAR_AIR: f32 = 250.0;
+pub const CLEAR_AIR: f32 = 250.0;
 const SHELTER_LOSS: f32 = 0.35;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -139,13 +139,18 @@ pub fn collect(step: &Step) {
     }
 }
 
+/// Where a turbine meets the wind.
+pub fn hub(pose: Pose, kind: &DeviceKind) -> Vec2 {
+    pose.above(0.7 * kind.selection_height)
+}
+
 fn efficiency(world: &World, seat: Seat, device: &Device, kind: &DeviceKind) -> f32 {
     let (Some(full_height), Some(pose)) = (kind.max_wind_height, device.pose(world)) else {
         return 1.0;
     };
     let (data, truss, field) =
         (world.data::<Data>(), world.resource::<Truss>(), super::field(world));
-    let hub = pose.above(0.7 * kind.selection_height);
+    let hub = hub(pose, kind);
     let lowest =
         field.map.forts[seat.index()].joints.iter().map(|joint| joint.y).fold(f32::MIN, math::max);
     let share = kind.min_wind_efficiency

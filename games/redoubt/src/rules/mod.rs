@@ -29,7 +29,7 @@ pub use ballistics::{Aim, Flight, solve};
 pub use beams::Beam;
 pub use commands::{Command, scrappable};
 pub use devices::{Device, Mount, Pose};
-pub use economy::{Goods, Treasuries, Treasury};
+pub use economy::{CLEAR_AIR, Goods, Treasuries, Treasury, hub};
 pub use fire::Burning;
 pub use framing::{Anchor, End, Framing, beam_at, conversion, joint_at};
 pub use obstacles::stops_shot;

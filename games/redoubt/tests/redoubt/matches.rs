@@ -27,7 +27,7 @@ fn bots_finish_their_matches_and_each_seed_gives_another() {
     );
     assert_eq!(worlds.iter().map(World::tick).collect::<BTreeSet<_>>().len(), 10);
     // In every build profile and on every platform. It changes with the rules, the data and the bot.
-    assert_eq!(format!("{:016x}", worlds[0].hash()), "010ea071b96b49c1");
+    assert_eq!(format!("{:016x}", worlds[0].hash()), "77690908b81c63f9");
 }
 
 #[test]
@@ -35,6 +35,17 @@ fn a_bot_beats_an_idle_seat_from_either_side() {
     for (seat, team) in [(LEFT, 1), (RIGHT, 2)] {
         assert_eq!(play(on_map("cliffs", 2, 3), 3, &[seat]).outcome().unwrap().winner, Some(team));
     }
+}
+
+#[test]
+fn bots_make_up_for_the_poor_wind_in_a_fort_that_hangs() {
+    let mut table = on_map("cavern", 2, 1);
+    [LEFT, RIGHT].into_iter().for_each(|seat| table.add_bot(seat, 1));
+    // The reactor, less two mines, and two sheltered turbines come to about 50.
+    let prospers =
+        |world: &World| world.seats().all(|seat| Treasury::of(world, seat).income.energy > 70.0);
+    assert!(table.run_until(8 * 3600, prospers));
+    assert!(table.run_until(TWENTY_MINUTES, |world| world.outcome().is_some()));
 }
 
 #[test]
