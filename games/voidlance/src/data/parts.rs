@@ -157,7 +157,7 @@ parts! {
         flipped: bool,
     }
 
-    /// The part of a boss whose end is the boss's.
+    /// The part of a boss whose end is the boss's. It has its health once for each seat.
     WeakPoint {}
 
     /// A part that slides aside for a while, over and over.

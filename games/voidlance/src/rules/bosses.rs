@@ -5,7 +5,7 @@ use super::{Act, Place, Progress, Step, stages};
 use crate::data::Data;
 use crate::data::parts::{Health, Shutter, WeakPoint};
 use tickwright::data::Blueprint;
-use tickwright::{Entity, Vec2};
+use tickwright::{Entity, Vec2, World};
 
 /// Ticks that a shutter takes to slide.
 const SLIDING: f32 = 24.0;
@@ -30,16 +30,21 @@ pub fn carry_parts(step: &Step) {
     }
 }
 
+/// What a weak point starts with: its blueprint's health for each seat. `None` for anything else.
+pub fn full_health(world: &World, blueprint: Blueprint) -> Option<u32> {
+    let blueprints = &world.data::<Data>().blueprints;
+    let health = blueprints.get::<WeakPoint>(blueprint).and(blueprints.get::<Health>(blueprint))?;
+    Some(health.points.saturating_mul(world.seats().len() as u32))
+}
+
 /// Keeps the boss's meter, and ends the stage with its last weak point.
 pub fn watch(step: &Step) {
     if step.resource::<Progress>().act != Act::Boss {
         return;
     }
-    let (blueprints, mut weak) =
-        (&step.data::<Data>().blueprints, step.query::<(&WeakPoint, &Health, &Blueprint)>());
+    let mut weak = step.query::<(&WeakPoint, &Health, &Blueprint)>();
     let shares = weak.iter().map(|(_, health, &blueprint)| {
-        health.points as f32
-            / blueprints.get::<Health>(blueprint).map_or(1, |full| full.points.max(1)) as f32
+        health.points as f32 / full_health(step, blueprint).map_or(1, |full| full.max(1)) as f32
     });
     match shares.reduce(tickwright::math::max) {
         Some(share) => step.resource_mut::<Progress>().boss = (100.0 * share).ceil() as u8,

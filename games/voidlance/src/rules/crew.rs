@@ -25,6 +25,13 @@ pub struct Pilot {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Crew(pub Vec<Pilot>);
 
+impl Crew {
+    /// Whether nobody has a ship left.
+    pub fn is_out(&self) -> bool {
+        self.0.iter().all(|pilot| pilot.lives == 0)
+    }
+}
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Stats {
@@ -85,9 +92,7 @@ pub fn judge(step: &Step) {
             stages::enter(step, Act::Down)
         }
         Act::Down if step.tick() < since + WAIT => {}
-        Act::Down if step.resource::<Crew>().0.iter().all(|pilot| pilot.lives == 0) => {
-            step.finish(None)
-        }
+        Act::Down if step.resource::<Crew>().is_out() => step.finish(None),
         Act::Down => stages::restart(step),
         _ => {}
     }

@@ -2,7 +2,7 @@
 
 use super::guns::{FiredBy, fire_at_ships};
 use super::spawning::Attached;
-use super::{Crew, FIELD, Place, Pod, Ship, Station, Stats, Step, crew, hull, spawn};
+use super::{Crew, FIELD, Place, Pod, Ship, Station, Stats, Step, crew, hull, pods, spawn};
 use crate::data::Data;
 use crate::data::parts::*;
 use tickwright::data::Blueprint;
@@ -103,6 +103,12 @@ fn destroy(step: &Step, entity: Entity, by: Option<Seat>) {
         step.get::<Death>(entity).map(|death| death.clone()).unwrap_or_default(),
     );
     step.cue(Cue::new(&*death.cue, at));
+    // Its parts go with it, and are seen to.
+    for (part, attached, death, _) in &mut step.query::<(Entity, &Attached, &Death, &Collider)>() {
+        if attached.to == entity {
+            step.cue(Cue::new(&*death.cue, place(step, part)).source(part));
+        }
+    }
     death.salvo.iter().for_each(|gun| fire_at_ships(step, gun, at, 0, false));
     step.resource_mut::<Stats>().kills += 1;
     by.into_iter().for_each(|seat| crew::award(step, seat, death.score));
@@ -149,10 +155,10 @@ fn collect(step: &Step, entity: Entity, mut ship: Ship, item: Entity) {
         && !pickup.speed
         && step.query::<&Pod>().iter().all(|pod| pod.seat != ship.seat);
     let pod = hull(step, ship.seat).pod.filter(|_| wants_pod);
-    if let Some(pod) =
-        pod.and_then(|pod| spawn(step, pod, place(step, entity) + Vec2::X, None, Some(ship.seat)))
-    {
-        step.insert(pod, Pod { seat: ship.seat, station: Station::Recalled });
+    let nose = place(step, entity) + Vec2::X * pods::REACH;
+    if let Some(pod) = pod.and_then(|pod| spawn(step, pod, nose, None, Some(ship.seat))) {
+        step.insert(pod, Pod { seat: ship.seat, station: Station::Nose });
+        step.cue(Cue::new("pod_dock", nose).source(pod));
         step.insert(pod, FiredBy(ship.seat));
     }
     crew::award(step, ship.seat, PICKUP_SCORE);

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use tickwright::{Cue, Entity, Seat, TICK_SECONDS, Vec2};
 
 /// From a ship's middle to a docked pod's.
-const REACH: f32 = 50.0;
+pub const REACH: f32 = 50.0;
 const LAUNCH_SPEED: f32 = 900.0;
 const RECALL_SPEED: f32 = 520.0;
 /// How fast a loose pod follows its ship up and down.

@@ -1,8 +1,8 @@
 //! Making things from blueprints, and what every thing has.
 
-use super::FIELD;
+use super::{FIELD, bosses};
 use crate::data::Data;
-use crate::data::parts::{Parts, Sprite, Velocity, vector};
+use crate::data::parts::{Health, Parts, Sprite, Velocity, vector};
 use serde::{Deserialize, Serialize};
 use tickwright::data::Blueprint;
 use tickwright::{Entity, Seat, Tick, Vec2, WorldMut};
@@ -71,6 +71,9 @@ pub fn spawn(
 fn fill(world: &WorldMut, entity: Entity, blueprint: Blueprint, at: Vec2, depth: u8) {
     let blueprints = &world.data::<Data>().blueprints;
     blueprints.apply(world, entity, blueprint);
+    if let Some(points) = bosses::full_health(world, blueprint) {
+        world.insert(entity, Health { points });
+    }
     for part in blueprints
         .get::<Parts>(blueprint)
         .filter(|_| depth > 0)
