@@ -16,7 +16,11 @@ use tickwright::{
 };
 
 #[derive(Default)]
-pub struct Voidlance;
+pub struct Voidlance {
+    /// Whether the controls have been read for this match, as they are for a spectator but never
+    /// for the one behind the menus.
+    is_attended: bool,
+}
 
 impl Game for Voidlance {
     const NAME: &str = "voidlance";
@@ -52,12 +56,13 @@ impl Game for Voidlance {
     }
 
     fn control(&mut self, _: &View, actions: &Actions, orders: &mut Orders<Self>) {
+        self.is_attended = true;
         let push = Vec2::new(actions.axis("left", "right"), actions.axis("up", "down"));
         orders.input = rules::Stick::new(push, actions.held("fire"), actions.held("pod"));
     }
 
     fn draw(&mut self, view: &View, canvas: &mut Canvas) {
-        view::draw(view, canvas);
+        view::draw(view, canvas, view.seat.is_none() && !self.is_attended);
     }
 
     fn sound(&mut self, view: &View, soundscape: &mut Soundscape) {

@@ -1,8 +1,11 @@
 use super::{act_seconds, layer};
-use crate::rules::{Act, FIELD, Progress, stage};
+use crate::data::Data;
+use crate::rules::{Act, Crew, FIELD, Progress, stage};
 use tickwright::{Canvas, Color, Name, Rng, TICK_SECONDS, Vec2, View, math};
 
 const STARS: u32 = 140;
+/// How dark the end of a match gets. Its last picture stays behind the results.
+const LAST_DUSK: f32 = 0.45;
 
 pub fn draw(view: &View, canvas: &mut Canvas) {
     let (progress, stage) = (*view.resource::<Progress>(), stage(view));
@@ -36,9 +39,14 @@ pub fn draw(view: &View, canvas: &mut Canvas) {
     canvas
         .sprite(folder.then("landmark"), Vec2::new(1080.0 - 720.0 * math::min(share, 1.4), 390.0));
     band(canvas, "near", 0.4);
+    let is_last = usize::from(progress.stage) + 1 >= view.data::<Data>().stages.len();
     let dusk = match progress.act {
         Act::Flight => 1.0 - act_seconds(view) / 0.8,
+        Act::Cleared if is_last => math::min(LAST_DUSK, act_seconds(view) - 4.0),
         Act::Cleared => act_seconds(view) - 4.0,
+        Act::Down if view.resource::<Crew>().is_out() => {
+            math::min(LAST_DUSK, act_seconds(view) - 1.5)
+        }
         Act::Down => act_seconds(view) - 1.5,
         Act::Boss => 0.0,
     };

@@ -1,7 +1,8 @@
 //! What cues look like. Each effect is drawn from its cue's age alone.
 
-use super::layer;
-use crate::rules::FIELD;
+use super::{layer, things};
+use crate::data::{Data, parts::Sprite};
+use crate::rules::{Act, FIELD, Progress, stage};
 use tickwright::{Canvas, Color, Emitter, LiveCue, Name, Rng, Vec2, View, math};
 
 const CLEAR: Color = Color::hex(0xff4a20).faded(0.0);
@@ -10,7 +11,7 @@ const FIRE: Emitter = Emitter::new("glow", 14)
     .speed(30.0, 230.0)
     .drag(4.0)
     .scale(0.9, 0.3)
-    .tint(Color::hex(0xffd08a), CLEAR)
+    .tint(Color::hex(0xff7428).faded(0.7), CLEAR)
     .additive();
 const SPARKS: Emitter = Emitter::new("spark", 20)
     .life(0.25, 0.8)
@@ -91,6 +92,7 @@ pub fn draw(view: &View, canvas: &mut Canvas) {
         match effect(live) {
             Some(Effect::Explosion(size)) => explode(canvas, at, age, seed, size),
             Some(Effect::Boss) => {
+                draw_hulk(view, canvas, at, age);
                 let mut rng = Rng::new(seed.into());
                 for link in 0..12 {
                     let offset = Vec2::new(rng.range(-160.0..160.0), rng.range(-190.0..190.0));
@@ -129,26 +131,44 @@ pub fn draw(view: &View, canvas: &mut Canvas) {
     }
 }
 
+/// The boss has left the world, but its hull shudders and burns until the great blast.
+fn draw_hulk(view: &View, canvas: &mut Canvas, at: Vec2, age: f32) {
+    let (stage, opacity) = (stage(view), 1.0 - (age - FUSE) / 0.2);
+    let boss = stage.boss.filter(|_| view.resource::<Progress>().act == Act::Cleared);
+    let sprite = boss.and_then(|boss| view.data::<Data>().blueprints.get::<Sprite>(boss));
+    let Some(sprite) = sprite.filter(|_| opacity > 0.0) else { return };
+    let shudder = Vec2::new(math::sin(age * 83.0), math::cos(age * 61.0)) * 4.0 * age;
+    let heat = Color::WHITE.mix(Color::hex(0xff8a58), math::min(1.0, age / FUSE));
+    canvas
+        .sprite(things::texture(sprite, Name::new(&stage.scenery)), at + shudder)
+        .rotate(-0.08 * age * age)
+        .tint(heat.faded(opacity))
+        .layer(layer::EFFECTS - 1);
+}
+
 fn explode(canvas: &mut Canvas, at: Vec2, age: f32, seed: u32, size: f32) {
     // Big things take longer.
     let age = age / size.sqrt();
     if !(0.0..1.2).contains(&age) {
         return;
     }
+    // Particles that add light would add up to a white disc while they are all in one place.
+    let (flown, swell) = (age + 0.04, math::min(1.0, 0.25 + 6.0 * age));
+    let [fire, sparks] = [FIRE, SPARKS].map(|it| it.tint(it.tint[0].faded(swell), CLEAR));
     for (number, emitter) in (0..).zip([
         SMOKE.sized(size),
         DEBRIS.sized(size.sqrt()),
-        FIRE.sized(size),
-        SPARKS.sized(size),
+        fire.sized(size),
+        sparks.sized(size),
     ]) {
-        canvas.particles(&emitter, at, age, seed.wrapping_mul(4).wrapping_add(number));
+        canvas.particles(&emitter, at, flown, seed.wrapping_mul(4).wrapping_add(number));
     }
     let fading = 1.0 - age / 0.3;
     if fading > 0.0 {
         canvas
             .sprite("flash", at)
             .scale(size * (1.5 - fading))
-            .tint(Color::hex(0xffe6b0).faded(fading))
+            .tint(Color::hex(0xffd090).faded(fading))
             .additive();
         canvas
             .sprite("ring", at)

@@ -1,6 +1,6 @@
 //! Lives, scores, charge, the way through the stage, and banners.
 
-use super::{act_seconds, seat_color};
+use super::{act_seconds, layer, seat_color};
 use crate::data::parts::Sprite;
 use crate::data::{Data, SHIPS};
 use crate::rules::{Act, Crew, FIELD, Pilot, Progress, Ship, ship_of, stage};
@@ -22,12 +22,10 @@ pub fn draw(view: &View, canvas: &mut Canvas, origin: Vec2) {
         draw_pilot(view, canvas, seat, pilot, origin + Vec2::new(x, FIELD.y - PANEL.y / 2.0 - 7.0));
     }
     draw_course(view, canvas, origin + Vec2::new(FIELD.x / 2.0, 20.0));
-    draw_banner(
-        view,
-        canvas,
-        origin + Vec2::new(FIELD.x / 2.0, 190.0),
-        crew.0.iter().any(|it| it.lives > 0),
-    );
+    // The results take its place.
+    if view.outcome().is_none() {
+        draw_banner(view, canvas, origin + Vec2::new(FIELD.x / 2.0, 190.0), !crew.is_out());
+    }
 }
 
 fn meter(canvas: &mut Canvas, left: Vec2, size: Vec2, share: f32, color: Color) {
@@ -135,11 +133,10 @@ fn draw_banner(view: &View, canvas: &mut Canvas, centre: Vec2, has_lives: bool) 
     };
     let opacity = math::min(4.0 * age + f32::from(progress.since.0 == 0), 2.0 * (life - age));
     if opacity > 0.0 {
-        canvas.rect(
-            centre + Vec2::Y * 14.0,
-            Vec2::new(FIELD.x, 112.0),
-            INK.faded(0.5).faded(opacity),
-        );
+        // The band is behind everything that flies, so that it dims no threat.
+        canvas
+            .rect(centre + Vec2::Y * 14.0, Vec2::new(FIELD.x, 112.0), INK.faded(0.5).faded(opacity))
+            .layer(layer::BACKDROP);
         canvas.text(title, centre, 48.0, color.faded(opacity));
         canvas.text(line, centre + Vec2::Y * 46.0, 19.0, PALE.faded(0.85).faded(opacity));
     }

@@ -35,7 +35,7 @@ fn act_seconds(view: &View) -> f32 {
     view.seconds() - view.resource::<Progress>().since.seconds()
 }
 
-pub fn draw(view: &View, canvas: &mut Canvas) {
+pub fn draw(view: &View, canvas: &mut Canvas, is_backdrop: bool) {
     canvas.camera = Camera::framing(Vec2::ZERO, FIELD, view.viewport);
     canvas.background = Color::BLACK;
     let shake = effects::shake(view);
@@ -49,7 +49,10 @@ pub fn draw(view: &View, canvas: &mut Canvas) {
         let size = Vec2::splat(20_000.0);
         canvas.rect(FIELD / 2.0 + shake + side * (FIELD + size + 1.0) / 2.0, size, Color::BLACK);
     }
-    hud::draw(view, canvas, shake);
+    // A lobby shows the world before its first tick.
+    if !is_backdrop && view.tick().0 > 0 {
+        hud::draw(view, canvas, shake);
+    }
 }
 
 pub fn sound(view: &View, soundscape: &mut Soundscape) {

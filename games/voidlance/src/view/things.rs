@@ -5,7 +5,7 @@ use crate::data::Data;
 use crate::data::parts::Sprite;
 use crate::rules::{Flipped, Heading, Place, Pod, Ship, stage};
 use tickwright::data::Blueprint;
-use tickwright::{Canvas, Color, Entity, Name, Vec2, View, math};
+use tickwright::{Align, Canvas, Color, Entity, Name, Vec2, View, math};
 
 const PICTURES_PER_SECOND: f32 = 10.0;
 /// Seconds for which a thing that was hit glows.
@@ -21,10 +21,7 @@ pub fn draw(view: &View, canvas: &mut Canvas) {
     let mut all = view.query::<(Entity, &Place, &Blueprint, Option<&Heading>, Option<&Flipped>)>();
     for (entity, place, &blueprint, heading, flipped) in &mut all {
         let Some(sprite) = blueprints.get::<Sprite>(blueprint) else { continue };
-        let name = sprite
-            .texture
-            .strip_prefix('*')
-            .map_or(Name::new(&sprite.texture), |rest| scenery.then(rest));
+        let name = texture(sprite, scenery);
         let at = view.smooth(entity, place, |place| place.at);
         let mut angle = heading.map_or(0.0, |heading| view.smooth(entity, heading, |it| it.angle));
         let mut tint = view
@@ -45,6 +42,10 @@ pub fn draw(view: &View, canvas: &mut Canvas) {
             item.additive = sprite.additive || is_flash;
         }
     }
+}
+
+pub fn texture(sprite: &Sprite, scenery: Name) -> Name {
+    sprite.texture.strip_prefix('*').map_or(Name::new(&sprite.texture), |rest| scenery.then(rest))
 }
 
 /// Its exhaust, its charge and its shield. Returns its tint.
@@ -84,7 +85,9 @@ fn draw_around_ship(view: &View, canvas: &mut Canvas, ship: &Ship, at: Vec2, mov
         } else {
             view.occupant(ship.seat).to_string()
         };
-        canvas.text(name, at - Vec2::Y * 48.0, 17.0, color.faded(ship.safe / 30.0));
+        canvas
+            .text(name, at + Vec2::new(50.0, -22.0), 17.0, color.faded(ship.safe / 30.0))
+            .align(Align::Left);
     }
     Color::WHITE.faded(0.75 + 0.25 * math::sin(now * 18.0))
 }
