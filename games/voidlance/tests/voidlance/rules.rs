@@ -1,5 +1,5 @@
 use crate::*;
-use tickwright::{Game, Name, Shape};
+use tickwright::{Canvas, Game, Name, Shape, View};
 use voidlance::data::parts::Health;
 
 fn ship(world: &World) -> (Ship, Vec2) {
@@ -61,6 +61,17 @@ fn the_pod_docks_eats_bullets_rams_and_comes_back_to_either_end() {
     hold(&mut table, Vec2::X, false, false, 240);
     hold(&mut table, Vec2::ZERO, false, true, 60);
     assert_eq!(pod(&table.world).0, Station::Tail);
+}
+
+#[test]
+fn a_new_pod_is_at_the_nose_whichever_way_the_ship_flies_into_it() {
+    for push in [Vec2::X, Vec2::NEG_X, Vec2::Y] {
+        let mut table = calm(1);
+        put(&mut table, "pickup_pod", at(200, 360) + 80.0 * push, None);
+        hold(&mut table, push, false, false, 30);
+        let stations: Vec<_> = table.world.query::<&Pod>().iter().map(|pod| pod.station).collect();
+        assert_eq!(stations, [Station::Nose], "{push}");
+    }
 }
 
 #[test]
@@ -147,6 +158,70 @@ fn a_boss_is_hurt_through_its_open_shutter_alone_and_goes_through_three_phases()
     assert_eq!((phases, table.world.outcome().unwrap().winner), (vec![1, 2, 3], Some(1)));
 }
 
+/// The first stage, just after its boss has come.
+fn at_boss(seats: u16) -> Table {
+    let mut table = Table::new(MapChoice::Any, seats, 1).unwrap();
+    table.world.edit(|world| world.resource_mut::<Progress>().clock = 170.0 * 60.0);
+    table.run(2);
+    table
+}
+
+#[test]
+fn a_weak_point_has_its_health_once_for_each_seat_and_the_meter_shows_the_share_left() {
+    for seats in [1, 2, 4] {
+        let mut table = at_boss(seats);
+        let [core, arm] = ["drift_core", "drift_arm"].map(|name| all(&table.world, name)[0].0);
+        let points = [core, arm].map(|part| table.world.get::<Health>(part).unwrap().points);
+        assert_eq!(points, [300 * u32::from(seats), 60]);
+        table.world.edit(|world| world.insert(core, Health { points: points[0] / 2 }));
+        table.run(1);
+        assert_eq!(table.world.resource::<Progress>().boss, 50);
+    }
+}
+
+#[test]
+fn four_bots_keep_apart_and_each_gets_a_pod() {
+    let (mut table, mut crowded) = (Table::new(MapChoice::Any, 4, 1).unwrap(), 0);
+    table.world.seats().for_each(|seat| table.add_bot(seat, 1));
+    table.run_until(10_000, |world| {
+        let places: Vec<Vec2> =
+            world.seats().filter_map(|seat| Some(ship_of(world, seat)?.1)).collect();
+        let overlaps = |(rank, a): (usize, &Vec2)| {
+            places[..rank].iter().any(|b| (a - b).abs().cmplt(at(60, 30)).all())
+        };
+        crowded += u32::from(places.iter().enumerate().any(overlaps));
+        false
+    });
+    assert!(crowded < 300, "{crowded}");
+    assert_eq!(all(&table.world, "pod").len(), 4);
+}
+
+#[test]
+fn bots_take_turns_with_their_lances() {
+    let (mut table, mut lances) = (at_boss(4), std::collections::BTreeSet::new());
+    table.world.seats().for_each(|seat| table.add_bot(seat, 1));
+    table.run_until(600, |world| {
+        assert!(all(world, "lance_3").iter().filter(|it| lances.insert(it.0)).count() <= 1);
+        false
+    });
+    assert!(lances.len() >= 16, "{}", lances.len());
+}
+
+#[test]
+fn the_hud_is_for_a_match_that_someone_attends_once_it_has_begun() {
+    let has_text = |game: &mut Voidlance, world: &World| {
+        let (view, mut canvas) = (View::new(world, FIELD), Canvas::new(FIELD));
+        game.draw(&view, &mut canvas);
+        canvas.items().iter().any(|item| matches!(item.shape, Shape::Text { .. }))
+    };
+    let (mut table, mut watched) = (modded(1, &[CALM]).unwrap(), Voidlance::default());
+    watched.control(&View::new(&table.world, FIELD), &Default::default(), &mut Orders::default());
+    assert!(!has_text(&mut watched, &table.world));
+    table.run(1);
+    assert!(has_text(&mut watched, &table.world));
+    assert!(!has_text(&mut Voidlance::default(), &table.world));
+}
+
 #[test]
 fn a_bot_clears_the_first_stage_on_most_seeds_and_each_seed_gives_another_match() {
     let play = |seed| {
@@ -157,7 +232,7 @@ fn a_bot_clears_the_first_stage_on_most_seeds_and_each_seed_gives_another_match(
     let hashes: Vec<u64> = (0..6).filter_map(play).collect();
     assert!(hashes.len() >= 5 && hashes.array_windows().all(|[a, b]| a != b));
     // In every build profile and on every platform. It changes with the rules, the data and the bot.
-    assert_eq!(format!("{:016x}", hashes[0]), "5d22bd7b16da1c20");
+    assert_eq!(format!("{:016x}", hashes[0]), "9b4fe56445f5167b");
 }
 
 #[test]
@@ -174,7 +249,7 @@ fn every_sprite_that_a_whole_game_draws_exists_and_it_meets_at_least_eight_kinds
     table.world.seats().for_each(|seat| table.add_bot(seat, 2));
     while table.world.outcome().is_none() {
         table.run(37);
-        let canvas = table.draw(&mut Voidlance, FIRST);
+        let canvas = table.draw(&mut Voidlance::default(), FIRST);
         assert!(canvas.items().iter().all(
             |item| !matches!(item.shape, Shape::Sprite { name, .. } if !sprites.contains(&name))
         ));
