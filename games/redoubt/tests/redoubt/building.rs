@@ -63,8 +63,7 @@ fn nothing_reaches_into_rock_or_stands_in_it() {
         serde_json::from_str(include_str!("../../data/maps/cavern.json")).unwrap();
     // A floor along the ceiling.
     map["forts"][0]["beams"]["bracing"].as_array_mut().unwrap().push([0, 1].into());
-    let map =
-        MapChoice::File { path: "ceiling.json".into(), bytes: map.to_string().into_bytes().into() };
+    let map = MapChoice::File { path: "ceiling.json".into(), bytes: map.to_string().into_bytes() };
     let table = Table::new(map, 2, 1).unwrap();
     let site = |y| Siting::plan(&table.world, LEFT, kind(&table, "turbine"), at(-1450, y)).verdict;
     assert_eq!([-265, -165, -65].map(site), [Err(Refusal::NoRoom), Err(Refusal::NoRoom), Ok(())]);
