@@ -1,17 +1,23 @@
-//! A game's files with mods laid over them, and the readers for what people write by hand: text,
-//! JSON and Lua.
+//! A game's files with mods laid over them, the readers for what people write by hand (text, JSON
+//! and Lua), and the scripts that run during a match.
 //!
 //! Everything here reports bad input as [`Error::Data`], with the file and the place.
 
 mod blueprints;
+mod definitions;
 mod json;
 mod lua;
+mod package;
+mod scripts;
 mod text;
 mod vfs;
 
 pub use blueprints::{Blueprint, Blueprints};
+pub use definitions::Definitions;
 pub use json::{from_value, nearest_name, read_json, standard_json, unknown_name};
 pub use lua::LuaData;
-pub use text::decode_text;
+pub use package::Mod;
+pub use scripts::{Id, Scripting, Scripts, program};
+pub use text::{decode_text, warn_once};
 pub use tickwright_sim::Error;
 pub use vfs::Vfs;

@@ -1,3 +1,8 @@
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
+const WARNING_LIMIT: usize = 2000;
+
 /// The text of a file however an editor saved it: UTF-8 or UTF-16, with or without a byte order
 /// mark, with any line endings. Anything else is read as Latin-1.
 pub fn decode_text(bytes: &[u8]) -> String {
@@ -13,4 +18,18 @@ pub fn decode_text(bytes: &[u8]) -> String {
             .unwrap_or_else(|_| bytes.iter().copied().map(char::from).collect()),
     };
     text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// `text` on one line of a readable length, with nothing that steers a terminal.
+pub(crate) fn one_line(text: &str) -> String {
+    text.chars().take(400).map(|letter| if letter.is_control() { ' ' } else { letter }).collect()
+}
+
+/// Logs a warning, unless this process has already. Data is loaded again for each match and reload.
+pub fn warn_once(text: &str) {
+    static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    let (mut said, text) = (SAID.lock().unwrap_or_else(PoisonError::into_inner), one_line(text));
+    if said.len() < WARNING_LIMIT && said.insert(text.clone()) {
+        tracing::warn!("{text}");
+    }
 }

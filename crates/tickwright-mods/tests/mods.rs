@@ -1,8 +1,9 @@
 //! The virtual filesystem and the readers.
 
 use serde_json::{Value, json};
+use std::io::Write;
 use std::path::PathBuf;
-use tickwright_mods::{LuaData, Vfs, decode_text, read_json};
+use tickwright_mods::{LuaData, Mod, Vfs, decode_text, read_json};
 use tickwright_sim::Files;
 
 const BASE: [(&str, &[u8]); 2] =
@@ -63,19 +64,19 @@ fn dofile_finds_the_games_files_and_the_mods_own_and_forgives_a_missing_one() {
 
 #[test]
 fn the_last_layer_that_has_a_file_wins_and_nothing_outside_can_be_read() {
-    let (root, _) = mount(&[("m/shared/helper.lua", "mine"), ("outside/secret", "secret")]);
+    let (root, _) = mount(&[("m/shared/helper.lua", "mine"), ("outside/secret.lua", "secret")]);
     #[cfg(unix)]
-    for (target, link) in [("outside/secret", "m/file"), ("outside", "m/folder")] {
+    for (target, link) in [("outside/secret.lua", "m/file.lua"), ("outside", "m/folder")] {
         std::os::unix::fs::symlink(root.path().join(target), root.path().join(link)).unwrap();
     }
     let vfs = Vfs::new(BASE, &[root.path().join("m")]).unwrap();
     assert_eq!(&*vfs.read("SHARED/helper.lua").unwrap().unwrap(), b"mine");
     assert_eq!(vfs.list("shared"), ["shared/helper.lua"]);
     for path in [
-        "../outside/secret",
-        "file",
-        "folder/secret",
-        root.path().join("outside/secret").to_str().unwrap(),
+        "../outside/secret.lua",
+        "file.lua",
+        "folder/secret.lua",
+        root.path().join("outside/secret.lua").to_str().unwrap(),
     ] {
         assert_eq!(vfs.read(path).unwrap(), None, "{path}");
     }
@@ -90,17 +91,89 @@ fn a_file_that_runs_away_is_stopped_and_named() {
         ),
         (
             "local t = {} while true do t[#t + 1] = string.rep('x', 1e7) .. #t end",
-            "more than 256 MiB",
+            "too much memory",
         ),
         ("local function f() return 1 + f() end f()", "m/list.lua:1: stack overflow"),
         ("dofile(path .. '/list.lua')", "list.lua"),
         ("T = {} for _ = 1, 99 do T = { T } end", "nested more than 64 deep"),
-        ("T = {} for _ = 1, 40 do T = { T, T } end", "more than 4000000 values"),
+        ("T = {} for _ = 1, 40 do T = { T, T } end", "more than 1000000 values"),
         ("os.exit()", "m/list.lua:1: attempt to index nil with 'exit'"),
         ("require('x')", "m/list.lua:1: attempt to call a nil value"),
     ] {
         let error = run(&[("m/list.lua", script)]).unwrap_err();
         assert!(error.contains(message), "{script}: {error}");
+    }
+}
+
+fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (path, bytes) in files {
+        zip.start_file(*path, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(bytes).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
+fn open_zip(bytes: &[u8]) -> Result<Mod, String> {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("m.zip"), bytes).unwrap();
+    Mod::open(&folder.path().join("m.zip")).map_err(|error| error.to_string())
+}
+
+#[test]
+fn a_mod_is_the_same_as_a_folder_a_zip_of_its_files_and_a_zip_of_its_folder() {
+    let about = "Priority = 2 Selectable = false Category = L'Fun'";
+    let (root, _) = mount(&[
+        ("m/mod.lua", about),
+        ("m/Sub/A.lua", "x"),
+        ("m/displayname.lua", "DisplayName = 'Mine'"),
+        ("m/lib.dll", ""),
+    ]);
+    let folder = Mod::open(&root.path().join("m")).unwrap();
+    assert_eq!(
+        (&*folder.title, folder.selectable, folder.category.as_deref()),
+        ("Mine", false, Some("Fun"))
+    );
+    for top in ["", "Other name/"] {
+        let paths = ["MOD.lua", "sub\\a.lua", "displayname.lua"].map(|path| format!("{top}{path}"));
+        let files = [
+            (&*paths[0], about.as_bytes()),
+            (&paths[1], b"x"),
+            (&paths[2], b"DisplayName = 'Mine'"),
+            ("__MACOSX/._mod.lua", b""),
+        ];
+        assert_eq!(open_zip(&zipped(&files)).unwrap().manifest(), folder.manifest());
+    }
+    assert_eq!(
+        Mod::unpack(folder.manifest(), &folder.archive()).unwrap().manifest(),
+        folder.manifest()
+    );
+    let forged = Mod::unpack(folder.manifest(), &zipped(&[("mod.lua", about.as_bytes())]));
+    assert!(forged.err().unwrap().to_string().contains("do not have the hash"));
+}
+
+#[test]
+fn a_zip_that_escapes_or_explodes_or_is_damaged_is_refused_by_name() {
+    let (zeros, sound) = (vec![0; 20 << 20], zipped(&[("mod.lua", &[b' '; 5000])]));
+    let mut lying = sound.clone();
+    // The size that it unpacks to, in the entry's header and in the directory.
+    while let Some(at) = lying.windows(4).position(|size| size == 5000_u32.to_le_bytes()) {
+        lying[at + 1] = 0;
+    }
+    for (bytes, message) in [
+        (zipped(&[("a/../../evil.lua", b"")]), "would lie outside it"),
+        (zipped(&[("/etc/evil.lua", b"")]), "would lie outside it"),
+        (zipped(&[("a.png", &zeros)]), "zip bomb"),
+        (lying, "mod.lua: "),
+        (sound[..sound.len() - 9].into(), "neither a folder nor a zip file"),
+    ] {
+        let error = open_zip(&bytes).err().unwrap();
+        assert!(error.contains("m.zip") && error.contains(message), "{error}");
+    }
+    for at in 0..sound.len() {
+        let mut damaged = sound.clone();
+        damaged[at] ^= 0xff;
+        assert!(open_zip(&damaged).map_or(true, |it| it.manifest().size % 5000 == 0));
     }
 }
 

@@ -10,6 +10,15 @@ pub enum Error {
     /// The host would not have us, or sent us away.
     #[error("the host refused: {0}")]
     Refused(String),
+    /// The host has other mods, and the player has not agreed to take them.
+    #[error("the host has other mods: {differences}; --accept-mods takes the host's")]
+    #[non_exhaustive]
+    OtherMods {
+        /// What differs.
+        differences: String,
+        /// How much would be downloaded.
+        bytes: u64,
+    },
     /// The connection could not be made or was lost.
     #[error("{0}")]
     Connection(String),

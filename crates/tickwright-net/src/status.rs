@@ -1,5 +1,5 @@
 use std::time::Duration;
-use tickwright_sim::{Intent, Mode, Occupant, Seat, Tick};
+use tickwright_sim::{Content, Intent, Mode, Occupant, Seat, Tick};
 
 /// How far a session has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -96,6 +96,8 @@ pub enum Request {
     Speed(f32),
     /// Jumps to a tick of a replay.
     Seek(Tick),
+    /// Has the host replace the game data, in its next frame.
+    Reload(Content),
     /// Ends the session in good order.
     Leave,
 }

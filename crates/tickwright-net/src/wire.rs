@@ -3,9 +3,9 @@
 use crate::feed::Batch;
 use crate::{Error, Mode};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use tickwright_sim::{Frame, Occupant, Outcome, Payload, Seat, Tick};
+use tickwright_sim::{Frame, Manifest, Occupant, Outcome, Payload, Seat, Tick};
 
-/// Changes with any message. It comes first on the wire, so that any version can read it.
+/// Changes when a release changes any message. It comes first on the wire, so that any version can read it.
 pub const PROTOCOL: u32 = 1;
 /// The host's hash rides with every frame whose tick is a multiple of this.
 pub const CHECK_INTERVAL: u64 = 20;
@@ -27,6 +27,8 @@ pub struct Hello {
     /// Recognises a player who comes back.
     pub token: [u8; 32],
     pub spectate: bool,
+    /// Those that it has, or will take.
+    pub mods: Vec<crate::mods::Identity>,
 }
 
 /// A guest's later messages.
@@ -42,6 +44,8 @@ pub enum ToHost {
     },
     /// What the guest found, for the host's log.
     Report(String),
+    /// By its digest.
+    FetchMod([u8; 32]),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -65,6 +69,7 @@ pub enum ToGuest {
     /// The host's world at the first tick that differs, and the world to go on from.
     Resync {
         evidence: Option<Payload>,
+        content: Payload,
         world: Payload,
     },
     /// No frame follows this tick.
@@ -82,6 +87,15 @@ pub enum ToGuest {
         outcome: Option<Outcome>,
         snapshot: Payload,
     },
+    /// The answer to a hello that names other mods than these.
+    OtherMods(Vec<Manifest>),
+    /// A zip file; `None` if the host does not have it.
+    Mod {
+        digest: [u8; 32],
+        archive: Option<Payload>,
+    },
+    /// New game data, for a snapshot client. Others find it in a frame.
+    Reloaded(Payload),
 }
 
 /// A guest's datagram.

@@ -1,4 +1,4 @@
-use crate::Error;
+use crate::{Error, Luggage, Manifest};
 use serde::{Serialize, de::DeserializeOwned};
 use std::{any::Any, borrow::Cow, sync::Arc};
 
@@ -31,6 +31,11 @@ pub trait Layer {
     fn paths(&self) -> Vec<String>;
     /// The file at `path`, if this layer has it.
     fn read(&self, path: &str) -> Result<Option<Cow<'static, [u8]>>, Error>;
+    /// What a mod consists of.
+    #[doc(hidden)]
+    fn manifest(&self) -> Option<&Manifest> {
+        None
+    }
 }
 
 /// The map that the player asked for.
@@ -70,7 +75,7 @@ impl Setup {
     }
 }
 
-/// Definitions and the map: what a match reads and never changes.
+/// Definitions and the map: what a match reads, and only a hot reload replaces.
 ///
 /// The host loads it once. It travels to guests and into replays, so they need none of its files.
 pub trait GameData: Serialize + DeserializeOwned + Send + Sync + 'static {
@@ -94,11 +99,33 @@ pub struct Content {
     pub(crate) bytes: Arc<[u8]>,
     pub(crate) hash: u64,
     pub(crate) value: Arc<dyn Any + Send + Sync>,
+    pub(crate) luggage: Arc<Luggage>,
 }
 
 impl Content {
+    /// The same for the same bytes.
+    pub fn hash(&self) -> u64 {
+        self.hash
+    }
+
+    /// The mods that it was loaded from, in order.
+    pub fn mods(&self) -> &[Manifest] {
+        &self.luggage.mods
+    }
+
+    /// The Lua files that its scripts can run.
+    pub fn scripts(&self) -> &dyn Files {
+        &*self.luggage
+    }
+
     /// What [`Program::open`](crate::Program::open) takes.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
+    }
+}
+
+impl std::fmt::Debug for Content {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(f, "game data {:016x}", self.hash)
     }
 }

@@ -125,6 +125,8 @@ impl Intent {
 /// guess that rollback makes.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Frame {
+    /// Game data that replaces the world's, before anything else.
+    pub reload: Option<Payload>,
     /// Seats that change hands. Applied first; each resets the seat's input.
     pub seats: Vec<(Seat, Occupant)>,
     /// Held inputs that change.
@@ -142,6 +144,9 @@ impl Frame {
 
     /// Whether everyone just carries on.
     pub fn is_empty(&self) -> bool {
-        self.seats.is_empty() && self.inputs.is_empty() && self.commands.is_empty()
+        self.reload.is_none()
+            && self.seats.is_empty()
+            && self.inputs.is_empty()
+            && self.commands.is_empty()
     }
 }

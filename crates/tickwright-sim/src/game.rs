@@ -129,6 +129,8 @@ pub struct Bot {
     skill: Skill,
     rng: Rng,
     memory: Box<dyn Any + Send>,
+    /// The hash of the game data that its memory refers to.
+    data: u64,
 }
 
 impl Bot {
@@ -139,6 +141,13 @@ impl Bot {
             skill,
             rng: Rng::with_stream(seed, u64::from(seat.0) + 1),
             memory: Box::new(()),
+            data: 0,
+        }
+    }
+
+    pub(crate) fn meet(&mut self, data: u64) {
+        if std::mem::replace(&mut self.data, data) != data {
+            self.memory = Box::new(());
         }
     }
 
@@ -157,7 +166,7 @@ impl Bot {
         &mut self.rng
     }
 
-    /// What it keeps from tick to tick. A game uses one type for this.
+    /// What it keeps from tick to tick. A game uses one type for this. A hot reload clears it.
     pub fn memory<T: Default + Send + 'static>(&mut self) -> &mut T {
         if !self.memory.is::<T>() {
             self.memory = Box::new(T::default());

@@ -5,12 +5,15 @@
 
 mod content;
 mod cue;
+mod data_codec;
 mod ecs;
 mod error;
 mod frame;
 mod game;
 mod grid;
 mod layers;
+mod line;
+mod luggage;
 pub mod math;
 mod name;
 mod program;
@@ -35,9 +38,12 @@ pub use frame::{
 pub use game::{Bot, Game, Orders, Skill};
 pub use grid::Grid;
 pub use layers::{LayerNames, Layers};
+pub use line::Line;
+pub(crate) use luggage::Luggage;
+pub use luggage::{Manifest, SCRIPT};
 pub use math::Vec2;
 pub use name::Name;
-pub use program::{GameInfo, Presenter, Program, program};
+pub use program::{GameInfo, Presenter, Program, program, program_with};
 pub use replica::{Interest, Owner, Reading, Replication};
 pub use rng::Rng;
 pub use rules::{Rules, Systems};

@@ -108,7 +108,12 @@ impl<G: Game> Presenter for G {
 
 /// The [`Program`] of the game `G`.
 pub fn program<G: Game>() -> Arc<dyn Program> {
-    let Rules { template, logic } = Rules::<G>::of_game();
+    program_with::<G>(|_| {})
+}
+
+/// The same, with the rules that `closing` adds after the game's own.
+pub fn program_with<G: Game>(closing: fn(&mut Rules<G>)) -> Arc<dyn Program> {
+    let Rules { template, logic, .. } = Rules::<G>::of_game(closing);
     let mut hasher = StateHasher::default();
     hasher.value(&(G::VERSION, &template.schema.component_names, &template.schema.resource_names));
     logic.stages.iter().for_each(|(name, systems)| hasher.value(&(name, systems.len() as u32)));
@@ -135,7 +140,19 @@ struct Typed<G> {
     logic: Logic<G>,
 }
 
-impl<G> Typed<G> {
+impl<G: Game> Typed<G> {
+    fn reload(&self, world: &mut World, bytes: &[u8]) -> Result<(), Error> {
+        let (old, frame) =
+            (std::mem::replace(&mut world.content, self.open(bytes)?), Frame::default());
+        let migrated = guarded(world.tick, || {
+            let step = Step::new(world, &frame);
+            self.logic.migrations.iter().try_for_each(|migrate| migrate(&step, &*old.value))?;
+            self.logic.run_stage(&step, &[]);
+            self.logic.checks.iter().try_for_each(|check| check(&step))
+        });
+        migrated?.map_err(Error::Data)
+    }
+
     fn blank(&self, content: &Content) -> World {
         self.template.lock().unwrap_or_else(PoisonError::into_inner).blank(content)
     }
@@ -173,12 +190,12 @@ impl<G: Game> Program for Typed<G> {
 
     fn load(&self, files: &dyn Files, setup: &Setup) -> Result<Content, Error> {
         // By way of bytes, so that the host uses exactly what its guests will.
-        self.open(&(self.logic.data.load)(files, setup)?)
+        let content = self.open(&(self.logic.data.load)(files, setup)?)?;
+        (self.logic.vet)(&content).map(|()| content)
     }
 
     fn open(&self, bytes: &[u8]) -> Result<Content, Error> {
-        let value = guarded(Tick(0), || (self.logic.data.open)(bytes))??;
-        Ok(Content { bytes: bytes.into(), hash: xxhash_rust::xxh3::xxh3_64(bytes), value })
+        guarded(Tick(0), || (self.logic.data.open)(bytes))?
     }
 
     fn describe(&self, content: &Content) -> Option<Value> {
@@ -221,6 +238,10 @@ impl<G: Game> Program for Typed<G> {
         world.spawned_for.get_mut().clear();
         world.tick = world.tick + 1;
         world.cues.get_mut().clear();
+        world.lines.get_mut().clear();
+        if let Some(bytes) = &frame.reload {
+            self.reload(world, bytes)?;
+        }
         guarded(world.tick, || {
             let step = Step::new(world, frame);
             for (_, systems) in &self.logic.stages {
@@ -238,6 +259,7 @@ impl<G: Game> Program for Typed<G> {
     }
 
     fn think(&self, world: &World, bot: &mut Bot) -> Result<Intent, Error> {
+        bot.meet(world.content.hash);
         guarded(world.tick, || {
             let mut orders = Orders::default();
             G::bot(world, bot, &mut orders);
@@ -247,6 +269,7 @@ impl<G: Game> Program for Typed<G> {
 
     fn frame_to_file(&self, frame: &Frame) -> Frame {
         Frame {
+            reload: frame.reload.clone(),
             seats: frame.seats.clone(),
             inputs: recode(&frame.inputs, to_file::<G::Input>),
             commands: recode(&frame.commands, to_file::<G::Command>),
@@ -255,6 +278,7 @@ impl<G: Game> Program for Typed<G> {
 
     fn frame_from_file(&self, frame: &Frame) -> Frame {
         Frame {
+            reload: frame.reload.clone(),
             seats: frame.seats.clone(),
             inputs: recode(&frame.inputs, from_file::<G::Input>),
             commands: recode(&frame.commands, from_file::<G::Command>),

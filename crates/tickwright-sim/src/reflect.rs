@@ -31,7 +31,7 @@ pub struct Components(World);
 impl Components {
     /// Those that `G` registers.
     pub fn of<G: Game>() -> Self {
-        Self(Rules::<G>::of_game().template)
+        Self(Rules::<G>::of_game(|_| {}).template)
     }
 
     /// Their names.
@@ -47,5 +47,54 @@ impl Components {
     ) -> Option<Result<Box<dyn AnyComponent>, JsonError>> {
         let at = self.names().iter().position(|known| *known == name)?;
         Some(self.0.columns[at].parse(json))
+    }
+}
+
+/// One type of component in one world.
+pub struct Named<'a> {
+    world: &'a WorldMut<'a>,
+    at: usize,
+}
+
+impl<'a> Named<'a> {
+    /// The one called `name`, or else the names that there are.
+    pub fn find(world: &'a WorldMut<'a>, name: &str) -> Result<Self, &'a [&'static str]> {
+        let names = &world.schema.component_names;
+        names.iter().position(|known| *known == name).map(|at| Self { world, at }).ok_or(names)
+    }
+
+    /// A copy of what `entity` has.
+    pub fn get(&self, entity: Entity) -> Option<Box<dyn AnyComponent>> {
+        self.world.columns[self.at].copy(entity.index).filter(|_| self.world.is_alive(entity))
+    }
+
+    /// Reads a value of the type.
+    pub fn parse(&self, json: &Json) -> Result<Box<dyn AnyComponent>, JsonError> {
+        self.world.columns[self.at].parse(json)
+    }
+
+    /// Takes it from `entity`.
+    pub fn remove(&self, entity: Entity) {
+        if self.world.is_alive(entity) {
+            self.world.columns[self.at].remove_all(&[entity], &self.world.events);
+        }
+    }
+
+    /// Those that have one.
+    pub fn entities(&self) -> Vec<Entity> {
+        let entities = self.world.entities.borrow();
+        self.world.columns[self.at].owners().into_iter().map(|index| entities.at(index)).collect()
+    }
+}
+
+pub(crate) type ReadResource = fn(&World) -> Json;
+
+impl World {
+    /// The [resource](Rules::resource) called `name`, or else the names that there are.
+    #[doc(hidden)]
+    pub fn plain_resource(&self, name: &str) -> Result<Json, Vec<&'static str>> {
+        let all = &self.schema.plain_resources;
+        let found = all.iter().find(|(known, _)| *known == name);
+        found.map(|(_, read)| read(self)).ok_or_else(|| all.iter().map(|(name, _)| *name).collect())
     }
 }

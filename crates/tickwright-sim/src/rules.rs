@@ -1,9 +1,8 @@
+use crate::data_codec::{DataCodec, NoData};
 use crate::ecs::{Added, ColumnCell, Removed};
-use crate::state::{ResourceCell, pack, unpack};
+use crate::state::ResourceCell;
 use crate::step::Inputs;
-use crate::{
-    Entity, Error, Files, Game, GameData, Plain, Setup, State, StateHasher, Step, Value, World,
-};
+use crate::{Content, Entity, Error, Game, GameData, Plain, State, StateHasher, Step, World};
 use crate::{Interest, Owner, Replication, Seat};
 use serde::{Serialize, de::DeserializeOwned};
 use std::any::Any;
@@ -18,7 +17,8 @@ pub(crate) struct System<G> {
 type Run<G> = Box<dyn Fn(&Step<G>) + Send + Sync>;
 type Listener<G> = Box<dyn Fn(&Step<G>, Option<Entity>, &dyn Any) + Send + Sync>;
 type Check = fn(&World) -> Result<(), String>;
-type AnyData = Arc<dyn Any + Send + Sync>;
+type Migration<G> = Box<dyn Fn(&Step<G>, &dyn Any) -> Result<(), String> + Send + Sync>;
+type Closing<G> = Box<dyn FnOnce(&mut Rules<G>)>;
 
 /// Everything about a game that the simulation needs: its types, and its systems in the order
 /// in which they run.
@@ -27,6 +27,7 @@ type AnyData = Arc<dyn Any + Send + Sync>;
 pub struct Rules<G> {
     pub(crate) template: World,
     pub(crate) logic: Logic<G>,
+    closing: Option<Closing<G>>,
 }
 
 /// The part of [`Rules`] that runs.
@@ -35,6 +36,9 @@ pub(crate) struct Logic<G> {
     pub stages: Vec<(&'static str, Vec<System<G>>)>,
     kinds: Vec<EventKind<G>>,
     pub checks: Vec<Check>,
+    pub migrations: Vec<Migration<G>>,
+    /// Refuses data that has just been loaded from files.
+    pub vet: fn(&Content) -> Result<(), Error>,
     pub data: DataCodec,
     pub replication: Replication,
 }
@@ -44,54 +48,24 @@ struct EventKind<G> {
     listeners: Vec<Listener<G>>,
 }
 
-/// A game's [`GameData`] type, forgotten.
-pub(crate) struct DataCodec {
-    pub load: fn(&dyn Files, &Setup) -> Result<Vec<u8>, Error>,
-    pub open: fn(&[u8]) -> Result<AnyData, Error>,
-    pub describe: fn(&dyn Any) -> Option<Value>,
-}
-
-impl DataCodec {
-    fn of<D: GameData>() -> Self {
-        Self {
-            load: |files, setup| Ok(pack(&D::load(files, setup)?)),
-            open: |bytes| {
-                let data: D = unpack(bytes).map_err(|why| Error::damaged("game data", why))?;
-                data.check().map_err(Error::Data)?;
-                Ok(Arc::new(data))
-            },
-            describe: |data| Value::serialized(&data.downcast_ref::<D>()?.describe()).ok(),
-        }
-    }
-}
-
-/// The data of a game that has none.
-#[derive(Serialize, serde::Deserialize)]
-struct NoData {}
-
-impl GameData for NoData {
-    fn load(_: &dyn Files, setup: &Setup) -> Result<Self, Error> {
-        match setup.map {
-            crate::MapChoice::Any => Ok(Self {}),
-            _ => Err(Error::Data("this game has no maps to choose from".into())),
-        }
-    }
-}
-
 impl<G: Game> Rules<G> {
-    pub(crate) fn of_game() -> Self {
+    /// `closing` adds the last of them, unless the game [has its own](Self::close_with).
+    pub(crate) fn of_game(closing: fn(&mut Self)) -> Self {
         let logic = Logic {
             setup: Vec::new(),
             stages: Vec::new(),
             kinds: Vec::new(),
             checks: Vec::new(),
+            migrations: Vec::new(),
+            vet: |_| Ok(()),
             data: DataCodec::of::<NoData>(),
             replication: Replication::default(),
         };
-        let mut rules = Self { template: World::empty(), logic };
+        let mut rules = Self { template: World::empty(), logic, closing: None };
         rules.resource::<Inputs<G::Input>>("inputs");
         rules.component::<Owner>("owner");
         G::rules(&mut rules);
+        rules.closing.take().unwrap_or(Box::new(closing))(&mut rules);
         if !rules.logic.replication.is_empty() {
             rules.logic.replication.add_component::<Owner>(&[], true);
         }
@@ -109,6 +83,9 @@ impl<G: Game> Rules<G> {
     /// Gives the world one `T`, which starts as its default. The one named `stats` is what
     /// `--json` reports.
     pub fn resource<T: Plain + Default>(&mut self, name: &'static str) -> &mut Self {
+        let read =
+            |world: &World| serde_json::to_value(&*world.resource::<T>()).unwrap_or_default();
+        Arc::make_mut(&mut self.template.schema).plain_resources.push((name, read));
         self.add_resource::<T>(name, T::clone_from, |value, hasher| hasher.value(value))
     }
 
@@ -190,6 +167,37 @@ impl<G: Game> Rules<G> {
         self
     }
 
+    /// Runs when a hot reload has replaced the game's data, and is given the old. It mends what
+    /// refers to the data by place. An error refuses the reload, as a failed [`check`](Self::check) does.
+    pub fn on_reload<D: GameData>(
+        &mut self,
+        migrate: fn(&Step<G>, &D) -> Result<(), String>,
+    ) -> &mut Self {
+        self.logic.migrations.push(Box::new(move |step, old| {
+            migrate(step, old.downcast_ref().expect("it is the game's type of data"))
+        }));
+        self
+    }
+
+    /// Has `add` run when the game has added all the rest.
+    #[doc(hidden)]
+    pub fn close_with(&mut self, add: impl FnOnce(&mut Self) + 'static) {
+        self.closing = Some(Box::new(add));
+    }
+
+    /// Adds a stage before all others, and what vets data from files. Returns the game's checks.
+    #[doc(hidden)]
+    pub fn open_with(
+        &mut self,
+        name: &'static str,
+        systems: impl Systems<G>,
+        vet: fn(&Content) -> Result<(), Error>,
+    ) -> Vec<Check> {
+        self.stage(name, systems).logic.stages.rotate_right(1);
+        self.logic.vet = vet;
+        self.logic.checks.clone()
+    }
+
     /// Runs once, to fill a new world.
     pub fn setup(&mut self, system: impl Fn(&Step<G>) + Send + Sync + 'static) -> &mut Self {
         self.logic.setup.push(System { run: Box::new(system), predicted: false });
@@ -228,7 +236,10 @@ impl<G: Game> Rules<G> {
     }
 
     /// Hears every `E` that is [sent](crate::WorldMut::send).
-    pub fn listen<E: Send + 'static>(&mut self, listener: fn(&Step<G>, &E)) -> &mut Self {
+    pub fn listen<E: Send + 'static>(
+        &mut self,
+        listener: impl Fn(&Step<G>, &E) + Send + Sync + 'static,
+    ) -> &mut Self {
         self.add_listener(move |step, to, event| {
             if to.is_none() {
                 listener(step, event);

@@ -1,7 +1,7 @@
 use crate::ecs::{AnyColumn, Column, ColumnCell, Entities, Events, TypeIndex};
 use crate::state::{AnyResource, ResourceCell, from_cbor};
 use crate::{Content, Cue, Entity, GameData, Occupant, Outcome, Plain, QueryBorrow, ReadOnly};
-use crate::{Rng, Seat, StateHasher, Tick, Value, WorldMut};
+use crate::{Line, Rng, Seat, StateHasher, Tick, Value, WorldMut};
 use std::any::{Any, type_name};
 use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::sync::Arc;
@@ -13,6 +13,8 @@ pub(crate) struct Schema {
     pub component_names: Vec<&'static str>,
     pub resources: TypeIndex,
     pub resource_names: Vec<&'static str>,
+    /// The resources that are small and plain, each with the way to read it.
+    pub plain_resources: Vec<(&'static str, crate::reflect::ReadResource)>,
 }
 
 /// All the state of a match. Through `&World` it can only be read.
@@ -37,6 +39,8 @@ pub struct World {
     pub(crate) doomed: RefCell<Vec<Entity>>,
     pub(crate) changes_wait: Cell<bool>,
     pub(crate) cues: RefCell<Vec<Cue>>,
+    /// Copied, though, since under rollback it is a copy that is confirmed.
+    pub(crate) lines: RefCell<Vec<Line>>,
     /// Whether the running system is a predicted one.
     pub(crate) predicting: Cell<bool>,
     /// The seat of each entity that was spawned for one.
@@ -48,7 +52,12 @@ impl World {
     pub(crate) fn empty() -> Self {
         Self {
             schema: Arc::default(),
-            content: Content { bytes: Arc::default(), hash: 0, value: Arc::new(()) },
+            content: Content {
+                bytes: Arc::default(),
+                hash: 0,
+                value: Arc::new(()),
+                luggage: Arc::default(),
+            },
             tick: Tick(0),
             rng: RefCell::new(Rng::new(0)),
             seats: Vec::new(),
@@ -60,6 +69,7 @@ impl World {
             doomed: RefCell::default(),
             changes_wait: Cell::default(),
             cues: RefCell::default(),
+            lines: RefCell::default(),
             partial: false,
             predicting: Cell::default(),
             spawned_for: RefCell::default(),
@@ -171,6 +181,12 @@ impl World {
         Ref::map(self.cues.borrow(), Vec::as_slice)
     }
 
+    /// What was said in the last tick.
+    #[doc(hidden)]
+    pub fn lines(&self) -> Ref<'_, [Line]> {
+        Ref::map(self.lines.borrow(), Vec::as_slice)
+    }
+
     /// The resource registered as `name`, without its type.
     #[doc(hidden)]
     pub fn describe_resource(&self, name: &str) -> Option<Value> {
@@ -229,6 +245,7 @@ impl Clone for World {
             ours.copy_from(&**theirs);
         }
         self.cues.get_mut().clear();
+        self.lines.get_mut().clone_from(&other.lines.borrow());
     }
 }
 

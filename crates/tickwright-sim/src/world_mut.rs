@@ -18,6 +18,12 @@ impl<'w> WorldMut<'w> {
         entity
     }
 
+    /// Creates an entity with no components.
+    #[doc(hidden)]
+    pub fn spawn_empty(&self) -> Entity {
+        self.entities.borrow_mut().allocate()
+    }
+
     /// Creates an entity that belongs to `seat`, with an [`Owner`]. That seat's snapshot client
     /// gets it exactly, and predicts it.
     pub fn spawn_for(&self, seat: Seat, components: impl Bundle) -> Entity {
@@ -94,6 +100,12 @@ impl<'w> WorldMut<'w> {
         let source = cue.source.filter(|_| self.predicting.get());
         cue.predicted_by = source.and_then(|source| Some(self.get::<Owner>(source)?.seat));
         self.cues.borrow_mut().push(cue);
+    }
+
+    /// Has a line printed when this tick is confirmed.
+    #[doc(hidden)]
+    pub fn say(&self, line: crate::Line) {
+        self.lines.borrow_mut().push(line);
     }
 
     /// Ends the match with this tick. `winner` is a team, or `None` for a draw. The first call

@@ -49,6 +49,7 @@ mod cli;
 mod client;
 mod error;
 mod home;
+mod mods;
 mod run;
 mod settings;
 pub mod testing;
@@ -76,9 +77,14 @@ pub use tickwright_sim::{
 /// Loading a game's definitions and maps.
 pub mod data {
     pub use tickwright_mods::{
-        Blueprint, Blueprints, LuaData, from_value, read_json, unknown_name,
+        Blueprint, Blueprints, Definitions, LuaData, from_value, read_json, unknown_name, warn_once,
     };
     pub use tickwright_sim::{Error, Files, GameData, Layer, MapChoice, Setup};
+}
+
+/// What a game offers to the Lua scripts of mods.
+pub mod scripts {
+    pub use tickwright_mods::{Id, Scripting, Scripts};
 }
 
 /// Trusses, rigid bodies and terrain.
@@ -92,7 +98,7 @@ pub mod physics {
 
 /// Runs the game as its command line asks. Call it from `main`.
 pub fn run<G: Game>() -> ExitCode {
-    cli::main(tickwright_sim::program::<G>())
+    cli::main(tickwright_mods::program::<G>())
 }
 
 /// Builds a folder's files into the program, for [`Game::files`].

@@ -2,10 +2,11 @@
 
 use crate::{Bot, Canvas, Error, Game, Occupant, Orders, Seat, Skill, Vec2, View, World};
 use std::{marker::PhantomData, sync::Arc};
+pub use tickwright_mods::program;
 pub use tickwright_net::{Conditions, HostOptions, JoinOptions, Journal, Lan, Mode, Phase, Pilot};
 pub use tickwright_net::{Counters, Notice, Replay, Request, Station, Status, Traffic};
-use tickwright_sim::{Frame, MapChoice, Setup};
-pub use tickwright_sim::{Intent, Program, program};
+pub use tickwright_sim::{Content, Intent, Program, find_nan};
+use tickwright_sim::{Frame, Line, MapChoice, Setup};
 
 /// The last world of the save or replay at `path`, which may still be being recorded.
 pub fn load<G: Game>(path: &std::path::Path) -> Result<World, Error> {
@@ -19,12 +20,26 @@ pub fn save<G: Game>(world: &World, path: &std::path::Path) -> Result<(), Error>
     crate::home::write_whole(path, &tickwright_net::encode_save(program::<G>(), world))
 }
 
+/// The game data that these mods give, as [`Request::Reload`] takes it.
+pub fn content<G: Game>(setup: &Setup, mods: &[std::path::PathBuf]) -> Result<Content, Error> {
+    Ok(tickwright_mods::Vfs::new(G::files(), mods)?.load(&*program::<G>(), setup)?)
+}
+
+/// The LuaLS definitions of the game's API.
+pub fn definitions<G: Game>() -> tickwright_mods::Definitions {
+    tickwright_mods::Definitions::of(
+        &tickwright_mods::Vfs::new(G::files(), &[]).expect("there is no mod to fail"),
+    )
+}
+
 /// A match that a test steps by hand.
 pub struct Table<G> {
     /// The game.
     pub program: Arc<dyn Program>,
     /// The world now.
     pub world: World,
+    /// Every line that scripts have logged or announced, and every warning about them.
+    pub log: Vec<String>,
     bots: Vec<Bot>,
     next: Frame,
     game: PhantomData<G>,
@@ -53,13 +68,13 @@ impl<G: Game> Table<G> {
         mods: &[std::path::PathBuf],
     ) -> Result<Self, Error> {
         let program = program::<G>();
-        let content = program.load(&tickwright_mods::Vfs::new(G::files(), mods)?, setup)?;
+        let content = content::<G>(setup, mods)?;
         let world = program.start(&content, seed, vec![Occupant::Empty; setup.seats.into()])?;
         let next = Frame {
             seats: world.seats().map(|seat| (seat, Occupant::Bot)).collect(),
             ..Frame::default()
         };
-        Ok(Self { program, world, bots: Vec::new(), next, game: PhantomData })
+        Ok(Self { program, world, log: Vec::new(), bots: Vec::new(), next, game: PhantomData })
     }
 
     /// Has the game's bot play `seat` from now on.
@@ -84,6 +99,15 @@ impl<G: Game> Table<G> {
         self.next.add(seat, Intent { input: None, ..orders.encode() });
     }
 
+    /// Simulates a tick that replaces the game data, as a hot reload does, unless that is refused.
+    pub fn reload(&mut self, content: &Content) -> Result<(), Error> {
+        let frame = Frame { reload: Some(content.bytes().to_vec().into()), ..self.next.clone() };
+        self.program.step(&mut self.world.clone(), &frame)?;
+        self.next = frame;
+        self.run(1);
+        Ok(())
+    }
+
     /// Simulates `ticks` ticks, or fewer if the match ends. Panics if the rules do.
     pub fn run(&mut self, ticks: u64) {
         self.run_until(ticks, |_| false);
@@ -103,6 +127,11 @@ impl<G: Game> Table<G> {
                 );
             }
             self.program.step(&mut self.world, &frame).expect("the rules do not panic");
+            for line in self.world.lines().iter() {
+                if let Line::Log(text) | Line::Announcement(text) | Line::Warning(text) = line {
+                    self.log.push(text.clone());
+                }
+            }
             if done(&self.world) {
                 return true;
             }

@@ -113,6 +113,13 @@ impl Mixer {
         })
     }
 
+    /// Plays these from now on. Music and ambience start again.
+    pub fn set_sounds(&mut self, sounds: Sounds) {
+        self.sounds = sounds;
+        self.music.follow(&self.sounds.0.music, &[]);
+        self.ambience.follow(&self.sounds.0.ambience, &[]);
+    }
+
     /// Turns the buses up or down.
     pub fn set_volumes(&mut self, volumes: Volumes) {
         if std::mem::replace(&mut self.volumes, volumes) != volumes {

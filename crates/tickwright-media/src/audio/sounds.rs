@@ -41,15 +41,16 @@ fn decode(asset: &Asset) -> Result<Decoded, FromFileError> {
 }
 
 impl Sounds {
+    /// The extensions of the files that it reads.
+    pub const KINDS: &[&str] = &["wav", "ogg", "mp3"];
+
     /// Reads `assets/sounds/`.
     pub fn load(files: &dyn Files) -> Result<Self, Error> {
         let decode = |asset: &Asset| {
             decode(asset).map_err(|why| format!("it is not a sound that can be played ({why})"))
         };
         let mut library = Library::default();
-        for (name, sound) in
-            assets::decode_all(files, "assets/sounds", &["wav", "ogg", "mp3"], decode)?
-        {
+        for (name, sound) in assets::decode_all(files, "assets/sounds", Self::KINDS, decode)? {
             match (sound, name.split_once('/').unwrap_or_default()) {
                 (Decoded::Whole(sound), _) => {
                     drop(library.effects.insert(Name::new(&name), *sound))

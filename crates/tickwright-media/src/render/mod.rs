@@ -75,6 +75,14 @@ impl Renderer {
         Ok(Self { batcher: Batcher::new(atlas), gpu, format, pipelines, egui })
     }
 
+    /// Draws with these from now on.
+    pub fn set_sprites(&mut self, sprites: &Sprites) -> Result<(), Error> {
+        let atlas = Atlas::new(&self.gpu, sprites)?;
+        self.pipelines = Pipelines::new(&self.gpu.device, self.format, &atlas.texture);
+        self.batcher = Batcher::new(atlas);
+        self.gpu.check()
+    }
+
     /// How many draw calls the last canvas took.
     pub fn draw_calls(&self) -> usize {
         self.batcher.runs.len()

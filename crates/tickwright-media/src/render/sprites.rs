@@ -1,4 +1,4 @@
-//! SVG and PNG files as pixels.
+//! Picture files as pixels.
 
 use crate::Error;
 use crate::assets::{self, Asset};
@@ -39,13 +39,16 @@ impl Bitmap {
 pub struct Sprites(pub(super) Arc<BTreeMap<String, Arc<Bitmap>>>);
 
 impl Sprites {
+    /// The extensions of the files that it reads.
+    pub const KINDS: &[&str] = &["svg", "png", "tga", "dds"];
+
     /// Reads `assets/textures/`.
     pub fn load(files: &dyn Files) -> Result<Self, Error> {
         let decode = |asset: &Asset| {
             let is_svg = asset.path.ends_with(".svg");
-            if is_svg { parse_svg(&asset.bytes) } else { decode_png(&asset.bytes) }.map(Arc::new)
+            if is_svg { parse_svg(&asset.bytes) } else { decode_pixels(asset) }.map(Arc::new)
         };
-        Ok(Self(Arc::new(assets::decode_all(files, "assets/textures", &["svg", "png"], decode)?)))
+        Ok(Self(Arc::new(assets::decode_all(files, "assets/textures", Self::KINDS, decode)?)))
     }
 
     /// Draws every picture on another thread, so that none holds up a frame later.
@@ -113,8 +116,9 @@ pub fn stand_in() -> Arc<Bitmap> {
     Arc::new(Bitmap::centred(checkers(32, 32), Vec2::splat(32.0)))
 }
 
-fn decode_png(bytes: &[u8]) -> Result<Bitmap, String> {
-    let decoded = image::load_from_memory_with_format(bytes, image::ImageFormat::Png);
+fn decode_pixels(asset: &Asset) -> Result<Bitmap, String> {
+    let format = image::ImageFormat::from_path(&asset.path).map_err(|why| why.to_string())?;
+    let decoded = image::load_from_memory_with_format(&asset.bytes, format);
     let mut pixels = decoded.map_err(|why| why.to_string())?.into_rgba8();
     for image::Rgba([colour @ .., opacity]) in pixels.pixels_mut() {
         *colour =

@@ -1,13 +1,20 @@
 //! Game data written in Lua, layer upon layer.
 
-mod convert;
-mod sandbox;
+pub(crate) mod files;
 
-use crate::{Error, decode_text, vfs::normalise};
-use mlua::{Function, Lua, Table, chunk::ChunkMode};
-use serde_json::{Map, Value};
-use std::cell::RefCell;
-use tickwright_sim::{Files, Layer};
+use crate::text::one_line;
+use crate::{Error, warn_once};
+use files::{Found, PRELUDE, root};
+use serde_json::Map;
+use std::cell::{Cell, RefCell};
+use tickwright_lua::{Args, Budget, Fault, Heap, Host, Machine, Value};
+use tickwright_sim::Files;
+
+/// The steps are for all runs together, and the bytes for each.
+const BUDGET: Budget = Budget { steps: 100_000_000, bytes: 256 << 20 };
+const VALUE_LIMIT: usize = 1_000_000;
+const LOG_LIMIT: u32 = 1000;
+const FUNCTIONS: [&str; 5] = ["dofile", "Log", "print", "RegisterApplyMod", "DeregisterApplyMod"];
 
 /// Runs a game's Lua data files and returns what they define.
 ///
@@ -16,18 +23,22 @@ use tickwright_sim::{Files, Layer};
 pub struct LuaData<'a> {
     files: &'a dyn Files,
     prelude: Option<&'a str>,
-    lua: Lua,
-}
-
-/// What `path` is in a layer's files.
-fn root(layer: &dyn Layer) -> String {
-    if layer.name().is_empty() { String::new() } else { format!("mods/{}", layer.name()) }
+    steps: Cell<i64>,
+    logged: Cell<u32>,
+    /// What is to run after every layer, each with the `path` of the mod that gave it.
+    applies: RefCell<Vec<(Value, Value)>>,
 }
 
 impl<'a> LuaData<'a> {
     /// `prelude` is the path of a file of helpers that runs before any other.
     pub fn new(files: &'a dyn Files, prelude: Option<&'a str>) -> Result<Self, Error> {
-        Ok(Self { files, prelude, lua: sandbox::new().map_err(|error| explain("Lua", &error))? })
+        Ok(Self {
+            files,
+            prelude,
+            steps: BUDGET.steps.into(),
+            logged: 0.into(),
+            applies: RefCell::default(),
+        })
     }
 
     /// The globals that `paths` leave, starting from fresh ones. For each path the game's file
@@ -35,114 +46,92 @@ impl<'a> LuaData<'a> {
     /// file's `ApplyMod`.
     ///
     /// Functions are left out, and a table is an array if its keys are 1 to n.
-    pub fn run(&self, paths: &[&str]) -> Result<Map<String, Value>, Error> {
-        let place = paths.last().copied().unwrap_or_default();
-        let globals = self.lua.scope(|scope| {
-            let globals = sandbox::fresh_globals(&self.lua)?;
-            let inner = globals.clone();
-            globals.set(
-                "dofile",
-                scope.create_function(move |_, path: String| self.dofile(&inner, &path))?,
-            )?;
-            self.run_layers(&globals, paths)?;
-            Ok(globals)
-        });
-        let globals = globals.map_err(|error| explain(place, &error))?;
-        globals.raw_remove("path").map_err(|error| explain(place, &error))?;
-        convert::to_object(&globals).map_err(|why| Error::Data(format!("{place}: {why}")))
+    pub fn run(&self, paths: &[&str]) -> Result<Map<String, serde_json::Value>, Error> {
+        let (place, mut heap) = (paths.last().copied().unwrap_or_default(), Heap::new(0));
+        // Lua's own messages start with a file and a line.
+        let failed = |why: String| {
+            Error::Data(one_line(&if why.contains(".lua:") {
+                why
+            } else {
+                format!("{place}: {why}")
+            }))
+        };
+        FUNCTIONS.into_iter().for_each(|name| heap.declare(name));
+        let mut lua = Machine::new(&mut heap, self, Budget { steps: self.steps.get(), ..BUDGET });
+        lua.execute(&PRELUDE).map_err(|fault| failed(lua.explain(&fault)))?;
+        let standard: Vec<_> =
+            lua.heap.table(Heap::GLOBALS).into_iter().flat_map(|all| all.iter()).collect();
+        let ran = self.run_layers(&mut lua, paths).map_err(|fault| failed(lua.explain(&fault)));
+        self.steps.set(lua.budget.steps);
+        ran?;
+        for (key, value) in standard {
+            let name = String::from_utf8_lossy(heap.text(key).unwrap_or_default()).into_owned();
+            if heap.field(Heap::GLOBALS, &name) == value {
+                heap.set_field(Heap::GLOBALS, &name, Value::NIL);
+            }
+        }
+        heap.set_field(Heap::GLOBALS, "path", Value::NIL);
+        let (globals, size) = heap.to_json(Heap::GLOBALS, VALUE_LIMIT).map_err(failed)?;
+        self.steps.set(self.steps.get() - 20 * size as i64);
+        Ok(if let serde_json::Value::Object(globals) = globals { globals } else { Map::new() })
     }
 
     /// Whether any layer has the file at `path`, which may start with a mod's `path`.
     pub fn exists(&self, path: &str) -> bool {
-        let (layers, inside) = self.resolve(path);
-        layers.iter().any(|layer| !matches!(layer.read(&inside), Ok(None)))
+        !Found::all(self.files, path).is_empty()
     }
 
-    fn run_layers(&self, globals: &Table, paths: &[&str]) -> mlua::Result<()> {
-        // Each with the `path` of the mod that gave it.
-        let applies: std::rc::Rc<RefCell<Vec<(Function, mlua::Value)>>> = Default::default();
-        let (list, inner) = (applies.clone(), globals.clone());
-        let register = move |_: &Lua, apply: Function| {
-            list.borrow_mut().push((apply, inner.raw_get("path")?));
-            Ok(())
-        };
-        globals.set("RegisterApplyMod", self.lua.create_function(register)?)?;
-        let list = applies.clone();
-        let deregister = move |_: &Lua, apply: Function| {
-            list.borrow_mut().retain(|(known, _)| *known != apply);
-            Ok(())
-        };
-        globals.set("DeregisterApplyMod", self.lua.create_function(deregister)?)?;
+    /// The mods that have a file at any of `paths`.
+    pub fn mods_with(&self, paths: &[&str]) -> Vec<&'a str> {
+        let found = paths.iter().flat_map(|path| Found::all(self.files, path));
+        let names: std::collections::BTreeSet<_> = found.map(|file| file.layer.name()).collect();
+        names.into_iter().filter(|name| !name.is_empty()).collect()
+    }
 
-        for path in self.prelude.iter().chain(paths) {
-            let (layers, inside) = self.resolve(path);
-            for layer in layers {
-                globals.raw_set("path", root(layer))?;
-                self.execute(globals, layer, &inside)?;
-                if let mlua::Value::Function(apply) = globals.raw_get("ApplyMod")? {
-                    if applies.borrow().iter().all(|(known, _)| *known != apply) {
-                        applies.borrow_mut().push((apply, globals.raw_get("path")?));
-                    }
-                    globals.raw_remove("ApplyMod")?;
-                }
+    fn run_layers(&self, lua: &mut Machine, paths: &[&str]) -> Result<(), Fault> {
+        self.applies.take();
+        for file in self.prelude.iter().chain(paths).flat_map(|path| Found::all(self.files, path)) {
+            let root = lua.string(root(file.layer).as_bytes())?;
+            lua.heap.set_field(Heap::GLOBALS, "path", root);
+            file.run(lua)?;
+            let apply = lua.heap.field(Heap::GLOBALS, "ApplyMod");
+            if apply.is_function() && self.applies.borrow().iter().all(|(known, _)| *known != apply)
+            {
+                self.applies.borrow_mut().push((apply, root));
             }
+            lua.heap.set_field(Heap::GLOBALS, "ApplyMod", Value::NIL);
         }
-        applies.take().into_iter().try_for_each(|(apply, path)| {
-            globals.raw_set("path", path).and_then(|()| apply.call(()))
-        })
-    }
-
-    /// The layers that `path` may be in, and what it is called there.
-    fn resolve(&self, path: &str) -> (Vec<&'a dyn Layer>, String) {
-        let (path, layers) = (normalise(path), self.files.layers());
-        let within = |layer: &&'a dyn Layer| {
-            Some((vec![*layer], path.strip_prefix(&(normalise(&root(*layer)) + "/"))?.to_string()))
-        };
-        layers.iter().find_map(within).unwrap_or((layers, path))
-    }
-
-    /// Runs one layer's file, and returns what it does; `None` if there is no such file.
-    fn execute(
-        &self,
-        globals: &Table,
-        layer: &dyn Layer,
-        path: &str,
-    ) -> mlua::Result<Option<mlua::MultiValue>> {
-        let Some(bytes) = layer.read(path).map_err(mlua::Error::external)? else { return Ok(None) };
-        let name = if layer.name().is_empty() {
-            format!("={path}")
-        } else {
-            format!("={}/{path}", layer.name())
-        };
-        let chunk = self.lua.load(decode_text(&bytes)).set_mode(ChunkMode::Text);
-        chunk.set_name(name).set_environment(globals.clone()).call(()).map(Some)
-    }
-
-    fn dofile(&self, globals: &Table, path: &str) -> mlua::Result<mlua::MultiValue> {
-        let (layers, inside) = self.resolve(path);
-        // The first is the game's own, which is what a path without a mod's root means.
-        let found =
-            layers.into_iter().find_map(|layer| self.execute(globals, layer, &inside).transpose());
-        found.unwrap_or_else(|| {
-            // Mods often name files that they do not ship.
-            tracing::warn!("dofile: there is no file {}", path.escape_debug());
-            Ok(mlua::MultiValue::new())
-        })
+        // One may register or deregister another.
+        while !self.applies.borrow().is_empty() {
+            lua.spend(self.applies.borrow().len())?;
+            let (apply, root) = self.applies.borrow_mut().remove(0);
+            lua.heap.set_field(Heap::GLOBALS, "path", root);
+            lua.call(apply, &[])?;
+        }
+        Ok(())
     }
 }
 
-/// Lua's own messages start with a file and a line; others get `place`.
-fn explain(place: &str, error: &mlua::Error) -> Error {
-    let message = match error {
-        mlua::Error::CallbackError { cause, .. } => return explain(place, cause),
-        mlua::Error::MemoryError(_) => {
-            format!("it needs more than {} MiB of memory", sandbox::MEMORY_LIMIT >> 20)
+impl Host for LuaData<'_> {
+    fn call(&self, lua: &mut Machine, name: &str, args: Args) -> Result<(), Fault> {
+        match (name, lua.arg(args, 0)) {
+            ("dofile", _) => {
+                return files::dofile(self.files, lua, args)
+                    .map(|missing| missing.iter().for_each(|it| warn_once(it)));
+            }
+            ("RegisterApplyMod", apply) if apply.is_function() => {
+                self.applies.borrow_mut().push((apply, lua.heap.field(Heap::GLOBALS, "path")));
+            }
+            ("RegisterApplyMod", _) => return Err(lua.expected(args, 0, "function")),
+            ("DeregisterApplyMod", apply) => {
+                lua.spend(self.applies.borrow().len())?;
+                self.applies.borrow_mut().retain(|(known, _)| *known != apply);
+            }
+            _ if self.logged.replace(self.logged.get() + 1) < LOG_LIMIT => {
+                tracing::info!("{}", one_line(&lua.describe(args)?))
+            }
+            _ => {}
         }
-        mlua::Error::SyntaxError { message, .. } | mlua::Error::RuntimeError(message) => {
-            message.clone()
-        }
-        other => other.to_string(),
-    };
-    let line = message.lines().next().unwrap_or_default();
-    Error::Data(if line.contains(".lua:") { line.into() } else { format!("{place}: {line}") })
+        lua.give(&[])
+    }
 }

@@ -1,6 +1,7 @@
 //! The peer that follows a host's confirmed frames.
 
 mod clock;
+mod downloads;
 mod follower;
 mod guesses;
 mod prediction;
@@ -14,7 +15,7 @@ use crate::wire::{Hello, PROTOCOL, ToGuest, ToHost, clean_line, clean_name, deco
 use crate::{Error, Notice, Phase, Pilot, Request, Status, Timeline};
 use follower::Follower;
 use std::{sync::Arc, time::Duration};
-use tickwright_sim::{Occupant, Program, Seat, Tick, World};
+use tickwright_sim::{Manifest, Occupant, Program, Seat, Tick, World};
 use viewer::Viewer;
 
 /// A guest's transport has this one connection.
@@ -38,8 +39,18 @@ pub struct JoinOptions {
     pub last_tick: Option<Tick>,
     /// The host must give the same hash of a built-in run.
     pub probe: u64,
+    /// The mods of this machine; `None` if it has none and keeps none.
+    pub mods: Option<Arc<dyn crate::ModStore>>,
+    /// Whether to take the host's mods in place of those.
+    pub accept_mods: bool,
     /// Makes the transport's own random choices repeatable, for tests.
     pub entropy: Option<u64>,
+}
+
+impl JoinOptions {
+    fn chosen_mods(&self) -> Vec<Manifest> {
+        self.mods.as_ref().map(|store| store.chosen()).unwrap_or_default()
+    }
 }
 
 pub(crate) struct Guest {
@@ -49,6 +60,9 @@ pub(crate) struct Guest {
     follower: Option<Follower>,
     viewer: Option<Viewer>,
     roster: Vec<Occupant>,
+    /// Of the host's certificate.
+    fingerprint: [u8; 32],
+    downloads: downloads::Downloads,
     /// The last tick that the host will close.
     end: Option<Tick>,
     host_gone: Option<String>,
@@ -65,6 +79,8 @@ impl Guest {
             follower: None,
             viewer: None,
             roster: Vec::new(),
+            fingerprint: [0; 32],
+            downloads: Default::default(),
             end: None,
             host_gone: None,
             begun: false,
@@ -72,11 +88,13 @@ impl Guest {
         }
     }
 
-    fn hello(&self, fingerprint: &[u8]) -> Hello {
+    fn hello(&self, mods: &[Manifest]) -> Hello {
         // Bound to this host, so that it cannot pose as us at another.
         let key = ring::hmac::Key::new(ring::hmac::HMAC_SHA256, &self.options.secret);
-        let token =
-            ring::hmac::sign(&key, fingerprint).as_ref().try_into().expect("SHA-256 is 32 bytes");
+        let token = ring::hmac::sign(&key, &self.fingerprint)
+            .as_ref()
+            .try_into()
+            .expect("SHA-256 is 32 bytes");
         let info = self.program.info();
         Hello {
             protocol: PROTOCOL,
@@ -87,6 +105,7 @@ impl Guest {
             name: self.options.name.clone(),
             token,
             spectate: self.options.spectate,
+            mods: crate::mods::identities(mods),
         }
     }
 
@@ -139,8 +158,22 @@ impl Guest {
                 ));
             }
             (ToGuest::Frames(batch), Some(follower)) => follower.frames.add(batch)?,
-            (ToGuest::Resync { evidence, world }, Some(follower)) => {
-                follower.resync(context, evidence, &world)?
+            (ToGuest::Resync { evidence, content, world }, Some(follower)) => {
+                follower.resync(context, evidence, [&content, &world])?
+            }
+            (ToGuest::OtherMods(theirs), None) if self.viewer.is_none() => {
+                downloads::consent(&self.options, &theirs)?;
+                context.send(HOST, Lane::Control, &self.hello(&theirs));
+            }
+            (ToGuest::Mod { digest, archive }, _) => self.downloads.receive(
+                context,
+                &self.options,
+                digest,
+                archive.as_ref().map(|it| &it[..]),
+            )?,
+            (ToGuest::Reloaded(content), None) => {
+                let content = self.program.open(&content)?;
+                self.viewer.iter_mut().for_each(|viewer| viewer.reload(&content));
             }
             _ => return Err(Error::Protocol("the host's messages are out of order".into())),
         }
@@ -177,7 +210,8 @@ impl Role for Guest {
         match (incoming, &mut self.follower) {
             _ if self.done => {}
             (Incoming::Connected(fingerprint), _) => {
-                context.send(HOST, Lane::Control, &self.hello(&fingerprint))
+                self.fingerprint = fingerprint;
+                context.send(HOST, Lane::Control, &self.hello(&self.options.chosen_mods()))
             }
             (Incoming::Message(bytes), _) => self.receive(context, decode(&bytes)?)?,
             (Incoming::Lost(why), _) => self.host_gone = Some(why),
@@ -211,6 +245,9 @@ impl Role for Guest {
     fn update(&mut self, context: &mut Context) -> Result<(), Error> {
         if self.done {
             return Ok(());
+        }
+        if let Some(content) = self.timeline().map(|timeline| timeline.world().content().clone()) {
+            self.downloads.follow(context, &self.options, &content);
         }
         let last =
             self.options.last_tick.into_iter().chain(self.end).min().unwrap_or(Tick(u64::MAX));

@@ -33,17 +33,23 @@ impl Follower {
         &mut self,
         context: &mut Context,
         evidence: Option<Payload>,
-        world: &[u8],
+        [content, world]: [&[u8]; 2],
     ) -> Result<(), Error> {
-        let content = self.timeline.world().content();
-        let world = self.program.decode(content, world)?;
+        let (ours, content) = (self.timeline.world().content(), self.program.open(content)?);
+        let world = self.program.decode(&content, world)?;
         if !matches!(self.repair, Repair::Asked) || world.tick() < self.confirmed {
             return Err(Error::Protocol("the host sent a world that was not asked for".into()));
         }
         let mut desync = Desync { tick: self.confirmed, differences: Vec::new(), worlds: None };
         if let Some(evidence) = evidence {
-            let theirs = self.program.decode(content, &evidence)?;
-            if let Some(ours) = self.timeline.at(theirs.tick()) {
+            let theirs = self
+                .program
+                .decode(ours, &evidence)
+                .or_else(|_| self.program.decode(&content, &evidence));
+            // It may be from between two reloads, whose data neither side has any more.
+            if let Some((ours, theirs)) =
+                theirs.ok().and_then(|it| Some((self.timeline.at(it.tick())?, it)))
+            {
                 let differences = diff(&evidence, &ours.encode())?;
                 desync =
                     Desync { tick: ours.tick(), differences, worlds: Some([theirs, ours.clone()]) };

@@ -9,7 +9,7 @@ use crate::wire::{Bulletin, decode_head};
 use crate::{Counters, Error, Mode, Phase, Status, Timeline};
 use std::collections::VecDeque;
 use std::{sync::Arc, time::Duration};
-use tickwright_sim::{Cue, Occupant, Outcome, Program, Replication, Seat, Tick, World};
+use tickwright_sim::{Content, Cue, Occupant, Outcome, Program, Replication, Seat, Tick, World};
 
 /// Every this many ticks, delay that was not needed in all that time is cut by a tick.
 const REVIEW: u32 = 60;
@@ -119,6 +119,10 @@ impl Viewer {
         Replication::set_standing(&mut self.standing, &[], outcome.filter(|_| tick <= last));
         self.ended = true;
         self.show(tick.min(last), tick.min(last))
+    }
+
+    pub fn reload(&mut self, content: &Content) {
+        self.standing = self.program.empty(content, self.standing.seats().len() as u16);
     }
 
     pub fn has_finished(&self, last: Tick) -> bool {

@@ -36,8 +36,12 @@ impl Host {
             );
             return Ok(());
         }
-        let hello: Hello = decode(message)?;
+        let (hello, mods): (Hello, _) = (decode(message)?, self.timeline.world().content().mods());
         match self.check(&hello).and_then(|()| self.choose_seat(&hello)) {
+            // It says hello again if it will take them.
+            Ok(_) if hello.mods != crate::mods::identities(mods) => {
+                context.send(peer, Lane::Control, &ToGuest::OtherMods(mods.to_vec()))
+            }
             Ok(seat) => self.admit(context, peer, &hello, seat),
             Err(why) => self.dismiss(context, peer, why),
         }

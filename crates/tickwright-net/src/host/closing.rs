@@ -70,7 +70,8 @@ impl Host {
     /// Returns whether anything happened in the frame.
     fn close(&mut self, context: &mut Context, tick: Tick) -> Result<bool, Error> {
         self.collect_from_guests(context, tick);
-        let frame = self.assemble(context, tick)?;
+        let mut frame = self.assemble(context, tick)?;
+        self.add_reload(context, &mut frame);
         self.timeline.step(&frame)?;
         let world = self.timeline.world();
         let check = (tick.0.is_multiple_of(CHECK_INTERVAL) || self.is_over()).then(|| world.hash());

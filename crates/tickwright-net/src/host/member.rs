@@ -29,6 +29,8 @@ pub struct Member {
     pub desync: Option<(Tick, Vec<u64>)>,
     /// Whether it may send a report, having been resynced.
     pub owes_report: bool,
+    /// The hash of some game data, and how many of its mods it has been sent.
+    pub fetched: (u64, usize),
 }
 
 impl Member {
@@ -48,6 +50,7 @@ impl Member {
             next_resync: Duration::ZERO,
             desync: None,
             owes_report: false,
+            fetched: (0, 0),
         }
     }
 

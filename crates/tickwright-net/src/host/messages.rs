@@ -97,6 +97,7 @@ impl Host {
                 member.desync = Some((tick, hashes));
                 self.next_send = context.now;
             }
+            ToHost::FetchMod(digest) => self.send_mod(context, peer, digest)?,
             ToHost::Report(text) => {
                 if std::mem::take(&mut member.owes_report) {
                     context.observer.notice(Notice::Warning(format!(
@@ -166,7 +167,8 @@ impl Host {
                 evidence.map(|world| world.encode().into()),
                 self.timeline.world().encode().into(),
             );
-            context.send(peer, Lane::Bulk, &ToGuest::Resync { evidence, world });
+            let content = self.timeline.world().content().bytes().to_vec().into();
+            context.send(peer, Lane::Bulk, &ToGuest::Resync { evidence, content, world });
         }
     }
 }

@@ -6,6 +6,7 @@ mod delay;
 mod member;
 mod messages;
 mod place;
+mod reloading;
 mod snapshots;
 
 use crate::local::Controls;
@@ -16,7 +17,7 @@ use delay::InputDelay;
 use member::Member;
 use place::{Driver, Place};
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
-use tickwright_sim::{Occupant, Program, Seat, Skill, Tick, World};
+use tickwright_sim::{Content, Occupant, Program, Seat, Skill, Tick, World};
 
 /// Ticks that a host with guests keeps, so that it still has the first world that differed when
 /// a guest's report of a desync arrives.
@@ -48,6 +49,8 @@ pub struct HostOptions {
     pub flat_out: bool,
     /// A guest must give the same hash of a built-in run.
     pub probe: u64,
+    /// Where to find the mods that guests ask for.
+    pub mods: Option<Arc<dyn crate::ModStore>>,
     /// Makes the transport's own random choices repeatable, for tests.
     pub entropy: Option<u64>,
 }
@@ -71,6 +74,8 @@ pub(crate) struct Host {
     next_send: Duration,
     counters: Counters,
     truth: crate::snapshot::Truth,
+    /// Game data for the next frame.
+    reload: Option<Content>,
 }
 
 impl Host {
@@ -118,6 +123,7 @@ impl Host {
             next_send: Duration::ZERO,
             counters: Counters::default(),
             truth: Default::default(),
+            reload: None,
         }
     }
 
@@ -229,6 +235,7 @@ impl Role for Host {
             Request::Pause(paused) if !self.options.online && self.phase == Phase::Playing => {
                 (self.paused, self.due) = (paused, context.now);
             }
+            Request::Reload(content) => self.reload = Some(content),
             Request::Leave => self.end(context, FAREWELLS[1])?,
             _ => {}
         }

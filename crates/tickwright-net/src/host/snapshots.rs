@@ -12,6 +12,7 @@ impl Host {
         if self.members.is_empty() {
             return Ok(());
         }
+        self.relay_lines(context);
         self.truth.sample(self.program.replication(), self.timeline.world());
         if self.tick().0.is_multiple_of(INTERVAL) {
             self.send_bulletins(context, true)

@@ -1,12 +1,11 @@
 use super::{FRAMES_PER_CHUNK, Frames, Header, chunks};
 use crate::{Error, wire::clean};
 use std::{collections::BTreeMap, sync::Arc};
-use tickwright_sim::{Content, Frame, Program, StateHasher, Tick, World, unpack};
+use tickwright_sim::{Content, Frame, Manifest, Program, StateHasher, Tick, World, unpack};
 
 /// A replay or a save, read and checked. Its keyframes and frames are decoded when needed.
 pub struct Replay {
     pub(super) program: Arc<dyn Program>,
-    content: Content,
     /// The version that made it, if its rules or hashes are not this one's.
     other_rules: Option<String>,
     keyframes: BTreeMap<Tick, Keyframe>,
@@ -21,6 +20,8 @@ pub struct Replay {
 struct Keyframe {
     hash: u64,
     world: Vec<u8>,
+    /// The game data that came last before it.
+    content: Content,
 }
 
 fn damaged(why: impl std::fmt::Display) -> Error {
@@ -45,7 +46,6 @@ impl Replay {
         }
         let same_rules = header.rules == info.rules && header.hash_version == StateHasher::VERSION;
         let mut replay = Self {
-            content: program.open(find(chunks::DATA).ok_or_else(too_short)?)?,
             other_rules: (!same_rules).then(|| clean(&header.version, 40)),
             keyframes: BTreeMap::new(),
             chunks: BTreeMap::new(),
@@ -54,9 +54,13 @@ impl Replay {
             complete: find(chunks::END).is_some(),
             program,
         };
+        let mut content = None;
         for (tag, body) in all {
             match tag {
-                chunks::KEYFRAME => replay.add_keyframe(body)?,
+                chunks::DATA => content = Some(replay.program.open(body)?),
+                chunks::KEYFRAME => {
+                    replay.add_keyframe(body, content.clone().ok_or_else(too_short)?)?
+                }
                 chunks::FRAMES => replay.add_frames(body)?,
                 _ => {}
             }
@@ -64,7 +68,7 @@ impl Replay {
         if replay.keyframes.is_empty() { Err(too_short()) } else { Ok(replay) }
     }
 
-    fn add_keyframe(&mut self, body: &[u8]) -> Result<(), Error> {
+    fn add_keyframe(&mut self, body: &[u8], content: Content) -> Result<(), Error> {
         let (tick, rest) =
             body.split_first_chunk().ok_or_else(|| damaged("a keyframe is too short"))?;
         let (hash, world) =
@@ -77,8 +81,10 @@ impl Replay {
             )));
         }
         self.last = tick;
-        self.keyframes
-            .insert(tick, Keyframe { hash: u64::from_le_bytes(*hash), world: world.to_vec() });
+        self.keyframes.insert(
+            tick,
+            Keyframe { hash: u64::from_le_bytes(*hash), world: world.to_vec(), content },
+        );
         Ok(())
     }
 
@@ -101,6 +107,11 @@ impl Replay {
     /// The tick of its first world.
     pub fn first(&self) -> Tick {
         *self.keyframes.keys().next().expect("there is a keyframe")
+    }
+
+    /// The mods that its first world has.
+    pub fn mods(&self) -> &[Manifest] {
+        self.keyframes[&self.first()].content.mods()
     }
 
     /// Its last tick.
@@ -140,7 +151,8 @@ impl Replay {
 
     pub(super) fn keyframe_before(&self, tick: Tick) -> Result<World, Error> {
         let tick = self.keyframe_tick(tick);
-        let world = self.program.decode(&self.content, &self.keyframes[&tick].world)?;
+        let Keyframe { content, world, .. } = &self.keyframes[&tick];
+        let world = self.program.decode(content, world)?;
         if world.tick() == tick {
             Ok(world)
         } else {

@@ -10,12 +10,14 @@ pub struct Recorder<W> {
     file: W,
     /// `None` before the first keyframe.
     pending: Option<Frames>,
+    /// The hash of the game data that was last written.
+    data: Option<u64>,
 }
 
 impl<W: Write> Recorder<W> {
     /// A recorder that writes nothing until its first [`keyframe`](Self::keyframe).
     pub fn new(program: Arc<dyn Program>, file: W) -> Self {
-        Self { program, file, pending: None }
+        Self { program, file, pending: None, data: None }
     }
 
     /// Records the world that the following frames go on from.
@@ -27,9 +29,11 @@ impl<W: Write> Recorder<W> {
                 Header { game, version, rules: info.rules, hash_version: StateHasher::VERSION };
             self.file.write_all(&chunks::preamble())?;
             self.write(chunks::HEADER, &pack(&header))?;
-            self.write(chunks::DATA, world.content().bytes())?;
         }
         self.write_frames()?;
+        if self.data.replace(world.content().hash()) != Some(world.content().hash()) {
+            self.write(chunks::DATA, world.content().bytes())?;
+        }
         self.pending = Some(Frames { after: world.tick(), ..Frames::default() });
         let body =
             [&world.tick().0.to_le_bytes()[..], &world.hash().to_le_bytes(), &world.encode()]

@@ -20,6 +20,14 @@ fn numbers_of_every_size_survive_and_cost_what_is_said() {
     assert!(numbers.iter().all(|&it| (bits.number().unwrap(), bits.signed().unwrap()) == ((it as u32).into(), it)));
 }
 
+struct NoFiles;
+
+impl Files for NoFiles {
+    fn layers(&self) -> Vec<&dyn Layer> {
+        Vec::new()
+    }
+}
+
 /// One entity, whose number counts the ticks.
 #[derive(Default)]
 struct Counter;
@@ -38,7 +46,7 @@ impl Game for Counter {
 #[test]
 fn a_client_that_hears_of_an_entity_that_it_does_not_know_asks_for_it() {
     let program = program::<Counter>();
-    let content = program.open(&pack(&std::collections::BTreeMap::<u8, u8>::new())).unwrap();
+    let content = program.load(&NoFiles, &Setup::new(MapChoice::Any, 1)).unwrap();
     let mut world = program.start(&content, 0, vec![Occupant::Empty]).unwrap();
     let (mut truth, mut sender, mut receiver, mut log) =
         (Truth::default(), Sender::new(), Receiver::default(), Vec::new());

@@ -4,6 +4,7 @@ mod desync;
 mod hostile;
 mod joining;
 mod lockstep;
+mod mods;
 mod replays;
 mod rollback;
 mod snapshots;

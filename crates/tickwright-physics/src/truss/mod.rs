@@ -29,6 +29,11 @@ pub struct NodeId(u32);
 pub struct LinkId(u32);
 
 impl NodeId {
+    /// The id that has this [`index`](Self::index), whether or not a node has it.
+    pub fn at(index: u32) -> Self {
+        Self(index)
+    }
+
     /// A small number that no other node has.
     pub fn index(self) -> usize {
         self.0 as usize

@@ -137,6 +137,10 @@ pub(crate) trait AnyColumn: Any + Send {
     fn clear(&mut self);
     /// Reads a value of its type.
     fn parse(&self, json: &Json) -> Result<Box<dyn AnyComponent>, JsonError>;
+    /// The value that the entity with this index has.
+    fn copy(&self, index: u32) -> Option<Box<dyn AnyComponent>>;
+    /// The index of each entity that has one.
+    fn owners(&self) -> Vec<u32>;
     fn apply_waiting(&self, events: &Events);
     fn remove_all(&self, entities: &[Entity], events: &Events);
 }
@@ -189,6 +193,14 @@ impl<T: Plain> AnyColumn for ColumnCell<T> {
 
     fn parse(&self, json: &Json) -> Result<Box<dyn AnyComponent>, JsonError> {
         Ok(Box::new(serde_path_to_error::deserialize::<_, T>(json)?))
+    }
+
+    fn copy(&self, index: u32) -> Option<Box<dyn AnyComponent>> {
+        Some(Box::new(self.column.borrow().get(index)?.clone()))
+    }
+
+    fn owners(&self) -> Vec<u32> {
+        self.column.borrow().owners.clone()
     }
 
     fn apply_waiting(&self, events: &Events) {

@@ -50,6 +50,25 @@ pub enum Command {
     Data(MatchOptions),
     /// Print the scoreboard of finished matches
     Scores,
+    /// Make or check a mod
+    #[command(subcommand)]
+    Mod(ModCommand),
+}
+
+#[derive(Subcommand)]
+pub enum ModCommand {
+    /// Write a small mod to start from, with definitions for an editor
+    New {
+        #[arg(value_name = "DIR")]
+        folder: PathBuf,
+    },
+    /// Load a mod, have bots play a minute with it, and report errors and unsupported names
+    Check {
+        #[arg(value_name = "DIR")]
+        path: PathBuf,
+        #[command(flatten)]
+        options: MatchOptions,
+    },
 }
 
 #[derive(Args, Clone, Default)]
@@ -114,9 +133,12 @@ pub struct RunOptions {
     /// A settings file to use instead of the one in the home folder
     #[arg(long, global = true, value_name = "FILE")]
     pub config: Option<PathBuf>,
-    /// Lay a folder over the game's files; repeatable
+    /// Use a mod: a folder, a zip file, or the name of one in the home folder; repeatable
     #[arg(long = "mod", global = true, value_name = "DIR")]
     pub mods: Vec<PathBuf>,
+    /// When joining, download and use the host's mods
+    #[arg(long, global = true)]
+    pub accept_mods: bool,
     /// The name that other players see
     #[arg(long, global = true)]
     pub name: Option<String>,

@@ -5,7 +5,7 @@ mod output;
 
 use crate::Error;
 use crate::run::{Launcher, Match, Summary, Venue};
-use arguments::{Arguments, Command};
+use arguments::{Arguments, Command, ModCommand};
 pub use arguments::{MatchOptions, RunOptions};
 use clap::{CommandFactory, FromArgMatches};
 #[cfg(feature = "client")]
@@ -71,6 +71,22 @@ fn execute(
             let data = launcher.program.describe(launcher.new_world(&options, 0)?.content());
             return output::print(format_args!("{:#}", output::to_json(&data)))
                 .map(|()| ExitCode::SUCCESS);
+        }
+        Command::Mod(ModCommand::New { folder }) => {
+            crate::mods::scaffold(&launcher, &folder)?;
+            let (game, folder) = (launcher.program.info().name, folder.display());
+            let next = format!(
+                "Made {folder}. Play it with `{game} play --mod {folder}`, and edit it as you do."
+            );
+            return output::print(next).map(|()| ExitCode::SUCCESS);
+        }
+        Command::Mod(ModCommand::Check { path, options }) => {
+            let errors = crate::mods::check(&launcher, &path, &options)?;
+            errors.iter().for_each(|error| tracing::error!("{error}"));
+            if errors.is_empty() {
+                output::print(format_args!("{} loads and plays", path.display()))?;
+            }
+            return Ok(ExitCode::from(u8::from(!errors.is_empty())));
         }
         Command::Scores => {
             return output::scores(&launcher.scores()?, launcher.options.json)

@@ -3,7 +3,7 @@
 
 use super::input::{Input, Listener};
 use super::scenes::Scene;
-use super::{shell::Shell, stage::Stage, style, widgets};
+use super::{shell::Shell, stage::Stage, style, wardrobe::Wardrobe, widgets};
 use crate::Error;
 use crate::run::{Launcher, Match};
 use std::time::Instant;
@@ -18,6 +18,9 @@ pub struct App {
     pub overlay: Overlay,
     /// `None` when there is no sound device.
     pub mixer: Option<Mixer>,
+    /// Whether the renderer has yet to take the shell's sprites.
+    pub has_new_sprites: bool,
+    wardrobe: Wardrobe,
     /// Bots playing behind the menus.
     backdrop: Option<Stage>,
     backdrop_failed: bool,
@@ -28,7 +31,7 @@ impl App {
     /// Starts in `game`, or else at the main menu.
     pub fn new(mut launcher: Launcher, game: Option<Match>) -> Result<Self, Error> {
         launcher.windowed = true;
-        let (sprites, input) = (Sprites::load(&launcher.files)?, Input::new(&launcher)?);
+        let (sprites, input) = (Sprites::load(&launcher.shelf.files())?, Input::new(&launcher)?);
         sprites.prepare();
         let ui = style::context(launcher.program.info().theme, &sprites);
         let stage = game.map(|game| Stage::new(&*launcher.program, game)).transpose()?;
@@ -38,6 +41,8 @@ impl App {
             .clone()
             .map(|why| (format!("Using the default settings. {why}"), true));
         Ok(Self {
+            has_new_sprites: false,
+            wardrobe: Wardrobe::new(&launcher.shelf),
             scene: if stage.is_some() { Scene::lobby() } else { Scene::Menu },
             shell: Shell {
                 launcher,
@@ -64,11 +69,28 @@ impl App {
     pub fn poll(&mut self, now: Instant) {
         if let Some(stage) = &mut self.shell.stage {
             stage.refresh(now);
-            self.shell.quit |=
-                stage.summary.is_some() && self.shell.launcher.options.ticks.is_some();
+            self.shell.quit |= stage.summary.as_ref().is_some_and(|it| it.other_mods.is_none())
+                && self.shell.launcher.options.ticks.is_some();
         }
         if let Some(next) = self.scene.follow_match(&mut self.shell) {
             self.switch(next);
+        }
+    }
+
+    /// Takes up the pictures and sounds of the mods that are shown. Broken ones leave the old.
+    fn follow_mods(&mut self) {
+        let world = self.shell.stage.iter().chain(&self.backdrop).find_map(Stage::world);
+        let (sprites, sounds) =
+            self.wardrobe.follow(&self.shell.launcher.shelf, world.map(|world| world.content()));
+        if let Some(sprites) = sprites.and_then(|loaded| self.shell.warn(loaded)) {
+            sprites.prepare();
+            style::show_sprites(&self.ui, &sprites);
+            (self.shell.sprites, self.has_new_sprites) = (sprites, true);
+        }
+        if let Some((sounds, mixer)) =
+            sounds.and_then(|loaded| self.shell.warn(loaded)).zip(self.mixer.as_mut())
+        {
+            mixer.set_sounds(sounds);
         }
     }
 
@@ -105,6 +127,7 @@ impl App {
             .chain(&mut self.backdrop)
             .for_each(|stage| stage.begin_picture(seconds));
         self.poll(now);
+        self.follow_mods();
         self.shell.input.steer_cursor(&self.ui, viewport, seconds.min(0.1));
         let actions = self.control();
         if actions.pressed("fullscreen") {

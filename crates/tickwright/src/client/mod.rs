@@ -10,6 +10,7 @@ mod stage;
 mod style;
 #[cfg(test)]
 mod tests;
+mod wardrobe;
 mod widgets;
 mod window;
 

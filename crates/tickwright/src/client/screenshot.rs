@@ -14,7 +14,10 @@ pub fn screenshot(launcher: &Launcher, summary: &Summary, path: &Path) -> Result
     let Some(world) = &summary.world else { return Ok(()) };
     let resolution = launcher.settings.current.resolution;
     let viewport = Vec2::new(resolution.0 as f32, resolution.1 as f32);
-    let (sprites, labels) = (Sprites::load(&launcher.files)?, Input::new(launcher)?.labels());
+    let (sprites, labels) = (
+        Sprites::load(&launcher.shelf.files_with(world.content().mods()))?,
+        Input::new(launcher)?.labels(),
+    );
     let cues: Vec<_> = age_cues(&summary.cues, world.tick(), 1.0).collect();
     let mut view = View::new(world, viewport);
     (view.seat, view.cues, view.labels) = (summary.status.seat.or(Some(Seat(0))), &cues, &labels);

@@ -41,6 +41,17 @@ impl Shell {
         result.inspect_err(|error| self.message = Some((error.to_string(), true))).ok()
     }
 
+    /// The same, for one that may come in the middle of a match.
+    pub fn warn<T>(&mut self, result: Result<T, Error>) -> Option<T> {
+        if let Err(error) = &result {
+            tracing::warn!("{error}");
+            let notice =
+                (std::time::Instant::now(), tickwright_net::Notice::Warning(error.to_string()));
+            self.stage.iter_mut().for_each(|stage| stage.log.push_back(notice.clone()));
+        }
+        self.report(result)
+    }
+
     pub fn save_settings(&mut self) {
         let saved = self
             .launcher

@@ -43,11 +43,18 @@ pub fn context(theme: Theme, sprites: &Sprites) -> egui::Context {
     }
     let context = egui::Context::default();
     context.set_fonts(fonts);
-    context.add_image_loader(Arc::new(SpriteLoader(sprites.clone())));
+    show_sprites(&context, sprites);
     context.set_theme(egui::Theme::Dark);
     context.options_mut(|options| options.zoom_with_keyboard = false);
     context.all_styles_mut(|style| apply(theme, style));
     context
+}
+
+/// Has `sprite://NAME` show these.
+pub fn show_sprites(context: &egui::Context, sprites: &Sprites) {
+    context.forget_all_images();
+    context.loaders().image.lock().clear();
+    context.add_image_loader(Arc::new(SpriteLoader(sprites.clone())));
 }
 
 fn apply(theme: Theme, style: &mut egui::Style) {

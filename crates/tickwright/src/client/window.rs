@@ -23,7 +23,7 @@ const PIXELS_PER_NOTCH: f32 = 50.0;
 /// Runs the window until it closes. Returns what is left of the last match.
 pub fn show(launcher: Launcher, game: Option<Match>) -> Result<(Launcher, Option<Summary>), Error> {
     let events = EventLoop::new().map_err(no_window)?;
-    let sounds = Sounds::load(&launcher.files)?;
+    let sounds = Sounds::load(&launcher.shelf.files())?;
     let mut app = App::new(launcher, game)?;
     app.mixer = Mixer::open(sounds, app.shell.volumes())
         .inspect_err(|error| tracing::warn!("{error}"))
@@ -117,6 +117,11 @@ impl Handler {
             .set_zoom_factor(style::pixels_per_point(viewport) / open.window.scale_factor() as f32);
         let output = self.app.frame(now, viewport, open.ui.take_egui_input(&open.window));
         open.ui.handle_platform_output(&open.window, output);
+        if std::mem::take(&mut self.app.has_new_sprites) {
+            open.renderer
+                .set_sprites(&self.app.shell.sprites)
+                .unwrap_or_else(|why| tracing::warn!("{why}"));
+        }
         let shown =
             open.renderer.present(&mut open.screen, &self.app.canvas, &mut self.app.overlay)?;
         self.next_picture = now + if shown { open.interval } else { HIDDEN_INTERVAL };

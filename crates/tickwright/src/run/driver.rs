@@ -7,7 +7,7 @@ use std::io::ErrorKind;
 use std::net::SocketAddr;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
-use tickwright_net::{Notice, Phase, PresentedCue, Request, Session, Status};
+use tickwright_net::{Notice, Observer, Phase, PresentedCue, Request, Session, Status};
 use tickwright_sim::World;
 
 /// The longest sleep, which is how soon an interrupt is noticed.
@@ -63,6 +63,7 @@ pub struct Match {
     pub subject: Option<String>,
     /// Where it listens, if we host it.
     pub listening: Option<SocketAddr>,
+    pub watcher: Option<crate::mods::Watcher>,
 }
 
 /// What is left of a match.
@@ -76,6 +77,9 @@ pub struct Summary {
     )]
     pub cues: Vec<PresentedCue>,
     pub failures: Vec<Error>,
+    /// If the host has other mods: how they differ, and the bytes to download.
+    #[cfg(feature = "client")]
+    pub other_mods: Option<(String, u64)>,
 }
 
 fn system(why: std::io::Error) -> Error {
@@ -97,7 +101,7 @@ impl Match {
                 .map(|()| socket)
         };
         let socket = socket.map(watch).transpose().map_err(system)?;
-        Ok(Self { session, socket, poll, outputs, subject: None, listening: None })
+        Ok(Self { session, socket, poll, outputs, subject: None, listening: None, watcher: None })
     }
 
     pub fn local_address(&self) -> Option<SocketAddr> {
@@ -117,6 +121,13 @@ impl Match {
         let status = loop {
             let flooded = self.receive(epoch);
             audience.instruct(&mut self.session);
+            match self.watcher.as_ref().and_then(|watcher| watcher.poll()) {
+                Some(Ok(content)) => self.session.request(Request::Reload(content)),
+                Some(Err(why)) => {
+                    self.outputs.notice(Notice::Warning(format!("not reloaded: {why}")))
+                }
+                None => {}
+            }
             if interrupted() && !std::mem::replace(&mut leaving, true) {
                 self.session.request(Request::Leave);
             }
@@ -170,6 +181,13 @@ impl Match {
             |world: &&World| self.outputs.has_begun() || (world.is_partial() && world.tick().0 > 0);
         let world = self.session.confirmed_world().filter(has_begun);
         Summary {
+            #[cfg(feature = "client")]
+            other_mods: match self.session.failure() {
+                Some(tickwright_net::Error::OtherMods { differences, bytes, .. }) => {
+                    Some((differences.clone(), *bytes))
+                }
+                _ => None,
+            },
             world: world.cloned(),
             cues: cues.filter(|cue| cue.tick <= status.confirmed).copied().collect(),
             failures: self

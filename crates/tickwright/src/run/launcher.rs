@@ -5,13 +5,14 @@ use super::{Match, address, probe::probe};
 use crate::Error;
 use crate::cli::{MatchOptions, RunOptions};
 use crate::home::{self, Home};
+use crate::mods::{Shelf, Watcher};
 use crate::settings::SettingsFile;
 use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 use tickwright_mods::Vfs;
-use tickwright_net::{HostOptions, JoinOptions, Pilot, Replay, Request, Session};
+use tickwright_net::{HostOptions, JoinOptions, ModStore, Pilot, Replay, Request, Session};
 use tickwright_server::{Finished, Scoreboard};
 use tickwright_sim::{MapChoice, Occupant, Program, Setup, Tick, World};
 
@@ -35,7 +36,9 @@ pub struct Launcher {
     pub options: RunOptions,
     pub home: Home,
     pub settings: SettingsFile,
-    pub files: Vfs,
+    pub shelf: Arc<Shelf>,
+    /// The last host that was joined, and whether only to watch.
+    joined: (String, bool),
     /// Whether somebody is looking. Then matches are recorded, and replays take their time.
     pub windowed: bool,
 }
@@ -71,8 +74,17 @@ impl Launcher {
                 )));
             }
         }
-        let files = Vfs::new(program.files(), &options.mods)?;
-        Ok(Self { program, options, home, settings, files, windowed: false })
+        let shelf =
+            Arc::new(Shelf::new(home.clone(), &Vfs::new(program.files(), &[])?, &options.mods)?);
+        Ok(Self {
+            program,
+            options,
+            home,
+            settings,
+            shelf,
+            joined: Default::default(),
+            windowed: false,
+        })
     }
 
     /// The world that a match with these options starts from.
@@ -93,6 +105,13 @@ impl Launcher {
             }
             return Ok(world);
         }
+        let setup = self.setup(options)?;
+        self.shelf.refresh()?;
+        let content = self.shelf.files().load(&*self.program, &setup)?;
+        Ok(self.program.start(&content, seed, vec![Occupant::Empty; setup.seats.into()])?)
+    }
+
+    fn setup(&self, options: &MatchOptions) -> Result<Setup, Error> {
         let (seats, info) = (options.players.unwrap_or(2), self.program.info());
         if seats > info.max_seats {
             return Err(Error::Usage(format!(
@@ -104,10 +123,7 @@ impl Launcher {
             None => MapChoice::Any,
             Some(path) if Path::new(path).is_file() || path.contains(['.', '/', '\\']) => {
                 self.protect(path.as_ref(), false)?;
-                MapChoice::File {
-                    path: path.clone(),
-                    bytes: home::read_limited(path.as_ref(), MAP_LIMIT_MIB)?,
-                }
+                read_map(path)?
             }
             Some(name) => MapChoice::Named(name.clone()),
         };
@@ -121,8 +137,7 @@ impl Launcher {
             })?;
             setup.variant = Some(*found).filter(|found| *found != info.variants[0]);
         }
-        let content = self.program.load(&self.files, &setup)?;
-        Ok(self.program.start(&content, seed, vec![Occupant::Empty; seats.into()])?)
+        Ok(setup)
     }
 
     /// Hosts a match.
@@ -164,11 +179,16 @@ impl Launcher {
                 })?;
             socket = Some(bind(address)?);
             (host.online, host.bots, host.probe) = (true, options.bots, probe());
+            host.mods = Some(self.shelf.clone());
         }
         let session = Session::host(self.program.clone(), world, host)?;
         let mut outputs = self.outputs(self.windowed);
         outputs.scoreboard = Some(self.home.path(SCORES));
         let mut game = Match::new(session, socket, outputs)?;
+        if !flat_out && options.load.is_none() {
+            game.watcher =
+                Watcher::start(self.program.clone(), self.shelf.clone(), self.setup(options)?);
+        }
         game.listening = game.local_address();
         game.listening.inspect(|address| tracing::info!("listening on {address}"));
         Ok(game)
@@ -184,13 +204,31 @@ impl Launcher {
             &MatchOptions { players: Some(host.bots), ..MatchOptions::default() },
             host.seed,
         )?;
-        let outputs = Outputs::new(self.program.clone(), self.home.clone(), None, None, false);
+        let mut outputs = Outputs::new(self.program.clone(), self.home.clone(), None, None, false);
+        outputs.quiet = true;
         Match::new(Session::host(self.program.clone(), world, host)?, None, outputs)
     }
 
     pub fn join(&mut self, text: &str, spectate: bool) -> Result<Match, Error> {
-        let address = address::resolve(text, self.settings.current.network.udp_port)?;
+        self.joined = (text.into(), spectate);
+        self.shelf.refresh()?;
+        self.connect(self.options.accept_mods)
+    }
+
+    /// Joins the last host again, now that the player has agreed to its mods.
+    #[cfg(feature = "client")]
+    pub fn join_with_mods(&mut self) -> Result<Match, Error> {
+        self.connect(true)
+    }
+
+    fn connect(&mut self, accept_mods: bool) -> Result<Match, Error> {
+        let (address, spectate) = (
+            address::resolve(&self.joined.0, self.settings.current.network.udp_port)?,
+            self.joined.1,
+        );
         let mut join = JoinOptions::default();
+        join.mods = Some(self.shelf.clone());
+        join.accept_mods = accept_mods;
         (join.name, join.spectate) = (self.settings.current.name.clone(), spectate);
         (join.secret, join.probe) = (self.home.secret(), probe());
         (join.pilot, join.last_tick) = (self.pilot(0), self.options.ticks.map(Tick));
@@ -232,8 +270,19 @@ impl Launcher {
     }
 
     pub fn open_replay(&self, path: &Path) -> Result<Replay, Error> {
-        Replay::read(self.program.clone(), &home::read_limited(path, REPLAY_LIMIT_MIB)?)
-            .map_err(|why| Error::reading(path, why))
+        let replay =
+            Replay::read(self.program.clone(), &home::read_limited(path, REPLAY_LIMIT_MIB)?);
+        let replay = replay.map_err(|why| Error::reading(path, why))?;
+        for it in replay.mods() {
+            let (file, name) = (path.display(), it.name.escape_debug());
+            match self.shelf.has(it) {
+                true => tracing::info!("{file} uses the mod {name}"),
+                false => tracing::warn!(
+                    "{file} needs the mod {name}, which is not here in that version; it plays the same, but pictures and sounds may be missing"
+                ),
+            }
+        }
+        Ok(replay)
     }
 
     /// Every finished match, oldest first.
@@ -289,6 +338,13 @@ impl Launcher {
         outputs.asked = asked;
         outputs
     }
+}
+
+pub fn read_map(path: &str) -> Result<MapChoice, Error> {
+    Ok(MapChoice::File {
+        path: path.into(),
+        bytes: home::read_limited(path.as_ref(), MAP_LIMIT_MIB)?,
+    })
 }
 
 fn bind(address: SocketAddr) -> Result<UdpSocket, Error> {

@@ -9,4 +9,4 @@ mod probe;
 #[cfg(feature = "client")]
 pub use driver::{Audience, interrupted};
 pub use driver::{Match, Summary, catch_interrupts};
-pub use launcher::{Launcher, Venue};
+pub use launcher::{Launcher, Venue, read_map};

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use tickwright_net::{Confirmed, Desync, Notice, Observer, Recorder, SyncTest};
 use tickwright_server::{Finished, Scoreboard};
-use tickwright_sim::{Program, Tick, World};
+use tickwright_sim::{Line, Program, Tick, World};
 
 /// A game that cannot stay in sync would otherwise fill the disk.
 const DESYNC_REPORTS: u32 = 5;
@@ -24,6 +24,8 @@ pub struct Outputs {
     reports: u32,
     /// Whether the command line named a file for the replay or the hashes.
     pub asked: bool,
+    /// Whether to pass over what scripts say.
+    pub quiet: bool,
     /// News that nobody has taken yet.
     pub notices: Vec<Notice>,
     /// Where to record the match if it finishes.
@@ -80,6 +82,7 @@ impl Outputs {
             tick: None,
             reports: 0,
             asked: false,
+            quiet: false,
             notices: Vec::new(),
             scoreboard: None,
         }
@@ -149,7 +152,19 @@ impl Observer for Outputs {
     fn confirmed(&mut self, confirmed: &Confirmed) -> Result<(), tickwright_net::Error> {
         self.tick = Some(confirmed.tick);
         self.recording.write(|recorder| recorder.frame(confirmed));
+        if confirmed.frame.reload.is_some() {
+            self.notice(Notice::Info(format!("Reloaded at tick {}", confirmed.tick)));
+        }
         if let Some(world) = confirmed.world {
+            let is_heard = !self.quiet;
+            for line in world.lines().iter().filter(|_| is_heard) {
+                match line {
+                    Line::Announcement(text) => self.notice(Notice::Info(text.clone())),
+                    Line::Warning(text) => self.notice(Notice::Warning(text.clone())),
+                    Line::Log(text) => tracing::info!("{text}"),
+                    _ => {}
+                }
+            }
             self.hash_log.write(|log| writeln!(log, "{} {:016x}", confirmed.tick, world.hash()));
         }
         self.sync_test.as_mut().map_or(Ok(()), |test| test.confirmed(confirmed))

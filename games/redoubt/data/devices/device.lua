@@ -11,6 +11,8 @@ MetalProductionRate = 0
 EnergyProductionRate = 0
 MetalStorageCapacity = 0
 EnergyStorageCapacity = 0
+-- It counts only for a device that has a MaxWindHeight.
+MinWindEfficiency = 1
 
 -- What its destruction does to its surroundings.
 DeviceSplashDamage = 0
@@ -19,3 +21,6 @@ StructureSplashDamage = 0
 StructureSplashDamageMaxRadius = 0
 IncendiaryRadius = 0
 DestroyEffect = "device_blast"
+
+-- A mod may name a picture here instead of in `Sprite`.
+Root = { ChildrenInFront = {}, ChildrenBehind = {} }

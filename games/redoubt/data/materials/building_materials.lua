@@ -47,6 +47,12 @@ local wood = {
 	CollidesWithEnemyProjectiles = true,
 	CollidesWithFriendlyBeams = true,
 	CollidesWithEnemyBeams = true,
+
+	-- These are for mods to do arithmetic on. Nothing reads them.
+	ScrapTime = 1,
+	AngleStressPrimaryThreshold = 30,
+	AbsorptionMomentumThreshold = 0,
+	RequiresFoundationSupport = true,
 }
 
 ---@type Entry

@@ -16,6 +16,8 @@ function Buildable(fields)
 		BuildOnGroundOnly = false,
 		BuildOnOreOnly = false,
 		Upgrades = {},
+		-- For mods to do arithmetic on. Nothing reads it.
+		ScrapPeriod = 1,
 	}, fields)
 end
 

@@ -25,3 +25,6 @@ Recoil = 0
 AntiAirRange = 0
 
 DestroyEffect = "device_blast"
+
+-- A mod may name a picture here instead of in `Sprite`.
+Root = { ChildrenInFront = {}, ChildrenBehind = {} }

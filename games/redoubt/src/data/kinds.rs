@@ -133,19 +133,30 @@ impl Material {
 /// name, or a list of ways, each a name or a list of names.
 #[derive(Default, Deserialize)]
 #[serde(try_from = "Value")]
-pub struct Prerequisite(pub Vec<Vec<String>>);
+pub struct Prerequisite {
+    pub ways: Vec<Vec<String>>,
+    /// The SaveName of what it unlocks and whether that is `Enabled`, unless it is an upgrade.
+    pub unlocks: Option<(String, bool)>,
+}
 
 impl TryFrom<Value> for Prerequisite {
     type Error = &'static str;
 
     fn try_from(value: Value) -> Result<Self, Self::Error> {
-        let items =
-            |value: Value| if let Value::Array(items) = value { items } else { vec![value] };
+        let items = |value: Value| match value {
+            Value::Array(items) => items,
+            Value::Bool(false) => Vec::new(),
+            other => vec![other],
+        };
         let name = |value: Value| {
             value.as_str().map(String::from).ok_or("expected a SaveName, or lists of them")
         };
         let way = |way: Value| items(way).into_iter().filter(|name| name != "").map(name).collect();
-        items(value).into_iter().map(way).collect::<Result<_, _>>().map(Self)
+        items(value)
+            .into_iter()
+            .map(way)
+            .collect::<Result<_, _>>()
+            .map(|ways| Self { ways, unlocks: None })
     }
 }
 
@@ -155,6 +166,7 @@ pub struct Upgrade {
     save_name: String,
     #[serde(skip)]
     pub to: DeviceId,
+    enabled: Option<bool>,
     pub metal_cost: f32,
     pub energy_cost: f32,
     pub build_duration: f32,
@@ -163,8 +175,15 @@ pub struct Upgrade {
 
 /// `Upgrades` is a list, or a table keyed by name.
 fn upgrades<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<Upgrade>, D::Error> {
+    let named = |(name, mut upgrade): (String, Value)| {
+        upgrade
+            .as_object_mut()
+            .into_iter()
+            .for_each(|it| _ = it.entry("SaveName").or_insert(name.clone().into()));
+        upgrade
+    };
     let list = match Value::deserialize(deserializer)? {
-        Value::Object(by_name) => by_name.into_iter().map(|(_, upgrade)| upgrade).collect(),
+        Value::Object(by_name) => by_name.into_iter().map(named).collect(),
         other => other,
     };
     Vec::deserialize(list).map_err(serde::de::Error::custom)
@@ -180,6 +199,9 @@ pub struct DeviceKind {
     pub enabled: bool,
     pub icon: String,
     pub sprite: String,
+    /// Whether it has a picture for its team's colour, and one for its damage.
+    #[serde(skip)]
+    pub coats: [bool; 2],
     pub rotor: Option<Rotor>,
     pub destroy_effect: String,
     pub vital: bool,
@@ -245,6 +267,7 @@ pub struct Gun {
     pub reload_time: f32,
     pub round_period: f32,
     pub beam_duration: f32,
+    #[serde(deserialize_with = "count")]
     pub rounds_each_burst: u16,
     pub min_fire_speed: f32,
     pub max_fire_speed: f32,
@@ -302,9 +325,27 @@ pub struct Multiplier {
 #[derive(Default, Deserialize)]
 #[serde(rename_all = "PascalCase", default)]
 pub struct Effects {
+    #[serde(deserialize_with = "effect")]
     pub impact: String,
+    #[serde(deserialize_with = "effect")]
     pub deflect: String,
+    #[serde(deserialize_with = "effect")]
     pub age: String,
+}
+
+/// A name, a path such as `effects/NAME.lua`, or a table of those with a `default`.
+fn effect<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<String, D::Error> {
+    let value = Value::deserialize(deserializer)?;
+    let path = [&value, &value["default"], &value["default"]["Effect"]]
+        .into_iter()
+        .find_map(Value::as_str)
+        .unwrap_or_default();
+    Ok(path.strip_suffix(".lua").and_then(|path| path.rsplit('/').next()).unwrap_or(path).into())
+}
+
+/// Mods multiply counts by fractions.
+fn count<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<u16, D::Error> {
+    f32::deserialize(deserializer).map(|count| count.round() as u16)
 }
 
 /// An empty Lua table arrives as an empty list.
@@ -320,11 +361,12 @@ fn table<'de, D: serde::Deserializer<'de>, T: DeserializeOwned + Default>(
 #[derive(Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Motion {
-    #[default]
-    Bullet,
     Mortar,
     Missile,
     Beam,
+    #[default]
+    #[serde(other)]
+    Bullet,
 }
 
 impl ProjectileKind {
@@ -386,7 +428,10 @@ pub fn match_rules(definitions: &Value) -> Result<MatchRules, Error> {
 }
 
 pub fn materials(definitions: &Value) -> Result<Vec<Material>, Error> {
-    entries(&definitions["Materials"], lua::MATERIALS, typed)
+    let mut all: Vec<Material> = entries(&definitions["Materials"], lua::MATERIALS, typed)?;
+    all.iter_mut()
+        .for_each(|it| it.prerequisite.unlocks = Some((it.save_name.clone(), it.enabled)));
+    Ok(all)
 }
 
 pub fn projectiles(definitions: &Value) -> Result<Vec<ProjectileKind>, Error> {
@@ -417,19 +462,14 @@ pub fn devices(
     let mut all = entries(&definitions["Devices"], lua::DEVICES, device)?;
     all.extend(entries(&definitions["Weapons"], lua::WEAPONS, weapon)?);
     let names: Vec<String> = all.iter().map(|kind| kind.save_name.clone()).collect();
-    for (from, upgrade) in
-        all.iter_mut().flat_map(|kind| std::iter::repeat(&kind.save_name).zip(&mut kind.upgrades))
-    {
-        let to = names.iter().position(|name| *name == upgrade.save_name);
-        let missing = || {
-            Error::Data(format!(
-                "{} or {}: {from}: its upgrade {:?} is in neither",
-                lua::DEVICES,
-                lua::WEAPONS,
-                upgrade.save_name
-            ))
-        };
-        upgrade.to = DeviceId(to.ok_or_else(missing)? as u16);
+    for kind in &mut all {
+        kind.prerequisite.unlocks = Some((kind.save_name.clone(), kind.enabled));
+        // One to something that a mod has removed goes too.
+        kind.upgrades.retain_mut(|upgrade| {
+            let to = names.iter().position(|name| *name == upgrade.save_name);
+            upgrade.to = DeviceId(to.unwrap_or(0) as u16);
+            to.is_some() && upgrade.enabled != Some(false)
+        });
     }
     Ok(all)
 }

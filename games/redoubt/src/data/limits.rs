@@ -14,7 +14,8 @@ fn range(field: &str) -> Option<RangeInclusive<f64>> {
         "Stiffness" | "SpringDamping" => 0.0..=1e38,
         "MaxCompression" => 0.0..=0.999,
         "MaxExpansion" => 1.001..=1000.0,
-        "Mass" | "WeaponMass" | "ProjectileMass" | "HitPoints" | "MaxWindHeight" => 0.001..=LARGE,
+        "Mass" | "WeaponMass" | "HitPoints" | "MaxWindHeight" => 0.001..=LARGE,
+        "ProjectileMass" => 0.0..=LARGE,
         "MinLength" | "MaxLength" | "MaxLinkLength" | "SelectionWidth" | "SelectionHeight"
         | "MinHeight" => 1.0..=1e4,
         "MinFireSpeed" | "MaxFireSpeed" | "StructureSpeed" => 1.0..=1e6,

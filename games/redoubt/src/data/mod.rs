@@ -1,5 +1,6 @@
 //! What a match reads and never changes: the kinds of things, from Lua, and the map.
 
+mod art;
 mod battlefield;
 mod field;
 mod kinds;
@@ -39,6 +40,7 @@ pub struct ProjectileId(pub u16);
 #[derive(Clone, Serialize, Deserialize)]
 struct Source {
     definitions: Value,
+    art: art::Art,
     map: Map,
 }
 
@@ -89,11 +91,35 @@ impl Data {
         self.each_device().find(|(_, kind)| kind.save_name == save_name).map(|(id, _)| id)
     }
 
+    /// What Lua has at a `path` such as `Physics.Gravity`, in `Constants` or `Rules`.
+    pub fn lookup(&self, table: &str, path: &str) -> Option<&Value> {
+        path.split('.')
+            .try_fold(self.source.definitions.get(table)?, |within, name| within.get(name))
+    }
+
+    fn find_pictures(&mut self) {
+        let art = &self.source.art;
+        self.materials
+            .iter_mut()
+            .flat_map(|it| [&mut it.sprite, &mut it.icon])
+            .for_each(|name| art.resolve(name));
+        self.projectiles.iter_mut().for_each(|it| art.resolve(&mut it.sprite));
+        for it in &mut self.devices {
+            let parts = it
+                .gun
+                .iter_mut()
+                .map(|gun| &mut gun.barrel.sprite)
+                .chain(it.rotor.iter_mut().map(|rotor| &mut rotor.sprite));
+            parts.chain([&mut it.sprite, &mut it.icon]).for_each(|name| art.resolve(name));
+            it.coats = art.coats(&it.sprite);
+        }
+    }
+
     fn assemble(source: Source, map_name: &str) -> Result<Self, Error> {
         let definitions = &source.definitions;
         let (projectiles, blame) =
             (kinds::projectiles(definitions)?, |why| Error::Data(format!("{map_name}: {why}")));
-        let data = Self {
+        let mut data = Self {
             constants: kinds::constants(definitions)?,
             rules: kinds::match_rules(definitions)?,
             materials: kinds::materials(definitions)?,
@@ -102,6 +128,7 @@ impl Data {
             field: Arc::new(source.map.clone().try_into().map_err(blame)?),
             source,
         };
+        data.find_pictures();
         data.field.check_forts(&data).map_err(blame)?;
         Ok(data)
     }
@@ -123,9 +150,9 @@ impl Serialize for Data {
 
 impl GameData for Data {
     fn load(files: &dyn Files, setup: &Setup) -> Result<Self, Error> {
-        let definitions = lua::definitions(files, setup.variant)?;
+        let (definitions, art) = lua::definitions(files, setup.variant)?;
         let (name, map) = Map::choose(files, setup)?;
-        Self::assemble(Source { definitions, map }, &name)
+        Self::assemble(Source { definitions, art, map }, &name)
     }
 
     fn describe(&self) -> impl Serialize {

@@ -64,6 +64,11 @@ impl Flight {
         }
     }
 
+    /// A shot that no gun fired.
+    pub fn thrown(at: Vec2, velocity: Vec2, target: Vec2) -> Self {
+        Self { at, velocity, guidance: (target, UNGUIDED_TICKS) }
+    }
+
     /// Moves on by a tick, and returns the path that it took.
     pub fn advance(&mut self, kind: &ProjectileKind, wind: f32) -> [Vec2; 2] {
         let (slowing, air) = (

@@ -60,6 +60,7 @@ pub fn spawn(
     let entity = step.spawn((condition,));
     let link = truss.add_link(ends, spring, Some(entity)).inspect_err(|_| step.despawn(entity))?;
     step.insert(entity, Beam { link, material, open: Default::default() });
+    super::report(step, super::Happening::Created(entity));
     survey::request(step);
     Ok(entity)
 }

@@ -60,20 +60,16 @@ impl Command {
     /// How far a joint or a beam may have swayed since the player took hold of it.
     pub const SWAY: f32 = 30.0;
 
-    /// Whether its numbers are numbers, and its kinds are ones that can be built.
+    /// Whether its numbers are numbers, and its kinds exist.
     fn makes_sense(&self, data: &Data) -> bool {
-        let material = |id: MaterialId| {
-            data.materials.get(usize::from(id.0)).is_some_and(|material| material.enabled)
-        };
+        let material = |id: MaterialId| usize::from(id.0) < data.materials.len();
         let point = |at: Vec2| at.abs().cmplt(Vec2::splat(1e7)).all();
         match *self {
             Self::Lay { material: id, from, to } | Self::Grow { material: id, from, to } => {
                 material(id) && point(from) && point(to)
             }
             Self::Convert { material: id, .. } => material(id),
-            Self::Place { kind, at } => {
-                data.devices.get(usize::from(kind.0)).is_some_and(|kind| kind.enabled) && point(at)
-            }
+            Self::Place { kind, at } => usize::from(kind.0) < data.devices.len() && point(at),
             Self::Fire { aim, .. } => point(Vec2::new(aim.angle, aim.power)) && point(aim.target),
             Self::Repair { at } => point(at),
             Self::Scrap { .. } | Self::Upgrade { .. } | Self::Automate { .. } | Self::Edit(_) => {
@@ -150,6 +146,7 @@ fn scrap(step: &Step, seat: Seat, target: Entity) -> Result<(), Refusal> {
     let condition = scrappable(step, seat, target)?;
     economy::receive(step, seat, work::refund(step, target, &condition));
     middle(step, target).into_iter().for_each(|at| step.cue(Cue::new("scrap", at).source(target)));
+    super::report(step, super::Happening::Scrapped(target, seat));
     // It goes at the end of the stage. Until then no other command may use it.
     step.insert(target, Condition { owner: None, health: 0.0, ..condition });
     step.despawn(target);

@@ -1,6 +1,6 @@
 //! Losing health, and being destroyed.
 
-use super::{Beam, Condition, Device, Step, beams};
+use super::{Beam, Condition, Device, Happening, Step, beams, report};
 use crate::data::{Data, ProjectileId};
 use tickwright::physics::{Bodies, Truss};
 use tickwright::{Cue, Entity, Vec2, math};
@@ -42,6 +42,9 @@ pub fn deal(step: &Step, target: Entity, damage: f32, multiplier: impl Fn(&str) 
     };
     let (share, had) = (damage * multiplier(name) / hit_points, math::max(0.0, condition.health));
     condition.health = math::max(0.0, had - share);
+    if condition.health < had {
+        report(step, Happening::Damaged(target, (had - condition.health) * hit_points));
+    }
     if share > had { damage * (1.0 - had / share) } else { 0.0 }
 }
 
@@ -99,6 +102,7 @@ pub fn destroy(step: &Step) {
     for (entity, condition) in
         step.query::<(Entity, &Condition)>().iter().filter(|(_, condition)| condition.health <= 0.0)
     {
+        report(step, Happening::Destroyed(entity));
         if let Some(beam) = step.get::<Beam>(entity) {
             beams::shatter(step, entity, &beam, condition.owner.is_some());
         } else if let Some(device) = step.get::<Device>(entity) {

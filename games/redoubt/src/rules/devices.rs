@@ -111,6 +111,10 @@ pub fn spawn(step: &Step, kind: DeviceId, mount: Mount, condition: Condition) ->
     let entity =
         step.spawn((Device { kind, mount, efficiency: 1.0, upgrade_time: None }, condition));
     arm(step, entity);
+    super::report(step, super::Happening::Created(entity));
+    if condition.is_finished() {
+        super::report(step, super::Happening::Completed(entity));
+    }
     survey::request(step);
     entity
 }

@@ -311,6 +311,7 @@ pub fn convert(
     (beam.material, beam.open) = (material, Default::default());
     survey::request(step);
     step.insert(entity, Condition::begun(seat));
+    super::report(step, super::Happening::Created(entity));
     step.cue(Cue::new("build", truss.segment(beam.link)[0]).source(entity));
     Ok(())
 }

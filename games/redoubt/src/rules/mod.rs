@@ -12,7 +12,9 @@ mod obstacles;
 mod outcome;
 mod rays;
 mod refusal;
+mod reloading;
 mod sandbox;
+mod scripting;
 mod setup;
 mod shots;
 mod siting;
@@ -37,9 +39,10 @@ pub use outcome::{Stats, vital_health};
 pub use rays::Ray;
 pub use refusal::Refusal;
 pub use sandbox::{Edit, acting_seat, field, survey_map};
+use scripting::{Happening, report};
 pub use shots::Shot;
 pub use siting::Siting;
-pub use tech::{lacking, population, upgrade_terms};
+pub use tech::{Permits, lacking, population, upgrade_terms};
 use tickwright::physics::{Bodies, Truss};
 use tickwright::{Rules, TICK_RATE, World};
 pub use weapons::{Weapon, beams_ahead, can_fire};
@@ -64,7 +67,9 @@ pub fn register(rules: &mut Rules<Redoubt>) {
         .resource::<Treasuries>("treasuries")
         .resource::<survey::Changed>("structure_changed")
         .resource::<outcome::Ending>("ending")
+        .resource::<Permits>("permits")
         .resource::<Stats>("stats")
+        .on_reload(reloading::migrate)
         .check(check)
         .on_remove::<Beam>(beams::detach)
         .on_remove::<Device>(wreckage::clear)
@@ -82,6 +87,7 @@ pub fn register(rules: &mut Rules<Redoubt>) {
         )
         .stage("damage", (fire::burn, wreckage::loosen, damage::destroy))
         .stage("outcome", (survey::run, economy::collect, outcome::judge));
+    scripting::register(rules);
 }
 
 /// The nearest whole number of ticks.

@@ -38,9 +38,19 @@ pub fn shine(step: &Step, &Shining { weapon, kind: id, mut team, muzzle }: &Shin
             }
             met => {
                 if let Some(target) = met.and_then(|(_, obstacle)| obstacle.entity()) {
-                    damage::deal(step, target, kind.projectile_damage * TICK_SECONDS, |name| {
-                        kind.multipliers(name)[0]
-                    });
+                    let damage = kind.projectile_damage * TICK_SECONDS;
+                    super::report(
+                        step,
+                        super::Happening::Hit {
+                            shot: weapon,
+                            kind: id,
+                            team,
+                            target: Some(target),
+                            at: end,
+                            damage,
+                        },
+                    );
+                    damage::deal(step, target, damage, |name| kind.multipliers(name)[0]);
                     step.send(damage::Blast {
                         at: end,
                         igniting: kind.igniting(),

@@ -219,7 +219,13 @@ pub fn apply(step: &Step, player: Seat, edit: Edit) -> Result<(), Refusal> {
     {
         setup::raise(step, seat, fort);
     }
-    // Foundations give way where the ground has left them.
+    free_foundations(step, &new);
+    survey::request(step);
+    Ok(())
+}
+
+/// Foundations give way where the ground has left them.
+pub fn free_foundations(step: &Step, new: &Field) {
     let mut truss = step.resource_mut::<Truss>();
     let is_adrift = |&node: &_| {
         truss.is_pinned(node) && new.terrain.nearest(truss.position(node), setup::FOUNDED).is_none()
@@ -227,8 +233,6 @@ pub fn apply(step: &Step, player: Seat, edit: Edit) -> Result<(), Refusal> {
     for node in truss.nodes().filter(is_adrift).collect::<Vec<_>>() {
         truss.set_pinned(node, false);
     }
-    survey::request(step);
-    Ok(())
 }
 
 /// The land and the forts as they stand, or why a match could not begin from them.

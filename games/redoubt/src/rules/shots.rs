@@ -2,7 +2,7 @@
 
 use super::damage::{self, Blast};
 use super::obstacles::{self, Obstacle};
-use super::{Flight, Stats, Step, ticks, wind};
+use super::{Flight, Happening, Stats, Step, report, ticks, wind};
 use crate::data::{Data, ProjectileId};
 use serde::{Deserialize, Serialize};
 use tickwright::physics::Truss;
@@ -58,6 +58,11 @@ pub fn fly(step: &Step) {
                 break;
             };
             let at = path[0].lerp(path[1], fraction);
+            let Shot { kind, team, damage, .. } = *shot;
+            report(
+                step,
+                Happening::Hit { shot: entity, kind, team, target: obstacle.entity(), at, damage },
+            );
             strike(step, entity, shot, &obstacle, at);
             if shot.damage <= 0.0 {
                 detonate(step, entity, shot, at);
@@ -129,8 +134,7 @@ fn detonate(step: &Step, entity: Entity, shot: &mut Shot, at: Vec2) {
         igniting: kind.igniting(),
         shot: Some(shot.kind),
     });
-    step.despawn(entity);
-    shot.spent = true;
+    end(step, entity, shot);
 }
 
 /// Ends a shot without harm.
@@ -139,6 +143,11 @@ fn fizzle(step: &Step, entity: Entity, shot: &mut Shot) {
     if !effect.is_empty() {
         step.cue(Cue::new(effect, shot.flight.at).source(entity));
     }
+    end(step, entity, shot);
+}
+
+fn end(step: &Step, entity: Entity, shot: &mut Shot) {
+    report(step, Happening::ShotEnded { shot: entity, kind: shot.kind, team: shot.team });
     step.despawn(entity);
     shot.spent = true;
 }

@@ -1,8 +1,24 @@
 //! What a seat may build, and upgrades.
 
-use super::{Condition, Device, Goods, Refusal, Step, Treasury, economy, survey};
+use super::{Condition, Device, Goods, Happening, Refusal, Step, Treasury, economy, survey};
 use crate::data::{Data, DeviceId, Prerequisite, Upgrade};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use tickwright::{Cue, Entity, Seat, World};
+
+/// What a seat lacks for something that is not enabled for it.
+const PERMIT: &str = "the match's rules to allow it";
+
+/// Where scripts have overruled `Enabled`: by SaveName, for each team.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Permits(pub BTreeMap<String, [Option<bool>; 2]>);
+
+impl Permits {
+    /// Whether a script has enabled it for anybody.
+    pub fn offers(&self, save_name: &str) -> bool {
+        self.0.get(save_name).is_some_and(|teams| teams.contains(&Some(true)))
+    }
+}
 
 /// How many devices of a kind `seat` has; with `finished`, only those that are.
 pub fn population(world: &World, seat: Seat, save_name: &str, finished: bool) -> usize {
@@ -15,13 +31,22 @@ pub fn population(world: &World, seat: Seat, save_name: &str, finished: bool) ->
 /// The first thing that `seat` lacks for the first of the ways to meet `prerequisite`; `None`
 /// if any way is met.
 pub fn lacking<'a>(world: &World, seat: Seat, prerequisite: &'a Prerequisite) -> Option<&'a str> {
+    let (permits, team) = (world.resource::<Permits>(), world.data::<Data>().team(seat));
+    let permit = |name| permits.0.get(name).and_then(|teams| teams[usize::from(team != 1)]);
+    if prerequisite
+        .unlocks
+        .as_ref()
+        .is_some_and(|(name, enabled)| !permit(name).unwrap_or(*enabled))
+    {
+        return Some(PERMIT);
+    }
     if world.data::<Data>().rules.sandbox {
         return None;
     }
     let first_missing = |all: &'a Vec<String>| {
         all.iter().find(|name| population(world, seat, name, true) == 0).map(String::as_str)
     };
-    let mut ways = prerequisite.0.iter().map(first_missing);
+    let mut ways = prerequisite.ways.iter().map(first_missing);
     let first = ways.next().flatten();
     first.filter(|_| ways.all(|missing| missing.is_some()))
 }
@@ -66,6 +91,7 @@ pub fn upgrade(step: &Step, seat: Seat, entity: Entity, to: DeviceId) -> Result<
         (weapon.ordered, weapon.automatic) = orders;
     }
     old.centre(step).into_iter().for_each(|at| step.cue(Cue::new("place", at).source(entity)));
+    super::report(step, Happening::Upgraded(entity));
     survey::request(step);
     Ok(())
 }

@@ -4,7 +4,7 @@ use super::{
     Aim, Condition, Device, Flight, Goods, Pose, Refusal, Shot, Stats, Step, Treasury, economy,
     ticks,
 };
-use super::{Beam, Ray, rays};
+use super::{Beam, Happening, Ray, rays, report};
 use crate::data::{Data, Gun};
 use serde::{Deserialize, Serialize};
 use tickwright::physics::{LinkId, Truss};
@@ -253,8 +253,11 @@ pub fn fire(step: &Step) {
                 team: data.team(seat),
                 muzzle: flight,
             });
-        } else {
-            step.spawn((Shot::new(step, gun.shot, data.team(seat), flight),));
+        }
+        let shot =
+            (!is_ray).then(|| step.spawn((Shot::new(step, gun.shot, data.team(seat), flight),)));
+        if !is_ray || weapon.rounds == rounds {
+            report(step, Happening::Fired(entity, shot));
         }
         weapon.rounds -= 1;
         (weapon.fired_at, weapon.ready_at) =

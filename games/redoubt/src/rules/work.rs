@@ -141,5 +141,6 @@ fn build(step: &Step, entity: Entity, condition: &mut Condition) {
         .and_then(|device| device.centre(step))
     {
         step.cue(Cue::new("complete", centre).source(entity));
+        super::report(step, super::Happening::Completed(entity));
     }
 }

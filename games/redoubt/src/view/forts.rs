@@ -204,7 +204,8 @@ pub fn device_sprites(canvas: &mut Canvas, kind: &DeviceKind, pose: Pose, look: 
         (name.then("_team"), look.team.faded(opacity)),
         (name.then("_damage"), look.tint.faded(1.8 * look.damage)),
     ];
-    for (sprite, tint) in coats.into_iter().filter(|(_, tint)| tint.0[3] > 0) {
+    let worn = coats.into_iter().zip([true, kind.coats[0], kind.coats[1]]);
+    for ((sprite, tint), _) in worn.filter(|((_, tint), exists)| *exists && tint.0[3] > 0) {
         canvas.sprite(sprite, pose.foot).stretch(facing, 1.0).face(pose.up.perp()).tint(tint);
     }
     if let Some(rotor) = &kind.rotor {

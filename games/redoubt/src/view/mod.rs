@@ -82,10 +82,21 @@ pub struct Player {
     showing_stress: bool,
     tutorial: tutorial::Tutorial,
     drafting: hud::Drafting,
+    /// How many materials and devices there were when `hand` was last used.
+    kinds: [usize; 2],
 }
 
 impl Player {
+    /// A hot reload may have taken away what is in the hand.
+    fn follow_data(&mut self, data: &Data) {
+        let kinds = [data.materials.len(), data.devices.len()];
+        if std::mem::replace(&mut self.kinds, kinds) != kinds {
+            self.hand = Hand::default();
+        }
+    }
+
     pub fn control(&mut self, view: &View, actions: &Actions) -> Vec<Command> {
+        self.follow_data(view.data());
         let view = &acting(view);
         self.showing_stress ^= actions.pressed("show_stress");
         // What the player points at is what the last picture showed.
@@ -99,6 +110,7 @@ impl Player {
     }
 
     pub fn draw(&mut self, view: &View, canvas: &mut Canvas) {
+        self.follow_data(view.data());
         let (view, field) = (&acting(view), field(view));
         self.scenery.take_if(|scenery| !std::sync::Arc::ptr_eq(&scenery.field, &field));
         canvas.camera = self.rig.camera(view);
@@ -116,6 +128,7 @@ impl Player {
         ui: &mut tickwright::egui::Ui,
         orders: &mut Orders<Redoubt>,
     ) {
+        self.follow_data(view.data());
         let view = &acting(view);
         if let Some(seat) = view.seat.filter(|_| view.data::<Data>().rules.sandbox) {
             self.drafting.show(view, ui, seat, orders);

@@ -2,6 +2,8 @@
 
 use super::landscaping::Spade;
 use crate::data::{Data, DeviceId, DeviceKind, MaterialId};
+use crate::rules::Permits;
+use tickwright::World;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tool {
@@ -64,20 +66,28 @@ impl Page {
     }
 
     /// Its tools and then the fixed ones, each with the action that picks it.
-    pub fn tools(self, data: &Data) -> Vec<(Tool, String)> {
-        let numbered =
-            Tool::all(data).into_iter().filter(|&tool| Self::of(data, tool) == Some(self)).zip(1..);
+    pub fn tools(self, world: &World) -> Vec<(Tool, String)> {
+        let data = world.data::<Data>();
+        let numbered = Tool::all(world)
+            .into_iter()
+            .filter(|&tool| Self::of(data, tool) == Some(self))
+            .zip(1..);
         let numbered = numbered.map(|(tool, number)| (tool, format!("tool_{number}")));
         numbered.chain(FIXED.map(|(tool, action)| (tool, action.into()))).collect()
     }
 }
 
 impl Tool {
-    pub fn all(data: &Data) -> Vec<Self> {
-        let materials =
-            data.each_material().filter(|(_, it)| it.enabled).map(|(id, _)| Self::Material(id));
-        let devices =
-            data.each_device().filter(|(_, it)| it.enabled).map(|(id, _)| Self::Device(id));
+    pub fn all(world: &World) -> Vec<Self> {
+        let (data, permits) = (world.data::<Data>(), world.resource::<Permits>());
+        let materials = data
+            .each_material()
+            .filter(|(_, it)| it.enabled || permits.offers(&it.save_name))
+            .map(|(id, _)| Self::Material(id));
+        let devices = data
+            .each_device()
+            .filter(|(_, it)| it.enabled || permits.offers(&it.save_name))
+            .map(|(id, _)| Self::Device(id));
         let spades = Spade::ALL.into_iter().filter(|_| data.rules.sandbox).map(Self::Land);
         materials.chain(devices).chain(spades).chain(FIXED.map(|(tool, _)| tool)).collect()
     }

@@ -88,7 +88,9 @@ struct Pointer {
 
 impl Hand {
     pub fn tool(&self, data: &Data) -> Tool {
-        self.tool.unwrap_or_else(|| Tool::all(data)[0])
+        let first =
+            data.each_material().find(|(_, it)| it.enabled).map(|(id, _)| Tool::Material(id));
+        self.tool.or(first).unwrap_or(Tool::Repair)
     }
 
     pub fn pick(&mut self, data: &Data, tool: Tool) {
@@ -109,7 +111,7 @@ impl Hand {
         actions: &Actions,
         camera: &Camera,
     ) -> Vec<Command> {
-        self.choose_tool(view.data(), actions);
+        self.choose_tool(view, actions);
         let mut commands =
             if actions.pressed("fire_all") { volley(view, seat) } else { Vec::new() };
         if actions.pressed("undo") {
@@ -173,8 +175,8 @@ impl Hand {
         commands
     }
 
-    fn choose_tool(&mut self, data: &Data, actions: &Actions) {
-        let all = Tool::all(data);
+    fn choose_tool(&mut self, world: &World, actions: &Actions) {
+        let (data, all) = (world.data::<Data>(), Tool::all(world));
         let step = isize::from(actions.pressed("next_tool"))
             - isize::from(actions.pressed("previous_tool"));
         if let Some((page, _)) = Page::all(data).iter().find(|(_, action)| actions.pressed(action))
@@ -182,7 +184,7 @@ impl Hand {
             self.page = *page;
         }
         if let Some((tool, _)) =
-            self.page.tools(data).into_iter().find(|(_, action)| actions.pressed(action))
+            self.page.tools(world).into_iter().find(|(_, action)| actions.pressed(action))
         {
             self.pick(data, tool);
         } else if let Some(at) = all.iter().position(|&tool| step != 0 && tool == self.tool(data)) {

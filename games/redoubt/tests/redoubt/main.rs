@@ -6,9 +6,13 @@ mod combat;
 mod counters;
 mod data;
 mod matches;
+mod mods;
 mod nature;
 mod network;
+mod reloading;
 mod sandbox;
+mod scripts;
+mod sharing;
 mod tech;
 #[cfg(feature = "client")]
 mod view;
@@ -21,7 +25,8 @@ use redoubt::data::{Data, DeviceId, MaterialId};
 use redoubt::rules::*;
 use tickwright::data::MapChoice;
 use tickwright::physics::Truss;
-use tickwright::{Entity, Seat, Vec2, World};
+use tickwright::testing::{Conditions, HostOptions, JoinOptions, Mode, Pilot};
+use tickwright::{Entity, Seat, Tick, Vec2, World};
 
 type Table = tickwright::testing::Table<Redoubt>;
 
@@ -161,4 +166,29 @@ fn shoot(table: &mut Table, seat: Seat, weapon: Entity, target: Vec2) {
         table.run_until(1200, |world| world.query::<&Shot>().iter().next().is_none())
             || table.world.outcome().is_some()
     );
+}
+
+fn script(source: &str) -> Table {
+    modded(&[("script.lua", source)]).unwrap()
+}
+
+fn example_mod(name: &str) -> std::path::PathBuf {
+    std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("mods").join(name)
+}
+
+fn hosting(mode: Mode, last_tick: u64) -> HostOptions {
+    let mut options = HostOptions::default();
+    (options.mode, options.last_tick, options.player) =
+        (mode, Some(Tick(last_tick)), Some(("host".into(), Pilot::Bot(1))));
+    options
+}
+
+fn bot_guest(number: u8) -> JoinOptions {
+    let mut options = JoinOptions::default();
+    (options.pilot, options.secret, options.accept_mods) = (Pilot::Bot(2), [number; 32], true);
+    options
+}
+
+fn link(round_trip_ms: u32, loss: f32) -> Conditions {
+    Conditions::default().delay_ms(round_trip_ms / 2..round_trip_ms / 2 + 1).loss(loss)
 }

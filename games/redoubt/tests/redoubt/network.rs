@@ -1,26 +1,7 @@
 use crate::*;
 use std::time::Duration;
-use tickwright::testing::{
-    Conditions, HostOptions, JoinOptions, Lan, Mode, Phase, Pilot, Replay, Request, program,
-};
-use tickwright::{Occupant, Tick};
-
-fn hosting(mode: Mode, last_tick: u64) -> HostOptions {
-    let mut options = HostOptions::default();
-    (options.mode, options.last_tick, options.player) =
-        (mode, Some(Tick(last_tick)), Some(("host".into(), Pilot::Bot(1))));
-    options
-}
-
-fn bot_guest(number: u8) -> JoinOptions {
-    let mut options = JoinOptions::default();
-    (options.pilot, options.secret) = (Pilot::Bot(2), [number; 32]);
-    options
-}
-
-fn link(round_trip_ms: u32, loss: f32) -> Conditions {
-    Conditions::default().delay_ms(round_trip_ms / 2..round_trip_ms / 2 + 1).loss(loss)
-}
+use tickwright::Occupant;
+use tickwright::testing::{Lan, Phase, Replay, Request, program};
 
 #[test]
 fn a_whole_match_at_five_percent_loss_gives_both_peers_and_the_replay_the_same_hashes() {

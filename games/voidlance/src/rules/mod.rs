@@ -6,6 +6,7 @@ mod guns;
 mod hits;
 mod motion;
 mod pods;
+mod scripting;
 mod ships;
 mod spawning;
 mod stages;
@@ -82,6 +83,7 @@ pub fn register(rules: &mut Rules<Voidlance>) {
         .system(bosses::carry_parts)
         .system(guns::fire);
     rules.stage("contact", (hits::find,)).stage("outcome", (bosses::watch, crew::judge));
+    scripting::register(rules);
 }
 
 /// When a snapshot is full, what is nearest the player's ship goes first.

@@ -5,6 +5,7 @@ use super::{Crew, FIELD, Place, Stats, Step, hits, spawn};
 use crate::data::parts::{Collider, Layers};
 use crate::data::{Data, Stage, Wave};
 use serde::{Deserialize, Serialize};
+use tickwright::scripts::{Id, Scripts};
 use tickwright::{Cue, Entity, Rng, Tick, Vec2, World};
 
 /// Ticks from the end of one stage to the next.
@@ -100,13 +101,16 @@ pub fn advance(step: &Step) {
     match progress.act {
         Act::Flight if clock >= stage.seconds.ticks() => match stage.boss {
             Some(boss) => {
-                spawn(
+                let spawned = spawn(
                     step,
                     boss,
                     Vec2::new(FIELD.x + half_size(step, boss).x + 70.0, FIELD.y / 2.0),
                     None,
                     None,
                 );
+                Scripts::tell(step, "on_boss", || {
+                    Some((Id(spawned?), step.data::<Data>().blueprints.name(boss)?))
+                });
                 step.cue(Cue::new("warning", FIELD / 2.0));
                 enter(step, Act::Boss);
             }

@@ -3,6 +3,7 @@
 mod blueprints;
 mod cli;
 mod rules;
+mod scripts;
 mod snapshots;
 #[cfg(all(feature = "client", target_os = "linux"))]
 mod window;

@@ -27,6 +27,12 @@ pub fn show(ui: &mut Ui, shell: &mut Shell, draft: &mut chat::Draft) -> Option<S
             ui.vertical_centered(|ui| ui.weak(format!("Friends can join at {place}")));
         }
         show_roster(ui, stage.status());
+        let mods = stage.world().into_iter().flat_map(|world| world.content().mods());
+        let names: Vec<_> =
+            mods.take(12).map(|it| it.name.escape_debug().take(40).collect::<String>()).collect();
+        if !names.is_empty() {
+            ui.weak(format!("Mods: {}", names.join(", ")));
+        }
         ui.separator();
         chat::show_log(ui, stage, Duration::MAX);
         let line = draft.show(ui, stage);

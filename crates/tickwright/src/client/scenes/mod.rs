@@ -5,6 +5,7 @@ mod files;
 mod join;
 mod lobby;
 mod menu;
+mod mods;
 mod pause;
 mod play;
 mod results;
@@ -21,7 +22,10 @@ pub enum Scene {
     Menu,
     /// Choosing the options of a local or a hosted match.
     Setup(setup::Form),
+    Mods(mods::List),
     Join(join::Form),
+    /// The host has other mods: how they differ, and the bytes to download.
+    Consent(String, u64),
     /// Choosing a replay or a save.
     Files(files::List),
     /// With the matches to list, or why there are none.
@@ -63,8 +67,13 @@ impl Scene {
     pub fn follow_match(&self, shell: &mut Shell) -> Option<Self> {
         let stage = shell.stage.as_ref()?;
         match self {
-            Self::Results => None,
-            _ if stage.summary.is_some() => Some(Self::Results),
+            Self::Results | Self::Consent(..) => None,
+            _ if stage.summary.is_some() => {
+                let other_mods = stage.summary.as_ref()?.other_mods.clone();
+                Some(other_mods.map_or(Self::Results, |(differences, bytes)| {
+                    Self::Consent(differences, bytes)
+                }))
+            }
             Self::Lobby(_) if stage.status().phase >= Phase::Playing => Some(Self::Play(None)),
             _ => None,
         }
@@ -80,6 +89,8 @@ impl Scene {
         match self {
             Self::Menu => menu::show(ui, shell),
             Self::Setup(form) => form.show(ui, shell),
+            Self::Mods(list) => list.show(ui, shell),
+            Self::Consent(differences, bytes) => mods::ask(ui, shell, differences, *bytes),
             Self::Join(form) => form.show(ui, shell),
             Self::Files(list) => list.show(ui, shell),
             Self::Scores(matches) => scores::show(ui, matches),

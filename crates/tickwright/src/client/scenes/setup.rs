@@ -1,7 +1,7 @@
-use super::{Scene, Shell, files};
+use super::{Scene, Shell, files, mods};
 use crate::cli::MatchOptions;
 use crate::client::widgets::{
-    back_button, button, choice, default_button, field, message, panel, title_case,
+    back_button, button, choice, default_button, entry, field, message, panel, title_case,
 };
 use crate::run::Venue;
 use std::path::PathBuf;
@@ -22,26 +22,35 @@ pub struct Form {
 
 impl Form {
     pub fn new(shell: &Shell, online: bool) -> Self {
-        let built_in = shell
-            .launcher
-            .files
-            .list(shell.launcher.program.info().maps)
-            .into_iter()
-            .map(|path| files::stem(path.as_ref()));
         let info = shell.launcher.program.info();
-        let built_in = built_in.filter(|name| info.shortcuts.iter().all(|(_, map)| map != name));
-        let own = files::newest_first(&shell.launcher.home.path("maps"), "json")
-            .into_iter()
-            .map(|path| path.display().to_string());
         Self {
             online,
             options: shell.choices[usize::from(online)].clone().unwrap_or(MatchOptions {
                 players: Some(if info.cooperative && !online { 1 } else { info.max_seats.min(2) }),
                 ..MatchOptions::default()
             }),
-            maps: [None].into_iter().chain(built_in.chain(own).map(Some)).collect(),
+            maps: Vec::new(),
             listen: shell.launcher.settings.current.network.udp_port.to_string(),
         }
+        .with_maps(shell)
+    }
+
+    /// Lists the maps again, since mods add to them.
+    pub fn with_maps(mut self, shell: &Shell) -> Self {
+        let info = shell.launcher.program.info();
+        let built_in = shell
+            .launcher
+            .shelf
+            .files()
+            .list(info.maps)
+            .into_iter()
+            .map(|path| files::stem(path.as_ref()));
+        let built_in = built_in.filter(|name| info.shortcuts.iter().all(|(_, map)| map != name));
+        let own = files::newest_first(&shell.launcher.home.path("maps"), "json");
+        let own = own.into_iter().map(|path| path.display().to_string());
+        self.maps = [None].into_iter().chain(built_in.chain(own).map(Some)).collect();
+        self.options.map.take_if(|map| !self.maps.contains(&Some(map.clone())));
+        self
     }
 
     pub fn show(&mut self, ui: &mut egui::Ui, shell: &mut Shell) -> Option<Scene> {
@@ -52,6 +61,12 @@ impl Form {
         };
         panel(ui, title, 440.0, |ui| {
             self.show_options(ui, shell);
+            let chosen = match shell.launcher.shelf.files().mods() {
+                [] => "None".into(),
+                [only] => only.title.chars().take(28).collect(),
+                all => format!("{} chosen", all.len()),
+            };
+            let mods = entry(ui, "Mods", &chosen).clicked();
             ui.add_space(8.0);
             let (start, load, back) = (
                 default_button(ui, "Start"),
@@ -61,6 +76,7 @@ impl Form {
             message(ui, &shell.message);
             let started = start.then(|| self.start(shell, None)).flatten();
             started
+                .or_else(|| mods.then(|| Scene::Mods(mods::List::new(shell, self.clone()))))
                 .or(load.then(|| Scene::Files(files::List::saves(shell, self.clone()))))
                 .or(back.then_some(Scene::Menu))
         })

@@ -109,7 +109,7 @@ fn lock<'a>(view: &'a View, seat: Seat, tool: Tool) -> Option<&'a str> {
 }
 
 pub fn show(view: &View, ui: &Ui, seat: Seat, hand: &mut Hand) {
-    let (data, tools) = (view.data::<Data>(), hand.page.tools(view.data()));
+    let (data, tools) = (view.data::<Data>(), hand.page.tools(view));
     let width = (WIDTH / tools.len() as f32 - 5.0).clamp(24.0, 76.0);
     plate(ui, "toolbar", Align2::CENTER_BOTTOM, |ui| {
         ui.spacing_mut().item_spacing = vec2(5.0, 2.0);

@@ -1,0 +1,19 @@
+//! Lua whose whole state is plain data.
+//!
+//! Luau's compiler turns source into bytecode, and the [`Machine`] here runs it on a [`Heap`] that
+//! can be copied, hashed and stored, closures included. Nothing that a script can see depends on an
+//! address, on the system's maths library or on when garbage was collected.
+
+mod bytecode;
+mod chunk;
+mod heap;
+mod json;
+mod library;
+mod machine;
+mod number;
+mod value;
+
+pub use chunk::Chunk;
+pub use heap::{Beginnings, Heap, Reload, Table};
+pub use machine::{Args, Budget, Fault, Host, Machine};
+pub use value::Value;

@@ -1,0 +1,75 @@
+//! `string`, apart from searching and formatting, and `utf8`.
+
+use super::{Builtin, Done, RESULT_LIMIT};
+use crate::{Args, Fault, Machine, Value};
+use std::ops::Range;
+
+pub const ALL: &[Builtin] = &[
+    ("string.format", super::format::format),
+    ("string.len", |lua, args| {
+        lua.string_arg(args, 0).and_then(|text| lua.give_one(lua.bytes(text).len()))
+    }),
+    ("string.upper", |lua, args| changed(lua, args, <[u8]>::make_ascii_uppercase)),
+    ("string.lower", |lua, args| changed(lua, args, <[u8]>::make_ascii_lowercase)),
+    ("string.reverse", |lua, args| changed(lua, args, <[u8]>::reverse)),
+    ("string.sub", |lua, args| {
+        let (first, last) = (lua.whole_arg(args, 1, Some(1))?, lua.whole_arg(args, 2, Some(-1))?);
+        part(lua, args, first, last).and_then(|part| lua.give_text(&part))
+    }),
+    ("string.byte", |lua, args| {
+        let first = lua.whole_arg(args, 1, Some(1))?;
+        let part =
+            lua.whole_arg(args, 2, Some(first)).and_then(|last| part(lua, args, first, last))?;
+        if part.len() as i64 > RESULT_LIMIT {
+            return Err(lua.error("string slice too long"));
+        }
+        lua.results = part.into_iter().map(|byte| f64::from(byte).into()).collect();
+        lua.spend(lua.results.len())
+    }),
+    ("string.char", |lua, args| {
+        let byte = |at| {
+            u8::try_from(lua.whole_arg(args, at, None)?)
+                .map_err(|_| lua.expected(args, at, "0 to 255"))
+        };
+        let text = (0..args.count).map(byte).collect::<Result<Vec<_>, _>>()?;
+        lua.give_text(&text)
+    }),
+    ("string.rep", |lua, args| {
+        let (text, count) = (lua.text_arg(args, 0)?, lua.whole_arg(args, 1, None)?.max(0) as usize);
+        lua.expect_room(text.len().saturating_mul(count))?;
+        lua.give_text(&text.repeat(count))
+    }),
+    ("utf8.char", |lua, args| {
+        let letter = |at| {
+            let code = u32::try_from(lua.whole_arg(args, at, None)?).ok();
+            code.and_then(char::from_u32).ok_or_else(|| lua.expected(args, at, "a code point"))
+        };
+        let text = (0..args.count).map(letter).collect::<Result<String, _>>()?;
+        lua.give_text(text.as_bytes())
+    }),
+    ("utf8.len", |lua, args| match String::from_utf8(lua.text_arg(args, 0)?) {
+        Ok(text) => lua.give_one(text.chars().count()),
+        Err(error) => lua.give(&[Value::NIL, (error.utf8_error().valid_up_to() + 1).into()]),
+    }),
+];
+
+fn changed(lua: &mut Machine, args: Args, change: fn(&mut [u8])) -> Done {
+    let mut text = lua.text_arg(args, 0)?;
+    change(&mut text);
+    lua.give_text(&text)
+}
+
+/// Lua counts from 1, and from the end with negative numbers.
+pub fn span(length: usize, first: i64, last: i64) -> Range<usize> {
+    let [first, last] =
+        [first, last].map(|place| if place < 0 { length as i64 + 1 + place } else { place });
+    let start = (first - 1).clamp(0, length as i64);
+    start as usize..last.clamp(start, length as i64) as usize
+}
+
+fn part(lua: &mut Machine, args: Args, first: i64, last: i64) -> Result<Vec<u8>, Fault> {
+    let text = lua.string_arg(args, 0)?;
+    let span = span(lua.bytes(text).len(), first, last);
+    lua.scan(span.len())?;
+    Ok(lua.bytes(text)[span].to_vec())
+}

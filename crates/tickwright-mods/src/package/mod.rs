@@ -1,0 +1,180 @@
+//! One mod, from a folder or a zip file.
+
+mod archive;
+mod folder;
+
+use crate::text::one_line;
+use crate::vfs::normalise;
+use crate::{Error, LuaData, warn_once};
+use ring::digest::{Context, SHA256};
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use tickwright_sim::{Files, Layer, Manifest};
+
+const DEFAULT_PRIORITY: f64 = 5.0;
+const FILE_LIMIT: u64 = 64 << 20;
+const SIZE_LIMIT: u64 = 512 << 20;
+const COUNT_LIMIT: usize = 20_000;
+/// A mod consists of these alone. Nothing else is read, sent or received, so no native code is.
+const KINDS: [&str; 11] =
+    ["lua", "json", "txt", "md", "svg", "png", "tga", "dds", "wav", "ogg", "mp3"];
+
+/// By path in lower case.
+type Contents = BTreeMap<String, Vec<u8>>;
+
+/// A mod's files, in memory.
+pub struct Mod {
+    manifest: Manifest,
+    files: Contents,
+    /// The folder or file that it was opened from.
+    pub source: Option<PathBuf>,
+    pub(crate) priority: f64,
+    /// Its name for players.
+    pub title: String,
+    /// What kind of mod it says it is, if it does.
+    pub category: Option<String>,
+    /// Whether the menus offer it.
+    pub selectable: bool,
+}
+
+fn is_wanted(path: &str) -> bool {
+    let is_hidden = path.split('/').any(|part| part.starts_with('.') || part == "__macosx");
+    !is_hidden && path.rsplit_once('.').is_some_and(|(_, kind)| KINDS.contains(&kind))
+}
+
+/// Refuses files by their sizes, before any is read.
+fn check_sizes<'a>(files: impl ExactSizeIterator<Item = (&'a str, u64)>) -> Result<(), String> {
+    if files.len() > COUNT_LIMIT {
+        return Err(format!("it has over {COUNT_LIMIT} files"));
+    }
+    let mut sum = 0;
+    for (path, size) in files {
+        if size > FILE_LIMIT {
+            return Err(format!("{} is larger than {} MiB", one_line(path), FILE_LIMIT >> 20));
+        }
+        sum += size;
+    }
+    (sum <= SIZE_LIMIT)
+        .then_some(())
+        .ok_or(format!("its files are larger than {} MiB in all", SIZE_LIMIT >> 20))
+}
+
+impl Mod {
+    /// Reads a folder or a zip file, whose name is then the mod's.
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        let failed =
+            |why: String| Error::Data(format!("cannot read the mod {}: {why}", path.display()));
+        let real = path.canonicalize().map_err(|why| failed(why.to_string()))?;
+        let name = if real.is_dir() { real.file_name() } else { real.file_stem() };
+        let name = name.map_or("mod".into(), |name| name.to_string_lossy());
+        let files = match real.is_dir() {
+            true => folder::read(&real),
+            false => std::fs::File::open(&real)
+                .map_err(|why| why.to_string())
+                .and_then(|file| archive::read(std::io::BufReader::new(file)))
+                .map(|files| archive::unwrap_folder(files, &name)),
+        };
+        Ok(Self { source: Some(path.into()), ..Self::of(&name, files.map_err(failed)?)? })
+    }
+
+    /// Reads what [`archive`](Self::archive) made, if it is exactly the mod that `expected` describes.
+    pub fn unpack(expected: &Manifest, zip: &[u8]) -> Result<Self, Error> {
+        let failed = |why: String| {
+            Error::Data(format!("cannot use the mod {}: {why}", one_line(&expected.name)))
+        };
+        let files = archive::read(std::io::Cursor::new(zip)).map_err(failed)?;
+        match describe(&expected.name, &files) == *expected {
+            true => Self::of(&expected.name, files),
+            false => Err(failed("its files do not have the hash that they should".into())),
+        }
+    }
+
+    /// As a zip file.
+    pub fn archive(&self) -> Vec<u8> {
+        archive::write(&self.files)
+    }
+
+    /// What it consists of.
+    pub fn manifest(&self) -> &Manifest {
+        &self.manifest
+    }
+
+    /// A number that changes when a mod, or any single file, at `path` does.
+    pub fn stamp(path: &Path) -> u64 {
+        folder::stamp(path)
+    }
+
+    fn of(name: &str, files: Contents) -> Result<Self, Error> {
+        let (manifest, title) = (describe(name, &files), one_line(name));
+        let it = Self {
+            manifest,
+            files,
+            source: None,
+            priority: DEFAULT_PRIORITY,
+            title,
+            category: None,
+            selectable: true,
+        };
+        let lua = LuaData::new(&it, None)?;
+        let about = serde_json::Value::Object(lua.run(&["mod.lua"])?);
+        let names = lua
+            .run(&["displayname.lua"])
+            .inspect_err(|error| warn_once(&error.to_string()))
+            .unwrap_or_default();
+        let title =
+            names.get("DisplayName").and_then(|names| names.as_str().or(names["English"].as_str()));
+        Ok(Self {
+            priority: about["Priority"]
+                .as_f64()
+                .or(about["Priority"].as_str().and_then(|it| it.parse().ok()))
+                .unwrap_or(DEFAULT_PRIORITY),
+            title: title.map_or(it.title.clone(), one_line),
+            category: about["Category"].as_str().map(one_line),
+            selectable: about["Selectable"] != false,
+            ..it
+        })
+    }
+}
+
+fn describe(name: &str, files: &Contents) -> Manifest {
+    let (mut whole, mut manifest) =
+        (Context::new(&SHA256), Manifest { name: one_line(name), ..Manifest::default() });
+    for (path, bytes) in files {
+        let digest = ring::digest::digest(&SHA256, bytes);
+        [&(path.len() as u64).to_le_bytes(), path.as_bytes(), digest.as_ref()]
+            .into_iter()
+            .for_each(|part| whole.update(part));
+        manifest.files.insert(
+            path.clone(),
+            digest.as_ref()[..4].iter().fold(0, |short, &byte| short << 8 | u32::from(byte)),
+        );
+        manifest.size += bytes.len() as u64;
+    }
+    manifest.digest.copy_from_slice(whole.finish().as_ref());
+    manifest
+}
+
+impl Files for Mod {
+    fn layers(&self) -> Vec<&dyn Layer> {
+        vec![self]
+    }
+}
+
+impl Layer for Mod {
+    fn name(&self) -> &str {
+        &self.manifest.name
+    }
+
+    fn paths(&self) -> Vec<String> {
+        self.files.keys().cloned().collect()
+    }
+
+    fn read(&self, path: &str) -> Result<Option<Cow<'static, [u8]>>, Error> {
+        Ok(self.files.get(&normalise(path)).map(|bytes| bytes.clone().into()))
+    }
+
+    fn manifest(&self) -> Option<&Manifest> {
+        Some(&self.manifest)
+    }
+}

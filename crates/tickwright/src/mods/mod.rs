@@ -1,0 +1,9 @@
+//! Mods on this machine: choosing, keeping, watching, making and checking them.
+
+mod authoring;
+mod shelf;
+mod watcher;
+
+pub use authoring::{check, scaffold};
+pub use shelf::Shelf;
+pub use watcher::Watcher;

@@ -1,0 +1,17 @@
+table.insert(Materials, InheritMaterial(FindMaterial("bracing"), {
+	SaveName = "bamboo",
+	DisplayName = L"Bamboo",
+	Description = L"Long, light and quick to build. It sways, and stops little.",
+	Icon = "icon_bamboo",
+	Sprite = "bamboo",
+	Stiffness = 160000,
+	MaxCompression = 0.9,
+	MaxExpansion = 1.12,
+	Mass = 0.09,
+	HitPoints = 140,
+	MaxLength = 240,
+	MaxLinkLength = 330,
+	BuildTime = 1,
+	MetalBuildCost = 0.08,
+	PenetrationMomentumThreshold = 20000,
+}))

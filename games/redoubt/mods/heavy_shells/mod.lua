@@ -1,0 +1,3 @@
+Priority = 8
+Selectable = true
+Category = "Balance"

@@ -1,0 +1,1 @@
+DisplayName = { English = L"Meteor storm" }

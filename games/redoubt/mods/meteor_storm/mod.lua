@@ -1,0 +1,3 @@
+Priority = 5
+Selectable = true
+Category = "Game mode"

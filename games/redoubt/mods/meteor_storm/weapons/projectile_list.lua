@@ -1,0 +1,1 @@
+table.insert(Projectiles, InheritType(FindProjectile("mortar"), nil, { SaveName = "meteor", MaxAge = 30 }))
