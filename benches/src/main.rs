@@ -4,6 +4,7 @@
 mod box2d;
 mod grid;
 mod race;
+mod scripts;
 mod truss;
 mod wire;
 
@@ -25,6 +26,8 @@ enum Suite {
     Truss,
     /// Many colliders in one grid, against as many in grids of 1,000.
     Grid,
+    /// A battle of 2,000 beams, against the same with ten script mods.
+    Scripts,
     /// Two processes of each game in rollback, over a bad link. It takes two minutes, and needs
     /// `cargo build --release --workspace` first.
     Wire,
@@ -40,6 +43,9 @@ fn main() -> ExitCode {
             grid::run().iter().for_each(|result| result.print(json));
             Ok(())
         }
+        Suite::Scripts => scripts::run()
+            .map(|results| results.iter().for_each(|result| result.print(json)))
+            .map_err(|why| why.to_string()),
         Suite::Wire => wire::run(json).map_err(|why| why.to_string()),
     };
     match done {

@@ -4,7 +4,7 @@ use crate::lua::files::Found;
 use crate::{decode_text, nearest_name};
 use std::collections::BTreeSet;
 use tickwright_lua::Heap;
-use tickwright_sim::{Files, Layer};
+use tickwright_sim::{Files, Layer, SCRIPT};
 
 const ENGINE: &str = include_str!("engine.d.lua");
 /// Among the game's files.
@@ -59,8 +59,8 @@ impl Definitions {
         let written: BTreeSet<String> =
             chunks.iter().flat_map(|(_, chunk)| chunk.globals_written()).collect();
         // A weapon's or a device's own file has its fields as globals.
-        let (known, standard): (BTreeSet<&str>, _) =
-            (&self.globals("") | &self.fields(), Heap::new(0));
+        let (anywhere, standard) = (&self.globals("") | &self.fields(), Heap::new(0));
+        let in_script = &self.globals("scripts") | &self.globals("callbacks");
         let hint = |name: &str, among: &BTreeSet<&str>| {
             nearest_name(name, among.iter().copied())
                 .map(|near| format!("; did you mean `{near}`?"))
@@ -68,6 +68,8 @@ impl Definitions {
         };
         let (mut seen, callbacks) = (BTreeSet::new(), self.globals("callbacks"));
         for (file, chunk) in &chunks {
+            let known =
+                if *file == format!("{}/{SCRIPT}", layer.name()) { &in_script } else { &anywhere };
             for (name, line) in chunk.globals_read() {
                 let is_defined = known.contains(&*name)
                     || written.contains(&name)
@@ -75,7 +77,7 @@ impl Definitions {
                 if seen.insert(name.clone()) && !is_defined {
                     warnings.push(format!(
                         "{file}:{line}: `{name}` is not supported, and is nil{}",
-                        hint(&name, &known)
+                        hint(&name, known)
                     ));
                 }
             }
@@ -86,7 +88,7 @@ impl Definitions {
         for name in written
             .iter()
             .filter(looks_called)
-            .filter(|name| !known.contains(name.as_str()) && !seen.contains(*name))
+            .filter(|name| !anywhere.contains(name.as_str()) && !seen.contains(*name))
         {
             warnings.push(format!(
                 "{}: the callback `{name}` is not supported, and is never called{}",

@@ -15,7 +15,7 @@ mod vfs;
 pub use blueprints::{Blueprint, Blueprints};
 pub use definitions::Definitions;
 pub use json::{from_value, nearest_name, read_json, standard_json, unknown_name};
-pub use lua::LuaData;
+pub use lua::{LuaData, probe};
 pub use package::Mod;
 pub use scripts::{Id, Scripting, Scripts, program};
 pub use text::{decode_text, warn_once};

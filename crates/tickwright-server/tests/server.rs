@@ -24,9 +24,17 @@ impl Game for Brief {
     }
 }
 
+struct NoFiles;
+
+impl Files for NoFiles {
+    fn layers(&self) -> Vec<&dyn Layer> {
+        Vec::new()
+    }
+}
+
 fn finished(seats: usize) -> Finished {
     let program = program::<Brief>();
-    let content = program.open(&pack(&std::collections::BTreeMap::<u8, u8>::new())).unwrap();
+    let content = program.load(&NoFiles, &Setup::new(MapChoice::Any, 1)).unwrap();
     let mut world = program
         .start(&content, 0, vec![Occupant::Player("Zoë'); DROP TABLE players; --".into()); seats])
         .unwrap();

@@ -98,6 +98,8 @@ pub trait GameData: Serialize + DeserializeOwned + Send + Sync + 'static {
 pub struct Content {
     pub(crate) bytes: Arc<[u8]>,
     pub(crate) hash: u64,
+    /// Of the `GameData` alone, so that how a mod's files were saved changes no world.
+    pub(crate) data_hash: u64,
     pub(crate) value: Arc<dyn Any + Send + Sync>,
     pub(crate) luggage: Arc<Luggage>,
 }

@@ -1,9 +1,10 @@
 //! A game's [`GameData`] type, forgotten.
 
-use crate::state::{pack, unpack};
-use crate::{Content, Error, Files, GameData, Luggage, MapChoice, Setup, Value};
+use crate::state::{from_cbor, pack, to_cbor, unpack};
+use crate::{Content, Error, Files, GameData, Luggage, MapChoice, Payload, Setup, Value};
 use serde::{Deserialize, Serialize};
 use std::{any::Any, sync::Arc};
+use xxhash_rust::xxh3::xxh3_64;
 
 pub(crate) struct DataCodec {
     pub load: fn(&dyn Files, &Setup) -> Result<Vec<u8>, Error>,
@@ -12,8 +13,9 @@ pub(crate) struct DataCodec {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Stored<D> {
-    game: D,
+struct Stored {
+    /// CBOR of its own, which is what a world names by hash.
+    game: Payload,
     luggage: Luggage,
 }
 
@@ -21,17 +23,19 @@ impl DataCodec {
     pub fn of<D: GameData>() -> Self {
         Self {
             load: |files, setup| {
-                Ok(pack(&Stored { game: D::load(files, setup)?, luggage: Luggage::of(files)? }))
+                let game = to_cbor(&D::load(files, setup)?).into();
+                Ok(pack(&Stored { game, luggage: Luggage::of(files)? }))
             },
             open: |bytes| {
-                let Stored::<D> { game, luggage } =
-                    unpack(bytes).map_err(|why| Error::damaged("game data", why))?;
-                game.check().map_err(Error::Data)?;
-                let hash = xxhash_rust::xxh3::xxh3_64(bytes);
+                let damaged = |why| Error::damaged("game data", why);
+                let Stored { game, luggage } = unpack(bytes).map_err(damaged)?;
+                let value: D = from_cbor(&game).map_err(damaged)?;
+                value.check().map_err(Error::Data)?;
                 Ok(Content {
                     bytes: bytes.into(),
-                    hash,
-                    value: Arc::new(game),
+                    hash: xxh3_64(bytes),
+                    data_hash: xxh3_64(&game),
+                    value: Arc::new(value),
                     luggage: Arc::new(luggage),
                 })
             },

@@ -259,7 +259,7 @@ impl<G: Game> Program for Typed<G> {
     }
 
     fn think(&self, world: &World, bot: &mut Bot) -> Result<Intent, Error> {
-        bot.meet(world.content.hash);
+        bot.meet(world.content.data_hash);
         guarded(world.tick, || {
             let mut orders = Orders::default();
             G::bot(world, bot, &mut orders);

@@ -92,7 +92,7 @@ impl<G: Game> Rules<G> {
     /// Like [`component`](Self::component), for one that snapshot clients are sent.
     ///
     /// `steps` names fields whose floats are rounded, such as `("at", 0.25)`. These are
-    /// interpolated, and cost nothing while they change at a steady rate. The rest is exact.
+    /// interpolated, and cost nothing while they change by the same 128ths of a step in each tick. The rest is exact.
     /// An entity's owner is sent them exactly too, which is cheapest if they are whole steps.
     pub fn replicated<T: Plain>(
         &mut self,

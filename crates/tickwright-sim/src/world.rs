@@ -55,6 +55,7 @@ impl World {
             content: Content {
                 bytes: Arc::default(),
                 hash: 0,
+                data_hash: 0,
                 value: Arc::new(()),
                 luggage: Arc::default(),
             },
@@ -156,7 +157,7 @@ impl World {
     /// The same number on every machine for the same state.
     pub fn hash(&self) -> u64 {
         let mut hasher = StateHasher::default();
-        hasher.value(&(self.tick, self.content.hash, &self.rng, &self.seats, &self.outcome));
+        hasher.value(&(self.tick, self.content.data_hash, &self.rng, &self.seats, &self.outcome));
         self.entities.borrow().hash(&mut hasher);
         self.columns.iter().for_each(|column| column.hash(&mut hasher));
         self.resources.iter().for_each(|resource| resource.hash(&mut hasher));

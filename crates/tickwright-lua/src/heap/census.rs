@@ -102,7 +102,10 @@ impl<'a> Census<'a> {
             for (name, cell) in heap.captured(closure) {
                 if self.cells.add(cell) {
                     self.cell_names.push(name);
-                    self.visit(heap.closed(cell), || Step::Local(name));
+                    let is_builtin = heap.closures[closure as usize].code.is_none();
+                    self.visit(heap.closed(cell), || {
+                        if is_builtin { Step::Part(at, "(state)") } else { Step::Local(name) }
+                    });
                 }
             }
         }

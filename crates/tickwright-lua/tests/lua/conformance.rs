@@ -79,7 +79,10 @@ fn random_changes_leave_a_table_with_what_luau_has() {
 #[test]
 fn maths_gives_the_same_bits_on_every_platform_and_nothing_is_folded_by_the_compiler() {
     let source = "--!optimize 2\nresult = `{2.5 ^ 1.7} {7.3 % 0.11} {math.sin(1e5)} {math.exp(2.1)} {math.random(1e6)} {1 + 1}`";
-    assert_eq!(run(&mut Heap::new(1), source).unwrap(), "");
+    assert_eq!(
+        run(&mut Heap::new(1), source).unwrap(),
+        "4.747861205827337 0.040000000000000036 0.03574879797201651 8.16616991256765 883686 2"
+    );
 }
 
 #[test]

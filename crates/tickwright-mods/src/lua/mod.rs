@@ -1,10 +1,12 @@
 //! Game data written in Lua, layer upon layer.
 
 pub(crate) mod files;
+mod probe;
 
 use crate::text::one_line;
 use crate::{Error, warn_once};
 use files::{Found, PRELUDE, root};
+pub use probe::probe;
 use serde_json::Map;
 use std::cell::{Cell, RefCell};
 use tickwright_lua::{Args, Budget, Fault, Heap, Host, Machine, Value};

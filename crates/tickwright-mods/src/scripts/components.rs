@@ -49,19 +49,26 @@ pub fn resource<G: Game>(step: &Step<G>, (name,): (String,)) -> Result<Json, Str
 }
 
 /// Lays `new` over `old`, field by field.
-fn merge(old: &mut Json, new: Json) -> Result<(), String> {
+fn merge(old: &mut Json, new: &Json) {
     match (old, new) {
         // An enum's variant has one key, and is replaced whole.
         (Json::Object(old), Json::Object(new)) if old.len() > 1 || new.keys().eq(old.keys()) => {
-            for (key, value) in new {
-                let unknown = unknown_name("field", &key, old.keys().map(String::as_str));
-                merge(old.get_mut(&key).ok_or(unknown)?, value)?;
-            }
+            new.iter().for_each(|(key, value)| merge(old.entry(key).or_insert(Json::Null), value));
         }
-        (Json::Object(_), Json::Array(empty)) if empty.is_empty() => {}
-        (old, new) => *old = new,
+        (old, Json::Array(empty)) if empty.is_empty() && !old.is_array() => {
+            *old = Some(old.take()).filter(Json::is_object).unwrap_or(Map::new().into());
+        }
+        (old, new) => *old = new.clone(),
     }
-    Ok(())
+}
+
+/// Refuses a field of `given` that did not find its way into `taken`.
+fn check_fields(given: &Json, taken: &Json) -> Result<(), String> {
+    let Some((given, taken)) = given.as_object().zip(taken.as_object()) else { return Ok(()) };
+    given.iter().try_for_each(|(key, value)| match taken.get(key) {
+        Some(inner) => check_fields(value, inner),
+        None => Err(unknown_name("field", key, taken.keys().map(String::as_str))),
+    })
 }
 
 /// A `Vec3` stands for the list of two numbers that a `Vec2` is.
@@ -103,8 +110,9 @@ pub fn set<G: Game>(
     fields.as_object_mut().into_iter().flat_map(Map::values_mut).for_each(flatten_vectors);
     let named = find_writable(step, api, &name)?;
     let mut whole = named.get(id.0).map(|old| old.to_json()).unwrap_or_default();
-    merge(&mut whole, fields)?;
+    merge(&mut whole, &fields);
     let value = named.parse(&whole).map_err(|why| format!("{name}: {}", in_lua_terms(&why)))?;
+    check_fields(&fields, &value.to_json())?;
     checked(step, api, (id, &name), |_| value.insert_into(step, id.0))
 }
 

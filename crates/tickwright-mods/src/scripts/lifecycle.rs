@@ -3,6 +3,7 @@
 use super::session::{Session, declare};
 use super::state::{Script, Scripts, Turn};
 use super::{Event, Scripting, timers, warn};
+use crate::decode_text;
 use crate::lua::files::{Found, PRELUDE, root};
 use std::sync::Arc;
 use tickwright_lua::{Budget, Fault, Heap, Machine, Reload, Value};
@@ -49,7 +50,9 @@ pub fn load<G: Game>(step: &Step<G>, api: &Scripting<G>) {
 
 fn hash_of(layer: &dyn Layer) -> u64 {
     let mut hasher = StateHasher::default();
-    layer.paths().iter().for_each(|path| hasher.value(&(path, layer.read(path).ok().flatten())));
+    for path in layer.paths() {
+        hasher.value(&(&path, layer.read(&path).ok().flatten().map(|bytes| decode_text(&bytes))));
+    }
     hasher.finish()
 }
 
@@ -85,6 +88,7 @@ fn start<G: Game>(session: Session<G>, file: &Found) {
         (Ok(()), true) => step.say(Line::Log(format!("reloaded {}", before.title()))),
         (Err(why), true) => {
             warn(step, &format!("{why}; {} stays as it was", before.title()));
+            // With the new hash of its source, so that it is not tried again.
             *session.script() = before;
         }
         (Err(why), false) => {

@@ -12,7 +12,9 @@ const TICK_LINES: u32 = 100;
 /// The resource that holds every script of a match.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Scripts {
-    /// The hash of the game data that they come from.
+    /// The hash of the game data that was last looked through for changed scripts. It is not state,
+    /// since looking again changes nothing.
+    #[serde(skip)]
     pub(super) loaded: u64,
     /// In loading order, and stored by name.
     #[serde(serialize_with = "by_name", deserialize_with = "in_order")]
@@ -138,7 +140,6 @@ impl State for Scripts {
     }
 
     fn hash(&self, hasher: &mut StateHasher) {
-        hasher.value(&self.loaded);
         for script in &self.mods {
             hasher.value(&(
                 &script.name,

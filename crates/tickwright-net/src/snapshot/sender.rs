@@ -14,7 +14,7 @@ pub const DATAGRAM: usize = 1000;
 /// Budget that is not used is saved up, to at most this many full snapshots.
 const SAVINGS: usize = 4;
 /// On a lossy link, news is sent this many times without waiting to hear whether it arrived, and
-/// more often while over half of the savings are in hand.
+/// more often while most of the savings are in hand.
 const COPIES: usize = 2;
 /// An acknowledgement covers this many snapshots. Of older ones, none will come.
 const WINDOW: usize = 33;
@@ -180,10 +180,13 @@ impl Sender {
             }
         }
         due.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)).then(a.2.cmp(&b.2)));
-        let spare = 8 * self.credit.saturating_sub(SAVINGS * DATAGRAM / 2);
-        let (mut chosen, kept) = (Vec::new(), room.saturating_sub(spare));
+        // The room that a further copy must leave, so that the savings are there for a burst of news.
+        let whole = room;
+        let kept = |savings: usize| whole.saturating_sub(8 * self.credit.saturating_sub(savings));
+        let (mut chosen, kept) =
+            (Vec::new(), [0, kept(DATAGRAM), kept(SAVINGS * DATAGRAM * 3 / 4)]);
         for (copies, _, row) in due {
-            if copies >= COPIES && room <= kept && !terms.last {
+            if copies > 0 && room <= kept[copies.min(COPIES)] && !terms.last {
                 break;
             }
             let (known, mut body) = (&mut self.rows[row as usize], Writer::default());

@@ -39,7 +39,7 @@ impl World {
         let resources = self.schema.resource_names.iter().zip(&self.resources);
         pack(&Document {
             tick: self.tick,
-            data: self.content.hash,
+            data: self.content.data_hash,
             rng: self.rng.borrow().clone(),
             seats: self.seats.clone(),
             outcome: self.outcome.get(),
@@ -52,7 +52,7 @@ impl World {
     /// Fills a blank world. Names that the game no longer registers are passed over, and new ones
     /// stay empty, so that worlds from other versions of the rules open.
     pub(crate) fn fill(&mut self, document: Document) -> Result<(), String> {
-        if document.data != self.content.hash {
+        if document.data != self.content.data_hash {
             return Err("it belongs to other game data".into());
         }
         if document.tick > LAST_TICK {

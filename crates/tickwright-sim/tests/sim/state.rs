@@ -27,7 +27,7 @@ fn the_hash_is_the_same_on_every_platform_and_depends_on_the_seed() {
         run(&program, &mut world, 100);
         world.hash()
     };
-    assert_eq!(hash(1), 13_097_390_681_130_714_444);
+    assert_eq!(hash(1), 2_049_659_599_436_633_110);
     assert_ne!(hash(1), hash(2));
 }
 

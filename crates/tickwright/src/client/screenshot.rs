@@ -28,7 +28,8 @@ pub fn screenshot(launcher: &Launcher, summary: &Summary, path: &Path) -> Result
     let ui = style::context(launcher.program.info().theme, &sprites);
     for pass in 0..HUD_PASSES {
         let output = ui.run_ui(style::offscreen_input(viewport, pass.into()), |ui| {
-            drop(presenter.hud(&view, ui))
+            drop(presenter.hud(&view, ui));
+            super::widgets::banners(ui, world);
         });
         overlay.update(&ui, output);
     }

@@ -50,7 +50,7 @@ impl Game for Clicker {
 
 fn launcher(home: &std::path::Path, options: RunOptions) -> Launcher {
     Launcher::new(
-        tickwright_sim::program::<Clicker>(),
+        tickwright_mods::program::<Clicker>(),
         RunOptions { home: Some(home.into()), ..options },
     )
     .unwrap()

@@ -226,3 +226,18 @@ pub fn cursor(ui: &Ui, at: egui::Pos2) {
     painter.circle_stroke(at, 10.0, (2.5, accent(ui)));
     painter.circle_filled(at, 1.8, Color32::WHITE);
 }
+
+/// The lines that scripts keep at the top of the screen.
+pub fn banners(ui: &Ui, world: &tickwright_sim::World) {
+    let text = tickwright_mods::Scripts::banners(world).join("\n");
+    if !text.is_empty() {
+        let line =
+            |ui: &mut Ui| ui.add(egui::Label::new(RichText::new(text).font(bold(17.0))).extend());
+        let area = egui::Area::new(Id::unique("banners"))
+            .anchor(Align2::CENTER_TOP, [0.0, 78.0])
+            .interactable(false);
+        area.show(ui.ctx(), |ui| {
+            egui::Frame::window(ui.style()).inner_margin(vec2(14.0, 5.0)).show(ui, line)
+        });
+    }
+}

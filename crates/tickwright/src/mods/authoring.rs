@@ -80,6 +80,7 @@ pub fn check(
     path: &Path,
     options: &crate::cli::MatchOptions,
 ) -> Result<Vec<String>, Error> {
+    let path = &super::shelf::locate(&launcher.home, path);
     let [errors, warnings] = Definitions::of(&launcher.shelf.files()).check(&Mod::open(path)?);
     warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
     if !errors.is_empty() {

@@ -57,13 +57,8 @@ fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> {
 }
 
 impl Shelf {
-    /// Each of `wanted` is a path, or else the name of an installed mod.
     pub fn new(home: Home, game: &Vfs, wanted: &[PathBuf]) -> Result<Self, Error> {
-        let locate = |path: &PathBuf| match path.exists() {
-            true => path.clone(),
-            false => installed_as(&home, &path.to_string_lossy()).unwrap_or_else(|| path.clone()),
-        };
-        let chosen = Choice::open(game, wanted.iter().map(locate).collect())?;
+        let chosen = Choice::open(game, wanted.iter().map(|path| locate(&home, path)).collect())?;
         Ok(Self { home, state: Mutex::new(State { chosen, spare: Vec::new(), version: 0 }) })
     }
 
@@ -192,6 +187,12 @@ fn installed(home: &Home) -> Vec<PathBuf> {
     let mut paths: Vec<_> = entries(&home.path(INSTALLED)).filter(is_mod).collect();
     paths.sort();
     paths
+}
+
+/// `wanted` is a path, or else the name of an installed mod.
+pub fn locate(home: &Home, wanted: &Path) -> PathBuf {
+    let installed = (!wanted.exists()).then(|| installed_as(home, &wanted.to_string_lossy()));
+    installed.flatten().unwrap_or_else(|| wanted.into())
 }
 
 fn installed_as(home: &Home, name: &str) -> Option<PathBuf> {

@@ -96,6 +96,13 @@ impl Launcher {
                 .iter()
                 .for_each(|warning| tracing::warn!("{}: {warning}", path.display()));
             let world = file.world_at(file.last()).map_err(|why| Error::reading(path, why))?;
+            for it in self.shelf.chosen().iter().filter(|it| !world.content().mods().contains(it)) {
+                tracing::warn!(
+                    "{} goes on with its own data and scripts, not with the mod {} as it is here",
+                    path.display(),
+                    it.name
+                );
+            }
             let seats = world.seats().len();
             if options.players.is_some_and(|players| usize::from(players) != seats) {
                 return Err(Error::Usage(format!(

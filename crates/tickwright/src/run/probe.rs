@@ -2,9 +2,8 @@ use tickwright_physics::towers::Towers;
 use tickwright_physics::{Bodies, Body, Collider, Form};
 use tickwright_sim::{Rng, State, StateHasher, Vec2, math};
 
-/// The hash of a short run of maths and physics. Peers compare it when joining, so that a build
-/// that computes differently is refused instead of desyncing later. Lua has no part in it: it
-/// runs on the host alone, which sends its results.
+/// The hash of a short run of maths, physics and Lua. Peers compare it when joining, so that a build
+/// that computes differently is refused instead of desyncing later.
 pub fn probe() -> u64 {
     let (mut hasher, mut rng) = (StateHasher::default(), Rng::new(1));
     let (mut truss, nodes, terrain, environment) = Towers::new(1).build();
@@ -30,6 +29,7 @@ pub fn probe() -> u64 {
     }
     truss.hash(&mut hasher);
     bodies.hash(&mut hasher);
+    tickwright_mods::probe(&mut hasher);
     hasher.finish()
 }
 
@@ -37,6 +37,6 @@ pub fn probe() -> u64 {
 mod tests {
     #[test]
     fn the_probe_is_the_same_on_every_platform() {
-        assert_eq!(super::probe(), 8_062_387_567_585_113_439);
+        assert_eq!(super::probe(), 11_104_774_880_980_620_595);
     }
 }

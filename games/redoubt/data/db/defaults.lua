@@ -25,5 +25,9 @@ Materials = {
 }
 
 Devices = { Icon = "icon_store", MaxUpAngle = StandardMaxUpAngle }
-Weapons = { Icon = "icon_machinegun", MaxUpAngle = StandardMaxUpAngle }
+Weapons = {
+	Icon = "icon_machinegun",
+	MaxUpAngle = StandardMaxUpAngle,
+	Barrel = { Sprite = "machinegun_barrel", Height = 34, Length = 50 },
+}
 Projectiles = { ProjectileMass = 5, MaxAge = 20, Gravity = 981 }

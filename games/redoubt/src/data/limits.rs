@@ -39,6 +39,10 @@ fn range(field: &str) -> Option<RangeInclusive<f64>> {
     })
 }
 
+fn shown(limit: f64) -> String {
+    if limit.abs() >= 1e6 { format!("{limit:e}") } else { limit.to_string() }
+}
+
 /// Names the first number anywhere in `value` that is out of its range.
 pub fn check(value: &Value) -> Result<(), String> {
     match value {
@@ -46,9 +50,9 @@ pub fn check(value: &Value) -> Result<(), String> {
         Value::Object(fields) => {
             fields.iter().try_for_each(|(field, value)| match (value.as_f64(), range(field)) {
                 (Some(number), Some(range)) if !range.contains(&number) => Err(format!(
-                    "{field} is {value}; it must be from {:?} to {:?}",
-                    range.start(),
-                    range.end()
+                    "{field} is {value}; it must be from {} to {}",
+                    shown(*range.start()),
+                    shown(*range.end())
                 )),
                 _ => check(value),
             })

@@ -162,7 +162,7 @@ fn each_mistake_gets_its_message_and_exit_code_and_costs_no_file() {
         ("sim --players 1", 2, "add --ticks"),
         ("sim --map missing.json", 1, "cannot read missing.json"),
         ("sim --map junk", 1, "junk:1: "),
-        ("sim --mod missing", 1, "cannot read the mod folder missing"),
+        ("sim --mod missing", 1, "cannot read the mod missing"),
         ("sim --config junk", 1, "junk:1: "),
         ("sim --save nowhere/a.save", 1, "there is no folder nowhere"),
         ("replay junk --headless", 1, "cannot read junk: it is not a replay or a save"),

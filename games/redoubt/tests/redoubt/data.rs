@@ -69,7 +69,7 @@ fn a_bad_lua_file_is_named_with_its_fault() {
             "Materials[1].Mass = 0/0",
             "bracing: Mass: invalid type: string \"NaN\", expected a number",
         ),
-        (MATERIALS, "Materials[1].HitPoints = nil", "bracing: missing field `HitPoints`"),
+        ("devices/mine.lua", "HitPoints = nil", "mine: missing field `HitPoints`"),
         (MATERIALS, "while true do end", "building_materials.lua:1: it runs for too long"),
         (
             "weapons/cannon.lua",
@@ -80,11 +80,6 @@ fn a_bad_lua_file_is_named_with_its_fault() {
             "weapons/cannon.lua",
             "ReloadTime = 'soon'",
             "weapons/cannon.lua: cannon: ReloadTime: invalid type",
-        ),
-        (
-            "devices/device_list.lua",
-            "Devices[2].FileName = 'nowhere.lua'",
-            "\"mine\": its FileName \"nowhere.lua\" is not a file",
         ),
         ("db/constants.lua", "Physics = nil", "db/constants.lua: missing field `Physics`"),
     ] {

@@ -115,7 +115,11 @@ fn a_player_builds_and_uses_a_wild_mods_material_and_weapon() {
     );
     shoot(&mut table, LEFT, pea, at(1100, -150));
     // Three rounds of 70, doubled, against 760.
-    assert!((health(&table.world, target) - (1.0 - 420.0 / 760.0)).abs() < 1e-4);
+    assert!(
+        (health(&table.world, target) - (1.0 - 420.0 / 760.0)).abs() < 1e-4,
+        "{}",
+        health(&table.world, target)
+    );
     let data = table.world.data::<Data>();
     let pea = data.device(kind(&table, "pea"));
     assert_eq!(
@@ -202,17 +206,12 @@ fn the_example_mods_check_clean_and_do_what_they_say() {
     let mut table =
         Table::with_mods(MapChoice::Named("cliffs".into()), 2, 1, &[example_mod("meteor_storm")])
             .unwrap();
+    [LEFT, RIGHT].into_iter().for_each(|seat| table.add_bot(seat, 1));
     table.run(6000);
     assert_eq!(table.log, ["Storm 1 is here", "Storm 2 is here"]);
-    for seat in [LEFT, RIGHT] {
-        assert!(
-            table
-                .world
-                .query::<&Condition>()
-                .iter()
-                .any(|it| it.owner == Some(seat) && it.health < 1.0)
-        );
-    }
+    let Stats { shells_shot_down, hits_by_projectile, .. } = stats(&table.world);
+    let meteor = table.world.data::<Data>().projectiles.len() - 1;
+    assert!(shells_shot_down > 0 && hits_by_projectile[meteor] > 0);
 }
 
 #[test]

@@ -82,7 +82,7 @@ fn edited_data_and_maps_take_effect_on_what_is_already_built() {
     )
     .unwrap();
     desk.save("weapons/snipertower.lua", "FireStdDev = 0").unwrap();
-    let materials = "table.insert(Materials, 1, InheritMaterial(Materials[3], { SaveName = 'first' })) FindMaterial('bracing').HitPoints = 140";
+    let materials = "table.insert(Materials, 1, InheritMaterial(Materials[3], { SaveName = 'first' })) FindMaterial('bracing').HitPoints = 14";
     table.reload(&desk.save("materials/building_materials.lua", materials).unwrap()).unwrap();
     assert_eq!(devices(&table.world, LEFT, "sniper"), [gun]);
     shoot(&mut table, LEFT, gun, at(1100, -150));

@@ -257,7 +257,7 @@ fn no_function_panics_whatever_a_script_gives_it() {
             local function any() return values[math.random(24)] end
             for _ = 1, 60 do
                 local name = names[math.random(#names)]
-                if name ~= 'finish' and name ~= 'Log' and name ~= 'print' and name ~= 'announce' and name ~= 'dofile' then
+                if name ~= 'finish' and name ~= 'Log' and name ~= 'print' and name ~= 'announce' and name ~= 'dofile' and name ~= 'DeepCopy' then
                     pcall(_G[name], any(), any(), any(), any(), any())
                     pcall(_G[name], tick % 2 + 1, values[math.random(10, 15)], a, GetLinkedNodes(a or 0)[1], any())
                     pcall(_G[name], tick % 2 + 1, values[math.random(10, 15)], math.random(2) == 1 and a or any(), any())

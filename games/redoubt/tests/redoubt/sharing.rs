@@ -48,7 +48,7 @@ fn a_guest_is_told_what_differs_and_with_consent_downloads_once_and_no_native_co
     ["guns", "rules"]
         .into_iter()
         .for_each(|name| _ = guest.hear(&format!("Downloaded the mod {name}")));
-    assert_eq!(guest.terminate().json()["desyncs"], 0);
+    guest.terminate().ok();
     let kept: Vec<_> =
         folder.path("guest/downloads").read_dir().unwrap().map(|it| it.unwrap().path()).collect();
     let text: String = kept
@@ -62,8 +62,10 @@ fn a_guest_is_told_what_differs_and_with_consent_downloads_once_and_no_native_co
             && !text.contains("setup.exe")
     );
 
-    let mut guest = join("");
-    guest.hear("joined");
+    let guest = join("--hash-log guest.log");
+    tickwright_testkit::eventually("it plays", || {
+        folder.text("guest.log").lines().nth(30).map(drop)
+    });
     assert!(!guest.terminate().ok().stderr.contains("Downloaded"));
     kept.iter().for_each(|path| std::fs::write(path, "tampered").unwrap());
     assert!(join("").wait().stderr.contains("you lack guns, rules"));

@@ -1,7 +1,7 @@
 //! How everything but ships and pods moves.
 
 use super::spawning::{Attached, Born};
-use super::{FIELD, Heading, Place, Ship, Step, stage};
+use super::{FIELD, GRAIN, Heading, Place, Ship, Step, stage};
 use crate::data::Data;
 use crate::data::parts::*;
 use std::f32::consts::TAU;
@@ -13,6 +13,13 @@ const BEYOND: Vec2 = Vec2::new(80.0, 200.0);
 
 fn nearest(places: impl Iterator<Item = Vec2>, to: Vec2) -> Option<Vec2> {
     places.min_by(|a, b| a.distance_squared(to).total_cmp(&b.distance_squared(to)))
+}
+
+/// How far a velocity carries in a tick. It is a rate that a snapshot holds exactly, so that what
+/// flies straight never has to be sent again.
+fn stride(velocity: Vec2) -> Vec2 {
+    const FINEST: f32 = GRAIN / 128.0;
+    (velocity / TICK_RATE as f32 / FINEST).round() * FINEST
 }
 
 pub fn nearest_ship(world: &World, to: Vec2) -> Option<Vec2> {
@@ -59,7 +66,7 @@ pub fn drift(step: &Step) {
     let pace = stage(step).pace.0;
     step.query::<(&Scrolls, &mut Place)>()
         .iter()
-        .for_each(|(_, place)| place.at.x -= pace * TICK_SECONDS);
+        .for_each(|(_, place)| place.at -= stride(Vec2::X * pace));
     for (wave, born, place) in &mut step.query::<(&WaveMotion, &Born, &mut Place)>() {
         let (age, height) = (step.tick().since(born.0), |age: u64| {
             wave.amplitude.0
@@ -76,7 +83,7 @@ pub fn drift(step: &Step) {
             );
             step.insert(
                 entity,
-                Place { at: at - velocity.get() * TICK_SECONDS + Vec2::Y * off.clamp(-most, most) },
+                Place { at: at - stride(velocity.get()) + Vec2::Y * off.clamp(-most, most) },
             );
         }
     }
@@ -85,7 +92,7 @@ pub fn drift(step: &Step) {
 /// Moves things by their velocity, and removes what has left the field.
 pub fn fly(step: &Step) {
     for (velocity, place) in &mut step.query::<(&Velocity, &mut Place)>() {
-        place.at += velocity.get() / TICK_RATE as f32;
+        place.at += stride(velocity.get());
     }
     for (entity, place, &blueprint, ()) in
         &mut step.query::<(Entity, &Place, &Blueprint, Without<Attached>)>()

@@ -30,7 +30,7 @@ fn a_script_spawns_blueprints_and_reads_and_writes_components() {
     let mut table = modded(1, &[CALM, ("script.lua", script)]).unwrap();
     table.run(100);
     let expected = [
-        "77 true nil 1 true",
+        "77 true nil 2 true",
         "did you mean `health`?",
         "did you mean `points`?",
         "is not from -100000",

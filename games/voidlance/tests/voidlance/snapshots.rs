@@ -56,6 +56,7 @@ impl Party {
             let mut options = JoinOptions::default();
             (options.name, options.pilot, options.secret) =
                 (format!("pilot {number}"), pilot, [number; 32]);
+            options.accept_mods = true;
             let client = lan.join(program.clone(), host, options, conditions.clone());
             lan.run_until(Duration::from_secs(9), |lan| lan.status(client).seat.is_some());
             client

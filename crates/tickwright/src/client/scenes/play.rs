@@ -1,5 +1,5 @@
 use super::{Scene, Shell, chat, timeline};
-use crate::client::{style::bold, widgets::accent};
+use crate::client::widgets::{accent, banners};
 use egui::{Align2, RichText, Ui};
 use std::time::{Duration, Instant};
 use tickwright_net::{Notice, Request};
@@ -33,18 +33,7 @@ pub fn show(
     }
     timeline::show(ui, stage, actions);
 
-    let banners = stage.world().map(tickwright_mods::Scripts::banners).unwrap_or_default();
-    if !banners.is_empty() {
-        let line = |ui: &mut Ui| {
-            ui.add(egui::Label::new(RichText::new(banners.join("\n")).font(bold(17.0))).extend())
-        };
-        let area = egui::Area::new(egui::Id::unique("banners"))
-            .anchor(Align2::CENTER_TOP, [0.0, 78.0])
-            .interactable(false);
-        area.show(ui.ctx(), |ui| {
-            egui::Frame::window(ui.style()).inner_margin(egui::vec2(14.0, 5.0)).show(ui, line)
-        });
-    }
+    stage.world().into_iter().for_each(|world| banners(ui, world));
     if let Some(name) = &stage.status().waiting_for {
         let banner = |ui: &mut Ui| {
             ui.add(

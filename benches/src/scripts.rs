@@ -1,0 +1,148 @@
+//! What ten script mods add to a battle of 2,000 beams.
+
+use crate::race::Comparison;
+use redoubt::Redoubt;
+use std::error::Error;
+use std::hint::black_box;
+use std::path::PathBuf;
+use tickwright::data::MapChoice;
+use tickwright::scripts::Scripts;
+use tickwright::testing::Table;
+use tickwright_lua::{Args, Budget, Chunk, Fault, Heap, Host, Machine};
+use tickwright_net::Timeline;
+use tickwright_sim::{Bot, Frame, Skill, World};
+
+const MODS: usize = 10;
+const OPERATIONS: std::ops::Range<i64> = 2000..2200;
+/// Ticks before the measured ones, by when shots are flying, and the measured ones.
+const TICKS: [u64; 2] = [600, 120];
+/// As on a guest.
+const KEPT: usize = 51;
+const HASH_INTERVAL: u64 = 20;
+const REWIND: u64 = 8;
+
+/// Each has 500 fields, and an update changes every table that they are in.
+const SCRIPTS: [(&str, &str); 2] = [
+    (
+        "one table",
+        "local fields, names = {}, {}
+        for n = 1, 250 do names[n] = 'field' .. n fields[names[n]] = n end
+        function Update(frame)
+            for n = 1, 108 do
+                local name = names[(frame + n) % 250 + 1]
+                local value = fields[name] * 0.99 + n
+                if value < 1e6 then fields[name] = value end
+            end
+        end",
+    ),
+    (
+        "100 tables",
+        "local units = {}
+        for n = 1, 100 do units[n] = { x = n, speed = n % 7, limit = 1e6, age = 0, name = 'unit' .. n } end
+        function Update(frame)
+            for n = 1, #units do
+                local unit = units[n]
+                unit.x += unit.speed * 0.04 + frame % 2
+                if unit.x < unit.limit then unit.age += 1 end
+            end
+        end",
+    ),
+];
+
+struct NoHost;
+
+impl Host for NoHost {
+    fn call(&self, _: &mut Machine, _: &str, _: Args) -> Result<(), Fault> {
+        Ok(())
+    }
+}
+
+/// How many operations an update takes.
+fn operations(source: &str) -> Result<i64, String> {
+    let mut heap = Heap::new(0);
+    let mut lua = Machine::new(&mut heap, &NoHost, Budget { steps: 1 << 30, bytes: 1 << 30 });
+    lua.execute(&Chunk::compile("script.lua", source)?).map_err(|fault| lua.explain(&fault))?;
+    let (before, update) = (lua.budget.steps, lua.heap.field(Heap::GLOBALS, "Update"));
+    lua.call(update, &[1.0.into()]).map_err(|fault| lua.explain(&fault))?;
+    Ok(before - lua.budget.steps)
+}
+
+/// The measured part of a battle between bots, to be played again and again.
+struct Battle {
+    start: World,
+    frames: Vec<Frame>,
+    timeline: Timeline,
+}
+
+impl Battle {
+    fn new(mods: &[PathBuf]) -> Result<Self, Box<dyn Error>> {
+        let Table { program, mut world, .. } =
+            Table::<Redoubt>::with_mods(MapChoice::Named("siege-2000".into()), 4, 1, mods)?;
+        let mut bots: Vec<_> = world.seats().map(|seat| Bot::new(seat, 1, Skill::Hard)).collect();
+        let mut play = |world: &mut World| {
+            let mut frame = Frame::default();
+            bots.iter_mut().try_for_each(|bot| {
+                program.think(world, bot).map(|intent| frame.add(bot.seat(), intent))
+            })?;
+            program.step(world, &frame).map(|()| frame)
+        };
+        (0..TICKS[0]).try_for_each(|_| play(&mut world).map(drop))?;
+        let (start, frames) =
+            (world.clone(), (0..TICKS[1]).map(|_| play(&mut world)).collect::<Result<_, _>>()?);
+        if let Some(fault) = Scripts::faults(&world).pop() {
+            return Err(fault.into());
+        }
+        Ok(Self { start, frames, timeline: Timeline::new(program, world, KEPT) })
+    }
+
+    /// A tick, its copy, and now and then its hash. Before that it may go back and do as many again.
+    fn tick(&mut self, rewind: u64) {
+        if self.timeline.world().tick().0 == TICKS[0] + TICKS[1] {
+            self.timeline.anchor(self.start.clone());
+        }
+        let next = self.timeline.world().tick() + 1;
+        if rewind > 1 {
+            self.timeline.rewind((next - rewind).max(self.start.tick()));
+        }
+        while self.timeline.world().tick() < next {
+            let frame =
+                &self.frames[self.timeline.world().tick().since(self.start.tick()) as usize];
+            self.timeline.step(frame).expect("it has been played before");
+        }
+        black_box(next.0.is_multiple_of(HASH_INTERVAL).then(|| self.timeline.world().hash()));
+    }
+}
+
+/// "Ours" is the battle with no mods, so the ratio is what the mods multiply its time by.
+pub fn run() -> Result<Vec<Comparison>, Box<dyn Error>> {
+    let (folder, mut results) = (tempfile::tempdir()?, Vec::new());
+    let mods: Vec<_> = (0..MODS).map(|number| folder.path().join(format!("mod{number}"))).collect();
+    for (shape, source) in SCRIPTS {
+        let operations = operations(source)?;
+        if !OPERATIONS.contains(&operations) {
+            return Err(format!(
+                "an update of {shape} takes {operations} operations, not {OPERATIONS:?}"
+            )
+            .into());
+        }
+        for path in &mods {
+            std::fs::create_dir_all(path)?;
+            std::fs::write(path.join("script.lua"), source)?;
+        }
+        let (mut plain, mut modded) = (Battle::new(&[])?, Battle::new(&mods)?);
+        if plain.frames != modded.frames {
+            return Err("the mods changed the battle".into());
+        }
+        for (mode, rewind) in [("lockstep", 1), ("rollback", REWIND)] {
+            let name = format!("{mode}, state in {shape}");
+            results.push(Comparison::measure(
+                name,
+                "ten mods",
+                TICKS[1] as u32,
+                || plain.tick(rewind),
+                || modded.tick(rewind),
+            ));
+        }
+    }
+    Ok(results)
+}
