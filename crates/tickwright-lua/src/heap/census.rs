@@ -160,7 +160,7 @@ impl<'a> Census<'a> {
 
 impl Heap {
     /// Feeds `hasher` all that a script could tell from another heap.
-    pub fn hash(&self, hasher: &mut StateHasher) {
+    pub fn feed(&self, hasher: &mut StateHasher) {
         let census = Census::of(self);
         hasher.value(&(&self.rng, self.serials, self.allowance));
         for table in census.tables.places.iter().map(|&place| self.table_at(place)) {

@@ -21,8 +21,8 @@ pub const ALL: &[Builtin] = &[
     }),
     ("type", type_name),
     ("typeof", type_name),
-    ("tostring", |lua, args| lua.to_string(lua.arg(args, 0)).and_then(|text| lua.give_one(text))),
-    ("tonumber", to_number),
+    ("tostring", |lua, args| lua.stringify(lua.arg(args, 0)).and_then(|text| lua.give_one(text))),
+    ("tonumber", tonumber),
     ("select", select),
     ("unpack", super::tables::unpack),
     ("rawequal", |lua, args| lua.give_one(lua.arg(args, 0).equals(lua.arg(args, 1)))),
@@ -102,9 +102,9 @@ fn type_name(lua: &mut Machine, args: Args) -> Done {
     lua.give_one(name)
 }
 
-fn to_number(lua: &mut Machine, args: Args) -> Done {
+fn tonumber(lua: &mut Machine, args: Args) -> Done {
     let number = match lua.whole_arg(args, 1, Some(10))? {
-        10 => lua.to_number(lua.arg(args, 0))?,
+        10 => lua.coerce(lua.arg(args, 0))?,
         base @ 2..=36 => {
             let text = String::from_utf8(lua.text_arg(args, 0)?).unwrap_or_default();
             i64::from_str_radix(text.trim(), base as u32).ok().map(|whole| whole as f64)

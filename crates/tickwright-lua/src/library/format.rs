@@ -82,7 +82,7 @@ impl<'a> Directive<'a> {
             b'c' => return Ok(vec![lua.whole_arg(args, at, None)? as u8]),
             b'q' => return Ok(quoted(&lua.text_arg(args, at)?)),
             b's' | b'*' => {
-                let text = lua.to_string(lua.arg(args, at))?;
+                let text = lua.stringify(lua.arg(args, at))?;
                 return Ok(lua
                     .bytes(text)
                     .iter()

@@ -37,7 +37,7 @@ impl Machine<'_> {
         match self.arg(args, at).number() {
             Some(number) => Ok(number),
             None => {
-                self.to_number(self.arg(args, at))?.ok_or_else(|| self.expected(args, at, "number"))
+                self.coerce(self.arg(args, at))?.ok_or_else(|| self.expected(args, at, "number"))
             }
         }
     }
@@ -59,7 +59,7 @@ impl Machine<'_> {
     pub(crate) fn string_arg(&mut self, args: Args, at: usize) -> Result<Value, Fault> {
         let value = self.arg(args, at);
         match value.number() {
-            Some(_) => self.to_string(value),
+            Some(_) => self.stringify(value),
             None if value.index(Tag::String).is_some() => Ok(value),
             None => Err(self.expected(args, at, "string")),
         }
@@ -89,7 +89,7 @@ impl Machine<'_> {
     pub fn describe(&mut self, args: Args) -> Result<String, Fault> {
         let mut parts = Vec::new();
         for at in 0..args.count {
-            let text = self.to_string(self.arg(args, at))?;
+            let text = self.stringify(self.arg(args, at))?;
             self.allocate(self.bytes(text).len())?;
             parts.push(String::from_utf8_lossy(self.bytes(text)).into_owned());
         }

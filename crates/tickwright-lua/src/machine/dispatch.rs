@@ -263,7 +263,7 @@ impl Machine<'_> {
             let value = self.stack[at + offset];
             let message =
                 format_args!("invalid 'for' {what} (number expected, got {})", value.type_name());
-            numbers[offset] = self.to_number(value)?.ok_or_else(|| self.error(message))?;
+            numbers[offset] = self.coerce(value)?.ok_or_else(|| self.error(message))?;
             self.stack[at + offset] = numbers[offset].into();
         }
         Ok(numbers)

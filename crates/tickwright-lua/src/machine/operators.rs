@@ -97,13 +97,13 @@ impl Machine<'_> {
         self.error(format_args!("attempt to index {} with {key}{name}", object.type_name()))
     }
 
-    pub(crate) fn to_number(&mut self, value: Value) -> Result<Option<f64>, Fault> {
+    pub(crate) fn coerce(&mut self, value: Value) -> Result<Option<f64>, Fault> {
         self.spend(self.heap.text(value).map_or(0, <[u8]>::len))?;
         Ok(value.number().or_else(|| number::parse(self.heap.text(value)?)))
     }
 
     /// As `tostring`.
-    pub(crate) fn to_string(&mut self, value: Value) -> Result<Value, Fault> {
+    pub(crate) fn stringify(&mut self, value: Value) -> Result<Value, Fault> {
         let text = match value.kind() {
             Kind::Indexed(Tag::String, _) => return Ok(value),
             Kind::Bool(flag) => flag.to_string(),
@@ -138,7 +138,7 @@ impl Machine<'_> {
             return self.call_for_one(handler, &operands);
         }
         let [left, right] = operands.map(Value::type_name);
-        match self.to_number(operands[0])?.zip(self.to_number(operands[1])?) {
+        match self.coerce(operands[0])?.zip(self.coerce(operands[1])?) {
             Some((left, right)) => Ok(operator(left, right).into()),
             None => Err(self.error(format_args!(
                 "attempt to perform arithmetic ({}) on {left} and {right}",

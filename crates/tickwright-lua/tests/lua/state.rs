@@ -29,7 +29,7 @@ const BUSY: &str = "
 
 fn hash(heap: &Heap) -> u64 {
     let mut hasher = StateHasher::default();
-    heap.hash(&mut hasher);
+    heap.feed(&mut hasher);
     hasher.finish()
 }
 

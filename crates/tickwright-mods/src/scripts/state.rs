@@ -148,7 +148,7 @@ impl State for Scripts {
                 &script.banner,
                 script.state.is_some(),
             ));
-            script.state.iter().for_each(|heap| heap.hash(hasher));
+            script.state.iter().for_each(|heap| heap.feed(hasher));
         }
     }
 }

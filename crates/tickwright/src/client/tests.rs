@@ -290,3 +290,49 @@ fn the_time_between_pictures_is_whole_although_the_match_was_polled_in_between()
     player.app.frame(later, HD, style::offscreen_input(HD, 0.0));
     assert!(player.app.shell.stage.as_mut().unwrap().view(HD, &[]).unwrap().0.elapsed >= 0.2);
 }
+
+#[test]
+fn a_mod_is_picked_in_the_menu_and_its_edited_script_picture_and_sound_are_taken_up() {
+    let mut player = Player::at_menu();
+    let folder = player.home.path().join("mods/mine");
+    let write = |path: &str, bytes: &[u8]| {
+        std::fs::create_dir_all(folder.join(path).parent().unwrap()).unwrap();
+        std::fs::write(folder.join(path), bytes).unwrap();
+    };
+    let banner =
+        |text: &'static str| move |app: &App| scripts::Scripts::banners(world(app)) == [text];
+    let has_dot = |app: &App| app.shell.sprites.names().eq(["dot"]);
+    write("script.lua", b"banner('first')");
+    let (mixer, tap) =
+        tickwright_media::Mixer::tapped(Default::default(), tickwright_media::Volumes::FULL);
+    player.app.mixer = Some(mixer);
+    // Play, Mods, the mod, Back, Start.
+    player.pad(&[Pad::South, Pad::Up, Pad::South, Pad::South, Pad::Down, Pad::South, Pad::South]);
+    player.until(|app| matches!(app.scene, Scene::Play(_)));
+    player.until(banner("first"));
+
+    write(
+        "assets/textures/dot.svg",
+        b"<svg xmlns='http://www.w3.org/2000/svg' width='4' height='4'/>",
+    );
+    // A second at 8 kHz, in 8 bits.
+    let header = b"RIFF\x64\x1f\0\0WAVEfmt \x10\0\0\0\x01\0\x01\0\x40\x1f\0\0\x40\x1f\0\0\x01\0\x08\0data\x40\x1f\0\0";
+    write("assets/sounds/beep.wav", &[&header[..], &[200; 8000]].concat());
+    write("script.lua", b"banner('second') function Update() cue('beep') end");
+    player.until(banner("second"));
+    player.until(|app| has_dot(app) && app.mixer.as_ref().unwrap().voice_count() > 0);
+    drop(tap);
+
+    write("assets/textures/dot.svg", b"<svg");
+    let is_told = |app: &App| {
+        app.shell
+            .stage
+            .as_ref()
+            .unwrap()
+            .log
+            .iter()
+            .any(|(_, it)| it.to_string().contains("mine/assets/textures/dot.svg"))
+    };
+    player.until(is_told);
+    assert!(has_dot(&player.app));
+}
