@@ -42,6 +42,9 @@ impl Scene {
             match before {
                 _ if tick >= self.tick => visit(row, &mut track.at(tick)),
                 Some(_) if tick >= told => visit(row, &mut track.at(tick)),
+                Some(before) if before.lines.len() != track.lines.len() => {
+                    visit(row, &mut before.at(tick))
+                }
                 Some(before) => {
                     let share = tick.since(earlier.tick) as f64 / told.since(earlier.tick) as f64;
                     let ends = before.at(earlier.tick).zip(track.at(told));

@@ -152,13 +152,15 @@ impl Sender {
         mut room: usize,
     ) {
         let tick = terms.world.tick();
-        // With its rank: lower goes first.
+        // With its rank: lower goes first. Far things are many, so it grows faster than distance.
         let truth = |row: u32| {
             let truth = terms.truth.row(row, terms.seat);
             match row.checked_sub(1).map(|index| interest.of(index)) {
                 None => (truth, -2.0),
                 _ if truth.owned => (truth, -1.0),
-                Some(Some(distance)) if !truth.now.is_empty() => (truth, distance.abs()),
+                Some(Some(distance)) if !truth.now.is_empty() => {
+                    (truth, distance.abs() * distance.abs().sqrt())
+                }
                 _ => (Row::gone(tick), 0.0),
             }
         };

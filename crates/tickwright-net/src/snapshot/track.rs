@@ -46,7 +46,6 @@ impl Track {
 
     /// Whether both are of the same entity, with the same components.
     pub fn continues(&self, earlier: &Self) -> bool {
-        self.lines.len() == earlier.lines.len()
-            && self.at(self.tick).take(2).eq(earlier.at(self.tick).take(2))
+        self.at(self.tick).take(2).eq(earlier.at(self.tick).take(2))
     }
 }

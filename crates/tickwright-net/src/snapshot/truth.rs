@@ -76,14 +76,23 @@ impl Truth {
         let (tick, now) = (self.samples[0].tick, self.samples[0].row(row, owned));
         let past = std::array::from_fn(|back| {
             let (sample, then) = (&self.samples[back + 1], self.samples[back + 1].row(row, owned));
-            let is_same = then.len() == now.len() && then.get(..2) == now.get(..2);
-            if is_same && sample.tick + (back as u64 + 1) == tick { then } else { &[] }
+            // An option or a list that changes its length shifts all that follows it, but is
+            // itself told by an exact number.
+            let is_in_step = |pair: &(&Reading, &Reading)| {
+                pair.0 == pair.1 || matches!(pair.0, Reading::Smooth(_))
+            };
+            let is_same = then.get(..2) == now.get(..2) && sample.tick + (back as u64 + 1) == tick;
+            match is_same {
+                true if then.len() == now.len() => then,
+                true => &then[..then.iter().zip(now).take_while(is_in_step).count()],
+                false => &[],
+            }
         });
         Row { tick, now, past, owned }
     }
 }
 
-/// One row as it is, and as it was one tick before, and two, where it was the same entity.
+/// One row as it is, and as it was one tick before, and two, as far as its numbers meant the same.
 pub(super) struct Row<'a> {
     pub tick: Tick,
     pub now: &'a [Reading],
