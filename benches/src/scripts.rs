@@ -28,7 +28,7 @@ const SCRIPTS: [(&str, &str); 2] = [
         "local fields, names = {}, {}
         for n = 1, 250 do names[n] = 'field' .. n fields[names[n]] = n end
         function Update(frame)
-            for n = 1, 108 do
+            for n = 1, 119 do
                 local name = names[(frame + n) % 250 + 1]
                 local value = fields[name] * 0.99 + n
                 if value < 1e6 then fields[name] = value end
@@ -42,7 +42,7 @@ const SCRIPTS: [(&str, &str); 2] = [
         function Update(frame)
             for n = 1, #units do
                 local unit = units[n]
-                unit.x += unit.speed * 0.04 + frame % 2
+                unit.x += unit.speed * 0.04 + frame % 2 - 0.5
                 if unit.x < unit.limit then unit.age += 1 end
             end
         end",

@@ -142,6 +142,19 @@ impl Chunk {
         self.ops.iter().filter_map(name).map(|name| self.text(name)).collect()
     }
 
+    /// For each function, whether each local that it captures is ever assigned again.
+    pub(crate) fn shared_captures(&self) -> Vec<Vec<bool>> {
+        let (mut all, mut maker) = (vec![Vec::new(); self.functions.len()], 0);
+        for op in &self.ops {
+            match *op {
+                Op::Closure(_, function) => maker = function as usize,
+                Op::Capture(how) => all[maker].push(matches!(how, Captured::Shared(_))),
+                _ => {}
+            }
+        }
+        all
+    }
+
     pub(crate) fn text(&self, constant: u32) -> String {
         match &self.constants[constant as usize] {
             Constant::String(text) => String::from_utf8_lossy(text).into(),

@@ -95,7 +95,11 @@ impl<G: Game> Blueprints<G> {
                 continue;
             };
             let bytes = files.read(&path)?.unwrap_or_default();
-            sources.insert(name.to_string(), read_json(&path, &bytes)?);
+            let mut source: Source = read_json(&path, &bytes)?;
+            // So that the order of a file's keys changes no hash.
+            source.components.sort_keys();
+            source.components.values_mut().for_each(Value::sort_all_objects);
+            sources.insert(name.to_string(), source);
             let text = crate::json::standard_json(&decode_text(&bytes));
             if let Some(Origin(other, _)) = origins.insert(name.into(), Origin(path.clone(), text))
             {

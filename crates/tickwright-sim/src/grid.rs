@@ -19,7 +19,7 @@ struct Scratch {
     boxes: Vec<Entry>,
     /// For each bucket of cells, where its part of `listed` ends.
     ends: Vec<u32>,
-    listed: Vec<([i32; 2], u32)>,
+    listed: Vec<Listing>,
     found: Vec<[u32; 2]>,
 }
 
@@ -32,6 +32,17 @@ struct Entry {
     mask: u32,
     /// The first and the last cell that it covers.
     cells: [[i32; 2]; 2],
+}
+
+/// A box in one of its cells. With its corners here, finding pairs reads memory in order.
+#[derive(Clone, Copy, Default)]
+struct Listing {
+    cell: [i32; 2],
+    number: u32,
+    min: Vec2,
+    max: Vec2,
+    /// A bit for each axis, set if this is the first cell that it covers along that.
+    begins: u8,
 }
 
 impl Entry {
@@ -116,7 +127,9 @@ impl Scratch {
         for (number, entry) in (0..).zip(&self.boxes) {
             entry.each_cell(|cell| {
                 let end = &mut self.ends[bucket(cell)];
-                self.listed[*end as usize] = (cell, number);
+                let [x, y] = [0, 1].map(|axis| u8::from(cell[axis] == entry.cells[0][axis]));
+                let (min, max, begins) = (entry.min, entry.max, x | y << 1);
+                self.listed[*end as usize] = Listing { cell, number, min, max, begins };
                 *end += 1;
             });
         }
@@ -127,18 +140,17 @@ impl Scratch {
         let mut start = 0;
         for &end in &self.ends {
             let bucket = &self.listed[std::mem::replace(&mut start, end as usize)..end as usize];
-            for (at, &(cell, first)) in bucket.iter().enumerate() {
-                for &(_, second) in bucket[at + 1..].iter().filter(|(other, _)| *other == cell) {
-                    let (a, b) = (&self.boxes[first as usize], &self.boxes[second as usize]);
+            for (at, a) in bucket.iter().enumerate() {
+                for b in &bucket[at + 1..] {
                     // Of the cells that both cover, the first reports them.
-                    if a.meets(b)
-                        && cell == [0, 1].map(|axis| a.cells[0][axis].max(b.cells[0][axis]))
-                    {
-                        self.found.push([first, second]);
+                    let reports = (a.cell == b.cell) & (a.begins | b.begins == 3);
+                    if reports & a.min.cmplt(b.max).all() & b.min.cmplt(a.max).all() {
+                        self.found.push([a.number, b.number]);
                     }
                 }
             }
         }
+        self.found.retain(|pair| self.boxes[pair[0] as usize].meets(&self.boxes[pair[1] as usize]));
         for (first, large) in (0..).zip(&self.boxes).filter(|(_, entry)| entry.area() > MOST_CELLS)
         {
             let is_new =

@@ -58,7 +58,7 @@ pub struct Census<'a> {
 impl<'a> Census<'a> {
     pub fn of(heap: &'a Heap) -> Self {
         let [tables, closures, cells, code] =
-            [heap.tables.len(), heap.closures.len(), heap.cells.len(), heap.code.len()]
+            [heap.tables.count(), heap.closures.len(), heap.cells.len(), heap.code.len()]
                 .map(Roll::new);
         let mut census =
             Self { heap, tables, closures, cells, code, cell_names: Vec::new(), found: Vec::new() };
@@ -90,7 +90,9 @@ impl<'a> Census<'a> {
                 .zip(&table.items)
                 .for_each(|(key, &item)| self.visit(item, || Step::Key(at, key.into())));
             for &(key, value) in &table.fields {
-                self.visit(key, || Step::Part(at, "(a key)"));
+                if !value.is_nil() || key.index(Tag::Thread).is_none() {
+                    self.visit(key, || Step::Part(at, "(a key)"));
+                }
                 self.visit(value, || Step::Key(at, key));
             }
             self.visit(table.metatable, || Step::Part(at, "(metatable)"));

@@ -27,6 +27,8 @@ impl Move<'_> {
             }),
             Tag::Table => self.census.tables.number(place),
             Tag::Closure => self.census.closures.number(place),
+            // It is the key of a field that was removed: the census has refused any other.
+            Tag::Thread => return Value::NIL,
             _ => place,
         };
         Value::tagged(tag, place)
@@ -92,7 +94,7 @@ impl Heap {
             (to.serials, to.allowance) = (self.serials, LEAST_ALLOWANCE.max(size / 2) as i64);
             *self = to;
         }
-        self.share();
+        self.tables.share();
         Ok(())
     }
 }

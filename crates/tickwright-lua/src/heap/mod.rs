@@ -5,6 +5,7 @@
 
 mod census;
 mod collect;
+mod pages;
 mod reload;
 mod stored;
 mod strings;
@@ -26,13 +27,11 @@ pub(crate) const STRING_METHODS: u32 = 1;
 const REGISTRY: u32 = 2;
 const ROOTS: u32 = 3;
 
-/// A Lua state. A copy shares each table until one of the two changes it.
+/// A Lua state. A copy shares its tables until they change.
 #[derive(Clone)]
 pub struct Heap {
     pub(crate) strings: Strings,
-    tables: Vec<Slot>,
-    /// The tables that are not shared.
-    touched: Vec<u32>,
+    tables: pages::Pages,
     pub(crate) closures: Vec<Closure>,
     /// The cells of each closure, one closure after another.
     pub(crate) captures: Vec<u32>,
@@ -44,12 +43,6 @@ pub struct Heap {
     pub(crate) serials: u32,
     /// Bytes that may be allocated before the next collection.
     pub(crate) allowance: i64,
-}
-
-#[derive(Clone)]
-enum Slot {
-    Shared(Arc<Table>),
-    Own(Box<Table>),
 }
 
 #[derive(Clone, Copy)]
@@ -86,22 +79,9 @@ impl Heap {
     }
 
     fn empty(rng: Rng) -> Self {
-        let (strings, tables, touched, closures, captures, cells, code, threads) =
-            Default::default();
+        let (strings, tables, closures, captures, cells, code, threads) = Default::default();
         let (serials, allowance) = (0, 0);
-        Self {
-            strings,
-            tables,
-            touched,
-            closures,
-            captures,
-            cells,
-            code,
-            threads,
-            rng,
-            serials,
-            allowance,
-        }
+        Self { strings, tables, closures, captures, cells, code, threads, rng, serials, allowance }
     }
 
     /// `_G`.
@@ -145,44 +125,16 @@ impl Heap {
 
     #[inline(always)]
     pub(crate) fn table_at(&self, index: u32) -> &Table {
-        match &self.tables[index as usize] {
-            Slot::Shared(table) => table,
-            Slot::Own(table) => table,
-        }
+        self.tables.get(index)
     }
 
     #[inline(always)]
     pub(crate) fn table_mut(&mut self, index: u32) -> &mut Table {
-        #[cold]
-        fn own(slot: &mut Slot) {
-            if let Slot::Shared(table) = slot {
-                *slot = Slot::Own(Box::new(Table::clone(table)));
-            }
-        }
-        let slot = &mut self.tables[index as usize];
-        if let Slot::Shared(_) = slot {
-            own(slot);
-            self.touched.push(index);
-        }
-        let Slot::Own(table) = slot else { unreachable!("it has just been copied") };
-        table
+        self.tables.get_mut(index)
     }
 
     pub(crate) fn add_table(&mut self, table: Table) -> Value {
-        let index = self.tables.len() as u32;
-        self.tables.push(Slot::Own(Box::new(table)));
-        self.touched.push(index);
-        Value::tagged(Tag::Table, index)
-    }
-
-    /// Lets copies share the tables that have changed.
-    pub fn share(&mut self) {
-        for index in self.touched.drain(..) {
-            let slot = &mut self.tables[index as usize];
-            if let Slot::Own(table) = slot {
-                *slot = Slot::Shared(Arc::new(std::mem::take(table)));
-            }
-        }
+        Value::tagged(Tag::Table, self.tables.add(table))
     }
 
     pub(crate) fn add_cell(&mut self, cell: Cell) -> u32 {

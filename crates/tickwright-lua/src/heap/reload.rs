@@ -4,7 +4,7 @@
 //! Functions are always the new ones, also within a table that is kept.
 
 use super::census::Census;
-use super::{Cell, GLOBALS, Heap, REGISTRY, Table};
+use super::{Cell, Closure, GLOBALS, Heap, REGISTRY, Table};
 use crate::value::{Kind, Tag, Value};
 use std::collections::{BTreeMap, BTreeSet};
 use tickwright_sim::StateHasher;
@@ -31,29 +31,36 @@ pub struct Reload {
 
 impl Heap {
     /// Globals, and the file-level locals that closures from `first_closure` on have captured.
+    /// Locals that share a name, as those of a loop's body do, cannot be told apart and are left out.
     fn variables(&self, first_closure: u32) -> BTreeMap<String, (Variable, Value)> {
         let global = |(key, value)| {
             Some((String::from_utf8_lossy(self.text(key)?).into(), (Variable::Global(key), value)))
         };
         let mut all: BTreeMap<_, _> = self.table_at(GLOBALS).iter().filter_map(global).collect();
+        let shared: Vec<_> = self.code.iter().map(|code| code.chunk.shared_captures()).collect();
+        let mut namesakes = BTreeSet::new();
         for place in Census::of(self).closures.places.into_iter().filter(|&it| it >= first_closure)
         {
-            let closure = self.closures[place as usize];
-            let chunk = closure.code.map(|code| &self.code[code as usize].chunk);
-            let Some(chunk) =
-                chunk.filter(|it| it.functions[closure.function as usize].is_outermost)
-            else {
+            let Closure { code: Some(code), function, .. } = self.closures[place as usize] else {
                 continue;
             };
-            for (name, cell) in self.captured(place) {
-                let entry = all.entry(format!("{}: {name}", chunk.name));
-                if let (Variable::Local(cells), _) =
-                    entry.or_insert((Variable::Local(Vec::new()), self.closed(cell)))
-                {
+            let chunk = &self.code[code as usize].chunk;
+            if !chunk.functions[function as usize].is_outermost {
+                continue;
+            }
+            let shared = &shared[code as usize][function as usize];
+            for ((name, cell), &is_shared) in self.captured(place).zip(shared) {
+                let (name, value) = (format!("{}: {name}", chunk.name), self.closed(cell));
+                let entry = all.entry(name.clone()).or_insert((Variable::Local(Vec::new()), value));
+                if let (Variable::Local(cells), first) = entry {
                     cells.push(cell);
+                    if cells[0] != cell && (is_shared || *first != value) {
+                        namesakes.insert(name);
+                    }
                 }
             }
         }
+        all.retain(|name, _| !namesakes.contains(name));
         all
     }
 
@@ -149,7 +156,7 @@ impl Reload {
                 // So that closures which were scheduled before go on sharing it.
                 (Variable::Local(cells), Variable::Local(before)) => {
                     before.iter().for_each(|&cell| heap.cells[cell as usize] = Cell::Closed(value));
-                    merged.extend(cells.into_iter().map(|cell| (cell, before[0])));
+                    merged.extend(cells.iter().chain(before).map(|&cell| (cell, before[0])));
                 }
                 _ => {}
             }

@@ -268,7 +268,7 @@ fn restore(stored: Stored) -> Result<Heap, String> {
         reader.heap.add_closure(closure);
     }
     reader.heap.strings.age();
-    reader.heap.share();
+    reader.heap.tables.share();
     Ok(reader.heap)
 }
 

@@ -1,4 +1,5 @@
 use crate::Value;
+use smallvec::SmallVec;
 
 /// With no more fields than this, a search goes through them all.
 const FEW: usize = 8;
@@ -6,12 +7,11 @@ const VACANT: u32 = u32::MAX;
 
 /// A Lua table. It iterates over 1, 2, 3 and so on, and then over its other keys in the order in
 /// which they came. That order and the holes are state, so a copy behaves the same.
-#[derive(Clone)]
 pub struct Table {
     /// The last is never nil.
-    pub(super) items: Vec<Value>,
+    pub(super) items: SmallVec<[Value; 2]>,
     /// One that was set to nil keeps its place until they are many, so that `next` can go on from it.
-    pub(super) fields: Vec<(Value, Value)>,
+    pub(super) fields: SmallVec<[(Value, Value); 6]>,
     /// How many of each are nil.
     holes: usize,
     dead: usize,
@@ -46,6 +46,16 @@ fn locate(key: Value) -> (usize, Value) {
     }
 }
 
+/// Not derived, since that would copy one value at a time.
+impl Clone for Table {
+    #[inline]
+    fn clone(&self) -> Self {
+        let (items, fields) =
+            (SmallVec::from_slice(&self.items), SmallVec::from_slice(&self.fields));
+        Self { items, fields, index: self.index.clone(), ..*self }
+    }
+}
+
 impl Default for Table {
     fn default() -> Self {
         let (items, fields, index) = Default::default();
@@ -64,6 +74,7 @@ impl Default for Table {
 
 impl Table {
     pub(crate) fn of(items: Vec<Value>, fields: Vec<(Value, Value)>) -> Self {
+        let (items, fields) = (SmallVec::from_slice(&items), SmallVec::from_slice(&fields));
         let mut table = Self { items, fields, ..Self::default() };
         table.holes = table.items.iter().filter(|item| item.is_nil()).count();
         table.dead = table.fields.iter().filter(|(_, value)| value.is_nil()).count();
@@ -81,6 +92,11 @@ impl Table {
     pub fn iter(&self) -> impl Iterator<Item = (Value, Value)> {
         let items = (1_usize..).map(Value::from).zip(self.items.iter().copied());
         items.chain(self.fields.iter().copied()).filter(|(_, value)| !value.is_nil())
+    }
+
+    /// Whether copying it allocates.
+    pub(super) fn is_large(&self) -> bool {
+        self.items.len() > self.items.inline_size() || self.fields.len() > self.fields.inline_size()
     }
 
     /// The bytes that it counts as.
@@ -176,14 +192,17 @@ impl Table {
 
     /// Changes the items as a list.
     pub(crate) fn edit_items<R>(&mut self, edit: impl FnOnce(&mut Vec<Value>) -> R) -> R {
-        let result = edit(&mut self.items);
+        let mut items = std::mem::take(&mut self.items).into_vec();
+        let result = edit(&mut items);
+        self.items = items.into();
         self.holes = self.items.iter().filter(|item| item.is_nil()).count();
         self.append(&[]);
         result
     }
 
     fn trim(&mut self) {
-        while self.items.pop_if(|last| last.is_nil()).is_some() {
+        while self.items.last().is_some_and(|last| last.is_nil()) {
+            self.items.pop();
             self.holes -= 1;
         }
     }
@@ -194,7 +213,7 @@ impl Table {
             let first = self.items.iter().position(|item| item.is_nil()).unwrap_or(0);
             self.holes = 0;
             (first + 1..)
-                .zip(self.items.split_off(first))
+                .zip(self.items.drain(first..).collect::<Vec<_>>())
                 .for_each(|(key, item)| self.set(key.into(), item));
         }
     }

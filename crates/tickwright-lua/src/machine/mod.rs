@@ -192,6 +192,15 @@ impl<'a> Machine<'a> {
         self.edit(table, |table| table.edit_items(edit))
     }
 
+    /// Takes the last item off a list.
+    pub fn pop_item(&mut self, table: Value) -> Result<Value, Fault> {
+        self.edit(table, |table| {
+            let last = table.items().last().copied().unwrap_or(Value::NIL);
+            table.set(table.items().len().into(), Value::NIL);
+            last
+        })
+    }
+
     /// As `rawset`.
     pub(crate) fn raw_set(&mut self, table: Value, key: Value, value: Value) -> Result<(), Fault> {
         match key.number() {

@@ -164,3 +164,24 @@ fn a_reload_keeps_state_and_takes_edited_values_and_all_functions() {
         assert_eq!(run(&mut heap, "tick() Later() result ..= tostring(gone)").unwrap(), expected);
     }
 }
+
+#[test]
+fn a_reload_does_not_merge_locals_that_share_a_name() {
+    let script = "Counters = {} for i = 1, 2 do local n = 0 Counters[i] = function() n += i return n end end
+        do local word = 'a' function A() return word end end do local word = 'b' function B() return word end end";
+    let mut heap = begun(script);
+    let beginnings = heap.beginnings();
+    let reload = Reload::begin(&mut heap, &beginnings);
+    run(&mut heap, script).unwrap();
+    reload.finish(&mut heap, &beginnings);
+    let told = run(&mut heap, "result = Counters[1]() .. Counters[2]() .. A() .. B()");
+    assert_eq!(told.unwrap(), "12ab");
+}
+
+#[test]
+fn a_coroutine_that_was_a_key_is_not_kept() {
+    let mut heap =
+        begun("T = { a = 1 } local job = coroutine.create(next) T[job] = 1 T[job] = nil");
+    assert_eq!(hash(&unpack(&pack(&heap)).unwrap()), hash(&heap));
+    assert_eq!(run(&mut heap, "result = next(T) .. tostring(next(T, 'a'))").unwrap(), "anil");
+}

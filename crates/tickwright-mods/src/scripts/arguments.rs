@@ -9,15 +9,22 @@ const INDEX_BITS: u32 = 24;
 /// Every number that a script passes is smaller, which is room for any id.
 const LARGEST: f64 = 1e16;
 
-/// An entity as scripts see it: a whole number above 0. Any other number names one that is dead.
+/// An entity as scripts see it: a whole number above 0. Any other number, and nil, names one
+/// that is dead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(from = "f64", into = "u64")]
+#[serde(from = "Option<f64>", into = "u64")]
 pub struct Id(pub Entity);
 
 impl From<Id> for u64 {
     fn from(id: Id) -> Self {
         let (index, generation) = id.0.into();
         (u64::from(generation / 2) << INDEX_BITS) + u64::from(index) + 1
+    }
+}
+
+impl From<Option<f64>> for Id {
+    fn from(number: Option<f64>) -> Self {
+        number.unwrap_or(0.0).into()
     }
 }
 

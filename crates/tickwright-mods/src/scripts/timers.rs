@@ -35,7 +35,7 @@ pub fn is_due(heap: &Heap, now: Tick) -> bool {
 
 pub fn run_due(lua: &mut Machine, now: Tick) -> Result<(), Fault> {
     while is_due(lua.heap, now) {
-        let timer = lua.edit_items(Heap::REGISTRY, Vec::pop)?.unwrap_or(Value::NIL);
+        let timer = lua.pop_item(Heap::REGISTRY)?;
         let count = part(lua.heap, timer, 3).number().unwrap_or(0.0) as u16;
         let args: Vec<_> =
             (4..).take(count.into()).map(|place| part(lua.heap, timer, place)).collect();

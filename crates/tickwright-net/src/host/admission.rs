@@ -36,7 +36,7 @@ impl Host {
             );
             return Ok(());
         }
-        let (hello, mods): (Hello, _) = (decode(message)?, self.timeline.world().content().mods());
+        let (hello, mods): (Hello, _) = (decode(message)?, self.newest_content().mods());
         match self.check(&hello).and_then(|()| self.choose_seat(&hello)) {
             // It says hello again if it will take them.
             Ok(_) if hello.mods != crate::mods::identities(mods) => {

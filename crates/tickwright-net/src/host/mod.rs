@@ -235,7 +235,12 @@ impl Role for Host {
             Request::Pause(paused) if !self.options.online && self.phase == Phase::Playing => {
                 (self.paused, self.due) = (paused, context.now);
             }
-            Request::Reload(content) => self.reload = Some(content),
+            Request::Reload(content) => {
+                if self.phase == Phase::Lobby {
+                    context.observer.notice(Notice::Info("an edit is ready for the start".into()));
+                }
+                self.reload = Some(content);
+            }
             Request::Leave => self.end(context, FAREWELLS[1])?,
             _ => {}
         }

@@ -5,9 +5,14 @@ use crate::mods::DOWNLOAD_LIMIT;
 use crate::role::{Context, Lane, PeerId};
 use crate::wire::{ToGuest, clean_line};
 use crate::{Error, Mode, Notice};
-use tickwright_sim::{Frame, Line};
+use tickwright_sim::{Content, Frame, Line};
 
 impl Host {
+    /// In the lobby an edit waits for the first frame, and guests are held to what that will bring.
+    pub(super) fn newest_content(&self) -> &Content {
+        self.reload.as_ref().unwrap_or(self.timeline.world().content())
+    }
+
     /// Puts the data that waits into `frame`, if a copy of the world survives it.
     pub(super) fn add_reload(&mut self, context: &mut Context, frame: &mut Frame) {
         let world = self.timeline.world();

@@ -145,3 +145,8 @@ Devices = {
 		Prerequisite = "armoury",
 	}),
 }
+
+-- Mods compare and multiply it. Below 0 there is no cap.
+for _, entry in ipairs(Devices) do
+	entry.PopulationCap = entry.PopulationCap or -1
+end

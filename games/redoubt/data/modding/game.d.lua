@@ -76,7 +76,7 @@
 ---@field BuildOnOreOnly? boolean
 ---@field Rolls? boolean
 ---@field Vital? boolean a team with none left has lost
----@field PopulationCap? integer
+---@field PopulationCap? number how many a player may have; below 0, any number
 ---@field Upgrades? Upgrade[]|table<string, Upgrade>
 ---@field MetalProductionRate? number for each second; less than 0 consumes
 ---@field EnergyProductionRate? number for each second; less than 0 consumes
@@ -133,9 +133,10 @@
 ---@field ProjectileIncendiary? boolean
 ---@field ProjectileSprite? string its picture, if it has no `Sprite`
 ---@field DamageMultiplier? Multiplier[]
----@field Effects? { Impact: string?, Deflect: string?, Age: string? }
+---@field Effects? { Impact: Effect?, Deflect: Effect?, Age: Effect? }
 
 ---@alias Upgrade { SaveName: string, MetalCost: number, EnergyCost: number, BuildDuration: number, Prerequisite: Prerequisite?, Enabled: boolean? }
+---@alias Effect string|{ default: string? }
 ---@alias Multiplier { SaveName: string, Direct: number?, Splash: number? }
 ---@alias Value { metal: number, energy: number }
 ---@alias Trace { kind: "terrain"|"link"|"device", position: Vec3, team: integer, device: Id?, nodes: Node[]? }
@@ -433,7 +434,8 @@ function GetDevicePlatformA(id) end
 ---@return Node
 function GetDevicePlatformB(id) end
 
---- Puts a device or a weapon on a beam of the team's. Gives -1 if there is no such beam.
+--- Puts a device or a weapon on a beam of the team's. Gives -1 if there is no such beam, or
+--- another device is there.
 ---@param team integer
 ---@param saveName string
 ---@param nodeA Node
@@ -442,7 +444,7 @@ function GetDevicePlatformB(id) end
 ---@return Id
 function CreateDevice(team, saveName, nodeA, nodeB, along) end
 
---- Puts one on the ground near `position`. Gives -1 if there is none.
+--- Puts one on the ground near `position`. Gives -1 if there is none, or another device is there.
 ---@param team integer
 ---@param saveName string
 ---@param position Vec3

@@ -2,7 +2,7 @@
 
 dofile("scripts/common.lua")
 
-data = data or {}
+data = {}
 MAX_SIDES = 100
 FIRE_SUCCESS = 0
 RAY_HIT_NOTHING, RAY_HIT_TERRAIN, RAY_HIT_LINK, RAY_HIT_DEVICE = 0, 1, 2, 3

@@ -153,3 +153,13 @@ Projectiles = {
 		Effects = {},
 	}),
 }
+
+-- Mods add keys to these tables without looking whether they are there.
+for _, projectile in ipairs(Projectiles) do
+	local effects = projectile.Effects
+	projectile.Effects = {
+		Impact = { default = effects.Impact },
+		Deflect = { default = effects.Deflect },
+		Age = { default = effects.Age },
+	}
+end

@@ -114,3 +114,8 @@ Weapons = {
 		Prerequisite = "factory",
 	}),
 }
+
+-- Mods compare and multiply it. Below 0 there is no cap.
+for _, entry in ipairs(Weapons) do
+	entry.PopulationCap = entry.PopulationCap or -1
+end

@@ -235,6 +235,7 @@ pub struct DeviceKind {
     pub structure_splash_damage_max_radius: f32,
     pub incendiary_radius: f32,
     pub prerequisite: Prerequisite,
+    #[serde(deserialize_with = "cap")]
     pub population_cap: Option<usize>,
     #[serde(deserialize_with = "upgrades")]
     pub upgrades: Vec<Upgrade>,
@@ -346,6 +347,11 @@ fn effect<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<String, D
 /// Mods multiply counts by fractions.
 fn count<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<u16, D::Error> {
     f32::deserialize(deserializer).map(|count| count.round() as u16)
+}
+
+/// Below 0 there is none.
+fn cap<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Option<usize>, D::Error> {
+    f32::deserialize(deserializer).map(|cap| (cap >= 0.0).then_some(cap as usize))
 }
 
 /// An empty Lua table arrives as an empty list.

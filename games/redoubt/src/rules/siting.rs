@@ -96,7 +96,7 @@ fn is_level([a, b]: [Vec2; 2], degrees: f32) -> bool {
 }
 
 fn suits(world: &World, seat: Seat, kind: &DeviceKind, mount: Mount) -> Result<(), Refusal> {
-    let (data, truss) = (world.data::<Data>(), world.resource::<Truss>());
+    let truss = world.resource::<Truss>();
     let pose = mount.pose(world).ok_or(Refusal::NeedsFloor)?;
     match mount {
         Mount::Beam { beam, .. }
@@ -112,14 +112,6 @@ fn suits(world: &World, seat: Seat, kind: &DeviceKind, mount: Mount) -> Result<(
         }
         _ => {}
     }
-    let ([low, high], radius) = pose.body(kind);
-    let crowds = |other: &Device| {
-        other.pose(world).map(|pose| pose.body(data.device(other.kind))).is_some_and(
-            |(line, other_radius)| {
-                math::sweep_capsule([low, high], line, radius + other_radius - OVERLAP).is_some()
-            },
-        )
-    };
     // A diagonal may cross a device, but not another floor.
     let headroom =
         [pose.above(OVERLAP), pose.above(math::min(kind.selection_height, STOREY) - OVERLAP)];
@@ -127,9 +119,18 @@ fn suits(world: &World, seat: Seat, kind: &DeviceKind, mount: Mount) -> Result<(
     let blocked = truss.cast(headroom, 0.0, |link| is_level(truss.segment(link), 30.0)).is_some()
         || terrain.contains(top)
         || terrain.cast(headroom[0], top).is_some();
-    if blocked || world.query::<&Device>().iter().any(crowds) {
-        Err(Refusal::NoRoom)
-    } else {
-        Ok(())
-    }
+    if blocked || is_crowded(world, kind, pose) { Err(Refusal::NoRoom) } else { Ok(()) }
+}
+
+/// Whether another device is where one of `kind` would stand.
+pub(super) fn is_crowded(world: &World, kind: &DeviceKind, pose: Pose) -> bool {
+    let (data, (line, radius)) = (world.data::<Data>(), pose.body(kind));
+    let crowds = |other: &Device| {
+        other.pose(world).map(|pose| pose.body(data.device(other.kind))).is_some_and(
+            |(other, other_radius)| {
+                math::sweep_capsule(line, other, radius + other_radius - OVERLAP).is_some()
+            },
+        )
+    };
+    world.query::<&Device>().iter().any(crowds)
 }

@@ -9,11 +9,15 @@ use tickwright::{Cue, Entity, Vec2, math};
 const TOPPLED: f32 = 0.15;
 /// What explodes when it is destroyed does so too when it lands this fast, as after two storeys.
 const DETONATING_SPEED: f32 = 560.0;
+/// With this many loose, the next is destroyed instead: a heap costs the square of its size.
+const LOOSE_LIMIT: usize = 200;
 
 /// A device comes loose when it loses its floor or topples, and is destroyed when it is driven
 /// into the ground or falls out of the world. A reactor survives none of that.
 pub fn loosen(step: &Step) {
     let (data, field) = (step.data::<Data>(), field(step));
+    let is_loose = |device: &&Device| matches!(device.mount, Mount::Loose(_));
+    let mut loose = step.query::<&Device>().iter().filter(is_loose).count();
     for (entity, device) in &mut step.query::<(Entity, &mut Device)>() {
         let (kind, Some(pose)) = (data.device(device.kind), device.pose(step)) else { continue };
         let (fallen, buried) = match device.mount {
@@ -29,9 +33,11 @@ pub fn loosen(step: &Step) {
             Mount::Loose(_) => (false, false),
         };
         let Some(mut condition) = step.get_mut::<Condition>(entity) else { continue };
-        if buried || (fallen && kind.vital) || pose.foot.y > field.map.view.max.y + 1000.0 {
+        let breaks = fallen && (kind.vital || loose >= LOOSE_LIMIT);
+        if buried || breaks || pose.foot.y > field.map.view.max.y + 1000.0 {
             condition.health = 0.0;
         } else if fallen && condition.health > 0.0 {
+            loose += 1;
             // A little spin, or it would drop as square as it stood.
             let (velocity, spin) =
                 (floor_velocity(step, device.mount), step.rng().range(-2.5..2.5));

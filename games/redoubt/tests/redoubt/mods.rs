@@ -250,3 +250,19 @@ fn a_new_mod_works_and_the_check_names_what_is_wrong_or_unsupported() {
         ended.stderr
     );
 }
+
+#[test]
+fn every_entry_has_the_effects_and_the_cap_that_mods_take_for_granted() {
+    let table = modded(&[
+        (
+            "weapons/projectile_list.lua",
+            "for _, it in Projectiles do it.Effects.Impact.armour, it.Effects.Age.t200, it.Effects.Deflect.default = 'x', 'y', 'thud' end",
+        ),
+        ("devices/device_list.lua", "for _, it in Devices do it.PopulationCap *= 2.5 end"),
+    ])
+    .unwrap();
+    let data = table.world.data::<Data>();
+    assert!(data.projectiles.iter().all(|it| it.effects.deflect == "thud"));
+    let cap = |name| data.device(kind(&table, name)).population_cap;
+    assert_eq!([cap("workshop"), cap("mine")], [Some(2), None]);
+}

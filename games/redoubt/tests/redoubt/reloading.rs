@@ -172,3 +172,28 @@ fn saving_a_file_updates_a_hosted_match_and_its_guest() {
             .contains(&format!("second at {tick}"))
     );
 }
+
+#[test]
+fn the_data_table_outlives_edits() {
+    let script =
+        |word| format!("function on_tick() data.n = (data.n or 0) + 1 Log('{word}', data.n) end");
+    let (desk, mut table) = Desk::new(&[("script.lua", &script("a"))]);
+    table.run(1);
+    for word in ["b", "c"] {
+        table.reload(&desk.save("script.lua", &script(word)).unwrap()).unwrap();
+    }
+    assert_eq!(table.log.last().unwrap(), "c 3");
+}
+
+#[test]
+fn an_edit_in_the_lobby_lets_in_a_guest_with_the_same_folder() {
+    let folder = folder();
+    folder.write("live/script.lua", "Log('first')");
+    let mut host = folder.start("host --listen 127.0.0.1:0 --headless --bot --mod live --ticks 30");
+    let address = host.hear("listening on ");
+    folder.write("live/script.lua", "Log('second')");
+    host.hear("an edit is ready");
+    let guest = folder.run(&format!("join {address} --headless --bot --mod live --home guest"));
+    assert!(guest.ok().stderr.contains("second"));
+    host.wait().ok();
+}

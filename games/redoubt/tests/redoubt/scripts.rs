@@ -116,7 +116,7 @@ fn a_script_that_fails_is_switched_off_by_name_and_the_rest_goes_on() {
         ("Jobs = { walk = coroutine.create(print) }", "`Jobs.walk` keeps a coroutine"),
         ("function on_ping() emit('on_ping') end on_ping()", "it runs for too long"),
         (
-            "function OnDeviceCreated(team, id) CreateGroundDevice(1, 'mine', GetDevicePosition(id)) end OnDeviceCreated(1, GetDevices(1)[1])",
+            "function OnDeviceCreated(team, id) DestroyDeviceById(id) while CreateGroundDevice(1, 'mine', Vec3(math.random(-3000, 3000), 0)) do end end OnDeviceCreated(1, GetDevices(1)[1])",
             "it runs for too long",
         ),
         (
@@ -269,4 +269,24 @@ fn no_function_panics_whatever_a_script_gives_it() {
     assert_eq!(table.log, [""; 0]);
     assert_eq!(tickwright::testing::find_nan(&table.world.encode()), Ok(None));
     table.program.decode(table.world.content(), &table.world.encode()).unwrap();
+}
+
+#[test]
+fn devices_are_not_piled_up_and_careless_calls_are_forgiven() {
+    let mut table = script(
+        "function Load()
+            local reactor, made = GetDevices(1, 'reactor')[1], 0
+            for _ = 1, 2000 do
+                local id = CreateDevice(1, 'barrel', GetDevicePlatformA(reactor), GetDevicePlatformB(reactor), math.random())
+                made += id > 0 and 1 or 0
+            end
+            Log(made < 3, GetDeviceType(nil) == '', DeviceExists(nil))
+            EnableWeapon('howitzer', false)
+            local calls = 0
+            for _ = 1, 5000 do ScheduleCall(0, function() calls += 1 end) end
+            ScheduleCall(0.1, function() Log(calls) end)
+        end",
+    );
+    table.run(10);
+    assert_eq!(table.log, ["true true false", "5000"]);
 }

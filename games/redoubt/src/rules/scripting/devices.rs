@@ -4,6 +4,7 @@ use super::links::beam_between;
 use super::values::{Amount, Node, Point, has_room, id_or_none, seats_of, team_of};
 use crate::Redoubt;
 use crate::data::{Data, DeviceId};
+use crate::rules::siting::is_crowded;
 use crate::rules::{Beam, Condition, Device, Mount, Pose, Step, damage, devices, field};
 use tickwright::data::unknown_name;
 use tickwright::physics::Truss;
@@ -126,8 +127,9 @@ fn create(
 }
 
 fn raise(step: &Step, kind: DeviceId, site: Option<(Mount, Seat)>) -> i64 {
+    let is_free = |pose| !is_crowded(step, step.data::<Data>().device(kind), pose);
     id_or_none(
-        site.filter(|_| has_room(step))
+        site.filter(|(mount, _)| has_room(step) && mount.pose(step).is_some_and(is_free))
             .map(|(mount, seat)| devices::spawn(step, kind, mount, Condition::finished(seat))),
     )
 }

@@ -6,7 +6,7 @@ use crate::data::Data;
 use crate::rules::tech::Permits;
 use crate::rules::{Goods, Step, Treasury, economy, field};
 use serde::Deserialize;
-use tickwright::data::unknown_name;
+use tickwright::data::{unknown_name, warn_once};
 use tickwright::scripts::Scripting;
 
 #[derive(Default, Deserialize)]
@@ -51,7 +51,9 @@ fn permit(step: &Step, (name, allowed, team): (String, bool, Option<u16>)) -> Re
         .map(|it| &*it.save_name)
         .chain(data.devices.iter().map(|it| &*it.save_name));
     if !names.clone().any(|known| known == name) {
-        return Err(unknown_name("material, device or weapon", &name, names));
+        // Mods switch off things of other mods, which need not be loaded.
+        warn_once(&unknown_name("material, device or weapon", &name, names));
+        return Ok(());
     }
     let mut permits = step.resource_mut::<Permits>();
     let teams = (1..).zip(permits.0.entry(name).or_default());
