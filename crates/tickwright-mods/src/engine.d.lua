@@ -92,6 +92,13 @@ function announce(...) end
 ---@param text? string
 function banner(text) end
 
+--- Adds a command to the host's console. `obey` gets each further word of the line, as a number if it
+--- is one, and what it returns is printed. An error refuses the command and changes nothing.
+---@param name string
+---@param help string
+---@param obey fun(...: string|number): (string|number)?
+function command(name, help, obey) end
+
 --- Plays a sound or an effect of the game's or of a mod's.
 ---@param name string
 ---@param x? number

@@ -30,6 +30,9 @@ pub enum Error {
         "{0} cannot run in snapshot mode, since it replicates nothing; use lockstep or rollback"
     )]
     NoSnapshots(&'static str),
+    /// New code was offered to a match that cannot take it.
+    #[error("code is swapped only in a local match that is running")]
+    NotSwappable,
     /// A replay or a save cannot be read.
     #[error("{0}")]
     File(String),

@@ -34,7 +34,7 @@ pub use mods::ModStore;
 pub use observer::{Confirmed, Desync, Notice, Observer};
 pub use replay::{Comparison, Recorder, Replay, compare, encode_save};
 pub use session::Session;
-pub use status::{Counters, Phase, Playhead, Request, Status};
+pub use status::{Counters, Health, Phase, Playhead, Request, Status, Steer};
 pub use sync_test::SyncTest;
 pub use tickwright_sim::Mode;
 pub use timeline::{PresentedCue, Timeline};

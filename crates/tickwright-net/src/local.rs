@@ -51,6 +51,13 @@ impl Controls {
         self.bot.is_some()
     }
 
+    /// For a world that has jumped: the held input is sent again, and a bot starts afresh.
+    pub fn forget(&mut self) {
+        self.sent = None;
+        self.commands.clear();
+        self.bot.iter_mut().for_each(Bot::forget);
+    }
+
     /// Takes a person's orders, unless a bot has the seat.
     pub fn order(&mut self, orders: Intent) {
         if self.bot.is_none() {

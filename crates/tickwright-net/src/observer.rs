@@ -1,12 +1,22 @@
 use crate::Error;
-use std::fmt;
-use tickwright_sim::{Difference, Frame, Tick, World};
+use std::{fmt, sync::Arc};
+use tickwright_sim::{Difference, Frame, Program, Tick, World};
 
 /// Hears what becomes certain in a session, once each and in order. An error ends the session.
 pub trait Observer {
     /// The session takes up from this world: at its start, after a resync, or after a seek.
     fn anchored(&mut self, _world: &World) -> Result<(), Error> {
         Ok(())
+    }
+
+    /// A local match has gone back to this world. The ticks after it never were.
+    fn rewound(&mut self, world: &World) -> Result<(), Error> {
+        self.anchored(world)
+    }
+
+    /// A local match goes on from this world, with other code.
+    fn swapped(&mut self, _program: &Arc<dyn Program>, world: &World) -> Result<(), Error> {
+        self.anchored(world)
     }
 
     /// A tick is confirmed.
@@ -50,6 +60,15 @@ pub enum Notice {
     Warning(String),
     /// This peer's world differed from the host's, and has been replaced.
     Desync(Box<Desync>),
+    /// What came of a [`Request::Steer`](crate::Request::Steer).
+    Reply(Result<String, String>),
+}
+
+impl Notice {
+    /// That the host has given this command.
+    pub fn console(line: &str) -> Self {
+        Self::Info(crate::wire::clean_line(&format!("The host ran: {line}")))
+    }
 }
 
 /// What is known about a desync.
@@ -92,7 +111,9 @@ impl fmt::Display for Notice {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Chat { name, text } => write!(f, "{name}: {text}"),
-            Self::Info(text) | Self::Warning(text) => f.write_str(text),
+            Self::Info(text) | Self::Warning(text) | Self::Reply(Ok(text) | Err(text)) => {
+                f.write_str(text)
+            }
             Self::Desync(desync) => desync.fmt(f),
         }
     }

@@ -68,4 +68,8 @@ pub(crate) trait Role: Send {
     fn wake(&self) -> Duration;
     fn status(&self) -> Status;
     fn timeline(&self) -> Option<&Timeline>;
+    /// Itself, if it hosts a match that can take new code.
+    fn swappable(&mut self) -> Option<&mut crate::host::Host> {
+        None
+    }
 }

@@ -77,6 +77,25 @@ impl Session {
         self.requests.push(request);
     }
 
+    /// Goes on with other code, on the same state. A failure leaves the old code running.
+    pub fn swap(
+        &mut self,
+        program: Arc<dyn Program>,
+        observer: &mut dyn Observer,
+    ) -> Result<(), Error> {
+        self.role.swappable().ok_or(Error::NotSwappable)?.swap(program, observer)
+    }
+
+    /// Why a [swappable](HostOptions::swappable) match has stopped to wait for other code, once.
+    pub fn take_fault(&mut self) -> Option<tickwright_sim::Error> {
+        self.role.swappable()?.take_fault()
+    }
+
+    /// `None` in a match that has no network.
+    pub fn health(&self) -> Option<crate::Health> {
+        self.transport.as_ref().map(Transport::health)
+    }
+
     /// Does whatever is due, and tells `observer` what came of it.
     pub fn update(&mut self, now: Duration, observer: &mut dyn Observer) {
         if self.failure.is_none() {

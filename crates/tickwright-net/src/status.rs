@@ -72,10 +72,13 @@ pub struct Status {
     pub ticked_at: Duration,
     /// Ticks from an input to its effect.
     pub input_delay: u8,
-    /// Whether time stands still, as it can in a local match or a replay.
+    /// Whether time stands still.
     pub paused: bool,
     /// Set while playing a replay.
     pub playhead: Option<Playhead>,
+    /// In a local match, the first and the last tick that can be sought. While the last lies ahead,
+    /// recorded input is playing.
+    pub history: Option<[Tick; 2]>,
     /// Totals so far.
     pub counters: Counters,
 }
@@ -98,6 +101,36 @@ pub enum Request {
     Seek(Tick),
     /// Has the host replace the game data, in its next frame.
     Reload(Content),
+    /// Is answered by one [`Notice::Reply`](crate::Notice::Reply). Wait for that before the next.
+    Steer(Steer),
     /// Ends the session in good order.
     Leave,
+}
+
+/// What a console asks of a host, or of a replay.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Steer {
+    /// Stops or restarts time, for everyone.
+    Hold(bool),
+    /// Runs so many ticks, and then stops time.
+    Step(u32),
+    /// Goes to a tick of the [history](Status::history). The same inputs then play out again.
+    Seek(Tick),
+    /// Drops the inputs that are still to play out again.
+    Branch,
+    /// Runs a console command of the game's in the next frame.
+    Obey(String),
+}
+
+/// How the connections of a session are doing.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Health {
+    /// That of the slowest.
+    pub round_trip: Duration,
+    /// Packets sent on them so far.
+    pub sent: u64,
+    /// How many of those were lost.
+    pub lost: u64,
 }

@@ -30,6 +30,7 @@ pub struct Timeline {
     doubted: Vec<PresentedCue>,
     cue_count: u64,
     steps: u64,
+    anchors: u64,
 }
 
 impl Timeline {
@@ -37,8 +38,17 @@ impl Timeline {
     pub fn new(program: Arc<dyn Program>, world: World, depth: usize) -> Self {
         let ring = std::iter::repeat_with(|| None).take(depth.max(2)).collect();
         let (oldest, cues, doubted) = (world.tick(), VecDeque::new(), Vec::new());
-        let mut timeline =
-            Self { program, live: world, ring, oldest, cues, doubted, cue_count: 0, steps: 0 };
+        let mut timeline = Self {
+            program,
+            live: world,
+            ring,
+            oldest,
+            cues,
+            doubted,
+            cue_count: 0,
+            steps: 0,
+            anchors: 0,
+        };
         timeline.save();
         timeline
     }
@@ -66,6 +76,11 @@ impl Timeline {
         self.steps
     }
 
+    /// Differs whenever the newest world does.
+    pub fn version(&self) -> u64 {
+        self.steps + self.anchors
+    }
+
     /// Simulates the next tick and keeps a copy.
     pub fn step(&mut self, frame: &Frame) -> Result<(), Error> {
         self.program.step(&mut self.live, frame)?;
@@ -86,8 +101,20 @@ impl Timeline {
     /// Goes on from another world.
     pub fn anchor(&mut self, world: World) {
         (self.oldest, self.live) = (world.tick(), world);
+        self.anchors += 1;
         self.save();
         self.doubt_cues();
+    }
+
+    /// The code that steps it.
+    pub fn program(&self) -> &Arc<dyn Program> {
+        &self.program
+    }
+
+    /// Goes on with other code, from a world of that code's.
+    pub(crate) fn swap(&mut self, program: Arc<dyn Program>, world: World) {
+        self.program = program;
+        self.anchor(world);
     }
 
     /// Takes two ticks in a row that were not simulated here, and the cues that go with them.

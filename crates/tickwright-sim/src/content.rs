@@ -101,6 +101,8 @@ pub struct Content {
     /// Of the `GameData` alone, so that how a mod's files were saved changes no world.
     pub(crate) data_hash: u64,
     pub(crate) value: Arc<dyn Any + Send + Sync>,
+    /// The one whose type `value` has.
+    pub(crate) library: usize,
     pub(crate) luggage: Arc<Luggage>,
 }
 

@@ -1,6 +1,6 @@
 //! A game's [`GameData`] type, forgotten.
 
-use crate::state::{from_cbor, pack, to_cbor, unpack};
+use crate::state::{from_older_cbor, pack, to_cbor, unpack};
 use crate::{Content, Error, Files, GameData, Luggage, MapChoice, Payload, Setup, Value};
 use serde::{Deserialize, Serialize};
 use std::{any::Any, sync::Arc};
@@ -29,13 +29,14 @@ impl DataCodec {
             open: |bytes| {
                 let damaged = |why| Error::damaged("game data", why);
                 let Stored { game, luggage } = unpack(bytes).map_err(damaged)?;
-                let value: D = from_cbor(&game).map_err(damaged)?;
+                let value: D = from_older_cbor(&game).map_err(damaged)?;
                 value.check().map_err(Error::Data)?;
                 Ok(Content {
                     bytes: bytes.into(),
                     hash: xxh3_64(bytes),
                     data_hash: xxh3_64(&game),
                     value: Arc::new(value),
+                    library: crate::ecs::library(),
                     luggage: Arc::new(luggage),
                 })
             },

@@ -21,6 +21,14 @@ pub enum Error {
         /// The panic's message.
         message: String,
     },
+    /// A native module cannot be used, or has panicked.
+    #[error("the module {name}: {why}")]
+    Module {
+        /// Which.
+        name: String,
+        /// What is wrong with it.
+        why: String,
+    },
 }
 
 impl Error {

@@ -127,6 +127,8 @@ impl Intent {
 pub struct Frame {
     /// Game data that replaces the world's, before anything else.
     pub reload: Option<Payload>,
+    /// A line from the host's console, which runs before the first stage.
+    pub console: Option<String>,
     /// Seats that change hands. Applied first; each resets the seat's input.
     pub seats: Vec<(Seat, Occupant)>,
     /// Held inputs that change.
@@ -145,6 +147,7 @@ impl Frame {
     /// Whether everyone just carries on.
     pub fn is_empty(&self) -> bool {
         self.reload.is_none()
+            && self.console.is_none()
             && self.seats.is_empty()
             && self.inputs.is_empty()
             && self.commands.is_empty()

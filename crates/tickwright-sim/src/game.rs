@@ -65,11 +65,29 @@ pub trait Game: Default + 'static {
     #[cfg(feature = "hud")]
     fn hud(&mut self, _view: &View, _ui: &mut egui::Ui, _orders: &mut Orders<Self>) {}
 
+    /// Outlines what collides, for `hitbox on`. Trusses and rigid bodies are drawn already.
+    fn draw_hitboxes(&mut self, _view: &View, _canvas: &mut Canvas) {}
+
+    /// Named numbers that the debug overlay plots over time.
+    fn gauges(_world: &World) -> Vec<(String, f32)> {
+        Vec::new()
+    }
+
+    /// Shows the debug overlay's editor of game data. What it puts in `tuning` is laid over the match
+    /// as a mod, which the overlay can export.
+    #[cfg(feature = "hud")]
+    fn tune(&mut self, _view: &View, ui: &mut egui::Ui, _tuning: &mut Tuning) {
+        ui.label("This game has no editor for its data.");
+    }
+
     /// The game's own files, each with its path: usually `tickwright::embed!("$CARGO_MANIFEST_DIR/data")`.
     fn files() -> Vec<(&'static str, &'static [u8])> {
         Vec::new()
     }
 }
+
+/// The text files of a mod, by path.
+pub type Tuning = std::collections::BTreeMap<String, String>;
 
 /// What a person or a bot wants of the next tick.
 pub struct Orders<G: Game> {
@@ -147,8 +165,14 @@ impl Bot {
 
     pub(crate) fn meet(&mut self, data: u64) {
         if std::mem::replace(&mut self.data, data) != data {
-            self.memory = Box::new(());
+            self.forget();
         }
+    }
+
+    /// Clears its memory.
+    #[doc(hidden)]
+    pub fn forget(&mut self) {
+        self.memory = Box::new(());
     }
 
     /// The seat that it plays.
@@ -166,7 +190,8 @@ impl Bot {
         &mut self.rng
     }
 
-    /// What it keeps from tick to tick. A game uses one type for this. A hot reload clears it.
+    /// What it keeps from tick to tick. A game uses one type for this. A hot reload, a swap of
+    /// code and a rewind clear it.
     pub fn memory<T: Default + Send + 'static>(&mut self) -> &mut T {
         if !self.memory.is::<T>() {
             self.memory = Box::new(T::default());

@@ -8,4 +8,6 @@ pub enum Line {
     Announcement(String),
     /// For both: something has gone wrong.
     Warning(String),
+    /// What came of the frame's console command.
+    Reply(Result<String, String>),
 }

@@ -1,8 +1,9 @@
-use crate::rules::Logic;
-use crate::state::{Document, from_cbor, to_cbor};
-use crate::{Actions, Bot, Canvas, Content, Error, Files, Frame, Game, Intent, Occupant, Orders};
-use crate::{Mode, Replication, Soundscape, Theme};
-use crate::{Payload, Plain, Rng, Rules, Seat, Setup, StateHasher, Step, Tick, Value, View, World};
+use crate::logic::Logic;
+use crate::presenter::Guarded;
+use crate::state::{Document, from_older_cbor, to_cbor};
+use crate::{Bot, Content, Error, Files, Frame, Game, Intent, Occupant, Orders};
+use crate::{Mode, ModuleCode, Presenter, Probe, Replication, Theme};
+use crate::{Payload, Plain, Rng, Rules, Seat, Setup, StateHasher, Step, Tick, Value, World};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -68,42 +69,16 @@ pub trait Program: Send + Sync {
     fn frame_from_file(&self, frame: &Frame) -> Frame;
     /// The local player's side of a new match.
     fn presenter(&self) -> Box<dyn Presenter>;
-}
-
-/// The methods of a [`Game`] that face the local player, with its types forgotten.
-pub trait Presenter {
-    /// [`Game::control`].
-    fn control(&mut self, view: &View, actions: &Actions) -> Intent;
-    /// [`Game::draw`].
-    fn draw(&mut self, view: &View, canvas: &mut Canvas);
-    /// [`Game::sound`].
-    fn sound(&mut self, view: &View, soundscape: &mut Soundscape);
-    /// [`Game::hud`]. Returns its commands, and each map to save with its name.
-    #[cfg(feature = "hud")]
-    fn hud(&mut self, view: &View, ui: &mut egui::Ui) -> (Vec<Payload>, Vec<(String, Vec<u8>)>);
-}
-
-impl<G: Game> Presenter for G {
-    fn control(&mut self, view: &View, actions: &Actions) -> Intent {
-        let mut orders = Orders::default();
-        Game::control(self, view, actions, &mut orders);
-        orders.encode()
-    }
-
-    fn draw(&mut self, view: &View, canvas: &mut Canvas) {
-        Game::draw(self, view, canvas);
-    }
-
-    fn sound(&mut self, view: &View, soundscape: &mut Soundscape) {
-        Game::sound(self, view, soundscape);
-    }
-
-    #[cfg(feature = "hud")]
-    fn hud(&mut self, view: &View, ui: &mut egui::Ui) -> (Vec<Payload>, Vec<(String, Vec<u8>)>) {
-        let mut orders = Orders::default();
-        Game::hud(self, view, ui, &mut orders);
-        (orders.encode().commands, orders.maps)
-    }
+    /// Its native modules, in the order in which they run.
+    fn modules(&self) -> &[ModuleCode];
+    /// The same game with these modules, besides those that it links.
+    fn with_modules(&self, loaded: &[ModuleCode]) -> Result<Arc<dyn Program>, Error>;
+    /// The name and help of each console command that a frame can hold.
+    fn commands(&self, world: &World) -> Vec<(String, String)>;
+    /// [`Game::gauges`].
+    fn gauges(&self, world: &World) -> Vec<(String, f32)>;
+    /// Has `probe` hear of every system from now on, unless another does.
+    fn attach(&self, probe: &'static dyn Probe);
 }
 
 /// The [`Program`] of the game `G`.
@@ -113,11 +88,16 @@ pub fn program<G: Game>() -> Arc<dyn Program> {
 
 /// The same, with the rules that `closing` adds after the game's own.
 pub fn program_with<G: Game>(closing: fn(&mut Rules<G>)) -> Arc<dyn Program> {
-    let Rules { template, logic, .. } = Rules::<G>::of_game(closing);
+    assemble(Rules::built_in(closing), closing)
+}
+
+fn assemble<G: Game>(rules: Rules<G>, closing: fn(&mut Rules<G>)) -> Arc<dyn Program> {
+    let Rules { template, logic, modules, .. } = rules;
     let mut hasher = StateHasher::default();
     hasher.value(&(G::VERSION, &template.schema.component_names, &template.schema.resource_names));
     logic.stages.iter().for_each(|(name, systems)| hasher.value(&(name, systems.len() as u32)));
     logic.replication.hash(&mut hasher);
+    modules.iter().for_each(|module| hasher.value(&module.version));
     let info = GameInfo {
         name: G::NAME,
         version: G::VERSION,
@@ -131,13 +111,15 @@ pub fn program_with<G: Game>(closing: fn(&mut Rules<G>)) -> Arc<dyn Program> {
         maps: G::MAPS,
         theme: G::THEME,
     };
-    Arc::new(Typed { info, template: Mutex::new(template), logic })
+    Arc::new(Typed { info, template: Mutex::new(template), logic, modules, closing })
 }
 
 struct Typed<G> {
     info: GameInfo,
     template: Mutex<World>,
     logic: Logic<G>,
+    modules: Vec<ModuleCode>,
+    closing: fn(&mut Rules<G>),
 }
 
 impl<G: Game> Typed<G> {
@@ -158,12 +140,21 @@ impl<G: Game> Typed<G> {
     }
 }
 
+fn message(panic: &(dyn std::any::Any + Send)) -> String {
+    let text = panic.downcast_ref::<String>().map(String::as_str);
+    text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic without a message").into()
+}
+
+/// Turns a panic into its message.
+pub fn caught<R>(run: impl FnOnce() -> R) -> Result<R, String> {
+    catch_unwind(AssertUnwindSafe(run)).map_err(|panic| message(&*panic))
+}
+
 /// Turns a panic in the game's code into an error, so that it costs one match and not the process.
 pub(crate) fn guarded<R>(tick: Tick, run: impl FnOnce() -> R) -> Result<R, Error> {
-    catch_unwind(AssertUnwindSafe(run)).map_err(|panic| {
-        let text = panic.downcast_ref::<String>().map(String::as_str);
-        let text = text.or(panic.downcast_ref::<&str>().copied());
-        Error::Rules { tick, message: text.unwrap_or("a panic without a message").into() }
+    catch_unwind(AssertUnwindSafe(run)).map_err(|panic| match panic.downcast::<Error>() {
+        Ok(error) => *error,
+        Err(panic) => Error::Rules { tick, message: message(&*panic) },
     })
 }
 
@@ -176,7 +167,7 @@ fn to_file<T: Plain>(bytes: &[u8]) -> Option<Payload> {
 }
 
 fn from_file<T: Plain>(bytes: &[u8]) -> Option<Payload> {
-    Some(crate::game::encode(&from_cbor::<T>(bytes).ok()?))
+    Some(crate::game::encode(&from_older_cbor::<T>(bytes).ok()?))
 }
 
 impl<G: Game> Program for Typed<G> {
@@ -190,7 +181,7 @@ impl<G: Game> Program for Typed<G> {
 
     fn load(&self, files: &dyn Files, setup: &Setup) -> Result<Content, Error> {
         // By way of bytes, so that the host uses exactly what its guests will.
-        let content = self.open(&(self.logic.data.load)(files, setup)?)?;
+        let content = self.open(&guarded(Tick(0), || (self.logic.data.load)(files, setup))??)?;
         (self.logic.vet)(&content).map(|()| content)
     }
 
@@ -243,19 +234,16 @@ impl<G: Game> Program for Typed<G> {
             self.reload(world, bytes)?;
         }
         guarded(world.tick, || {
-            let step = Step::new(world, frame);
-            for (_, systems) in &self.logic.stages {
-                self.logic.run_stage(&step, systems);
-            }
+            self.logic.run_tick(&Step::new(world, frame), frame.console.as_deref())
         })
     }
 
     fn team(&self, world: &World, seat: Seat) -> u16 {
-        G::team(world, seat)
+        caught(|| G::team(world, seat)).unwrap_or(0)
     }
 
     fn score(&self, world: &World, seat: Seat) -> Option<i64> {
-        G::score(world, seat)
+        caught(|| G::score(world, seat)).ok()?
     }
 
     fn think(&self, world: &World, bot: &mut Bot) -> Result<Intent, Error> {
@@ -270,6 +258,7 @@ impl<G: Game> Program for Typed<G> {
     fn frame_to_file(&self, frame: &Frame) -> Frame {
         Frame {
             reload: frame.reload.clone(),
+            console: frame.console.clone(),
             seats: frame.seats.clone(),
             inputs: recode(&frame.inputs, to_file::<G::Input>),
             commands: recode(&frame.commands, to_file::<G::Command>),
@@ -279,6 +268,7 @@ impl<G: Game> Program for Typed<G> {
     fn frame_from_file(&self, frame: &Frame) -> Frame {
         Frame {
             reload: frame.reload.clone(),
+            console: frame.console.clone(),
             seats: frame.seats.clone(),
             inputs: recode(&frame.inputs, from_file::<G::Input>),
             commands: recode(&frame.commands, from_file::<G::Command>),
@@ -286,6 +276,27 @@ impl<G: Game> Program for Typed<G> {
     }
 
     fn presenter(&self) -> Box<dyn Presenter> {
-        Box::new(G::default())
+        Box::new(Guarded::<G>::default())
+    }
+
+    fn modules(&self) -> &[ModuleCode] {
+        &self.modules
+    }
+
+    fn with_modules(&self, loaded: &[ModuleCode]) -> Result<Arc<dyn Program>, Error> {
+        Ok(assemble(guarded(Tick(0), || Rules::of_game(self.closing, loaded))??, self.closing))
+    }
+
+    fn commands(&self, world: &World) -> Vec<(String, String)> {
+        let own = self.logic.commands.iter().map(|it| (it.name.into(), it.help.into()));
+        own.chain(self.logic.scripted.iter().flat_map(|it| (it.list)(world))).collect()
+    }
+
+    fn gauges(&self, world: &World) -> Vec<(String, f32)> {
+        caught(|| G::gauges(world)).unwrap_or_default()
+    }
+
+    fn attach(&self, probe: &'static dyn Probe) {
+        self.logic.probe.get_or_init(|| probe);
     }
 }

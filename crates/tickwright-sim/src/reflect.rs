@@ -31,7 +31,7 @@ pub struct Components(World);
 impl Components {
     /// Those that `G` registers.
     pub fn of<G: Game>() -> Self {
-        Self(Rules::<G>::of_game(|_| {}).template)
+        Self(Rules::<G>::built_in(|_| {}).template)
     }
 
     /// Their names.
@@ -87,14 +87,81 @@ impl<'a> Named<'a> {
     }
 }
 
-pub(crate) type ReadResource = fn(&World) -> Json;
-
+#[doc(hidden)]
 impl World {
     /// The [resource](Rules::resource) called `name`, or else the names that there are.
-    #[doc(hidden)]
     pub fn plain_resource(&self, name: &str) -> Result<Json, Vec<&'static str>> {
-        let all = &self.schema.plain_resources;
-        let found = all.iter().find(|(known, _)| *known == name);
-        found.map(|(_, read)| read(self)).ok_or_else(|| all.iter().map(|(name, _)| *name).collect())
+        let found = self.schema.plain_resources.iter().find(|it| it.name == name);
+        found.map(|it| (it.read)(self)).ok_or_else(|| self.plain_resource_names())
     }
+
+    /// The names that [`plain_resource`](Self::plain_resource) takes.
+    pub fn plain_resource_names(&self) -> Vec<&'static str> {
+        self.schema.plain_resources.iter().map(|it| it.name).collect()
+    }
+
+    /// The name of every type of component.
+    pub fn component_names(&self) -> &[&'static str] {
+        &self.schema.component_names
+    }
+
+    /// Every entity, by index.
+    pub fn living(&self) -> Vec<Entity> {
+        let entities = self.entities.borrow();
+        (0..entities.len())
+            .filter(|&index| entities.in_use(index))
+            .map(|index| entities.at(index))
+            .collect()
+    }
+
+    /// The living entity that is written as `12v3`, or by its index alone as `12`.
+    pub fn find_entity(&self, text: &str) -> Result<Entity, String> {
+        let (entities, index) =
+            (self.entities.borrow(), text.split('v').next().unwrap_or_default());
+        let found = index
+            .parse()
+            .ok()
+            .filter(|&index| entities.in_use(index))
+            .map(|index| entities.at(index));
+        found
+            .filter(|it| text == index || text == it.to_string())
+            .ok_or_else(|| format!("there is no entity `{text}`"))
+    }
+
+    /// A copy of each component that `entity` has, with its name.
+    pub fn components_of(
+        &self,
+        entity: Entity,
+    ) -> impl Iterator<Item = (&'static str, Box<dyn AnyComponent>)> {
+        let all = self
+            .schema
+            .component_names
+            .iter()
+            .zip(&self.columns)
+            .filter(move |_| self.is_alive(entity));
+        all.filter_map(move |(name, column)| Some((*name, column.copy(entity.index)?)))
+    }
+}
+
+#[doc(hidden)]
+impl WorldMut<'_> {
+    /// Replaces a [plain resource](World::plain_resource), if there is one of this name.
+    pub fn set_plain_resource(&self, name: &str, json: &Json) -> Result<(), String> {
+        let mut named = self.schema.plain_resources.iter().filter(|it| it.name == name);
+        named.try_for_each(|it| (it.write)(self, json))
+    }
+}
+
+/// The part of `json` at a `path` such as `at.0`, which may be empty.
+pub fn field<'a>(json: &'a mut Json, path: &str) -> Result<&'a mut Json, String> {
+    path.split('.').filter(|step| !step.is_empty()).try_fold(json, |within, step| {
+        let has = match &*within {
+            Json::Object(fields) => fields.keys().cloned().collect::<Vec<_>>().join(", "),
+            Json::Array(items) if !items.is_empty() => format!("0 to {}", items.len() - 1),
+            _ => "none".into(),
+        };
+        within
+            .pointer_mut(&format!("/{step}"))
+            .ok_or_else(|| format!("there is no field `{step}`; there are: {has}"))
+    })
 }

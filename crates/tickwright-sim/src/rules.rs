@@ -1,23 +1,11 @@
-use crate::data_codec::{DataCodec, NoData};
+use crate::data_codec::DataCodec;
 use crate::ecs::{Added, ColumnCell, Removed};
-use crate::state::ResourceCell;
+use crate::logic::{Check, Command, EventKind, Logic, Scripted, System, deliver};
+use crate::module::{Initialised, in_order};
 use crate::step::Inputs;
-use crate::{Content, Entity, Error, Game, GameData, Plain, State, StateHasher, Step, World};
-use crate::{Interest, Owner, Replication, Seat};
-use serde::{Serialize, de::DeserializeOwned};
-use std::any::Any;
-use std::cell::RefCell;
-use std::sync::Arc;
+use crate::{Content, Entity, Error, Game, GameData, Plain, State, Step, World};
+use crate::{Interest, Module, ModuleCode, Owner, Seat};
 
-pub(crate) struct System<G> {
-    run: Run<G>,
-    predicted: bool,
-}
-
-type Run<G> = Box<dyn Fn(&Step<G>) + Send + Sync>;
-type Listener<G> = Box<dyn Fn(&Step<G>, Option<Entity>, &dyn Any) + Send + Sync>;
-type Check = fn(&World) -> Result<(), String>;
-type Migration<G> = Box<dyn Fn(&Step<G>, &dyn Any) -> Result<(), String> + Send + Sync>;
 type Closing<G> = Box<dyn FnOnce(&mut Rules<G>)>;
 
 /// Everything about a game that the simulation needs: its types, and its systems in the order
@@ -27,66 +15,54 @@ type Closing<G> = Box<dyn FnOnce(&mut Rules<G>)>;
 pub struct Rules<G> {
     pub(crate) template: World,
     pub(crate) logic: Logic<G>,
+    pub(crate) modules: Vec<ModuleCode>,
     closing: Option<Closing<G>>,
 }
 
-/// The part of [`Rules`] that runs.
-pub(crate) struct Logic<G> {
-    pub setup: Vec<System<G>>,
-    pub stages: Vec<(&'static str, Vec<System<G>>)>,
-    kinds: Vec<EventKind<G>>,
-    pub checks: Vec<Check>,
-    pub migrations: Vec<Migration<G>>,
-    /// Refuses data that has just been loaded from files.
-    pub vet: fn(&Content) -> Result<(), Error>,
-    pub data: DataCodec,
-    pub replication: Replication,
-}
-
-struct EventKind<G> {
-    deliver: fn(&Step<G>, usize, &[Listener<G>]),
-    listeners: Vec<Listener<G>>,
-}
-
 impl<G: Game> Rules<G> {
-    /// `closing` adds the last of them, unless the game [has its own](Self::close_with).
-    pub(crate) fn of_game(closing: fn(&mut Self)) -> Self {
-        let logic = Logic {
-            setup: Vec::new(),
-            stages: Vec::new(),
-            kinds: Vec::new(),
-            checks: Vec::new(),
-            migrations: Vec::new(),
-            vet: |_| Ok(()),
-            data: DataCodec::of::<NoData>(),
-            replication: Replication::default(),
+    /// `closing` adds the last of them, unless the game [has its own](Self::close_with). Each of
+    /// `loaded` takes the place of any module of its name that the game links.
+    pub(crate) fn of_game(closing: fn(&mut Self), loaded: &[ModuleCode]) -> Result<Self, Error> {
+        let mut rules = Self {
+            template: World::empty(),
+            logic: Logic::default(),
+            modules: Vec::new(),
+            closing: None,
         };
-        let mut rules = Self { template: World::empty(), logic, closing: None };
         rules.resource::<Inputs<G::Input>>("inputs");
         rules.component::<Owner>("owner");
         G::rules(&mut rules);
+        rules.modules.retain(|it| loaded.iter().all(|other| other.name != it.name));
+        rules.modules = in_order([&rules.modules, loaded].concat())?;
+        if !rules.modules.is_empty() {
+            rules.resource::<Initialised>("modules");
+        }
+        for module in &rules.modules {
+            rules.logic.add_module(*module, module.parts(&mut rules.template)?);
+        }
         rules.closing.take().unwrap_or(Box::new(closing))(&mut rules);
         if !rules.logic.replication.is_empty() {
             rules.logic.replication.add_component::<Owner>(&[], true);
         }
-        rules
+        Ok(rules)
+    }
+
+    /// With no modules but those that the game links, where a fault is the game's own bug.
+    pub(crate) fn built_in(closing: fn(&mut Self)) -> Self {
+        Self::of_game(closing, &[]).unwrap_or_else(|error| panic!("{error}"))
     }
 
     /// Lets entities have a `T`.
     pub fn component<T: Plain>(&mut self, name: &'static str) -> &mut Self {
-        let schema = Arc::make_mut(&mut self.template.schema);
-        claim(&mut schema.component_names, name, schema.components.add::<T>());
-        self.template.columns.push(Box::new(ColumnCell::<T>::new(false)));
+        self.template.add_component::<T>(name);
         self
     }
 
     /// Gives the world one `T`, which starts as its default. The one named `stats` is what
     /// `--json` reports.
     pub fn resource<T: Plain + Default>(&mut self, name: &'static str) -> &mut Self {
-        let read =
-            |world: &World| serde_json::to_value(&*world.resource::<T>()).unwrap_or_default();
-        Arc::make_mut(&mut self.template.schema).plain_resources.push((name, read));
-        self.add_resource::<T>(name, T::clone_from, |value, hasher| hasher.value(value))
+        self.template.add_plain_resource::<T>(name);
+        self
     }
 
     /// Like [`component`](Self::component), for one that snapshot clients are sent.
@@ -135,23 +111,38 @@ impl<G: Game> Rules<G> {
 
     /// Like [`resource`](Self::resource), for a type that copies and hashes itself.
     pub fn state<T: State>(&mut self, name: &'static str) -> &mut Self {
-        self.add_resource(name, T::copy_from, T::hash)
+        self.template.add_resource(name, T::copy_from, T::hash);
+        self
     }
 
-    fn add_resource<T: Default + Serialize + DeserializeOwned + Send + 'static>(
+    /// Links a [`Module`] into the game.
+    pub fn module<M: Module>(&mut self) -> &mut Self {
+        self.modules.push(ModuleCode::of::<M>());
+        self
+    }
+
+    /// Adds a console command, which only the host may give. `obey` gets the rest of the line at the
+    /// start of a tick, on every peer, and returns what to print. It is first tried on a copy of the
+    /// world, so one that fails or panics changes nothing. `help` reads as
+    /// `"AMOUNT: heals everyone"`, or `"heals everyone"`.
+    pub fn command(
         &mut self,
         name: &'static str,
-        copy: fn(&mut T, &T),
-        hash: fn(&T, &mut StateHasher),
+        help: &'static str,
+        obey: impl Fn(&Step<G>, &str) -> Result<String, String> + Send + Sync + 'static,
     ) -> &mut Self {
-        let schema = Arc::make_mut(&mut self.template.schema);
-        claim(&mut schema.resource_names, name, schema.resources.add::<T>());
-        self.template.resources.push(Box::new(ResourceCell {
-            value: RefCell::default(),
-            copy,
-            hash,
-        }));
+        self.logic.commands.push(Command { name, help, obey: Box::new(obey) });
         self
+    }
+
+    /// Adds the commands that scripts define: each name and help, and the way to run one.
+    #[doc(hidden)]
+    pub fn scripted_commands(
+        &mut self,
+        list: fn(&World) -> Vec<(String, String)>,
+        obey: impl Fn(&Step<G>, &str, &str) -> Option<Result<String, String>> + Send + Sync + 'static,
+    ) {
+        self.logic.scripted = Some(Scripted { list, obey: Box::new(obey) });
     }
 
     /// Names the type of the game's definitions and map.
@@ -200,7 +191,7 @@ impl<G: Game> Rules<G> {
 
     /// Runs once, to fill a new world.
     pub fn setup(&mut self, system: impl Fn(&Step<G>) + Send + Sync + 'static) -> &mut Self {
-        self.logic.setup.push(System { run: Box::new(system), predicted: false });
+        self.logic.setup.push(System::new(system, false));
         self
     }
 
@@ -214,7 +205,7 @@ impl<G: Game> Rules<G> {
 
     /// Adds a system to the last stage, or to a first one called `update`.
     pub fn system(&mut self, system: impl Fn(&Step<G>) + Send + Sync + 'static) -> &mut Self {
-        self.add_system(System { run: Box::new(system), predicted: false })
+        self.add_system(System::new(system, false))
     }
 
     /// Like [`system`](Self::system), for one that a snapshot client also runs, to move what it
@@ -224,7 +215,7 @@ impl<G: Game> Rules<G> {
         &mut self,
         system: impl Fn(&Step<G>) + Send + Sync + 'static,
     ) -> &mut Self {
-        self.add_system(System { run: Box::new(system), predicted: true })
+        self.add_system(System::new(system, true))
     }
 
     fn add_system(&mut self, system: System<G>) -> &mut Self {
@@ -293,42 +284,6 @@ impl<G: Game> Rules<G> {
             listener(step, to, event.downcast_ref().expect("a kind has one type"));
         }));
         self
-    }
-}
-
-fn claim(names: &mut Vec<&'static str>, name: &'static str, number: usize) {
-    assert!(!names.contains(&name), "the name `{name}` is registered twice");
-    assert!(number == names.len(), "the type of `{name}` is registered twice");
-    names.push(name);
-}
-
-fn deliver<G, E: 'static>(step: &Step<G>, kind: usize, listeners: &[Listener<G>]) {
-    let (to, event) = step.events.take::<E>(kind);
-    for listener in listeners {
-        listener(step, to, &event);
-        step.apply_waiting();
-    }
-}
-
-impl<G> Logic<G> {
-    pub fn run_stage(&self, step: &Step<G>, systems: &[System<G>]) {
-        for system in systems.iter().filter(|system| system.predicted || !step.partial) {
-            step.predicting.set(system.predicted);
-            (system.run)(step);
-            step.apply_waiting();
-        }
-        step.predicting.set(false);
-        loop {
-            if step.partial {
-                step.events.clear();
-            }
-            while let Some(kind) = step.events.next_kind() {
-                (self.kinds[kind].deliver)(step, kind, &self.kinds[kind].listeners);
-            }
-            if !step.bury_doomed() {
-                return;
-            }
-        }
     }
 }
 

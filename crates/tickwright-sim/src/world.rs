@@ -1,21 +1,11 @@
-use crate::ecs::{AnyColumn, Column, ColumnCell, Entities, Events, TypeIndex};
+use crate::ecs::{AnyColumn, Column, ColumnCell, Entities, Events};
+use crate::schema::Schema;
 use crate::state::{AnyResource, ResourceCell, from_cbor};
 use crate::{Content, Cue, Entity, GameData, Occupant, Outcome, Plain, QueryBorrow, ReadOnly};
 use crate::{Line, Rng, Seat, StateHasher, Tick, Value, WorldMut};
 use std::any::{Any, type_name};
 use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::sync::Arc;
-
-/// The registered types and their lasting names, in the order of registration.
-#[derive(Clone, Default)]
-pub(crate) struct Schema {
-    pub components: TypeIndex,
-    pub component_names: Vec<&'static str>,
-    pub resources: TypeIndex,
-    pub resource_names: Vec<&'static str>,
-    /// The resources that are small and plain, each with the way to read it.
-    pub plain_resources: Vec<(&'static str, crate::reflect::ReadResource)>,
-}
 
 /// All the state of a match. Through `&World` it can only be read.
 ///
@@ -57,6 +47,7 @@ impl World {
                 hash: 0,
                 data_hash: 0,
                 value: Arc::new(()),
+                library: 0,
                 luggage: Arc::default(),
             },
             tick: Tick(0),
@@ -111,7 +102,12 @@ impl World {
 
     /// The match's definitions and map.
     pub fn data<D: GameData>(&self) -> &D {
-        self.content.value.downcast_ref().unwrap_or_else(|| unregistered::<D>("data"))
+        let is_ours = self.content.library == crate::ecs::library();
+        self.content
+            .value
+            .downcast_ref()
+            .filter(|_| is_ours)
+            .unwrap_or_else(|| unregistered::<D>("data"))
     }
 
     /// How many entities there are.
@@ -186,6 +182,12 @@ impl World {
     #[doc(hidden)]
     pub fn lines(&self) -> Ref<'_, [Line]> {
         Ref::map(self.lines.borrow(), Vec::as_slice)
+    }
+
+    /// The one `T` of the world, if the game has registered it.
+    #[doc(hidden)]
+    pub fn optional_resource<T: 'static>(&self) -> Option<Ref<'_, T>> {
+        self.schema.resources.get::<T>().map(|_| self.resource())
     }
 
     /// The resource registered as `name`, without its type.

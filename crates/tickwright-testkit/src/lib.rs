@@ -4,7 +4,9 @@
 #[cfg(target_os = "linux")]
 mod desktop;
 mod process;
+mod ui;
 
 #[cfg(target_os = "linux")]
 pub use desktop::{Desktop, SIZE};
 pub use process::{Ended, Folder, Running, eventually, line_count};
+pub use ui::{click, tap, texts};

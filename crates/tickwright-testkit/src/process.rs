@@ -1,9 +1,9 @@
 //! The game as a process of its own.
 
 use serde_json::Value;
-use std::io::{BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStderr, Command, Stdio};
+use std::process::{Child, ChildStderr, ChildStdout, Command, Stdio};
 use std::time::{Duration, Instant};
 
 /// A folder that the game runs in, with no display.
@@ -13,6 +13,7 @@ pub struct Folder(tempfile::TempDir, &'static str);
 pub struct Running {
     pub child: Child,
     stderr: BufReader<ChildStderr>,
+    stdout: BufReader<ChildStdout>,
     heard: String,
 }
 
@@ -74,12 +75,42 @@ impl Folder {
 impl Running {
     pub fn new(mut command: Command) -> Self {
         let mut child = command
-            .stdin(Stdio::null())
+            .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
             .spawn()
             .unwrap();
-        Self { stderr: BufReader::new(child.stderr.take().unwrap()), child, heard: String::new() }
+        let (stdout, stderr) = (child.stdout.take().unwrap(), child.stderr.take().unwrap());
+        Self {
+            stdout: BufReader::new(stdout),
+            stderr: BufReader::new(stderr),
+            child,
+            heard: String::new(),
+        }
+    }
+
+    /// Gives a console command, and does not wait.
+    pub fn tell(&mut self, line: &str) {
+        writeln!(self.child.stdin.as_mut().unwrap(), "{line}").unwrap();
+    }
+
+    /// Gives a console command, and returns its answer.
+    pub fn ask(&mut self, line: &str) -> String {
+        // Answers come in order, so that to the second marks the end of that to the first.
+        self.tell(&format!("{line}\nover"));
+        let lines = std::iter::repeat_with(|| self.printed())
+            .take_while(|line| !line.contains("command `over`"));
+        lines.collect::<Vec<_>>().join("\n")
+    }
+
+    /// The next line of standard output.
+    pub fn printed(&mut self) -> String {
+        let mut line = String::new();
+        if self.stdout.read_line(&mut line).unwrap() == 0 {
+            self.stderr.read_to_string(&mut self.heard).unwrap();
+            panic!("it has ended:\n{}", self.heard);
+        }
+        line.trim_end().into()
     }
 
     /// Reads standard error up to a line that holds `text`, and returns the rest of that line.
@@ -98,6 +129,11 @@ impl Running {
         }
     }
 
+    /// Forgets what it has said so far, such as a panic that was meant.
+    pub fn forget(&mut self) {
+        self.heard.clear();
+    }
+
     #[cfg(unix)]
     pub fn terminate(self) -> Ended {
         assert!(
@@ -112,7 +148,7 @@ impl Running {
 
     pub fn wait(mut self) -> Ended {
         let mut stdout = String::new();
-        self.child.stdout.take().unwrap().read_to_string(&mut stdout).unwrap();
+        self.stdout.read_to_string(&mut stdout).unwrap();
         self.stderr.read_to_string(&mut self.heard).unwrap();
         assert!(!self.heard.contains("panicked"), "{}", self.heard);
         Ended {

@@ -40,11 +40,7 @@ impl Home {
     /// Writes `maps/NAME.json`, and keeps what was there as a `.bak`.
     #[cfg(feature = "client")]
     pub fn save_map(&self, name: &str, json: &[u8]) -> Result<PathBuf, Error> {
-        let name = name.trim();
-        if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || " -_".contains(c)) {
-            let why = "a name has letters, digits, spaces, - and _";
-            return Err(Error::about(format_args!("cannot save the map {name:?}"), why));
-        }
+        let name = plain_name(name, "save the map")?;
         let (folder, file) = (self.path("maps"), format!("{name}.json"));
         fs::create_dir_all(&folder).map_err(|why| Error::writing(&folder, why))?;
         let path = folder.join(file);
@@ -71,6 +67,17 @@ impl Home {
         }
         secret
     }
+}
+
+/// `name` if it is safe as a file's. `purpose` is for the error.
+#[cfg(feature = "client")]
+pub fn plain_name<'a>(name: &'a str, purpose: &str) -> Result<&'a str, Error> {
+    let name = name.trim();
+    if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || " -_".contains(c)) {
+        let why = "a name has letters, digits, spaces, - and _";
+        return Err(Error::about(format_args!("cannot {purpose} {name:?}"), why));
+    }
+    Ok(name)
 }
 
 pub fn random<const N: usize>() -> [u8; N] {

@@ -47,9 +47,13 @@
 mod cli;
 #[cfg(feature = "client")]
 mod client;
+mod console;
 mod error;
 mod home;
+mod instruments;
 mod mods;
+#[doc(hidden)]
+pub mod native;
 mod run;
 mod settings;
 pub mod testing;
@@ -73,6 +77,7 @@ pub use tickwright_sim::{
     Grid, Interest, LayerNames, Layers, Mode, Owner, Rng, Soundscape, State, StateHasher, Theme,
     Vec2, View, math, triangulate,
 };
+pub use tickwright_sim::{Module, Parts, Tuning};
 
 /// Loading a game's definitions and maps.
 pub mod data {

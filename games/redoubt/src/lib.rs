@@ -21,6 +21,8 @@ pub struct Redoubt {
     player: view::Player,
 }
 
+tickwright::export_game!(Redoubt);
+
 impl Game for Redoubt {
     const NAME: &str = "redoubt";
     const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -75,6 +77,26 @@ impl Game for Redoubt {
         orders: &mut Orders<Self>,
     ) {
         self.player.hud(view, ui, orders);
+    }
+
+    #[cfg(feature = "client")]
+    fn draw_hitboxes(&mut self, view: &tickwright::View, canvas: &mut tickwright::Canvas) {
+        view::debug::draw_hitboxes(view, canvas);
+    }
+
+    #[cfg(feature = "client")]
+    fn gauges(world: &World) -> Vec<(String, f32)> {
+        view::debug::gauges(world)
+    }
+
+    #[cfg(feature = "client")]
+    fn tune(
+        &mut self,
+        view: &tickwright::View,
+        ui: &mut tickwright::egui::Ui,
+        tuning: &mut tickwright::Tuning,
+    ) {
+        view::debug::tune(view.data(), ui, tuning);
     }
 
     fn files() -> Vec<(&'static str, &'static [u8])> {

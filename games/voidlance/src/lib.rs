@@ -22,6 +22,8 @@ pub struct Voidlance {
     is_attended: bool,
 }
 
+tickwright::export_game!(Voidlance);
+
 impl Game for Voidlance {
     const NAME: &str = "voidlance";
     const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -63,6 +65,10 @@ impl Game for Voidlance {
 
     fn draw(&mut self, view: &View, canvas: &mut Canvas) {
         view::draw(view, canvas, view.seat.is_none() && !self.is_attended);
+    }
+
+    fn draw_hitboxes(&mut self, view: &View, canvas: &mut Canvas) {
+        view::draw_hitboxes(view, canvas);
     }
 
     fn sound(&mut self, view: &View, soundscape: &mut Soundscape) {

@@ -43,7 +43,7 @@ impl Machine<'_> {
     }
 
     /// The first result of a call.
-    pub(crate) fn call_for_one(&mut self, function: Value, args: &[Value]) -> Result<Value, Fault> {
+    pub fn call_for_one(&mut self, function: Value, args: &[Value]) -> Result<Value, Fault> {
         self.call(function, args).map(|()| self.results.first().copied().unwrap_or(Value::NIL))
     }
 

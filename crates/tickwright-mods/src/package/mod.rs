@@ -105,7 +105,8 @@ impl Mod {
         folder::stamp(path)
     }
 
-    fn of(name: &str, files: Contents) -> Result<Self, Error> {
+    /// One that is only in memory. Its paths are in lower case.
+    pub fn of(name: &str, files: BTreeMap<String, Vec<u8>>) -> Result<Self, Error> {
         let (manifest, title) = (describe(name, &files), one_line(name));
         let it = Self {
             manifest,

@@ -10,7 +10,7 @@ use tickwright_sim::{Game, Step};
 /// No script spawns into a world this full.
 const ENTITY_LIMIT: usize = 50_000;
 /// No number that a script writes is larger, which keeps sums and products of them finite.
-const LARGEST: f64 = 1e9;
+pub const LARGEST: f64 = 1e9;
 
 fn find<'a, G: Game>(step: &'a Step<G>, name: &str) -> Result<Named<'a>, String> {
     Named::find(step, name).map_err(|names| unknown_name("component", name, names.iter().copied()))
@@ -49,7 +49,7 @@ pub fn resource<G: Game>(step: &Step<G>, (name,): (String,)) -> Result<Json, Str
 }
 
 /// Lays `new` over `old`, field by field.
-fn merge(old: &mut Json, new: &Json) {
+pub fn merge(old: &mut Json, new: &Json) {
     match (old, new) {
         // An enum's variant has one key, and is replaced whole.
         (Json::Object(old), Json::Object(new)) if old.len() > 1 || new.keys().eq(old.keys()) => {
@@ -63,7 +63,7 @@ fn merge(old: &mut Json, new: &Json) {
 }
 
 /// Refuses a field of `given` that did not find its way into `taken`.
-fn check_fields(given: &Json, taken: &Json) -> Result<(), String> {
+pub fn check_fields(given: &Json, taken: &Json) -> Result<(), String> {
     let Some((given, taken)) = given.as_object().zip(taken.as_object()) else { return Ok(()) };
     given.iter().try_for_each(|(key, value)| match taken.get(key) {
         Some(inner) => check_fields(value, inner),

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod components;
+mod console;
 mod lifecycle;
 mod session;
 mod state;
@@ -99,17 +100,15 @@ impl<G: Game> Scripting<G> {
 
     fn install(self, rules: &mut Rules<G>) {
         let api = Arc::new(self);
-        let with_api = |system: fn(&Step<G>, &Self)| {
-            let api = api.clone();
-            move |step: &Step<G>| system(step, &api)
-        };
-        let checks =
-            rules.open_with("loading scripts", (with_api(lifecycle::load),), lifecycle::vet);
+        let [loading, updating] = [api.clone(), api.clone()];
+        let load = move |step: &Step<G>| lifecycle::load(step, &loading);
+        let checks = rules.open_with("loading scripts", (load,), lifecycle::vet);
         api.checks.get_or_init(|| checks);
         rules.state::<Scripts>("scripts");
-        rules.stage("scripts", (with_api(lifecycle::update),));
+        rules.stage("scripts", (move |step: &Step<G>| lifecycle::update(step, &updating),));
         rules.stage("scripts' last word", (lifecycle::conclude::<G>,));
         rules.stage("settling scripts", (lifecycle::settle::<G>,));
+        console::install(rules, &api);
         rules.listen(move |step, event| lifecycle::deliver(step, &api, event));
     }
 }

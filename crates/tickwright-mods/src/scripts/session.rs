@@ -11,8 +11,10 @@ use tickwright_lua::{Args, Fault, Heap, Host, Machine};
 use tickwright_sim::{Game, Line, Step};
 
 /// Those that need more than a [`Step`]. The rest are in [`Scripting::functions`].
-const OWN: [&str; 10] =
-    ["dofile", "Log", "print", "announce", "banner", "after", "emit", "spawn", "set", "remove"];
+const OWN: [&str; 11] = [
+    "dofile", "Log", "print", "announce", "banner", "after", "command", "emit", "spawn", "set",
+    "remove",
+];
 /// The most values in one argument.
 const VALUE_LIMIT: usize = 20_000;
 /// A function may go through every entity, so it costs a step for each so many.
@@ -112,6 +114,7 @@ impl<G: Game> Host for Session<'_, '_, G> {
                 let text = lua.arg(args, 0).is_true().then(|| lua.describe(args)).transpose()?;
                 self.script().banner = text.map(|text| one_line(&text).into());
             }
+            "command" => super::console::define(lua, args)?,
             "after" => timers::add(lua, args, self.step.tick())?,
             _ => {
                 let mut list = Vec::new();

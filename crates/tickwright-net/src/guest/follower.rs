@@ -239,6 +239,7 @@ impl Follower {
             input_delay: self.input_delay.unwrap_or(0),
             paused: false,
             playhead: None,
+            history: None,
             counters: Counters {
                 steps: self.timeline.steps(),
                 inputs_taken: self.controls.samples,

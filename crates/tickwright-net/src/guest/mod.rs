@@ -236,6 +236,9 @@ impl Role for Guest {
             (Request::Chat(text), Some(_)) => {
                 context.send(HOST, Lane::Control, &ToHost::Chat(clean_line(&text)))
             }
+            (Request::Steer(_), _) => {
+                context.observer.notice(Notice::Reply(Err("only the host may do that".into())))
+            }
             (Request::Leave, _) => self.leave(context),
             _ => {}
         }

@@ -241,6 +241,7 @@ impl Viewer {
             input_delay: self.input_delay,
             paused: false,
             playhead: None,
+            history: None,
             counters: Counters {
                 rollbacks,
                 steps,

@@ -19,21 +19,21 @@ impl Host {
         self.stall.filter(|(_, since)| now >= *since + NOTICEABLE).map(|(seat, _)| seat)
     }
 
-    fn is_over(&self) -> bool {
+    pub(super) fn is_over(&self) -> bool {
         self.timeline.world().outcome().is_some()
             || self.options.last_tick.is_some_and(|last| self.tick() >= last)
     }
 
     pub(super) fn close_due_ticks(&mut self, context: &mut Context) -> Result<(), Error> {
         for _ in 0..TICKS_AT_ONCE {
-            if self.phase != Phase::Playing || self.paused {
+            if self.phase != Phase::Playing {
                 break;
             }
             if self.is_over() {
                 self.end(context, FAREWELLS[0])?;
                 break;
             }
-            if context.now < self.due && !self.options.flat_out {
+            if self.stands_still() || (context.now < self.due && !self.options.flat_out) {
                 break;
             }
             let tick = self.tick() + 1;
@@ -53,7 +53,11 @@ impl Host {
             // After a wait, racing to catch up would only run into the next one.
             let slack = if self.stall.take().is_some() { 3 * TICK } else { CATCH_UP };
             self.due = self.due.max(context.now.saturating_sub(slack)) + TICK;
-            let eventful = self.close(context, tick)?;
+            let eventful = match self.close(context, tick) {
+                Ok(eventful) => eventful,
+                Err(error) => return self.halt(context, error),
+            };
+            self.count_step(context);
             // Under rollback an empty frame is what guests have guessed, so it can wait for the next.
             if self.options.mode == Mode::Snapshot {
                 self.replicate(context)?;
@@ -68,12 +72,24 @@ impl Host {
     }
 
     /// Returns whether anything happened in the frame.
-    fn close(&mut self, context: &mut Context, tick: Tick) -> Result<bool, Error> {
+    pub(super) fn close(&mut self, context: &mut Context, tick: Tick) -> Result<bool, Error> {
         self.collect_from_guests(context, tick);
-        let mut frame = self.assemble(context, tick)?;
+        self.tell_of_rewind(context.observer)?;
+        let mut frame = match self.history.future.pop_front() {
+            Some(again) => again,
+            None => self.assemble(context, tick)?,
+        };
         self.add_reload(context, &mut frame);
-        self.timeline.step(&frame)?;
+        self.add_line(context, &mut frame);
+        if let Err(error) = self.timeline.step(&frame) {
+            if self.options.swappable {
+                self.timeline.anchor(self.timeline.at(tick - 1).expect("it is kept").clone());
+                self.history.future.push_front(frame);
+            }
+            return Err(error);
+        }
         let world = self.timeline.world();
+        self.history.add(&self.program, &frame, world);
         let check = (tick.0.is_multiple_of(CHECK_INTERVAL) || self.is_over()).then(|| world.hash());
         context.observer.confirmed(&Confirmed {
             tick,

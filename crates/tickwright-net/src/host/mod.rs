@@ -3,11 +3,13 @@
 mod admission;
 mod closing;
 mod delay;
+mod history;
 mod member;
 mod messages;
 mod place;
 mod reloading;
 mod snapshots;
+mod steering;
 
 use crate::local::Controls;
 use crate::role::{Context, Incoming, Lane, Outgoing, PeerId, Role};
@@ -47,6 +49,8 @@ pub struct HostOptions {
     pub last_tick: Option<Tick>,
     /// Whether to run as fast as possible instead of in real time.
     pub flat_out: bool,
+    /// Whether a local match may be given new code. If its code panics, it waits for that.
+    pub swappable: bool,
     /// A guest must give the same hash of a built-in run.
     pub probe: u64,
     /// Where to find the mods that guests ask for.
@@ -76,10 +80,13 @@ pub(crate) struct Host {
     truth: crate::snapshot::Truth,
     /// Game data for the next frame.
     reload: Option<Content>,
+    history: history::History,
+    steering: steering::Steering,
 }
 
 impl Host {
-    pub fn new(program: Arc<dyn Program>, world: World, options: HostOptions) -> Self {
+    pub fn new(program: Arc<dyn Program>, world: World, mut options: HostOptions) -> Self {
+        options.swappable &= !options.online;
         let own_name =
             options.player.as_ref().map(|(name, _)| Occupant::Player(clean_name(name).into()));
         // In a saved match, everyone goes back to where they sat.
@@ -124,6 +131,8 @@ impl Host {
             counters: Counters::default(),
             truth: Default::default(),
             reload: None,
+            history: Default::default(),
+            steering: Default::default(),
         }
     }
 
@@ -177,11 +186,15 @@ impl Host {
         let slowest = self.members.values().map(|member| member.quality.round_trip).max();
         self.due = now + slowest.map_or(Duration::ZERO, |round_trip| 2 * round_trip + 15 * TICK);
         self.phase = Phase::Playing;
+        if !self.options.online && self.own_seat.is_some() {
+            self.history.begin(&self.program, self.timeline.world());
+        }
     }
 
     /// Closes no more ticks, and gives the guests `patience` to get this far.
     fn end(&mut self, context: &mut Context, patience: Duration) -> Result<(), Error> {
         if self.phase < Phase::Closing {
+            self.tell_of_rewind(context.observer)?;
             match self.options.mode {
                 Mode::Snapshot => self.send_last_snapshots(context)?,
                 _ => self.broadcast(context, &ToGuest::End(self.tick())),
@@ -209,7 +222,8 @@ impl Role for Host {
 
     fn request(&mut self, context: &mut Context, request: Request) -> Result<(), Error> {
         match request {
-            Request::Orders(orders) => {
+            Request::Steer(steer) => self.steer(context, steer)?,
+            Request::Orders(orders) if self.history.future.is_empty() => {
                 if let Some(Driver::Local(controls)) =
                     self.own_seat.map(|seat| &mut self.places[seat.index()].driver)
                 {
@@ -274,8 +288,10 @@ impl Role for Host {
 
     fn wake(&self) -> Duration {
         match self.phase {
-            Phase::Playing if self.options.flat_out => Duration::ZERO,
-            Phase::Playing if self.stall.is_none() && !self.paused => self.due.min(self.next_send),
+            Phase::Playing if self.options.flat_out && !self.stands_still() => Duration::ZERO,
+            Phase::Playing if self.stall.is_none() && !self.stands_still() => {
+                self.due.min(self.next_send)
+            }
             Phase::Done => Duration::MAX,
             _ => self.next_send,
         }
@@ -301,7 +317,8 @@ impl Role for Host {
                 Duration::ZERO
             },
             input_delay: self.delay.ticks(),
-            paused: self.paused,
+            paused: self.paused || self.steering.held || self.steering.fault.is_some(),
+            history: self.history.span(),
             playhead: None,
             counters: Counters { steps: self.timeline.steps(), inputs_taken, ..self.counters },
         }
@@ -309,5 +326,9 @@ impl Role for Host {
 
     fn timeline(&self) -> Option<&Timeline> {
         Some(&self.timeline)
+    }
+
+    fn swappable(&mut self) -> Option<&mut Host> {
+        (self.options.swappable && self.phase < Phase::Closing).then_some(self)
     }
 }

@@ -78,6 +78,12 @@ impl Place {
         };
     }
 
+    pub fn forget_intents(&mut self) {
+        (self.input, self.backlog_bytes) = (None, 0);
+        self.delayed.clear();
+        self.backlog.clear();
+    }
+
     /// Queues what the seat wants; false if too much is waiting already.
     pub fn want(&mut self, intent: Intent) -> bool {
         self.input = intent.input.or(self.input.take());

@@ -11,6 +11,8 @@ pub const HEADER: Tag = *b"HEAD";
 pub const DATA: Tag = *b"DATA";
 pub const KEYFRAME: Tag = *b"KEYF";
 pub const FRAMES: Tag = *b"FRMS";
+pub const REWIND: Tag = *b"RWND";
+pub const SWAP: Tag = *b"SWAP";
 pub const END: Tag = *b"DONE";
 
 pub fn preamble() -> Vec<u8> {

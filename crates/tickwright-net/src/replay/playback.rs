@@ -1,7 +1,8 @@
 use super::Replay;
 use crate::role::{Context, Incoming, PeerId, Role};
 use crate::{
-    Confirmed, Counters, Error, Notice, Observer, Phase, Playhead, Request, Status, TICK, Timeline,
+    Confirmed, Counters, Error, Notice, Observer, Phase, Playhead, Request, Status, Steer, TICK,
+    Timeline,
 };
 use std::time::Duration;
 use tickwright_sim::Tick;
@@ -109,6 +110,20 @@ impl Role for Playback {
                 if self.phase != Phase::Connecting {
                     context.observer.anchored(self.timeline.world())?;
                 }
+            }
+            Request::Steer(steer) => {
+                let reply = match steer {
+                    Steer::Hold(paused) => self.request(context, Request::Pause(paused)).map(Ok),
+                    Steer::Seek(tick) => self.request(context, Request::Seek(tick)).map(Ok),
+                    Steer::Step(ticks) => {
+                        self.paused = true;
+                        self.request(context, Request::Seek(self.tick() + ticks.into())).map(Ok)
+                    }
+                    _ => Ok(Err("a replay cannot be changed".into())),
+                };
+                context
+                    .observer
+                    .notice(Notice::Reply(reply?.map(|()| format!("at tick {}", self.tick()))));
             }
             Request::Leave => self.phase = Phase::Done,
             _ => {}

@@ -15,6 +15,8 @@ pub struct Replay {
     open: Frames,
     last: Tick,
     complete: bool,
+    /// Whether its match was given other code as it ran.
+    swapped: bool,
 }
 
 struct Keyframe {
@@ -52,6 +54,7 @@ impl Replay {
             open: Frames::default(),
             last: Tick(0),
             complete: find(chunks::END).is_some(),
+            swapped: false,
             program,
         };
         let mut content = None;
@@ -62,6 +65,8 @@ impl Replay {
                     replay.add_keyframe(body, content.clone().ok_or_else(too_short)?)?
                 }
                 chunks::FRAMES => replay.add_frames(body)?,
+                chunks::REWIND => replay.rewind(body)?,
+                chunks::SWAP => replay.swapped = true,
                 _ => {}
             }
         }
@@ -85,6 +90,16 @@ impl Replay {
             tick,
             Keyframe { hash: u64::from_le_bytes(*hash), world: world.to_vec(), content },
         );
+        Ok(())
+    }
+
+    fn rewind(&mut self, body: &[u8]) -> Result<(), Error> {
+        let is_held =
+            |tick: &Tick| *tick <= self.last && self.keyframes.range(..=tick).next().is_some();
+        let tick = body.try_into().ok().map(u64::from_le_bytes).map(Tick).filter(is_held);
+        self.last = tick.ok_or_else(|| damaged("it rewinds to a tick that it does not hold"))?;
+        self.keyframes.split_off(&(self.last + 1));
+        self.chunks.split_off(&self.last);
         Ok(())
     }
 
@@ -126,7 +141,10 @@ impl Replay {
         let rules = self.other_rules.as_ref().map(|version| {
             format!("the rules differ from those it was made with (version {version}), so it follows its keyframes and is not checked")
         });
-        cut_off.into_iter().chain(rules).collect()
+        let swapped = self.swapped.then(|| {
+            "its code was swapped as it was played, so it follows its keyframes and is not checked".into()
+        });
+        cut_off.into_iter().chain(swapped.or(rules)).collect()
     }
 
     /// The world after `tick`, or after the nearest tick that the file has.
@@ -141,7 +159,7 @@ impl Replay {
     }
 
     pub(super) fn has_same_rules(&self) -> bool {
-        self.other_rules.is_none()
+        self.other_rules.is_none() && !self.swapped
     }
 
     /// The tick of the last keyframe that is no later than `tick`.
@@ -169,9 +187,10 @@ impl Replay {
 
     /// The frame of `tick`, and the hash recorded after it.
     pub(super) fn frame(&mut self, tick: Tick) -> Result<(Frame, Option<u64>), Error> {
-        if tick <= self.open.after || tick > self.open.after + self.open.count.into() {
-            let (_, body) =
-                self.chunks.range(..tick).next_back().expect("the tick is within the replay");
+        // After a rewind, a chunk may reach into the next.
+        let (&after, body) =
+            self.chunks.range(..tick).next_back().expect("the tick is within the replay");
+        if self.open.count == 0 || self.open.after != after {
             self.open = unpack(body).map_err(damaged)?;
         }
         let place = (tick - 1).since(self.open.after) as u32;

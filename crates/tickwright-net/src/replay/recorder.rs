@@ -58,6 +58,19 @@ impl<W: Write> Recorder<W> {
         }
     }
 
+    /// Takes back what was recorded after `tick`. A keyframe of that tick has to follow.
+    pub fn rewind(&mut self, tick: tickwright_sim::Tick) -> io::Result<()> {
+        self.write_frames()?;
+        self.write(chunks::REWIND, &tick.0.to_le_bytes())
+    }
+
+    /// Notes that the match goes on with other code. A keyframe has to follow.
+    pub fn swap(&mut self, program: Arc<dyn Program>) -> io::Result<()> {
+        self.write_frames()?;
+        self.program = program;
+        self.write(chunks::SWAP, &[])
+    }
+
     /// Writes what is left and marks the recording as complete.
     pub fn finish(mut self) -> io::Result<W> {
         if self.pending.is_some() {

@@ -106,6 +106,11 @@ impl Link {
         }
     }
 
+    pub fn health(&self) -> crate::Health {
+        let path = self.connection.stats().path;
+        crate::Health { round_trip: path.rtt, sent: path.sent_packets, lost: path.lost_packets }
+    }
+
     fn read(&mut self, now: Instant, deliver: &mut impl FnMut(Incoming)) -> Result<(), String> {
         if now >= self.reported_at + REPORT_INTERVAL {
             let lost_packets = self.connection.stats().path.lost_packets;

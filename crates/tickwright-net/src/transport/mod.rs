@@ -51,6 +51,16 @@ impl Transport {
         }
     }
 
+    pub fn health(&self) -> crate::Health {
+        self.links.values().map(Link::health).fold(crate::Health::default(), |all, one| {
+            crate::Health {
+                round_trip: all.round_trip.max(one.round_trip),
+                sent: all.sent + one.sent,
+                lost: all.lost + one.lost,
+            }
+        })
+    }
+
     pub fn listen(entropy: Option<u64>) -> Result<Self, Error> {
         Ok(Self::new(config::endpoint(Some(config::server()?), entropy)))
     }

@@ -1,6 +1,6 @@
 use super::{Added, Entities, Entity, Events, Removed};
 use crate::reflect::{AnyComponent, Json, JsonError};
-use crate::state::{from_cbor, to_cbor};
+use crate::state::{from_older_cbor, to_cbor};
 use crate::{Plain, StateHasher, WorldMut};
 use serde::{Deserialize, Serialize};
 use std::{any::Any, borrow::Cow, cell::RefCell, marker::PhantomData};
@@ -171,7 +171,7 @@ impl<T: Plain> AnyColumn for ColumnCell<T> {
     }
 
     fn decode(&mut self, bytes: &[u8], entities: &Entities) -> Result<(), String> {
-        let Stored::<T> { owners, values } = from_cbor(bytes)?;
+        let Stored::<T> { owners, values } = from_older_cbor(bytes)?;
         if owners.len() != values.len() {
             return Err(format!("{} values for {} entities", values.len(), owners.len()));
         }

@@ -12,4 +12,4 @@ pub(crate) use entity::Entities;
 pub use entity::Entity;
 pub(crate) use events::{Added, Events, Removed};
 pub use query::{Query, QueryBorrow, QueryIter, ReadOnly, Without};
-pub(crate) use type_index::TypeIndex;
+pub(crate) use type_index::{TypeIndex, library};

@@ -5,6 +5,7 @@ mod document;
 mod encoding;
 mod fields;
 mod hasher;
+mod reshape;
 mod resource;
 
 pub use ciborium::Value;
@@ -14,6 +15,7 @@ pub(crate) use encoding::{from_cbor, to_cbor};
 pub use encoding::{pack, unpack};
 pub(crate) use fields::{Sink, walk};
 pub use hasher::StateHasher;
+pub(crate) use reshape::{from_older_cbor, layout};
 pub(crate) use resource::{AnyResource, ResourceCell};
 use serde::{Serialize, de::DeserializeOwned};
 

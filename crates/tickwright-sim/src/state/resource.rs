@@ -1,4 +1,4 @@
-use super::{from_cbor, to_cbor};
+use super::{from_older_cbor, to_cbor};
 use crate::StateHasher;
 use serde::{Serialize, de::DeserializeOwned};
 use std::{any::Any, cell::RefCell};
@@ -38,7 +38,7 @@ impl<T: Default + Serialize + DeserializeOwned + Send + 'static> AnyResource for
     }
 
     fn decode(&mut self, bytes: &[u8]) -> Result<(), String> {
-        *self.value.get_mut() = from_cbor(bytes)?;
+        *self.value.get_mut() = from_older_cbor(bytes)?;
         Ok(())
     }
 }

@@ -40,6 +40,9 @@ pub struct View<'a> {
     pub viewport: Vec2,
     /// Each action, with what is printed on the first key or button that it is bound to.
     pub labels: &'a [(&'static str, String)],
+    /// Where the last picture looked, if new code has been swapped in since. A swap starts the
+    /// [`Game`](crate::Game) value afresh, and this lets its camera go on.
+    pub inherited_camera: Option<Camera>,
 }
 
 impl<'a> View<'a> {
@@ -54,6 +57,7 @@ impl<'a> View<'a> {
             elapsed: 0.0,
             viewport,
             labels: &[],
+            inherited_camera: None,
         }
     }
 

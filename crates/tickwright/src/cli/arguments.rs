@@ -136,6 +136,12 @@ pub struct RunOptions {
     /// Use a mod: a folder, a zip file, or the name of one in the home folder; repeatable
     #[arg(long = "mod", global = true, value_name = "DIR")]
     pub mods: Vec<PathBuf>,
+    /// Load the native libraries in this folder, and swap new builds into a local match
+    #[arg(long, global = true, value_name = "DIR")]
+    pub modules: Option<PathBuf>,
+    /// Read console commands from standard input, and answer on standard output
+    #[arg(long, global = true)]
+    pub console: bool,
     /// When joining, download and use the host's mods
     #[arg(long, global = true)]
     pub accept_mods: bool,

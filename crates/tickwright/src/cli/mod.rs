@@ -10,6 +10,7 @@ pub use arguments::{MatchOptions, RunOptions};
 use clap::{CommandFactory, FromArgMatches};
 #[cfg(feature = "client")]
 pub use output::{clock, to_json};
+pub use output::{print, shorten};
 use std::process::ExitCode;
 use std::sync::Arc;
 use tickwright_net::Comparison;
@@ -110,7 +111,7 @@ fn execute(
             return Ok(ExitCode::from(u8::from(matches!(comparison, Comparison::Different(..)))));
         }
     };
-    if windowed { show(launcher, Some(game)) } else { conclude(&launcher, Some(game.run(&mut ()))) }
+    if windowed { show(launcher, Some(game)) } else { conclude(launcher, Some(game.run(&mut ()))) }
 }
 
 #[cfg(feature = "client")]
@@ -123,7 +124,7 @@ fn why_no_window() -> Option<&'static str> {
 #[cfg(feature = "client")]
 fn show(launcher: Launcher, game: Option<Match>) -> Result<ExitCode, Error> {
     let (launcher, summary) = crate::client::show(launcher, game)?;
-    conclude(&launcher, summary)
+    conclude(launcher, summary)
 }
 
 #[cfg(feature = "client")]
@@ -148,20 +149,27 @@ fn screenshot(_: &Launcher, _: &Summary, path: &std::path::Path) -> Result<(), E
 }
 
 /// Writes and prints what the options ask for. One thing that fails does not cost the others.
-fn conclude(launcher: &Launcher, summary: Option<Summary>) -> Result<ExitCode, Error> {
+fn conclude(mut launcher: Launcher, summary: Option<Summary>) -> Result<ExitCode, Error> {
+    // Its last answers come before the line of JSON.
+    launcher.terminal = None;
     let Some(mut summary) = summary else { return Ok(ExitCode::SUCCESS) };
     let mut failures = std::mem::take(&mut summary.failures);
     if let Some(world) = &summary.world {
         let options = &launcher.options;
-        failures.extend(options.save.as_deref().and_then(|path| launcher.save(world, path).err()));
+        failures.extend(
+            options
+                .save
+                .as_deref()
+                .and_then(|path| crate::run::save(summary.program.clone(), world, path).err()),
+        );
         failures.extend(
             options
                 .screenshot
                 .as_deref()
-                .and_then(|path| screenshot(launcher, &summary, path).err()),
+                .and_then(|path| screenshot(&launcher, &summary, path).err()),
         );
         failures
-            .extend(output::report(&*launcher.program, world, &summary.status, options.json).err());
+            .extend(output::report(&*summary.program, world, &summary.status, options.json).err());
     }
     failures.iter().for_each(|error| tracing::error!("{error}"));
     Ok(ExitCode::from(u8::from(!failures.is_empty())))

@@ -58,23 +58,24 @@ pub fn print(line: impl Display) -> Result<(), Error> {
     }
 }
 
-pub fn to_json(value: &Option<tickwright_sim::Value>) -> Value {
-    /// Writes a number that was an `f32` as one: 0.9, not 0.8999999761581421.
-    fn shorten(value: &mut Value) {
-        match value {
-            Value::Number(number) => {
-                let single = number
-                    .as_f64()
-                    .filter(|&double| number.is_f64() && f64::from(double as f32) == double);
-                *number = single
-                    .and_then(|double| (double as f32).to_string().parse().ok())
-                    .unwrap_or(number.clone());
-            }
-            Value::Array(items) => items.iter_mut().for_each(shorten),
-            Value::Object(fields) => fields.values_mut().for_each(shorten),
-            _ => {}
+/// Writes a number that was an `f32` as one: 0.9, not 0.8999999761581421.
+pub fn shorten(value: &mut Value) {
+    match value {
+        Value::Number(number) => {
+            let single = number
+                .as_f64()
+                .filter(|&double| number.is_f64() && f64::from(double as f32) == double);
+            *number = single
+                .and_then(|double| (double as f32).to_string().parse().ok())
+                .unwrap_or(number.clone());
         }
+        Value::Array(items) => items.iter_mut().for_each(shorten),
+        Value::Object(fields) => fields.values_mut().for_each(shorten),
+        _ => {}
     }
+}
+
+pub fn to_json(value: &Option<tickwright_sim::Value>) -> Value {
     let mut json = serde_json::to_value(value).unwrap_or_default();
     shorten(&mut json);
     json

@@ -25,6 +25,9 @@ pub struct App {
     backdrop: Option<Stage>,
     backdrop_failed: bool,
     last_picture: Instant,
+    /// Each text in the last picture, and where.
+    #[cfg(test)]
+    pub texts: Vec<(String, egui::Rect)>,
 }
 
 impl App {
@@ -34,7 +37,7 @@ impl App {
         let (sprites, input) = (Sprites::load(&launcher.shelf.files())?, Input::new(&launcher)?);
         sprites.prepare();
         let ui = style::context(launcher.program.info().theme, &sprites);
-        let stage = game.map(|game| Stage::new(&*launcher.program, game)).transpose()?;
+        let stage = game.map(|game| Stage::new(&launcher.program, game)).transpose()?;
         let message = launcher
             .settings
             .broken
@@ -52,6 +55,7 @@ impl App {
                 summary: None,
                 message,
                 choices: Default::default(),
+                debugger: Default::default(),
                 viewport: Vec2::ONE,
                 quit: false,
             },
@@ -62,6 +66,8 @@ impl App {
             backdrop: None,
             backdrop_failed: false,
             last_picture: Instant::now(),
+            #[cfg(test)]
+            texts: Vec::new(),
         })
     }
 
@@ -69,6 +75,14 @@ impl App {
     pub fn poll(&mut self, now: Instant) {
         if let Some(stage) = &mut self.shell.stage {
             stage.refresh(now);
+            if !std::sync::Arc::ptr_eq(&self.shell.launcher.program, &stage.program) {
+                self.shell.launcher.program = stage.program.clone();
+                // egui knows the game's values by `TypeId`, which outlives a change of their fields.
+                self.ui.data_mut(|data| data.clear());
+                let bindings = super::input::bindings(&self.shell.launcher);
+                let bindings = bindings.inspect_err(|error| tracing::warn!("{error}"));
+                bindings.into_iter().for_each(|bindings| self.shell.input.bindings = bindings);
+            }
             self.shell.quit |= stage.summary.as_ref().is_some_and(|it| it.other_mods.is_none())
                 && self.shell.launcher.options.ticks.is_some();
         }
@@ -154,19 +168,19 @@ impl App {
             self.shell.input.devices.release_all();
         }
         self.present(now);
+        crate::instruments::tracy::picture_mark();
+        #[cfg(test)]
+        self.texts.splice(.., tickwright_testkit::texts(&output));
         self.overlay.update(&self.ui, output)
     }
 
     /// Reads the devices, and lets the game turn them into orders.
     fn control(&mut self) -> Actions {
         let Shell { input, stage, viewport, .. } = &mut self.shell;
-        let watching = |stage: &&mut Stage| {
-            stage.status().seat.is_none() || stage.status().paused || stage.summary.is_some()
-        };
         // A tap waits for a tick only if one is coming to take it.
         let used = stage
             .as_mut()
-            .filter(|stage| !watching(stage))
+            .filter(|stage| stage.takes_orders())
             .map_or(u64::MAX, |stage| stage.used_reading());
         let (actions, reading) = input.devices.read(&input.bindings, used);
         if let Some(stage) = stage {
@@ -185,11 +199,19 @@ impl App {
         let (labels, volumes, viewport) =
             (self.shell.input.labels(), self.shell.volumes(), self.shell.viewport);
         let (mut soundscape, mut cues) = (Soundscape::default(), &[][..]);
+        let desk = self.shell.launcher.desk.clone();
         if let Some((view, presenter)) =
             self.shell.stage.as_mut().and_then(|stage| stage.view(viewport, &labels))
         {
             presenter.draw(&view, &mut self.canvas);
             presenter.sound(&view, &mut soundscape);
+            if desk.board().hitbox {
+                super::debug::draw_shapes(&view, presenter, &mut self.canvas);
+            }
+            presenter
+                .take_fault()
+                .into_iter()
+                .for_each(|why| desk.board().picture_fault = Some(why));
             cues = view.cues;
         } else if let Some((view, presenter)) =
             self.backdrop.as_mut().and_then(|stage| stage.view(viewport, &labels))
@@ -203,9 +225,13 @@ impl App {
             soundscape.muffle = 1.0;
         }
         soundscape.play.extend(widgets::take_sounds(&self.ui));
+        soundscape.play.append(&mut desk.board().sounds);
         if let Some(mixer) = &mut self.mixer {
             mixer.set_volumes(volumes);
             mixer.update(&soundscape, cues, &self.canvas);
+        }
+        if let Some(stage) = self.shell.stage.as_mut().filter(|_| !self.canvas.items().is_empty()) {
+            (stage.camera, stage.is_swapped) = (Some(self.canvas.camera), false);
         }
     }
 
@@ -221,7 +247,7 @@ impl App {
             let launcher = &self.shell.launcher;
             self.backdrop = self
                 .shell
-                .report(launcher.backdrop().and_then(|game| Stage::new(&*launcher.program, game)));
+                .report(launcher.backdrop().and_then(|game| Stage::new(&launcher.program, game)));
             self.backdrop_failed = self.backdrop.is_none();
         }
         self.backdrop.iter_mut().for_each(|stage| stage.refresh(now));

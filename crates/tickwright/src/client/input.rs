@@ -9,10 +9,12 @@ use tickwright_sim::Vec2;
 use winit::event::MouseButton;
 
 /// The engine's own actions, which come after the game's.
-const ACTIONS: [(&str, &str); 8] = [
+const ACTIONS: [(&str, &str); 10] = [
     ("menu", "Escape PadStart"),
     ("chat", "Enter"),
     ("fullscreen", "F11"),
+    ("console", "Backquote"),
+    ("debug", "F12"),
     ("replay_pause", "Space PadNorth"),
     ("replay_back", "Comma PadLeft"),
     ("replay_slower", "BracketLeft PadLeftBumper"),

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::Instant;
 use tickwright_net::{Notice, PresentedCue, Request, Session, Status};
-use tickwright_sim::World;
+use tickwright_sim::{Program, World};
 
 /// News beyond this is dropped while the window is not looking.
 const NOTICE_LIMIT: usize = 200;
@@ -17,6 +17,8 @@ const NOTICE_LIMIT: usize = 200;
 pub struct Snapshot {
     /// The tick before the newest, and the newest.
     pub worlds: Option<[World; 2]>,
+    /// The code that those belong to.
+    pub program: Option<Arc<dyn Program>>,
     pub cues: Vec<PresentedCue>,
     pub status: Status,
     /// When the newest tick was due.
@@ -46,7 +48,7 @@ struct Publisher {
     requests: Receiver<Errand>,
     shared: Arc<Mutex<Snapshot>>,
     last_reading: u64,
-    /// The tick and the count of steps when the worlds were last copied.
+    /// The tick and the timeline's version when the worlds were last copied.
     published: Option<(u64, u64)>,
 }
 
@@ -90,6 +92,7 @@ impl Link {
         if std::mem::take(&mut theirs.fresh) {
             std::mem::swap(&mut ours.worlds, &mut theirs.worlds);
             std::mem::swap(&mut ours.cues, &mut theirs.cues);
+            ours.program = theirs.program.take();
         }
         ours.status.clone_from(&theirs.status);
         (ours.ticked_at, ours.used_reading) = (theirs.ticked_at, theirs.used_reading);
@@ -160,7 +163,7 @@ impl Audience for Publisher {
             .confirmed_world()
             .filter(|_| status.phase > tickwright_net::Phase::Playing)
             .unwrap_or(timeline.world());
-        let version = Some((newest.tick().0, timeline.steps()));
+        let version = Some((newest.tick().0, timeline.version()));
         if std::mem::replace(&mut self.published, version) != version {
             let before = timeline.at(newest.tick() - 1).unwrap_or(newest);
             match &mut shared.worlds {
@@ -172,7 +175,7 @@ impl Audience for Publisher {
             }
             shared.cues.clear();
             shared.cues.extend(timeline.cues());
-            shared.fresh = true;
+            (shared.program, shared.fresh) = (Some(timeline.program().clone()), true);
         }
     }
 }

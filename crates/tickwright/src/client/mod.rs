@@ -1,6 +1,7 @@
 //! The window, its menus, and a match as the player sees and hears it.
 
 mod app;
+mod debug;
 mod input;
 mod link;
 mod scenes;

@@ -23,8 +23,11 @@ pub fn screenshot(launcher: &Launcher, summary: &Summary, path: &Path) -> Result
     (view.seat, view.cues, view.labels) = (summary.status.seat.or(Some(Seat(0))), &cues, &labels);
 
     let (mut presenter, mut canvas, mut overlay) =
-        (launcher.program.presenter(), Canvas::new(viewport), Overlay::default());
+        (summary.program.presenter(), Canvas::new(viewport), Overlay::default());
     presenter.draw(&view, &mut canvas);
+    if launcher.desk.board().hitbox {
+        super::debug::draw_shapes(&view, &mut *presenter, &mut canvas);
+    }
     let ui = style::context(launcher.program.info().theme, &sprites);
     for pass in 0..HUD_PASSES {
         let output = ui.run_ui(style::offscreen_input(viewport, pass.into()), |ui| {
@@ -32,6 +35,9 @@ pub fn screenshot(launcher: &Launcher, summary: &Summary, path: &Path) -> Result
             super::widgets::banners(ui, world);
         });
         overlay.update(&ui, output);
+    }
+    if let Some(why) = presenter.take_fault() {
+        return Err(Error::writing(path, format_args!("the game's drawing panicked: {why}")));
     }
     let picture =
         Renderer::new(Gpu::offscreen()?, None, &sprites)?.capture(&canvas, &mut overlay)?;

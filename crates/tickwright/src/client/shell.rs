@@ -18,6 +18,7 @@ pub struct Shell {
     pub message: Option<(String, bool)>,
     /// What was last chosen for a local match, and for a hosted one.
     pub choices: [Option<crate::cli::MatchOptions>; 2],
+    pub debugger: super::debug::Debugger,
     pub viewport: Vec2,
     pub quit: bool,
 }
@@ -26,7 +27,7 @@ impl Shell {
     /// Enters a match, or shows why not.
     pub fn enter(&mut self, game: Result<Match, Error>) -> bool {
         self.leave();
-        self.stage = self.report(game.and_then(|game| Stage::new(&*self.launcher.program, game)));
+        self.stage = self.report(game.and_then(|game| Stage::new(&self.launcher.program, game)));
         self.stage.is_some()
     }
 

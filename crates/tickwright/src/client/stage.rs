@@ -5,9 +5,10 @@ use crate::Error;
 use crate::run::{Match, Summary};
 use std::collections::VecDeque;
 use std::net::SocketAddr;
+use std::sync::Arc;
 use std::time::Instant;
 use tickwright_net::{Notice, Phase, PresentedCue, Request, Status, TICK};
-use tickwright_sim::{LiveCue, Presenter, Program, TICK_SECONDS, Tick, Vec2, View, World};
+use tickwright_sim::{Camera, LiveCue, Presenter, Program, TICK_SECONDS, Tick, Vec2, View, World};
 
 const LOG_LINES: usize = 8;
 /// A cue is dropped from the view at this age, in seconds.
@@ -16,7 +17,11 @@ const CUE_LIFE: f32 = 4.0;
 pub struct Stage {
     link: Link,
     snapshot: Snapshot,
+    pub program: Arc<dyn Program>,
     presenter: Box<dyn Presenter>,
+    /// Where the last picture looked, and whether that was with other code.
+    pub camera: Option<Camera>,
+    pub is_swapped: bool,
     cues: Vec<LiveCue>,
     blend: f32,
     /// Seconds since the last picture, and since the match ended.
@@ -38,12 +43,15 @@ pub fn age_cues(cues: &[PresentedCue], tick: Tick, past: f32) -> impl Iterator<I
 }
 
 impl Stage {
-    pub fn new(program: &dyn Program, game: Match) -> Result<Self, Error> {
+    pub fn new(program: &Arc<dyn Program>, game: Match) -> Result<Self, Error> {
         Ok(Self {
             listening: game.listening,
             link: Link::start(game)?,
             snapshot: Snapshot::default(),
+            program: program.clone(),
             presenter: program.presenter(),
+            camera: None,
+            is_swapped: false,
             cues: Vec::new(),
             blend: 1.0,
             elapsed: 0.0,
@@ -66,6 +74,11 @@ impl Stage {
             self.summary = self.link.finish();
         }
         self.link.read(&mut self.snapshot);
+        if let Some(program) =
+            self.snapshot.program.take().filter(|it| !Arc::ptr_eq(it, &self.program))
+        {
+            (self.presenter, self.program, self.is_swapped) = (program.presenter(), program, true);
+        }
         self.log.extend(self.snapshot.notices.drain(..).map(|notice| (now, notice)));
         self.log.drain(..self.log.len().saturating_sub(LOG_LINES));
         let Some([_, world]) = &self.snapshot.worlds else { return };
@@ -123,7 +136,15 @@ impl Stage {
         let mut view = View::new(world, viewport);
         (view.before, view.blend, view.elapsed) = (before, self.blend, self.elapsed);
         (view.seat, view.cues, view.labels) = (self.snapshot.status.seat, &self.cues, labels);
+        view.inherited_camera = self.camera.filter(|_| self.is_swapped);
         Some((view, &mut *self.presenter))
+    }
+
+    /// Whether the player's orders count.
+    pub fn takes_orders(&self) -> bool {
+        let status = self.status();
+        let plays_again = status.history.is_some_and(|[_, last]| last > status.confirmed);
+        status.seat.is_some() && !status.paused && !plays_again && self.summary.is_none()
     }
 
     /// Leaves the match, if it is still going.

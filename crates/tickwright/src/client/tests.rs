@@ -1,5 +1,7 @@
 //! The client with everything but a window.
 
+mod debugging;
+
 use super::{app::App, scenes::Scene, style};
 use crate::cli::{MatchOptions, RunOptions};
 use crate::run::{Launcher, Venue};
@@ -22,11 +24,29 @@ impl Game for Clicker {
     type Command = Vec2;
 
     fn rules(rules: &mut Rules<Self>) {
+        rules.component::<Vec2>("place").state::<physics::Truss>("truss").setup(|step| {
+            step.spawn((Vec2::new(11.0, 22.0),));
+            step.resource_mut::<physics::Truss>().add_node(Vec2::ZERO, true, None).unwrap();
+        });
         rules.resource::<u32>("jumps").resource::<Vec<Vec2>>("clicks").system(|step| {
             *step.resource_mut::<u32>() +=
                 u32::from(step.input(Seat(0))) + 1000 * u32::from(step.input(Seat(1)));
             step.resource_mut::<Vec<Vec2>>().extend(step.commands().map(|(_, at)| at));
         });
+    }
+
+    fn gauges(world: &World) -> Vec<(String, f32)> {
+        vec![("jumps so far".into(), *world.resource::<u32>() as f32)]
+    }
+
+    fn draw_hitboxes(&mut self, _: &View, canvas: &mut Canvas) {
+        canvas.text("hitbox", Vec2::ZERO, 1.0, Color::WHITE);
+    }
+
+    fn tune(&mut self, _: &View, ui: &mut egui::Ui, tuning: &mut Tuning) {
+        if ui.button("Tune").clicked() {
+            tuning.insert("script.lua".into(), "banner('tuned')".into());
+        }
     }
 
     fn bot(world: &World, bot: &mut Bot, orders: &mut Orders<Self>) {
@@ -131,6 +151,12 @@ impl Player {
         self.app.shell.input.point(Some(pixel));
         self.tap(Control::Mouse(MouseButton::Left));
     }
+}
+
+fn beep() -> Vec<u8> {
+    // A second at 8 kHz, in 8 bits.
+    let header = b"RIFF\x64\x1f\0\0WAVEfmt \x10\0\0\0\x01\0\x01\0\x40\x1f\0\0\x40\x1f\0\0\x01\0\x08\0data\x40\x1f\0\0";
+    [&header[..], &[200; 8000]].concat()
 }
 
 fn world(app: &App) -> &World {
@@ -315,9 +341,7 @@ fn a_mod_is_picked_in_the_menu_and_its_edited_script_picture_and_sound_are_taken
         "assets/textures/dot.svg",
         b"<svg xmlns='http://www.w3.org/2000/svg' width='4' height='4'/>",
     );
-    // A second at 8 kHz, in 8 bits.
-    let header = b"RIFF\x64\x1f\0\0WAVEfmt \x10\0\0\0\x01\0\x01\0\x40\x1f\0\0\x40\x1f\0\0\x01\0\x08\0data\x40\x1f\0\0";
-    write("assets/sounds/beep.wav", &[&header[..], &[200; 8000]].concat());
+    write("assets/sounds/beep.wav", &beep());
     write("script.lua", b"banner('second') function Update() cue('beep') end");
     player.until(banner("second"));
     player.until(|app| has_dot(app) && app.mixer.as_ref().unwrap().voice_count() > 0);

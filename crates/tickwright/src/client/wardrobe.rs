@@ -2,26 +2,34 @@
 
 use crate::Error;
 use crate::mods::Shelf;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use tickwright_media::{Sounds, Sprites};
 use tickwright_mods::Vfs;
-use tickwright_sim::Content;
-
-/// Each of the mods' pictures, or of their sounds: its mod, its path and its hash.
-type Listing = Vec<(String, String, u32)>;
+use tickwright_sim::{Content, Files};
 
 pub struct Wardrobe {
     /// The shelf's version and the game data's hash when they were last looked at.
     seen: (u64, Option<u64>),
-    pictures: Listing,
-    sounds: Listing,
+    pictures: u64,
+    sounds: u64,
 }
 
-fn listing(files: &Vfs, kinds: &[&str]) -> Listing {
-    let mods = files.mods().iter().map(|it| it.manifest());
-    let all = mods
-        .flat_map(|it| it.files.iter().map(|(path, hash)| (it.name.clone(), path.clone(), *hash)));
-    all.filter(|(_, path, _)| path.rsplit_once('.').is_some_and(|(_, kind)| kinds.contains(&kind)))
-        .collect()
+/// A hash of the files of these kinds. The game's own change only when its code is swapped.
+fn listing(files: &Vfs, kinds: &[&str]) -> u64 {
+    let is_wanted =
+        |path: &str| path.rsplit_once('.').is_some_and(|(_, kind)| kinds.contains(&kind));
+    let (mut hasher, game) = (DefaultHasher::new(), files.layers()[0]);
+    game.paths()
+        .iter()
+        .filter(|path| is_wanted(path))
+        .for_each(|path| (path, game.read(path).ok()).hash(&mut hasher));
+    for it in files.mods().iter().map(|it| it.manifest()) {
+        it.files
+            .iter()
+            .filter(|(path, _)| is_wanted(path))
+            .for_each(|file| (&it.name, file).hash(&mut hasher));
+    }
+    hasher.finish()
 }
 
 impl Wardrobe {
@@ -48,9 +56,8 @@ impl Wardrobe {
         }
         let files =
             content.map_or_else(|| shelf.files(), |content| shelf.files_with(content.mods()));
-        let differs = |old: &mut Listing, kinds: &[&str]| {
-            std::mem::replace(old, listing(&files, kinds)) != *old
-        };
+        let differs =
+            |old: &mut u64, kinds: &[&str]| std::mem::replace(old, listing(&files, kinds)) != *old;
         (
             differs(&mut self.pictures, Sprites::KINDS).then(|| Ok(Sprites::load(&files)?)),
             differs(&mut self.sounds, Sounds::KINDS).then(|| Ok(Sounds::load(&files)?)),

@@ -2,8 +2,9 @@
 
 mod authoring;
 mod shelf;
+pub mod tuning;
 mod watcher;
 
 pub use authoring::{check, scaffold};
 pub use shelf::Shelf;
-pub use watcher::Watcher;
+pub use watcher::{News, Watched, Watcher};

@@ -93,7 +93,8 @@ impl Shelf {
         if paths.iter().map(|path| Mod::stamp(path)).eq(stamps) { Ok(()) } else { self.open(paths) }
     }
 
-    fn remember(&self, it: Arc<Mod>) {
+    /// Keeps it at hand for a match that has it.
+    pub fn remember(&self, it: Arc<Mod>) {
         let spare = &mut self.state().spare;
         spare.retain(|old| old.manifest() != it.manifest());
         spare.push(it);

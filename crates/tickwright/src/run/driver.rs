@@ -1,19 +1,17 @@
 //! The loop that gives a session its packets and its time. It owns the socket and waits for
 //! nothing else, so a slow or hidden window cannot hold a match up.
 
-use super::outputs::Outputs;
+use super::{outputs::Outputs, port::Port, workbench::Workbench};
 use crate::Error;
-use std::io::ErrorKind;
 use std::net::SocketAddr;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
-use tickwright_net::{Notice, Observer, Phase, PresentedCue, Request, Session, Status};
-use tickwright_sim::World;
+use tickwright_net::{Notice, Phase, PresentedCue, Request, Session, Status};
+use tickwright_sim::{Program, World};
 
 /// The longest sleep, which is how soon an interrupt is noticed.
 const NAP: Duration = Duration::from_millis(50);
-/// The most packets read before ticks get their turn.
-const PACKETS_AT_ONCE: usize = 1024;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -21,7 +19,7 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 pub fn catch_interrupts() {
     let mut first: Option<Instant> = None;
     let handler = move || {
-        INTERRUPTED.store(true, Ordering::Relaxed);
+        interrupt();
         // `timeout` and some shells send two at once.
         if first.get_or_insert_with(Instant::now).elapsed() > Duration::from_millis(500) {
             std::process::exit(130);
@@ -30,6 +28,10 @@ pub fn catch_interrupts() {
     if let Err(why) = ctrlc::set_handler(handler) {
         tracing::warn!("an interrupt will not end the match in good order: {why}");
     }
+}
+
+pub fn interrupt() {
+    INTERRUPTED.store(true, Ordering::Relaxed);
 }
 
 pub fn interrupted() -> bool {
@@ -56,18 +58,20 @@ impl Audience for () {}
 /// A match that is ready to run.
 pub struct Match {
     session: Session,
-    socket: Option<mio::net::UdpSocket>,
+    port: Option<Port>,
     poll: mio::Poll,
     outputs: Outputs,
     /// The address or the file to name if it fails.
     pub subject: Option<String>,
     /// Where it listens, if we host it.
     pub listening: Option<SocketAddr>,
-    pub watcher: Option<crate::mods::Watcher>,
+    pub workbench: Option<Workbench>,
 }
 
 /// What is left of a match.
 pub struct Summary {
+    /// The code that it ended with.
+    pub program: Arc<dyn Program>,
     /// At the last confirmed tick; `None` if the match never began.
     pub world: Option<World>,
     pub status: Status,
@@ -93,19 +97,12 @@ impl Match {
         outputs: Outputs,
     ) -> Result<Self, Error> {
         let poll = mio::Poll::new().map_err(system)?;
-        let watch = |socket: std::net::UdpSocket| {
-            socket.set_nonblocking(true)?;
-            let mut socket = mio::net::UdpSocket::from_std(socket);
-            poll.registry()
-                .register(&mut socket, mio::Token(0), mio::Interest::READABLE)
-                .map(|()| socket)
-        };
-        let socket = socket.map(watch).transpose().map_err(system)?;
-        Ok(Self { session, socket, poll, outputs, subject: None, listening: None, watcher: None })
+        let port = socket.map(|socket| Port::new(socket, &poll)).transpose().map_err(system)?;
+        Ok(Self { session, port, poll, outputs, subject: None, listening: None, workbench: None })
     }
 
     pub fn local_address(&self) -> Option<SocketAddr> {
-        self.socket.as_ref()?.local_addr().ok()
+        self.port.as_ref()?.socket.local_addr().ok()
     }
 
     /// Lets another thread cut the loop's sleep short.
@@ -115,60 +112,48 @@ impl Match {
     }
 
     pub fn run(mut self, audience: &mut dyn Audience) -> Summary {
-        let (epoch, mut events, mut packet) =
-            (Instant::now(), mio::Events::with_capacity(4), Vec::new());
+        let (epoch, mut events) = (Instant::now(), mio::Events::with_capacity(4));
         let (mut leaving, mut waiting_for) = (false, None);
         let status = loop {
-            let flooded = self.receive(epoch);
+            let flooded = self
+                .port
+                .as_mut()
+                .is_some_and(|port| port.receive(epoch.elapsed(), &mut self.session));
             audience.instruct(&mut self.session);
-            match self.watcher.as_ref().and_then(|watcher| watcher.poll()) {
-                Some(Ok(content)) => self.session.request(Request::Reload(content)),
-                Some(Err(why)) => {
-                    self.outputs.notice(Notice::Warning(format!("not reloaded: {why}")))
-                }
-                None => {}
-            }
             if interrupted() && !std::mem::replace(&mut leaving, true) {
                 self.session.request(Request::Leave);
             }
             self.session.update(epoch.elapsed(), &mut self.outputs);
-            while let Some(to) = self.session.transmit(epoch.elapsed(), &mut packet) {
-                // A packet that cannot be sent is one more that was lost.
-                let _ = self.socket.as_ref().map(|socket| socket.send_to(&packet, to));
-            }
+            self.port.iter_mut().for_each(|port| port.send(epoch.elapsed(), &mut self.session));
             self.outputs.flush();
             let status = self.session.status();
             if status.waiting_for != waiting_for {
                 waiting_for.clone_from(&status.waiting_for);
                 waiting_for.iter().for_each(|name| tracing::info!("Waiting for {name}"));
             }
+            if let Some(workbench) = &mut self.workbench {
+                workbench.update(
+                    epoch.elapsed(),
+                    &mut self.session,
+                    &status,
+                    &mut self.outputs,
+                    self.port.as_mut(),
+                );
+            }
             audience.observe(&self.session, &status, &mut self.outputs.notices, epoch);
             self.outputs.notices.clear();
             if status.phase == Phase::Done {
                 break status;
             }
-            let sleep = self.session.wake().saturating_sub(epoch.elapsed()).min(NAP);
+            let wake =
+                self.session.wake().min(self.port.as_ref().map_or(Duration::MAX, Port::wake));
+            let sleep = wake.saturating_sub(epoch.elapsed()).min(NAP);
             if !flooded && !sleep.is_zero() {
                 // It fails when a signal arrives, which is as good a reason to wake as any.
                 let _ = self.poll.poll(&mut events, Some(sleep));
             }
         };
         self.summarise(status)
-    }
-
-    /// Reads what has arrived; true if there is more.
-    fn receive(&mut self, epoch: Instant) -> bool {
-        let Some(socket) = &self.socket else { return false };
-        let mut packet = [0; 2048];
-        for _ in 0..PACKETS_AT_ONCE {
-            match socket.recv_from(&mut packet) {
-                Ok((size, from)) => self.session.handle(epoch.elapsed(), from, &packet[..size]),
-                Err(why) if why.kind() == ErrorKind::WouldBlock => return false,
-                // Such as a report that an earlier packet found nobody.
-                Err(_) => {}
-            }
-        }
-        true
     }
 
     fn summarise(self, status: Status) -> Summary {
@@ -180,7 +165,12 @@ impl Match {
         let has_begun =
             |world: &&World| self.outputs.has_begun() || (world.is_partial() && world.tick().0 > 0);
         let world = self.session.confirmed_world().filter(has_begun);
+        let program = self.outputs.program.clone();
+        for (module, world) in program.modules().iter().rev().filter_map(|it| Some((it, world?))) {
+            module.shut_down(world).unwrap_or_else(|error| tracing::warn!("{error}"));
+        }
         Summary {
+            program,
             #[cfg(feature = "client")]
             other_mods: match self.session.failure() {
                 Some(tickwright_net::Error::OtherMods { differences, bytes, .. }) => {

@@ -1,15 +1,17 @@
 //! Setting up a match as the options ask.
 
 use super::outputs::Outputs;
-use super::{Match, address, probe::probe};
+use super::{Match, address, probe::probe, workbench::Workbench};
 use crate::Error;
 use crate::cli::{MatchOptions, RunOptions};
+use crate::console::{Desk, Interpreter, Terminal};
 use crate::home::{self, Home};
-use crate::mods::{Shelf, Watcher};
+use crate::mods::{Shelf, Watched, Watcher};
+use crate::native::Libraries;
 use crate::settings::SettingsFile;
 use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 use tickwright_mods::Vfs;
 use tickwright_net::{HostOptions, JoinOptions, ModStore, Pilot, Replay, Request, Session};
@@ -37,6 +39,9 @@ pub struct Launcher {
     pub home: Home,
     pub settings: SettingsFile,
     pub shelf: Arc<Shelf>,
+    pub desk: Desk,
+    pub terminal: Option<Terminal>,
+    libraries: Option<Arc<Mutex<Libraries>>>,
     /// The last host that was joined, and whether only to watch.
     joined: (String, bool),
     /// Whether somebody is looking. Then matches are recorded, and replays take their time.
@@ -45,6 +50,13 @@ pub struct Launcher {
 
 impl Launcher {
     pub fn new(program: Arc<dyn Program>, options: RunOptions) -> Result<Self, Error> {
+        let libraries = options
+            .modules
+            .as_ref()
+            .map(|folder| Libraries::open(folder, program.clone()))
+            .transpose()?;
+        let program = libraries.as_ref().map_or(program, |libraries| libraries.program.clone());
+        program.attach(&crate::instruments::PROFILER);
         let home = Home::new(options.home.clone(), program.info().name);
         let settings_path = options.config.clone().unwrap_or_else(|| home.path("settings.json"));
         let settings =
@@ -76,7 +88,11 @@ impl Launcher {
         }
         let shelf =
             Arc::new(Shelf::new(home.clone(), &Vfs::new(program.files(), &[])?, &options.mods)?);
+        let desk = Desk::default();
         Ok(Self {
+            terminal: options.console.then(|| Terminal::start(&desk)).transpose()?,
+            desk,
+            libraries: libraries.map(|it| Arc::new(Mutex::new(it))),
             program,
             options,
             home,
@@ -150,6 +166,10 @@ impl Launcher {
     /// Hosts a match.
     pub fn start(&mut self, options: &MatchOptions, venue: &Venue) -> Result<Match, Error> {
         let flat_out = matches!(venue, Venue::FlatOut);
+        if let Some(libraries) = &self.libraries {
+            self.program = libraries.lock().unwrap_or_else(PoisonError::into_inner).program.clone();
+        }
+        let libraries = self.libraries.clone().filter(|_| matches!(venue, Venue::Local));
         let seed = options
             .seed
             .unwrap_or_else(|| if flat_out { 0 } else { u64::from_le_bytes(home::random()) });
@@ -177,6 +197,7 @@ impl Launcher {
         (host.bots, host.seed, host.input_delay, host.flat_out) =
             (free, seed, options.input_delay, flat_out);
         (host.last_tick, host.skill) = (self.options.ticks.map(Tick), options.skill);
+        host.swappable = libraries.is_some();
         let mut socket = None;
         if let Venue::Online(listen) = venue {
             let port = self.settings.current.network.udp_port;
@@ -190,12 +211,15 @@ impl Launcher {
         }
         let session = Session::host(self.program.clone(), world, host)?;
         let mut outputs = self.outputs(self.windowed);
-        outputs.scoreboard = Some(self.home.path(SCORES));
-        let mut game = Match::new(session, socket, outputs)?;
-        if !flat_out && options.load.is_none() {
-            game.watcher =
-                Watcher::start(self.program.clone(), self.shelf.clone(), self.setup(options)?);
+        (outputs.scoreboard, outputs.hosts) = (Some(self.home.path(SCORES)), true);
+        let (mut game, mut workbench) = (Match::new(session, socket, outputs)?, self.workbench());
+        if !flat_out {
+            let (program, shelf, desk) =
+                (self.program.clone(), self.shelf.clone(), self.desk.clone());
+            let setup = options.load.is_none().then(|| self.setup(options)).transpose()?;
+            workbench.watcher = Watcher::start(Watched { program, shelf, desk, setup, libraries });
         }
+        game.workbench = Some(workbench);
         game.listening = game.local_address();
         game.listening.inspect(|address| tracing::info!("listening on {address}"));
         Ok(game)
@@ -246,7 +270,7 @@ impl Launcher {
             Some(bind(address::facing(address))?),
             self.outputs(self.windowed),
         )?;
-        game.subject = Some(address.to_string());
+        (game.subject, game.workbench) = (Some(address.to_string()), Some(self.workbench()));
         Ok(game)
     }
 
@@ -272,7 +296,7 @@ impl Launcher {
         let mut session = session.map_err(|why| Error::reading(path, why))?;
         seek.inspect(|&tick| session.request(Request::Seek(Tick(tick))));
         let mut game = Match::new(session, None, self.outputs(false))?;
-        game.subject = Some(path.display().to_string());
+        (game.subject, game.workbench) = (Some(path.display().to_string()), Some(self.workbench()));
         Ok(game)
     }
 
@@ -297,11 +321,14 @@ impl Launcher {
         Ok(Scoreboard::read(&self.home.path(SCORES))?)
     }
 
-    pub fn save(&self, world: &World, path: &Path) -> Result<(), Error> {
-        if world.is_partial() {
-            return Err(Error::writing(path, "in snapshot mode only the host has the whole world"));
-        }
-        home::write_whole(path, &tickwright_net::encode_save(self.program.clone(), world))
+    fn workbench(&self) -> Workbench {
+        let interpreter = Interpreter::new(
+            self.desk.clone(),
+            self.home.clone(),
+            self.shelf.clone(),
+            self.windowed,
+        );
+        Workbench::new(self.desk.clone(), interpreter)
     }
 
     fn pilot(&self, seed: u64) -> Pilot {
@@ -345,6 +372,13 @@ impl Launcher {
         outputs.asked = asked;
         outputs
     }
+}
+
+pub fn save(program: Arc<dyn Program>, world: &World, path: &Path) -> Result<(), Error> {
+    if world.is_partial() {
+        return Err(Error::writing(path, "in snapshot mode only the host has the whole world"));
+    }
+    home::write_whole(path, &tickwright_net::encode_save(program, world))
 }
 
 pub fn read_map(path: &str) -> Result<MapChoice, Error> {

@@ -4,9 +4,11 @@ mod address;
 mod driver;
 mod launcher;
 mod outputs;
+mod port;
 mod probe;
+mod workbench;
 
 #[cfg(feature = "client")]
 pub use driver::{Audience, interrupted};
-pub use driver::{Match, Summary, catch_interrupts};
-pub use launcher::{Launcher, Venue, read_map};
+pub use driver::{Match, Summary, catch_interrupts, interrupt};
+pub use launcher::{Launcher, Venue, read_map, save};

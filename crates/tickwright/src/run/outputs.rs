@@ -14,7 +14,7 @@ use tickwright_sim::{Line, Program, Tick, World};
 const DESYNC_REPORTS: u32 = 5;
 
 pub struct Outputs {
-    program: Arc<dyn Program>,
+    pub program: Arc<dyn Program>,
     home: Home,
     recording: Output<Recorder<File>>,
     hash_log: Output<BufWriter<File>>,
@@ -26,6 +26,8 @@ pub struct Outputs {
     pub asked: bool,
     /// Whether to pass over what scripts say.
     pub quiet: bool,
+    /// Whether the match is ours.
+    pub hosts: bool,
     /// News that nobody has taken yet.
     pub notices: Vec<Notice>,
     /// Where to record the match if it finishes.
@@ -83,6 +85,7 @@ impl Outputs {
             reports: 0,
             asked: false,
             quiet: false,
+            hosts: false,
             notices: Vec::new(),
             scoreboard: None,
         }
@@ -149,11 +152,33 @@ impl Observer for Outputs {
         self.sync_test.as_mut().map_or(Ok(()), |test| test.anchored(world))
     }
 
+    fn rewound(&mut self, world: &World) -> Result<(), tickwright_net::Error> {
+        self.tick = Some(world.tick());
+        self.recording.write(|recorder| recorder.rewind(world.tick()));
+        self.anchored(world)
+    }
+
+    fn swapped(
+        &mut self,
+        program: &Arc<dyn Program>,
+        world: &World,
+    ) -> Result<(), tickwright_net::Error> {
+        self.program = program.clone();
+        self.sync_test = self.sync_test.as_ref().map(|_| SyncTest::new(program.clone()));
+        self.recording.write(|recorder| recorder.swap(program.clone()));
+        self.anchored(world)
+    }
+
     fn confirmed(&mut self, confirmed: &Confirmed) -> Result<(), tickwright_net::Error> {
+        crate::instruments::tracy::tick_mark();
         self.tick = Some(confirmed.tick);
         self.recording.write(|recorder| recorder.frame(confirmed));
         if confirmed.frame.reload.is_some() {
             self.notice(Notice::Info(format!("Reloaded at tick {}", confirmed.tick)));
+        }
+        // So that guests, and whoever watches the replay, know of a cheat.
+        if let Some(line) = confirmed.frame.console.as_ref().filter(|_| !self.hosts) {
+            self.notice(Notice::console(line));
         }
         if let Some(world) = confirmed.world {
             let is_heard = !self.quiet;
@@ -184,6 +209,7 @@ impl Observer for Outputs {
             }
             Notice::Desync(desync) => tracing::warn!("another desync at tick {}", desync.tick),
             Notice::Warning(text) => tracing::warn!("{text}"),
+            Notice::Reply(_) => {}
             other => tracing::info!("{other}"),
         }
         self.notices.push(notice);

@@ -91,6 +91,11 @@ impl Data {
         self.each_device().find(|(_, kind)| kind.save_name == save_name).map(|(id, _)| id)
     }
 
+    /// The entries of a list such as `Weapons`, with all that Lua gave them.
+    pub fn entries(&self, list: &str) -> &[Value] {
+        self.source.definitions[list].as_array().map_or(&[], Vec::as_slice)
+    }
+
     /// What Lua has at a `path` such as `Physics.Gravity`, in `Constants` or `Rules`.
     pub fn lookup(&self, table: &str, path: &str) -> Option<&Value> {
         path.split('.')

@@ -44,6 +44,13 @@ impl Rig {
         self.state.map_or_else(|| overview(view, view.viewport), |[now, _]| now)
     }
 
+    /// Goes on from where the code before a swap was looking.
+    pub fn inherit(&mut self, view: &View) {
+        if let Some(camera) = view.inherited_camera {
+            (self.state, self.age) = (Some([camera; 2]), INTRODUCTION);
+        }
+    }
+
     /// `may_drag` is whether the tools have no use for the pointer.
     pub fn control(&mut self, view: &View, actions: &Actions, may_drag: bool) {
         let (whole, start) = (overview(view, view.viewport), self.camera(view));

@@ -1,6 +1,7 @@
 //! The local player's side: camera, tools, picture, HUD and sound. None of it affects the match.
 
 mod camera;
+pub mod debug;
 mod effects;
 mod forts;
 mod guides;
@@ -97,6 +98,7 @@ impl Player {
 
     pub fn control(&mut self, view: &View, actions: &Actions) -> Vec<Command> {
         self.follow_data(view.data());
+        self.rig.inherit(view);
         let view = &acting(view);
         self.showing_stress ^= actions.pressed("show_stress");
         // What the player points at is what the last picture showed.

@@ -3,6 +3,7 @@
 mod building;
 mod cli;
 mod combat;
+mod console;
 mod counters;
 mod data;
 mod matches;

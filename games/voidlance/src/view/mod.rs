@@ -5,8 +5,10 @@ mod effects;
 mod hud;
 mod things;
 
-use crate::rules::{Act, FIELD, Progress, stage};
-use tickwright::{Camera, Canvas, Color, Name, Seat, Soundscape, Vec2, View};
+use crate::data::{Data, parts::Collider};
+use crate::rules::{Act, FIELD, Place, Progress, stage};
+use tickwright::data::Blueprint;
+use tickwright::{Camera, Canvas, Color, Entity, Name, Seat, Soundscape, Vec2, View};
 
 /// Drawing order, from the back. Blueprints' layers lie between the first two.
 mod layer {
@@ -52,6 +54,19 @@ pub fn draw(view: &View, canvas: &mut Canvas, is_backdrop: bool) {
     // A lobby shows the world before its first tick.
     if !is_backdrop && view.tick().0 > 0 {
         hud::draw(view, canvas, shake);
+    }
+}
+
+/// By their blueprints, since a snapshot client has no colliders.
+pub fn draw_hitboxes(view: &View, canvas: &mut Canvas) {
+    let (blueprints, width) = (&view.data::<Data>().blueprints, 1.5 * canvas.pixel());
+    for (entity, &blueprint, place) in &mut view.query::<(Entity, &Blueprint, &Place)>() {
+        let own = view.get::<Collider>(entity).map(|it| it.size());
+        if let Some(size) = own.or(blueprints.get(blueprint).map(Collider::size)) {
+            canvas
+                .rect(view.smooth(entity, place, |it| it.at), size, Color::hex(0x5cff8a))
+                .outline(width);
+        }
     }
 }
 

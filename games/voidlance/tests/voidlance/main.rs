@@ -2,6 +2,7 @@
 
 mod blueprints;
 mod cli;
+mod console;
 mod rules;
 mod scripts;
 mod snapshots;

@@ -23,11 +23,9 @@ fn save(shell: &mut Shell) {
     let Some(world) = shell.stage.as_ref().and_then(|stage| stage.confirmed_world()) else {
         return;
     };
-    let saved = shell
-        .launcher
-        .home
-        .fresh_path("saves", "save")
-        .and_then(|path| shell.launcher.save(&world, &path).map(|()| path));
+    let saved = shell.launcher.home.fresh_path("saves", "save").and_then(|path| {
+        crate::run::save(shell.launcher.program.clone(), &world, &path).map(|()| path)
+    });
     if let Some(path) = shell.report(saved) {
         shell.message = Some((format!("Saved as {}", files::stem(&path)), false));
     }

@@ -68,5 +68,6 @@ pub fn show(
     if actions.pressed("chat") && stage.status().playhead.is_none() {
         *draft = Some(chat::Draft::default());
     }
+    crate::client::debug::show(ui, shell, actions);
     actions.pressed("menu").then_some(Scene::Pause)
 }

@@ -11,7 +11,7 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Scene> {
     let Some(summary) = shell.stage.as_ref().and_then(|stage| stage.summary.as_ref()) else {
         return Some(Scene::Menu);
     };
-    let (program, world) = (&shell.launcher.program, summary.world.as_ref());
+    let (program, world) = (&summary.program, summary.world.as_ref());
     let our_team = world.zip(summary.status.seat).map(|(world, seat)| program.team(world, seat));
     let title = match world.and_then(|world| world.outcome()).map(|outcome| outcome.winner) {
         Some(Some(team)) if our_team == Some(team) => "Victory".into(),

@@ -1,0 +1,71 @@
+//! The tool, on real projects that cargo builds.
+
+mod dev;
+mod modules;
+mod new;
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use tickwright_testkit::Running;
+
+const TOOL: &str = env!("CARGO_BIN_EXE_tickwright");
+const TARGET: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/projects");
+
+/// A new game outside the checkout. All share one target folder, and so take turns. They are built
+/// with no window and no optimisation, which saves a first run many minutes.
+struct Project {
+    folder: tempfile::TempDir,
+    _turn: MutexGuard<'static, ()>,
+}
+
+impl Project {
+    fn new() -> Self {
+        static TURN: Mutex<()> = Mutex::new(());
+        let project = Self {
+            _turn: TURN.lock().unwrap_or_else(PoisonError::into_inner),
+            folder: tempfile::tempdir().unwrap(),
+        };
+        Running::new({
+            let mut command = Command::new(TOOL);
+            command.arg("new").arg(project.path(""));
+            command
+        })
+        .wait()
+        .ok();
+        project.edit("Cargo.toml", "opt-level = 2", "opt-level = 0");
+        project
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join("Coin Race").join(name)
+    }
+
+    #[track_caller]
+    fn edit(&self, name: &str, old: &str, new: &str) {
+        let text = std::fs::read_to_string(self.path(name)).unwrap();
+        assert!(text.contains(old), "{name} has no {old:?}");
+        std::fs::write(self.path(name), text.replace(old, new)).unwrap();
+    }
+
+    fn command(&self, program: impl AsRef<std::ffi::OsStr>, arguments: &str) -> Command {
+        let mut command = Command::new(program);
+        command.args(arguments.split_whitespace()).current_dir(self.path(""));
+        command.env("CARGO_TARGET_DIR", TARGET).env("CARGO_NET_OFFLINE", "true");
+        command.env("CARGO_TERM_QUIET", "true").env("RUST_BACKTRACE", "0");
+        command
+    }
+
+    #[track_caller]
+    fn cargo(&self, arguments: &str) {
+        let output =
+            self.command(env!("CARGO"), arguments).arg("--no-default-features").output().unwrap();
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success(), "{said}");
+    }
+
+    /// Runs what the last `cargo build` made.
+    fn start(&self, arguments: &str) -> Running {
+        Running::new(self.command(Path::new(TARGET).join("debug/coin-race"), arguments))
+    }
+}

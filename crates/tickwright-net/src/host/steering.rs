@@ -1,0 +1,194 @@
+//! What the host's console and debugger do to a match.
+
+use super::{Driver, Host};
+use crate::{Error, Notice, Observer, Phase, Steer};
+use crate::{role::Context, wire::ToGuest};
+use std::sync::Arc;
+use tickwright_sim::{Frame, Line, Program, Tick, migrate};
+
+/// It travels to every guest, and into the replay.
+const LINE_LIMIT: usize = 16 << 10;
+
+#[derive(Default)]
+pub struct Steering {
+    /// Paused by the console, which the menus do not undo.
+    pub held: bool,
+    /// Ticks to close although time stands still.
+    pub steps: u32,
+    /// A line for the next frame.
+    line: Option<String>,
+    /// Whether the observer has yet to hear of a rewind.
+    rewound: bool,
+    /// Why the code cannot go on, and whether that has been asked.
+    pub fault: Option<(tickwright_sim::Error, bool)>,
+}
+
+impl Host {
+    pub(super) fn stands_still(&self) -> bool {
+        let Steering { held, steps, line, fault, .. } = &self.steering;
+        fault.is_some() || ((self.paused || *held) && *steps == 0 && line.is_none())
+    }
+
+    /// Answers now, unless a tick has to close first.
+    pub(super) fn steer(&mut self, context: &mut Context, steer: Steer) -> Result<(), Error> {
+        if self.stands_still() {
+            self.due = self.due.max(context.now);
+        }
+        let reply = match (steer, &self.steering.fault) {
+            _ if self.phase != Phase::Playing => Err("the match is not running".into()),
+            (Steer::Seek(target), _) => self.seek(context, target)?,
+            (Steer::Branch, _) => {
+                self.history.future.clear();
+                Ok(format!("playing on from tick {}", self.tick()))
+            }
+            (_, Some((fault, _))) => {
+                Err(format!("the match waits for new code, or a rewind: {fault}"))
+            }
+            (Steer::Hold(held), _) => {
+                (self.steering.held, self.stall) = (held, None);
+                let news =
+                    format!("{} at tick {}", if held { "paused" } else { "resumed" }, self.tick());
+                self.broadcast(context, &ToGuest::Info(format!("The host has {news}")));
+                Ok(news)
+            }
+            (Steer::Step(ticks), _) => {
+                (self.steering.held, self.steering.steps) = (true, ticks.max(1));
+                return Ok(());
+            }
+            (Steer::Obey(line), _) if line.len() > LINE_LIMIT => {
+                Err("the line is longer than 16 KiB".into())
+            }
+            (Steer::Obey(line), _) => {
+                // While time stands still, a line that is refused should not cost a tick.
+                let frame = Frame { console: Some(line), ..Frame::default() };
+                match self.stands_still().then(|| self.try_line(&frame)) {
+                    Some(Err(why)) => Err(why),
+                    _ => {
+                        self.steering.line = frame.console;
+                        return Ok(());
+                    }
+                }
+            }
+        };
+        context.observer.notice(Notice::Reply(reply));
+        Ok(())
+    }
+
+    /// Puts the line that waits into `frame`, if a copy of the world obeys it and lives through the tick.
+    pub(super) fn add_line(&mut self, context: &mut Context, frame: &mut Frame) {
+        let Some(line) = self.steering.line.take_if(|_| frame.console.is_none()) else { return };
+        frame.console = Some(line);
+        let reply = self.try_line(frame);
+        frame.console.take_if(|_| reply.is_err());
+        // Others find it in the frame.
+        if let Some(line) =
+            frame.console.as_ref().filter(|_| self.options.mode == crate::Mode::Snapshot)
+        {
+            self.broadcast(context, &ToGuest::Info(Notice::console(line).to_string()));
+        }
+        context.observer.notice(Notice::Reply(reply));
+    }
+
+    fn try_line(&self, frame: &Frame) -> Result<String, String> {
+        let mut trial = self.timeline.world().clone();
+        self.program.step(&mut trial, frame).map_err(|why| why.to_string()).and_then(|()| {
+            let reply = |line: &Line| {
+                if let Line::Reply(reply) = line { Some(reply.clone()) } else { None }
+            };
+            trial.lines().iter().find_map(reply).expect("a console line is answered")
+        })
+    }
+
+    /// After each tick that closes.
+    pub(super) fn count_step(&mut self, context: &mut Context) {
+        if self.steering.steps == 1 {
+            context.observer.notice(Notice::Reply(Ok(format!("paused at tick {}", self.tick()))));
+        }
+        self.steering.steps = self.steering.steps.saturating_sub(1);
+    }
+
+    /// Stops before the tick that failed, where a match that may get new code can wait for it.
+    pub(super) fn halt(&mut self, context: &mut Context, error: Error) -> Result<(), Error> {
+        let (Error::Sim(fault), true) = (&error, self.options.swappable) else { return Err(error) };
+        if std::mem::take(&mut self.steering.steps) > 0 || self.steering.line.take().is_some() {
+            context.observer.notice(Notice::Reply(Err(fault.to_string())));
+        }
+        self.steering.fault = Some((fault.clone(), false));
+        Ok(())
+    }
+
+    /// Why the match has halted, once.
+    pub fn take_fault(&mut self) -> Option<tickwright_sim::Error> {
+        let (fault, taken) = self.steering.fault.as_mut()?;
+        (!std::mem::replace(taken, true)).then(|| fault.clone())
+    }
+
+    fn seek(
+        &mut self,
+        context: &mut Context,
+        target: Tick,
+    ) -> Result<Result<String, String>, Error> {
+        let Some([first, last]) = self.history.span() else {
+            return Ok(Err("only a local match can be rewound".into()));
+        };
+        let target = target.clamp(first, last);
+        if target < self.tick() {
+            let content = self.newest_content().clone();
+            match self.history.go_back(&self.program, target) {
+                Ok(world) => self.timeline.anchor(world),
+                Err(why) => return Ok(Err(why.to_string())),
+            }
+            (self.reload, self.steering.rewound, self.steering.fault) = (Some(content), true, None);
+            self.forget_the_present();
+        }
+        while self.tick() < target && !self.is_over() && self.steering.fault.is_none() {
+            self.close(context, self.tick() + 1)
+                .map(drop)
+                .or_else(|error| self.halt(context, error))?;
+        }
+        Ok(Ok(format!("at tick {}", self.tick())))
+    }
+
+    /// Seats take up from a world that their bots and held inputs know nothing of.
+    fn forget_the_present(&mut self) {
+        let world = self.timeline.world();
+        for (seat, place) in world.seats().zip(&mut self.places) {
+            place.changed_hands = *world.occupant(seat) != place.occupant;
+            place.forget_intents();
+            if let Driver::Bot(controls) | Driver::Local(controls) = &mut place.driver {
+                controls.forget();
+            }
+        }
+    }
+
+    /// It is told late, so that scrubbing does not fill a replay with keyframes.
+    pub(super) fn tell_of_rewind(&mut self, observer: &mut dyn Observer) -> Result<(), Error> {
+        match std::mem::take(&mut self.steering.rewound) {
+            true => observer.rewound(self.timeline.world()),
+            false => Ok(()),
+        }
+    }
+
+    /// A failure leaves the old code running.
+    pub fn swap(
+        &mut self,
+        program: Arc<dyn Program>,
+        observer: &mut dyn Observer,
+    ) -> Result<(), Error> {
+        let world = migrate(self.timeline.world(), &*self.program, &*program)?;
+        self.tell_of_rewind(observer)?;
+        let is_kept = |name: &str| program.modules().iter().any(|it| it.name == name);
+        for module in self.program.modules().iter().rev().filter(|it| !is_kept(it.name)) {
+            let fault = module.shut_down(self.timeline.world()).err();
+            fault.into_iter().for_each(|why| observer.notice(Notice::Warning(why.to_string())));
+        }
+        self.history.recode(&*self.program, &*program);
+        self.timeline.swap(program.clone(), world);
+        (self.program, self.steering.fault) = (program, None);
+        self.forget_the_present();
+        match self.phase {
+            Phase::Lobby => Ok(()),
+            _ => observer.swapped(&self.program, self.timeline.world()),
+        }
+    }
+}

@@ -1,0 +1,234 @@
+//! Native code that is added to a game, from a library or at build time.
+
+use crate::program::caught;
+use crate::{Error, Plain, Program, World, WorldMut};
+use std::collections::BTreeSet;
+
+/// Rust that adds state, systems and console commands to a game. The same code is loaded from a
+/// dynamic library, or linked in by [`Rules::module`](crate::Rules::module).
+///
+/// Its state belongs in the world. A `static` starts afresh with each build.
+pub trait Module: 'static {
+    /// What other modules, and messages, call it.
+    const NAME: &'static str;
+    /// Change it when its rules change. Peers must agree on it.
+    const VERSION: &'static str = "0";
+    /// The modules that have to be there, and run before it.
+    const DEPENDENCIES: &'static [&'static str] = &[];
+    /// As far as dependencies allow, a lower one runs sooner.
+    const PRIORITY: i32 = 0;
+
+    /// Names its components, resources, further systems and commands.
+    fn register(_parts: &mut Parts) {}
+    /// Runs once in a match, before its first [`step`](Self::step).
+    fn initialise(_world: &WorldMut) {}
+    /// Runs in every tick, after the game's stages.
+    fn step(_world: &WorldMut) {}
+    /// Runs in the old build, just before a new one replaces it.
+    fn unload(_world: &WorldMut) {}
+    /// Runs in the new build, on the state that the old one left.
+    fn reload(_world: &WorldMut) {}
+    /// Runs when the match ends, or the module is taken out of it.
+    fn shutdown(_world: &World) {}
+}
+
+/// An error is a panic's message. A panic has to be caught in the library where it began.
+pub(crate) type Run = Box<dyn Fn(&WorldMut) -> Result<(), String> + Send + Sync>;
+pub(crate) type Obey = Box<dyn Fn(&WorldMut, &str) -> Result<String, String> + Send + Sync>;
+
+/// What a [`Module`] adds. The methods are those of [`Rules`](crate::Rules).
+pub struct Parts<'a> {
+    template: &'a mut World,
+    pub(crate) systems: Vec<(&'static str, Run)>,
+    pub(crate) commands: Vec<(&'static str, &'static str, Obey)>,
+    fault: Option<String>,
+}
+
+impl Parts<'_> {
+    /// Lets entities have a `T`.
+    pub fn component<T: Plain>(&mut self, name: &'static str) -> &mut Self {
+        self.template.add_component::<T>(name);
+        self
+    }
+
+    /// Gives the world one `T`, which starts as its default.
+    pub fn resource<T: Plain + Default>(&mut self, name: &'static str) -> &mut Self {
+        self.template.add_plain_resource::<T>(name);
+        self
+    }
+
+    /// Lets it use a component or a resource of the game's or of a dependency's. It is refused if
+    /// it was built with a `T` that has other fields. The engine's own types need no naming.
+    pub fn uses<T: Plain>(&mut self, name: &'static str) -> &mut Self {
+        self.fault = self.fault.take().or(self.template.adopt::<T>(name).err());
+        self
+    }
+
+    /// Adds a system, which runs after its [`step`](Module::step).
+    pub fn system<F: Fn(&WorldMut) + Send + Sync + 'static>(&mut self, system: F) -> &mut Self {
+        let run = move |world: &WorldMut| caught(|| system(world));
+        self.systems.push((std::any::type_name::<F>(), Box::new(run)));
+        self
+    }
+
+    /// Adds a console command.
+    pub fn command(
+        &mut self,
+        name: &'static str,
+        help: &'static str,
+        obey: fn(&WorldMut, &str) -> Result<String, String>,
+    ) -> &mut Self {
+        let obey = move |world: &WorldMut, rest: &str| caught(|| obey(world, rest))?;
+        self.commands.push((name, help, Box::new(obey)));
+        self
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Moment {
+    Initialise,
+    Step,
+    Unload,
+    Reload,
+    Shutdown,
+}
+
+/// One build of a [`Module`], with its type forgotten.
+#[derive(Clone, Copy)]
+pub struct ModuleCode {
+    /// [`Module::NAME`].
+    pub name: &'static str,
+    /// [`Module::VERSION`].
+    pub version: &'static str,
+    dependencies: &'static [&'static str],
+    priority: i32,
+    library: usize,
+    register: fn(&mut Parts) -> Result<(), String>,
+    call: fn(Moment, &WorldMut) -> Result<(), String>,
+}
+
+/// The resource that names the modules whose `initialise` has run.
+#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Initialised(pub BTreeSet<String>);
+
+impl ModuleCode {
+    /// This library's build of `M`.
+    pub fn of<M: Module>() -> Self {
+        Self {
+            name: M::NAME,
+            version: M::VERSION,
+            dependencies: M::DEPENDENCIES,
+            priority: M::PRIORITY,
+            library: crate::ecs::library(),
+            register: |parts| caught(|| M::register(parts)),
+            call: |moment, world| {
+                caught(|| match moment {
+                    Moment::Initialise => M::initialise(world),
+                    Moment::Step => M::step(world),
+                    Moment::Unload => M::unload(world),
+                    Moment::Reload => M::reload(world),
+                    Moment::Shutdown => M::shutdown(world),
+                })
+            },
+        }
+    }
+
+    pub(crate) fn blame(&self, why: String) -> Error {
+        Error::Module { name: self.name.into(), why }
+    }
+
+    /// Its systems, the first of which initialises and steps it, and its commands.
+    pub(crate) fn parts<'a>(self, template: &'a mut World) -> Result<Parts<'a>, Error> {
+        let step = move |world: &WorldMut| {
+            if !self.is_initialised(world) {
+                world.resource_mut::<Initialised>().0.insert(self.name.into());
+                (self.call)(Moment::Initialise, world)?;
+            }
+            (self.call)(Moment::Step, world)
+        };
+        let mut parts = Parts {
+            template,
+            systems: vec![(self.name, Box::new(step))],
+            commands: Vec::new(),
+            fault: None,
+        };
+        let fault = (self.register)(&mut parts).err().or(parts.fault.take());
+        fault.map_or(Ok(parts), |why| Err(self.blame(why)))
+    }
+
+    fn is_initialised(&self, world: &World) -> bool {
+        world.resource::<Initialised>().0.contains(self.name)
+    }
+
+    fn tell(&self, moment: Moment, world: &mut World) -> Result<(), Error> {
+        match self.is_initialised(world) {
+            true => world
+                .edit(|world| (self.call)(moment, world))
+                .map_err(|why| self.blame(format!("it panicked: {why}"))),
+            false => Ok(()),
+        }
+    }
+
+    /// Calls [`Module::shutdown`].
+    pub fn shut_down(&self, world: &World) -> Result<(), Error> {
+        self.tell(Moment::Shutdown, &mut world.clone())
+    }
+}
+
+/// Each after its dependencies, and otherwise by priority and name.
+pub(crate) fn in_order(mut waiting: Vec<ModuleCode>) -> Result<Vec<ModuleCode>, Error> {
+    let has = |all: &[ModuleCode], name: &str| all.iter().any(|it| it.name == name);
+    for module in &waiting {
+        if let Some(name) = module.dependencies.iter().find(|name| !has(&waiting, name)) {
+            return Err(module.blame(format!("it needs the module {name}, which is not loaded")));
+        }
+    }
+    waiting.sort_by_key(|it| (it.priority, it.name));
+    let mut ordered = Vec::new();
+    while let Some(at) =
+        waiting.iter().position(|it| it.dependencies.iter().all(|name| has(&ordered, name)))
+    {
+        ordered.push(waiting.remove(at));
+    }
+    // Each that is left waits for another that is, so following them comes round.
+    let next =
+        |of: &ModuleCode| waiting.iter().find(|it| of.dependencies.contains(&it.name)).copied();
+    let Some(first) = std::iter::successors(waiting.first().copied(), next).nth(waiting.len())
+    else {
+        return Ok(ordered);
+    };
+    let rest = std::iter::successors(next(&first), next).take_while(|it| it.name != first.name);
+    let circle: Vec<_> = [first].into_iter().chain(rest).chain([first]).map(|it| it.name).collect();
+    Err(first.blame(format!("its dependencies form a circle: {}", circle.join(" needs "))))
+}
+
+/// A world of `old`'s as one of `new`'s. It crosses as self-describing bytes, so the two may have
+/// other fields and types. Modules that have a new build are unloaded and reloaded.
+pub fn migrate(world: &World, old: &dyn Program, new: &dyn Program) -> Result<World, Error> {
+    let is_rebuilt = |it: &&ModuleCode, others: &dyn Program| {
+        others.modules().iter().any(|other| other.name == it.name && other.library != it.library)
+    };
+    let mut world = world.clone();
+    for module in old.modules().iter().rev().filter(|it| is_rebuilt(it, new)) {
+        // What is wrong with the old build must not keep out the one that mends it.
+        let mut unloaded = world.clone();
+        if module.tell(Moment::Unload, &mut unloaded).is_ok() {
+            world = unloaded;
+        }
+    }
+    let decoded =
+        new.open(world.content().bytes()).and_then(|content| new.decode(&content, &world.encode()));
+    let mut world = decoded.map_err(|error| match error {
+        Error::Damaged { why, .. } => Error::Data(format!("the state cannot migrate: {why}")),
+        other => other,
+    })?;
+    if !new.modules().is_empty() {
+        let is_loaded = |name: &String| new.modules().iter().any(|it| it.name == name);
+        world.edit(|world| world.resource_mut::<Initialised>().0.retain(is_loaded));
+    }
+    new.modules()
+        .iter()
+        .filter(|it| is_rebuilt(it, old))
+        .try_for_each(|it| it.tell(Moment::Reload, &mut world))?;
+    Ok(world)
+}

@@ -1,0 +1,96 @@
+//! Commands from the terminal, the window and the debug overlay, and what they share with a match.
+
+mod commands;
+mod completion;
+mod interpreter;
+mod terminal;
+
+use crate::instruments::Readings;
+pub use completion::Vocabulary;
+pub use interpreter::Interpreter;
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc::Sender};
+pub use terminal::Terminal;
+use tickwright_sim::{Name, Tuning};
+
+const TRANSCRIPT_LINES: usize = 500;
+
+pub type Reply = Result<String, String>;
+
+/// Where a command came from, which is where its answer goes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[cfg_attr(not(feature = "client"), expect(dead_code, reason = "there is no window"))]
+pub enum Asker {
+    Terminal,
+    Window,
+    /// It is told only of refusals.
+    Overlay,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tone {
+    Command,
+    Answer,
+    Refusal,
+}
+
+/// One for the process. Nobody does anything slow while holding it.
+#[derive(Clone, Default)]
+pub struct Desk(Arc<Mutex<Board>>);
+
+#[derive(Default)]
+pub struct Board {
+    pub debug: bool,
+    pub metrics: bool,
+    pub hitbox: bool,
+    /// Milliseconds added to a round trip, and the percentage of packets dropped each way.
+    pub lag: f32,
+    pub loss: f32,
+    pub inbox: VecDeque<(Asker, String)>,
+    pub transcript: VecDeque<(Tone, String)>,
+    /// What became of the overlay's last command, if it was refused.
+    pub refusal: Option<String>,
+    pub vocabulary: Vocabulary,
+    pub readings: Readings,
+    /// Sounds for the window to play.
+    pub sounds: Vec<Name>,
+    /// The overlay's edits to the game data, in a match that can take them.
+    pub tuning: Option<Tuning>,
+    /// What `tickwright dev` says of the build.
+    pub build: String,
+    /// Why the match waits for new code.
+    pub halted: Option<String>,
+    /// A panic in the game's drawing, which the match has yet to hear of.
+    pub picture_fault: Option<String>,
+    stdout: Option<Sender<String>>,
+}
+
+impl Desk {
+    pub fn board(&self) -> MutexGuard<'_, Board> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Board {
+    pub fn answer(&mut self, asker: Asker, reply: Reply) {
+        match (asker, reply) {
+            (Asker::Overlay, reply) => self.refusal = reply.err(),
+            (_, Ok(text)) if text.is_empty() => {}
+            (Asker::Terminal, reply) => {
+                self.print(reply.unwrap_or_else(|why| format!("error: {why}")))
+            }
+            (Asker::Window, Ok(text)) => self.note(Tone::Answer, &text),
+            (Asker::Window, Err(why)) => self.note(Tone::Refusal, &why),
+        }
+    }
+
+    /// To standard output, if `--console` was given.
+    pub fn print(&self, text: String) {
+        self.stdout.as_ref().map(|stdout| stdout.send(text));
+    }
+
+    fn note(&mut self, tone: Tone, text: &str) {
+        self.transcript.extend(text.lines().map(|line| (tone, line.into())));
+        self.transcript.drain(..self.transcript.len().saturating_sub(TRANSCRIPT_LINES));
+    }
+}

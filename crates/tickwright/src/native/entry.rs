@@ -1,0 +1,85 @@
+//! What a library offers to the program that loads it.
+
+use std::any::TypeId;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+use tickwright_sim::{Game, Module, ModuleCode, Program, caught};
+use tracing::Dispatch;
+
+/// The entry point's name is this and then the crate's. Its number changes if [`Entry`] does.
+pub(super) const SYMBOL: &str = "tickwright_entry_1_";
+
+/// Lets `tickwright dev` swap this [`Game`](crate::Game) into a running match. It goes in the game's library.
+#[macro_export]
+macro_rules! export_game {
+    ($game:ty) => {
+        $crate::export_entry!($crate::native::Entry::game::<$game>());
+    };
+}
+
+/// Lets `--modules` load this [`Module`](crate::Module) from a `cdylib`.
+#[macro_export]
+macro_rules! export_module {
+    ($module:ty) => {
+        $crate::export_entry!($crate::native::Entry::module::<$module>());
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! export_entry {
+    ($entry:expr) => {
+        const _: () = {
+            // With the crate's name in it, so that several can be linked into one program.
+            #[allow(unsafe_code)]
+            #[unsafe(export_name = concat!("tickwright_entry_1_", env!("CARGO_CRATE_NAME")))]
+            extern "C" fn entry() -> $crate::native::Entry {
+                $entry
+            }
+        };
+    };
+}
+
+#[derive(Clone)]
+pub(super) enum Code {
+    Game(Arc<dyn Program>),
+    Module(ModuleCode),
+}
+
+pub(super) type Open = fn(Dispatch) -> Result<Code, String>;
+
+/// It has C's layout, so that a program from any compiler can read it.
+#[repr(C)]
+pub struct Entry {
+    pub(super) fingerprint: u64,
+    /// An [`Open`], to be called only if the fingerprint is ours.
+    pub(super) open: *const (),
+}
+
+/// The same for two builds whose engine types are alike. A `TypeId` follows from the compiler, the
+/// profile, and the version and features of every crate below this one.
+pub(super) fn fingerprint() -> u64 {
+    let mut hasher = DefaultHasher::new();
+    (TypeId::of::<Entry>(), env!("TICKWRIGHT_SOURCES")).hash(&mut hasher);
+    hasher.finish()
+}
+
+fn open(log: Dispatch, make: fn() -> Code) -> Result<Code, String> {
+    // A library has its own statics, and so no logger.
+    let _ = tracing::dispatcher::set_global_default(log);
+    caught(make)
+}
+
+impl Entry {
+    fn of(open: Open) -> Self {
+        Self { fingerprint: fingerprint(), open: open as *const () }
+    }
+
+    pub fn game<G: Game>() -> Self {
+        Self::of(|log| open(log, || Code::Game(tickwright_mods::program::<G>())))
+    }
+
+    pub fn module<M: Module>() -> Self {
+        Self::of(|log| open(log, || Code::Module(ModuleCode::of::<M>())))
+    }
+}
