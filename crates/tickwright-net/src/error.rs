@@ -19,6 +19,17 @@ pub enum Error {
         /// How much would be downloaded.
         bytes: u64,
     },
+    /// The host is not the one that the guest was to find.
+    #[error(
+        "the host's key has changed: it was {expected} and is {found}. Somebody may be posing as it. If you know why it changed, add #{found} to the address"
+    )]
+    #[non_exhaustive]
+    HostChanged {
+        /// From the invite, or from the last time.
+        expected: crate::Fingerprint,
+        /// What it showed.
+        found: crate::Fingerprint,
+    },
     /// The connection could not be made or was lost.
     #[error("{0}")]
     Connection(String),

@@ -5,11 +5,14 @@
 //! is given packets and the time, and is asked for packets. [`Lan`] drives sessions over a
 //! simulated wire in virtual time.
 
+mod door;
 mod error;
 mod feed;
 mod guest;
 mod host;
+mod identity;
 mod lan;
+mod lobby;
 mod local;
 mod mods;
 mod observer;
@@ -26,9 +29,11 @@ mod wire;
 pub use error::Error;
 pub use guest::JoinOptions;
 pub use host::HostOptions;
+pub use identity::{Fingerprint, HostKey};
 #[doc(hidden)]
 pub use lan::tamper;
 pub use lan::{Conditions, Journal, Lan, Station, Traffic};
+pub use lobby::{Errand, ListedRoom, Listing, USUAL_ROOM, Wishes, room_name};
 pub use local::Pilot;
 pub use mods::ModStore;
 pub use observer::{Confirmed, Desync, Notice, Observer};
@@ -40,6 +45,16 @@ pub use tickwright_sim::Mode;
 pub use timeline::{PresentedCue, Timeline};
 #[doc(hidden)]
 pub use transport::Splitter;
+
+/// The parts of a host, for a server that puts many behind one socket.
+pub mod parts {
+    pub use crate::door::{Caller, Door, Lock};
+    pub use crate::identity::Secret;
+    pub use crate::role::{Credentials, Incoming, Lane, Outgoing, PeerId};
+    pub use crate::transport::{Limits, Totals, Transport, household};
+    pub use crate::wire::{clean_line, clean_name};
+    pub use bytes::Bytes;
+}
 
 /// The length of a tick, to the nanosecond.
 pub const TICK: std::time::Duration =

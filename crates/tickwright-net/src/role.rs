@@ -1,23 +1,24 @@
 //! The seam between the match protocol and whatever carries it.
 
-use crate::{Error, Observer, Request, Status, Timeline};
+#![expect(missing_docs, reason = "only the server shares these")]
+
+use crate::{Error, Fingerprint, Observer, Request, Status, Timeline};
 use bytes::Bytes;
-use std::time::Duration;
+use std::{net::SocketAddr, time::Duration};
 
 /// Names a connection. Never used twice by one transport.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct PeerId(pub u64);
+pub struct PeerId(pub u64);
 
 /// Messages on one lane arrive in order. Bulk gives way to control.
 #[derive(Clone, Copy)]
-pub(crate) enum Lane {
+pub enum Lane {
     Control,
     Bulk,
 }
 
-pub(crate) enum Incoming {
-    /// On a guest, with the SHA-256 of the host's certificate.
-    Connected([u8; 32]),
+pub enum Incoming {
+    Connected(Credentials),
     Datagram(Bytes),
     Message(Bytes),
     Quality(Quality),
@@ -25,14 +26,29 @@ pub(crate) enum Incoming {
     Lost(String),
 }
 
+#[derive(Clone, Copy)]
+pub struct Credentials {
+    pub address: SocketAddr,
+    /// On a guest, the host's.
+    pub fingerprint: Fingerprint,
+    /// Known to the two ends of this TLS session alone.
+    pub binding: [u8; 32],
+}
+
+impl Default for Credentials {
+    fn default() -> Self {
+        Self { address: ([0; 4], 0).into(), fingerprint: Fingerprint::default(), binding: [0; 32] }
+    }
+}
+
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Quality {
+pub struct Quality {
     pub round_trip: Duration,
     /// Whether a packet was lost lately.
     pub lossy: bool,
 }
 
-pub(crate) enum Outgoing {
+pub enum Outgoing {
     Datagram(Vec<u8>),
     Message(Lane, Bytes),
     /// More will be sent within this time, and acknowledgements can wait to ride with it.
@@ -68,6 +84,10 @@ pub(crate) trait Role: Send {
     fn wake(&self) -> Duration;
     fn status(&self) -> Status;
     fn timeline(&self) -> Option<&Timeline>;
+    /// Whether a datagram would let it go on sooner than [`wake`](Self::wake) says.
+    fn awaits_input(&self) -> bool {
+        true
+    }
     /// Itself, if it hosts a match that can take new code.
     fn swappable(&mut self) -> Option<&mut crate::host::Host> {
         None

@@ -1,5 +1,5 @@
-use crate::role::{Context, Outgoing, PeerId, Role};
-use crate::transport::Transport;
+use crate::role::{Context, Incoming, Outgoing, PeerId, Role};
+use crate::transport::{Limits, Transport};
 use crate::{
     Error, HostOptions, JoinOptions, Mode, Observer, Phase, Replay, Request, Status, Timeline,
 };
@@ -16,6 +16,8 @@ pub struct Session {
     role: Box<dyn Role>,
     transport: Option<Transport>,
     requests: Vec<Request>,
+    /// In a room, with when each arrived.
+    incoming: Vec<(Duration, PeerId, Incoming)>,
     outgoing: Vec<(PeerId, Outgoing)>,
     failure: Option<Error>,
 }
@@ -26,6 +28,7 @@ impl Session {
             role: Box::new(role),
             transport,
             requests: Vec::new(),
+            incoming: Vec::new(),
             outgoing: Vec::new(),
             failure: None,
         }
@@ -35,13 +38,40 @@ impl Session {
     pub fn host(
         program: Arc<dyn Program>,
         world: World,
+        mut options: HostOptions,
+    ) -> Result<Self, Error> {
+        let key = options.online.then(|| *options.key.get_or_insert_with(crate::HostKey::random));
+        let transport = key
+            .map(|key| Transport::listen(&key, Limits::OF_A_PLAYER, options.entropy))
+            .transpose()?;
+        Ok(Self { transport, ..Self::room(program, world, options)? })
+    }
+
+    /// The same with no transport, for a server that has [its own](crate::parts).
+    pub fn room(
+        program: Arc<dyn Program>,
+        world: World,
         options: HostOptions,
     ) -> Result<Self, Error> {
         if options.mode == Mode::Snapshot && program.replication().is_empty() {
             return Err(Error::NoSnapshots(program.info().name));
         }
-        let transport = options.online.then(|| Transport::listen(options.entropy)).transpose()?;
-        Ok(Self::new(Host::new(program, world, options), transport))
+        Ok(Self::new(Host::new(program, world, options), None))
+    }
+
+    /// Gives a room what arrived from a peer at that time.
+    pub fn deliver(&mut self, arrival: Duration, peer: PeerId, incoming: Incoming) {
+        self.incoming.push((arrival, peer, incoming));
+    }
+
+    /// What a room has to send.
+    pub fn take_outgoing(&mut self) -> Vec<(PeerId, Outgoing)> {
+        std::mem::take(&mut self.outgoing)
+    }
+
+    /// Whether a room should be updated for a datagram, and not just when it [wakes](Self::wake).
+    pub fn awaits_input(&self) -> bool {
+        self.role.awaits_input()
     }
 
     /// Joins the match at `address`.
@@ -114,6 +144,11 @@ impl Session {
 
     fn run_role(&mut self, now: Duration, observer: &mut dyn Observer) -> Result<(), Error> {
         let context = &mut Context { now, observer, outgoing: &mut self.outgoing };
+        for (arrival, peer, incoming) in self.incoming.drain(..) {
+            context.now = arrival;
+            self.role.handle(context, peer, incoming)?;
+        }
+        context.now = now;
         while let Some((peer, incoming)) =
             self.transport.as_mut().and_then(|transport| transport.receive(now))
         {

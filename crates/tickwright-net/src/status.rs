@@ -59,6 +59,14 @@ pub struct Status {
     pub seat: Option<Seat>,
     /// Who has, or is about to have, each seat.
     pub roster: Vec<Occupant>,
+    /// In the lobby, the seats whose players have yet to say that they are ready.
+    pub unready: Vec<Seat>,
+    /// In the lobby, who may give the open seats to bots.
+    pub leader: Option<Seat>,
+    /// On a guest, once the host has answered and proved any password.
+    pub host: Option<crate::Fingerprint>,
+    /// A server's answer to [`Errand::Browse`](crate::Errand::Browse), which ends the session.
+    pub listing: Option<std::sync::Arc<crate::Listing>>,
     /// Who is holding the match up.
     pub waiting_for: Option<String>,
     /// The last tick that is certain.
@@ -93,6 +101,10 @@ pub enum Request {
     Chat(String),
     /// Has the host give the open seats to bots, which starts the match.
     FillWithBots,
+    /// In the lobby, moves to an open seat or changes places with a bot.
+    Sit(Seat),
+    /// In the lobby, says whether the match may start.
+    Ready(bool),
     /// Stops or restarts time in a local match or a replay.
     Pause(bool),
     /// Sets the speed of a replay.

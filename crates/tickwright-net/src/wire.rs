@@ -1,7 +1,8 @@
 //! The messages of the match protocol, in postcard's encoding. docs/protocol.md describes them.
 
 use crate::feed::Batch;
-use crate::{Error, Mode};
+use crate::identity::Secret;
+use crate::{Errand, Error, Listing, Mode};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use tickwright_sim::{Frame, Manifest, Occupant, Outcome, Payload, Seat, Tick};
 
@@ -29,6 +30,18 @@ pub struct Hello {
     pub spectate: bool,
     /// Those that it has, or will take.
     pub mods: Vec<crate::mods::Identity>,
+    pub errand: Errand,
+    /// Whether it has a password that it has yet to prove.
+    pub has_password: bool,
+    /// Whether the match may start without its saying so.
+    pub ready: bool,
+}
+
+/// The answer to a `Challenge`.
+#[derive(Serialize, Deserialize)]
+pub struct Proof {
+    pub message: Payload,
+    pub confirmation: Secret,
 }
 
 /// A guest's later messages.
@@ -46,6 +59,11 @@ pub enum ToHost {
     Report(String),
     /// By its digest.
     FetchMod([u8; 32]),
+    /// In the lobby: asks for an open seat or a bot's.
+    Sit(Seat),
+    Ready(bool),
+    /// From the leader: gives the open seats to bots.
+    Start,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -96,6 +114,22 @@ pub enum ToGuest {
     },
     /// New game data, for a snapshot client. Others find it in a frame.
     Reloaded(Payload),
+    /// The host's message of SPAKE2.
+    Challenge(Payload),
+    /// The host's confirmation. The guest says hello again.
+    Proven(Secret),
+    /// The guest is opening a room: it sends its `Secret`, and says hello again.
+    AskSecret,
+    Rooms(Listing),
+    Lobby(Readiness),
+    Seated(Seat),
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Readiness {
+    pub unready: Vec<Seat>,
+    /// Who may give the open seats to bots.
+    pub leader: Option<Seat>,
 }
 
 /// A guest's datagram.

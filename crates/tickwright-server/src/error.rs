@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-/// Why a host's records could not be kept.
+/// Why a server cannot start, or a host's records could not be kept.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -12,4 +12,13 @@ pub enum Error {
         /// What is wrong.
         why: String,
     },
+    /// The system has refused something. The text says what.
+    #[error("{0}")]
+    System(String),
+}
+
+impl Error {
+    pub(crate) fn system(what: impl std::fmt::Display, why: impl std::fmt::Display) -> Self {
+        Self::System(format!("{what}: {why}"))
+    }
 }

@@ -130,7 +130,18 @@ impl<G: Game> Default for Orders<G> {
 }
 
 /// How well the player wants bots to play. A game may ignore it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    serde::Serialize,
+    serde::Deserialize,
+)]
 pub enum Skill {
     /// For a first match.
     Easy,

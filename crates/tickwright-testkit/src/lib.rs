@@ -3,10 +3,12 @@
 
 #[cfg(target_os = "linux")]
 mod desktop;
+mod network;
 mod process;
 mod ui;
 
 #[cfg(target_os = "linux")]
 pub use desktop::{Desktop, SIZE};
+pub use network::{Client, metric};
 pub use process::{Ended, Folder, Running, eventually, line_count};
 pub use ui::{click, tap, texts};

@@ -50,7 +50,7 @@ impl Home {
         write_whole(&path, json).map(|()| path)
     }
 
-    /// The secret by which a host knows this player again.
+    /// The secret by which a host knows this player again, and guests know this host.
     pub fn secret(&self) -> [u8; 32] {
         let path = self.path("identity");
         if let Some(secret) = fs::read(&path).ok().and_then(|bytes| bytes.try_into().ok()) {
@@ -63,7 +63,9 @@ impl Home {
         #[cfg(unix)]
         let _ = fs::set_permissions(&path, std::os::unix::fs::PermissionsExt::from_mode(0o600));
         if let Err(error) = kept {
-            tracing::warn!("{error}; rejoining will not find the same seat");
+            tracing::warn!(
+                "{error}; rejoining will not find the same seat, and guests will not know this host again"
+            );
         }
         secret
     }

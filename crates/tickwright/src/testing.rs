@@ -1,10 +1,13 @@
 //! For a game's tests: matches with no window and no clock, alone or on a simulated network.
 
+pub use crate::run::probe;
 use crate::{Bot, Canvas, Error, Game, Occupant, Orders, Seat, Skill, Vec2, View, World};
 use std::{marker::PhantomData, sync::Arc};
 pub use tickwright_mods::program;
 pub use tickwright_net::{Conditions, HostOptions, JoinOptions, Journal, Lan, Mode, Phase, Pilot};
-pub use tickwright_net::{Counters, Notice, Replay, Request, Station, Status, Steer, Traffic};
+pub use tickwright_net::{
+    Counters, Errand, Notice, Replay, Request, Station, Status, Steer, Traffic,
+};
 pub use tickwright_sim::{Content, Intent, Program, find_nan};
 use tickwright_sim::{Frame, Line, MapChoice, Setup};
 

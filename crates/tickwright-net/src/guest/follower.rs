@@ -84,6 +84,11 @@ impl Follower {
         }
     }
 
+    /// Changes seats, in the lobby.
+    pub fn sit(&mut self, seat: Seat, pilot: Pilot) {
+        (self.seat, self.controls) = (Some(seat), Controls::new(pilot, seat, Default::default()));
+    }
+
     /// The seat, if this guest runs ahead for it.
     fn predicts(&self) -> Option<Seat> {
         self.seat.filter(|_| self.mode == Mode::Rollback)
@@ -238,13 +243,12 @@ impl Follower {
             ticked_at: self.ticked_at,
             input_delay: self.input_delay.unwrap_or(0),
             paused: false,
-            playhead: None,
-            history: None,
             counters: Counters {
                 steps: self.timeline.steps(),
                 inputs_taken: self.controls.samples,
                 ..self.counters
             },
+            ..Status::default()
         }
     }
 }

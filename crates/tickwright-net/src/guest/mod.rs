@@ -3,6 +3,7 @@
 mod clock;
 mod downloads;
 mod follower;
+mod greeting;
 mod guesses;
 mod prediction;
 mod resync;
@@ -11,7 +12,7 @@ mod uplink;
 mod viewer;
 
 use crate::role::{Context, Incoming, Lane, Outgoing, PeerId, Role};
-use crate::wire::{Hello, PROTOCOL, ToGuest, ToHost, clean_line, clean_name, decode};
+use crate::wire::{Readiness, ToGuest, ToHost, clean_line, clean_name, decode};
 use crate::{Error, Notice, Phase, Pilot, Request, Status, Timeline};
 use follower::Follower;
 use std::{sync::Arc, time::Duration};
@@ -35,6 +36,17 @@ pub struct JoinOptions {
     pub spectate: bool,
     /// Whoever joins with the same secret gets the same seat back. The host never learns it.
     pub secret: [u8; 32],
+    /// Which room of a dedicated server's it wants.
+    pub errand: crate::Errand,
+    /// The host has to have it too.
+    pub password: Option<String>,
+    /// The host has to have this key.
+    pub pin: Option<crate::Fingerprint>,
+    /// Whether the match waits for [`Request::Ready`].
+    pub takes_time: bool,
+    /// Makes a snapshot client acknowledge snapshots unread, so that one machine can be hundreds.
+    #[doc(hidden)]
+    pub blind: bool,
     /// The tick to leave at.
     pub last_tick: Option<Tick>,
     /// The host must give the same hash of a built-in run.
@@ -48,6 +60,13 @@ pub struct JoinOptions {
 }
 
 impl JoinOptions {
+    fn may_set_password(&self) -> bool {
+        match &self.errand {
+            crate::Errand::Join(room) => room != crate::USUAL_ROOM,
+            other => other.room().is_some(),
+        }
+    }
+
     fn chosen_mods(&self) -> Vec<Manifest> {
         self.mods.as_ref().map(|store| store.chosen()).unwrap_or_default()
     }
@@ -60,8 +79,9 @@ pub(crate) struct Guest {
     follower: Option<Follower>,
     viewer: Option<Viewer>,
     roster: Vec<Occupant>,
-    /// Of the host's certificate.
-    fingerprint: [u8; 32],
+    readiness: Readiness,
+    listing: Option<Arc<crate::Listing>>,
+    greeting: greeting::Greeting,
     downloads: downloads::Downloads,
     /// The last tick that the host will close.
     end: Option<Tick>,
@@ -79,7 +99,9 @@ impl Guest {
             follower: None,
             viewer: None,
             roster: Vec::new(),
-            fingerprint: [0; 32],
+            readiness: Readiness::default(),
+            listing: None,
+            greeting: Default::default(),
             downloads: Default::default(),
             end: None,
             host_gone: None,
@@ -88,29 +110,26 @@ impl Guest {
         }
     }
 
-    fn hello(&self, mods: &[Manifest]) -> Hello {
-        // Bound to this host, so that it cannot pose as us at another.
-        let key = ring::hmac::Key::new(ring::hmac::HMAC_SHA256, &self.options.secret);
-        let token = ring::hmac::sign(&key, &self.fingerprint)
-            .as_ref()
-            .try_into()
-            .expect("SHA-256 is 32 bytes");
-        let info = self.program.info();
-        Hello {
-            protocol: PROTOCOL,
-            game: info.name.into(),
-            version: info.version.into(),
-            rules: info.rules,
-            probe: self.options.probe,
-            name: self.options.name.clone(),
-            token,
-            spectate: self.options.spectate,
-            mods: crate::mods::identities(mods),
-        }
-    }
-
     fn receive(&mut self, context: &mut Context, message: ToGuest) -> Result<(), Error> {
+        let Some(message) =
+            self.greeting.hear(context, self.program.info(), &self.options, message)?
+        else {
+            return Ok(());
+        };
         match (message, &mut self.follower) {
+            (ToGuest::Lobby(readiness), _) => self.readiness = readiness,
+            (ToGuest::Rooms(listing), None) if self.options.errand.room().is_none() => {
+                self.listing = Some(Arc::new(listing));
+                self.leave(context);
+            }
+            (ToGuest::Seated(seat), _) => {
+                self.timeline()
+                    .map_or(Ok(()), |timeline| check_seat(Some(seat), timeline.world()))?;
+                self.follower
+                    .iter_mut()
+                    .for_each(|follower| follower.sit(seat, self.options.pilot));
+                self.viewer.iter_mut().for_each(|viewer| viewer.sit(seat, self.options.pilot));
+            }
             (ToGuest::Refused(why), _) => return Err(Error::Refused(clean_line(&why))),
             (ToGuest::Roster(roster), _) => {
                 self.roster = roster.into_iter().map(clean_occupant).collect()
@@ -163,7 +182,7 @@ impl Guest {
             }
             (ToGuest::OtherMods(theirs), None) if self.viewer.is_none() => {
                 downloads::consent(&self.options, &theirs)?;
-                context.send(HOST, Lane::Control, &self.hello(&theirs));
+                self.greeting.say_hello(context, self.program.info(), &self.options, &theirs);
             }
             (ToGuest::Mod { digest, archive }, _) => self.downloads.receive(
                 context,
@@ -209,9 +228,14 @@ impl Role for Guest {
     ) -> Result<(), Error> {
         match (incoming, &mut self.follower) {
             _ if self.done => {}
-            (Incoming::Connected(fingerprint), _) => {
-                self.fingerprint = fingerprint;
-                context.send(HOST, Lane::Control, &self.hello(&self.options.chosen_mods()))
+            (Incoming::Connected(credentials), _) => {
+                self.greeting = greeting::Greeting::new(&self.options, credentials)?;
+                self.greeting.say_hello(
+                    context,
+                    self.program.info(),
+                    &self.options,
+                    &self.options.chosen_mods(),
+                );
             }
             (Incoming::Message(bytes), _) => self.receive(context, decode(&bytes)?)?,
             (Incoming::Lost(why), _) => self.host_gone = Some(why),
@@ -236,6 +260,11 @@ impl Role for Guest {
             (Request::Chat(text), Some(_)) => {
                 context.send(HOST, Lane::Control, &ToHost::Chat(clean_line(&text)))
             }
+            (Request::Sit(seat), Some(_)) => context.send(HOST, Lane::Control, &ToHost::Sit(seat)),
+            (Request::Ready(ready), Some(_)) => {
+                context.send(HOST, Lane::Control, &ToHost::Ready(ready))
+            }
+            (Request::FillWithBots, Some(_)) => context.send(HOST, Lane::Control, &ToHost::Start),
             (Request::Steer(_), _) => {
                 context.observer.notice(Notice::Reply(Err("only the host may do that".into())))
             }
@@ -301,6 +330,8 @@ impl Role for Guest {
             .map(|follower| follower.status(&self.roster))
             .or(self.viewer.as_ref().map(|viewer| viewer.status(&self.roster)))
             .unwrap_or_default();
+        (status.unready, status.leader) = (self.readiness.unready.clone(), self.readiness.leader);
+        (status.host, status.listing) = (self.greeting.host, self.listing.clone());
         if self.done {
             status.phase = Phase::Done;
         }

@@ -42,6 +42,7 @@ pub struct Viewer {
     /// The fewest ticks that were in hand since the last review, and the ticks since.
     slack: (u64, u32),
     ended: bool,
+    blind: bool,
     input_delay: u8,
     late_inputs: u64,
     ticked_at: Duration,
@@ -75,6 +76,7 @@ impl Viewer {
             clock: tick,
             slack: (u64::MAX, 0),
             ended: false,
+            blind: options.blind,
             input_delay: 0,
             late_inputs: 0,
             ticked_at: now,
@@ -96,6 +98,10 @@ impl Viewer {
     }
 
     fn take(&mut self, tick: Tick, snapshot: &[u8]) -> Result<(), Error> {
+        if self.blind {
+            (self.receiver.newest.tick, self.shown) = (tick, Some(tick));
+            return Ok(());
+        }
         self.cues.extend(self.receiver.receive(tick, snapshot)?);
         self.scenes.push_back(self.receiver.newest.clone());
         // While the clock stands, nothing else would drop them.
@@ -118,7 +124,13 @@ impl Viewer {
         let tick = self.receiver.newest.tick;
         Replication::set_standing(&mut self.standing, &[], outcome.filter(|_| tick <= last));
         self.ended = true;
-        self.show(tick.min(last), tick.min(last))
+        if self.blind { Ok(()) } else { self.show(tick.min(last), tick.min(last)) }
+    }
+
+    /// Changes seats, in the lobby.
+    pub fn sit(&mut self, seat: Seat, pilot: crate::Pilot) {
+        (self.seat, self.controls) = (Some(seat), Controls::new(pilot, seat, Default::default()));
+        self.prediction = Some(Prediction::new(self.program.clone(), seat, self.standing.clone()));
     }
 
     pub fn reload(&mut self, content: &Content) {
@@ -153,6 +165,11 @@ impl Viewer {
     /// Sends our intent for `tick`, and runs our own entities on.
     fn predict(&mut self, context: &mut Context, tick: Tick) -> Result<(), Error> {
         let Some(prediction) = &mut self.prediction else { return Ok(()) };
+        if self.blind {
+            let intent = self.controls.sample(&*self.program, &self.standing, context.observer)?;
+            self.uplink.issue(context.now, tick, &intent);
+            return Ok(());
+        }
         let (scene, target) = (&self.receiver.newest, tick - self.input_delay.into());
         let end = self.scenes.iter().map(Scene::end).max().unwrap_or(0);
         if std::mem::take(&mut self.fresh) {
@@ -240,8 +257,6 @@ impl Viewer {
             ticked_at: self.ticked_at,
             input_delay: self.input_delay,
             paused: false,
-            playhead: None,
-            history: None,
             counters: Counters {
                 rollbacks,
                 steps,
@@ -250,6 +265,7 @@ impl Viewer {
                 desyncs: 0,
                 snapshot_bytes: self.receiver.bytes,
             },
+            ..Status::default()
         }
     }
 }

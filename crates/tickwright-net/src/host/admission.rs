@@ -2,16 +2,13 @@
 
 use super::place::{Driver, Place};
 use super::{Host, Member};
-use crate::role::{Context, Lane, Outgoing, PeerId};
-use crate::wire::{Hello, PROTOCOL, ToGuest, clean, clean_name, decode};
-use crate::{Error, Mode, Notice, Phase};
+use crate::door::{Caller, Lock};
+use crate::role::{Context, Lane, PeerId};
+use crate::wire::{Hello, ToGuest, clean_name};
+use crate::{Mode, Notice, Phase};
 use std::time::Duration;
 use tickwright_sim::{Occupant, Seat, TICK_RATE};
 
-/// How long a connection may take to say hello.
-pub const GREETING: Duration = Duration::from_secs(15);
-/// How long a refusal is given to arrive.
-const REFUSAL: Duration = Duration::from_secs(5);
 /// How long a match waits for a guest that is connected but sends no input.
 const STALL_LIMIT: Duration = Duration::from_secs(30);
 /// How far a guest may fall behind, as while it downloads the world.
@@ -24,50 +21,24 @@ impl Host {
         context: &mut Context,
         peer: PeerId,
         message: &[u8],
-    ) -> Result<(), Error> {
-        let protocol: u32 = decode(message)?;
-        if protocol != PROTOCOL {
-            self.dismiss(
-                context,
-                peer,
-                format!(
-                    "it speaks protocol {PROTOCOL} and you speak {protocol}; use the same release"
-                ),
-            );
+    ) -> Result<(), String> {
+        let lock = |_: &Hello| match self.phase < Phase::Closing {
+            true => Ok(self.secret.map_or(Lock::Open, Lock::Closed)),
+            false => Err("the match is over".into()),
+        };
+        let Some(Caller { hello, .. }) =
+            self.door.hear(context.now, (peer, message), context.outgoing, lock)?
+        else {
             return Ok(());
-        }
-        let (hello, mods): (Hello, _) = (decode(message)?, self.newest_content().mods());
-        match self.check(&hello).and_then(|()| self.choose_seat(&hello)) {
+        };
+        let (seat, mods) = (self.choose_seat(&hello)?, self.newest_content().mods());
+        if hello.mods == crate::mods::identities(mods) {
+            self.admit(context, peer, &hello, seat);
+        } else {
             // It says hello again if it will take them.
-            Ok(_) if hello.mods != crate::mods::identities(mods) => {
-                context.send(peer, Lane::Control, &ToGuest::OtherMods(mods.to_vec()))
-            }
-            Ok(seat) => self.admit(context, peer, &hello, seat),
-            Err(why) => self.dismiss(context, peer, why),
+            context.send(peer, Lane::Control, &ToGuest::OtherMods(mods.to_vec()));
         }
         Ok(())
-    }
-
-    fn check(&self, hello: &Hello) -> Result<(), String> {
-        let info = self.program.info();
-        if hello.game != info.name {
-            Err(format!("it is playing {}, not {}", info.name, clean(&hello.game, 40)))
-        } else if hello.version != info.version {
-            Err(format!(
-                "it has version {} of the game and you have {}",
-                info.version,
-                clean(&hello.version, 40)
-            ))
-        } else if hello.rules != info.rules {
-            Err("its build of the game has other rules than yours".into())
-        } else if hello.probe != self.options.probe {
-            Err("its build computes other results than yours, so the match would not stay in sync"
-                .into())
-        } else if self.phase >= Phase::Closing {
-            Err("the match is over".into())
-        } else {
-            Ok(())
-        }
     }
 
     fn choose_seat(&self, hello: &Hello) -> Result<Option<Seat>, String> {
@@ -109,8 +80,9 @@ impl Host {
             let place = &mut self.places[seat.index()];
             (place.holder, place.token) = (Some(peer), Some(hello.token));
         }
-        self.strangers.remove(&peer);
-        self.members.insert(peer, Member::new(clean_name(&hello.name), seat, self.tick()));
+        self.door.forget(peer);
+        let member = Member::new(clean_name(&hello.name), seat, self.tick());
+        self.members.insert(peer, Member { agrees: hello.ready, ..member });
         let world = self.timeline.world();
         let content = world.content().bytes().to_vec().into();
         let welcome = match self.options.mode {
@@ -123,6 +95,7 @@ impl Host {
             mode => ToGuest::Welcome { seat, mode, content, world: world.encode().into() },
         };
         context.send(peer, Lane::Control, &ToGuest::Roster(self.roster()));
+        context.send(peer, Lane::Control, &ToGuest::Lobby(self.readiness.clone()));
         context.send(peer, Lane::Bulk, &welcome);
     }
 
@@ -148,14 +121,13 @@ impl Host {
             context.observer.notice(Notice::Warning(format!("refused a guest, telling it: {why}")));
         }
         self.remove(context, peer, &format!("was sent away ({why})"));
-        context.send(peer, Lane::Control, &ToGuest::Refused(why));
-        self.strangers.insert(peer, (context.now + REFUSAL, true));
+        self.door.refuse(context.now, peer, why, context.outgoing);
     }
 
     /// Forgets a peer. Its seat changes hands in the next frame, which is how everyone agrees
     /// on when.
     pub(super) fn remove(&mut self, context: &mut Context, peer: PeerId, what_it_did: &str) {
-        self.strangers.remove(&peer);
+        self.door.forget(peer);
         let Some(member) = self.members.remove(&peer) else { return };
         if self.phase >= Phase::Closing {
             return;
@@ -174,10 +146,7 @@ impl Host {
 
     /// Drops whoever has taken too long.
     pub(super) fn expire(&mut self, context: &mut Context) {
-        for (peer, _) in self.strangers.extract_if(.., |_, (deadline, _)| *deadline <= context.now)
-        {
-            context.outgoing.push((peer, Outgoing::Close));
-        }
+        self.door.expire(context.now, context.outgoing);
         let stalling = self
             .stall
             .filter(|(_, since)| context.now > *since + STALL_LIMIT)

@@ -5,6 +5,10 @@ use crate::wire::COMMAND_LIMIT;
 use std::time::Duration;
 use tickwright_sim::{Seat, Tick};
 
+/// One guest may say this many lines at once, and then one in each interval.
+const CHAT_BURST: u32 = 8;
+const CHAT_INTERVAL: Duration = Duration::from_millis(500);
+
 /// A guest that has been sent the world: a player or a spectator.
 pub struct Member {
     pub name: String,
@@ -17,6 +21,8 @@ pub struct Member {
     pub intents: Inbox,
     /// Whether it has loaded the world, which its first datagram shows.
     pub ready: bool,
+    /// Whether its player is ready for the match to start.
+    pub agrees: bool,
     /// Its intents are expected from this tick on. Until then it is catching up.
     pub expected_from: Tick,
     /// See `Down::lead`.
@@ -43,6 +49,7 @@ impl Member {
             acked: world,
             intents: Inbox::new(world, 4 * COMMAND_LIMIT),
             ready: false,
+            agrees: true,
             expected_from: Tick(u64::MAX),
             lead: None,
             quality: Quality::default(),
@@ -52,6 +59,13 @@ impl Member {
             owes_report: false,
             fetched: (0, 0),
         }
+    }
+
+    /// Counts a line against its allowance, if there is any left.
+    pub fn may_speak(&mut self, now: Duration) -> bool {
+        let may = self.next_chat < now + CHAT_INTERVAL * CHAT_BURST;
+        self.next_chat = self.next_chat.max(now) + CHAT_INTERVAL * u32::from(may);
+        may
     }
 
     /// Whether its intent for `tick` should be here and is not.

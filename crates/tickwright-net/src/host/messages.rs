@@ -1,6 +1,6 @@
 //! What the host hears from guests, and what it sends them between ticks.
 
-use super::{Host, admission::GREETING};
+use super::Host;
 use crate::role::{Context, Incoming, Lane, Outgoing, PeerId};
 use crate::wire::{
     CHECK_INTERVAL, Down, STAMPS_PER_TICK, ToGuest, ToHost, Up, clean_line, decode, decode_head,
@@ -10,9 +10,6 @@ use crate::{Error, Mode, Notice, Phase, TICK};
 use std::time::Duration;
 use tickwright_sim::Tick;
 
-/// One guest may say this many lines at once, and then one in each interval.
-const CHAT_BURST: u32 = 8;
-const CHAT_INTERVAL: Duration = Duration::from_millis(500);
 const RESYNC_INTERVAL: Duration = Duration::from_millis(500);
 
 impl Host {
@@ -23,18 +20,16 @@ impl Host {
         incoming: Incoming,
     ) -> Result<(), Error> {
         match incoming {
-            Incoming::Connected(_) => {
-                _ = self.strangers.insert(peer, (context.now + GREETING, false))
-            }
+            Incoming::Connected(credentials) => self.door.arrive(context.now, peer, credentials),
             Incoming::Lost(why) => self.remove(context, peer, &why),
             Incoming::Quality(quality) => {
                 if let Some(member) = self.members.get_mut(&peer) {
                     member.quality = quality;
                 }
             }
-            Incoming::Message(bytes) if matches!(self.strangers.get(&peer), Some((_, false))) => {
-                self.greet(context, peer, &bytes)?;
-            }
+            Incoming::Message(bytes) if self.door.awaits(peer) => self
+                .greet(context, peer, &bytes)
+                .unwrap_or_else(|why| self.dismiss(context, peer, why)),
             _ if !self.members.contains_key(&peer) => {}
             Incoming::Message(bytes) => self.receive_message(context, peer, decode(&bytes)?)?,
             Incoming::Datagram(bytes) => self.receive_datagram(context, peer, &bytes)?,
@@ -81,12 +76,20 @@ impl Host {
         match message {
             ToHost::Intents(batch) if member.seat.is_some() => member.intents.add(batch)?,
             ToHost::Intents(_) => return Err(Error::Protocol("a spectator sent input".into())),
-            ToHost::Chat(_) if member.next_chat >= context.now + CHAT_INTERVAL * CHAT_BURST => {}
+            // Everyone is told of each of these.
+            ToHost::Chat(_) | ToHost::Sit(_) | ToHost::Ready(_) | ToHost::Start
+                if !member.may_speak(context.now) => {}
             ToHost::Chat(text) => {
-                member.next_chat = member.next_chat.max(context.now) + CHAT_INTERVAL;
                 let name = member.name.clone();
                 self.chat(context, name, &text);
             }
+            ToHost::Sit(seat) => self.sit(context, Some(peer), seat),
+            ToHost::Ready(agrees) => member.agrees = agrees,
+            ToHost::Start if member.seat.is_some() && member.seat == self.readiness.leader => {
+                member.agrees = true;
+                self.fill_with_bots(context);
+            }
+            ToHost::Start => {}
             ToHost::Desync { .. } if self.options.mode == Mode::Snapshot => {
                 return Err(Error::Protocol("a snapshot client asked for the world".into()));
             }

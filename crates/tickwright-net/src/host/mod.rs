@@ -4,6 +4,7 @@ mod admission;
 mod closing;
 mod delay;
 mod history;
+mod lobby;
 mod member;
 mod messages;
 mod place;
@@ -11,9 +12,11 @@ mod reloading;
 mod snapshots;
 mod steering;
 
+use crate::door::Door;
+use crate::identity::Secret;
 use crate::local::Controls;
 use crate::role::{Context, Incoming, Lane, Outgoing, PeerId, Role};
-use crate::wire::{ToGuest, clean_line, clean_name, encode};
+use crate::wire::{Readiness, ToGuest, clean_line, clean_name, encode};
 use crate::{Counters, Error, Mode, Notice, Phase, Pilot, Request, Status, TICK, Timeline};
 use delay::InputDelay;
 use member::Member;
@@ -53,6 +56,10 @@ pub struct HostOptions {
     pub swappable: bool,
     /// A guest must give the same hash of a built-in run.
     pub probe: u64,
+    /// What guests know it by; `None` for a new one.
+    pub key: Option<crate::HostKey>,
+    /// What guests have to prove that they know.
+    pub password: Option<String>,
     /// Where to find the mods that guests ask for.
     pub mods: Option<Arc<dyn crate::ModStore>>,
     /// Makes the transport's own random choices repeatable, for tests.
@@ -66,8 +73,10 @@ pub(crate) struct Host {
     places: Vec<Place>,
     own_seat: Option<Seat>,
     members: BTreeMap<PeerId, Member>,
-    /// Connections that are not members, and when to close them. `true` once refused.
-    strangers: BTreeMap<PeerId, (Duration, bool)>,
+    door: Door,
+    secret: Option<Secret>,
+    /// As the guests were last told.
+    readiness: Readiness,
     phase: Phase,
     /// Playing: when the next tick closes. Closing: when to stop waiting for guests.
     due: Duration,
@@ -117,12 +126,18 @@ impl Host {
                 if options.online && options.mode != Mode::Snapshot { KEPT_TICKS } else { 2 },
             ),
             delay: InputDelay::new(&options),
+            door: Door::new(program.info().clone(), options.probe),
+            secret: options
+                .password
+                .as_ref()
+                .zip(options.key)
+                .map(|(it, key)| Secret::of(it, key.fingerprint())),
             program,
             options,
             places,
             own_seat,
             members: BTreeMap::new(),
-            strangers: BTreeMap::new(),
+            readiness: Readiness::default(),
             phase: Phase::Lobby,
             due: Duration::ZERO,
             paused: false,
@@ -238,14 +253,8 @@ impl Role for Host {
                     .map_or("Host".into(), |(name, _)| clean_name(name));
                 self.chat(context, name, &text);
             }
-            Request::FillWithBots => {
-                for (seat, place) in (0..).map(Seat).zip(&mut self.places) {
-                    if matches!(place.driver, Driver::Open) && place.holder.is_none() {
-                        place.hand_to_bot(seat, &self.options);
-                    }
-                }
-                self.broadcast(context, &ToGuest::Roster(self.roster()));
-            }
+            Request::FillWithBots => self.fill_with_bots(context),
+            Request::Sit(seat) => self.sit(context, None, seat),
             Request::Pause(paused) if !self.options.online && self.phase == Phase::Playing => {
                 (self.paused, self.due) = (paused, context.now);
             }
@@ -262,9 +271,7 @@ impl Role for Host {
     }
 
     fn update(&mut self, context: &mut Context) -> Result<(), Error> {
-        if self.phase == Phase::Lobby
-            && self.places.iter().all(|place| !matches!(place.driver, Driver::Open))
-        {
+        if self.phase == Phase::Lobby && self.tend_lobby(context) {
             context.observer.anchored(self.timeline.world())?;
             self.start(context.now);
         }
@@ -277,10 +284,10 @@ impl Role for Host {
             }
         }
         if self.phase == Phase::Closing && (self.members.is_empty() || context.now >= self.due) {
-            let everyone = std::mem::take(&mut self.members)
-                .into_keys()
-                .chain(std::mem::take(&mut self.strangers).into_keys());
-            context.outgoing.extend(everyone.map(|peer| (peer, Outgoing::Close)));
+            context.outgoing.extend(
+                std::mem::take(&mut self.members).into_keys().map(|peer| (peer, Outgoing::Close)),
+            );
+            self.door.expire(Duration::MAX, context.outgoing);
             self.phase = Phase::Done;
         }
         Ok(())
@@ -307,6 +314,10 @@ impl Role for Host {
             mode: self.options.mode,
             seat: self.own_seat,
             roster: self.roster(),
+            unready: self.readiness.unready.clone(),
+            leader: self.readiness.leader,
+            host: None,
+            listing: None,
             waiting_for: waiting,
             confirmed: self.tick(),
             predicted: None,
@@ -326,6 +337,10 @@ impl Role for Host {
 
     fn timeline(&self) -> Option<&Timeline> {
         Some(&self.timeline)
+    }
+
+    fn awaits_input(&self) -> bool {
+        self.stall.is_some()
     }
 
     fn swappable(&mut self) -> Option<&mut Host> {

@@ -32,7 +32,7 @@ pub fn tamper(
         Guest::new(program.clone(), JoinOptions { pilot: Pilot::Bot(0), ..JoinOptions::default() });
     let mut roles: [Box<dyn Role>; 2] =
         [Box::new(Host::new(program.clone(), world, options)), Box::new(guest)];
-    let mut inboxes = [(); 2].map(|()| vec![Incoming::Connected([0; 32])]);
+    let mut inboxes = [(); 2].map(|()| vec![Incoming::Connected(Default::default())]);
     let mut failures = [None, None];
     for round in 0..TICKS {
         for (side, role) in roles.iter_mut().enumerate() {

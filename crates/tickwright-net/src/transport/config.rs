@@ -18,8 +18,8 @@ pub fn endpoint(server: Option<ServerConfig>, entropy: Option<u64>) -> Endpoint 
     Endpoint::new(Arc::new(EndpointConfig::default()), server.map(Arc::new), false, seed)
 }
 
-pub fn server() -> Result<ServerConfig, Error> {
-    let mut config = ServerConfig::with_crypto(tls::server()?);
+pub fn server(key: &crate::HostKey) -> Result<ServerConfig, Error> {
+    let mut config = ServerConfig::with_crypto(tls::server(key)?);
     config.transport_config(transport());
     Ok(config)
 }

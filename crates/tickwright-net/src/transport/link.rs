@@ -1,6 +1,7 @@
 use super::lanes::{Receiver, Sender};
+use super::tally::{Tally, Totals};
 use super::{config::SILENCE, pacer::Pacer, tls};
-use crate::role::{Incoming, Outgoing, Quality};
+use crate::role::{Incoming, Lane, Outgoing, Quality};
 use crate::wire::{COMMAND_LIMIT, clean_line};
 use quinn_proto::{
     Connection, ConnectionError, ConnectionEvent, ConnectionHandle, Dir, Endpoint, Event,
@@ -8,10 +9,11 @@ use quinn_proto::{
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
-/// The longest message that a host takes, and that a guest does.
-const MESSAGE_LIMITS: [usize; 2] = [2 * COMMAND_LIMIT, 64 << 20];
+/// The longest message that a host takes from a stranger and from a guest, and that a guest takes.
+const MESSAGE_LIMITS: [usize; 3] = [32 << 10, 2 * COMMAND_LIMIT, 64 << 20];
 /// A peer for which more than this waits is not reading.
 const QUEUE_LIMIT: usize = 96 << 20;
+pub const NOT_READING: &str = "does not read what it is sent";
 const REPORT_INTERVAL: Duration = Duration::from_millis(100);
 /// How long a link counts as lossy after losing a packet.
 const LOSS_MEMORY: Duration = Duration::from_secs(10);
@@ -26,7 +28,18 @@ pub struct Link {
     senders: [Sender; 2],
     receivers: Vec<Receiver>,
     pacer: Pacer,
-    connected: bool,
+    pub connected: bool,
+    /// Where it began, which is what limits count it under.
+    pub address: SocketAddr,
+    /// Whether it has been sent a match, which is the first thing on the bulk lane.
+    is_admitted: bool,
+    pub tally: Tally,
+    /// That of the last datagram that we sent as a guest.
+    numbered: u8,
+    /// When its handshake began, or since when its backlog has not moved.
+    stuck_since: Instant,
+    /// Why it is to be closed at its next poll.
+    pub doom: Option<&'static str>,
     reported_at: Instant,
     lost_packets: u64,
     lossy_until: Instant,
@@ -43,6 +56,12 @@ impl Link {
     pub fn new(now: Instant, handle: ConnectionHandle, connection: Connection) -> Self {
         Self {
             handle,
+            address: connection.remote_address(),
+            is_admitted: false,
+            tally: Tally::new(now),
+            numbered: 0,
+            stuck_since: now,
+            doom: None,
             connection,
             senders: Default::default(),
             receivers: Vec::new(),
@@ -67,6 +86,7 @@ impl Link {
         &mut self,
         now: Instant,
         endpoint: &mut Endpoint,
+        totals: &mut Totals,
         mut deliver: impl FnMut(Incoming),
     ) {
         if self.timeout.is_some_and(|timeout| timeout <= now) {
@@ -74,7 +94,7 @@ impl Link {
             self.goodbye_until.take_if(|until| *until <= now);
             self.stirred = [true; 2];
         }
-        if !std::mem::take(&mut self.stirred[0]) {
+        if !std::mem::take(&mut self.stirred[0]) && self.doom.is_none() {
             return;
         }
         while let Some(event) = self.connection.poll_endpoint_events() {
@@ -85,17 +105,31 @@ impl Link {
         let mut lost = None;
         while let Some(event) = self.connection.poll() {
             match event {
-                Event::Connected => {
-                    self.connected = true;
-                    deliver(Incoming::Connected(tls::fingerprint(&self.connection)));
-                }
+                Event::Connected => match tls::credentials(&self.connection) {
+                    Some(credentials) => {
+                        self.connected = true;
+                        deliver(Incoming::Connected(credentials));
+                    }
+                    None => self.doom = Some("has a certificate that cannot be read"),
+                },
                 Event::ConnectionLost { reason } => lost = Some(self.explain(&reason)),
                 _ => {}
             }
         }
-        if self.connected
-            && let Err(why) = self.read(now, &mut deliver)
-        {
+        let is_stuck = (!self.connected || self.queued() > 0) && now > self.stuck_since + SILENCE;
+        let read = match self.doom.take() {
+            Some(why) => Err(why.into()),
+            None if is_stuck
+                && self.connection.side().is_server()
+                && !self.connection.is_closed() =>
+            {
+                Err(if self.connected { NOT_READING } else { "never finished its handshake" }
+                    .into())
+            }
+            None if self.connected => self.read(now, totals, &mut deliver),
+            None => Ok(()),
+        };
+        if let Err(why) = read {
             self.send(now, Outgoing::Close);
             self.receivers.clear();
             lost = Some(why);
@@ -111,9 +145,15 @@ impl Link {
         crate::Health { round_trip: path.rtt, sent: path.sent_packets, lost: path.lost_packets }
     }
 
-    fn read(&mut self, now: Instant, deliver: &mut impl FnMut(Incoming)) -> Result<(), String> {
+    fn read(
+        &mut self,
+        now: Instant,
+        totals: &mut Totals,
+        deliver: &mut impl FnMut(Incoming),
+    ) -> Result<(), String> {
         if now >= self.reported_at + REPORT_INTERVAL {
             let lost_packets = self.connection.stats().path.lost_packets;
+            totals.dropped[1] += lost_packets.saturating_sub(self.lost_packets);
             if std::mem::replace(&mut self.lost_packets, lost_packets) < lost_packets {
                 self.lossy_until = now + LOSS_MEMORY;
             }
@@ -129,18 +169,31 @@ impl Link {
             }
             self.receivers.push(Receiver::new(stream));
         }
-        let limit = MESSAGE_LIMITS[usize::from(self.connection.side().is_client())];
+        let is_guest = self.connection.side().is_client();
+        let (limit, mut is_flood) =
+            (MESSAGE_LIMITS[if is_guest { 2 } else { self.is_admitted.into() }], false);
         for receiver in &mut self.receivers {
-            receiver
-                .read(&mut self.connection, limit, |message| deliver(Incoming::Message(message)))?;
+            receiver.read(&mut self.connection, limit, |message| {
+                match is_guest || self.tally.allows(now) {
+                    true if !is_flood => deliver(Incoming::Message(message)),
+                    _ => is_flood = true,
+                }
+            })?;
         }
         while let Some(datagram) = self.connection.datagrams().recv() {
-            deliver(Incoming::Datagram(datagram));
+            match datagram.first() {
+                _ if is_guest => deliver(Incoming::Datagram(datagram)),
+                Some(&number) if self.tally.allows(now) => {
+                    self.tally.count_datagram(number, totals);
+                    deliver(Incoming::Datagram(datagram.slice(1..)));
+                }
+                _ => {}
+            }
         }
-        if self.queued() > QUEUE_LIMIT {
-            Err("does not read what it is sent".into())
-        } else {
-            Ok(())
+        match (is_flood, self.queued() > QUEUE_LIMIT) {
+            (true, _) => Err("sent more than 1,000 messages a second".into()),
+            (_, true) => Err(NOT_READING.into()),
+            _ => Ok(()),
         }
     }
 
@@ -153,6 +206,11 @@ impl Link {
             ConnectionError::TimedOut => {
                 "does not answer; check the address, the port and any firewall".into()
             }
+            ConnectionError::ConnectionClosed(close)
+                if close.error_code == quinn_proto::TransportErrorCode::CONNECTION_REFUSED =>
+            {
+                "has as many connections as it takes, in all or from your address".into()
+            }
             other => format!("lost the connection: {}", clean_line(&other.to_string())),
         }
     }
@@ -164,12 +222,24 @@ impl Link {
         (self.stirred[1], self.hush) = (true, None);
         match outgoing {
             Outgoing::Hush(time) => self.hush = Some((now + time, false)),
-            // A datagram that cannot be sent is one more that was lost.
-            Outgoing::Datagram(bytes) => drop(self.connection.datagrams().send(bytes.into(), true)),
-            Outgoing::Message(lane, message) => self.senders[lane as usize].push(message),
+            Outgoing::Datagram(mut bytes) => {
+                if self.connection.side().is_client() {
+                    self.numbered = self.numbered.wrapping_add(1);
+                    bytes.insert(0, self.numbered);
+                }
+                // One that cannot be sent is one more that was lost.
+                let _ = self.connection.datagrams().send(bytes.into(), true);
+            }
+            Outgoing::Message(lane, message) => {
+                if self.queued() == 0 {
+                    self.stuck_since = now;
+                }
+                self.is_admitted |= matches!(lane, Lane::Bulk);
+                self.senders[lane as usize].push(message)
+            }
             Outgoing::Close => {
                 self.connection.close(now, 0_u32.into(), bytes::Bytes::new());
-                self.goodbye_until = Some(now + GOODBYE);
+                (self.goodbye_until, self.senders) = (Some(now + GOODBYE), Default::default());
             }
         }
     }
@@ -188,6 +258,9 @@ impl Link {
             for (lane, sender) in (0..).zip(&mut self.senders) {
                 let allowance = self.pacer.allowance(now, round_trip, shortest);
                 let written = sender.write(&mut self.connection, -lane, allowance);
+                if written > 0 {
+                    self.stuck_since = now;
+                }
                 self.pacer.spend(written, sender.queued > 0);
             }
         }
@@ -209,11 +282,15 @@ impl Link {
         self.connection.is_drained() && !self.stirred[0]
     }
 
+    pub fn is_open(&self) -> bool {
+        !self.connection.is_closed()
+    }
+
     pub fn is_saying_goodbye(&self) -> bool {
         self.goodbye_until.is_some()
     }
 
-    fn queued(&self) -> usize {
+    pub fn queued(&self) -> usize {
         self.senders.iter().map(|sender| sender.queued).sum()
     }
 

@@ -1,9 +1,11 @@
 //! QUIC, without I/O: encrypted datagrams and two lanes of reliable messages for each peer.
+#![expect(missing_docs, reason = "only the server shares it")]
 
 mod config;
 mod lanes;
 mod link;
 mod pacer;
+mod tally;
 mod tls;
 
 use crate::Error;
@@ -12,15 +14,44 @@ pub use lanes::Splitter;
 use link::Link;
 use quinn_proto::{Connection, ConnectionHandle, DatagramEvent, Endpoint};
 use std::collections::{BTreeMap, VecDeque};
-use std::net::SocketAddr;
+use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::time::{Duration, Instant};
+pub use tally::Totals;
 
-/// The most connections that a host holds at once.
-const MAX_CONNECTIONS: usize = 1024;
+/// The most bytes that wait to be sent to all peers together.
+const QUEUE_LIMIT: usize = 256 << 20;
+/// With this many handshakes under way, a new one has to prove its address first.
+const CALM: usize = 16;
 /// The most refusals that wait to be sent.
 const MAX_REPLIES: usize = 64;
 
-pub(crate) struct Transport {
+/// The most that a host holds at once.
+#[derive(Clone, Copy, Debug)]
+pub struct Limits {
+    pub connections: usize,
+    pub per_address: usize,
+    pub handshakes: usize,
+    /// Whether every guest proves its address first, at the cost of a round trip. Then a forged
+    /// packet is never answered with more than its own size.
+    pub wary: bool,
+}
+
+impl Limits {
+    pub(crate) const OF_A_PLAYER: Self =
+        Self { connections: 1024, per_address: 1024, handshakes: 512, wary: false };
+}
+
+/// What one subscriber is likely to have: an IPv4 address, or an IPv6 /64.
+pub fn household(address: IpAddr) -> IpAddr {
+    match address.to_canonical() {
+        IpAddr::V6(address) => Ipv6Addr::from(address.to_bits() >> 64 << 64).into(),
+        other => other,
+    }
+}
+
+pub struct Transport {
+    limits: Limits,
+    pub totals: Totals,
     endpoint: Endpoint,
     /// quinn wants an `Instant`. Only differences from this one are ever used.
     epoch: Instant,
@@ -39,6 +70,8 @@ impl Transport {
     #[expect(clippy::disallowed_methods, reason = "the only way to get an `Instant`")]
     fn new(endpoint: Endpoint) -> Self {
         Self {
+            limits: Limits::OF_A_PLAYER,
+            totals: Totals::default(),
             endpoint,
             epoch: Instant::now(),
             links: BTreeMap::new(),
@@ -61,8 +94,12 @@ impl Transport {
         })
     }
 
-    pub fn listen(entropy: Option<u64>) -> Result<Self, Error> {
-        Ok(Self::new(config::endpoint(Some(config::server()?), entropy)))
+    pub fn listen(
+        key: &crate::HostKey,
+        limits: Limits,
+        entropy: Option<u64>,
+    ) -> Result<Self, Error> {
+        Ok(Self { limits, ..Self::new(config::endpoint(Some(config::server(key)?), entropy)) })
     }
 
     pub fn connect(
@@ -90,45 +127,92 @@ impl Transport {
     }
 
     pub fn handle(&mut self, now: Duration, from: SocketAddr, packet: &[u8]) {
-        let (instant, mut reply) = (self.epoch + now, Vec::new());
-        let answer =
-            match self.endpoint.handle(instant, from, None, None, packet.into(), &mut reply) {
-                Some(DatagramEvent::ConnectionEvent(handle, event)) => {
-                    if let Some(link) =
-                        self.handles.get(&handle).and_then(|peer| self.links.get_mut(peer))
-                    {
-                        link.handle(event);
-                    }
-                    None
-                }
-                Some(DatagramEvent::NewConnection(incoming))
-                    if self.links.len() >= MAX_CONNECTIONS =>
+        self.totals.packets[0] += 1;
+        self.totals.bytes[0] += packet.len() as u64;
+        let mut reply = Vec::new();
+        let answer = match self.endpoint.handle(
+            self.epoch + now,
+            from,
+            None,
+            None,
+            packet.into(),
+            &mut reply,
+        ) {
+            Some(DatagramEvent::ConnectionEvent(handle, event)) => {
+                if let Some(link) =
+                    self.handles.get(&handle).and_then(|peer| self.links.get_mut(peer))
                 {
-                    Some(self.endpoint.refuse(incoming, &mut reply))
+                    link.tally.count_packet(packet, &mut self.totals);
+                    link.handle(event);
                 }
-                Some(DatagramEvent::NewConnection(incoming)) => {
-                    match self.endpoint.accept(incoming, instant, &mut reply, None) {
-                        Ok((handle, connection)) => {
-                            self.adopt(now, handle, connection);
-                            None
-                        }
-                        Err(refusal) => refusal.response,
-                    }
-                }
-                Some(DatagramEvent::Response(answer)) => Some(answer),
-                None => None,
-            };
-        if let Some(answer) = answer.filter(|_| self.replies.len() < MAX_REPLIES) {
+                None
+            }
+            Some(DatagramEvent::NewConnection(incoming)) => self.answer(now, incoming, &mut reply),
+            other => {
+                self.totals.strays += 1;
+                if let Some(DatagramEvent::Response(answer)) = other { Some(answer) } else { None }
+            }
+        };
+        // Its sender's address may be forged, to have us flood somebody else.
+        if let Some(answer) =
+            answer.filter(|it| it.size <= packet.len() && self.replies.len() < MAX_REPLIES)
+        {
             reply.truncate(answer.size);
             self.replies.push_back((answer.destination, reply));
         }
     }
 
+    fn answer(
+        &mut self,
+        now: Duration,
+        incoming: quinn_proto::Incoming,
+        reply: &mut Vec<u8>,
+    ) -> Option<quinn_proto::Transmit> {
+        let (open, limits) = (self.links.values().filter(|link| link.is_open()), self.limits);
+        let handshakes = || open.clone().filter(|link| !link.connected).count();
+        if !incoming.remote_address_validated() && (limits.wary || handshakes() >= CALM) {
+            return self
+                .endpoint
+                .retry(incoming, reply)
+                .map_err(|it| self.endpoint.ignore(it.into_incoming()))
+                .ok();
+        }
+        let home = household(incoming.remote_address().ip());
+        let is_full = handshakes() >= limits.handshakes
+            || open.clone().filter(|link| household(link.address.ip()) == home).count() >= limits.per_address
+            || open.count() >= limits.connections
+            // Those that are closed linger for three round trips or so.
+            || self.links.len() >= limits.connections.saturating_mul(2);
+        if is_full {
+            self.totals.refused += 1;
+            return Some(self.endpoint.refuse(incoming, reply));
+        }
+        match self.endpoint.accept(incoming, self.epoch + now, reply, None) {
+            Ok((handle, connection)) => {
+                self.adopt(now, handle, connection);
+                None
+            }
+            Err(refusal) => refusal.response,
+        }
+    }
+
+    /// How many are open, those still in their handshake included.
+    pub fn connections(&self) -> usize {
+        self.links.values().filter(|link| link.is_open()).count()
+    }
+
+    /// For each peer, how many of its datagrams were dropped since the last call, and of how many.
+    pub fn take_losses(&mut self) -> impl Iterator<Item = (SocketAddr, [u32; 2])> {
+        self.links.values_mut().map(|link| (link.address, std::mem::take(&mut link.tally.recent)))
+    }
+
     /// The next thing that has arrived. Call until it returns `None`.
     pub fn receive(&mut self, now: Duration) -> Option<(PeerId, Incoming)> {
         if !std::mem::replace(&mut self.polled, true) {
+            let mut queued = 0;
             self.links.retain(|&peer, link| {
-                link.poll(self.epoch + now, &mut self.endpoint, |incoming| {
+                queued += link.queued();
+                link.poll(self.epoch + now, &mut self.endpoint, &mut self.totals, |incoming| {
                     self.incoming.push_back((peer, incoming))
                 });
                 if link.is_drained() && self.handles.get(&link.handle) == Some(&peer) {
@@ -136,6 +220,13 @@ impl Transport {
                 }
                 !link.is_drained()
             });
+            if queued > QUEUE_LIMIT {
+                self.links
+                    .values_mut()
+                    .max_by_key(|link| link.queued())
+                    .into_iter()
+                    .for_each(|link| link.doom = Some(link::NOT_READING));
+            }
         }
         let next = self.incoming.pop_front();
         self.polled = next.is_some();
@@ -148,8 +239,12 @@ impl Transport {
         }
     }
 
-    pub fn close_all(&mut self, now: Duration) {
+    pub fn stop_listening(&mut self) {
         self.endpoint.set_server_config(None);
+    }
+
+    pub fn close_all(&mut self, now: Duration) {
+        self.stop_listening();
         self.links.values_mut().for_each(|link| link.send(self.epoch + now, Outgoing::Close));
     }
 
@@ -159,6 +254,13 @@ impl Transport {
     }
 
     pub fn transmit(&mut self, now: Duration, packet: &mut Vec<u8>) -> Option<SocketAddr> {
+        let to = self.next_packet(now, packet)?;
+        self.totals.packets[1] += 1;
+        self.totals.bytes[1] += packet.len() as u64;
+        Some(to)
+    }
+
+    fn next_packet(&mut self, now: Duration, packet: &mut Vec<u8>) -> Option<SocketAddr> {
         if let Some((to, reply)) = self.replies.pop_front() {
             *packet = reply;
             return Some(to);

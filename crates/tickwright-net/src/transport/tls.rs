@@ -1,6 +1,7 @@
-//! TLS with a self-signed certificate that the host makes when it starts.
+//! TLS with a self-signed certificate for the host's key.
 
-use crate::Error;
+use crate::role::Credentials;
+use crate::{Error, Fingerprint, HostKey};
 use quinn_proto::crypto::rustls::{QuicClientConfig, QuicServerConfig};
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
 use rustls::crypto::{CryptoProvider, verify_tls12_signature, verify_tls13_signature};
@@ -19,8 +20,10 @@ fn provider() -> Arc<CryptoProvider> {
     Arc::new(rustls::crypto::ring::default_provider())
 }
 
-pub fn server() -> Result<Arc<QuicServerConfig>, Error> {
-    let key = rcgen::KeyPair::generate_for(&rcgen::PKCS_ED25519).map_err(failed)?;
+pub fn server(key: &HostKey) -> Result<Arc<QuicServerConfig>, Error> {
+    let key =
+        rcgen::KeyPair::from_pkcs8_der_and_sign_algo(&key.pkcs8().into(), &rcgen::PKCS_ED25519)
+            .map_err(failed)?;
     let parameters = rcgen::CertificateParams::new([SERVER_NAME.into()]).map_err(failed)?;
     let certificate = parameters.self_signed(&key).map_err(failed)?;
     let mut config = rustls::ServerConfig::builder_with_provider(provider())
@@ -48,17 +51,22 @@ pub fn client() -> Result<Arc<QuicClientConfig>, Error> {
     Ok(Arc::new(config.try_into().map_err(failed)?))
 }
 
-/// The SHA-256 of the peer's certificate; zeros if it has none.
-pub fn fingerprint(connection: &quinn_proto::Connection) -> [u8; 32] {
-    let identity = connection.crypto_session().peer_identity();
-    let chain = identity.and_then(|identity| identity.downcast::<Vec<CertificateDer>>().ok());
-    let digest =
-        chain.and_then(|chain| Some(ring::digest::digest(&ring::digest::SHA256, chain.first()?)));
-    digest.and_then(|digest| digest.as_ref().try_into().ok()).unwrap_or_default()
+/// Those of a connection whose handshake is done.
+pub fn credentials(connection: &quinn_proto::Connection) -> Option<Credentials> {
+    let (session, mut credentials) = (connection.crypto_session(), Credentials::default());
+    session
+        .export_keying_material(&mut credentials.binding, b"EXPORTER-tickwright-password", b"")
+        .ok()?;
+    if connection.side().is_client() {
+        let chain = session.peer_identity()?.downcast::<Vec<CertificateDer>>().ok()?;
+        let certificate = rustls::server::ParsedCertificate::try_from(chain.first()?).ok()?;
+        credentials.fingerprint = Fingerprint::of(&certificate.subject_public_key_info());
+    }
+    Some(Credentials { address: connection.remote_address(), ..credentials })
 }
 
 /// Accepts any certificate whose key the host proves to hold. No authority vouches for a player's
-/// machine, so a host is known only by its [`fingerprint`].
+/// machine, so a host is known only by its [`Fingerprint`].
 #[derive(Debug)]
 struct AnyHost(Arc<CryptoProvider>);
 

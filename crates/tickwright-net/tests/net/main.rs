@@ -3,6 +3,7 @@
 mod desync;
 mod hostile;
 mod joining;
+mod lobby;
 mod lockstep;
 mod mods;
 mod replays;

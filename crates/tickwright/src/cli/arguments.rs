@@ -29,11 +29,25 @@ pub enum Command {
     },
     /// Join a match, also one that is under way
     Join {
+        /// An address, or an invite: ADDR:PORT[/ROOM][#FINGERPRINT]
         #[arg(value_name = "ADDR:PORT")]
         address: String,
         /// Watch without taking a seat
         #[arg(long)]
         spectate: bool,
+        /// A dedicated server's room, which is opened if it is not there [default: main]
+        #[arg(long, value_name = "NAME")]
+        room: Option<String>,
+        /// The host's or the room's. A room that you open gets it
+        #[arg(long)]
+        password: Option<String>,
+    },
+    /// Run a dedicated server, with a match in each room
+    Serve {
+        #[command(flatten)]
+        server: ServerOptions,
+        #[command(flatten)]
+        options: MatchOptions,
     },
     /// Run a match between bots as fast as possible, with no window
     Sim(MatchOptions),
@@ -98,9 +112,50 @@ pub struct MatchOptions {
     /// Ticks from an input to its effect [default: 2 online, growing with latency in lockstep; 0 with snapshots]
     #[arg(long, value_name = "TICKS", value_parser = clap::value_parser!(u8).range(..=120))]
     pub input_delay: Option<u8>,
+    /// What guests have to know
+    #[arg(long)]
+    pub password: Option<String>,
     /// Go on from a save, or from the end of a replay
     #[arg(long, value_name = "SAVE", conflicts_with = "map")]
     pub load: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct ServerOptions {
+    /// Where to listen [default: every interface, on the settings' port]
+    #[arg(long, value_name = "ADDR:PORT")]
+    pub listen: Option<String>,
+    /// Serve /healthz and /metrics over HTTP there
+    #[arg(long, value_name = "ADDR:PORT")]
+    pub metrics: Option<String>,
+    /// Threads that run rooms [default: one for each core, from 2 to 8]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    pub workers: Option<u16>,
+    /// The most rooms at once
+    #[arg(long, value_name = "N", default_value_t = 128, value_parser = at_least_one())]
+    pub max_rooms: u32,
+    /// The most connections at once
+    #[arg(long, value_name = "N", default_value_t = 1024, value_parser = at_least_one())]
+    pub max_connections: u32,
+    /// The most from one IPv4 address or IPv6 /64
+    #[arg(long, value_name = "N", default_value_t = 64, value_parser = at_least_one())]
+    pub max_per_address: u32,
+    /// The most handshakes under way at once
+    #[arg(long, value_name = "N", default_value_t = 256, value_parser = at_least_one())]
+    pub max_handshakes: u32,
+    /// Stop each room's match at this tick; the default is four hours
+    #[arg(long, value_name = "N", default_value_t = 864_000)]
+    pub match_ticks: u64,
+    /// The most that its replays take on disk; 0 records none
+    #[arg(long, value_name = "MIB", default_value_t = 1024)]
+    pub replay_quota: u32,
+    /// How long matches get to finish after SIGTERM, before they are saved
+    #[arg(long, value_name = "SECONDS", default_value_t = 10)]
+    pub drain: u32,
+}
+
+fn at_least_one() -> impl TypedValueParser<Value = u32> {
+    clap::value_parser!(u32).range(1..)
 }
 
 fn skill_parser() -> impl TypedValueParser<Value = Skill> {

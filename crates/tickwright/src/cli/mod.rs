@@ -4,13 +4,13 @@ mod arguments;
 mod output;
 
 use crate::Error;
-use crate::run::{Launcher, Match, Summary, Venue};
+use crate::run::{Launcher, Match, Summary, Venue, Visit};
 use arguments::{Arguments, Command, ModCommand};
-pub use arguments::{MatchOptions, RunOptions};
+pub use arguments::{MatchOptions, RunOptions, ServerOptions};
 use clap::{CommandFactory, FromArgMatches};
 #[cfg(feature = "client")]
 pub use output::{clock, to_json};
-pub use output::{print, shorten};
+pub use output::{print, report, shorten};
 use std::process::ExitCode;
 use std::sync::Arc;
 use tickwright_net::Comparison;
@@ -66,7 +66,15 @@ fn execute(
         Command::Play(options) => launcher.start(&options, &Venue::Local)?,
         Command::Sim(options) => launcher.start(&options, &Venue::FlatOut)?,
         Command::Host { listen, options } => launcher.start(&options, &Venue::Online(listen))?,
-        Command::Join { address, spectate } => launcher.join(&address, spectate)?,
+        Command::Join { address, spectate, room, password } => {
+            let mut visit = Visit::parse(&address)?;
+            (visit.spectate, visit.password) = (spectate, password);
+            visit.errand = room.map_or(visit.errand, tickwright_net::Errand::Join);
+            launcher.join(visit)?
+        }
+        Command::Serve { server, options } => {
+            return crate::run::serve(launcher, &server, options).map(|()| ExitCode::SUCCESS);
+        }
         Command::Replay { file, seek } => launcher.replay(&file, seek)?,
         Command::Data(options) => {
             let data = launcher.program.describe(launcher.new_world(&options, 0)?.content());

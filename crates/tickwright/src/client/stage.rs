@@ -30,6 +30,7 @@ pub struct Stage {
     /// Chat and news, with when each came.
     pub log: VecDeque<(Instant, Notice)>,
     pub listening: Option<SocketAddr>,
+    pub invite: Option<String>,
     /// Set once the match is over.
     pub summary: Option<Summary>,
 }
@@ -46,6 +47,7 @@ impl Stage {
     pub fn new(program: &Arc<dyn Program>, game: Match) -> Result<Self, Error> {
         Ok(Self {
             listening: game.listening,
+            invite: game.invite.clone(),
             link: Link::start(game)?,
             snapshot: Snapshot::default(),
             program: program.clone(),

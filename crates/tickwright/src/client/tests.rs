@@ -1,13 +1,16 @@
 //! The client with everything but a window.
 
 mod debugging;
+mod rooms;
 
 use super::{app::App, scenes::Scene, style};
 use crate::cli::{MatchOptions, RunOptions};
 use crate::run::{Launcher, Venue};
 use crate::*;
+use egui::{Event, Key};
 use std::time::{Duration, Instant};
 use tickwright_media::{Control, Pad};
+use tickwright_net::Status;
 use winit::{event::MouseButton, keyboard::KeyCode};
 
 const HD: Vec2 = Vec2::new(1280.0, 720.0);
@@ -159,6 +162,58 @@ fn beep() -> Vec<u8> {
     [&header[..], &[200; 8000]].concat()
 }
 
+fn status(app: &App) -> &Status {
+    app.shell.stage.as_ref().unwrap().status()
+}
+
+fn shows(text: &str) -> impl Fn(&App) -> bool {
+    move |app| app.texts.iter().any(|(it, _)| it.contains(text))
+}
+
+impl Player {
+    fn debugging() -> Self {
+        let mut player = Self::in_match();
+        player.tap(Control::Key(KeyCode::F12));
+        player
+    }
+
+    fn feed(&mut self, events: impl IntoIterator<Item = Event>) {
+        for event in events {
+            let input = egui::RawInput {
+                time: None,
+                events: vec![event],
+                ..style::offscreen_input(HD, 0.0)
+            };
+            self.app.frame(Instant::now(), HD, input);
+            self.frames(3);
+        }
+    }
+
+    #[track_caller]
+    fn find(&mut self, label: &str) -> egui::Rect {
+        let place =
+            |app: &App| app.texts.iter().find(|(text, _)| text == label).map(|(_, rect)| *rect);
+        self.until(|app| place(app).is_some());
+        self.frames(20);
+        place(&self.app).unwrap()
+    }
+
+    #[track_caller]
+    fn press(&mut self, label: &str) {
+        let at = self.find(label).center();
+        self.feed(tickwright_testkit::click(at));
+    }
+
+    fn key(&mut self, key: Key) {
+        self.feed(tickwright_testkit::tap(key));
+    }
+
+    fn enter(&mut self, text: &str) {
+        self.feed([Event::Text(text.into())]);
+        self.key(Key::Enter);
+    }
+}
+
 fn world(app: &App) -> &World {
     app.shell.stage.as_ref().unwrap().world().unwrap()
 }
@@ -302,7 +357,9 @@ fn a_later_match_in_one_process_inherits_nothing_from_an_earlier_one() {
     let mut ours = new_launcher();
     let first = host(&mut ours);
     let other = new_launcher().start(&options, &online).unwrap();
-    let joining = ours.join(&other.listening.unwrap().to_string(), false).unwrap();
+    let joining = ours
+        .join(crate::run::Visit::parse(&other.listening.unwrap().to_string()).unwrap())
+        .unwrap();
     let other = std::thread::spawn(move || outcome(other));
     assert_eq!(outcome(joining), other.join().unwrap());
     assert_eq!([host(&mut ours), host(&mut new_launcher())], [first; 2]);

@@ -4,7 +4,7 @@ use super::style::bold;
 use egui::{
     Align2, Color32, FontId, Id, Key, Rect, Response, RichText, Sense, StrokeKind, Ui, vec2,
 };
-use tickwright_sim::Name;
+use tickwright_sim::{Mode, Name, Program, Skill};
 
 const ROW_HEIGHT: f32 = 38.0;
 /// Where a row's value begins, as a share of its width.
@@ -182,19 +182,46 @@ pub fn choice<T: PartialEq + Clone>(
     }
 }
 
+pub fn skill(ui: &mut Ui, value: &mut Skill) {
+    choice(ui, "Bots play", value, &[Skill::Easy, Skill::Normal, Skill::Hard], |it| {
+        format!("{it:?}")
+    });
+}
+
+/// Among those that the game can run in.
+pub fn net_mode(ui: &mut Ui, value: &mut Mode, program: &dyn Program) {
+    let all = [Mode::Lockstep, Mode::Rollback, Mode::Snapshot];
+    let modes = &all[..all.len() - usize::from(program.replication().is_empty())];
+    choice(ui, "Netcode", value, modes, |it| format!("{it:?}"));
+}
+
+/// `None` is the game's first. Nothing shows if it has none.
+pub fn variant(ui: &mut Ui, value: &mut Option<String>, program: &dyn Program) {
+    if let [usual, rest @ ..] = program.info().variants {
+        let all: Vec<_> =
+            [None].into_iter().chain(rest.iter().map(|it| Some(it.to_string()))).collect();
+        choice(ui, "Rules", value, &all, |it| title_case(it.as_deref().unwrap_or(usual)));
+    }
+}
+
 pub fn toggle(ui: &mut Ui, label: &str, value: &mut bool) {
     choice(ui, label, value, &[false, true], |on| if *on { "On" } else { "Off" }.into());
 }
 
 /// A line to type in.
 pub fn field(ui: &mut Ui, label: &str, text: &mut String, hint: &str) -> Response {
+    line(ui, label, egui::TextEdit::singleline(text).hint_text(hint))
+}
+
+/// The same for a password, which may be left out.
+pub fn secret_field(ui: &mut Ui, label: &str, text: &mut String) -> Response {
+    line(ui, label, egui::TextEdit::singleline(text).hint_text("None").password(true))
+}
+
+fn line(ui: &mut Ui, label: &str, edit: egui::TextEdit) -> Response {
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW_HEIGHT), Sense::hover());
     paint_label(ui, rect, label);
-    let edit = egui::TextEdit::singleline(text)
-        .hint_text(hint)
-        .char_limit(200)
-        .margin(vec2(10.0, 8.0))
-        .id_salt(label);
+    let edit = edit.char_limit(200).margin(vec2(10.0, 8.0)).id_salt(label);
     let response = ui.put(
         rect.split_left_right_at_fraction(if label.is_empty() { 0.0 } else { VALUE_FROM }).1,
         edit,

@@ -28,6 +28,13 @@ pub fn resolve(text: &str, default_port: u16) -> Result<SocketAddr, Error> {
     found.ok_or_else(|| bad(&"the name has no address"))
 }
 
+/// Where a host listens: as it is told, or else on every IPv4 interface.
+pub fn listening(text: Option<&str>, default_port: u16) -> Result<SocketAddr, Error> {
+    text.map_or(Ok((Ipv4Addr::UNSPECIFIED, default_port).into()), |text| {
+        resolve(text, default_port)
+    })
+}
+
 /// The address of our own from which to reach `remote`.
 pub fn facing(remote: SocketAddr) -> SocketAddr {
     let ip: IpAddr = match (remote.is_ipv4(), remote.ip().is_loopback()) {

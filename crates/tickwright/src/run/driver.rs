@@ -1,7 +1,7 @@
 //! The loop that gives a session its packets and its time. It owns the socket and waits for
 //! nothing else, so a slow or hidden window cannot hold a match up.
 
-use super::{outputs::Outputs, port::Port, workbench::Workbench};
+use super::{outputs::Outputs, port::Port, visit::Acquaintance, workbench::Workbench};
 use crate::Error;
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -65,6 +65,10 @@ pub struct Match {
     pub subject: Option<String>,
     /// Where it listens, if we host it.
     pub listening: Option<SocketAddr>,
+    /// What a friend would join it by, if we host it.
+    pub invite: Option<String>,
+    /// Where to note the host's key, if we have joined it.
+    pub acquaintance: Option<Acquaintance>,
     pub workbench: Option<Workbench>,
 }
 
@@ -98,7 +102,17 @@ impl Match {
     ) -> Result<Self, Error> {
         let poll = mio::Poll::new().map_err(system)?;
         let port = socket.map(|socket| Port::new(socket, &poll)).transpose().map_err(system)?;
-        Ok(Self { session, port, poll, outputs, subject: None, listening: None, workbench: None })
+        Ok(Self {
+            session,
+            port,
+            poll,
+            outputs,
+            subject: None,
+            listening: None,
+            invite: None,
+            acquaintance: None,
+            workbench: None,
+        })
     }
 
     pub fn local_address(&self) -> Option<SocketAddr> {
@@ -127,6 +141,11 @@ impl Match {
             self.port.iter_mut().for_each(|port| port.send(epoch.elapsed(), &mut self.session));
             self.outputs.flush();
             let status = self.session.status();
+            if let Some((host, known)) =
+                status.host.and_then(|host| Some((host, self.acquaintance.take()?)))
+            {
+                known.remember(host).unwrap_or_else(|error| tracing::warn!("{error}"));
+            }
             if status.waiting_for != waiting_for {
                 waiting_for.clone_from(&status.waiting_for);
                 waiting_for.iter().for_each(|name| tracing::info!("Waiting for {name}"));
@@ -165,12 +184,8 @@ impl Match {
         let has_begun =
             |world: &&World| self.outputs.has_begun() || (world.is_partial() && world.tick().0 > 0);
         let world = self.session.confirmed_world().filter(has_begun);
-        let program = self.outputs.program.clone();
-        for (module, world) in program.modules().iter().rev().filter_map(|it| Some((it, world?))) {
-            module.shut_down(world).unwrap_or_else(|error| tracing::warn!("{error}"));
-        }
         Summary {
-            program,
+            program: self.outputs.program.clone(),
             #[cfg(feature = "client")]
             other_mods: match self.session.failure() {
                 Some(tickwright_net::Error::OtherMods { differences, bytes, .. }) => {

@@ -1,6 +1,7 @@
 //! Setting up a match as the options ask.
 
 use super::outputs::Outputs;
+use super::visit::{Acquaintance, Visit};
 use super::{Match, address, probe::probe, workbench::Workbench};
 use crate::Error;
 use crate::cli::{MatchOptions, RunOptions};
@@ -9,16 +10,17 @@ use crate::home::{self, Home};
 use crate::mods::{Shelf, Watched, Watcher};
 use crate::native::Libraries;
 use crate::settings::SettingsFile;
-use std::net::{Ipv4Addr, SocketAddr, UdpSocket};
+use std::net::{SocketAddr, UdpSocket};
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 use tickwright_mods::Vfs;
-use tickwright_net::{HostOptions, JoinOptions, ModStore, Pilot, Replay, Request, Session};
+use tickwright_net::{
+    HostKey, HostOptions, JoinOptions, ModStore, Pilot, Replay, Request, Session,
+};
 use tickwright_server::{Finished, Scoreboard};
 use tickwright_sim::{MapChoice, Occupant, Program, Setup, Tick, World};
 
-const SCORES: &str = "scores.sqlite";
 const MAP_LIMIT_MIB: u64 = 16;
 const REPLAY_LIMIT_MIB: u64 = 1024;
 
@@ -42,8 +44,8 @@ pub struct Launcher {
     pub desk: Desk,
     pub terminal: Option<Terminal>,
     libraries: Option<Arc<Mutex<Libraries>>>,
-    /// The last host that was joined, and whether only to watch.
-    joined: (String, bool),
+    /// The last host that was joined.
+    pub joined: Visit,
     /// Whether somebody is looking. Then matches are recorded, and replays take their time.
     pub windowed: bool,
 }
@@ -134,7 +136,7 @@ impl Launcher {
         Ok(self.program.start(&content, seed, vec![Occupant::Empty; setup.seats.into()])?)
     }
 
-    fn setup(&self, options: &MatchOptions) -> Result<Setup, Error> {
+    pub(super) fn setup(&self, options: &MatchOptions) -> Result<Setup, Error> {
         let (seats, info) = (options.players.unwrap_or(2), self.program.info());
         if seats > info.max_seats {
             return Err(Error::Usage(format!(
@@ -200,18 +202,18 @@ impl Launcher {
         host.swappable = libraries.is_some();
         let mut socket = None;
         if let Venue::Online(listen) = venue {
-            let port = self.settings.current.network.udp_port;
-            let address =
-                listen.as_deref().map_or(Ok((Ipv4Addr::UNSPECIFIED, port).into()), |text| {
-                    address::resolve(text, port)
-                })?;
-            socket = Some(bind(address)?);
+            socket = Some(bind(address::listening(
+                listen.as_deref(),
+                self.settings.current.network.udp_port,
+            )?)?);
+            host.key = Some(HostKey::of(&self.home.secret()));
+            host.password = options.password.clone().filter(|it| !it.is_empty());
             (host.online, host.bots, host.probe) = (true, options.bots, probe());
             host.mods = Some(self.shelf.clone());
         }
-        let session = Session::host(self.program.clone(), world, host)?;
+        let (key, session) = (host.key, Session::host(self.program.clone(), world, host)?);
         let mut outputs = self.outputs(self.windowed);
-        (outputs.scoreboard, outputs.hosts) = (Some(self.home.path(SCORES)), true);
+        (outputs.scoreboard, outputs.hosts) = (Some(self.scores_path()), true);
         let (mut game, mut workbench) = (Match::new(session, socket, outputs)?, self.workbench());
         if !flat_out {
             let (program, shelf, desk) =
@@ -222,6 +224,11 @@ impl Launcher {
         game.workbench = Some(workbench);
         game.listening = game.local_address();
         game.listening.inspect(|address| tracing::info!("listening on {address}"));
+        game.invite = game
+            .listening
+            .zip(key)
+            .map(|(address, key)| Visit::of_host(address).invite(key.fingerprint()));
+        game.invite.iter().for_each(|invite| tracing::info!("invite: {invite}"));
         Ok(game)
     }
 
@@ -240,8 +247,8 @@ impl Launcher {
         Match::new(Session::host(self.program.clone(), world, host)?, None, outputs)
     }
 
-    pub fn join(&mut self, text: &str, spectate: bool) -> Result<Match, Error> {
-        self.joined = (text.into(), spectate);
+    pub fn join(&mut self, visit: Visit) -> Result<Match, Error> {
+        self.joined = visit;
         self.shelf.refresh()?;
         self.connect(self.options.accept_mods)
     }
@@ -253,11 +260,14 @@ impl Launcher {
     }
 
     fn connect(&mut self, accept_mods: bool) -> Result<Match, Error> {
-        let (address, spectate) = (
-            address::resolve(&self.joined.0, self.settings.current.network.udp_port)?,
-            self.joined.1,
-        );
-        let mut join = JoinOptions::default();
+        let Visit { address: typed, pin, errand, password, spectate, takes_time } =
+            self.joined.clone();
+        let address = address::resolve(&typed, self.settings.current.network.udp_port)?;
+        let (mut join, known) =
+            (JoinOptions::default(), Acquaintance::new(&self.home, &typed, address));
+        join.pin = if pin.is_some() { pin } else { known.pin()? };
+        (join.errand, join.takes_time) = (errand, takes_time);
+        join.password = password.filter(|it| !it.is_empty());
         join.mods = Some(self.shelf.clone());
         join.accept_mods = accept_mods;
         (join.name, join.spectate) = (self.settings.current.name.clone(), spectate);
@@ -270,6 +280,7 @@ impl Launcher {
             Some(bind(address::facing(address))?),
             self.outputs(self.windowed),
         )?;
+        game.acquaintance = Some(known);
         (game.subject, game.workbench) = (Some(address.to_string()), Some(self.workbench()));
         Ok(game)
     }
@@ -316,9 +327,13 @@ impl Launcher {
         Ok(replay)
     }
 
+    pub(super) fn scores_path(&self) -> std::path::PathBuf {
+        self.home.path("scores.sqlite")
+    }
+
     /// Every finished match, oldest first.
     pub fn scores(&self) -> Result<Vec<Finished>, Error> {
-        Ok(Scoreboard::read(&self.home.path(SCORES))?)
+        Ok(Scoreboard::read(&self.scores_path())?)
     }
 
     fn workbench(&self) -> Workbench {

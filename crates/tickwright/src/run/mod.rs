@@ -6,9 +6,16 @@ mod launcher;
 mod outputs;
 mod port;
 mod probe;
+mod serve;
+mod visit;
 mod workbench;
 
 #[cfg(feature = "client")]
-pub use driver::{Audience, interrupted};
-pub use driver::{Match, Summary, catch_interrupts, interrupt};
+pub use driver::Audience;
+pub use driver::{Match, Summary, catch_interrupts, interrupt, interrupted};
 pub use launcher::{Launcher, Venue, read_map, save};
+pub use probe::probe;
+pub use serve::serve;
+#[cfg(all(test, feature = "client"))]
+pub use serve::start_server;
+pub use visit::Visit;

@@ -4,10 +4,10 @@ use crate::Error;
 use crate::home::{self, Home};
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use tickwright_net::{Confirmed, Desync, Notice, Observer, Recorder, SyncTest};
-use tickwright_server::{Finished, Scoreboard};
+use tickwright_server::{Archive, Finished, Scoreboard};
 use tickwright_sim::{Line, Program, Tick, World};
 
 /// A game that cannot stay in sync would otherwise fill the disk.
@@ -16,7 +16,7 @@ const DESYNC_REPORTS: u32 = 5;
 pub struct Outputs {
     pub program: Arc<dyn Program>,
     home: Home,
-    recording: Output<Recorder<File>>,
+    recording: Output<Recorder<Box<dyn Write + Send>>>,
     hash_log: Output<BufWriter<File>>,
     sync_test: Option<SyncTest>,
     /// The last tick that was anchored or confirmed.
@@ -30,6 +30,8 @@ pub struct Outputs {
     pub hosts: bool,
     /// News that nobody has taken yet.
     pub notices: Vec<Notice>,
+    /// Whose quota the replay is under.
+    pub archive: Option<Archive>,
     /// Where to record the match if it finishes.
     pub scoreboard: Option<PathBuf>,
 }
@@ -47,9 +49,9 @@ impl<T> Output<T> {
         Self { path, writer: None, failure: None }
     }
 
-    fn open(&mut self, wrap: impl FnOnce(File) -> T) {
-        let opened = self.path.as_ref().map(File::create).transpose();
-        let opened = opened.map(|file| self.writer = file.map(wrap));
+    fn open(&mut self, create: impl FnOnce(&Path) -> io::Result<T>) {
+        let opened =
+            self.path.as_deref().map(create).transpose().map(|writer| self.writer = writer);
         self.note(opened);
     }
 
@@ -87,6 +89,7 @@ impl Outputs {
             quiet: false,
             hosts: false,
             notices: Vec::new(),
+            archive: None,
             scoreboard: None,
         }
     }
@@ -104,6 +107,11 @@ impl Outputs {
     pub fn finish(mut self, world: Option<&World>) -> Vec<Error> {
         if world.is_some_and(World::is_partial) && self.asked {
             tracing::warn!("a snapshot client has no hashes or replay to write; the host does");
+        }
+        for (module, world) in
+            self.program.modules().iter().rev().filter_map(|it| Some((it, world?)))
+        {
+            module.shut_down(world).unwrap_or_else(|error| tracing::warn!("{error}"));
         }
         let finished =
             world.and_then(|world| Finished::of(&*self.program, world, jiff::Timestamp::now()));
@@ -141,8 +149,14 @@ impl Observer for Outputs {
     fn anchored(&mut self, world: &World) -> Result<(), tickwright_net::Error> {
         match self.tick.replace(world.tick()) {
             None => {
-                self.recording.open(|file| Recorder::new(self.program.clone(), file));
-                self.hash_log.open(BufWriter::new);
+                self.recording.open(|path| {
+                    let file: Box<dyn Write + Send> = match &self.archive {
+                        Some(archive) => Box::new(archive.create(path)?),
+                        None => Box::new(File::create(path)?),
+                    };
+                    Ok(Recorder::new(self.program.clone(), file))
+                });
+                self.hash_log.open(|path| File::create(path).map(BufWriter::new));
             }
             // A recording cannot follow a seek.
             Some(last) if last != world.tick() => self.end_recording(),

@@ -5,6 +5,11 @@ use tickwright_sim::{Rng, State, StateHasher, Vec2, math};
 /// The hash of a short run of maths, physics and Lua. Peers compare it when joining, so that a build
 /// that computes differently is refused instead of desyncing later.
 pub fn probe() -> u64 {
+    static HASH: std::sync::LazyLock<u64> = std::sync::LazyLock::new(run);
+    *HASH
+}
+
+fn run() -> u64 {
     let (mut hasher, mut rng) = (StateHasher::default(), Rng::new(1));
     let (mut truss, nodes, terrain, environment) = Towers::new(1).build();
     let mut bodies = Bodies::default();

@@ -81,9 +81,9 @@ fn two_windows_get_from_the_main_menu_into_a_match_by_mouse_and_keyboard() {
     let (desktops, folder) = ([Desktop::new(), Desktop::new()], folder());
     let mut host = desktops[0].open(&folder, "--home host --hash-log host.log");
     desktops[0].click(menu(640, 346));
-    desktops[0].click(menu(800, 447));
+    desktops[0].click(menu(800, 469));
     desktops[0].act("key ctrl+a type 127.0.0.1:0");
-    desktops[0].click(menu(640, 545));
+    desktops[0].click(menu(640, 567));
     let address = host.hear("listening on ");
 
     let mut guest = desktops[1].open(&folder, "--home guest --hash-log guest.log");

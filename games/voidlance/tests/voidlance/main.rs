@@ -5,6 +5,7 @@ mod cli;
 mod console;
 mod rules;
 mod scripts;
+mod serve;
 mod snapshots;
 #[cfg(all(feature = "client", target_os = "linux"))]
 mod window;

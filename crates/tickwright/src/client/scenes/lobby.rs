@@ -1,12 +1,12 @@
 use super::{Scene, Shell, chat};
-use crate::client::widgets::{accent, button, focus_by_default, panel, submitted};
-use egui::{RichText, Ui};
+use crate::client::stage::Stage;
+use crate::client::widgets::{button, entry, focus_by_default, message, panel, submitted};
+use egui::Ui;
 use std::time::Duration;
-use tickwright_net::{Phase, Request, Status};
-use tickwright_sim::Occupant;
+use tickwright_net::{Phase, Request};
+use tickwright_sim::{Occupant, Seat};
 
-/// A longer roster is cut short.
-const SEATS_SHOWN: usize = 8;
+const ROSTER_HEIGHT: f32 = 185.0;
 
 pub fn show(ui: &mut Ui, shell: &mut Shell, draft: &mut chat::Draft) -> Option<Scene> {
     let Some(stage) = &shell.stage else { return Some(Scene::Menu) };
@@ -18,15 +18,13 @@ pub fn show(ui: &mut Ui, shell: &mut Shell, draft: &mut chat::Draft) -> Option<S
         return panel(ui, "Connecting", 300.0, cancel).then_some(Scene::Menu);
     }
     panel(ui, "Waiting for players", 480.0, |ui| {
-        if let Some(address) = stage.listening {
-            let place = if address.ip().is_unspecified() {
-                format!("this machine, UDP port {}", address.port())
-            } else {
-                address.to_string()
-            };
+        let status = stage.status();
+        let invite =
+            stage.invite.clone().or(status.host.map(|host| shell.launcher.joined.invite(host)));
+        if let Some((place, _)) = invite.as_ref().and_then(|invite| invite.split_once('#')) {
             ui.vertical_centered(|ui| ui.weak(format!("Friends can join at {place}")));
         }
-        show_roster(ui, stage.status());
+        show_roster(ui, stage);
         let mods = stage.world().into_iter().flat_map(|world| world.content().mods());
         let names: Vec<_> =
             mods.take(12).map(|it| it.name.escape_debug().take(40).collect::<String>()).collect();
@@ -34,38 +32,60 @@ pub fn show(ui: &mut Ui, shell: &mut Shell, draft: &mut chat::Draft) -> Option<S
             ui.weak(format!("Mods: {}", names.join(", ")));
         }
         ui.separator();
-        chat::show_log(ui, stage, Duration::MAX);
+        let log = egui::ScrollArea::vertical().id_salt("chat").stick_to_bottom(true);
+        log.min_scrolled_height(110.0)
+            .max_height(110.0)
+            .show(ui, |ui| chat::show_log(ui, stage, Duration::MAX));
         let line = draft.show(ui, stage);
         if submitted(&line) {
             line.request_focus();
         }
         focus_by_default(line);
-        if stage.listening.is_some()
-            && button(ui, "Start now, with bots in the open seats").clicked()
-        {
+        if let Some(seat) = status.seat.filter(|_| stage.listening.is_none()) {
+            let is_ready = !status.unready.contains(&seat);
+            if button(ui, if is_ready { "Not ready after all" } else { "Ready" }).clicked() {
+                stage.request(Request::Ready(!is_ready));
+            }
+        }
+        let leads = status.seat.is_some()
+            && status.seat == status.leader
+            && status.roster.contains(&Occupant::Empty);
+        if leads && button(ui, "Start now, with bots in the open seats").clicked() {
             stage.request(Request::FillWithBots);
         }
+        if let Some(invite) = invite.filter(|_| button(ui, "Copy an invite").clicked()) {
+            ui.ctx().copy_text(invite);
+            shell.message = Some(("Copied. A friend pastes it as the address.".into(), false));
+        }
+        message(ui, &shell.message);
         // Not on Escape, which would be a slip that sends everyone home.
         button(ui, "Leave").clicked().then_some(Scene::Menu)
     })
 }
 
-fn show_roster(ui: &mut Ui, status: &Status) {
-    for (seat, occupant) in status.roster.iter().enumerate().take(SEATS_SHOWN) {
-        let name = match occupant {
-            Occupant::Empty => RichText::new("Open").weak(),
-            _ if status.seat.is_some_and(|ours| ours.index() == seat) => {
-                RichText::new(format!("{occupant} (you)")).color(accent(ui))
+/// An open seat or a bot's is a button, which is how a player changes teams.
+fn show_roster(ui: &mut Ui, stage: &Stage) {
+    let (status, scroll) = (stage.status(), egui::ScrollArea::vertical());
+    scroll.min_scrolled_height(ROSTER_HEIGHT).max_height(ROSTER_HEIGHT).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 3.0;
+        for (seat, occupant) in (0..=u16::MAX).map(Seat).zip(&status.roster) {
+            let team = stage
+                .world()
+                .filter(|_| !stage.program.info().cooperative)
+                .map(|world| stage.program.team(world, seat));
+            let label = team.map_or(format!("Seat {}", seat.0 + 1), |team| format!("Team {team}"));
+            let you = if status.seat == Some(seat) { " (you)" } else { "" };
+            let who = match occupant {
+                Occupant::Empty => "Open".into(),
+                Occupant::Player(name) if status.unready.contains(&seat) => {
+                    format!("{name}{you} · not ready")
+                }
+                Occupant::Player(name) => format!("{name}{you} · ready"),
+                bot => bot.to_string(),
+            };
+            if entry(ui, &label, &who).clicked() && !matches!(occupant, Occupant::Player(_)) {
+                stage.request(Request::Sit(seat));
             }
-            _ => RichText::new(occupant.to_string()),
-        };
-        egui::Sides::new().show(
-            ui,
-            |ui| ui.label(format!("Seat {}", seat + 1)),
-            |ui| ui.label(name.size(19.0)),
-        );
-    }
-    if status.roster.len() > SEATS_SHOWN {
-        ui.weak(format!("and {} more seats", status.roster.len() - SEATS_SHOWN));
-    }
+        }
+    });
 }

@@ -9,6 +9,7 @@ mod mods;
 mod pause;
 mod play;
 mod results;
+mod rooms;
 mod scores;
 mod settings;
 mod setup;
@@ -24,6 +25,8 @@ pub enum Scene {
     Setup(setup::Form),
     Mods(mods::List),
     Join(join::Form),
+    /// Those of a dedicated server.
+    Rooms(rooms::Browser),
     /// The host has other mods: how they differ, and the bytes to download.
     Consent(String, u64),
     /// Choosing a replay or a save.
@@ -67,7 +70,10 @@ impl Scene {
     pub fn follow_match(&self, shell: &mut Shell) -> Option<Self> {
         let stage = shell.stage.as_ref()?;
         match self {
-            Self::Results | Self::Consent(..) => None,
+            Self::Results | Self::Consent(..) | Self::Rooms(_) => None,
+            _ if stage.status().listing.is_some() => {
+                Some(Self::Rooms(rooms::Browser::new(stage.status().listing.clone()?, shell)))
+            }
             _ if stage.summary.is_some() => {
                 let other_mods = stage.summary.as_ref()?.other_mods.clone();
                 Some(other_mods.map_or(Self::Results, |(differences, bytes)| {
@@ -92,6 +98,7 @@ impl Scene {
             Self::Mods(list) => list.show(ui, shell),
             Self::Consent(differences, bytes) => mods::ask(ui, shell, differences, *bytes),
             Self::Join(form) => form.show(ui, shell),
+            Self::Rooms(browser) => browser.show(ui, shell),
             Self::Files(list) => list.show(ui, shell),
             Self::Scores(matches) => scores::show(ui, matches),
             Self::Settings(form) => form.show(ui, shell),

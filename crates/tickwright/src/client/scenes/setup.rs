@@ -1,11 +1,12 @@
 use super::{Scene, Shell, files, mods};
 use crate::cli::MatchOptions;
 use crate::client::widgets::{
-    back_button, button, choice, default_button, entry, field, message, panel, title_case,
+    back_button, button, choice, default_button, entry, field, message, net_mode, panel,
+    secret_field, skill, title_case, variant,
 };
 use crate::run::Venue;
 use std::path::PathBuf;
-use tickwright_sim::{Files, Mode, Skill};
+use tickwright_sim::Files;
 
 /// The menu offers no more seats than this; the command line does.
 const MOST_SEATS: u16 = 16;
@@ -91,25 +92,12 @@ impl Form {
             };
             choice(ui, "Map", &mut options.map, &self.maps, name);
         }
-        if let [_, rest @ ..] = shell.launcher.program.info().variants {
-            let all: Vec<_> =
-                [None].into_iter().chain(rest.iter().map(|it| Some(it.to_string()))).collect();
-            let usual = shell.launcher.program.info().variants[0];
-            choice(ui, "Rules", &mut options.variant, &all, |it| {
-                title_case(it.as_deref().unwrap_or(usual))
-            });
-        }
+        variant(ui, &mut options.variant, &*shell.launcher.program);
         let seats: Vec<u16> =
             (1..=shell.launcher.program.info().max_seats.min(MOST_SEATS)).collect();
         let players = options.players.get_or_insert(2);
         choice(ui, "Players", players, &seats, u16::to_string);
-        choice(
-            ui,
-            "Bots play",
-            &mut options.skill,
-            &[Skill::Easy, Skill::Normal, Skill::Hard],
-            |skill| format!("{skill:?}"),
-        );
+        skill(ui, &mut options.skill);
         if self.online {
             options.bots = options.bots.min(*players - 1);
             choice(
@@ -119,13 +107,10 @@ impl Form {
                 &(0..*players).collect::<Vec<_>>(),
                 u16::to_string,
             );
-            let (program, all) =
-                (&shell.launcher.program, [Mode::Lockstep, Mode::Rollback, Mode::Snapshot]);
-            let modes = &all[..all.len() - usize::from(program.replication().is_empty())];
-            choice(ui, "Netcode", options.net.get_or_insert(program.info().net), modes, |net| {
-                format!("{net:?}")
-            });
+            let program = &*shell.launcher.program;
+            net_mode(ui, options.net.get_or_insert(program.info().net), program);
             field(ui, "Your name", &mut shell.launcher.settings.current.name, "");
+            secret_field(ui, "Password", options.password.get_or_insert_default());
             field(ui, "UDP port", &mut self.listen, "port or address:port");
         }
     }

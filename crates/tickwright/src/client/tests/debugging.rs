@@ -1,60 +1,6 @@
 //! The console and the debug overlay, by mouse and keyboard.
 
 use super::*;
-use egui::{Event, Key};
-use tickwright_net::Status;
-
-fn status(app: &App) -> &Status {
-    app.shell.stage.as_ref().unwrap().status()
-}
-
-fn shows(text: &str) -> impl Fn(&App) -> bool {
-    move |app| app.texts.iter().any(|(it, _)| it.contains(text))
-}
-
-impl Player {
-    fn debugging() -> Self {
-        let mut player = Self::in_match();
-        player.tap(Control::Key(KeyCode::F12));
-        player
-    }
-
-    fn feed(&mut self, events: impl IntoIterator<Item = Event>) {
-        for event in events {
-            let input = egui::RawInput {
-                time: None,
-                events: vec![event],
-                ..style::offscreen_input(HD, 0.0)
-            };
-            self.app.frame(Instant::now(), HD, input);
-            self.frames(3);
-        }
-    }
-
-    #[track_caller]
-    fn find(&mut self, label: &str) -> egui::Rect {
-        let place =
-            |app: &App| app.texts.iter().find(|(text, _)| text == label).map(|(_, rect)| *rect);
-        self.until(|app| place(app).is_some());
-        self.frames(20);
-        place(&self.app).unwrap()
-    }
-
-    #[track_caller]
-    fn press(&mut self, label: &str) {
-        let at = self.find(label).center();
-        self.feed(tickwright_testkit::click(at));
-    }
-
-    fn key(&mut self, key: Key) {
-        self.feed(tickwright_testkit::tap(key));
-    }
-
-    fn enter(&mut self, text: &str) {
-        self.feed([Event::Text(text.into())]);
-        self.key(Key::Enter);
-    }
-}
 
 #[test]
 fn the_console_completes_remembers_and_keeps_its_keys_from_the_game() {
@@ -181,7 +127,9 @@ fn the_sliders_fake_lag_which_the_graphs_then_show() {
     let venue = Venue::Online(Some("127.0.0.1:0".into()));
     let game = player.app.shell.launcher.start(&MatchOptions::default(), &venue).unwrap();
     let (address, home) = (game.listening.unwrap().to_string(), tempfile::tempdir().unwrap());
-    let guest = launcher(home.path(), RunOptions::default()).join(&address, false).unwrap();
+    let guest = launcher(home.path(), RunOptions::default())
+        .join(crate::run::Visit::parse(&address).unwrap())
+        .unwrap();
     let _guest = crate::client::link::Link::start(guest).unwrap();
     player.app.shell.enter(Ok(game));
     player.app.scene = Scene::lobby();

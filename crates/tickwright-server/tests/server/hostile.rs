@@ -1,0 +1,167 @@
+//! Peers that do not keep to the protocol, beside a match that does.
+
+use crate::*;
+use std::net::UdpSocket;
+use std::time::Instant;
+use tickwright_net::parts::{Incoming, Lane, Outgoing, PeerId, Transport};
+
+/// A connection that sends whatever it is given.
+struct Raw {
+    transport: Transport,
+    socket: UdpSocket,
+    epoch: Instant,
+    lost: bool,
+}
+
+impl Raw {
+    fn new(site: &Site) -> Self {
+        let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
+        socket.set_nonblocking(true).unwrap();
+        Self {
+            transport: Transport::connect(Duration::ZERO, site.address, None).unwrap(),
+            socket,
+            epoch: Instant::now(),
+            lost: false,
+        }
+    }
+
+    fn connected(site: &Site) -> Self {
+        let mut raw = Self::new(site);
+        eventually("it connects", || {
+            raw.pump(true).iter().any(|it| matches!(it, Incoming::Connected(_))).then_some(())
+        });
+        raw
+    }
+
+    fn send(&mut self, message: Vec<u8>) {
+        self.transport.send(
+            self.epoch.elapsed(),
+            PeerId(1),
+            Outgoing::Message(Lane::Control, message.into()),
+        );
+    }
+
+    /// It acknowledges packets even if it `reads` no stream.
+    fn pump(&mut self, reads: bool) -> Vec<Incoming> {
+        let (now, mut packet) = (self.epoch.elapsed(), [0; 2048]);
+        while let Ok((size, from)) = self.socket.recv_from(&mut packet) {
+            self.transport.handle(now, from, &packet[..size]);
+        }
+        let all: Vec<_> = std::iter::from_fn(|| reads.then(|| self.transport.receive(now))?)
+            .map(|(_, it)| it)
+            .collect();
+        self.lost |= all.iter().any(|it| matches!(it, Incoming::Lost(_)));
+        let mut packet = Vec::new();
+        while let Some(to) = self.transport.transmit(now, &mut packet) {
+            let _ = self.socket.send_to(&packet, to);
+        }
+        all
+    }
+}
+
+fn varint(mut number: u64) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    while number >= 128 {
+        bytes.push(number as u8 | 128);
+        number >>= 7;
+    }
+    [bytes, vec![number as u8]].concat()
+}
+
+/// A spectator's, byte by byte as docs/protocol.md has it.
+fn hello(room: &str) -> Vec<u8> {
+    let text = |text: &str| [&[text.len() as u8], text.as_bytes()].concat();
+    let who = [
+        vec![1],
+        text("toy"),
+        text("0"),
+        varint(TOY.info().rules),
+        vec![0],
+        text("raw"),
+        vec![9; 32],
+    ];
+    [who.concat(), vec![1, 0, 0], text(room), vec![0, 1]].concat()
+}
+
+#[test]
+fn garbage_is_never_answered_with_more_than_its_size() {
+    let (site, socket, mut rng) =
+        (Site::new(|_| {}), UdpSocket::bind("127.0.0.1:0").unwrap(), tickwright_sim::Rng::new(1));
+    socket.set_read_timeout(Some(Duration::from_millis(2))).unwrap();
+    let (mut first, mut packet) = (Vec::new(), [0; 2048]);
+    Transport::connect(Duration::ZERO, site.address, None)
+        .unwrap()
+        .transmit(Duration::ZERO, &mut first);
+    // In order of size, so that a late answer is still held to no more than it should be.
+    for size in (0..300).chain(1190..1210) {
+        let mut garbage: Vec<u8> = (0..size).map(|_| rng.bits() as u8).collect();
+        if size % 2 == 0 {
+            garbage.iter_mut().zip(&first).skip(size % 3).for_each(|(byte, real)| *byte = *real);
+        }
+        socket.send_to(&garbage, site.address).unwrap();
+        while let Ok(answer) = socket.recv(&mut packet) {
+            assert!(answer <= size, "{answer} bytes for {size}");
+        }
+    }
+    eventually("they are counted", || (site.metric("stray_packets_total") > 250.0).then_some(()));
+    assert_eq!(site.metric("connections"), 0.0);
+}
+
+#[test]
+fn half_open_oversized_flooding_and_deaf_peers_are_dropped_while_a_match_plays() {
+    let site = Site::new(|it| it.limits.handshakes = 20);
+    let mut player = site.join("a", "heavy");
+    let [mut stranger, mut big, mut flooder, mut deaf] = [(); 4].map(|()| Raw::connected(&site));
+    [&mut big, &mut flooder, &mut deaf].into_iter().for_each(|it| it.send(hello("heavy")));
+    stranger.send(vec![0; 40_000]);
+    let mut half_open: Vec<_> = (0..60).map(|_| Raw::new(&site)).collect();
+    // Each answers the retry, and then says no more.
+    for _ in 0..2 {
+        half_open.iter_mut().for_each(|it| _ = it.pump(true));
+        plays_on(&mut player);
+    }
+    assert!(site.metric("refused_connections_total") >= 40.0 && site.metric("connections") <= 25.0);
+
+    [&mut big, &mut flooder].into_iter().for_each(|it| _ = it.pump(true));
+    plays_on(&mut player);
+    big.send(vec![1; 3 << 20]);
+    // Lines of chat, and requests for the world.
+    (0..5000).for_each(|_| flooder.send(vec![1, 1, b'x']));
+    let (mut next, mut was_in) = (Instant::now(), false);
+    Client::run([&mut player], |_| {
+        [&mut stranger, &mut big, &mut flooder].into_iter().for_each(|it| _ = it.pump(true));
+        deaf.pump(false);
+        if Instant::now() < next {
+            return false;
+        }
+        next = Instant::now() + Duration::from_millis(200);
+        deaf.send(vec![2, 1, 0]);
+        was_in |= site.metric("desyncs_total") > 5.0;
+        site.metric("connections") == 1.0
+    });
+    assert!(stranger.lost && big.lost && flooder.lost && was_in);
+    assert!(
+        player.heard.0.iter().any(|it| it == "raw does not read what it is sent"),
+        "{:?}",
+        player.heard.0
+    );
+    assert!(player.heard.0.iter().filter(|it| *it == "raw: x").count() <= 10);
+    plays_on(&mut player);
+}
+
+#[test]
+fn duplicates_and_losses_are_counted() {
+    let site = Site::new(|_| {});
+    let mut client = site.join("a", "one");
+    client.copies = |number| [0, 1, 2][number as usize % 3];
+    let counted = || {
+        ["duplicate_packets_total", "dropped_datagrams_total{direction=\"in\"}"]
+            .map(|name| site.metric(name))
+    };
+    assert_eq!(counted(), [0.0; 2]);
+    Client::run([&mut client], |_| counted().iter().all(|&count| count >= 10.0));
+    assert!(
+        site.metric("tick_seconds_count") > 20.0
+            && site.metric("bytes_total{direction=\"out\"}") > 0.0
+    );
+}
