@@ -100,20 +100,20 @@ impl Door {
         let (credentials, bad) = (stranger.credentials, |why: crate::Error| why.to_string());
         let home = household(credentials.address.ip());
         let missed = self.misses.get(&home).map_or(now, |until| now.max(*until));
-        match std::mem::take(&mut stranger.awaits) {
-            Awaits::Proof(..) if missed >= now + GUESS_INTERVAL * GUESSES - GUESS_INTERVAL / 2 => {
-                Err("too many wrong passwords have come from your address; wait a minute".into())
+        let mut guess = |is_right: bool| {
+            if missed >= now + GUESS_INTERVAL * GUESSES - GUESS_INTERVAL / 2 {
+                return Err("too many wrong passwords have come from your address; wait a minute");
             }
+            self.misses.extend((!is_right).then_some((home, missed + GUESS_INTERVAL)));
+            is_right.then_some(()).ok_or("the password is wrong")
+        };
+        match std::mem::take(&mut stranger.awaits) {
             Awaits::Proof(secret, exchange) => {
                 let Proof { message, confirmation } = decode(message).map_err(bad)?;
-                let Some([_, ours]) =
-                    exchange.finish(&message).filter(|[it, _]| it.is(&confirmation))
-                else {
-                    self.misses.insert(home, missed + GUESS_INTERVAL);
-                    return Err("the password is wrong".into());
-                };
+                let proved = exchange.finish(&message).filter(|[it, _]| it.is(&confirmation));
+                guess(proved.is_some())?;
                 stranger.secret = Some(secret);
-                send(outbox, peer, &ToGuest::Proven(ours));
+                proved.into_iter().for_each(|[_, ours]| send(outbox, peer, &ToGuest::Proven(ours)));
                 Ok(None)
             }
             Awaits::Secret => {
@@ -125,27 +125,26 @@ impl Door {
                 stranger.hellos += 1;
                 let hello = check(&self.info, self.probe, message)?;
                 let secret = stranger.secret;
-                match (lock(&hello)?, hello.has_password) {
-                    (Lock::Open | Lock::Unset, false) => {
+                match (lock(&hello)?, secret, hello.has_password) {
+                    (Lock::Open, None, false) | (Lock::Unset, _, false) => {
                         return Ok(Some(Caller { hello, secret, credentials }));
                     }
-                    (Lock::Open, true) => return Err("it has no password; join without one".into()),
-                    (Lock::Closed(ours), _) if secret.is_some_and(|it| it.is(&ours)) => {
+                    (Lock::Open, ..) => return Err("it has no password; join without one".into()),
+                    // It may have been given for a new room and not proved, so it is a guess too.
+                    (Lock::Closed(ours), Some(theirs), _) => {
+                        guess(theirs.is(&ours))?;
                         return Ok(Some(Caller { hello, secret, credentials }));
                     }
-                    (Lock::Closed(_), false) if secret.is_some() => {
-                        return Err("the password is wrong".into());
-                    }
-                    (Lock::Closed(_), false) => {
+                    (Lock::Closed(_), None, false) => {
                         return Err("it needs a password (--password)".into());
                     }
-                    (Lock::Closed(ours), true) => {
+                    (Lock::Closed(ours), None, true) => {
                         let (exchange, message) =
                             Exchange::start(&ours, &credentials.binding, true);
                         stranger.awaits = Awaits::Proof(ours, Box::new(exchange));
                         send(outbox, peer, &ToGuest::Challenge(message.into()));
                     }
-                    (Lock::Unset, true) => {
+                    (Lock::Unset, _, true) => {
                         stranger.awaits = Awaits::Secret;
                         send(outbox, peer, &ToGuest::AskSecret);
                     }

@@ -52,7 +52,7 @@ pub mod parts {
     pub use crate::identity::Secret;
     pub use crate::role::{Credentials, Incoming, Lane, Outgoing, PeerId};
     pub use crate::transport::{Limits, Totals, Transport, household};
-    pub use crate::wire::{clean_line, clean_name};
+    pub use crate::wire::{PROTOCOL, clean_line, clean_name};
     pub use bytes::Bytes;
 }
 

@@ -115,6 +115,10 @@ pub enum Request {
     Reload(Content),
     /// Is answered by one [`Notice::Reply`](crate::Notice::Reply). Wait for that before the next.
     Steer(Steer),
+    /// Cuts a [`Steer::Step`] short.
+    StopStepping,
+    /// Has each update run one tick at most, so that a console keeps up with a match that runs flat out.
+    Stepwise,
     /// Ends the session in good order.
     Leave,
 }
@@ -133,6 +137,8 @@ pub enum Steer {
     Branch,
     /// Runs a console command of the game's in the next frame.
     Obey(String),
+    /// Replaces the game data in the next frame.
+    Reload(Content),
 }
 
 /// How the connections of a session are doing.

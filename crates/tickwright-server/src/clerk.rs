@@ -43,7 +43,10 @@ impl Clerk {
                     Chore::Record(name, finished) => {
                         log.always(match Scoreboard::record(&scores, &finished) {
                             Ok(()) => Ok(format!("room {name}: recorded {}", finished.line_up())),
-                            Err(error) => Err(format!("room {name}: {error}")),
+                            Err(error) => Err(format!(
+                                "room {name}: {error}; it lacks {}",
+                                finished.line_up()
+                            )),
                         })
                     }
                     Chore::Close { room, has_failed, is_draining } => {

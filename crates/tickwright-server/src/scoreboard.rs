@@ -40,6 +40,11 @@ impl Scoreboard {
         })
     }
 
+    /// Makes the file if need be, and fails if a match could not be added.
+    pub fn prepare(path: &Path) -> Result<(), Error> {
+        transact(path, |_| Ok(()))
+    }
+
     /// Every match, oldest first; none if there is no file.
     pub fn read(path: &Path) -> Result<Vec<Finished>, Error> {
         if !path.exists() {

@@ -18,6 +18,7 @@ mod luggage;
 pub mod math;
 mod module;
 mod name;
+mod panics;
 mod presenter;
 mod program;
 #[doc(hidden)]
@@ -49,8 +50,9 @@ pub use luggage::{Manifest, SCRIPT};
 pub use math::Vec2;
 pub use module::{Module, ModuleCode, Parts, migrate};
 pub use name::Name;
+pub use panics::{caught, hush_expected_panics, quietly};
 pub use presenter::Presenter;
-pub use program::{GameInfo, Program, caught, program, program_with};
+pub use program::{GameInfo, Program, program, program_with};
 pub use replica::{Interest, Owner, Reading, Replication};
 pub use rng::Rng;
 pub use rules::{Rules, Systems};

@@ -1,6 +1,6 @@
 //! Native code that is added to a game, from a library or at build time.
 
-use crate::program::caught;
+use crate::caught;
 use crate::{Error, Plain, Program, World, WorldMut};
 use std::collections::BTreeSet;
 

@@ -1,10 +1,10 @@
 use crate::logic::Logic;
+use crate::panics::{caught, guarded};
 use crate::presenter::Guarded;
 use crate::state::{Document, from_older_cbor, to_cbor};
 use crate::{Bot, Content, Error, Files, Frame, Game, Intent, Occupant, Orders};
 use crate::{Mode, ModuleCode, Presenter, Probe, Replication, Theme};
 use crate::{Payload, Plain, Rng, Rules, Seat, Setup, StateHasher, Step, Tick, Value, World};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// What a [`Program`] says about itself.
@@ -138,24 +138,6 @@ impl<G: Game> Typed<G> {
     fn blank(&self, content: &Content) -> World {
         self.template.lock().unwrap_or_else(PoisonError::into_inner).blank(content)
     }
-}
-
-fn message(panic: &(dyn std::any::Any + Send)) -> String {
-    let text = panic.downcast_ref::<String>().map(String::as_str);
-    text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("a panic without a message").into()
-}
-
-/// Turns a panic into its message.
-pub fn caught<R>(run: impl FnOnce() -> R) -> Result<R, String> {
-    catch_unwind(AssertUnwindSafe(run)).map_err(|panic| message(&*panic))
-}
-
-/// Turns a panic in the game's code into an error, so that it costs one match and not the process.
-pub(crate) fn guarded<R>(tick: Tick, run: impl FnOnce() -> R) -> Result<R, Error> {
-    catch_unwind(AssertUnwindSafe(run)).map_err(|panic| match panic.downcast::<Error>() {
-        Ok(error) => *error,
-        Err(panic) => Error::Rules { tick, message: message(&*panic) },
-    })
 }
 
 fn recode(list: &[(Seat, Payload)], recode: fn(&[u8]) -> Option<Payload>) -> Vec<(Seat, Payload)> {

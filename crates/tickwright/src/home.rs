@@ -51,23 +51,35 @@ impl Home {
     }
 
     /// The secret by which a host knows this player again, and guests know this host.
-    pub fn secret(&self) -> [u8; 32] {
+    pub fn secret(&self) -> Result<[u8; 32], Error> {
         let path = self.path("identity");
-        if let Some(secret) = fs::read(&path).ok().and_then(|bytes| bytes.try_into().ok()) {
-            return secret;
+        if path.exists() {
+            let damaged = |_| {
+                Error::reading(
+                    &path,
+                    "it is not 32 bytes; restore it, or delete it to get a new identity",
+                )
+            };
+            return read_limited(&path, 1)?.try_into().map_err(damaged);
         }
         let secret = random();
-        let kept = fs::create_dir_all(&self.0)
-            .map_err(|why| Error::writing(&self.0, why))
-            .and_then(|()| write_whole(&path, &secret));
-        #[cfg(unix)]
-        let _ = fs::set_permissions(&path, std::os::unix::fs::PermissionsExt::from_mode(0o600));
+        // Only its owner can read a temporary file. Of two processes at once, the first wins.
+        let keep = || {
+            fs::create_dir_all(&self.0)?;
+            let mut file = tempfile::NamedTempFile::new_in(&self.0)?;
+            file.write_all(&secret).and_then(|()| file.as_file().sync_all())?;
+            file.persist_noclobber(&path).map_err(|it| it.error)
+        };
+        let kept = keep().map_err(|why| Error::writing(&path, why));
+        if kept.is_err() && path.exists() {
+            return self.secret();
+        }
         if let Err(error) = kept {
             tracing::warn!(
                 "{error}; rejoining will not find the same seat, and guests will not know this host again"
             );
         }
-        secret
+        Ok(secret)
     }
 }
 

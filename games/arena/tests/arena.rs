@@ -106,11 +106,18 @@ fn a_crowd_agrees_in_lockstep_and_in_rollback() {
         let join = |seat: tickwright::Seat| {
             let mut joining = JoinOptions::default();
             (joining.pilot, joining.secret) = (Pilot::Bot(1), [seat.0 as u8; 32]);
-            lan.join(program.clone(), host, joining, Conditions::default().delay_ms(15..25).loss(0.01))
+            lan.join(
+                program.clone(),
+                host,
+                joining,
+                Conditions::default().delay_ms(15..25).loss(0.01),
+            )
         };
         let guests: Vec<_> = seats.map(join).collect();
         lan.run_out(Duration::from_secs(60));
         let hashes = &lan.journal(host).hashes;
-        assert!(hashes.len() == 200 && guests.iter().all(|&guest| lan.journal(guest).hashes == *hashes));
+        assert!(
+            hashes.len() == 200 && guests.iter().all(|&guest| lan.journal(guest).hashes == *hashes)
+        );
     }
 }

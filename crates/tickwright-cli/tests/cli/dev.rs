@@ -63,18 +63,26 @@ fn edits_reach_the_running_match_and_its_state_outlives_them() {
     game.ask("step");
     assert_eq!(game.ask("get 0 runner.age"), "36");
 
+    // One in its first tick costs nothing, whatever fields it had.
+    let (before, renamed) = (
+        runner(&mut game, 0),
+        [
+            ("age: u32", "era: u32"),
+            ("runner.age += 2; assert!(runner.age < 36);", "assert!(runner.era > 0);"),
+        ],
+    );
+    save(&project, &mut game, &renamed, SWAPPED);
+    assert!(game.ask("step").starts_with("error"));
+    game.hear(SWAPPED);
+    assert_eq!(runner(&mut game, 0), before);
+
     // It goes again, and the others change places.
     let mut before = runner(&mut game, 1);
     let fields = (
-        "    seat: Seat,\n    at: Vec2,\n    age: u32,\n    coins: u32,",
+        "    seat: Seat,\n    at: Vec2,\n    era: u32,\n    coins: u32,",
         "coins: u32, at: Vec2, seat: Seat,",
     );
-    save(
-        &project,
-        &mut game,
-        &[fields, ("runner.age += 2; assert!(runner.age < 36);", "")],
-        SWAPPED,
-    );
+    save(&project, &mut game, &[fields, ("assert!(runner.era > 0);", "")], SWAPPED);
     before.as_object_mut().unwrap().remove("age");
     assert_eq!(runner(&mut game, 1), before);
 

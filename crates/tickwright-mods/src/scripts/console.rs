@@ -106,10 +106,11 @@ fn spawn<G: Game>(step: &Step<G>, api: &Scripting<G>, rest: &str) -> Reply {
     let entity = match blueprint {
         "" if components.is_empty() => return Err("name a blueprint, or give components".into()),
         "" => step.spawn_empty(),
-        name => api
-            .spawn
-            .and_then(|spawn| spawn(step, Blueprint::named(name), &json))
-            .ok_or_else(|| format!("there is no blueprint `{name}`, or no room for it"))?,
+        name => {
+            let spawn = api.spawn.ok_or("this game has no blueprints; give components as JSON")?;
+            let missing = || format!("there is no blueprint `{name}`, or no room for it");
+            spawn(step, Blueprint::named(name), &json).ok_or_else(missing)?
+        }
     };
     components
         .iter()

@@ -25,7 +25,7 @@ impl Host {
     }
 
     pub(super) fn close_due_ticks(&mut self, context: &mut Context) -> Result<(), Error> {
-        for _ in 0..TICKS_AT_ONCE {
+        for _ in 0..if self.steering.is_stepwise { 1 } else { TICKS_AT_ONCE } {
             if self.phase != Phase::Playing {
                 break;
             }
@@ -79,7 +79,8 @@ impl Host {
             Some(again) => again,
             None => self.assemble(context, tick)?,
         };
-        self.add_reload(context, &mut frame);
+        let refusal = self.add_reload(context, &mut frame).err();
+        self.answer_reload(context, refusal);
         self.add_line(context, &mut frame);
         if let Err(error) = self.timeline.step(&frame) {
             if self.options.swappable {
@@ -88,6 +89,7 @@ impl Host {
             }
             return Err(error);
         }
+        self.steering.unswapped = None;
         let world = self.timeline.world();
         self.history.add(&self.program, &frame, world);
         let check = (tick.0.is_multiple_of(CHECK_INTERVAL) || self.is_over()).then(|| world.hash());

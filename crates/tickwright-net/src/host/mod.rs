@@ -237,6 +237,8 @@ impl Role for Host {
 
     fn request(&mut self, context: &mut Context, request: Request) -> Result<(), Error> {
         match request {
+            Request::Stepwise => self.steering.is_stepwise = true,
+            Request::StopStepping => self.steering.steps = self.steering.steps.min(1),
             Request::Steer(steer) => self.steer(context, steer)?,
             Request::Orders(orders) if self.history.future.is_empty() => {
                 if let Some(Driver::Local(controls)) =

@@ -4,7 +4,7 @@ use super::Host;
 use crate::mods::DOWNLOAD_LIMIT;
 use crate::role::{Context, Lane, PeerId};
 use crate::wire::{ToGuest, clean_line};
-use crate::{Error, Mode, Notice};
+use crate::{Error, Mode};
 use tickwright_sim::{Content, Frame, Line};
 
 impl Host {
@@ -14,11 +14,15 @@ impl Host {
     }
 
     /// Puts the data that waits into `frame`, if a copy of the world survives it.
-    pub(super) fn add_reload(&mut self, context: &mut Context, frame: &mut Frame) {
+    pub(super) fn add_reload(
+        &mut self,
+        context: &mut Context,
+        frame: &mut Frame,
+    ) -> Result<(), String> {
         let world = self.timeline.world();
         let Some(content) = self.reload.take().filter(|new| new.hash() != world.content().hash())
         else {
-            return;
+            return Ok(());
         };
         frame.reload = Some(content.bytes().to_vec().into());
         match self.program.step(&mut world.clone(), frame) {
@@ -30,11 +34,10 @@ impl Host {
             Ok(()) => {}
             Err(why) => {
                 frame.reload = None;
-                context
-                    .observer
-                    .notice(Notice::Warning(clean_line(&format!("not reloaded: {why}"))));
+                return Err(clean_line(&format!("not reloaded: {why}")));
             }
         }
+        Ok(())
     }
 
     /// Snapshot clients run no scripts, and would not hear what those tell the players.

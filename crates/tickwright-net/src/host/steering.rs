@@ -2,9 +2,9 @@
 
 use super::{Driver, Host};
 use crate::{Error, Notice, Observer, Phase, Steer};
-use crate::{role::Context, wire::ToGuest};
+use crate::{role::Context, wire::ToGuest, wire::clean_line};
 use std::sync::Arc;
-use tickwright_sim::{Frame, Line, Program, Tick, migrate};
+use tickwright_sim::{Frame, Line, Program, Tick, World, migrate, quietly};
 
 /// It travels to every guest, and into the replay.
 const LINE_LIMIT: usize = 16 << 10;
@@ -15,8 +15,14 @@ pub struct Steering {
     pub held: bool,
     /// Ticks to close although time stands still.
     pub steps: u32,
+    /// Whether an update closes one tick at most.
+    pub is_stepwise: bool,
     /// A line for the next frame.
     line: Option<String>,
+    /// Whether a reload waits to be answered.
+    reloads: bool,
+    /// The code and the world from before a swap, until a tick has run since.
+    pub unswapped: Option<(Arc<dyn Program>, World)>,
     /// Whether the observer has yet to hear of a rewind.
     rewound: bool,
     /// Why the code cannot go on, and whether that has been asked.
@@ -25,8 +31,8 @@ pub struct Steering {
 
 impl Host {
     pub(super) fn stands_still(&self) -> bool {
-        let Steering { held, steps, line, fault, .. } = &self.steering;
-        fault.is_some() || ((self.paused || *held) && *steps == 0 && line.is_none())
+        let Steering { held, steps, line, fault, reloads, .. } = &self.steering;
+        fault.is_some() || ((self.paused || *held) && *steps == 0 && line.is_none() && !reloads)
     }
 
     /// Answers now, unless a tick has to close first.
@@ -35,6 +41,20 @@ impl Host {
             self.due = self.due.max(context.now);
         }
         let reply = match (steer, &self.steering.fault) {
+            (Steer::Reload(content), _)
+                if content.hash() == self.timeline.world().content().hash() =>
+            {
+                self.reload = None;
+                Ok("nothing has changed".into())
+            }
+            (Steer::Reload(content), fault) => {
+                (self.reload, self.steering.reloads) =
+                    (Some(content), self.phase == Phase::Playing && fault.is_none());
+                if self.steering.reloads {
+                    return Ok(());
+                }
+                Ok("it is loaded for the next tick".into())
+            }
             _ if self.phase != Phase::Playing => Err("the match is not running".into()),
             (Steer::Seek(target), _) => self.seek(context, target)?,
             (Steer::Branch, _) => {
@@ -76,6 +96,13 @@ impl Host {
 
     /// Puts the line that waits into `frame`, if a copy of the world obeys it and lives through the tick.
     pub(super) fn add_line(&mut self, context: &mut Context, frame: &mut Frame) {
+        // One that is played again meets another world.
+        if let Some(Err(why)) = frame.console.is_some().then(|| self.try_line(frame)) {
+            let line = frame.console.take().unwrap_or_default();
+            context
+                .observer
+                .notice(Notice::Warning(clean_line(&format!("`{line}` is not run again: {why}"))));
+        }
         let Some(line) = self.steering.line.take_if(|_| frame.console.is_none()) else { return };
         frame.console = Some(line);
         let reply = self.try_line(frame);
@@ -91,12 +118,23 @@ impl Host {
 
     fn try_line(&self, frame: &Frame) -> Result<String, String> {
         let mut trial = self.timeline.world().clone();
-        self.program.step(&mut trial, frame).map_err(|why| why.to_string()).and_then(|()| {
-            let reply = |line: &Line| {
-                if let Line::Reply(reply) = line { Some(reply.clone()) } else { None }
-            };
-            trial.lines().iter().find_map(reply).expect("a console line is answered")
-        })
+        quietly(|| self.program.step(&mut trial, frame)).map_err(|why| why.to_string()).and_then(
+            |()| {
+                let reply = |line: &Line| {
+                    if let Line::Reply(reply) = line { Some(reply.clone()) } else { None }
+                };
+                trial.lines().iter().find_map(reply).expect("a console line is answered")
+            },
+        )
+    }
+
+    /// Says what came of a reload, to the console if that asked for it.
+    pub(super) fn answer_reload(&mut self, context: &mut Context, refusal: Option<String>) {
+        if std::mem::take(&mut self.steering.reloads) {
+            context.observer.notice(Notice::Reply(refusal.map_or(Ok("reloaded".into()), Err)));
+        } else if let Some(why) = refusal {
+            context.observer.notice(Notice::Warning(why));
+        }
     }
 
     /// After each tick that closes.
@@ -139,6 +177,7 @@ impl Host {
                 Err(why) => return Ok(Err(why.to_string())),
             }
             (self.reload, self.steering.rewound, self.steering.fault) = (Some(content), true, None);
+            self.steering.unswapped = None;
             self.forget_the_present();
         }
         while self.tick() < target && !self.is_over() && self.steering.fault.is_none() {
@@ -175,7 +214,12 @@ impl Host {
         program: Arc<dyn Program>,
         observer: &mut dyn Observer,
     ) -> Result<(), Error> {
-        let world = migrate(self.timeline.world(), &*self.program, &*program)?;
+        // Code that could not run one tick has no say in what state there is.
+        let before = self.steering.unswapped.clone().filter(|_| self.steering.fault.is_some());
+        let before =
+            before.unwrap_or_else(|| (self.program.clone(), self.timeline.world().clone()));
+        let world = migrate(&before.1, &*before.0, &*program)?;
+        self.steering.unswapped = Some(before);
         self.tell_of_rewind(observer)?;
         let is_kept = |name: &str| program.modules().iter().any(|it| it.name == name);
         for module in self.program.modules().iter().rev().filter(|it| !is_kept(it.name)) {

@@ -25,6 +25,7 @@ pub(crate) struct Playback {
     due: Duration,
     /// Whether the viewer has been told that it departs from its hashes.
     warned: bool,
+    ticks_at_once: u32,
 }
 
 impl Playback {
@@ -43,6 +44,7 @@ impl Playback {
             speed: 1.0,
             due: Duration::ZERO,
             warned: false,
+            ticks_at_once: TICKS_AT_ONCE,
         })
     }
 
@@ -125,6 +127,7 @@ impl Role for Playback {
                     .observer
                     .notice(Notice::Reply(reply?.map(|()| format!("at tick {}", self.tick()))));
             }
+            Request::Stepwise => self.ticks_at_once = 1,
             Request::Leave => self.phase = Phase::Done,
             _ => {}
         }
@@ -140,7 +143,7 @@ impl Role for Playback {
                 .for_each(|text| context.observer.notice(Notice::Warning(text)));
             context.observer.anchored(self.timeline.world())?;
         }
-        for _ in 0..TICKS_AT_ONCE {
+        for _ in 0..self.ticks_at_once {
             if !self.is_running() || (!self.verifying && context.now < self.due) {
                 break;
             }

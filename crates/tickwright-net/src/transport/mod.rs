@@ -52,6 +52,8 @@ pub fn household(address: IpAddr) -> IpAddr {
 pub struct Transport {
     limits: Limits,
     pub totals: Totals,
+    /// The latest of those who never got a connection, and why.
+    pub turned_away: VecDeque<(SocketAddr, String)>,
     endpoint: Endpoint,
     /// quinn wants an `Instant`. Only differences from this one are ever used.
     epoch: Instant,
@@ -72,6 +74,7 @@ impl Transport {
         Self {
             limits: Limits::OF_A_PLAYER,
             totals: Totals::default(),
+            turned_away: VecDeque::new(),
             endpoint,
             epoch: Instant::now(),
             links: BTreeMap::new(),
@@ -185,6 +188,8 @@ impl Transport {
             || self.links.len() >= limits.connections.saturating_mul(2);
         if is_full {
             self.totals.refused += 1;
+            self.turned_away
+                .push_back((incoming.remote_address(), "is over a limit on connections".into()));
             return Some(self.endpoint.refuse(incoming, reply));
         }
         match self.endpoint.accept(incoming, self.epoch + now, reply, None) {
@@ -212,7 +217,14 @@ impl Transport {
             let mut queued = 0;
             self.links.retain(|&peer, link| {
                 queued += link.queued();
+                let (address, mut is_known) = (link.address, link.connected);
                 link.poll(self.epoch + now, &mut self.endpoint, &mut self.totals, |incoming| {
+                    match &incoming {
+                        Incoming::Lost(why) if !is_known => {
+                            self.turned_away.push_back((address, why.clone()))
+                        }
+                        _ => is_known = true,
+                    }
                     self.incoming.push_back((peer, incoming))
                 });
                 if link.is_drained() && self.handles.get(&link.handle) == Some(&peer) {
@@ -220,6 +232,7 @@ impl Transport {
                 }
                 !link.is_drained()
             });
+            self.turned_away.drain(..self.turned_away.len().saturating_sub(MAX_REPLIES));
             if queued > QUEUE_LIMIT {
                 self.links
                     .values_mut()

@@ -91,6 +91,7 @@ impl Server {
         let waker = mio::Waker::new(poll.registry(), mio::Token(1)).map_err(failed)?;
         let transport = Transport::listen(&config.key, config.limits, None)
             .map_err(|why| Error::System(why.to_string()))?;
+        crate::Scoreboard::prepare(&config.scores)?;
         let bans = Bans::read(config.bans.clone())?;
 
         let (log, metrics) = (Log::start()?, Arc::new(Mutex::new(Metrics::default())));
@@ -168,6 +169,9 @@ impl Server {
         self.receive();
         while let Some((peer, incoming)) = self.transport.receive(self.now) {
             self.route(peer, incoming);
+        }
+        while let Some((address, why)) = self.transport.turned_away.pop_front() {
+            self.log().limited(Err(format!("{address} got no connection: it {why}")));
         }
         while let Ok(event) = self.events.try_recv() {
             self.hear(event);

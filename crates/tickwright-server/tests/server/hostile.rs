@@ -165,3 +165,27 @@ fn duplicates_and_losses_are_counted() {
             && site.metric("bytes_total{direction=\"out\"}") > 0.0
     );
 }
+
+#[test]
+fn a_password_that_was_given_for_a_new_room_is_a_counted_guess_at_another() {
+    let site = Site::new(|_| {});
+    let lock = |it: &mut JoinOptions| it.password = Some("right".into());
+    let mut owner = settled(site.visit("a", Errand::Join("locked".into()), lock));
+    let mut answer = |room: &str| {
+        let (mut raw, mut asking) = (Raw::connected(&site), hello("unused"));
+        let has_password = asking.len() - 2;
+        asking[has_password] = 1;
+        [asking, vec![7; 32], hello(room)].into_iter().for_each(|message| raw.send(message));
+        eventually("it is refused", || {
+            owner.pump();
+            raw.pump(true).into_iter().find_map(|incoming| match incoming {
+                Incoming::Message(bytes) if bytes[0] == 0 => {
+                    Some(String::from_utf8_lossy(&bytes).to_string())
+                }
+                _ => None,
+            })
+        })
+    };
+    assert!(answer("main").contains("it has no password"));
+    assert!((0..12).any(|_| answer("locked").contains("too many wrong passwords")));
+}

@@ -16,7 +16,7 @@ use tickwright_server::*;
 use tickwright_sim::{Game, MapChoice, Occupant, Program, Rules, Seat, Setup, Tick, World};
 use tickwright_testkit::{Client, eventually, metric};
 
-/// What its room's name says goes wrong at its 20th tick.
+/// What its room's name says goes wrong on the server at its 20th tick.
 #[derive(Default)]
 struct Toy;
 
@@ -31,10 +31,11 @@ impl Game for Toy {
             .as_str()
         {
             _ if step.tick() < Tick(20) => {}
+            "short" => step.finish(Some(1)),
+            _ if std::thread::current().name() != Some("worker") => {}
             "panic" => panic!("it was meant to"),
             "hang" => std::thread::sleep(Duration::from_secs(3600)),
             "slow" => std::thread::sleep(Duration::from_millis(25)),
-            "short" => step.finish(Some(1)),
             _ => {}
         });
     }

@@ -112,7 +112,7 @@ impl Replication {
     /// What the client in `seat`, or a spectator, is to be told of.
     pub fn interest(&self, world: &World, seat: Option<Seat>) -> Result<Interest, Error> {
         let mut interest = Interest::default();
-        crate::program::guarded(world.tick, || (self.interest)(world, seat, &mut interest))?;
+        crate::panics::guarded(world.tick, || (self.interest)(world, seat, &mut interest))?;
         Ok(interest)
     }
 

@@ -64,6 +64,8 @@ pub enum Command {
     Data(MatchOptions),
     /// Print the scoreboard of finished matches
     Scores,
+    /// Print what another program has to say to join this build's matches, as JSON
+    Hello,
     /// Make or check a mod
     #[command(subcommand)]
     Mod(ModCommand),

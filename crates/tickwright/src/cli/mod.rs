@@ -21,6 +21,7 @@ pub fn main(program: Arc<dyn Program>) -> ExitCode {
     let matches = Arguments::command().name(info.name).version(info.version).get_matches();
     let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     output::start_logging();
+    tickwright_sim::hush_expected_panics();
     crate::run::catch_interrupts();
     execute(program, arguments).unwrap_or_else(|error| {
         tracing::error!("{error}");
@@ -96,6 +97,13 @@ fn execute(
                 output::print(format_args!("{} loads and plays", path.display()))?;
             }
             return Ok(ExitCode::from(u8::from(!errors.is_empty())));
+        }
+        Command::Hello => {
+            let (info, probe) = (launcher.program.info(), crate::run::probe());
+            let (game, version, rules, protocol) =
+                (info.name, info.version, info.rules, tickwright_net::parts::PROTOCOL);
+            let hello = serde_json::json!({"protocol": protocol, "game": game, "version": version, "rules": rules, "probe": probe});
+            return output::print(hello).map(|()| ExitCode::SUCCESS);
         }
         Command::Scores => {
             return output::scores(&launcher.scores()?, launcher.options.json)

@@ -1,14 +1,14 @@
 //! Runs commands between ticks, one after another, so that each sees what the last one did.
 
 use super::commands::{self, Errand, Scene};
-use super::{Asker, Desk, Reply, Tone, Vocabulary};
+use super::{Asker, Desk, Input, Reply, Tone, Vocabulary};
 use crate::home::Home;
 use crate::mods::{Shelf, Watcher};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
-use tickwright_net::{Notice, Phase, Request, Session, Status};
-use tickwright_sim::{Files, Program, World};
+use tickwright_net::{Notice, Phase, Request, Session, Status, Steer};
+use tickwright_sim::{Content, Files, Program, World};
 
 /// The most that are run before the next tick gets its turn.
 const COMMANDS_AT_ONCE: usize = 8;
@@ -18,10 +18,15 @@ pub struct Interpreter {
     home: Home,
     shelf: Arc<Shelf>,
     windowed: bool,
-    /// Who waits for an answer, from another thread or else from the session.
-    waiting: Option<(Asker, Option<Receiver<Reply>>)>,
+    waiting: Option<(Asker, Awaited)>,
     /// The game data, the code and the second that the vocabulary is of.
     learnt: Option<(u64, u64, u64)>,
+}
+
+enum Awaited {
+    Session,
+    Save(Receiver<Reply>),
+    Data(Receiver<Result<Content, String>>),
 }
 
 impl Interpreter {
@@ -37,7 +42,8 @@ impl Interpreter {
         notices: &mut Vec<Notice>,
         watcher: Option<&Watcher>,
     ) {
-        self.collect(notices);
+        self.collect(session, notices);
+        self.tend_pause(session, status);
         // Scripts add their commands in the first tick.
         let is_starting = status.phase == Phase::Connecting
             || (status.phase == Phase::Playing && status.confirmed.0 == 0 && !status.paused);
@@ -67,10 +73,10 @@ impl Interpreter {
             match (errand, watcher) {
                 (Ok(Errand::Answer(text)), _) => self.desk.board().answer(asker, Ok(text)),
                 (Ok(Errand::Save(path)), _) => {
-                    self.waiting = Some((asker, Some(self.save(program, world, path))))
+                    self.waiting = Some((asker, Awaited::Save(self.save(program, world, path))))
                 }
                 (Ok(Errand::Reload), Some(watcher)) => {
-                    self.waiting = Some((asker, Some(watcher.reload())))
+                    self.waiting = Some((asker, Awaited::Data(watcher.reload())))
                 }
                 (Ok(Errand::Reload), None) => self
                     .desk
@@ -78,27 +84,60 @@ impl Interpreter {
                     .answer(asker, Err("only the host of `play` or `host` can reload".into())),
                 (Ok(Errand::Steer(steer)), _) => {
                     session.request(Request::Steer(steer));
-                    self.waiting = Some((asker, None));
+                    self.waiting = Some((asker, Awaited::Session));
                 }
                 (Err(why), _) => self.desk.board().answer(asker, Err(why)),
             }
         }
     }
 
-    fn collect(&mut self, notices: &mut Vec<Notice>) {
+    fn collect(&mut self, session: &mut Session, notices: &mut Vec<Notice>) {
+        fn take<T>(thread: &Receiver<Result<T, String>>) -> Option<Result<T, String>> {
+            let taken =
+                Some(thread.try_recv()).filter(|it| !matches!(it, Err(TryRecvError::Empty)));
+            taken.map(|it| it.unwrap_or(Err("it could not be done".into())))
+        }
         let from_session = notices.extract_if(.., |it| matches!(it, Notice::Reply(_))).last();
-        let reply = match (&self.waiting, from_session) {
-            (Some((_, None)), Some(Notice::Reply(reply))) => reply,
-            (Some((_, Some(thread))), _) => match thread.try_recv() {
-                Err(TryRecvError::Empty) => return,
-                reply => reply.unwrap_or(Err("it could not be done".into())),
-            },
-            _ => return,
+        let Some((asker, awaited)) = &mut self.waiting else { return };
+        let reply = match (&*awaited, from_session) {
+            (Awaited::Session, Some(Notice::Reply(reply))) => Some(reply),
+            (Awaited::Session, _) => None,
+            (Awaited::Save(thread), _) => take(thread),
+            (Awaited::Data(thread), _) => take(thread).and_then(|loaded| {
+                let steer =
+                    loaded.map(|content| session.request(Request::Steer(Steer::Reload(content))));
+                *awaited = Awaited::Session;
+                steer.err().map(Err)
+            }),
         };
-        self.waiting
-            .take()
-            .into_iter()
-            .for_each(|(asker, _)| self.desk.board().answer(asker, reply.clone()));
+        if let Some(reply) = reply {
+            self.desk.board().answer(*asker, reply);
+            self.waiting = None;
+        }
+    }
+
+    /// A person can cut a long `step` short, while a script's commands wait their turn.
+    fn tend_pause(&self, session: &mut Session, status: &Status) {
+        let mut board = self.desk.board();
+        let interrupts = |(asker, line): &(Asker, String)| {
+            let name = line.split_whitespace().next();
+            (*asker != Asker::Terminal || board.input == Input::Typed)
+                && matches!(name, Some("pause" | "resume" | "quit"))
+        };
+        if self.waiting.is_some() && board.inbox.iter().any(interrupts) {
+            session.request(Request::StopStepping);
+        }
+        let is_idle = self.waiting.is_none() && board.inbox.is_empty() && status.paused;
+        if is_idle
+            && board.input == Input::Ended
+            && !self.windowed
+            && status.phase == Phase::Playing
+        {
+            board.input = Input::None;
+            tracing::warn!(
+                "the console's input has ended while the match is paused; only a signal will end it"
+            );
+        }
     }
 
     fn learn(&mut self, program: &dyn Program, world: &World) {
@@ -140,11 +179,15 @@ impl Interpreter {
 
 impl Drop for Interpreter {
     fn drop(&mut self) {
-        if let Some((asker, thread)) = self.waiting.take() {
-            let reply = thread.and_then(|thread| thread.recv().ok());
-            self.desk.board().answer(asker, reply.unwrap_or(Err("the match is over".into())));
+        let over = || Err("the match is over".to_string());
+        if let Some((asker, awaited)) = self.waiting.take() {
+            let reply = if let Awaited::Save(thread) = awaited { thread.recv().ok() } else { None };
+            self.desk.board().answer(asker, reply.unwrap_or_else(over));
         }
-        self.desk.board().inbox.retain(|(asker, _)| *asker == Asker::Terminal);
+        let mut board = self.desk.board();
+        std::mem::take(&mut board.inbox)
+            .into_iter()
+            .for_each(|(asker, _)| board.answer(asker, over()));
     }
 }
 

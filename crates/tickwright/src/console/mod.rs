@@ -34,6 +34,16 @@ pub enum Tone {
     Refusal,
 }
 
+/// What standard input is to the console.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Input {
+    #[default]
+    None,
+    Typed,
+    Piped,
+    Ended,
+}
+
 /// One for the process. Nobody does anything slow while holding it.
 #[derive(Clone, Default)]
 pub struct Desk(Arc<Mutex<Board>>);
@@ -62,6 +72,7 @@ pub struct Board {
     pub halted: Option<String>,
     /// A panic in the game's drawing, which the match has yet to hear of.
     pub picture_fault: Option<String>,
+    input: Input,
     stdout: Option<Sender<String>>,
 }
 

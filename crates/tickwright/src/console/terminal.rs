@@ -1,22 +1,25 @@
 //! The console on standard input and output. Each has a thread, so that neither holds up a tick.
 
-use super::{Asker, Desk};
+use super::{Asker, Desk, Input};
 use crate::Error;
 use rustyline::error::ReadlineError;
 use rustyline::{CompletionType, Config, Context, Editor, Helper};
 use rustyline::{completion::Completer, highlight::Highlighter, hint::Hinter, validate::Validator};
 use std::io::{BufRead, IsTerminal, Read, stdin, stdout};
 use std::thread::{Builder, JoinHandle};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 const LINE_LIMIT: u64 = 64 << 10;
 /// With so many commands waiting, no more are read.
 const BACKLOG: usize = 256;
 
+/// How long a script gets to give its first line, and a reader to take the last.
+const PATIENCE: Duration = Duration::from_secs(2);
+
 /// Dropping it prints what is left, and gives the terminal back as it was.
 pub struct Terminal {
     desk: Desk,
-    printer: Option<JoinHandle<()>>,
+    printer: JoinHandle<()>,
     /// The editor's thread cannot be stopped while it waits for a key.
     #[cfg(unix)]
     modes: Option<nix::sys::termios::Termios>,
@@ -30,28 +33,45 @@ impl Terminal {
         let print = move || unprinted.into_iter().for_each(|line| _ = crate::cli::print(line));
         let terminal = Self {
             desk: desk.clone(),
-            printer: Some(
-                Builder::new().name("console output".into()).spawn(print).map_err(failed)?,
-            ),
+            printer: Builder::new().name("console output".into()).spawn(print).map_err(failed)?,
             #[cfg(unix)]
             modes: nix::sys::termios::tcgetattr(stdin()).ok(),
         };
-        let desk = desk.clone();
-        let read = move || match stdin().is_terminal() && stdout().is_terminal() {
-            true => {
-                edit(&desk).unwrap_or_else(|why| tracing::warn!("the console is closed: {why}"))
+        let (desk, is_typed) = (desk.clone(), stdin().is_terminal() && stdout().is_terminal());
+        desk.board().input = if is_typed { Input::Typed } else { Input::Piped };
+        let read = move || {
+            match is_typed {
+                true => {
+                    edit(&desk).unwrap_or_else(|why| tracing::warn!("the console is closed: {why}"))
+                }
+                false => read(&desk),
             }
-            false => read(&desk),
+            desk.board().input = Input::Ended;
         };
         Builder::new().name("console input".into()).spawn(read).map_err(failed)?;
         Ok(terminal)
+    }
+
+    /// For a match that runs flat out, which could be over before a script's first line is read.
+    pub fn wait_for_script(&self) {
+        wait_until(|| {
+            let board = self.desk.board();
+            board.input != Input::Piped || !board.inbox.is_empty()
+        });
+    }
+}
+
+fn wait_until(is_done: impl Fn() -> bool) {
+    let began = Instant::now();
+    while !is_done() && began.elapsed() < PATIENCE {
+        std::thread::sleep(Duration::from_millis(1));
     }
 }
 
 impl Drop for Terminal {
     fn drop(&mut self) {
         self.desk.board().stdout = None;
-        self.printer.take().map(JoinHandle::join);
+        wait_until(|| self.printer.is_finished());
         #[cfg(unix)]
         if let Some(modes) = self.modes.as_ref().filter(|_| stdout().is_terminal()) {
             let _ =

@@ -2,7 +2,7 @@
 
 use super::shelf::{Choice, Shelf};
 use crate::Error;
-use crate::console::{Desk, Reply};
+use crate::console::Desk;
 use crate::native::Libraries;
 use crate::run::read_map;
 use std::path::PathBuf;
@@ -32,7 +32,7 @@ pub enum News {
 }
 
 enum Errand {
-    Reload(Sender<Reply>),
+    Reload(Sender<Result<Content, String>>),
     /// The module of this name has panicked, or else the game.
     Blame(Option<String>),
 }
@@ -65,7 +65,7 @@ impl Watcher {
     }
 
     /// Loads the game data again, whether or not anything seems to have changed.
-    pub fn reload(&self) -> Receiver<Reply> {
+    pub fn reload(&self) -> Receiver<Result<Content, String>> {
         let (reply, replied) = channel();
         let _ = self.errands.send(Errand::Reload(reply));
         replied
@@ -107,11 +107,9 @@ impl Watched {
                 }
             }
             if asked.is_some() || (has_changed && self.setup.is_some()) {
-                let loaded = self.load(&taken.1).map(|content| _ = news.send(News::Data(content)));
-                match (asked, loaded.map_err(|why| format!("not reloaded: {why}"))) {
-                    (Some(reply), loaded) => _ = reply.send(loaded.map(|()| "reloaded".into())),
-                    (None, Err(why)) => _ = news.send(News::Warning(why)),
-                    (None, Ok(())) => {}
+                match (asked, self.load(&taken.1).map_err(|why| format!("not reloaded: {why}"))) {
+                    (Some(reply), loaded) => _ = reply.send(loaded),
+                    (None, loaded) => _ = news.send(loaded.map_or_else(News::Warning, News::Data)),
                 }
             }
         }

@@ -206,12 +206,15 @@ impl Launcher {
                 listen.as_deref(),
                 self.settings.current.network.udp_port,
             )?)?);
-            host.key = Some(HostKey::of(&self.home.secret()));
+            host.key = Some(HostKey::of(&self.home.secret()?));
             host.password = options.password.clone().filter(|it| !it.is_empty());
             (host.online, host.bots, host.probe) = (true, options.bots, probe());
             host.mods = Some(self.shelf.clone());
         }
-        let (key, session) = (host.key, Session::host(self.program.clone(), world, host)?);
+        let (key, mut session) = (host.key, Session::host(self.program.clone(), world, host)?);
+        if flat_out {
+            self.pace_for_console(&mut session);
+        }
         let mut outputs = self.outputs(self.windowed);
         (outputs.scoreboard, outputs.hosts) = (Some(self.scores_path()), true);
         let (mut game, mut workbench) = (Match::new(session, socket, outputs)?, self.workbench());
@@ -271,7 +274,7 @@ impl Launcher {
         join.mods = Some(self.shelf.clone());
         join.accept_mods = accept_mods;
         (join.name, join.spectate) = (self.settings.current.name.clone(), spectate);
-        (join.secret, join.probe) = (self.home.secret(), probe());
+        (join.secret, join.probe) = (self.home.secret()?, probe());
         (join.pilot, join.last_tick) = (self.pilot(0), self.options.ticks.map(Tick));
         let session = Session::join(self.program.clone(), Duration::ZERO, address, join)
             .map_err(|why| Error::about(address, why))?;
@@ -305,6 +308,9 @@ impl Launcher {
             Session::verify(replay, last)
         };
         let mut session = session.map_err(|why| Error::reading(path, why))?;
+        if !self.windowed {
+            self.pace_for_console(&mut session);
+        }
         seek.inspect(|&tick| session.request(Request::Seek(Tick(tick))));
         let mut game = Match::new(session, None, self.outputs(false))?;
         (game.subject, game.workbench) = (Some(path.display().to_string()), Some(self.workbench()));
@@ -334,6 +340,13 @@ impl Launcher {
     /// Every finished match, oldest first.
     pub fn scores(&self) -> Result<Vec<Finished>, Error> {
         Ok(Scoreboard::read(&self.scores_path())?)
+    }
+
+    fn pace_for_console(&self, session: &mut Session) {
+        if let Some(terminal) = &self.terminal {
+            terminal.wait_for_script();
+            session.request(Request::Stepwise);
+        }
     }
 
     fn workbench(&self) -> Workbench {

@@ -65,7 +65,7 @@ pub fn start_server(
         (configure(&launcher, server, &options)?, u64::from(server.replay_quota) << 20);
     let stock = Stock {
         archive: (quota > 0).then(|| Archive::open(&launcher.home.path("replays"), quota)),
-        last_tick: Tick(launcher.options.ticks.unwrap_or(server.match_ticks)),
+        last_tick: last_tick(&launcher, server),
         loaded: Vec::new(),
         ended,
         launcher,
@@ -73,6 +73,10 @@ pub fn start_server(
     };
     let fingerprint = config.key.fingerprint();
     Ok((Server::start(config, Box::new(stock))?, fingerprint))
+}
+
+fn last_tick(launcher: &Launcher, server: &ServerOptions) -> Tick {
+    Tick(launcher.options.ticks.unwrap_or(server.match_ticks))
 }
 
 fn configure(
@@ -84,6 +88,13 @@ fn configure(
         (launcher.program.info(), &launcher.settings.current.network, launcher.shelf.files());
     // What would fail in every room fails now.
     let world = launcher.new_world(options, 0)?;
+    if world.outcome().is_some()
+        || (options.load.is_some() && world.tick() >= last_tick(launcher, server))
+    {
+        return Err(Error::Usage(
+            "the match that --load names is over, or past the last tick".into(),
+        ));
+    }
     let mut offer = Listing::default();
     (offer.usual.seats, offer.usual.bots) = (world.seats().len() as u16, options.bots);
     (offer.usual.mode, offer.usual.skill) = (options.net.unwrap_or(info.net), options.skill);
@@ -120,7 +131,7 @@ fn configure(
         agones: agones
             .transpose()
             .map_err(|_| Error::about("AGONES_SDK_HTTP_PORT", "it is not a port"))?,
-        key: HostKey::of(&launcher.home.secret()),
+        key: HostKey::of(&launcher.home.secret()?),
         password: options
             .password
             .clone()

@@ -50,7 +50,7 @@ fn the_world_is_read_and_changed_and_the_replay_has_it_all() {
         (format!("set {device} condition.health 1e99"), "is not from".into()),
         (format!("set {device} condition.health {{"), "not JSON".into()),
         ("set treasuries []".into(), "".into()),
-        ("spawn tank".into(), "there is no blueprint `tank`".into()),
+        ("spawn tank".into(), "this game has no blueprints".into()),
         ("entitys".into(), "did you mean `entities`?".into()),
         ("step -1".into(), "give a number".into()),
         ("hitbox maybe".into(), "neither on nor off".into()),
@@ -88,7 +88,7 @@ fn a_rewind_plays_the_same_inputs_again_under_an_edited_script() {
     assert_ne!(game.ask("get treasuries"), before[0]);
 
     folder.write("count/script.lua", script(10));
-    assert_eq!(game.ask("reload"), "reloaded");
+    assert_eq!([game.ask("reload"), game.ask("reload")], ["reloaded", "nothing has changed"]);
     assert_eq!(game.ask("seek 99999"), format!("at tick {end}"));
     assert_eq!([game.ask("get treasuries"), game.ask("entities")], before);
     assert_eq!(game.ask("total 0.5"), format!("{}.5", end - 105 + 10 * 105));
@@ -195,4 +195,34 @@ fn numbers_that_are_typed_into_the_editor_make_a_mod() {
     let data = tuned.world.data::<Data>();
     assert_eq!(data.material(data.find_material("armour").unwrap()).hit_points, 77.0);
     assert_eq!(data.device(kind(&tuned, "cannon")).gun.as_ref().unwrap().reload_time, 2.5);
+}
+
+#[test]
+fn a_line_that_no_longer_fits_is_not_run_again() {
+    let folder = folder();
+    let mut game = folder.start(PLAY);
+    let start = pause(&mut game);
+    for line in [
+        "step 3",
+        r#"set 3 beam {"link": 3, "material": 0, "open": [0, 0]}"#,
+        &format!("seek {start}"),
+    ] {
+        assert!(!game.ask(line).starts_with("error"));
+    }
+    game.ask("kill 3");
+    game.ask(r#"spawn {"condition": {"owner": 0, "health": 1, "built": 1, "repairing": false}}"#);
+    assert_eq!(game.ask("step 9"), format!("paused at tick {}", start + 11));
+    game.hear("is not run again");
+}
+
+#[test]
+fn a_script_keeps_up_with_a_match_that_runs_flat_out() {
+    let folder = folder();
+    let mut game = folder.start("sim --console --ticks 20 --json");
+    game.tell("kill 0\nget 0\nsave a.save");
+    let printed = game.wait().ok().stdout;
+    assert!(
+        printed.starts_with("killed 0v1\nerror: there is no entity `0`\nsaved tick 2 as"),
+        "{printed}"
+    );
 }

@@ -3,7 +3,7 @@
 
 use crate::*;
 use std::net::SocketAddr;
-use tickwright::testing::{Errand, JoinOptions, Phase, probe, program};
+use tickwright::testing::{Errand, JoinOptions, Phase, program};
 use tickwright_testkit::{Client, Folder, Running, eventually, metric};
 
 const GUEST: &str = "--headless --bot --json --accept-mods";
@@ -104,7 +104,8 @@ fn a_thousand_matches_leave_memory_and_handles_flat_and_every_score_outlives_a_k
         program::<Voidlance>(),
     );
     let (mut options, mut played) = (JoinOptions::default(), 0);
-    (options.probe, options.accept_mods) = (probe(), true);
+    (options.probe, options.accept_mods) =
+        (folder.run("hello").json()["probe"].as_u64().unwrap(), true);
     let mut play = |count: u32| {
         for _ in 0..count / 50 {
             let join = |number: u32| {
@@ -136,4 +137,22 @@ fn a_thousand_matches_leave_memory_and_handles_flat_and_every_score_outlives_a_k
     let sizes: Vec<_> =
         files(&folder, "home/replays").iter().map(|it| it.metadata().unwrap().len()).collect();
     assert!(sizes.len() > 10 && sizes.iter().sum::<u64>() <= 1 << 20);
+}
+
+#[test]
+fn what_would_spoil_every_room_stops_the_server_at_its_start() {
+    let folder = folder();
+    folder.run("sim --ticks 50 --save late.save").ok();
+    for (file, arguments, message) in [
+        ("identity", "", "it is not 32 bytes"),
+        ("scores.sqlite", "", "not a database"),
+        ("bans.txt", "", "line 1"),
+        ("other", "--load late.save --match-ticks 50", "past the last tick"),
+        ("other", "--map nowhere", "nowhere"),
+    ] {
+        folder.write(&format!("{file}/{file}"), "some words");
+        let ended = folder.run(&format!("serve --listen 127.0.0.1:0 --home {file} {arguments}"));
+        assert!(ended.code > Some(0) && ended.stderr.contains(message), "{}", ended.stderr);
+        assert_eq!(folder.text(&format!("{file}/{file}")), "some words");
+    }
 }
