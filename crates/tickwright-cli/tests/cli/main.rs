@@ -1,6 +1,7 @@
 //! The tool, on real projects that cargo builds.
 
 mod dev;
+mod layers;
 mod modules;
 mod new;
 

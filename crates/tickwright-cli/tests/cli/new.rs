@@ -37,3 +37,22 @@ fn new_takes_the_engine_from_a_url_and_overwrites_nothing() {
     }
     assert!(!folder.path().join("b").exists());
 }
+
+#[test]
+fn the_tutorials_edits_build_and_give_a_game_that_stays_in_sync() {
+    let project = Project::new();
+    let tutorial = concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/tutorial.md");
+    let tutorial = std::fs::read_to_string(tutorial).unwrap();
+    let edits: Vec<_> = tutorial.split("```").filter_map(|it| it.strip_prefix("diff")).collect();
+    for edit in &edits {
+        let side = |sign| {
+            let lines = edit.lines().filter_map(|line| line.strip_prefix([' ', sign]));
+            lines.collect::<Vec<_>>().join("\n")
+        };
+        project.edit("src/lib.rs", &side('-'), &side('+'));
+    }
+    assert_eq!(edits.len(), 6);
+    project.edit("src/lib.rs", "use tickwright::*;", "#![deny(warnings)]\nuse tickwright::*;");
+    project.cargo("build");
+    assert_eq!(project.start("sim --sync-test --home a --json").wait().json()["finished"], true);
+}
