@@ -10,14 +10,17 @@ pub struct Writer {
 
 impl Writer {
     pub fn flag(&mut self, set: bool) -> bool {
-        self.bytes.resize(self.length / 8 + 1, 0);
-        self.bytes[self.length / 8] |= u8::from(set) << (self.length % 8);
-        self.length += 1;
+        self.bits(set.into(), 1);
         set
     }
 
+    /// The lowest `count` bits, up to 120.
     pub fn bits(&mut self, value: u128, count: u32) {
-        (0..count).for_each(|bit| _ = self.flag(value >> bit & 1 == 1));
+        let (taken, value) = (self.length % 8, value & ((1 << count) - 1));
+        let begun = if taken > 0 { self.bytes.pop().unwrap_or(0) } else { 0 };
+        self.bytes.extend_from_slice(&(value << taken | u128::from(begun)).to_le_bytes());
+        self.length += count as usize;
+        self.bytes.truncate(self.length.div_ceil(8));
     }
 
     pub fn number(&mut self, value: u64) {
@@ -33,7 +36,9 @@ impl Writer {
     }
 
     pub fn append(&mut self, other: &Self) {
-        (0..other.length).for_each(|bit| _ = self.flag(other.bytes[bit / 8] >> (bit % 8) & 1 == 1));
+        for (at, &byte) in other.bytes.iter().enumerate() {
+            self.bits(byte.into(), (other.length - 8 * at).min(8) as u32);
+        }
     }
 }
 

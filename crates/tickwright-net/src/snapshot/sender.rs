@@ -191,7 +191,8 @@ impl Sender {
             if copies > 0 && room <= kept[copies.min(COPIES)] && !terms.last {
                 break;
             }
-            let (known, mut body) = (&mut self.rows[row as usize], Writer::default());
+            let (known, mut body) =
+                (&mut self.rows[row as usize], Writer { bytes: Vec::with_capacity(64), length: 0 });
             let record = truth(row).0.record(&known.acked);
             record.write(&mut body, tick, self.acked);
             let size = body.length + cost(row);

@@ -23,7 +23,9 @@ const PACKETS_AT_ONCE: usize = 256;
 const NAP: Duration = Duration::from_millis(50);
 /// A turn looks at every connection. So with more than a few, it takes at least this long, and
 /// deals with many packets at once.
-const BATCH: (usize, Duration) = (32, Duration::from_millis(1));
+const BATCH: (usize, Duration) = (32, Duration::from_millis(2));
+/// Room for the packets that come while the workers have every core.
+const RECEIVE_BUFFER: usize = 4 << 20;
 
 /// A dedicated server. Call [`turn`](Self::turn) until that says to stop.
 pub struct Server {
@@ -85,6 +87,8 @@ impl Server {
             mio::Poll::new().map_err(failed)?,
             mio::net::UdpSocket::bind(config.listen).map_err(failed)?,
         );
+        // A system that allows less gives what it can, or keeps its usual size.
+        let _ = socket2::SockRef::from(&socket).set_recv_buffer_size(RECEIVE_BUFFER);
         poll.registry()
             .register(&mut socket, mio::Token(0), mio::Interest::READABLE)
             .map_err(failed)?;

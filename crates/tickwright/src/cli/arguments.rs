@@ -130,7 +130,7 @@ pub struct ServerOptions {
     /// Serve /healthz and /metrics over HTTP there
     #[arg(long, value_name = "ADDR:PORT")]
     pub metrics: Option<String>,
-    /// Threads that run rooms [default: one for each core, from 2 to 8]
+    /// Threads that run rooms [default: one for each core, up to 8]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     pub workers: Option<u16>,
     /// The most rooms at once

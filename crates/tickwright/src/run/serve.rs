@@ -145,7 +145,7 @@ fn configure(
             wary: true,
         },
         rooms: server.max_rooms as usize,
-        workers: server.workers.map_or(cores.clamp(2, 8), usize::from),
+        workers: server.workers.map_or(cores.min(8), usize::from),
         overrun: OVERRUN,
         drain: Duration::from_secs(server.drain.into()),
         scores: launcher.scores_path(),
