@@ -30,6 +30,13 @@ impl Comparison {
         Self { name, peer, ours_ms: median(ours), peer_ms: median(theirs) }
     }
 
+    /// For work that was this many units at a time.
+    #[cfg(feature = "gpu")]
+    pub fn divided(self, units: u32) -> Self {
+        let [ours_ms, peer_ms] = [self.ours_ms, self.peer_ms].map(|ms| ms / f64::from(units));
+        Self { ours_ms, peer_ms, ..self }
+    }
+
     pub fn print(&self, json: bool) {
         let Self { name, peer, ours_ms, peer_ms } = self;
         let ratio = peer_ms / ours_ms;
@@ -42,7 +49,13 @@ impl Comparison {
     }
 }
 
-fn median(mut times: Vec<f64>) -> f64 {
+pub fn median(mut times: Vec<f64>) -> f64 {
     times.sort_by(f64::total_cmp);
     times[times.len() / 2]
+}
+
+/// This process's resident bytes, on Linux.
+pub fn resident() -> Option<usize> {
+    let pages = std::fs::read_to_string("/proc/self/statm").ok()?;
+    Some(pages.split(' ').nth(1)?.parse::<usize>().ok()? * 4096)
 }

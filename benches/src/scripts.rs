@@ -1,25 +1,11 @@
 //! What ten script mods add to a battle of 2,000 beams.
 
-use crate::race::Comparison;
-use redoubt::Redoubt;
-use std::error::Error;
-use std::hint::black_box;
-use std::path::PathBuf;
-use tickwright::data::MapChoice;
-use tickwright::scripts::Scripts;
-use tickwright::testing::Table;
+use crate::battle::{Battle, REWIND, TICKS};
+use crate::{Failure, race::Comparison};
 use tickwright_lua::{Args, Budget, Chunk, Fault, Heap, Host, Machine};
-use tickwright_net::Timeline;
-use tickwright_sim::{Bot, Frame, Skill, World};
 
 const MODS: usize = 10;
 const OPERATIONS: std::ops::Range<i64> = 2000..2200;
-/// Ticks before the measured ones, by when shots are flying, and the measured ones.
-const TICKS: [u64; 2] = [600, 120];
-/// As on a guest.
-const KEPT: usize = 51;
-const HASH_INTERVAL: u64 = 20;
-const REWIND: u64 = 8;
 
 /// Each has 500 fields, and an update changes every table that they are in.
 const SCRIPTS: [(&str, &str); 2] = [
@@ -67,54 +53,8 @@ fn operations(source: &str) -> Result<i64, String> {
     Ok(before - lua.budget.steps)
 }
 
-/// The measured part of a battle between bots, to be played again and again.
-struct Battle {
-    start: World,
-    frames: Vec<Frame>,
-    timeline: Timeline,
-}
-
-impl Battle {
-    fn new(mods: &[PathBuf]) -> Result<Self, Box<dyn Error>> {
-        let Table { program, mut world, .. } =
-            Table::<Redoubt>::with_mods(MapChoice::Named("siege-2000".into()), 4, 1, mods)?;
-        let mut bots: Vec<_> = world.seats().map(|seat| Bot::new(seat, 1, Skill::Hard)).collect();
-        let mut play = |world: &mut World| {
-            let mut frame = Frame::default();
-            bots.iter_mut().try_for_each(|bot| {
-                program.think(world, bot).map(|intent| frame.add(bot.seat(), intent))
-            })?;
-            program.step(world, &frame).map(|()| frame)
-        };
-        (0..TICKS[0]).try_for_each(|_| play(&mut world).map(drop))?;
-        let (start, frames) =
-            (world.clone(), (0..TICKS[1]).map(|_| play(&mut world)).collect::<Result<_, _>>()?);
-        if let Some(fault) = Scripts::faults(&world).pop() {
-            return Err(fault.into());
-        }
-        Ok(Self { start, frames, timeline: Timeline::new(program, world, KEPT) })
-    }
-
-    /// A tick, its copy, and now and then its hash. Before that it may go back and do as many again.
-    fn tick(&mut self, rewind: u64) {
-        if self.timeline.world().tick().0 == TICKS[0] + TICKS[1] {
-            self.timeline.anchor(self.start.clone());
-        }
-        let next = self.timeline.world().tick() + 1;
-        if rewind > 1 {
-            self.timeline.rewind((next - rewind).max(self.start.tick()));
-        }
-        while self.timeline.world().tick() < next {
-            let frame =
-                &self.frames[self.timeline.world().tick().since(self.start.tick()) as usize];
-            self.timeline.step(frame).expect("it has been played before");
-        }
-        black_box(next.0.is_multiple_of(HASH_INTERVAL).then(|| self.timeline.world().hash()));
-    }
-}
-
 /// "Ours" is the battle with no mods, so the ratio is what the mods multiply its time by.
-pub fn run() -> Result<Vec<Comparison>, Box<dyn Error>> {
+pub fn run() -> Result<Vec<Comparison>, Failure> {
     let (folder, mut results) = (tempfile::tempdir()?, Vec::new());
     let mods: Vec<_> = (0..MODS).map(|number| folder.path().join(format!("mod{number}"))).collect();
     for (shape, source) in SCRIPTS {

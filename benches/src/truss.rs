@@ -1,51 +1,78 @@
 //! A tick of standing towers, every beam awake, at equal accuracy.
 
-use crate::{box2d::Box2d, race::Comparison};
+use crate::{Failure, box2d::Box2d, race::Comparison, rapier::Rapier};
 use tickwright_physics::{Truss, towers::Towers};
 
 /// How far a solver's sag may be from the converged one.
 const TOLERANCE: f64 = 0.02;
 const SETTLING_TICKS: u32 = 1200;
+const SUBSTEPS: [u8; 16] = [1, 2, 3, 4, 5, 6, 8, 12, 16, 24, 32, 40, 48, 56, 64, 96];
 
-pub fn run() -> Result<Vec<Comparison>, String> {
-    let converged = Towers::converged_sag();
-    let accurate = |sag: f64| (sag / converged - 1.0).abs() <= TOLERANCE;
-    let settled_box2d = |towers: &Towers, substeps: i32| {
-        let mut peer = Box2d::new(towers, substeps);
-        (0..SETTLING_TICKS).for_each(|_| peer.step());
-        peer
-    };
-    // The peer gets the fewest substeps with which it is accurate.
-    let tower = Towers::new(1);
-    let enough = |&substeps: &i32| {
-        let peer = settled_box2d(&tower, substeps);
-        accurate(tower.sag(|joint| peer.height(joint)))
-    };
-    let substeps = (1..=64).find(enough).ok_or("Box2D never reached the converged sag")?;
+/// The methods of a peer's scene.
+pub struct Peer<S> {
+    name: &'static str,
+    new: fn(&Towers, u8) -> S,
+    step: fn(&mut S),
+    height: fn(&S, usize) -> f64,
+}
 
-    let compare = |count: usize| {
+pub const BOX2D: Peer<Box2d> = Peer {
+    name: "box2d",
+    new: |it, substeps| Box2d::new(it, substeps.into()),
+    step: Box2d::step,
+    height: Box2d::height,
+};
+const RAPIER: Peer<Rapier> = Peer {
+    name: "rapier",
+    new: |it, substeps| Rapier::new(it, substeps.into()),
+    step: Rapier::step,
+    height: Rapier::height,
+};
+
+fn is_accurate(sag: f64) -> bool {
+    (sag / Towers::converged_sag() - 1.0).abs() <= TOLERANCE
+}
+
+impl<S> Peer<S> {
+    fn settle(&self, towers: &Towers, substeps: u8) -> (S, f64) {
+        let mut scene = (self.new)(towers, substeps);
+        (0..SETTLING_TICKS).for_each(|_| (self.step)(&mut scene));
+        let sag = towers.sag(|joint| (self.height)(&scene, joint));
+        (scene, sag)
+    }
+
+    /// At rest, with the fewest substeps with which it is accurate.
+    pub fn at_its_best(&self, towers: &Towers) -> Result<S, Failure> {
+        let substeps =
+            SUBSTEPS.into_iter().find(|&it| is_accurate(self.settle(&Towers::new(1), it).1));
+        let substeps = substeps.ok_or(format!("{} never reached the converged sag", self.name))?;
+        let (scene, sag) = self.settle(towers, substeps);
+        eprintln!("{}: sag {:.2} mm with {substeps} substeps", self.name, 1e3 * sag);
+        Ok(is_accurate(sag)
+            .then_some(scene)
+            .ok_or(format!("{}'s sag is more than 2% off", self.name))?)
+    }
+
+    fn race(&self, count: usize, batch: u32) -> Result<Comparison, Failure> {
         let towers = Towers::new(count);
-        let name = format!("truss_{}", towers.beams.len());
-        let (mut truss, nodes, terrain, environment) = towers.build();
-        let mut ours = || truss.step(&terrain, &environment);
+        let ((mut truss, nodes, terrain, environment), mut scene) =
+            (towers.build(), self.at_its_best(&towers)?);
+        let (name, mut ours) =
+            (format!("truss_{}", towers.beams.len()), || truss.step(&terrain, &environment));
         (0..SETTLING_TICKS).for_each(|_| ours());
-        let mut peer = settled_box2d(&towers, substeps);
-        let comparison = Comparison::measure(name.clone(), "box2d", 20, ours, || peer.step());
-
-        let sags = [
-            towers.sag(|joint| truss.position(nodes[joint]).y.into()),
-            towers.sag(|joint| peer.height(joint)),
-        ];
-        let [ours, theirs, converged] = [sags[0], sags[1], converged].map(|metres| metres * 1e3);
+        let comparison =
+            Comparison::measure(name, self.name, batch, ours, || (self.step)(&mut scene));
+        let sag = towers.sag(|joint| truss.position(nodes[joint]).y.into());
+        let converged = 1e3 * Towers::converged_sag();
         eprintln!(
-            "{name}: sag {ours:.2} mm with our {} substeps, {theirs:.2} mm with Box2D's {substeps}; converged {converged:.2} mm",
+            "ours: sag {:.2} mm with {} substeps; converged {converged:.2} mm",
+            1e3 * sag,
             Truss::SUBSTEPS
         );
-        if sags.into_iter().all(accurate) {
-            Ok(comparison)
-        } else {
-            Err(format!("{name}: a sag is more than 2% off"))
-        }
-    };
-    [10, 48].into_iter().map(compare).collect()
+        Ok(is_accurate(sag).then_some(comparison).ok_or("our sag is more than 2% off")?)
+    }
+}
+
+pub fn run() -> Result<Vec<Comparison>, Failure> {
+    [10, 48].into_iter().flat_map(|count| [BOX2D.race(count, 20), RAPIER.race(count, 4)]).collect()
 }

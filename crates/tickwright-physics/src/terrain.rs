@@ -15,6 +15,10 @@ pub struct Terrain {
     rows: usize,
     /// For each cell, the edges that pass through it.
     cells: Vec<Vec<u32>>,
+    /// For each column, the least and the greatest y of the edges in it and in those beside it.
+    heights: Vec<[f32; 2]>,
+    /// The same for all of them.
+    span: [f32; 2],
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -80,8 +84,14 @@ impl Terrain {
         let cell = (high - low).max_element() / CELLS;
         let counts = (high - low) / cell + 1.0;
         let (columns, rows) = (counts.x as usize, counts.y as usize);
-        let mut grid =
-            Self { origin: low, cells_per_unit: 1.0 / cell, columns, rows, ..Self::default() };
+        let mut grid = Self {
+            origin: low,
+            cells_per_unit: 1.0 / cell,
+            columns,
+            rows,
+            span: [low.y, high.y],
+            ..Self::default()
+        };
         let mut cells = vec![Vec::new(); columns * rows];
         for (number, Edge { ends: [a, b], .. }) in edges.iter().enumerate() {
             grid.visit_cells(a.min(*b), a.max(*b), |at| {
@@ -92,8 +102,34 @@ impl Terrain {
                 }
             });
         }
+        grid.heights = vec![[f32::INFINITY, f32::NEG_INFINITY]; columns];
+        for Edge { ends: [a, b], .. } in &edges {
+            let (low, high) = (a.min(*b), a.max(*b));
+            let beside = grid.column(low.x).saturating_sub(1)..columns.min(grid.column(high.x) + 2);
+            for [least, most] in &mut grid.heights[beside] {
+                (*least, *most) = (math::min(*least, low.y), math::max(*most, high.y));
+            }
+        }
         (grid.edges, grid.cells) = (edges, cells);
         grid
+    }
+
+    #[inline]
+    fn column(&self, x: f32) -> usize {
+        (((x - self.origin.x) * self.cells_per_unit) as i32).min(self.columns as i32 - 1).max(0)
+            as usize
+    }
+
+    /// A quick test, which is true only if no edge is within `reach` of `point`.
+    #[inline]
+    pub(crate) fn is_far(&self, point: Vec2, reach: f32) -> bool {
+        let is_beyond =
+            |[least, most]: [f32; 2]| math::max(least - point.y, point.y - most) > 1.01 * reach;
+        is_beyond(self.span)
+            || self
+                .heights
+                .get(self.column(point.x))
+                .is_none_or(|&heights| is_beyond(heights) & (reach * self.cells_per_unit < 0.9))
     }
 
     #[inline]

@@ -1,8 +1,13 @@
 use crate::{Entity, Layers, State, StateHasher, Vec2};
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
 
-/// A box that covers more cells than this is tested against every other instead.
-const MOST_CELLS: i64 = 1024;
+/// Boxes too large for one grid go into another, with cells this many times as wide.
+const COARSER: f32 = 4.0;
+/// After so many grids, what is left shares one cell.
+const LEVELS: usize = 8;
+/// Boxes are compared this many at a time.
+const LANES: usize = 4;
 
 /// A uniform grid that finds overlapping boxes, in time that grows with their number.
 ///
@@ -11,67 +16,49 @@ const MOST_CELLS: i64 = 1024;
 #[derive(Default, Serialize, Deserialize)]
 pub struct Grid {
     #[serde(skip)]
-    scratch: Scratch,
+    search: Search,
 }
 
+/// A box that reaches no further than the next cell is listed once, in the cell of its least
+/// corner. Rows of cells lie end to end, wrapped around a number of buckets.
 #[derive(Default)]
-struct Scratch {
+struct Search {
     boxes: Vec<Entry>,
-    /// For each bucket of cells, where its part of `listed` ends.
-    ends: Vec<u32>,
-    listed: Vec<Listing>,
-    found: Vec<[u32; 2]>,
+    /// The boxes that this grid can list, with their cells, and the numbers of those too large.
+    small: Vec<(u32, [i32; 2])>,
+    large: Vec<u32>,
+    /// Cells from one row to the next.
+    stride: u32,
+    /// Where each bucket's part of the lists begins, and where the last ends.
+    starts: Vec<u32>,
+    /// Least x and y, and greatest x and y.
+    sides: [Vec<f32>; 4],
+    /// Each listed box's number and bucket.
+    listed: Vec<[u32; 2]>,
+    /// The numbers of two boxes, the lesser in the upper half.
+    found: Vec<u64>,
 }
 
 #[derive(Clone, Copy)]
 struct Entry {
     entity: Entity,
-    min: Vec2,
-    max: Vec2,
+    sides: [f32; 4],
     layers: u32,
     mask: u32,
-    /// The first and the last cell that it covers.
-    cells: [[i32; 2]; 2],
-}
-
-/// A box in one of its cells. With its corners here, finding pairs reads memory in order.
-#[derive(Clone, Copy, Default)]
-struct Listing {
-    cell: [i32; 2],
-    number: u32,
-    min: Vec2,
-    max: Vec2,
-    /// A bit for each axis, set if this is the first cell that it covers along that.
-    begins: u8,
 }
 
 impl Entry {
+    /// The first and the last cell that it covers. Rounding towards zero keeps them in order.
     #[inline]
-    fn meets(&self, other: &Self) -> bool {
-        (self.mask & other.layers) | (other.mask & self.layers) != 0
-            && self.min.cmplt(other.max).all()
-            && other.min.cmplt(self.max).all()
-    }
-
-    fn area(&self) -> i64 {
-        let side = |axis: usize| {
-            (i64::from(self.cells[1][axis]) - i64::from(self.cells[0][axis]) + 1).max(0)
-        };
-        side(0).saturating_mul(side(1))
-    }
-
-    #[inline]
-    fn each_cell(&self, mut visit: impl FnMut([i32; 2])) {
-        let [low, high] = self.cells;
-        if self.area() <= MOST_CELLS {
-            (low[1]..=high[1]).for_each(|y| (low[0]..=high[0]).for_each(|x| visit([x, y])));
-        }
+    fn cells(&self, per_unit: f32) -> [i32; 4] {
+        self.sides.map(|side| (side * per_unit) as i32)
     }
 }
 
 impl Grid {
     /// Adds a box for the next [`pairs`](Self::pairs). Two boxes meet if the `mask` of either has
     /// one of the other's `layers`.
+    #[inline]
     pub fn insert<N>(
         &mut self,
         entity: Entity,
@@ -81,90 +68,177 @@ impl Grid {
         mask: Layers<N>,
     ) {
         let (min, max) = (centre - size.abs() / 2.0, centre + size.abs() / 2.0);
-        self.scratch.boxes.push(Entry {
-            entity,
-            min,
-            max,
-            layers: layers.0,
-            mask: mask.0,
-            cells: [[0; 2]; 2],
-        });
+        if min.cmple(max).all() {
+            let sides = [min.x, min.y, max.x, max.y];
+            self.search.boxes.push(Entry { entity, sides, layers: layers.0, mask: mask.0 });
+        }
     }
 
     /// Replaces `pairs` with each two boxes that overlap, once, in the order in which they were
     /// inserted, and empties the grid. `cell` is best about the size of a usual box, or twice that.
     pub fn pairs(&mut self, cell: f32, pairs: &mut Vec<[Entity; 2]>) {
-        let scratch = &mut self.scratch;
-        scratch.sort_into_cells(cell);
-        scratch.find_pairs();
+        let (search, mut per_unit) = (&mut self.search, 1.0 / cell.abs());
+        search.large.extend(0..search.boxes.len() as u32);
+        for level in 0..=LEVELS {
+            per_unit = if level < LEVELS && per_unit.is_finite() { per_unit } else { 0.0 };
+            if search.list_small(per_unit) {
+                search.pair_small();
+                search.pair_large(per_unit);
+            }
+            per_unit /= COARSER;
+        }
+        let Search { boxes, found, .. } = search;
+        let both = |pair: &u64| [*pair >> 32, *pair].map(|at| &boxes[at as u32 as usize]);
+        found.retain(|pair| {
+            let [a, b] = both(pair);
+            ((a.mask & b.layers) | (b.mask & a.layers) != 0) & !std::ptr::eq(a, b)
+        });
+        // Where rows wrap onto each other, a pair is found twice.
+        found.sort_unstable();
+        found.dedup();
         pairs.clear();
-        pairs.extend(
-            scratch.found.iter().map(|pair| pair.map(|at| scratch.boxes[at as usize].entity)),
-        );
-        scratch.boxes.clear();
+        pairs.extend(found.drain(..).map(|pair| both(&pair).map(|entry| entry.entity)));
+        boxes.clear();
     }
 }
 
-impl Scratch {
-    /// A counting sort, into about as many buckets as there are entries.
-    fn sort_into_cells(&mut self, cell: f32) {
-        let mut count = 0;
-        for entry in &mut self.boxes {
-            entry.cells = [entry.min, entry.max]
-                .map(|corner| (corner / cell).floor().to_array().map(|side| side as i32));
-            entry.each_cell(|_| count += 1);
+impl Search {
+    /// Takes from `large` what fits this grid, and sorts that by counting. False if nothing does.
+    fn list_small(&mut self, per_unit: f32) -> bool {
+        let (mut left, mut right) = (i32::MAX, i32::MIN);
+        self.small.clear();
+        self.large.retain(|&number| {
+            let [x, y, far_x, far_y] = self.boxes[number as usize].cells(per_unit);
+            let fits = (far_x.abs_diff(x) | far_y.abs_diff(y)) <= 1;
+            if fits {
+                self.small.push((number, [x, y]));
+                (left, right) = (left.min(x), right.max(x));
+            }
+            !fits
+        });
+        let count = self.small.len();
+        if count == 0 {
+            return false;
         }
-        let buckets = usize::next_power_of_two(count);
-        // Cells side by side get buckets side by side, which spares the cache.
-        let bucket = |[x, y]: [i32; 2]| {
-            (x as usize).wrapping_add((y as usize).wrapping_mul(0x9e37_79b1)) & (buckets - 1)
-        };
-        self.ends.clear();
-        self.ends.resize(buckets, 0);
-        self.boxes.iter().for_each(|entry| entry.each_cell(|cell| self.ends[bucket(cell)] += 1));
-        self.ends.iter_mut().fold(0, |start, size| start + std::mem::replace(size, start));
-        self.listed.resize(count, Default::default());
-        for (number, entry) in (0..).zip(&self.boxes) {
-            entry.each_cell(|cell| {
-                let end = &mut self.ends[bucket(cell)];
-                let [x, y] = [0, 1].map(|axis| u8::from(cell[axis] == entry.cells[0][axis]));
-                let (min, max, begins) = (entry.min, entry.max, x | y << 1);
-                self.listed[*end as usize] = Listing { cell, number, min, max, begins };
-                *end += 1;
-            });
+        let buckets = count.next_power_of_two();
+        // Odd, so that a column of cells is spread over every bucket.
+        self.stride = right.abs_diff(left).wrapping_add(2) | 1;
+        let (stride, mask) = (self.stride, buckets as u32 - 1);
+        self.starts.clear();
+        self.starts.resize(buckets + 1, 0);
+        let starts = &mut self.starts[..];
+        self.small.iter().for_each(|&(_, cell)| starts[(place(cell, stride) & mask) as usize] += 1);
+        let mut total = 0;
+        for start in starts.iter_mut() {
+            total += *start;
+            *start = total;
+        }
+        self.listed.resize(count, [0; 2]);
+        self.sides.iter_mut().for_each(|side| side.resize(count + LANES, 0.0));
+        let mut sides = self.sides.each_mut().map(|side| &mut side[..count]);
+        for &(number, cell) in &self.small {
+            let bucket = place(cell, stride) & mask;
+            starts[bucket as usize] -= 1;
+            let at = starts[bucket as usize] as usize;
+            self.listed[at] = [number, bucket];
+            sides
+                .iter_mut()
+                .zip(self.boxes[number as usize].sides)
+                .for_each(|(all, it)| all[at] = it);
+        }
+        true
+    }
+
+    /// Compares each with the rest of its cell, the cell to its right, and the three below.
+    fn pair_small(&mut self) {
+        let lists = Lists::new(&self.starts, &self.sides, &self.listed);
+        for (at, &[number, bucket]) in lists.listed.iter().enumerate() {
+            let (sides, found) = (lists.sides.map(|side| side[at]), &mut self.found);
+            let [beside, wrapped] = lists.rows(bucket, 2);
+            lists.compare(number, sides, at + 1..beside.end, found);
+            lists.compare(number, sides, wrapped, found);
+            let [below, wrapped] = lists.rows(bucket.wrapping_add(self.stride).wrapping_sub(1), 3);
+            lists.compare(number, sides, below, found);
+            lists.compare(number, sides, wrapped, found);
         }
     }
 
-    fn find_pairs(&mut self) {
-        self.found.clear();
-        let mut start = 0;
-        for &end in &self.ends {
-            let bucket = &self.listed[std::mem::replace(&mut start, end as usize)..end as usize];
-            for (at, a) in bucket.iter().enumerate() {
-                for b in &bucket[at + 1..] {
-                    // Of the cells that both cover, the first reports them.
-                    let reports = (a.cell == b.cell) & (a.begins | b.begins == 3);
-                    if reports & a.min.cmplt(b.max).all() & b.min.cmplt(a.max).all() {
-                        self.found.push([a.number, b.number]);
-                    }
-                }
+    fn pair_large(&mut self, per_unit: f32) {
+        let lists = Lists::new(&self.starts, &self.sides, &self.listed);
+        for &number in &self.large {
+            let entry = &self.boxes[number as usize];
+            let [x, y, far_x, far_y] = entry.cells(per_unit);
+            let [wide, high] =
+                [far_x.abs_diff(x), far_y.abs_diff(y)].map(|it| it.saturating_add(2));
+            let mut compare = |rows| lists.compare(number, entry.sides, rows, &mut self.found);
+            if u64::from(wide) * u64::from(high) >= lists.listed.len() as u64 {
+                compare(0..lists.listed.len());
+                continue;
+            }
+            for row in y.saturating_sub(1)..=far_y {
+                let first = place([x.wrapping_sub(1), row], self.stride);
+                lists.rows(first, wide).into_iter().for_each(&mut compare);
             }
         }
-        self.found.retain(|pair| self.boxes[pair[0] as usize].meets(&self.boxes[pair[1] as usize]));
-        for (first, large) in (0..).zip(&self.boxes).filter(|(_, entry)| entry.area() > MOST_CELLS)
-        {
-            let is_new =
-                |&(second, other): &(u32, &Entry)| second > first || other.area() <= MOST_CELLS;
-            let met = (0..).zip(&self.boxes).filter(is_new).filter(|(_, other)| large.meets(other));
-            self.found.extend(met.map(|(second, _)| [first.min(second), first.max(second)]));
+    }
+}
+
+#[inline]
+fn place([x, y]: [i32; 2], stride: u32) -> u32 {
+    x.cast_unsigned().wrapping_add(y.cast_unsigned().wrapping_mul(stride))
+}
+
+/// The sorted part of a [`Search`].
+#[derive(Clone, Copy)]
+struct Lists<'a> {
+    starts: &'a [u32],
+    sides: [&'a [f32]; 4],
+    listed: &'a [[u32; 2]],
+}
+
+impl<'a> Lists<'a> {
+    #[inline]
+    fn new(starts: &'a [u32], sides: &'a [Vec<f32>; 4], listed: &'a [[u32; 2]]) -> Self {
+        Self { starts, sides: sides.each_ref().map(|side| &side[..listed.len() + LANES]), listed }
+    }
+
+    /// What is in `count` buckets side by side: up to the last bucket, and on from the first.
+    #[inline(always)]
+    fn rows(&self, first: u32, count: u32) -> [Range<usize>; 2] {
+        let (buckets, start) = (self.starts.len() - 1, |at: usize| self.starts[at] as usize);
+        let first = first as usize & (buckets - 1);
+        match first + count as usize {
+            end if end <= buckets => [start(first)..start(end), 0..0],
+            end => [start(first)..start(buckets), 0..start(first.min(end - buckets))],
         }
-        self.found.sort_unstable();
+    }
+
+    #[inline(always)]
+    fn compare(&self, number: u32, ours: [f32; 4], mut rows: Range<usize>, found: &mut Vec<u64>) {
+        while !rows.is_empty() {
+            let [left, top, right, bottom] = self.sides.map(|side| {
+                <[f32; LANES]>::try_from(&side[rows.start..][..LANES]).unwrap_or_default()
+            });
+            let mut overlapping = 0_u32;
+            for lane in 0..LANES {
+                let across = (left[lane] < ours[2]) & (ours[0] < right[lane]);
+                let down = (top[lane] < ours[3]) & (ours[1] < bottom[lane]);
+                overlapping |= u32::from(across & down) << lane;
+            }
+            overlapping &= (1 << rows.len().min(LANES)) - 1;
+            while overlapping != 0 {
+                let other = self.listed[rows.start + overlapping.trailing_zeros() as usize][0];
+                found.push(u64::from(number.min(other)) << 32 | u64::from(number.max(other)));
+                overlapping &= overlapping - 1;
+            }
+            rows.start += LANES;
+        }
     }
 }
 
 impl State for Grid {
     fn copy_from(&mut self, _: &Self) {
-        self.scratch.boxes.clear();
+        self.search.boxes.clear();
     }
 
     fn hash(&self, _: &mut StateHasher) {}

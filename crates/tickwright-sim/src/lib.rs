@@ -27,6 +27,7 @@ mod replica;
 mod rng;
 mod rules;
 mod schema;
+mod scratch;
 mod state;
 mod step;
 mod view;
@@ -56,10 +57,11 @@ pub use program::{GameInfo, Program, program, program_with};
 pub use replica::{Interest, Owner, Reading, Replication};
 pub use rng::Rng;
 pub use rules::{Rules, Systems};
+pub use scratch::Scratch;
 pub use state::{Difference, Plain, State, StateHasher, Value, diff, find_nan, pack, unpack};
 pub use step::Step;
 pub use view::{
-    Actions, Align, Camera, Canvas, Color, Emitter, Item, Shape, Soundscape, Theme, View,
+    Actions, Align, Camera, Canvas, Color, Emitter, Item, Shape, Soundscape, Stamp, Theme, View,
     triangulate,
 };
 pub use world::World;

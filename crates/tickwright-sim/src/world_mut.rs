@@ -1,4 +1,6 @@
-use crate::{Bundle, Cue, Entity, Outcome, Owner, Plain, Query, QueryBorrow, Rng, Seat, World};
+use crate::{
+    Bundle, Cue, Entity, Outcome, Owner, Plain, Query, QueryBorrow, Rng, Scratch, Seat, World,
+};
 use std::{cell::RefMut, ops::Deref};
 
 /// The right to change a [`World`]. Its methods take `&self`, so that a system can spawn, send
@@ -16,6 +18,12 @@ impl<'w> WorldMut<'w> {
         let entity = self.entities.borrow_mut().allocate();
         components.insert_into(self, entity);
         entity
+    }
+
+    /// Like [`spawn`](Self::spawn) for each, and several times as fast for many. The types of
+    /// their components are borrowed while the iterator runs.
+    pub fn spawn_all<B: Bundle>(&self, bundles: impl IntoIterator<Item = B>) -> Scratch<Entity> {
+        B::spawn_all(self, bundles.into_iter())
     }
 
     /// Creates an entity with no components.

@@ -64,7 +64,7 @@ pub use error::Error;
 pub use serde::{self, Deserialize, Serialize};
 pub use std::process::ExitCode;
 pub use tickwright_sim::{
-    Actions, Align, Camera, Canvas, Color, Cue, Emitter, Item, LiveCue, Name, Shape,
+    Actions, Align, Camera, Canvas, Color, Cue, Emitter, Item, LiveCue, Name, Shape, Stamp,
 };
 pub use tickwright_sim::{
     Bot, Game, Occupant, Orders, Outcome, Rules, Seat, Skill, Step, Systems, TICK_RATE,
@@ -74,8 +74,8 @@ pub use tickwright_sim::{
     Bundle, Entity, Plain, Query, QueryBorrow, QueryIter, ReadOnly, Without, World, WorldMut,
 };
 pub use tickwright_sim::{
-    Grid, Interest, LayerNames, Layers, Mode, Owner, Rng, Soundscape, State, StateHasher, Theme,
-    Vec2, View, math, triangulate,
+    Grid, Interest, LayerNames, Layers, Mode, Owner, Rng, Scratch, Soundscape, State, StateHasher,
+    Theme, Vec2, View, math, triangulate,
 };
 pub use tickwright_sim::{Module, Parts, Tuning};
 

@@ -35,6 +35,8 @@ pub struct Atlas {
     /// The pictures of each sprite: one, or those of its animation.
     sprites: HashMap<Name, Vec<Arc<Slot>>>,
     stand_in: Arc<Slot>,
+    /// What was last asked for, which is what is most often asked for next.
+    last: Option<((Name, u32), Region)>,
 }
 
 /// A picture's room in the atlas, which is filled when it is first drawn.
@@ -69,10 +71,19 @@ impl Atlas {
             queue: gpu.queue.clone(),
             sprites: by_name,
             stand_in: slots[""].clone(),
+            last: None,
         })
     }
 
-    pub fn region(&self, name: Name, frame: u32) -> &Region {
+    #[inline]
+    pub fn region(&mut self, name: Name, frame: u32) -> &Region {
+        if self.last.as_ref().is_none_or(|(asked, _)| *asked != (name, frame)) {
+            self.last = Some(((name, frame), *self.look_up(name, frame)));
+        }
+        self.last.as_ref().map_or(&self.stand_in.region, |(_, region)| region)
+    }
+
+    fn look_up(&self, name: Name, frame: u32) -> &Region {
         let frames = self.sprites.get(&name);
         let slot = frames.map_or(&self.stand_in, |frames| &frames[frame as usize % frames.len()]);
         slot.filled.call_once(|| {

@@ -46,16 +46,26 @@ pub struct Burst {
     colors: [[u8; 4]; 2],
 }
 
+/// What a draw call draws.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Instances {
+    Quads,
+    Bursts,
+    /// The canvas's, each a copy of the quad with this number. That is there once for each corner.
+    Stamps(u32),
+}
+
 /// One draw call.
 pub struct Run {
-    pub particles: bool,
+    pub kind: Instances,
     pub instances: Range<u32>,
 }
 
 pub struct Batcher {
     atlas: Atlas,
     glyphs: Glyphs,
-    order: Vec<u64>,
+    /// Items in a row that share a layer, and are all particles or all not.
+    order: Vec<((i16, bool), Range<usize>)>,
     pub quads: Vec<Quad>,
     pub bursts: Vec<Burst>,
     pub runs: Vec<Run>,
@@ -115,29 +125,48 @@ impl Batcher {
         self.bursts.clear();
         self.runs.clear();
         // Particles go last within their layer, so that they do not split its draw call.
-        let is_burst = |item: &Item| matches!(item.shape, Shape::Particles { .. });
-        let key = |(at, item): (usize, &Item)| {
-            u64::from(item.layer.cast_unsigned() ^ 0x8000) << 33
-                | u64::from(is_burst(item)) << 32
-                | at as u64
-        };
-        let mut order = std::mem::take(&mut self.order);
-        order.clear();
-        order.extend(canvas.items().iter().enumerate().map(key));
-        order.sort_unstable();
-        for item in order.iter().map(|&key| &canvas.items()[key as u32 as usize]) {
-            let particles = is_burst(item);
-            let count = |batcher: &Self| if particles { batcher.bursts.len() } else { batcher.quads.len() } as u32;
-            let start = count(self);
-            self.add(queue, canvas, item);
-            let end = count(self);
-            match self.runs.last_mut() {
-                Some(run) if run.particles == particles => run.instances.end = end,
-                _ if start < end => self.runs.push(Run { particles, instances: start..end }),
-                _ => {}
+        let key = |item: &Item| (item.layer, matches!(item.shape, Shape::Particles { .. }));
+        let (mut order, mut end) = (std::mem::take(&mut self.order), 0);
+        order.extend(canvas.items().chunk_by(|a, b| key(a) == key(b)).map(|row| {
+            end += row.len();
+            (key(&row[0]), end - row.len()..end)
+        }));
+        order.sort_unstable_by_key(|(key, row)| (*key, row.start));
+        let mut listed = [0; 2];
+        for (_, row) in order.drain(..) {
+            for item in &canvas.items()[row] {
+                match &item.shape {
+                    Shape::Sprites { name, copies, offset, axes, frame } => {
+                        self.end_run(&mut listed);
+                        let region = self.atlas.region(*name, *frame);
+                        self.quads.extend(
+                            [Quad::placed(item, Kind::Sprite, Vec2::ZERO, *axes, region, *offset);
+                                4],
+                        );
+                        let instances = copies.start..copies.end.min(canvas.stamps().len() as u32);
+                        let run = Run { kind: Instances::Stamps(listed[0]), instances };
+                        self.runs.extend(Some(run).filter(|run| !run.instances.is_empty()));
+                        listed[0] += 4;
+                    }
+                    _ => self.add(queue, canvas, item),
+                }
             }
+            self.end_run(&mut listed);
         }
         self.order = order;
+    }
+
+    /// Has the quads or bursts drawn that come after those already `listed`.
+    fn end_run(&mut self, listed: &mut [u32; 2]) {
+        let ends = [(Instances::Quads, self.quads.len()), (Instances::Bursts, self.bursts.len())];
+        for ((kind, end), listed) in ends.into_iter().zip(listed) {
+            let instances = std::mem::replace(listed, end as u32)..end as u32;
+            match self.runs.last_mut() {
+                _ if instances.is_empty() => {}
+                Some(run) if run.kind == kind => run.instances.end = instances.end,
+                _ => self.runs.push(Run { kind, instances }),
+            }
+        }
     }
 
     fn add(&mut self, queue: &wgpu::Queue, canvas: &Canvas, item: &Item) {

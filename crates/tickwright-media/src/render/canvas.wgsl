@@ -86,6 +86,30 @@ fn quad(
     return Fragment(place(world), local, color, detail, how);
 }
 
+// One copy of a quad whose corners lie around the origin, and whose detail is an offset.
+@vertex
+fn stamp(
+    @builtin(vertex_index) vertex: u32,
+    @location(0) top: vec4f,
+    @location(1) bottom_and_offset: vec4f,
+    @location(2) pixels: vec4u,
+    @location(3) color: vec4f,
+    @location(4) page_and_kind: vec2u,
+    @location(5) at_and_axis: vec4f,
+    @location(6) tint: vec4f,
+) -> Fragment {
+    let across = top.zw - top.xy;
+    let down = bottom_and_offset.xy - top.xy;
+    let local = corner_of(vertex);
+    let own = top.xy + across * local.x + down * local.y;
+    let axis = at_and_axis.zw;
+    let turned = axis * own.x + vec2f(-axis.y, axis.x) * own.y;
+    let level = mip(texels_per_pixel(pixels, vec2f(length(across), length(down)) * length(axis)));
+    let how = vec3f(level, vec2f(page_and_kind));
+    let world = at_and_axis.xy + bottom_and_offset.zw + turned;
+    return Fragment(place(world), local, color * vec4f(tint.rgb, 1.0) * tint.a, in_atlas(pixels), how);
+}
+
 // Four numbers from 0 to 1 that depend on both arguments and look unrelated.
 fn dice(seed: u32, number: u32) -> vec4f {
     var bits = vec4u(seed * 0x9e3779b9u + number * 4u) + vec4u(0, 1, 2, 3);

@@ -50,6 +50,15 @@ impl Gpu {
         self.adapter.get_info().name
     }
 
+    /// Until it has done this work, or all that it has been given.
+    pub(super) fn wait(
+        &self,
+        submission_index: Option<wgpu::SubmissionIndex>,
+    ) -> Result<(), Error> {
+        let polled = self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
+        polled.map_err(|why| Error::Gpu(why.to_string())).and_then(|_| self.check())
+    }
+
     pub(super) fn check(&self) -> Result<(), Error> {
         self.failure.get().map_or(Ok(()), |why| Err(Error::Gpu(why.clone())))
     }

@@ -1,8 +1,8 @@
 //! Draw lists into pixels.
 //!
 //! Sprites, shapes, triangles and glyphs are all instances of one quad with premultiplied
-//! colour, so they share a draw call whatever their layers and blending. Only particles need
-//! another. Colours are blended as sRGB values, as SVG and egui blend them.
+//! colour, so they share a draw call whatever their layers and blending. Only particles and
+//! stamps need another. Colours are blended as sRGB values, as SVG and egui blend them.
 
 mod atlas;
 mod batch;
@@ -113,7 +113,30 @@ impl Renderer {
         picture::read(&self.gpu, &target)
     }
 
-    fn draw(&mut self, target: &wgpu::Texture, canvas: &Canvas, overlay: &mut Overlay) {
+    /// For a benchmark: draws `count` frames offscreen as a window does, each being made while the
+    /// GPU draws the one before, and waits for the last.
+    pub fn rehearse(
+        &mut self,
+        canvas: &mut Canvas,
+        count: u32,
+        mut fill: impl FnMut(&mut Canvas),
+    ) -> Result<(), Error> {
+        let (target, mut last) =
+            (picture::target(&self.gpu, self.format, canvas.viewport())?, None);
+        for _ in 0..count {
+            fill(canvas);
+            let frame = self.draw(&target, canvas, &mut Overlay::default());
+            last.replace(frame).into_iter().try_for_each(|before| self.gpu.wait(Some(before)))?;
+        }
+        self.gpu.wait(None)
+    }
+
+    fn draw(
+        &mut self,
+        target: &wgpu::Texture,
+        canvas: &Canvas,
+        overlay: &mut Overlay,
+    ) -> wgpu::SubmissionIndex {
         let Gpu { device, queue, .. } = &self.gpu;
         self.batcher.fill(queue, canvas);
         self.pipelines.upload(&self.gpu, canvas, &self.batcher);
@@ -148,7 +171,8 @@ impl Renderer {
         self.batcher.runs.iter().for_each(|run: &Run| self.pipelines.draw(&mut pass, run));
         self.egui.render(&mut pass, &overlay.primitives, &screen);
         drop(pass);
-        queue.submit(preparation.into_iter().chain([encoder.finish()]));
+        let submitted = queue.submit(preparation.into_iter().chain([encoder.finish()]));
         overlay.textures.free.drain().for_each(|id| self.egui.free_texture(&id));
+        submitted
     }
 }

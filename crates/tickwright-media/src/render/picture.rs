@@ -57,10 +57,7 @@ pub fn read(gpu: &Gpu, target: &wgpu::Texture) -> Result<Picture, Error> {
     );
     gpu.queue.submit([encoder.finish()]);
     buffer.map_async(wgpu::MapMode::Read, .., |_| {});
-    gpu.device
-        .poll(wgpu::PollType::wait_indefinitely())
-        .map_err(|why| Error::Gpu(why.to_string()))?;
-    gpu.check()?;
+    gpu.wait(None)?;
     let rows = buffer.get_mapped_range(..).map_err(|why| Error::Gpu(why.to_string()))?;
     let swapped = target.format().remove_srgb_suffix() == wgpu::TextureFormat::Bgra8Unorm;
     Ok(Picture::from_fn(width, height, |x, y| {

@@ -1,7 +1,7 @@
 //! The GPU's side of drawing instances.
 
 use super::Gpu;
-use super::batch::{Batcher, Burst, PARTICLES_PER_BURST, Quad, Run};
+use super::batch::{Batcher, Burst, Instances, PARTICLES_PER_BURST, Quad, Run};
 use tickwright_sim::Canvas;
 
 const SHADER: &str = include_str!("canvas.wgsl");
@@ -9,8 +9,8 @@ const SHADER: &str = include_str!("canvas.wgsl");
 pub struct Pipelines {
     bindings: wgpu::BindGroup,
     camera: wgpu::Buffer,
-    /// For quads and for particles.
-    stages: [Stage; 2],
+    /// For quads, particles and stamps.
+    stages: [Stage; 3],
 }
 
 struct Stage {
@@ -94,12 +94,7 @@ impl Pipelines {
         let module = device
             .create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("canvas"), source });
         let stage =
-            |entry_point: &str, stride: usize, attributes: &[wgpu::VertexAttribute], quads: u32| {
-                let instances = wgpu::VertexBufferLayout {
-                    array_stride: stride as u64,
-                    step_mode: wgpu::VertexStepMode::Instance,
-                    attributes,
-                };
+            |entry_point: &str, buffers: &[Option<wgpu::VertexBufferLayout>], quads: u32| {
                 let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
                 let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
                     label: Some(entry_point),
@@ -108,7 +103,7 @@ impl Pipelines {
                         module: &module,
                         entry_point: Some(entry_point),
                         compilation_options: Default::default(),
-                        buffers: &[Some(instances)],
+                        buffers,
                     },
                     fragment: Some(wgpu::FragmentState {
                         module: &module,
@@ -146,9 +141,22 @@ impl Pipelines {
             0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x4, 4 => Float32x4,
             5 => Uint32x4, 6 => Uint16x4, 7 => Unorm8x4, 8 => Unorm8x4
         ];
+        let stamp = wgpu::vertex_attr_array![5 => Float32x4, 6 => Unorm8x4];
+        let each = |step_mode, stride: usize, attributes| {
+            Some(wgpu::VertexBufferLayout { array_stride: stride as u64, step_mode, attributes })
+        };
+        use wgpu::VertexStepMode::{Instance, Vertex};
         let stages = [
-            stage("quad", size_of::<Quad>(), &quad, 1),
-            stage("particle", size_of::<Burst>(), &burst, PARTICLES_PER_BURST),
+            stage("quad", &[each(Instance, size_of::<Quad>(), &quad[..])], 1),
+            stage("particle", &[each(Instance, size_of::<Burst>(), &burst)], PARTICLES_PER_BURST),
+            stage(
+                "stamp",
+                &[
+                    each(Instance, size_of::<[u32; 5]>(), &stamp),
+                    each(Vertex, size_of::<Quad>(), &quad),
+                ],
+                1,
+            ),
         ];
         Self { bindings, camera, stages }
     }
@@ -157,8 +165,11 @@ impl Pipelines {
         let (centre, scale) = (canvas.camera.centre, 2.0 / (canvas.viewport() * canvas.pixel()));
         let camera = [centre.x, centre.y, scale.x, -scale.y, canvas.pixel(), 0.0, 0.0, 0.0];
         gpu.queue.write_buffer(&self.camera, 0, bytemuck::cast_slice(&camera));
-        let contents: [&[u8]; 2] =
-            [bytemuck::cast_slice(&batcher.quads), bytemuck::cast_slice(&batcher.bursts)];
+        let contents: [&[u8]; 3] = [
+            bytemuck::cast_slice(&batcher.quads),
+            bytemuck::cast_slice(&batcher.bursts),
+            bytemuck::cast_slice(canvas.stamps()),
+        ];
         for (stage, bytes) in self.stages.iter_mut().zip(contents) {
             if stage.instances.size() < bytes.len() as u64 {
                 stage.instances = buffer(
@@ -172,7 +183,16 @@ impl Pipelines {
     }
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass, run: &Run) {
-        let stage = &self.stages[usize::from(run.particles)];
+        let [quads, bursts, stamps] = &self.stages;
+        let stage = match run.kind {
+            Instances::Quads => quads,
+            Instances::Bursts => bursts,
+            Instances::Stamps(quad) => {
+                let start = u64::from(quad) * size_of::<Quad>() as u64;
+                pass.set_vertex_buffer(1, quads.instances.slice(start..));
+                stamps
+            }
+        };
         pass.set_pipeline(&stage.pipeline);
         pass.set_bind_group(0, &self.bindings, &[]);
         pass.set_vertex_buffer(0, stage.instances.slice(..));
@@ -189,6 +209,6 @@ mod tests {
     fn the_shader_is_valid_with_no_optional_capability() {
         let module = wgpu::naga::front::wgsl::parse_str(super::SHADER).unwrap();
         Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).unwrap();
-        assert_eq!(module.entry_points.len(), 3);
+        assert_eq!(module.entry_points.len(), 4);
     }
 }

@@ -3,7 +3,7 @@
 
 use crate::Shelf;
 use tickwright_media::{Gpu, Overlay, Picture, Renderer, Sprites, encode_png};
-use tickwright_sim::{Align, Camera, Canvas, Color, Emitter, Vec2};
+use tickwright_sim::{Align, Camera, Canvas, Color, Emitter, Stamp, Vec2};
 
 const SIZE: Vec2 = Vec2::new(256.0, 160.0);
 const RED: Color = Color::hex(0xff4040);
@@ -208,6 +208,47 @@ fn a_hundred_thousand_mixed_items_take_one_draw_call_and_no_size_is_an_error() {
             .to_string()
             .contains("0x0")
     );
+}
+
+#[test]
+#[ignore = "needs a graphics driver"]
+fn stamps_look_as_single_sprites_do_in_any_layer_and_parallax() {
+    let copies = || {
+        (0..12).map(|step| {
+            (
+                at(20 * step, 9 * step),
+                Vec2::from_angle(step as f32),
+                0.5 + step as f32 / 9.0,
+                [RED, BLUE.faded(0.6)][step as usize % 2],
+            )
+        })
+    };
+    let mut renderer = renderer();
+    let [single, stamped] = [false, true].map(|is_stamped| {
+        picture(&mut renderer, SIZE, |canvas| {
+            canvas.layer(1).circle(at(120, 70), 20.0, GREEN);
+            for (name, rate, additive) in [("flag", 1.0, false), ("disc", 0.6, true)] {
+                canvas.layer(0).parallax(Vec2::splat(rate)).sprites(name, []);
+                if is_stamped {
+                    let stamps = copies().map(|(at, way, size, tint)| {
+                        Stamp::new(at).face(way).scale(size).tint(tint)
+                    });
+                    canvas.sprites(name, stamps).stretch(1.5, 0.7).additive = additive;
+                }
+                for (at, way, size, tint) in copies().filter(|_| !is_stamped) {
+                    canvas
+                        .sprite(name, at)
+                        .stretch(1.5 * size, 0.7 * size)
+                        .face(way)
+                        .tint(tint)
+                        .additive = additive;
+                }
+                canvas.line(at(0, 0), SIZE, 4.0, Color::WHITE);
+            }
+        })
+    });
+    assert_alike(&stamped, &single, "stamps");
+    assert_eq!(renderer.draw_calls(), 5);
 }
 
 #[test]

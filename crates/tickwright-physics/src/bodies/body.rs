@@ -3,7 +3,7 @@
 use crate::Error;
 use crate::range::{HUGE, moderate, within};
 use rapier2d::prelude as rapier;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use std::sync::Arc;
 use tickwright_sim::{Entity, Vec2};
 
@@ -98,7 +98,43 @@ pub struct Body {
     pub bullet: bool,
     /// For the game to find its own data by.
     pub owner: Option<Entity>,
-    colliders: Arc<[Collider]>,
+    colliders: Colliders,
+}
+
+/// One plain collider needs no memory of its own. Copies of a body share anything more.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(from = "Vec<Collider>")]
+enum Colliders {
+    One([Collider; 1]),
+    Shared(Arc<[Collider]>),
+}
+
+impl Colliders {
+    fn new(mut all: impl Iterator<Item = Collider>) -> Self {
+        match (all.next(), all.next()) {
+            (Some(only), None) if !matches!(only.form, Form::Polygon(_)) => Self::One([only]),
+            (first, second) => Self::Shared(first.into_iter().chain(second).chain(all).collect()),
+        }
+    }
+
+    fn all(&self) -> &[Collider] {
+        match self {
+            Self::One(only) => only,
+            Self::Shared(all) => all,
+        }
+    }
+}
+
+impl From<Vec<Collider>> for Colliders {
+    fn from(all: Vec<Collider>) -> Self {
+        Self::new(all.into_iter())
+    }
+}
+
+impl Serialize for Colliders {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.all().serialize(serializer)
+    }
 }
 
 impl Body {
@@ -112,7 +148,7 @@ impl Body {
             fixed: false,
             bullet: false,
             owner: None,
-            colliders: colliders.into_iter().collect(),
+            colliders: Colliders::new(colliders.into_iter().fuse()),
         }
     }
 
@@ -143,7 +179,7 @@ impl Body {
 
     /// Its solid parts.
     pub fn colliders(&self) -> &[Collider] {
-        &self.colliders
+        self.colliders.all()
     }
 
     /// Where a point of its own is in the world.
@@ -160,8 +196,8 @@ impl Body {
         moderate("a body's velocity", self.velocity)?;
         within("a body's spin", self.spin, -HUGE..=HUGE)?;
         within("the length of a body's facing", self.facing.length(), 0.99..=1.01)?;
-        within("a body's number of colliders", self.colliders.len() as f32, 1.0..=1000.0)?;
-        self.colliders.iter().try_for_each(|collider| collider.build().map(drop))
+        within("a body's number of colliders", self.colliders().len() as f32, 1.0..=1000.0)?;
+        self.colliders().iter().try_for_each(|collider| collider.build().map(drop))
     }
 }
 

@@ -1,10 +1,10 @@
 //! Rapier's copy of the bodies, with all that it remembers from step to step.
 
+use super::sorted::Sorted;
 use super::{Body, BodyId, Joint, JointId};
 use crate::{Environment, LinkId, Thing};
 use rapier2d::prelude as rapier;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
 use tickwright_sim::TICK_SECONDS;
 
 /// Rapier's tolerances suit things a metre across; this many node radii count as that.
@@ -16,37 +16,12 @@ pub const BODIES: rapier::Group = rapier::Group::GROUP_1;
 #[derive(Default, Serialize, Deserialize)]
 pub struct Engine {
     pub world: rapier::PhysicsWorld,
-    pub bodies: BTreeMap<BodyId, rapier::RigidBodyHandle>,
-    pub joints: BTreeMap<JointId, rapier::ImpulseJointHandle>,
+    pub bodies: Sorted<BodyId, rapier::RigidBodyHandle>,
+    pub joints: Sorted<JointId, rapier::ImpulseJointHandle>,
     /// Stand-ins for the links, and the edges of the terrain, that are near a body. An edge goes
     /// by the bits of its ends, so that the terrain may change.
-    pub links: BTreeMap<LinkId, rapier::RigidBodyHandle>,
-    pub edges: BTreeMap<[[u32; 2]; 2], rapier::ColliderHandle>,
-}
-
-impl Clone for Engine {
-    fn clone(&self) -> Self {
-        let ours = &self.world;
-        let world = rapier::PhysicsWorld {
-            islands: ours.islands.clone(),
-            broad_phase: ours.broad_phase.clone(),
-            narrow_phase: ours.narrow_phase.clone(),
-            bodies: ours.bodies.clone(),
-            colliders: ours.colliders.clone(),
-            impulse_joints: ours.impulse_joints.clone(),
-            multibody_joints: ours.multibody_joints.clone(),
-            soft_bodies: ours.soft_bodies.clone(),
-            // The rest is working memory, or is set for each step.
-            ..Default::default()
-        };
-        Self {
-            world,
-            bodies: self.bodies.clone(),
-            joints: self.joints.clone(),
-            links: self.links.clone(),
-            edges: self.edges.clone(),
-        }
-    }
+    pub links: Sorted<LinkId, rapier::RigidBodyHandle>,
+    pub edges: Sorted<[[u32; 2]; 2], rapier::ColliderHandle>,
 }
 
 /// What a collider carries to say what it is.
@@ -82,6 +57,26 @@ impl rapier::PhysicsHooks for Passing<'_> {
 }
 
 impl Engine {
+    pub fn copy_from(&mut self, other: &Self) {
+        let theirs = &other.world;
+        self.world = rapier::PhysicsWorld {
+            islands: theirs.islands.clone(),
+            broad_phase: theirs.broad_phase.clone(),
+            narrow_phase: theirs.narrow_phase.clone(),
+            bodies: theirs.bodies.clone(),
+            colliders: theirs.colliders.clone(),
+            impulse_joints: theirs.impulse_joints.clone(),
+            multibody_joints: theirs.multibody_joints.clone(),
+            soft_bodies: theirs.soft_bodies.clone(),
+            // The rest is working memory, or is set for each step.
+            ..Default::default()
+        };
+        self.bodies.clone_from(&other.bodies);
+        self.joints.clone_from(&other.joints);
+        self.links.clone_from(&other.links);
+        self.edges.clone_from(&other.edges);
+    }
+
     /// `body` has been checked.
     pub fn add(&mut self, id: BodyId, body: &Body) {
         let builder = match body.fixed {
@@ -94,12 +89,12 @@ impl Engine {
         }
         // Otherwise it has no mass until the next step, and an impulse would be lost.
         self.world.bodies[handle].recompute_mass_properties_from_colliders(&self.world.colliders);
-        self.bodies.insert(id, handle);
+        self.bodies.add(id, handle);
     }
 
     pub fn join(&mut self, id: JointId, joint: &Joint) {
         let [first, second] = joint.bodies.map(|body| self.bodies[&body]);
-        self.joints.insert(id, self.world.insert_impulse_joint(first, second, joint.build()));
+        self.joints.add(id, self.world.insert_impulse_joint(first, second, joint.build()));
     }
 
     pub fn body(&self, id: BodyId) -> &rapier::RigidBody {

@@ -3,6 +3,7 @@
 mod body;
 mod engine;
 mod joint;
+mod sorted;
 mod stand_ins;
 mod stepping;
 mod stored;
@@ -14,9 +15,9 @@ use engine::Engine;
 pub use joint::{Joint, JointKind};
 use rapier2d::prelude::Ray;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use sorted::Sorted;
 pub use stepping::Contact;
-use tickwright_sim::Vec2;
+use tickwright_sim::{Scratch, Vec2};
 
 /// Names one of the [`Bodies`]. No id is used twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -29,8 +30,8 @@ pub struct JointId(u64);
 /// The bodies in our own terms: what is hashed, and what any release can read.
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Description {
-    bodies: BTreeMap<BodyId, Body>,
-    joints: BTreeMap<JointId, Joint>,
+    bodies: Sorted<BodyId, Body>,
+    joints: Sorted<JointId, Joint>,
     next_id: u64,
     /// `next_id` at the last step.
     stepped: u64,
@@ -49,6 +50,8 @@ pub struct Bodies {
     state: Description,
     /// `None` while there are no bodies, so that a world without any costs nothing to copy.
     engine: Option<Box<Engine>>,
+    /// The memory of the last engine, for the next.
+    spare: Option<Box<Engine>>,
     contacts: Vec<Contact>,
     broken: Vec<(JointId, Joint)>,
 }
@@ -59,9 +62,17 @@ impl Bodies {
         body.check()?;
         let id = BodyId(self.state.next_id);
         self.state.next_id += 1;
-        self.engine.get_or_insert_default().add(id, &body);
-        self.state.bodies.insert(id, body);
+        self.engine().add(id, &body);
+        self.state.bodies.add(id, body);
         Ok(id)
+    }
+
+    fn engine(&mut self) -> &mut Engine {
+        self.engine.get_or_insert_with(|| {
+            let mut engine = self.spare.take().unwrap_or_default();
+            engine.copy_from(&Engine::default());
+            engine
+        })
     }
 
     /// Removes a body and its joints.
@@ -69,13 +80,13 @@ impl Bodies {
         let (Some(_), Some(engine)) = (self.state.bodies.remove(&id), &mut self.engine) else {
             return;
         };
-        for (joint, _) in self.state.joints.extract_if(.., |_, joint| joint.bodies.contains(&id)) {
+        for (joint, _) in self.state.joints.extract_if(|_, joint| joint.bodies.contains(&id)) {
             engine.joints.remove(&joint);
         }
         engine.bodies.remove(&id).and_then(|handle| engine.world.remove_body(handle));
         self.state.passing.retain(|(body, _)| *body != id);
         if self.state.bodies.is_empty() {
-            self.engine = None;
+            self.spare = self.engine.take();
             self.state.touching.clear();
         }
     }
@@ -93,8 +104,8 @@ impl Bodies {
         joint.check()?;
         let id = JointId(self.state.next_id);
         self.state.next_id += 1;
-        self.engine.get_or_insert_default().join(id, &joint);
-        self.state.joints.insert(id, joint);
+        self.engine().join(id, &joint);
+        self.state.joints.add(id, joint);
         Ok(id)
     }
 
@@ -138,7 +149,7 @@ impl Bodies {
     /// Throws each body within `radius` away from `centre`, with a momentum that falls evenly from
     /// `impulse` there to nothing at the edge.
     pub fn explode(&mut self, centre: Vec2, radius: f32, impulse: f32) {
-        for (id, point) in self.near(centre, radius).collect::<Vec<_>>() {
+        for &(id, point) in &self.near(centre, radius).collect::<Scratch<_>>() {
             let away = (point - centre).try_normalize();
             let away =
                 away.unwrap_or((self.state.bodies[&id].position - centre).normalize_or_zero());

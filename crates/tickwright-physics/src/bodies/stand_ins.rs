@@ -9,8 +9,7 @@ use super::engine::{BODIES, Engine, tag};
 use crate::{Environment, LinkId, Terrain, Thing, Truss};
 use rapier2d::parry::query::intersection_test;
 use rapier2d::prelude as rapier;
-use std::collections::BTreeSet;
-use tickwright_sim::{TICK_SECONDS, Vec2, math};
+use tickwright_sim::{Scratch, TICK_SECONDS, Vec2, math};
 
 /// A pinned node weighs this many times as much as it would.
 const PINNED: f32 = 1e4;
@@ -55,7 +54,7 @@ impl Rod {
 
 impl Engine {
     /// The box that each body that can move may reach in this tick.
-    pub(super) fn reaches(&self, environment: &Environment) -> Vec<[Vec2; 2]> {
+    pub(super) fn reaches(&self, environment: &Environment) -> Scratch<[Vec2; 2]> {
         let moving = self.bodies.keys().filter(|&&id| self.body(id).is_dynamic());
         let reach = |&id: &BodyId| {
             let speed = math::min(self.body(id).linvel().length(), environment.speed_limit);
@@ -74,20 +73,22 @@ impl Engine {
         reaches: &[[Vec2; 2]],
         friction: f32,
     ) {
-        let mut near = BTreeSet::new();
+        let mut near = Scratch::default();
         for &[low, high] in reaches {
             terrain.visit_segments(low, high, |ends| {
-                near.insert(ends.map(|end| end.to_array().map(f32::to_bits)));
+                near.push(ends.map(|end| end.to_array().map(f32::to_bits)));
             });
         }
-        for (_, collider) in self.edges.extract_if(.., |edge, _| !near.contains(edge)) {
+        near.sort_unstable();
+        near.dedup();
+        for (_, collider) in self.edges.extract_if(|edge, _| near.binary_search(edge).is_err()) {
             self.world.remove_collider(collider);
         }
-        for edge in near {
+        for &edge in &near {
             let [a, b] = edge.map(|end| Vec2::from(end.map(f32::from_bits)));
             let builder =
                 || stand_in(rapier::ColliderBuilder::segment(a, b), Thing::Ground, friction);
-            self.edges.entry(edge).or_insert_with(|| self.world.insert_collider(builder(), None));
+            self.edges.get_or_add(edge, || self.world.insert_collider(builder(), None));
         }
     }
 
@@ -97,15 +98,14 @@ impl Engine {
         reaches: &[[Vec2; 2]],
         environment: &Environment,
     ) {
-        let is_near = |link: &LinkId| {
-            let [min, max] = truss.reach(*link, 0.0);
-            reaches.iter().any(|&[low, high]| min.cmple(high).all() && low.cmple(max).all())
-        };
-        let near: Vec<LinkId> = truss.solid_links().filter(is_near).collect();
-        for (_, body) in self.links.extract_if(.., |link, _| near.binary_search(link).is_err()) {
+        let mut near = Scratch::default();
+        reaches.iter().for_each(|&reach| near.extend_from_slice(&truss.solid_links(reach)));
+        near.sort_unstable();
+        near.dedup();
+        for (_, body) in self.links.extract_if(|link, _| near.binary_search(link).is_err()) {
             self.world.remove_body(body);
         }
-        for link in near {
+        for &link in &near {
             let Rod { masses, arms: [a, b], centre, velocity, spin } = Rod::new(truss, link);
             let radius = environment.node_radius;
             let shape = rapier::SharedShape::capsule(
@@ -113,7 +113,7 @@ impl Engine {
                 Vec2::X * b.length(),
                 radius,
             );
-            let handle = *self.links.entry(link).or_insert_with(|| {
+            let handle = *self.links.get_or_add(link, || {
                 let collider = rapier::ColliderBuilder::new(shape.clone())
                     .active_hooks(rapier::ActiveHooks::FILTER_CONTACT_PAIRS);
                 let body = rapier::RigidBodyBuilder::dynamic().gravity_scale(0.0).can_sleep(false);

@@ -5,8 +5,7 @@ use super::{Bodies, BodyId, Joint, JointId};
 use crate::range::{HUGE, moderate};
 use crate::{Environment, Terrain, Thing, Truss};
 use rapier2d::prelude as rapier;
-use std::collections::BTreeMap;
-use tickwright_sim::{Vec2, math};
+use tickwright_sim::{Scratch, Vec2, math};
 
 /// A body that pressed on something during the last step.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,8 +25,8 @@ pub struct Contact {
     pub began: bool,
 }
 
-/// Centre of mass, velocity and spin, by Rapier's index of the body.
-type Motions = BTreeMap<u32, (Vec2, Vec2, f32)>;
+/// Centre of mass, velocity and spin, in the order of Rapier's index of the body.
+type Motions = Scratch<(u32, (Vec2, Vec2, f32))>;
 
 impl Bodies {
     /// Advances one tick. Tolerances go by [`Environment::node_radius`], which should be about a
@@ -46,7 +45,7 @@ impl Bodies {
         let reaches = engine.reaches(environment);
         engine.follow_terrain(terrain, &reaches, environment.friction);
         engine.follow_truss(truss, &reaches, environment);
-        for (&body, _) in state.bodies.range(BodyId(state.stepped)..) {
+        for &body in state.bodies.keys().filter(|id| id.0 >= state.stepped) {
             state.passing.extend(engine.links.keys().map(|&link| (body, link)));
         }
         state.stepped = state.next_id;
@@ -58,20 +57,23 @@ impl Bodies {
         let before: Motions = engine.world.bodies.iter().map(motion).collect();
         // Rapier tells a joint's force in its last substep alone, and a blow is over by then.
         let parts = if state.joints.is_empty() { 1 } else { SUBSTEPS };
-        state.joints.values_mut().for_each(|joint| joint.force = 0.0);
+        state.joints.iter_mut().for_each(|(_, joint)| joint.force = 0.0);
         for _ in 0..parts {
             engine.step(environment, &state.passing, parts);
             contacts.extend(
                 engine.world.contact_pairs().filter_map(|pair| engine.contact(pair, &before)),
             );
-            for (&id, joint) in &mut state.joints {
+            for (&id, joint) in state.joints.iter_mut() {
                 joint.force = math::min(HUGE, joint.force + engine.force(id, joint) / parts as f32);
             }
         }
         // Of the contacts between two things, the hardest stands for all.
-        contacts.sort_by(|a, b| {
-            (a.other, a.body).cmp(&(b.other, b.body)).then(b.speed.total_cmp(&a.speed))
+        let mut met: Scratch<(Contact, usize)> = contacts.drain(..).zip(0..).collect();
+        met.sort_unstable_by(|(a, first), (b, second)| {
+            let by_things = (a.other, a.body).cmp(&(b.other, b.body));
+            by_things.then(b.speed.total_cmp(&a.speed)).then(first.cmp(second))
         });
+        contacts.extend(met.iter().map(|(contact, _)| contact));
         contacts.dedup_by_key(|contact| (contact.other, contact.body));
         for contact in contacts.iter_mut() {
             contact.began = state.touching.binary_search(&(contact.other, contact.body)).is_err();
@@ -122,8 +124,10 @@ impl Engine {
             _ => return None,
         };
         let [ours, theirs] = sides.map(|side| {
-            let motion = side.parent().and_then(|body| before.get(&body.into_raw_parts().0));
-            motion.map_or(Vec2::ZERO, |&(centre, velocity, spin)| {
+            let motion = side.parent().and_then(|body| {
+                before.binary_search_by_key(&body.into_raw_parts().0, |it| it.0).ok()
+            });
+            motion.map(|at| before[at].1).map_or(Vec2::ZERO, |(centre, velocity, spin)| {
                 velocity + (point - centre).perp() * spin
             })
         });

@@ -21,8 +21,16 @@ struct Stored<'a> {
 
 impl State for Bodies {
     fn copy_from(&mut self, other: &Self) {
-        self.state.clone_from(&other.state);
-        self.engine.clone_from(&other.engine);
+        let Description { bodies, joints, next_id, stepped, passing, touching } = &other.state;
+        self.state.bodies.clone_from(bodies);
+        self.state.joints.clone_from(joints);
+        (self.state.next_id, self.state.stepped) = (*next_id, *stepped);
+        self.state.passing.clone_from(passing);
+        self.state.touching.clone_from(touching);
+        self.spare = self.engine.take().or(self.spare.take());
+        if let Some(theirs) = &other.engine {
+            self.engine.insert(self.spare.take().unwrap_or_default()).copy_from(theirs);
+        }
     }
 
     fn hash(&self, hasher: &mut StateHasher) {
@@ -48,12 +56,14 @@ fn restore(Stored { state, exact }: Stored) -> Result<Bodies, Box<dyn std::error
     let state = state.into_owned();
     state.bodies.values().try_for_each(super::Body::check)?;
     state.joints.values().try_for_each(super::Joint::check)?;
-    let mut ids = state.bodies.keys().map(|id| id.0).chain(state.joints.keys().map(|id| id.0));
-    let mut named = (state.joints.values().flat_map(|joint| joint.bodies))
-        .chain(state.passing.iter().map(|(body, _)| *body));
+    let ids = || state.bodies.keys().map(|id| id.0).chain(state.joints.keys().map(|id| id.0));
+    let named = || {
+        (state.joints.values().flat_map(|joint| joint.bodies))
+            .chain(state.passing.iter().map(|(body, _)| *body))
+    };
     if state.next_id > 1 << 60
-        || ids.any(|id| id >= state.next_id)
-        || named.any(|body| !state.bodies.contains_key(&body))
+        || ids().any(|id| id >= state.next_id)
+        || named().any(|body| state.bodies.get(&body).is_none())
         || state.joints.values().any(|joint| joint.bodies[0] == joint.bodies[1])
     {
         return Err("the id of a body or a joint is wrong".into());

@@ -7,25 +7,27 @@
 
 use super::blocks::{Colours, LANES};
 use super::lanes::{Lanes, Pair};
-use super::solver::Scratch;
+use super::solver::Work;
 use std::arch::x86_64::*;
+use std::mem::transmute;
 use std::ops::{Add, Div, Mul, Sub};
 
 /// Runs a tick's substeps, or returns false if this CPU lacks AVX2.
-pub fn try_run(scratch: &mut Scratch, colours: &Colours) -> bool {
+pub fn try_run(work: &mut Work, colours: &Colours) -> bool {
     #[target_feature(enable = "avx2")]
-    fn run(scratch: &mut Scratch, colours: &Colours) {
-        scratch.run::<Avx2>(colours);
+    fn run(work: &mut Work, colours: &Colours) {
+        work.run::<Avx2>(colours);
     }
     let present = is_x86_feature_detected!("avx2");
     if present {
         // SAFETY: the CPU has AVX2.
-        unsafe { run(scratch, colours) };
+        unsafe { run(work, colours) };
     }
     present
 }
 
 #[derive(Clone, Copy)]
+#[repr(transparent)]
 struct Avx2(__m256);
 
 macro_rules! operators {
@@ -47,13 +49,13 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn load(values: &[f32; LANES]) -> Self {
         // SAFETY: both are 32 bytes of plain numbers.
-        Self(unsafe { std::mem::transmute::<[f32; LANES], __m256>(*values) })
+        Self(unsafe { transmute::<[f32; LANES], __m256>(*values) })
     }
 
     #[inline(always)]
     fn store(self) -> [f32; LANES] {
         // SAFETY: both are 32 bytes of plain numbers.
-        unsafe { std::mem::transmute::<__m256, [f32; LANES]>(self.0) }
+        unsafe { transmute::<__m256, [f32; LANES]>(self.0) }
     }
 
     #[inline(always)]
@@ -69,39 +71,54 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn across(pairs: &[Pair], [first, second]: &[[u32; LANES]; 2]) -> [Self; 2] {
-        let mask = pairs.len().checked_sub(1).expect("there is a spare body");
-        // SAFETY: a pair and an `f64` are both 8 bytes of plain numbers; and see the module's
-        // comment.
+    fn unless_zero(self, test: Self) -> Self {
+        // SAFETY: see the module's comment.
+        Self(unsafe {
+            _mm256_and_ps(self.0, _mm256_cmp_ps::<_CMP_NEQ_UQ>(test.0, _mm256_setzero_ps()))
+        })
+    }
+
+    #[inline(always)]
+    fn below(self, other: Self) -> u32 {
+        // SAFETY: see the module's comment.
+        unsafe { _mm256_movemask_ps(_mm256_cmp_ps::<_CMP_LT_OQ>(self.0, other.0)).cast_unsigned() }
+    }
+
+    #[inline(always)]
+    fn across(pair: impl Fn(usize, usize) -> Pair) -> [Self; 2] {
+        let (first, second) = (fetch(|lane| pair(0, lane)), fetch(|lane| pair(1, lane)));
+        let (near, far) = ((second[0] - first[0]).0, (second[1] - first[1]).0);
+        // SAFETY: see the module's comment.
         unsafe {
-            let at = |index: u32| std::mem::transmute::<Pair, f64>(pairs[index as usize & mask]);
-            // Lanes 0, 1, 4 and 5, or the other four, which is how the shuffles below want them.
-            macro_rules! four {
-                ($ends:ident, $lane:literal) => {
-                    _mm256_castpd_ps(_mm256_setr_pd(
-                        at($ends[$lane]),
-                        at($ends[$lane + 1]),
-                        at($ends[$lane + 4]),
-                        at($ends[$lane + 5]),
-                    ))
-                };
-            }
-            let near = _mm256_sub_ps(four!(second, 0), four!(first, 0));
-            let far = _mm256_sub_ps(four!(second, 2), four!(first, 2));
             [Self(_mm256_shuffle_ps::<0x88>(near, far)), Self(_mm256_shuffle_ps::<0xdd>(near, far))]
         }
     }
 
     #[inline(always)]
-    fn zip(x: Self, y: Self) -> [Pair; LANES] {
-        // SAFETY: both are 64 bytes of plain numbers; and see the module's comment.
+    fn add_to(pair: impl Fn(usize) -> Pair, [x, y]: [Self; 2]) -> [Pair; LANES] {
+        let [near, far] = fetch(pair);
+        // SAFETY: each is 64 or 8 bytes of plain numbers; and see the module's comment.
         unsafe {
-            let (near, far) = (_mm256_unpacklo_ps(x.0, y.0), _mm256_unpackhi_ps(x.0, y.0));
-            let halves = [
-                _mm256_permute2f128_ps::<0x20>(near, far),
-                _mm256_permute2f128_ps::<0x31>(near, far),
+            let sums = [
+                near + Self(_mm256_unpacklo_ps(x.0, y.0)),
+                far + Self(_mm256_unpackhi_ps(x.0, y.0)),
             ];
-            std::mem::transmute::<[__m256; 2], [Pair; LANES]>(halves)
+            let [a, b, e, f, c, d, g, h] = transmute::<[Self; 2], [f64; LANES]>(sums);
+            transmute::<[f64; LANES], [Pair; LANES]>([a, b, c, d, e, f, g, h])
         }
+    }
+}
+
+/// The pairs of lanes 0, 1, 4 and 5, and of the other four, which is how the shuffles want them.
+#[inline(always)]
+fn fetch(pair: impl Fn(usize) -> Pair) -> [Avx2; 2] {
+    // SAFETY: a pair and an `f64` are both 8 bytes of plain numbers; and see the module's comment.
+    unsafe {
+        let at = |lane| transmute::<Pair, f64>(pair(lane));
+        let (near, far) = (
+            _mm256_setr_pd(at(0), at(1), at(4), at(5)),
+            _mm256_setr_pd(at(2), at(3), at(6), at(7)),
+        );
+        [Avx2(_mm256_castpd_ps(near)), Avx2(_mm256_castpd_ps(far))]
     }
 }

@@ -54,12 +54,18 @@ impl Block {
 pub struct Colours {
     blocks: [Vec<Block>; COLOURS],
     counts: [u32; COLOURS],
+    last_body: u32,
 }
 
 impl Colours {
     /// The blocks of each colour in turn.
     pub fn each(&self) -> impl Iterator<Item = &[Block]> {
         self.blocks.iter().map(Vec::as_slice).filter(|blocks| !blocks.is_empty())
+    }
+
+    /// No block has a greater one. The solver's memory safety rests on that.
+    pub fn last_body(&self) -> usize {
+        self.last_body as usize
     }
 
     /// Gives the link a lane, which must then be [`tune`](Self::tune)d.
@@ -74,6 +80,7 @@ impl Colours {
         block.rest[lane] = link.rest;
         for side in 0..2 {
             block.bodies[side][lane] = link.ends[side].0 + 1;
+            self.last_body = self.last_body.max(block.bodies[side][lane]);
         }
         place
     }
@@ -119,6 +126,6 @@ impl Colours {
             .iter_mut()
             .zip(&other.blocks)
             .for_each(|(ours, theirs)| ours.clone_from(theirs));
-        self.counts = other.counts;
+        (self.counts, self.last_body) = (other.counts, other.last_body);
     }
 }

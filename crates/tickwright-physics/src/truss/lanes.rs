@@ -16,12 +16,15 @@ pub trait Lanes:
     fn sqrt(self) -> Self;
     /// `self` where it is greater than `floor`, otherwise `floor`.
     fn at_least(self, floor: Self) -> Self;
+    /// `self` where `test` is not 0, otherwise 0.
+    fn unless_zero(self, test: Self) -> Self;
+    /// A bit for each lane that is less.
+    fn below(self, other: Self) -> u32;
 
-    /// x and y of each link's second end less its first. Indices are taken modulo the length of
-    /// `pairs`, which is a power of two.
-    fn across(pairs: &[Pair], ends: &[[u32; LANES]; 2]) -> [Self; 2];
-    /// x and y of each lane, side by side.
-    fn zip(x: Self, y: Self) -> [Pair; LANES];
+    /// x and y of each lane's second pair less its first, given the pair for a side and a lane.
+    fn across(pair: impl Fn(usize, usize) -> Pair) -> [Self; 2];
+    /// The pair for each lane plus its x and y.
+    fn add_to(pair: impl Fn(usize) -> Pair, more: [Self; 2]) -> [Pair; LANES];
 }
 
 /// Plain arrays, which the compiler turns into SSE2 or NEON.
@@ -64,14 +67,22 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
-    fn across(pairs: &[Pair], [first, second]: &[[u32; LANES]; 2]) -> [Self; 2] {
-        let mask = pairs.len().checked_sub(1).expect("there is a spare body");
-        let at = |index: u32| pairs[index as usize & mask];
-        from_fn(|axis| Self(from_fn(|lane| at(second[lane])[axis] - at(first[lane])[axis])))
+    fn unless_zero(self, test: Self) -> Self {
+        Self(from_fn(|lane| if test.0[lane] == 0.0 { 0.0 } else { self.0[lane] }))
     }
 
     #[inline(always)]
-    fn zip(x: Self, y: Self) -> [Pair; LANES] {
-        from_fn(|lane| [x.0[lane], y.0[lane]])
+    fn below(self, other: Self) -> u32 {
+        (0..LANES).fold(0, |bits, lane| bits | u32::from(self.0[lane] < other.0[lane]) << lane)
+    }
+
+    #[inline(always)]
+    fn across(pair: impl Fn(usize, usize) -> Pair) -> [Self; 2] {
+        from_fn(|axis| Self(from_fn(|lane| pair(1, lane)[axis] - pair(0, lane)[axis])))
+    }
+
+    #[inline(always)]
+    fn add_to(pair: impl Fn(usize) -> Pair, [x, y]: [Self; 2]) -> [Pair; LANES] {
+        from_fn(|lane| [pair(lane)[0] + x.0[lane], pair(lane)[1] + y.0[lane]])
     }
 }

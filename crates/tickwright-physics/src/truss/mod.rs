@@ -5,7 +5,9 @@ mod blocks;
 mod lanes;
 mod queries;
 mod solver;
+mod springs;
 mod stored;
+mod strips;
 mod touches;
 
 use crate::Error;
@@ -14,6 +16,7 @@ use blocks::{Colours, Place};
 pub use queries::LinkHit;
 use serde::{Deserialize, Serialize};
 pub use solver::{Environment, VectorPath};
+use std::cell::RefCell;
 use tickwright_sim::{Entity, Vec2, math};
 pub use touches::Impact;
 
@@ -171,7 +174,8 @@ pub struct Truss {
     // These two follow from the above and are kept up to date link by link.
     neighbours: Vec<Neighbours>,
     colours: Colours,
-    scratch: solver::Scratch,
+    strips: RefCell<strips::Strips>,
+    work: solver::Work,
 }
 
 impl Truss {
@@ -277,15 +281,22 @@ impl Truss {
     }
 
     /// Changes a node's momentum. An impulse that is not finite does nothing.
+    #[inline]
     pub fn push(&mut self, id: NodeId, impulse: Vec2) {
         let node = self.node_mut(id);
         let velocity = node.velocity + impulse * node.inverse_mass;
-        if moderate("velocity", velocity).is_ok() {
+        if velocity.abs().cmple(Vec2::splat(HUGE)).all() {
             node.velocity = velocity;
+            let (fastest, speed) =
+                (&mut self.strips.get_mut().fastest, velocity.abs().max_element());
+            if speed > *fastest {
+                *fastest = speed;
+            }
         }
     }
 
     /// Pushes a link at a point `along` it, from 0 at its first node to 1 at its second.
+    #[inline]
     pub fn push_link(&mut self, id: LinkId, along: f32, impulse: Vec2) {
         let [first, second] = self.link(id).ends;
         self.push(first, impulse * (1.0 - along));
@@ -309,6 +320,7 @@ impl Truss {
     }
 
     fn attach(&mut self, id: LinkId, mut link: Link) {
+        self.strips.get_mut().is_current = false;
         link.place = self.colours.add(id, &link);
         self.links[id.index()] = Some(link);
         link.ends.iter().for_each(|end| self.neighbours[end.index()].add(id));
@@ -340,6 +352,7 @@ impl Truss {
         self.nodes[id.index()].as_ref().expect("the node exists")
     }
 
+    #[inline]
     fn node_mut(&mut self, id: NodeId) -> &mut Node {
         self.nodes[id.index()].as_mut().expect("the node exists")
     }

@@ -144,7 +144,8 @@ impl Truss {
 
     /// The links that pass within `radius` of `centre`, each with how far along it is closest.
     pub fn links_near(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = (LinkId, f32)> {
-        self.links().filter_map(move |link| {
+        let near = self.links_around([centre; 2], radius, 0.0, |_| true);
+        (0..near.len()).map(move |at| near[at]).filter_map(move |link| {
             let [a, b] = self.segment(link);
             let along = math::closest_along(a, b, centre);
             (a.lerp(b, along).distance_squared(centre) <= radius * radius).then_some((link, along))
@@ -180,15 +181,23 @@ impl Truss {
         seconds: f32,
         mut solid: impl FnMut(LinkId) -> bool,
     ) -> Option<LinkHit> {
+        // Seen from a link, the path began where the link has since carried its start.
+        let start = |link: LinkId| {
+            let [head, tail] = self.ends(link).map(|end| self.velocity(end));
+            from + (head + tail) * (0.5 * seconds)
+        };
+        let meeting = |link| math::sweep_capsule([start(link), to], self.segment(link), radius);
+        let is_beside = |link| {
+            let (from, [a, b]) = (start(link), self.segment(link));
+            (a.min(b) - from.max(to)).max(from.min(to) - a.max(b)).max_element() <= radius
+        };
         let mut first: Option<LinkHit> = None;
-        for link in self.links() {
-            let [head, tail] = self.ends(link).map(|end| self.node(end));
-            let (a, b) = (head.position, tail.position);
-            // Seen from the link, the path began where the link has since carried its start.
-            let from = from + (head.velocity + tail.velocity) * (0.5 * seconds);
-            let apart = (a.min(b) - from.max(to)).max(from.min(to) - a.max(b));
-            if apart.max_element() <= radius
-                && let Some(fraction) = math::sweep_capsule([from, to], [a, b], radius)
+        let met = self.links_around([from, to], radius, seconds, |link| {
+            is_beside(link) && meeting(link).is_some()
+        });
+        for &link in &met {
+            let (from, [a, b]) = (start(link), self.segment(link));
+            if let Some(fraction) = meeting(link)
                 && first.is_none_or(|hit| fraction < hit.fraction)
                 && solid(link)
             {

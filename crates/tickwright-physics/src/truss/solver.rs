@@ -5,12 +5,12 @@
 //! warm start, leaves no impulses to save, rests at the exact static answer, and
 //! has a stability bound that can be enforced (see `Colours::tune`).
 
-use super::blocks::{Block, Colours, LANES};
+use super::blocks::{Colours, LANES};
 use super::lanes::{Lanes, Pair, Portable};
-use super::touches::{Search, Touch};
+use super::springs::Springs;
+use super::touches::Touch;
 use super::{LinkId, NodeId, Truss};
 use crate::Terrain;
-use std::array::from_fn;
 use tickwright_sim::{TICK_SECONDS, Vec2};
 
 pub const SUBSTEP: f32 = TICK_SECONDS / Truss::SUBSTEPS as f32;
@@ -66,36 +66,23 @@ pub enum VectorPath {
 
 /// The working set of one tick, kept only for its memory. Bodies are nodes, numbered from 1.
 #[derive(Default)]
-pub struct Scratch {
+pub struct Work {
     /// Each body's position when the tick began.
     starts: Vec<Pair>,
     /// Its movement since. Positions themselves would swallow a substep's movement.
     moved: Vec<Pair>,
     velocities: Vec<Pair>,
     forces: Vec<Pair>,
-    /// The velocity that it gains in a substep for each unit of force, and from gravity.
+    /// The velocity that it gains in a substep for each unit of force; 0 if it is pinned.
     gains: Vec<Pair>,
-    falls: Vec<Pair>,
-    /// How many of those are in use; their length is the next power of two.
-    bodies: usize,
-    springs: Vec<Springs>,
+    /// What each of the others gains from gravity.
+    fall: Pair,
+    springs: Springs,
     pub(super) touches: Vec<Touch>,
-    pub(super) search: Search,
     /// What drag leaves of a velocity after a substep.
     kept: f32,
     friction: f32,
     snapped: Vec<LinkId>,
-}
-
-/// What a block's links keep from substep to substep.
-#[derive(Clone, Copy)]
-#[repr(align(32))]
-struct Springs {
-    /// From first end to second when the tick began.
-    span: [[f32; LANES]; 2],
-    stretch: [f32; LANES],
-    /// The force on each first end.
-    pulls: [Pair; LANES],
 }
 
 impl Truss {
@@ -107,60 +94,62 @@ impl Truss {
         }
         #[cfg(target_arch = "x86_64")]
         let done = environment.path == VectorPath::Best
-            && super::avx2::try_run(&mut self.scratch, &self.colours);
+            && super::avx2::try_run(&mut self.work, &self.colours);
         #[cfg(not(target_arch = "x86_64"))]
         let done = false;
         if !done {
-            self.scratch.run::<Portable>(&self.colours);
+            self.work.run::<Portable>(&self.colours);
         }
         self.store_bodies();
-        self.scratch.snapped.sort_unstable();
+        self.strips.get_mut().is_current = false;
+        self.work.snapped.sort_unstable();
     }
 
     /// Straight after a [`step`](Self::step), the links that it left past a limit, in the order of
     /// their ids. They hold until they are removed.
     pub fn overstrained(&self) -> &[LinkId] {
-        &self.scratch.snapped
+        &self.work.snapped
     }
 
     fn load_bodies(&mut self, terrain: &Terrain, environment: &Environment) {
-        let (scratch, radius) = (&mut self.scratch, environment.node_radius);
-        scratch.bodies = self.nodes.len() + 1;
-        let Scratch { starts, moved, velocities, forces, gains, falls, .. } = scratch;
-        for pairs in [starts, moved, velocities, forces, gains, falls] {
-            pairs.clear();
-            pairs.resize(scratch.bodies.next_power_of_two(), [0.0; 2]);
-        }
-        scratch.touches.clear();
-        scratch.kept = 1.0 / (1.0 + SUBSTEP * environment.drag);
-        scratch.friction = environment.friction;
-        for (body, node) in (1..).zip(&self.nodes) {
-            let Some(node) = node else { continue };
-            (scratch.starts[body], scratch.moved[body]) =
-                (node.position.into(), node.residue.into());
-            if node.pinned {
+        let Work {
+            starts, moved, velocities, forces, gains, fall, touches, kept, friction, ..
+        } = &mut self.work;
+        let (count, radius) = (self.nodes.len(), environment.node_radius);
+        // Forces are back at 0 after each substep.
+        let [starts, moved, velocities, _, gains] =
+            [starts, moved, velocities, forces, gains].map(|pairs| {
+                pairs.resize((count + 1).next_multiple_of(LANES), [0.0; 2]);
+                pairs[count + 1..].fill([0.0; 2]);
+                pairs[0] = [0.0; 2];
+                &mut pairs[1..][..count]
+            });
+        touches.clear();
+        (*kept, *friction) = (1.0 / (1.0 + SUBSTEP * environment.drag), environment.friction);
+        *fall = (environment.gravity * SUBSTEP).into();
+        for (at, node) in self.nodes.iter().enumerate() {
+            (starts[at], moved[at]) = node
+                .as_ref()
+                .map_or_else(Default::default, |it| (it.position.into(), it.residue.into()));
+            let Some(node) = node.as_ref().filter(|node| !node.pinned) else {
+                (velocities[at], gains[at]) = Default::default();
+                continue;
+            };
+            let velocity = node.velocity.clamp_length_max(environment.speed_limit);
+            (velocities[at], gains[at]) = (velocity.into(), [node.inverse_mass * SUBSTEP; 2]);
+            let reach = 3.0 * radius + 1.5 * TICK_SECONDS * velocity.abs().element_sum();
+            if terrain.is_far(node.position, reach) {
                 continue;
             }
-            let velocity = node.velocity.clamp_length_max(environment.speed_limit);
-            scratch.velocities[body] = velocity.into();
-            scratch.gains[body] = [node.inverse_mass * SUBSTEP; 2];
-            scratch.falls[body] = (environment.gravity * SUBSTEP).into();
-            let reach = 3.0 * radius + 1.5 * TICK_SECONDS * velocity.abs().element_sum();
             for plane in terrain.planes(node.position, reach).into_iter().flatten() {
-                let (id, clearance) = (NodeId(body as u32 - 1), plane.distance - radius);
-                scratch.touches.push(Touch::with_ground(
-                    id,
-                    velocity,
-                    plane.normal,
-                    clearance,
-                    radius,
-                ));
+                let (id, clearance) = (NodeId(at as u32), plane.distance - radius);
+                touches.push(Touch::with_ground(id, velocity, plane.normal, clearance, radius));
             }
         }
     }
 
     fn store_bodies(&mut self) {
-        let results = self.scratch.moved.iter().zip(&self.scratch.velocities).skip(1);
+        let results = self.work.moved.iter().zip(&self.work.velocities).skip(1);
         for (node, (&moved, &velocity)) in self.nodes.iter_mut().zip(results) {
             let Some(node) = node.as_mut().filter(|node| !node.pinned) else { continue };
             let settle = |value: f32| if value.abs() < STILL { 0.0 } else { value };
@@ -172,105 +161,47 @@ impl Truss {
     }
 }
 
-impl Scratch {
+impl Work {
     #[inline(always)]
     pub(super) fn run<L: Lanes>(&mut self, colours: &Colours) {
-        self.begin::<L>(colours);
+        self.springs.load::<L>(colours, [&self.starts, &self.moved, &self.velocities]);
         for _ in 0..Truss::SUBSTEPS {
-            self.find_pulls::<L>(colours);
-            self.sum_forces(colours);
-            self.move_bodies();
+            self.springs.pull::<L>(&self.moved, &mut self.forces);
+            self.move_bodies::<L>();
             for touch in &mut self.touches {
                 touch.resolve(&mut self.moved, &mut self.velocities, &self.gains, self.friction);
             }
         }
-        self.find_snapped(colours);
+        self.find_snapped::<L>(colours);
     }
 
-    /// Finds each link's span, and the stretch that it had one substep ago.
     #[inline(always)]
-    fn begin<L: Lanes>(&mut self, colours: &Colours) {
-        self.springs.clear();
-        let substep = L::load(&[SUBSTEP; LANES]);
-        for block in colours.each().flatten() {
-            let [x, y] = L::across(&self.starts, &block.bodies);
-            let [dx, dy] = L::across(&self.moved, &block.bodies);
-            let [vx, vy] = L::across(&self.velocities, &block.bodies);
-            let (was_x, was_y) = (x + (dx - vx * substep), y + (dy - vy * substep));
-            let stretch = (was_x * was_x + was_y * was_y).sqrt() - L::load(&block.rest);
-            let stretch = stretch.at_least(L::load(&block.floor)).store();
-            self.springs.push(Springs {
-                span: [x.store(), y.store()],
-                stretch,
-                pulls: Default::default(),
-            });
-        }
-    }
-
-    /// Apart from `sum_forces`, so that no block waits for the square root of the one before.
-    #[inline(always)]
-    fn find_pulls<L: Lanes>(&mut self, colours: &Colours) {
-        let (moved, mut springs) = (&self.moved[..], self.springs.iter_mut());
-        let tiny = L::load(&[1e-9; LANES]);
-        for blocks in colours.each() {
-            for (block, springs) in blocks.iter().zip(&mut springs) {
-                let [dx, dy] = L::across(moved, &block.bodies);
-                let (x, y) = (L::load(&springs.span[0]) + dx, L::load(&springs.span[1]) + dy);
-                let (length, floor) = ((x * x + y * y).sqrt(), L::load(&block.floor));
-                let stretch = (length - L::load(&block.rest)).at_least(floor);
-                let gained = stretch - L::load(&springs.stretch);
-                springs.stretch = stretch.store();
-                let pull = L::load(&block.stiffness) * stretch + L::load(&block.damping) * gained;
-                let pull = pull.at_least(floor) / length.at_least(tiny);
-                springs.pulls = L::zip(x * pull, y * pull);
-            }
+    fn move_bodies<L: Lanes>(&mut self) {
+        let [moved, velocities, forces] = [&mut self.moved, &mut self.velocities, &mut self.forces]
+            .map(|pairs| pairs.as_flattened_mut().as_chunks_mut::<LANES>().0.iter_mut());
+        let gains = self.gains.as_flattened().as_chunks().0;
+        let [zero, kept, substep] = [0.0, self.kept, SUBSTEP].map(|it| [it; LANES]);
+        let fall = L::load(&std::array::from_fn(|lane| self.fall[lane % 2]));
+        for (((moved, velocity), force), gain) in moved.zip(velocities).zip(forces).zip(gains) {
+            let (force, gain) = (L::load(&std::mem::replace(force, zero)), L::load(gain));
+            let faster =
+                (L::load(velocity) + (force * gain + fall.unless_zero(gain))) * L::load(&kept);
+            (*velocity, *moved) =
+                (faster.store(), (L::load(moved) + faster * L::load(&substep)).store());
         }
     }
 
     #[inline(always)]
-    fn sum_forces(&mut self, colours: &Colours) {
-        let (forces, mut springs) = (&mut self.forces[..], self.springs.iter());
-        let mask = forces.len().checked_sub(1).expect("there is a spare body");
-        for blocks in colours.each() {
-            for (Block { bodies: [firsts, seconds], .. }, springs) in
-                blocks.iter().zip(&mut springs)
-            {
-                for (lane, [x, y]) in springs.pulls.iter().enumerate() {
-                    let first = &mut forces[firsts[lane] as usize & mask];
-                    *first = [first[0] + x, first[1] + y];
-                    let second = &mut forces[seconds[lane] as usize & mask];
-                    *second = [second[0] - x, second[1] - y];
-                }
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn move_bodies(&mut self) {
-        let state = self.moved[..self.bodies]
-            .as_flattened_mut()
-            .iter_mut()
-            .zip(self.velocities.as_flattened_mut());
-        let rates = self.gains.as_flattened().iter().zip(self.falls.as_flattened());
-        let kept = self.kept;
-        for (((moved, velocity), force), (gain, fall)) in
-            state.zip(self.forces.as_flattened_mut()).zip(rates)
-        {
-            *velocity = (*velocity + (std::mem::take(force) * gain + fall)) * kept;
-            *moved += *velocity * SUBSTEP;
-        }
-    }
-
-    #[inline(always)]
-    fn find_snapped(&mut self, colours: &Colours) {
+    fn find_snapped<L: Lanes>(&mut self, colours: &Colours) {
         self.snapped.clear();
-        for (block, Springs { stretch, .. }) in colours.each().flatten().zip(&self.springs) {
+        for (block, stretch) in colours.each().flatten().zip(self.springs.stretches()) {
             let [least, most] = &block.limits;
-            let past: [bool; LANES] =
-                from_fn(|lane| (stretch[lane] < least[lane]) | (stretch[lane] > most[lane]));
-            if past != [false; LANES] {
-                self.snapped
-                    .extend((0..LANES).filter(|&lane| past[lane]).map(|lane| block.links[lane]));
+            let [least, now, most] = [L::load(least), L::load(stretch), L::load(most)];
+            let past = now.below(least) | most.below(now);
+            if past != 0 {
+                self.snapped.extend(
+                    (0..LANES).filter(|lane| past >> lane & 1 == 1).map(|lane| block.links[lane]),
+                );
             }
         }
     }

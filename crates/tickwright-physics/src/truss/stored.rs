@@ -24,6 +24,7 @@ impl State for Truss {
         self.free_links.clone_from(&other.free_links);
         self.neighbours.clone_from(&other.neighbours);
         self.colours.copy_from(&other.colours);
+        self.strips.get_mut().is_current = false;
     }
 
     fn hash(&self, hasher: &mut StateHasher) {

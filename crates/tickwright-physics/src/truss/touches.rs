@@ -4,13 +4,9 @@
 
 use super::lanes::Pair;
 use super::solver::SUBSTEP;
-use super::{Link, LinkId, NodeId, Truss};
-use tickwright_sim::{TICK_SECONDS, Vec2, math};
-
-/// The side of a cell of the search grid, in node radii.
-const CELL: f32 = 20.0;
-/// A link is listed in at most this many cells across and down.
-const SPAN_LIMIT: i32 = 64;
+use super::strips::Bounds;
+use super::{LinkId, NodeId, Truss};
+use tickwright_sim::{Scratch, TICK_SECONDS, Vec2, math};
 
 /// A node that ran into something during the last step.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -86,111 +82,67 @@ impl Touch {
     }
 }
 
-/// Memory for [`Truss::find_touches`].
-#[derive(Default)]
-pub struct Search {
-    /// By group: the box around it, and whether another group's box overlaps that.
-    bounds: Vec<Option<([Vec2; 2], bool)>>,
-    cells: Vec<([i32; 2], LinkId)>,
-}
-
 impl Truss {
     /// Puts a link in a group. With [`Environment::groups_collide`](super::Environment), the nodes
     /// of one group's links cannot pass through another group's links. Links start in group 0,
     /// which meets nothing but the ground.
     pub fn set_group(&mut self, id: LinkId, group: u16) {
-        self.link_mut(id).group = group;
+        let was = std::mem::replace(&mut self.link_mut(id).group, group);
+        self.strips.get_mut().is_current &= was == group;
     }
 
     /// Straight after a [`step`](Self::step), the nodes that pressed on something during it.
     pub fn impacts(&self) -> impl Iterator<Item = Impact> {
-        self.scratch.touches.iter().filter(|touch| touch.touched).map(|touch| touch.impact)
+        self.work.touches.iter().filter(|touch| touch.touched).map(|touch| touch.impact)
     }
 
-    /// The links that are in a group, in the order of their ids.
-    pub(crate) fn solid_links(&self) -> impl Iterator<Item = LinkId> {
-        self.links().filter(|&id| self.link(id).group > 0)
+    /// The links in any group that can enter the box in this tick, in the order of their ids.
+    pub(crate) fn solid_links(&self, [low, high]: [Vec2; 2]) -> Scratch<LinkId> {
+        self.links_around([low, high], 0.0, TICK_SECONDS, |id| {
+            let [a, b] = self.ends(id).map(|end| self.node(end));
+            let margin = TICK_SECONDS * a.velocity.abs().max(b.velocity.abs());
+            self.link(id).group > 0
+                && (a.position.min(b.position) - margin).cmple(high).all()
+                && low.cmple(a.position.max(b.position) + margin).all()
+        })
     }
 
-    pub(crate) fn reach(&self, id: LinkId, margin: f32) -> [Vec2; 2] {
-        self.reach_of(self.link(id), margin)
-    }
-
-    /// The box that a link, thickened by `margin`, can sweep in this tick.
-    fn reach_of(&self, link: &Link, margin: f32) -> [Vec2; 2] {
-        let [a, b] = link.ends.map(|end| self.node(end));
-        let margin = margin + TICK_SECONDS * a.velocity.abs().max(b.velocity.abs());
-        [a.position.min(b.position) - margin, a.position.max(b.position) + margin]
-    }
-
+    /// Each node is held against the one link of another group that it would press deepest into.
     pub(super) fn find_touches(&mut self, radius: f32) {
-        let mut search = std::mem::take(&mut self.scratch.search);
-        self.bound_groups(&mut search, 2.0 * radius);
-        let is_crowded = |link: &Link| {
-            link.group > 0
-                && search.bounds[usize::from(link.group)].is_some_and(|(_, crowded)| crowded)
-        };
-        let cell =
-            |point: Vec2| (point / (CELL * radius)).floor().to_array().map(|side| side as i32);
-        let cells_of = |[low, high]: [Vec2; 2]| {
-            let (low, high) = (cell(low), cell(high));
-            let span =
-                move |axis: usize| low[axis]..=high[axis].min(low[axis].saturating_add(SPAN_LIMIT));
-            span(0).flat_map(move |x| span(1).map(move |y| [x, y]))
-        };
-        search.cells.clear();
-        for id in self.links().filter(|&id| is_crowded(self.link(id))) {
-            search.cells.extend(cells_of(self.reach(id, 3.0 * radius)).map(|cell| (cell, id)));
-        }
-        search.cells.sort_unstable();
-        for node in (0..self.nodes.len() as u32).map(NodeId).filter(|_| !search.cells.is_empty()) {
-            let Some(group) = self
-                .links_at(node)
-                .iter()
-                .map(|&link| self.link(link))
-                .find(|link| is_crowded(link))
-                .map(|link| link.group)
-            else {
+        let mut touches = std::mem::take(&mut self.work.touches);
+        let strips = self.strips();
+        let reach = |speed: f32| 3.0 * radius + TICK_SECONDS * (speed + 1.5 * strips.fastest);
+        for (id, node) in
+            (0..).map(NodeId).map_while(|id: NodeId| Some((id, self.nodes.get(id.index())?)))
+        {
+            let Some(node) = node else { continue };
+            let area = Bounds::around(node.position, node.position)
+                .grown(reach(node.velocity.abs().element_sum()));
+            if !strips.may_mix(area) {
                 continue;
-            };
-            let (from, to) =
-                (self.position(node), self.position(node) + self.velocity(node) * TICK_SECONDS);
-            let listed = |cell: [i32; 2]| {
-                let first = search.cells.partition_point(|(listed, _)| *listed < cell);
-                search.cells[first..]
-                    .iter()
-                    .take_while(move |(listed, _)| *listed == cell)
-                    .map(|(_, link)| *link)
-            };
-            let others = cells_of([from.min(to), from.max(to)])
-                .flat_map(listed)
-                .filter(|&link| self.link(link).group != group);
-            let soonest = others
-                .filter_map(|link| self.approach(node, link, radius))
-                .min_by(|a, b| a.0.total_cmp(&b.0));
-            self.scratch.touches.extend(soonest.map(|(_, touch)| touch));
+            }
+            let mut groups = self.links_at(id).iter().map(|&link| self.link(link).group);
+            let Some(own) = groups.find(|&group| group > 0) else { continue };
+            let mut deepest: Option<(f32, Touch)> = None;
+            strips.visit(
+                area,
+                |group| (group != 0) & (group != u32::from(own)),
+                |link| {
+                    let rank = |(left, touch): &(f32, Touch)| (*left, touch.impact.link);
+                    let touch =
+                        self.has_link(link).then(|| self.approach(id, link, radius)).flatten();
+                    if touch
+                        .as_ref()
+                        .is_some_and(|new| deepest.as_ref().is_none_or(|old| rank(new) < rank(old)))
+                    {
+                        deepest = touch;
+                    }
+                },
+            );
+            touches.extend(deepest.map(|(_, touch)| touch));
         }
-        self.scratch.search = search;
-    }
-
-    fn bound_groups(&self, search: &mut Search, margin: f32) {
-        search.bounds.clear();
-        for link in self.links.iter().flatten().filter(|link| link.group > 0) {
-            let ([low, high], group) = (self.reach_of(link, margin), usize::from(link.group));
-            search.bounds.resize(search.bounds.len().max(group + 1), None);
-            let ([min, max], _) = search.bounds[group].get_or_insert(([low, high], false));
-            (*min, *max) = (min.min(low), max.max(high));
-        }
-        for group in 0..search.bounds.len() {
-            let Some(([low, high], _)) = search.bounds[group] else { continue };
-            let overlaps = |other: usize| {
-                other != group
-                    && search.bounds[other].is_some_and(|([min, max], _)| {
-                        min.cmple(high).all() && low.cmple(max).all()
-                    })
-            };
-            search.bounds[group] = Some(([low, high], (0..search.bounds.len()).any(overlaps)));
-        }
+        drop(strips);
+        self.work.touches = touches;
     }
 
     /// The touch of a node and a link that may meet in this tick, with the clearance that they

@@ -1,7 +1,7 @@
 use crate::{earth, hash, node, run};
 use tickwright_physics::towers::Towers;
 use tickwright_physics::{Error, Spring, Terrain, Truss, VectorPath};
-use tickwright_sim::{Rng, State, Vec2, pack, unpack};
+use tickwright_sim::{Rng, State, Vec2, math, pack, unpack};
 
 /// One tick of towers being shot down.
 fn batter(truss: &mut Truss, terrain: &Terrain, path: VectorPath, rng: &mut Rng) {
@@ -174,7 +174,7 @@ fn a_falling_piece_lands_on_another_group_at_any_speed_and_passes_through_its_ow
                 .impacts()
                 .filter(|impact| impact.link == Some(shelf))
                 .map(|impact| impact.speed)
-                .fold(hardest, tickwright_sim::math::max);
+                .fold(hardest, math::max);
         }
         assert_eq!(
             (truss.position(plank[0]).y - 0.2).abs() < 0.01,
@@ -183,4 +183,46 @@ fn a_falling_piece_lands_on_another_group_at_any_speed_and_passes_through_its_ow
         );
         assert!(!lands || (hardest - (speed * speed + 36.0).sqrt()).abs() < 0.4, "{hardest}");
     }
+}
+
+#[test]
+fn searches_find_what_looking_at_every_link_does_through_any_change() {
+    let ((mut truss, nodes, terrain, _), mut rng, mut hits) =
+        (Towers::new(3).build(), Rng::new(2), 0);
+    let older = Towers::new(4).build().0;
+    for round in 0..600 {
+        let links: Vec<_> = truss.links().collect();
+        let (link, end) =
+            (links[rng.below(links.len() as u32) as usize], nodes[rng.below(200) as usize]);
+        let mut point = || Vec2::new(rng.range(-15.0..40.0), rng.range(-5.0..65.0));
+        let (from, to, radius) = (point(), point(), point().x.abs() / 10.0);
+        match round % 5 {
+            _ if round == 300 => truss.copy_from(&older),
+            0 => truss.step(&terrain, &earth(0.5)),
+            1 => truss.push_link(link, 0.5, (to - from) * 500.0),
+            2 => truss.remove_link(link),
+            _ => {
+                let new = node(&mut truss, to.x, to.y, false);
+                _ = truss.add_link([end, new], Spring::new(1e3, 1.0), None);
+            }
+        }
+        let gap =
+            |link| math::distance_to_segment(truss.segment(link)[0], truss.segment(link)[1], from);
+        let near = truss.links().filter(|&link| gap(link) <= radius);
+        assert!(near.eq(truss.links_near(from, radius).map(|(link, _)| link)), "round {round}");
+        let path = [from, from.lerp(to, 0.1)];
+        let is_met = |&link: &_| {
+            let [a, b] = truss.ends(link).map(|end| truss.velocity(end));
+            let start = from + (a + b) * (0.5 * tickwright_sim::TICK_SECONDS);
+            math::sweep_capsule([start, path[1]], truss.segment(link), 0.1).is_some()
+        };
+        let mut met = Vec::new();
+        truss.sweep(path, 0.1, |link| {
+            met.push(link);
+            false
+        });
+        assert_eq!(met, truss.links().filter(is_met).collect::<Vec<_>>(), "round {round}");
+        hits += met.len();
+    }
+    assert!(hits > 300);
 }

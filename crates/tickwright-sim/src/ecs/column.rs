@@ -1,9 +1,10 @@
 use super::{Added, Entities, Entity, Events, Removed};
 use crate::reflect::{AnyComponent, Json, JsonError};
 use crate::state::{from_older_cbor, to_cbor};
-use crate::{Plain, StateHasher, WorldMut};
+use crate::{Plain, StateHasher};
 use serde::{Deserialize, Serialize};
-use std::{any::Any, borrow::Cow, cell::RefCell, marker::PhantomData};
+use std::cell::{RefCell, RefMut};
+use std::{any::Any, borrow::Cow, marker::PhantomData};
 
 const ABSENT: u32 = u32::MAX;
 
@@ -13,7 +14,7 @@ pub struct Column<T> {
     pub(super) owners: Vec<u32>,
     pub(super) values: Vec<T>,
     /// A sum over (row, owner) pairs. Columns that agree on it list the same entities in the same
-    /// order, which lets a query walk them side by side without comparing them.
+    /// order, so a query walks them side by side and a copy takes the values alone.
     pub(super) layout: u64,
 }
 
@@ -62,6 +63,19 @@ impl<T> Column<T> {
         true
     }
 
+    /// Gives the values that were pushed last to these entities, which are new.
+    pub(super) fn hand_out(&mut self, entities: &[Entity], index_limit: u32) {
+        let first = self.owners.len() as u32;
+        self.rows.resize(self.rows.len().max(index_limit as usize), ABSENT);
+        self.owners.extend(entities.iter().map(|entity| entity.index));
+        let (rows, mut layout) = (&mut self.rows[..], self.layout);
+        for (row, entity) in (first..).zip(entities) {
+            rows[entity.index as usize] = row;
+            layout = layout.wrapping_add(mix(row, entity.index));
+        }
+        self.layout = layout;
+    }
+
     #[inline]
     fn remove(&mut self, index: u32) -> Option<T> {
         let row = self.row(index)?;
@@ -75,6 +89,12 @@ impl<T> Column<T> {
         self.owners.swap_remove(row);
         Some(self.values.swap_remove(row))
     }
+
+    /// Not inlined, so that the compiler knows that no row is the column itself.
+    #[inline(never)]
+    fn discard(&mut self, entities: &[Entity]) {
+        entities.iter().for_each(|entity| drop(self.remove(entity.index)));
+    }
 }
 
 /// A column, and the changes to it that have to wait because a query is walking it.
@@ -87,6 +107,12 @@ pub(crate) struct ColumnCell<T> {
 impl<T: Plain> ColumnCell<T> {
     pub fn new(observed: bool) -> Self {
         Self { column: RefCell::new(Column::new()), waiting: RefCell::default(), observed }
+    }
+
+    /// The column, if rows can be added to it at once and with no events.
+    pub(super) fn open(&self) -> Option<RefMut<'_, Column<T>>> {
+        let is_quiet = !self.observed && self.waiting.borrow().is_empty();
+        self.column.try_borrow_mut().ok().filter(|_| is_quiet)
     }
 
     /// Gives `entity` the value, or removes its value. False if the change has to wait.
@@ -153,8 +179,10 @@ impl<T: Plain> AnyColumn for ColumnCell<T> {
     fn copy_from(&mut self, other: &dyn AnyColumn) {
         let other: &Self = (other as &dyn Any).downcast_ref().expect("worlds of one game");
         let (ours, theirs) = (self.column.get_mut(), other.column.borrow());
-        ours.rows.clone_from(&theirs.rows);
-        ours.owners.clone_from(&theirs.owners);
+        if (ours.layout, ours.owners.len()) != (theirs.layout, theirs.owners.len()) {
+            ours.rows.clone_from(&theirs.rows);
+            ours.owners.clone_from(&theirs.owners);
+        }
         ours.values.clone_from(&theirs.values);
         ours.layout = theirs.layout;
     }
@@ -212,31 +240,10 @@ impl<T: Plain> AnyColumn for ColumnCell<T> {
 
     fn remove_all(&self, entities: &[Entity], events: &Events) {
         let mut column = self.column.borrow_mut();
-        for &entity in entities {
-            self.apply(&mut column, entity, None, events);
+        if self.observed {
+            entities.iter().for_each(|&entity| self.apply(&mut column, entity, None, events));
+        } else if !column.owners.is_empty() {
+            column.discard(entities);
         }
     }
 }
-
-/// The components of a new entity: a tuple of up to eight.
-pub trait Bundle {
-    #[doc(hidden)]
-    fn insert_into(self, world: &WorldMut, entity: Entity);
-}
-
-macro_rules! bundles {
-    () => {};
-    ($first:ident $($rest:ident)*) => {
-        impl<$first: Plain, $($rest: Plain),*> Bundle for ($first, $($rest,)*) {
-            #[inline]
-            #[expect(non_snake_case)]
-            fn insert_into(self, world: &WorldMut, entity: Entity) {
-                let ($first, $($rest,)*) = self;
-                world.insert(entity, $first);
-                $(world.insert(entity, $rest);)*
-            }
-        }
-        bundles!($($rest)*);
-    };
-}
-bundles!(A B C D E F G H);

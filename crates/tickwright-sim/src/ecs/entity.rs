@@ -75,6 +75,18 @@ impl Entities {
         self.at(index)
     }
 
+    /// The ids that as many calls of [`allocate`](Self::allocate) would give.
+    pub fn allocate_many(&mut self, count: usize, ids: &mut Vec<Entity>) {
+        let (reused, generations) = (count.min(self.free.len()), &mut self.generations[..]);
+        ids.extend(self.free.drain(self.free.len() - reused..).rev().map(|index| {
+            generations[index as usize] += 1;
+            Entity { index, generation: generations[index as usize] }
+        }));
+        let fresh = self.len()..self.len() + (count - reused) as u32;
+        self.generations.resize(fresh.end as usize, 1);
+        ids.extend(fresh.map(|index| Entity { index, generation: 1 }));
+    }
+
     #[inline]
     pub fn release(&mut self, entity: Entity) {
         self.generations[entity.index as usize] = entity.generation.wrapping_add(1);

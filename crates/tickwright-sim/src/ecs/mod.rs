@@ -1,12 +1,13 @@
 //! Entities, their components in sparse sets, queries over them, and events.
 
+mod bundle;
 mod column;
 mod entity;
 mod events;
 mod query;
 mod type_index;
 
-pub use column::Bundle;
+pub use bundle::Bundle;
 pub(crate) use column::{AnyColumn, Column, ColumnCell};
 pub(crate) use entity::Entities;
 pub use entity::Entity;

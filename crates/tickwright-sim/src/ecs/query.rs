@@ -267,10 +267,12 @@ impl<'q, 'w, Q: Query> IntoIterator for &'q mut QueryBorrow<'w, Q> {
     }
 }
 
+type Owners<'q> = std::iter::Enumerate<std::slice::Iter<'q, u32>>;
+
 /// Walks the entities of a [`QueryBorrow`].
 pub struct QueryIter<'q, 'w, Q: Query> {
     fetch: &'q Q::Fetch<'w>,
-    owners: std::iter::Enumerate<std::slice::Iter<'q, u32>>,
+    owners: Owners<'q>,
     lined_up: bool,
 }
 
@@ -284,4 +286,34 @@ impl<'q, Q: Query> Iterator for QueryIter<'q, '_, Q> {
         // `QueryBorrow`, which holds the guards.
         self.owners.find_map(|(row, &index)| unsafe { Q::item(fetch, row, index, lined_up) })
     }
+
+    /// Columns that line up get a loop of their own, which the compiler can vectorise.
+    #[inline]
+    fn fold<B, F: FnMut(B, Self::Item) -> B>(self, start: B, step: F) -> B {
+        // SAFETY: as in `next`.
+        unsafe {
+            match self.lined_up {
+                true => walk::<Q, B, true>(self.fetch, self.owners, start, step),
+                false => walk::<Q, B, false>(self.fetch, self.owners, start, step),
+            }
+        }
+    }
+}
+
+/// # Safety
+/// That of [`Query::item`], for each of `owners`.
+#[inline]
+unsafe fn walk<'q, Q: Query, B, const LINED_UP: bool>(
+    fetch: &Q::Fetch<'_>,
+    owners: Owners<'_>,
+    mut sum: B,
+    mut step: impl FnMut(B, Q::Item<'q>) -> B,
+) -> B {
+    for (row, &index) in owners {
+        // SAFETY: the caller's promise, passed on.
+        if let Some(item) = unsafe { Q::item(fetch, row, index, LINED_UP) } {
+            sum = step(sum, item);
+        }
+    }
+    sum
 }

@@ -1,4 +1,4 @@
-use crate::{Align, Camera, Color, Emitter, Item, Name, Shape, Vec2};
+use crate::{Align, Camera, Color, Emitter, Item, Name, Shape, Stamp, Vec2};
 
 /// A draw list: plain data that a renderer draws and a test can read.
 #[derive(Clone, Debug)]
@@ -10,6 +10,7 @@ pub struct Canvas {
     pub background: Color,
     viewport: Vec2,
     items: Vec<Item>,
+    stamps: Vec<[u32; 5]>,
     texts: Vec<String>,
     emitters: Vec<Emitter>,
     layer: i16,
@@ -24,6 +25,7 @@ impl Canvas {
             background: Color::hex(0x10141f),
             viewport,
             items: Vec::new(),
+            stamps: Vec::new(),
             texts: Vec::new(),
             emitters: Vec::new(),
             layer: 0,
@@ -34,7 +36,9 @@ impl Canvas {
     /// Empties it for the next picture, keeping its memory.
     pub fn reset(&mut self, viewport: Vec2) {
         self.items.clear();
-        *self = Self { items: std::mem::take(&mut self.items), ..Self::new(viewport) };
+        self.stamps.clear();
+        let (items, stamps) = (std::mem::take(&mut self.items), std::mem::take(&mut self.stamps));
+        *self = Self { items, stamps, ..Self::new(viewport) };
     }
 
     /// Puts what is added from now on in `layer`, with no parallax.
@@ -66,6 +70,21 @@ impl Canvas {
     pub fn sprite(&mut self, name: impl Into<Name>, at: Vec2) -> &mut Item {
         let (name, at) = (name.into(), at + self.shift);
         self.add(Shape::Sprite { name, at, axes: [Vec2::X, Vec2::Y], frame: 0 }, Color::WHITE)
+    }
+
+    /// Adds many copies of one sprite, which costs far less than adding each, but takes a draw call.
+    /// What is done to the item is done to every copy, about its own pivot.
+    pub fn sprites(
+        &mut self,
+        name: impl Into<Name>,
+        copies: impl IntoIterator<Item = Stamp>,
+    ) -> &mut Item {
+        let first = self.stamps.len() as u32;
+        self.stamps.extend(copies.into_iter().map(Stamp::words));
+        let (name, copies) = (name.into(), first..self.stamps.len() as u32);
+        let shape =
+            Shape::Sprites { name, copies, offset: self.shift, axes: [Vec2::X, Vec2::Y], frame: 0 };
+        self.add(shape, Color::WHITE)
     }
 
     /// Adds a filled circle.
@@ -132,6 +151,12 @@ impl Canvas {
     /// Everything added, in the order added.
     pub fn items(&self) -> &[Item] {
         &self.items
+    }
+
+    /// The copies of the [`Shape::Sprites`] items: the bits of a place, an axis and a tint.
+    #[doc(hidden)]
+    pub fn stamps(&self) -> &[[u32; 5]] {
+        &self.stamps
     }
 
     /// The strings of the [`Shape::Text`] items.

@@ -33,6 +33,8 @@ pub enum Shape {
     /// `axes` are where the sprite's own x and y units point; `frame` counts through an
     /// animation and wraps.
     Sprite { name: Name, at: Vec2, axes: [Vec2; 2], frame: u32 },
+    /// `copies` numbers them among all those of the canvas, and `offset` moves each.
+    Sprites { name: Name, copies: std::ops::Range<u32>, offset: Vec2, axes: [Vec2; 2], frame: u32 },
     /// `texture` repeats at its own size from the world's origin.
     Triangle { corners: [Vec2; 3], texture: Option<Name> },
     /// A box with round corners, which is also a circle or a line. It is filled when `stroke`
@@ -79,7 +81,9 @@ impl Item {
     #[inline]
     pub fn face(&mut self, direction: Vec2) -> &mut Self {
         match &mut self.shape {
-            Shape::Sprite { axes, .. } => *axes = axes.map(|axis| direction.rotate(axis)),
+            Shape::Sprite { axes, .. } | Shape::Sprites { axes, .. } => {
+                *axes = axes.map(|axis| direction.rotate(axis))
+            }
             Shape::Rounded { facing, .. } => *facing = direction.rotate(*facing),
             _ => {}
         }
@@ -95,7 +99,7 @@ impl Item {
     /// Scales a sprite along its own axes. A negative factor mirrors it.
     #[inline]
     pub fn stretch(&mut self, x: f32, y: f32) -> &mut Self {
-        if let Shape::Sprite { axes, .. } = &mut self.shape {
+        if let Shape::Sprite { axes, .. } | Shape::Sprites { axes, .. } = &mut self.shape {
             *axes = [axes[0] * x, axes[1] * y];
         }
         self
@@ -104,7 +108,7 @@ impl Item {
     /// Shows the picture of an animated sprite (`NAME.0`, `NAME.1`, …) that is due `seconds`
     /// after its start. It loops.
     pub fn animate(&mut self, seconds: f32, pictures_per_second: f32) -> &mut Self {
-        if let Shape::Sprite { frame, .. } = &mut self.shape {
+        if let Shape::Sprite { frame, .. } | Shape::Sprites { frame, .. } = &mut self.shape {
             *frame = (seconds * pictures_per_second) as u32;
         }
         self

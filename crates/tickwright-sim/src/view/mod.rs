@@ -7,6 +7,7 @@ mod color;
 mod emitter;
 mod item;
 mod soundscape;
+mod stamp;
 mod theme;
 
 use crate::{Entity, LiveCue, Plain, Seat, TICK_SECONDS, Vec2, World};
@@ -17,6 +18,7 @@ pub use color::Color;
 pub use emitter::Emitter;
 pub use item::{Align, Item, Shape};
 pub use soundscape::Soundscape;
+pub use stamp::Stamp;
 pub use theme::Theme;
 
 /// The match at the moment of one picture, which usually lies between two ticks. It derefs to

@@ -89,3 +89,27 @@ fn nothing_unregistered_can_enter_the_world() {
 fn a_query_cannot_alias_a_component() {
     start::<Churn>(0).1.edit(|world| world.query::<(&mut Health, &Health)>().iter().count());
 }
+
+#[test]
+fn spawning_many_at_once_is_the_same_as_one_by_one_even_within_a_query() {
+    let (program, mut singly) = start::<Churn>(3);
+    let mut at_once = singly.clone();
+    for (round, count) in [0, 5, 40, 1, 7, 300].into_iter().enumerate() {
+        let things = || (0..count).map(|points| (Place(Vec2::X), Health { points }));
+        let [first, second] =
+            [(&mut singly, false), (&mut at_once, true)].map(|(world, is_batch)| {
+                run(&program, world, 25);
+                let spawned: Vec<_> = world.edit(|world| {
+                    let _walking = (round % 3 == 1).then(|| world.query::<&Health>());
+                    match is_batch {
+                        true => world.spawn_all(things()).to_vec(),
+                        false => things().map(|it| world.spawn(it)).collect(),
+                    }
+                });
+                let points = spawned.iter().map(|&it| world.get::<Health>(it).unwrap().points);
+                assert!(points.eq(0..count));
+                (spawned, world.hash())
+            });
+        assert_eq!(first, second);
+    }
+}

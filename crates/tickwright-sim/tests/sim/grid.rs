@@ -34,7 +34,7 @@ fn the_grid_finds_what_brute_force_does_in_the_same_order() {
         boxes.iter().for_each(|&(entity, centre, size, [layers, mask])| {
             grid.insert(entity, centre, size, layers, mask)
         });
-        grid.pairs(64.0, &mut pairs);
+        grid.pairs([64.0, 64.0, 64.0, 7.0, 0.0, f32::NAN, 1e9][seed as usize % 7], &mut pairs);
         let all = boxes
             .iter()
             .enumerate()

@@ -144,7 +144,8 @@ pub fn aim_at(
     };
     let open = survey.material(|material| !material.collides_with_friendly_projectiles);
     let with_blockers = |aim: Aim| {
-        let solid = beams_ahead(survey.world, gun, pose, aim).into_iter().filter(|&link| {
+        let ahead = beams_ahead(survey.world, gun, pose, aim);
+        let solid = ahead.iter().copied().filter(|&link| {
             stops_shot(survey.world, survey.truss, link, kind, survey.data.team(survey.seat))
         });
         let beams = solid.filter_map(|link| Beam::of(survey.world, survey.truss, link));

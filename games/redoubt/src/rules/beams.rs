@@ -94,6 +94,7 @@ pub fn crushing(mass: f32, speed: f32) -> f32 {
 pub fn step_truss(step: &Step) {
     let mut truss = step.resource_mut::<Truss>();
     truss.step(&super::field(step).terrain, &environment(step.data()));
+    super::places::forget(step);
     for entity in truss.overstrained().iter().filter_map(|&link| truss.link_owner(link)) {
         step.get_mut::<Condition>(entity)
             .into_iter()

@@ -3,7 +3,7 @@
 use super::{Beam, Condition, Device, Happening, Step, beams, report};
 use crate::data::{Data, ProjectileId};
 use tickwright::physics::{Bodies, Truss};
-use tickwright::{Cue, Entity, Vec2, math};
+use tickwright::{Cue, Entity, Scratch, Vec2, math};
 
 /// A blast of this much damage knocks out a shield, for this many ticks.
 const KNOCKOUT: (f32, u64) = (25.0, 360);
@@ -55,8 +55,8 @@ pub fn blast(step: &Step, blast: &Blast) {
     let (damage, radius) = blast.to_beams;
     if radius > 0.0 {
         step.resource_mut::<Bodies>().explode(blast.at, radius, blast.impulse);
-        let caught: Vec<_> = step.resource::<Truss>().links_near(blast.at, radius).collect();
-        for (link, along) in caught {
+        let caught: Scratch<_> = step.resource::<Truss>().links_near(blast.at, radius).collect();
+        for &(link, along) in &caught {
             let mut truss = step.resource_mut::<Truss>();
             let [a, b] = truss.segment(link);
             let offset = a.lerp(b, along) - blast.at;
@@ -83,7 +83,8 @@ pub fn blast(step: &Step, blast: &Blast) {
             .for_each(|beam| super::fire::ignite(step, beam));
     }
     let (damage, radius) = blast.to_devices;
-    for (entity, device) in step.query::<(Entity, &Device)>().iter().filter(|_| radius > 0.0) {
+    let caught = (radius > 0.0).then(|| super::places::devices_around(step, [blast.at; 2], radius));
+    for &(entity, device) in caught.iter().flatten() {
         let Some(([a, b], girth)) =
             device.pose(step).map(|pose| pose.body(data.device(device.kind)))
         else {

@@ -122,6 +122,7 @@ pub fn spawn(step: &Step, kind: DeviceId, mount: Mount, condition: Condition) ->
 /// Gives a device the state of a new weapon if it is one, and otherwise none.
 pub fn arm(step: &Step, entity: Entity) {
     let (data, device) = (step.data::<Data>(), step.get::<Device>(entity).map(|device| *device));
+    super::places::forget(step);
     step.remove::<super::Ray>(entity);
     match device.and_then(|device| data.device(device.kind).gun.as_ref().zip(device.pose(step))) {
         Some((gun, pose)) => step.insert(entity, Weapon::new(gun, data, pose)),

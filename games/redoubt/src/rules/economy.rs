@@ -48,8 +48,18 @@ pub struct Treasury {
 }
 
 /// By seat.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Treasuries(pub Vec<Treasury>);
+
+impl Clone for Treasuries {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    fn clone_from(&mut self, other: &Self) {
+        self.0.clone_from(&other.0);
+    }
+}
 
 impl Treasury {
     pub fn of(world: &World, seat: Seat) -> Self {

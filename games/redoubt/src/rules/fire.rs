@@ -1,10 +1,10 @@
 //! Fire, which spreads along what burns, weakens it, and is put out by repair.
 
-use super::{Beam, Condition, Device, Stats, Step, damage, wind};
+use super::{Beam, Condition, Stats, Step, beams, damage, places, wind};
 use crate::data::Data;
 use serde::{Deserialize, Serialize};
 use tickwright::physics::Truss;
-use tickwright::{Cue, Entity, Tick, Vec2, math};
+use tickwright::{Cue, Entity, Scratch, Tick, Vec2, math};
 
 /// A fire acts once in this many ticks.
 const INTERVAL: u64 = 20;
@@ -39,7 +39,7 @@ pub fn ignite(step: &Step, entity: Entity) {
 }
 
 pub fn burn(step: &Step) {
-    let mut reached = Vec::new();
+    let mut reached = Scratch::default();
     for (entity, burning, beam) in &mut step.query::<(Entity, &Burning, &Beam)>() {
         let (age, material) =
             (step.tick().since(burning.since), step.data::<Data>().material(beam.material));
@@ -51,11 +51,9 @@ pub fn burn(step: &Step) {
             weaken(step, beam, 1.0);
         } else if age % INTERVAL == INTERVAL - 1 {
             damage::deal(step, entity, BURN[0], |_| 1.0);
-            for (device, _) in step
-                .query::<(Entity, &Device)>()
-                .iter()
-                .filter(|(_, device)| device.mount.is_on(entity))
-            {
+            let segment = step.resource::<Truss>().segment(beam.link);
+            let near = places::devices_around(step, segment, beams::RADIUS);
+            for &(device, _) in near.iter().filter(|(_, device)| device.mount.is_on(entity)) {
                 damage::deal(step, device, BURN[1], |_| 1.0);
             }
             weaken(
@@ -70,7 +68,7 @@ pub fn burn(step: &Step) {
             }
         }
     }
-    reached.into_iter().for_each(|entity| ignite(step, entity));
+    reached.iter().for_each(|&entity| ignite(step, entity));
 }
 
 /// Leaves a beam `share` of the strain that it can take.

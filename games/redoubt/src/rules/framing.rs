@@ -6,7 +6,7 @@ use super::{
 };
 use crate::data::{Data, Field, Material, MaterialId};
 use tickwright::physics::{LinkId, NodeId, Truss};
-use tickwright::{Cue, Entity, Seat, Vec2, World, math};
+use tickwright::{Cue, Entity, Scratch, Seat, Vec2, World, math};
 
 /// How close to a joint, or to the ground, a point has to be to mean it.
 const JOINT_REACH: f32 = 30.0;
@@ -32,7 +32,7 @@ pub struct End {
 }
 
 pub struct Framing {
-    pub beams: Vec<[End; 2]>,
+    pub beams: Scratch<[End; 2]>,
     pub cost: Goods,
     pub verdict: Result<(), Refusal>,
 }
@@ -104,7 +104,7 @@ impl Framing {
     pub fn plan(world: &World, seat: Seat, material: MaterialId, anchor: Anchor, to: Vec2) -> Self {
         let (data, truss) = (world.data::<Data>(), &*world.resource::<Truss>());
         let field = &super::field(world);
-        let plan = Self { beams: Vec::new(), cost: Goods::default(), verdict: Ok(()) };
+        let plan = Self { beams: Scratch::default(), cost: Goods::default(), verdict: Ok(()) };
         let mut planner =
             Planner { world, truss, field, material: data.material(material), seat, plan };
         match anchor {
@@ -130,7 +130,7 @@ impl Framing {
     ) -> Result<(), Refusal> {
         self.verdict?;
         economy::pay(step, seat, self.cost)?;
-        let mut made: Vec<(Vec2, NodeId)> = Vec::new();
+        let mut made = Scratch::<(Vec2, NodeId)>::default();
         for ends in &self.beams {
             let nodes = ends.map(|end| {
                 end.node

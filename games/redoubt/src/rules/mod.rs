@@ -10,6 +10,7 @@ mod fire;
 mod framing;
 mod obstacles;
 mod outcome;
+mod places;
 mod rays;
 mod refusal;
 mod reloading;
@@ -63,6 +64,7 @@ pub fn register(rules: &mut Rules<Redoubt>) {
         .component::<Ray>("ray")
         .state::<Truss>("truss")
         .state::<Bodies>("bodies")
+        .state::<places::Places>("places")
         .resource::<sandbox::Sandbox>("sandbox")
         .resource::<Treasuries>("treasuries")
         .resource::<survey::Changed>("structure_changed")

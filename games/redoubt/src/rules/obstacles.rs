@@ -1,6 +1,6 @@
 //! What is in the way of a shot or a ray.
 
-use super::{Beam, Condition, Device, beams};
+use super::{Beam, Condition, Device, Step, beams, places};
 use crate::data::{Data, Material, ProjectileKind};
 use tickwright::physics::{LinkHit, LinkId, Truss};
 use tickwright::{Entity, Vec2, World, math};
@@ -47,30 +47,32 @@ pub fn stops_shot(
 
 /// The first thing on `path` other than `passed`, and how far along the path it is.
 pub fn first<'a>(
-    world: &'a World,
+    step: &'a Step,
     kind: &ProjectileKind,
     team: u16,
     path: [Vec2; 2],
     passed: Option<Entity>,
 ) -> Option<(f32, Obstacle<'a>)> {
-    let (data, truss) = (world.data::<Data>(), world.resource::<Truss>());
-    let ground = super::field(world)
+    let (data, truss) = (step.data::<Data>(), step.resource::<Truss>());
+    let ground = super::field(step)
         .terrain
         .cast(path[0], path[1])
         .map(|hit| (hit.fraction, Obstacle::Ground));
     let solid =
-        |link| truss.link_owner(link) != passed && stops_shot(world, &truss, link, kind, team);
+        |link| truss.link_owner(link) != passed && stops_shot(step, &truss, link, kind, team);
     let beam = truss.sweep(path, beams::RADIUS, solid).and_then(|hit| {
-        let (entity, beam) = Beam::of(world, &truss, hit.link)?;
+        let (entity, beam) = Beam::of(step, &truss, hit.link)?;
         Some((hit.fraction, Obstacle::Beam(entity, data.material(beam.material), hit)))
     });
-    let mut devices = world.query::<(Entity, &Device, &Condition)>();
-    let hostile = devices.iter().filter(|(_, _, it)| {
-        it.health > 0.0 && it.owner.is_none_or(|seat| data.team(seat) != team)
+    let near = places::devices_around(step, path, 0.0);
+    let hostile = near.iter().filter(|(entity, _)| {
+        step.get::<Condition>(*entity).is_some_and(|it| {
+            it.health > 0.0 && it.owner.is_none_or(|seat| data.team(seat) != team)
+        })
     });
-    let devices = hostile.filter_map(|(entity, device, _)| {
-        let (line, radius) = device.pose(world)?.body(data.device(device.kind));
-        Some((math::sweep_capsule(path, line, radius)?, Obstacle::Device(entity, *device)))
+    let devices = hostile.filter_map(|&(entity, device)| {
+        let (line, radius) = device.pose(step)?.body(data.device(device.kind));
+        Some((math::sweep_capsule(path, line, radius)?, Obstacle::Device(entity, device)))
     });
     devices.chain(beam).chain(ground).min_by(|a, b| a.0.total_cmp(&b.0))
 }

@@ -8,7 +8,7 @@ use tickwright::{Seat, Tick, World};
 /// Seconds from the deciding blow to the end, to watch the fort come down.
 const AFTERMATH: f32 = 5.0;
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Stats {
     pub links_built: u64,
@@ -20,6 +20,18 @@ pub struct Stats {
     pub fires_started: u64,
     /// Hits on beams, devices and shells, by place in `Projectiles`. A ray hits at every tick.
     pub hits_by_projectile: Vec<u64>,
+}
+
+impl Clone for Stats {
+    fn clone(&self) -> Self {
+        Self { hits_by_projectile: self.hits_by_projectile.clone(), ..*self }
+    }
+
+    fn clone_from(&mut self, other: &Self) {
+        let mut hits_by_projectile = std::mem::take(&mut self.hits_by_projectile);
+        hits_by_projectile.clone_from(&other.hits_by_projectile);
+        *self = Self { hits_by_projectile, ..*other };
+    }
 }
 
 impl Stats {

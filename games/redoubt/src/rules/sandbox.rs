@@ -22,9 +22,9 @@ pub struct Sandbox {
     /// `None` until it has been edited.
     field: Option<Arc<Field>>,
     /// How it all stood before each of the last edits.
-    history: Vec<Arc<Field>>,
+    history: Arc<Vec<Arc<Field>>>,
     /// Those who play another seat than their own.
-    acting: BTreeMap<Seat, Seat>,
+    acting: Arc<BTreeMap<Seat, Seat>>,
 }
 
 /// A corner goes by the number of its outline, and its own number within that.
@@ -197,12 +197,12 @@ pub fn apply(step: &Step, player: Seat, edit: Edit) -> Result<(), Refusal> {
     let mut sandbox = step.resource_mut::<Sandbox>();
     sandbox.field = Some(new.clone());
     match edit {
-        Edit::Play(chosen) => _ = sandbox.acting.insert(player, chosen),
-        Edit::Undo => _ = sandbox.history.pop(),
-        _ => sandbox.history.extend(before.map(Arc::new)),
+        Edit::Play(chosen) => _ = Arc::make_mut(&mut sandbox.acting).insert(player, chosen),
+        Edit::Undo => _ = Arc::make_mut(&mut sandbox.history).pop(),
+        _ => Arc::make_mut(&mut sandbox.history).extend(before.map(Arc::new)),
     }
     let excess = sandbox.history.len().saturating_sub(UNDO_DEPTH);
-    sandbox.history.drain(..excess);
+    Arc::make_mut(&mut sandbox.history).drain(..excess);
     drop(sandbox);
     let is_replaced = |owner: Option<Seat>| match edit {
         Edit::MoveFort(_) => owner == Some(seat),

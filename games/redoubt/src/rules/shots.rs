@@ -6,7 +6,7 @@ use super::{Flight, Happening, Stats, Step, report, ticks, wind};
 use crate::data::{Data, ProjectileId};
 use serde::{Deserialize, Serialize};
 use tickwright::physics::Truss;
-use tickwright::{Cue, Entity, TICK_SECONDS, Tick, Vec2, World, math};
+use tickwright::{Cue, Entity, Scratch, TICK_SECONDS, Tick, Vec2, World, math};
 
 /// A hit is shallow when the sine of its angle to the beam is less than this.
 const SHALLOW: f32 = 0.55;
@@ -159,9 +159,9 @@ pub fn intercept(step: &Step) {
     let live = |fragile: bool| {
         move |(_, shot): &(Entity, &Shot)| !shot.spent && (shot.toughness > 0.0) == fragile
     };
-    let targets: Vec<(Entity, Shot)> =
+    let targets: Scratch<(Entity, Shot)> =
         shots.iter().filter(live(true)).map(|(entity, shot)| (entity, *shot)).collect();
-    let mut meetings = Vec::new();
+    let mut meetings = Scratch::default();
     for (entity, shot) in shots.iter().filter(live(false)) {
         let (kind, hostile) = (data.projectile(shot.kind), || {
             targets.iter().filter(|(_, target)| target.team != shot.team)
@@ -192,7 +192,7 @@ pub fn intercept(step: &Step) {
         );
     }
     drop(shots);
-    for (entity, target_id, damage) in meetings {
+    for &(entity, target_id, damage) in &meetings {
         if let Some(mut shot) = step.get_mut::<Shot>(entity).filter(|shot| !shot.spent) {
             step.resource_mut::<Stats>().count_hit(shot.kind);
             fizzle(step, entity, &mut shot);

@@ -4,7 +4,7 @@ use super::{Beam, Condition, Device, Mount, Stats, Step};
 use crate::data::Data;
 use serde::{Deserialize, Serialize};
 use tickwright::physics::{NodeId, Truss};
-use tickwright::{Cue, Vec2};
+use tickwright::{Cue, Scratch, Vec2};
 
 /// Losing this many beams at once is a collapse.
 const COLLAPSE: u32 = 6;
@@ -20,15 +20,15 @@ pub fn request(step: &Step) {
 pub fn run(step: &Step) {
     if std::mem::take(&mut step.resource_mut::<Changed>().0) {
         let roots = load_floors(step);
-        disown_beams(step, roots);
+        disown_beams(step, &roots);
         disown_devices(step);
     }
 }
 
 /// Puts each device's mass on its floor, and returns the joints that carry something vital.
-fn load_floors(step: &Step) -> Vec<NodeId> {
+fn load_floors(step: &Step) -> Scratch<NodeId> {
     let (data, mut truss, mut roots) =
-        (step.data::<Data>(), step.resource_mut::<Truss>(), Vec::new());
+        (step.data::<Data>(), step.resource_mut::<Truss>(), Scratch::default());
     truss.unload();
     for device in &mut step.query::<&Device>() {
         let Mount::Beam { beam, along, .. } = device.mount else { continue };
@@ -45,9 +45,10 @@ fn load_floors(step: &Step) -> Vec<NodeId> {
 
 /// Numbers the pieces that chains of beams make, from 1, with those that hold `roots` first.
 /// Returns each joint's piece, and the last one that holds a root.
-fn number_pieces(truss: &Truss, roots: Vec<NodeId>) -> (Vec<u32>, u32) {
-    let mut pieces = vec![0; truss.nodes().last().map_or(0, |node| node.index() + 1)];
-    let (mut count, mut frontier) = (0, Vec::new());
+fn number_pieces(truss: &Truss, roots: &[NodeId]) -> (Scratch<u32>, u32) {
+    let mut pieces = Scratch::<u32>::default();
+    pieces.resize(truss.nodes().last().map_or(0, |node| node.index() + 1), 0);
+    let (mut count, mut frontier) = (0, Scratch::default());
     let mut flood = |start: NodeId| {
         count += u32::from(pieces[start.index()] == 0);
         frontier.push(start);
@@ -60,14 +61,14 @@ fn number_pieces(truss: &Truss, roots: Vec<NodeId>) -> (Vec<u32>, u32) {
         }
         count
     };
-    let rooted = roots.into_iter().map(&mut flood).max().unwrap_or(0);
+    let rooted = roots.iter().copied().map(&mut flood).max().unwrap_or(0);
     truss.nodes().for_each(|node| _ = flood(node));
     (pieces, rooted)
 }
 
 /// What no chain of beams joins to a reactor belongs to nobody, and its foundations give way.
 /// Separate pieces collide with each other.
-fn disown_beams(step: &Step, roots: Vec<NodeId>) {
+fn disown_beams(step: &Step, roots: &[NodeId]) {
     let (data, mut truss) = (step.data::<Data>(), step.resource_mut::<Truss>());
     let (pieces, rooted) = number_pieces(&truss, roots);
     let (mut lost, mut sum) = (0, Vec2::ZERO);

@@ -3,7 +3,7 @@
 use super::{Condition, Device, Goods, Happening, Refusal, Step, Treasury, economy, survey};
 use crate::data::{Data, DeviceId, Prerequisite, Upgrade};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 use tickwright::{Cue, Entity, Seat, World};
 
 /// What a seat lacks for something that is not enabled for it.
@@ -11,7 +11,7 @@ const PERMIT: &str = "the match's rules to allow it";
 
 /// Where scripts have overruled `Enabled`: by SaveName, for each team.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Permits(pub BTreeMap<String, [Option<bool>; 2]>);
+pub struct Permits(pub Arc<BTreeMap<String, [Option<bool>; 2]>>);
 
 impl Permits {
     /// Whether a script has enabled it for anybody.

@@ -8,7 +8,7 @@ use super::{Beam, Happening, Ray, rays, report};
 use crate::data::{Data, Gun};
 use serde::{Deserialize, Serialize};
 use tickwright::physics::{LinkId, Truss};
-use tickwright::{Cue, Entity, Seat, Tick, Vec2, World};
+use tickwright::{Cue, Entity, Scratch, Seat, Tick, Vec2, World};
 
 /// Ticks that a door takes to open, and that it stays open after the last round.
 const DOOR_SWING: u64 = 24;
@@ -97,12 +97,12 @@ pub fn repeat(step: &Step) {
     let mut weapons = step.query::<(Entity, &Weapon, &Condition)>();
     let ready =
         weapons.iter().filter(|(_, weapon, _)| weapon.automatic && weapon.is_ready(step.tick()));
-    let orders: Vec<_> = ready
+    let orders: Scratch<_> = ready
         .filter_map(|(entity, weapon, condition)| Some((condition.owner?, entity, weapon.ordered?)))
         .collect();
     drop(weapons);
     // One that cannot be paid for waits.
-    orders.into_iter().for_each(|(seat, entity, aim)| _ = order(step, seat, entity, aim));
+    orders.iter().for_each(|&(seat, entity, aim)| _ = order(step, seat, entity, aim));
 }
 
 /// The rounds of a burst, and the ticks from one to the next. A ray has a round for each tick.
@@ -125,9 +125,8 @@ fn begin_burst(
     let (data, truss, now) = (step.data::<Data>(), step.resource::<Truss>(), step.tick());
     let (rounds, period) = burst(data, gun);
     weapon.rounds = rounds;
-    for entity in beams_ahead(step, gun, pose, weapon.aim)
-        .into_iter()
-        .filter_map(|link| truss.link_owner(link))
+    for entity in
+        beams_ahead(step, gun, pose, weapon.aim).iter().filter_map(|&link| truss.link_owner(link))
     {
         let door = step.get_mut::<Beam>(entity).filter(|beam| data.material(beam.material).is_door);
         let Some(mut door) = door.filter(|_| Condition::owned(step, entity, seat).is_some()) else {
@@ -142,20 +141,22 @@ fn begin_burst(
 }
 
 /// The links that a shot would pass close to as it leaves its fort.
-pub fn beams_ahead(world: &World, gun: &Gun, pose: Pose, aim: Aim) -> Vec<LinkId> {
+pub fn beams_ahead(world: &World, gun: &Gun, pose: Pose, aim: Aim) -> Scratch<LinkId> {
     let (truss, kind, pivot) = (
         world.resource::<Truss>(),
         world.data::<Data>().projectile(gun.shot),
         pose.above(gun.barrel.height),
     );
-    let (mut flight, mut found) = (Flight::leaving(gun, pivot, aim), Vec::new());
+    let (mut flight, mut found) = (Flight::leaving(gun, pivot, aim), Scratch::<LinkId>::default());
     // In a few straight pieces, each a fifth of the way.
     let mut from = flight.at;
     for _ in 0..300 {
         let [_, to] = flight.advance(kind, 0.0);
         if to.distance(from) >= NEARBY / 5.0 {
             truss.cast([std::mem::replace(&mut from, to), to], BERTH, |link| {
-                found.extend(Some(link).filter(|link| !found.contains(link)));
+                if !found.contains(&link) {
+                    found.push(link);
+                }
                 false
             });
         }

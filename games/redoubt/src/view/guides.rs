@@ -111,7 +111,7 @@ fn draw_sights(
     let is_lobbed = gun.max_fire_speed > gun.min_fire_speed;
     dots(view, canvas, gun, pivot, aim, if is_lobbed { FORESIGHT } else { f32::MAX }, ACCENT);
     // Its own beams that the shot would hit. Doors open for it.
-    for link in beams_ahead(view, gun, frame.pose(&device)?, aim) {
+    for &link in &beams_ahead(view, gun, frame.pose(&device)?, aim) {
         let is_wall =
             Beam::of(view, &truss, link).is_some_and(|(_, it)| !data.material(it.material).is_door);
         if is_wall

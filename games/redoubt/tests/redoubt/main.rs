@@ -1,5 +1,6 @@
 //! Redoubt's tests, and with them those of the command line and the window.
 
+mod allocations;
 mod building;
 mod cli;
 mod combat;

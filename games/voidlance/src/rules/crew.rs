@@ -22,8 +22,18 @@ pub struct Pilot {
 }
 
 /// By seat.
-#[derive(Clone, Default, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Crew(pub Vec<Pilot>);
+
+impl Clone for Crew {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    fn clone_from(&mut self, other: &Self) {
+        self.0.clone_from(&other.0);
+    }
+}
 
 impl Crew {
     /// Whether nobody has a ship left.

@@ -5,8 +5,9 @@ use super::spawning::Attached;
 use super::{Crew, FIELD, Place, Pod, Ship, Station, Stats, Step, crew, hull, pods, spawn};
 use crate::data::Data;
 use crate::data::parts::*;
+use std::sync::LazyLock;
 use tickwright::data::Blueprint;
-use tickwright::{Cue, Entity, Grid, Seat, Vec2};
+use tickwright::{Cue, Entity, Grid, Scratch, Seat, Vec2};
 
 const CELL: f32 = 64.0;
 /// A pod does a point of damage once in this many ticks to what it touches.
@@ -18,7 +19,7 @@ const PICKUP_SCORE: u32 = 200;
 pub struct Touch([Entity; 2]);
 
 pub fn find(step: &Step) {
-    let (mut grid, mut pairs) = (step.resource_mut::<Grid>(), Vec::new());
+    let (mut grid, mut pairs) = (step.resource_mut::<Grid>(), Scratch::default());
     for (entity, collider, place) in &mut step.query::<(Entity, &Collider, &Place)>() {
         // What has not come into sight is out of reach.
         if place.at.x - collider.size().x / 2.0 < FIELD.x {
@@ -26,7 +27,7 @@ pub fn find(step: &Step) {
         }
     }
     grid.pairs(CELL, &mut pairs);
-    pairs.into_iter().for_each(|pair| step.send(Touch(pair)));
+    pairs.iter().for_each(|&pair| step.send(Touch(pair)));
 }
 
 pub fn resolve(step: &Step, &Touch([first, second]): &Touch) {
@@ -98,10 +99,9 @@ fn hurt(step: &Step, target: Entity, points: u32, by: Entity) -> Option<u32> {
 }
 
 fn destroy(step: &Step, entity: Entity, by: Option<Seat>) {
-    let (at, death) = (
-        place(step, entity),
-        step.get::<Death>(entity).map(|death| death.clone()).unwrap_or_default(),
-    );
+    static USUAL: LazyLock<Death> = LazyLock::new(Death::default);
+    let (at, death) =
+        (place(step, entity), step.get::<Death>(entity).as_deref().unwrap_or(&USUAL).clone());
     step.cue(Cue::new(&*death.cue, at));
     // Its parts go with it, and are seen to.
     for (part, attached, death, _) in &mut step.query::<(Entity, &Attached, &Death, &Collider)>() {

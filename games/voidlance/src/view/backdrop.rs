@@ -1,7 +1,7 @@
 use super::{act_seconds, layer};
 use crate::data::Data;
 use crate::rules::{Act, Crew, FIELD, Progress, stage};
-use tickwright::{Canvas, Color, Name, Rng, TICK_SECONDS, Vec2, View, math};
+use tickwright::{Canvas, Color, Name, Rng, Stamp, TICK_SECONDS, Vec2, View, math};
 
 const STARS: u32 = 140;
 /// How dark the end of a match gets. Its last picture stays behind the results.
@@ -24,17 +24,15 @@ pub fn draw(view: &View, canvas: &mut Canvas) {
     let warp =
         if progress.act == Act::Cleared { math::max(0.0, act_seconds(view) - 2.0) } else { 0.0 };
     let mut sky = Rng::new(progress.stage.into());
-    for _ in 0..STARS {
+    let star = |_| {
         let (near, start) = (sky.unit() * sky.unit(), Vec2::new(sky.unit(), sky.unit()) * FIELD);
         let x =
             (start.x - (scrolled + 900.0 * warp * warp) * (0.1 + 0.8 * near)).rem_euclid(FIELD.x);
-        let size = 0.4 + 0.9 * near;
-        canvas
-            .sprite("star", Vec2::new(x, start.y))
-            .stretch(size * (1.0 + 12.0 * warp), size)
+        Stamp::new(Vec2::new(x, start.y))
+            .scale(0.4 + 0.9 * near)
             .tint(Color::WHITE.faded(0.35 + near))
-            .additive();
-    }
+    };
+    canvas.sprites("star", (0..STARS).map(star)).stretch(1.0 + 12.0 * warp, 1.0).additive();
     let share = seconds / math::max(1.0, stage.seconds.0);
     canvas
         .sprite(folder.then("landmark"), Vec2::new(1080.0 - 720.0 * math::min(share, 1.4), 390.0));

@@ -1,5 +1,6 @@
 //! Voidlance's tests, and with them those of blueprints, scores and snapshots in play.
 
+mod allocations;
 mod blueprints;
 mod cli;
 mod console;

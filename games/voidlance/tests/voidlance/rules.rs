@@ -251,7 +251,7 @@ fn every_sprite_that_a_whole_game_draws_exists_and_it_meets_at_least_eight_kinds
         table.run(37);
         let canvas = table.draw(&mut Voidlance::default(), FIRST);
         assert!(canvas.items().iter().all(
-            |item| !matches!(item.shape, Shape::Sprite { name, .. } if !sprites.contains(&name))
+            |item| !matches!(item.shape, Shape::Sprite { name, .. } | Shape::Sprites { name, .. } if !sprites.contains(&name))
         ));
         let is_flight = table.world.resource::<Progress>().act == Act::Flight;
         kinds.extend(

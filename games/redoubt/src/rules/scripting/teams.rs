@@ -56,7 +56,7 @@ fn permit(step: &Step, (name, allowed, team): (String, bool, Option<u16>)) -> Re
         return Ok(());
     }
     let mut permits = step.resource_mut::<Permits>();
-    let teams = (1..).zip(permits.0.entry(name).or_default());
+    let teams = (1..).zip(std::sync::Arc::make_mut(&mut permits.0).entry(name).or_default());
     teams
         .filter(|(number, _)| team.is_none_or(|team| team == *number))
         .for_each(|(_, permit)| *permit = Some(allowed));

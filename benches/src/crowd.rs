@@ -1,0 +1,60 @@
+//! A whole match of Arena between 256 guests, on the simulated wire.
+
+use crate::Failure;
+use std::time::Duration;
+use tickwright::testing::{Conditions, HostOptions, JoinOptions, Lan, Mode, Pilot, Table};
+use tickwright::{Tick, data::MapChoice};
+
+const GUESTS: u16 = 256;
+
+mod arena {
+    #![expect(dead_code, reason = "its `main`")]
+    include!("../../games/arena/src/main.rs");
+
+    pub fn table() -> Result<super::Table<impl Game>, Error> {
+        super::Table::<Arena>::new(super::MapChoice::Any, super::GUESTS, 1)
+    }
+}
+
+pub fn run(json: bool) -> Result<(), Failure> {
+    for mode in [Mode::Lockstep, Mode::Rollback] {
+        let (Table { program, world, .. }, mut lan, mut hosting) =
+            (arena::table()?, Lan::seeded(1), HostOptions::default());
+        hosting.mode = mode;
+        let host = lan.host(program.clone(), world, hosting);
+        let join = |number: u16| {
+            let mut joining = JoinOptions::default();
+            (joining.pilot, joining.secret) = (Pilot::Bot(1), [number as u8; 32]);
+            lan.join(
+                program.clone(),
+                host,
+                joining,
+                Conditions::default().delay_ms(15..25).loss(0.01),
+            )
+        };
+        let guests: Vec<_> = (0..GUESTS).map(join).collect();
+        lan.run_to(host, Tick(1));
+        let (began, before) = (lan.now(), lan.traffic(host).sent);
+        lan.run_out(Duration::from_secs(600));
+        let (hashes, seconds) = (&lan.journal(host).hashes, (lan.now() - began).as_secs_f64());
+        let is_decided =
+            lan.session(host).confirmed_world().is_some_and(|it| it.outcome().is_some());
+        if !is_decided || guests.iter().any(|&guest| lan.journal(guest).hashes != *hashes) {
+            return Err(format!(
+                "in {mode:?}, the match has no result or a guest has other hashes"
+            )
+            .into());
+        }
+        let (ticks, rate) = (hashes.len(), (lan.traffic(host).sent - before) as f64 / seconds);
+        match json {
+            true => println!(
+                "{}",
+                serde_json::json!({"name": format!("crowd_{mode:?}").to_lowercase(), "ticks": ticks, "seconds": seconds, "upload": rate})
+            ),
+            false => println!(
+                "{mode:?}: {ticks} ticks in {seconds:.1} s, all hashes equal; the host sends {rate:.0} B/s"
+            ),
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,91 @@
+//! Saving and restoring a world, so that it has the same ids, order and next ids.
+//!
+//! No id is free, since hecs then restores in linear time.
+
+use crate::things::{Health, Position, Team, Velocity, empty_world, mover};
+use crate::{Failure, race::Comparison};
+
+const COUNT: usize = 10_000;
+
+type Four = (Position, Velocity, Health, Team);
+
+fn thing(number: usize) -> Four {
+    let (position, velocity) = mover(number);
+    (position, velocity, Health(1.0), Team(number as u32))
+}
+
+/// A hecs world of one archetype, in buffers that are reused.
+#[derive(Default, PartialEq)]
+struct Saved {
+    entities: Vec<hecs::Entity>,
+    free: Vec<hecs::Entity>,
+    columns: (Vec<Position>, Vec<Velocity>, Vec<Health>, Vec<Team>),
+}
+
+impl Saved {
+    fn save(&mut self, world: &mut hecs::World) {
+        fn copy<T: hecs::Component + Copy>(from: &hecs::Archetype, to: &mut Vec<T>) {
+            to.clear();
+            to.extend_from_slice(&from.get::<&T>().expect("it has all four"));
+        }
+        self.entities.clear();
+        self.entities.extend(world.query_mut::<hecs::Entity>());
+        self.free.clear();
+        self.free.extend(world.freelist());
+        for from in world.archetypes().filter(|it| !it.is_empty()) {
+            let (a, b, c, d) = &mut self.columns;
+            _ = (copy(from, a), copy(from, b), copy(from, c), copy(from, d));
+        }
+    }
+
+    fn restore(&self, world: &mut hecs::World) {
+        fn fill<T: hecs::Component + Copy>(batch: &hecs::ColumnBatchBuilder, from: &[T]) {
+            let mut writer = batch.writer::<T>().expect("it has all four");
+            from.iter().for_each(|&it| _ = writer.push(it));
+        }
+        let (mut kinds, (a, b, c, d)) = (hecs::ColumnBatchType::new(), &self.columns);
+        kinds.add::<Position>().add::<Velocity>().add::<Health>().add::<Team>();
+        let batch = kinds.into_batch(self.entities.len() as u32);
+        _ = (fill(&batch, a), fill(&batch, b), fill(&batch, c), fill(&batch, d));
+        world.clear();
+        world.spawn_column_batch_at(&self.entities, batch.build().expect("it is full"));
+        world.set_freelist(&self.free);
+    }
+}
+
+/// Each turn saves the world and restores one of two earlier states, which differ by `change`
+/// entities.
+fn race(name: &str, change: usize) -> Result<Comparison, Failure> {
+    let (counts, empty) = ([COUNT, COUNT + change], empty_world());
+    let our_states = counts.map(|count| {
+        let mut world = empty.clone();
+        world.edit(|world| drop(world.spawn_all((0..count).map(thing))));
+        world
+    });
+    let their_states = counts.map(|count| {
+        let (mut world, mut saved) = (hecs::World::new(), Saved::default());
+        world.spawn_batch((0..count).map(thing)).for_each(drop);
+        saved.save(&mut world);
+        saved
+    });
+    let (mut ours, mut our_copy) = (our_states[0].clone(), empty);
+    let (mut theirs, mut their_copy) = (hecs::World::new(), Saved::default());
+    let (mut our_turns, mut their_turns) = (our_states.iter().cycle(), their_states.iter().cycle());
+    let our_turn = || {
+        our_copy.clone_from(&ours);
+        our_turns.next().into_iter().for_each(|state| ours.clone_from(state));
+    };
+    let result = Comparison::measure(format!("{name}_{COUNT}"), "hecs", 50, our_turn, || {
+        their_copy.save(&mut theirs);
+        their_turns.next().into_iter().for_each(|state| state.restore(&mut theirs));
+    });
+    let mut last = Saved::default();
+    last.save(&mut theirs);
+    let is_exact = [our_copy.hash(), ours.hash()] == our_states.map(|it| it.hash())
+        && [their_copy, last] == their_states;
+    Ok(is_exact.then_some(result).ok_or("a world was not restored exactly")?)
+}
+
+pub fn run() -> Result<Vec<Comparison>, Failure> {
+    Ok(vec![race("snapshot", 1)?, race("snapshot_same_entities", 0)?])
+}

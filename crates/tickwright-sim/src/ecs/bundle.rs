@@ -1,0 +1,46 @@
+use super::Entity;
+use crate::{Plain, Scratch, WorldMut};
+
+/// The components of a new entity: a tuple of up to eight.
+pub trait Bundle: Sized {
+    #[doc(hidden)]
+    fn insert_into(self, world: &WorldMut, entity: Entity);
+    #[doc(hidden)]
+    fn spawn_all(world: &WorldMut, bundles: impl Iterator<Item = Self>) -> Scratch<Entity>;
+}
+
+macro_rules! bundle {
+    ($($part:ident $at:tt)+) => {
+        impl<$($part: Plain),+> Bundle for ($($part,)+) {
+            #[inline]
+            fn insert_into(self, world: &WorldMut, entity: Entity) {
+                $(world.insert(entity, self.$at);)+
+            }
+
+            #[expect(non_snake_case)]
+            fn spawn_all(world: &WorldMut, bundles: impl Iterator<Item = Self>) -> Scratch<Entity> {
+                let open = || Some(($(world.column_cell::<$part>().open()?,)+));
+                let Some(($(mut $part,)+)) = open() else {
+                    return bundles.map(|bundle| world.spawn(bundle)).collect();
+                };
+                let mut count = 0;
+                for bundle in bundles {
+                    $($part.values.push(bundle.$at);)+
+                    count += 1;
+                }
+                let (mut entities, mut spawned) = (world.entities.borrow_mut(), Scratch::default());
+                entities.allocate_many(count, &mut spawned);
+                $($part.hand_out(&spawned, entities.len());)+
+                spawned
+            }
+        }
+    };
+}
+bundle!(A 0);
+bundle!(A 0 B 1);
+bundle!(A 0 B 1 C 2);
+bundle!(A 0 B 1 C 2 D 3);
+bundle!(A 0 B 1 C 2 D 3 E 4);
+bundle!(A 0 B 1 C 2 D 3 E 4 F 5);
+bundle!(A 0 B 1 C 2 D 3 E 4 F 5 G 6);
+bundle!(A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7);
