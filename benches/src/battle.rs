@@ -29,6 +29,7 @@ const SIZES: [usize; 3] = [1000, 10_000, 100_000];
 pub struct Battle {
     start: World,
     pub frames: Vec<Frame>,
+    last_hash: u64,
     timeline: Timeline,
 }
 
@@ -50,13 +51,20 @@ impl Battle {
         if let Some(fault) = Scripts::faults(&world).pop() {
             return Err(fault.into());
         }
-        Ok(Self { start, frames, timeline: Timeline::new(program, world, KEPT) })
+        Ok(Self {
+            start,
+            frames,
+            last_hash: world.hash(),
+            timeline: Timeline::new(program, world, KEPT),
+        })
     }
 
     /// A tick, its copy, and now and then its hash. Before that it may go back and do as many again.
     pub fn tick(&mut self, rewind: u64) {
         if self.timeline.world().tick().0 == TICKS[0] + TICKS[1] {
+            assert_eq!(self.timeline.world().hash(), self.last_hash, "it has played out otherwise");
             self.timeline.anchor(self.start.clone());
+            (1..rewind).for_each(|_| self.tick(1));
         }
         let next = self.timeline.world().tick() + 1;
         if rewind > 1 {
@@ -72,12 +80,13 @@ impl Battle {
 }
 
 pub fn against_box2d() -> Result<Vec<Comparison>, Failure> {
-    // Ten towers have 2,100 beams.
-    let (mut battle, mut peer) = (Battle::new(&[])?, BOX2D.at_its_best(&Towers::new(10))?);
-    eprintln!(
-        "the battle has {} beams, and Box2D 2100",
-        battle.start.resource::<Truss>().link_count()
-    );
+    let (mut battle, mut towers) = (Battle::new(&[])?, Towers::new(10));
+    // The last tower is cut down to size, by storeys of seven beams.
+    let count = battle.start.resource::<Truss>().link_count();
+    towers.beams.truncate(count - count % 7);
+    towers.joints.truncate(towers.beams.iter().flatten().max().map_or(0, |last| last + 1));
+    eprintln!("the battle has {count} beams, and Box2D {}", towers.beams.len());
+    let mut peer = BOX2D.at_its_best(&towers)?;
     (0..REWIND).for_each(|_| battle.tick(1));
     let theirs = || (0..REWIND).for_each(|_| peer.step());
     Ok(vec![Comparison::measure(

@@ -99,9 +99,11 @@ impl Contender for Bevy {
     }
 
     fn advance(&mut self) {
-        use bevy_ecs::change_detection::DetectChangesMut;
-        let movers = self.2.get_or_insert_with(|| self.0.query()).iter_mut(&mut self.0);
-        movers.for_each(|(mut at, by)| at.bypass_change_detection().advance(by));
+        let tables = self.2.get_or_insert_with(|| self.0.query()).contiguous_iter_mut(&mut self.0);
+        for (mut positions, velocities) in tables.expect("both are stored in tables") {
+            let movers = positions.bypass_change_detection().iter_mut().zip(velocities);
+            movers.for_each(|(at, by)| at.advance(by));
+        }
     }
 
     fn add_and_remove(&mut self) {
@@ -195,12 +197,16 @@ fn against_plain_rust(count: usize) -> Result<[Comparison; 2], Failure> {
     Ok(agrees.then_some(results).ok_or("plain Rust did other work")?)
 }
 
-pub fn run() -> Result<Vec<Comparison>, Failure> {
+pub fn run(json: bool) -> Result<Vec<Comparison>, Failure> {
     const MANY: usize = 1_000_000;
     let (mut world, before) = (empty_world(), resident());
     world.edit(|world| (0..MANY).for_each(|it| _ = world.spawn(mover(it))));
     if let Some((before, after)) = before.zip(resident()) {
-        eprintln!("an entity takes {:.1} bytes", after.saturating_sub(before) as f64 / MANY as f64);
+        let bytes = after.saturating_sub(before) as f64 / MANY as f64;
+        match json {
+            true => println!("{}", serde_json::json!({"name": "entity_size", "bytes": bytes})),
+            false => println!("an entity takes {bytes:.1} bytes"),
+        }
     }
     let mut results = Vec::from(against_plain_rust(MANY)?);
     for count in [10_000, MANY] {

@@ -12,7 +12,7 @@ use tickwright::{Orders, Rng, Vec2};
 use tickwright_testkit::{Client, Running, metric};
 use voidlance::{Voidlance, rules::Stick};
 
-const STEPS: [usize; 7] = [50, 100, 125, 150, 175, 200, 250];
+const STEPS: [usize; 7] = [50, 75, 100, 125, 150, 200, 250];
 /// For each step: how long rooms take to open, and how long they are then measured.
 const OPENING: Duration = Duration::from_secs(5);
 const MEASURED: Duration = Duration::from_secs(30);
@@ -83,12 +83,16 @@ impl Crowd {
     }
 }
 
-/// Resident megabytes, and seconds on the processor.
-fn usage(process: u32) -> Result<[f64; 2], Box<dyn Error>> {
+/// Resident megabytes, seconds on the processor, and seconds for which a virtual machine's host has
+/// kept the server's core from it.
+fn usage(process: u32) -> Result<[f64; 3], Box<dyn Error>> {
     let stat = std::fs::read_to_string(format!("/proc/{process}/stat"))?;
     let fields: Vec<&str> = stat.rsplit(") ").next().unwrap_or_default().split(' ').collect();
     let field = |number: usize| fields[number - 3].parse::<f64>();
-    Ok([field(24)? * 4096.0 / 1e6, (field(14)? + field(15)?) / 100.0])
+    let cores = std::fs::read_to_string("/proc/stat")?;
+    let stolen: f64 =
+        cores.lines().nth(1).and_then(|it| it.split(' ').nth(8)).unwrap_or("0").parse()?;
+    Ok([field(24)? * 4096.0 / 1e6, (field(14)? + field(15)?) / 100.0, stolen / 100.0])
 }
 
 pub fn run(json: bool) -> Result<(), Box<dyn Error>> {
@@ -111,7 +115,7 @@ pub fn run(json: bool) -> Result<(), Box<dyn Error>> {
     let mut server = Running::new(command);
     let address = server.hear("listening on ").parse()?;
     let (metrics, process) = (server.hear("metrics on ").parse()?, server.child.id());
-    let (mut crowd, [idle, _]) =
+    let (mut crowd, [idle, ..]) =
         (Crowd { address, rooms: Vec::new(), opened: 0, rng: Rng::new(1) }, usage(process)?);
     for rooms in STEPS {
         let opened = crowd.play(rooms, OPENING);
@@ -119,26 +123,28 @@ pub fn run(json: bool) -> Result<(), Box<dyn Error>> {
             ["tick_seconds_count", "late_ticks_total", "packets_total{direction=\"in\"}"]
                 .map(|name| metric(metrics, name))
         };
-        let (before, [_, busy_before]) = (read(), usage(process)?);
+        let (before, [_, busy_before, stolen_before]) = (read(), usage(process)?);
         if let Err(why) = opened.and_then(|()| crowd.play(rooms, MEASURED)) {
             eprintln!("{rooms} rooms: {why}");
             break;
         }
-        let (after, [resident, busy]) = (read(), usage(process)?);
+        let (after, [resident, busy, stolen]) = (read(), usage(process)?);
         let ([ticks, late, packets], seconds) =
             ([0, 1, 2].map(|at| after[at] - before[at]), MEASURED.as_secs_f64());
         let (on_time, each, core) =
             (1.0 - late / ticks, (resident - idle) / rooms as f64, (busy - busy_before) / seconds);
+        let stolen = (stolen - stolen_before) / seconds;
         let (pace, packets) = (ticks / seconds / rooms as f64, packets / seconds);
         match json {
             true => println!(
                 "{}",
-                serde_json::json!({"name": format!("load_{rooms}"), "rooms": rooms, "on_time": on_time, "mb_a_room": each, "core": core, "ticks_a_second": pace, "packets_a_second": packets})
+                serde_json::json!({"name": format!("load_{rooms}"), "rooms": rooms, "on_time": on_time, "mb_a_room": each, "core": core, "stolen": stolen, "ticks_a_second": pace, "packets_a_second": packets})
             ),
             false => println!(
-                "{rooms} rooms: {:.2}% of ticks on time, {pace:.1} a second; {each:.2} MB a room; {:.0}% of the core; {packets:.0} packets in a second",
+                "{rooms} rooms: {:.2}% of ticks on time, {pace:.1} a second; {each:.2} MB a room; {:.0}% of the core, and {:.1}% stolen; {packets:.0} packets in a second",
                 100.0 * on_time,
-                100.0 * core
+                100.0 * core,
+                100.0 * stolen
             ),
         }
         if on_time < 0.99 {

@@ -71,7 +71,7 @@ fn main() -> ExitCode {
         Suite::Truss => truss::run().map(print),
         Suite::Rollback => battle::against_box2d().map(print),
         Suite::Battle => battle::run(json),
-        Suite::Ecs => ecs::run().map(print),
+        Suite::Ecs => ecs::run(json).map(print),
         Suite::Snapshot => snapshot::run().map(print),
         Suite::Grid => grid::run().map(print),
         #[cfg(feature = "gpu")]

@@ -53,10 +53,10 @@ impl Saved {
     }
 }
 
-/// Each turn saves the world and restores one of two earlier states, which differ by `change`
-/// entities.
-fn race(name: &str, change: usize) -> Result<Comparison, Failure> {
-    let (counts, empty) = ([COUNT, COUNT + change], empty_world());
+/// Each turn saves the world and restores one of two earlier states. Those differ by an entity, so
+/// that every copy is a whole one.
+pub fn run() -> Result<Vec<Comparison>, Failure> {
+    let (counts, empty) = ([COUNT, COUNT + 1], empty_world());
     let our_states = counts.map(|count| {
         let mut world = empty.clone();
         world.edit(|world| drop(world.spawn_all((0..count).map(thing))));
@@ -75,7 +75,7 @@ fn race(name: &str, change: usize) -> Result<Comparison, Failure> {
         our_copy.clone_from(&ours);
         our_turns.next().into_iter().for_each(|state| ours.clone_from(state));
     };
-    let result = Comparison::measure(format!("{name}_{COUNT}"), "hecs", 50, our_turn, || {
+    let result = Comparison::measure(format!("snapshot_{COUNT}"), "hecs", 50, our_turn, || {
         their_copy.save(&mut theirs);
         their_turns.next().into_iter().for_each(|state| state.restore(&mut theirs));
     });
@@ -83,9 +83,5 @@ fn race(name: &str, change: usize) -> Result<Comparison, Failure> {
     last.save(&mut theirs);
     let is_exact = [our_copy.hash(), ours.hash()] == our_states.map(|it| it.hash())
         && [their_copy, last] == their_states;
-    Ok(is_exact.then_some(result).ok_or("a world was not restored exactly")?)
-}
-
-pub fn run() -> Result<Vec<Comparison>, Failure> {
-    Ok(vec![race("snapshot", 1)?, race("snapshot_same_entities", 0)?])
+    Ok(is_exact.then(|| vec![result]).ok_or("a world was not restored exactly")?)
 }

@@ -5,8 +5,9 @@ use tickwright::data::MapChoice;
 use tickwright::{Game, Rules, World};
 
 macro_rules! components {
-    ($($name:ident($inner:ty);)*) => {$(
+    ($($(#[$bevy:meta])* $name:ident($inner:ty);)*) => {$(
         #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, bevy_ecs::component::Component)]
+        $(#[$bevy])*
         pub struct $name(pub $inner);
     )*};
 }
@@ -14,6 +15,7 @@ macro_rules! components {
 components! {
     Position([f32; 2]);
     Velocity([f32; 2]);
+    #[component(storage = "SparseSet")]
     Health(f32);
     Team(u32);
 }

@@ -53,12 +53,18 @@ impl<S> Peer<S> {
             .ok_or(format!("{}'s sag is more than 2% off", self.name))?)
     }
 
-    fn race(&self, count: usize, batch: u32) -> Result<Comparison, Failure> {
+    /// With `colliding`, each tower is also a group that the others cannot enter, as in Redoubt.
+    fn race(&self, count: usize, batch: u32, colliding: bool) -> Result<Comparison, Failure> {
         let towers = Towers::new(count);
-        let ((mut truss, nodes, terrain, environment), mut scene) =
+        let ((mut truss, nodes, terrain, mut environment), mut scene) =
             (towers.build(), self.at_its_best(&towers)?);
-        let (name, mut ours) =
-            (format!("truss_{}", towers.beams.len()), || truss.step(&terrain, &environment));
+        for link in truss.links().collect::<Vec<_>>() {
+            truss.set_group(link, 1 + (link.index() * count / towers.beams.len()) as u16);
+        }
+        environment.groups_collide = colliding;
+        let name =
+            format!("{}_{}", if colliding { "colliding" } else { "truss" }, towers.beams.len());
+        let mut ours = || truss.step(&terrain, &environment);
         (0..SETTLING_TICKS).for_each(|_| ours());
         let comparison =
             Comparison::measure(name, self.name, batch, ours, || (self.step)(&mut scene));
@@ -74,5 +80,14 @@ impl<S> Peer<S> {
 }
 
 pub fn run() -> Result<Vec<Comparison>, Failure> {
-    [10, 48].into_iter().flat_map(|count| [BOX2D.race(count, 20), RAPIER.race(count, 4)]).collect()
+    [10, 48]
+        .into_iter()
+        .flat_map(|count| {
+            [
+                BOX2D.race(count, 20, false),
+                RAPIER.race(count, 4, false),
+                BOX2D.race(count, 20, true),
+            ]
+        })
+        .collect()
 }

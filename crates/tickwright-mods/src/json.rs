@@ -68,13 +68,17 @@ pub fn standard_json(text: &str) -> String {
     let mut blank = |from: usize, to: usize| {
         clean[from..to].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ')
     };
-    let (mut at, mut comma) = (0, None);
-    while at < source.len() {
+    // The parser stops at a comment with no end, and looking again for each later one is quadratic.
+    let (mut at, mut comma, mut is_endless) = (0, None, false);
+    while at < source.len() && !is_endless {
         let (start, rest) = (at, &source[at..]);
         let through = |end: &str| text[start + 2..].find(end).map(|found| found + 2 + end.len());
         at += match rest {
             [b'/', b'/', ..] => through("\n").unwrap_or(rest.len()),
-            [b'/', b'*', ..] => through("*/").unwrap_or(1),
+            [b'/', b'*', ..] => through("*/").unwrap_or_else(|| {
+                is_endless = true;
+                1
+            }),
             [b'"', ..] => string_length(rest),
             [b'.', ..] => {
                 1 + rest[1..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count()

@@ -88,16 +88,12 @@ impl Grid {
             per_unit /= COARSER;
         }
         let Search { boxes, found, .. } = search;
-        let both = |pair: &u64| [*pair >> 32, *pair].map(|at| &boxes[at as u32 as usize]);
-        found.retain(|pair| {
-            let [a, b] = both(pair);
-            ((a.mask & b.layers) | (b.mask & a.layers) != 0) & !std::ptr::eq(a, b)
-        });
+        let both = |pair: u64| [pair >> 32, pair].map(|at| boxes[at as u32 as usize].entity);
         // Where rows wrap onto each other, a pair is found twice.
         found.sort_unstable();
         found.dedup();
         pairs.clear();
-        pairs.extend(found.drain(..).map(|pair| both(&pair).map(|entry| entry.entity)));
+        pairs.extend(found.drain(..).map(both));
         boxes.clear();
     }
 }
@@ -151,20 +147,22 @@ impl Search {
 
     /// Compares each with the rest of its cell, the cell to its right, and the three below.
     fn pair_small(&mut self) {
-        let lists = Lists::new(&self.starts, &self.sides, &self.listed);
+        let lists = Lists::new(&self.starts, &self.sides, &self.listed, &self.boxes);
         for (at, &[number, bucket]) in lists.listed.iter().enumerate() {
             let (sides, found) = (lists.sides.map(|side| side[at]), &mut self.found);
-            let [beside, wrapped] = lists.rows(bucket, 2);
+            let [beside, far_beside] = lists.rows(bucket, 2);
+            let [below, far_below] =
+                lists.rows(bucket.wrapping_add(self.stride).wrapping_sub(1), 3);
             lists.compare(number, sides, at + 1..beside.end, found);
-            lists.compare(number, sides, wrapped, found);
-            let [below, wrapped] = lists.rows(bucket.wrapping_add(self.stride).wrapping_sub(1), 3);
             lists.compare(number, sides, below, found);
-            lists.compare(number, sides, wrapped, found);
+            if far_beside.end | far_below.end > 0 {
+                lists.compare(number, sides, 0..far_beside.end.max(far_below.end), found);
+            }
         }
     }
 
     fn pair_large(&mut self, per_unit: f32) {
-        let lists = Lists::new(&self.starts, &self.sides, &self.listed);
+        let lists = Lists::new(&self.starts, &self.sides, &self.listed, &self.boxes);
         for &number in &self.large {
             let entry = &self.boxes[number as usize];
             let [x, y, far_x, far_y] = entry.cells(per_unit);
@@ -194,12 +192,23 @@ struct Lists<'a> {
     starts: &'a [u32],
     sides: [&'a [f32]; 4],
     listed: &'a [[u32; 2]],
+    boxes: &'a [Entry],
 }
 
 impl<'a> Lists<'a> {
     #[inline]
-    fn new(starts: &'a [u32], sides: &'a [Vec<f32>; 4], listed: &'a [[u32; 2]]) -> Self {
-        Self { starts, sides: sides.each_ref().map(|side| &side[..listed.len() + LANES]), listed }
+    fn new(
+        starts: &'a [u32],
+        sides: &'a [Vec<f32>; 4],
+        listed: &'a [[u32; 2]],
+        boxes: &'a [Entry],
+    ) -> Self {
+        Self {
+            starts,
+            sides: sides.each_ref().map(|side| &side[..listed.len() + LANES]),
+            listed,
+            boxes,
+        }
     }
 
     /// What is in `count` buckets side by side: up to the last bucket, and on from the first.
@@ -215,7 +224,8 @@ impl<'a> Lists<'a> {
 
     #[inline(always)]
     fn compare(&self, number: u32, ours: [f32; 4], mut rows: Range<usize>, found: &mut Vec<u64>) {
-        while !rows.is_empty() {
+        // Once even for no rows, since testing for that would be a branch that is hard to predict.
+        loop {
             let [left, top, right, bottom] = self.sides.map(|side| {
                 <[f32; LANES]>::try_from(&side[rows.start..][..LANES]).unwrap_or_default()
             });
@@ -228,10 +238,16 @@ impl<'a> Lists<'a> {
             overlapping &= (1 << rows.len().min(LANES)) - 1;
             while overlapping != 0 {
                 let other = self.listed[rows.start + overlapping.trailing_zeros() as usize][0];
-                found.push(u64::from(number.min(other)) << 32 | u64::from(number.max(other)));
+                let [a, b] = [number, other].map(|at| &self.boxes[at as usize]);
+                if (a.mask & b.layers) | (b.mask & a.layers) != 0 && number != other {
+                    found.push(u64::from(number.min(other)) << 32 | u64::from(number.max(other)));
+                }
                 overlapping &= overlapping - 1;
             }
             rows.start += LANES;
+            if rows.is_empty() {
+                return;
+            }
         }
     }
 }

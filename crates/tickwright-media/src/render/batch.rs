@@ -137,15 +137,17 @@ impl Batcher {
             for item in &canvas.items()[row] {
                 match &item.shape {
                     Shape::Sprites { name, copies, offset, axes, frame } => {
+                        let instances = copies.start..copies.end.min(canvas.stamps().len() as u32);
+                        if instances.is_empty() {
+                            continue;
+                        }
                         self.end_run(&mut listed);
                         let region = self.atlas.region(*name, *frame);
                         self.quads.extend(
                             [Quad::placed(item, Kind::Sprite, Vec2::ZERO, *axes, region, *offset);
                                 4],
                         );
-                        let instances = copies.start..copies.end.min(canvas.stamps().len() as u32);
-                        let run = Run { kind: Instances::Stamps(listed[0]), instances };
-                        self.runs.extend(Some(run).filter(|run| !run.instances.is_empty()));
+                        self.runs.push(Run { kind: Instances::Stamps(listed[0]), instances });
                         listed[0] += 4;
                     }
                     _ => self.add(queue, canvas, item),

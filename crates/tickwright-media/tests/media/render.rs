@@ -228,7 +228,10 @@ fn stamps_look_as_single_sprites_do_in_any_layer_and_parallax() {
         picture(&mut renderer, SIZE, |canvas| {
             canvas.layer(1).circle(at(120, 70), 20.0, GREEN);
             for (name, rate, additive) in [("flag", 1.0, false), ("disc", 0.6, true)] {
-                canvas.layer(0).parallax(Vec2::splat(rate)).sprites(name, []);
+                canvas.layer(0).parallax(Vec2::splat(rate));
+                if !is_stamped {
+                    canvas.sprites(name, []);
+                }
                 if is_stamped {
                     let stamps = copies().map(|(at, way, size, tint)| {
                         Stamp::new(at).face(way).scale(size).tint(tint)

@@ -27,6 +27,8 @@ pub struct Link {
     /// By lane.
     senders: [Sender; 2],
     receivers: Vec<Receiver>,
+    /// Whether a stream has had news since they were read.
+    is_readable: bool,
     pacer: Pacer,
     pub connected: bool,
     /// Where it began, which is what limits count it under.
@@ -65,6 +67,7 @@ impl Link {
             connection,
             senders: Default::default(),
             receivers: Vec::new(),
+            is_readable: false,
             pacer: Pacer::new(now),
             connected: false,
             reported_at: now,
@@ -112,6 +115,7 @@ impl Link {
                     }
                     None => self.doom = Some("has a certificate that cannot be read"),
                 },
+                Event::Stream(_) => self.is_readable = true,
                 Event::ConnectionLost { reason } => lost = Some(self.explain(&reason)),
                 _ => {}
             }
@@ -168,11 +172,13 @@ impl Link {
                 return Err("opened too many streams".into());
             }
             self.receivers.push(Receiver::new(stream));
+            self.is_readable = true;
         }
         let is_guest = self.connection.side().is_client();
         let (limit, mut is_flood) =
             (MESSAGE_LIMITS[if is_guest { 2 } else { self.is_admitted.into() }], false);
-        for receiver in &mut self.receivers {
+        let is_readable = std::mem::take(&mut self.is_readable);
+        for receiver in self.receivers.iter_mut().filter(|_| is_readable) {
             receiver.read(&mut self.connection, limit, |message| {
                 match is_guest || self.tally.allows(now) {
                     true if !is_flood => deliver(Incoming::Message(message)),

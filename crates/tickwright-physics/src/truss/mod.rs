@@ -16,7 +16,7 @@ use blocks::{Colours, Place};
 pub use queries::LinkHit;
 use serde::{Deserialize, Serialize};
 pub use solver::{Environment, VectorPath};
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use tickwright_sim::{Entity, Vec2, math};
 pub use touches::Impact;
 
@@ -174,6 +174,9 @@ pub struct Truss {
     // These two follow from the above and are kept up to date link by link.
     neighbours: Vec<Neighbours>,
     colours: Colours,
+    /// Two trusses of one edition have the same `links`, `neighbours` and `colours`. It is `None`
+    /// from a change to those until the next copy.
+    edition: Cell<Option<stored::Edition>>,
     strips: RefCell<strips::Strips>,
     work: solver::Work,
 }
@@ -281,7 +284,7 @@ impl Truss {
     }
 
     /// Changes a node's momentum. An impulse that is not finite does nothing.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, id: NodeId, impulse: Vec2) {
         let node = self.node_mut(id);
         let velocity = node.velocity + impulse * node.inverse_mass;
@@ -296,7 +299,7 @@ impl Truss {
     }
 
     /// Pushes a link at a point `along` it, from 0 at its first node to 1 at its second.
-    #[inline]
+    #[inline(always)]
     pub fn push_link(&mut self, id: LinkId, along: f32, impulse: Vec2) {
         let [first, second] = self.link(id).ends;
         self.push(first, impulse * (1.0 - along));
@@ -327,8 +330,10 @@ impl Truss {
         link.ends.into_iter().for_each(|end| self.reweigh(end));
     }
 
-    /// Brings a node's mass up to date, and with it how stiff its links may be.
+    /// Brings a node's mass up to date, and with it how stiff its links may be. Every change to a
+    /// link ends here.
     fn reweigh(&mut self, id: NodeId) {
+        self.edition.set(None);
         let mass = self.mass(id);
         let node = self.node_mut(id);
         node.inverse_mass = if node.pinned { 0.0 } else { 1.0 / mass };

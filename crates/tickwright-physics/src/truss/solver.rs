@@ -90,7 +90,7 @@ impl Truss {
     pub fn step(&mut self, terrain: &Terrain, environment: &Environment) {
         self.load_bodies(terrain, environment);
         if environment.groups_collide {
-            self.find_touches(environment.node_radius);
+            self.find_touches(environment);
         }
         #[cfg(target_arch = "x86_64")]
         let done = environment.path == VectorPath::Best

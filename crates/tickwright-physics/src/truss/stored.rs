@@ -5,6 +5,7 @@ use super::{Link, LinkId, Neighbours, Node, NodeId, Truss};
 use crate::range::{HUGE, moderate, within};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::borrow::Cow;
+use std::sync::atomic::{AtomicU64, Ordering};
 use tickwright_sim::{State, StateHasher};
 
 /// The state of a truss, free of the solver's layout.
@@ -16,14 +17,28 @@ struct Stored<'a> {
     free_links: Cow<'a, [LinkId]>,
 }
 
+/// A number that is given out once, with the address of its counter, since each library has its own.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Edition(u64, usize);
+
+impl Edition {
+    fn next() -> Self {
+        static COUNT: AtomicU64 = AtomicU64::new(0);
+        Self(COUNT.fetch_add(1, Ordering::Relaxed), (&raw const COUNT).addr())
+    }
+}
+
 impl State for Truss {
     fn copy_from(&mut self, other: &Self) {
         self.nodes.clone_from(&other.nodes);
-        self.links.clone_from(&other.links);
         self.free_nodes.clone_from(&other.free_nodes);
         self.free_links.clone_from(&other.free_links);
-        self.neighbours.clone_from(&other.neighbours);
-        self.colours.copy_from(&other.colours);
+        other.edition.update(|known| known.or_else(|| Some(Edition::next())));
+        if self.edition.replace(other.edition.get()) != other.edition.get() {
+            self.links.clone_from(&other.links);
+            self.neighbours.clone_from(&other.neighbours);
+            self.colours.copy_from(&other.colours);
+        }
         self.strips.get_mut().is_current = false;
     }
 

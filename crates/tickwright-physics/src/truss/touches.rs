@@ -5,7 +5,7 @@
 use super::lanes::Pair;
 use super::solver::SUBSTEP;
 use super::strips::Bounds;
-use super::{LinkId, NodeId, Truss};
+use super::{Environment, LinkId, NodeId, Truss};
 use tickwright_sim::{Scratch, TICK_SECONDS, Vec2, math};
 
 /// A node that ran into something during the last step.
@@ -83,12 +83,14 @@ impl Touch {
 }
 
 impl Truss {
-    /// Puts a link in a group. With [`Environment::groups_collide`](super::Environment), the nodes
+    /// Puts a link in a group. With [`Environment::groups_collide`], the nodes
     /// of one group's links cannot pass through another group's links. Links start in group 0,
     /// which meets nothing but the ground.
     pub fn set_group(&mut self, id: LinkId, group: u16) {
-        let was = std::mem::replace(&mut self.link_mut(id).group, group);
-        self.strips.get_mut().is_current &= was == group;
+        if std::mem::replace(&mut self.link_mut(id).group, group) != group {
+            self.strips.get_mut().is_current = false;
+            self.edition.set(None);
+        }
     }
 
     /// Straight after a [`step`](Self::step), the nodes that pressed on something during it.
@@ -108,10 +110,12 @@ impl Truss {
     }
 
     /// Each node is held against the one link of another group that it would press deepest into.
-    pub(super) fn find_touches(&mut self, radius: f32) {
+    pub(super) fn find_touches(&mut self, environment: &Environment) {
         let mut touches = std::mem::take(&mut self.work.touches);
         let strips = self.strips();
-        let reach = |speed: f32| 3.0 * radius + TICK_SECONDS * (speed + 1.5 * strips.fastest);
+        let (radius, limit) = (environment.node_radius, environment.speed_limit.abs());
+        let fastest = math::min(limit, 1.5 * strips.fastest);
+        let reach = |speed: f32| 3.0 * radius + TICK_SECONDS * (math::min(limit, speed) + fastest);
         for (id, node) in
             (0..).map(NodeId).map_while(|id: NodeId| Some((id, self.nodes.get(id.index())?)))
         {
@@ -129,8 +133,10 @@ impl Truss {
                 |group| (group != 0) & (group != u32::from(own)),
                 |link| {
                     let rank = |(left, touch): &(f32, Touch)| (*left, touch.impact.link);
-                    let touch =
-                        self.has_link(link).then(|| self.approach(id, link, radius)).flatten();
+                    let touch = self
+                        .has_link(link)
+                        .then(|| self.approach(id, link, radius, limit))
+                        .flatten();
                     if touch
                         .as_ref()
                         .is_some_and(|new| deepest.as_ref().is_none_or(|old| rank(new) < rank(old)))
@@ -147,12 +153,19 @@ impl Truss {
 
     /// The touch of a node and a link that may meet in this tick, with the clearance that they
     /// would have at its end.
-    fn approach(&self, node: NodeId, link: LinkId, radius: f32) -> Option<(f32, Touch)> {
+    fn approach(
+        &self,
+        node: NodeId,
+        link: LinkId,
+        radius: f32,
+        limit: f32,
+    ) -> Option<(f32, Touch)> {
         let (ends, [a, b], at) = (self.ends(link), self.segment(link), self.position(node));
         let along = math::closest_along(a, b, at);
         let offset = at - a.lerp(b, along);
-        let velocity =
-            self.velocity(node) - self.velocity(ends[0]).lerp(self.velocity(ends[1]), along);
+        let [own, first, second] =
+            [node, ends[0], ends[1]].map(|it| self.velocity(it).clamp_length_max(limit));
+        let velocity = own - first.lerp(second, along);
         let (normal, clearance) = (
             offset.try_normalize().filter(|_| !ends.contains(&node))?,
             offset.length() - 2.0 * radius,
