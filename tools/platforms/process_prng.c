@@ -1,0 +1,8 @@
+/* Rust's standard library takes random bytes from bcryptprimitives.dll, which Wine 8 lacks. */
+#include <windows.h>
+
+BOOLEAN WINAPI SystemFunction036(PVOID buffer, ULONG length);
+
+__declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE buffer, SIZE_T length) {
+  return SystemFunction036(buffer, (ULONG)length);
+}
