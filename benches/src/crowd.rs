@@ -37,8 +37,7 @@ pub fn run(json: bool) -> Result<(), Failure> {
         let (began, before) = (lan.now(), lan.traffic(host).sent);
         lan.run_out(Duration::from_secs(600));
         let (hashes, seconds) = (&lan.journal(host).hashes, (lan.now() - began).as_secs_f64());
-        let is_decided =
-            lan.session(host).confirmed_world().is_some_and(|it| it.outcome().is_some());
+        let is_decided = lan.confirmed_world(host).is_some_and(|it| it.outcome().is_some());
         if !is_decided || guests.iter().any(|&guest| lan.journal(guest).hashes != *hashes) {
             return Err(format!(
                 "in {mode:?}, the match has no result or a guest has other hashes"

@@ -16,6 +16,7 @@ pub enum Error {
     NoSound(String),
     /// A sprite or a sound cannot be used.
     #[error("{path}: {why}")]
+    #[non_exhaustive]
     Asset {
         /// Its path among the game's files.
         path: String,

@@ -2,6 +2,8 @@
 //! devices that give named actions.
 //!
 //! It knows no game and no match, only the plain data of `tickwright-sim`.
+//!
+//! Only what the `tickwright` crate re-exports is a stable interface.
 #![allow(
     clippy::disallowed_methods,
     clippy::disallowed_types,

@@ -2,8 +2,9 @@
 
 use crate::identity::{Exchange, Secret};
 use crate::role::{Credentials, Lane, Outgoing, PeerId};
+use crate::text::clean;
 use crate::transport::household;
-use crate::wire::{Hello, PROTOCOL, Proof, ToGuest, clean, decode, encode};
+use crate::wire::{Hello, PROTOCOL, Proof, ToGuest, decode, encode};
 use std::{collections::BTreeMap, net::IpAddr, time::Duration};
 use tickwright_sim::GameInfo;
 

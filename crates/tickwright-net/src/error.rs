@@ -52,6 +52,7 @@ pub enum Error {
     ReplayDiverged(Tick),
     /// The sync test found state that a copy of the world does not carry.
     #[error("sync test: tick {tick} came out differently {how}{}", list(.differences))]
+    #[non_exhaustive]
     NotRepeatable {
         /// The first tick that differs.
         tick: Tick,
@@ -62,6 +63,7 @@ pub enum Error {
     },
     /// The sync test found a NaN, whose bits differ between CPUs.
     #[error("sync test: at tick {tick}, {field} is not a number")]
+    #[non_exhaustive]
     NotANumber {
         /// When.
         tick: Tick,

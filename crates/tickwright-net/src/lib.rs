@@ -4,6 +4,8 @@
 //! a replay is a world plus those frames. Nothing here does I/O or reads a clock: a [`Session`]
 //! is given packets and the time, and is asked for packets. [`Lan`] drives sessions over a
 //! simulated wire in virtual time.
+//!
+//! Only what the `tickwright` crate re-exports is a stable interface.
 
 mod door;
 mod error;
@@ -17,11 +19,13 @@ mod local;
 mod mods;
 mod observer;
 mod replay;
+mod request;
 mod role;
 mod session;
 mod snapshot;
 mod status;
 mod sync_test;
+mod text;
 mod timeline;
 mod transport;
 mod wire;
@@ -38,8 +42,9 @@ pub use local::Pilot;
 pub use mods::ModStore;
 pub use observer::{Confirmed, Desync, Notice, Observer};
 pub use replay::{Comparison, Recorder, Replay, compare, encode_save};
+pub use request::{Request, Steer};
 pub use session::Session;
-pub use status::{Counters, Health, Phase, Playhead, Request, Status, Steer};
+pub use status::{Counters, Health, Phase, Playhead, Status};
 pub use sync_test::SyncTest;
 pub use tickwright_sim::Mode;
 pub use timeline::{PresentedCue, Timeline};
@@ -51,8 +56,9 @@ pub mod parts {
     pub use crate::door::{Caller, Door, Lock};
     pub use crate::identity::Secret;
     pub use crate::role::{Credentials, Incoming, Lane, Outgoing, PeerId};
+    pub use crate::text::{clean_line, clean_name};
     pub use crate::transport::{Limits, Totals, Transport, household};
-    pub use crate::wire::{PROTOCOL, clean_line, clean_name};
+    pub use crate::wire::PROTOCOL;
     pub use bytes::Bytes;
 }
 

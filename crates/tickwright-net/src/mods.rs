@@ -1,6 +1,6 @@
 //! How a session reaches the mods of this machine, and how two lists of mods differ.
 
-use crate::wire::clean;
+use crate::text::clean;
 use tickwright_sim::Manifest;
 
 /// The most bytes of mods that a guest downloads at once.

@@ -48,6 +48,7 @@ pub struct Confirmed<'a> {
 #[non_exhaustive]
 pub enum Notice {
     /// Somebody said something.
+    #[non_exhaustive]
     Chat {
         /// Who.
         name: String,
@@ -66,8 +67,9 @@ pub enum Notice {
 
 impl Notice {
     /// That the host has given this command.
+    #[doc(hidden)]
     pub fn console(line: &str) -> Self {
-        Self::Info(crate::wire::clean_line(&format!("The host ran: {line}")))
+        Self::Info(crate::text::clean_line(&format!("The host ran: {line}")))
     }
 }
 

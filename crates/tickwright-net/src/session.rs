@@ -166,11 +166,11 @@ impl Session {
     }
 
     /// When to update next, if nothing arrives before.
-    pub fn wake(&mut self) -> Duration {
+    pub fn wake(&self) -> Duration {
         let role = if self.failure.is_some() { Duration::MAX } else { self.role.wake() };
         let role =
             if self.requests.is_empty() || self.failure.is_some() { role } else { Duration::ZERO };
-        self.transport.as_mut().map_or(role, |transport| transport.wake().min(role))
+        self.transport.as_ref().map_or(role, |transport| transport.wake().min(role))
     }
 
     /// How things stand.

@@ -1,8 +1,9 @@
 use std::time::Duration;
-use tickwright_sim::{Content, Intent, Mode, Occupant, Seat, Tick};
+use tickwright_sim::{Mode, Occupant, Seat, Tick};
 
 /// How far a session has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
 pub enum Phase {
     /// There is no world yet.
     #[default]
@@ -32,6 +33,7 @@ pub struct Counters {
     /// Bytes of snapshots that a snapshot client has taken in.
     pub snapshot_bytes: u64,
     /// Times that a tick took the local player's input.
+    #[doc(hidden)]
     pub inputs_taken: u64,
 }
 
@@ -64,8 +66,10 @@ pub struct Status {
     /// In the lobby, who may give the open seats to bots.
     pub leader: Option<Seat>,
     /// On a guest, once the host has answered and proved any password.
+    #[doc(hidden)]
     pub host: Option<crate::Fingerprint>,
     /// A server's answer to [`Errand::Browse`](crate::Errand::Browse), which ends the session.
+    #[doc(hidden)]
     pub listing: Option<std::sync::Arc<crate::Listing>>,
     /// Who is holding the match up.
     pub waiting_for: Option<String>,
@@ -77,68 +81,21 @@ pub struct Status {
     /// On a snapshot client, the tick of the newest snapshot that has arrived.
     pub snapshot: Option<Tick>,
     /// When the newest tick was due, for interpolation.
+    #[doc(hidden)]
     pub ticked_at: Duration,
     /// Ticks from an input to its effect.
     pub input_delay: u8,
     /// Whether time stands still.
     pub paused: bool,
     /// Set while playing a replay.
+    #[doc(hidden)]
     pub playhead: Option<Playhead>,
     /// In a local match, the first and the last tick that can be sought. While the last lies ahead,
     /// recorded input is playing.
+    #[doc(hidden)]
     pub history: Option<[Tick; 2]>,
     /// Totals so far.
     pub counters: Counters,
-}
-
-/// Something that the local player asks of a session. One that does not apply is ignored.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Request {
-    /// Holds this input from now on, and issues these commands.
-    Orders(Intent),
-    /// Says something to everyone.
-    Chat(String),
-    /// Has the host give the open seats to bots, which starts the match.
-    FillWithBots,
-    /// In the lobby, moves to an open seat or changes places with a bot.
-    Sit(Seat),
-    /// In the lobby, says whether the match may start.
-    Ready(bool),
-    /// Stops or restarts time in a local match or a replay.
-    Pause(bool),
-    /// Sets the speed of a replay.
-    Speed(f32),
-    /// Jumps to a tick of a replay.
-    Seek(Tick),
-    /// Has the host replace the game data, in its next frame.
-    Reload(Content),
-    /// Is answered by one [`Notice::Reply`](crate::Notice::Reply). Wait for that before the next.
-    Steer(Steer),
-    /// Cuts a [`Steer::Step`] short.
-    StopStepping,
-    /// Has each update run one tick at most, so that a console keeps up with a match that runs flat out.
-    Stepwise,
-    /// Ends the session in good order.
-    Leave,
-}
-
-/// What a console asks of a host, or of a replay.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Steer {
-    /// Stops or restarts time, for everyone.
-    Hold(bool),
-    /// Runs so many ticks, and then stops time.
-    Step(u32),
-    /// Goes to a tick of the [history](Status::history). The same inputs then play out again.
-    Seek(Tick),
-    /// Drops the inputs that are still to play out again.
-    Branch,
-    /// Runs a console command of the game's in the next frame.
-    Obey(String),
-    /// Replaces the game data in the next frame.
-    Reload(Content),
 }
 
 /// How the connections of a session are doing.

@@ -195,20 +195,3 @@ pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Error> {
 pub fn decode_head<T: DeserializeOwned>(bytes: &[u8]) -> Result<(T, &[u8]), Error> {
     postcard::take_from_bytes(bytes).map_err(|error| Error::Protocol(error.to_string()))
 }
-
-/// `text` on one line, with nothing that steers a terminal, and at most `limit` characters.
-pub fn clean(text: &str, limit: usize) -> String {
-    let steers =
-        |c: &char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.trim().chars().map(|c| if steers(&c) { ' ' } else { c }).take(limit).collect()
-}
-
-/// A line of chat or news as it is shown.
-pub fn clean_line(text: &str) -> String {
-    clean(text, 400)
-}
-
-/// A player's name as others see it: printable, and at most 24 characters.
-pub fn clean_name(name: &str) -> String {
-    Some(clean(name, 24)).filter(|name| !name.trim().is_empty()).unwrap_or_else(|| "Player".into())
-}

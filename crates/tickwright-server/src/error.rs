@@ -6,6 +6,7 @@ use std::path::PathBuf;
 pub enum Error {
     /// The scoreboard cannot be read or written. It is left as it is.
     #[error("the scoreboard {}: {why}", path.display())]
+    #[non_exhaustive]
     Scoreboard {
         /// Its file.
         path: PathBuf,

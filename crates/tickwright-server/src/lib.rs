@@ -2,6 +2,8 @@
 //!
 //! One thread, the caller's, has the socket and all the encryption. Workers run the rooms, and a clerk
 //! does what is slow: opening a room, and writing its results.
+//!
+//! Only what the `tickwright` crate re-exports is a stable interface.
 #![allow(clippy::disallowed_methods, reason = "it drives simulations from outside")]
 
 mod agones;

@@ -39,7 +39,7 @@ pub enum Event {
 }
 
 pub struct Room {
-    pub name: String,
+    name: String,
     program: Arc<dyn Program>,
     session: Session,
     records: Box<dyn Records>,

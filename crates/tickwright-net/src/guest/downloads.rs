@@ -6,7 +6,8 @@
 use super::{HOST, JoinOptions};
 use crate::mods::{DOWNLOAD_LIMIT, differences};
 use crate::role::{Context, Lane};
-use crate::wire::{ToHost, clean_line};
+use crate::text::clean_line;
+use crate::wire::ToHost;
 use crate::{Error, Notice};
 use tickwright_sim::{Content, Manifest};
 

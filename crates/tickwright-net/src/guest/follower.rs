@@ -5,7 +5,8 @@ use super::{guesses::Guesses, resync::Repair, uplink::Uplink};
 use crate::feed::Inbox;
 use crate::local::Controls;
 use crate::role::Context;
-use crate::wire::{CHECK_INTERVAL, Closed, Down, clean_name, decode};
+use crate::text::{clean_name, clean_occupant};
+use crate::wire::{CHECK_INTERVAL, Closed, Down, decode};
 use crate::{Confirmed, Counters, Error, Mode, Phase, Pilot, Status, TICK, Timeline};
 use std::{sync::Arc, time::Duration};
 use tickwright_sim::{Frame, Occupant, Program, Seat, Tick, World};
@@ -230,7 +231,7 @@ impl Follower {
         let name = |seat: Seat| {
             clean_name(&lobby.get(seat.index()).unwrap_or(world.occupant(seat)).to_string())
         };
-        let seats = world.seats().map(|seat| super::clean_occupant(world.occupant(seat).clone()));
+        let seats = world.seats().map(|seat| clean_occupant(world.occupant(seat).clone()));
         Status {
             phase: if playing { Phase::Playing } else { Phase::Lobby },
             mode: self.mode,

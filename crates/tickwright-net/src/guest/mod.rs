@@ -5,6 +5,7 @@ mod downloads;
 mod follower;
 mod greeting;
 mod guesses;
+mod options;
 mod prediction;
 mod resync;
 mod rows;
@@ -12,65 +13,19 @@ mod uplink;
 mod viewer;
 
 use crate::role::{Context, Incoming, Lane, Outgoing, PeerId, Role};
-use crate::wire::{Readiness, ToGuest, ToHost, clean_line, clean_name, decode};
-use crate::{Error, Notice, Phase, Pilot, Request, Status, Timeline};
+use crate::text::{clean_line, clean_name, clean_occupant};
+use crate::wire::{Readiness, ToGuest, ToHost, decode};
+use crate::{Error, Notice, Phase, Request, Status, Timeline};
 use follower::Follower;
+pub use options::JoinOptions;
 use std::{sync::Arc, time::Duration};
-use tickwright_sim::{Manifest, Occupant, Program, Seat, Tick, World};
+use tickwright_sim::{Occupant, Program, Seat, Tick, World};
 use viewer::Viewer;
 
 /// A guest's transport has this one connection.
 const HOST: PeerId = PeerId(1);
 
 const STOPPED: &str = "The host has stopped the match";
-
-/// How to join a match.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct JoinOptions {
-    /// The name that others see.
-    pub name: String,
-    /// Who plays the seat.
-    pub pilot: Pilot,
-    /// Whether to watch without a seat.
-    pub spectate: bool,
-    /// Whoever joins with the same secret gets the same seat back. The host never learns it.
-    pub secret: [u8; 32],
-    /// Which room of a dedicated server's it wants.
-    pub errand: crate::Errand,
-    /// The host has to have it too.
-    pub password: Option<String>,
-    /// The host has to have this key.
-    pub pin: Option<crate::Fingerprint>,
-    /// Whether the match waits for [`Request::Ready`].
-    pub takes_time: bool,
-    /// Makes a snapshot client acknowledge snapshots unread, so that one machine can be hundreds.
-    #[doc(hidden)]
-    pub blind: bool,
-    /// The tick to leave at.
-    pub last_tick: Option<Tick>,
-    /// The host must give the same hash of a built-in run.
-    pub probe: u64,
-    /// The mods of this machine; `None` if it has none and keeps none.
-    pub mods: Option<Arc<dyn crate::ModStore>>,
-    /// Whether to take the host's mods in place of those.
-    pub accept_mods: bool,
-    /// Makes the transport's own random choices repeatable, for tests.
-    pub entropy: Option<u64>,
-}
-
-impl JoinOptions {
-    fn may_set_password(&self) -> bool {
-        match &self.errand {
-            crate::Errand::Join(room) => room != crate::USUAL_ROOM,
-            other => other.room().is_some(),
-        }
-    }
-
-    fn chosen_mods(&self) -> Vec<Manifest> {
-        self.mods.as_ref().map(|store| store.chosen()).unwrap_or_default()
-    }
-}
 
 pub(crate) struct Guest {
     program: Arc<dyn Program>,
@@ -209,13 +164,6 @@ fn check_seat(seat: Option<Seat>, world: &World) -> Result<(), Error> {
     match seat.is_some_and(|seat| seat.index() >= world.seats().len()) {
         true => Err(Error::Protocol("the host gave us a seat that does not exist".into())),
         false => Ok(()),
-    }
-}
-
-pub(crate) fn clean_occupant(occupant: Occupant) -> Occupant {
-    match occupant {
-        Occupant::Player(name) => Occupant::Player(clean_name(&name).into()),
-        other => other,
     }
 }
 

@@ -3,7 +3,8 @@
 use super::HOST;
 use super::follower::{Follower, Taken};
 use crate::role::{Context, Lane};
-use crate::wire::{CHECK_INTERVAL, ToHost, clean_line};
+use crate::text::clean_line;
+use crate::wire::{CHECK_INTERVAL, ToHost};
 use crate::{Confirmed, Desync, Error, Notice};
 use tickwright_sim::{Payload, World, diff};
 

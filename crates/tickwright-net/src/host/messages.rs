@@ -2,9 +2,9 @@
 
 use super::Host;
 use crate::role::{Context, Incoming, Lane, Outgoing, PeerId};
+use crate::text::clean_line;
 use crate::wire::{
-    CHECK_INTERVAL, Down, STAMPS_PER_TICK, ToGuest, ToHost, Up, clean_line, decode, decode_head,
-    encode,
+    CHECK_INTERVAL, Down, STAMPS_PER_TICK, ToGuest, ToHost, Up, decode, decode_head, encode,
 };
 use crate::{Error, Mode, Notice, Phase, TICK};
 use std::time::Duration;

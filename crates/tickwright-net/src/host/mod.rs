@@ -7,8 +7,10 @@ mod history;
 mod lobby;
 mod member;
 mod messages;
+mod options;
 mod place;
 mod reloading;
+mod rewinding;
 mod snapshots;
 mod steering;
 
@@ -16,55 +18,21 @@ use crate::door::Door;
 use crate::identity::Secret;
 use crate::local::Controls;
 use crate::role::{Context, Incoming, Lane, Outgoing, PeerId, Role};
-use crate::wire::{Readiness, ToGuest, clean_line, clean_name, encode};
-use crate::{Counters, Error, Mode, Notice, Phase, Pilot, Request, Status, TICK, Timeline};
+use crate::text::{clean_line, clean_name};
+use crate::wire::{Readiness, ToGuest, encode};
+use crate::{Counters, Error, Mode, Notice, Phase, Request, Status, TICK, Timeline};
 use delay::InputDelay;
 use member::Member;
+pub use options::HostOptions;
 use place::{Driver, Place};
 use std::{collections::BTreeMap, sync::Arc, time::Duration};
-use tickwright_sim::{Content, Occupant, Program, Seat, Skill, Tick, World};
+use tickwright_sim::{Content, Occupant, Program, Seat, Tick, World};
 
 /// Ticks that a host with guests keeps, so that it still has the first world that differed when
 /// a guest's report of a desync arrives.
 const KEPT_TICKS: usize = 128;
 /// How long guests get to reach the last tick, and how long when the host is in a hurry.
 const FAREWELLS: [Duration; 2] = [Duration::from_secs(30), Duration::from_secs(2)];
-
-/// How to host a match.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct HostOptions {
-    /// The net mode.
-    pub mode: Mode,
-    /// Whether guests can connect.
-    pub online: bool,
-    /// The name and pilot of the first seat, or in a saved match of the one with that name; `None` if the host does not play.
-    pub player: Option<(String, Pilot)>,
-    /// How many of the last seats go to bots.
-    pub bots: u16,
-    /// The seed of those bots.
-    pub seed: u64,
-    /// How well they play.
-    pub skill: Skill,
-    /// Ticks from an input to its effect; `None` follows the measured latency.
-    pub input_delay: Option<u8>,
-    /// The tick to stop at.
-    pub last_tick: Option<Tick>,
-    /// Whether to run as fast as possible instead of in real time.
-    pub flat_out: bool,
-    /// Whether a local match may be given new code. If its code panics, it waits for that.
-    pub swappable: bool,
-    /// A guest must give the same hash of a built-in run.
-    pub probe: u64,
-    /// What guests know it by; `None` for a new one.
-    pub key: Option<crate::HostKey>,
-    /// What guests have to prove that they know.
-    pub password: Option<String>,
-    /// Where to find the mods that guests ask for.
-    pub mods: Option<Arc<dyn crate::ModStore>>,
-    /// Makes the transport's own random choices repeatable, for tests.
-    pub entropy: Option<u64>,
-}
 
 pub(crate) struct Host {
     program: Arc<dyn Program>,

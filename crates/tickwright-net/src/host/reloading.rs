@@ -3,7 +3,8 @@
 use super::Host;
 use crate::mods::DOWNLOAD_LIMIT;
 use crate::role::{Context, Lane, PeerId};
-use crate::wire::{ToGuest, clean_line};
+use crate::text::clean_line;
+use crate::wire::ToGuest;
 use crate::{Error, Mode};
 use tickwright_sim::{Content, Frame, Line};
 

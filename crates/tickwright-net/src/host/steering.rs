@@ -1,10 +1,10 @@
 //! What the host's console and debugger do to a match.
 
-use super::{Driver, Host};
-use crate::{Error, Notice, Observer, Phase, Steer};
-use crate::{role::Context, wire::ToGuest, wire::clean_line};
+use super::Host;
+use crate::{Error, Notice, Phase, Steer};
+use crate::{role::Context, text::clean_line, wire::ToGuest};
 use std::sync::Arc;
-use tickwright_sim::{Frame, Line, Program, Tick, World, migrate, quietly};
+use tickwright_sim::{Frame, Line, Program, World, quietly};
 
 /// It travels to every guest, and into the replay.
 const LINE_LIMIT: usize = 16 << 10;
@@ -24,7 +24,7 @@ pub struct Steering {
     /// The code and the world from before a swap, until a tick has run since.
     pub unswapped: Option<(Arc<dyn Program>, World)>,
     /// Whether the observer has yet to hear of a rewind.
-    rewound: bool,
+    pub rewound: bool,
     /// Why the code cannot go on, and whether that has been asked.
     pub fault: Option<(tickwright_sim::Error, bool)>,
 }
@@ -159,80 +159,5 @@ impl Host {
     pub fn take_fault(&mut self) -> Option<tickwright_sim::Error> {
         let (fault, taken) = self.steering.fault.as_mut()?;
         (!std::mem::replace(taken, true)).then(|| fault.clone())
-    }
-
-    fn seek(
-        &mut self,
-        context: &mut Context,
-        target: Tick,
-    ) -> Result<Result<String, String>, Error> {
-        let Some([first, last]) = self.history.span() else {
-            return Ok(Err("only a local match can be rewound".into()));
-        };
-        let target = target.clamp(first, last);
-        if target < self.tick() {
-            let content = self.newest_content().clone();
-            match self.history.go_back(&self.program, target) {
-                Ok(world) => self.timeline.anchor(world),
-                Err(why) => return Ok(Err(why.to_string())),
-            }
-            (self.reload, self.steering.rewound, self.steering.fault) = (Some(content), true, None);
-            self.steering.unswapped = None;
-            self.forget_the_present();
-        }
-        while self.tick() < target && !self.is_over() && self.steering.fault.is_none() {
-            self.close(context, self.tick() + 1)
-                .map(drop)
-                .or_else(|error| self.halt(context, error))?;
-        }
-        Ok(Ok(format!("at tick {}", self.tick())))
-    }
-
-    /// Seats take up from a world that their bots and held inputs know nothing of.
-    fn forget_the_present(&mut self) {
-        let world = self.timeline.world();
-        for (seat, place) in world.seats().zip(&mut self.places) {
-            place.changed_hands = *world.occupant(seat) != place.occupant;
-            place.forget_intents();
-            if let Driver::Bot(controls) | Driver::Local(controls) = &mut place.driver {
-                controls.forget();
-            }
-        }
-    }
-
-    /// It is told late, so that scrubbing does not fill a replay with keyframes.
-    pub(super) fn tell_of_rewind(&mut self, observer: &mut dyn Observer) -> Result<(), Error> {
-        match std::mem::take(&mut self.steering.rewound) {
-            true => observer.rewound(self.timeline.world()),
-            false => Ok(()),
-        }
-    }
-
-    /// A failure leaves the old code running.
-    pub fn swap(
-        &mut self,
-        program: Arc<dyn Program>,
-        observer: &mut dyn Observer,
-    ) -> Result<(), Error> {
-        // Code that could not run one tick has no say in what state there is.
-        let before = self.steering.unswapped.clone().filter(|_| self.steering.fault.is_some());
-        let before =
-            before.unwrap_or_else(|| (self.program.clone(), self.timeline.world().clone()));
-        let world = migrate(&before.1, &*before.0, &*program)?;
-        self.steering.unswapped = Some(before);
-        self.tell_of_rewind(observer)?;
-        let is_kept = |name: &str| program.modules().iter().any(|it| it.name == name);
-        for module in self.program.modules().iter().rev().filter(|it| !is_kept(it.name)) {
-            let fault = module.shut_down(self.timeline.world()).err();
-            fault.into_iter().for_each(|why| observer.notice(Notice::Warning(why.to_string())));
-        }
-        self.history.recode(&*self.program, &*program);
-        self.timeline.swap(program.clone(), world);
-        (self.program, self.steering.fault) = (program, None);
-        self.forget_the_present();
-        match self.phase {
-            Phase::Lobby => Ok(()),
-            _ => observer.swapped(&self.program, self.timeline.world()),
-        }
     }
 }

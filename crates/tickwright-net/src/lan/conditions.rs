@@ -33,7 +33,7 @@ impl Conditions {
     }
 
     /// How long each copy of a packet takes: none if it is lost.
-    pub fn fates(&self, rng: &mut Rng) -> Vec<Duration> {
+    pub(super) fn fates(&self, rng: &mut Rng) -> Vec<Duration> {
         let copies =
             if rng.chance(self.loss) { 0 } else { 1 + usize::from(rng.chance(self.duplication)) };
         let micros = |rng: &mut Rng| {

@@ -10,8 +10,9 @@ pub struct Journal {
     /// The hash after each confirmed tick that it simulated.
     pub hashes: BTreeMap<Tick, u64>,
     /// Each confirmed frame.
+    #[doc(hidden)]
     pub frames: BTreeMap<Tick, Frame>,
-    /// Its notices, oldest first.
+    /// Chat, news, warnings and desync reports, oldest first. Each displays as a player sees it.
     pub notices: Vec<Notice>,
     pub(super) recorder: Option<Recorder<Vec<u8>>>,
 }

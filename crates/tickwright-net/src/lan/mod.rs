@@ -5,7 +5,7 @@ mod journal;
 mod tamper;
 mod torture;
 
-use crate::{HostOptions, JoinOptions, Phase, Recorder, Request, Session, Status};
+use crate::{Error, HostOptions, JoinOptions, Phase, Recorder, Request, Session, Status, Timeline};
 pub use conditions::Conditions;
 pub use journal::Journal;
 use std::collections::BTreeMap;
@@ -186,7 +186,24 @@ impl Lan {
         self.now
     }
 
+    /// The newest world that a station would show, which may be a guess or, on a snapshot client,
+    /// partial. `None` until it has joined.
+    pub fn world(&self, station: Station) -> Option<&World> {
+        self.session(station).timeline().map(Timeline::world)
+    }
+
+    /// A station's world at its last confirmed tick.
+    pub fn confirmed_world(&self, station: Station) -> Option<&World> {
+        self.session(station).confirmed_world()
+    }
+
+    /// What ended a station's session, if it did not end in good order.
+    pub fn failure(&self, station: Station) -> Option<&Error> {
+        self.session(station).failure()
+    }
+
     /// A station's session.
+    #[doc(hidden)]
     pub fn session(&self, station: Station) -> &Session {
         &self.machines[station.0].session
     }

@@ -74,7 +74,7 @@ impl Torture {
             self.lan.run_for(Duration::from_millis(500));
             let at = self.rng.below(self.guests.len() as u32) as usize;
             let (station, player, present) = self.guests[at];
-            if present && self.lan.session(station).failure().is_some() {
+            if present && self.lan.failure(station).is_some() {
                 // As a player would, when the very handshake is lost for ten seconds.
                 self.guests[at].2 = self.lan.journal(station).start.is_some();
                 if !self.guests[at].2 {
@@ -130,7 +130,7 @@ impl Torture {
                 "seed {seed}: {station:?} differs"
             );
             compared += journal.hashes.len();
-            let failure = self.lan.session(station).failure();
+            let failure = self.lan.failure(station);
             let never_got_in = journal.start.is_none()
                 && matches!(failure, Some(Error::Refused(_) | Error::Connection(_)));
             if present && !never_got_in {

@@ -168,7 +168,7 @@ impl Role for Playback {
 
     fn status(&self) -> Status {
         let world = self.timeline.world();
-        let name = |seat| crate::guest::clean_occupant(world.occupant(seat).clone());
+        let name = |seat| crate::text::clean_occupant(world.occupant(seat).clone());
         Status {
             phase: self.phase,
             roster: world.seats().map(name).collect(),

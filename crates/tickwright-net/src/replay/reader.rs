@@ -1,5 +1,5 @@
 use super::{FRAMES_PER_CHUNK, Frames, Header, chunks};
-use crate::{Error, wire::clean};
+use crate::{Error, text::clean};
 use std::{collections::BTreeMap, sync::Arc};
 use tickwright_sim::{Content, Frame, Manifest, Program, StateHasher, Tick, World, unpack};
 
@@ -125,6 +125,7 @@ impl Replay {
     }
 
     /// The mods that its first world has.
+    #[doc(hidden)]
     pub fn mods(&self) -> &[Manifest] {
         self.keyframes[&self.first()].content.mods()
     }

@@ -2,7 +2,8 @@ use super::lanes::{Receiver, Sender};
 use super::tally::{Tally, Totals};
 use super::{config::SILENCE, pacer::Pacer, tls};
 use crate::role::{Incoming, Lane, Outgoing, Quality};
-use crate::wire::{COMMAND_LIMIT, clean_line};
+use crate::text::clean_line;
+use crate::wire::COMMAND_LIMIT;
 use quinn_proto::{
     Connection, ConnectionError, ConnectionEvent, ConnectionHandle, Dir, Endpoint, Event,
 };
@@ -279,7 +280,7 @@ impl Link {
         sent.map(|sent| sent.destination)
     }
 
-    pub fn wake(&mut self) -> Option<Instant> {
+    pub fn wake(&self) -> Option<Instant> {
         self.timeout
     }
 

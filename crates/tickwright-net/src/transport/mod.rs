@@ -87,7 +87,7 @@ impl Transport {
         }
     }
 
-    pub fn health(&self) -> crate::Health {
+    pub(crate) fn health(&self) -> crate::Health {
         self.links.values().map(Link::health).fold(crate::Health::default(), |all, one| {
             crate::Health {
                 round_trip: all.round_trip.max(one.round_trip),
@@ -288,8 +288,8 @@ impl Transport {
         None
     }
 
-    pub fn wake(&mut self) -> Duration {
-        let soonest = self.links.values_mut().filter_map(Link::wake).min();
+    pub fn wake(&self) -> Duration {
+        let soonest = self.links.values().filter_map(Link::wake).min();
         soonest.map_or(Duration::MAX, |instant| instant.saturating_duration_since(self.epoch))
     }
 }

@@ -16,9 +16,7 @@ pub(super) fn find<'a>(
     rooms: &'a BTreeMap<RoomId, Entry>,
     name: &str,
 ) -> Option<(RoomId, &'a Entry)> {
-    let is_it =
-        |it: &Entry| it.name == name && !it.is_stopping && it.standing.phase < Phase::Closing;
-    rooms.iter().find(|(_, it)| is_it(it)).map(|(id, it)| (*id, it))
+    rooms.iter().find(|(_, it)| it.name == name && it.is_open()).map(|(id, it)| (*id, it))
 }
 
 /// Refuses what is not on offer, so that a guest can never name a file.
@@ -164,11 +162,7 @@ impl Server {
                 (entry.standing.phase >= Phase::Playing, entry.secret.is_some());
             room
         };
-        let mut live: Vec<_> = self
-            .rooms
-            .values()
-            .filter(|it| !it.is_stopping && it.standing.phase < Phase::Closing)
-            .collect();
+        let mut live: Vec<_> = self.rooms.values().filter(|it| it.is_open()).collect();
         live.sort_by_key(|it| it.standing.phase >= Phase::Playing);
         let mut listing = self.config.offer.clone();
         (listing.rooms, listing.locked) =

@@ -14,8 +14,8 @@ use std::net::SocketAddr;
 use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
-use tickwright_net::Wishes;
 use tickwright_net::parts::{Door, Incoming, Outgoing, PeerId, Secret, Transport};
+use tickwright_net::{Phase, Wishes};
 
 /// The most packets read before those that were get an answer.
 const PACKETS_AT_ONCE: usize = 256;
@@ -75,6 +75,13 @@ struct Entry {
     since: Duration,
     /// Once it has been told to end, its name and its place are free.
     is_stopping: bool,
+}
+
+impl Entry {
+    /// Whether guests can find it.
+    fn is_open(&self) -> bool {
+        !self.is_stopping && self.standing.phase < Phase::Closing
+    }
 }
 
 impl Server {

@@ -11,7 +11,7 @@ fn a_whole_match_at_five_percent_loss_gives_both_peers_and_the_replay_the_same_h
         let guest = lan.join(program.clone(), host, bot_guest(1), link(100, 0.05));
         lan.record(guest);
         lan.run_out(Duration::from_secs(2100));
-        assert!(lan.session(guest).confirmed_world().unwrap().outcome().is_some());
+        assert!(lan.confirmed_world(guest).unwrap().outcome().is_some());
         assert!(lan.journal(guest).hashes == lan.journal(host).hashes);
         assert!(lan.journal(guest).offline_hashes(&program).unwrap() == lan.journal(host).hashes);
         let mut replay = Replay::read(program, &lan.take_recording(guest)).unwrap();

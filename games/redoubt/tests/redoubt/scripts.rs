@@ -84,7 +84,7 @@ fn late_joiners_agree_on_script_state_under_rollback_and_lockstep() {
             assert!(counters.desyncs == 0 && (counters.rollbacks > 0) == (mode == Mode::Rollback));
         }
         assert_eq!(
-            tickwright::scripts::Scripts::faults(lan.session(host).confirmed_world().unwrap()),
+            tickwright::scripts::Scripts::faults(lan.confirmed_world(host).unwrap()),
             [""; 0]
         );
     }

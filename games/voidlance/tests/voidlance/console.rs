@@ -30,7 +30,7 @@ fn the_host_pauses_steps_and_spawns_in_every_mode_and_the_guest_keeps_up() {
         let late = lan.status(host).counters.late_inputs;
         lan.run_for(Duration::from_secs(2));
 
-        let (status, world) = (lan.status(guest), lan.session(guest).timeline().unwrap().world());
+        let (status, world) = (lan.status(guest), lan.world(guest).unwrap());
         assert!(
             now > paused + 200 && status.confirmed > now + 90 && status.counters.desyncs == 0,
             "{mode:?}"

@@ -108,7 +108,7 @@ fn a_snapshot_client_gets_a_reloaded_blueprint_and_what_a_script_announces() {
         content::<Voidlance>(&Setup::new(MapChoice::Any, 1), &[folder.path("new")]).unwrap();
     lan.request(host, Request::Reload(edited));
     lan.run_for(Duration::from_secs(1));
-    let shown = lan.session(client).timeline().unwrap().world();
+    let shown = lan.world(client).unwrap();
     assert!(
         shown.data::<voidlance::data::Data>().blueprints.name(Blueprint::named("wasp")).is_some()
     );

@@ -68,7 +68,7 @@ impl Party {
     }
 
     fn world(&self, station: Station) -> &World {
-        self.lan.session(station).timeline().unwrap().world()
+        self.lan.world(station).unwrap()
     }
 
     fn tick(&mut self) {
@@ -202,7 +202,7 @@ fn ones_own_ship_answers_on_the_next_frame_and_is_corrected_only_when_something_
     let client = party.clients[0];
     assert!(ship_of(party.world(client), FIRST).is_some());
     party.lan.run_until(Duration::from_secs(9), |lan| {
-        ship_of(lan.session(client).timeline().unwrap().world(), FIRST).is_none()
+        ship_of(lan.world(client).unwrap(), FIRST).is_none()
     });
 }
 

@@ -1,0 +1,46 @@
+use crate::{Mode, Pilot};
+use std::sync::Arc;
+use tickwright_sim::{Skill, Tick};
+
+/// How to host a match.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct HostOptions {
+    /// The net mode.
+    pub mode: Mode,
+    /// Whether guests can connect.
+    #[doc(hidden)]
+    pub online: bool,
+    /// The name and pilot of the first seat, or in a saved match of the one with that name;
+    /// `None` if the host does not play.
+    pub player: Option<(String, Pilot)>,
+    /// How many of the last seats go to bots.
+    pub bots: u16,
+    /// The seed of those bots.
+    pub seed: u64,
+    /// How well they play.
+    pub skill: Skill,
+    /// Ticks from an input to its effect; `None` follows the measured latency.
+    pub input_delay: Option<u8>,
+    /// The tick to stop at.
+    pub last_tick: Option<Tick>,
+    /// Whether to run as fast as possible instead of in real time.
+    #[doc(hidden)]
+    pub flat_out: bool,
+    /// Whether a local match may be given new code. If its code panics, it waits for that.
+    #[doc(hidden)]
+    pub swappable: bool,
+    /// A guest must give the same hash of a built-in run.
+    #[doc(hidden)]
+    pub probe: u64,
+    /// What guests know it by; `None` for a new one.
+    #[doc(hidden)]
+    pub key: Option<crate::HostKey>,
+    /// What guests have to prove that they know.
+    pub password: Option<String>,
+    /// Where to find the mods that guests ask for.
+    #[doc(hidden)]
+    pub mods: Option<Arc<dyn crate::ModStore>>,
+    /// Makes the transport's own random choices repeatable, for tests.
+    pub(crate) entropy: Option<u64>,
+}
