@@ -3,12 +3,13 @@
 use crate::cargo::{Game, Options};
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, ExitCode};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 const INTERVAL: Duration = Duration::from_millis(40);
+const RETRIES: u32 = 100;
 const SOURCES: [&str; 4] = ["src", "data", "Cargo.toml", "build.rs"];
 /// The game shows this file's first line as a title, and the rest below it.
 const REPORT: &str = "build.txt";
@@ -81,7 +82,9 @@ pub fn run(options: &Options, arguments: &[String]) -> Result<ExitCode, String> 
     let mut seen = built;
     loop {
         if let Some(status) = running.0.try_wait().map_err(|why| why.to_string())? {
-            return Ok(ExitCode::from(status.code().unwrap_or(1) as u8));
+            // On Windows a crash has a code of 32 bits, whose lowest eight may be 0.
+            let code = status.code().and_then(|code| u8::try_from(code).ok());
+            return Ok(code.map_or(ExitCode::FAILURE, ExitCode::from));
         }
         if INTERRUPTED.swap(false, Ordering::Relaxed) {
             running.interrupt();
@@ -96,16 +99,27 @@ pub fn run(options: &Options, arguments: &[String]) -> Result<ExitCode, String> 
     }
 }
 
+/// Windows may refuse while the game or a virus scanner is reading either file.
+fn replace(draft: &Path, target: PathBuf) -> std::io::Result<()> {
+    for _ in 0..RETRIES {
+        match fs::rename(draft, &target) {
+            Err(_) if cfg!(windows) => std::thread::sleep(INTERVAL),
+            done => return done,
+        }
+    }
+    fs::rename(draft, target)
+}
+
 fn rebuild(game: &Game, folder: &Path) -> std::io::Result<()> {
     let draft = folder.join(".draft");
     let report =
-        |text: &str| fs::write(&draft, text).and_then(|()| fs::rename(&draft, folder.join(REPORT)));
+        |text: &str| fs::write(&draft, text).and_then(|()| replace(&draft, folder.join(REPORT)));
     report("Building")?;
     match game.build_library() {
         Ok(library) if library.is_unchanged => report(""),
         Ok(library) => {
             fs::copy(&library.file, &draft)?;
-            fs::rename(&draft, folder.join(library.file.file_name().unwrap_or_default()))?;
+            replace(&draft, folder.join(library.file.file_name().unwrap_or_default()))?;
             report("")
         }
         Err(errors) => report(&format!("The build failed, and the old code plays on\n{errors}")),

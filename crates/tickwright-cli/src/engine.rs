@@ -57,7 +57,9 @@ impl Engine {
         match self {
             Self::Checkout(root) => {
                 let path = root.join("crates").join("tickwright");
-                format!("path = {}", quote(path.to_string_lossy().trim_start_matches(r"\\?\")))
+                // Cargo does not take the verbatim paths that Windows canonicalises to.
+                let path = path.to_string_lossy().replace(r"\\?\UNC\", r"\\");
+                format!("path = {}", quote(path.trim_start_matches(r"\\?\")))
             }
             Self::Git(url, Some(commit)) => {
                 format!("git = {}, rev = {}", quote(url), quote(commit))
