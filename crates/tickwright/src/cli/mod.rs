@@ -1,7 +1,9 @@
 //! From a command line to an exit code.
 
 mod arguments;
+mod log;
 mod output;
+mod tools;
 
 use crate::Error;
 use crate::run::{Launcher, Match, Summary, Venue, Visit};
@@ -13,16 +15,16 @@ pub use output::{clock, to_json};
 pub use output::{print, report, shorten};
 use std::process::ExitCode;
 use std::sync::Arc;
-use tickwright_net::Comparison;
 use tickwright_sim::Program;
 
 pub fn main(program: Arc<dyn Program>) -> ExitCode {
     let info = program.info();
     let matches = Arguments::command().name(info.name).version(info.version).get_matches();
     let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    output::start_logging();
+    log::start();
     tickwright_sim::hush_expected_panics();
     crate::run::catch_interrupts();
+    crate::run::sharpen_timer();
     execute(program, arguments).unwrap_or_else(|error| {
         tracing::error!("{error}");
         ExitCode::from(
@@ -77,55 +79,14 @@ fn execute(
             return crate::run::serve(launcher, &server, options).map(|()| ExitCode::SUCCESS);
         }
         Command::Replay { file, seek } => launcher.replay(&file, seek)?,
-        Command::Data(options) => {
-            let data = launcher.program.describe(launcher.new_world(&options, 0)?.content());
-            return output::print(format_args!("{:#}", output::to_json(&data)))
-                .map(|()| ExitCode::SUCCESS);
-        }
-        Command::Mod(ModCommand::New { folder }) => {
-            crate::mods::scaffold(&launcher, &folder)?;
-            let (game, folder) = (launcher.program.info().name, folder.display());
-            let next = format!(
-                "Made {folder}. Play it with `{game} play --mod {folder}`, and edit it as you do."
-            );
-            return output::print(next).map(|()| ExitCode::SUCCESS);
-        }
+        Command::Data(options) => return tools::data(&launcher, &options),
+        Command::Mod(ModCommand::New { folder }) => return tools::new_mod(&launcher, &folder),
         Command::Mod(ModCommand::Check { path, options }) => {
-            let errors = crate::mods::check(&launcher, &path, &options)?;
-            errors.iter().for_each(|error| tracing::error!("{error}"));
-            if errors.is_empty() {
-                output::print(format_args!("{} loads and plays", path.display()))?;
-            }
-            return Ok(ExitCode::from(u8::from(!errors.is_empty())));
+            return tools::check_mod(&launcher, &path, &options);
         }
-        Command::Hello => {
-            let (info, probe) = (launcher.program.info(), crate::run::probe());
-            let (game, version, rules, protocol) =
-                (info.name, info.version, info.rules, tickwright_net::parts::PROTOCOL);
-            let hello = serde_json::json!({"protocol": protocol, "game": game, "version": version, "rules": rules, "probe": probe});
-            return output::print(hello).map(|()| ExitCode::SUCCESS);
-        }
-        Command::Scores => {
-            return output::scores(&launcher.scores()?, launcher.options.json)
-                .map(|()| ExitCode::SUCCESS);
-        }
-        Command::Diff { a, b } => {
-            let files = [launcher.open_replay(&a)?, launcher.open_replay(&b)?];
-            for (path, file) in [a, b].iter().zip(&files) {
-                file.warnings()
-                    .iter()
-                    .for_each(|warning| tracing::warn!("{}: {warning}", path.display()));
-                tracing::info!(
-                    "{} holds ticks {} to {}",
-                    path.display(),
-                    file.first(),
-                    file.last()
-                );
-            }
-            let comparison = tickwright_net::compare(files)?;
-            output::print(&comparison)?;
-            return Ok(ExitCode::from(u8::from(matches!(comparison, Comparison::Different(..)))));
-        }
+        Command::Hello => return tools::hello(&launcher),
+        Command::Scores => return tools::scores(&launcher),
+        Command::Diff { a, b } => return tools::diff(&launcher, [&a, &b]),
     };
     if windowed { show(launcher, Some(game)) } else { conclude(launcher, Some(game.run(&mut ()))) }
 }

@@ -116,9 +116,18 @@ pub fn focus_by_default(response: Response) -> Response {
     response
 }
 
+/// A list that scrolls once it is taller than `height`.
+pub fn scrolling(height: f32) -> egui::ScrollArea {
+    egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height)
+}
+
+pub fn escaped(ui: &Ui) -> bool {
+    ui.input(|input| input.key_pressed(Key::Escape))
+}
+
 /// A button that Escape also presses.
 pub fn back_button(ui: &mut Ui, label: &str) -> bool {
-    button(ui, label).clicked() || ui.input(|input| input.key_pressed(Key::Escape))
+    button(ui, label).clicked() || escaped(ui)
 }
 
 /// A button with a name on the left and a value on the right.

@@ -108,7 +108,12 @@ impl Handler {
     fn draw(&mut self) -> Result<(), Error> {
         let Some(open) = &mut self.open else { return Ok(()) };
         let (now, size) = (Instant::now(), open.window.inner_size());
-        let viewport = Vec2::new(size.width as f32, size.height as f32);
+        // On Windows a minimised window has no size, which no game should have to draw at.
+        let has_size = size.width > 0 && size.height > 0;
+        let viewport = match has_size {
+            true => Vec2::new(size.width as f32, size.height as f32),
+            false => self.app.shell.viewport,
+        };
         for (part, value) in self.gamepads.poll().into_iter().filter(|_| open.window.has_focus()) {
             self.app.shell.input.push(&self.app.ui, part, value);
         }
@@ -122,8 +127,8 @@ impl Handler {
                 .set_sprites(&self.app.shell.sprites)
                 .unwrap_or_else(|why| tracing::warn!("{why}"));
         }
-        let shown =
-            open.renderer.present(&mut open.screen, &self.app.canvas, &mut self.app.overlay)?;
+        let shown = has_size
+            && open.renderer.present(&mut open.screen, &self.app.canvas, &mut self.app.overlay)?;
         self.next_picture = now + if shown { open.interval } else { HIDDEN_INTERVAL };
 
         let settings = &self.app.shell.launcher.settings.current;
@@ -220,5 +225,10 @@ impl ApplicationHandler for Handler {
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // The surface has to go before the display does.
         self.open = None;
+        // On macOS, Quit in the menu bar ends the process without returning from the loop.
+        if cfg!(target_os = "macos") {
+            self.app.shell.leave();
+            self.app.shell.save_settings();
+        }
     }
 }

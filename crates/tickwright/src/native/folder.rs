@@ -39,6 +39,7 @@ impl Libraries {
             .read_dir()
             .and(std::path::absolute(folder))
             .map_err(|why| Error::reading(folder, why))?;
+        library::sweep(&folder);
         let (stamps, slots) = Default::default();
         let mut libraries = Self { folder, program: built_in.clone(), built_in, stamps, slots };
         let warn = &mut |text: String| tracing::warn!("{text}");

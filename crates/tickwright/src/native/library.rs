@@ -8,8 +8,23 @@ use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::io::Write;
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
 const SIZE_LIMIT_MIB: u64 = 2048;
+/// How the name of a library's copy begins.
+const COPY: &str = ".loaded-";
+/// A younger copy may be one that another process is about to load.
+const STALE: Duration = Duration::from_secs(60);
+
+/// Deletes the copies of earlier runs, which Windows does not allow while they are loaded.
+pub(super) fn sweep(folder: &Path) {
+    for entry in folder.read_dir().into_iter().flatten().flatten() {
+        let age = entry.metadata().ok().and_then(|file| file.modified().ok()?.elapsed().ok());
+        if entry.file_name().to_string_lossy().starts_with(COPY) && age > Some(STALE) {
+            let _ = std::fs::remove_file(entry.path());
+        }
+    }
+}
 
 /// The library stays loaded for good, since old worlds and threads may still point into it.
 pub(super) fn load(path: &Path) -> Result<Code, Error> {
@@ -20,7 +35,7 @@ pub(super) fn load(path: &Path) -> Result<Code, Error> {
 
     // The system takes a path that it has opened before for the same library, and a mapped file
     // that is then written to is a crash. It is beside the original in case /tmp allows no code.
-    let prefix = format!(".loaded-{}-", COPIES.fetch_add(1, Ordering::Relaxed));
+    let prefix = format!("{COPY}{}-", COPIES.fetch_add(1, Ordering::Relaxed));
     let mut naming = tempfile::Builder::new();
     naming.prefix(&prefix).suffix(DLL_SUFFIX);
     let copy = naming.tempfile_in(path.parent().unwrap_or(path)).or_else(|_| naming.tempfile());

@@ -1,42 +1,16 @@
 //! The loop that gives a session its packets and its time. It owns the socket and waits for
 //! nothing else, so a slow or hidden window cannot hold a match up.
 
-use super::{outputs::Outputs, port::Port, visit::Acquaintance, workbench::Workbench};
+use super::{interrupted, outputs::Outputs, port::Port, visit::Acquaintance, workbench::Workbench};
 use crate::Error;
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 use tickwright_net::{Notice, Phase, PresentedCue, Request, Session, Status};
 use tickwright_sim::{Program, World};
 
 /// The longest sleep, which is how soon an interrupt is noticed.
 const NAP: Duration = Duration::from_millis(50);
-
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
-/// Makes Ctrl-C and SIGTERM end matches in good order. A later one ends the process at once.
-pub fn catch_interrupts() {
-    let mut first: Option<Instant> = None;
-    let handler = move || {
-        interrupt();
-        // `timeout` and some shells send two at once.
-        if first.get_or_insert_with(Instant::now).elapsed() > Duration::from_millis(500) {
-            std::process::exit(130);
-        }
-    };
-    if let Err(why) = ctrlc::set_handler(handler) {
-        tracing::warn!("an interrupt will not end the match in good order: {why}");
-    }
-}
-
-pub fn interrupt() {
-    INTERRUPTED.store(true, Ordering::Relaxed);
-}
-
-pub fn interrupted() -> bool {
-    INTERRUPTED.load(Ordering::Relaxed)
-}
 
 /// Whoever watches and steers a match.
 pub trait Audience {

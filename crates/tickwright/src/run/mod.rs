@@ -6,15 +6,17 @@ mod launcher;
 mod outputs;
 mod port;
 mod probe;
+mod process;
 mod serve;
 mod visit;
 mod workbench;
 
 #[cfg(feature = "client")]
 pub use driver::Audience;
-pub use driver::{Match, Summary, catch_interrupts, interrupt, interrupted};
+pub use driver::{Match, Summary};
 pub use launcher::{Launcher, Venue, read_map, save};
 pub use probe::probe;
+pub use process::{catch_interrupts, interrupt, interrupted, sharpen_timer};
 pub use serve::serve;
 #[cfg(all(test, feature = "client"))]
 pub use serve::start_server;

@@ -136,10 +136,7 @@ impl Outputs {
         for (name, world) in
             ["host.save", "guest.save"].into_iter().zip(desync.worlds.iter().flatten())
         {
-            home::write_whole(
-                &folder.join(name),
-                &tickwright_net::encode_save(self.program.clone(), world),
-            )?;
+            super::save(self.program.clone(), world, &folder.join(name))?;
         }
         Ok(folder)
     }

@@ -31,7 +31,12 @@ impl Visit {
         let (address, room) = place.split_once('/').unwrap_or((place, USUAL_ROOM));
         let room = tickwright_net::room_name(room).map_err(|why| bad(&why))?;
         let pin = pin.map(str::parse).transpose().map_err(bad)?;
-        Ok(Self { address: address.into(), pin, errand: Errand::Join(room), ..Self::default() })
+        Ok(Self {
+            address: address.trim().into(),
+            pin,
+            errand: Errand::Join(room),
+            ..Self::default()
+        })
     }
 
     /// What a friend needs to come to the same place.

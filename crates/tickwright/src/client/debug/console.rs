@@ -1,8 +1,8 @@
 use super::pane;
-use crate::client::widgets::accent;
+use crate::client::widgets::{accent, scrolling};
 use crate::console::{Asker, Desk, Tone};
 use egui::text::{CCursor, CCursorRange};
-use egui::{Align2, Event, Id, Key, Modifiers, RichText, ScrollArea, TextEdit, Ui};
+use egui::{Align2, Event, Id, Key, Modifiers, RichText, TextEdit, Ui};
 
 const HEIGHT: f32 = 250.0;
 const HINTS: usize = 24;
@@ -77,8 +77,7 @@ impl Console {
 }
 
 fn show_transcript(ui: &mut Ui, desk: &Desk) {
-    let scroll = ScrollArea::vertical().auto_shrink(false).stick_to_bottom(true).animated(false);
-    scroll.min_scrolled_height(HEIGHT).max_height(HEIGHT).show(ui, |ui| {
+    scrolling(HEIGHT).auto_shrink(false).stick_to_bottom(true).animated(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 1.0;
         let lines = desk.board().transcript.clone();
         for (tone, line) in lines {

@@ -6,9 +6,10 @@ mod inspector;
 mod shapes;
 mod timeline;
 
-use super::{shell::Shell, style::bold, widgets::accent};
+use super::widgets::{accent, scrolling};
+use super::{shell::Shell, style::bold};
 use crate::console::{Asker, Board, Desk};
-use egui::{Align2, Area, FontId, Frame, Id, Order, RichText, ScrollArea, TextStyle, Ui};
+use egui::{Align2, Area, FontId, Frame, Id, Order, RichText, TextStyle, Ui};
 pub use shapes::draw_shapes;
 use tickwright_sim::{Actions, Presenter, View};
 
@@ -106,8 +107,7 @@ fn overlay(ui: &mut Ui, shell: &mut Shell, desk: &Desk) {
         }
     });
     ui.separator();
-    let scroll = ScrollArea::vertical().id_salt(debugger.page as u8).auto_shrink(false);
-    scroll.min_scrolled_height(PAGE_HEIGHT).max_height(PAGE_HEIGHT).show(ui, |ui| {
+    scrolling(PAGE_HEIGHT).id_salt(debugger.page as u8).auto_shrink(false).show(ui, |ui| {
         match debugger.page {
             Page::Entities => debugger.inspector.show_entities(ui, &view, desk),
             Page::Resources => inspector::show_resources(ui, &view, desk),
@@ -191,10 +191,7 @@ fn show_build(ui: &Ui, board: &Board) {
         ui.add(egui::Label::new(RichText::new(title).font(bold(17.0)).color(color)).extend());
         if !text.is_empty() {
             ui.set_width(640.0);
-            ScrollArea::vertical()
-                .min_scrolled_height(300.0)
-                .max_height(300.0)
-                .show(ui, |ui| ui.label(text.trim_end()));
+            scrolling(300.0).show(ui, |ui| ui.label(text.trim_end()));
         }
     });
 }

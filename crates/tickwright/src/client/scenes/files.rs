@@ -1,5 +1,7 @@
 use super::{Scene, Shell, setup};
-use crate::client::widgets::{back_button, button, entry, focus_by_default, message, panel};
+use crate::client::widgets::{
+    back_button, default_button, entry, escaped, focus_by_default, message, panel, scrolling,
+};
 use std::path::{Path, PathBuf};
 
 /// The replays to watch, or the saves to go on from.
@@ -48,24 +50,20 @@ impl List {
     pub fn show(&mut self, ui: &mut egui::Ui, shell: &mut Shell) -> Option<Scene> {
         panel(ui, if self.setup.is_some() { "Saved matches" } else { "Replays" }, 480.0, |ui| {
             let mut chosen = None;
-            egui::ScrollArea::vertical().max_height(400.0).min_scrolled_height(400.0).show(
-                ui,
-                |ui| {
-                    for (path, size) in &self.files {
-                        chosen = focus_by_default(entry(ui, &stem(path), size))
-                            .clicked()
-                            .then(|| path.clone())
-                            .or(chosen.take());
-                    }
-                },
-            );
+            scrolling(400.0).show(ui, |ui| {
+                for (path, size) in &self.files {
+                    chosen = focus_by_default(entry(ui, &stem(path), size))
+                        .clicked()
+                        .then(|| path.clone())
+                        .or(chosen.take());
+                }
+            });
             let lead = if self.files.is_empty() { "None yet. They will be in" } else { "In" };
             ui.label(
                 egui::RichText::new(format!("{lead} {}", self.folder.display())).small().weak(),
             );
             let back = if self.files.is_empty() {
-                focus_by_default(button(ui, "Back")).clicked()
-                    || ui.input(|input| input.key_pressed(egui::Key::Escape))
+                default_button(ui, "Back") || escaped(ui)
             } else {
                 back_button(ui, "Back")
             };

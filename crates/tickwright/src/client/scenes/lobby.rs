@@ -1,6 +1,8 @@
 use super::{Scene, Shell, chat};
 use crate::client::stage::Stage;
-use crate::client::widgets::{button, entry, focus_by_default, message, panel, submitted};
+use crate::client::widgets::{
+    button, default_button, entry, escaped, focus_by_default, message, panel, scrolling, submitted,
+};
 use egui::Ui;
 use std::time::Duration;
 use tickwright_net::{Phase, Request};
@@ -11,10 +13,7 @@ const ROSTER_HEIGHT: f32 = 185.0;
 pub fn show(ui: &mut Ui, shell: &mut Shell, draft: &mut chat::Draft) -> Option<Scene> {
     let Some(stage) = &shell.stage else { return Some(Scene::Menu) };
     if stage.status().phase == Phase::Connecting {
-        let cancel = |ui: &mut Ui| {
-            focus_by_default(button(ui, "Cancel")).clicked()
-                || ui.input(|input| input.key_pressed(egui::Key::Escape))
-        };
+        let cancel = |ui: &mut Ui| default_button(ui, "Cancel") || escaped(ui);
         return panel(ui, "Connecting", 300.0, cancel).then_some(Scene::Menu);
     }
     panel(ui, "Waiting for players", 480.0, |ui| {
@@ -32,9 +31,9 @@ pub fn show(ui: &mut Ui, shell: &mut Shell, draft: &mut chat::Draft) -> Option<S
             ui.weak(format!("Mods: {}", names.join(", ")));
         }
         ui.separator();
-        let log = egui::ScrollArea::vertical().id_salt("chat").stick_to_bottom(true);
-        log.min_scrolled_height(110.0)
-            .max_height(110.0)
+        scrolling(110.0)
+            .id_salt("chat")
+            .stick_to_bottom(true)
             .show(ui, |ui| chat::show_log(ui, stage, Duration::MAX));
         let line = draft.show(ui, stage);
         if submitted(&line) {
@@ -65,8 +64,8 @@ pub fn show(ui: &mut Ui, shell: &mut Shell, draft: &mut chat::Draft) -> Option<S
 
 /// An open seat or a bot's is a button, which is how a player changes teams.
 fn show_roster(ui: &mut Ui, stage: &Stage) {
-    let (status, scroll) = (stage.status(), egui::ScrollArea::vertical());
-    scroll.min_scrolled_height(ROSTER_HEIGHT).max_height(ROSTER_HEIGHT).show(ui, |ui| {
+    let status = stage.status();
+    scrolling(ROSTER_HEIGHT).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
         for (seat, occupant) in (0..=u16::MAX).map(Seat).zip(&status.roster) {
             let team = stage

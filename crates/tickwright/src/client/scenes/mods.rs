@@ -2,7 +2,8 @@
 
 use super::{Scene, Shell, files, setup};
 use crate::client::widgets::{
-    back_button, button, default_button, entry, focus_by_default, message, panel,
+    back_button, button, default_button, entry, escaped, focus_by_default, message, panel,
+    scrolling,
 };
 use egui::{RichText, Ui};
 use std::path::PathBuf;
@@ -37,23 +38,20 @@ impl List {
     pub fn show(&mut self, ui: &mut Ui, shell: &mut Shell) -> Option<Scene> {
         panel(ui, "Mods", 520.0, |ui| {
             let (mut chosen, mut picked) = (shell.launcher.shelf.choice().paths, None);
-            egui::ScrollArea::vertical().max_height(380.0).min_scrolled_height(380.0).show(
-                ui,
-                |ui| {
-                    for (path, title) in &self.mods {
-                        let short: String = title.chars().take(44).collect();
-                        if focus_by_default(entry(
-                            ui,
-                            &short,
-                            if chosen.contains(path) { "On" } else { "Off" },
-                        ))
-                        .clicked()
-                        {
-                            picked = Some(path.clone());
-                        }
+            scrolling(380.0).show(ui, |ui| {
+                for (path, title) in &self.mods {
+                    let short: String = title.chars().take(44).collect();
+                    if focus_by_default(entry(
+                        ui,
+                        &short,
+                        if chosen.contains(path) { "On" } else { "Off" },
+                    ))
+                    .clicked()
+                    {
+                        picked = Some(path.clone());
                     }
-                },
-            );
+                }
+            });
             if let Some(path) = picked {
                 if chosen.extract_if(.., |it| *it == path).count() == 0 {
                     chosen.push(path);
@@ -96,6 +94,6 @@ pub fn ask(ui: &mut Ui, shell: &mut Shell, differences: &str, bytes: u64) -> Opt
             let game = shell.launcher.join_with_mods();
             return Some(if shell.enter(game) { Scene::lobby() } else { Scene::Menu });
         }
-        (cancel || ui.input(|input| input.key_pressed(egui::Key::Escape))).then_some(Scene::Menu)
+        (cancel || escaped(ui)).then_some(Scene::Menu)
     })
 }

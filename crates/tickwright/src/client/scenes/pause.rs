@@ -1,11 +1,10 @@
 use super::{Scene, Shell, files, settings};
-use crate::client::widgets::{button, default_button, message, panel};
+use crate::client::widgets::{button, default_button, escaped, message, panel};
 
 pub fn show(ui: &mut egui::Ui, shell: &mut Shell) -> Option<Scene> {
     let stopped = shell.stage.as_ref().is_some_and(|stage| stage.status().paused);
     panel(ui, if stopped { "Paused" } else { "The match goes on" }, 320.0, |ui| {
-        let resume =
-            default_button(ui, "Resume") || ui.input(|input| input.key_pressed(egui::Key::Escape));
+        let resume = default_button(ui, "Resume") || escaped(ui);
         if button(ui, "Save the match").clicked() {
             save(shell);
         }

@@ -89,16 +89,13 @@ impl Browser {
             ui.vertical_centered(|ui| ui.label("Nobody has opened a room yet."));
         }
         self.password.clear();
-        egui::ScrollArea::vertical().min_scrolled_height(LIST_HEIGHT).max_height(LIST_HEIGHT).show(
-            ui,
-            |ui| {
-                for (at, room) in self.listing.rooms.iter().enumerate().take(CHOICES) {
-                    if entry(ui, &clean_name(&room.name), &summary(room)).clicked() {
-                        self.page = Page::Room(at);
-                    }
+        scrolling(LIST_HEIGHT).show(ui, |ui| {
+            for (at, room) in self.listing.rooms.iter().enumerate().take(CHOICES) {
+                if entry(ui, &clean_name(&room.name), &summary(room)).clicked() {
+                    self.page = Page::Room(at);
                 }
-            },
-        );
+            }
+        });
         ui.add_space(8.0);
         if default_button(ui, "Open a room") {
             let name = room_name(&shell.launcher.settings.current.name).unwrap_or_default();
@@ -172,7 +169,7 @@ impl Browser {
                 wishes.mods.extend(is_on.then(|| name.clone()));
             }
         };
-        egui::ScrollArea::vertical().min_scrolled_height(450.0).max_height(450.0).show(ui, options);
+        scrolling(450.0).show(ui, options);
         ui.add_space(8.0);
         let name = default_button(ui, "Open").then(|| room_name(name))?;
         let errand = Errand::Create(

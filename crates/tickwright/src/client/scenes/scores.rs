@@ -1,6 +1,6 @@
 use super::{Scene, Shell};
 use crate::cli::clock;
-use crate::client::widgets::{back_button, entry, focus_by_default, message, panel};
+use crate::client::widgets::{back_button, entry, focus_by_default, message, panel, scrolling};
 use tickwright_server::Finished;
 use tickwright_sim::Tick;
 
@@ -38,7 +38,7 @@ fn headline(it: &Finished) -> String {
 
 pub fn show(ui: &mut egui::Ui, matches: &Result<Vec<Finished>, String>) -> Option<Scene> {
     panel(ui, "Scores", 760.0, |ui| {
-        egui::ScrollArea::vertical().max_height(440.0).min_scrolled_height(440.0).show(ui, |ui| {
+        scrolling(440.0).show(ui, |ui| {
             for it in matches.iter().flatten() {
                 focus_by_default(entry(
                     ui,

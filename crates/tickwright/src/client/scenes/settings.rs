@@ -1,8 +1,8 @@
 use super::{Scene, Shell};
 use crate::client::input::bindings;
 use crate::client::widgets::{
-    back_button, button, choice, entry, field, focus_by_default, message, panel, stepper,
-    title_case, toggle,
+    back_button, button, choice, entry, field, focus_by_default, message, panel, scrolling,
+    stepper, title_case, toggle,
 };
 use crate::settings::{ControlName, Resolution, Settings};
 use tickwright_media::Control;
@@ -53,7 +53,7 @@ impl Form {
         {
             rebind(shell, action, control);
         }
-        egui::ScrollArea::vertical().max_height(440.0).min_scrolled_height(440.0).show(ui, |ui| {
+        scrolling(440.0).show(ui, |ui| {
             for (action, controls) in shell.input.bindings.iter() {
                 let names: Vec<String> =
                     controls.iter().map(|&control| shell.input.key_labels.of(control)).collect();

@@ -6,7 +6,6 @@ use crate::client::widgets::{
 };
 use crate::run::Venue;
 use std::path::PathBuf;
-use tickwright_sim::Files;
 
 /// The menu offers no more seats than this; the command line does.
 const MOST_SEATS: u16 = 16;
@@ -38,15 +37,7 @@ impl Form {
 
     /// Lists the maps again, since mods add to them.
     pub fn with_maps(mut self, shell: &Shell) -> Self {
-        let info = shell.launcher.program.info();
-        let built_in = shell
-            .launcher
-            .shelf
-            .files()
-            .list(info.maps)
-            .into_iter()
-            .map(|path| files::stem(path.as_ref()));
-        let built_in = built_in.filter(|name| info.shortcuts.iter().all(|(_, map)| map != name));
+        let built_in = shell.launcher.maps().into_iter();
         let own = files::newest_first(&shell.launcher.home.path("maps"), "json");
         let own = own.into_iter().map(|path| path.display().to_string());
         self.maps = [None].into_iter().chain(built_in.chain(own).map(Some)).collect();

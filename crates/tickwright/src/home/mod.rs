@@ -1,9 +1,12 @@
-//! The folder where a player's files live, and careful ways to read and write files.
+//! The folder where a player's files live.
+
+mod files;
 
 use crate::Error;
-use std::fs::{self, File};
-use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+pub use files::{expect_writable, is_same_file, read_limited, write_whole};
+use std::fs;
+use std::io::Write;
+use std::path::PathBuf;
 
 #[derive(Clone)]
 pub struct Home(PathBuf);
@@ -83,15 +86,23 @@ impl Home {
     }
 }
 
-/// `name` if it is safe as a file's. `purpose` is for the error.
+/// `name` if it is safe as a file's on every system. `purpose` is for the error.
 #[cfg(feature = "client")]
 pub fn plain_name<'a>(name: &'a str, purpose: &str) -> Result<&'a str, Error> {
     let name = name.trim();
+    let refuse = |why| Err(Error::about(format_args!("cannot {purpose} {name:?}"), why));
     if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || " -_".contains(c)) {
-        let why = "a name has letters, digits, spaces, - and _";
-        return Err(Error::about(format_args!("cannot {purpose} {name:?}"), why));
+        return refuse("a name has letters, digits, spaces, - and _");
     }
-    Ok(name)
+    match name.to_ascii_lowercase().as_bytes() {
+        b"con"
+        | b"prn"
+        | b"aux"
+        | b"nul"
+        | [b'c', b'o', b'm', b'0'..=b'9']
+        | [b'l', b'p', b't', b'0'..=b'9'] => refuse("Windows keeps that name for a device"),
+        _ => Ok(name),
+    }
 }
 
 pub fn random<const N: usize>() -> [u8; N] {
@@ -101,58 +112,10 @@ pub fn random<const N: usize>() -> [u8; N] {
     bytes
 }
 
-/// Reads a file of at most `limit_mib` MiB.
-pub fn read_limited(path: &Path, limit_mib: u64) -> Result<Vec<u8>, Error> {
-    let (limit, mut bytes) = (limit_mib << 20, Vec::new());
-    let file = File::open(path).map_err(|why| Error::reading(path, why))?;
-    let size = file.metadata().map_or(0, |metadata| metadata.len());
-    if size > limit
-        || file.take(limit + 1).read_to_end(&mut bytes).map_err(|why| Error::reading(path, why))?
-            as u64
-            > limit
-    {
-        return Err(Error::reading(path, format_args!("it is larger than {limit_mib} MiB")));
-    }
-    Ok(bytes)
-}
-
-/// Replaces a file by rename, so that a crash or a full disk leaves the old one.
-pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), Error> {
-    // A link is followed, and something like /dev/null is written to, not replaced.
-    let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-    let write = || -> io::Result<()> {
-        if target.metadata().is_ok_and(|metadata| !metadata.is_file()) {
-            return fs::write(&target, bytes);
-        }
-        let draft = target.with_added_extension(format!("{}.part", std::process::id()));
-        let written = File::create(&draft)
-            .and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_all()));
-        written
-            .and_then(|()| fs::rename(&draft, &target))
-            .inspect_err(|_| drop(fs::remove_file(&draft)))
-    };
-    write().map_err(|why| Error::writing(path, why))
-}
-
-/// Fails now, and not after a long match, if `path` plainly cannot be written.
-pub fn expect_writable(path: &Path) -> Result<(), Error> {
-    match path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
-        _ if path.is_dir() => Err(Error::writing(path, "it is a folder")),
-        Some(folder) if !folder.is_dir() => {
-            Err(Error::writing(path, format_args!("there is no folder {}", folder.display())))
-        }
-        _ => Ok(()),
-    }
-}
-
-/// Whether two paths lead to one ordinary file, which need not exist yet.
-pub fn is_same_file(first: &Path, second: &Path) -> bool {
-    let real = |path: &Path| {
-        path.canonicalize().ok().or_else(|| {
-            Some(Path::new(".").join(path).parent()?.canonicalize().ok()?.join(path.file_name()?))
-        })
-    };
-    real(first).is_some_and(|path| {
-        Some(&path) == real(second).as_ref() && (path.is_file() || !path.exists())
-    })
+#[cfg(feature = "client")]
+#[test]
+fn a_name_is_neither_a_path_nor_a_device() {
+    let names = [" my fort ", "console", "", "../fort", "c:fort", "Nul", "COM1"];
+    let plain: Vec<_> = names.iter().filter_map(|name| plain_name(name, "save").ok()).collect();
+    assert_eq!(plain, ["my fort", "console"]);
 }

@@ -1,38 +1,27 @@
 //! Setting up a match as the options ask.
 
-use super::outputs::Outputs;
-use super::visit::{Acquaintance, Visit};
-use super::{Match, address, probe::probe, workbench::Workbench};
+mod hosting;
+mod joining;
+mod replays;
+
+use super::{Visit, outputs::Outputs, workbench::Workbench};
 use crate::Error;
 use crate::cli::{MatchOptions, RunOptions};
 use crate::console::{Desk, Interpreter, Terminal};
 use crate::home::{self, Home};
-use crate::mods::{Shelf, Watched, Watcher};
+use crate::mods::Shelf;
 use crate::native::Libraries;
 use crate::settings::SettingsFile;
+pub use hosting::Venue;
 use std::net::{SocketAddr, UdpSocket};
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
+use std::sync::{Arc, Mutex};
 use tickwright_mods::Vfs;
-use tickwright_net::{
-    HostKey, HostOptions, JoinOptions, ModStore, Pilot, Replay, Request, Session,
-};
+use tickwright_net::{ModStore, Pilot, Request, Session};
 use tickwright_server::{Finished, Scoreboard};
-use tickwright_sim::{MapChoice, Occupant, Program, Setup, Tick, World};
+use tickwright_sim::{Files, MapChoice, Occupant, Program, Setup, World};
 
 const MAP_LIMIT_MIB: u64 = 16;
-const REPLAY_LIMIT_MIB: u64 = 1024;
-
-/// Where a match that we host is played.
-pub enum Venue {
-    /// Against bots.
-    Local,
-    /// Between bots, as fast as possible.
-    FlatOut,
-    /// With guests, listening on this address or the usual one.
-    Online(Option<String>),
-}
 
 /// What every match of this process shares.
 pub struct Launcher {
@@ -165,172 +154,15 @@ impl Launcher {
         Ok(setup)
     }
 
-    /// Hosts a match.
-    pub fn start(&mut self, options: &MatchOptions, venue: &Venue) -> Result<Match, Error> {
-        let flat_out = matches!(venue, Venue::FlatOut);
-        if let Some(libraries) = &self.libraries {
-            self.program = libraries.lock().unwrap_or_else(PoisonError::into_inner).program.clone();
-        }
-        let libraries = self.libraries.clone().filter(|_| matches!(venue, Venue::Local));
-        let seed = options
-            .seed
-            .unwrap_or_else(|| if flat_out { 0 } else { u64::from_le_bytes(home::random()) });
-        let world = self.new_world(options, seed)?;
-        let seats = world.seats().len() as u16;
-        if flat_out
-            && seats == 1
-            && !self.program.info().cooperative
-            && self.options.ticks.is_none()
-        {
-            return Err(Error::Usage(
-                "with one seat nobody can win; add --ticks to say when to stop".into(),
-            ));
-        }
-        let free = seats - u16::from(!flat_out);
-        if options.bots > free {
-            return Err(Error::Usage(format!(
-                "--bots {} is too many: of {seats} seats (--players), {free} can go to bots",
-                options.bots
-            )));
-        }
-        let mut host = HostOptions::default();
-        host.mode = options.net.unwrap_or(self.program.info().net);
-        host.player = (!flat_out).then(|| (self.settings.current.name.clone(), self.pilot(seed)));
-        (host.bots, host.seed, host.input_delay, host.flat_out) =
-            (free, seed, options.input_delay, flat_out);
-        (host.last_tick, host.skill) = (self.options.ticks.map(Tick), options.skill);
-        host.swappable = libraries.is_some();
-        let mut socket = None;
-        if let Venue::Online(listen) = venue {
-            socket = Some(bind(address::listening(
-                listen.as_deref(),
-                self.settings.current.network.udp_port,
-            )?)?);
-            host.key = Some(HostKey::of(&self.home.secret()?));
-            host.password = options.password.clone().filter(|it| !it.is_empty());
-            (host.online, host.bots, host.probe) = (true, options.bots, probe());
-            host.mods = Some(self.shelf.clone());
-        }
-        let (key, mut session) = (host.key, Session::host(self.program.clone(), world, host)?);
-        if flat_out {
-            self.pace_for_console(&mut session);
-        }
-        let mut outputs = self.outputs(self.windowed);
-        (outputs.scoreboard, outputs.hosts) = (Some(self.scores_path()), true);
-        let (mut game, mut workbench) = (Match::new(session, socket, outputs)?, self.workbench());
-        if !flat_out {
-            let (program, shelf, desk) =
-                (self.program.clone(), self.shelf.clone(), self.desk.clone());
-            let setup = options.load.is_none().then(|| self.setup(options)).transpose()?;
-            workbench.watcher = Watcher::start(Watched { program, shelf, desk, setup, libraries });
-        }
-        game.workbench = Some(workbench);
-        game.listening = game.local_address();
-        game.listening.inspect(|address| tracing::info!("listening on {address}"));
-        game.invite = game
-            .listening
-            .zip(key)
-            .map(|(address, key)| Visit::of_host(address).invite(key.fingerprint()));
-        game.invite.iter().for_each(|invite| tracing::info!("invite: {invite}"));
-        Ok(game)
-    }
-
-    /// A match between bots that leaves no files, to show behind the menus.
-    #[cfg(feature = "client")]
-    pub fn backdrop(&self) -> Result<Match, Error> {
-        let mut host = HostOptions::default();
-        (host.bots, host.seed) =
-            (self.program.info().max_seats.min(2), u64::from_le_bytes(home::random()));
-        let world = self.new_world(
-            &MatchOptions { players: Some(host.bots), ..MatchOptions::default() },
-            host.seed,
-        )?;
-        let mut outputs = Outputs::new(self.program.clone(), self.home.clone(), None, None, false);
-        outputs.quiet = true;
-        Match::new(Session::host(self.program.clone(), world, host)?, None, outputs)
-    }
-
-    pub fn join(&mut self, visit: Visit) -> Result<Match, Error> {
-        self.joined = visit;
-        self.shelf.refresh()?;
-        self.connect(self.options.accept_mods)
-    }
-
-    /// Joins the last host again, now that the player has agreed to its mods.
-    #[cfg(feature = "client")]
-    pub fn join_with_mods(&mut self) -> Result<Match, Error> {
-        self.connect(true)
-    }
-
-    fn connect(&mut self, accept_mods: bool) -> Result<Match, Error> {
-        let Visit { address: typed, pin, errand, password, spectate, takes_time } =
-            self.joined.clone();
-        let address = address::resolve(&typed, self.settings.current.network.udp_port)?;
-        let (mut join, known) =
-            (JoinOptions::default(), Acquaintance::new(&self.home, &typed, address));
-        join.pin = if pin.is_some() { pin } else { known.pin()? };
-        (join.errand, join.takes_time) = (errand, takes_time);
-        join.password = password.filter(|it| !it.is_empty());
-        join.mods = Some(self.shelf.clone());
-        join.accept_mods = accept_mods;
-        (join.name, join.spectate) = (self.settings.current.name.clone(), spectate);
-        (join.secret, join.probe) = (self.home.secret()?, probe());
-        (join.pilot, join.last_tick) = (self.pilot(0), self.options.ticks.map(Tick));
-        let session = Session::join(self.program.clone(), Duration::ZERO, address, join)
-            .map_err(|why| Error::about(address, why))?;
-        let mut game = Match::new(
-            session,
-            Some(bind(address::facing(address))?),
-            self.outputs(self.windowed),
-        )?;
-        game.acquaintance = Some(known);
-        (game.subject, game.workbench) = (Some(address.to_string()), Some(self.workbench()));
-        Ok(game)
-    }
-
-    pub fn replay(&mut self, path: &Path, seek: Option<u64>) -> Result<Match, Error> {
-        self.protect(path, false)?;
-        let replay = self.open_replay(path)?;
-        let (last, held) = (self.options.ticks.map(Tick), replay.first()..=replay.last());
-        if let Some(seek) = seek.filter(|&seek| !held.contains(&Tick(seek))) {
-            return Err(Error::about(
-                path.display(),
-                format_args!(
-                    "cannot seek to tick {seek}; it holds ticks {} to {}",
-                    held.start(),
-                    held.end()
-                ),
-            ));
-        }
-        let session = if self.windowed {
-            Session::watch(replay, last)
-        } else {
-            Session::verify(replay, last)
+    /// The maps of the game and its mods that a match can be set up with, by name.
+    pub fn maps(&self) -> Vec<String> {
+        let info = self.program.info();
+        let stem = |path: &String| {
+            Path::new(path).file_stem().unwrap_or_default().to_string_lossy().into_owned()
         };
-        let mut session = session.map_err(|why| Error::reading(path, why))?;
-        if !self.windowed {
-            self.pace_for_console(&mut session);
-        }
-        seek.inspect(|&tick| session.request(Request::Seek(Tick(tick))));
-        let mut game = Match::new(session, None, self.outputs(false))?;
-        (game.subject, game.workbench) = (Some(path.display().to_string()), Some(self.workbench()));
-        Ok(game)
-    }
-
-    pub fn open_replay(&self, path: &Path) -> Result<Replay, Error> {
-        let replay =
-            Replay::read(self.program.clone(), &home::read_limited(path, REPLAY_LIMIT_MIB)?);
-        let replay = replay.map_err(|why| Error::reading(path, why))?;
-        for it in replay.mods() {
-            let (file, name) = (path.display(), it.name.escape_debug());
-            match self.shelf.has(it) {
-                true => tracing::info!("{file} uses the mod {name}"),
-                false => tracing::warn!(
-                    "{file} needs the mod {name}, which is not here in that version; it plays the same, but pictures and sounds may be missing"
-                ),
-            }
-        }
-        Ok(replay)
+        let mut names: Vec<String> = self.shelf.files().list(info.maps).iter().map(stem).collect();
+        names.retain(|name| info.shortcuts.iter().all(|(_, map)| map != name));
+        names
     }
 
     pub(super) fn scores_path(&self) -> std::path::PathBuf {

@@ -1,0 +1,64 @@
+//! The commands that show no match.
+
+use super::{MatchOptions, output};
+use crate::Error;
+use crate::run::{Launcher, probe};
+use std::path::Path;
+use std::process::ExitCode;
+use tickwright_net::{Comparison, parts::PROTOCOL};
+
+pub fn data(launcher: &Launcher, options: &MatchOptions) -> Result<ExitCode, Error> {
+    let data = launcher.program.describe(launcher.new_world(options, 0)?.content());
+    output::print(format_args!("{:#}", output::to_json(&data)))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+pub fn new_mod(launcher: &Launcher, folder: &Path) -> Result<ExitCode, Error> {
+    crate::mods::scaffold(launcher, folder)?;
+    let (game, folder) = (launcher.program.info().name, folder.display());
+    output::print(format_args!(
+        "Made {folder}. Play it with `{game} play --mod {folder}`, and edit it as you do."
+    ))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+pub fn check_mod(
+    launcher: &Launcher,
+    path: &Path,
+    options: &MatchOptions,
+) -> Result<ExitCode, Error> {
+    let errors = crate::mods::check(launcher, path, options)?;
+    errors.iter().for_each(|error| tracing::error!("{error}"));
+    if errors.is_empty() {
+        output::print(format_args!("{} loads and plays", path.display()))?;
+    }
+    Ok(ExitCode::from(u8::from(!errors.is_empty())))
+}
+
+pub fn hello(launcher: &Launcher) -> Result<ExitCode, Error> {
+    let info = launcher.program.info();
+    output::print(serde_json::json!({
+        "protocol": PROTOCOL,
+        "game": info.name,
+        "version": info.version,
+        "rules": info.rules,
+        "probe": probe(),
+    }))?;
+    Ok(ExitCode::SUCCESS)
+}
+
+pub fn scores(launcher: &Launcher) -> Result<ExitCode, Error> {
+    output::scores(&launcher.scores()?, launcher.options.json)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+pub fn diff(launcher: &Launcher, paths: [&Path; 2]) -> Result<ExitCode, Error> {
+    let files = [launcher.open_replay(paths[0])?, launcher.open_replay(paths[1])?];
+    for (path, file) in paths.map(Path::display).iter().zip(&files) {
+        file.warnings().iter().for_each(|warning| tracing::warn!("{path}: {warning}"));
+        tracing::info!("{path} holds ticks {} to {}", file.first(), file.last());
+    }
+    let comparison = tickwright_net::compare(files)?;
+    output::print(&comparison)?;
+    Ok(ExitCode::from(u8::from(matches!(comparison, Comparison::Different(..)))))
+}

@@ -1,0 +1,108 @@
+//! Matches that this process hosts.
+
+use super::{Launcher, bind};
+use crate::cli::MatchOptions;
+use crate::mods::{Watched, Watcher};
+use crate::run::{Match, Visit, address, probe};
+use crate::{Error, home};
+use std::sync::PoisonError;
+use tickwright_net::{HostKey, HostOptions, Session};
+use tickwright_sim::Tick;
+
+/// Where a match that we host is played.
+pub enum Venue {
+    /// Against bots.
+    Local,
+    /// Between bots, as fast as possible.
+    FlatOut,
+    /// With guests, listening on this address or the usual one.
+    Online(Option<String>),
+}
+
+impl Launcher {
+    /// Hosts a match.
+    pub fn start(&mut self, options: &MatchOptions, venue: &Venue) -> Result<Match, Error> {
+        let flat_out = matches!(venue, Venue::FlatOut);
+        if let Some(libraries) = &self.libraries {
+            self.program = libraries.lock().unwrap_or_else(PoisonError::into_inner).program.clone();
+        }
+        let libraries = self.libraries.clone().filter(|_| matches!(venue, Venue::Local));
+        let seed = options
+            .seed
+            .unwrap_or_else(|| if flat_out { 0 } else { u64::from_le_bytes(home::random()) });
+        let world = self.new_world(options, seed)?;
+        let seats = world.seats().len() as u16;
+        if flat_out
+            && seats == 1
+            && !self.program.info().cooperative
+            && self.options.ticks.is_none()
+        {
+            return Err(Error::Usage(
+                "with one seat nobody can win; add --ticks to say when to stop".into(),
+            ));
+        }
+        let free = seats - u16::from(!flat_out);
+        if options.bots > free {
+            return Err(Error::Usage(format!(
+                "--bots {} is too many: of {seats} seats (--players), {free} can go to bots",
+                options.bots
+            )));
+        }
+        let mut host = HostOptions::default();
+        host.mode = options.net.unwrap_or(self.program.info().net);
+        host.player = (!flat_out).then(|| (self.settings.current.name.clone(), self.pilot(seed)));
+        (host.bots, host.seed, host.input_delay, host.flat_out) =
+            (free, seed, options.input_delay, flat_out);
+        (host.last_tick, host.skill) = (self.options.ticks.map(Tick), options.skill);
+        host.swappable = libraries.is_some();
+        let mut socket = None;
+        if let Venue::Online(listen) = venue {
+            socket = Some(bind(address::listening(
+                listen.as_deref(),
+                self.settings.current.network.udp_port,
+            )?)?);
+            host.key = Some(HostKey::of(&self.home.secret()?));
+            host.password = options.password.clone().filter(|it| !it.is_empty());
+            (host.online, host.bots, host.probe) = (true, options.bots, probe());
+            host.mods = Some(self.shelf.clone());
+        }
+        let (key, mut session) = (host.key, Session::host(self.program.clone(), world, host)?);
+        if flat_out {
+            self.pace_for_console(&mut session);
+        }
+        let mut outputs = self.outputs(self.windowed);
+        (outputs.scoreboard, outputs.hosts) = (Some(self.scores_path()), true);
+        let (mut game, mut workbench) = (Match::new(session, socket, outputs)?, self.workbench());
+        if !flat_out {
+            let (program, shelf, desk) =
+                (self.program.clone(), self.shelf.clone(), self.desk.clone());
+            let setup = options.load.is_none().then(|| self.setup(options)).transpose()?;
+            workbench.watcher = Watcher::start(Watched { program, shelf, desk, setup, libraries });
+        }
+        game.workbench = Some(workbench);
+        game.listening = game.local_address();
+        game.listening.inspect(|address| tracing::info!("listening on {address}"));
+        game.invite = game
+            .listening
+            .zip(key)
+            .map(|(address, key)| Visit::of_host(address).invite(key.fingerprint()));
+        game.invite.iter().for_each(|invite| tracing::info!("invite: {invite}"));
+        Ok(game)
+    }
+
+    /// A match between bots that leaves no files, to show behind the menus.
+    #[cfg(feature = "client")]
+    pub fn backdrop(&self) -> Result<Match, Error> {
+        let mut host = HostOptions::default();
+        (host.bots, host.seed) =
+            (self.program.info().max_seats.min(2), u64::from_le_bytes(home::random()));
+        let world = self.new_world(
+            &MatchOptions { players: Some(host.bots), ..MatchOptions::default() },
+            host.seed,
+        )?;
+        let mut outputs =
+            super::Outputs::new(self.program.clone(), self.home.clone(), None, None, false);
+        outputs.quiet = true;
+        Match::new(Session::host(self.program.clone(), world, host)?, None, outputs)
+    }
+}
