@@ -4,8 +4,6 @@ use crate::bytecode;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-const SOURCE_LIMIT: usize = 4 << 20;
-
 /// A file of Lua, compiled. It is the same on every machine.
 #[derive(Default)]
 pub struct Chunk {
@@ -110,10 +108,13 @@ pub(crate) enum Captured {
 }
 
 impl Chunk {
+    /// The most bytes of source.
+    pub const SOURCE_LIMIT: usize = 4 << 20;
+
     /// An error starts with `name` and the line.
     pub fn compile(name: &str, source: &str) -> Result<Arc<Self>, String> {
-        if source.len() > SOURCE_LIMIT {
-            return Err(format!("{name}: it is larger than {} MiB", SOURCE_LIMIT >> 20));
+        if source.len() > Self::SOURCE_LIMIT {
+            return Err(format!("{name}: it is larger than {} MiB", Self::SOURCE_LIMIT >> 20));
         }
         // Optimising would fold `^` and `%` with the system's maths. After a first statement, a
         // `--!optimize` comment is only a comment.

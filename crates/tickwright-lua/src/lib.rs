@@ -3,6 +3,8 @@
 //! Luau's compiler turns source into bytecode, and the [`Machine`] here runs it on a [`Heap`] that
 //! can be copied, hashed and stored, closures included. Nothing that a script can see depends on an
 //! address, on the system's maths library or on when garbage was collected.
+//!
+//! Only what the `tickwright` crate re-exports is a stable interface.
 
 mod bytecode;
 mod chunk;

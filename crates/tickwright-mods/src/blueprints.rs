@@ -1,7 +1,7 @@
 //! Entities described in JSON files.
 
-use crate::json::{explain, unknown_name};
-use crate::{Error, decode_text, read_json};
+use crate::json::{JsonFile, explain};
+use crate::{Error, unknown_name};
 use serde::de::{self, DeserializeOwned};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::{Map, Value};
@@ -13,6 +13,8 @@ use tickwright_sim::{Entity, Files, Game, Plain, WorldMut};
 
 /// How a [`Blueprint`] is written as JSON, before its number.
 const MARK: &str = "blueprint #";
+/// Of one file. Checking it fills in every default, which takes many times its size.
+const SIZE_LIMIT_MIB: usize = 1;
 
 /// Names a blueprint in 16 bits: the FNV-1a hash of its name in lower case, folded. In JSON it is
 /// the name.
@@ -20,7 +22,8 @@ const MARK: &str = "blueprint #";
 pub struct Blueprint(u16);
 
 impl Blueprint {
-    /// The blueprint in the file `NAME.json`.
+    /// The blueprint in the file `NAME.json`. Letters beyond ASCII have to be in lower case; for a
+    /// name that someone has typed, use [`From`].
     pub const fn named(name: &str) -> Self {
         let (mut hash, mut at) = (0x811c_9dc5_u32, 0);
         while at < name.len() {
@@ -29,6 +32,13 @@ impl Blueprint {
             at += 1;
         }
         Self((hash ^ hash >> 16) as u16)
+    }
+}
+
+impl From<&str> for Blueprint {
+    /// In any letter case, as with paths.
+    fn from(name: &str) -> Self {
+        Self::named(&name.to_lowercase())
     }
 }
 
@@ -50,7 +60,7 @@ impl<'de> Deserialize<'de> for Blueprint {
         Ok(name
             .strip_prefix(MARK)
             .and_then(|number| number.parse().ok())
-            .map_or(Self::named(&name), Self))
+            .map_or_else(|| Self::from(&*name), Self))
     }
 }
 
@@ -66,44 +76,29 @@ struct Source {
 /// A field may be left out if its type has `#[serde(default)]`.
 pub struct Blueprints<G> {
     sources: BTreeMap<String, Source>,
+    names: BTreeMap<Blueprint, String>,
     parts: BTreeMap<Blueprint, Vec<Box<dyn AnyComponent>>>,
     game: PhantomData<fn() -> G>,
 }
 
-/// A file's path and text, to say where a fault is.
-#[derive(Clone, Default)]
-struct Origin(String, String);
-
-impl Origin {
-    /// The file and the line of the last of `keys`, each of which comes after the one before.
-    fn place(&self, keys: &[String]) -> String {
-        let Self(path, text) = self;
-        let find = |from: usize, key: &String| {
-            text[from..].find(&format!("\"{key}\"")).map_or(from, |at| from + at + 1)
-        };
-        format!("{path}:{}", 1 + text[..keys.iter().fold(0, find)].matches('\n').count())
-    }
-}
-
 impl<G: Game> Blueprints<G> {
-    /// Reads them. An error names the file, the line and the nearest valid name.
+    /// Reads them, each of up to 1 MiB. An error names the file, the line and the nearest valid name.
     pub fn load(files: &dyn Files) -> Result<Self, Error> {
-        let (mut sources, mut origins) = (BTreeMap::new(), BTreeMap::<String, Origin>::new());
+        let (mut sources, mut origins) = (BTreeMap::new(), BTreeMap::<String, JsonFile>::new());
         for path in files.list("blueprints") {
             let Some(name) = path.rsplit('/').next().and_then(|file| file.strip_suffix(".json"))
             else {
                 continue;
             };
-            let bytes = files.read(&path)?.unwrap_or_default();
-            let mut source: Source = read_json(&path, &bytes)?;
+            let file =
+                JsonFile::new(&path, &files.read(&path)?.unwrap_or_default(), SIZE_LIMIT_MIB)?;
+            let mut source: Source = file.parse()?;
             // So that the order of a file's keys changes no hash.
             source.components.sort_keys();
             source.components.values_mut().for_each(Value::sort_all_objects);
             sources.insert(name.to_string(), source);
-            let text = crate::json::standard_json(&decode_text(&bytes));
-            if let Some(Origin(other, _)) = origins.insert(name.into(), Origin(path.clone(), text))
-            {
-                return Err(Error::Data(format!("{other} and {path} have the same name")));
+            if let Some(other) = origins.insert(name.into(), file) {
+                return Err(Error::Data(format!("{} and {path} have the same name", other.path)));
             }
         }
         Self::build(sources, &origins)
@@ -111,15 +106,13 @@ impl<G: Game> Blueprints<G> {
 
     fn build(
         sources: BTreeMap<String, Source>,
-        origins: &BTreeMap<String, Origin>,
+        origins: &BTreeMap<String, JsonFile>,
     ) -> Result<Self, Error> {
-        let (types, mut all) =
-            (Components::of::<G>(), Self { sources, parts: BTreeMap::new(), game: PhantomData });
+        let (types, names, parts) = (Components::of::<G>(), BTreeMap::new(), BTreeMap::new());
+        let mut all = Self { sources, names, parts, game: PhantomData };
         for (name, source) in &all.sources {
-            let origin = origins
-                .get(name)
-                .cloned()
-                .unwrap_or_else(|| Origin(format!("blueprint `{name}`"), String::new()));
+            let unfiled = JsonFile { path: format!("blueprint `{name}`"), text: String::new() };
+            let origin = origins.get(name).unwrap_or(&unfiled);
             let parse = |(component, given): (&String, &Value)| {
                 let mut keys = vec![component.clone()];
                 let part = types.parse(component, given).ok_or_else(|| {
@@ -130,42 +123,38 @@ impl<G: Game> Blueprints<G> {
                     keys.extend(error.path().iter().map(ToString::to_string));
                     explain(&format!("{}: {component}", origin.place(&keys)), &error)
                 })?;
-                all.compare(&origin, &mut keys, given, &part.to_json()).map(|()| part)
+                all.compare(origin, &mut keys, given, &part.to_json()).map(|()| part)
             };
             let parts = source.components.iter().map(parse).collect::<Result<_, _>>()?;
-            if all.parts.insert(Blueprint::named(name), parts).is_some() {
-                let other = all.name(Blueprint::named(name)).unwrap_or_default();
+            all.parts.insert(Blueprint::named(name), parts);
+            if let Some(other) = all.names.insert(Blueprint::named(name), name.clone()) {
                 return Err(Error::Data(format!(
                     "{}: its name has the same hash as `{other}`; rename either",
-                    origin.0
+                    origin.path
                 )));
             }
         }
         Ok(all)
     }
 
-    /// Reads another JSON file, such as a stage, and refuses a field that `T` does not have or
-    /// a [`Blueprint`] that does not exist.
+    /// Reads another JSON file, such as a stage, of up to 1 MiB. It refuses a field that `T` does
+    /// not have, or a [`Blueprint`] that does not exist.
     pub fn read_json<T: DeserializeOwned + Serialize>(
         &self,
         path: &str,
         bytes: &[u8],
     ) -> Result<T, Error> {
-        let (value, given) = (read_json::<T>(path, bytes)?, read_json(path, bytes)?);
-        let origin = Origin(path.into(), crate::json::standard_json(&decode_text(bytes)));
-        self.compare(
-            &origin,
-            &mut Vec::new(),
-            &given,
-            &serde_json::to_value(&value).unwrap_or_default(),
-        )?;
+        let file = JsonFile::new(path, bytes, SIZE_LIMIT_MIB)?;
+        let (value, given) = (file.parse::<T>()?, file.parse()?);
+        let understood = serde_json::to_value(&value).unwrap_or_default();
+        self.compare(&file, &mut Vec::new(), &given, &understood)?;
         Ok(value)
     }
 
     /// Finds what was `given` and has been lost, or leads nowhere, in what was `understood`.
     fn compare(
         &self,
-        origin: &Origin,
+        origin: &JsonFile,
         keys: &mut Vec<String>,
         given: &Value,
         understood: &Value,
@@ -252,7 +241,7 @@ impl<G> Blueprints<G> {
 
     /// The name of a blueprint that exists.
     pub fn name(&self, blueprint: Blueprint) -> Option<&str> {
-        self.iter().find(|(id, _)| *id == blueprint).map(|(_, name)| name)
+        self.names.get(&blueprint).map(String::as_str)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The LuaLS definitions of a game's API, which `mod check` also goes by.
 
 use crate::lua::files::Found;
-use crate::{decode_text, nearest_name};
+use crate::{decode_text, suggestion};
 use std::collections::BTreeSet;
 use tickwright_lua::Heap;
 use tickwright_sim::{Files, Layer, SCRIPT};
@@ -10,7 +10,8 @@ const ENGINE: &str = include_str!("engine.d.lua");
 /// Among the game's files.
 const GAME: &str = "modding/game.d.lua";
 
-/// The engine's definitions and then the game's. A line `-- # Title` starts a section.
+/// The Lua API as editors and `mod check` know it: the engine's definitions, and then those in the
+/// game's `modding/game.d.lua`. A line `-- # Title` starts a section.
 pub struct Definitions(String);
 
 impl Definitions {
@@ -21,6 +22,7 @@ impl Definitions {
     }
 
     /// As one file.
+    #[doc(hidden)]
     pub fn text(&self) -> &str {
         &self.0
     }
@@ -48,6 +50,7 @@ impl Definitions {
 
     /// Compiles each of a mod's Lua files. Returns the errors, and a warning for each global that is
     /// read but never defined and each callback that is never called.
+    #[doc(hidden)]
     pub fn check(&self, layer: &dyn Layer) -> [Vec<String>; 2] {
         let (mut errors, mut warnings, mut chunks) = (Vec::new(), Vec::new(), Vec::new());
         for path in layer.paths().into_iter().filter(|path| path.ends_with(".lua")) {
@@ -61,11 +64,7 @@ impl Definitions {
         // A weapon's or a device's own file has its fields as globals.
         let (anywhere, standard) = (&self.globals("") | &self.fields(), Heap::new(0));
         let in_script = &self.globals("scripts") | &self.globals("callbacks");
-        let hint = |name: &str, among: &BTreeSet<&str>| {
-            nearest_name(name, among.iter().copied())
-                .map(|near| format!("; did you mean `{near}`?"))
-                .unwrap_or_default()
-        };
+        let hint = |name: &str, among: &BTreeSet<&str>| suggestion(name, "", among.iter().copied());
         let (mut seen, callbacks) = (BTreeSet::new(), self.globals("callbacks"));
         for (file, chunk) in &chunks {
             let known =

@@ -1,20 +1,51 @@
-use crate::{Error, decode_text};
+use crate::{Error, decode_text, suggestion};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_path_to_error::Error as PathError;
 
-/// Reads JSON as people write it: in any of [`decode_text`]'s encodings, with comments, trailing
-/// commas, and `1.0` for `1`. An error names `path`, the line and the field.
+const SIZE_LIMIT_MIB: usize = 16;
+/// serde_json's own.
+const DEPTH_LIMIT: usize = 127;
+
+/// Reads JSON as people write it: in UTF-8, UTF-16 or Latin-1, with comments, trailing commas, and
+/// `1.0` for `1`. It may be up to 16 MiB and 127 deep. An error names `path`, the line and the field.
 pub fn read_json<T: DeserializeOwned>(path: &str, bytes: &[u8]) -> Result<T, Error> {
-    let text = standard_json(&decode_text(bytes));
-    let mut parser = serde_json::Deserializer::from_str(&text);
-    let at = |error: &serde_json::Error| format!("{path}:{}", error.line());
-    let value = serde_path_to_error::deserialize(&mut parser)
-        .map_err(|error| explain(&at(error.inner()), &error))?;
-    parser.end().map_err(|error| {
-        Error::Data(format!("{}: there is more after the end of the JSON", at(&error)))
-    })?;
-    Ok(value)
+    JsonFile::new(path, bytes, SIZE_LIMIT_MIB)?.parse()
+}
+
+/// A file's path, and its text as standard JSON with everything on the line that it was on.
+pub(crate) struct JsonFile {
+    pub path: String,
+    pub text: String,
+}
+
+impl JsonFile {
+    pub fn new(path: &str, bytes: &[u8], limit_mib: usize) -> Result<Self, Error> {
+        if bytes.len() > limit_mib << 20 {
+            return Err(Error::Data(format!("{path}: it is larger than {limit_mib} MiB")));
+        }
+        Ok(Self { path: path.into(), text: standard_json(&decode_text(bytes)) })
+    }
+
+    pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Error> {
+        let mut parser = serde_json::Deserializer::from_str(&self.text);
+        let at = |error: &serde_json::Error| format!("{}:{}", self.path, error.line());
+        let value = serde_path_to_error::deserialize(&mut parser)
+            .map_err(|error| explain(&at(error.inner()), &error))?;
+        parser.end().map_err(|error| {
+            Error::Data(format!("{}: there is more after the end of the JSON", at(&error)))
+        })?;
+        Ok(value)
+    }
+
+    /// The path and the line of the last of `keys`, each of which comes after the one before.
+    pub fn place(&self, keys: &[String]) -> String {
+        let Self { path, text } = self;
+        let find = |from: usize, key: &String| {
+            text[from..].find(&format!("\"{key}\"")).map_or(from, |at| from + at + 1)
+        };
+        format!("{path}:{}", 1 + text[..keys.iter().fold(0, find)].matches('\n').count())
+    }
 }
 
 /// Gives a value a type. An error names `place` and the field.
@@ -22,40 +53,18 @@ pub fn from_value<T: DeserializeOwned>(place: &str, value: &Value) -> Result<T, 
     serde_path_to_error::deserialize(value).map_err(|error| explain(place, &error))
 }
 
-/// Of `names`, the one that `wrong` most likely was meant to be.
-pub fn nearest_name<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let wrong: String = wrong.to_lowercase().chars().take(100).collect();
-    let distance = |name: &&str| strsim::damerau_levenshtein(&wrong, &name.to_lowercase());
-    names.into_iter().min_by_key(distance).filter(|name| distance(name) <= name.len().div_ceil(2))
-}
-
-/// `there is no WHAT `NAME``, with the nearest of the `known` names or else all of them.
-pub fn unknown_name<'a>(
-    what: &str,
-    name: &str,
-    known: impl IntoIterator<Item = &'a str> + Clone,
-) -> String {
-    match nearest_name(name, known.clone()) {
-        Some(nearest) => format!("there is no {what} `{name}`; did you mean `{nearest}`?"),
-        None => format!(
-            "there is no {what} `{name}`; there are {}",
-            known.into_iter().collect::<Vec<_>>().join(", ")
-        ),
-    }
-}
-
 pub(crate) fn explain(place: &str, error: &PathError<serde_json::Error>) -> Error {
     let message = error.inner().to_string();
     let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
+    if message == "recursion limit exceeded" {
+        return Error::Data(format!("{place}: it is nested more than {DEPTH_LIMIT} deep"));
+    }
     let message =
         message.replace("f32", "a number").replace("EOF while parsing", "the file ends inside");
     // serde writes: unknown field `wrong`, expected one of `this`, `that`
     let mut quoted = message.split('`').skip(1).step_by(2);
-    let nearest = quoted
-        .next()
-        .filter(|_| message.starts_with("unknown"))
-        .and_then(|wrong| nearest_name(wrong, quoted));
-    let hint = nearest.map(|name| format!("; did you mean `{name}`?")).unwrap_or_default();
+    let wrong = quoted.next().filter(|_| message.starts_with("unknown"));
+    let hint = wrong.map(|wrong| suggestion(wrong, "", quoted)).unwrap_or_default();
     let field = error.path().to_string();
     let field = if matches!(&*field, "." | "?") { String::new() } else { format!("{field}: ") };
     Error::Data(format!("{place}: {field}{message}{hint}"))
@@ -63,7 +72,7 @@ pub(crate) fn explain(place: &str, error: &PathError<serde_json::Error>) -> Erro
 
 /// Blanks out comments, trailing commas and fractions of zero, keeping everything else on its
 /// line.
-pub fn standard_json(text: &str) -> String {
+fn standard_json(text: &str) -> String {
     let (source, mut clean) = (text.as_bytes(), text.as_bytes().to_vec());
     let mut blank = |from: usize, to: usize| {
         clean[from..to].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ')
@@ -87,7 +96,11 @@ pub fn standard_json(text: &str) -> String {
         };
         match &source[start..at] {
             [b'/', _, ..] => blank(start, at),
-            [b'.', zeros @ ..] if !zeros.is_empty() && zeros.iter().all(|&digit| digit == b'0') => {
+            [b'.', zeros @ ..]
+                if source[..start].last().is_some_and(u8::is_ascii_digit)
+                    && !zeros.is_empty()
+                    && zeros.iter().all(|&digit| digit == b'0') =>
+            {
                 blank(start, at)
             }
             [b' ' | b'\t' | b'\n'] => {}

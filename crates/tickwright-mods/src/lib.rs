@@ -2,11 +2,14 @@
 //! and Lua), and the scripts that run during a match.
 //!
 //! Everything here reports bad input as [`Error::Data`], with the file and the place.
+//!
+//! Only what the `tickwright` crate re-exports is a stable interface.
 
 mod blueprints;
 mod definitions;
 mod json;
 mod lua;
+mod names;
 mod package;
 mod scripts;
 mod text;
@@ -14,8 +17,9 @@ mod vfs;
 
 pub use blueprints::{Blueprint, Blueprints};
 pub use definitions::Definitions;
-pub use json::{from_value, nearest_name, read_json, standard_json, unknown_name};
+pub use json::{from_value, read_json};
 pub use lua::{LuaData, probe};
+pub use names::{suggestion, unknown_name};
 pub use package::Mod;
 pub use scripts::{Id, Scripting, Scripts, program};
 pub use text::{decode_text, warn_once};

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use std::io::Write;
 use std::path::PathBuf;
-use tickwright_mods::{LuaData, Mod, Vfs, decode_text, read_json};
+use tickwright_mods::{LuaData, Mod, Vfs, decode_text, read_json, unknown_name};
 use tickwright_sim::Files;
 
 const BASE: [(&str, &[u8]); 2] =
@@ -25,7 +25,7 @@ fn mount(files: &[(&str, &str)]) -> (tempfile::TempDir, Result<Vfs, String>) {
 fn run(files: &[(&str, &str)]) -> Result<Value, String> {
     let (_root, vfs) = mount(files);
     LuaData::new(&vfs?, None)
-        .and_then(|lua| lua.run(&["list.lua"]))
+        .run(&["list.lua"])
         .map(Value::Object)
         .map_err(|error| error.to_string())
 }
@@ -208,10 +208,47 @@ fn leniency_leaves_strings_and_real_fractions_alone() {
                 .starts_with("f:1: ")
         );
     }
-    assert!(
-        read_json::<Value>("f", &b"[".repeat(100_000))
-            .unwrap_err()
-            .to_string()
-            .contains("recursion limit")
+    assert!(read_json::<Value>("f", b"[1, .0]").is_err());
+}
+
+#[test]
+fn json_is_read_up_to_its_limits_and_refused_past_them() {
+    let read = |text: String| read_json::<Value>("f", text.as_bytes()).map_err(|it| it.to_string());
+    let nested = |depth| "[".repeat(depth) + &"]".repeat(depth);
+    assert!(read(nested(127)).is_ok());
+    for depth in [128, 100_000] {
+        assert_eq!(read(nested(depth)).unwrap_err(), "f:1: it is nested more than 127 deep");
+    }
+    assert_eq!(read(" ".repeat((16 << 20) + 1)).unwrap_err(), "f: it is larger than 16 MiB");
+}
+
+#[test]
+fn a_lua_file_that_is_too_large_is_refused_as_that() {
+    let error = run(&[("m/list.lua", &" ".repeat(26 << 20))]).unwrap_err();
+    assert_eq!(error, "m/list.lua: it is larger than 4 MiB");
+}
+
+#[test]
+fn accents_and_spaces_in_paths_and_the_encoding_of_lua_change_nothing() {
+    let script = "\u{feff}Order = dofile(path .. '/Été 1.lua')\r\nText = [[é\r\nb]]\r\n";
+    assert_eq!(
+        run(&[("Zoë s mod/list.lua", script), ("Zoë s mod/Été 1.lua", "return 1.0")]).unwrap(),
+        json!({"Order": 1, "Text": "é\nb"})
     );
+}
+
+#[test]
+fn a_zip_from_windows_keeps_the_accents_in_its_names() {
+    let mut zip = zipped(&[("caf#.lua", b"")]);
+    while let Some(at) = zip.windows(4).position(|name| name == b"caf#") {
+        zip[at + 3] = 0x82;
+    }
+    assert!(open_zip(&zip).unwrap().manifest().files.contains_key("café.lua"));
+}
+
+#[test]
+fn a_message_lists_only_so_many_names() {
+    let names: Vec<_> = (0..100).map(|number| number.to_string()).collect();
+    let message = unknown_name("thing", "zebra", names.iter().map(String::as_str));
+    assert!(message.ends_with("58, 59 and 40 more"), "{message}");
 }

@@ -46,8 +46,11 @@ impl<'a> Found<'a> {
     }
 
     pub fn run(&self, lua: &mut Machine) -> Result<(), Fault> {
-        lua.spend(1000 + 4 * self.bytes.len())?;
-        match self.compile() {
+        // By the text, so that how it was saved changes nothing. One that is too long is refused
+        // as that, and not as an endless loop.
+        let text = decode_text(&self.bytes);
+        lua.spend(1000 + 4 * text.len().min(Chunk::SOURCE_LIMIT))?;
+        match Chunk::compile(&self.name, &text) {
             Ok(chunk) => lua.execute(&chunk),
             Err(why) => Err(Fault::Thrown(lua.string(why.as_bytes())?)),
         }

@@ -27,20 +27,19 @@ pub struct LuaData<'a> {
     prelude: Option<&'a str>,
     steps: Cell<i64>,
     logged: Cell<u32>,
+}
+
+/// One call of [`LuaData::run`].
+struct Run<'a> {
+    data: &'a LuaData<'a>,
     /// What is to run after every layer, each with the `path` of the mod that gave it.
     applies: RefCell<Vec<(Value, Value)>>,
 }
 
 impl<'a> LuaData<'a> {
     /// `prelude` is the path of a file of helpers that runs before any other.
-    pub fn new(files: &'a dyn Files, prelude: Option<&'a str>) -> Result<Self, Error> {
-        Ok(Self {
-            files,
-            prelude,
-            steps: BUDGET.steps.into(),
-            logged: 0.into(),
-            applies: RefCell::default(),
-        })
+    pub fn new(files: &'a dyn Files, prelude: Option<&'a str>) -> Self {
+        Self { files, prelude, steps: BUDGET.steps.into(), logged: 0.into() }
     }
 
     /// The globals that `paths` leave, starting from fresh ones. For each path the game's file
@@ -59,11 +58,12 @@ impl<'a> LuaData<'a> {
             }))
         };
         FUNCTIONS.into_iter().for_each(|name| heap.declare(name));
-        let mut lua = Machine::new(&mut heap, self, Budget { steps: self.steps.get(), ..BUDGET });
+        let run = Run { data: self, applies: RefCell::default() };
+        let mut lua = Machine::new(&mut heap, &run, Budget { steps: self.steps.get(), ..BUDGET });
         lua.execute(&PRELUDE).map_err(|fault| failed(lua.explain(&fault)))?;
         let standard: Vec<_> =
             lua.heap.table(Heap::GLOBALS).into_iter().flat_map(|all| all.iter()).collect();
-        let ran = self.run_layers(&mut lua, paths).map_err(|fault| failed(lua.explain(&fault)));
+        let ran = run.layers(&mut lua, paths).map_err(|fault| failed(lua.explain(&fault)));
         self.steps.set(lua.budget.steps);
         ran?;
         for (key, value) in standard {
@@ -89,10 +89,12 @@ impl<'a> LuaData<'a> {
         let names: std::collections::BTreeSet<_> = found.map(|file| file.layer.name()).collect();
         names.into_iter().filter(|name| !name.is_empty()).collect()
     }
+}
 
-    fn run_layers(&self, lua: &mut Machine, paths: &[&str]) -> Result<(), Fault> {
-        self.applies.take();
-        for file in self.prelude.iter().chain(paths).flat_map(|path| Found::all(self.files, path)) {
+impl Run<'_> {
+    fn layers(&self, lua: &mut Machine, paths: &[&str]) -> Result<(), Fault> {
+        let LuaData { files, prelude, .. } = self.data;
+        for file in prelude.iter().chain(paths).flat_map(|path| Found::all(*files, path)) {
             let root = lua.string(root(file.layer).as_bytes())?;
             lua.heap.set_field(Heap::GLOBALS, "path", root);
             file.run(lua)?;
@@ -114,11 +116,11 @@ impl<'a> LuaData<'a> {
     }
 }
 
-impl Host for LuaData<'_> {
+impl Host for Run<'_> {
     fn call(&self, lua: &mut Machine, name: &str, args: Args) -> Result<(), Fault> {
         match (name, lua.arg(args, 0)) {
             ("dofile", _) => {
-                return files::dofile(self.files, lua, args)
+                return files::dofile(self.data.files, lua, args)
                     .map(|missing| missing.iter().for_each(|it| warn_once(it)));
             }
             ("RegisterApplyMod", apply) if apply.is_function() => {
@@ -129,7 +131,7 @@ impl Host for LuaData<'_> {
                 lua.spend(self.applies.borrow().len())?;
                 self.applies.borrow_mut().retain(|(known, _)| *known != apply);
             }
-            _ if self.logged.replace(self.logged.get() + 1) < LOG_LIMIT => {
+            _ if self.data.logged.replace(self.data.logged.get() + 1) < LOG_LIMIT => {
                 tracing::info!("{}", one_line(&lua.describe(args)?))
             }
             _ => {}

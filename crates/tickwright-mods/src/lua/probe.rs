@@ -12,6 +12,6 @@ const SOURCE: &str = "
 /// Feeds `hasher` what a short run of Lua gives, which is to be the same on every platform.
 pub fn probe(hasher: &mut StateHasher) {
     let results = Vfs::new([("probe.lua", SOURCE.as_bytes())], &[])
-        .and_then(|files| LuaData::new(&files, None)?.run(&["probe.lua"]));
+        .and_then(|files| LuaData::new(&files, None).run(&["probe.lua"]));
     hasher.value(&results.expect("it is Lua"));
 }

@@ -17,7 +17,8 @@ pub fn read(mut file: impl Read + Seek) -> Result<Contents, String> {
     let mut listed = Vec::new();
     for at in 0..zip.len() {
         let entry = zip.by_index_raw(at).map_err(|why| why.to_string())?;
-        let written = String::from_utf8_lossy(entry.name_raw());
+        // UTF-8, or else the code page of DOS, which Windows writes.
+        let written = entry.name().map_err(|why| why.to_string())?;
         let path = normalise(&written);
         if path.starts_with("../") || written.starts_with(['/', '\\']) || written.contains(':') {
             return Err(format!("its file {} would lie outside it", one_line(&written)));

@@ -9,7 +9,7 @@ use crate::{Error, LuaData, warn_once};
 use ring::digest::{Context, SHA256};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use tickwright_sim::{Files, Layer, Manifest};
 
 const DEFAULT_PRIORITY: f64 = 5.0;
@@ -27,8 +27,6 @@ type Contents = BTreeMap<String, Vec<u8>>;
 pub struct Mod {
     manifest: Manifest,
     files: Contents,
-    /// The folder or file that it was opened from.
-    pub source: Option<PathBuf>,
     pub(crate) priority: f64,
     /// Its name for players.
     pub title: String,
@@ -75,7 +73,7 @@ impl Mod {
                 .and_then(|file| archive::read(std::io::BufReader::new(file)))
                 .map(|files| archive::unwrap_folder(files, &name)),
         };
-        Ok(Self { source: Some(path.into()), ..Self::of(&name, files.map_err(failed)?)? })
+        Self::of(&name, files.map_err(failed)?)
     }
 
     /// Reads what [`archive`](Self::archive) made, if it is exactly the mod that `expected` describes.
@@ -111,13 +109,12 @@ impl Mod {
         let it = Self {
             manifest,
             files,
-            source: None,
             priority: DEFAULT_PRIORITY,
             title,
             category: None,
             selectable: true,
         };
-        let lua = LuaData::new(&it, None)?;
+        let lua = LuaData::new(&it, None);
         let about = serde_json::Value::Object(lua.run(&["mod.lua"])?);
         let names = lua
             .run(&["displayname.lua"])

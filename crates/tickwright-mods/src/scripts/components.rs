@@ -12,7 +12,7 @@ const ENTITY_LIMIT: usize = 50_000;
 /// No number that a script writes is larger, which keeps sums and products of them finite.
 pub const LARGEST: f64 = 1e9;
 
-fn find<'a, G: Game>(step: &'a Step<G>, name: &str) -> Result<Named<'a>, String> {
+pub fn find<'a, G: Game>(step: &'a Step<G>, name: &str) -> Result<Named<'a>, String> {
     Named::find(step, name).map_err(|names| unknown_name("component", name, names.iter().copied()))
 }
 
@@ -43,9 +43,8 @@ pub fn get<G: Game>(step: &Step<G>, (id, name): (Id, String)) -> Result<Json, St
     Ok(find(step, &name)?.get(id.0).map(|value| value.to_json()).unwrap_or_default())
 }
 
-pub fn resource<G: Game>(step: &Step<G>, (name,): (String,)) -> Result<Json, String> {
-    step.plain_resource(&name)
-        .map_err(|names| unknown_name("resource", &name, names.iter().copied()))
+pub fn resource<G: Game>(step: &Step<G>, name: &str) -> Result<Json, String> {
+    step.plain_resource(name).map_err(|names| unknown_name("resource", name, names.iter().copied()))
 }
 
 /// Lays `new` over `old`, field by field.
@@ -134,10 +133,11 @@ pub fn spawn<G: Game>(step: &Step<G>, api: &Scripting<G>, args: Vec<Json>) -> Re
         _ if step.entity_count() >= ENTITY_LIMIT => {
             return Err(format!("there are {ENTITY_LIMIT} entities already"));
         }
-        Some(name) => api
-            .spawn
-            .and_then(|spawn| spawn(step, Blueprint::named(name), &components))
-            .ok_or_else(|| format!("there is no blueprint `{name}`, or no room for it"))?,
+        Some(name) => {
+            api.spawn
+                .and_then(|spawn| spawn(step, Blueprint::from(name), &components))
+                .ok_or_else(|| format!("there is no blueprint `{name}`, or no room for it"))?
+        }
         None => step.spawn_empty(),
     };
     for (name, fields) in components.as_object().into_iter().flatten() {

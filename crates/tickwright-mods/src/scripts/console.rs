@@ -1,15 +1,15 @@
 //! The console commands that change any game's world, and those that scripts define.
 
 use super::arguments::check_numbers;
-use super::components::{LARGEST, check_fields, merge};
+use super::components::{LARGEST, check_fields, find, merge, resource};
 use super::session::Session;
 use super::{Scripting, Scripts};
+use crate::Blueprint;
 use crate::text::one_line;
-use crate::{Blueprint, unknown_name};
 use serde_json::{Map, Value as Json};
 use std::sync::Arc;
 use tickwright_lua::{Args, Fault, Heap, Machine, Value};
-use tickwright_sim::reflect::{Named, field};
+use tickwright_sim::reflect::field;
 use tickwright_sim::{Entity, Game, Rules, Step, World};
 
 /// The global in which a script keeps the help and the function of each command, by name.
@@ -67,14 +67,10 @@ fn set<G: Game>(step: &Step<G>, rest: &str) -> Reply {
     match entity {
         Some(entity) => set_component(step, entity, (name, path), &value)?,
         None => {
-            let read = || {
-                step.plain_resource(name)
-                    .map_err(|all| unknown_name("resource", name, all.iter().copied()))
-            };
-            let mut whole = read()?;
+            let mut whole = resource(step, name)?;
             merge(field(&mut whole, path)?, &value);
             step.set_plain_resource(name, &whole).map_err(|why| format!("{target}: {why}"))?;
-            check_fields(&value, field(&mut read()?, path)?)?;
+            check_fields(&value, field(&mut resource(step, name)?, path)?)?;
         }
     }
     Ok(format!("{target} = {value}"))
@@ -86,8 +82,7 @@ fn set_component<G: Game>(
     (name, path): (&str, &str),
     value: &Json,
 ) -> Result<(), String> {
-    let named = Named::find(step, name)
-        .map_err(|all| unknown_name("component", name, all.iter().copied()))?;
+    let named = find(step, name)?;
     let old = named.get(entity).map(|old| old.to_json());
     let mut whole = old
         .or(path.is_empty().then_some(Json::Null))
@@ -109,7 +104,7 @@ fn spawn<G: Game>(step: &Step<G>, api: &Scripting<G>, rest: &str) -> Reply {
         name => {
             let spawn = api.spawn.ok_or("this game has no blueprints; give components as JSON")?;
             let missing = || format!("there is no blueprint `{name}`, or no room for it");
-            spawn(step, Blueprint::named(name), &json).ok_or_else(missing)?
+            spawn(step, Blueprint::from(name), &json).ok_or_else(missing)?
         }
     };
     components

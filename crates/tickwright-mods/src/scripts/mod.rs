@@ -48,7 +48,7 @@ impl<G: Game> Default for Scripting<G> {
             })
             .function("entities", components::entities)
             .function("get", components::get)
-            .function("resource", components::resource)
+            .function("resource", |step, (name,): (String,)| components::resource(step, &name))
             .function("finish", |step, (team,): (Option<u16>,)| {
                 step.finish(team);
                 Ok(())

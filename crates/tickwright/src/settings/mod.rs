@@ -7,8 +7,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use tickwright_mods::{decode_text, from_value, nearest_name, read_json};
+use tickwright_mods::{decode_text, from_value, read_json, suggestion, warn_once};
 pub use values::{ControlName, Resolution, Volume};
+
+const SIZE_LIMIT_MIB: u64 = 1;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, expecting = "an object of settings")]
@@ -121,7 +123,7 @@ impl SettingsFile {
         // The player may have edited the file, or broken it, since it was read.
         if self.path.exists() {
             self.stored = read(&self.path)?.1;
-            let old = home::read_limited(&self.path, 1)?;
+            let old = home::read_limited(&self.path, SIZE_LIMIT_MIB)?;
             // Comments do not survive being read, so a file that has any is kept beside the new one.
             if serde_json::from_slice::<Value>(&old).is_err() {
                 home::write_whole(&self.path.with_added_extension("bak"), &old)?;
@@ -141,31 +143,20 @@ fn to_value(settings: &Settings) -> Value {
 }
 
 fn read(path: &std::path::Path) -> Result<(Settings, Value), Error> {
-    let (bytes, name) = (home::read_limited(path, 1)?, path.display().to_string());
+    let (bytes, name) = (home::read_limited(path, SIZE_LIMIT_MIB)?, path.display().to_string());
     // Once for a message with a line in it, and once to see every key.
     read_json::<Settings>(&name, &bytes)?;
-    let mut stored: Map<String, Value> = read_json(&name, &bytes)?;
-    for section in ["audio", "network", "bindings"] {
-        let dotted: Vec<String> = stored
-            .keys()
-            .filter(|key| key.split_once('.').is_some_and(|(head, _)| head == section))
-            .cloned()
-            .collect();
-        for key in dotted {
-            let value = stored.shift_remove(&key).unwrap_or_default();
-            let line = decode_text(&bytes)
-                .lines()
-                .position(|line| line.contains(&format!("\"{key}\"")))
-                .unwrap_or(0)
-                + 1;
-            from_value::<Settings>(
-                &format!("{name}:{line}"),
-                &serde_json::json!({section: {&key[section.len() + 1..]: value}}),
-            )?;
-            if let Value::Object(inner) = stored.entry(section).or_insert_with(|| Map::new().into())
-            {
-                inner.insert(key[section.len() + 1..].into(), value);
-            }
+    let written: Map<String, Value> = read_json(&name, &bytes)?;
+    let (dotted, mut stored): (Map<_, _>, Map<_, _>) =
+        written.into_iter().partition(|(key, _)| split_dotted(key).is_some());
+    for (key, value) in dotted {
+        let Some((section, field)) = split_dotted(&key) else { continue };
+        let alone = serde_json::json!({section: {field: value}});
+        // Finding its line takes a pass over the file, so that waits until there is a fault.
+        from_value::<Settings>(&name, &alone)
+            .or_else(|_| from_value(&format!("{name}:{}", line_of(&key, &bytes)), &alone))?;
+        if let Value::Object(inner) = stored.entry(section).or_insert_with(|| Map::new().into()) {
+            inner.insert(field.into(), value);
         }
     }
     let stored = Value::Object(stored);
@@ -174,16 +165,24 @@ fn read(path: &std::path::Path) -> Result<(Settings, Value), Error> {
     Ok((settings, stored))
 }
 
+/// The section and the field of a key such as `audio.volume`.
+fn split_dotted(key: &str) -> Option<(&str, &str)> {
+    key.split_once('.').filter(|(section, _)| ["audio", "network", "bindings"].contains(section))
+}
+
+fn line_of(key: &str, file: &[u8]) -> usize {
+    let quoted = format!("\"{key}\"");
+    1 + decode_text(file).lines().position(|line| line.contains(&quoted)).unwrap_or(0)
+}
+
 fn warn_of_unknown_keys(file: &str, prefix: &str, stored: &Value, known: &Value) {
     let (Value::Object(stored), Value::Object(known)) = (stored, known) else { return };
     for (key, value) in stored {
         if let Some(inner) = known.get(key) {
             warn_of_unknown_keys(file, &format!("{prefix}{key}."), value, inner);
         } else {
-            let nearest = nearest_name(key, known.keys().map(String::as_str));
-            let hint =
-                nearest.map(|name| format!("; did you mean `{prefix}{name}`?")).unwrap_or_default();
-            tracing::warn!("{file}: unknown key `{prefix}{}`{hint}", key.escape_debug());
+            let hint = suggestion(key, prefix, known.keys().map(String::as_str));
+            warn_once(&format!("{file}: unknown key `{prefix}{}`{hint}", key.escape_debug()));
         }
     }
 }

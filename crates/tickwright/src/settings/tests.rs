@@ -72,6 +72,17 @@ fn a_wrong_value_names_its_key_and_line() {
 }
 
 #[test]
+fn a_file_past_a_limit_is_refused_by_name() {
+    let deep = format!("{{\"notes\": {}{}}}", "[".repeat(127), "]".repeat(127));
+    for (text, message) in
+        [(deep, "nested more than 127 deep"), (" ".repeat((1 << 20) + 1), "larger than 1 MiB")]
+    {
+        let error = load(text.as_bytes(), true).1.err().unwrap().to_string();
+        assert!(error.contains("s.json") && error.contains(message), "{error}");
+    }
+}
+
+#[test]
 fn saving_keeps_unknown_keys_and_leaves_flags_out() {
     let (folder, loaded) = load(br#"{"colour": "red", "audio": {"bass": 3, "mute": true}}"#, false);
     let mut file = loaded.unwrap();

@@ -14,6 +14,8 @@ pub const PROJECTILES: &str = "weapons/projectile_list.lua";
 const DEFAULTS: &str = "db/defaults.lua";
 const HELPERS: &str = "scripts/helpers.lua";
 const MOST_ENTRIES: usize = 2000;
+/// As JSON. Every entry gets a copy.
+const DEFAULTS_LIMIT_KIB: usize = 16;
 /// The solver holds no stiffer beam than this, and far softer ones if they are light.
 const STIFFEST: f64 = 1e12;
 
@@ -55,7 +57,7 @@ struct Loader<'a> {
 
 /// The object that `redoubt data` prints, and what its pictures' names mean.
 pub fn definitions(files: &dyn Files, variant: Option<&str>) -> Result<(Value, Art), Error> {
-    let (lua, known) = (LuaData::new(files, Some(HELPERS))?, Definitions::of(files));
+    let (lua, known) = (LuaData::new(files, Some(HELPERS)), Definitions::of(files));
     let mut loader = Loader {
         helpers: lua.run(&[])?,
         lua,
@@ -73,6 +75,10 @@ pub fn definitions(files: &dyn Files, variant: Option<&str>) -> Result<(Value, A
         loader.warn_of_fields(&[path], &all[name]);
     }
     let defaults = Value::Object(loader.run(&[DEFAULTS])?);
+    if defaults.to_string().len() > DEFAULTS_LIMIT_KIB << 10 {
+        let why = format!("{DEFAULTS}: it defines more than {DEFAULTS_LIMIT_KIB} KiB of JSON");
+        return Err(Error::Data(why));
+    }
     for list in &LISTS {
         all[list.name] = loader.entries(list, &defaults[list.name])?.into();
     }
@@ -87,9 +93,13 @@ impl Loader<'_> {
         Ok(globals)
     }
 
-    /// Says something of the mods that have any of these files.
+    /// The first of these files, and the mods that have any of them.
+    fn place(&self, paths: &[&str]) -> String {
+        format!("mod {}: {}", self.lua.mods_with(paths).join(" or "), paths[0])
+    }
+
     fn warn(&self, paths: &[&str], text: &str) {
-        warn_once(&format!("mod {}: {}: {text}", self.lua.mods_with(paths).join(" or "), paths[0]));
+        warn_once(&format!("{}: {text}", self.place(paths)));
     }
 
     fn warn_of_fields(&self, paths: &[&str], within: &Value) {
@@ -98,8 +108,10 @@ impl Loader<'_> {
             .clone()
             .filter(|(name, _)| matches!(name.as_str(), "Physics" | "Limits" | "View"));
         nested.for_each(|(_, inner)| self.warn_of_fields(paths, inner));
+        let mut place = None;
         for (name, _) in fields.filter(|(name, _)| !self.fields.contains(name.as_str())) {
-            self.warn(paths, &format!("the field `{name}` is not supported, and is ignored"));
+            let place = place.get_or_insert_with(|| self.place(paths));
+            warn_once(&format!("{place}: the field `{name}` is not supported, and is ignored"));
         }
     }
 
