@@ -3,7 +3,7 @@
 use crate::run::Launcher;
 use crate::{Error, home};
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Component, Path};
 use tickwright_mods::{Definitions, Mod, Scripts};
 use tickwright_sim::{Bot, Files, Frame, Line, Skill, TICK_RATE};
 
@@ -64,6 +64,16 @@ pub fn scaffold(launcher: &Launcher, folder: &Path) -> Result<(), Error> {
                 .read(&path)?
                 .map(|bytes| (path[TEMPLATE.len() + 1..].into(), bytes.into())),
         );
+    }
+    write_files(folder, files)
+}
+
+/// Writes a mod's files, by their paths within `folder`.
+pub(super) fn write_files(folder: &Path, files: BTreeMap<String, Vec<u8>>) -> Result<(), Error> {
+    let is_within =
+        |path: &str| Path::new(path).components().all(|it| matches!(it, Component::Normal(_)));
+    if let Some(path) = files.keys().find(|path| !is_within(path)) {
+        return Err(Error::writing(folder, format_args!("`{path}` is not within a mod")));
     }
     for (path, bytes) in files {
         let path = folder.join(path);

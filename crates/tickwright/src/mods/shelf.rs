@@ -9,7 +9,7 @@ use tickwright_mods::{Mod, Vfs};
 use tickwright_net::ModStore;
 use tickwright_sim::Manifest;
 
-const INSTALLED: &str = "mods";
+pub(super) const INSTALLED: &str = "mods";
 const DOWNLOADS: &str = "downloads";
 /// Beyond this, the downloads that were used longest ago go.
 const DOWNLOADS_LIMIT_MIB: u64 = 512;

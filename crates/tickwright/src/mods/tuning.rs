@@ -24,21 +24,10 @@ pub fn export(
     tuning: &Tuning,
 ) -> Result<std::path::PathBuf, Error> {
     let name = crate::home::plain_name(name, "export the mod")?;
-    let folder = home.path("mods").join(name);
+    let folder = home.path(super::shelf::INSTALLED).join(name);
     if folder.exists() {
         return Err(Error::writing(&folder, "there is a mod of that name already"));
     }
-    for (path, bytes) in files(tuning) {
-        if !std::path::Path::new(&path)
-            .components()
-            .all(|it| matches!(it, std::path::Component::Normal(_)))
-        {
-            return Err(Error::writing(&folder, format_args!("`{path}` is not within a mod")));
-        }
-        let path = folder.join(path);
-        std::fs::create_dir_all(path.parent().unwrap_or(&folder))
-            .map_err(|why| Error::writing(&path, why))?;
-        crate::home::write_whole(&path, &bytes)?;
-    }
+    super::authoring::write_files(&folder, files(tuning))?;
     Ok(folder)
 }
