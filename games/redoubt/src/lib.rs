@@ -1,7 +1,7 @@
 //! Redoubt: build a fort of beams that obey physics, arm it, and bring down the other side's
 //! reactor.
 //!
-//! The modules are public for the game's own tests and benchmarks. They are not an API.
+//! Its Rust items are public only for its tests and benchmarks, and are not a stable interface.
 #![expect(missing_docs)]
 
 mod bot;

@@ -2,6 +2,7 @@
 
 use super::battlefield;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use std::collections::BTreeMap;
 use tickwright::Vec2;
 use tickwright::data::{Error, Files, MapChoice, Setup, read_json, unknown_name};
@@ -91,6 +92,11 @@ impl Map {
         Self::SCENERIES[0].into()
     }
 
+    /// As a file for a person to read.
+    pub fn to_json(&self) -> String {
+        lay_out(&serde_json::to_value(self).expect("a map is plain data"), 0) + "\n"
+    }
+
     /// The map that `setup` asks for, with a fort for each seat, and what to call it.
     pub(super) fn choose(files: &dyn Files, setup: &Setup) -> Result<(String, Self), Error> {
         let (seats, paths) = (usize::from(setup.seats), files.list("maps"));
@@ -138,4 +144,31 @@ impl Map {
         map.forts.truncate(seats);
         Ok((name, map))
     }
+}
+
+/// Whatever is short stays on one line.
+fn lay_out(value: &Value, depth: usize) -> String {
+    let (items, [open, close]): (Vec<String>, _) = match value {
+        Value::Array(items) => {
+            (items.iter().map(|item| lay_out(item, depth + 1)).collect(), ['[', ']'])
+        }
+        Value::Object(fields) => (
+            fields
+                .iter()
+                .map(|(key, item)| format!("{}: {}", Value::from(&**key), lay_out(item, depth + 1)))
+                .collect(),
+            ['{', '}'],
+        ),
+        other => {
+            return other.as_f64().map_or(other.to_string(), |number| (number as f32).to_string());
+        }
+    };
+    let (line, indent) = (items.join(", "), "  ".repeat(depth));
+    if line.len() < 80 && !line.contains('\n') {
+        return format!("{open}{line}{close}");
+    }
+    let across = if items.iter().all(|item| item.len() <= 16) { 6 } else { 1 };
+    let rows: Vec<String> =
+        items.chunks(across).map(|row| format!("{indent}  {}", row.join(", "))).collect();
+    format!("{open}\n{}\n{indent}{close}", rows.join(",\n"))
 }

@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::sync::Arc;
 use tickwright::Seat;
-use tickwright::data::{Error, Files, GameData, Setup};
+use tickwright::data::{Error, Files, GameData, Setup, unknown_name};
 
 pub const MAX_SEATS: u16 = 8;
 
@@ -89,6 +89,18 @@ impl Data {
 
     pub fn find_device(&self, save_name: &str) -> Option<DeviceId> {
         self.each_device().find(|(_, kind)| kind.save_name == save_name).map(|(id, _)| id)
+    }
+
+    /// For a name that someone has typed: the error suggests another.
+    pub fn material_named(&self, save_name: &str) -> Result<MaterialId, String> {
+        let names = self.materials.iter().map(|it| &*it.save_name);
+        self.find_material(save_name).ok_or_else(|| unknown_name("material", save_name, names))
+    }
+
+    /// Likewise.
+    pub fn device_named(&self, save_name: &str) -> Result<DeviceId, String> {
+        let names = self.devices.iter().map(|it| &*it.save_name);
+        self.find_device(save_name).ok_or_else(|| unknown_name("device", save_name, names))
     }
 
     /// The entries of a list such as `Weapons`, with all that Lua gave them.

@@ -161,8 +161,7 @@ fn efficiency(world: &World, seat: Seat, device: &Device, kind: &DeviceKind) -> 
     let (data, truss, field) =
         (world.data::<Data>(), world.resource::<Truss>(), super::field(world));
     let hub = hub(pose, kind);
-    let lowest =
-        field.map.forts[seat.index()].joints.iter().map(|joint| joint.y).fold(f32::MIN, math::max);
+    let lowest = field.bases[seat.index()];
     let share = kind.min_wind_efficiency
         + (1.0 - kind.min_wind_efficiency) * ((lowest - hub.y) / full_height).clamp(0.0, 1.0);
     let breaks_wind = |thing| match thing {

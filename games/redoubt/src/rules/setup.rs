@@ -40,7 +40,7 @@ pub fn raise(step: &Step, seat: Seat, fort: &Fort) {
             floors.push((beam, ends.map(|joint| fort.joints[joint])));
         }
     }
-    for device in &fort.devices {
+    for (device, floor) in fort.devices.iter().zip(fort.floors()) {
         let kind = data.find_device(&device.kind).expect(CHECKED);
         let mount = if data.device(kind).build_on_ground_only {
             field
@@ -48,7 +48,7 @@ pub fn raise(step: &Step, seat: Seat, fort: &Fort) {
                 .nearest(device.at, 100.0)
                 .map(|ground| Mount::Ground(Pose { foot: ground.point, up: ground.normal }))
         } else {
-            fort.floor_of(device).map(|(at, along)| Mount::atop(floors[at].0, floors[at].1, along))
+            floor.map(|(at, along)| Mount::atop(floors[at].0, floors[at].1, along))
         };
         devices::spawn(step, kind, mount.expect(CHECKED), finished);
     }

@@ -1,7 +1,7 @@
 //! After a fort has changed: what still belongs to it, and where its devices weigh.
 
 use super::{Beam, Condition, Device, Mount, Stats, Step};
-use crate::data::Data;
+use crate::data::{Data, MAX_SEATS};
 use serde::{Deserialize, Serialize};
 use tickwright::physics::{NodeId, Truss};
 use tickwright::{Cue, Scratch, Vec2};
@@ -94,17 +94,23 @@ fn disown_beams(step: &Step, roots: &[NodeId]) {
 
 /// A device is lost with its floor, and one on the ground with its owner's last reactor.
 fn disown_devices(step: &Step) {
+    // Whether each seat has a reactor, once that has been asked.
+    let mut is_standing = [None; MAX_SEATS as usize];
     for (entity, device) in &mut step.query::<(tickwright::Entity, &Device)>() {
+        let before = step.get::<Condition>(entity).and_then(|it| it.owner);
         let owner = match device.mount {
             Mount::Beam { beam, .. } => step.get::<Condition>(beam).and_then(|floor| floor.owner),
             Mount::Loose(_) => None,
-            Mount::Ground(_) => step
-                .get::<Condition>(entity)
-                .and_then(|it| it.owner)
-                .filter(|&seat| super::vital_health(step, seat) > 0.0),
+            Mount::Ground(_) => before.filter(|&seat| {
+                *is_standing[seat.index()]
+                    .get_or_insert_with(|| super::vital_health(step, seat) > 0.0)
+            }),
         };
         step.get_mut::<Condition>(entity)
             .into_iter()
             .for_each(|mut condition| condition.owner = owner);
+        if owner != before && step.data::<Data>().device(device.kind).vital {
+            is_standing.fill(None);
+        }
     }
 }

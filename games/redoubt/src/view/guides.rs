@@ -1,8 +1,9 @@
 //! What the pointer is about to do, drawn over the world.
 
 use super::forts::{Frame, Look, beam_sprite, device_sprites};
+use super::offers::Prospect;
 use super::toolbox::Tool;
-use super::tools::{Hand, Prospect};
+use super::tools::Hand;
 use super::{layer, team_color};
 use crate::data::{Data, Gun};
 use crate::rules::Condition;

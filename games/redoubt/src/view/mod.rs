@@ -7,6 +7,7 @@ mod forts;
 mod guides;
 mod hud;
 mod landscaping;
+mod offers;
 mod scenery;
 mod sound;
 mod toolbox;

@@ -107,7 +107,7 @@ fn aiming(view: &View, seat: Seat) -> Option<[Vec2; 2]> {
         pivot,
         pivot
             + aim.direction()
-                * super::tools::drag_for_power(aim.power)
+                * super::offers::drag_for_power(aim.power)
                 * super::overview(view, view.viewport).height,
     ])
 }

@@ -49,6 +49,43 @@ fn a_map_saved_by_another_editor_gives_the_same_match() {
 }
 
 #[test]
+fn a_map_that_was_written_out_gives_the_same_match() {
+    let table = on_map("cliffs", 2, 1);
+    let text = table.world.data::<Data>().field.map.to_json();
+    assert_eq!(with_map(&text).unwrap().world.hash(), table.world.hash());
+}
+
+#[test]
+fn a_map_past_a_limit_is_refused_with_the_limit() {
+    for (start, item, times, message) in [
+        ("\"ore\": [", "[0, 0],", 1997, "2001 points of ore, and may have at most 2000"),
+        ("\"points\": [", "[0, 0],", 19_966, "20001 points of terrain"),
+        ("\"foundations\": [", r#"{"min": [0, 0], "max": [1, 1]},"#, 1999, "2001 foundations"),
+        ("\"devices\": [", r#"{"kind": "mine", "at": [0, 0]},"#, 9999, "10001 devices"),
+        ("\"bracing\": [", "[0, 4],", 199_961, "200001 beams"),
+    ] {
+        let text = CLIFFS.replacen(start, &format!("{start}{}", item.repeat(times)), 1);
+        let error = with_map(&text).err().unwrap();
+        assert!(error.contains(message), "{error}");
+    }
+}
+
+#[test]
+fn a_device_stands_on_the_first_of_the_nearest_beams_within_reach() {
+    let mut fort = redoubt::data::battlefield(600, 1).forts.remove(0);
+    let places = (-100..-35).flat_map(|x| (-45..3).map(move |y| at(25 * x, 25 * y)));
+    fort.devices = places.map(|at| redoubt::data::Placed { kind: String::new(), at }).collect();
+    for (device, floor) in fort.devices.iter().zip(fort.floors()) {
+        let gaps = fort.beams.values().flatten().map(|&[a, b]| {
+            tickwright::math::distance_to_segment(fort.joints[a], fort.joints[b], device.at)
+        });
+        let nearest = gaps.enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
+        let expected = nearest.filter(|(_, gap)| *gap <= 30.0).map(|(beam, _)| beam);
+        assert_eq!(floor.map(|(beam, _)| beam), expected, "{}", device.at);
+    }
+}
+
+#[test]
 fn a_bad_lua_file_is_named_with_its_fault() {
     const MATERIALS: &str = "materials/building_materials.lua";
     for (path, text, message) in [
@@ -81,6 +118,7 @@ fn a_bad_lua_file_is_named_with_its_fault() {
             "ReloadTime = 'soon'",
             "weapons/cannon.lua: cannon: ReloadTime: invalid type",
         ),
+        ("db/defaults.lua", "Notes = string.rep('x', 17000)", "more than 16 KiB of JSON"),
         ("db/constants.lua", "Physics = nil", "db/constants.lua: missing field `Physics`"),
     ] {
         let error = modded(&[(path, text)]).err().unwrap();

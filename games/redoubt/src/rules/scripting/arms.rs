@@ -65,12 +65,12 @@ fn launch(
     step: &Step,
     (name, team, at, velocity, target): (String, u16, Point, Point, Option<Point>),
 ) -> Result<i64, String> {
-    let mut kinds = (0..)
+    let kinds = (0..)
         .map(ProjectileId)
         .zip(&step.data::<Data>().projectiles)
         .filter(|(_, it)| !it.is_ray());
-    let unknown = unknown_name("projectile", &name, kinds.clone().map(|(_, it)| &*it.save_name));
-    let (kind, _) = kinds.find(|(_, it)| it.save_name == name).ok_or(unknown)?;
+    let unknown = || unknown_name("projectile", &name, kinds.clone().map(|(_, it)| &*it.save_name));
+    let (kind, _) = kinds.clone().find(|(_, it)| it.save_name == name).ok_or_else(unknown)?;
     let flight =
         Flight::thrown(at.0, velocity.0, target.map_or(at.0 + 60.0 * velocity.0, |it| it.0));
     let fits = has_room(step) && step.query::<&Shot>().iter().count() < SHOT_LIMIT;

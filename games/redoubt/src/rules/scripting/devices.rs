@@ -6,7 +6,6 @@ use crate::Redoubt;
 use crate::data::{Data, DeviceId};
 use crate::rules::siting::is_crowded;
 use crate::rules::{Beam, Condition, Device, Mount, Pose, Step, damage, devices, field};
-use tickwright::data::unknown_name;
 use tickwright::physics::Truss;
 use tickwright::scripts::{Id, Scripting};
 use tickwright::{Entity, Seat, World, math};
@@ -65,7 +64,11 @@ pub fn add(api: Scripting<Redoubt>) -> Scripting<Redoubt> {
                 .terrain
                 .nearest(at.0, REACH)
                 .map(|it| Mount::Ground(Pose { foot: it.point, up: it.normal }));
-            Ok(raise(step, kind(step, &name)?, ground.zip(seats_of(step, team).next())))
+            Ok(raise(
+                step,
+                step.data::<Data>().device_named(&name)?,
+                ground.zip(seats_of(step, team).next()),
+            ))
         })
 }
 
@@ -102,12 +105,6 @@ pub fn harm(step: &Step, entity: Entity, amount: Amount) {
         .for_each(|mut it| it.health = math::min(1.0, it.health));
 }
 
-fn kind(world: &World, name: &str) -> Result<DeviceId, String> {
-    let data = world.data::<Data>();
-    data.find_device(name)
-        .ok_or_else(|| unknown_name("device", name, data.devices.iter().map(|it| &*it.save_name)))
-}
-
 fn create(
     step: &Step,
     (team, name, a, b, along): (u16, String, Node, Node, Option<f32>),
@@ -123,7 +120,7 @@ fn create(
                 step.get::<Condition>(entity)?.owner?,
             ))
         });
-    Ok(raise(step, kind(step, &name)?, site))
+    Ok(raise(step, step.data::<Data>().device_named(&name)?, site))
 }
 
 fn raise(step: &Step, kind: DeviceId, site: Option<(Mount, Seat)>) -> i64 {

@@ -5,7 +5,6 @@ use super::values::{Amount, Node, Point, has_room, team_of};
 use crate::Redoubt;
 use crate::data::{Data, MaterialId};
 use crate::rules::{Beam, Condition, Shot, Step, beams, fire};
-use tickwright::data::unknown_name;
 use tickwright::physics::{NodeId, Truss};
 use tickwright::scripts::Scripting;
 use tickwright::{Entity, Seat, Vec2, World};
@@ -69,11 +68,12 @@ pub fn add(api: Scripting<Redoubt>) -> Scripting<Redoubt> {
             Ok(())
         })
         .function("CreateLink", |step, (team, name, a, b): (u16, String, Node, Node)| {
-            let (material, to) = (material(step, &name)?, b.joint(&step.resource()));
+            let material = step.data::<Data>().material_named(&name)?;
+            let to = b.joint(&step.resource());
             Ok(to.and_then(|to| join(step, team, material, a, to)).map_or(-1, |()| 0))
         })
         .function("CreateNode", |step, (team, name, from, at): (u16, String, Node, Point)| {
-            let material = material(step, &name)?;
+            let material = step.data::<Data>().material_named(&name)?;
             let joint = step
                 .resource_mut::<Truss>()
                 .add_node(at.0, false, None)
@@ -108,13 +108,6 @@ fn owner(world: &World, node: Node) -> Option<(NodeId, Seat)> {
         .links_at(joint)
         .iter()
         .find_map(|&link| Some((joint, world.get::<Condition>(truss.link_owner(link)?)?.owner?)))
-}
-
-fn material(world: &World, name: &str) -> Result<MaterialId, String> {
-    let data = world.data::<Data>();
-    data.find_material(name).ok_or_else(|| {
-        unknown_name("material", name, data.materials.iter().map(|it| &*it.save_name))
-    })
 }
 
 fn join(step: &Step, team: u16, material: MaterialId, from: Node, to: NodeId) -> Option<()> {

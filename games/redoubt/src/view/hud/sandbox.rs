@@ -4,7 +4,6 @@ use super::{color, icon, plate};
 use crate::Redoubt;
 use crate::data::Map;
 use crate::rules::{Command, Edit, field, survey_map};
-use serde_json::Value;
 use tickwright::egui::{self, Align2, Button, RichText, Ui, vec2};
 use tickwright::{Orders, Seat, View};
 
@@ -72,7 +71,7 @@ impl Drafting {
                 let saved = survey_map(view).map(|map| {
                     orders.save_map(
                         if self.name.is_empty() { "My map" } else { &self.name },
-                        to_json(&map).into(),
+                        map.to_json().into(),
                     )
                 });
                 self.fault = saved.err().map(|why| format!("Not saved: {why}"));
@@ -87,38 +86,4 @@ impl Drafting {
             area.show(ui.ctx(), |ui| egui::Frame::window(ui.style()).show(ui, |ui| ui.add(text)));
         }
     }
-}
-
-/// JSON for a person to read: whatever is short stays on one line.
-fn to_json(map: &Map) -> String {
-    fn write(value: &Value, depth: usize) -> String {
-        let (items, [open, close]): (Vec<String>, _) = match value {
-            Value::Array(items) => {
-                (items.iter().map(|item| write(item, depth + 1)).collect(), ['[', ']'])
-            }
-            Value::Object(fields) => (
-                fields
-                    .iter()
-                    .map(|(key, item)| {
-                        format!("{}: {}", Value::from(&**key), write(item, depth + 1))
-                    })
-                    .collect(),
-                ['{', '}'],
-            ),
-            other => {
-                return other
-                    .as_f64()
-                    .map_or(other.to_string(), |number| (number as f32).to_string());
-            }
-        };
-        let (line, indent) = (items.join(", "), "  ".repeat(depth));
-        if line.len() < 80 && !line.contains('\n') {
-            return format!("{open}{line}{close}");
-        }
-        let across = if items.iter().all(|item| item.len() <= 16) { 6 } else { 1 };
-        let rows: Vec<String> =
-            items.chunks(across).map(|row| format!("{indent}  {}", row.join(", "))).collect();
-        format!("{open}\n{}\n{indent}{close}", rows.join(",\n"))
-    }
-    write(&serde_json::to_value(map).expect("a map is plain data"), 0) + "\n"
 }
