@@ -1,6 +1,6 @@
 //! Voidlance: a side-scrolling shooter for one to four players together.
 //!
-//! The modules are public for the game's own tests and benchmarks. They are not an API.
+//! Its Rust items are public only for its tests and benchmarks, and are not a stable interface.
 #![expect(missing_docs)]
 
 mod bot;

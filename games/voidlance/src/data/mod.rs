@@ -6,12 +6,20 @@ mod stage;
 use crate::Voidlance;
 use serde::{Deserialize, Serialize};
 pub use stage::{Stage, Wave};
+use tickwright::Seat;
 use tickwright::data::{
     Blueprint, Blueprints, Error, Files, GameData, MapChoice, Setup, unknown_name,
 };
 
 /// By seat.
-pub const SHIPS: [&str; 4] = ["ship_0", "ship_1", "ship_2", "ship_3"];
+const SHIPS: [&str; 4] = ["ship_0", "ship_1", "ship_2", "ship_3"];
+const MOST_STAGES: usize = 1000;
+/// Of a stage's waves and of its checkpoints, each. Every tick looks at them all.
+const MOST_EVENTS: usize = 10_000;
+
+pub fn ship_blueprint(seat: Seat) -> Blueprint {
+    Blueprint::named(SHIPS[seat.index() % SHIPS.len()])
+}
 
 #[derive(Serialize, Deserialize)]
 pub struct Data {
@@ -43,7 +51,7 @@ impl GameData for Data {
             }
             MapChoice::Named(name) => {
                 let names = stages.iter().map(|(name, _)| &**name);
-                let found = names.clone().position(|known| known.eq_ignore_ascii_case(name));
+                let found = names.clone().position(|known| known == name.to_lowercase());
                 found.ok_or_else(|| Error::Data(unknown_name("stage", name, names)))?
             }
             _ => 0,
@@ -52,6 +60,14 @@ impl GameData for Data {
     }
 
     fn check(&self) -> Result<(), String> {
+        if self.stages.len() > MOST_STAGES {
+            return Err(format!("there are more than {MOST_STAGES} stages"));
+        }
+        let is_crowded =
+            |stage: &Stage| stage.waves.len().max(stage.checkpoints.len()) > MOST_EVENTS;
+        if let Some((name, _)) = self.stages.iter().find(|(_, stage)| is_crowded(stage)) {
+            return Err(format!("stage `{name}` has more than {MOST_EVENTS} waves or checkpoints"));
+        }
         if usize::from(self.first) >= self.stages.len() {
             return Err("there is no stage to start with".into());
         }

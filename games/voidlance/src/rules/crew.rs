@@ -2,9 +2,8 @@
 
 use super::ships::Trigger;
 use super::{Act, FIELD, Place, Progress, Ship, Step, hits, hull, ship_of, spawn, stages};
-use crate::data::SHIPS;
+use crate::data::ship_blueprint;
 use serde::{Deserialize, Serialize};
-use tickwright::data::Blueprint;
 use tickwright::{Cue, Entity, Seat, Tick, Vec2};
 
 /// Ticks from a loss to the return, and for which a ship that has returned is safe.
@@ -82,10 +81,8 @@ pub fn return_to_flight(step: &Step) {
     for (seat, pilot) in step.seats().zip(&crew.0).filter(|_| !is_down) {
         if pilot.lives > 0 && step.tick() >= pilot.back_at && ship_of(step, seat).is_none() {
             let lane = f32::from(seat.0) - (crew.0.len() - 1) as f32 / 2.0;
-            let (blueprint, at) = (
-                Blueprint::named(SHIPS[seat.index() % SHIPS.len()]),
-                Vec2::new(180.0, FIELD.y / 2.0 + 70.0 * lane),
-            );
+            let (blueprint, at) =
+                (ship_blueprint(seat), Vec2::new(180.0, FIELD.y / 2.0 + 70.0 * lane));
             if let Some(entity) = spawn(step, blueprint, at, None, Some(seat)) {
                 step.insert(entity, Ship { seat, safe: SAFETY, ..Ship::default() });
                 step.insert(entity, Trigger::default());

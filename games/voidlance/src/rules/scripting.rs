@@ -17,10 +17,11 @@ pub fn register(rules: &mut Rules<Voidlance>) {
             spawn(step, blueprint, at, None, None)
         })
         .function("find", |step, (name,): (String,)| {
+            let wanted = Blueprint::from(&*name);
             let mut all = step.query::<(Entity, &Blueprint, &Place)>();
             Ok(all
                 .iter()
-                .filter(|(_, kind, _)| **kind == Blueprint::named(&name))
+                .filter(|(_, kind, _)| **kind == wanted)
                 .map(|(it, ..)| Id(it))
                 .collect::<Vec<_>>())
         })

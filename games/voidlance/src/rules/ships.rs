@@ -3,7 +3,7 @@
 use super::guns::salvo;
 use super::{FIELD, Place, Pod, Station, Step};
 use crate::data::parts::{Hull, Pickup};
-use crate::data::{Data, SHIPS};
+use crate::data::{Data, ship_blueprint};
 use serde::{Deserialize, Serialize};
 use tickwright::data::Blueprint;
 use tickwright::{Cue, Entity, Seat, TICK_SECONDS, Tick, Vec2, World, math};
@@ -53,8 +53,7 @@ pub struct Trigger {
 }
 
 pub fn hull(world: &World, seat: Seat) -> &Hull {
-    let blueprint = Blueprint::named(SHIPS[seat.index() % SHIPS.len()]);
-    world.data::<Data>().blueprints.get(blueprint).expect("the data was checked")
+    world.data::<Data>().blueprints.get(ship_blueprint(seat)).expect("the data was checked")
 }
 
 /// A seat's ship and where it is, while it flies.

@@ -158,7 +158,8 @@ fn release(step: &Step, number: u64, wave: &Wave, clock: u64) -> Option<()> {
             FIELD.x + half_size(step, blueprint).x + 30.0,
             y + wave.step.0 * index as f32,
         );
-        spawn(step, blueprint, at, None, None);
+        // Once the field is full, the rest would not fit either.
+        spawn(step, blueprint, at, None, None)?;
     }
     Some(())
 }

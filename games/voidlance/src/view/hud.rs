@@ -2,9 +2,8 @@
 
 use super::{act_seconds, layer, seat_color};
 use crate::data::parts::Sprite;
-use crate::data::{Data, SHIPS};
+use crate::data::{Data, ship_blueprint};
 use crate::rules::{Act, Crew, FIELD, Pilot, Progress, Ship, ship_of, stage};
-use tickwright::data::Blueprint;
 use tickwright::{Align, Canvas, Color, Name, Seat, Vec2, View, math};
 
 const PANEL: Vec2 = Vec2::new(300.0, 44.0);
@@ -53,7 +52,7 @@ fn draw_pilot(view: &View, canvas: &mut Canvas, seat: Seat, pilot: &Pilot, centr
     } else {
         0.8
     });
-    picture(Blueprint::named(SHIPS[seat.index() % SHIPS.len()]))
+    picture(ship_blueprint(seat))
         .into_iter()
         .for_each(|name| _ = canvas.sprite(name, at(-122.0, 0.0)).scale(0.62));
     canvas.text(format!("×{}", pilot.lives), at(-98.0, 1.0), 18.0, color).align(Align::Left);

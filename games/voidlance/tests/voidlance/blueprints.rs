@@ -88,6 +88,30 @@ fn a_mistake_is_named_with_its_file_its_line_and_the_nearest_valid_name() {
 }
 
 #[test]
+fn a_name_with_an_accent_is_found_in_any_letter_case() {
+    let nest = NEST.replace("wasp", "Énorme guêpe");
+    let files = [("blueprints/Énorme guêpe.json", WASP), ("stages/nest.json", &nest)];
+    let mut table = modded(1, &files).unwrap();
+    table.run(130);
+    assert_eq!(all(&table.world, "énorme guêpe").len(), 4);
+}
+
+#[test]
+fn a_file_past_a_limit_is_refused_with_the_limit() {
+    let padded = |text: &str| text.to_string() + &" ".repeat(1 << 20);
+    let waves = NEST.replace('[', &format!("[{}", "{},".repeat(10_000)));
+    for (wasp, nest, message) in [
+        (padded(WASP), NEST.to_string(), "blueprints/wasp.json: it is larger than 1 MiB"),
+        (WASP.into(), padded(NEST), "stages/nest.json: it is larger than 1 MiB"),
+        (WASP.into(), waves, "stage `nest` has more than 10000 waves"),
+        (WASP.replace("-300", &"[".repeat(200)), NEST.into(), "nested more than 127 deep"),
+    ] {
+        let error = with_wasp(wasp, &nest).err().unwrap();
+        assert!(error.contains(message), "{error}");
+    }
+}
+
+#[test]
 fn two_names_with_one_hash_are_refused() {
     let twin = (0..)
         .map(|number| format!("z{number}"))
