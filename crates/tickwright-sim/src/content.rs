@@ -93,7 +93,7 @@ pub trait GameData: Serialize + DeserializeOwned + Send + Sync + 'static {
     }
 }
 
-/// A match's [`GameData`], both decoded and as bytes. Cheap to clone.
+/// A match's [`GameData`], loaded and checked, with its scripts. Cheap to clone.
 #[derive(Clone)]
 pub struct Content {
     pub(crate) bytes: Arc<[u8]>,
@@ -108,21 +108,25 @@ pub struct Content {
 
 impl Content {
     /// The same for the same bytes.
+    #[doc(hidden)]
     pub fn hash(&self) -> u64 {
         self.hash
     }
 
     /// The mods that it was loaded from, in order.
+    #[doc(hidden)]
     pub fn mods(&self) -> &[Manifest] {
         &self.luggage.mods
     }
 
     /// The Lua files that its scripts can run.
+    #[doc(hidden)]
     pub fn scripts(&self) -> &dyn Files {
         &*self.luggage
     }
 
     /// What [`Program::open`](crate::Program::open) takes.
+    #[doc(hidden)]
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }

@@ -7,6 +7,7 @@ pub enum Error {
     Data(String),
     /// Bytes from a file or a peer are cut short, altered or inconsistent.
     #[error("damaged {what}: {why}")]
+    #[non_exhaustive]
     Damaged {
         /// What the bytes should have held.
         what: &'static str,
@@ -15,6 +16,7 @@ pub enum Error {
     },
     /// The game's rules panicked. The world is unusable.
     #[error("the game's rules failed at tick {tick}: {message}")]
+    #[non_exhaustive]
     Rules {
         /// The tick that was being simulated.
         tick: crate::Tick,
@@ -23,6 +25,7 @@ pub enum Error {
     },
     /// A native module cannot be used, or has panicked.
     #[error("the module {name}: {why}")]
+    #[non_exhaustive]
     Module {
         /// Which.
         name: String,

@@ -1,103 +1,5 @@
+use crate::{Occupant, Seat};
 use serde::{Deserialize, Serialize};
-use std::{fmt, ops, sync::Arc};
-
-/// Ticks in a second of game time.
-pub const TICK_RATE: u32 = 60;
-/// The length of a tick in seconds.
-pub const TICK_SECONDS: f32 = 1.0 / TICK_RATE as f32;
-
-/// How many frames a world has been stepped through. A new world is at tick 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Tick(pub u64);
-
-impl Tick {
-    /// Game time since the match began.
-    pub fn seconds(self) -> f32 {
-        self.0 as f32 * TICK_SECONDS
-    }
-
-    /// Ticks from `earlier` to this one; 0 if `earlier` is later.
-    pub fn since(self, earlier: Tick) -> u64 {
-        self.0.saturating_sub(earlier.0)
-    }
-}
-
-impl ops::Add<u64> for Tick {
-    type Output = Tick;
-
-    fn add(self, ticks: u64) -> Tick {
-        Tick(self.0.saturating_add(ticks))
-    }
-}
-
-impl ops::Sub<u64> for Tick {
-    type Output = Tick;
-
-    fn sub(self, ticks: u64) -> Tick {
-        Tick(self.0.saturating_sub(ticks))
-    }
-}
-
-impl fmt::Display for Tick {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.0.fmt(f)
-    }
-}
-
-/// A place in a match that a person or a bot can play, counted from 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Seat(pub u16);
-
-impl Seat {
-    /// The seat's position in a list that has an entry for each seat.
-    pub fn index(self) -> usize {
-        usize::from(self.0)
-    }
-}
-
-/// Who plays a seat.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Occupant {
-    /// Nobody. Its input is the default one.
-    #[default]
-    Empty,
-    /// One of the host's bots.
-    Bot,
-    /// A person with this name.
-    Player(Arc<str>),
-}
-
-impl fmt::Display for Occupant {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Self::Empty => "Nobody",
-            Self::Bot => "Bot",
-            Self::Player(name) => name,
-        })
-    }
-}
-
-/// How guests deal with the time that inputs take to travel.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Mode {
-    /// Everyone runs confirmed frames only, and waits for whoever is late.
-    #[default]
-    Lockstep,
-    /// Guests run ahead on guesses and rewind when wrong. The host never waits.
-    Rollback,
-    /// The host alone simulates. Guests are sent what is replicated, and predict their own.
-    Snapshot,
-}
-
-/// How a match ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Outcome {
-    /// The winning team, or `None` for a draw.
-    pub winner: Option<u16>,
-}
 
 /// One encoded input or command.
 pub type Payload = serde_bytes::ByteBuf;
@@ -109,14 +11,6 @@ pub struct Intent {
     pub input: Option<Payload>,
     /// One-shot orders, oldest first.
     pub commands: Vec<Payload>,
-}
-
-impl Intent {
-    /// Adds what the same seat wanted afterwards.
-    pub fn absorb(&mut self, later: Intent) {
-        self.input = later.input.or(self.input.take());
-        self.commands.extend(later.commands);
-    }
 }
 
 /// Everything from outside that one tick depends on.

@@ -1,7 +1,5 @@
-use crate::{
-    Actions, Canvas, Intent, Mode, Plain, Rng, Rules, Seat, Soundscape, Theme, View, World,
-};
-use std::any::Any;
+use crate::{Actions, Bot, Canvas, Orders, Plain, Rules, Seat, Soundscape, Theme, View, World};
+use serde::{Deserialize, Serialize};
 
 /// A game. The value of this type is what only the local player has, such as a camera or a
 /// selected tool; everything that the match depends on is in the [`World`].
@@ -73,14 +71,15 @@ pub trait Game: Default + 'static {
         Vec::new()
     }
 
-    /// Shows the debug overlay's editor of game data. What it puts in `tuning` is laid over the match
-    /// as a mod, which the overlay can export.
+    /// Shows the debug overlay's editor of game data. What it puts in `tuning` is laid over the
+    /// match as a mod, which the overlay can export.
     #[cfg(feature = "hud")]
     fn tune(&mut self, _view: &View, ui: &mut egui::Ui, _tuning: &mut Tuning) {
         ui.label("This game has no editor for its data.");
     }
 
-    /// The game's own files, each with its path: usually `tickwright::embed!("$CARGO_MANIFEST_DIR/data")`.
+    /// The game's own files, each with its path: usually
+    /// `tickwright::embed!("$CARGO_MANIFEST_DIR/data")`.
     fn files() -> Vec<(&'static str, &'static [u8])> {
         Vec::new()
     }
@@ -89,124 +88,15 @@ pub trait Game: Default + 'static {
 /// The text files of a mod, by path.
 pub type Tuning = std::collections::BTreeMap<String, String>;
 
-/// What a person or a bot wants of the next tick.
-pub struct Orders<G: Game> {
-    /// What is held down. It starts as the default each time.
-    pub input: G::Input,
-    commands: Vec<G::Command>,
-    pub(crate) maps: Vec<(String, Vec<u8>)>,
-}
-
-impl<G: Game> Orders<G> {
-    /// Adds a one-shot order.
-    pub fn command(&mut self, command: G::Command) {
-        self.commands.push(command);
-    }
-
-    /// From [`Game::hud`]: writes `maps/NAME.json` in the player's home folder, where the menus
-    /// find it, and tells them how that went. A map that was there is kept as a `.bak`.
-    pub fn save_map(&mut self, name: &str, json: Vec<u8>) {
-        self.maps.push((name.into(), json));
-    }
-
-    /// The orders as they travel.
-    #[doc(hidden)]
-    pub fn encode(&self) -> Intent {
-        Intent {
-            input: Some(encode(&self.input)),
-            commands: self.commands.iter().map(encode).collect(),
-        }
-    }
-}
-
-pub(crate) fn encode(value: &impl Plain) -> crate::Payload {
-    postcard::to_stdvec(value).expect("inputs and commands have a known length").into()
-}
-
-impl<G: Game> Default for Orders<G> {
-    fn default() -> Self {
-        Self { input: G::Input::default(), commands: Vec::new(), maps: Vec::new() }
-    }
-}
-
-/// How well the player wants bots to play. A game may ignore it.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    serde::Serialize,
-    serde::Deserialize,
-)]
-pub enum Skill {
-    /// For a first match.
-    Easy,
-    /// For most matches.
+/// How guests deal with the time that inputs take to travel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Mode {
+    /// Everyone runs confirmed frames only, and waits for whoever is late.
     #[default]
-    Normal,
-    /// As well as it can.
-    Hard,
-}
-
-/// A bot's seat, dice and memory. None of it is in the world.
-pub struct Bot {
-    seat: Seat,
-    skill: Skill,
-    rng: Rng,
-    memory: Box<dyn Any + Send>,
-    /// The hash of the game data that its memory refers to.
-    data: u64,
-}
-
-impl Bot {
-    /// A bot that makes the same choices whenever `seed` and what it sees are the same.
-    pub fn new(seat: Seat, seed: u64, skill: Skill) -> Self {
-        Self {
-            seat,
-            skill,
-            rng: Rng::with_stream(seed, u64::from(seat.0) + 1),
-            memory: Box::new(()),
-            data: 0,
-        }
-    }
-
-    pub(crate) fn meet(&mut self, data: u64) {
-        if std::mem::replace(&mut self.data, data) != data {
-            self.forget();
-        }
-    }
-
-    /// Clears its memory.
-    #[doc(hidden)]
-    pub fn forget(&mut self) {
-        self.memory = Box::new(());
-    }
-
-    /// The seat that it plays.
-    pub fn seat(&self) -> Seat {
-        self.seat
-    }
-
-    /// How well it should play.
-    pub fn skill(&self) -> Skill {
-        self.skill
-    }
-
-    /// Its own random numbers.
-    pub fn rng(&mut self) -> &mut Rng {
-        &mut self.rng
-    }
-
-    /// What it keeps from tick to tick. A game uses one type for this. A hot reload, a swap of
-    /// code and a rewind clear it.
-    pub fn memory<T: Default + Send + 'static>(&mut self) -> &mut T {
-        if !self.memory.is::<T>() {
-            self.memory = Box::new(T::default());
-        }
-        self.memory.downcast_mut().expect("just made a T")
-    }
+    Lockstep,
+    /// Guests run ahead on guesses and rewind when wrong. The host never waits.
+    Rollback,
+    /// The host alone simulates. Guests are sent what is replicated, and predict their own.
+    Snapshot,
 }

@@ -1,8 +1,10 @@
 //! The deterministic half of Tickwright: a [`World`] that can be copied, hashed, compared and
 //! sent exactly, the [`Rules`] that step it, and the plain data that crosses its edge.
 //!
-//! This crate knows no window, socket, clock or file. Games use it through `tickwright`.
+//! This crate knows no window, socket, clock or file. Games use it through `tickwright`, and
+//! only what that crate re-exports and documents is a stable interface.
 
+mod bot;
 mod content;
 mod cue;
 mod data_codec;
@@ -18,6 +20,7 @@ mod luggage;
 pub mod math;
 mod module;
 mod name;
+mod orders;
 mod panics;
 mod presenter;
 mod program;
@@ -28,20 +31,21 @@ mod rng;
 mod rules;
 mod schema;
 mod scratch;
+mod seat;
 mod state;
 mod step;
+mod tick;
 mod view;
 mod world;
 mod world_mut;
 
+pub use bot::{Bot, Skill};
 pub use content::{Content, Files, GameData, Layer, MapChoice, Setup};
 pub use cue::{Cue, LiveCue};
 pub use ecs::{Bundle, Entity, Query, QueryBorrow, QueryIter, ReadOnly, Without};
 pub use error::Error;
-pub use frame::{
-    Frame, Intent, Mode, Occupant, Outcome, Payload, Seat, TICK_RATE, TICK_SECONDS, Tick,
-};
-pub use game::{Bot, Game, Orders, Skill, Tuning};
+pub use frame::{Frame, Intent, Payload};
+pub use game::{Game, Mode, Tuning};
 pub use grid::Grid;
 pub use layers::{LayerNames, Layers};
 pub use line::Line;
@@ -51,6 +55,7 @@ pub use luggage::{Manifest, SCRIPT};
 pub use math::Vec2;
 pub use module::{Module, ModuleCode, Parts, migrate};
 pub use name::Name;
+pub use orders::Orders;
 pub use panics::{caught, hush_expected_panics, quietly};
 pub use presenter::Presenter;
 pub use program::{GameInfo, Program, program, program_with};
@@ -58,11 +63,13 @@ pub use replica::{Interest, Owner, Reading, Replication};
 pub use rng::Rng;
 pub use rules::{Rules, Systems};
 pub use scratch::Scratch;
+pub use seat::{Occupant, Seat};
 pub use state::{Difference, Plain, State, StateHasher, Value, diff, find_nan, pack, unpack};
 pub use step::Step;
+pub use tick::{TICK_RATE, TICK_SECONDS, Tick};
 pub use view::{
     Actions, Align, Camera, Canvas, Color, Emitter, Item, Shape, Soundscape, Stamp, Theme, View,
     triangulate,
 };
-pub use world::World;
+pub use world::{Outcome, World};
 pub use world_mut::WorldMut;

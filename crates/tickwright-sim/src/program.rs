@@ -140,8 +140,20 @@ impl<G: Game> Typed<G> {
     }
 }
 
-fn recode(list: &[(Seat, Payload)], recode: fn(&[u8]) -> Option<Payload>) -> Vec<(Seat, Payload)> {
-    list.iter().filter_map(|(seat, bytes)| Some((*seat, recode(bytes)?))).collect()
+type Recode = fn(&[u8]) -> Option<Payload>;
+
+/// The frame with each input and command in another encoding, or dropped if it has none.
+fn recode(frame: &Frame, input: Recode, command: Recode) -> Frame {
+    let each = |list: &[(Seat, Payload)], recode: Recode| {
+        list.iter().filter_map(|(seat, bytes)| Some((*seat, recode(bytes)?))).collect()
+    };
+    Frame {
+        reload: frame.reload.clone(),
+        console: frame.console.clone(),
+        seats: frame.seats.clone(),
+        inputs: each(&frame.inputs, input),
+        commands: each(&frame.commands, command),
+    }
 }
 
 fn to_file<T: Plain>(bytes: &[u8]) -> Option<Payload> {
@@ -149,7 +161,7 @@ fn to_file<T: Plain>(bytes: &[u8]) -> Option<Payload> {
 }
 
 fn from_file<T: Plain>(bytes: &[u8]) -> Option<Payload> {
-    Some(crate::game::encode(&from_older_cbor::<T>(bytes).ok()?))
+    Some(crate::orders::encode(&from_older_cbor::<T>(bytes).ok()?))
 }
 
 impl<G: Game> Program for Typed<G> {
@@ -238,23 +250,11 @@ impl<G: Game> Program for Typed<G> {
     }
 
     fn frame_to_file(&self, frame: &Frame) -> Frame {
-        Frame {
-            reload: frame.reload.clone(),
-            console: frame.console.clone(),
-            seats: frame.seats.clone(),
-            inputs: recode(&frame.inputs, to_file::<G::Input>),
-            commands: recode(&frame.commands, to_file::<G::Command>),
-        }
+        recode(frame, to_file::<G::Input>, to_file::<G::Command>)
     }
 
     fn frame_from_file(&self, frame: &Frame) -> Frame {
-        Frame {
-            reload: frame.reload.clone(),
-            console: frame.console.clone(),
-            seats: frame.seats.clone(),
-            inputs: recode(&frame.inputs, from_file::<G::Input>),
-            commands: recode(&frame.commands, from_file::<G::Command>),
-        }
+        recode(frame, from_file::<G::Input>, from_file::<G::Command>)
     }
 
     fn presenter(&self) -> Box<dyn Presenter> {

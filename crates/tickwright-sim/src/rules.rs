@@ -68,8 +68,9 @@ impl<G: Game> Rules<G> {
     /// Like [`component`](Self::component), for one that snapshot clients are sent.
     ///
     /// `steps` names fields whose floats are rounded, such as `("at", 0.25)`. These are
-    /// interpolated, and cost nothing while they change by the same 128ths of a step in each tick. The rest is exact.
-    /// An entity's owner is sent them exactly too, which is cheapest if they are whole steps.
+    /// interpolated, and cost nothing while they change by the same 128ths of a step in each tick.
+    /// The rest is exact. An entity's owner is sent the rounded fields exactly too, which is
+    /// cheapest if they are whole steps.
     pub fn replicated<T: Plain>(
         &mut self,
         name: &'static str,
@@ -121,9 +122,9 @@ impl<G: Game> Rules<G> {
         self
     }
 
-    /// Adds a console command, which only the host may give. `obey` gets the rest of the line at the
-    /// start of a tick, on every peer, and returns what to print. It is first tried on a copy of the
-    /// world, so one that fails or panics changes nothing. `help` reads as
+    /// Adds a console command, which only the host may give. `obey` gets the rest of the line at
+    /// the start of a tick, on every peer, and returns what to print. It is first tried on a copy
+    /// of the world, so one that fails or panics changes nothing. `help` reads as
     /// `"AMOUNT: heals everyone"`, or `"heals everyone"`.
     pub fn command(
         &mut self,
@@ -159,7 +160,8 @@ impl<G: Game> Rules<G> {
     }
 
     /// Runs when a hot reload has replaced the game's data, and is given the old. It mends what
-    /// refers to the data by place. An error refuses the reload, as a failed [`check`](Self::check) does.
+    /// refers to the data by place. An error refuses the reload, as a failed
+    /// [`check`](Self::check) does.
     pub fn on_reload<D: GameData>(
         &mut self,
         migrate: fn(&Step<G>, &D) -> Result<(), String>,
@@ -287,8 +289,12 @@ impl<G: Game> Rules<G> {
     }
 }
 
+mod sealed {
+    pub trait Sealed<G> {}
+}
+
 /// The systems of a stage: a tuple of up to eight.
-pub trait Systems<G> {
+pub trait Systems<G>: sealed::Sealed<G> {
     #[doc(hidden)]
     fn add_to(self, rules: &mut Rules<G>);
 }
@@ -296,6 +302,13 @@ pub trait Systems<G> {
 macro_rules! systems {
     () => {};
     ($first:ident $($rest:ident)*) => {
+        impl<G, $first, $($rest),*> sealed::Sealed<G> for ($first, $($rest,)*)
+        where
+            $first: Fn(&Step<G>),
+            $($rest: Fn(&Step<G>),)*
+        {
+        }
+
         impl<G: Game, $first, $($rest),*> Systems<G> for ($first, $($rest,)*)
         where
             $first: Fn(&Step<G>) + Send + Sync + 'static,

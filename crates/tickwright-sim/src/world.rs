@@ -1,11 +1,20 @@
 use crate::ecs::{AnyColumn, Column, ColumnCell, Entities, Events};
 use crate::schema::Schema;
 use crate::state::{AnyResource, ResourceCell, from_cbor};
-use crate::{Content, Cue, Entity, GameData, Occupant, Outcome, Plain, QueryBorrow, ReadOnly};
+use crate::{Content, Cue, Entity, GameData, Occupant, Plain, QueryBorrow, ReadOnly};
 use crate::{Line, Rng, Seat, StateHasher, Tick, Value, WorldMut};
+use serde::{Deserialize, Serialize};
 use std::any::{Any, type_name};
 use std::cell::{Cell, Ref, RefCell, RefMut};
 use std::sync::Arc;
+
+/// How a match ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The winning team, or `None` for a draw.
+    pub winner: Option<u16>,
+}
 
 /// All the state of a match. Through `&World` it can only be read.
 ///
@@ -247,6 +256,9 @@ impl Clone for World {
         for (ours, theirs) in self.resources.iter_mut().zip(&other.resources) {
             ours.copy_from(&**theirs);
         }
+        // A tick that panicked leaves these behind.
+        self.events.clear();
+        self.doomed.get_mut().clear();
         self.cues.get_mut().clear();
         self.lines.get_mut().clone_from(&other.lines.borrow());
     }

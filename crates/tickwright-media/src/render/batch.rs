@@ -136,7 +136,7 @@ impl Batcher {
         for (_, row) in order.drain(..) {
             for item in &canvas.items()[row] {
                 match &item.shape {
-                    Shape::Sprites { name, copies, offset, axes, frame } => {
+                    Shape::Sprites { name, copies, offset, axes, frame, .. } => {
                         let instances = copies.start..copies.end.min(canvas.stamps().len() as u32);
                         if instances.is_empty() {
                             continue;
@@ -173,7 +173,7 @@ impl Batcher {
 
     fn add(&mut self, queue: &wgpu::Queue, canvas: &Canvas, item: &Item) {
         match item.shape {
-            Shape::Sprite { name, at, axes, frame } => {
+            Shape::Sprite { name, at, axes, frame, .. } => {
                 self.quads.push(Quad::placed(
                     item,
                     Kind::Sprite,
@@ -183,7 +183,7 @@ impl Batcher {
                     Vec2::ZERO,
                 ));
             }
-            Shape::Triangle { corners, texture: None } => {
+            Shape::Triangle { corners, texture: None, .. } => {
                 self.quads.push(Quad::new(
                     item,
                     Kind::Triangle,
@@ -192,7 +192,7 @@ impl Batcher {
                     Vec2::ONE,
                 ));
             }
-            Shape::Triangle { corners, texture: Some(name) } => {
+            Shape::Triangle { corners, texture: Some(name), .. } => {
                 let region = self.atlas.region(name, 0);
                 self.quads.push(Quad::new(
                     item,
@@ -202,7 +202,7 @@ impl Batcher {
                     region.size,
                 ));
             }
-            Shape::Rounded { centre, half, facing, radius, stroke } => {
+            Shape::Rounded { centre, half, facing, radius, stroke, .. } => {
                 // The shader takes this pixel off again; it is room to smooth the edge.
                 let reach = half + canvas.pixel();
                 let region = Region { corner: -reach, size: 2.0 * reach, ..Region::default() };
@@ -215,10 +215,10 @@ impl Batcher {
                     Vec2::new(radius, stroke),
                 ));
             }
-            Shape::Text { text, at, size, align } => {
+            Shape::Text { text, at, size, align, .. } => {
                 self.add_text(queue, item, &canvas.texts()[text as usize], at, size, align)
             }
-            Shape::Particles { emitter, at, heading, age, seed } => {
+            Shape::Particles { emitter, at, heading, age, seed, .. } => {
                 self.add_burst(&canvas.emitters()[emitter as usize], at, heading, age, seed);
             }
             _ => {}

@@ -1,8 +1,12 @@
 use super::Entity;
 use crate::{Plain, Scratch, WorldMut};
 
+mod sealed {
+    pub trait Sealed {}
+}
+
 /// The components of a new entity: a tuple of up to eight.
-pub trait Bundle: Sized {
+pub trait Bundle: Sized + sealed::Sealed {
     #[doc(hidden)]
     fn insert_into(self, world: &WorldMut, entity: Entity);
     #[doc(hidden)]
@@ -11,6 +15,7 @@ pub trait Bundle: Sized {
 
 macro_rules! bundle {
     ($($part:ident $at:tt)+) => {
+        impl<$($part: Plain),+> sealed::Sealed for ($($part,)+) {}
         impl<$($part: Plain),+> Bundle for ($($part,)+) {
             #[inline]
             fn insert_into(self, world: &WorldMut, entity: Entity) {

@@ -185,6 +185,7 @@ impl<T: Plain> AnyColumn for ColumnCell<T> {
         }
         ours.values.clone_from(&theirs.values);
         ours.layout = theirs.layout;
+        self.waiting.get_mut().clear();
     }
 
     fn hash(&self, hasher: &mut StateHasher) {

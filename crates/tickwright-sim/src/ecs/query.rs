@@ -8,8 +8,10 @@ use std::marker::PhantomData;
 
 mod sealed {
     pub trait Sealed {}
+    /// Without it, a game could implement `ReadOnly` for `&mut` of a type of its own.
+    pub trait Reads {}
 }
-use sealed::Sealed;
+use sealed::{Reads, Sealed};
 
 /// What to fetch for each entity: `&A`, `&mut B`, `Option<&C>`, [`Without<D>`], [`Entity`], or a
 /// tuple of those. Entities come in the order of the first component that they must have.
@@ -38,8 +40,10 @@ pub trait Query: Sealed {
     ) -> Option<Self::Item<'q>>;
 }
 
-/// A query that changes nothing.
-pub trait ReadOnly: Query {}
+/// A query that changes nothing: one with no `&mut` in it.
+pub trait ReadOnly: Query + Reads {}
+
+impl<Q: Query + Reads> ReadOnly for Q {}
 
 /// In a query, passes over entities that have a `T`.
 pub struct Without<T>(PhantomData<T>);
@@ -108,7 +112,7 @@ macro_rules! references {
 }
 references!(Ref, column, as_ptr);
 references!(RefMut, column_mut, as_mut_ptr, mut);
-impl<T: Plain> ReadOnly for &T {}
+impl<T: Plain> Reads for &T {}
 
 /// The methods of a query term that never leads.
 macro_rules! follower {
@@ -126,7 +130,7 @@ macro_rules! follower {
 }
 
 impl<Q: Query> Sealed for Option<Q> {}
-impl<Q: ReadOnly> ReadOnly for Option<Q> {}
+impl<Q: Reads> Reads for Option<Q> {}
 impl<Q: Query> Query for Option<Q> {
     type Item<'q> = Option<Q::Item<'q>>;
     type Fetch<'w> = Q::Fetch<'w>;
@@ -149,7 +153,7 @@ impl<Q: Query> Query for Option<Q> {
 }
 
 impl<T: Plain> Sealed for Without<T> {}
-impl<T: Plain> ReadOnly for Without<T> {}
+impl<T: Plain> Reads for Without<T> {}
 impl<T: Plain> Query for Without<T> {
     type Item<'q> = ();
     type Fetch<'w> = Ref<'w, Column<T>>;
@@ -171,7 +175,7 @@ impl<T: Plain> Query for Without<T> {
 }
 
 impl Sealed for Entity {}
-impl ReadOnly for Entity {}
+impl Reads for Entity {}
 impl Query for Entity {
     type Item<'q> = Entity;
     type Fetch<'w> = &'w World;
@@ -195,7 +199,7 @@ impl Query for Entity {
 macro_rules! tuples {
     ($($term:ident $at:tt)+) => {
         impl<$($term: Query),+> Sealed for ($($term,)+) {}
-        impl<$($term: ReadOnly),+> ReadOnly for ($($term,)+) {}
+        impl<$($term: Reads),+> Reads for ($($term,)+) {}
         impl<$($term: Query),+> Query for ($($term,)+) {
             type Item<'q> = ($($term::Item<'q>,)+);
             type Fetch<'w> = ($($term::Fetch<'w>,)+);
@@ -235,7 +239,8 @@ tuples!(A 0 B 1 C 2 D 3);
 tuples!(A 0 B 1 C 2 D 3 E 4);
 tuples!(A 0 B 1 C 2 D 3 E 4 F 5);
 
-/// The columns of a query, borrowed until this is dropped. Loop over `&mut` of it, or [`iter`](Self::iter).
+/// The columns of a query, borrowed until this is dropped. Loop over `&mut` of it, or
+/// [`iter`](Self::iter).
 pub struct QueryBorrow<'w, Q: Query> {
     fetch: Q::Fetch<'w>,
     lined_up: bool,

@@ -22,8 +22,10 @@ pub struct Owner {
     /// Whose it is.
     pub seat: Seat,
     /// When it was spawned.
+    #[doc(hidden)]
     pub tick: Tick,
     /// How many were spawned for that seat before it in that tick.
+    #[doc(hidden)]
     pub index: u16,
 }
 

@@ -33,6 +33,7 @@ impl Document {
 impl World {
     /// The world as self-describing bytes, which [`Program::decode`](crate::Program::decode)
     /// turns into an exact copy.
+    #[doc(hidden)]
     pub fn encode(&self) -> Vec<u8> {
         let entry = |name: &&str, bytes: Vec<u8>| (name.to_string(), Payload::from(bytes));
         let components = self.schema.component_names.iter().zip(&self.columns);

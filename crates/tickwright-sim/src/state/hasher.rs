@@ -13,6 +13,7 @@ pub struct StateHasher {
 
 impl StateHasher {
     /// Changes whenever the hash of the same world would. Replays record it.
+    #[doc(hidden)]
     pub const VERSION: u32 = 1;
 
     /// Adds every field that `value` serialises.

@@ -46,7 +46,8 @@ impl Actions {
         self.state(action).is_some_and(|state| state.released)
     }
 
-    /// Sets one action, as an input device or a test does.
+    /// Sets one action, as an input device does.
+    #[doc(hidden)]
     pub fn set(&mut self, name: &'static str, value: f32, pressed: bool, released: bool) {
         self.states.retain(|state| state.name != name);
         self.states.push(ActionState { name, value, pressed, released });

@@ -12,7 +12,7 @@ pub struct Camera {
 
 impl Camera {
     /// A camera that shows `height` units around `centre`.
-    pub fn new(centre: Vec2, height: f32) -> Self {
+    pub const fn new(centre: Vec2, height: f32) -> Self {
         Self { centre, height }
     }
 

@@ -34,6 +34,7 @@ impl Canvas {
     }
 
     /// Empties it for the next picture, keeping its memory.
+    #[doc(hidden)]
     pub fn reset(&mut self, viewport: Vec2) {
         self.items.clear();
         self.stamps.clear();

@@ -28,22 +28,81 @@ pub enum Align {
 /// What an [`Item`] shows, in world units.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-#[expect(missing_docs, reason = "each field is an argument of the `Canvas` method that adds it")]
 pub enum Shape {
-    /// `axes` are where the sprite's own x and y units point; `frame` counts through an
-    /// animation and wraps.
-    Sprite { name: Name, at: Vec2, axes: [Vec2; 2], frame: u32 },
-    /// `copies` numbers them among all those of the canvas, and `offset` moves each.
-    Sprites { name: Name, copies: std::ops::Range<u32>, offset: Vec2, axes: [Vec2; 2], frame: u32 },
-    /// `texture` repeats at its own size from the world's origin.
-    Triangle { corners: [Vec2; 3], texture: Option<Name> },
-    /// A box with round corners, which is also a circle or a line. It is filled when `stroke`
-    /// is 0; `facing` is the direction of its x axis.
-    Rounded { centre: Vec2, half: Vec2, facing: Vec2, radius: f32, stroke: f32 },
-    /// `text` indexes [`Canvas::texts`](crate::Canvas::texts).
-    Text { text: u32, at: Vec2, size: f32, align: Align },
-    /// `emitter` indexes [`Canvas::emitters`](crate::Canvas::emitters).
-    Particles { emitter: u32, at: Vec2, heading: f32, age: f32, seed: u32 },
+    /// One sprite.
+    #[non_exhaustive]
+    Sprite {
+        /// Its name.
+        name: Name,
+        /// Where its pivot is.
+        at: Vec2,
+        /// Where its own x and y units point.
+        axes: [Vec2; 2],
+        /// Counts through an animation, and wraps.
+        frame: u32,
+    },
+    /// Many copies of one sprite.
+    #[non_exhaustive]
+    Sprites {
+        /// Its name.
+        name: Name,
+        /// Their numbers among all the copies on the canvas.
+        copies: std::ops::Range<u32>,
+        /// What each is moved by.
+        offset: Vec2,
+        /// Where its own x and y units point.
+        axes: [Vec2; 2],
+        /// Counts through an animation, and wraps.
+        frame: u32,
+    },
+    /// A filled triangle.
+    #[non_exhaustive]
+    Triangle {
+        /// Its corners.
+        corners: [Vec2; 3],
+        /// A sprite that repeats at its own size from the world's origin.
+        texture: Option<Name>,
+    },
+    /// A box with round corners, which is also a circle or a line.
+    #[non_exhaustive]
+    Rounded {
+        /// Its middle.
+        centre: Vec2,
+        /// Half its size.
+        half: Vec2,
+        /// The direction of its x axis.
+        facing: Vec2,
+        /// That of its corners.
+        radius: f32,
+        /// The width of its outline; 0 when it is filled.
+        stroke: f32,
+    },
+    /// A line of text.
+    #[non_exhaustive]
+    Text {
+        /// An index into [`Canvas::texts`](crate::Canvas::texts).
+        text: u32,
+        /// Its position.
+        at: Vec2,
+        /// Its height.
+        size: f32,
+        /// Which part of it lies at its position.
+        align: Align,
+    },
+    /// A burst of particles.
+    #[non_exhaustive]
+    Particles {
+        /// An index into [`Canvas::emitters`](crate::Canvas::emitters).
+        emitter: u32,
+        /// Where it began.
+        at: Vec2,
+        /// Its direction, in radians.
+        heading: f32,
+        /// Seconds since it began.
+        age: f32,
+        /// What varies its particles.
+        seed: u32,
+    },
 }
 
 impl Item {

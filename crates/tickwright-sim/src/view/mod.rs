@@ -41,6 +41,7 @@ pub struct View<'a> {
     /// The picture's size in pixels.
     pub viewport: Vec2,
     /// Each action, with what is printed on the first key or button that it is bound to.
+    #[doc(hidden)]
     pub labels: &'a [(&'static str, String)],
     /// Where the last picture looked, if new code has been swapped in since. A swap starts the
     /// [`Game`](crate::Game) value afresh, and this lets its camera go on.

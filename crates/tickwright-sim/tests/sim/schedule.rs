@@ -63,6 +63,27 @@ fn a_panic_in_the_rules_is_an_error_that_names_the_tick() {
 }
 
 #[test]
+fn a_copy_over_a_world_whose_tick_panicked_inherits_none_of_its_work() {
+    let (program, mut fresh) = start::<Story>(0);
+    let mut reused = fresh.clone();
+    let failed = caught(|| {
+        reused.edit(|world| {
+            let rock = world.spawn((Place(Vec2::ZERO),));
+            let _places = world.query::<&Place>();
+            world.insert(rock, Place(Vec2::ONE));
+            world.send(Shout("stale"));
+            world.despawn(rock);
+            panic!("half way");
+        })
+    });
+    assert!(failed.is_err());
+    reused.clone_from(&fresh);
+    run(&program, &mut fresh, 1);
+    run(&program, &mut reused, 1);
+    assert_eq!(reused.hash(), fresh.hash());
+}
+
+#[test]
 fn input_is_held_until_it_changes_and_nonsense_is_dropped() {
     let (program, mut world) = start::<Churn>(0);
     let say = |text: &str, input: Option<u8>| {
