@@ -1,5 +1,8 @@
 //! Physics whose whole state is part of the world: a [`Truss`] of point masses and springs, and
 //! rigid [`Bodies`], on [`Terrain`].
+//!
+//! Games use it as `tickwright::physics`, and only what that re-exports and documents is a stable
+//! interface.
 
 mod bodies;
 mod error;

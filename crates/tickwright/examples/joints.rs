@@ -16,7 +16,7 @@ const FLOOR: [[f32; 2]; 8] = [
     [12., 2.],
     [-12., 2.],
 ];
-const CAMERA: (Vec2, f32) = (Vec2::new(0.0, -4.0), 10.5);
+const CAMERA: Camera = Camera::new(Vec2::new(0.0, -4.0), 10.5);
 const BLAST_RADIUS: f32 = 3.0;
 
 static GROUND: std::sync::LazyLock<Terrain> = std::sync::LazyLock::new(|| {
@@ -39,13 +39,13 @@ impl Game for Joints {
 
     fn control(&mut self, view: &View, actions: &Actions, orders: &mut Orders<Self>) {
         if let Some(pixel) = actions.pointer.filter(|_| actions.pressed("blast")) {
-            orders.command(Camera::new(CAMERA.0, CAMERA.1).to_world(pixel, view.viewport));
+            orders.command(CAMERA.to_world(pixel, view.viewport));
         }
     }
 
     fn draw(&mut self, view: &View, canvas: &mut Canvas) {
         let (bodies, steel) = (view.resource::<Bodies>(), Color::hex(0x46527a));
-        canvas.camera = Camera::new(CAMERA.0, CAMERA.1);
+        canvas.camera = CAMERA;
         canvas.polygon(&FLOOR.map(Vec2::from), None, Color::hex(0x232c48));
         for (name, x) in [("Hinge", -6.0), ("Slider", -2.0), ("Weld", 2.0), ("Rope", 6.0)] {
             canvas.text(name, Vec2::new(x, -8.0), 0.5, Color::WHITE);
@@ -129,9 +129,9 @@ fn advance(step: &Step<Joints>) {
     }
     bodies.step(&GROUND, &Environment::new(Vec2::Y * 10.0, 0.1));
     for (_, joint) in bodies.broken() {
-        let body = bodies.get(joint.bodies[1]);
-        body.into_iter()
-            .for_each(|body| step.cue(Cue::new("snap", body.to_world(joint.anchors[1]))));
+        if let Some(body) = bodies.get(joint.bodies[1]) {
+            step.cue(Cue::new("snap", body.to_world(joint.anchors[1])));
+        }
     }
 }
 

@@ -2,13 +2,17 @@ use std::fmt::Display;
 use std::path::Path;
 
 /// Anything that stops a run. Its text names the file, field or peer at fault.
+///
+/// It is for showing: its variants are not part of the stable interface.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// The options do not go together.
+    #[doc(hidden)]
     #[error("{0}")]
     Usage(String),
     /// Something is wrong with a file, an address or a device.
+    #[doc(hidden)]
     #[error("{subject}: {why}")]
     About {
         /// Which.
@@ -17,16 +21,20 @@ pub enum Error {
         why: String,
     },
     /// Game data or a world is unusable.
+    #[doc(hidden)]
     #[error(transparent)]
     Sim(#[from] tickwright_sim::Error),
     /// A match cannot go on.
+    #[doc(hidden)]
     #[error(transparent)]
     Net(#[from] tickwright_net::Error),
     /// The scoreboard cannot be used.
+    #[doc(hidden)]
     #[error(transparent)]
     Server(#[from] tickwright_server::Error),
     /// There is no picture.
     #[cfg(feature = "client")]
+    #[doc(hidden)]
     #[error(transparent)]
     Media(#[from] tickwright_media::Error),
 }

@@ -38,6 +38,13 @@
 //! ```
 //!
 //! The one rule: everything that a match depends on lives in the world.
+//!
+//! # Stability
+//!
+//! What this crate's documentation shows is its stable interface. Items that are hidden from it,
+//! and the `tickwright-*` crates behind it, may change in any release. The interface includes
+//! three other crates' types: glam's [`Vec2`], [`serde`] and, with the `client` feature, `egui`.
+//! Use them through these re-exports, so that the versions agree.
 #![allow(
     clippy::disallowed_methods,
     clippy::disallowed_types,
@@ -97,7 +104,7 @@ pub mod physics {
     pub use tickwright_physics::{
         Bodies, Body, BodyId, Collider, Contact, Environment, Error, Form, Hit, Impact, Joint,
         JointId, JointKind, LinkHit, LinkId, NodeId, Space, Spring, Terrain, TerrainHit, Thing,
-        Truss, VectorPath,
+        Truss,
     };
 }
 

@@ -1,43 +1,51 @@
 //! For a game's tests: matches with no window and no clock, alone or on a simulated network.
 
-pub use crate::run::probe;
 use crate::{Bot, Canvas, Error, Game, Occupant, Orders, Seat, Skill, Vec2, View, World};
+use std::path::{Path, PathBuf};
 use std::{marker::PhantomData, sync::Arc};
-pub use tickwright_mods::program;
-pub use tickwright_net::{Conditions, HostOptions, JoinOptions, Journal, Lan, Mode, Phase, Pilot};
-pub use tickwright_net::{
-    Counters, Errand, Notice, Replay, Request, Station, Status, Steer, Traffic,
-};
-pub use tickwright_sim::{Content, Intent, Program, find_nan};
+use tickwright_mods::{Definitions, Vfs};
 use tickwright_sim::{Frame, Line, MapChoice, Setup};
 
+pub use tickwright_net::{
+    Conditions, Counters, HostOptions, JoinOptions, Journal, Lan, Phase, Pilot, Request, Station,
+    Status, Traffic,
+};
+pub use tickwright_sim::Content;
+
+// For the engine's own tests and benchmarks, which reach it through the games.
+#[doc(hidden)]
+pub use {
+    crate::run::probe,
+    tickwright_mods::program,
+    tickwright_net::{Errand, Replay, Steer},
+    tickwright_sim::{Intent, Mode, Program, find_nan},
+};
+
 /// The last world of the save or replay at `path`, which may still be being recorded.
-pub fn load<G: Game>(path: &std::path::Path) -> Result<World, Error> {
+pub fn load<G: Game>(path: &Path) -> Result<World, Error> {
     let bytes = std::fs::read(path).map_err(|why| Error::reading(path, why))?;
-    let mut file = tickwright_net::Replay::read(program::<G>(), &bytes)?;
+    let mut file = Replay::read(program::<G>(), &bytes)?;
     Ok(file.world_at(file.last())?)
 }
 
 /// Writes `world` as a save, which `--load` takes.
-pub fn save<G: Game>(world: &World, path: &std::path::Path) -> Result<(), Error> {
+pub fn save<G: Game>(world: &World, path: &Path) -> Result<(), Error> {
     crate::home::write_whole(path, &tickwright_net::encode_save(program::<G>(), world))
 }
 
-/// The game data that these mods give, as [`Request::Reload`] takes it.
-pub fn content<G: Game>(setup: &Setup, mods: &[std::path::PathBuf]) -> Result<Content, Error> {
-    Ok(tickwright_mods::Vfs::new(G::files(), mods)?.load(&*program::<G>(), setup)?)
+/// The game data that these mods give, for [`Table::reload`] or [`Request::Reload`].
+pub fn content<G: Game>(setup: &Setup, mods: &[PathBuf]) -> Result<Content, Error> {
+    Ok(Vfs::new(G::files(), mods)?.load(&*program::<G>(), setup)?)
 }
 
 /// The LuaLS definitions of the game's API.
-pub fn definitions<G: Game>() -> tickwright_mods::Definitions {
-    tickwright_mods::Definitions::of(
-        &tickwright_mods::Vfs::new(G::files(), &[]).expect("there is no mod to fail"),
-    )
+pub fn definitions<G: Game>() -> Definitions {
+    Definitions::of(&Vfs::new(G::files(), &[]).expect("there is no mod to fail"))
 }
 
 /// A match that a test steps by hand.
 pub struct Table<G> {
-    /// The game.
+    /// The game, to hand to a [`Lan`]. Its own methods are not part of the stable interface.
     pub program: Arc<dyn Program>,
     /// The world now.
     pub world: World,
@@ -59,17 +67,13 @@ impl<G: Game> Table<G> {
         map: MapChoice,
         seats: u16,
         seed: u64,
-        mods: &[std::path::PathBuf],
+        mods: &[PathBuf],
     ) -> Result<Self, Error> {
         Self::with_setup(&Setup::new(map, seats), seed, mods)
     }
 
     /// The same, with any setup.
-    pub fn with_setup(
-        setup: &Setup,
-        seed: u64,
-        mods: &[std::path::PathBuf],
-    ) -> Result<Self, Error> {
+    pub fn with_setup(setup: &Setup, seed: u64, mods: &[PathBuf]) -> Result<Self, Error> {
         let program = program::<G>();
         let content = content::<G>(setup, mods)?;
         let world = program.start(&content, seed, vec![Occupant::Empty; setup.seats.into()])?;

@@ -163,8 +163,8 @@ impl Neighbours {
 /// Every node and link of a match. Register it with `rules.state::<Truss>("truss")` and
 /// [`step`](Self::step) it once a tick.
 ///
-/// Methods that take the id of a node or link panic if it does not exist, unless they return an
-/// `Option` or a `Result`.
+/// Methods that take the id of a node or link may panic if it does not exist, unless they say
+/// otherwise.
 #[derive(Default)]
 pub struct Truss {
     nodes: Vec<Option<Node>>,
@@ -185,6 +185,7 @@ impl Truss {
     /// The most links that one node can have.
     pub const MAX_LINKS: usize = 12;
     /// The steps that the solver takes within a tick.
+    #[doc(hidden)]
     pub const SUBSTEPS: u32 = 16;
 
     /// Adds a node at rest. A pinned one never moves. `owner` is for the game to find its own
@@ -217,7 +218,8 @@ impl Truss {
         self.free_nodes.push(node);
     }
 
-    /// Joins two nodes with a link that is at rest at their present distance.
+    /// Joins two nodes with a link that is at rest at their present distance. It is an error if
+    /// either does not exist.
     pub fn add_link(
         &mut self,
         ends: [NodeId; 2],

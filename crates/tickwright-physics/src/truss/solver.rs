@@ -35,6 +35,7 @@ pub struct Environment {
     /// Whether links of different [groups](Truss::set_group) collide.
     pub groups_collide: bool,
     /// Which instructions to use. The results are the same.
+    #[doc(hidden)]
     pub path: VectorPath,
 }
 
