@@ -6,6 +6,17 @@ use serde_path_to_error::Error as PathError;
 const SIZE_LIMIT_MIB: usize = 16;
 /// serde_json's own.
 const DEPTH_LIMIT: usize = 127;
+/// serde's words, and what they mean to someone who edits a file.
+const WORDS: [(&str, &str); 8] = [
+    ("expected f32", "expected a number"),
+    (" f32 values", " numbers"),
+    ("expected u8", "expected a whole number from 0 to 255"),
+    ("expected u16", "expected a whole number from 0 to 65535"),
+    ("expected i16", "expected a whole number from -32768 to 32767"),
+    ("expected u32", "expected a whole number from 0 to 4294967295"),
+    ("expected usize", "expected a whole number from 0 up"),
+    ("EOF while parsing", "the file ends inside"),
+];
 
 /// Reads JSON as people write it: in UTF-8, UTF-16 or Latin-1, with comments, trailing commas, and
 /// `1.0` for `1`. It may be up to 16 MiB and 127 deep. An error names `path`, the line and the field.
@@ -60,7 +71,7 @@ pub(crate) fn explain(place: &str, error: &PathError<serde_json::Error>) -> Erro
         return Error::Data(format!("{place}: it is nested more than {DEPTH_LIMIT} deep"));
     }
     let message =
-        message.replace("f32", "a number").replace("EOF while parsing", "the file ends inside");
+        WORDS.iter().fold(message.to_string(), |text, (theirs, ours)| text.replace(theirs, ours));
     // serde writes: unknown field `wrong`, expected one of `this`, `that`
     let mut quoted = message.split('`').skip(1).step_by(2);
     let wrong = quoted.next().filter(|_| message.starts_with("unknown"));

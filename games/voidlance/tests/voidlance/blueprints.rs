@@ -67,6 +67,7 @@ fn a_mistake_is_named_with_its_file_its_line_and_the_nearest_valid_name() {
             "wasp.json:4: collider: mask[1]: unknown variant `player_shots`",
         ),
         ("3 },", "\"many\" },", "wasp.json:5: health: points: invalid type: string \"many\""),
+        ("\"count\": 3", "\"count\": 300", "expected a whole number from 0 to 255"),
         ("-300", "1e30", "wasp.json:6: velocity: x: 1000000000000000000000000000000 is not from"),
         ("\"sprite\":", "\"sprite\"", "wasp.json:3: "),
         ("components", "component", "did you mean `components`?"),
