@@ -7,6 +7,7 @@ use tickwright_sim::{Content, Intent, Seat, Tick};
 #[non_exhaustive]
 pub enum Request {
     /// Holds this input from now on, and issues these commands.
+    #[doc(hidden)]
     Orders(Intent),
     /// Says something to everyone.
     Chat(String),

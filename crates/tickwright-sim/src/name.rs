@@ -3,7 +3,8 @@
 pub struct Name(#[doc(hidden)] pub u64);
 
 impl Name {
-    /// The name spelt `text`. Letter case does not count, as it does not in asset paths.
+    /// The name spelt `text`. Letter case does not count, as it does not in asset paths, but
+    /// letters beyond ASCII have to be in lower case. For a name that someone has typed, use [`From`].
     pub const fn new(text: &str) -> Self {
         Self(0xcbf2_9ce4_8422_2325).then(text)
     }
@@ -22,12 +23,17 @@ impl Name {
 
 impl From<&str> for Name {
     fn from(text: &str) -> Self {
-        Self::new(text)
+        if text.is_ascii() { Self::new(text) } else { Self::new(&text.to_lowercase()) }
     }
 }
 
 impl From<&String> for Name {
     fn from(text: &String) -> Self {
-        Self::new(text)
+        text.as_str().into()
     }
+}
+
+#[test]
+fn the_case_of_an_accented_letter_does_not_count() {
+    assert_eq!(Name::from("Écran"), Name::new("écran"));
 }

@@ -5,6 +5,7 @@ mod allocations;
 #[cfg(target_os = "linux")]
 mod desktop;
 mod network;
+mod pinned;
 mod process;
 mod ui;
 
@@ -12,5 +13,6 @@ pub use allocations::{Watchful, allocations, warm_allocations};
 #[cfg(target_os = "linux")]
 pub use desktop::{Desktop, SIZE};
 pub use network::{Client, metric};
+pub use pinned::{holds, releases};
 pub use process::{Ended, Folder, Running, eventually, line_count};
 pub use ui::{click, tap, texts};

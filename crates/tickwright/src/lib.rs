@@ -88,6 +88,8 @@ pub use tickwright_sim::{Module, Parts, Tuning};
 
 /// Loading a game's definitions and maps.
 pub mod data {
+    /// The JSON values that some of these take and give.
+    pub use serde_json;
     pub use tickwright_mods::{
         Blueprint, Blueprints, Definitions, LuaData, from_value, read_json, unknown_name, warn_once,
     };

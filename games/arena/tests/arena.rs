@@ -121,3 +121,10 @@ fn a_crowd_agrees_in_lockstep_and_in_rollback() {
         );
     }
 }
+
+#[test]
+fn released_replays_and_saves_open_whole() {
+    for release in tickwright_testkit::releases(env!("CARGO_MANIFEST_DIR")) {
+        tickwright_testkit::Folder::new(env!("CARGO_BIN_EXE_arena")).open_released_match(&release);
+    }
+}

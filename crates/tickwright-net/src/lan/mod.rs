@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::{sync::Arc, time::Duration};
 pub use tamper::tamper;
-use tickwright_sim::{Program, Rng, Tick, World};
+use tickwright_sim::{Game, Orders, Program, Rng, Tick, World};
 
 /// The wire drops larger UDP payloads, as some VPNs do.
 const PAYLOAD_LIMIT: usize = 1200;
@@ -166,6 +166,11 @@ impl Lan {
     pub fn request(&mut self, station: Station, request: Request) {
         self.machines[station.0].session.request(request);
         self.machines[station.0].wake = self.now;
+    }
+
+    /// Has a station's player hold this input from now on, and issue these commands.
+    pub fn order<G: Game>(&mut self, station: Station, orders: &Orders<G>) {
+        self.request(station, Request::Orders(orders.encode()));
     }
 
     /// Has a station that has not yet run record a replay.

@@ -367,6 +367,21 @@ fn a_later_match_in_one_process_inherits_nothing_from_an_earlier_one() {
 }
 
 #[test]
+fn the_file_named_for_a_replay_goes_to_the_first_match_that_begins() {
+    let home = tempfile::tempdir().unwrap();
+    let path = home.path().join("named.replay");
+    let options = RunOptions { record: Some(path.clone()), ticks: Some(3), ..Default::default() };
+    let mut launcher = launcher(home.path(), options);
+    let online = Venue::Online(Some("127.0.0.1:0".into()));
+    drop(launcher.start(&MatchOptions::default(), &online).unwrap());
+    let with_bot = MatchOptions { bots: 1, ..MatchOptions::default() };
+    launcher.start(&with_bot, &online).unwrap().run(&mut ());
+    std::fs::remove_file(&path).unwrap();
+    launcher.start(&with_bot, &online).unwrap().run(&mut ());
+    assert!(!path.exists());
+}
+
+#[test]
 fn the_time_between_pictures_is_whole_although_the_match_was_polled_in_between() {
     let (mut player, later) = (Player::in_match(), Instant::now() + Duration::from_millis(200));
     player.app.poll(later);

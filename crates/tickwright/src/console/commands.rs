@@ -109,7 +109,7 @@ pub fn of_desk(scene: &Scene, board: &mut Board, name: &str, rest: &str) -> Repl
             Err(unknown_name("sound", rest, board.vocabulary.sounds.iter().map(String::as_str)))
         }
         _ => {
-            board.sounds.extend(scene.windowed.then(|| tickwright_sim::Name::new(rest)));
+            board.sounds.extend(scene.windowed.then(|| tickwright_sim::Name::from(rest)));
             Ok(format!("playing {rest}{unseen}"))
         }
     }

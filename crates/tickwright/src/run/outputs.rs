@@ -6,6 +6,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use tickwright_net::{Confirmed, Desync, Notice, Observer, Recorder, SyncTest};
 use tickwright_server::{Archive, Finished, Scoreboard};
 use tickwright_sim::{Line, Program, Tick, World};
@@ -24,6 +25,8 @@ pub struct Outputs {
     reports: u32,
     /// Whether the command line named a file for the replay or the hashes.
     pub asked: bool,
+    /// Set when the match begins.
+    pub begun: Arc<AtomicBool>,
     /// Whether to pass over what scripts say.
     pub quiet: bool,
     /// Whether the match is ours.
@@ -86,6 +89,7 @@ impl Outputs {
             tick: None,
             reports: 0,
             asked: false,
+            begun: Arc::default(),
             quiet: false,
             hosts: false,
             notices: Vec::new(),
@@ -146,6 +150,7 @@ impl Observer for Outputs {
     fn anchored(&mut self, world: &World) -> Result<(), tickwright_net::Error> {
         match self.tick.replace(world.tick()) {
             None => {
+                self.begun.store(true, Ordering::Relaxed);
                 self.recording.open(|path| {
                     let file: Box<dyn Write + Send> = match &self.archive {
                         Some(archive) => Box::new(archive.create(path)?),

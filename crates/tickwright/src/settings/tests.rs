@@ -116,3 +116,16 @@ fn a_file_with_comments_is_kept_beside_the_one_that_replaces_it() {
     file.save().unwrap();
     assert_eq!(std::fs::read_to_string(folder.path().join("s.json.bak")).unwrap(), "{} // mine");
 }
+
+#[test]
+fn what_each_release_stored_is_all_read() {
+    for release in tickwright_testkit::releases(env!("CARGO_MANIFEST_DIR")) {
+        let bytes = std::fs::read(release.join("settings.json")).unwrap();
+        let read = serde_json::to_string(&load(&bytes, true).1.unwrap().current).unwrap();
+        let read = read_json("read", read.as_bytes()).unwrap();
+        assert!(
+            tickwright_testkit::holds(&read, &serde_json::from_slice(&bytes).unwrap()),
+            "{read}"
+        );
+    }
+}

@@ -198,7 +198,7 @@ pub fn device_sprites(canvas: &mut Canvas, kind: &DeviceKind, pose: Pose, look: 
             .face(aim.direction())
             .tint(look.tint);
     }
-    let (name, opacity) = (Name::new(&kind.sprite), f32::from(look.tint.0[3]) / 255.0);
+    let (name, opacity) = (Name::from(&kind.sprite), f32::from(look.tint.0[3]) / 255.0);
     let coats = [
         (name, look.tint),
         (name.then("_team"), look.team.faded(opacity)),

@@ -34,7 +34,7 @@ impl Scenery {
     pub fn new(field: &Arc<Field>) -> Self {
         let mut scenery = Self {
             field: field.clone(),
-            folder: Name::new(&field.map.scenery).then("/"),
+            folder: Name::from(&field.map.scenery).then("/"),
             triangles: field
                 .map
                 .terrain

@@ -11,6 +11,7 @@ mod matches;
 mod mods;
 mod nature;
 mod network;
+mod released;
 mod reloading;
 mod sandbox;
 mod scripts;

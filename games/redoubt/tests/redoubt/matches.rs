@@ -97,3 +97,8 @@ fn hard_beats_easy_and_every_map_can_be_won() {
         );
     }
 }
+
+#[test]
+fn the_golden_matches_end_with_their_hashes() {
+    folder().play_golden_matches("redoubt");
+}

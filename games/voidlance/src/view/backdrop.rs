@@ -10,7 +10,7 @@ const LAST_DUSK: f32 = 0.45;
 pub fn draw(view: &View, canvas: &mut Canvas) {
     let (progress, stage) = (*view.resource::<Progress>(), stage(view));
     let seconds = (progress.clock + view.blend) * TICK_SECONDS;
-    let (folder, scrolled) = (Name::new(&stage.scenery).then("/"), seconds * stage.pace.0);
+    let (folder, scrolled) = (Name::from(&stage.scenery).then("/"), seconds * stage.pace.0);
     let band = |canvas: &mut Canvas, name: &str, rate: f32| {
         let left = -(scrolled * rate).rem_euclid(FIELD.x);
         for tile in [0.5, 1.5] {

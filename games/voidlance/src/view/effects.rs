@@ -140,7 +140,7 @@ fn draw_hulk(view: &View, canvas: &mut Canvas, at: Vec2, age: f32) {
     let shudder = Vec2::new(math::sin(age * 83.0), math::cos(age * 61.0)) * 4.0 * age;
     let heat = Color::WHITE.mix(Color::hex(0xff8a58), math::min(1.0, age / FUSE));
     canvas
-        .sprite(things::texture(sprite, Name::new(&stage.scenery)), at + shudder)
+        .sprite(things::texture(sprite, Name::from(&stage.scenery)), at + shudder)
         .rotate(-0.08 * age * age)
         .tint(heat.faded(opacity))
         .layer(layer::EFFECTS - 1);

@@ -44,7 +44,7 @@ fn draw_pilot(view: &View, canvas: &mut Canvas, seat: Seat, pilot: &Pilot, centr
         view.data::<Data>()
             .blueprints
             .get::<Sprite>(blueprint)
-            .map(|sprite| Name::new(&sprite.texture))
+            .map(|sprite| Name::from(&*sprite.texture))
     };
     canvas.rect(centre, PANEL, INK.faded(0.78)).round(10.0);
     canvas.rect(centre, PANEL, color.faded(0.8)).round(10.0).outline(if view.seat == Some(seat) {

@@ -74,7 +74,7 @@ pub fn sound(view: &View, soundscape: &mut Soundscape) {
     soundscape.music = match view.resource::<Progress>().act {
         Act::Boss => Some("boss".into()),
         Act::Cleared => None,
-        Act::Flight | Act::Down => Some(Name::new(&stage(view).scenery)),
+        Act::Flight | Act::Down => Some(Name::from(&stage(view).scenery)),
     };
     soundscape.reverb = 0.08;
     soundscape.priorities.extend(PRIORITIES.map(|(name, priority)| (Name::new(name), priority)));

@@ -12,7 +12,7 @@ const PICTURES_PER_SECOND: f32 = 10.0;
 const FLASH: f32 = 0.07;
 
 pub fn draw(view: &View, canvas: &mut Canvas) {
-    let (blueprints, scenery) = (&view.data::<Data>().blueprints, Name::new(&stage(view).scenery));
+    let (blueprints, scenery) = (&view.data::<Data>().blueprints, Name::from(&stage(view).scenery));
     let hits = view
         .cues
         .iter()
@@ -45,7 +45,10 @@ pub fn draw(view: &View, canvas: &mut Canvas) {
 }
 
 pub fn texture(sprite: &Sprite, scenery: Name) -> Name {
-    sprite.texture.strip_prefix('*').map_or(Name::new(&sprite.texture), |rest| scenery.then(rest))
+    sprite
+        .texture
+        .strip_prefix('*')
+        .map_or(Name::from(&*sprite.texture), |rest| scenery.then(&rest.to_lowercase()))
 }
 
 /// Its exhaust, its charge and its shield. Returns its tint.

@@ -54,3 +54,15 @@ fn data_lists_blueprints_and_stages_by_name_and_a_boss_fight_passes_the_sync_tes
         10_900
     );
 }
+
+#[test]
+fn the_golden_matches_end_with_their_hashes() {
+    folder().play_golden_matches("voidlance");
+}
+
+#[test]
+fn released_replays_and_saves_open_whole() {
+    for release in tickwright_testkit::releases(env!("CARGO_MANIFEST_DIR")) {
+        folder().open_released_match(&release);
+    }
+}

@@ -108,7 +108,7 @@ impl Party {
     fn hold(&mut self, client: usize, stick: Stick) {
         let mut orders = Orders::<Voidlance>::default();
         orders.input = stick;
-        self.lan.request(self.clients[client], Request::Orders(orders.encode()));
+        self.lan.order(self.clients[client], &orders);
     }
 }
 

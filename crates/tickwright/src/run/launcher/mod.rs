@@ -15,6 +15,7 @@ use crate::settings::SettingsFile;
 pub use hosting::Venue;
 use std::net::{SocketAddr, UdpSocket};
 use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use tickwright_mods::Vfs;
 use tickwright_net::{ModStore, Pilot, Request, Session};
@@ -37,6 +38,8 @@ pub struct Launcher {
     pub joined: Visit,
     /// Whether somebody is looking. Then matches are recorded, and replays take their time.
     pub windowed: bool,
+    /// Whether a match has begun, and so has taken the files that the command line names.
+    outputs_taken: Arc<AtomicBool>,
 }
 
 impl Launcher {
@@ -91,6 +94,7 @@ impl Launcher {
             shelf,
             joined: Default::default(),
             windowed: false,
+            outputs_taken: Arc::default(),
         })
     }
 
@@ -198,8 +202,10 @@ impl Launcher {
     /// Refuses to write over a file that is being read, except with `--save` if `may_save_over`.
     fn protect(&self, input: &Path, may_save_over: bool) -> Result<(), Error> {
         let RunOptions { record, hash_log, screenshot, save, .. } = &self.options;
-        let mut outputs = [record, hash_log, screenshot]
+        let mut outputs = [record, hash_log]
             .into_iter()
+            .filter(|_| self.outputs_are_free())
+            .chain([screenshot])
             .flatten()
             .chain(save.iter().filter(|_| !may_save_over));
         match outputs.any(|output| home::is_same_file(output, input)) {
@@ -211,9 +217,14 @@ impl Launcher {
         }
     }
 
-    /// The files named on the command line go to the first match alone.
-    fn outputs(&mut self, always_record: bool) -> Outputs {
-        let (record, hash_log) = (self.options.record.take(), self.options.hash_log.take());
+    fn outputs_are_free(&self) -> bool {
+        !self.outputs_taken.load(Ordering::Relaxed)
+    }
+
+    /// The files named on the command line go to the first match that begins, and to it alone.
+    fn outputs(&self, always_record: bool) -> Outputs {
+        let [record, hash_log] = [&self.options.record, &self.options.hash_log]
+            .map(|path| path.clone().filter(|_| self.outputs_are_free()));
         let usual = || {
             self.home
                 .fresh_path("replays", "replay")
@@ -229,7 +240,7 @@ impl Launcher {
             hash_log,
             self.options.sync_test,
         );
-        outputs.asked = asked;
+        (outputs.asked, outputs.begun) = (asked, self.outputs_taken.clone());
         outputs
     }
 }
