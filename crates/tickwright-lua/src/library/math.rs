@@ -2,11 +2,20 @@
 
 use super::{Builtin, Done};
 use crate::{Args, Machine, number};
-use std::f64::consts::PI;
+use std::f64::consts::{E, GOLDEN_RATIO, PI, SQRT_2, TAU};
 use tickwright_sim::Rng;
 
 /// What the slower functions cost.
 const STEPS: usize = 6;
+
+pub const CONSTANTS: [(&str, f64); 6] = [
+    ("pi", PI),
+    ("huge", f64::INFINITY),
+    ("tau", TAU),
+    ("e", E),
+    ("phi", GOLDEN_RATIO),
+    ("sqrt2", SQRT_2),
+];
 
 pub const ALL: &[Builtin] = &[
     ("math.abs", |lua, args| one(lua, args, f64::abs)),
@@ -64,6 +73,15 @@ pub const ALL: &[Builtin] = &[
             (lua.number_arg(args, 0)?, lua.number_arg(args, 1)?, lua.number_arg(args, 2)?);
         lua.give_one(if share == 1.0 { to } else { from + (to - from) * share })
     }),
+    ("math.map", |lua, args| {
+        let (x, from, to) =
+            (lua.number_arg(args, 0)?, lua.number_arg(args, 1)?, lua.number_arg(args, 2)?);
+        let (low, high) = (lua.number_arg(args, 3)?, lua.number_arg(args, 4)?);
+        lua.give_one(low + (x - from) * (high - low) / (to - from))
+    }),
+    ("math.isnan", |lua, args| is(lua, args, f64::is_nan)),
+    ("math.isinf", |lua, args| is(lua, args, f64::is_infinite)),
+    ("math.isfinite", |lua, args| is(lua, args, f64::is_finite)),
     ("math.random", random),
     ("math.randomseed", |lua, args| {
         lua.whole_arg(args, 0, None).map(|seed| lua.heap.rng = Rng::new(seed as u64))
@@ -74,6 +92,11 @@ pub const ALL: &[Builtin] = &[
 fn one(lua: &mut Machine, args: Args, function: impl Fn(f64) -> f64) -> Done {
     let number = lua.number_arg(args, 0)?;
     lua.give_one(function(number))
+}
+
+fn is(lua: &mut Machine, args: Args, test: fn(f64) -> bool) -> Done {
+    let number = lua.number_arg(args, 0)?;
+    lua.give_one(test(number))
 }
 
 fn slow(lua: &mut Machine, args: Args, function: fn(f64) -> f64) -> Done {

@@ -56,6 +56,7 @@ pub fn install(heap: &mut Heap) {
         );
     }
     let math = heap.field(Heap::GLOBALS, "math");
-    heap.set_field(math, "pi", std::f64::consts::PI.into());
-    heap.set_field(math, "huge", f64::INFINITY.into());
+    for (name, number) in math::CONSTANTS {
+        heap.set_field(math, name, number.into());
+    }
 }

@@ -33,6 +33,24 @@ fn the_language_and_the_library_give_what_luau_gives() {
 }
 
 #[test]
+fn the_library_lacks_only_what_the_modding_guide_says() {
+    let names = "local names = {}
+        for _, library in { 'math', 'string', 'table', 'coroutine' } do
+            for name in _G[library] do table.insert(names, library .. '.' .. name) end
+        end
+        table.sort(names) result = table.concat(names, ' ')";
+    let (luau, ours) = (mlua::Lua::new(), run(&mut Heap::new(0), names).unwrap());
+    luau.load(names).exec().unwrap();
+    let theirs: String = luau.globals().get("result").unwrap();
+    let lacking: Vec<_> =
+        theirs.split(' ').filter(|name| !ours.split(' ').any(|it| it == *name)).collect();
+    assert_eq!(
+        lacking.join(" "),
+        "coroutine.close math.nan math.noise string.pack string.packsize string.unpack"
+    );
+}
+
+#[test]
 fn random_patterns_match_as_in_luau() {
     const PARTS: [&str; 22] = [
         "a", "b", ".", "%a", "%d", "%s", "[ab]", "[^a]", "[a-c1]", "*", "+", "-", "?", "(a*)",
