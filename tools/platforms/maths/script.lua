@@ -11,10 +11,29 @@ local function fold(...)
 	end
 end
 
+--- Drops devices from a ledge on a team's highest joint. They tumble as rigid bodies.
+---@param team integer
+---@param angle number
+local function spill(team, angle)
+	local top = nil
+	for _, node in ipairs(GetNodes(team)) do
+		if not top or NodePosition(node).y < NodePosition(top).y then
+			top = node
+		end
+	end
+	local tip = top and CreateNode(team, "bracing", top, NodePosition(top) + Vec3(140, -40 - 20 * math.cos(angle)))
+	if tip and tip ~= -1 then
+		CreateDevice(team, "sandbags", top, tip, 0.3)
+		CreateDevice(team, "barrel", top, tip, 0.8)
+		after(0.1, DestroyLink, team, top, tip)
+	end
+end
+
 ---@param angle number
 local function stir(angle)
 	if CreateProjectile then
 		for team = 1, 2 do
+			spill(team, angle)
 			local devices = GetDevices(team)
 			if #devices > 0 then
 				local above = GetDevicePosition(devices[digest % #devices + 1]) - Vec3(0, 600)

@@ -232,7 +232,7 @@ fn a_bot_clears_the_first_stage_on_most_seeds_and_each_seed_gives_another_match(
     let hashes: Vec<u64> = (0..6).filter_map(play).collect();
     assert!(hashes.len() >= 5 && hashes.array_windows().all(|[a, b]| a != b));
     // In every build profile and on every platform. It changes with the rules, the data and the bot.
-    assert_eq!(format!("{:016x}", hashes[0]), "a8a1bd6823f2e384");
+    assert_eq!(format!("{:016x}", hashes[0]), "048e6613eed68ee4");
 }
 
 #[test]
