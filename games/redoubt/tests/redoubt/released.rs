@@ -63,7 +63,8 @@ fn a_replay_opens_whole_after_a_change_to_the_rules() {
         // Between keyframes the new rules hold, and the recorded commands are still carried out.
         let worlds = [&mut before, &mut after].map(|it| it.world_at(Tick(599)).unwrap());
         assert!(facts(&worlds[0]).0 != facts(&worlds[1]).0);
-        assert!(stats(&worlds[1]).links_built > 0);
+        let at_first = after.world_at(Tick(0)).unwrap().entity_count();
+        assert!(worlds[1].entity_count() > at_first);
     }
 }
 
