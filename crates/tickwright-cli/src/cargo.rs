@@ -100,24 +100,30 @@ impl<'a> Game<'a> {
     }
 
     pub fn build_program(&self) -> Result<Built, String> {
-        self.build(&["build", "--bin", &self.program], std::env::consts::EXE_SUFFIX, "bin")
+        self.build(&["build", "--bin", &self.program], &[], std::env::consts::EXE_SUFFIX, "bin")
     }
 
     /// The manifest need not ask for a `cdylib`, which every other build would then link too.
     pub fn build_library(&self) -> Result<Built, String> {
-        self.build(
-            &["rustc", "--lib", "--crate-type=cdylib"],
-            std::env::consts::DLL_SUFFIX,
-            "cdylib",
-        )
+        // Even at `opt-level = 1`, rustc otherwise optimises across all of a crate's parts each time.
+        let what = ["rustc", "--lib", "--crate-type=cdylib"];
+        self.build(&what, &["--", "-Clto=off"], std::env::consts::DLL_SUFFIX, "cdylib")
     }
 
     /// Prints what the compiler says. An error is a short form of that.
-    fn build(&self, what: &[&str], suffix: &str, kind: &str) -> Result<Built, String> {
+    fn build(
+        &self,
+        what: &[&str],
+        last: &[&str],
+        suffix: &str,
+        kind: &str,
+    ) -> Result<Built, String> {
         let mut command = cargo();
         command.args(what).args(["--package", &self.name, "--message-format=json"]);
         command.args(self.options.features.iter().map(|list| format!("--features={list}")));
-        command.args(self.options.no_default_features.then_some("--no-default-features"));
+        command
+            .args(self.options.no_default_features.then_some("--no-default-features"))
+            .args(last);
         let failed = |why: std::io::Error| format!("cannot run cargo: {why}");
         let mut child = command.stdout(Stdio::piped()).spawn().map_err(failed)?;
         let (mut built, mut errors) = (None, String::new());

@@ -50,6 +50,11 @@ impl Gpu {
         self.adapter.get_info().name
     }
 
+    /// Whether it draws on the processor.
+    pub fn is_software(&self) -> bool {
+        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
     /// Until it has done this work, or all that it has been given.
     pub(super) fn wait(
         &self,

@@ -18,6 +18,8 @@ use winit::window::{Fullscreen, Window, WindowId};
 
 /// How often the match is looked at while nothing can be drawn.
 const HIDDEN_INTERVAL: Duration = Duration::from_millis(50);
+/// How long a software driver rests between pictures while new code is built and loaded.
+const BUILD_REST: Duration = Duration::from_millis(150);
 const PIXELS_PER_NOTCH: f32 = 50.0;
 
 /// Runs the window until it closes. Returns what is left of the last match.
@@ -75,6 +77,8 @@ struct Open {
     shape: (Resolution, bool),
     /// A little less than the display's, for drivers that do not wait for it themselves.
     interval: Duration,
+    is_software: bool,
+    was_building: bool,
 }
 
 impl Handler {
@@ -89,6 +93,8 @@ impl Handler {
         let millihertz =
             window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
         Ok(Open {
+            is_software: gpu.is_software(),
+            was_building: false,
             renderer: Renderer::new(gpu, Some(&screen), &self.app.shell.sprites)?,
             screen,
             ui: egui_winit::State::new(
@@ -130,6 +136,10 @@ impl Handler {
         let shown = has_size
             && open.renderer.present(&mut open.screen, &self.app.canvas, &mut self.app.overlay)?;
         self.next_picture = now + if shown { open.interval } else { HIDDEN_INTERVAL };
+        let is_building = open.is_software && self.app.shell.launcher.desk.board().is_building();
+        if std::mem::replace(&mut open.was_building, is_building) || is_building {
+            self.next_picture = Instant::now() + BUILD_REST;
+        }
 
         let settings = &self.app.shell.launcher.settings.current;
         let (Resolution(width, height), fullscreen) = (settings.resolution, settings.fullscreen);

@@ -83,6 +83,12 @@ impl Desk {
 }
 
 impl Board {
+    /// A build that has failed has more than a title.
+    #[cfg(feature = "client")]
+    pub fn is_building(&self) -> bool {
+        self.build.lines().count() == 1
+    }
+
     pub fn answer(&mut self, asker: Asker, reply: Reply) {
         match (asker, reply) {
             (Asker::Overlay, reply) => self.refusal = reply.err(),
