@@ -169,13 +169,23 @@ impl Debugger {
 
 fn show_metrics(ui: &Ui, board: &Board) {
     if board.metrics {
-        let rate =
-            format!("pictures a second {:.0}", 1.0 / ui.input(|input| input.stable_dt).max(1e-3));
+        let rate = format!("pictures a second {:.0}", picture_rate(ui));
         let text = [vec![rate], board.readings.summary()].concat().join("\n");
         pane(ui, "metrics", (Align2::LEFT_TOP, [10.0, 130.0]), |ui| {
             _ = ui.add(egui::Label::new(text).extend())
         });
     }
+}
+
+/// Smoothed. egui's `stable_dt` is only a guess, unless egui itself asked for the picture.
+fn picture_rate(ui: &Ui) -> f32 {
+    let last = ui.input(|input| input.unstable_dt);
+    let mean = ui.data_mut(|data| {
+        let mean = data.get_temp_mut_or(egui::Id::new("picture time"), last);
+        *mean += 0.1 * (last - *mean);
+        *mean
+    });
+    1.0 / mean.max(1e-3)
 }
 
 /// The compiler's errors, or why the match waits for other code.
@@ -194,4 +204,14 @@ fn show_build(ui: &Ui, board: &Board) {
             scrolling(300.0).show(ui, |ui| ui.label(text.trim_end()));
         }
     });
+}
+
+#[test]
+fn the_rate_of_pictures_is_the_real_one() {
+    let (context, mut rate) = (egui::Context::default(), 0.0);
+    for picture in 0..60 {
+        let input = egui::RawInput { time: Some(f64::from(picture) / 8.0), ..Default::default() };
+        context.run_ui(input, |ui| rate = picture_rate(ui)).textures_delta.clear();
+    }
+    assert_eq!(rate.round(), 8.0);
 }
