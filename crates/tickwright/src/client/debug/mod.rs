@@ -181,7 +181,7 @@ fn show_metrics(ui: &Ui, board: &Board) {
 fn picture_rate(ui: &Ui) -> f32 {
     let last = ui.input(|input| input.unstable_dt);
     let mean = ui.data_mut(|data| {
-        let mean = data.get_temp_mut_or(egui::Id::new("picture time"), last);
+        let mean = data.get_temp_mut_or(egui::Id::unique("picture time"), last);
         *mean += 0.1 * (last - *mean);
         *mean
     });
