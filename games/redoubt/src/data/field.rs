@@ -117,7 +117,7 @@ impl Fort {
         nearest.into_iter().map(|found| found.map(|(_, beam, along)| (beam, along))).collect()
     }
 
-    fn check(&self, data: &Data, terrain: &Terrain) -> Result<(), String> {
+    pub fn check(&self, data: &Data, terrain: &Terrain) -> Result<(), String> {
         if !(1..=2).contains(&self.team) {
             return Err(format!("team: it is {}, and must be 1 or 2", self.team));
         }

@@ -92,6 +92,8 @@ impl Edit {
             },
             Self::MoveFort(at) => {
                 let fort = Fort { team: data.team(seat), ..settle_fort(&old, at)? };
+                // A mod may lack what it is made of.
+                fort.check(data, &old.terrain).map_err(|_| Refusal::Nonsense)?;
                 let footing =
                     fort.joints.iter().filter(|&&at| old.terrain.nearest(at, 1.0).is_some());
                 let [min, max] = footing
@@ -194,12 +196,17 @@ pub fn apply(step: &Step, player: Seat, edit: Edit) -> Result<(), Refusal> {
     let seat = acting_seat(step, player);
     let new = Arc::new(edit.plan(step, seat)?);
     let before = survey_map(step).ok().and_then(|map| Field::try_from(map).ok());
+    // Forts that cannot be surveyed, such as one with no reactor, go back to how they were laid out.
+    let laid_out = || Some(field(step)).filter(|it| it.check_forts(step.data()).is_ok());
+    let before = before.map(Arc::new).or_else(laid_out);
     let mut sandbox = step.resource_mut::<Sandbox>();
-    sandbox.field = Some(new.clone());
+    if !matches!(edit, Edit::Play(_)) {
+        sandbox.field = Some(new.clone());
+    }
     match edit {
         Edit::Play(chosen) => _ = Arc::make_mut(&mut sandbox.acting).insert(player, chosen),
         Edit::Undo => _ = Arc::make_mut(&mut sandbox.history).pop(),
-        _ => Arc::make_mut(&mut sandbox.history).extend(before.map(Arc::new)),
+        _ => Arc::make_mut(&mut sandbox.history).extend(before),
     }
     let excess = sandbox.history.len().saturating_sub(UNDO_DEPTH);
     Arc::make_mut(&mut sandbox.history).drain(..excess);

@@ -112,3 +112,16 @@ fn the_other_variants_set_a_truce_a_time_limit_and_plenty() {
     });
     assert_eq!(rules, [(240.0, 0.0, false), (0.0, 600.0, false), (0.0, 0.0, true)]);
 }
+
+#[test]
+fn a_new_fort_is_refused_if_a_mod_lacks_its_material() {
+    let map = include_str!("../../data/maps/cliffs.json").replace("\"bracing\"", "\"timber\"");
+    let rename = "FindMaterial('bracing').SaveName = 'timber'";
+    let folder = mod_folder(&[("materials/building_materials.lua", rename)]);
+    let mut setup = Setup::new(MapChoice::File { path: "own.json".into(), bytes: map.into() }, 2);
+    setup.variant = Some("sandbox");
+    let mut table = Table::with_setup(&setup, 1, &[folder.path().into()]).unwrap();
+    let new_fort = Edit::MoveFort(at(-1250, 0));
+    assert_eq!(new_fort.plan(&table.world, LEFT).err(), Some(Refusal::Nonsense));
+    order(&mut table, LEFT, Command::Edit(new_fort));
+}

@@ -89,7 +89,7 @@ fn two_windows_get_from_the_main_menu_into_a_match_by_mouse_and_keyboard() {
     let mut guest = desktops[1].open(&folder, "--home guest --hash-log guest.log");
     desktops[1].act(&format!("key Down Down Return type {address}"));
     desktops[1].act("key Down ctrl+a type Ann");
-    desktops[1].act("key Down Down Return");
+    desktops[1].act("key Down sleep 0.5 key Down sleep 0.5 key Down sleep 0.5 key Return");
     host.hear("Ann joined");
     eventually("both play", || {
         ["host.log", "guest.log"]

@@ -46,7 +46,8 @@ pub fn spawn(
     velocity: Option<Vec2>,
     owner: Option<Seat>,
 ) -> Option<Entity> {
-    if world.entity_count() >= MOST_ENTITIES && owner.is_none() {
+    let is_ship_or_pod = owner.is_some() && velocity.is_none();
+    if world.entity_count() >= MOST_ENTITIES && !is_ship_or_pod {
         return None;
     }
     let basics = (Place { at }, blueprint, Born(world.tick()));

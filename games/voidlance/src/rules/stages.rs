@@ -67,12 +67,11 @@ pub fn begin(step: &Step) {
 
 /// Empties the field, and goes back to the last checkpoint.
 pub fn restart(step: &Step) {
-    let Progress { stage: number, clock, .. } = *step.resource::<Progress>();
-    let passed = stage(step)
-        .checkpoints
-        .iter()
-        .map(|time| time.ticks())
-        .filter(|&tick| tick <= clock as u64);
+    let Progress { stage: number, clock, since, .. } = *step.resource::<Progress>();
+    // The stage has scrolled on since the last ship was lost.
+    let reached = (clock as u64).saturating_sub(step.tick().since(since));
+    let passed =
+        stage(step).checkpoints.iter().map(|time| time.ticks()).filter(|&tick| tick <= reached);
     step.query::<(Entity, &Place)>().iter().for_each(|(entity, _)| step.despawn(entity));
     start(step, number, passed.max().unwrap_or(0));
 }

@@ -123,6 +123,17 @@ fn terrain_kills_and_alone_you_restart_at_the_checkpoint_until_the_game_is_over(
 }
 
 #[test]
+fn a_checkpoint_that_passes_while_you_are_down_is_not_reached() {
+    let mut table = calm(1);
+    table.run(250);
+    let place = ship(&table.world).1;
+    put(&mut table, "block", place, None);
+    assert!(table.run_until(30, |world| ship_of(world, FIRST).is_none()));
+    assert!(table.run_until(200, |world| ship_of(world, FIRST).is_some()));
+    assert_eq!(table.world.resource::<Progress>().clock, 1.0);
+}
+
+#[test]
 fn together_you_return_while_a_friend_flies() {
     let mut table = calm(2);
     let place = ship(&table.world).1;
