@@ -92,6 +92,10 @@ impl Map {
         Self::SCENERIES[0].into()
     }
 
+    pub fn is_on_the_left(&self, at: Vec2) -> bool {
+        at.x < self.view.min.midpoint(self.view.max).x
+    }
+
     /// As a file for a person to read.
     pub fn to_json(&self) -> String {
         lay_out(&serde_json::to_value(self).expect("a map is plain data"), 0) + "\n"

@@ -1,7 +1,7 @@
 //! Metal and energy.
 
 use super::{Beam, Condition, Device, Pose, Refusal, Step};
-use crate::data::{Data, DeviceKind, MAX_SEATS};
+use crate::data::{Data, DeviceKind, Gun, MAX_SEATS, Material};
 use serde::{Deserialize, Serialize};
 use std::ops::{Add, Mul};
 use tickwright::physics::{Space, Thing, Truss};
@@ -20,6 +20,18 @@ pub struct Goods {
 impl Goods {
     pub fn new(metal: f32, energy: f32) -> Self {
         Self { metal, energy }
+    }
+
+    pub fn for_beam(material: &Material, length: f32) -> Self {
+        Self::new(material.metal_build_cost, material.energy_build_cost) * length
+    }
+
+    pub fn for_device(kind: &DeviceKind) -> Self {
+        Self::new(kind.metal_cost, kind.energy_cost)
+    }
+
+    pub fn for_shot(gun: &Gun) -> Self {
+        Self::new(gun.metal_fire_cost, gun.energy_fire_cost)
     }
 }
 

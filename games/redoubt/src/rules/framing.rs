@@ -86,10 +86,6 @@ pub fn beam_at(
     found.filter(|(_, beam, _)| wanted(beam)).min_by(|a, b| gap(&a.1).total_cmp(&gap(&b.1)))
 }
 
-fn price(material: &Material, length: f32) -> Goods {
-    Goods::new(material.metal_build_cost, material.energy_build_cost) * length
-}
-
 struct Planner<'a> {
     world: &'a World,
     truss: &'a Truss,
@@ -217,7 +213,7 @@ impl Planner<'_> {
         self.require(length <= longest + 1.0, Refusal::TooLong);
         self.require(self.is_clear(ends[0].at, ends[1].at), Refusal::InTheGround);
         self.require(ends.iter().all(|&end| self.has_room(end)), Refusal::JointFull);
-        self.plan.cost = self.plan.cost + price(self.material, length);
+        self.plan.cost = self.plan.cost + Goods::for_beam(self.material, length);
         self.plan.beams.push(ends);
     }
 
@@ -293,7 +289,7 @@ pub fn conversion(
     {
         Err(Refusal::CarriesDevice)
     } else {
-        tech::unlocked(world, seat, &wanted.prerequisite).map(|()| price(wanted, length))
+        tech::unlocked(world, seat, &wanted.prerequisite).map(|()| Goods::for_beam(wanted, length))
     }
 }
 

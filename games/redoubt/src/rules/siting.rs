@@ -28,7 +28,7 @@ pub struct Siting {
 impl Siting {
     pub fn plan(world: &World, seat: Seat, kind: DeviceId, at: Vec2) -> Self {
         let kind = world.data::<Data>().device(kind);
-        let cost = Goods::new(kind.metal_cost, kind.energy_cost);
+        let cost = Goods::for_device(kind);
         let mount = if kind.build_on_ground_only {
             on_ground(world, kind, at)
         } else {

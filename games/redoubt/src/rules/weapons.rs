@@ -37,7 +37,7 @@ pub struct Weapon {
 impl Weapon {
     /// It faces the middle of the map.
     pub fn new(gun: &Gun, data: &Data, pose: Pose) -> Self {
-        let rightwards = pose.foot.x < data.field.map.view.min.midpoint(data.field.map.view.max).x;
+        let rightwards = data.field.map.is_on_the_left(pose.foot);
         let aim = Aim::raised(0.1, rightwards, 0.7).within(gun);
         Self {
             aim,
@@ -55,10 +55,6 @@ impl Weapon {
     }
 }
 
-fn cost(gun: &Gun) -> Goods {
-    Goods::new(gun.metal_fire_cost, gun.energy_fire_cost)
-}
-
 /// The gun of a weapon that `seat` could fire now.
 pub fn can_fire(world: &World, seat: Seat, entity: Entity) -> Result<&Gun, Refusal> {
     let data = world.data::<Data>();
@@ -74,7 +70,7 @@ pub fn can_fire(world: &World, seat: Seat, entity: Entity) -> Result<&Gun, Refus
     } else if !world.get::<Weapon>(entity).is_some_and(|weapon| weapon.is_ready(world.tick())) {
         Err(Refusal::Reloading)
     } else {
-        Treasury::covers(world, seat, cost(gun)).map(|()| gun)
+        Treasury::covers(world, seat, Goods::for_shot(gun)).map(|()| gun)
     }
 }
 
@@ -121,7 +117,7 @@ fn begin_burst(
     gun: &Gun,
     pose: Pose,
 ) -> Result<(), Refusal> {
-    economy::pay(step, seat, cost(gun))?;
+    economy::pay(step, seat, Goods::for_shot(gun))?;
     let (data, truss, now) = (step.data::<Data>(), step.resource::<Truss>(), step.tick());
     let (rounds, period) = burst(data, gun);
     weapon.rounds = rounds;

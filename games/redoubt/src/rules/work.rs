@@ -84,7 +84,7 @@ pub fn refund(world: &World, entity: Entity, condition: &Condition) -> Goods {
         let (material, length) =
             (data.material(beam.material), world.resource::<Truss>().rest_length(beam.link));
         (
-            Goods::new(material.metal_build_cost, material.energy_build_cost) * length,
+            Goods::for_beam(material, length),
             Goods::new(material.metal_reclaim, material.energy_reclaim) * health,
         )
     } else if let Some(kind) = world.get::<Device>(entity).map(|device| data.device(device.kind)) {
@@ -92,7 +92,7 @@ pub fn refund(world: &World, entity: Entity, condition: &Condition) -> Goods {
             Goods::new(kind.metal_reclaim_min, kind.energy_reclaim_min),
             Goods::new(kind.metal_reclaim_max, kind.energy_reclaim_max),
         );
-        (Goods::new(kind.metal_cost, kind.energy_cost), least * (1.0 - health) + most * health)
+        (Goods::for_device(kind), least * (1.0 - health) + most * health)
     } else {
         return Goods::default();
     };

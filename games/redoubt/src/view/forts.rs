@@ -141,7 +141,8 @@ fn draw_beam(
     if material.is_door && ajar > 0.0 {
         // It swings up and out about its higher end, and leaves its frame.
         let (hinge, edge) = if a.y < b.y { (a, b) } else { (b, a) };
-        let outwards = if hinge.x < 0.0 { -1.0 } else { 1.0 };
+        let outwards =
+            if frame.view.data::<Data>().field.map.is_on_the_left(hinge) { -1.0 } else { 1.0 };
         beam_sprite(canvas, "scaffold", [a, b]);
         beam_sprite(
             canvas,

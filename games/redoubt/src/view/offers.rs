@@ -68,11 +68,7 @@ pub fn device_at(world: &World, seat: Seat, at: Vec2) -> Option<Entity> {
 }
 
 fn fire(world: &World, seat: Seat, weapon: Entity, aim: Aim) -> (Command, Result<Goods, Refusal>) {
-    (
-        Command::Fire { weapon, aim },
-        can_fire(world, seat, weapon)
-            .map(|gun| Goods::new(gun.metal_fire_cost, gun.energy_fire_cost)),
-    )
+    (Command::Fire { weapon, aim }, can_fire(world, seat, weapon).map(Goods::for_shot))
 }
 
 fn landscape(world: &World, seat: Seat, edit: Option<Edit>) -> Offer {

@@ -30,7 +30,7 @@ fn card(data: &Data, tool: Tool) -> Card<'_> {
     match tool {
         Tool::Material(id) => {
             let it = data.material(id);
-            let cost = Goods::new(it.metal_build_cost, it.energy_build_cost) * USUAL_LENGTH;
+            let cost = Goods::for_beam(it, USUAL_LENGTH);
             let hint = "Drag from a joint for a beam, or from a beam for a box. Click a beam to convert it. Drag from a weapon to fire.";
             Card {
                 icon: &it.icon,
@@ -51,7 +51,7 @@ fn card(data: &Data, tool: Tool) -> Card<'_> {
                 icon: &it.icon,
                 name: named(&it.display_name, &it.save_name),
                 description: &it.description,
-                cost: Goods::new(it.metal_cost, it.energy_cost),
+                cost: Goods::for_device(it),
                 hint,
             }
         }
