@@ -3,7 +3,8 @@
 use serde_json::Value;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStderr, ChildStdout, Command, Stdio};
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
 use std::time::{Duration, Instant};
 
 /// A folder that the game runs in, with no display.
@@ -12,9 +13,38 @@ pub struct Folder(tempfile::TempDir, &'static str);
 /// Killed when dropped, so that a failed test leaves nothing running.
 pub struct Running {
     pub child: Child,
-    stderr: BufReader<ChildStderr>,
-    stdout: BufReader<ChildStdout>,
+    stderr: Lines,
+    stdout: Lines,
     heard: String,
+}
+
+/// What a process writes to a pipe. Each line keeps its ending.
+struct Lines(Receiver<String>);
+
+impl Lines {
+    /// Only so that a failure ends. It leaves time for a process that compiles a game.
+    const PATIENCE: Duration = Duration::from_secs(900);
+
+    fn new(pipe: impl Read + Send + 'static) -> Self {
+        let (sender, receiver) = sync_channel(0);
+        std::thread::spawn(move || {
+            let (mut pipe, mut line) = (BufReader::new(pipe), String::new());
+            while pipe.read_line(&mut line).unwrap() > 0
+                && sender.send(std::mem::take(&mut line)).is_ok()
+            {}
+        });
+        Self(receiver)
+    }
+}
+
+impl Iterator for Lines {
+    type Item = String;
+
+    fn next(&mut self) -> Option<String> {
+        let line = self.0.recv_timeout(Self::PATIENCE);
+        assert_ne!(line, Err(RecvTimeoutError::Timeout), "the process has fallen silent");
+        line.ok()
+    }
 }
 
 pub struct Ended {
@@ -81,12 +111,7 @@ impl Running {
             .spawn()
             .unwrap();
         let (stdout, stderr) = (child.stdout.take().unwrap(), child.stderr.take().unwrap());
-        Self {
-            stdout: BufReader::new(stdout),
-            stderr: BufReader::new(stderr),
-            child,
-            heard: String::new(),
-        }
+        Self { stdout: Lines::new(stdout), stderr: Lines::new(stderr), child, heard: String::new() }
     }
 
     /// Gives a console command, and does not wait.
@@ -105,23 +130,19 @@ impl Running {
 
     /// The next line of standard output.
     pub fn printed(&mut self) -> String {
-        let mut line = String::new();
-        if self.stdout.read_line(&mut line).unwrap() == 0 {
-            self.stderr.read_to_string(&mut self.heard).unwrap();
+        let Some(line) = self.stdout.next() else {
+            self.heard.extend(&mut self.stderr);
             panic!("it has ended:\n{}", self.heard);
-        }
+        };
         line.trim_end().into()
     }
 
     /// Reads standard error up to a line that holds `text`, and returns the rest of that line.
     pub fn hear(&mut self, text: &str) -> String {
         loop {
-            let mut line = String::new();
-            assert!(
-                self.stderr.read_line(&mut line).unwrap() > 0,
-                "it never said {text:?}:\n{}",
-                self.heard
-            );
+            let Some(line) = self.stderr.next() else {
+                panic!("it never said {text:?}:\n{}", self.heard);
+            };
             self.heard += &line;
             if let Some((_, rest)) = line.split_once(text) {
                 return rest.trim().into();
@@ -147,9 +168,8 @@ impl Running {
     }
 
     pub fn wait(mut self) -> Ended {
-        let mut stdout = String::new();
-        self.stdout.read_to_string(&mut stdout).unwrap();
-        self.stderr.read_to_string(&mut self.heard).unwrap();
+        let stdout = self.stdout.by_ref().collect();
+        self.heard.extend(&mut self.stderr);
         assert!(!self.heard.contains("panicked"), "{}", self.heard);
         Ended {
             code: self.child.wait().unwrap().code(),
