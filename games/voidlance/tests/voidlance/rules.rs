@@ -125,12 +125,14 @@ fn terrain_kills_and_alone_you_restart_at_the_checkpoint_until_the_game_is_over(
 #[test]
 fn a_checkpoint_that_passes_while_you_are_down_is_not_reached() {
     let mut table = calm(1);
-    table.run(250);
+    let clock = |world: &World| world.resource::<Progress>().clock;
+    assert!(table.run_until(300, |world| clock(world) == 260.0));
     let place = ship(&table.world).1;
     put(&mut table, "block", place, None);
     assert!(table.run_until(30, |world| ship_of(world, FIRST).is_none()));
+    assert!(table.run_until(60, |world| clock(world) > 300.0), "the checkpoint passes");
     assert!(table.run_until(200, |world| ship_of(world, FIRST).is_some()));
-    assert_eq!(table.world.resource::<Progress>().clock, 1.0);
+    assert_eq!(clock(&table.world), 1.0);
 }
 
 #[test]
