@@ -251,7 +251,8 @@ fn stamps_look_as_single_sprites_do_in_any_layer_and_parallax() {
         })
     });
     assert_alike(&stamped, &single, "stamps");
-    assert_eq!(renderer.draw_calls(), 5);
+    // Stamps, a line, stamps, and the other line together with the circle.
+    assert_eq!(renderer.draw_calls(), 4);
 }
 
 #[test]
