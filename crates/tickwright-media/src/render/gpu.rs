@@ -11,13 +11,16 @@ pub struct Gpu {
     failure: Arc<OnceLock<String>>,
 }
 
+pub fn instance(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
+    // Nothing is drawn indirectly, and NVIDIA's OpenGL driver opens no device with this check on.
+    descriptor.flags.remove(wgpu::InstanceFlags::VALIDATION_INDIRECT_CALL);
+    wgpu::Instance::new(descriptor)
+}
+
 impl Gpu {
     /// The best device that there is, which may be a software one. Needs no display.
     pub fn offscreen() -> Result<Self, Error> {
-        Self::open(
-            &wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env()),
-            None,
-        )
+        Self::open(&instance(wgpu::InstanceDescriptor::new_without_display_handle_from_env()), None)
     }
 
     pub(super) fn open(

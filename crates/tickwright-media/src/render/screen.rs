@@ -1,4 +1,4 @@
-use super::Gpu;
+use super::gpu::{self, Gpu};
 use crate::Error;
 use std::sync::Arc;
 use wgpu::CurrentSurfaceTexture;
@@ -16,9 +16,9 @@ pub struct Screen {
 impl Screen {
     /// The window's surface, and a device that can draw to it.
     pub fn open(display: OwnedDisplayHandle, window: Arc<Window>) -> Result<(Gpu, Self), Error> {
-        let instance = wgpu::Instance::new(
-            wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display)),
-        );
+        let instance = gpu::instance(wgpu::InstanceDescriptor::new_with_display_handle_from_env(
+            Box::new(display),
+        ));
         let surface =
             instance.create_surface(window.clone()).map_err(|why| Error::NoGpu(why.to_string()))?;
         let gpu = Gpu::open(&instance, Some(&surface))?;
