@@ -19,7 +19,9 @@ mod render;
 pub use audio::{Mixer, Sounds, Tap, Volumes};
 pub use error::Error;
 pub use input::{Bindings, Control, Devices, Gamepads, KeyLabels, Pad};
-pub use render::{Gpu, Overlay, Picture, Renderer, Screen, SpriteLoader, Sprites, encode_png};
+pub use render::{
+    Gpu, Mips, Overlay, Picture, Renderer, Screen, SpriteLoader, Sprites, encode_png,
+};
 
 /// The engine's typeface, Play, in its regular weight.
 pub const FONT: &[u8] = include_bytes!("../assets/Play-Regular.ttf");

@@ -19,6 +19,16 @@ const _: () = assert!(LARGEST + 2 * BORDER <= PAGE);
 /// The first page is kept for glyphs.
 pub const GLYPH_PAGE: u32 = 0;
 
+/// How a picture that is drawn small gets its colours from its mips.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mips {
+    /// From the two nearest its size.
+    Blended,
+    /// From the nearest alone. A software driver is twice as fast with a texture that has no mips,
+    /// so they lie side by side in a layer of their own after each page.
+    Nearest,
+}
+
 /// Where a picture is in the atlas, and how it lies around its pivot.
 #[derive(Clone, Copy, Default)]
 pub struct Region {
@@ -31,6 +41,7 @@ pub struct Region {
 
 pub struct Atlas {
     pub texture: wgpu::Texture,
+    pub mips: Mips,
     queue: wgpu::Queue,
     /// The pictures of each sprite: one, or those of its animation.
     sprites: HashMap<Name, Vec<Arc<Slot>>>,
@@ -47,7 +58,7 @@ struct Slot {
 }
 
 impl Atlas {
-    pub fn new(gpu: &Gpu, sprites: &Sprites) -> Result<Self, Error> {
+    pub fn new(gpu: &Gpu, sprites: &Sprites, mips: Mips) -> Result<Self, Error> {
         let mut bitmaps: Vec<(&str, Arc<Bitmap>)> =
             sprites.0.iter().map(|(name, bitmap)| (&**name, bitmap.clone())).collect();
         bitmaps.push(("", stand_in()));
@@ -67,7 +78,8 @@ impl Atlas {
             by_name.insert(name.into(), frames.collect());
         }
         Ok(Self {
-            texture: create_texture(gpu, 1 + pages.len() as u32)?,
+            texture: create_pages(gpu, 1 + pages.len() as u32, mips)?,
+            mips,
             queue: gpu.queue.clone(),
             sprites: by_name,
             stand_in: slots[""].clone(),
@@ -86,10 +98,39 @@ impl Atlas {
     fn look_up(&self, name: Name, frame: u32) -> &Region {
         let frames = self.sprites.get(&name);
         let slot = frames.map_or(&self.stand_in, |frames| &frames[frame as usize % frames.len()]);
-        slot.filled.call_once(|| {
-            write_with_mips(&self.queue, &self.texture, &slot.region, &slot.bitmap.pixels)
-        });
+        slot.filled.call_once(|| self.write_with_mips(&slot.region, &slot.bitmap.pixels));
         &slot.region
+    }
+
+    fn write_with_mips(&self, region: &Region, pixels: &RgbaImage) {
+        let (width, height) = pixels.dimensions();
+        let [outer_width, outer_height] =
+            [width, height].map(|side| side.next_multiple_of(BORDER) + 2 * BORDER);
+        let mut level = RgbaImage::from_fn(outer_width, outer_height, |x, y| {
+            pixels[(
+                x.saturating_sub(BORDER).min(width - 1),
+                y.saturating_sub(BORDER).min(height - 1),
+            )]
+        });
+        for mip in 0..MIP_LEVELS {
+            let [x, y] = [0, 1].map(|axis| (u32::from(region.pixels[axis]) - BORDER) >> mip);
+            // The shader's `sampled` looks for it here.
+            let (mip, x, z) = match self.mips {
+                Mips::Blended => (mip, x, region.page),
+                Mips::Nearest if mip == 0 => (0, x, 2 * region.page),
+                Mips::Nearest => (0, x + PAGE - ((2 * PAGE) >> mip), 2 * region.page + 1),
+            };
+            write(&self.queue, &self.texture, mip, wgpu::Origin3d { x, y, z }, &level);
+            level = RgbaImage::from_fn(level.width() / 2, level.height() / 2, |x, y| {
+                let four = [(0, 0), (1, 0), (0, 1), (1, 1)]
+                    .map(|(right, down)| level[(2 * x + right, 2 * y + down)]);
+                std::array::from_fn(|channel| {
+                    ((four.iter().map(|pixel| u16::from(pixel[channel])).sum::<u16>() + 2) / 4)
+                        as u8
+                })
+                .into()
+            });
+        }
     }
 }
 
@@ -111,48 +152,34 @@ fn place(pages: &mut Vec<AtlasAllocator>, bitmap: &Bitmap) -> Region {
     }
 }
 
-fn create_texture(gpu: &Gpu, pages: u32) -> Result<wgpu::Texture, Error> {
+fn create_pages(gpu: &Gpu, pages: u32, mips: Mips) -> Result<wgpu::Texture, Error> {
+    let (layers, levels) = match mips {
+        Mips::Blended => (pages, MIP_LEVELS),
+        Mips::Nearest => (2 * pages, 1),
+    };
     // OpenGL would take a multiple of six square layers for cube maps.
-    let pages = pages + u32::from(pages.is_multiple_of(6));
-    if pages > gpu.device.limits().max_texture_array_layers {
+    let layers = layers + u32::from(layers.is_multiple_of(6));
+    if layers > gpu.device.limits().max_texture_array_layers {
         return Err(Error::Gpu(format!("it cannot hold {pages} pages of sprites")));
     }
-    Ok(gpu.device.create_texture(&wgpu::TextureDescriptor {
-        label: Some("atlas"),
-        size: wgpu::Extent3d { width: PAGE, height: PAGE, depth_or_array_layers: pages },
-        mip_level_count: MIP_LEVELS,
+    Ok(texture(
+        gpu,
+        wgpu::Extent3d { width: PAGE, height: PAGE, depth_or_array_layers: layers },
+        levels,
+    ))
+}
+
+pub fn texture(gpu: &Gpu, size: wgpu::Extent3d, mip_level_count: u32) -> wgpu::Texture {
+    gpu.device.create_texture(&wgpu::TextureDescriptor {
+        label: None,
+        size,
+        mip_level_count,
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
         format: wgpu::TextureFormat::Rgba8Unorm,
         usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
         view_formats: &[],
-    }))
-}
-
-fn write_with_mips(
-    queue: &wgpu::Queue,
-    texture: &wgpu::Texture,
-    region: &Region,
-    pixels: &RgbaImage,
-) {
-    let (width, height) = pixels.dimensions();
-    let [outer_width, outer_height] =
-        [width, height].map(|side| side.next_multiple_of(BORDER) + 2 * BORDER);
-    let mut level = RgbaImage::from_fn(outer_width, outer_height, |x, y| {
-        pixels[(x.saturating_sub(BORDER).min(width - 1), y.saturating_sub(BORDER).min(height - 1))]
-    });
-    for mip in 0..MIP_LEVELS {
-        let [x, y] = [0, 1].map(|axis| (u32::from(region.pixels[axis]) - BORDER) >> mip);
-        write(queue, texture, mip, wgpu::Origin3d { x, y, z: region.page }, &level);
-        level = RgbaImage::from_fn(level.width() / 2, level.height() / 2, |x, y| {
-            let four = [(0, 0), (1, 0), (0, 1), (1, 1)]
-                .map(|(right, down)| level[(2 * x + right, 2 * y + down)]);
-            std::array::from_fn(|channel| {
-                ((four.iter().map(|pixel| u16::from(pixel[channel])).sum::<u16>() + 2) / 4) as u8
-            })
-            .into()
-        });
-    }
+    })
 }
 
 pub fn write(

@@ -12,6 +12,9 @@ struct Camera {
 @group(0) @binding(1) var atlas: texture_2d_array<f32>;
 @group(0) @binding(2) var smooth_sampler: sampler;
 
+// Whether the atlas is laid out for `Mips::Nearest`.
+override NEAREST_MIP: bool;
+
 const SPRITE: u32 = 0;
 const ROUNDED: u32 = 1;
 const GLYPH: u32 = 2;
@@ -19,6 +22,7 @@ const TRIANGLE: u32 = 3;
 const TEXTURED_TRIANGLE: u32 = 4;
 
 const PAGE: f32 = 2048.0;
+const LAST_MIP: f32 = 3.0;
 const GLYPH_SPREAD: f32 = 8.0;
 const PARTICLES_PER_BURST: u32 = 32;
 
@@ -52,6 +56,19 @@ fn mip(texels: f32) -> f32 {
     return max(log2(texels) - 0.35, 0.0);
 }
 
+// With NEAREST_MIP, points a picture at the place where atlas.rs has put its mip.
+fn sampled(in: Fragment) -> Fragment {
+    var out = in;
+    let kind = u32(in.how.z);
+    if NEAREST_MIP && (kind == SPRITE || kind == TEXTURED_TRIANGLE) {
+        let level = min(round(in.how.x), LAST_MIP);
+        let scale = exp2(-level);
+        out.detail = in.detail * scale + vec4f(max(1.0 - 2.0 * scale, 0.0), 0.0, 0.0, 0.0);
+        out.how.y = 2.0 * in.how.y + min(level, 1.0);
+    }
+    return out;
+}
+
 fn corner_of(vertex: u32) -> vec2f {
     return vec2f(f32(vertex & 1), f32((vertex >> 1) & 1));
 }
@@ -83,7 +100,7 @@ fn quad(
     }
     let texels = texels_per_pixel(pixels, size);
     let how = vec3f(select(mip(texels), texels, kind == GLYPH), vec2f(page_and_kind));
-    return Fragment(place(world), local, color, detail, how);
+    return sampled(Fragment(place(world), local, color, detail, how));
 }
 
 // One copy of a quad whose corners lie around the origin, and whose detail is an offset.
@@ -107,7 +124,8 @@ fn stamp(
     let level = mip(texels_per_pixel(pixels, vec2f(length(across), length(down)) * length(axis)));
     let how = vec3f(level, vec2f(page_and_kind));
     let world = at_and_axis.xy + bottom_and_offset.zw + turned;
-    return Fragment(place(world), local, color * vec4f(tint.rgb, 1.0) * tint.a, in_atlas(pixels), how);
+    let tinted = color * vec4f(tint.rgb, 1.0) * tint.a;
+    return sampled(Fragment(place(world), local, tinted, in_atlas(pixels), how));
 }
 
 // Four numbers from 0 to 1 that depend on both arguments and look unrelated.
@@ -162,7 +180,8 @@ fn particle(
     let world = centre + facing * offset.x + vec2f(-facing.y, facing.x) * offset.y;
     let level = mip(texels_per_pixel(pixels, corner_and_size.zw * scale));
     let how = vec3f(level, f32(seed_range_page.w), f32(SPRITE));
-    return Fragment(place(world), local, mix(first_color, last_color, lived), in_atlas(pixels), how);
+    let color = mix(first_color, last_color, lived);
+    return sampled(Fragment(place(world), local, color, in_atlas(pixels), how));
 }
 
 fn rounded_cover(local: vec2f, half: vec2f, radius: f32, stroke: f32) -> f32 {
@@ -183,7 +202,7 @@ fn fill(in: Fragment) -> @location(0) vec4f {
         return in.color * rounded_cover(in.local, in.detail.xy, in.detail.z, in.detail.w);
     }
     let within = select(in.local, fract(in.local), kind == TEXTURED_TRIANGLE);
-    let level = select(in.how.x, 0.0, kind == GLYPH);
+    let level = select(select(in.how.x, 0.0, kind == GLYPH), 0.0, NEAREST_MIP);
     let at = in.detail.xy + within * in.detail.zw;
     let texel = textureSampleLevel(atlas, smooth_sampler, at, u32(in.how.y), level);
     if kind == GLYPH {

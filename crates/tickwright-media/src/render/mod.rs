@@ -8,77 +8,62 @@ mod atlas;
 mod batch;
 mod glyphs;
 mod gpu;
+mod overlay;
 mod picture;
 mod pipeline;
 mod screen;
 mod sprites;
+mod stage;
 
 use crate::Error;
 use atlas::Atlas;
+pub use atlas::Mips;
 use batch::{Batcher, Run};
 pub use gpu::Gpu;
+pub use overlay::Overlay;
+use overlay::Painter;
 pub use picture::{Picture, encode_png};
 use pipeline::Pipelines;
 pub use screen::Screen;
 pub use sprites::{SpriteLoader, Sprites};
 use tickwright_sim::Canvas;
 
-/// What egui made of one frame, to be drawn over the canvas.
-#[derive(Default)]
-pub struct Overlay {
-    /// Its triangles.
-    pub primitives: Vec<egui::ClippedPrimitive>,
-    /// Changes to its textures. They pile up until a frame is drawn.
-    pub textures: egui::TexturesDelta,
-    /// Its scale.
-    pub pixels_per_point: f32,
-}
-
-impl Overlay {
-    /// Replaces the picture with that of `output`, and returns the rest of it.
-    pub fn update(
-        &mut self,
-        context: &egui::Context,
-        output: egui::FullOutput,
-    ) -> egui::PlatformOutput {
-        self.primitives = context.tessellate(output.shapes, output.pixels_per_point);
-        self.textures.append(output.textures_delta);
-        self.pixels_per_point = output.pixels_per_point;
-        output.platform_output
-    }
-}
-
-impl Drop for Overlay {
-    fn drop(&mut self) {
-        self.textures.clear();
-    }
-}
-
 /// Draws canvases to a window or into a [`Picture`].
 pub struct Renderer {
     gpu: Gpu,
     format: wgpu::TextureFormat,
+    mips: Mips,
     batcher: Batcher,
     pipelines: Pipelines,
-    egui: egui_wgpu::Renderer,
+    painter: Painter,
 }
 
 impl Renderer {
     /// A renderer for `screen`, or without one for pictures.
     pub fn new(gpu: Gpu, screen: Option<&Screen>, sprites: &Sprites) -> Result<Self, Error> {
+        let is_slow = screen.is_some() && gpu.is_software();
+        Self::with_mips(gpu, screen, sprites, if is_slow { Mips::Nearest } else { Mips::Blended })
+    }
+
+    /// As [`new`](Self::new), which picks the nearest mip for a window on a software driver.
+    pub fn with_mips(
+        gpu: Gpu,
+        screen: Option<&Screen>,
+        sprites: &Sprites,
+        mips: Mips,
+    ) -> Result<Self, Error> {
         let format = screen.map_or(wgpu::TextureFormat::Rgba8Unorm, Screen::format);
-        let atlas = Atlas::new(&gpu, sprites)?;
-        let pipelines = Pipelines::new(&gpu.device, format, &atlas.texture);
-        let egui =
-            egui_wgpu::Renderer::new(&gpu.device, format, egui_wgpu::RendererOptions::default());
+        let atlas = Atlas::new(&gpu, sprites, mips)?;
+        let pipelines = Pipelines::new(&gpu.device, format, &atlas);
+        let painter = Painter::new(&gpu.device, format);
         gpu.check()?;
-        Ok(Self { batcher: Batcher::new(atlas), gpu, format, pipelines, egui })
+        Ok(Self { batcher: Batcher::new(atlas), gpu, format, mips, pipelines, painter })
     }
 
     /// Draws with these from now on.
     pub fn set_sprites(&mut self, sprites: &Sprites) -> Result<(), Error> {
-        let atlas = Atlas::new(&self.gpu, sprites)?;
-        self.pipelines = Pipelines::new(&self.gpu.device, self.format, &atlas.texture);
+        let atlas = Atlas::new(&self.gpu, sprites, self.mips)?;
+        self.pipelines = Pipelines::new(&self.gpu.device, self.format, &atlas);
         self.batcher = Batcher::new(atlas);
         self.gpu.check()
     }
@@ -140,18 +125,8 @@ impl Renderer {
         let Gpu { device, queue, .. } = &self.gpu;
         self.batcher.fill(queue, canvas);
         self.pipelines.upload(&self.gpu, canvas, &self.batcher);
-        for (id, deltas) in overlay.textures.set.drain() {
-            deltas.iter().for_each(|delta| self.egui.update_texture(device, queue, id, delta));
-        }
+        self.painter.upload(&self.gpu, overlay, [target.width(), target.height()]);
         let mut encoder = device.create_command_encoder(&Default::default());
-        let pixels_per_point =
-            if overlay.pixels_per_point > 0.0 { overlay.pixels_per_point } else { 1.0 };
-        let screen = egui_wgpu::ScreenDescriptor {
-            size_in_pixels: [target.width(), target.height()],
-            pixels_per_point,
-        };
-        let preparation =
-            self.egui.update_buffers(device, queue, &mut encoder, &overlay.primitives, &screen);
 
         let [r, g, b, _] = canvas.background.0.map(|channel| f64::from(channel) / 255.0);
         let attachment = wgpu::RenderPassColorAttachment {
@@ -167,12 +142,10 @@ impl Renderer {
             color_attachments: &[Some(attachment)],
             ..Default::default()
         };
-        let mut pass = encoder.begin_render_pass(&descriptor).forget_lifetime();
+        let mut pass = encoder.begin_render_pass(&descriptor);
         self.batcher.runs.iter().for_each(|run: &Run| self.pipelines.draw(&mut pass, run));
-        self.egui.render(&mut pass, &overlay.primitives, &screen);
+        self.painter.draw(&mut pass);
         drop(pass);
-        let submitted = queue.submit(preparation.into_iter().chain([encoder.finish()]));
-        overlay.textures.free.drain().for_each(|id| self.egui.free_texture(&id));
-        submitted
+        queue.submit([encoder.finish()])
     }
 }

@@ -1,10 +1,12 @@
 //! The GPU's side of drawing instances.
 
 use super::Gpu;
+use super::atlas::{Atlas, Mips};
 use super::batch::{Batcher, Burst, Instances, PARTICLES_PER_BURST, Quad, Run};
+use super::stage::{self, Growing};
 use tickwright_sim::Canvas;
 
-const SHADER: &str = include_str!("canvas.wgsl");
+pub const SHADER: &str = include_str!("canvas.wgsl");
 
 pub struct Pipelines {
     bindings: wgpu::BindGroup,
@@ -15,20 +17,10 @@ pub struct Pipelines {
 
 struct Stage {
     pipeline: wgpu::RenderPipeline,
-    instances: wgpu::Buffer,
+    instances: Growing,
     /// The corners of one instance.
     indices: wgpu::Buffer,
     index_count: u32,
-}
-
-fn buffer(device: &wgpu::Device, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
-    let usage = usage | wgpu::BufferUsages::COPY_DST;
-    device.create_buffer(&wgpu::BufferDescriptor {
-        label: None,
-        size,
-        usage,
-        mapped_at_creation: false,
-    })
 }
 
 fn bind(
@@ -70,57 +62,31 @@ fn bind(
         wgpu::BindingResource::TextureView(&pages),
         wgpu::BindingResource::Sampler(&sampler),
     ];
-    let entries: Vec<_> = (0..)
-        .zip(resources)
-        .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
-        .collect();
-    let group = device.create_bind_group(&wgpu::BindGroupDescriptor {
-        label: None,
-        layout: &layout,
-        entries: &entries,
-    });
+    let group = stage::bind(device, &layout, resources);
     (layout, group)
 }
 
 impl Pipelines {
-    pub fn new(device: &wgpu::Device, format: wgpu::TextureFormat, atlas: &wgpu::Texture) -> Self {
-        let camera = buffer(device, 32, wgpu::BufferUsages::UNIFORM);
-        let (layout, bindings) = bind(device, &camera, atlas);
+    pub fn new(device: &wgpu::Device, format: wgpu::TextureFormat, atlas: &Atlas) -> Self {
+        let camera = stage::buffer(device, 32, wgpu::BufferUsages::UNIFORM);
+        let (layout, bindings) = bind(device, &camera, &atlas.texture);
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             bind_group_layouts: &[Some(&layout)],
             ..Default::default()
         });
-        let source = wgpu::ShaderSource::Wgsl(SHADER.into());
-        let module = device
-            .create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("canvas"), source });
+        let module = stage::shader(device, SHADER);
+        let constants = &[("NEAREST_MIP", f64::from(atlas.mips == Mips::Nearest))];
         let stage =
             |entry_point: &str, buffers: &[Option<wgpu::VertexBufferLayout>], quads: u32| {
-                let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-                let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                    label: Some(entry_point),
-                    layout: Some(&layout),
-                    vertex: wgpu::VertexState {
-                        module: &module,
-                        entry_point: Some(entry_point),
-                        compilation_options: Default::default(),
-                        buffers,
+                let vertex = wgpu::VertexState {
+                    module: &module,
+                    entry_point: Some(entry_point),
+                    compilation_options: wgpu::PipelineCompilationOptions {
+                        constants,
+                        ..Default::default()
                     },
-                    fragment: Some(wgpu::FragmentState {
-                        module: &module,
-                        entry_point: Some("fill"),
-                        compilation_options: Default::default(),
-                        targets: &[Some(wgpu::ColorTargetState {
-                            format,
-                            blend,
-                            write_mask: wgpu::ColorWrites::COLOR,
-                        })],
-                    }),
-                    primitive: Default::default(),
-                    depth_stencil: None,
-                    multisample: Default::default(),
-                    multiview_mask: None,
-                    cache: None,
-                });
+                    buffers,
+                };
                 let corners: Vec<u16> = (0..quads as u16)
                     .flat_map(|quad| [0, 1, 2, 2, 1, 3].map(|corner| 4 * quad + corner))
                     .collect();
@@ -130,8 +96,8 @@ impl Pipelines {
                     usage: wgpu::BufferUsages::INDEX,
                 };
                 Stage {
-                    pipeline,
-                    instances: buffer(device, 1 << 16, wgpu::BufferUsages::VERTEX),
+                    pipeline: stage::pipeline(device, Some(&layout), vertex, format),
+                    instances: Growing::new(device, wgpu::BufferUsages::VERTEX),
                     indices: wgpu::util::DeviceExt::create_buffer_init(device, &indices),
                     index_count: corners.len() as u32,
                 }
@@ -171,14 +137,7 @@ impl Pipelines {
             bytemuck::cast_slice(canvas.stamps()),
         ];
         for (stage, bytes) in self.stages.iter_mut().zip(contents) {
-            if stage.instances.size() < bytes.len() as u64 {
-                stage.instances = buffer(
-                    &gpu.device,
-                    bytes.len().next_power_of_two() as u64,
-                    wgpu::BufferUsages::VERTEX,
-                );
-            }
-            gpu.queue.write_buffer(&stage.instances, 0, bytes);
+            stage.instances.write(gpu, bytes);
         }
     }
 
@@ -189,26 +148,14 @@ impl Pipelines {
             Instances::Bursts => bursts,
             Instances::Stamps(quad) => {
                 let start = u64::from(quad) * size_of::<Quad>() as u64;
-                pass.set_vertex_buffer(1, quads.instances.slice(start..));
+                pass.set_vertex_buffer(1, quads.instances.buffer.slice(start..));
                 stamps
             }
         };
         pass.set_pipeline(&stage.pipeline);
         pass.set_bind_group(0, &self.bindings, &[]);
-        pass.set_vertex_buffer(0, stage.instances.slice(..));
+        pass.set_vertex_buffer(0, stage.instances.buffer.slice(..));
         pass.set_index_buffer(stage.indices.slice(..), wgpu::IndexFormat::Uint16);
         pass.draw_indexed(0..stage.index_count, 0, run.instances.clone());
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use wgpu::naga::valid::{Capabilities, ValidationFlags, Validator};
-
-    #[test]
-    fn the_shader_is_valid_with_no_optional_capability() {
-        let module = wgpu::naga::front::wgsl::parse_str(super::SHADER).unwrap();
-        Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).unwrap();
-        assert_eq!(module.entry_points.len(), 4);
     }
 }

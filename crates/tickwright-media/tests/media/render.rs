@@ -2,7 +2,7 @@
 //! at them before committing.
 
 use crate::Shelf;
-use tickwright_media::{Gpu, Overlay, Picture, Renderer, Sprites, encode_png};
+use tickwright_media::{Gpu, Mips, Overlay, Picture, Renderer, Sprites, encode_png};
 use tickwright_sim::{Align, Camera, Canvas, Color, Emitter, Stamp, Vec2};
 
 const SIZE: Vec2 = Vec2::new(256.0, 160.0);
@@ -253,6 +253,67 @@ fn stamps_look_as_single_sprites_do_in_any_layer_and_parallax() {
     assert_alike(&stamped, &single, "stamps");
     // Stamps, a line, stamps, and the other line together with the circle.
     assert_eq!(renderer.draw_calls(), 4);
+}
+
+#[test]
+#[ignore = "needs a graphics driver"]
+fn the_nearest_mip_looks_as_blended_ones_do_at_every_size() {
+    let sprites = Sprites::load(&shelf()).unwrap();
+    let [blended, nearest] = [Mips::Blended, Mips::Nearest].map(|mips| {
+        let renderer = Renderer::with_mips(Gpu::offscreen().unwrap(), None, &sprites, mips);
+        picture(&mut renderer.unwrap(), SIZE, |canvas| {
+            // Near each mip's own size, and far below the last.
+            for (x, scale) in [(50, 1.5), (130, 0.77), (180, 0.38), (210, 0.19), (235, 0.08)] {
+                canvas.sprite("disc", at(x, 50)).scale(scale).tint(GREEN);
+            }
+            for (step, name) in (0..).zip(["big_f44", "big_4e6", "big_48f"]) {
+                canvas.sprites(name, [Stamp::new(at(24 + 44 * step, 130))]);
+            }
+            canvas.particles(&Emitter::new("big_f44", 9).speed(30.0, 60.0), at(190, 60), 0.2, 1);
+            canvas.polygon(
+                &[at(140, 150), at(190, 150), at(160, 100)],
+                Some("big_48f".into()),
+                RED,
+            );
+            canvas.text("Ag", at(220, 130), 30.0, Color::WHITE);
+            canvas.circle(at(100, 95), 9.0, BLUE);
+        })
+    });
+    assert_alike(&nearest, &blended, "nearest_mip");
+}
+
+#[test]
+#[ignore = "needs a graphics driver"]
+fn an_overlay_is_scaled_clipped_and_blended_and_its_textures_change() {
+    use egui::{Color32, ColorImage, Rect, TextureOptions, pos2};
+    let (context, mut overlay, mut renderer) =
+        (egui::Context::default(), Overlay::default(), renderer());
+    context.set_pixels_per_point(2.0);
+    let plain = |side, color| ColorImage::filled([side; 2], color);
+    let mut texture = context.load_texture("", plain(2, Color32::RED), TextureOptions::NEAREST);
+    let square = |from, to| Rect::from_min_max(pos2(from, from), pos2(to, to));
+    let (id, mut canvas) = (texture.id(), Canvas::new(SIZE));
+    canvas.background = Color::hex(0x000080);
+    let mut diagonal = || {
+        let output = context.run_ui(Default::default(), |ui| {
+            let painter = ui.ctx().debug_painter();
+            painter.image(id, square(0.0, 20.0), square(0.0, 1.0), Color32::WHITE);
+            let veil = Color32::from_rgba_premultiplied(128, 0, 0, 128);
+            for clip in [square(30.0, 40.0), square(500.0, 600.0)] {
+                painter.with_clip_rect(clip).rect_filled(square(0.0, 900.0), 0.0, veil);
+            }
+        });
+        overlay.update(&context, output);
+        let picture = renderer.capture(&canvas, &mut overlay).unwrap();
+        [10, 30, 59, 60, 79, 80].map(|n| [0, 1, 2].map(|hue| picture[(n, n)][hue] / 100))
+    };
+    let (red, green, bare, veiled) = ([2, 0, 0], [0, 2, 0], [0, 0, 1], [1, 0, 0]);
+    assert_eq!(diagonal(), [red, red, bare, veiled, veiled, bare]);
+    texture.set_partial([1, 1], plain(1, Color32::GREEN), TextureOptions::NEAREST);
+    assert_eq!(diagonal()[..2], [red, green]);
+    drop(texture);
+    diagonal();
+    assert_eq!(diagonal()[..2], [bare, bare]);
 }
 
 #[test]

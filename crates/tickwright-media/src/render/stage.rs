@@ -1,0 +1,95 @@
+//! What the canvas's pipelines and the overlay's have in common.
+
+use super::Gpu;
+
+/// A buffer that grows to hold what is written to it.
+pub struct Growing {
+    pub buffer: wgpu::Buffer,
+}
+
+impl Growing {
+    pub fn new(device: &wgpu::Device, usage: wgpu::BufferUsages) -> Self {
+        Self { buffer: buffer(device, 1 << 16, usage) }
+    }
+
+    pub fn write(&mut self, gpu: &Gpu, bytes: &[u8]) {
+        if self.buffer.size() < bytes.len() as u64 {
+            let size = bytes.len().next_power_of_two() as u64;
+            self.buffer = buffer(&gpu.device, size, self.buffer.usage());
+        }
+        gpu.queue.write_buffer(&self.buffer, 0, bytes);
+    }
+}
+
+pub fn buffer(device: &wgpu::Device, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    let usage = usage | wgpu::BufferUsages::COPY_DST;
+    device.create_buffer(&wgpu::BufferDescriptor {
+        label: None,
+        size,
+        usage,
+        mapped_at_creation: false,
+    })
+}
+
+/// Binds the resources in order, from 0.
+pub fn bind<'a>(
+    device: &wgpu::Device,
+    layout: &wgpu::BindGroupLayout,
+    resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
+) -> wgpu::BindGroup {
+    let entries: Vec<_> = (0..)
+        .zip(resources)
+        .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+        .collect();
+    device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+}
+
+pub fn shader(device: &wgpu::Device, text: &str) -> wgpu::ShaderModule {
+    let source = wgpu::ShaderSource::Wgsl(text.into());
+    device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
+}
+
+/// Blends the premultiplied colour that `fill` gives, which is in the vertex stage's shader.
+pub fn pipeline(
+    device: &wgpu::Device,
+    layout: Option<&wgpu::PipelineLayout>,
+    vertex: wgpu::VertexState,
+    format: wgpu::TextureFormat,
+) -> wgpu::RenderPipeline {
+    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: vertex.entry_point,
+        layout,
+        fragment: Some(wgpu::FragmentState {
+            module: vertex.module,
+            entry_point: Some("fill"),
+            compilation_options: vertex.compilation_options.clone(),
+            targets: &[Some(wgpu::ColorTargetState {
+                format,
+                blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+                write_mask: wgpu::ColorWrites::COLOR,
+            })],
+        }),
+        vertex,
+        primitive: Default::default(),
+        depth_stencil: None,
+        multisample: Default::default(),
+        multiview_mask: None,
+        cache: None,
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::render::{overlay, pipeline};
+    use wgpu::naga::valid::{Capabilities, ValidationFlags, Validator};
+
+    #[test]
+    fn the_shaders_are_valid_with_no_optional_capability() {
+        for (shader, entry_points) in [(pipeline::SHADER, 4), (overlay::SHADER, 2)] {
+            let module = wgpu::naga::front::wgsl::parse_str(shader).unwrap();
+            let mut validator = Validator::new(ValidationFlags::all(), Capabilities::empty());
+            validator.validate(&module).unwrap();
+            assert_eq!(module.entry_points.len(), entry_points);
+        }
+    }
+}
