@@ -1,6 +1,8 @@
 use crate::folder;
 use serde_json::Value;
-use tickwright_testkit::{eventually, line_count};
+#[cfg(unix)]
+use tickwright_testkit::eventually;
+use tickwright_testkit::line_count;
 
 const HOST: &str = "host --listen 127.0.0.1:0 --headless --bot";
 

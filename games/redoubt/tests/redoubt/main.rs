@@ -15,6 +15,7 @@ mod released;
 mod reloading;
 mod sandbox;
 mod scripts;
+#[cfg(unix)]
 mod sharing;
 mod tech;
 #[cfg(feature = "client")]

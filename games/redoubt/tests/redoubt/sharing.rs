@@ -2,7 +2,6 @@
 
 use crate::*;
 
-#[cfg(unix)]
 #[test]
 fn a_guest_is_told_what_differs_and_with_consent_downloads_once_and_no_native_code() {
     let folder = folder();
