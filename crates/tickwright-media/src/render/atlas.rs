@@ -1,6 +1,7 @@
 //! Every sprite in one array texture, so that no draw call ends for a change of picture.
 
 use super::sprites::{Bitmap, LARGEST, stand_in};
+use super::stage;
 use super::{Gpu, Sprites};
 use crate::Error;
 use etagere::{AtlasAllocator, size2};
@@ -170,16 +171,8 @@ fn create_pages(gpu: &Gpu, pages: u32, mips: Mips) -> Result<wgpu::Texture, Erro
 }
 
 pub fn texture(gpu: &Gpu, size: wgpu::Extent3d, mip_level_count: u32) -> wgpu::Texture {
-    gpu.device.create_texture(&wgpu::TextureDescriptor {
-        label: None,
-        size,
-        mip_level_count,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: wgpu::TextureFormat::Rgba8Unorm,
-        usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
-        view_formats: &[],
-    })
+    let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
+    stage::texture(&gpu.device, size, mip_level_count, wgpu::TextureFormat::Rgba8Unorm, usage)
 }
 
 pub fn write(

@@ -1,4 +1,4 @@
-use super::Gpu;
+use super::{Gpu, stage};
 use crate::Error;
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use tickwright_sim::Vec2;
@@ -23,27 +23,16 @@ pub fn target(gpu: &Gpu, format: wgpu::TextureFormat, size: Vec2) -> Result<wgpu
             "it cannot draw {width}x{height} pixels; each side must be 1 to {most}"
         )));
     }
-    Ok(gpu.device.create_texture(&wgpu::TextureDescriptor {
-        label: Some("picture"),
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format,
-        usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
-        view_formats: &[],
-    }))
+    let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+    let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+    Ok(stage::texture(&gpu.device, size, 1, format, usage))
 }
 
 pub fn read(gpu: &Gpu, target: &wgpu::Texture) -> Result<Picture, Error> {
     let (width, height) = (target.width(), target.height());
     let stride = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-    let buffer = gpu.device.create_buffer(&wgpu::BufferDescriptor {
-        label: Some("picture"),
-        size: u64::from(stride) * u64::from(height),
-        usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
-        mapped_at_creation: false,
-    });
+    let size = u64::from(stride) * u64::from(height);
+    let buffer = stage::buffer(&gpu.device, size, wgpu::BufferUsages::MAP_READ);
     let mut encoder = gpu.device.create_command_encoder(&Default::default());
     let layout = wgpu::TexelCopyBufferLayout {
         offset: 0,

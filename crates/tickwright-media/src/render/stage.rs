@@ -1,4 +1,4 @@
-//! What the canvas's pipelines and the overlay's have in common.
+//! Making the GPU's buffers, textures and pipelines.
 
 use super::Gpu;
 
@@ -28,6 +28,25 @@ pub fn buffer(device: &wgpu::Device, size: u64, usage: wgpu::BufferUsages) -> wg
         size,
         usage,
         mapped_at_creation: false,
+    })
+}
+
+pub fn texture(
+    device: &wgpu::Device,
+    size: wgpu::Extent3d,
+    mip_level_count: u32,
+    format: wgpu::TextureFormat,
+    usage: wgpu::TextureUsages,
+) -> wgpu::Texture {
+    device.create_texture(&wgpu::TextureDescriptor {
+        label: None,
+        size,
+        mip_level_count,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
     })
 }
 
