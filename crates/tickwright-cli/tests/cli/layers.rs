@@ -3,15 +3,16 @@
 use std::process::Command;
 
 /// Every package, with all those of the workspace that it may use outside its tests.
-const ALLOWED: [(&str, &str); 13] = [
+const ALLOWED: [(&str, &str); 14] = [
+    ("files", ""),
     ("sim", ""),
     ("lua", "sim"),
     ("mods", "sim lua"),
     ("net", "sim"),
     ("physics", "sim"),
     ("media", "sim"),
-    ("server", "sim net"),
-    ("tickwright", "sim mods net physics media server"),
+    ("server", "files sim net"),
+    ("tickwright", "files sim mods net physics media server"),
     ("cli", ""),
     ("testkit", "sim net"),
     ("redoubt", "tickwright"),
