@@ -1,5 +1,6 @@
 //! Redoubt's tests, and with them those of the command line and the window.
 
+mod addresses;
 mod allocations;
 mod building;
 mod cli;
@@ -8,21 +9,26 @@ mod console;
 mod counters;
 mod data;
 mod matches;
+mod mod_check;
 mod mods;
 mod nature;
 mod network;
 mod released;
 mod reloading;
 mod sandbox;
+mod scores;
 mod scripts;
+mod seats;
 #[cfg(unix)]
 mod sharing;
+mod stored;
 mod tech;
 #[cfg(feature = "client")]
 mod view;
 #[cfg(all(feature = "client", target_os = "linux"))]
 mod window;
 mod wreckage;
+mod writing;
 
 use redoubt::Redoubt;
 use redoubt::data::{Data, DeviceId, MaterialId};

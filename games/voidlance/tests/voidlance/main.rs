@@ -4,12 +4,17 @@ mod allocations;
 mod blueprints;
 mod cli;
 mod console;
+mod growth;
+mod mod_check;
+mod resuming;
 mod rules;
+mod scores;
 mod scripts;
 mod serve;
 mod snapshots;
 #[cfg(all(feature = "client", target_os = "linux"))]
 mod window;
+mod writing;
 
 use tickwright::data::{Blueprint, MapChoice};
 use tickwright::{Entity, Orders, Seat, Vec2, World};

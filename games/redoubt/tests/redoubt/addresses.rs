@@ -1,0 +1,1 @@
+//! Addresses and names as people type them.

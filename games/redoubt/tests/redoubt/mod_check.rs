@@ -1,0 +1,1 @@
+//! Each file of a mod is used, or is named.

@@ -1,0 +1,1 @@
+//! Saves and replays that other rules wrote.

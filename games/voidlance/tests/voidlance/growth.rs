@@ -1,0 +1,1 @@
+//! The cost of a tick, as a stage grows.

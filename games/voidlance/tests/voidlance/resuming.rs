@@ -1,0 +1,1 @@
+//! A server that stops, and starts again.
