@@ -64,7 +64,9 @@ pub use rng::Rng;
 pub use rules::{Rules, Systems};
 pub use scratch::Scratch;
 pub use seat::{Occupant, Seat};
-pub use state::{Difference, Plain, State, StateHasher, Value, diff, find_nan, pack, unpack};
+pub use state::{
+    Difference, Plain, State, StateHasher, Value, check_packed, diff, find_nan, pack, unpack,
+};
 pub use step::Step;
 pub use tick::{TICK_RATE, TICK_SECONDS, Tick};
 pub use view::{

@@ -2,8 +2,10 @@ use miniz_oxide::inflate::TINFLStatus;
 use serde::{Serialize, de::DeserializeOwned};
 use xxhash_rust::xxh3::xxh3_64;
 
-/// The most that packed bytes may expand to.
-const UNPACKED_LIMIT: usize = 64 << 20;
+/// The most that packed bytes may expand to. A script that keeps all it may takes about 25 MiB.
+const UNPACKED_LIMIT: usize = 256 << 20;
+/// No byte of deflate stands for more.
+const GREATEST_EXPANSION: usize = 1032;
 
 pub(crate) fn to_cbor<T: Serialize + ?Sized>(value: &T) -> Vec<u8> {
     let mut bytes = Vec::new();
@@ -29,12 +31,24 @@ pub fn pack<T: Serialize + ?Sized>(value: &T) -> Vec<u8> {
 
 /// Reads what [`pack`] wrote, or says what is wrong with it.
 pub fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
+    from_cbor(&inflate(bytes)?)
+}
+
+/// Says so if what [`pack`] has just written is too large for [`unpack`].
+pub fn check_packed(bytes: &[u8]) -> Result<(), String> {
+    if bytes.len() > UNPACKED_LIMIT / GREATEST_EXPANSION {
+        inflate(bytes)?;
+    }
+    Ok(())
+}
+
+fn inflate(bytes: &[u8]) -> Result<Vec<u8>, String> {
     let (checksum, body) = bytes.split_first_chunk().ok_or("it ends too soon")?;
     if u64::from_le_bytes(*checksum) != xxh3_64(body) {
         return Err("its checksum is wrong".into());
     }
     match miniz_oxide::inflate::decompress_to_vec_with_limit(body, UNPACKED_LIMIT) {
-        Ok(cbor) => from_cbor(&cbor),
+        Ok(cbor) => Ok(cbor),
         Err(error) if error.status == TINFLStatus::HasMoreOutput => {
             Err(format!("it expands to more than {} MiB", UNPACKED_LIMIT >> 20))
         }

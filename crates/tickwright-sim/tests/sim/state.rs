@@ -83,7 +83,7 @@ fn every_truncation_and_bit_flip_of_a_world_is_refused() {
 #[test]
 fn a_small_world_that_expands_without_end_is_refused() {
     let (program, world) = start::<Churn>(0);
-    let bomb = pack(&Payload::from(vec![0; 65 << 20]));
+    let bomb = pack(&Payload::from(vec![0; 257 << 20]));
     let error = program.decode(world.content(), &bomb).err().unwrap();
-    assert_eq!(error.to_string(), "damaged world: it expands to more than 64 MiB");
+    assert_eq!(error.to_string(), "damaged world: it expands to more than 256 MiB");
 }
