@@ -7,6 +7,8 @@ mod desktop;
 mod network;
 mod pinned;
 mod process;
+#[cfg(unix)]
+mod terminal;
 mod ui;
 
 pub use allocations::{Watchful, allocations, warm_allocations};
@@ -15,4 +17,6 @@ pub use desktop::{Desktop, SIZE};
 pub use network::{Client, metric};
 pub use pinned::{holds, releases};
 pub use process::{Ended, Folder, Running, eventually, line_count};
+#[cfg(unix)]
+pub use terminal::Shown;
 pub use ui::{click, tap, texts};

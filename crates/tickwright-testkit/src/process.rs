@@ -88,6 +88,21 @@ impl Folder {
         Running::new(self.command(arguments))
     }
 
+    /// The same command, in a process that a line of shell has first set up.
+    #[cfg(unix)]
+    pub fn command_after(&self, setup: &str, arguments: &str) -> Command {
+        let mut shell = Command::new("sh");
+        shell.arg("-c").arg(format!("{setup}; exec \"$0\" \"$@\""));
+        shell.arg(self.1).args(self.command(arguments).get_args());
+        shell.current_dir(self.0.path()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        shell
+    }
+
+    #[cfg(unix)]
+    pub fn start_after(&self, setup: &str, arguments: &str) -> Running {
+        Running::new(self.command_after(setup, arguments))
+    }
+
     /// Plays `ticks` ticks between a host and a guest, both bots, and returns what each reports.
     pub fn duel(&self, net: &str, ticks: u64) -> [Value; 2] {
         let both = format!("--headless --bot --ticks {ticks} --json");
@@ -104,14 +119,16 @@ impl Folder {
 
 impl Running {
     pub fn new(mut command: Command) -> Self {
-        let mut child = command
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped())
-            .spawn()
-            .unwrap();
-        let (stdout, stderr) = (child.stdout.take().unwrap(), child.stderr.take().unwrap());
-        Self { stdout: Lines::new(stdout), stderr: Lines::new(stderr), child, heard: String::new() }
+        Self::with_stderr(&mut command, Stdio::piped())
+    }
+
+    /// Unless `stderr` is piped, nothing is heard.
+    pub fn with_stderr(command: &mut Command, stderr: impl Into<Stdio>) -> Self {
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(stderr).spawn().unwrap();
+        let stdout = Lines::new(child.stdout.take().unwrap());
+        let stderr = child.stderr.take().map_or_else(|| Lines::new(std::io::empty()), Lines::new);
+        Self { stdout, stderr, child, heard: String::new() }
     }
 
     /// Gives a console command, and does not wait.
@@ -155,15 +172,16 @@ impl Running {
         self.heard.clear();
     }
 
+    /// `name` is such as `TERM`.
+    #[cfg(unix)]
+    pub fn signal(&self, name: &str) {
+        let signal: nix::sys::signal::Signal = format!("SIG{name}").parse().unwrap();
+        nix::sys::signal::kill(nix::unistd::Pid::from_raw(self.child.id() as i32), signal).unwrap();
+    }
+
     #[cfg(unix)]
     pub fn terminate(self) -> Ended {
-        assert!(
-            Command::new("sh")
-                .args(["-c", &format!("kill -TERM {}", self.child.id())])
-                .status()
-                .unwrap()
-                .success()
-        );
+        self.signal("TERM");
         self.wait()
     }
 

@@ -20,6 +20,14 @@ pub enum Error {
         /// What.
         why: String,
     },
+    /// A file was not written.
+    #[doc(hidden)]
+    #[error(transparent)]
+    Write(#[from] tickwright_files::Error),
+    /// A signal ended work that had an end of its own.
+    #[doc(hidden)]
+    #[error("it was interrupted before its end")]
+    Interrupted,
     /// Game data or a world is unusable.
     #[doc(hidden)]
     #[error(transparent)]

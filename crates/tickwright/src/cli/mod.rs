@@ -3,16 +3,20 @@
 mod arguments;
 mod log;
 mod output;
+mod progress;
+mod spool;
 mod tools;
 
 use crate::Error;
-use crate::run::{Launcher, Match, Summary, Venue, Visit};
+use crate::run::{Launcher, Match, OnSignal, Summary, Venue, Visit};
 use arguments::{Arguments, Command, ModCommand};
 pub use arguments::{MatchOptions, RunOptions, ServerOptions};
 use clap::{CommandFactory, FromArgMatches};
 #[cfg(feature = "client")]
 pub use output::{clock, to_json};
 pub use output::{print, report, shorten};
+pub use progress::Progress;
+pub use spool::Spool;
 use std::process::ExitCode;
 use std::sync::Arc;
 use tickwright_sim::Program;
@@ -21,21 +25,47 @@ pub fn main(program: Arc<dyn Program>) -> ExitCode {
     let info = program.info();
     let matches = Arguments::command().name(info.name).version(info.version).get_matches();
     let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    log::start();
+    let Ok(_log) = log::start().inspect_err(|why| eprintln!("error: cannot start the log: {why}"))
+    else {
+        return ExitCode::FAILURE;
+    };
     tickwright_sim::hush_expected_panics();
-    crate::run::catch_interrupts();
+    crate::run::catch_interrupts(match arguments.command {
+        Some(Command::Diff { .. } | Command::Data(_) | Command::Scores | Command::Hello) => {
+            OnSignal::Exit
+        }
+        _ => OnSignal::Finish,
+    });
     crate::run::sharpen_timer();
-    execute(program, arguments).unwrap_or_else(|error| {
+    let code = execute(program, arguments).unwrap_or_else(|error| fail(&[error]));
+    // These were reported when they failed, which may be hours and matches ago.
+    let unwritten = tickwright_files::unwritten();
+    if code == ExitCode::SUCCESS && !unwritten.is_empty() {
+        for path in unwritten {
+            tracing::error!("{} was not written", path.display());
+        }
+        return ExitCode::FAILURE;
+    }
+    code
+}
+
+/// Logs the failures, and gives the exit code of the first.
+fn fail(failures: &[Error]) -> ExitCode {
+    for error in failures {
         tracing::error!("{error}");
-        ExitCode::from(
-            if matches!(error, Error::Usage(_) | Error::Net(tickwright_net::Error::NoSnapshots(_)))
-            {
-                2
-            } else {
-                1
-            },
-        )
+    }
+    ExitCode::from(match failures.first() {
+        None => 0,
+        Some(Error::Usage(_) | Error::Net(tickwright_net::Error::NoSnapshots(_))) => 2,
+        Some(Error::Interrupted) => crate::run::INTERRUPTED_CODE,
+        Some(_) => 1,
     })
+}
+
+/// For a process that is about to exit without returning from [`main`].
+pub fn flush_log() {
+    progress::clear();
+    log::flush();
 }
 
 fn execute(

@@ -10,6 +10,8 @@ use tickwright_sim::{Program, Tick, World};
 
 /// Prints a line. A reader that has had enough, such as `head`, is no failure.
 pub fn print(line: impl Display) -> Result<(), Error> {
+    // Where both go to one place, a result comes after what was logged on the way to it.
+    super::log::flush();
     match writeln!(std::io::stdout(), "{line}") {
         Err(why) if why.kind() != ErrorKind::BrokenPipe => {
             Err(Error::about("cannot write to standard output", why))

@@ -72,7 +72,7 @@ pub fn of_match(scene: &Scene, name: &str, rest: &str) -> Option<Result<Errand, 
         "branch" => steer(Ok(Steer::Branch)),
         "save" => Ok(Errand::Save(Some(rest).filter(|path| !path.is_empty()).map(Into::into))),
         "quit" => {
-            crate::run::interrupt();
+            crate::run::quit();
             Ok(Errand::Answer(String::new()))
         }
         "reload" => Ok(Errand::Reload),

@@ -26,7 +26,7 @@ impl Home {
     pub fn fresh_path(&self, folder: &str, extension: &str) -> Result<PathBuf, Error> {
         let folder = self.path(folder);
         fs::create_dir_all(&folder).map_err(|why| Error::writing(&folder, why))?;
-        let now = jiff::Zoned::now().strftime("%Y-%m-%d %H.%M.%S").to_string();
+        let now = timestamp();
         let name = |number: u32| {
             if number == 1 {
                 format!("{now}.{extension}")
@@ -84,6 +84,11 @@ impl Home {
         }
         Ok(secret)
     }
+}
+
+/// The present time, as the name of a file.
+pub fn timestamp() -> String {
+    jiff::Zoned::now().strftime("%Y-%m-%d %H.%M.%S").to_string()
 }
 
 /// `name` if it is safe as a file's on every system. `purpose` is for the error.

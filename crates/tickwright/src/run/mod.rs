@@ -16,7 +16,8 @@ pub use driver::Audience;
 pub use driver::{Match, Summary};
 pub use launcher::{Launcher, Venue, read_map, save};
 pub use probe::probe;
-pub use process::{catch_interrupts, interrupt, interrupted, sharpen_timer};
+pub use process::{INTERRUPTED_CODE, OnSignal, catch_interrupts, sharpen_timer};
+pub use process::{interrupt, interrupted, quit, signalled};
 pub use serve::serve;
 #[cfg(all(test, feature = "client"))]
 pub use serve::start_server;

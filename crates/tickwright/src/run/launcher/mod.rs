@@ -129,7 +129,7 @@ impl Launcher {
         Ok(self.program.start(&content, seed, vec![Occupant::Empty; setup.seats.into()])?)
     }
 
-    pub(super) fn setup(&self, options: &MatchOptions) -> Result<Setup, Error> {
+    pub fn setup(&self, options: &MatchOptions) -> Result<Setup, Error> {
         let (seats, info) = (options.players.unwrap_or(2), self.program.info());
         if seats > info.max_seats {
             return Err(Error::Usage(format!(
