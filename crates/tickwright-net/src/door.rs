@@ -125,6 +125,9 @@ impl Door {
             _ => {
                 stranger.hellos += 1;
                 let hello = check(&self.info, self.probe, message)?;
+                if !hello.player.is_proved_by(&hello.signature, &credentials.binding) {
+                    return Err("you have not shown that you are the player you claim".into());
+                }
                 let secret = stranger.secret;
                 match (lock(&hello)?, secret, hello.has_password) {
                     (Lock::Open, None, false) | (Lock::Unset, _, false) => {

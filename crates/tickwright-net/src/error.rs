@@ -30,6 +30,11 @@ pub enum Error {
         /// What it showed.
         found: crate::Fingerprint,
     },
+    /// A room was to be locked at a host that the guest has never met.
+    #[error(
+        "a room's password goes only to a server whose key is known; give its invite, ADDR:PORT#FINGERPRINT, as the address"
+    )]
+    UnknownHost,
     /// The connection could not be made or was lost.
     #[error("{0}")]
     Connection(String),
@@ -41,6 +46,11 @@ pub enum Error {
         "{0} cannot run in snapshot mode, since it replicates nothing; use lockstep or rollback"
     )]
     NoSnapshots(&'static str),
+    /// The game hides things, and the mode would send every peer the whole world.
+    #[error(
+        "{0} keeps secrets from its players, so online it runs only in snapshot mode; under lockstep and rollback every peer has the whole world"
+    )]
+    KeepsSecrets(&'static str),
     /// New code was offered to a match that cannot take it.
     #[error("code is swapped only in a local match that is running")]
     NotSwappable,

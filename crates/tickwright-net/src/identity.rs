@@ -1,6 +1,8 @@
-//! How a guest knows a host: by its key, and by a password that both prove and neither sends.
+//! How hosts and players know each other: by their keys, and by a password that both prove and
+//! neither sends.
 
-use ring::{digest, hmac, pbkdf2, signature::Ed25519KeyPair, signature::KeyPair};
+use ring::signature::{ED25519, Ed25519KeyPair, KeyPair, UnparsedPublicKey};
+use ring::{digest, hmac, pbkdf2};
 use serde::{Deserialize, Serialize};
 use spake2::{Ed25519Group, Identity, Password, Spake2};
 use std::{fmt, num::NonZeroU32};
@@ -10,7 +12,14 @@ const PRIVATE_PREFIX: &[u8] = b"\x30\x2e\x02\x01\x00\x30\x05\x06\x03\x2b\x65\x70
 const PUBLIC_PREFIX: &[u8] = b"\x30\x2a\x30\x05\x06\x03\x2b\x65\x70\x03\x21\x00";
 const STRETCHING: NonZeroU32 = NonZeroU32::new(100_000).expect("it is not 0");
 
-pub(crate) fn mac(key: &[u8], message: &[u8]) -> [u8; 32] {
+pub(crate) fn random<const N: usize>() -> [u8; N] {
+    let mut bytes = [0; N];
+    ring::rand::SecureRandom::fill(&ring::rand::SystemRandom::new(), &mut bytes)
+        .expect("the system has random numbers");
+    bytes
+}
+
+fn mac(key: &[u8], message: &[u8]) -> [u8; 32] {
     let tag = hmac::sign(&hmac::Key::new(hmac::HMAC_SHA256, key), message);
     tag.as_ref().try_into().expect("SHA-256 is 32 bytes")
 }
@@ -26,11 +35,7 @@ impl HostKey {
     }
 
     pub(crate) fn random() -> Self {
-        Self(
-            ring::rand::generate(&ring::rand::SystemRandom::new())
-                .expect("the system has random numbers")
-                .expose(),
-        )
+        Self(random())
     }
 
     pub(crate) fn pkcs8(&self) -> Vec<u8> {
@@ -78,6 +83,33 @@ impl std::str::FromStr for Fingerprint {
         let number = u128::from_str_radix(text, 16).ok().filter(|_| text.len() == 32);
         number.map(|it| Self(it.to_be_bytes())).ok_or("a fingerprint is 32 hex digits")
     }
+}
+
+/// What a player is known by, at every host and in every save: a public key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct PlayerId([u8; 32]);
+
+impl PlayerId {
+    /// The same for the same secret, which cannot be learnt from it.
+    pub fn of(secret: &[u8; 32]) -> Self {
+        let key = player_key(secret);
+        Self(key.public_key().as_ref().try_into().expect("an Ed25519 key is 32 bytes"))
+    }
+
+    /// Shows the other end of one TLS session that we are `PlayerId::of(secret)`. It is of no use
+    /// in another session, so a host cannot pose as its guest elsewhere.
+    pub(crate) fn prove(secret: &[u8; 32], binding: &[u8; 32]) -> Vec<u8> {
+        player_key(secret).sign(binding).as_ref().to_vec()
+    }
+
+    pub(crate) fn is_proved_by(&self, signature: &[u8], binding: &[u8; 32]) -> bool {
+        UnparsedPublicKey::new(&ED25519, self.0).verify(binding, signature).is_ok()
+    }
+}
+
+fn player_key(secret: &[u8; 32]) -> Ed25519KeyPair {
+    Ed25519KeyPair::from_seed_unchecked(&mac(secret, b"tickwright player key"))
+        .expect("any 32 bytes are a seed")
 }
 
 /// A password, stretched and bound to one host.

@@ -10,12 +10,15 @@ pub const USUAL_ROOM: &str = "main";
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Errand {
-    /// To enter this room, which is opened with the server's options if it is not there.
+    /// To enter this room. If it is not there, it is opened with the server's options, unless the
+    /// guest has a password for it.
     Join(String),
     /// To open this room.
     Create(String, Wishes),
     /// For the [`Listing`].
     Browse,
+    /// To open this room with the server's options, or to enter it if it is there.
+    Open(String),
 }
 
 impl Default for Errand {
@@ -28,9 +31,14 @@ impl Errand {
     /// The room that it names.
     pub fn room(&self) -> Option<&str> {
         match self {
-            Self::Join(room) | Self::Create(room, _) => Some(room),
+            Self::Join(room) | Self::Create(room, _) | Self::Open(room) => Some(room),
             Self::Browse => None,
         }
+    }
+
+    /// Whether the guest has asked for a new room, which then gets its password.
+    pub fn opens_room(&self) -> bool {
+        matches!(self, Self::Create(..) | Self::Open(_))
     }
 }
 

@@ -19,6 +19,10 @@ pub trait Observer {
         self.anchored(world)
     }
 
+    /// What the match is besides its world: before the first [anchor](Self::anchored), and
+    /// whenever it changes.
+    fn described(&mut self, _info: &Arc<crate::MatchInfo>) {}
+
     /// A tick is confirmed.
     fn confirmed(&mut self, _tick: &Confirmed) -> Result<(), Error> {
         Ok(())

@@ -37,6 +37,12 @@ pub enum Request {
     /// Has each update run one tick at most, so that a console keeps up with a match that runs flat out.
     #[doc(hidden)]
     Stepwise,
+    /// Lets a guest in, sends one away, or frees a seat. Only a host can.
+    #[doc(hidden)]
+    Moderate(crate::Moderate),
+    /// Says that the console or the overlay shows the whole world. A host tells its guests.
+    #[doc(hidden)]
+    Inspect,
     /// Ends the session in good order.
     Leave,
 }

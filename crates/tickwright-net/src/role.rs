@@ -46,6 +46,8 @@ pub struct Quality {
     pub round_trip: Duration,
     /// Whether a packet was lost lately.
     pub lossy: bool,
+    /// Bytes of messages that have arrived only in part.
+    pub arriving: u64,
 }
 
 pub enum Outgoing {
@@ -84,6 +86,10 @@ pub(crate) trait Role: Send {
     fn wake(&self) -> Duration;
     fn status(&self) -> Status;
     fn timeline(&self) -> Option<&Timeline>;
+    /// What the local player is shown of that.
+    fn shown(&self) -> Option<&Timeline> {
+        self.timeline()
+    }
     /// Whether a datagram would let it go on sooner than [`wake`](Self::wake) says.
     fn awaits_input(&self) -> bool {
         true

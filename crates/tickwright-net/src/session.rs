@@ -53,10 +53,20 @@ impl Session {
         world: World,
         options: HostOptions,
     ) -> Result<Self, Error> {
-        if options.mode == Mode::Snapshot && program.replication().is_empty() {
+        Self::check_mode(&*program, options.mode, options.online)?;
+        Ok(Self::new(Host::new(program, world, options), None))
+    }
+
+    /// Refuses a mode that the game cannot run in, or that would give its secrets to guests.
+    pub fn check_mode(program: &dyn Program, mode: Mode, online: bool) -> Result<(), Error> {
+        let replication = program.replication();
+        if mode == Mode::Snapshot && replication.is_empty() {
             return Err(Error::NoSnapshots(program.info().name));
         }
-        Ok(Self::new(Host::new(program, world, options), None))
+        if mode != Mode::Snapshot && online && replication.keeps_secrets() {
+            return Err(Error::KeepsSecrets(program.info().name));
+        }
+        Ok(())
     }
 
     /// Gives a room what arrived from a peer at that time.
@@ -183,6 +193,11 @@ impl Session {
         status
     }
 
+    /// What a save of the match keeps beside its world. A snapshot client is not told.
+    pub fn match_info(&self) -> Option<Arc<crate::MatchInfo>> {
+        self.role.status().match_info
+    }
+
     /// What ended the session, if it did not end in good order.
     pub fn failure(&self) -> Option<&Error> {
         self.failure.as_ref()
@@ -191,6 +206,11 @@ impl Session {
     /// The recent worlds and cues, once there are any.
     pub fn timeline(&self) -> Option<&Timeline> {
         self.role.timeline()
+    }
+
+    /// The same, less what the game hides from the local player. Whatever presents a match reads this.
+    pub fn shown(&self) -> Option<&Timeline> {
+        self.role.shown()
     }
 
     /// The world at the last confirmed tick.

@@ -49,6 +49,16 @@ pub struct Playhead {
     pub speed: f32,
 }
 
+/// How far a guest has come with fetching the host's mods.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Download {
+    /// Bytes that have arrived.
+    pub received: u64,
+    /// Bytes in all.
+    pub total: u64,
+}
+
 /// What a player may want to know about a session.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -94,6 +104,26 @@ pub struct Status {
     /// recorded input is playing.
     #[doc(hidden)]
     pub history: Option<[Tick; 2]>,
+    /// What a save of the match keeps beside its world. A snapshot client is not told.
+    #[doc(hidden)]
+    pub match_info: Option<std::sync::Arc<crate::MatchInfo>>,
+    /// On a host that guests can join.
+    #[doc(hidden)]
+    pub moderation: Option<std::sync::Arc<crate::Moderation>>,
+    /// Whether the host's player has yet to let this guest in.
+    #[doc(hidden)]
+    pub awaits_admission: bool,
+    /// On a guest, until the host lets its console and overlay show the world.
+    #[doc(hidden)]
+    pub is_inspection_refused: bool,
+    /// The scripts' banners, where the world that is shown is partial.
+    #[doc(hidden)]
+    pub banners: Vec<String>,
+    /// Set while a guest is fetching mods.
+    #[doc(hidden)]
+    pub download: Option<Download>,
+    /// On a snapshot client whose match has ended, the host's.
+    pub(crate) results: Option<std::sync::Arc<crate::Results>>,
     /// Totals so far.
     pub counters: Counters,
 }

@@ -124,6 +124,17 @@ impl Timeline {
             self.live.clone_from(world);
             self.save();
         }
+        self.add_shown_cues(cues);
+    }
+
+    /// The same for the one tick that follows the newest.
+    pub(crate) fn show_next(&mut self, world: World, cues: impl Iterator<Item = (Tick, Cue)>) {
+        self.live = world;
+        self.save();
+        self.add_shown_cues(cues);
+    }
+
+    fn add_shown_cues(&mut self, cues: impl Iterator<Item = (Tick, Cue)>) {
         self.steps += 1;
         for (tick, cue) in cues {
             self.cue_count += 1;

@@ -2,12 +2,12 @@
 
 use crate::feed::Batch;
 use crate::identity::Secret;
-use crate::{Errand, Error, Listing, Mode};
+use crate::{Errand, Error, Listing, MatchInfo, Mode, PlayerId};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use tickwright_sim::{Frame, Manifest, Occupant, Outcome, Payload, Seat, Tick};
 
 /// Changes when a release changes any message. It comes first on the wire, so that any version can read it.
-pub const PROTOCOL: u32 = 1;
+pub const PROTOCOL: u32 = 2;
 /// The host's hash rides with every frame whose tick is a multiple of this.
 pub const CHECK_INTERVAL: u64 = 20;
 /// The most bytes of commands that one seat sends in a tick, and so the largest command.
@@ -26,7 +26,11 @@ pub struct Hello {
     pub probe: u64,
     pub name: String,
     /// Recognises a player who comes back.
-    pub token: [u8; 32],
+    pub player: PlayerId,
+    /// That player's, over the TLS session's binding.
+    pub signature: Payload,
+    /// Whether a bot plays in the player's name.
+    pub is_bot: bool,
     pub spectate: bool,
     /// Those that it has, or will take.
     pub mods: Vec<crate::mods::Identity>,
@@ -104,6 +108,8 @@ pub enum ToGuest {
         tick: Tick,
         outcome: Option<Outcome>,
         snapshot: Payload,
+        /// The packed [`Results`](crate::Results), unless they are still a secret.
+        results: Option<Payload>,
     },
     /// The answer to a hello that names other mods than these.
     OtherMods(Vec<Manifest>),
@@ -123,6 +129,19 @@ pub enum ToGuest {
     Rooms(Listing),
     Lobby(Readiness),
     Seated(Seat),
+    /// For the saves and replays of a guest that has the world.
+    Described(MatchInfo),
+    /// The host's player is being asked whether to let this guest in.
+    Asking,
+    /// Rows of this tick's snapshot that are too large for its datagram.
+    LargeRows {
+        tick: Tick,
+        rows: Payload,
+    },
+    /// The lines that scripts keep on the screen, for a snapshot client.
+    Banners(Vec<String>),
+    /// Whether the guest's console and overlay may show the world.
+    MayInspect(bool),
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -162,6 +181,8 @@ pub struct Receipt {
     pub earlier: [u8; 4],
     /// Rows of which it has had news that it cannot place.
     pub unknown: Vec<u32>,
+    /// The tick of the last [`ToGuest::LargeRows`] that has arrived.
+    pub streamed: Tick,
 }
 
 /// A host's datagram to a snapshot client. The snapshot of `tick` follows, if there is one.

@@ -21,7 +21,8 @@ pub trait Game: Default + 'static {
     const VARIANTS: &'static [&'static str] = &[];
     /// The folder of its files in which each JSON file is a map for the menus to offer.
     const MAPS: &'static str = "maps";
-    /// The net mode unless the host chooses another.
+    /// The net mode unless the host chooses another. A game that [hides](Rules::interest) things
+    /// has snapshots, whatever this says.
     const NET: Mode = Mode::Lockstep;
     /// Whether all seats are one team, which wins or loses against the game itself.
     const COOPERATIVE: bool = false;

@@ -59,7 +59,7 @@ pub use orders::Orders;
 pub use panics::{caught, hush_expected_panics, quietly};
 pub use presenter::Presenter;
 pub use program::{GameInfo, Program, program, program_with};
-pub use replica::{Interest, Owner, Reading, Replication};
+pub use replica::{Interest, Owner, Priority, Reading, Replication};
 pub use rng::Rng;
 pub use rules::{Rules, Systems};
 pub use scratch::Scratch;

@@ -24,7 +24,7 @@ pub struct GameInfo {
     pub shortcuts: &'static [(&'static str, &'static str)],
     /// [`Game::VARIANTS`].
     pub variants: &'static [&'static str],
-    /// [`Game::NET`].
+    /// [`Game::NET`], or snapshots for a game that keeps secrets.
     pub net: Mode,
     /// [`Game::COOPERATIVE`].
     pub cooperative: bool,
@@ -106,7 +106,7 @@ fn assemble<G: Game>(rules: Rules<G>, closing: fn(&mut Rules<G>)) -> Arc<dyn Pro
         actions: G::ACTIONS,
         shortcuts: G::SHORTCUTS,
         variants: G::VARIANTS,
-        net: G::NET,
+        net: if logic.replication.keeps_secrets() { Mode::Snapshot } else { G::NET },
         cooperative: G::COOPERATIVE,
         maps: G::MAPS,
         theme: G::THEME,
@@ -242,6 +242,12 @@ impl<G: Game> Program for Typed<G> {
 
     fn think(&self, world: &World, bot: &mut Bot) -> Result<Intent, Error> {
         bot.meet(world.content.data_hash);
+        let replication = &self.logic.replication;
+        if replication.keeps_secrets() && !world.partial {
+            let seat = Some(bot.seat());
+            let view = replication.view(world, seat, &replication.interest(world, seat)?)?;
+            return self.think(&view, bot);
+        }
         guarded(world.tick, || {
             let mut orders = Orders::default();
             G::bot(world, bot, &mut orders);

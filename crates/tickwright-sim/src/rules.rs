@@ -4,7 +4,7 @@ use crate::logic::{Check, Command, EventKind, Logic, Scripted, System, deliver};
 use crate::module::{Initialised, in_order};
 use crate::step::Inputs;
 use crate::{Content, Entity, Error, Game, GameData, Plain, State, Step, World};
-use crate::{Interest, Module, ModuleCode, Owner, Seat};
+use crate::{Interest, Module, ModuleCode, Owner, Priority, Seat};
 
 type Closing<G> = Box<dyn FnOnce(&mut Rules<G>)>;
 
@@ -80,9 +80,16 @@ impl<G: Game> Rules<G> {
         self.component::<T>(name)
     }
 
-    /// Like [`replicated`](Self::replicated), for a component that only the entity's
-    /// [owner](crate::WorldMut::spawn_for) is sent.
+    /// Like [`replicated`](Self::replicated), for a component that is a secret of the entity's
+    /// [owner](crate::WorldMut::spawn_for). Online, the game then runs only in snapshot mode.
     pub fn replicated_to_owner<T: Plain>(&mut self, name: &'static str) -> &mut Self {
+        self.logic.replication.has_secret_components = true;
+        self.replicated_for_prediction::<T>(name)
+    }
+
+    /// Like [`replicated_to_owner`](Self::replicated_to_owner), for a component that is no secret:
+    /// only its owner's [predicted systems](Self::predicted_system) need it.
+    pub fn replicated_for_prediction<T: Plain>(&mut self, name: &'static str) -> &mut Self {
         self.logic.replication.add_component::<T>(&[], true);
         self.component::<T>(name)
     }
@@ -94,13 +101,27 @@ impl<G: Game> Rules<G> {
         steps: &'static [(&'static str, f32)],
     ) -> &mut Self {
         self.logic.replication.add_resource::<T>(steps);
+        self.logic.replication.resources.push(name);
         self.resource::<T>(name)
     }
 
-    /// Hides entities from the snapshot client in a seat, or from a spectator, and ranks the rest.
+    /// Hides entities from a seat, or from a spectator, and ranks the rest. Online, the game then
+    /// runs only in snapshot mode.
     pub fn interest(&mut self, choose: fn(&World, Option<Seat>, &mut Interest)) -> &mut Self {
-        self.logic.replication.interest = choose;
+        self.logic.replication.interest = Some(choose);
         self
+    }
+
+    /// Ranks entities for the snapshot client in a seat, or for a spectator, and hides none.
+    pub fn priority(&mut self, rank: fn(&World, Option<Seat>, &mut Priority)) -> &mut Self {
+        self.logic.replication.priority = rank;
+        self
+    }
+
+    /// Names the lines that scripts keep on every screen, for those who run no scripts.
+    #[doc(hidden)]
+    pub fn banners(&mut self, list: fn(&World) -> Vec<String>) {
+        self.logic.replication.banners = list;
     }
 
     /// Sets how many bytes of snapshots a client is sent in a second, at most 20,000. The default

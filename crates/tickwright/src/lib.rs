@@ -96,6 +96,11 @@ pub mod data {
     pub use tickwright_sim::{Error, Files, GameData, Layer, MapChoice, Setup};
 }
 
+/// What snapshot clients are sent.
+pub mod replication {
+    pub use tickwright_sim::Priority;
+}
+
 /// What a game offers to the Lua scripts of mods.
 pub mod scripts {
     pub use tickwright_mods::{Id, Scripting, Scripts};

@@ -105,6 +105,7 @@ impl<G: Game> Scripting<G> {
         let checks = rules.open_with("loading scripts", (load,), lifecycle::vet);
         api.checks.get_or_init(|| checks);
         rules.state::<Scripts>("scripts");
+        rules.banners(Scripts::banners);
         rules.stage("scripts", (move |step: &Step<G>| lifecycle::update(step, &updating),));
         rules.stage("scripts' last word", (lifecycle::conclude::<G>,));
         rules.stage("settling scripts", (lifecycle::settle::<G>,));

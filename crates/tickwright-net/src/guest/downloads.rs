@@ -8,7 +8,7 @@ use crate::mods::{DOWNLOAD_LIMIT, differences};
 use crate::role::{Context, Lane};
 use crate::text::clean_line;
 use crate::wire::ToHost;
-use crate::{Error, Notice};
+use crate::{Download, Error, Notice};
 use tickwright_sim::{Content, Manifest};
 
 #[derive(Default)]
@@ -16,6 +16,10 @@ pub struct Downloads {
     /// The hash of the game data whose mods were last seen to.
     seen: u64,
     asked: Vec<Manifest>,
+    /// The size of those that have come since nothing was last awaited.
+    received: u64,
+    /// Bytes of the one that is on its way.
+    pub arriving: u64,
     /// Whether the player has been told that edited mods are not being fetched.
     warned: bool,
 }
@@ -44,6 +48,15 @@ pub fn consent(options: &JoinOptions, theirs: &[Manifest]) -> Result<(), Error> 
 }
 
 impl Downloads {
+    pub fn progress(&self) -> Option<Download> {
+        // The host sends them in the order in which they were asked for.
+        let next = self.asked.first()?;
+        Some(Download {
+            received: self.received.saturating_add(self.arriving.min(next.size)),
+            total: self.asked.iter().fold(self.received, |sum, it| sum.saturating_add(it.size)),
+        })
+    }
+
     /// Asks for what is lacking, on joining and after each hot reload.
     pub fn follow(&mut self, context: &mut Context, options: &JoinOptions, content: &Content) {
         if std::mem::replace(&mut self.seen, content.hash()) == content.hash()
@@ -59,7 +72,11 @@ impl Downloads {
                 .for_each(|it| context.send(HOST, Lane::Control, &ToHost::FetchMod(it.digest)));
             self.asked.extend(wanted.into_iter().cloned());
         } else if !wanted.is_empty() && !std::mem::replace(&mut self.warned, true) {
-            let text = "The host has edited its mods. New pictures and sounds come only with --accept-mods";
+            let text = if options.accept_mods {
+                "The host has edited its mods, which are too large to download"
+            } else {
+                "The host has edited its mods. New pictures and sounds come only with --accept-mods"
+            };
             context.observer.notice(Notice::Info(text.into()));
         }
     }
@@ -76,6 +93,8 @@ impl Downloads {
         let (expected, store) = asked
             .zip(options.mods.as_ref())
             .ok_or(Error::Protocol("the host sent a mod that was not asked for".into()))?;
+        self.arriving = 0;
+        self.received = if self.asked.is_empty() { 0 } else { self.received + expected.size };
         let name = &expected.name;
         context.observer.notice(match archive.map(|archive| store.keep(&expected, archive)) {
             Some(Ok(())) => Notice::Info(clean_line(&format!("Downloaded the mod {name}"))),

@@ -107,7 +107,9 @@ impl Follower {
         let host = down.frames.last();
         self.frames.add(down.frames)?;
         self.uplink.hear(now, host, down.ack, down.lead);
-        (self.input_delay, self.waiting_for) = (Some(down.input_delay), down.waiting_for);
+        self.input_delay = Some(down.input_delay);
+        // That the host waits for us is stale by the time that we can read it.
+        self.waiting_for = down.waiting_for.filter(|seat| Some(*seat) != self.seat);
         self.counters.late_inputs = self.counters.late_inputs.max(down.late_inputs);
         Ok(())
     }

@@ -1,10 +1,10 @@
 //! A guest's hello, and making sure of whom it is talking to.
 
 use super::{HOST, JoinOptions};
-use crate::identity::{Exchange, Secret, mac};
+use crate::identity::{Exchange, Secret};
 use crate::role::{Context, Credentials, Lane};
 use crate::wire::{Hello, PROTOCOL, Proof, ToGuest};
-use crate::{Error, Fingerprint};
+use crate::{Error, Fingerprint, Pilot, PlayerId};
 use tickwright_sim::{GameInfo, Manifest};
 
 #[derive(Default)]
@@ -42,8 +42,9 @@ impl Greeting {
             rules: info.rules,
             probe: options.probe,
             name: options.name.clone(),
-            // Bound to this host, so that it cannot pose as us at another.
-            token: mac(&options.secret, &self.credentials.fingerprint.0),
+            player: PlayerId::of(&options.secret),
+            signature: PlayerId::prove(&options.secret, &self.credentials.binding).into(),
+            is_bot: options.pilot != Pilot::Person,
             spectate: options.spectate,
             mods: crate::mods::identities(mods),
             errand: options.errand.clone(),
@@ -78,9 +79,12 @@ impl Greeting {
                 return Ok(None);
             }
             (ToGuest::Proven(given), _, Some(expected)) if given.is(&expected) => {}
-            // Only a room that the player has named can be given the password, since whoever has
-            // that can try guesses at leisure.
-            (ToGuest::AskSecret, Some(secret), None) if options.may_set_password() => {
+            // Whoever has the hash can try guesses at leisure. So it goes only where the player has
+            // asked to open a room, and never to a host that could be anybody.
+            (ToGuest::AskSecret, Some(secret), None) if options.errand.opens_room() => {
+                if options.pin.is_none() {
+                    return Err(Error::UnknownHost);
+                }
                 context.send(HOST, Lane::Control, &secret)
             }
             _ => return Err(unproved()),

@@ -9,22 +9,25 @@ mod options;
 mod prediction;
 mod resync;
 mod rows;
+mod sleep;
 mod uplink;
 mod viewer;
 
 use crate::role::{Context, Incoming, Lane, Outgoing, PeerId, Role};
 use crate::text::{clean_line, clean_name, clean_occupant};
 use crate::wire::{Readiness, ToGuest, ToHost, decode};
-use crate::{Error, Notice, Phase, Request, Status, Timeline};
+use crate::{Error, MatchInfo, Notice, Phase, Request, Results, Status, Timeline};
 use follower::Follower;
 pub use options::JoinOptions;
 use std::{sync::Arc, time::Duration};
-use tickwright_sim::{Occupant, Program, Seat, Tick, World};
+use tickwright_sim::{Occupant, Program, Seat, Tick, World, unpack};
 use viewer::Viewer;
 
 /// A guest's transport has this one connection.
 const HOST: PeerId = PeerId(1);
 
+/// More than fit on a screen.
+const MOST_BANNERS: usize = 64;
 const STOPPED: &str = "The host has stopped the match";
 
 pub(crate) struct Guest {
@@ -36,6 +39,14 @@ pub(crate) struct Guest {
     roster: Vec<Occupant>,
     readiness: Readiness,
     listing: Option<Arc<crate::Listing>>,
+    match_info: Option<Arc<MatchInfo>>,
+    /// Whether the host has said that its player is being asked about us.
+    is_asked_about: bool,
+    may_inspect: bool,
+    /// What a snapshot client cannot work out for itself.
+    banners: Vec<String>,
+    results: Option<Arc<Results>>,
+    sleep: sleep::SleepDetector,
     greeting: greeting::Greeting,
     downloads: downloads::Downloads,
     /// The last tick that the host will close.
@@ -56,6 +67,12 @@ impl Guest {
             roster: Vec::new(),
             readiness: Readiness::default(),
             listing: None,
+            match_info: None,
+            is_asked_about: false,
+            may_inspect: false,
+            banners: Vec::new(),
+            results: None,
+            sleep: Default::default(),
             greeting: Default::default(),
             downloads: Default::default(),
             end: None,
@@ -73,6 +90,29 @@ impl Guest {
         };
         match (message, &mut self.follower) {
             (ToGuest::Lobby(readiness), _) => self.readiness = readiness,
+            (ToGuest::LargeRows { tick, rows }, None) => {
+                if let Some(viewer) = &mut self.viewer {
+                    viewer.take_large_rows(tick, &rows)?;
+                }
+            }
+            (ToGuest::Banners(lines), _) => {
+                self.banners = lines.iter().take(MOST_BANNERS).map(|it| clean_line(it)).collect();
+            }
+            (ToGuest::MayInspect(allowed), _) => {
+                self.may_inspect = allowed;
+                let news =
+                    if allowed { "lets guests inspect" } else { "has stopped guests inspecting" };
+                context.observer.notice(Notice::Info(format!("The host {news} the world")));
+            }
+            (ToGuest::Asking, _) => {
+                self.is_asked_about = true;
+                context.observer.notice(Notice::Info("Waiting for the host to let you in".into()));
+            }
+            (ToGuest::Described(info), _) => {
+                let info = Arc::new(info.cleaned(self.roster.len()));
+                context.observer.described(&info);
+                self.match_info = Some(info);
+            }
             (ToGuest::Rooms(listing), None) if self.options.errand.room().is_none() => {
                 self.listing = Some(Arc::new(listing));
                 self.leave(context);
@@ -110,8 +150,15 @@ impl Guest {
                     &self.options,
                 ));
             }
-            (ToGuest::LastSnapshot { tick, outcome, snapshot }, _) if self.viewer.is_some() => {
+            (ToGuest::LastSnapshot { tick, outcome, snapshot, results }, _)
+                if self.viewer.is_some() =>
+            {
                 let last = self.options.last_tick.unwrap_or(tick);
+                if let Some(packed) = results
+                    && tick <= last
+                {
+                    self.results = Some(Arc::new(unpack(&packed).map_err(Error::Protocol)?));
+                }
                 self.viewer
                     .iter_mut()
                     .try_for_each(|viewer| viewer.finish(tick, outcome, &snapshot, last))?;
@@ -174,6 +221,9 @@ impl Role for Guest {
         _: PeerId,
         incoming: Incoming,
     ) -> Result<(), Error> {
+        if let Incoming::Quality(quality) = &incoming {
+            self.downloads.arriving = quality.arriving;
+        }
         match (incoming, &mut self.follower) {
             _ if self.done => {}
             (Incoming::Connected(credentials), _) => {
@@ -226,6 +276,7 @@ impl Role for Guest {
         if self.done {
             return Ok(());
         }
+        self.sleep.note(context.now);
         if let Some(content) = self.timeline().map(|timeline| timeline.world().content().clone()) {
             self.downloads.follow(context, &self.options, &content);
         }
@@ -259,7 +310,8 @@ impl Role for Guest {
         // What has arrived is played out first, since it may reach the end.
         match &self.host_gone {
             Some(why) if !self.follower.as_ref().is_some_and(Follower::has_frames_to_run) => {
-                Err(Error::Connection(format!("the host {why}")))
+                let cause = self.sleep.explain_loss(context.now);
+                Err(Error::Connection(cause.unwrap_or_else(|| format!("the host {why}"))))
             }
             _ => Ok(()),
         }
@@ -280,6 +332,12 @@ impl Role for Guest {
             .unwrap_or_default();
         (status.unready, status.leader) = (self.readiness.unready.clone(), self.readiness.leader);
         (status.host, status.listing) = (self.greeting.host, self.listing.clone());
+        status.is_inspection_refused = !self.may_inspect;
+        status.banners.clone_from(&self.banners);
+        status.results.clone_from(&self.results);
+        status.match_info.clone_from(&self.match_info);
+        status.awaits_admission = self.is_asked_about && status.phase == Phase::Connecting;
+        status.download = self.downloads.progress();
         if self.done {
             status.phase = Phase::Done;
         }

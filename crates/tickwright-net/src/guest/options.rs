@@ -42,13 +42,6 @@ pub struct JoinOptions {
 }
 
 impl JoinOptions {
-    pub(super) fn may_set_password(&self) -> bool {
-        match &self.errand {
-            crate::Errand::Join(room) => room != crate::USUAL_ROOM,
-            other => other.room().is_some(),
-        }
-    }
-
     pub(super) fn chosen_mods(&self) -> Vec<Manifest> {
         self.mods.as_ref().map(|store| store.chosen()).unwrap_or_default()
     }

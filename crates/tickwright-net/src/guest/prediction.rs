@@ -140,10 +140,7 @@ impl Prediction {
         let exact = |(entity, owner): (Entity, &Owner)| {
             let mut readings = Vec::new();
             self.program.replication().write(&self.world, entity.index() + 1, true, &mut readings);
-            let numbers = readings.into_iter().map(|reading| match reading {
-                Reading::Exact(number) => number,
-                Reading::Smooth(whole) => whole as i64,
-            });
+            let numbers = readings.into_iter().map(Reading::whole);
             (*owner, (entity.index() + 1, numbers.collect()))
         };
         owned.iter().filter(|(_, owner)| owner.seat == self.seat).map(exact).collect()

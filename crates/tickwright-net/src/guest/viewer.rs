@@ -112,6 +112,14 @@ impl Viewer {
         Ok(())
     }
 
+    /// Takes in rows that came on the stream.
+    pub fn take_large_rows(&mut self, tick: Tick, rows: &[u8]) -> Result<(), Error> {
+        if self.ended {
+            return Ok(());
+        }
+        self.receiver.receive_large_rows(tick.min(LAST_TICK), rows)
+    }
+
     /// Shows the last tick of the match, with nothing predicted.
     pub fn finish(
         &mut self,

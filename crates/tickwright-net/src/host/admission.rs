@@ -1,20 +1,21 @@
 //! Guests coming and going.
 
+use super::moderation::BANNED;
 use super::place::{Driver, Place};
+use super::seating::SEAT_HOLD;
 use super::{Host, Member};
 use crate::door::{Caller, Lock};
 use crate::role::{Context, Lane, PeerId};
-use crate::text::clean_name;
 use crate::wire::{Hello, ToGuest};
 use crate::{Mode, Notice, Phase};
+use std::net::IpAddr;
 use std::time::Duration;
-use tickwright_sim::{Occupant, Seat, TICK_RATE};
+use tickwright_sim::{Seat, TICK_RATE};
 
 /// How long a match waits for a guest that is connected but sends no input.
 const STALL_LIMIT: Duration = Duration::from_secs(30);
 /// How far a guest may fall behind, as while it downloads the world.
 const BACKLOG_TICKS: u64 = 120 * TICK_RATE as u64;
-const MAX_SPECTATORS: usize = 64;
 
 impl Host {
     pub(super) fn greet(
@@ -27,49 +28,37 @@ impl Host {
             true => Ok(self.secret.map_or(Lock::Open, Lock::Closed)),
             false => Err("the match is over".into()),
         };
-        let Some(Caller { hello, .. }) =
+        let Some(Caller { hello, credentials, .. }) =
             self.door.hear(context.now, (peer, message), context.outgoing, lock)?
         else {
             return Ok(());
         };
-        let (seat, mods) = (self.choose_seat(&hello)?, self.newest_content().mods());
-        if hello.mods == crate::mods::identities(mods) {
-            self.admit(context, peer, &hello, seat);
-        } else {
+        let address = credentials.address.ip();
+        if self.moderator.is_banned(hello.player, address) {
+            return Err(BANNED.into());
+        }
+        let seat = self.choose_seat(context.now, &hello)?;
+        let mods = self.newest_content().mods();
+        if hello.mods != crate::mods::identities(mods) {
             // It says hello again if it will take them.
             context.send(peer, Lane::Control, &ToGuest::OtherMods(mods.to_vec()));
+        } else if self.must_ask_about(hello.player) {
+            self.ask_about(context, peer, hello, address, seat)?;
+        } else {
+            self.admit(context, peer, &hello, address, seat);
         }
         Ok(())
     }
 
-    fn choose_seat(&self, hello: &Hello) -> Result<Option<Seat>, String> {
-        if hello.spectate {
-            let watching = self.members.values().filter(|member| member.seat.is_none()).count();
-            return if watching < MAX_SPECTATORS {
-                Ok(None)
-            } else {
-                Err("it has no room for another spectator".into())
-            };
-        }
-        // A seat that somebody left goes last, since they may come back.
-        let name = Occupant::Player(clean_name(&hello.name).into());
-        let rank = |seat: Seat, place: &Place| match place.driver {
-            _ if place.token == Some(hello.token) => Some(0),
-            _ if place.holder.is_some() => None,
-            Driver::Open => Some(if *self.timeline.world().occupant(seat) == name { 1 } else { 2 }),
-            Driver::Bot(_) => Some(if place.token.is_none() { 3 } else { 4 }),
-            Driver::Local(_) | Driver::Remote => None,
-        };
-        let best = (0..)
-            .map(Seat)
-            .zip(&self.places)
-            .filter_map(|(seat, place)| Some((rank(seat, place)?, seat)))
-            .min();
-        best.map(|(_, seat)| Some(seat))
-            .ok_or_else(|| "every seat is taken; you can watch with --spectate".into())
-    }
-
-    fn admit(&mut self, context: &mut Context, peer: PeerId, hello: &Hello, seat: Option<Seat>) {
+    pub(super) fn admit(
+        &mut self,
+        context: &mut Context,
+        peer: PeerId,
+        hello: &Hello,
+        address: IpAddr,
+        seat: Option<Seat>,
+    ) {
+        let member = Member::new(hello, address, seat, self.tick());
         if let Some(seat) = seat {
             if let Some(old) = self.places[seat.index()].holder {
                 self.dismiss(
@@ -79,11 +68,13 @@ impl Host {
                 );
             }
             let place = &mut self.places[seat.index()];
-            (place.holder, place.token) = (Some(peer), Some(hello.token));
+            place.holder = Some(peer);
+            place.assign(Some(hello.player), &member.name, hello.is_bot);
         }
         self.door.forget(peer);
-        let member = Member::new(clean_name(&hello.name), seat, self.tick());
-        self.members.insert(peer, Member { agrees: hello.ready, ..member });
+        self.moderator.trust(hello.player);
+        self.members.insert(peer, member);
+        self.is_seating_stale = true;
         let world = self.timeline.world();
         let content = world.content().bytes().to_vec().into();
         let welcome = match self.options.mode {
@@ -97,6 +88,13 @@ impl Host {
         };
         context.send(peer, Lane::Control, &ToGuest::Roster(self.roster()));
         context.send(peer, Lane::Control, &ToGuest::Lobby(self.readiness.clone()));
+        self.describe_to(context, peer);
+        if !self.banners.is_empty() {
+            context.send(peer, Lane::Control, &ToGuest::Banners(self.banners.clone()));
+        }
+        if self.moderator.allows_inspection {
+            context.send(peer, Lane::Control, &ToGuest::MayInspect(true));
+        }
         context.send(peer, Lane::Bulk, &welcome);
     }
 
@@ -129,25 +127,44 @@ impl Host {
     /// on when.
     pub(super) fn remove(&mut self, context: &mut Context, peer: PeerId, what_it_did: &str) {
         self.door.forget(peer);
+        self.is_seating_stale |= self.moderator.forget(peer);
         let Some(member) = self.members.remove(&peer) else { return };
+        self.is_seating_stale = true;
         if self.phase >= Phase::Closing {
             return;
         }
         if let Some(seat) = member.seat {
-            let place = &mut self.places[seat.index()];
-            place.holder = None;
-            match place.driver {
-                Driver::Remote if self.phase == Phase::Lobby => *place = Place::open(),
-                Driver::Remote => place.hand_to_bot(seat, &self.options),
-                _ => {}
-            }
+            self.vacate(context.now, seat);
         }
         self.announce(context, format!("{} {what_it_did}", member.name));
+    }
+
+    /// A seat that has been played in is kept for its player, and one in a new match is not.
+    fn vacate(&mut self, now: Duration, seat: Seat) {
+        let is_new_match = self.phase == Phase::Lobby && self.tick().0 == 0;
+        let place = &mut self.places[seat.index()];
+        place.holder = None;
+        if is_new_match {
+            place.claim = Default::default();
+        } else {
+            place.claim.held_until = Some(now + SEAT_HOLD);
+        }
+        match place.driver {
+            Driver::Remote if self.phase == Phase::Lobby => {
+                let claim = std::mem::take(&mut place.claim);
+                *place = Place::open();
+                place.claim = claim;
+            }
+            Driver::Remote => place.hand_to_bot(seat, &self.options),
+            _ => {}
+        }
     }
 
     /// Drops whoever has taken too long.
     pub(super) fn expire(&mut self, context: &mut Context) {
         self.door.expire(context.now, context.outgoing);
+        self.turn_away_the_unanswered(context);
+        self.end_holds(context.now);
         let stalling = self
             .stall
             .filter(|(_, since)| context.now > *since + STALL_LIMIT)

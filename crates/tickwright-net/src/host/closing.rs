@@ -90,6 +90,11 @@ impl Host {
             return Err(error);
         }
         self.steering.unswapped = None;
+        if frame.console.is_some() || frame.reload.is_some() {
+            self.description.note_edit();
+        }
+        self.tend_own_view()?;
+        self.relay_banners(context);
         let world = self.timeline.world();
         self.history.add(&self.program, &frame, world);
         let check = (tick.0.is_multiple_of(CHECK_INTERVAL) || self.is_over()).then(|| world.hash());
@@ -139,6 +144,7 @@ impl Host {
             if std::mem::take(&mut place.changed_hands) {
                 frame.seats.push((seat, place.occupant.clone()));
             }
+            place.claim.bot_ticks += u64::from(matches!(place.driver, Driver::Bot(_)));
             let delay =
                 if matches!(place.driver, Driver::Local(_)) { self.delay.ticks() } else { 0 };
             if let Driver::Bot(controls) | Driver::Local(controls) = &mut place.driver {

@@ -34,8 +34,10 @@ impl Host {
 
     /// Moves a guest, or else the host's own player, to a seat that no person has.
     pub(super) fn sit(&mut self, context: &mut Context, peer: Option<PeerId>, to: Seat) {
-        let is_free =
-            |place: &Place| place.holder.is_none() && !matches!(place.driver, Driver::Local(_));
+        let is_free = |place: &Place| {
+            let is_taken = place.holder.is_some() || matches!(place.driver, Driver::Local(_));
+            !is_taken && place.claim.held_until.is_none()
+        };
         let seat = match peer.and_then(|peer| self.members.get_mut(&peer)) {
             Some(member) if !member.ready => return,
             Some(member) => &mut member.seat,
@@ -46,6 +48,12 @@ impl Host {
         let Some(from) = seat.filter(|_| may_move) else { return };
         *seat = Some(to);
         self.places.swap(from.index(), to.index());
+        self.places[from.index()].free();
+        // What bots have done to a seat stays done, whoever moves there.
+        let bot_ticks = self.places[from.index()].claim.bot_ticks;
+        let was_bot_piloted = self.places[from.index()].claim.info.bot_piloted;
+        self.places[to.index()].claim.inherit(bot_ticks, was_bot_piloted);
+        self.is_seating_stale = true;
         for seat in [from, to] {
             let place = &mut self.places[seat.index()];
             place.changed_hands = true;

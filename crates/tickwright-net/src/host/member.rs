@@ -1,7 +1,10 @@
+use crate::PlayerId;
 use crate::feed::{Inbox, Outbox};
 use crate::role::Quality;
-use crate::snapshot::Sender;
-use crate::wire::COMMAND_LIMIT;
+use crate::snapshot::{Sender, Sight};
+use crate::text::clean_name;
+use crate::wire::{COMMAND_LIMIT, Hello};
+use std::net::IpAddr;
 use std::time::Duration;
 use tickwright_sim::{Seat, Tick};
 
@@ -12,10 +15,13 @@ const CHAT_INTERVAL: Duration = Duration::from_millis(500);
 /// A guest that has been sent the world: a player or a spectator.
 pub struct Member {
     pub name: String,
+    pub player: PlayerId,
+    pub address: IpAddr,
     pub seat: Option<Seat>,
     pub frames: Outbox,
     /// In place of `frames`, for a snapshot client.
     pub snapshots: Sender,
+    pub sight: Sight,
     /// The last tick that it has said it has.
     pub acked: Tick,
     pub intents: Inbox,
@@ -40,16 +46,19 @@ pub struct Member {
 }
 
 impl Member {
-    pub fn new(name: String, seat: Option<Seat>, world: Tick) -> Self {
+    pub fn new(hello: &Hello, address: IpAddr, seat: Option<Seat>, world: Tick) -> Self {
         Self {
-            name,
+            name: clean_name(&hello.name),
+            player: hello.player,
+            address,
             seat,
             frames: Outbox::new(world),
             snapshots: Sender::new(),
+            sight: Sight::default(),
             acked: world,
             intents: Inbox::new(world, 4 * COMMAND_LIMIT),
             ready: false,
-            agrees: true,
+            agrees: hello.ready,
             expected_from: Tick(u64::MAX),
             lead: None,
             quality: Quality::default(),

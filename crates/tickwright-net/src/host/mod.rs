@@ -3,14 +3,18 @@
 mod admission;
 mod closing;
 mod delay;
+mod describing;
 mod history;
 mod lobby;
 mod member;
 mod messages;
+mod moderation;
 mod options;
+mod own_view;
 mod place;
 mod reloading;
 mod rewinding;
+mod seating;
 mod snapshots;
 mod steering;
 
@@ -20,7 +24,7 @@ use crate::local::Controls;
 use crate::role::{Context, Incoming, Lane, Outgoing, PeerId, Role};
 use crate::text::{clean_line, clean_name};
 use crate::wire::{Readiness, ToGuest, encode};
-use crate::{Counters, Error, Mode, Notice, Phase, Request, Status, TICK, Timeline};
+use crate::{Counters, Error, Mode, Moderation, Notice, Phase, Request, Status, TICK, Timeline};
 use delay::InputDelay;
 use member::Member;
 pub use options::HostOptions;
@@ -59,35 +63,25 @@ pub(crate) struct Host {
     reload: Option<Content>,
     history: history::History,
     steering: steering::Steering,
+    description: describing::Description,
+    own_view: Option<own_view::OwnView>,
+    /// As those who run no scripts were last told.
+    banners: Vec<String>,
+    moderator: moderation::Moderator,
+    /// The guests as they were last listed, if any can come.
+    moderation: Option<Arc<Moderation>>,
+    /// Whether somebody has come, gone or moved since that list and the description were made.
+    is_seating_stale: bool,
+    /// Whether it has been told the time yet.
+    has_clock: bool,
 }
 
 impl Host {
     pub fn new(program: Arc<dyn Program>, world: World, mut options: HostOptions) -> Self {
         options.swappable &= !options.online;
-        let own_name =
-            options.player.as_ref().map(|(name, _)| Occupant::Player(clean_name(name).into()));
-        // In a saved match, everyone goes back to where they sat.
-        let own_seat = own_name.as_ref().map(|name| {
-            world.seats().find(|&seat| world.occupant(seat) == name).unwrap_or(Seat(0))
-        });
-        let mut for_bots: Vec<Seat> =
-            world.seats().filter(|&seat| Some(seat) != own_seat).collect();
-        for_bots.sort_by_key(|&seat| {
-            (matches!(world.occupant(seat), Occupant::Player(_)), std::cmp::Reverse(seat))
-        });
-        for_bots.truncate(options.bots.into());
-        let place = |seat: Seat| match options.player.as_ref().zip(own_name.clone()) {
-            Some(((_, pilot), name)) if Some(seat) == own_seat => {
-                Place::new(Driver::Local(Controls::new(*pilot, seat, options.skill)), name)
-            }
-            _ if for_bots.contains(&seat) => Place::bot(seat, &options),
-            _ => Place::open(),
-        };
-        let mut places: Vec<Place> = world.seats().map(place).collect();
-        for (seat, place) in world.seats().zip(&mut places) {
-            place.changed_hands = *world.occupant(seat) != place.occupant;
-        }
-        Self {
+        let description = describing::Description::new(&options, world.seats().len());
+        let (places, own_seat) = seating::first_places(&world, &description.info, &options);
+        let mut host = Self {
             timeline: Timeline::new(
                 program.clone(),
                 world,
@@ -116,6 +110,23 @@ impl Host {
             reload: None,
             history: Default::default(),
             steering: Default::default(),
+            description,
+            own_view: None,
+            banners: Vec::new(),
+            moderator: Default::default(),
+            moderation: None,
+            is_seating_stale: true,
+            has_clock: false,
+        };
+        host.take_stock_of_seats();
+        host
+    }
+
+    /// Call it before anything else is done with a context.
+    fn learn_the_time(&mut self, now: Duration) {
+        if !std::mem::replace(&mut self.has_clock, true) {
+            self.hold_saved_seats(now);
+            self.is_seating_stale = true;
         }
     }
 
@@ -178,6 +189,7 @@ impl Host {
     fn end(&mut self, context: &mut Context, patience: Duration) -> Result<(), Error> {
         if self.phase < Phase::Closing {
             self.tell_of_rewind(context.observer)?;
+            self.describe(context, true);
             match self.options.mode {
                 Mode::Snapshot => self.send_last_snapshots(context)?,
                 _ => self.broadcast(context, &ToGuest::End(self.tick())),
@@ -196,6 +208,7 @@ impl Role for Host {
         peer: PeerId,
         incoming: Incoming,
     ) -> Result<(), Error> {
+        self.learn_the_time(context.now);
         // Whatever a guest gets wrong costs that guest alone.
         if let Err(error) = self.receive(context, peer, incoming) {
             self.dismiss(context, peer, error.to_string());
@@ -204,7 +217,10 @@ impl Role for Host {
     }
 
     fn request(&mut self, context: &mut Context, request: Request) -> Result<(), Error> {
+        self.learn_the_time(context.now);
         match request {
+            Request::Moderate(decision) => self.moderate(context, decision),
+            Request::Inspect => self.own_up_to_looking(context),
             Request::Stepwise => self.steering.is_stepwise = true,
             Request::StopStepping => self.steering.steps = self.steering.steps.min(1),
             Request::Steer(steer) => self.steer(context, steer)?,
@@ -241,10 +257,13 @@ impl Role for Host {
     }
 
     fn update(&mut self, context: &mut Context) -> Result<(), Error> {
+        self.learn_the_time(context.now);
+        self.describe(context, false);
         if self.phase == Phase::Lobby && self.tend_lobby(context) {
             context.observer.anchored(self.timeline.world())?;
             self.start(context.now);
         }
+        self.tend_own_view()?;
         self.close_due_ticks(context)?;
         if context.now >= self.next_send {
             self.expire(context);
@@ -260,6 +279,7 @@ impl Role for Host {
             self.door.expire(Duration::MAX, context.outgoing);
             self.phase = Phase::Done;
         }
+        self.describe(context, false);
         Ok(())
     }
 
@@ -288,6 +308,7 @@ impl Role for Host {
             leader: self.readiness.leader,
             host: None,
             listing: None,
+            download: None,
             waiting_for: waiting,
             confirmed: self.tick(),
             predicted: None,
@@ -301,12 +322,22 @@ impl Role for Host {
             paused: self.paused || self.steering.held || self.steering.fault.is_some(),
             history: self.history.span(),
             playhead: None,
+            match_info: Some(self.description.info.clone()),
+            moderation: self.moderation.clone(),
+            awaits_admission: false,
+            is_inspection_refused: false,
+            results: None,
+            banners: self.banners.clone(),
             counters: Counters { steps: self.timeline.steps(), inputs_taken, ..self.counters },
         }
     }
 
     fn timeline(&self) -> Option<&Timeline> {
         Some(&self.timeline)
+    }
+
+    fn shown(&self) -> Option<&Timeline> {
+        self.shown_timeline()
     }
 
     fn awaits_input(&self) -> bool {

@@ -11,9 +11,22 @@ pub struct HostOptions {
     /// Whether guests can connect.
     #[doc(hidden)]
     pub online: bool,
-    /// The name and pilot of the first seat, or in a saved match of the one with that name;
-    /// `None` if the host does not play.
+    /// The name and pilot of the first seat, or in a saved match of the one that was this
+    /// player's; `None` if the host does not play.
     pub player: Option<(String, Pilot)>,
+    /// Who that player is.
+    #[doc(hidden)]
+    pub identity: Option<crate::PlayerId>,
+    /// What was saved with the world. Its seats are kept for their players, and it keeps its id
+    /// and its map. The skill and the mode are those given here.
+    #[doc(hidden)]
+    pub resumes: Option<crate::MatchInfo>,
+    /// The name of the map that was chosen for a new match.
+    #[doc(hidden)]
+    pub map: Option<String>,
+    /// Whether a stranger who comes to a running match waits for [`Moderate::Admit`](crate::Moderate::Admit).
+    #[doc(hidden)]
+    pub asks_first: bool,
     /// How many of the last seats go to bots.
     pub bots: u16,
     /// The seed of those bots.

@@ -1,6 +1,7 @@
 use crate::local::{COMMAND_OVERHEAD, Controls};
-use crate::{HostOptions, Pilot, role::PeerId, wire::COMMAND_LIMIT};
+use crate::{HostOptions, Pilot, SeatInfo, role::PeerId, wire::COMMAND_LIMIT};
 use std::collections::VecDeque;
+use std::time::Duration;
 use tickwright_sim::{Intent, Occupant, Payload, Seat, Tick};
 
 /// Bytes of commands that a seat may have confirmed in each tick, and may save up. The host
@@ -21,6 +22,16 @@ pub enum Driver {
     Remote,
 }
 
+/// Whose a seat is, which outlasts whoever drives it.
+#[derive(Clone, Default)]
+pub struct Claim {
+    pub info: SeatInfo,
+    /// While its owner is away, the time until which nobody else can take it.
+    pub held_until: Option<Duration>,
+    /// Ticks for which the host's bots have played it.
+    pub bot_ticks: u64,
+}
+
 /// A seat, as the host sees it.
 pub struct Place {
     pub driver: Driver,
@@ -29,8 +40,7 @@ pub struct Place {
     pub changed_hands: bool,
     /// The guest that has the seat, or is loading the world in order to take it.
     pub holder: Option<PeerId>,
-    /// That of the last guest to have it.
-    pub token: Option<[u8; 32]>,
+    pub claim: Claim,
     /// The local player's intents, with the ticks that they are meant for.
     pub delayed: VecDeque<(Tick, Intent)>,
     input: Option<Payload>,
@@ -46,7 +56,7 @@ impl Place {
             occupant,
             changed_hands: true,
             holder: None,
-            token: None,
+            claim: Claim::default(),
             delayed: VecDeque::new(),
             input: None,
             backlog: VecDeque::new(),
@@ -67,12 +77,12 @@ impl Place {
     }
 
     pub fn hand_to_bot(&mut self, seat: Seat, options: &HostOptions) {
-        *self = Self { token: self.token, ..Self::bot(seat, options) };
+        *self = Self { claim: self.claim.clone(), ..Self::bot(seat, options) };
     }
 
     pub fn hand_to_guest(&mut self, name: &str) {
         *self = Self {
-            token: self.token,
+            claim: self.claim.clone(),
             holder: self.holder,
             ..Self::new(Driver::Remote, Occupant::Player(name.into()))
         };

@@ -50,6 +50,20 @@ impl Host {
         }
     }
 
+    /// Nor would they see the scripts' banners, and neither would a player who is shown a view.
+    pub(super) fn relay_banners(&mut self, context: &mut Context) {
+        let replication = self.program.replication();
+        if self.options.mode != Mode::Snapshot && !replication.keeps_secrets() {
+            return;
+        }
+        let banners = (replication.banners)(self.timeline.world());
+        // A banner can change in every tick, and snapshots are no more frequent than this.
+        if banners != self.banners && self.tick().0.is_multiple_of(crate::snapshot::INTERVAL) {
+            self.broadcast(context, &ToGuest::Banners(banners.clone()));
+            self.banners = banners;
+        }
+    }
+
     pub(super) fn send_mod(
         &mut self,
         context: &mut Context,

@@ -37,6 +37,7 @@ impl Host {
 
     /// Seats take up from a world that their bots and held inputs know nothing of.
     fn forget_the_present(&mut self) {
+        self.description.note_edit();
         let world = self.timeline.world();
         for (seat, place) in world.seats().zip(&mut self.places) {
             place.changed_hands = *world.occupant(seat) != place.occupant;

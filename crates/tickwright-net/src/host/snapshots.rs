@@ -4,7 +4,8 @@ use super::Host;
 use crate::role::{Context, Lane, Outgoing};
 use crate::snapshot::{INTERVAL, Terms};
 use crate::wire::{Bulletin, ToGuest, encode};
-use crate::{Error, Notice, TICK};
+use crate::{Error, Results, TICK};
+use tickwright_sim::{Payload, pack};
 
 impl Host {
     /// Notes the tick that has just closed, and at every third tells the clients.
@@ -13,12 +14,22 @@ impl Host {
             return Ok(());
         }
         self.relay_lines(context);
-        self.truth.sample(self.program.replication(), self.timeline.world());
-        if self.tick().0.is_multiple_of(INTERVAL) {
-            self.send_bulletins(context, true)
-        } else {
-            Ok(())
+        self.note_tick()?;
+        // The last tick goes on the stream, with the results.
+        if self.tick().0.is_multiple_of(INTERVAL) && !self.is_over() {
+            self.send_bulletins(context, true)?;
         }
+        Ok(())
+    }
+
+    fn note_tick(&mut self) -> Result<(), Error> {
+        let replication = self.program.replication();
+        let world = self.timeline.world();
+        self.truth.sample(replication, world);
+        for member in self.members.values_mut() {
+            member.sight.follow(replication, world, member.seat)?;
+        }
+        Ok(())
     }
 
     /// With no snapshot, they keep the clients' clocks set while no tick closes.
@@ -39,22 +50,19 @@ impl Host {
                 late_inputs: self.counters.late_inputs,
             });
             if with_snapshots {
-                let (seat, lossy, warned) =
-                    (member.seat, member.quality.lossy, member.snapshots.overflowed);
-                datagram.extend(member.snapshots.snapshot(&Terms {
+                let snapshot = member.snapshots.snapshot(&Terms {
                     replication,
                     world,
                     truth,
-                    seat,
-                    lossy,
+                    seat: member.seat,
+                    sight: &member.sight,
+                    lossy: member.quality.lossy,
                     last: false,
-                })?);
-                if member.snapshots.overflowed && !warned {
-                    let text = format!(
-                        "an entity, or the resources together, are too large for a snapshot; {} is not sent them",
-                        member.name
-                    );
-                    context.observer.notice(Notice::Warning(text));
+                })?;
+                datagram.extend(snapshot.bytes);
+                if let Some(rows) = snapshot.large_rows {
+                    let message = ToGuest::LargeRows { tick: world.tick(), rows: rows.into() };
+                    context.send(peer, Lane::Control, &message);
                 }
             }
             context.outgoing.push((peer, Outgoing::Datagram(datagram)));
@@ -69,19 +77,31 @@ impl Host {
     }
 
     pub(super) fn send_last_snapshots(&mut self, context: &mut Context) -> Result<(), Error> {
-        let (replication, world, truth) =
-            (self.program.replication(), self.timeline.world(), &mut self.truth);
-        truth.sample(replication, world);
+        self.note_tick()?;
+        let replication = self.program.replication();
+        let world = self.timeline.world();
+        // A match that is only stopped may go on from its save.
+        let are_public = world.outcome().is_some() || !replication.keeps_secrets();
+        let results: Option<Payload> =
+            are_public.then(|| pack(&Results::work_out(&*self.program, world)).into());
         for (&peer, member) in &mut self.members {
-            let terms =
-                Terms { replication, world, truth, seat: member.seat, lossy: true, last: true };
-            let snapshot = member.snapshots.snapshot(&terms)?.into();
+            let snapshot = member.snapshots.snapshot(&Terms {
+                replication,
+                world,
+                truth: &self.truth,
+                seat: member.seat,
+                sight: &member.sight,
+                lossy: true,
+                last: true,
+            })?;
+            let message = ToGuest::LastSnapshot {
+                tick: world.tick(),
+                outcome: world.outcome(),
+                snapshot: snapshot.bytes.into(),
+                results: results.clone(),
+            };
             // Behind `Admitted`, which may still be on its way.
-            context.send(
-                peer,
-                Lane::Bulk,
-                &ToGuest::LastSnapshot { tick: world.tick(), outcome: world.outcome(), snapshot },
-            );
+            context.send(peer, Lane::Bulk, &message);
         }
         Ok(())
     }

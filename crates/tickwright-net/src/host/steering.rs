@@ -111,6 +111,9 @@ impl Host {
         if let Some(line) =
             frame.console.as_ref().filter(|_| self.options.mode == crate::Mode::Snapshot)
         {
+            // What follows a command's name may be the place or the state of something hidden.
+            let name = line.split_whitespace().next().unwrap_or_default();
+            let line = if self.program.replication().keeps_secrets() { name } else { line };
             self.broadcast(context, &ToGuest::Info(Notice::console(line).to_string()));
         }
         context.observer.notice(Notice::Reply(reply));

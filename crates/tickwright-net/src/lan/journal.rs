@@ -48,6 +48,12 @@ impl Observer for Journal {
         Ok(())
     }
 
+    fn described(&mut self, info: &Arc<crate::MatchInfo>) {
+        if let Some(recorder) = &mut self.recorder {
+            recorder.describe(info).expect("memory takes it");
+        }
+    }
+
     fn confirmed(&mut self, confirmed: &Confirmed) -> Result<(), Error> {
         let tick = confirmed.tick;
         let previous =

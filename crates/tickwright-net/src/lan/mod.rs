@@ -191,10 +191,10 @@ impl Lan {
         self.now
     }
 
-    /// The newest world that a station would show, which may be a guess or, on a snapshot client,
-    /// partial. `None` until it has joined.
+    /// The newest world that a station would show, which may be a guess or, on a snapshot client
+    /// and in a game that keeps secrets, partial. `None` until it has joined.
     pub fn world(&self, station: Station) -> Option<&World> {
-        self.session(station).timeline().map(Timeline::world)
+        self.session(station).shown().map(Timeline::world)
     }
 
     /// A station's world at its last confirmed tick.

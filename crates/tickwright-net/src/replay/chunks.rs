@@ -13,6 +13,7 @@ pub const KEYFRAME: Tag = *b"KEYF";
 pub const FRAMES: Tag = *b"FRMS";
 pub const REWIND: Tag = *b"RWND";
 pub const SWAP: Tag = *b"SWAP";
+pub const INFO: Tag = *b"INFO";
 pub const END: Tag = *b"DONE";
 
 pub fn preamble() -> Vec<u8> {

@@ -9,7 +9,7 @@ mod recorder;
 pub use compare::{Comparison, compare};
 pub(crate) use playback::Playback;
 pub use reader::Replay;
-pub use recorder::{Recorder, encode_save};
+pub use recorder::{Recorder, encode_save, encode_save_with};
 use serde::{Deserialize, Serialize};
 use tickwright_sim::{Frame, Tick};
 

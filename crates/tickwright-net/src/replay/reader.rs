@@ -1,5 +1,5 @@
 use super::{FRAMES_PER_CHUNK, Frames, Header, chunks};
-use crate::{Error, text::clean};
+use crate::{Error, MatchInfo, text::clean};
 use std::{collections::BTreeMap, sync::Arc};
 use tickwright_sim::{Content, Frame, Manifest, Program, StateHasher, Tick, World, unpack};
 
@@ -17,6 +17,7 @@ pub struct Replay {
     complete: bool,
     /// Whether its match was given other code as it ran.
     swapped: bool,
+    info: Option<MatchInfo>,
 }
 
 struct Keyframe {
@@ -47,7 +48,9 @@ impl Replay {
             )));
         }
         let same_rules = header.rules == info.rules && header.hash_version == StateHasher::VERSION;
+        let last_info = all.iter().rfind(|(tag, _)| *tag == chunks::INFO);
         let mut replay = Self {
+            info: last_info.map(|(_, body)| unpack(body)).transpose().map_err(damaged)?,
             other_rules: (!same_rules).then(|| clean(&header.version, 40)),
             keyframes: BTreeMap::new(),
             chunks: BTreeMap::new(),
@@ -128,6 +131,12 @@ impl Replay {
     #[doc(hidden)]
     pub fn mods(&self) -> &[Manifest] {
         self.keyframes[&self.first()].content.mods()
+    }
+
+    /// What its match was at the end, besides the world. A file of release 0.1 does not say.
+    #[doc(hidden)]
+    pub fn match_info(&self) -> Option<&MatchInfo> {
+        self.info.as_ref()
     }
 
     /// Its last tick.

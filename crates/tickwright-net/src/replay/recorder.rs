@@ -1,5 +1,5 @@
 use super::{FRAMES_PER_CHUNK, Frames, Header, KEYFRAME_INTERVAL, chunks};
-use crate::Confirmed;
+use crate::{Confirmed, MatchInfo};
 use std::io::{self, Write};
 use std::sync::Arc;
 use tickwright_sim::{Program, StateHasher, World, pack};
@@ -12,12 +12,23 @@ pub struct Recorder<W> {
     pending: Option<Frames>,
     /// The hash of the game data that was last written.
     data: Option<u64>,
+    /// Packed, until there is a header for it to follow.
+    info: Option<Vec<u8>>,
 }
 
 impl<W: Write> Recorder<W> {
     /// A recorder that writes nothing until its first [`keyframe`](Self::keyframe).
     pub fn new(program: Arc<dyn Program>, file: W) -> Self {
-        Self { program, file, pending: None, data: None }
+        Self { program, file, pending: None, data: None, info: None }
+    }
+
+    /// Records what the match is besides its world, in place of what was said before.
+    pub fn describe(&mut self, info: &MatchInfo) -> io::Result<()> {
+        if self.pending.is_some() {
+            return self.write(chunks::INFO, &pack(info));
+        }
+        self.info = Some(pack(info));
+        Ok(())
     }
 
     /// Records the world that the following frames go on from.
@@ -29,6 +40,9 @@ impl<W: Write> Recorder<W> {
                 Header { game, version, rules: info.rules, hash_version: StateHasher::VERSION };
             self.file.write_all(&chunks::preamble())?;
             self.write(chunks::HEADER, &pack(&header))?;
+        }
+        if let Some(info) = self.info.take() {
+            self.write(chunks::INFO, &info)?;
         }
         self.write_frames()?;
         if self.data.replace(world.content().hash()) != Some(world.content().hash()) {
@@ -95,11 +109,22 @@ impl<W: Write> Recorder<W> {
     }
 }
 
-/// A save: a replay of one keyframe and no frames.
+/// A save of a world alone, whose seats are nobody's.
 pub fn encode_save(program: Arc<dyn Program>, world: &World) -> Vec<u8> {
+    save(program, world, None).expect("writing to memory cannot fail")
+}
+
+/// A save that goes on as the match was.
+pub fn encode_save_with(program: Arc<dyn Program>, world: &World, info: &MatchInfo) -> Vec<u8> {
+    save(program, world, Some(info)).expect("writing to memory cannot fail")
+}
+
+/// A save is a replay of one keyframe and no frames.
+fn save(program: Arc<dyn Program>, world: &World, info: Option<&MatchInfo>) -> io::Result<Vec<u8>> {
     let mut recorder = Recorder::new(program, Vec::new());
-    recorder
-        .keyframe(world)
-        .and_then(|()| recorder.finish())
-        .expect("writing to memory cannot fail")
+    if let Some(info) = info {
+        recorder.describe(info)?;
+    }
+    recorder.keyframe(world)?;
+    recorder.finish()
 }

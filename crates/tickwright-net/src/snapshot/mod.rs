@@ -9,7 +9,10 @@ mod bits;
 mod cues;
 mod receiver;
 mod record;
+#[cfg(test)]
+mod secrecy;
 mod sender;
+mod sight;
 #[cfg(test)]
 mod tests;
 mod track;
@@ -17,6 +20,7 @@ mod truth;
 
 pub use receiver::{Receiver, Scene};
 pub use sender::{Sender, Terms};
+pub use sight::Sight;
 pub use truth::Truth;
 
 /// Ticks from one snapshot to the next. A snapshot's tick is its sequence number.

@@ -83,6 +83,15 @@ impl Scene {
     }
 }
 
+/// The tracks of one row that the host may name as a baseline.
+#[derive(Default)]
+pub(super) struct Baselines {
+    /// Oldest first.
+    tracks: VecDeque<Arc<Track>>,
+    /// The tick of its latest news. The stream and the datagrams can overtake each other.
+    updated: Tick,
+}
+
 #[derive(Default)]
 pub struct Receiver {
     pub newest: Scene,
@@ -90,8 +99,9 @@ pub struct Receiver {
     pub bytes: u64,
     /// A bit for each of the 32 snapshots before the newest that arrived.
     earlier: u32,
-    /// Of each row, the tracks that the host may name as a baseline, oldest first.
-    pub(super) baselines: BTreeMap<u32, VecDeque<Arc<Track>>>,
+    pub(super) baselines: BTreeMap<u32, Baselines>,
+    /// The tick of the last rows that came on the stream.
+    streamed: Tick,
     numbers: usize,
     unknown: BTreeSet<u32>,
     names: Vec<Name>,
@@ -102,6 +112,7 @@ impl Receiver {
         Receipt {
             earlier: self.earlier.to_le_bytes(),
             unknown: self.unknown.iter().copied().take(ASKED).collect(),
+            streamed: self.streamed,
         }
     }
 
@@ -121,24 +132,49 @@ impl Receiver {
         let mut cues = bits.list(|bits| cues::read(bits, tick, &self.names))?;
         cues.retain(|(then, _)| *then > self.newest.tick);
         cues.reverse();
-        let mut next = 0_u32;
-        for _ in 0..bits.number()? {
-            let row = u32::try_from(bits.number()?).ok().and_then(|gap| gap.checked_add(next));
-            let row = row.filter(|&row| row <= Replication::LAST_ROW).ok_or_else(damaged)?;
-            next = row + 1;
-            self.apply(row, &Record::read(bits, tick, usual)?, tick);
+        for (row, record) in read_records(bits, tick, usual)? {
+            self.apply(row, &record, tick);
         }
-        if self.numbers > MOST_NUMBERS {
-            return Err(Error::Protocol("the host's snapshots hold too much".into()));
-        }
+        self.check_size()?;
         let passed = (tick.since(self.newest.tick) / INTERVAL).min(40);
         self.earlier = ((u128::from(self.earlier) << 1 | 1) << passed >> 1) as u32;
         (self.newest.tick, self.bytes) = (tick, self.bytes + bytes.len() as u64);
         Ok(cues)
     }
 
+    /// Takes in rows that came on the stream. They show from the next snapshot on.
+    pub fn receive_large_rows(&mut self, tick: Tick, bytes: &[u8]) -> Result<(), Error> {
+        for (row, record) in read_records(&mut Reader::new(bytes), tick, tick)? {
+            let track = Arc::new(record.apply(None, tick).ok_or_else(damaged)?);
+            let kept = self.baselines.entry(row).or_default();
+            while let Some(older) = kept.tracks.pop_front_if(|older| older.tick <= tick) {
+                self.numbers -= older.lines.len();
+            }
+            self.numbers += track.lines.len();
+            kept.tracks.push_front(track.clone());
+            self.unknown.remove(&row);
+            if tick >= kept.updated {
+                kept.updated = tick;
+                self.newest.rows.insert(row, track);
+            }
+        }
+        self.streamed = tick;
+        self.bytes += bytes.len() as u64;
+        self.check_size()
+    }
+
+    fn check_size(&self) -> Result<(), Error> {
+        if self.numbers > MOST_NUMBERS {
+            return Err(Error::Protocol("the host's snapshots hold too much".into()));
+        }
+        Ok(())
+    }
+
     fn apply(&mut self, row: u32, record: &Record, tick: Tick) {
-        let kept = self.baselines.entry(row).or_default();
+        let Baselines { tracks: kept, updated } = self.baselines.entry(row).or_default();
+        if tick < *updated {
+            return;
+        }
         let mut drop = |track: Option<Arc<Track>>| {
             track.map(|track| self.numbers -= track.lines.len()).is_some()
         };
@@ -151,6 +187,7 @@ impl Receiver {
         if kept.len() > KEPT {
             drop(kept.remove(1));
         }
+        *updated = tick;
         self.numbers += track.lines.len();
         self.unknown.remove(&row);
         if track.lines.is_empty() {
@@ -160,4 +197,14 @@ impl Receiver {
             self.newest.rows.insert(row, track);
         }
     }
+}
+
+fn read_records(bits: &mut Reader, tick: Tick, usual: Tick) -> Result<Vec<(u32, Record)>, Error> {
+    let mut next = 0_u32;
+    bits.list(|bits| {
+        let row = u32::try_from(bits.number()?).ok().and_then(|gap| gap.checked_add(next));
+        let row = row.filter(|&row| row <= Replication::LAST_ROW).ok_or_else(damaged)?;
+        next = row + 1;
+        Ok((row, Record::read(bits, tick, usual)?))
+    })
 }

@@ -3,7 +3,7 @@
 use super::bits::{Writer, cost};
 use super::track::Track;
 use super::truth::{Row, Truth};
-use super::{INTERVAL, cues};
+use super::{INTERVAL, Sight, cues};
 use crate::Error;
 use crate::wire::Receipt;
 use std::collections::VecDeque;
@@ -20,6 +20,11 @@ const COPIES: usize = 2;
 const WINDOW: usize = 33;
 /// The longest that a count at the head of a list gets, in bits.
 const COUNT: usize = 24;
+/// News of a row that takes more bits than this goes on the stream, and leaves the snapshot to others.
+const LARGEST_RECORD: usize = 8 * DATAGRAM * 3 / 5;
+/// Bytes that the stream may carry for each snapshot, which is 64 kB a second, and may save up.
+const STREAM_INCOME: i64 = 3200;
+const STREAM_SAVINGS: i64 = 20 * STREAM_INCOME;
 
 /// What the client may know of a row.
 #[derive(Default)]
@@ -32,6 +37,16 @@ struct Knowledge {
     in_doubt: bool,
     /// Snapshots that had no room for its news.
     waited: u32,
+    /// Whether `acked` is still on its way, on the stream. Until it is there, the client can make
+    /// nothing of changes to it, even in a snapshot that arrives.
+    is_streaming: bool,
+}
+
+/// One client's news of one tick.
+pub struct Snapshot {
+    pub bytes: Vec<u8>,
+    /// Rows that are too large for a datagram, whole, if there are any.
+    pub large_rows: Option<Vec<u8>>,
 }
 
 #[derive(Default)]
@@ -44,8 +59,8 @@ pub struct Sender {
     known_names: usize,
     /// Bytes of budget in hand.
     credit: usize,
-    /// Whether a row was too large for any snapshot.
-    pub overflowed: bool,
+    /// The same for the stream, where a large row can leave it in debt.
+    stream_credit: i64,
 }
 
 /// The terms on which one snapshot is made.
@@ -54,6 +69,8 @@ pub struct Terms<'a> {
     pub world: &'a World,
     pub truth: &'a Truth,
     pub seat: Option<Seat>,
+    /// That seat's.
+    pub sight: &'a Sight,
     /// Whether to repeat what is not yet acknowledged, as far as there is room.
     pub lossy: bool,
     /// Whether it goes on a stream, whole, with no budget.
@@ -63,7 +80,7 @@ pub struct Terms<'a> {
 impl Sender {
     /// A sender with a full budget in hand, since there is everything to tell.
     pub fn new() -> Self {
-        Self { credit: SAVINGS * DATAGRAM, ..Self::default() }
+        Self { credit: SAVINGS * DATAGRAM, stream_credit: STREAM_SAVINGS, ..Self::default() }
     }
 
     pub fn acknowledge(&mut self, newest: Tick, receipt: &Receipt) {
@@ -75,7 +92,9 @@ impl Sender {
         };
         for row in &mut self.rows {
             while let Some(track) = row.in_flight.pop_front_if(|track| track.tick <= newest) {
-                if arrived(track.tick) {
+                if row.is_streaming {
+                    row.in_doubt = true;
+                } else if arrived(track.tick) {
                     (row.acked, row.in_doubt) = (track, false);
                 } else if newest.since(track.tick) > 32 * INTERVAL {
                     row.in_doubt = true;
@@ -83,43 +102,54 @@ impl Sender {
             }
         }
         for &row in &receipt.unknown {
-            self.rows
-                .get_mut(row as usize)
-                .into_iter()
-                .for_each(|row| *row = Knowledge { in_doubt: true, ..Knowledge::default() });
+            if let Some(row) = self.rows.get_mut(row as usize)
+                && !row.is_streaming
+            {
+                *row = Knowledge { in_doubt: true, ..Knowledge::default() };
+            }
+        }
+        for row in &mut self.rows {
+            if row.is_streaming && row.acked.tick <= receipt.streamed {
+                row.is_streaming = false;
+                row.in_doubt |= !row.in_flight.is_empty();
+                row.in_flight.clear();
+            }
         }
         self.sent.retain(|(tick, _)| *tick > newest);
         (self.acked, self.known_names) = (newest, names);
     }
 
-    /// The snapshot of the tick that `terms.truth` has just sampled.
-    pub fn snapshot(&mut self, terms: &Terms) -> Result<Vec<u8>, Error> {
-        let (tick, interest) =
-            (terms.world.tick(), terms.replication.interest(terms.world, terms.seat)?);
+    /// The snapshot of the tick that `terms.truth` and `terms.sight` have just noted.
+    pub fn snapshot(&mut self, terms: &Terms) -> Result<Snapshot, Error> {
+        let tick = terms.world.tick();
+        let ranking;
+        let interest = match terms.sight.interest() {
+            Some(interest) => interest,
+            None => {
+                ranking = terms.replication.interest(terms.world, terms.seat)?;
+                &ranking
+            }
+        };
+        self.stream_credit = (self.stream_credit + STREAM_INCOME).min(STREAM_SAVINGS);
         let income =
             (u64::from(terms.replication.budget) * INTERVAL / u64::from(TICK_RATE)) as usize;
         self.credit = (self.credit + income).min(SAVINGS * DATAGRAM);
         let room = if terms.last { usize::MAX / 2 } else { 8 * self.credit.min(DATAGRAM) };
         let mut bits = Writer::default();
         bits.number(tick.since(self.acked));
-        let names = self.write_cues(&mut bits, terms, &interest, room / 3);
+        let names = self.write_cues(&mut bits, terms, room / 3);
         let left = room.saturating_sub(bits.length + COUNT);
-        self.write_rows(&mut bits, terms, &interest, left);
+        let too_large = self.write_rows(&mut bits, terms, interest, left);
+        let large_rows = self.stream_rows(terms, &too_large);
         self.sent.push_back((tick, names));
         self.sent.drain(..self.sent.len().saturating_sub(4 * WINDOW));
         self.credit = self.credit.saturating_sub(bits.bytes.len());
-        Ok(bits.bytes)
+        Ok(Snapshot { bytes: bits.bytes, large_rows })
     }
 
     /// Returns how many names the client will have.
-    fn write_cues(
-        &self,
-        bits: &mut Writer,
-        terms: &Terms,
-        interest: &Interest,
-        room: usize,
-    ) -> usize {
-        let (tick, all) = (terms.world.tick(), &terms.truth.names);
+    fn write_cues(&self, bits: &mut Writer, terms: &Terms, room: usize) -> usize {
+        let (tick, all) = (terms.world.tick(), &terms.sight.names);
         let names = &all[..all.len().min(self.known_names + room / 128)];
         if bits.flag(names.len() > self.known_names) {
             [self.known_names, names.len() - self.known_names]
@@ -130,9 +160,8 @@ impl Sender {
         let copies = if terms.lossy { COPIES } else { 1 };
         let since = self.sent.iter().nth_back(copies - 1).map_or(self.acked, |(tick, _)| *tick);
         let (mut list, mut count) = (Writer::default(), 0);
-        for (then, cue) in terms.truth.cues.iter().rev().take_while(|(then, _)| *then > since) {
-            let is_news = (cue.predicted_by.is_none() || cue.predicted_by != terms.seat)
-                && cue.source.is_none_or(|source| interest.of(source.index()).is_some());
+        for (then, cue) in terms.sight.cues.iter().rev().take_while(|(then, _)| *then > since) {
+            let is_news = cue.predicted_by.is_none() || cue.predicted_by != terms.seat;
             let name = names.iter().position(|name| *name == cue.name);
             if let Some(name) = name.filter(|_| is_news && bits.length + list.length < room) {
                 cues::write(&mut list, tick.since(*then), name, cue);
@@ -144,17 +173,18 @@ impl Sender {
         names.len()
     }
 
+    /// Returns the rows whose news is too large, the most pressing first.
     fn write_rows(
         &mut self,
         bits: &mut Writer,
         terms: &Terms,
         interest: &Interest,
         mut room: usize,
-    ) {
+    ) -> Vec<u32> {
         let tick = terms.world.tick();
         // With its rank: lower goes first. Far things are many, so it grows faster than distance.
         let truth = |row: u32| {
-            let truth = terms.truth.row(row, terms.seat);
+            let truth = terms.truth.row(row, terms.seat, terms.sight);
             match row.checked_sub(1).map(|index| interest.of(index)) {
                 None => (truth, -2.0),
                 _ if truth.owned => (truth, -1.0),
@@ -170,6 +200,10 @@ impl Sender {
         );
         let mut due = Vec::new();
         for (row, known) in (0..).zip(&mut self.rows) {
+            if terms.last && known.is_streaming {
+                // The last snapshot may overtake it.
+                *known = Knowledge { in_doubt: true, ..Knowledge::default() };
+            }
             let (truth, rank) = truth(row);
             let held = [&known.acked].into_iter().chain(&known.in_flight).rev();
             let copies = held.take_while(|track| truth.agrees_with(track)).count();
@@ -187,6 +221,7 @@ impl Sender {
         let kept = |savings: usize| whole.saturating_sub(8 * self.credit.saturating_sub(savings));
         let (mut chosen, kept) =
             (Vec::new(), [0, kept(DATAGRAM), kept(SAVINGS * DATAGRAM * 3 / 4)]);
+        let mut too_large = Vec::new();
         for (copies, _, row) in due {
             if copies > 0 && room <= kept[copies.min(COPIES)] && !terms.last {
                 break;
@@ -196,8 +231,8 @@ impl Sender {
             let record = truth(row).0.record(&known.acked);
             record.write(&mut body, tick, self.acked);
             let size = body.length + cost(row);
-            if size > 8 * DATAGRAM * 3 / 5 && !terms.last {
-                self.overflowed = true;
+            if size > LARGEST_RECORD && !terms.last {
+                too_large.push(row);
                 continue;
             }
             let Some(left) = room.checked_sub(size) else { break };
@@ -209,12 +244,44 @@ impl Sender {
             (room, known.waited) = (left, 0);
             chosen.push((row, body));
         }
-        chosen.sort_unstable_by_key(|(row, _)| *row);
-        bits.number(chosen.len() as u64);
-        let mut next = 0;
-        for (row, body) in chosen {
-            bits.number((row - std::mem::replace(&mut next, row + 1)).into());
-            bits.append(&body);
+        write_list(bits, chosen);
+        too_large
+    }
+
+    /// A row goes again only when it has arrived, so one that keeps changing cannot pile up.
+    fn stream_rows(&mut self, terms: &Terms, rows: &[u32]) -> Option<Vec<u8>> {
+        let tick = terms.world.tick();
+        let mut chosen = Vec::new();
+        for &row in rows {
+            let known = &mut self.rows[row as usize];
+            if known.is_streaming || self.stream_credit <= 0 {
+                continue;
+            }
+            let record = terms.truth.row(row, terms.seat, terms.sight).record(&Track::default());
+            let acked = record.apply(None, tick).expect("a whole row needs no baseline");
+            *known = Knowledge { acked, is_streaming: true, ..Knowledge::default() };
+            let mut body = Writer::default();
+            record.write(&mut body, tick, tick);
+            self.stream_credit -= body.bytes.len() as i64;
+            chosen.push((row, body));
         }
+        if chosen.is_empty() {
+            return None;
+        }
+        let mut bits = Writer::default();
+        write_list(&mut bits, chosen);
+        Some(bits.bytes)
+    }
+}
+
+/// Writes records in the order of their rows.
+fn write_list(bits: &mut Writer, mut records: Vec<(u32, Writer)>) {
+    records.sort_unstable_by_key(|(row, _)| *row);
+    bits.number(records.len() as u64);
+    let mut next = 0;
+    for (row, body) in records {
+        bits.number((row - next).into());
+        bits.append(&body);
+        next = row + 1;
     }
 }

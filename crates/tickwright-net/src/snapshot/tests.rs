@@ -1,5 +1,5 @@
 use super::bits::{Reader, Writer, cost};
-use super::{Receiver, Sender, Terms, Truth};
+use super::{Receiver, Sender, Sight, Terms, Truth};
 use tickwright_sim::*;
 
 #[test]
@@ -20,7 +20,7 @@ fn numbers_of_every_size_survive_and_cost_what_is_said() {
     assert!(numbers.iter().all(|&it| (bits.number().unwrap(), bits.signed().unwrap()) == ((it as u32).into(), it)));
 }
 
-struct NoFiles;
+pub struct NoFiles;
 
 impl Files for NoFiles {
     fn layers(&self) -> Vec<&dyn Layer> {
@@ -61,10 +61,11 @@ fn a_client_that_hears_of_an_entity_that_it_does_not_know_asks_for_it() {
             world: &world,
             truth: &truth,
             seat: None,
+            sight: &Sight::default(),
             lossy: false,
             last: false,
         };
-        receiver.receive(world.tick(), &sender.snapshot(&terms).unwrap()).unwrap();
+        receiver.receive(world.tick(), &sender.snapshot(&terms).unwrap().bytes).unwrap();
         sender.acknowledge(world.tick(), &receiver.receipt());
         let scene = &receiver.newest;
         scene.each_row(scene, scene.tick, |_, numbers| {

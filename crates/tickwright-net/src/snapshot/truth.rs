@@ -2,9 +2,8 @@
 
 use super::record::{MOST_DETOURS, Record};
 use super::track::{BETWEEN, Line, RATE_UNIT, Track};
-use super::{INTERVAL, cues};
-use std::collections::VecDeque;
-use tickwright_sim::{Cue, Entity, Name, Owner, Reading, Replication, Seat, Tick, World};
+use super::{INTERVAL, Sight};
+use tickwright_sim::{Entity, Owner, Reading, Replication, Seat, Tick, World};
 
 /// Steps that a number may be off between two snapshots. At one, it is less than a step.
 const LEEWAY: f64 = 4.0;
@@ -30,9 +29,6 @@ impl Sample {
 pub struct Truth {
     /// The newest first.
     samples: [Sample; INTERVAL as usize],
-    pub(super) cues: VecDeque<(Tick, Cue)>,
-    /// Of every cue so far. Clients know a name by its place here.
-    pub(super) names: Vec<Name>,
 }
 
 impl Truth {
@@ -61,17 +57,11 @@ impl Truth {
             }
             ends.push(readings.len());
         }
-        while self.cues.pop_front_if(|(then, _)| *then + cues::LIFE <= *tick).is_some() {}
-        for cue in world.cues().iter() {
-            if !self.names.contains(&cue.name) {
-                self.names.push(cue.name);
-            }
-            self.cues.push_back((*tick, *cue));
-        }
     }
 
-    /// A row as the client in `seat` is sent it.
-    pub(super) fn row(&self, row: u32, seat: Option<Seat>) -> Row<'_> {
+    /// A row as the client in `seat` is sent it. A rate would give away where an entity was while
+    /// it was hidden, so the row has no past from before it came into sight.
+    pub(super) fn row(&self, row: u32, seat: Option<Seat>, sight: &Sight) -> Row<'_> {
         let owned = seat.is_some() && self.samples[0].owners.get(row as usize) == Some(&seat);
         let (tick, now) = (self.samples[0].tick, self.samples[0].row(row, owned));
         let past = std::array::from_fn(|back| {
@@ -82,7 +72,8 @@ impl Truth {
                 pair.0 == pair.1 || matches!(pair.0, Reading::Smooth(_))
             };
             let is_same = then.get(..2) == now.get(..2) && sample.tick + (back as u64 + 1) == tick;
-            match is_same {
+            let was_hidden = row > 0 && sight.missed(row - 1, back + 1);
+            match is_same && !was_hidden {
                 true if then.len() == now.len() => then,
                 true => &then[..then.iter().zip(now).take_while(is_in_step).count()],
                 false => &[],

@@ -49,6 +49,11 @@ impl Receiver {
         Self { stream, splitter: Splitter::default() }
     }
 
+    /// Bytes of a message that has arrived only in part.
+    pub fn arriving(&self) -> u64 {
+        self.splitter.0.len() as u64
+    }
+
     pub fn read(
         &mut self,
         connection: &mut Connection,

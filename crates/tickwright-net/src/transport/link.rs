@@ -166,6 +166,7 @@ impl Link {
             deliver(Incoming::Quality(Quality {
                 round_trip: self.connection.rtt(),
                 lossy: now < self.lossy_until,
+                arriving: self.receivers.iter().map(Receiver::arriving).sum(),
             }));
         }
         while let Some(stream) = self.connection.streams().accept(Dir::Uni) {
@@ -213,6 +214,10 @@ impl Link {
             ConnectionError::TimedOut => {
                 "does not answer; check the address, the port and any firewall".into()
             }
+            ConnectionError::Reset => format!(
+                "has dropped this connection, as it does when a guest sleeps or is cut off for {} seconds; join again to get your seat back",
+                SILENCE.as_secs()
+            ),
             ConnectionError::ConnectionClosed(close)
                 if close.error_code == quinn_proto::TransportErrorCode::CONNECTION_REFUSED =>
             {

@@ -10,6 +10,7 @@ mod tls;
 
 use crate::Error;
 use crate::role::{Incoming, Outgoing, PeerId};
+pub(crate) use config::SILENCE;
 pub use lanes::Splitter;
 use link::Link;
 use quinn_proto::{Connection, ConnectionHandle, DatagramEvent, Endpoint};

@@ -8,6 +8,8 @@ mod lockstep;
 mod mods;
 mod replays;
 mod rollback;
+mod seats;
+mod secrets;
 mod snapshots;
 mod sync_test;
 mod time;

@@ -70,6 +70,16 @@ fn meet(
     ours: &[Manifest],
     accept_mods: bool,
 ) -> (Lan, [Station; 2], Arc<Store>) {
+    let (mut lan, [host, guest], store) = connect(host, ours, accept_mods);
+    lan.run_until(seconds(40), |lan| lan.status(guest).phase == Phase::Done);
+    (lan, [host, guest], store)
+}
+
+fn connect(
+    host: &[Manifest],
+    ours: &[Manifest],
+    accept_mods: bool,
+) -> (Lan, [Station; 2], Arc<Store>) {
     let store = |mods: &[Manifest]| Arc::new(Store { chosen: mods.into(), ..Store::default() });
     let content = toy()
         .load(&Mounted(host.iter().cloned().map(Listed).collect()), &Setup::new(MapChoice::Any, 2));
@@ -81,7 +91,6 @@ fn meet(
     joining.accept_mods = accept_mods;
     let host = lan.host(toy(), world, options);
     let guest = lan.join(toy(), host, joining, link(80, 0.03));
-    lan.run_until(seconds(40), |lan| lan.status(guest).phase == Phase::Done);
     (lan, [host, guest], ours)
 }
 
@@ -114,4 +123,20 @@ fn with_consent_what_is_lacking_arrives_while_the_match_runs_unless_it_is_too_la
     assert!(lan.now() < seconds(19), "{:?}", lan.now());
     let (lan, [_, guest], _) = meet(&[version("huge", 1, 49 << 20)], &[], true);
     assert!(failure(&lan, guest).contains("you lack huge, and over 48 MiB"));
+}
+
+#[test]
+fn a_download_tells_how_far_it_has_come() {
+    let mods = [version("alpha", 1, 1 << 20), version("beta", 2, 2 << 20)];
+    let (mut lan, [_, guest], store) = connect(&mods, &[], true);
+    let mut seen = Vec::new();
+    lan.run_until(seconds(40), |lan| {
+        seen.extend(lan.status(guest).download);
+        store.kept.lock().unwrap().len() == 2
+    });
+    seen.dedup();
+    assert!(seen.len() > 4, "it moves within a mod too: {seen:?}");
+    assert!(seen.iter().all(|it| it.total == 3 << 20 && it.received <= it.total), "{seen:?}");
+    assert!(seen.is_sorted_by_key(|it| it.received), "{seen:?}");
+    assert_eq!(lan.status(guest).download, None);
 }

@@ -7,7 +7,9 @@ use std::collections::BTreeMap;
 use tickwright_net::parts::{
     Bytes, Caller, Credentials, Incoming, Lock, PeerId, Secret, clean_name,
 };
-use tickwright_net::{Errand, ListedRoom, Listing, Phase, Request, USUAL_ROOM, Wishes, room_name};
+use tickwright_net::{
+    Errand, ListedRoom, Listing, Phase, Request, Session, USUAL_ROOM, Wishes, room_name,
+};
 
 /// The most rooms in a listing.
 const LISTED: usize = 200;
@@ -61,8 +63,17 @@ impl Server {
                     &hello.errand,
                 ) {
                     (Some(secret), ..) => Lock::Closed(secret),
-                    (_, Some((_, Some((_, room)))), Errand::Join(_)) => {
-                        room.secret.map_or(Lock::Open, Lock::Closed)
+                    (_, Some((name, Some(_))), Errand::Create(..)) => {
+                        return Err(format!("there is a room called {name} already"));
+                    }
+                    (_, Some((_, Some((_, room)))), _) => room.secret.map_or(Lock::Open, Lock::Closed),
+                    // The name may be a slip, and the password that of another room.
+                    (_, Some((name, None)), Errand::Join(_))
+                        if hello.has_password && name != USUAL_ROOM =>
+                    {
+                        return Err(format!(
+                            "there is no room called {name}; to open it with that password, add --open"
+                        ));
                     }
                     // Nobody may lock the others out of the room that they get by naming none.
                     (_, Some((name, _)), _) if name != USUAL_ROOM => Lock::Unset,
@@ -111,6 +122,10 @@ impl Server {
         wishes
             .iter()
             .try_for_each(|wishes| check(wishes, offer, self.config.program.info().variants))?;
+        if let Some(wishes) = &wishes {
+            Session::check_mode(&*self.config.program, wishes.mode, true)
+                .map_err(|why| why.to_string())?;
+        }
         let (live, full) = (self.rooms.iter().filter(|(_, it)| !it.is_stopping), || {
             format!("it has {most} rooms, which is all that it takes")
         });

@@ -1,6 +1,6 @@
 use crate::Entity;
 
-/// What one snapshot client is told of, and in which order when there is not room for all.
+/// What one seat is shown, and in which order when a snapshot has no room for all.
 /// Everything starts out visible, at a distance of 0.
 #[derive(Default)]
 pub struct Interest {
@@ -9,8 +9,8 @@ pub struct Interest {
 }
 
 impl Interest {
-    /// Keeps an entity, and the cues that it is the source of, from this client. It has no effect
-    /// on the client's own.
+    /// Keeps an entity, and the cues that it is the source of, from this seat. It has no effect
+    /// on the seat's own.
     pub fn hide(&mut self, entity: Entity) {
         *self.slot(entity) = None;
     }
@@ -26,9 +26,25 @@ impl Interest {
         self.distances.get(index as usize).copied().unwrap_or(Some(0.0))
     }
 
+    pub(super) fn reveal(&mut self, entity: Entity) {
+        self.slot(entity).get_or_insert(0.0);
+    }
+
     fn slot(&mut self, entity: Entity) -> &mut Option<f32> {
         let at = entity.index() as usize;
         self.distances.resize(self.distances.len().max(at + 1), Some(0.0));
         &mut self.distances[at]
+    }
+}
+
+/// The order in which one snapshot client is told of things when there is not room for all.
+/// Everything starts out at a distance of 0. Unlike an [`Interest`], it hides nothing.
+#[derive(Default)]
+pub struct Priority(pub(super) Interest);
+
+impl Priority {
+    /// Says how far from the player's attention an entity is, in any unit. The nearest go first.
+    pub fn distance(&mut self, entity: Entity, distance: f32) {
+        self.0.distance(entity, distance);
     }
 }

@@ -5,11 +5,12 @@
 
 mod interest;
 mod numbers;
+mod secrets;
 
 use crate::ecs::Entities;
 use crate::state::walk;
 use crate::{Entity, Error, Occupant, Outcome, Plain, Seat, Tick, World, WorldMut};
-pub use interest::Interest;
+pub use interest::{Interest, Priority};
 use numbers::{Cursor, Reader, Writer};
 pub use numbers::{Reading, Steps};
 use serde::{Deserialize, Serialize};
@@ -39,18 +40,44 @@ struct Kind {
     read: fn(&WorldMut, Entity, &mut Reader) -> Result<(), serde::de::value::Error>,
 }
 
+/// How much of an entity a row tells.
+#[derive(Clone, Copy, PartialEq)]
+enum Detail {
+    /// What everyone is sent.
+    Rounded,
+    /// The same components, with nothing rounded.
+    Exact,
+    /// Exact, and with the components that only the owner is sent.
+    Owners,
+}
+
 /// What a game replicates, and how.
 pub struct Replication {
     /// Of resources, and of components.
     kinds: [Vec<Kind>; 2],
-    pub(crate) interest: fn(&World, Option<Seat>, &mut Interest),
+    /// The names of the resources.
+    pub(crate) resources: Vec<&'static str>,
+    pub(crate) interest: Option<fn(&World, Option<Seat>, &mut Interest)>,
+    pub(crate) priority: fn(&World, Option<Seat>, &mut Priority),
+    /// Whether some component is its owner's secret.
+    pub(crate) has_secret_components: bool,
+    /// The lines that scripts keep on every screen.
+    pub banners: fn(&World) -> Vec<String>,
     /// Bytes of snapshots that each client may be sent in a second.
     pub budget: u32,
 }
 
 impl Default for Replication {
     fn default() -> Self {
-        Self { kinds: Default::default(), interest: |_, _, _| {}, budget: 4400 }
+        Self {
+            kinds: Default::default(),
+            resources: Vec::new(),
+            interest: None,
+            priority: |_, _, _| {},
+            has_secret_components: false,
+            banners: |_| Vec::new(),
+            budget: 4400,
+        }
     }
 }
 
@@ -111,11 +138,9 @@ impl Replication {
         self.kinds.iter().flatten().for_each(|kind| hasher.value(&(kind.steps, kind.private)));
     }
 
-    /// What the client in `seat`, or a spectator, is to be told of.
-    pub fn interest(&self, world: &World, seat: Option<Seat>) -> Result<Interest, Error> {
-        let mut interest = Interest::default();
-        crate::panics::guarded(world.tick, || (self.interest)(world, seat, &mut interest))?;
-        Ok(interest)
+    /// Whether clients are sent the resource of this name.
+    pub fn has_resource(&self, name: &str) -> bool {
+        self.resources.contains(&name)
     }
 
     /// How many rows a world has, counting those that are empty.
@@ -126,17 +151,24 @@ impl Replication {
     /// Appends a row, unless there is nothing in it. An `owned` one is exact and has the private
     /// components too.
     pub fn write(&self, world: &World, row: u32, owned: bool, readings: &mut Vec<Reading>) {
+        let detail = if owned { Detail::Owners } else { Detail::Rounded };
+        self.write_in(detail, world, row, readings);
+    }
+
+    fn write_in(&self, detail: Detail, world: &World, row: u32, readings: &mut Vec<Reading>) {
+        let owned = detail == Detail::Owners;
+        let exact = detail != Detail::Rounded;
         let entity =
             row.checked_sub(1).map_or((0, 1).into(), |index| world.entities.borrow().at(index));
         let (start, mut present) = (readings.len(), 0);
         readings.extend([Reading::Exact((entity.generation / 2).into()); 2]);
         for (bit, kind) in self.kinds[usize::from(row > 0)].iter().enumerate() {
-            let mut writer = Writer(Cursor::new(kind.steps, owned), readings);
+            let mut writer = Writer(Cursor::new(kind.steps, exact), readings);
             present |=
                 i64::from((owned || !kind.private) && (kind.write)(world, entity, &mut writer))
                     << bit;
         }
-        readings[start + 1] = Reading::Exact(present << 1 | i64::from(owned));
+        readings[start + 1] = Reading::Exact(present << 1 | i64::from(exact));
         if present == 0 {
             readings.truncate(start);
         }

@@ -15,6 +15,16 @@ pub enum Reading {
     Smooth(f64),
 }
 
+impl Reading {
+    /// A number of an exact row, where steps are whole.
+    pub fn whole(self) -> i64 {
+        match self {
+            Self::Exact(number) => number,
+            Self::Smooth(steps) => steps as i64,
+        }
+    }
+}
+
 /// Follows which field of the outermost struct a number is in.
 pub(super) struct Cursor {
     steps: Steps,

@@ -38,7 +38,10 @@ pub enum Command {
         /// A dedicated server's room, which is opened if it is not there [default: main]
         #[arg(long, value_name = "NAME")]
         room: Option<String>,
-        /// The host's or the room's. A room that you open gets it
+        /// Open the room with --password if it is not there; the server's key must be known
+        #[arg(long)]
+        open: bool,
+        /// The host's or the room's
         #[arg(long)]
         password: Option<String>,
     },
@@ -105,10 +108,10 @@ pub struct MatchOptions {
     /// How many of the seats the host's bots fill
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub bots: u16,
-    /// How well the bots play
-    #[arg(long, default_value = "normal", value_parser = skill_parser())]
-    pub skill: Skill,
-    /// How guests deal with latency [default: the game's choice]
+    /// How well the bots play [default: normal, or as saved]
+    #[arg(long, value_parser = skill_parser())]
+    pub skill: Option<Skill>,
+    /// How guests deal with latency [default: the game's choice, or as saved]
     #[arg(long, value_parser = net_parser())]
     pub net: Option<Mode>,
     /// Ticks from an input to its effect [default: 2 online, growing with latency in lockstep; 0 with snapshots]

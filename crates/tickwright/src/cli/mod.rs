@@ -19,6 +19,7 @@ pub use progress::Progress;
 pub use spool::Spool;
 use std::process::ExitCode;
 use std::sync::Arc;
+use tickwright_net::Errand;
 use tickwright_sim::Program;
 
 pub fn main(program: Arc<dyn Program>) -> ExitCode {
@@ -57,6 +58,7 @@ fn fail(failures: &[Error]) -> ExitCode {
     ExitCode::from(match failures.first() {
         None => 0,
         Some(Error::Usage(_) | Error::Net(tickwright_net::Error::NoSnapshots(_))) => 2,
+        Some(Error::Net(tickwright_net::Error::KeepsSecrets(_))) => 2,
         Some(Error::Interrupted) => crate::run::INTERRUPTED_CODE,
         Some(_) => 1,
     })
@@ -99,10 +101,13 @@ fn execute(
         Command::Play(options) => launcher.start(&options, &Venue::Local)?,
         Command::Sim(options) => launcher.start(&options, &Venue::FlatOut)?,
         Command::Host { listen, options } => launcher.start(&options, &Venue::Online(listen))?,
-        Command::Join { address, spectate, room, password } => {
+        Command::Join { address, spectate, room, open, password } => {
             let mut visit = Visit::parse(&address)?;
             (visit.spectate, visit.password) = (spectate, password);
-            visit.errand = room.map_or(visit.errand, tickwright_net::Errand::Join);
+            visit.errand = room.map_or(visit.errand, Errand::Join);
+            if open && let Errand::Join(room) = visit.errand {
+                visit.errand = Errand::Open(room);
+            }
             launcher.join(visit)?
         }
         Command::Serve { server, options } => {
@@ -163,12 +168,15 @@ fn conclude(mut launcher: Launcher, summary: Option<Summary>) -> Result<ExitCode
     let mut failures = std::mem::take(&mut summary.failures);
     if let Some(world) = &summary.world {
         let options = &launcher.options;
-        failures.extend(
-            options
-                .save
-                .as_deref()
-                .and_then(|path| crate::run::save(summary.program.clone(), world, path).err()),
-        );
+        failures.extend(options.save.as_deref().and_then(|path| {
+            crate::run::save(
+                summary.program.clone(),
+                world,
+                summary.status.match_info.as_deref(),
+                path,
+            )
+            .err()
+        }));
         failures.extend(
             options
                 .screenshot

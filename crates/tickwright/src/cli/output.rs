@@ -4,7 +4,7 @@ use crate::Error;
 use serde_json::{Value, json};
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
-use tickwright_net::Status;
+use tickwright_net::{Results, Status};
 use tickwright_server::Finished;
 use tickwright_sim::{Program, Tick, World};
 
@@ -66,7 +66,8 @@ pub fn report(
     if !as_json {
         return Ok(());
     }
-    let stats = Some(to_json(&world.describe_resource("stats"))).filter(|stats| !stats.is_null());
+    let results = Results::of(program, world, status);
+    let stats = Some(to_json(&results.stats)).filter(|stats| !stats.is_null());
     print(json!({
         "ticks": tick.0,
         "hash": hash,

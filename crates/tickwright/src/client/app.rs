@@ -200,12 +200,14 @@ impl App {
             (self.shell.input.labels(), self.shell.volumes(), self.shell.viewport);
         let (mut soundscape, mut cues) = (Soundscape::default(), &[][..]);
         let desk = self.shell.launcher.desk.clone();
+        let shows_shapes =
+            desk.board().hitbox && self.shell.stage.as_mut().is_some_and(Stage::inspect);
         if let Some((view, presenter)) =
             self.shell.stage.as_mut().and_then(|stage| stage.view(viewport, &labels))
         {
             presenter.draw(&view, &mut self.canvas);
             presenter.sound(&view, &mut soundscape);
-            if desk.board().hitbox {
+            if shows_shapes {
                 super::debug::draw_shapes(&view, presenter, &mut self.canvas);
             }
             presenter

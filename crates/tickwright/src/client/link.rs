@@ -157,12 +157,11 @@ impl Audience for Publisher {
         let room = NOTICE_LIMIT.saturating_sub(shared.notices.len());
         shared.notices.extend(notices.drain(..).take(room));
 
-        let Some(timeline) = session.timeline() else { return };
+        let Some(timeline) = session.shown() else { return };
         // At the end, a guess beyond the last tick is of no interest.
-        let newest = session
-            .confirmed_world()
-            .filter(|_| status.phase > tickwright_net::Phase::Playing)
-            .unwrap_or(timeline.world());
+        let is_over = status.phase > tickwright_net::Phase::Playing;
+        let last = if is_over { timeline.at(status.confirmed) } else { None };
+        let newest = last.unwrap_or(timeline.world());
         let version = Some((newest.tick().0, timeline.version()));
         if std::mem::replace(&mut self.published, version) != version {
             let before = timeline.at(newest.tick() - 1).unwrap_or(newest);

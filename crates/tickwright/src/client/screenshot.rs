@@ -11,7 +11,7 @@ const HUD_PASSES: u8 = 4;
 /// Draws the last tick of a match as a player would see it, with no window. Where nobody had a
 /// seat, that is the player of the first.
 pub fn screenshot(launcher: &Launcher, summary: &Summary, path: &Path) -> Result<(), Error> {
-    let Some(world) = &summary.world else { return Ok(()) };
+    let Some(world) = summary.view.as_ref().or(summary.world.as_ref()) else { return Ok(()) };
     let resolution = launcher.settings.current.resolution;
     let viewport = Vec2::new(resolution.0 as f32, resolution.1 as f32);
     let (sprites, labels) = (
@@ -25,14 +25,14 @@ pub fn screenshot(launcher: &Launcher, summary: &Summary, path: &Path) -> Result
     let (mut presenter, mut canvas, mut overlay) =
         (summary.program.presenter(), Canvas::new(viewport), Overlay::default());
     presenter.draw(&view, &mut canvas);
-    if launcher.desk.board().hitbox {
+    if launcher.desk.board().hitbox && !summary.status.is_inspection_refused {
         super::debug::draw_shapes(&view, &mut *presenter, &mut canvas);
     }
     let ui = style::context(launcher.program.info().theme, &sprites);
     for pass in 0..HUD_PASSES {
         let output = ui.run_ui(style::offscreen_input(viewport, pass.into()), |ui| {
             drop(presenter.hud(&view, ui));
-            super::widgets::banners(ui, world);
+            super::widgets::banners(ui, world, &summary.status);
         });
         overlay.update(&ui, output);
     }

@@ -6,13 +6,15 @@ use crate::run::{Match, Summary};
 use std::collections::VecDeque;
 use std::net::SocketAddr;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 use tickwright_net::{Notice, Phase, PresentedCue, Request, Status, TICK};
 use tickwright_sim::{Camera, LiveCue, Presenter, Program, TICK_SECONDS, Tick, Vec2, View, World};
 
 const LOG_LINES: usize = 8;
 /// A cue is dropped from the view at this age, in seconds.
 const CUE_LIFE: f32 = 4.0;
+/// How often the match is told that its world is still being inspected.
+const INSPECTION_INTERVAL: Duration = Duration::from_secs(1);
 
 pub struct Stage {
     link: Link,
@@ -27,6 +29,7 @@ pub struct Stage {
     /// Seconds since the last picture, and since the match ended.
     elapsed: f32,
     aftermath: f32,
+    inspected_at: Option<Instant>,
     /// Chat and news, with when each came.
     pub log: VecDeque<(Instant, Notice)>,
     pub listening: Option<SocketAddr>,
@@ -58,6 +61,7 @@ impl Stage {
             blend: 1.0,
             elapsed: 0.0,
             aftermath: 0.0,
+            inspected_at: None,
             log: VecDeque::new(),
             summary: None,
         })
@@ -113,6 +117,16 @@ impl Stage {
 
     pub fn confirmed_world(&self) -> Option<World> {
         self.link.confirmed_world()
+    }
+
+    /// Call it while a tool shows more of the world than the game does. Returns whether it may.
+    pub fn inspect(&mut self) -> bool {
+        let is_recent = self.inspected_at.is_some_and(|then| then.elapsed() < INSPECTION_INTERVAL);
+        if !is_recent {
+            self.inspected_at = Some(Instant::now());
+            self.request(Request::Inspect);
+        }
+        !self.status().is_inspection_refused
     }
 
     pub fn used_reading(&self) -> u64 {

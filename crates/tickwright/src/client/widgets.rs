@@ -199,9 +199,9 @@ pub fn skill(ui: &mut Ui, value: &mut Skill) {
 
 /// Among those that the game can run in.
 pub fn net_mode(ui: &mut Ui, value: &mut Mode, program: &dyn Program) {
-    let all = [Mode::Lockstep, Mode::Rollback, Mode::Snapshot];
-    let modes = &all[..all.len() - usize::from(program.replication().is_empty())];
-    choice(ui, "Netcode", value, modes, |it| format!("{it:?}"));
+    let mut modes = vec![Mode::Lockstep, Mode::Rollback, Mode::Snapshot];
+    modes.retain(|&mode| tickwright_net::Session::check_mode(program, mode, true).is_ok());
+    choice(ui, "Netcode", value, &modes, |it| format!("{it:?}"));
 }
 
 /// `None` is the game's first. Nothing shows if it has none.
@@ -264,8 +264,12 @@ pub fn cursor(ui: &Ui, at: egui::Pos2) {
 }
 
 /// The lines that scripts keep at the top of the screen.
-pub fn banners(ui: &Ui, world: &tickwright_sim::World) {
-    let text = tickwright_mods::Scripts::banners(world).join("\n");
+pub fn banners(ui: &Ui, world: &tickwright_sim::World, status: &tickwright_net::Status) {
+    let text = if world.is_partial() {
+        status.banners.join("\n")
+    } else {
+        tickwright_mods::Scripts::banners(world).join("\n")
+    };
     if !text.is_empty() {
         let line =
             |ui: &mut Ui| ui.add(egui::Label::new(RichText::new(text).font(bold(17.0))).extend());

@@ -1,10 +1,10 @@
 //! What each command means. Those that change the world are the game's, and go into a frame.
 
-use super::{Board, Reply};
+use super::{Board, Reply, guests};
 use crate::cli::shorten;
 use std::path::PathBuf;
 use tickwright_mods::unknown_name;
-use tickwright_net::{Status, Steer};
+use tickwright_net::{Request, Status, Steer};
 use tickwright_sim::reflect::{Json, field};
 use tickwright_sim::{Program, TICK_RATE, Tick, World};
 
@@ -32,6 +32,8 @@ const OWN: [(&str, &str); 18] = [
 /// What is left to do of a command.
 pub enum Errand {
     Answer(String),
+    /// One that the session does not reply to, with the answer.
+    Request(Request, String),
     Steer(Steer),
     Save(Option<PathBuf>),
     Reload,
@@ -47,20 +49,33 @@ pub struct Scene<'a> {
 
 /// Each name and help.
 pub fn all(program: &dyn Program, world: &World) -> Vec<(String, String)> {
-    OWN.iter()
-        .map(|&(name, help)| (name.into(), help.into()))
-        .chain(program.commands(world))
-        .collect()
+    let owned = |&(name, help): &(&str, &str)| (name.to_string(), help.to_string());
+    let games = program.commands(world);
+    let mut all: Vec<_> = OWN.iter().map(owned).collect();
+    all.extend(
+        guests::COMMANDS.iter().filter(|(name, _)| is_about_guests(&games, name)).map(owned),
+    );
+    all.extend(games);
+    all
+}
+
+/// These are common words, so a game's own command of the same name comes first.
+fn is_about_guests(games: &[(String, String)], name: &str) -> bool {
+    guests::COMMANDS.iter().any(|(it, _)| *it == name) && games.iter().all(|(it, _)| it != name)
 }
 
 /// A command that needs only the world, and so no hold on the desk.
 pub fn of_match(scene: &Scene, name: &str, rest: &str) -> Option<Result<Errand, String>> {
     let Scene { program, world, status, .. } = *scene;
     let steer = |steer: Result<Steer, String>| steer.map(Errand::Steer);
+    let inspection = |answer: String| Errand::Request(Request::Inspect, answer);
     Some(match name {
         "help" => help(&all(program, world), rest).map(Errand::Answer),
-        "entities" => entities(world, rest).map(Errand::Answer),
-        "get" => get(world, rest).map(Errand::Answer),
+        "entities" | "get" | "hitbox" if status.is_inspection_refused => {
+            Err("online, that needs the host's leave, which it gives with `inspect on`".into())
+        }
+        "entities" => entities(world, rest).map(inspection),
+        "get" => get(world, rest).map(inspection),
         "pause" if rest.is_empty() => steer(Ok(Steer::Hold(!status.paused))),
         "pause" => steer(switch(rest, false).map(Steer::Hold)),
         "resume" => steer(Ok(Steer::Hold(false))),
@@ -77,6 +92,7 @@ pub fn of_match(scene: &Scene, name: &str, rest: &str) -> Option<Result<Errand, 
         }
         "reload" => Ok(Errand::Reload),
         _ if OWN.iter().any(|(own, _)| *own == name) => return None,
+        _ if is_about_guests(&program.commands(world), name) => guests::obey(status, name, rest),
         _ => help(&all(program, world), name)
             .map(|_| Errand::Steer(Steer::Obey(format!("{name} {rest}").trim().into()))),
     })
@@ -115,7 +131,7 @@ pub fn of_desk(scene: &Scene, board: &mut Board, name: &str, rest: &str) -> Repl
     }
 }
 
-fn switch(word: &str, unless_given: bool) -> Result<bool, String> {
+pub fn switch(word: &str, unless_given: bool) -> Result<bool, String> {
     match word {
         "on" => Ok(true),
         "off" => Ok(false),

@@ -7,7 +7,7 @@ use crate::mods::{Shelf, Watcher};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
-use tickwright_net::{Notice, Phase, Request, Session, Status, Steer};
+use tickwright_net::{MatchInfo, Notice, Phase, Request, Session, Status, Steer};
 use tickwright_sim::{Content, Files, Program, World};
 
 /// The most that are run before the next tick gets its turn.
@@ -72,8 +72,20 @@ impl Interpreter {
             });
             match (errand, watcher) {
                 (Ok(Errand::Answer(text)), _) => self.desk.board().answer(asker, Ok(text)),
+                (Ok(Errand::Request(request, text)), _) => {
+                    let changes_things = !matches!(request, Request::Inspect);
+                    session.request(request);
+                    self.desk.board().answer(asker, Ok(text));
+                    if changes_things {
+                        // The next command should see what has come of it.
+                        return;
+                    }
+                }
                 (Ok(Errand::Save(path)), _) => {
-                    self.waiting = Some((asker, Awaited::Save(self.save(program, world, path))))
+                    self.waiting = Some((
+                        asker,
+                        Awaited::Save(self.save(program, world, status.match_info.clone(), path)),
+                    ))
                 }
                 (Ok(Errand::Reload), Some(watcher)) => {
                     self.waiting = Some((asker, Awaited::Data(watcher.reload())))
@@ -162,13 +174,14 @@ impl Interpreter {
         &self,
         program: &Arc<dyn Program>,
         world: &World,
+        info: Option<Arc<MatchInfo>>,
         path: Option<PathBuf>,
     ) -> Receiver<Reply> {
         let ((reply, replied), program, world, home) =
             (channel(), program.clone(), world.clone(), self.home.clone());
         let save = move || {
             let path = path.map_or_else(|| home.fresh_path("saves", "save"), Ok)?;
-            crate::run::save(program, &world, &path)?;
+            crate::run::save(program, &world, info.as_deref(), &path)?;
             Ok(format!("saved tick {} as {}", world.tick(), path.display()))
         };
         let _ = std::thread::Builder::new()

@@ -2,6 +2,7 @@
 
 mod commands;
 mod completion;
+mod guests;
 mod interpreter;
 mod terminal;
 

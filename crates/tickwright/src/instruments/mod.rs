@@ -99,7 +99,13 @@ impl Sampler {
         let last = std::mem::replace(&mut self.last, totals);
         let since = |read: fn(&Totals) -> u64| read(&totals).saturating_sub(read(&last)) as f32;
         let (steps, seconds) = (since(|it| it.steps), (now - last.now).as_secs_f32());
-        let (gauges, systems) = (timeline.program().gauges(world), PROFILER.take());
+        let systems = PROFILER.take();
+        // They can tell what the other side has.
+        let gauges = if status.is_inspection_refused {
+            Vec::new()
+        } else {
+            timeline.program().gauges(world)
+        };
 
         let mut board = desk.board();
         PROFILER.switch(board.debug || board.metrics);

@@ -53,6 +53,9 @@ pub struct Summary {
     /// At the last confirmed tick; `None` if the match never began.
     pub world: Option<World>,
     pub status: Status,
+    /// What the host's player was shown of `world`, in a game that keeps secrets.
+    #[cfg_attr(not(feature = "client"), expect(dead_code, reason = "only a screenshot shows it"))]
+    pub view: Option<World>,
     #[cfg_attr(
         not(feature = "client"),
         expect(dead_code, reason = "only a screenshot shows them")
@@ -154,11 +157,14 @@ impl Match {
             Some(subject) => Error::about(subject, why),
             None => why.clone().into(),
         };
-        let cues = self.session.timeline().into_iter().flat_map(|timeline| timeline.cues());
+        let cues = self.session.shown().into_iter().flat_map(|timeline| timeline.cues());
         let has_begun =
             |world: &&World| self.outputs.has_begun() || (world.is_partial() && world.tick().0 > 0);
         let world = self.session.confirmed_world().filter(has_begun);
+        let shown = self.session.shown().map(|timeline| timeline.world());
+        let view = world.and(shown).filter(|shown| shown.is_partial());
         Summary {
+            view: view.cloned(),
             program: self.outputs.program.clone(),
             #[cfg(feature = "client")]
             other_mods: match self.session.failure() {

@@ -7,7 +7,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use tickwright_net::{Confirmed, Desync, Notice, Observer, Recorder, SyncTest};
+use tickwright_net::{Confirmed, Desync, MatchInfo, Notice, Observer, Recorder, SyncTest};
 use tickwright_server::{Archive, Finished, Scoreboard};
 use tickwright_sim::{Line, Program, Tick, World};
 
@@ -22,6 +22,7 @@ pub struct Outputs {
     sync_test: Option<SyncTest>,
     /// The last tick that was anchored or confirmed.
     tick: Option<Tick>,
+    info: Option<Arc<MatchInfo>>,
     reports: u32,
     /// Whether the command line named a file for the replay or the hashes.
     pub asked: bool,
@@ -87,6 +88,7 @@ impl Outputs {
             recording: Output::new(record),
             hash_log: Output::new(hash_log),
             tick: None,
+            info: None,
             reports: 0,
             asked: false,
             begun: Arc::default(),
@@ -140,7 +142,7 @@ impl Outputs {
         for (name, world) in
             ["host.save", "guest.save"].into_iter().zip(desync.worlds.iter().flatten())
         {
-            super::save(self.program.clone(), world, &folder.join(name))?;
+            super::save(self.program.clone(), world, self.info.as_deref(), &folder.join(name))?;
         }
         Ok(folder)
     }
@@ -158,6 +160,9 @@ impl Observer for Outputs {
                     };
                     Ok(Recorder::new(self.program.clone(), file))
                 });
+                if let Some(info) = &self.info {
+                    self.recording.write(|recorder| recorder.describe(info));
+                }
                 self.hash_log.open(|path| File::create(path).map(BufWriter::new));
             }
             // A recording cannot follow a seek.
@@ -166,6 +171,11 @@ impl Observer for Outputs {
         }
         self.recording.write(|recorder| recorder.keyframe(world));
         self.sync_test.as_mut().map_or(Ok(()), |test| test.anchored(world))
+    }
+
+    fn described(&mut self, info: &Arc<MatchInfo>) {
+        self.info = Some(info.clone());
+        self.recording.write(|recorder| recorder.describe(info));
     }
 
     fn rewound(&mut self, world: &World) -> Result<(), tickwright_net::Error> {

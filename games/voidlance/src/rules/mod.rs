@@ -19,7 +19,8 @@ pub use ships::{Ship, Stick, hull, ship_of};
 pub use spawning::{Flipped, Heading, Place, spawn};
 pub use stages::{Act, Progress, stage};
 use tickwright::data::Blueprint;
-use tickwright::{Entity, Grid, Interest, Rules, Seat, Vec2, World};
+use tickwright::replication::Priority;
+use tickwright::{Entity, Grid, Rules, Seat, Vec2, World};
 
 /// The size of the field. Everything's place is on it, and the stage scrolls through.
 pub const FIELD: Vec2 = Vec2::new(1280.0, 720.0);
@@ -37,12 +38,12 @@ pub fn register(rules: &mut Rules<Voidlance>) {
         .replicated::<Flipped>("flipped", &[])
         .replicated::<Ship>("ship", &[("charge", 1.0), ("safe", 1.0)])
         .replicated::<Pod>("pod", &[])
-        .replicated_to_owner::<Velocity>("velocity")
-        .replicated_to_owner::<ships::Trigger>("trigger")
+        .replicated_for_prediction::<Velocity>("velocity")
+        .replicated_for_prediction::<ships::Trigger>("trigger")
         .replicated_resource::<Progress>("progress", &[("clock", 1.0)])
         .replicated_resource::<Crew>("crew", &[])
         .replicated_resource::<Stats>("stats", &[])
-        .interest(interest);
+        .priority(nearest_first);
     rules
         .data::<Data>()
         .component::<Sprite>("sprite")
@@ -87,11 +88,11 @@ pub fn register(rules: &mut Rules<Voidlance>) {
 }
 
 /// When a snapshot is full, what is nearest the player's ship goes first.
-fn interest(world: &World, seat: Option<Seat>, interest: &mut Interest) {
+fn nearest_first(world: &World, seat: Option<Seat>, priority: &mut Priority) {
     let ship = seat.and_then(|seat| ship_of(world, seat));
     let centre = ship.map_or(FIELD / 2.0, |(_, at)| at);
     for (entity, place, collider) in &mut world.query::<(Entity, &Place, Option<&Collider>)>() {
         let gap = (place.at - centre).abs() - collider.map_or(Vec2::ZERO, |it| it.size() / 2.0);
-        interest.distance(entity, gap.max(Vec2::ZERO).length());
+        priority.distance(entity, gap.max(Vec2::ZERO).length());
     }
 }

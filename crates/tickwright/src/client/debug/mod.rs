@@ -11,7 +11,7 @@ use super::{shell::Shell, style::bold};
 use crate::console::{Asker, Board, Desk};
 use egui::{Align2, Area, FontId, Frame, Id, Order, RichText, TextStyle, Ui};
 pub use shapes::draw_shapes;
-use tickwright_sim::{Actions, Presenter, View};
+use tickwright_sim::{Actions, Presenter, View, World};
 
 const WIDTH: f32 = 400.0;
 const PAGE_HEIGHT: f32 = 350.0;
@@ -91,7 +91,13 @@ pub fn show(ui: &mut Ui, shell: &mut Shell, actions: &Actions) {
 fn overlay(ui: &mut Ui, shell: &mut Shell, desk: &Desk) {
     let Shell { stage: Some(stage), debugger, viewport, launcher, .. } = shell else { return };
     let status = stage.status().clone();
+    let shows_world = !matches!(debugger.page, Page::Systems | Page::Network);
+    let is_refused = shows_world && !stage.inspect();
+    // The game may hide things from the host's player, but not from whoever debugs it.
+    let is_view = status.match_info.is_some() && stage.world().is_some_and(World::is_partial);
+    let whole = if shows_world && is_view { stage.confirmed_world() } else { None };
     let Some((view, presenter)) = stage.view(*viewport, &[]) else { return };
+    let world = whole.as_ref().unwrap_or(view.world);
     ui.set_width(WIDTH);
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
@@ -109,8 +115,11 @@ fn overlay(ui: &mut Ui, shell: &mut Shell, desk: &Desk) {
     ui.separator();
     scrolling(PAGE_HEIGHT).id_salt(debugger.page as u8).auto_shrink(false).show(ui, |ui| {
         match debugger.page {
-            Page::Entities => debugger.inspector.show_entities(ui, &view, desk),
-            Page::Resources => inspector::show_resources(ui, &view, desk),
+            _ if is_refused => {
+                ui.label("Online, this page needs the host's leave. The host gives it in the console, with `inspect on`.");
+            }
+            Page::Entities => debugger.inspector.show_entities(ui, world, desk),
+            Page::Resources => inspector::show_resources(ui, world, desk),
             Page::Systems => graphs::show_systems(ui, &desk.board().readings),
             Page::Network => graphs::show_network(ui, &mut desk.board()),
             Page::Graphs => graphs::show_gauges(ui, &desk.board().readings),

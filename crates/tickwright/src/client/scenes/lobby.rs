@@ -1,11 +1,11 @@
-use super::{Scene, Shell, chat};
+use super::{Scene, Shell, chat, players};
 use crate::client::stage::Stage;
 use crate::client::widgets::{
     button, default_button, entry, escaped, focus_by_default, message, panel, scrolling, submitted,
 };
 use egui::Ui;
 use std::time::Duration;
-use tickwright_net::{Phase, Request};
+use tickwright_net::{Phase, Request, Status};
 use tickwright_sim::{Occupant, Seat};
 
 const ROSTER_HEIGHT: f32 = 185.0;
@@ -13,8 +13,9 @@ const ROSTER_HEIGHT: f32 = 185.0;
 pub fn show(ui: &mut Ui, shell: &mut Shell, draft: &mut chat::Draft) -> Option<Scene> {
     let Some(stage) = &shell.stage else { return Some(Scene::Menu) };
     if stage.status().phase == Phase::Connecting {
+        let title = if stage.status().awaits_admission { "Asking the host" } else { "Connecting" };
         let cancel = |ui: &mut Ui| default_button(ui, "Cancel") || escaped(ui);
-        return panel(ui, "Connecting", 300.0, cancel).then_some(Scene::Menu);
+        return panel(ui, title, 300.0, cancel).then_some(Scene::Menu);
     }
     panel(ui, "Waiting for players", 480.0, |ui| {
         let status = stage.status();
@@ -56,9 +57,11 @@ pub fn show(ui: &mut Ui, shell: &mut Shell, draft: &mut chat::Draft) -> Option<S
             ui.ctx().copy_text(invite);
             shell.message = Some(("Copied. A friend pastes it as the address.".into(), false));
         }
+        let has_guests = status.moderation.as_deref().is_some_and(|it| *it != Default::default());
+        let guests = if has_guests { players::offer(ui, stage) } else { None };
         message(ui, &shell.message);
         // Not on Escape, which would be a slip that sends everyone home.
-        button(ui, "Leave").clicked().then_some(Scene::Menu)
+        button(ui, "Leave").clicked().then_some(Scene::Menu).or(guests)
     })
 }
 
@@ -75,7 +78,10 @@ fn show_roster(ui: &mut Ui, stage: &Stage) {
             let label = team.map_or(format!("Seat {}", seat.0 + 1), |team| format!("Team {team}"));
             let you = if status.seat == Some(seat) { " (you)" } else { "" };
             let who = match occupant {
-                Occupant::Empty => "Open".into(),
+                Occupant::Empty => match kept_for(status, seat) {
+                    Some(name) => format!("Kept for {name}"),
+                    None => "Open".into(),
+                },
                 Occupant::Player(name) if status.unready.contains(&seat) => {
                     format!("{name}{you} · not ready")
                 }
@@ -87,4 +93,9 @@ fn show_roster(ui: &mut Ui, stage: &Stage) {
             }
         }
     });
+}
+
+fn kept_for(status: &Status, seat: Seat) -> Option<&str> {
+    let owner = status.match_info.as_ref()?.seats.get(seat.index())?.owner.as_ref()?;
+    Some(&owner.name)
 }

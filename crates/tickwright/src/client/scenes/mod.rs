@@ -8,6 +8,7 @@ mod menu;
 mod mods;
 mod pause;
 mod play;
+mod players;
 mod results;
 mod rooms;
 mod scores;
@@ -39,6 +40,8 @@ pub enum Scene {
     /// With a draft while the player types a line of chat.
     Play(Option<chat::Draft>),
     Pause,
+    /// A host's guests.
+    Players(players::List),
     Results,
 }
 
@@ -105,6 +108,7 @@ impl Scene {
             Self::Lobby(draft) => lobby::show(ui, shell, draft),
             Self::Play(draft) => play::show(ui, shell, actions, draft),
             Self::Pause => pause::show(ui, shell),
+            Self::Players(list) => list.show(ui, shell),
             Self::Results => results::show(ui, shell),
         }
     }

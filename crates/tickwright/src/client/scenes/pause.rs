@@ -1,4 +1,4 @@
-use super::{Scene, Shell, files, settings};
+use super::{Scene, Shell, files, players, settings};
 use crate::client::widgets::{button, default_button, escaped, message, panel};
 
 pub fn show(ui: &mut egui::Ui, shell: &mut Shell) -> Option<Scene> {
@@ -10,6 +10,7 @@ pub fn show(ui: &mut egui::Ui, shell: &mut Shell) -> Option<Scene> {
         }
         let chosen = [
             resume.then_some(Scene::Play(None)),
+            shell.stage.as_ref().and_then(|stage| players::offer(ui, stage)),
             button(ui, "Settings").clicked().then(|| Scene::Settings(settings::Form::new(true))),
             button(ui, "Leave the match").clicked().then_some(Scene::Menu),
         ];
@@ -22,8 +23,10 @@ fn save(shell: &mut Shell) {
     let Some(world) = shell.stage.as_ref().and_then(|stage| stage.confirmed_world()) else {
         return;
     };
+    let info = shell.stage.as_ref().and_then(|stage| stage.status().match_info.clone());
     let saved = shell.launcher.home.fresh_path("saves", "save").and_then(|path| {
-        crate::run::save(shell.launcher.program.clone(), &world, &path).map(|()| path)
+        crate::run::save(shell.launcher.program.clone(), &world, info.as_deref(), &path)
+            .map(|()| path)
     });
     if let Some(path) = shell.report(saved) {
         shell.message = Some((format!("Saved as {}", files::stem(&path)), false));

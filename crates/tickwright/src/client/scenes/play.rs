@@ -1,4 +1,4 @@
-use super::{Scene, Shell, chat, timeline};
+use super::{Scene, Shell, chat, players, timeline};
 use crate::client::widgets::{accent, banners};
 use egui::{Align2, RichText, Ui};
 use std::time::{Duration, Instant};
@@ -33,7 +33,10 @@ pub fn show(
     }
     timeline::show(ui, stage, actions);
 
-    stage.world().into_iter().for_each(|world| banners(ui, world));
+    if let Some(world) = stage.world() {
+        banners(ui, world, stage.status());
+    }
+    players::ask_about_stranger(ui, stage);
     if let Some(name) = &stage.status().waiting_for {
         let banner = |ui: &mut Ui| {
             ui.add(

@@ -3,6 +3,7 @@ use crate::cli::clock;
 use crate::client::widgets::{accent, default_button, message, panel, title_case};
 use egui::{RichText, Ui};
 use serde_json::Value;
+use tickwright_net::Results;
 
 /// Seconds for which presses are ignored, since a player may still be tapping fire.
 const GRACE: f64 = 1.2;
@@ -12,7 +13,9 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Scene> {
         return Some(Scene::Menu);
     };
     let (program, world) = (&summary.program, summary.world.as_ref());
-    let our_team = world.zip(summary.status.seat).map(|(world, seat)| program.team(world, seat));
+    let results =
+        world.map(|world| Results::of(&**program, world, &summary.status)).unwrap_or_default();
+    let our_team = summary.status.seat.and_then(|seat| results.team(seat));
     let title = match world.and_then(|world| world.outcome()).map(|outcome| outcome.winner) {
         Some(Some(team)) if our_team == Some(team) => "Victory".into(),
         Some(Some(_)) if our_team.is_some() => "Defeat".into(),
@@ -28,20 +31,19 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Scene> {
             let winners = world
                 .seats()
                 .zip(&summary.status.roster)
-                .filter(|(seat, _)| Some(program.team(world, *seat)) == winner);
+                .filter(|(seat, _)| winner.is_some() && results.team(*seat) == winner);
             let names: Vec<String> =
                 winners.map(|(_, occupant)| occupant.to_string()).take(4).collect();
             if !names.is_empty() && !program.info().cooperative {
                 figure(ui, "Won by", &names.join(", "));
             }
             for (seat, occupant) in world.seats().zip(&summary.status.roster).take(8) {
-                program
-                    .score(world, seat)
-                    .into_iter()
-                    .for_each(|score| figure(ui, &occupant.to_string(), &score.to_string()));
+                if let Some(score) = results.score(seat) {
+                    figure(ui, &occupant.to_string(), &score.to_string());
+                }
             }
             figure(ui, "Time", &clock(world.tick()));
-            if let Value::Object(stats) = crate::cli::to_json(&world.describe_resource("stats")) {
+            if let Value::Object(stats) = crate::cli::to_json(&results.stats) {
                 stats
                     .iter()
                     .filter(|(_, value)| value.is_number())

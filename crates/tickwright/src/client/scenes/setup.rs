@@ -88,7 +88,7 @@ impl Form {
             (1..=shell.launcher.program.info().max_seats.min(MOST_SEATS)).collect();
         let players = options.players.get_or_insert(2);
         choice(ui, "Players", players, &seats, u16::to_string);
-        skill(ui, &mut options.skill);
+        skill(ui, options.skill.get_or_insert_default());
         if self.online {
             options.bots = options.bots.min(*players - 1);
             choice(
@@ -113,11 +113,16 @@ impl Form {
         let network = &mut shell.launcher.settings.current.network;
         network.udp_port = port.unwrap_or(network.udp_port);
         let online = Venue::Online(port.is_none().then(|| self.listen.clone()));
-        let options = MatchOptions {
-            players: self.options.players.filter(|_| load.is_none()),
-            load,
-            ..self.options.clone()
-        };
+        let mut options = self.options.clone();
+        if load.is_some() {
+            // The save says how the match is played.
+            options = MatchOptions {
+                load,
+                bots: options.bots,
+                password: options.password,
+                ..Default::default()
+            };
+        }
         let game = shell.launcher.start(&options, &if self.online { online } else { Venue::Local });
         shell.enter(game).then(Scene::lobby)
     }

@@ -5,9 +5,10 @@ use crate::cli::MatchOptions;
 use crate::mods::{Watched, Watcher};
 use crate::run::{Match, Visit, address, probe};
 use crate::{Error, home};
+use std::path::Path;
 use std::sync::PoisonError;
-use tickwright_net::{HostKey, HostOptions, Session};
-use tickwright_sim::Tick;
+use tickwright_net::{HostKey, HostOptions, MatchInfo, PlayerId, Session};
+use tickwright_sim::{Mode, Tick};
 
 /// Where a match that we host is played.
 pub enum Venue {
@@ -30,7 +31,9 @@ impl Launcher {
         let seed = options
             .seed
             .unwrap_or_else(|| if flat_out { 0 } else { u64::from_le_bytes(home::random()) });
-        let world = self.new_world(options, seed)?;
+        let (world, saved) = self.opening(options, seed)?;
+        // A match is counted where it ends, and not again where it is loaded.
+        let was_over = world.outcome().is_some();
         let seats = world.seats().len() as u16;
         if flat_out
             && seats == 1
@@ -49,11 +52,19 @@ impl Launcher {
             )));
         }
         let mut host = HostOptions::default();
-        host.mode = options.net.unwrap_or(self.program.info().net);
+        let is_online = matches!(venue, Venue::Online(_));
+        host.mode = options.net.unwrap_or_else(|| self.usual_mode(saved.as_ref(), is_online));
+        host.skill = options.skill.or(saved.as_ref().map(|it| it.skill)).unwrap_or_default();
+        host.map = options.map.as_deref().map(map_name);
+        host.resumes = saved;
+        if !flat_out {
+            // A local match needs none, and can be played from a home folder that is read-only.
+            host.identity = self.home.secret().ok().map(|secret| PlayerId::of(&secret));
+        }
         host.player = (!flat_out).then(|| (self.settings.current.name.clone(), self.pilot(seed)));
         (host.bots, host.seed, host.input_delay, host.flat_out) =
             (free, seed, options.input_delay, flat_out);
-        (host.last_tick, host.skill) = (self.options.ticks.map(Tick), options.skill);
+        host.last_tick = self.options.ticks.map(Tick);
         host.swappable = libraries.is_some();
         let mut socket = None;
         if let Venue::Online(listen) = venue {
@@ -63,6 +74,12 @@ impl Launcher {
             )?)?);
             host.key = Some(HostKey::of(&self.home.secret()?));
             host.password = options.password.clone().filter(|it| !it.is_empty());
+            if host.password.is_none() && host.resumes.as_ref().is_some_and(|it| it.locked) {
+                return Err(Error::Usage(
+                    "that save is of a room with a password; give it one".into(),
+                ));
+            }
+            host.asks_first = self.windowed;
             (host.online, host.bots, host.probe) = (true, options.bots, probe());
             host.mods = Some(self.shelf.clone());
         }
@@ -71,7 +88,8 @@ impl Launcher {
             self.pace_for_console(&mut session);
         }
         let mut outputs = self.outputs(self.windowed);
-        (outputs.scoreboard, outputs.hosts) = (Some(self.scores_path()), true);
+        outputs.scoreboard = (!was_over).then(|| self.scores_path());
+        outputs.hosts = true;
         let (mut game, mut workbench) = (Match::new(session, socket, outputs)?, self.workbench());
         if !flat_out {
             let (program, shelf, desk) =
@@ -90,6 +108,12 @@ impl Launcher {
         Ok(game)
     }
 
+    /// That of the save, if the game can still run in it, or else the game's own.
+    fn usual_mode(&self, saved: Option<&MatchInfo>, is_online: bool) -> Mode {
+        let can_run = |mode: &Mode| Session::check_mode(&*self.program, *mode, is_online).is_ok();
+        saved.map(|it| it.mode).filter(can_run).unwrap_or(self.program.info().net)
+    }
+
     /// A match between bots that leaves no files, to show behind the menus.
     #[cfg(feature = "client")]
     pub fn backdrop(&self) -> Result<Match, Error> {
@@ -105,4 +129,9 @@ impl Launcher {
         outputs.quiet = true;
         Match::new(Session::host(self.program.clone(), world, host)?, None, outputs)
     }
+}
+
+/// A file's folder says nothing about the map, and is nobody else's business.
+fn map_name(map: &str) -> String {
+    Path::new(map).file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -18,7 +18,7 @@ use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use tickwright_mods::Vfs;
-use tickwright_net::{ModStore, Pilot, Request, Session};
+use tickwright_net::{MatchInfo, ModStore, Pilot, Request, Session};
 use tickwright_server::{Finished, Scoreboard};
 use tickwright_sim::{Files, MapChoice, Occupant, Program, Setup, World};
 
@@ -100,6 +100,15 @@ impl Launcher {
 
     /// The world that a match with these options starts from.
     pub fn new_world(&self, options: &MatchOptions, seed: u64) -> Result<World, Error> {
+        self.opening(options, seed).map(|(world, _)| world)
+    }
+
+    /// The same, with what a save says of its match.
+    pub fn opening(
+        &self,
+        options: &MatchOptions,
+        seed: u64,
+    ) -> Result<(World, Option<MatchInfo>), Error> {
         if let Some(path) = &options.load {
             self.protect(path, path.extension().is_none_or(|extension| extension != "replay"))?;
             let mut file = self.open_replay(path)?;
@@ -121,12 +130,14 @@ impl Launcher {
                     path.display()
                 )));
             }
-            return Ok(world);
+            return Ok((world, file.match_info().cloned()));
         }
         let setup = self.setup(options)?;
         self.shelf.refresh()?;
         let content = self.shelf.files().load(&*self.program, &setup)?;
-        Ok(self.program.start(&content, seed, vec![Occupant::Empty; setup.seats.into()])?)
+        let world =
+            self.program.start(&content, seed, vec![Occupant::Empty; setup.seats.into()])?;
+        Ok((world, None))
     }
 
     pub fn setup(&self, options: &MatchOptions) -> Result<Setup, Error> {
@@ -245,11 +256,20 @@ impl Launcher {
     }
 }
 
-pub fn save(program: Arc<dyn Program>, world: &World, path: &Path) -> Result<(), Error> {
+pub fn save(
+    program: Arc<dyn Program>,
+    world: &World,
+    info: Option<&MatchInfo>,
+    path: &Path,
+) -> Result<(), Error> {
     if world.is_partial() {
         return Err(Error::writing(path, "in snapshot mode only the host has the whole world"));
     }
-    home::write_whole(path, &tickwright_net::encode_save(program, world))
+    let bytes = match info {
+        Some(info) => tickwright_net::encode_save_with(program, world, info),
+        None => tickwright_net::encode_save(program, world),
+    };
+    home::write_whole(path, &bytes)
 }
 
 pub fn read_map(path: &str) -> Result<MapChoice, Error> {

@@ -69,7 +69,7 @@ impl Records for Ledger {
                 is_cut_short.then(|| home.fresh_path("saves", &format!("{room}.save")))
             });
             let save = |path: PathBuf| {
-                crate::run::save(program, world, &path)
+                crate::run::save(program, world, status.match_info.as_deref(), &path)
                     .map(|()| format!("saved tick {} as {}", world.tick(), path.display()))
             };
             lines.extend(path.map(|path| path.and_then(save)));

@@ -86,7 +86,8 @@ fn configure(
     }
     let mut offer = Listing::default();
     (offer.usual.seats, offer.usual.bots) = (world.seats().len() as u16, options.bots);
-    (offer.usual.mode, offer.usual.skill) = (options.net.unwrap_or(info.net), options.skill);
+    (offer.usual.mode, offer.usual.skill) =
+        (options.net.unwrap_or(info.net), options.skill.unwrap_or_default());
     offer.usual.mods = files.mods().iter().map(|it| it.manifest().name.clone()).collect();
     offer.maps = launcher.maps();
     offer.usual.map = options.map.clone().filter(|map| offer.maps.contains(map));

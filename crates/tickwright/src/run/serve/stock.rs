@@ -79,13 +79,15 @@ impl Hosting for Stock {
             (options.map, options.load) = (wishes.map.clone().or(options.map), None);
             (options.variant, options.players) = (wishes.variant.clone(), Some(wishes.seats));
             (options.bots, options.skill, options.net) =
-                (wishes.bots, wishes.skill, Some(wishes.mode));
+                (wishes.bots, Some(wishes.skill), Some(wishes.mode));
         }
         let seed = options.seed.unwrap_or_else(|| u64::from_le_bytes(home::random()));
         let world = self.new_world(&options, wishes, seed).map_err(|why| why.to_string())?;
         let mut host = HostOptions::default();
-        (host.mode, host.skill) =
-            (options.net.unwrap_or(self.launcher.program.info().net), options.skill);
+        (host.mode, host.skill) = (
+            options.net.unwrap_or(self.launcher.program.info().net),
+            options.skill.unwrap_or_default(),
+        );
         (host.bots, host.seed, host.input_delay) = (options.bots, seed, options.input_delay);
         (host.last_tick, host.probe) = (Some(self.last_tick), probe());
         host.mods = Some(self.launcher.shelf.clone());

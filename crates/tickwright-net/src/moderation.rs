@@ -1,0 +1,53 @@
+//! A host's say in who plays.
+
+use tickwright_sim::Seat;
+
+/// Who has come to a host, and whose seats it is keeping.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Moderation {
+    /// Those who are in the match.
+    pub guests: Vec<GuestInfo>,
+    /// Strangers who wait to be [let in](Moderate::Admit), the first to come first.
+    pub waiting: Vec<GuestInfo>,
+    /// Seats whose players are away.
+    pub held: Vec<HeldSeat>,
+}
+
+/// One guest, as its host knows it.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct GuestInfo {
+    /// Names its connection, and no other in this match.
+    pub number: u64,
+    /// The name that others see.
+    pub name: String,
+    /// Its seat, or the one that it would get; `None` for a spectator.
+    pub seat: Option<Seat>,
+}
+
+/// A seat that nobody but its player can take.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct HeldSeat {
+    /// Which.
+    pub seat: Seat,
+    /// Its player's name.
+    pub name: String,
+}
+
+/// What a host decides about its guests, each by its [number](GuestInfo::number).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Moderate {
+    /// Lets in a stranger who waits.
+    Admit(u64),
+    /// Sends a guest or a waiting stranger away, and frees its seat. It can ask to come back.
+    Kick(u64),
+    /// The same, and keeps that player and their address out for the rest of the match.
+    Ban(u64),
+    /// Lets anyone take a seat whose player is away.
+    Free(Seat),
+    /// Says whether guests' consoles and overlays may show the world.
+    AllowInspection(bool),
+}

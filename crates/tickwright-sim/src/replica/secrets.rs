@@ -1,0 +1,66 @@
+//! The one filter that everything a seat is shown passes through, in a game that keeps secrets.
+
+use super::{Detail, Interest, Owner, Priority, Reading, Replication};
+use crate::{Entity, Error, Seat, World};
+
+impl Replication {
+    /// Whether the game hides anything from a seat. Then no peer but the host may have the world.
+    pub fn keeps_secrets(&self) -> bool {
+        self.hides_entities() || self.has_secret_components
+    }
+
+    /// Whether it hides whole entities, and their cues with them.
+    pub fn hides_entities(&self) -> bool {
+        self.interest.is_some()
+    }
+
+    /// What the player in `seat`, or a spectator, is to be told of, and in which order.
+    pub fn interest(&self, world: &World, seat: Option<Seat>) -> Result<Interest, Error> {
+        crate::panics::guarded(world.tick, || {
+            let mut priority = Priority::default();
+            (self.priority)(world, seat, &mut priority);
+            let mut interest = priority.0;
+            if let Some(choose) = self.interest {
+                choose(world, seat, &mut interest);
+                for (entity, owner) in &mut world.query::<(Entity, &Owner)>() {
+                    if Some(owner.seat) == seat {
+                        interest.reveal(entity);
+                    }
+                }
+            }
+            interest
+        })
+    }
+
+    /// The partial world that a snapshot client in `seat` would have, with no delay and nothing
+    /// rounded. `interest` is that seat's.
+    pub fn view(
+        &self,
+        world: &World,
+        seat: Option<Seat>,
+        interest: &Interest,
+    ) -> Result<World, Error> {
+        let mut rows = vec![(0, self.exact_row(Detail::Exact, world, 0))];
+        for entity in world.living() {
+            if interest.of(entity.index()).is_some() {
+                let is_own = world.get::<Owner>(entity).is_some_and(|it| Some(it.seat) == seat);
+                let detail = if is_own { Detail::Owners } else { Detail::Exact };
+                let row = entity.index() + 1;
+                rows.push((row, self.exact_row(detail, world, row)));
+            }
+        }
+        rows.retain(|(_, numbers)| !numbers.is_empty());
+        let rows: Vec<_> = rows.iter().map(|(row, numbers)| (*row, &numbers[..])).collect();
+        let mut view = world.blank(&world.content);
+        view.seats.clone_from(&world.seats);
+        view.outcome.set(world.outcome());
+        self.read(&mut view, world.tick, &rows)?;
+        Ok(view)
+    }
+
+    fn exact_row(&self, detail: Detail, world: &World, row: u32) -> Vec<i64> {
+        let mut readings = Vec::new();
+        self.write_in(detail, world, row, &mut readings);
+        readings.into_iter().map(Reading::whole).collect()
+    }
+}
