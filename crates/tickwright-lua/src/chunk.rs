@@ -1,6 +1,6 @@
 //! A compiled file.
 
-use crate::bytecode;
+use crate::{attributes, bytecode};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -107,26 +107,54 @@ pub(crate) enum Captured {
     Inherited(u8),
 }
 
+fn to_bytecode(name: &str, source: &str) -> Result<Vec<u8>, String> {
+    if source.len() > Chunk::SOURCE_LIMIT {
+        return Err(format!("{name}: it is larger than {} MiB", Chunk::SOURCE_LIMIT >> 20));
+    }
+    // Optimising would fold `^` and `%` with the system's maths. After a first statement, a
+    // `--!optimize` comment is only a comment.
+    let compiler = mlua::chunk::Compiler::new().set_optimization_level(0).set_debug_level(2);
+    compiler.compile(format!("do end {source}")).map_err(|error| match error {
+        mlua::Error::SyntaxError { message, .. } => format!("{name}:{message}"),
+        other => format!("{name}: {other}"),
+    })
+}
+
 impl Chunk {
     /// The most bytes of source.
     pub const SOURCE_LIMIT: usize = 4 << 20;
 
     /// An error starts with `name` and the line.
     pub fn compile(name: &str, source: &str) -> Result<Arc<Self>, String> {
-        if source.len() > Self::SOURCE_LIMIT {
-            return Err(format!("{name}: it is larger than {} MiB", Self::SOURCE_LIMIT >> 20));
+        // Luau takes it for the end of the file.
+        if let Some((before, _)) = source.split_once('\0') {
+            let line = 1 + before.matches('\n').count();
+            return Err(format!("{name}:{line}: it has a NUL character; in a string, write `\\0`"));
         }
-        // Optimising would fold `^` and `%` with the system's maths. After a first statement, a
-        // `--!optimize` comment is only a comment.
-        let compiler = mlua::chunk::Compiler::new().set_optimization_level(0).set_debug_level(2);
-        let bytes = compiler.compile(format!("do end {source}")).map_err(|error| match error {
-            mlua::Error::SyntaxError { message, .. } => format!("{name}:{message}"),
-            other => format!("{name}: {other}"),
-        })?;
-        let chunk = bytecode::read(&bytes)
+        match attributes::blank(source) {
+            Some(plain) => {
+                // An attribute that is unknown or out of place is still an error.
+                to_bytecode(name, source)?;
+                Self::restore(name, &plain)
+            }
+            None => Self::restore(name, source),
+        }
+    }
+
+    /// The chunk that had exactly this `source`.
+    pub(crate) fn restore(name: &str, source: &str) -> Result<Arc<Self>, String> {
+        let chunk = bytecode::read(&to_bytecode(name, source)?)
             .ok_or_else(|| format!("{name}: it uses a part of Luau that is not supported"))?;
         let hash = xxhash_rust::xxh3::xxh3_64(format!("{name}\0{source}").as_bytes());
         Ok(Arc::new(Self { name: name.into(), source: source.into(), hash, ..chunk }))
+    }
+
+    /// The strings that it spells out, with the names of its fields and globals.
+    pub fn strings(&self) -> impl Iterator<Item = String> {
+        self.constants.iter().filter_map(|constant| match constant {
+            Constant::String(text) => Some(String::from_utf8_lossy(text).into_owned()),
+            _ => None,
+        })
     }
 
     /// Each global that it reads, with the line, in order.

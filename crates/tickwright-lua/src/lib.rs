@@ -6,6 +6,7 @@
 //!
 //! Only what the `tickwright` crate re-exports is a stable interface.
 
+mod attributes;
 mod bytecode;
 mod chunk;
 mod heap;

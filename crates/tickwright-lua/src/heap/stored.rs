@@ -245,7 +245,7 @@ fn restore(stored: Stored) -> Result<Heap, String> {
     let mut heap = Heap::empty(stored.rng);
     (heap.serials, heap.allowance) = (stored.serials, stored.allowance.clamp(-1 << 40, 1 << 30));
     for (name, source) in &stored.files {
-        heap.link(&Chunk::compile(name, source)?);
+        heap.link(&Chunk::restore(name, source)?);
     }
     let strings = stored.strings.iter().map(|text| heap.string(text)).collect();
     let mut reader = Reader {

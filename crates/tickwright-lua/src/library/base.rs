@@ -21,18 +21,26 @@ pub const ALL: &[Builtin] = &[
     }),
     ("type", type_name),
     ("typeof", type_name),
-    ("tostring", |lua, args| lua.stringify(lua.arg(args, 0)).and_then(|text| lua.give_one(text))),
+    ("tostring", |lua, args| {
+        let value = lua.any_arg(args, 0)?;
+        lua.stringify(value).and_then(|text| lua.give_one(text))
+    }),
     ("tonumber", tonumber),
     ("select", select),
     ("unpack", super::tables::unpack),
-    ("rawequal", |lua, args| lua.give_one(lua.arg(args, 0).equals(lua.arg(args, 1)))),
+    ("rawequal", |lua, args| {
+        let other = lua.any_arg(args, 1)?;
+        lua.give_one(lua.arg(args, 0).equals(other))
+    }),
     ("rawget", |lua, args| {
         let (_, table) = lua.table_arg(args, 0)?;
-        lua.give_one(lua.heap.table_at(table).get(lua.arg(args, 1)))
+        let key = lua.any_arg(args, 1)?;
+        lua.give_one(lua.heap.table_at(table).get(key))
     }),
     ("rawset", |lua, args| {
         let (table, _) = lua.table_arg(args, 0)?;
-        lua.raw_set(table, lua.arg(args, 1), lua.arg(args, 2))?;
+        let value = lua.any_arg(args, 2)?;
+        lua.raw_set(table, lua.arg(args, 1), value)?;
         lua.give_one(table)
     }),
     ("rawlen", |lua, args| match lua.heap.text(lua.arg(args, 0)) {
@@ -40,7 +48,8 @@ pub const ALL: &[Builtin] = &[
         None => super::tables::length(lua, args),
     }),
     ("getmetatable", |lua, args| {
-        let (value, shown) = (lua.arg(args, 0), lua.handler(lua.arg(args, 0), Event::Metatable));
+        let value = lua.any_arg(args, 0)?;
+        let shown = lua.handler(value, Event::Metatable);
         lua.give_one(
             lua.heap.table(value).filter(|_| shown.is_nil()).map_or(shown, |table| table.metatable),
         )
@@ -53,13 +62,15 @@ pub const ALL: &[Builtin] = &[
         message => Err(throw(lua, message, 1)?),
     }),
     ("pcall", |lua, args| {
-        let ran = lua.call(lua.arg(args, 0), &rest(lua, args, 1));
+        let function = lua.any_arg(args, 0)?;
+        let ran = lua.call(function, &rest(lua, args, 1));
         report(lua, ran)
     }),
     ("xpcall", |lua, args| {
+        let handler = lua.function_arg(args, 1)?;
         let ran = match lua.call(lua.arg(args, 0), &rest(lua, args, 2)) {
             Err(Fault::Thrown(error)) => {
-                lua.call_for_one(lua.arg(args, 1), &[error]).and_then(|it| Err(Fault::Thrown(it)))
+                lua.call_for_one(handler, &[error]).and_then(|it| Err(Fault::Thrown(it)))
             }
             other => other,
         };
@@ -98,13 +109,15 @@ fn next(lua: &mut Machine, args: Args) -> Done {
 }
 
 fn type_name(lua: &mut Machine, args: Args) -> Done {
-    let name = lua.heap.string(lua.arg(args, 0).type_name().as_bytes());
+    let value = lua.any_arg(args, 0)?;
+    let name = lua.heap.string(value.type_name().as_bytes());
     lua.give_one(name)
 }
 
 fn tonumber(lua: &mut Machine, args: Args) -> Done {
+    let value = lua.any_arg(args, 0)?;
     let number = match lua.whole_arg(args, 1, Some(10))? {
-        10 => lua.coerce(lua.arg(args, 0))?,
+        10 => lua.coerce(value)?,
         base @ 2..=36 => {
             let text = String::from_utf8(lua.text_arg(args, 0)?).unwrap_or_default();
             i64::from_str_radix(text.trim(), base as u32).ok().map(|whole| whole as f64)
@@ -127,7 +140,7 @@ fn select(lua: &mut Machine, args: Args) -> Done {
 
 fn set_metatable(lua: &mut Machine, args: Args) -> Done {
     let ((table, _), metatable) = (lua.table_arg(args, 0)?, lua.arg(args, 1));
-    if !metatable.is_nil() && metatable.index(Tag::Table).is_none() {
+    if args.count < 2 || (!metatable.is_nil() && metatable.index(Tag::Table).is_none()) {
         return Err(lua.expected(args, 1, "nil or table"));
     }
     if !lua.handler(table, Event::Metatable).is_nil() {

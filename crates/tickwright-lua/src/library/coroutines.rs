@@ -36,11 +36,9 @@ pub const ALL: &[Builtin] = &[
 ];
 
 fn create(lua: &mut Machine, args: Args) -> Result<Value, Fault> {
-    if !lua.arg(args, 0).is_function() {
-        return Err(lua.expected(args, 0, "function"));
-    }
+    let function = lua.function_arg(args, 0)?;
     lua.allocate(64)?;
-    lua.heap.threads.push(Thread::New(lua.arg(args, 0)));
+    lua.heap.threads.push(Thread::New(function));
     Ok(Value::tagged(Tag::Thread, lua.heap.threads.len() as u32 - 1))
 }
 

@@ -78,11 +78,17 @@ impl<'a> Directive<'a> {
     fn show(&self, lua: &mut Machine, args: Args, at: usize) -> Result<Vec<u8>, Fault> {
         let (sign, digits) = match self.letter {
             b'd' | b'i' | b'u' | b'x' | b'X' | b'o' => self.whole(lua.number_arg(args, at)? as i64),
-            b'f' | b'F' | b'e' | b'E' | b'g' | b'G' => self.float(lua.number_arg(args, at)?),
+            b'f' | b'e' | b'E' | b'g' | b'G' => self.float(lua.number_arg(args, at)?),
             b'c' => return Ok(vec![lua.whole_arg(args, at, None)? as u8]),
             b'q' => return Ok(quoted(&lua.text_arg(args, at)?)),
+            b'*' if !self.flags.is_empty() || self.width > 0 || self.precision.is_some() => {
+                return Err(lua.error("'%*' does not take a form"));
+            }
             b's' | b'*' => {
-                let text = lua.stringify(lua.arg(args, at))?;
+                let text = match self.letter {
+                    b's' => lua.string_arg(args, at)?,
+                    _ => lua.stringify(lua.arg(args, at))?,
+                };
                 return Ok(lua
                     .bytes(text)
                     .iter()

@@ -123,7 +123,8 @@ fn random(lua: &mut Machine, args: Args) -> Done {
             return lua.give_one((high << 21 | low >> 11) as f64 / (1_u64 << 53) as f64);
         }
         1 => (1, lua.whole_arg(args, 0, None)?),
-        _ => (lua.whole_arg(args, 0, None)?, lua.whole_arg(args, 1, None)?),
+        2 => (lua.whole_arg(args, 0, None)?, lua.whole_arg(args, 1, None)?),
+        _ => return Err(lua.error("wrong number of arguments to 'random'")),
     };
     match u32::try_from(high - low + 1) {
         Ok(count @ 1..) => {

@@ -200,6 +200,8 @@ fn split(lua: &mut Machine, args: Args) -> Done {
         parts.push(slice(lua, text, start..gap.start)?);
         start = gap.end;
     }
-    parts.push(slice(lua, text, start..length)?);
+    if length >= least {
+        parts.push(slice(lua, text, start..length)?);
+    }
     lua.list(parts).and_then(|parts| lua.give_one(parts))
 }

@@ -13,7 +13,8 @@ pub const ALL: &[Builtin] = &[
     ("string.lower", |lua, args| changed(lua, args, <[u8]>::make_ascii_lowercase)),
     ("string.reverse", |lua, args| changed(lua, args, <[u8]>::reverse)),
     ("string.sub", |lua, args| {
-        let (first, last) = (lua.whole_arg(args, 1, Some(1))?, lua.whole_arg(args, 2, Some(-1))?);
+        let first = lua.whole_arg(args, 1, None)?;
+        let last = lua.whole_arg(args, 2, Some(-1))?;
         part(lua, args, first, last).and_then(|part| lua.give_text(&part))
     }),
     ("string.byte", |lua, args| {
@@ -47,11 +48,30 @@ pub const ALL: &[Builtin] = &[
         let text = (0..args.count).map(letter).collect::<Result<String, _>>()?;
         lua.give_text(text.as_bytes())
     }),
-    ("utf8.len", |lua, args| match String::from_utf8(lua.text_arg(args, 0)?) {
-        Ok(text) => lua.give_one(text.chars().count()),
-        Err(error) => lua.give(&[Value::NIL, (error.utf8_error().valid_up_to() + 1).into()]),
-    }),
+    ("utf8.len", count_characters),
 ];
+
+/// Counts those that start within a span of bytes.
+fn count_characters(lua: &mut Machine, args: Args) -> Done {
+    let text = lua.text_arg(args, 0)?;
+    let length = text.len() as i64;
+    let from_start = |place: i64| if place < 0 { length + 1 + place } else { place };
+    let first = from_start(lua.whole_arg(args, 1, Some(1))?);
+    let last = from_start(lua.whole_arg(args, 2, Some(-1))?);
+    if !(1..=length + 1).contains(&first) {
+        return Err(lua.invalid(1, "initial position out of string"));
+    }
+    if last > length {
+        return Err(lua.invalid(2, "final position out of string"));
+    }
+    let start = first as usize - 1;
+    let wanted = (last - first + 1).max(0) as usize;
+    let valid = text[start..].utf8_chunks().next().map_or("", |chunk| chunk.valid());
+    if valid.len() < wanted {
+        return lua.give(&[Value::NIL, (start + valid.len() + 1).into()]);
+    }
+    lua.give_one(valid.char_indices().take_while(|(at, _)| *at < wanted).count())
+}
 
 fn changed(lua: &mut Machine, args: Args, change: fn(&mut [u8])) -> Done {
     let mut text = lua.text_arg(args, 0)?;

@@ -26,23 +26,31 @@ pub const ALL: &[Builtin] = &[
         lua.give_one(most)
     }),
     ("table.find", |lua, args| {
-        let (items, first) = (items(lua, args)?, lua.whole_arg(args, 2, Some(1))?.max(1) as usize);
+        let items = items(lua, args)?;
+        let wanted = lua.any_arg(args, 1)?;
+        let first = match lua.whole_arg(args, 2, Some(1))? {
+            first @ 1.. => first as usize,
+            _ => return Err(lua.invalid(2, "index out of range")),
+        };
         for (key, &item) in
             (1_usize..).zip(&items).skip(first - 1).take_while(|(_, item)| !item.is_nil())
         {
-            if lua.equal(item, lua.arg(args, 1))? {
+            if lua.equal(item, wanted)? {
                 return lua.give_one(key);
             }
         }
         lua.give_one(Value::NIL)
     }),
     ("table.create", |lua, args| {
-        let count = lua.whole_arg(args, 0, None)?.max(0) as usize;
+        let Ok(count) = usize::try_from(lua.whole_arg(args, 0, None)?) else {
+            return Err(lua.invalid(0, "size out of range"));
+        };
         lua.allocate(8 * count)?;
         let table = lua.list(vec![lua.arg(args, 1); count])?;
         lua.give_one(table)
     }),
     ("table.clone", |lua, args| {
+        unprotected(lua, args)?;
         let mut copy = whole_table(lua, args)?.clone();
         (copy.serial, copy.frozen) = (0, false);
         lua.add_table(copy).and_then(|copy| lua.give_one(copy))
@@ -55,7 +63,7 @@ pub const ALL: &[Builtin] = &[
         })
     }),
     ("table.freeze", |lua, args| {
-        let (table, _) = lua.table_arg(args, 0)?;
+        let table = unprotected(lua, args)?;
         lua.edit(table, |table| table.frozen = true).and_then(|()| lua.give_one(table))
     }),
     ("table.isfrozen", |lua, args| {
@@ -70,6 +78,16 @@ pub const ALL: &[Builtin] = &[
         for_each(lua, args, entries)
     }),
 ];
+
+/// The first argument, which must be a table whose metatable is not locked.
+fn unprotected(lua: &mut Machine, args: Args) -> Result<Value, Fault> {
+    let (table, _) = lua.table_arg(args, 0)?;
+    if lua.handler(table, Event::Metatable).is_nil() {
+        Ok(table)
+    } else {
+        Err(lua.invalid(0, "table has a protected metatable"))
+    }
+}
 
 /// The first argument, paid for by its size.
 fn whole_table<'a>(lua: &'a mut Machine, args: Args) -> Result<&'a Table, Fault> {
@@ -166,8 +184,9 @@ fn move_range(lua: &mut Machine, args: Args) -> Done {
 }
 
 fn for_each(lua: &mut Machine, args: Args, entries: Vec<(Value, Value)>) -> Done {
+    let function = lua.function_arg(args, 1)?;
     for entry in entries {
-        let result = lua.call_for_one(lua.arg(args, 1), &<[Value; 2]>::from(entry))?;
+        let result = lua.call_for_one(function, &<[Value; 2]>::from(entry))?;
         if !result.is_nil() {
             return lua.give_one(result);
         }
@@ -178,6 +197,9 @@ fn for_each(lua: &mut Machine, args: Args, entries: Vec<(Value, Value)>) -> Done
 /// A merge sort: ties keep their order, and no comparison, however wrong, can derail it.
 fn sort(lua: &mut Machine, args: Args) -> Done {
     let (mut items, compare) = (items(lua, args)?, lua.arg(args, 1));
+    if !compare.is_nil() {
+        lua.function_arg(args, 1)?;
+    }
     let mut is_before = |a: Value, b: Value| {
         lua.spend(3)?;
         if compare.is_nil() {

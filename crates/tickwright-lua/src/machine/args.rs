@@ -26,9 +26,31 @@ impl Machine<'_> {
     /// The error for an argument of the wrong type.
     #[cold]
     pub fn expected(&mut self, args: Args, at: usize, what: &str) -> Fault {
-        let (got, name) = (self.arg(args, at).type_name(), self.name_called());
-        let to = name.map(|name| format!(" to '{name}'")).unwrap_or_default();
-        self.error(format_args!("invalid argument #{}{to} ({what} expected, got {got})", at + 1))
+        let got = self.arg(args, at).type_name();
+        self.invalid(at, &format!("{what} expected, got {got}"))
+    }
+
+    /// The error for an argument that is wrong for this reason.
+    #[cold]
+    pub fn invalid(&mut self, at: usize, why: &str) -> Fault {
+        let to = self.name_called().map(|name| format!(" to '{name}'")).unwrap_or_default();
+        self.error(format_args!("invalid argument #{}{to} ({why})", at + 1))
+    }
+
+    /// An argument that may be anything, nil too, but must be given.
+    #[inline]
+    pub(crate) fn any_arg(&mut self, args: Args, at: usize) -> Result<Value, Fault> {
+        if at < args.count {
+            Ok(self.arg(args, at))
+        } else {
+            Err(self.invalid(at, "it is missing"))
+        }
+    }
+
+    /// An argument that must be a function.
+    pub fn function_arg(&mut self, args: Args, at: usize) -> Result<Value, Fault> {
+        let value = self.arg(args, at);
+        if value.is_function() { Ok(value) } else { Err(self.expected(args, at, "function")) }
     }
 
     /// An argument that must be a number.

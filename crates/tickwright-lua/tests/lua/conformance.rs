@@ -51,6 +51,62 @@ fn the_library_lacks_only_what_the_modding_guide_says() {
 }
 
 #[test]
+fn the_library_refuses_the_arguments_that_luau_refuses() {
+    // A line for each list of up to three arguments: whether the call succeeds.
+    let outcomes = |name: &str| {
+        format!(
+            "local makers = {{
+                function() return nil end, function() return true end, function() return -1 end,
+                function() return 2 end, function() return 'ab' end, function() return type end,
+                function() return {{}} end, function() return table.freeze({{ 2, 1 }}) end,
+                function() return setmetatable({{}}, {{ __metatable = 1 }}) end,
+            }}
+            local lines = {{}}
+            local function try(...)
+                local types = ''
+                for at = 1, select('#', ...) do types ..= ' ' .. select(at, ...) end
+                local args = table.pack(...)
+                for at = 1, args.n do args[at] = makers[args[at]]() end
+                table.insert(lines, types .. ': ' .. tostring((pcall({name}, table.unpack(args, 1, args.n)))))
+            end
+            try()
+            for a = 1, #makers do try(a)
+                for b = 1, #makers do try(a, b)
+                    for c = 1, 6 do try(a, b, c) end
+                end
+            end
+            result = table.concat(lines, '\\n')"
+        )
+    };
+    let luau = mlua::Lua::new();
+    let mut differences = Vec::new();
+    for name in library_names().split_whitespace() {
+        // Luau has dropped the first two. Our `next` takes any place in a list, since a list
+        // shrinks when a loop clears its last item.
+        if ["math.mod", "string.gfind", "next"].contains(&name) {
+            continue;
+        }
+        luau.load(outcomes(name)).exec().unwrap();
+        let theirs: String = luau.globals().get("result").unwrap();
+        let ours = run(&mut Heap::new(0), &outcomes(name)).unwrap();
+        if let Some((line, _)) = theirs.lines().zip(ours.lines()).find(|(a, b)| a != b) {
+            differences.push(format!("{name}, in Luau{line}"));
+        }
+    }
+    assert_eq!(differences, [""; 0]);
+}
+
+/// Every function of the library, with spaces between.
+fn library_names() -> String {
+    let list = "result = '' for name, value in _G do
+        if type(value) == 'function' then result ..= name .. ' '
+        elseif type(value) == 'table' and value ~= _G then
+            for inner, it in value do if type(it) == 'function' then result ..= `{name}.{inner} ` end end
+        end end";
+    run(&mut Heap::new(0), list).unwrap()
+}
+
+#[test]
 fn random_patterns_match_as_in_luau() {
     const PARTS: [&str; 22] = [
         "a", "b", ".", "%a", "%d", "%s", "[ab]", "[^a]", "[a-c1]", "*", "+", "-", "?", "(a*)",
@@ -177,12 +233,7 @@ fn no_builtin_panics_whatever_it_is_given() {
         end end end result = tostring(count > 100)"
     )
     };
-    let list = "result = '' for name, value in _G do
-        if type(value) == 'function' then result ..= name .. ' '
-        elseif type(value) == 'table' and value ~= _G then
-            for inner, it in value do if type(it) == 'function' then result ..= `{name}.{inner} ` end end
-        end end";
-    let names = run(&mut Heap::new(0), list).unwrap();
+    let names = library_names();
     assert!(names.split_whitespace().count() > 90);
     for name in names.split_whitespace() {
         let ran = run(&mut Heap::new(0), &source(name));

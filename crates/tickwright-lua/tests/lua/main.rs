@@ -1,5 +1,6 @@
 //! The interpreter against Luau's own, and its heap through copies and bytes.
 
+mod compiler;
 mod conformance;
 mod state;
 
