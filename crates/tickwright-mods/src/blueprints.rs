@@ -239,6 +239,36 @@ impl<G> Blueprints<G> {
         }
     }
 
+    /// The blueprint of a name that someone has typed. Unlike [`Blueprint::from`], it never gives
+    /// another's whose hash is the same. The error suggests the nearest name.
+    pub fn find(&self, name: &str) -> Result<Blueprint, String> {
+        if self.sources.contains_key(&name.to_lowercase()) {
+            Ok(Blueprint::from(name))
+        } else {
+            Err(unknown_name("blueprint", name, self.sources.keys().map(String::as_str)))
+        }
+    }
+
+    /// Refuses a name that a script has `given`, which was `taken` for a blueprint and is none.
+    pub(crate) fn check_names(&self, given: &Value, taken: &Value) -> Result<(), String> {
+        match (given, taken) {
+            (Value::Object(given), _) => {
+                given.iter().try_for_each(|(key, value)| self.check_names(value, &taken[key]))
+            }
+            (Value::Array(given), Value::Array(taken)) => given
+                .iter()
+                .zip(taken)
+                .try_for_each(|(given, taken)| self.check_names(given, taken)),
+            // What is the same was read from the world with `get`.
+            (Value::String(name), Value::String(taken))
+                if taken.starts_with(MARK) && name != taken =>
+            {
+                self.find(name).map(drop)
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// The name of a blueprint that exists.
     pub fn name(&self, blueprint: Blueprint) -> Option<&str> {
         self.names.get(&blueprint).map(String::as_str)

@@ -1,7 +1,8 @@
 //! The LuaLS definitions of a game's API, which `mod check` also goes by.
 
 use crate::lua::files::Found;
-use crate::{decode_text, suggestion};
+use crate::names::misspelling_of;
+use crate::{Finding, decode_text, suggestion};
 use std::collections::BTreeSet;
 use tickwright_lua::Heap;
 use tickwright_sim::{Files, Layer, SCRIPT};
@@ -42,59 +43,88 @@ impl Definitions {
 
     /// The names of the fields of all classes.
     pub fn fields(&self) -> BTreeSet<&str> {
-        self.0
-            .lines()
-            .filter_map(|line| line.strip_prefix("---@field ")?.split([' ', '?']).next())
-            .collect()
+        self.0.lines().filter_map(field_name).collect()
     }
 
-    /// Compiles each of a mod's Lua files. Returns the errors, and a warning for each global that is
-    /// read but never defined and each callback that is never called.
+    /// The names of the fields of one class, with those that it inherits.
+    pub fn fields_of(&self, class: &str) -> BTreeSet<&str> {
+        let mut fields = BTreeSet::new();
+        let mut seen = BTreeSet::new();
+        let mut pending = vec![class];
+        while let Some(class) = pending.pop() {
+            for definition in self.0.split("\n---@class ").skip(1) {
+                let mut lines = definition.lines();
+                let head = lines.next().unwrap_or_default();
+                let mut names = head.split([':', ',', ' ']).filter(|name| !name.is_empty());
+                if names.next() == Some(class) {
+                    pending.extend(names.filter(|parent| seen.insert(*parent)));
+                    fields.extend(lines.filter_map(field_name));
+                }
+            }
+        }
+        fields
+    }
+
+    /// Compiles each of a mod's Lua files, and finds globals that are read but never defined and
+    /// callbacks that are never called.
     #[doc(hidden)]
-    pub fn check(&self, layer: &dyn Layer) -> [Vec<String>; 2] {
-        let (mut errors, mut warnings, mut chunks) = (Vec::new(), Vec::new(), Vec::new());
+    pub fn check(&self, layer: &dyn Layer) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        let mut chunks = Vec::new();
         for path in layer.paths().into_iter().filter(|path| path.ends_with(".lua")) {
             match Found::within(layer, &path).map(|file| file.compile()) {
-                Some(Ok(chunk)) => chunks.push((format!("{}/{path}", layer.name()), chunk)),
-                other => errors.extend(other.and_then(Result::err)),
+                Some(Ok(chunk)) => chunks.push((path, chunk)),
+                Some(Err(why)) => findings.push(Finding::Mistake(why)),
+                None => {}
             }
         }
         let written: BTreeSet<String> =
             chunks.iter().flat_map(|(_, chunk)| chunk.globals_written()).collect();
         // A weapon's or a device's own file has its fields as globals.
-        let (anywhere, standard) = (&self.globals("") | &self.fields(), Heap::new(0));
+        let anywhere = &self.globals("") | &self.fields();
         let in_script = &self.globals("scripts") | &self.globals("callbacks");
-        let hint = |name: &str, among: &BTreeSet<&str>| suggestion(name, "", among.iter().copied());
-        let (mut seen, callbacks) = (BTreeSet::new(), self.globals("callbacks"));
-        for (file, chunk) in &chunks {
-            let known =
-                if *file == format!("{}/{SCRIPT}", layer.name()) { &in_script } else { &anywhere };
+        let standard = Heap::new(0);
+        let mut read = BTreeSet::new();
+        for (path, chunk) in &chunks {
+            let known = if path == SCRIPT { &in_script } else { &anywhere };
             for (name, line) in chunk.globals_read() {
                 let is_defined = known.contains(&*name)
                     || written.contains(&name)
                     || !standard.field(Heap::GLOBALS, &name).is_nil();
-                if seen.insert(name.clone()) && !is_defined {
-                    warnings.push(format!(
-                        "{file}:{line}: `{name}` is not supported, and is nil{}",
-                        hint(&name, known)
-                    ));
+                if read.insert(name.clone()) && !is_defined {
+                    let place = format!("{}/{path}:{line}", layer.name());
+                    let text = format!("{place}: `{name}` is not supported, and is nil");
+                    findings.push(unknown(&text, &name, known));
                 }
             }
         }
-        let looks_called = |name: &&String| {
-            name.strip_prefix("On").is_some_and(|rest| rest.starts_with(char::is_uppercase))
-        };
-        for name in written
-            .iter()
-            .filter(looks_called)
-            .filter(|name| !anywhere.contains(name.as_str()) && !seen.contains(*name))
-        {
-            warnings.push(format!(
-                "{}: the callback `{name}` is not supported, and is never called{}",
-                layer.name(),
-                hint(name, &callbacks)
-            ));
+        let callbacks = &self.globals("callbacks") | &BTreeSet::from(["ApplyMod"]);
+        for name in written.difference(&read).filter(|name| !anywhere.contains(name.as_str())) {
+            let looks_called =
+                name.strip_prefix("On").is_some_and(|rest| rest.starts_with(char::is_uppercase))
+                    || misspelling_of(name, callbacks.iter().copied()).is_some();
+            if looks_called {
+                let text = format!(
+                    "{}: the callback `{name}` is not supported, and is never called",
+                    layer.name()
+                );
+                findings.push(unknown(&text, name, &callbacks));
+            }
         }
-        [errors, warnings]
+        findings
+    }
+}
+
+fn field_name(line: &str) -> Option<&str> {
+    line.strip_prefix("---@field ")?.split([' ', '?']).next()
+}
+
+/// Even a name that is no misspelling gets the nearest, since the API is large.
+fn unknown(text: &str, name: &str, known: &BTreeSet<&str>) -> Finding {
+    match Finding::unknown(text, name, known.iter().copied()) {
+        Finding::Warning(text) => {
+            Finding::Warning(text + &suggestion(name, "", known.iter().copied()))
+        }
+        mistake => mistake,
     }
 }

@@ -5,6 +5,7 @@
 //!
 //! Only what the `tickwright` crate re-exports is a stable interface.
 
+mod account;
 mod blueprints;
 mod definitions;
 mod json;
@@ -15,9 +16,10 @@ mod scripts;
 mod text;
 mod vfs;
 
+pub use account::{Account, Entry, Finding, Survey, Verdict};
 pub use blueprints::{Blueprint, Blueprints};
 pub use definitions::Definitions;
-pub use json::{from_value, read_json};
+pub use json::{RepeatedKey, from_value, read_json, read_json_with_repeats};
 pub use lua::{LuaData, probe};
 pub use names::{suggestion, unknown_name};
 pub use package::Mod;

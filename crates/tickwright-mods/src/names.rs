@@ -4,10 +4,12 @@ use crate::text::one_line;
 
 /// The most names that a message lists.
 const LISTED: usize = 60;
+/// Comparing two names is quadratic, so no more of one is looked at.
+const LONGEST: usize = 100;
 
 /// Of `names`, the one that `wrong` most likely was meant to be.
 fn nearest<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let short = |name: &str| name.chars().take(100).collect::<String>().to_lowercase();
+    let short = |name: &str| name.chars().take(LONGEST).collect::<String>().to_lowercase();
     let wrong = short(wrong);
     let distance = |name: &&str| strsim::damerau_levenshtein(&wrong, &short(name));
     names.into_iter().min_by_key(distance).filter(|name| distance(name) <= name.len().div_ceil(2))
@@ -43,4 +45,29 @@ pub fn unknown_name<'a>(
         };
     }
     format!("there is no {what} `{}`{hint}", one_line(name))
+}
+
+/// Whether `wrong` is a slip of the hand from `right`, and not just a name that is like it: it
+/// differs by letter case, by one edit, or in a long name by two.
+pub(crate) fn is_misspelling(wrong: &str, right: &str) -> bool {
+    let allowed = match right.len() {
+        0..4 => 0,
+        4..14 => 1,
+        _ => 2,
+    };
+    if wrong == right || wrong.len().abs_diff(right.len()) > allowed || right.len() > LONGEST {
+        return false;
+    }
+    // `mine2` is another thing than `mine`.
+    let letters = |name: &str| name.replace(|letter: char| letter.is_ascii_digit(), "");
+    strsim::osa_distance(&wrong.to_lowercase(), &right.to_lowercase()) <= allowed
+        && letters(wrong) != letters(right)
+}
+
+/// Of `names`, the one that `wrong` is a misspelling of.
+pub(crate) fn misspelling_of<'a>(
+    wrong: &str,
+    names: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    nearest(wrong, names.into_iter().filter(|right| is_misspelling(wrong, right)))
 }

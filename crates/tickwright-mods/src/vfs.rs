@@ -1,7 +1,7 @@
-use crate::{Error, Mod};
+use crate::{Error, Mod, Survey, warn_once};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use tickwright_sim::{Content, Files, Layer, Program, Setup};
 
@@ -24,10 +24,21 @@ impl Vfs {
         embedded: impl IntoIterator<Item = (&'static str, &'static [u8])>,
         mods: &[PathBuf],
     ) -> Result<Self, Error> {
-        let files = embedded.into_iter().map(|(path, bytes)| (normalise(path), bytes));
-        let mods =
-            mods.iter().map(|path| Mod::open(path).map(Arc::new)).collect::<Result<_, _>>()?;
-        Self { base: Arc::new(Embedded(files.collect())), mods: Vec::new() }.with(mods)
+        let mut files = BTreeMap::new();
+        for (path, bytes) in embedded {
+            if files.insert(normalise(path), bytes).is_some_and(|other| other != bytes) {
+                return Err(Error::Data(format!(
+                    "the game has two files at {path}, in which letter case does not count"
+                )));
+            }
+        }
+        let game = Self { base: Arc::new(Embedded(files)), mods: Vec::new() };
+        game.with(mods.iter().map(|path| game.open(path).map(Arc::new)).collect::<Result<_, _>>()?)
+    }
+
+    /// Reads a folder or a zip file as a mod of this game.
+    pub fn open(&self, path: &Path) -> Result<Mod, Error> {
+        Mod::open_for(path, &self.base.0.keys().filter_map(|path| path.split('/').next()).collect())
     }
 
     /// The same game with other mods, in the order of their priorities and then of their names.
@@ -46,29 +57,41 @@ impl Vfs {
         Ok(Self { base: self.base.clone(), mods })
     }
 
+    /// The game's own files.
+    pub(crate) fn game(&self) -> &dyn Layer {
+        &*self.base
+    }
+
     /// In loading order.
     pub fn mods(&self) -> &[Arc<Mod>] {
         &self.mods
     }
 
-    /// Loads a game's data. An error names the mod that brings it about.
+    /// Loads a game's data, and logs what of the mods has no effect. An error names the mod that
+    /// brings it about.
     pub fn load(&self, program: &dyn Program, setup: &Setup) -> Result<Content, Error> {
-        program.load(self, setup).map_err(|error| {
-            let message = error.to_string();
-            let loads = |count: usize| {
-                program
-                    .load(&Self { base: self.base.clone(), mods: self.mods[..count].into() }, setup)
-                    .is_ok()
-            };
-            let is_named =
-                self.mods.iter().any(|it| message.starts_with(&format!("{}/", it.name())));
-            match (0..self.mods.len()).rev().filter(|_| !is_named).find(|&count| loads(count)) {
-                Some(culprit) => {
-                    Error::Data(format!("mod {}: {message}", self.mods[culprit].name()))
-                }
-                None => error,
+        let mut survey = Survey::new(self, program);
+        let content = survey.load(setup);
+        let account = survey.account();
+        for line in account.summary() {
+            warn_once(&line);
+        }
+        content
+    }
+
+    /// `error`, with the name of the first mod with which loading fails.
+    pub(crate) fn blame(&self, error: Error, program: &dyn Program, setup: &Setup) -> Error {
+        let message = error.to_string();
+        if self.mods.iter().any(|it| message.starts_with(&format!("{}/", it.name()))) {
+            return error;
+        }
+        for (count, culprit) in self.mods.iter().enumerate().rev() {
+            let earlier = Self { base: self.base.clone(), mods: self.mods[..count].into() };
+            if program.load(&earlier, setup).is_ok() {
+                return Error::Data(format!("mod {}: {message}", culprit.name()));
             }
-        })
+        }
+        error
     }
 }
 

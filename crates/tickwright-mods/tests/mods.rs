@@ -3,7 +3,9 @@
 use serde_json::{Value, json};
 use std::io::Write;
 use std::path::PathBuf;
-use tickwright_mods::{LuaData, Mod, Vfs, decode_text, read_json, unknown_name};
+use tickwright_mods::{
+    LuaData, Mod, Vfs, decode_text, read_json, read_json_with_repeats, unknown_name,
+};
 use tickwright_sim::Files;
 
 const BASE: [(&str, &[u8]); 2] =
@@ -251,4 +253,95 @@ fn a_message_lists_only_so_many_names() {
     let names: Vec<_> = (0..100).map(|number| number.to_string()).collect();
     let message = unknown_name("thing", "zebra", names.iter().map(String::as_str));
     assert!(message.ends_with("58, 59 and 40 more"), "{message}");
+}
+
+#[test]
+fn a_repeated_key_is_refused_with_both_its_lines() {
+    let read = |text: &str| read_json::<Value>("f", text.as_bytes()).map_err(|it| it.to_string());
+    let text = "{\"a\": [{\"b\": 1}, {\"b\": 2,\n// \"b\": 0\n\"\\u0062\" : 3}], \"b\": \"a\"}";
+    assert_eq!(read(text).unwrap_err(), "f:3: `a.b` is given twice, on lines 1 and 3");
+    let (value, repeats) = read_json_with_repeats::<Value>("f", text.as_bytes()).unwrap();
+    assert_eq!((&value["a"][1]["b"], repeats.len()), (&json!(3), 1));
+    assert_eq!(repeats[0].keys, ["a", "b"]);
+    assert!(read(r#"{"a": {"a": "a", "b": ["a", "a"]}, "b": "{\"a\": 1"}"#).is_ok());
+    let unclosed = read(r#"{"a": {"b": 1, "b": 2}"#).unwrap_err();
+    assert!(unclosed.contains("the file ends inside"), "{unclosed}");
+}
+
+#[test]
+fn two_files_at_one_path_are_refused_unless_they_are_the_same() {
+    for twin in ["Sub/Script.lua", "sub\\script.lua", "./sub/script.lua"] {
+        let error = open_zip(&zipped(&[("sub/script.lua", b"a"), (twin, b"b")])).err().unwrap();
+        assert!(error.contains(&format!("sub/script.lua and {twin} are one path")), "{error}");
+        assert!(open_zip(&zipped(&[("sub/script.lua", b"a"), (twin, b"a")])).is_ok());
+    }
+    let mut zip = zipped(&[("one.lua", b"a"), ("two.lua", b"b")]);
+    while let Some(at) = zip.windows(7).position(|name| name == b"two.lua") {
+        zip[at..at + 3].copy_from_slice(b"one");
+    }
+    assert!(open_zip(&zip).err().unwrap().contains("two files of one name"));
+    if cfg!(target_os = "linux") {
+        let error = mount(&[("m/Script.lua", "a"), ("m/script.lua", "b")]).1.err().unwrap();
+        assert!(error.contains("Script.lua and script.lua are one path"), "{error}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn whatever_opens_as_a_folder_opens_as_a_zip_and_reaches_a_guest() {
+    let paths = [
+        "script.lua",
+        "notes 12:30.txt",
+        "c:/odd\\name\n.md",
+        "script.lua:Zone.Identifier",
+        "Thumbs.db",
+    ];
+    let in_folder = paths.map(|path| format!("m/{path}"));
+    let (root, _) = mount(&in_folder.each_ref().map(|path| (&**path, "")));
+    let folder = Mod::open(&root.path().join("m")).unwrap();
+    let kept = ["c:/odd/name\n.md", "notes 12:30.txt", "script.lua"];
+    assert!(folder.manifest().files.keys().eq(kept), "{:?}", folder.manifest());
+    let zip = open_zip(&zipped(&paths.map(|path| (path, &b""[..])))).unwrap();
+    assert_eq!(zip.manifest(), folder.manifest());
+    let received = Mod::unpack(folder.manifest(), &folder.archive()).unwrap();
+    assert_eq!(received.manifest(), folder.manifest());
+}
+
+#[test]
+fn a_mod_is_found_within_whatever_folders_it_was_packed_in() {
+    let game = Vfs::new(BASE, &[]).unwrap();
+    let root = tempfile::tempdir().unwrap();
+    let found = |name: &str, paths: &[&str]| {
+        let files: Vec<_> = paths.iter().map(|path| (*path, &b""[..])).collect();
+        std::fs::write(root.path().join(name), zipped(&files)).unwrap();
+        game.open(&root.path().join(name)).unwrap().manifest().files.keys().cloned().collect()
+    };
+    for (name, paths) in [
+        ("slow (1).zip", &["slow/shared/a.lua"][..]),
+        ("slow.zip", &["slow/shared/a.lua", "README.txt", "preview.png"]),
+        ("main.zip", &["repo-main/slow/shared/a.lua", "repo-main/README.md"]),
+        ("shared.zip", &["shared/a.lua"]),
+        ("shared.zip", &["shared/shared/a.lua"]),
+    ] {
+        let inside: Vec<String> = found(name, paths);
+        assert_eq!(inside, ["shared/a.lua"], "{paths:?}");
+    }
+    // These are the mod's own folders.
+    for path in ["assets/textures/shared/a.png", "levels/a.json"] {
+        assert_eq!(found("m.zip", &[path]), [path]);
+    }
+    let (_root, unpacked) = mount(&[("slow/slow/list.lua", "")]);
+    assert!(unpacked.unwrap().mods()[0].manifest().files.keys().eq(["list.lua"]));
+}
+
+#[test]
+fn a_mod_that_has_gained_a_file_still_serves_a_match_that_knows_it_without() {
+    let (_root, before) = mount(&[("m/list.lua", "a"), ("m/a.png", "b")]);
+    let wanted = before.unwrap().mods()[0].manifest().clone();
+    let with = |picture| {
+        let files = [("m/list.lua", "a"), ("m/a.png", picture), ("m/preview.jpg", "c")];
+        mount(&files).1.unwrap().mods()[0].part(&wanted).map(|it| it.manifest().clone())
+    };
+    assert_eq!(with("b").as_ref(), Some(&wanted));
+    assert_eq!(with("edited"), None);
 }

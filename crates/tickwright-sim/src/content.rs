@@ -3,6 +3,8 @@ use serde::{Serialize, de::DeserializeOwned};
 use std::{any::Any, borrow::Cow, sync::Arc};
 
 /// A game's files: its own, with mods laid over them. Paths use `/` and ignore letter case.
+///
+/// The engine notes which of a mod's files [`GameData::load`] reads, and names the others.
 pub trait Files {
     /// The game's own files first, then each mod's, in loading order.
     fn layers(&self) -> Vec<&dyn Layer>;
@@ -21,6 +23,21 @@ pub trait Files {
         paths.dedup();
         paths
     }
+
+    /// Warns the author of a mod that something in it has no effect, as may be meant. `text` names
+    /// the file.
+    fn report_warning(&self, _text: &str) {}
+
+    /// The same for what cannot be meant. The mod still loads, but `mod check` fails.
+    fn report_mistake(&self, text: &str) {
+        self.report_warning(text);
+    }
+
+    /// Reports a `name` that is not among the `known` ones: as a mistake with a suggestion if it is
+    /// a misspelling of one, and otherwise as a warning.
+    fn report_unknown(&self, text: &str, _name: &str, _known: &[&str]) {
+        self.report_warning(text);
+    }
 }
 
 /// One layer of [`Files`]: the game's own files, or one mod's.
@@ -31,6 +48,10 @@ pub trait Layer {
     fn paths(&self) -> Vec<String>;
     /// The file at `path`, if this layer has it.
     fn read(&self, path: &str) -> Result<Option<Cow<'static, [u8]>>, Error>;
+    /// The same, for a look that does not count as using the file.
+    fn peek(&self, path: &str) -> Result<Option<Cow<'static, [u8]>>, Error> {
+        self.read(path)
+    }
     /// What a mod consists of.
     #[doc(hidden)]
     fn manifest(&self) -> Option<&Manifest> {

@@ -36,8 +36,12 @@ struct Carried {
 impl Luggage {
     pub fn of(files: &dyn Files) -> Result<Self, Error> {
         let (layers, mut scripts) = (files.layers(), Vec::new());
+        let mut has_scripts = false;
+        for layer in &layers {
+            has_scripts |= layer.peek(SCRIPT)?.is_some();
+        }
         for (at, layer) in layers.iter().enumerate() {
-            if files.read(SCRIPT)?.is_none() || (at > 0 && layer.read(SCRIPT)?.is_none()) {
+            if !has_scripts || (at > 0 && layer.peek(SCRIPT)?.is_none()) {
                 continue;
             }
             // The game's data files are of no use to a script.
@@ -45,7 +49,7 @@ impl Luggage {
                 path.ends_with(".lua") && (at > 0 || path == SCRIPT || path.starts_with("scripts/"))
             };
             let read = |path: String| {
-                Ok((path.clone(), layer.read(&path)?.unwrap_or_default().into_owned().into()))
+                Ok((path.clone(), layer.peek(&path)?.unwrap_or_default().into_owned().into()))
             };
             let files = layer
                 .paths()

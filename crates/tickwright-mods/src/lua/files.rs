@@ -19,14 +19,19 @@ pub struct Found<'a> {
     pub layer: &'a dyn Layer,
     /// For messages, with the mod's name first.
     name: String,
-    bytes: std::borrow::Cow<'static, [u8]>,
+    path: String,
 }
 
 impl<'a> Found<'a> {
     pub fn within(layer: &'a dyn Layer, path: &str) -> Option<Self> {
         let name =
             if layer.name().is_empty() { path.into() } else { format!("{}/{path}", layer.name()) };
-        Some(Self { layer, name, bytes: layer.read(path).ok()?? })
+        layer.peek(path).ok()??;
+        Some(Self { layer, name, path: path.into() })
+    }
+
+    fn text(&self) -> String {
+        decode_text(&self.layer.read(&self.path).ok().flatten().unwrap_or_default())
     }
 
     /// The file at `path`, which may start with a mod's root, in each layer that has it.
@@ -41,14 +46,20 @@ impl<'a> Found<'a> {
         files.layers().into_iter().filter_map(within).collect()
     }
 
+    /// Those at any of `paths`, layer by layer.
+    pub fn by_layer(files: &'a dyn Files, paths: &[&str]) -> Vec<Self> {
+        let within = |layer| paths.iter().filter_map(move |path| Self::within(layer, path));
+        files.layers().into_iter().flat_map(within).collect()
+    }
+
     pub fn compile(&self) -> Result<Arc<Chunk>, String> {
-        Chunk::compile(&self.name, &decode_text(&self.bytes))
+        Chunk::compile(&self.name, &self.text())
     }
 
     pub fn run(&self, lua: &mut Machine) -> Result<(), Fault> {
         // By the text, so that how it was saved changes nothing. One that is too long is refused
         // as that, and not as an endless loop.
-        let text = decode_text(&self.bytes);
+        let text = self.text();
         lua.spend(1000 + 4 * text.len().min(Chunk::SOURCE_LIMIT))?;
         match Chunk::compile(&self.name, &text) {
             Ok(chunk) => lua.execute(&chunk),

@@ -3,8 +3,8 @@
 pub(crate) mod files;
 mod probe;
 
+use crate::Error;
 use crate::text::one_line;
-use crate::{Error, warn_once};
 use files::{Found, PRELUDE, root};
 pub use probe::probe;
 use serde_json::Map;
@@ -48,7 +48,28 @@ impl<'a> LuaData<'a> {
     ///
     /// Functions are left out, and a table is an array if its keys are 1 to n.
     pub fn run(&self, paths: &[&str]) -> Result<Map<String, serde_json::Value>, Error> {
-        let (place, mut heap) = (paths.last().copied().unwrap_or_default(), Heap::new(0));
+        let files = paths.iter().flat_map(|path| Found::all(self.files, path));
+        self.run_files(paths.last().copied().unwrap_or_default(), files.collect())
+    }
+
+    /// The same for one file that goes by any of `paths`: whichever a mod uses, mods run in their
+    /// order.
+    pub fn run_aliases(&self, paths: &[&str]) -> Result<Map<String, serde_json::Value>, Error> {
+        self.run_files(
+            paths.first().copied().unwrap_or_default(),
+            Found::by_layer(self.files, paths),
+        )
+    }
+
+    /// `place` is for an error that names no file.
+    fn run_files(
+        &self,
+        place: &str,
+        files: Vec<Found<'a>>,
+    ) -> Result<Map<String, serde_json::Value>, Error> {
+        let prelude = self.prelude.iter().flat_map(|path| Found::all(self.files, path));
+        let files: Vec<_> = prelude.chain(files).collect();
+        let mut heap = Heap::new(0);
         // Lua's own messages start with a file and a line.
         let failed = |why: String| {
             Error::Data(one_line(&if why.contains(".lua:") {
@@ -63,7 +84,7 @@ impl<'a> LuaData<'a> {
         lua.execute(&PRELUDE).map_err(|fault| failed(lua.explain(&fault)))?;
         let standard: Vec<_> =
             lua.heap.table(Heap::GLOBALS).into_iter().flat_map(|all| all.iter()).collect();
-        let ran = run.layers(&mut lua, paths).map_err(|fault| failed(lua.explain(&fault)));
+        let ran = run.layers(&mut lua, &files).map_err(|fault| failed(lua.explain(&fault)));
         self.steps.set(lua.budget.steps);
         ran?;
         for (key, value) in standard {
@@ -92,9 +113,8 @@ impl<'a> LuaData<'a> {
 }
 
 impl Run<'_> {
-    fn layers(&self, lua: &mut Machine, paths: &[&str]) -> Result<(), Fault> {
-        let LuaData { files, prelude, .. } = self.data;
-        for file in prelude.iter().chain(paths).flat_map(|path| Found::all(*files, path)) {
+    fn layers(&self, lua: &mut Machine, files: &[Found]) -> Result<(), Fault> {
+        for file in files {
             let root = lua.string(root(file.layer).as_bytes())?;
             lua.heap.set_field(Heap::GLOBALS, "path", root);
             file.run(lua)?;
@@ -119,10 +139,10 @@ impl Run<'_> {
 impl Host for Run<'_> {
     fn call(&self, lua: &mut Machine, name: &str, args: Args) -> Result<(), Fault> {
         match (name, lua.arg(args, 0)) {
-            ("dofile", _) => {
-                return files::dofile(self.data.files, lua, args)
-                    .map(|missing| missing.iter().for_each(|it| warn_once(it)));
-            }
+            ("dofile", _) => match files::dofile(self.data.files, lua, args)? {
+                Some(missing) => self.data.files.report_warning(&missing),
+                None => return Ok(()),
+            },
             ("RegisterApplyMod", apply) if apply.is_function() => {
                 self.applies.borrow_mut().push((apply, lua.heap.field(Heap::GLOBALS, "path")));
             }

@@ -1,14 +1,17 @@
 //! One mod, from a folder or a zip file.
 
+mod about;
 mod archive;
 mod folder;
+pub(crate) mod listing;
 
 use crate::text::one_line;
 use crate::vfs::normalise;
-use crate::{Error, LuaData, warn_once};
+use crate::{Error, Finding, warn_once};
+use listing::{Listing, Omission};
 use ring::digest::{Context, SHA256};
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use tickwright_sim::{Files, Layer, Manifest};
 
@@ -16,9 +19,6 @@ const DEFAULT_PRIORITY: f64 = 5.0;
 const FILE_LIMIT: u64 = 64 << 20;
 const SIZE_LIMIT: u64 = 512 << 20;
 const COUNT_LIMIT: usize = 20_000;
-/// A mod consists of these alone. Nothing else is read, sent or received, so no native code is.
-const KINDS: [&str; 11] =
-    ["lua", "json", "txt", "md", "svg", "png", "tga", "dds", "wav", "ogg", "mp3"];
 
 /// By path in lower case.
 type Contents = BTreeMap<String, Vec<u8>>;
@@ -26,7 +26,11 @@ type Contents = BTreeMap<String, Vec<u8>>;
 /// A mod's files, in memory.
 pub struct Mod {
     manifest: Manifest,
-    files: Contents,
+    pub(crate) files: Contents,
+    /// What else was in its folder or zip file.
+    pub(crate) omitted: BTreeMap<String, Omission>,
+    /// What is wrong with what it says about itself.
+    pub(crate) findings: Vec<Finding>,
     pub(crate) priority: f64,
     /// Its name for players.
     pub title: String,
@@ -34,11 +38,6 @@ pub struct Mod {
     pub category: Option<String>,
     /// Whether the menus offer it.
     pub selectable: bool,
-}
-
-fn is_wanted(path: &str) -> bool {
-    let is_hidden = path.split('/').any(|part| part.starts_with('.') || part == "__macosx");
-    !is_hidden && path.rsplit_once('.').is_some_and(|(_, kind)| KINDS.contains(&kind))
 }
 
 /// Refuses files by their sizes, before any is read.
@@ -60,20 +59,28 @@ fn check_sizes<'a>(files: impl ExactSizeIterator<Item = (&'a str, u64)>) -> Resu
 
 impl Mod {
     /// Reads a folder or a zip file, whose name is then the mod's.
+    ///
+    /// [`Vfs::open`](crate::Vfs::open) knows the game, and so finds a mod in more kinds of wrapping.
     pub fn open(path: &Path) -> Result<Self, Error> {
+        Self::open_for(path, &BTreeSet::new())
+    }
+
+    /// `game` has the names at the top of the game's files.
+    pub(crate) fn open_for(path: &Path, game: &BTreeSet<&str>) -> Result<Self, Error> {
         let failed =
             |why: String| Error::Data(format!("cannot read the mod {}: {why}", path.display()));
         let real = path.canonicalize().map_err(|why| failed(why.to_string()))?;
         let name = if real.is_dir() { real.file_name() } else { real.file_stem() };
         let name = name.map_or("mod".into(), |name| name.to_string_lossy());
-        let files = match real.is_dir() {
+        let listing = match real.is_dir() {
             true => folder::read(&real),
             false => std::fs::File::open(&real)
                 .map_err(|why| why.to_string())
-                .and_then(|file| archive::read(std::io::BufReader::new(file)))
-                .map(|files| archive::unwrap_folder(files, &name)),
+                .and_then(|file| archive::read(std::io::BufReader::new(file))),
         };
-        Self::of(&name, files.map_err(failed)?)
+        let mut listing = listing.map_err(failed)?;
+        listing.unwrap_folders(&name, game);
+        Ok(Self { omitted: listing.omitted, ..Self::of(&name, listing.files)? })
     }
 
     /// Reads what [`archive`](Self::archive) made, if it is exactly the mod that `expected` describes.
@@ -81,11 +88,23 @@ impl Mod {
         let failed = |why: String| {
             Error::Data(format!("cannot use the mod {}: {why}", one_line(&expected.name)))
         };
-        let files = archive::read(std::io::Cursor::new(zip)).map_err(failed)?;
+        let files = archive::read(std::io::Cursor::new(zip)).map_err(failed)?.files;
         match describe(&expected.name, &files) == *expected {
             true => Self::of(&expected.name, files),
             false => Err(failed("its files do not have the hash that they should".into())),
         }
+    }
+
+    /// The mod that `wanted` describes, if this is that one with more files.
+    pub fn part(&self, wanted: &Manifest) -> Option<Self> {
+        let mut files = Contents::new();
+        for (path, hash) in &wanted.files {
+            if self.manifest.files.get(path) != Some(hash) {
+                return None;
+            }
+            files.insert(path.clone(), self.files[path].clone());
+        }
+        Self::of(self.name(), files).ok().filter(|it| it.manifest == *wanted)
     }
 
     /// As a zip file.
@@ -105,33 +124,18 @@ impl Mod {
 
     /// One that is only in memory. Its paths are in lower case.
     pub fn of(name: &str, files: BTreeMap<String, Vec<u8>>) -> Result<Self, Error> {
-        let (manifest, title) = (describe(name, &files), one_line(name));
-        let it = Self {
-            manifest,
+        let mut it = Self {
+            manifest: describe(name, &files),
             files,
+            omitted: BTreeMap::new(),
+            findings: Vec::new(),
             priority: DEFAULT_PRIORITY,
-            title,
+            title: one_line(name),
             category: None,
             selectable: true,
         };
-        let lua = LuaData::new(&it, None);
-        let about = serde_json::Value::Object(lua.run(&["mod.lua"])?);
-        let names = lua
-            .run(&["displayname.lua"])
-            .inspect_err(|error| warn_once(&error.to_string()))
-            .unwrap_or_default();
-        let title =
-            names.get("DisplayName").and_then(|names| names.as_str().or(names["English"].as_str()));
-        Ok(Self {
-            priority: about["Priority"]
-                .as_f64()
-                .or(about["Priority"].as_str().and_then(|it| it.parse().ok()))
-                .unwrap_or(DEFAULT_PRIORITY),
-            title: title.map_or(it.title.clone(), one_line),
-            category: about["Category"].as_str().map(one_line),
-            selectable: about["Selectable"] != false,
-            ..it
-        })
+        it.read_about()?;
+        Ok(it)
     }
 }
 
@@ -156,6 +160,10 @@ fn describe(name: &str, files: &Contents) -> Manifest {
 impl Files for Mod {
     fn layers(&self) -> Vec<&dyn Layer> {
         vec![self]
+    }
+
+    fn report_warning(&self, text: &str) {
+        warn_once(text);
     }
 }
 

@@ -4,6 +4,7 @@ use super::Scripting;
 use super::arguments::{Id, check_numbers, in_lua_terms};
 use crate::{Blueprint, unknown_name};
 use serde_json::{Map, Value as Json};
+use std::collections::BTreeSet;
 use tickwright_sim::reflect::Named;
 use tickwright_sim::{Game, Step};
 
@@ -29,7 +30,9 @@ fn find_writable<'a, G: Game>(
 }
 
 pub fn entities<G: Game>(step: &Step<G>, names: Vec<String>) -> Result<Vec<Id>, String> {
-    let types = names.iter().take(8).map(|name| find(step, name)).collect::<Result<Vec<_>, _>>()?;
+    let mut seen = BTreeSet::new();
+    let distinct = names.iter().filter(|name| seen.insert(*name));
+    let types = distinct.map(|name| find(step, name)).collect::<Result<Vec<_>, _>>()?;
     let (first, rest) = types.split_first().ok_or("name at least one component")?;
     Ok(first
         .entities()
@@ -63,11 +66,40 @@ pub fn merge(old: &mut Json, new: &Json) {
 
 /// Refuses a field of `given` that did not find its way into `taken`.
 pub fn check_fields(given: &Json, taken: &Json) -> Result<(), String> {
-    let Some((given, taken)) = given.as_object().zip(taken.as_object()) else { return Ok(()) };
-    given.iter().try_for_each(|(key, value)| match taken.get(key) {
-        Some(inner) => check_fields(value, inner),
-        None => Err(unknown_name("field", key, taken.keys().map(String::as_str))),
-    })
+    match (given, taken) {
+        (Json::Object(given), Json::Object(taken)) => {
+            given.iter().try_for_each(|(key, value)| match taken.get(key) {
+                Some(inner) => check_fields(value, inner),
+                None => Err(unknown_name("field", key, taken.keys().map(String::as_str))),
+            })
+        }
+        (Json::Array(given), Json::Array(taken)) => {
+            given.iter().zip(taken).try_for_each(|(given, taken)| check_fields(given, taken))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// The same, and refuses the name of a blueprint that does not exist.
+pub fn check_taken<G: Game>(
+    step: &Step<G>,
+    api: &Scripting<G>,
+    given: &Json,
+    taken: &Json,
+) -> Result<(), String> {
+    check_fields(given, taken)?;
+    api.blueprints.map_or(Ok(()), |blueprints| blueprints(step).check_names(given, taken))
+}
+
+pub fn blueprint<G: Game>(
+    step: &Step<G>,
+    api: &Scripting<G>,
+    name: &str,
+) -> Result<Blueprint, String> {
+    match api.blueprints {
+        Some(blueprints) => blueprints(step).find(name),
+        None => Ok(Blueprint::from(name)),
+    }
 }
 
 /// A `Vec3` stands for the list of two numbers that a `Vec2` is.
@@ -111,7 +143,7 @@ pub fn set<G: Game>(
     let mut whole = named.get(id.0).map(|old| old.to_json()).unwrap_or_default();
     merge(&mut whole, &fields);
     let value = named.parse(&whole).map_err(|why| format!("{name}: {}", in_lua_terms(&why)))?;
-    check_fields(&fields, &value.to_json())?;
+    check_taken(step, api, &fields, &value.to_json())?;
     checked(step, api, (id, &name), |_| value.insert_into(step, id.0))
 }
 
@@ -123,8 +155,21 @@ pub fn remove<G: Game>(
     checked(step, api, (id, &name), |named| named.remove(id.0))
 }
 
+fn is_spawnable(at: usize, arg: &Json) -> bool {
+    match arg {
+        Json::Null | Json::Object(_) => true,
+        Json::String(_) => at == 0,
+        // An empty table.
+        Json::Array(items) => items.is_empty(),
+        _ => false,
+    }
+}
+
 /// Lua's `spawn(blueprint, components)`, in which either may be left out.
 pub fn spawn<G: Game>(step: &Step<G>, api: &Scripting<G>, args: Vec<Json>) -> Result<Json, String> {
+    if let Some(at) = args.iter().take(2).enumerate().position(|(at, arg)| !is_spawnable(at, arg)) {
+        return Err(format!("argument #{}: expected a blueprint or a table of components", at + 1));
+    }
     let mut components =
         args.iter().find(|arg| arg.is_object()).cloned().unwrap_or(Map::new().into());
     check_numbers(&components, LARGEST)?;
@@ -134,8 +179,9 @@ pub fn spawn<G: Game>(step: &Step<G>, api: &Scripting<G>, args: Vec<Json>) -> Re
             return Err(format!("there are {ENTITY_LIMIT} entities already"));
         }
         Some(name) => {
+            let blueprint = blueprint(step, api, name)?;
             api.spawn
-                .and_then(|spawn| spawn(step, Blueprint::from(name), &components))
+                .and_then(|spawn| spawn(step, blueprint, &components))
                 .ok_or_else(|| format!("there is no blueprint `{name}`, or no room for it"))?
         }
         None => step.spawn_empty(),

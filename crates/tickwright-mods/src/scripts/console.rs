@@ -1,10 +1,9 @@
 //! The console commands that change any game's world, and those that scripts define.
 
 use super::arguments::check_numbers;
-use super::components::{LARGEST, check_fields, find, merge, resource};
+use super::components::{LARGEST, blueprint, check_fields, check_taken, find, merge, resource};
 use super::session::Session;
 use super::{Scripting, Scripts};
-use crate::Blueprint;
 use crate::text::one_line;
 use serde_json::{Map, Value as Json};
 use std::sync::Arc;
@@ -18,13 +17,15 @@ const COMMANDS: &str = "(commands)";
 type Reply = Result<String, String>;
 
 pub fn install<G: Game>(rules: &mut Rules<G>, api: &Arc<Scripting<G>>) {
-    let (spawning, scripted) = (api.clone(), api.clone());
+    let setting = api.clone();
+    let spawning = api.clone();
+    let scripted = api.clone();
     rules
         .command("kill", "ENTITY: despawns it", kill)
         .command(
             "set",
             "ENTITY COMPONENT[.FIELD] VALUE, or RESOURCE[.FIELD] VALUE: changes it to that JSON",
-            set,
+            move |step, rest| set(step, &setting, rest),
         )
         .command(
             "spawn",
@@ -55,7 +56,7 @@ fn parse(text: &str) -> Result<Json, String> {
     check_numbers(&json, LARGEST).map(|()| json)
 }
 
-fn set<G: Game>(step: &Step<G>, rest: &str) -> Reply {
+fn set<G: Game>(step: &Step<G>, api: &Scripting<G>, rest: &str) -> Reply {
     let (entity, rest) = match word(rest) {
         (id, rest) if id.starts_with(|it: char| it.is_ascii_digit()) => {
             (Some(step.find_entity(id)?), rest)
@@ -65,7 +66,7 @@ fn set<G: Game>(step: &Step<G>, rest: &str) -> Reply {
     let (target, value) = word(rest);
     let ((name, path), value) = (target.split_once('.').unwrap_or((target, "")), parse(value)?);
     match entity {
-        Some(entity) => set_component(step, entity, (name, path), &value)?,
+        Some(entity) => set_component(step, api, entity, (name, path), &value)?,
         None => {
             let mut whole = resource(step, name)?;
             merge(field(&mut whole, path)?, &value);
@@ -78,6 +79,7 @@ fn set<G: Game>(step: &Step<G>, rest: &str) -> Reply {
 
 fn set_component<G: Game>(
     step: &Step<G>,
+    api: &Scripting<G>,
     entity: Entity,
     (name, path): (&str, &str),
     value: &Json,
@@ -89,27 +91,27 @@ fn set_component<G: Game>(
         .ok_or_else(|| format!("{entity} has no `{name}`"))?;
     merge(field(&mut whole, path)?, value);
     let component = named.parse(&whole).map_err(|why| format!("{name}: {why}"))?;
-    check_fields(value, field(&mut component.to_json(), path)?)?;
+    check_taken(step, api, value, field(&mut component.to_json(), path)?)?;
     component.insert_into(step, entity);
     Ok(())
 }
 
 fn spawn<G: Game>(step: &Step<G>, api: &Scripting<G>, rest: &str) -> Reply {
-    let (blueprint, rest) = if rest.starts_with('{') { ("", rest) } else { word(rest) };
+    let (name, rest) = if rest.starts_with('{') { ("", rest) } else { word(rest) };
     let json = if rest.is_empty() { Map::new().into() } else { parse(rest)? };
     let components = json.as_object().ok_or("give the components as a JSON object")?;
-    let entity = match blueprint {
+    let entity = match name {
         "" if components.is_empty() => return Err("name a blueprint, or give components".into()),
         "" => step.spawn_empty(),
         name => {
             let spawn = api.spawn.ok_or("this game has no blueprints; give components as JSON")?;
             let missing = || format!("there is no blueprint `{name}`, or no room for it");
-            spawn(step, Blueprint::from(name), &json).ok_or_else(missing)?
+            spawn(step, blueprint(step, api, name)?, &json).ok_or_else(missing)?
         }
     };
     components
         .iter()
-        .try_for_each(|(name, value)| set_component(step, entity, (name, ""), value))?;
+        .try_for_each(|(name, value)| set_component(step, api, entity, (name, ""), value))?;
     Ok(format!("spawned {entity}"))
 }
 

@@ -8,7 +8,7 @@ mod session;
 mod state;
 mod timers;
 
-use crate::Blueprint;
+use crate::{Blueprint, Blueprints};
 pub use arguments::Id;
 use serde::{Serialize, de::DeserializeOwned};
 use serde_json::Value as Json;
@@ -26,6 +26,7 @@ pub struct Scripting<G> {
     functions: BTreeMap<&'static str, Function<G>>,
     helpers: Option<&'static str>,
     spawn: Option<Spawn<G>>,
+    blueprints: Option<fn(&World) -> &Blueprints<G>>,
     read_only: Vec<&'static str>,
     /// The game's own, which what a script writes has to pass.
     checks: OnceLock<Vec<Check>>,
@@ -39,24 +40,31 @@ pub fn program<G: Game>() -> Arc<dyn Program> {
 impl<G: Game> Default for Scripting<G> {
     fn default() -> Self {
         let (functions, checks) = Default::default();
-        Self { functions, helpers: None, spawn: None, read_only: vec!["owner"], checks }
-            .function("tick", |step, ()| Ok(step.tick()))
-            .function("exists", |step, (id,): (Id,)| Ok(step.is_alive(id.0)))
-            .function("despawn", |step, (id,): (Id,)| {
-                step.despawn(id.0);
-                Ok(())
-            })
-            .function("entities", components::entities)
-            .function("get", components::get)
-            .function("resource", |step, (name,): (String,)| components::resource(step, &name))
-            .function("finish", |step, (team,): (Option<u16>,)| {
-                step.finish(team);
-                Ok(())
-            })
-            .function("cue", |step, (name, x, y): (String, Option<f32>, Option<f32>)| {
-                step.cue(Cue::new(&name, Vec2::new(x.unwrap_or(0.0), y.unwrap_or(0.0))));
-                Ok(())
-            })
+        Self {
+            functions,
+            helpers: None,
+            spawn: None,
+            blueprints: None,
+            read_only: vec!["owner"],
+            checks,
+        }
+        .function("tick", |step, ()| Ok(step.tick()))
+        .function("exists", |step, (id,): (Id,)| Ok(step.is_alive(id.0)))
+        .function("despawn", |step, (id,): (Id,)| {
+            step.despawn(id.0);
+            Ok(())
+        })
+        .function("entities", components::entities)
+        .function("get", components::get)
+        .function("resource", |step, (name,): (String,)| components::resource(step, &name))
+        .function("finish", |step, (team,): (Option<u16>,)| {
+            step.finish(team);
+            Ok(())
+        })
+        .function("cue", |step, (name, x, y): (String, Option<f32>, Option<f32>)| {
+            step.cue(Cue::new(&name, Vec2::new(x.unwrap_or(0.0), y.unwrap_or(0.0))));
+            Ok(())
+        })
     }
 }
 
@@ -85,6 +93,12 @@ impl<G: Game> Scripting<G> {
     /// then set, and returns `None` if there is no such blueprint.
     pub fn blueprints(self, spawn: Spawn<G>) -> Self {
         Self { spawn: Some(spawn), ..self }
+    }
+
+    /// Says where the game's blueprints are, so that `spawn` and `set` refuse a name that is none of
+    /// theirs. A [`Blueprint`] is only a hash, which a wrong name may share with a right one.
+    pub fn blueprint_names(self, blueprints: fn(&World) -> &Blueprints<G>) -> Self {
+        Self { blueprints: Some(blueprints), ..self }
     }
 
     /// Keeps scripts from setting or removing these components.

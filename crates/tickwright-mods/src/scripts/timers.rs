@@ -18,11 +18,11 @@ fn all(heap: &Heap) -> &[Value] {
 
 /// Lua's `after(seconds, function, ...)`.
 pub fn add(lua: &mut Machine, args: Args, now: Tick) -> Result<(), Fault> {
-    let (wait, function) =
-        ((lua.number_arg(args, 0)? * f64::from(TICK_RATE)).round(), lua.arg(args, 1));
-    if !function.is_function() {
-        return Err(lua.expected(args, 1, "function"));
+    let wait = (lua.number_arg(args, 0)? * f64::from(TICK_RATE)).round();
+    if !wait.is_finite() {
+        return Err(lua.invalid(0, "a finite number of seconds expected"));
     }
+    let function = lua.function_arg(args, 1)?;
     let (tick, rest) = (now.0 as f64 + if wait >= 1.0 { wait } else { 1.0 }, &lua.args(args)[2..]);
     let timer = lua.list([&[tick.into(), function, rest.len().into()], rest].concat())?;
     let place = all(lua.heap).partition_point(|&other| due(lua.heap, other) > tick);

@@ -1,5 +1,8 @@
+mod repeats;
+
 use crate::{Error, decode_text, suggestion};
-use serde::de::DeserializeOwned;
+pub use repeats::RepeatedKey;
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 use serde_path_to_error::Error as PathError;
 
@@ -19,9 +22,19 @@ const WORDS: [(&str, &str); 8] = [
 ];
 
 /// Reads JSON as people write it: in UTF-8, UTF-16 or Latin-1, with comments, trailing commas, and
-/// `1.0` for `1`. It may be up to 16 MiB and 127 deep. An error names `path`, the line and the field.
+/// `1.0` for `1`. It may be up to 16 MiB and 127 deep, and no object may have a key twice. An error
+/// names `path`, the line and the field.
 pub fn read_json<T: DeserializeOwned>(path: &str, bytes: &[u8]) -> Result<T, Error> {
     JsonFile::new(path, bytes, SIZE_LIMIT_MIB)?.parse()
+}
+
+/// The same, but repeated keys are the caller's to refuse. In a map or a `Value` the last wins.
+pub fn read_json_with_repeats<T: DeserializeOwned>(
+    path: &str,
+    bytes: &[u8],
+) -> Result<(T, Vec<RepeatedKey>), Error> {
+    let file = JsonFile::new(path, bytes, SIZE_LIMIT_MIB)?;
+    Ok((file.parse_with_repeats()?, repeats::find(&file.text).collect()))
 }
 
 /// A file's path, and its text as standard JSON with everything on the line that it was on.
@@ -39,6 +52,16 @@ impl JsonFile {
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Error> {
+        // A missing brace also makes keys seem repeated, and has the better message.
+        if let Some(repeat) = repeats::find(&self.text).next()
+            && serde_json::from_str::<IgnoredAny>(&self.text).is_ok()
+        {
+            return Err(Error::Data(format!("{}:{}: {repeat}", self.path, repeat.lines[1])));
+        }
+        self.parse_with_repeats()
+    }
+
+    fn parse_with_repeats<T: DeserializeOwned>(&self) -> Result<T, Error> {
         let mut parser = serde_json::Deserializer::from_str(&self.text);
         let at = |error: &serde_json::Error| format!("{}:{}", self.path, error.line());
         let value = serde_path_to_error::deserialize(&mut parser)
