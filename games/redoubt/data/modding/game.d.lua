@@ -89,7 +89,7 @@
 ---@field StructureSplashDamage? number
 ---@field StructureSplashDamageMaxRadius? number
 ---@field DestroyEffect? string
----@field Rotor? { Sprite: string, Height: number, TurnsPerSecond: number, Glows: boolean? }
+---@field Rotor? Rotor
 ---@field Sprites? Sprite[]
 ---@field Root? { Sprite: string? } its picture, if it has no `Sprite`
 ---@field ScrapPeriod? number has no effect
@@ -112,7 +112,7 @@
 ---@field BeamDuration? number
 ---@field AntiAirRange? number
 ---@field FireStdDev? number in radians
----@field Barrel? { Sprite: string, Height: number, Length: number }
+---@field Barrel? Barrel
 
 --- An entry of `Projectiles`.
 ---@class Projectile: Entry
@@ -133,25 +133,67 @@
 ---@field ProjectileIncendiary? boolean
 ---@field ProjectileSprite? string its picture, if it has no `Sprite`
 ---@field DamageMultiplier? Multiplier[]
----@field Effects? { Impact: Effect?, Deflect: Effect?, Age: Effect? }
+---@field Effects? Effects
 
----@alias Upgrade { SaveName: string, MetalCost: number, EnergyCost: number, BuildDuration: number, Prerequisite: Prerequisite?, Enabled: boolean? }
+---@class Rotor
+---@field Sprite string
+---@field Height number
+---@field TurnsPerSecond number
+---@field Glows? boolean
+
+---@class Barrel
+---@field Sprite string
+---@field Height number
+---@field Length number
+
+---@class Upgrade
+---@field SaveName string
+---@field MetalCost number
+---@field EnergyCost number
+---@field BuildDuration number
+---@field Prerequisite? Prerequisite
+---@field Enabled? boolean
+
+---@class Multiplier
+---@field SaveName string a material or a device
+---@field Direct? number
+---@field Splash? number
+
+---@class Effects
+---@field Impact? Effect
+---@field Deflect? Effect
+---@field Age? Effect
+
 ---@alias Effect string|{ default: string? }
----@alias Multiplier { SaveName: string, Direct: number?, Splash: number? }
 ---@alias Value { metal: number, energy: number }
 ---@alias Trace { kind: "terrain"|"link"|"device", position: Vec3, team: integer, device: Id?, nodes: Node[]? }
 
 --- It is shown as the first `texture` anywhere in it: a path, with or without its extension.
 ---@alias Sprite { Name: string, States: table }
 
---- The globals of db/constants.lua, and the fields of those.
+--- The globals of db/constants.lua.
 ---@class Constants
----@field Physics? table
----@field Limits? table
----@field View? table
+---@field Physics? Physics
+---@field View? View
+
+---@class Physics
+---@field Gravity? number
+---@field AirDrag? number
 ---@field GroundFriction? number
+---@field Limits? Limits
+
+---@class Limits
 ---@field StructureSpeed? number
+
+---@class View
 ---@field MinHeight? number
+
+--- The globals of db/defaults.lua.
+---@class Defaults
+---@field Materials? Material
+---@field Devices? Device
+---@field Weapons? Weapon
+---@field Projectiles? Projectile
 
 --- The globals of db/rules.lua.
 ---@class Rules

@@ -3,14 +3,15 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::collections::{BTreeMap, BTreeSet};
-use tickwright::data::Files;
+use tickwright::data::{Files, Layer};
 
 const FOLDER: &str = "assets/textures/";
-const KINDS: [&str; 4] = ["svg", "png", "tga", "dds"];
+const KINDS: [&str; 6] = ["svg", "png", "jpg", "jpeg", "tga", "dds"];
 
 /// The pictures that there are, and those that `Sprites` lists give names to.
-pub struct Gallery {
-    pictures: BTreeSet<String>,
+pub struct Gallery<'a> {
+    /// Each with the file that it comes from.
+    pictures: BTreeMap<String, (&'a dyn Layer, String)>,
     named: BTreeMap<String, String>,
 }
 
@@ -58,20 +59,27 @@ fn first_texture(within: &Value) -> Option<&str> {
     }
 }
 
-impl Gallery {
-    pub fn of(files: &dyn Files) -> Self {
-        let mut pictures = BTreeSet::new();
+impl<'a> Gallery<'a> {
+    pub fn of(files: &'a dyn Files) -> Self {
+        let mut pictures = BTreeMap::new();
         for layer in files.layers() {
-            for path in
-                layer.paths().iter().filter(|path| KINDS.iter().any(|kind| path.ends_with(kind)))
-            {
+            for path in layer.paths() {
+                if !path.rsplit_once('.').is_some_and(|(_, kind)| KINDS.contains(&kind)) {
+                    continue;
+                }
                 let name = picture_name(&format!("mods/{}/{path}", layer.name()));
-                pictures.extend(
-                    name.strip_suffix(".0").map(String::from).into_iter().chain([name.clone()]),
-                );
+                if let Some(animation) = name.strip_suffix(".0") {
+                    pictures.insert(animation.into(), (layer, path.clone()));
+                }
+                pictures.insert(name, (layer, path));
             }
         }
         Self { pictures, named: BTreeMap::new() }
+    }
+
+    /// Every name that an entry can give as a picture.
+    pub fn names(&self) -> Vec<&str> {
+        self.pictures.keys().chain(self.named.keys()).map(String::as_str).collect()
     }
 
     /// Takes in a `Sprites` list. A sprite is shown as its first texture.
@@ -94,7 +102,13 @@ impl Gallery {
             .cloned()
             .into_iter()
             .chain([picture_name(name)])
-            .find(|it| self.pictures.contains(it));
+            .find(|it| self.pictures.contains_key(it));
+        if let Some((layer, path)) = found.as_ref().map(|it| &self.pictures[it])
+            && !path.starts_with(FOLDER)
+        {
+            // Only so that the mod's account has it as used: Lua may have put its path together.
+            let _ = layer.read(path);
+        }
         let picture = found.as_deref().unwrap_or(stand_in);
         art.aliases.extend((picture != name).then(|| (name.into(), picture.into())));
         found.is_some()
@@ -107,7 +121,7 @@ impl Gallery {
             ["team", "damage"]
                 .map(|coat| format!("{picture}_{coat}"))
                 .into_iter()
-                .filter(|it| !self.pictures.contains(it)),
+                .filter(|it| !self.pictures.contains_key(it)),
         );
     }
 }

@@ -341,7 +341,11 @@ fn effect<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<String, D
         .into_iter()
         .find_map(Value::as_str)
         .unwrap_or_default();
-    Ok(path.strip_suffix(".lua").and_then(|path| path.rsplit('/').next()).unwrap_or(path).into())
+    Ok(effect_name(path).into())
+}
+
+pub(super) fn effect_name(path: &str) -> &str {
+    path.strip_suffix(".lua").and_then(|path| path.rsplit('/').next()).unwrap_or(path)
 }
 
 /// Mods multiply counts by fractions.

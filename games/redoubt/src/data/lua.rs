@@ -1,9 +1,9 @@
 //! Which Lua files there are, and how they come together.
 
 use super::art::{Art, Gallery};
+use super::lint::Lint;
 use serde_json::{Map, Value, json};
-use std::collections::BTreeSet;
-use tickwright::data::{Definitions, Error, Files, LuaData, warn_once};
+use tickwright::data::{Definitions, Error, Files, LuaData};
 
 pub const CONSTANTS: &str = "db/constants.lua";
 pub const RULES: &str = "db/rules.lua";
@@ -20,38 +20,62 @@ const DEFAULTS_LIMIT_KIB: usize = 16;
 const STIFFEST: f64 = 1e12;
 
 /// One of the four lists.
-struct List {
-    name: &'static str,
-    paths: &'static [&'static str],
+pub struct List {
+    pub name: &'static str,
+    /// That of an entry, in the definitions for editors.
+    class: &'static str,
+    /// The names that its file goes by.
+    pub paths: &'static [&'static str],
     /// The file that runs before each entry's own, if entries have files.
     common: Option<&'static str>,
     /// What is shown for an entry whose picture is missing.
     stand_in: &'static str,
 }
 
-const LISTS: [List; 4] = [
-    List { name: "Materials", paths: &[MATERIALS], common: None, stand_in: "bracing" },
+pub const LISTS: [List; 4] = [
+    List {
+        name: "Materials",
+        class: "Material",
+        paths: &[MATERIALS],
+        common: None,
+        stand_in: "bracing",
+    },
     List {
         name: "Devices",
+        class: "Device",
         paths: &[DEVICES],
         common: Some("devices/device.lua"),
         stand_in: "store",
     },
     List {
         name: "Weapons",
+        class: "Weapon",
         paths: &[WEAPONS, "weapons/weapons_list.lua"],
         common: Some("weapons/weapon.lua"),
         stand_in: "machinegun",
     },
-    List { name: "Projectiles", paths: &[PROJECTILES], common: None, stand_in: "mortar_shell" },
+    List {
+        name: "Projectiles",
+        class: "Projectile",
+        paths: &[PROJECTILES],
+        common: None,
+        stand_in: "mortar_shell",
+    },
 ];
 
+impl List {
+    /// The files in which a field of `entry` may have been set.
+    pub fn sources<'a>(&self, entry: &'a Value) -> Vec<&'a str> {
+        self.paths.iter().copied().chain(entry["FileName"].as_str()).chain(self.common).collect()
+    }
+}
+
 struct Loader<'a> {
-    lua: LuaData<'a>,
+    lua: &'a LuaData<'a>,
     /// The globals that every file starts with.
     helpers: Map<String, Value>,
-    fields: BTreeSet<&'a str>,
-    gallery: Gallery,
+    lint: Lint<'a>,
+    gallery: Gallery<'a>,
     art: Art,
 }
 
@@ -60,70 +84,57 @@ pub fn definitions(files: &dyn Files, variant: Option<&str>) -> Result<(Value, A
     let (lua, known) = (LuaData::new(files, Some(HELPERS)), Definitions::of(files));
     let mut loader = Loader {
         helpers: lua.run(&[])?,
-        lua,
-        fields: known.fields(),
+        lua: &lua,
+        lint: Lint::new(files, &lua, &known),
         gallery: Gallery::of(files),
         art: Art::default(),
     };
     let variant = variant.map(|name| format!("db/variants/{name}.lua"));
+    let rules: Vec<_> = [RULES].into_iter().chain(variant.as_deref()).collect();
     let mut all = json!({
         "Mods": files.layers().iter().skip(1).map(|layer| layer.name()).collect::<Vec<_>>(),
         "Constants": loader.run(&[CONSTANTS])?,
-        "Rules": loader.run(&[RULES].into_iter().chain(variant.as_deref()).collect::<Vec<_>>())?,
+        "Rules": loader.run(&rules)?,
     });
-    for (name, path) in [("Constants", CONSTANTS), ("Rules", RULES)] {
-        loader.warn_of_fields(&[path], &all[name]);
-    }
+    loader.lint.fields(&[CONSTANTS], "Constants", &all["Constants"]);
+    loader.lint.fields(&rules, "Rules", &all["Rules"]);
     let defaults = Value::Object(loader.run(&[DEFAULTS])?);
     if defaults.to_string().len() > DEFAULTS_LIMIT_KIB << 10 {
         let why = format!("{DEFAULTS}: it defines more than {DEFAULTS_LIMIT_KIB} KiB of JSON");
         return Err(Error::Data(why));
     }
+    loader.lint.fields(&[DEFAULTS], "Defaults", &defaults);
     for list in &LISTS {
+        loader.lint.fields(&[DEFAULTS], list.class, &defaults[list.name]);
         all[list.name] = loader.entries(list, &defaults[list.name])?.into();
     }
+    loader.lint.names(&all);
     Ok((all, loader.art))
 }
 
 impl Loader<'_> {
     fn run(&mut self, paths: &[&str]) -> Result<Map<String, Value>, Error> {
-        let mut globals = self.lua.run(paths)?;
+        Ok(self.without_helpers(self.lua.run(paths)?))
+    }
+
+    fn without_helpers(&mut self, mut globals: Map<String, Value>) -> Map<String, Value> {
         globals.retain(|name, value| self.helpers.get(name) != Some(value));
-        globals.get("Sprites").into_iter().for_each(|sprites| self.gallery.learn(sprites));
-        Ok(globals)
-    }
-
-    /// The first of these files, and the mods that have any of them.
-    fn place(&self, paths: &[&str]) -> String {
-        format!("mod {}: {}", self.lua.mods_with(paths).join(" or "), paths[0])
-    }
-
-    fn warn(&self, paths: &[&str], text: &str) {
-        warn_once(&format!("{}: {text}", self.place(paths)));
-    }
-
-    fn warn_of_fields(&self, paths: &[&str], within: &Value) {
-        let fields = within.as_object().into_iter().flatten();
-        let nested = fields
-            .clone()
-            .filter(|(name, _)| matches!(name.as_str(), "Physics" | "Limits" | "View"));
-        nested.for_each(|(_, inner)| self.warn_of_fields(paths, inner));
-        let mut place = None;
-        for (name, _) in fields.filter(|(name, _)| !self.fields.contains(name.as_str())) {
-            let place = place.get_or_insert_with(|| self.place(paths));
-            warn_once(&format!("{place}: the field `{name}` is not supported, and is ignored"));
+        if let Some(sprites) = globals.get("Sprites") {
+            self.gallery.learn(sprites);
         }
+        globals
     }
 
     fn entries(&mut self, list: &List, defaults: &Value) -> Result<Vec<Value>, Error> {
-        let entries = match self.run(list.paths)?.remove(list.name) {
-            Some(Value::Array(entries)) => Some(entries),
-            // A list with gaps, as `Weapons[3] = nil` leaves.
-            Some(Value::Object(entries)) => {
-                Some(entries.into_iter().map(|(_, entry)| entry).collect())
-            }
-            _ => None,
-        };
+        let entries =
+            match self.without_helpers(self.lua.run_aliases(list.paths)?).remove(list.name) {
+                Some(Value::Array(entries)) => Some(entries),
+                // A list with gaps, as `Weapons[3] = nil` leaves.
+                Some(Value::Object(entries)) => {
+                    Some(entries.into_iter().map(|(_, entry)| entry).collect())
+                }
+                _ => None,
+            };
         let entries = entries
             .filter(|all| all.len() <= MOST_ENTRIES && all.iter().all(Value::is_object))
             .ok_or_else(|| {
@@ -146,18 +157,18 @@ impl Loader<'_> {
         defaults: &Value,
     ) -> Result<Option<Value>, Error> {
         let name = entry["SaveName"].as_str().unwrap_or_default().to_string();
-        self.warn_of_fields(list.paths, &entry);
+        self.lint.fields(list.paths, list.class, &entry);
         if let Some(common) = list.common {
             let file = entry["FileName"].as_str().unwrap_or_default().to_string();
             if !self.lua.exists(&file) {
-                self.warn(
+                self.lint.mistake(
                     list.paths,
                     &format!("{name} is left out, since its FileName {file:?} is not a file"),
                 );
                 return Ok(None);
             }
             let stats = Value::Object(self.run(&[common, &file])?);
-            self.warn_of_fields(&[&file, common], &stats);
+            self.lint.fields(&[&file, common], list.class, &stats);
             stats
                 .as_object()
                 .into_iter()
@@ -171,7 +182,7 @@ impl Loader<'_> {
                 .for_each(|entry| _ = entry.entry(field).or_insert_with(|| value.clone()));
         }
         if entry["Stiffness"].as_f64().is_some_and(|stiffness| stiffness > STIFFEST) {
-            self.warn(
+            self.lint.warning(
                 list.paths,
                 &format!(
                     "{name}: Stiffness is {}, and is lowered to what is stable",
@@ -203,12 +214,8 @@ impl Loader<'_> {
                 continue;
             };
             if !self.gallery.note(&mut self.art, name, stand_in) {
-                let paths: Vec<_> =
-                    list.paths.iter().copied().chain(entry["FileName"].as_str()).collect();
-                self.warn(
-                    &paths,
-                    &format!("{owner}: there is no picture `{name}`, so another stands in"),
-                );
+                let text = format!("{owner}: there is no picture `{name}`, so another stands in");
+                self.lint.unknown(&list.sources(entry), &text, name, &self.gallery.names());
             }
         }
         if list.common.is_some() {

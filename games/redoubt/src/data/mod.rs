@@ -5,6 +5,7 @@ mod battlefield;
 mod field;
 mod kinds;
 mod limits;
+mod lint;
 mod lua;
 mod map;
 

@@ -17,6 +17,16 @@ fn a_bad_map_is_named_with_its_fault() {
             "\"strong\",",
             "my.json:3: wind: invalid type: string \"strong\", expected a number",
         ),
+        (
+            "\"wind\"",
+            "\"wind\": 1,\n\"wind\"",
+            "my.json:4: `wind` is given twice, on lines 3 and 4",
+        ),
+        (
+            "\"bracing\": [",
+            "\"bracing\": [], \"bracing\": [",
+            "`forts.beams.bracing` is given twice",
+        ),
         ("[0, 4]", "[0, 40]", "my.json: forts[0].beams.bracing[0]: there is no joint 40"),
         ("[0, 4]", "[4, 4]", "forts[0].beams.bracing[0]: it is 0 long"),
         ("\"bracing\"", "\"bracin\"", "there is no material `bracin`; did you mean `bracing`?"),

@@ -1,5 +1,6 @@
 //! What a match reads and never changes: the blueprints and the stages.
 
+mod lint;
 pub mod parts;
 mod stage;
 
@@ -56,7 +57,9 @@ impl GameData for Data {
             }
             _ => 0,
         };
-        Ok(Self { blueprints, stages, first: first as u16 })
+        let data = Self { blueprints, stages, first: first as u16 };
+        lint::check(files, &data, matches!(setup.map, MapChoice::File { .. }));
+        Ok(data)
     }
 
     fn check(&self) -> Result<(), String> {

@@ -70,6 +70,12 @@ fn a_mistake_is_named_with_its_file_its_line_and_the_nearest_valid_name() {
         ("\"count\": 3", "\"count\": 300", "expected a whole number from 0 to 255"),
         ("-300", "1e30", "wasp.json:6: velocity: x: 1000000000000000000000000000000 is not from"),
         ("\"sprite\":", "\"sprite\"", "wasp.json:3: "),
+        (
+            "\"velocity\"",
+            "\"health\"",
+            "wasp.json:6: `components.health` is given twice, on lines 5",
+        ),
+        ("\"x\"", "\"x\": 1, \"x\"", "wasp.json:6: `components.velocity.x` is given twice"),
         ("components", "component", "did you mean `components`?"),
         (
             "\"wasp\"",
