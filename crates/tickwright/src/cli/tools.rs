@@ -5,6 +5,7 @@ use crate::Error;
 use crate::run::{Launcher, probe};
 use std::path::Path;
 use std::process::ExitCode;
+use tickwright_mods::{Entry, Finding};
 use tickwright_net::{Comparison, parts::PROTOCOL};
 
 pub fn data(launcher: &Launcher, options: &MatchOptions) -> Result<ExitCode, Error> {
@@ -27,12 +28,34 @@ pub fn check_mod(
     path: &Path,
     options: &MatchOptions,
 ) -> Result<ExitCode, Error> {
-    let errors = crate::mods::check(launcher, path, options)?;
+    let report = crate::mods::check(launcher, path, options)?;
+    let mut errors = Vec::new();
+    let mut warnings = Vec::new();
+    // The errors last, where they are seen.
+    for finding in &report.findings {
+        match finding {
+            Finding::Mistake(text) => errors.push(text),
+            Finding::Warning(text) => warnings.push(text),
+        }
+    }
+    warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
     errors.iter().for_each(|error| tracing::error!("{error}"));
-    if errors.is_empty() {
+    if launcher.options.json {
+        let file = |entry: &Entry| {
+            let why = entry.verdict.why();
+            serde_json::json!({ "path": entry.path, "used": why.is_none(), "why": why })
+        };
+        output::print(serde_json::json!({
+            "passed": report.has_passed(),
+            "ticks": report.ticks,
+            "errors": errors,
+            "warnings": warnings,
+            "files": report.entries.iter().map(file).collect::<Vec<_>>(),
+        }))?;
+    } else if report.has_passed() {
         output::print(format_args!("{} loads and plays", path.display()))?;
     }
-    Ok(ExitCode::from(u8::from(!errors.is_empty())))
+    Ok(ExitCode::from(u8::from(!report.has_passed())))
 }
 
 pub fn hello(launcher: &Launcher) -> Result<ExitCode, Error> {

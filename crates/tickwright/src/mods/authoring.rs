@@ -1,15 +1,15 @@
-//! `mod new` and `mod check`.
+//! `mod new`.
 
+use crate::Error;
 use crate::run::Launcher;
-use crate::{Error, home};
 use std::collections::BTreeMap;
 use std::path::{Component, Path};
-use tickwright_mods::{Definitions, Mod, Scripts};
-use tickwright_sim::{Bot, Files, Frame, Line, Skill, TICK_RATE};
+use tickwright_files::{self as files, Kind};
+use tickwright_mods::Definitions;
+use tickwright_sim::Files;
 
 /// Among a game's files: what a new mod starts with, besides what every game's does.
 const TEMPLATE: &str = "modding/template";
-const TRIAL_SECONDS: u32 = 60;
 
 const ABOUT: &str =
     "-- Mods load in order of priority, and a later one wins.\nPriority = 5\nSelectable = true\n";
@@ -77,50 +77,8 @@ pub(super) fn write_files(folder: &Path, files: BTreeMap<String, Vec<u8>>) -> Re
     }
     for (path, bytes) in files {
         let path = folder.join(path);
-        let parent = path.parent().unwrap_or(folder);
-        std::fs::create_dir_all(parent).map_err(|why| Error::writing(parent, why))?;
-        home::write_whole(&path, &bytes)?;
+        files::create_folder(path.parent().unwrap_or(folder))?;
+        files::replace(&path, Kind::Mod, &bytes)?;
     }
     Ok(())
-}
-
-/// Loads a mod over the chosen ones and has bots play with it. Logs warnings, and returns errors.
-pub fn check(
-    launcher: &Launcher,
-    path: &Path,
-    options: &crate::cli::MatchOptions,
-) -> Result<Vec<String>, Error> {
-    let path = &super::shelf::locate(&launcher.home, path);
-    let [errors, warnings] = Definitions::of(&launcher.shelf.files()).check(&Mod::open(path)?);
-    warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
-    if !errors.is_empty() {
-        return Ok(errors);
-    }
-    launcher.shelf.open([launcher.shelf.choice().paths, vec![path.into()]].concat())?;
-    #[cfg(feature = "client")]
-    {
-        tickwright_media::Sprites::load(&launcher.shelf.files())?;
-        tickwright_media::Sounds::load(&launcher.shelf.files())?;
-    }
-    let (program, mut world) =
-        (&launcher.program, launcher.new_world(options, options.seed.unwrap_or(0))?);
-    let mut bots: Vec<_> = world.seats().map(|seat| Bot::new(seat, 0, Skill::Hard)).collect();
-    while world.tick().0 < launcher.options.ticks.unwrap_or((TRIAL_SECONDS * TICK_RATE).into())
-        && world.outcome().is_none()
-    {
-        let mut frame = Frame::default();
-        if world.tick().0 == 0 {
-            frame.seats = world.seats().map(|seat| (seat, tickwright_sim::Occupant::Bot)).collect();
-        }
-        for bot in &mut bots {
-            frame.add(bot.seat(), program.think(&world, bot)?);
-        }
-        program.step(&mut world, &frame)?;
-        for line in world.lines().iter() {
-            if let Line::Log(text) | Line::Announcement(text) = line {
-                tracing::info!("{text}");
-            }
-        }
-    }
-    Ok(Scripts::faults(&world))
 }

@@ -5,6 +5,7 @@ use crate::home::{self, Home};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use tickwright_files::{self as files, Kind};
 use tickwright_mods::{Mod, Vfs};
 use tickwright_net::ModStore;
 use tickwright_sim::Manifest;
@@ -42,8 +43,11 @@ impl Choice {
     pub fn open(game: &Vfs, paths: Vec<PathBuf>) -> Result<Self, Error> {
         // First, so that an edit made while they are read counts as later.
         let stamps = paths.iter().map(|path| Mod::stamp(path)).collect();
-        let mods =
-            paths.iter().map(|path| Mod::open(path).map(Arc::new)).collect::<Result<_, _>>()?;
+        let mut mods = Vec::new();
+        for path in &paths {
+            mods.push(Arc::new(game.open(path)?));
+            files::protect(path, Kind::Mod);
+        }
         Ok(Self { files: game.with(mods)?, paths, stamps })
     }
 }
@@ -130,13 +134,19 @@ impl Shelf {
                 .and_then(|file| file.set_modified(std::time::SystemTime::now()));
             Some(it)
         };
+        // A match may know a mod from before it gained a file, or a kind of file came to count.
+        let part_of_chosen = || {
+            let chosen = self.files();
+            chosen.mods().iter().find(|it| it.manifest().name == wanted.name)?.part(wanted)
+        };
         let installed = || {
-            Mod::open(&installed_as(&self.home, &wanted.name)?)
-                .ok()
-                .filter(|it| it.manifest() == wanted)
+            let it = self.files().open(&installed_as(&self.home, &wanted.name)?).ok()?;
+            if it.manifest() == wanted { Some(it) } else { it.part(wanted) }
         };
         open.or_else(|| {
-            downloaded().or_else(installed).map(Arc::new).inspect(|it| self.remember(it.clone()))
+            let it = Arc::new(downloaded().or_else(part_of_chosen).or_else(installed)?);
+            self.remember(it.clone());
+            Some(it)
         })
     }
 
@@ -227,10 +237,9 @@ impl ModStore for Shelf {
         let it = Arc::new(Mod::unpack(expected, archive).map_err(|why| why.to_string())?);
         self.remember(it.clone());
         self.state().version += 1;
-        fs::create_dir_all(self.home.path(DOWNLOADS))
-            .map_err(|why| format!("cannot keep the mod {}: {why}", expected.name))?;
+        files::create_folder(&self.home.path(DOWNLOADS)).map_err(|why| why.to_string())?;
         // Packed again, so that nothing is kept but what the hash covers.
-        home::write_whole(&self.download_path(expected), &it.archive())
+        files::replace(&self.download_path(expected), Kind::Mod, &it.archive())
             .map_err(|why| why.to_string())?;
         self.prune();
         Ok(())

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
-use tickwright_mods::{Mod, Vfs};
+use tickwright_mods::{Mod, Survey, Vfs};
 use tickwright_sim::{Content, MapChoice, Program, Setup, Tuning};
 
 /// Looking works on every filesystem and with every editor's way of saving. An edit is taken when
@@ -90,6 +90,7 @@ impl Watched {
         let paths: Vec<_> = self.shelf.choice().paths.into_iter().chain(self.map()).collect();
         let mut taken = (stamps, Tuning::new());
         let mut last = taken.clone();
+        let mut said = Vec::new();
         for look in (0..MODS_EVERY).cycle() {
             let (mut blamed, mut asked) = (None, None);
             match errands.recv_timeout(INTERVAL) {
@@ -107,10 +108,16 @@ impl Watched {
                 }
             }
             if asked.is_some() || (has_changed && self.setup.is_some()) {
-                match (asked, self.load(&taken.1).map_err(|why| format!("not reloaded: {why}"))) {
+                let mut findings = Vec::new();
+                let loaded = self.load(&taken.1, &mut findings);
+                match (asked, loaded.map_err(|why| format!("not reloaded: {why}"))) {
                     (Some(reply), loaded) => _ = reply.send(loaded),
                     (None, loaded) => _ = news.send(loaded.map_or_else(News::Warning, News::Data)),
                 }
+                for text in findings.iter().filter(|text| !said.contains(*text)) {
+                    let _ = news.send(News::Warning(text.clone()));
+                }
+                said = findings;
             }
         }
     }
@@ -136,7 +143,8 @@ impl Watched {
         )
     }
 
-    fn load(&self, tuning: &Tuning) -> Result<Content, Error> {
+    /// `findings` gets what of the mods has no effect.
+    fn load(&self, tuning: &Tuning, findings: &mut Vec<String>) -> Result<Content, Error> {
         let from_save = || Error::Usage("a match from a save keeps its own data".into());
         let mut setup = self.setup.clone().ok_or_else(from_save)?;
         if let MapChoice::File { path, .. } = &setup.map {
@@ -149,7 +157,10 @@ impl Watched {
         let files = choice
             .files
             .with(choice.files.mods().iter().cloned().chain(tuned.clone()).collect())?;
-        let content = files.load(&*self.program, &setup)?;
+        let mut survey = Survey::new(&files, &*self.program);
+        let content = survey.load(&setup);
+        *findings = survey.account().summary();
+        let content = content?;
         tuned.into_iter().for_each(|it| self.shelf.remember(it));
         self.shelf.choose(choice);
         Ok(content)

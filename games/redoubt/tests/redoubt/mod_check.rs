@@ -1,1 +1,226 @@
-//! Each file of a mod is used, or is named.
+//! The account of a mod: each of its files applies, or is named.
+
+use crate::*;
+use serde_json::{Value, json};
+use tickwright_testkit::Folder;
+
+const SVG: &str = "<svg xmlns='http://www.w3.org/2000/svg' width='4' height='4'/>";
+/// So that a mod does not fail only because nothing of it applies.
+const SOUND_PART: (&str, &str) = ("db/rules.lua", "StartingMetal = 5");
+
+fn with_mod(files: &[(&str, &str)]) -> Folder {
+    let folder = folder();
+    for (path, text) in files {
+        folder.write(&format!("m/{path}"), text);
+    }
+    folder
+}
+
+/// The exit code and the report.
+fn check(folder: &Folder) -> (Option<i32>, Value) {
+    let ended = folder.run("mod check m --ticks 2 --json");
+    let report = serde_json::from_str(&ended.stdout);
+    (ended.code, report.unwrap_or_else(|_| panic!("{}{}", ended.stdout, ended.stderr)))
+}
+
+/// Checks one mod with all the files. Each has to bring about its own message, and nothing else.
+#[track_caller]
+fn assert_found(level: &str, cases: &[(&str, &str, &str)]) {
+    let files: Vec<_> = cases.iter().map(|&(path, text, _)| (path, text)).collect();
+    let (code, report) = check(&with_mod(&[&[SOUND_PART], &files[..]].concat()));
+    let mut found: Vec<_> = report[level].as_array().unwrap().iter().collect();
+    for (path, _, message) in cases.iter().filter(|case| !case.2.is_empty()) {
+        let at = found.iter().position(|text| text.as_str().unwrap().contains(message));
+        found.remove(at.unwrap_or_else(|| panic!("{path}: {message}: {report:#}")));
+    }
+    let other = if level == "errors" { "warnings" } else { "errors" };
+    assert!(found.is_empty() && report[other] == json!([]), "{report:#}");
+    assert_eq!(code, Some(i32::from(level == "errors")));
+}
+
+#[test]
+fn a_file_at_a_misspelt_path_fails_the_check_and_the_right_one_is_suggested() {
+    assert_found(
+        "errors",
+        &[
+            (
+                "weapons/canon.lua",
+                "",
+                "m/weapons/canon.lua: the game does not read it; did you mean `weapons/cannon.lua`?",
+            ),
+            ("snipertower.lua", "", "did you mean `weapons/snipertower.lua`?"),
+            ("weapon/mortar.lua", "", "did you mean `weapons/mortar.lua`?"),
+            ("devices/mine.lua.txt", "", "did you mean `devices/mine.lua`?"),
+            ("devices/battery.luau", "", "this kind is read; did you mean `devices/battery.lua`?"),
+            ("scirpt.lua", "", "did you mean `script.lua`?"),
+            ("map/mine.json", "{}", "did you mean `maps/mine.json`?"),
+            ("db/variants/truse.lua", "", "did you mean `db/variants/truce.lua`?"),
+            ("assets/textures/canon.svg", SVG, "did you mean `assets/textures/cannon.svg`?"),
+            ("assets/textures/flak_taem.svg", SVG, "did you mean `assets/textures/flak_team.svg`?"),
+            ("assets/textures/rope.bmp", "", "did you mean `assets/textures/rope.svg`?"),
+            ("reactor.svg", SVG, "did you mean `assets/textures/reactor.svg`?"),
+            ("assets/texture/new.svg", SVG, "did you mean `assets/textures/new.svg`?"),
+            ("assets/textures/flame.9.svg", SVG, "there is no frame 8"),
+        ],
+    );
+}
+
+#[test]
+fn a_misspelt_name_within_a_file_fails_the_check() {
+    assert_found(
+        "errors",
+        &[
+            (
+                "weapons/cannon.lua",
+                "ReloadTme = 3",
+                "mod m: weapons/cannon.lua: the field `ReloadTme` is not supported there, and is \
+                 ignored; did you mean `ReloadTime`?",
+            ),
+            ("weapons/flak.lua", "Barrel.Hieght = 3", "did you mean `Height`?"),
+            ("weapons/mortar.lua", "Sprite = 'mortra'", "did you mean `mortar`?"),
+            ("weapons/minigun.lua", "FireEffect = 'thdu'", "did you mean `thud`?"),
+            ("db/constants.lua", "Physics.gravity = 3", "did you mean `Gravity`?"),
+            ("db/variants/timed.lua", "TimeLimt = 3", "did you mean `TimeLimit`?"),
+            (
+                "weapons/weapon_list.lua",
+                "FindWeapon('flak').Prerequisite = 'workshpo'",
+                "flak: there is no device `workshpo`; did you mean `workshop`?",
+            ),
+            (
+                "weapons/projectile_list.lua",
+                "FindProjectile('cannon').ProjectileType = 'misile'",
+                "did you mean `missile`?",
+            ),
+            (
+                "materials/building_materials.lua",
+                "table.insert(Materials, DeepCopy(Materials[1]))",
+                "two entries are called `bracing`",
+            ),
+            ("mod.lua", "Priorty = 3", "did you mean `Priority`?"),
+            ("displayname.lua", "DisplayName = 3", "`DisplayName` is ignored"),
+            ("script.lua", "function update() end", "never called; did you mean `Update`?"),
+        ],
+    );
+}
+
+#[test]
+fn what_may_be_meant_is_only_named() {
+    assert_found(
+        "warnings",
+        &[
+            ("weapons/strings.lua", "", "m/weapons/strings.lua: the game does not read it"),
+            ("scripts/common.lua", "", "m/scripts/common.lua: the game does not read it"),
+            ("native.dll", "", "m/native.dll: no file of this kind is read"),
+            ("assets/textures/zeppelin.svg", SVG, "no data or script names it"),
+            ("assets/textures/rope.svg", SVG, ""),
+            ("assets/textures/rope.xcf", "", "rope.xcf: no file of this kind is read"),
+            ("weapons/cannon.lua", "TimeLimit = 3", "`TimeLimit` is not supported there"),
+            ("mod.lua", "Requires = {}", "`Requires` is not supported"),
+        ],
+    );
+}
+
+#[test]
+fn files_that_are_used_in_any_way_check_clean() {
+    let script = "dofile(path .. '/lib/' .. ('ut' .. 'il') .. '.lua')";
+    let gun = "dofile(path .. '/more.lua') Sprite = path .. '/art/' .. 'gun'";
+    let (code, report) = check(&with_mod(&[
+        ("script.lua", script),
+        ("lib/util.lua", ""),
+        ("weapons/cannon.lua", gun),
+        ("more.lua", ""),
+        ("art/gun.svg", SVG),
+        ("art/gun_team.svg", SVG),
+        ("weapons/flak.lua", "Sprite = 'big_' .. 'flak'"),
+        ("assets/textures/big_flak.svg", SVG),
+        ("assets/textures/big_flak_damage.svg", SVG),
+        ("assets/textures/flame.6.svg", SVG),
+        ("db/variants/truce.lua", "TrucePeriodTeam1 = 9"),
+        ("maps/mine.json", include_str!("../../data/maps/cliffs.json")),
+        ("README.md", ""),
+        ("LICENSE", ""),
+        ("Thumbs.db", ""),
+    ]));
+    assert_eq!((code, &report["errors"], &report["warnings"]), (Some(0), &json!([]), &json!([])));
+    assert!(report["passed"] == true && report["ticks"] == 2);
+    assert_eq!(report["files"].as_array().unwrap().len(), 14, "{report:#}");
+}
+
+#[test]
+fn a_mod_of_which_nothing_applies_fails_the_check() {
+    let files = [("mod.lua", "Priority = 1"), ("README.md", ""), ("things/stuff.lua", "")];
+    let ended = with_mod(&files).run("mod check m --ticks 2");
+    assert_eq!((ended.code, &*ended.stdout), (Some(1), ""));
+    assert!(ended.stderr.contains("error: m: nothing in it has any effect"), "{}", ended.stderr);
+}
+
+#[test]
+fn a_map_or_a_variant_that_the_trial_does_not_play_is_checked_too() {
+    let map = include_str!("../../data/maps/stairs.json").replace("\"reactor\"", "\"reacter\"");
+    assert_found(
+        "errors",
+        &[
+            ("maps/mine.json", &map, "did you mean `reactor`?"),
+            ("db/variants/truce.lua", "error('broken')", "truce.lua:1: broken"),
+        ],
+    );
+}
+
+#[test]
+fn a_match_names_what_has_no_effect_and_plays_on() {
+    let folder = with_mod(&[("weapons/canon.lua", ""), ("maps/mine.json", "{}")]);
+    folder.write("top/mod.lua", "Priority = 9");
+    for owner in ["m", "top"] {
+        folder.write(&format!("{owner}/assets/textures/rope.svg"), SVG);
+    }
+    let said = folder.run("sim --ticks 2 --map cliffs --mod m --mod top").ok().stderr;
+    let warnings: Vec<_> = said.lines().filter(|line| line.starts_with("warning")).collect();
+    assert_eq!(
+        warnings,
+        [
+            "warning: m/weapons/canon.lua: the game does not read it; did you mean `weapons/cannon.lua`?",
+            "warning: m/assets/textures/rope.svg: the mod top replaces it",
+        ]
+    );
+    // Another mod's mistakes are not this one's.
+    folder.run("mod check top --ticks 2 --mod m --map cliffs").ok();
+}
+
+#[test]
+fn an_edit_that_has_no_effect_is_named_while_the_match_runs() {
+    let folder = with_mod(&[SOUND_PART]);
+    let mut host = folder.start("host --listen 127.0.0.1:0 --headless --bot --bots 1 --mod m");
+    host.hear("listening on ");
+    folder.write("m/weapons/canon.lua", "ReloadTime = 1");
+    assert!(host.hear("m/weapons/canon.lua: ").ends_with("did you mean `weapons/cannon.lua`?"));
+}
+
+#[test]
+fn mods_run_by_priority_whichever_name_they_give_the_list_of_weapons() {
+    let low = mod_folder(&[
+        ("mod.lua", "Priority = 4.5"),
+        ("weapons/weapons_list.lua", "FindWeapon('cannon').MetalCost = 1"),
+    ]);
+    let high = mod_folder(&[("weapons/weapon_list.lua", "FindWeapon('cannon').MetalCost = 2")]);
+    let mods = [low.path().into(), high.path().into()];
+    let table = Table::with_mods(MapChoice::Named("cliffs".into()), 2, 1, &mods).unwrap();
+    assert_eq!(table.world.data::<Data>().device(kind(&table, "cannon")).metal_cost, 2.0);
+}
+
+#[test]
+fn a_wait_that_is_no_number_is_an_error() {
+    let mut table = script("Log(pcall(after, 0 / 0, print)) Log(pcall(after, 1 / 0, print))");
+    table.run(3);
+    assert_eq!(table.log.len(), 2, "{:?}", table.log);
+    assert!(table.log.iter().all(|line| line.starts_with("false") && line.contains("finite")));
+}
+
+#[test]
+#[cfg(unix)]
+fn an_interrupted_check_has_not_passed() {
+    let folder = with_mod(&[("script.lua", "Log('begun')"), ("db/rules.lua", "Sandbox = true")]);
+    let mut check = folder.start("mod check m --ticks 100000000");
+    check.hear("begun");
+    let ended = check.terminate();
+    assert_eq!((ended.code, &*ended.stdout), (Some(130), ""), "{}", ended.stderr);
+}

@@ -236,7 +236,9 @@ fn a_new_mod_works_and_the_check_names_what_is_wrong_or_unsupported() {
         folder.run("mod new mine").code == Some(1)
             && folder.text("mine/script.lua").starts_with("function")
     );
-    let said = folder.run("mod check mine").ok().stderr;
+    let ended = folder.run("mod check mine");
+    assert_eq!(ended.code, Some(1));
+    let said = ended.stderr;
     assert!(said.contains("mine/script.lua:2: `GetDevicePositon` is not supported, and is nil; did you mean `GetDevicePosition`?"), "{said}");
     assert!(said.contains("`OnDeviceCreate` is not supported, and is never called; did you mean `OnDeviceCreated`?"), "{said}");
     folder.write(

@@ -7,7 +7,8 @@ use crate::client::widgets::{
 };
 use egui::{RichText, Ui};
 use std::path::PathBuf;
-use tickwright_mods::Mod;
+use tickwright_mods::{Finding, Mod, Survey};
+use tickwright_sim::{MapChoice, Setup};
 
 pub struct List {
     folder: PathBuf,
@@ -22,7 +23,7 @@ impl List {
             (shell.launcher.shelf.installed(), shell.launcher.shelf.choice().paths);
         paths.retain(|path| !chosen.contains(path));
         // One that does not open is listed too, and says why when it is picked.
-        let titled = |path: PathBuf| match Mod::open(&path) {
+        let titled = |path: PathBuf| match shell.launcher.shelf.files().open(&path) {
             Ok(it) if !it.selectable && !chosen.contains(&path) => None,
             Ok(Mod { title, category: Some(category), .. }) => {
                 Some((path, format!("{title} ({category})")))
@@ -56,8 +57,10 @@ impl List {
                 if chosen.extract_if(.., |it| *it == path).count() == 0 {
                     chosen.push(path);
                 }
-                shell.message =
-                    shell.launcher.shelf.open(chosen).err().map(|error| (error.to_string(), true));
+                shell.message = match shell.launcher.shelf.open(chosen) {
+                    Ok(()) => first_finding(shell),
+                    Err(error) => Some((error.to_string(), true)),
+                };
             }
             ui.label(
                 RichText::new(format!(
@@ -72,6 +75,23 @@ impl List {
             back.then(|| Scene::Setup(self.setup.clone().with_maps(shell)))
         })
     }
+}
+
+/// The worst of what the game makes of the chosen mods, and whether that is a failure.
+fn first_finding(shell: &Shell) -> Option<(String, bool)> {
+    let program = &*shell.launcher.program;
+    let files = shell.launcher.shelf.files();
+    let mut survey = Survey::new(&files, program);
+    if let Err(error) = survey.load(&Setup::new(MapChoice::Any, program.info().max_seats.min(2))) {
+        return Some((error.to_string(), true));
+    }
+    let findings = survey.account().findings;
+    let (first, rest) = findings.split_first()?;
+    let text = match rest.len() {
+        0 => first.text().into(),
+        more => format!("{}\n`mod check` lists {more} more.", first.text()),
+    };
+    Some((text, matches!(first, Finding::Mistake(_))))
 }
 
 /// Asks whether to take the mods of a host that has others.
