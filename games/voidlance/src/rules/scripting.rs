@@ -10,6 +10,7 @@ use tickwright::{Entity, Rules, Vec2};
 pub fn register(rules: &mut Rules<Voidlance>) {
     Scripting::<Voidlance>::default()
         .read_only(&["blueprint", "ship", "pod", "trigger", "hull", "attached", "born", "fired_by"])
+        .blueprint_names(|world| &world.data::<Data>().blueprints)
         .blueprints(|step, blueprint, components| {
             step.data::<Data>().blueprints.name(blueprint)?;
             let at =
@@ -17,7 +18,9 @@ pub fn register(rules: &mut Rules<Voidlance>) {
             spawn(step, blueprint, at, None, None)
         })
         .function("find", |step, (name,): (String,)| {
-            let wanted = Blueprint::from(&*name);
+            let Ok(wanted) = step.data::<Data>().blueprints.find(&name) else {
+                return Ok(Vec::new());
+            };
             let mut all = step.query::<(Entity, &Blueprint, &Place)>();
             Ok(all
                 .iter()
