@@ -10,7 +10,7 @@ runs:
     - shell: bash
       run: |
         version=$(sed -n 's/^rust-version = "\(.*\)"$/\1/p' Cargo.toml)
-        rustup toolchain install "$version" --profile minimal --component clippy,rustfmt
+        rustup toolchain install "${version:?Cargo.toml has no rust-version}" --profile minimal --component clippy,rustfmt
         rustup default "$version"
     - uses: Swatinem/rust-cache@v2
     - if: inputs.tool != ''

@@ -95,7 +95,10 @@ jobs:
           tool: cargo-fuzz
       - name: Every target, under AddressSanitizer
         run: |
-          for target in $(cargo fuzz list); do
+          # Assigned first: a command that fails inside `for ... in` does not stop the shell.
+          targets=$(cargo fuzz list)
+          [[ -n $targets ]] || { echo "::error::cargo fuzz lists no target"; exit 1; }
+          for target in $targets; do
             cargo fuzz run "$target" -- -max_total_time="$SECONDS_EACH" -timeout=30
           done
       - uses: actions/upload-artifact@v4
