@@ -1,8 +1,14 @@
-use serde::Serialize;
-use tickwright_sim::{Occupant, Program, World};
+use serde::{Deserialize, Serialize};
+use std::hash::{BuildHasher, RandomState};
+use tickwright_net::MatchInfo;
+use tickwright_net::parts::clean_line;
+use tickwright_sim::{Occupant, Program, Seat, World};
 
-/// A match that was played to its end.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+/// The name of the map on which a game teaches itself.
+const TUTORIAL: &str = "tutorial";
+
+/// A match that was played to its end. What release 0.1 did not note of its matches is `None`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Finished {
     /// When, in UTC, as RFC 3339.
@@ -17,10 +23,20 @@ pub struct Finished {
     pub players: Vec<Player>,
     /// The game's `stats`.
     pub stats: serde_json::Value,
+    /// What tells it from every other match.
+    pub id: Option<String>,
+    /// The map that was chosen; also `None` if that was left to the game.
+    pub map: Option<String>,
+    /// How well its bots played: `easy`, `normal` or `hard`.
+    pub skill: Option<String>,
+    /// The mods that it ended with, by name.
+    pub mods: Option<Vec<String>>,
+    /// Whether a console command, a rewind, a reload or new code changed it.
+    pub edited: Option<bool>,
 }
 
 /// One seat of a [`Finished`] match.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Player {
     /// The name that others saw.
@@ -31,27 +47,98 @@ pub struct Player {
     pub team: u16,
     /// Its points, in a game that has any.
     pub score: Option<i64>,
+    /// Whether a bot played it for its person.
+    pub bot_piloted: Option<bool>,
 }
 
 impl Finished {
     /// The record of a match, if `world` has an outcome.
-    pub fn of(program: &dyn Program, world: &World, now: jiff::Timestamp) -> Option<Self> {
-        let player = |seat| Player {
+    pub fn new(
+        program: &dyn Program,
+        world: &World,
+        info: &MatchInfo,
+        now: jiff::Timestamp,
+    ) -> Option<Self> {
+        let winner = world.outcome()?.winner;
+        let player = |seat: Seat| Player {
             name: world.occupant(seat).to_string().replace(char::is_control, " "),
             bot: *world.occupant(seat) == Occupant::Bot,
             team: program.team(world, seat),
             score: program.score(world, seat),
+            bot_piloted: Some(info.seats.get(seat.index()).is_some_and(|it| it.bot_piloted)),
         };
         let stats =
             world.describe_resource("stats").and_then(|stats| serde_json::to_value(stats).ok());
         Some(Self {
-            winner: world.outcome()?.winner,
+            winner,
             finished_at: format!("{now:.0}"),
             version: program.info().version.into(),
             ticks: world.tick().0,
             players: world.seats().map(player).collect(),
             stats: stats.unwrap_or_else(|| serde_json::json!({})),
+            id: Some(info.id.map_or_else(random_id, |id| id.to_string())),
+            map: info.map.clone(),
+            skill: Some(format!("{:?}", info.skill).to_lowercase()),
+            mods: Some(world.content().mods().iter().map(|it| it.name.clone()).collect()),
+            edited: Some(info.edited),
         })
+    }
+
+    /// [`new`](Self::new), for callers that have yet to move to it.
+    pub fn of(program: &dyn Program, world: &World, now: jiff::Timestamp) -> Option<Self> {
+        Self::new(program, world, &MatchInfo::default(), now)
+    }
+
+    /// The seats that people had at the end.
+    pub fn people(&self) -> impl Iterator<Item = &Player> {
+        self.players.iter().filter(|player| !player.bot)
+    }
+
+    /// Why it is not ranked, in a few words for each reason. A match that has none is.
+    pub fn unranked_because(&self) -> Vec<&'static str> {
+        let mut reasons = Vec::new();
+        if self.map.as_ref().is_some_and(|map| map.eq_ignore_ascii_case(TUTORIAL)) {
+            reasons.push("tutorial");
+        }
+        if self.edited == Some(true) {
+            reasons.push("edited");
+        }
+        if self.people().next().is_none() || self.people().any(|it| it.bot_piloted == Some(true)) {
+            reasons.push("played by bots");
+        }
+        reasons
+    }
+
+    /// Its fields, and whether it is ranked.
+    pub fn to_json(&self) -> serde_json::Value {
+        let reasons = self.unranked_because();
+        let mut json = serde_json::to_value(self).expect("a match is plain data");
+        json["ranked"] = reasons.is_empty().into();
+        json["unranked_because"] = reasons.into();
+        json
+    }
+
+    /// Its map, its bots' skill, its mods and why it is not ranked, as far as it has them.
+    pub fn remarks(&self) -> String {
+        let mut remarks = Vec::new();
+        if let Some(map) = &self.map {
+            remarks.push(format!("map {map}"));
+        }
+        if let Some(skill) = &self.skill
+            && self.players.iter().any(|player| player.bot)
+        {
+            remarks.push(format!("{skill} bots"));
+        }
+        if let Some(mods) = &self.mods
+            && !mods.is_empty()
+        {
+            remarks.push(format!("mods: {}", mods.join(", ")));
+        }
+        let reasons = self.unranked_because();
+        if !reasons.is_empty() {
+            remarks.push(format!("not ranked: {}", reasons.join(", ")));
+        }
+        clean_line(&remarks.join("; "))
     }
 
     /// Its date in the local time zone.
@@ -73,4 +160,10 @@ impl Finished {
         };
         self.players.iter().map(describe).collect::<Vec<_>>().join(", ")
     }
+}
+
+/// For a match that has no id of its own, so that it too is moved from the queue only once.
+fn random_id() -> String {
+    let random = RandomState::new();
+    format!("{:016x}{:016x}", random.hash_one(0), random.hash_one(1))
 }

@@ -26,7 +26,7 @@ pub use config::{Config, Hosting, Opened, Records};
 pub use error::Error;
 pub use finished::{Finished, Player};
 pub use front::Server;
-pub use scoreboard::Scoreboard;
+pub use scoreboard::{Added, Scoreboard};
 
 /// A panic in one room must not poison the rest.
 fn lock<T>(mutex: &std::sync::Mutex<T>) -> std::sync::MutexGuard<'_, T> {
