@@ -62,7 +62,7 @@ pub mod parts {
     pub use crate::door::{Caller, Door, Lock};
     pub use crate::identity::Secret;
     pub use crate::role::{Credentials, Incoming, Lane, Outgoing, PeerId};
-    pub use crate::text::{clean_line, clean_name};
+    pub use crate::text::{InvisibleName, check_name, clean_line, clean_name};
     pub use crate::transport::{Limits, Totals, Transport, household};
     pub use crate::wire::PROTOCOL;
     pub use bytes::Bytes;

@@ -1,7 +1,9 @@
 //! What a guest and a dedicated server say of rooms. docs/protocol.md describes it.
 
+use crate::text::{is_invisible, is_mark};
 use serde::{Deserialize, Serialize};
 use tickwright_sim::{Mode, Skill};
+use unicode_normalization::UnicodeNormalization;
 
 /// The room of a guest that names none.
 pub const USUAL_ROOM: &str = "main";
@@ -94,11 +96,77 @@ pub struct ListedRoom {
     pub locked: bool,
 }
 
-/// A room's name as it is kept: in lower case, and safe in a file's name.
+/// A room's name as it is kept: composed, in lower case, and safe in a file's name, of which it takes
+/// at most 128 bytes. Spellings that look the same but for their case give one name.
 pub fn room_name(text: &str) -> Result<String, String> {
-    let name = text.trim().to_lowercase();
-    let is_plain = name.chars().all(|it| it.is_alphanumeric() || " -_".contains(it));
-    (is_plain && (1..=32).contains(&name.chars().count()))
-        .then_some(name)
-        .ok_or("a room's name has 1 to 32 letters, digits, spaces, - and _".into())
+    const RULE: &str = "a room's name has 1 to 32 letters, digits, spaces, - and _";
+    const DOT_ABOVE: char = '\u{307}';
+    let visible: String = text.chars().filter(|c| !is_invisible(*c)).nfd().collect();
+    let mut lower = String::new();
+    for c in visible.trim().to_lowercase().chars() {
+        match c {
+            // Unicode lowers İ to an i with a second dot, where those who use it type a plain i.
+            DOT_ABOVE if lower.ends_with('i') => {}
+            _ if c.is_whitespace() && !c.is_control() => lower.push(' '),
+            _ if c.is_alphanumeric() || is_mark(c) || "-_".contains(c) => lower.push(c),
+            _ => return Err(format!("{RULE}, and no {c:?}")),
+        }
+    }
+    let name: String = lower.nfc().collect();
+    if name.starts_with(is_mark) || !(1..=32).contains(&name.chars().count()) {
+        return Err(RULE.into());
+    }
+    Ok(name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_spelling_of_a_room_gives_one_name() {
+        for (spellings, name) in [
+            (&["İstanbul", "I\u{307}stanbul", "İSTANBUL", "istanbul"][..], "istanbul"),
+            (&["हिन्दी", "हिन्\u{200d}दी"], "हिन्दी"),
+            (&["Café", "CAFE\u{301}", "\u{feff} café\u{200b} "], "café"),
+            (&["한글", "\u{1112}\u{1161}\u{11ab}\u{1100}\u{1173}\u{11af}"], "한글"),
+            (&["ห้อง\u{a0}1", "ห้อง\u{3000}1"], "ห้อง 1"),
+        ] {
+            for spelling in spellings {
+                assert_eq!(room_name(spelling).as_deref(), Ok(name));
+            }
+        }
+        assert_eq!(room_name(&"e\u{301}".repeat(32)), Ok("é".repeat(32)));
+    }
+
+    #[test]
+    fn a_room_is_no_path_and_is_neither_invisible_nor_long() {
+        let long = ["x".repeat(33), format!("x{}", "\u{301}".repeat(32))];
+        let others =
+            ["", "..", "a/b", "a\\b", "c:", "a\nb", "a\0", "\u{3164}", "\u{200b}", "\u{301}"];
+        for text in others.into_iter().chain(long.iter().map(String::as_str)) {
+            assert!(room_name(text).is_err(), "{text:?}");
+        }
+    }
+
+    /// A guest, its server and a restarted server each apply it.
+    #[test]
+    fn a_name_that_is_kept_stays_as_it_is() {
+        let alphabet: Vec<char> =
+            "aIİıiΣςßǅÅ ー\u{958}\u{1112}\u{1161}\u{200d}\u{301}\u{307}\u{323}\u{345}\u{34f}𐐀"
+                .chars()
+                .collect();
+        let mut rng = tickwright_sim::Rng::new(1);
+        let mut accepted = 0;
+        for _ in 0..5000 {
+            let length = 1 + rng.below(6);
+            let text: String =
+                (0..length).map(|_| alphabet[rng.below(alphabet.len() as u32) as usize]).collect();
+            if let Ok(name) = room_name(&text) {
+                assert_eq!(room_name(&name), Ok(name), "{text:?}");
+                accepted += 1;
+            }
+        }
+        assert!(accepted > 2500);
+    }
 }

@@ -1,6 +1,11 @@
 //! Making what a peer or a file says safe to show.
 
 use tickwright_sim::Occupant;
+use unicode_normalization::UnicodeNormalization;
+use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
+
+/// The most characters of a player's name that others see.
+const NAME_LIMIT: usize = 24;
 
 /// `text` on one line, with nothing that steers a terminal, and at most `limit` characters.
 pub fn clean(text: &str, limit: usize) -> String {
@@ -14,14 +19,86 @@ pub fn clean_line(text: &str) -> String {
     clean(text, 400)
 }
 
-/// A player's name as others see it: printable, and at most 24 characters.
+/// A player's name as others see it: printable, composed, and at most 24 characters.
 pub fn clean_name(name: &str) -> String {
-    Some(clean(name, 24)).filter(|name| !name.trim().is_empty()).unwrap_or_else(|| "Player".into())
+    visible_name(name).unwrap_or_else(|| "Player".into())
+}
+
+/// A name that is not empty, but of which nothing would show.
+#[derive(Debug, thiserror::Error)]
+#[error("the name \"{}\" is invisible; choose one with a letter, a digit or a symbol", .0.escape_default())]
+pub struct InvisibleName(String);
+
+/// Whether a player may have this name. One who gives none is called "Player".
+pub fn check_name(name: &str) -> Result<(), InvisibleName> {
+    if name.trim().is_empty() || visible_name(name).is_some() {
+        return Ok(());
+    }
+    Err(InvisibleName(name.chars().take(NAME_LIMIT).collect()))
+}
+
+fn visible_name(name: &str) -> Option<String> {
+    // These spell nothing in any script, and would only make two names that look like one.
+    let is_padding = |c: &char| matches!(c, '\u{ad}' | '\u{200b}' | '\u{2060}' | '\u{feff}');
+    let composed: String = name.chars().filter(|c| !is_padding(c)).nfc().collect();
+    let name = clean(&composed, NAME_LIMIT);
+    let shows = |c: char| !c.is_whitespace() && !is_invisible(c) && !is_mark(c);
+    name.chars().any(shows).then(|| name.trim().into())
+}
+
+/// Whether a character that is no space draws nothing: a joiner, a filler or a variation selector.
+pub fn is_invisible(c: char) -> bool {
+    const HANGUL_FILLERS: [char; 4] = ['\u{115f}', '\u{1160}', '\u{3164}', '\u{ffa0}'];
+    const BLANK_BRAILLE: char = '\u{2800}';
+    let is_selector = matches!(
+        c,
+        '\u{34f}' | '\u{180b}'..='\u{180f}' | '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}'
+    );
+    c.general_category() == GeneralCategory::Format
+        || is_selector
+        || HANGUL_FILLERS.contains(&c)
+        || c == BLANK_BRAILLE
+}
+
+/// Whether a character belongs to the letter before it, as an accent or a vowel sign does.
+pub fn is_mark(c: char) -> bool {
+    c.general_category_group() == GeneralCategoryGroup::Mark
 }
 
 pub fn clean_occupant(occupant: Occupant) -> Occupant {
     match occupant {
         Occupant::Player(name) => Occupant::Player(clean_name(&name).into()),
         other => other,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_of_which_nothing_would_show_is_refused() {
+        let past_the_limit = "\u{200d}".repeat(NAME_LIMIT) + "Ann";
+        for name in ["\u{200b}", " \u{feff}\u{200d} ", "\u{3164}", "\u{2800}", "\u{301}", "\u{7}"] {
+            assert!(check_name(name).is_err(), "{name:?}");
+        }
+        assert!(check_name(&past_the_limit).is_err());
+        let error = check_name("\u{200b}").unwrap_err().to_string();
+        assert!(error.starts_with(r#"the name "\u{200b}" is invisible"#), "{error}");
+    }
+
+    #[test]
+    fn a_name_in_any_script_is_kept_and_two_that_look_alike_are_one() {
+        for name in ["Zoë", "हिन्दी", "علی\u{200c}رضا", "👩\u{200d}🚀", "?", "名前"]
+        {
+            assert!(check_name(name).is_ok());
+            assert_eq!(clean_name(name), name);
+        }
+        for (typed, shown) in
+            [("Zoe\u{308}", "Zoë"), ("\u{feff} A\u{200b}nn", "Ann"), (" ", "Player")]
+        {
+            assert!(check_name(typed).is_ok());
+            assert_eq!(clean_name(typed), shown);
+        }
     }
 }
