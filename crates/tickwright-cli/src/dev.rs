@@ -3,13 +3,13 @@
 use crate::cargo::{Game, Options};
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Child, Command, ExitCode};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
+use tickwright_files::{self as files, Kind};
 
 const INTERVAL: Duration = Duration::from_millis(40);
-const RETRIES: u32 = 100;
 const SOURCES: [&str; 4] = ["src", "data", "Cargo.toml", "build.rs"];
 /// The game shows this file's first line as a title, and the rest below it.
 const REPORT: &str = "build.txt";
@@ -93,33 +93,23 @@ pub fn run(options: &Options, arguments: &[String]) -> Result<ExitCode, String> 
         if std::mem::replace(&mut seen, stamp(&game)) == seen
             && std::mem::replace(&mut built, seen) != seen
         {
-            rebuild(&game, folder.path())
-                .map_err(|why| format!("cannot write to {}: {why}", folder.path().display()))?;
+            rebuild(&game, folder.path())?;
         }
     }
 }
 
-/// Windows may refuse while the game or a virus scanner is reading either file.
-fn replace(draft: &Path, target: PathBuf) -> std::io::Result<()> {
-    for _ in 0..RETRIES {
-        match fs::rename(draft, &target) {
-            Err(_) if cfg!(windows) => std::thread::sleep(INTERVAL),
-            done => return done,
-        }
-    }
-    fs::rename(draft, target)
-}
-
-fn rebuild(game: &Game, folder: &Path) -> std::io::Result<()> {
-    let draft = folder.join(".draft");
-    let report =
-        |text: &str| fs::write(&draft, text).and_then(|()| replace(&draft, folder.join(REPORT)));
+fn rebuild(game: &Game, folder: &Path) -> Result<(), String> {
+    let write = |name: &Path, kind: Kind, bytes: &[u8]| {
+        files::replace(&folder.join(name), kind, bytes).map_err(|error| error.to_string())
+    };
+    let report = |text: &str| write(REPORT.as_ref(), Kind::Report, text.as_bytes());
     report("Building")?;
     match game.build_library() {
         Ok(library) if library.is_unchanged => report(""),
         Ok(library) => {
-            fs::copy(&library.file, &draft)?;
-            replace(&draft, folder.join(library.file.file_name().unwrap_or_default()))?;
+            let bytes = fs::read(&library.file)
+                .map_err(|why| format!("cannot read {}: {why}", library.file.display()))?;
+            write(library.file.file_name().unwrap_or_default().as_ref(), Kind::Code, &bytes)?;
             report("")
         }
         Err(errors) => report(&format!("The build failed, and the old code plays on\n{errors}")),

@@ -3,6 +3,7 @@
 use crate::engine::Engine;
 use std::fs;
 use std::path::Path;
+use tickwright_files::{self as files, Kind};
 
 const TEMPLATE: [(&str, &str); 6] = [
     ("Cargo.toml", include_str!("../template/Cargo.toml.in")),
@@ -39,16 +40,20 @@ pub fn write(folder: &Path, engine: Option<&str>) -> Result<(), String> {
     if folder.read_dir().is_ok_and(|entries| entries.flatten().any(|entry| !is_hidden(&entry))) {
         return Err(format!("{} is not empty", folder.display()));
     }
-    fs::create_dir_all(folder.join("src")).map_err(failed)?;
+    files::create_folder(&folder.join("src")).map_err(|error| error.to_string())?;
+    let write = |path: &str, bytes: &[u8]| {
+        files::replace(&folder.join(path), Kind::Code, bytes).map_err(|error| error.to_string())
+    };
     let name = package_name(&folder.canonicalize().map_err(failed)?);
     for (path, text) in TEMPLATE {
         let text = text.replace("{{name}}", &name).replace("{{crate}}", &name.replace('-', "_"));
-        fs::write(folder.join(path), text.replace("{{engine}}", &engine.dependency()))
-            .map_err(failed)?;
+        write(path, text.replace("{{engine}}", &engine.dependency()).as_bytes())?;
     }
-    if let Engine::Checkout(root) = &engine {
-        // The versions that the engine was tested with. Cargo drops the entries that it has no use for.
-        let _ = fs::copy(root.join("Cargo.lock"), folder.join("Cargo.lock"));
+    // The versions that the engine was tested with. Cargo drops the entries that it has no use for.
+    if let Engine::Checkout(root) = &engine
+        && let Ok(versions) = fs::read(root.join("Cargo.lock"))
+    {
+        write("Cargo.lock", &versions)?;
     }
     println!(
         "Made {name} in {}. There, `cargo run` plays it, and `tickwright dev` does so while you edit src/lib.rs.",
