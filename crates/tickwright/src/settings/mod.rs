@@ -1,16 +1,21 @@
 //! The player's settings, as a JSON file that people edit. docs/settings.md lists the keys.
 
+#[cfg(feature = "client")]
+mod editing;
+mod reading;
 mod values;
 
 use crate::{Error, home};
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::Value;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
-use tickwright_mods::{decode_text, from_value, read_json, suggestion, warn_once};
+use std::path::{Path, PathBuf};
+use tickwright_mods::{decode_text, warn_once};
 pub use values::{ControlName, Resolution, Volume};
 
 const SIZE_LIMIT_MIB: u64 = 1;
+/// The keys that hold other keys.
+const SECTIONS: [&str; 3] = ["audio", "network", "bindings"];
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, expecting = "an object of settings")]
@@ -81,9 +86,9 @@ pub struct SettingsFile {
     pub current: Settings,
     /// Why the file could not be read. Such a file is never written.
     pub broken: Option<String>,
+    /// The keys that could not be read, and have their defaults.
+    faults: Vec<String>,
     path: PathBuf,
-    /// The file as it is, with any keys that mean nothing to us.
-    stored: Value,
     /// `current` when it was last in step with the file. A flag's value is in both, so it is not
     /// saved.
     baseline: Settings,
@@ -91,49 +96,70 @@ pub struct SettingsFile {
 
 impl SettingsFile {
     /// Reads the file at `path`, and lets `flags` override it. Unless the file is `required`, a
-    /// missing or broken one gives the defaults.
+    /// missing or broken one gives the defaults, and a bad key its own default.
     pub fn load(
         path: PathBuf,
         required: bool,
         flags: impl FnOnce(&mut Settings),
     ) -> Result<Self, Error> {
-        let defaults = || (Settings::default(), Value::Object(Map::new()));
-        let ((mut current, stored), broken) = match (required || path.exists()).then(|| read(&path))
-        {
-            None => (defaults(), None),
-            Some(Ok(read)) => (read, None),
-            Some(Err(error)) if required => return Err(error),
-            Some(Err(error)) => {
-                tracing::warn!(
-                    "{error}; using the default settings, and leaving the file as it is"
-                );
-                (defaults(), Some(error.to_string()))
+        let mut reading = reading::Reading::default();
+        let mut broken = None;
+        if required || path.exists() {
+            match read(&path) {
+                Ok(read) => reading = read,
+                Err(error) if required => return Err(error),
+                Err(error) => {
+                    tracing::warn!("{error}; no setting is read, and the file is left as it is");
+                    broken = Some(error.to_string());
+                }
             }
-        };
+        }
+        let reading::Reading { settings: mut current, faults } = reading;
+        if required && let Some(fault) = faults.first() {
+            return Err(tickwright_sim::Error::Data(fault.clone()).into());
+        }
+        for fault in &faults {
+            warn_once(&format!("{fault}; the other settings hold"));
+        }
         flags(&mut current);
-        Ok(Self { baseline: current.clone(), current, broken, path, stored })
+        Ok(Self { baseline: current.clone(), current, broken, faults, path })
     }
 
-    /// Writes what has changed, if anything has.
+    /// What the player should know of how the file was read.
+    #[cfg(feature = "client")]
+    pub fn notice(&self) -> Option<String> {
+        match (&self.broken, &self.faults[..]) {
+            (Some(why), _) => Some(format!("Using the default settings. {why}")),
+            (None, []) => None,
+            (None, [fault]) => Some(format!("A setting is not used. {fault}")),
+            (None, [fault, ..]) => {
+                Some(format!("{} settings are not used. The first: {fault}", self.faults.len()))
+            }
+        }
+    }
+
+    /// Writes what has changed, if anything has, into the file as it is now.
     #[cfg(feature = "client")]
     pub fn save(&mut self) -> Result<(), Error> {
-        if self.current == self.baseline || self.broken.is_some() {
+        if self.current == self.baseline {
             return Ok(());
         }
-        // The player may have edited the file, or broken it, since it was read.
-        if self.path.exists() {
-            self.stored = read(&self.path)?.1;
-            let old = home::read_limited(&self.path, SIZE_LIMIT_MIB)?;
-            // Comments do not survive being read, so a file that has any is kept beside the new one.
-            if serde_json::from_slice::<Value>(&old).is_err() {
-                home::write_whole(&self.path.with_added_extension("bak"), &old)?;
-            }
-        } else if let Some(folder) = self.path.parent() {
-            std::fs::create_dir_all(folder).map_err(|why| Error::writing(folder, why))?;
+        let name = self.path.display().to_string();
+        let update = tickwright_files::Update::begin(&self.path, tickwright_files::Kind::Settings)?;
+        let old = update.old().unwrap_or_default();
+        let text = decode_text(old);
+        // The player may have broken the file, or mended it, since it was read.
+        reading::read(&name, &text)?;
+        let edited = editing::edit(&text, &to_value(&self.baseline), &to_value(&self.current));
+        let new = editing::encode_like(old, &edited.map_err(|why| Error::about(&name, why))?);
+        if new.len() as u64 > SIZE_LIMIT_MIB << 20 {
+            let why = format_args!("it would be larger than {SIZE_LIMIT_MIB} MiB");
+            return Err(Error::writing(&self.path, why));
         }
-        apply_changes(&mut self.stored, &to_value(&self.baseline), &to_value(&self.current));
-        home::write_whole(&self.path, format!("{:#}\n", self.stored).as_bytes())?;
+        self.faults = reading::read(&name, &decode_text(&new))?.faults;
+        update.commit(&new)?;
         self.baseline = self.current.clone();
+        self.broken = None;
         Ok(())
     }
 }
@@ -142,67 +168,9 @@ fn to_value(settings: &Settings) -> Value {
     serde_json::to_value(settings).expect("settings are plain data")
 }
 
-fn read(path: &std::path::Path) -> Result<(Settings, Value), Error> {
-    let (bytes, name) = (home::read_limited(path, SIZE_LIMIT_MIB)?, path.display().to_string());
-    // Once for a message with a line in it, and once to see every key.
-    read_json::<Settings>(&name, &bytes)?;
-    let written: Map<String, Value> = read_json(&name, &bytes)?;
-    let (dotted, mut stored): (Map<_, _>, Map<_, _>) =
-        written.into_iter().partition(|(key, _)| split_dotted(key).is_some());
-    for (key, value) in dotted {
-        let Some((section, field)) = split_dotted(&key) else { continue };
-        let alone = serde_json::json!({section: {field: value}});
-        // Finding its line takes a pass over the file, so that waits until there is a fault.
-        from_value::<Settings>(&name, &alone)
-            .or_else(|_| from_value(&format!("{name}:{}", line_of(&key, &bytes)), &alone))?;
-        if let Value::Object(inner) = stored.entry(section).or_insert_with(|| Map::new().into()) {
-            inner.insert(field.into(), value);
-        }
-    }
-    let stored = Value::Object(stored);
-    let settings = from_value(&name, &stored)?;
-    warn_of_unknown_keys(&name, "", &stored, &to_value(&settings));
-    Ok((settings, stored))
-}
-
-/// The section and the field of a key such as `audio.volume`.
-fn split_dotted(key: &str) -> Option<(&str, &str)> {
-    key.split_once('.').filter(|(section, _)| ["audio", "network", "bindings"].contains(section))
-}
-
-fn line_of(key: &str, file: &[u8]) -> usize {
-    let quoted = format!("\"{key}\"");
-    1 + decode_text(file).lines().position(|line| line.contains(&quoted)).unwrap_or(0)
-}
-
-fn warn_of_unknown_keys(file: &str, prefix: &str, stored: &Value, known: &Value) {
-    let (Value::Object(stored), Value::Object(known)) = (stored, known) else { return };
-    for (key, value) in stored {
-        if let Some(inner) = known.get(key) {
-            warn_of_unknown_keys(file, &format!("{prefix}{key}."), value, inner);
-        } else {
-            let hint = suggestion(key, prefix, known.keys().map(String::as_str));
-            warn_once(&format!("{file}: unknown key `{prefix}{}`{hint}", key.escape_debug()));
-        }
-    }
-}
-
-/// Does to `stored` what turned `before` into `after`.
-#[cfg(feature = "client")]
-fn apply_changes(stored: &mut Value, before: &Value, after: &Value) {
-    let (Value::Object(stored), Value::Object(before), Value::Object(after)) =
-        (&mut *stored, before, after)
-    else {
-        return stored.clone_from(after);
-    };
-    stored.retain(|key, _| after.contains_key(key) || !before.contains_key(key));
-    for (key, value) in after.iter().filter(|(key, value)| before.get(*key) != Some(value)) {
-        apply_changes(
-            stored.entry(key).or_insert_with(|| Map::new().into()),
-            before.get(key).unwrap_or(&Value::Null),
-            value,
-        );
-    }
+fn read(path: &Path) -> Result<reading::Reading, Error> {
+    let bytes = home::read_limited(path, SIZE_LIMIT_MIB)?;
+    reading::read(&path.display().to_string(), &decode_text(&bytes))
 }
 
 #[cfg(all(test, feature = "client"))]

@@ -1,4 +1,5 @@
 use super::*;
+use tickwright_mods::read_json;
 
 const PLAIN: &str = "{\n\"resolution\": \"800x450\",\n\"audio\": {\"volume\": 75},\n\"network\": {\"udp_port\": 4000},\n\"name\": \"Zoë\"\n}";
 
@@ -92,7 +93,7 @@ fn saving_keeps_unknown_keys_and_leaves_flags_out() {
         serde_json::from_slice(&std::fs::read(folder.path().join("s.json")).unwrap()).unwrap();
     assert_eq!(
         saved,
-        serde_json::json!({"colour": "red", "audio": {"bass": 3, "mute": true, "music": 10.0}})
+        serde_json::json!({"colour": "red", "audio": {"bass": 3, "mute": true, "music": 10}})
     );
 }
 
@@ -103,18 +104,80 @@ fn a_broken_file_is_never_overwritten() {
         let (mut file, path) = (loaded.unwrap(), folder.path().join("s.json"));
         std::fs::write(&path, "{oops").unwrap();
         file.current.name = "New".into();
-        assert_eq!(file.save().is_ok(), broken_from_the_start);
+        assert!(file.save().is_err());
         assert_eq!(std::fs::read_to_string(path).unwrap(), "{oops");
     }
 }
 
 #[test]
-fn a_file_with_comments_is_kept_beside_the_one_that_replaces_it() {
-    let (folder, loaded) = load(b"{} // mine", false);
-    let mut file = loaded.unwrap();
-    file.current.name = "New".into();
-    file.save().unwrap();
-    assert_eq!(std::fs::read_to_string(folder.path().join("s.json.bak")).unwrap(), "{} // mine");
+fn a_bad_key_costs_only_itself() {
+    for (right, wrong, fault) in [
+        ("75", "101", "s.json:3: audio.volume: 101 is not a volume"),
+        ("75", "75, \"volume\": 20", "s.json:3: `audio.volume` is given twice"),
+        ("\"name\"", "\"audio.volume\": 20, \"name\"", "given twice, on lines 3 and 5"),
+        ("{\"volume\": 75}", "75", "s.json:3: audio: expected an object"),
+    ] {
+        let text = PLAIN.replace(right, wrong);
+        let (folder, loaded) = load(text.as_bytes(), false);
+        let mut file = loaded.unwrap();
+        assert_eq!(file.current.network.udp_port, 4000, "{text}");
+        assert_eq!(file.current.name, "Zoë");
+        assert_eq!(file.current.audio, Audio::default());
+        assert!(file.notice().unwrap().contains(fault), "{:?}", file.notice());
+        assert!(load(text.as_bytes(), true).1.err().unwrap().to_string().contains(fault));
+
+        file.current.audio.volume = Volume(33.3);
+        file.save().unwrap();
+        let mended = SettingsFile::load(folder.path().join("s.json"), true, |_| ()).unwrap();
+        assert_eq!(mended.current.audio.volume, Volume(33.3));
+    }
+}
+
+#[test]
+fn saving_keeps_comments_layout_encoding_and_edits_made_meanwhile() {
+    let text = |volume: &str, name: &str| {
+        format!(
+            "// café\r\n{{\r\n\t\"audio.volume\":   {volume}, /* late */\r\n\t\"name\": \"{name}\",\r\n}}"
+        )
+    };
+    let encodings: [fn(&str) -> Vec<u8>; 4] = [
+        |text| text.into(),
+        |text| format!("\u{feff}{text}").into(),
+        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| text.chars().map(|letter| letter as u8).collect(),
+    ];
+    for encode in encodings {
+        let (folder, loaded) = load(&encode(&text("75", "Ann")), false);
+        let path = folder.path().join("s.json");
+        let mut file = loaded.unwrap();
+        std::fs::write(&path, encode(&text("75", "By hand"))).unwrap();
+        file.current.audio.volume = Volume(40.0);
+        file.save().unwrap();
+        assert_eq!(std::fs::read(&path).unwrap(), encode(&text("40", "By hand")));
+
+        file.current.name = "\"Жора\" \\ 🙂\t".into();
+        file.current.bindings.insert("fire".into(), vec![ControlName("KeyF".into())]);
+        file.save().unwrap();
+        let read = || SettingsFile::load(path.clone(), true, |_| ()).unwrap().current;
+        assert!(read().name == file.current.name && read().bindings == file.current.bindings);
+        file.current.bindings.clear();
+        file.save().unwrap();
+        assert!(read().bindings.is_empty());
+    }
+}
+
+#[test]
+fn games_that_share_a_home_each_keep_their_changes() {
+    let folder = tempfile::tempdir().unwrap();
+    let open = |required| SettingsFile::load(folder.path().join("home/s.json"), required, |_| ());
+    let files: Vec<_> = (0..8).map(|_| open(false).unwrap()).collect();
+    std::thread::scope(|scope| {
+        for (number, mut file) in files.into_iter().enumerate() {
+            file.current.bindings.insert(format!("action {number}"), Vec::new());
+            scope.spawn(move || file.save().unwrap());
+        }
+    });
+    assert_eq!(open(true).unwrap().current.bindings.len(), 8);
 }
 
 #[test]

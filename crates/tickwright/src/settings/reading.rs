@@ -1,0 +1,127 @@
+//! Reads a settings file key by key, so that a bad one costs only itself.
+
+use super::{SECTIONS, Settings, to_value};
+use crate::Error;
+use jsonc_parser::ast;
+use jsonc_parser::common::Ranged;
+use serde_json::{Map, Value, json};
+use std::collections::BTreeMap;
+use tickwright_mods::{from_value, read_json, read_json_with_repeats, suggestion, warn_once};
+
+#[derive(Default)]
+pub struct Reading {
+    pub settings: Settings,
+    /// The keys that have their defaults though the file names them: where each is, and why.
+    pub faults: Vec<String>,
+}
+
+/// A key as the file has it, within its section or as `section.field`.
+struct Entry<'a> {
+    section: Option<&'a str>,
+    field: &'a str,
+    line: usize,
+    value: &'a str,
+}
+
+impl Entry<'_> {
+    fn prefix(&self) -> String {
+        self.section.map(|section| format!("{section}.")).unwrap_or_default()
+    }
+
+    fn key(&self) -> String {
+        format!("{}{}", self.prefix(), self.field.escape_debug())
+    }
+}
+
+/// Fails only if `text` is not a JSON object.
+pub fn read(file: &str, text: &str) -> Result<Reading, Error> {
+    if text.trim().is_empty() {
+        return Ok(Reading::default());
+    }
+    read_json_with_repeats::<Map<String, Value>>(file, text.as_bytes())?;
+    let parsed = jsonc_parser::parse_to_ast(text, &Default::default(), &Default::default());
+    let Some(ast::Value::Object(root)) = parsed.map_err(|why| Error::about(file, why))?.value
+    else {
+        return Err(Error::about(file, "it is not an object of settings"));
+    };
+
+    let defaults = to_value(&Settings::default());
+    let mut by_key: BTreeMap<String, Vec<Entry>> = BTreeMap::new();
+    for entry in entries(&root, text) {
+        let known = entry.section.map_or(&defaults, |section| &defaults[section]);
+        if entry.section == Some("bindings") || known.get(entry.field).is_some() {
+            by_key.entry(entry.key()).or_default().push(entry);
+        } else {
+            let names = known.as_object().into_iter().flat_map(Map::keys).map(String::as_str);
+            let hint = suggestion(entry.field, &entry.prefix(), names);
+            warn_once(&format!("{file}: unknown key `{}`{hint}", entry.key()));
+        }
+    }
+
+    let mut valid = json!({});
+    let mut faults = Vec::new();
+    for (key, entries) in by_key {
+        let entry = &entries[0];
+        if let Some(again) = entries.get(1) {
+            let (first, second) = (entry.line, again.line);
+            faults.push(format!(
+                "{file}:{second}: `{key}` is given twice, on lines {first} and {second}"
+            ));
+        } else if entry.section.is_none() && SECTIONS.contains(&entry.field) {
+            if !entry.value.starts_with('{') {
+                faults.push(format!("{file}:{}: {key}: expected an object", entry.line));
+            }
+        } else {
+            match checked_value(file, entry) {
+                Ok(value) => place(&mut valid, entry, value),
+                Err(fault) => faults.push(fault.to_string()),
+            }
+        }
+    }
+    Ok(Reading { settings: from_value(file, &valid)?, faults })
+}
+
+/// Each section is an entry too, before those within it.
+fn entries<'a>(root: &'a ast::Object, text: &'a str) -> Vec<Entry<'a>> {
+    let line_ends: Vec<usize> = text.match_indices('\n').map(|(at, _)| at).collect();
+    let entry = |section, field, property: &ast::ObjectProp| Entry {
+        section,
+        field,
+        line: 1 + line_ends.partition_point(|&end| end < property.name.start()),
+        value: &text[property.value.start()..property.value.end()],
+    };
+    let mut entries = Vec::new();
+    for property in &root.properties {
+        let name = property.name.as_str();
+        entries.push(match name.split_once('.') {
+            Some((section, field)) if SECTIONS.contains(&section) => {
+                entry(Some(section), field, property)
+            }
+            _ => entry(None, name, property),
+        });
+        if SECTIONS.contains(&name)
+            && let ast::Value::Object(section) = &property.value
+        {
+            for inner in &section.properties {
+                entries.push(entry(Some(name), inner.name.as_str(), inner));
+            }
+        }
+    }
+    entries
+}
+
+fn checked_value(file: &str, entry: &Entry) -> Result<Value, Error> {
+    let at = format!("{file}:{}", entry.line);
+    let value: Value = read_json(&at, entry.value.as_bytes())?;
+    let mut alone = json!({});
+    place(&mut alone, entry, value.clone());
+    from_value::<Settings>(&at, &alone)?;
+    Ok(value)
+}
+
+fn place(settings: &mut Value, entry: &Entry, value: Value) {
+    match entry.section {
+        Some(section) => settings[section][entry.field] = value,
+        None => settings[entry.field] = value,
+    }
+}
