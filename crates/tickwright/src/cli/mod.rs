@@ -6,15 +6,17 @@ mod output;
 mod progress;
 mod spool;
 mod tools;
+mod usage;
 
 use crate::Error;
+use crate::console::Terminal;
 use crate::run::{Launcher, Match, OnSignal, Summary, Venue, Visit};
 use arguments::{Arguments, Command, ModCommand};
 pub use arguments::{MatchOptions, RunOptions, ServerOptions};
 use clap::{CommandFactory, FromArgMatches};
 #[cfg(feature = "client")]
 pub use output::{clock, to_json};
-pub use output::{print, report, shorten};
+pub use output::{report, shorten};
 pub use progress::Progress;
 pub use spool::Spool;
 use std::process::ExitCode;
@@ -72,22 +74,19 @@ pub fn flush_log() {
 
 fn execute(
     program: Arc<dyn Program>,
-    Arguments { command, run }: Arguments,
+    Arguments { mut command, run }: Arguments,
 ) -> Result<ExitCode, Error> {
+    if command.is_none() && (run.headless || why_no_window().is_some()) {
+        if !run.headless
+            && let Some(why) = why_no_window()
+        {
+            tracing::info!("{why}, so here is a match between bots (`sim`); see --help for more");
+        }
+        command = Some(Command::Sim(MatchOptions::default()));
+    }
+    usage::check(command.as_ref(), &run)?;
     let mut launcher = Launcher::new(program, run)?;
-    let command = match command {
-        None if launcher.options.headless => Command::Sim(MatchOptions::default()),
-        None => match why_no_window() {
-            Some(why) => {
-                tracing::info!(
-                    "{why}, so here is a match between bots (`sim`); see --help for more"
-                );
-                Command::Sim(MatchOptions::default())
-            }
-            None => return show(launcher, None),
-        },
-        Some(command) => command,
-    };
+    let Some(command) = command else { return show(launcher, None) };
     let windowed = !launcher.options.headless
         && matches!(
             command,
@@ -97,9 +96,25 @@ fn execute(
         return Err(Error::about(why, "add --headless to run without a window"));
     }
     launcher.windowed = windowed;
+    if !windowed && let Some(path) = &launcher.options.screenshot {
+        try_screenshot(path)?;
+    }
+    let listens_as_set = match &command {
+        Command::Host { listen, .. } => listen.is_none(),
+        Command::Serve { server, .. } => server.listen.is_none(),
+        _ => false,
+    };
+    if listens_as_set && let Some(why) = &launcher.settings.broken {
+        return Err(Error::about("cannot tell which port to listen on", why));
+    }
+    let is_flat_out = !windowed && matches!(command, Command::Sim(_) | Command::Replay { .. });
     let game = match command {
         Command::Play(options) => launcher.start(&options, &Venue::Local)?,
-        Command::Sim(options) => launcher.start(&options, &Venue::FlatOut)?,
+        Command::Sim(options) => {
+            let mut game = launcher.start(&options, &Venue::FlatOut)?;
+            game.progress = launcher.progress("Simulating", launcher.options.ticks);
+            game
+        }
         Command::Host { listen, options } => launcher.start(&options, &Venue::Online(listen))?,
         Command::Join { address, spectate, room, open, password } => {
             let mut visit = Visit::parse(&address)?;
@@ -123,7 +138,15 @@ fn execute(
         Command::Scores => return tools::scores(&launcher),
         Command::Diff { a, b } => return tools::diff(&launcher, [&a, &b]),
     };
-    if windowed { show(launcher, Some(game)) } else { conclude(launcher, Some(game.run(&mut ()))) }
+    if windowed {
+        return show(launcher, Some(game));
+    }
+    let mut summary = game.run(&mut ());
+    // A signal is how a match in real time is meant to end, but these have a result to reach.
+    if is_flat_out && summary.is_cut_short {
+        summary.failures.push(Error::Interrupted);
+    }
+    Ok(conclude(launcher, Some(summary)))
 }
 
 #[cfg(feature = "client")]
@@ -136,11 +159,23 @@ fn why_no_window() -> Option<&'static str> {
 #[cfg(feature = "client")]
 fn show(launcher: Launcher, game: Option<Match>) -> Result<ExitCode, Error> {
     let (launcher, summary) = crate::client::show(launcher, game)?;
-    conclude(launcher, summary)
+    Ok(conclude(launcher, summary))
 }
 
 #[cfg(feature = "client")]
 use crate::client::screenshot;
+
+/// Fails now, and not after a long match, if there is nothing to draw with.
+#[cfg(feature = "client")]
+fn try_screenshot(_: &std::path::Path) -> Result<(), Error> {
+    tickwright_media::Gpu::offscreen()?;
+    Ok(())
+}
+
+#[cfg(not(feature = "client"))]
+fn try_screenshot(path: &std::path::Path) -> Result<(), Error> {
+    Err(Error::writing(path, NO_CLIENT))
+}
 
 #[cfg(not(feature = "client"))]
 const NO_CLIENT: &str = "this build has no graphics";
@@ -161,31 +196,29 @@ fn screenshot(_: &Launcher, _: &Summary, path: &std::path::Path) -> Result<(), E
 }
 
 /// Writes and prints what the options ask for. One thing that fails does not cost the others.
-fn conclude(mut launcher: Launcher, summary: Option<Summary>) -> Result<ExitCode, Error> {
-    // Its last answers come before the line of JSON.
-    launcher.terminal = None;
-    let Some(mut summary) = summary else { return Ok(ExitCode::SUCCESS) };
-    let mut failures = std::mem::take(&mut summary.failures);
-    if let Some(world) = &summary.world {
-        let options = &launcher.options;
-        failures.extend(options.save.as_deref().and_then(|path| {
-            crate::run::save(
-                summary.program.clone(),
-                world,
-                summary.status.match_info.as_deref(),
-                path,
-            )
-            .err()
-        }));
-        failures.extend(
-            options
-                .screenshot
-                .as_deref()
-                .and_then(|path| screenshot(&launcher, &summary, path).err()),
-        );
-        failures
-            .extend(output::report(&*summary.program, world, &summary.status, options.json).err());
+fn conclude(mut launcher: Launcher, mut summary: Option<Summary>) -> ExitCode {
+    let mut failures = summary.as_mut().map_or(Vec::new(), |it| std::mem::take(&mut it.failures));
+    let played = summary.as_ref().and_then(|summary| Some((summary, summary.world.as_ref()?)));
+    if let Some((summary, world)) = played {
+        if !summary.is_saved
+            && let Some(path) = &launcher.options.save
+        {
+            let program = summary.program.clone();
+            let info = summary.status.match_info.as_deref();
+            let saved = crate::run::save_match(program, world, info, Some(path), &launcher.home);
+            failures.extend(saved.err());
+        }
+        if let Some(path) = &launcher.options.screenshot {
+            failures.extend(screenshot(&launcher, summary, path).err());
+        }
     }
-    failures.iter().for_each(|error| tracing::error!("{error}"));
-    Ok(ExitCode::from(u8::from(!failures.is_empty())))
+    // Its last answers come before the line of JSON, which cannot follow if they are stuck.
+    let answered = launcher.terminal.take().map_or(Ok(()), Terminal::finish);
+    if let Some((summary, world)) = played {
+        let as_json = launcher.options.json && answered.is_ok();
+        failures.extend(output::report(&*summary.program, world, &summary.status, as_json).err());
+    }
+    failures.extend(answered.err());
+    launcher.desk.board().note_refused_save();
+    fail(&failures)
 }

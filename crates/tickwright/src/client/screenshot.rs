@@ -1,7 +1,8 @@
 use super::{input::Input, stage::age_cues, style};
+use crate::Error;
 use crate::run::{Launcher, Summary};
-use crate::{Error, home};
 use std::path::Path;
+use tickwright_files::Kind;
 use tickwright_media::{Gpu, Overlay, Renderer, Sprites};
 use tickwright_sim::{Canvas, Seat, Vec2, View};
 
@@ -41,5 +42,5 @@ pub fn screenshot(launcher: &Launcher, summary: &Summary, path: &Path) -> Result
     }
     let picture =
         Renderer::new(Gpu::offscreen()?, None, &sprites)?.capture(&canvas, &mut overlay)?;
-    home::write_whole(path, &tickwright_media::encode_png(&picture))
+    Ok(tickwright_files::replace(path, Kind::Screenshot, &tickwright_media::encode_png(&picture))?)
 }

@@ -1,13 +1,18 @@
 //! Runs commands between ticks, one after another, so that each sees what the last one did.
 
 use super::commands::{self, Errand, Scene};
+use super::terminal::PATIENCE;
 use super::{Asker, Desk, Input, Reply, Tone, Vocabulary};
+use crate::cli::Spool;
 use crate::home::Home;
 use crate::mods::{Shelf, Watcher};
+use crate::run::save_match;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
-use tickwright_net::{MatchInfo, Notice, Phase, Request, Session, Status, Steer};
+use std::time::Instant;
+use tickwright_files::{Cause, Kind};
+use tickwright_net::{Notice, Phase, Request, Session, Status, Steer};
 use tickwright_sim::{Content, Files, Program, World};
 
 /// The most that are run before the next tick gets its turn.
@@ -21,6 +26,10 @@ pub struct Interpreter {
     waiting: Option<(Asker, Awaited)>,
     /// The game data, the code and the second that the vocabulary is of.
     learnt: Option<(u64, u64, u64)>,
+    /// Whether the next command can run without an update of the session.
+    is_ready: bool,
+    /// When a command was last begun or answered.
+    last_command: Option<Instant>,
 }
 
 enum Awaited {
@@ -31,7 +40,39 @@ enum Awaited {
 
 impl Interpreter {
     pub fn new(desk: Desk, home: Home, shelf: Arc<Shelf>, windowed: bool) -> Self {
-        Self { desk, home, shelf, windowed, waiting: None, learnt: None }
+        Self {
+            desk,
+            home,
+            shelf,
+            windowed,
+            waiting: None,
+            learnt: None,
+            is_ready: false,
+            last_command: None,
+        }
+    }
+
+    pub fn is_scripted(&self) -> bool {
+        !self.windowed && matches!(self.desk.board().input, Input::Piped | Input::Ended)
+    }
+
+    /// Whether no tick is to run, so that each of a script's commands finds the same tick on every
+    /// run. Only those that need a tick get one.
+    pub fn holds_ticks(&self) -> bool {
+        if !self.is_ready || !self.is_scripted() {
+            return false;
+        }
+        if let Some((_, awaited)) = &self.waiting {
+            return !matches!(awaited, Awaited::Session);
+        }
+        let board = self.desk.board();
+        if !board.inbox.is_empty() {
+            return true;
+        }
+        if !board.is_flat_out || board.input == Input::Ended {
+            return false;
+        }
+        self.last_command.is_some_and(|last| last.elapsed() < PATIENCE)
     }
 
     /// Call it after each update of the session. It takes the replies out of `notices`.
@@ -49,13 +90,16 @@ impl Interpreter {
             || (status.phase == Phase::Playing && status.confirmed.0 == 0 && !status.paused);
         for _ in 0..COMMANDS_AT_ONCE {
             let ready = session.timeline().zip(session.confirmed_world());
-            let Some((timeline, world)) = ready.filter(|_| !is_starting && self.waiting.is_none())
-            else {
+            self.is_ready = ready.is_some() && !is_starting;
+            let Some((timeline, world)) = ready else { return };
+            let is_backed_up = self.desk.board().stdout.as_ref().is_some_and(Spool::is_backed_up);
+            if is_starting || is_backed_up || self.waiting.is_some() || crate::run::interrupted() {
                 return;
-            };
+            }
             let program = timeline.program();
             self.learn(&**program, world);
             let Some((asker, line)) = self.desk.board().inbox.pop_front() else { return };
+            self.last_command = Some(Instant::now());
             let line: String =
                 line.trim().chars().map(|it| if it.is_control() { ' ' } else { it }).collect();
             let (name, rest) =
@@ -78,14 +122,13 @@ impl Interpreter {
                     self.desk.board().answer(asker, Ok(text));
                     if changes_things {
                         // The next command should see what has come of it.
+                        self.is_ready = false;
                         return;
                     }
                 }
                 (Ok(Errand::Save(path)), _) => {
-                    self.waiting = Some((
-                        asker,
-                        Awaited::Save(self.save(program, world, status.match_info.clone(), path)),
-                    ))
+                    let reply = self.save(program, world, status, path);
+                    self.waiting = Some((asker, Awaited::Save(reply)));
                 }
                 (Ok(Errand::Reload), Some(watcher)) => {
                     self.waiting = Some((asker, Awaited::Data(watcher.reload())))
@@ -125,6 +168,7 @@ impl Interpreter {
         if let Some(reply) = reply {
             self.desk.board().answer(*asker, reply);
             self.waiting = None;
+            self.last_command = Some(Instant::now());
         }
     }
 
@@ -174,14 +218,25 @@ impl Interpreter {
         &self,
         program: &Arc<dyn Program>,
         world: &World,
-        info: Option<Arc<MatchInfo>>,
+        status: &Status,
         path: Option<PathBuf>,
     ) -> Receiver<Reply> {
-        let ((reply, replied), program, world, home) =
-            (channel(), program.clone(), world.clone(), self.home.clone());
+        let (reply, replied) = channel();
+        let program = program.clone();
+        let world = world.clone();
+        let info = status.match_info.clone();
+        let home = self.home.clone();
+        let desk = self.desk.clone();
         let save = move || {
-            let path = path.map_or_else(|| home.fresh_path("saves", "save"), Ok)?;
-            crate::run::save(program, &world, info.as_deref(), &path)?;
+            if let Some(path) = &path
+                && let Err(error) = tickwright_files::check(path, Kind::Save)
+                && !matches!(error.cause, Cause::System(_))
+            {
+                desk.board().refused_save = Some(path.clone());
+                return Err(error.into());
+            }
+            let path = save_match(program, &world, info.as_deref(), path.as_deref(), &home)?;
+            desk.board().refused_save = None;
             Ok(format!("saved tick {} as {}", world.tick(), path.display()))
         };
         let _ = std::thread::Builder::new()

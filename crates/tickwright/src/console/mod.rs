@@ -6,11 +6,12 @@ mod guests;
 mod interpreter;
 mod terminal;
 
+use crate::cli::Spool;
 use crate::instruments::Readings;
 pub use completion::Vocabulary;
 pub use interpreter::Interpreter;
 use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc::Sender};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 pub use terminal::Terminal;
 use tickwright_sim::{Name, Tuning};
 
@@ -74,7 +75,11 @@ pub struct Board {
     /// A panic in the game's drawing, which the match has yet to hear of.
     pub picture_fault: Option<String>,
     input: Input,
-    stdout: Option<Sender<String>>,
+    /// Whether the match keeps to no clock, and so can wait for a script's next line.
+    is_flat_out: bool,
+    /// Where a `save` was refused for its name, until another has taken its place.
+    refused_save: Option<std::path::PathBuf>,
+    stdout: Option<Spool>,
 }
 
 impl Desk {
@@ -84,6 +89,13 @@ impl Desk {
 }
 
 impl Board {
+    /// A `save` that was refused, and not given again with a better name, is a file not written.
+    pub fn note_refused_save(&self) {
+        if let Some(path) = &self.refused_save {
+            tickwright_files::note_unwritten(path);
+        }
+    }
+
     /// A build that has failed has more than a title.
     #[cfg(feature = "client")]
     pub fn is_building(&self) -> bool {
@@ -104,7 +116,9 @@ impl Board {
 
     /// To standard output, if `--console` was given.
     pub fn print(&self, text: String) {
-        self.stdout.as_ref().map(|stdout| stdout.send(text));
+        if let Some(stdout) = &self.stdout {
+            stdout.push((text + "\n").into());
+        }
     }
 
     fn note(&mut self, tone: Tone, text: &str) {

@@ -2,24 +2,24 @@
 
 use super::{Asker, Desk, Input};
 use crate::Error;
+use crate::cli::Spool;
 use rustyline::error::ReadlineError;
 use rustyline::{CompletionType, Config, Context, Editor, Helper};
 use rustyline::{completion::Completer, highlight::Highlighter, hint::Hinter, validate::Validator};
-use std::io::{BufRead, IsTerminal, Read, stdin, stdout};
-use std::thread::{Builder, JoinHandle};
+use std::io::{BufRead, ErrorKind, IsTerminal, Read, Write, stdin, stdout};
+use std::thread::Builder;
 use std::time::{Duration, Instant};
 
 const LINE_LIMIT: u64 = 64 << 10;
 /// With so many commands waiting, no more are read.
 const BACKLOG: usize = 256;
 
-/// How long a script gets to give its first line, and a reader to take the last.
-const PATIENCE: Duration = Duration::from_secs(2);
+/// How long a match that runs flat out waits for a script's next line.
+pub(super) const PATIENCE: Duration = Duration::from_secs(2);
 
 /// Dropping it prints what is left, and gives the terminal back as it was.
 pub struct Terminal {
     desk: Desk,
-    printer: JoinHandle<()>,
     /// The editor's thread cannot be stopped while it waits for a key.
     #[cfg(unix)]
     modes: Option<nix::sys::termios::Termios>,
@@ -28,18 +28,19 @@ pub struct Terminal {
 impl Terminal {
     pub fn start(desk: &Desk) -> Result<Self, Error> {
         let failed = |why| Error::about("cannot start the console", why);
-        let (lines, unprinted) = std::sync::mpsc::channel();
-        desk.board().stdout = Some(lines);
-        let print = move || unprinted.into_iter().for_each(|line| _ = crate::cli::print(line));
+        let print = |lines: &[u8]| stdout().write_all(lines);
+        desk.board().stdout = Some(Spool::start("console output", print).map_err(failed)?);
         let terminal = Self {
             desk: desk.clone(),
-            printer: Builder::new().name("console output".into()).spawn(print).map_err(failed)?,
             #[cfg(unix)]
             modes: nix::sys::termios::tcgetattr(stdin()).ok(),
         };
         let (desk, is_typed) = (desk.clone(), stdin().is_terminal() && stdout().is_terminal());
         desk.board().input = if is_typed { Input::Typed } else { Input::Piped };
         let read = move || {
+            while is_in_background() {
+                std::thread::sleep(Duration::from_millis(100));
+            }
             match is_typed {
                 true => {
                     edit(&desk).unwrap_or_else(|why| tracing::warn!("the console is closed: {why}"))
@@ -54,26 +55,56 @@ impl Terminal {
 
     /// For a match that runs flat out, which could be over before a script's first line is read.
     pub fn wait_for_script(&self) {
-        wait_until(|| {
+        self.desk.board().is_flat_out = true;
+        let is_silent = || {
             let board = self.desk.board();
-            board.input != Input::Piped || !board.inbox.is_empty()
-        });
+            board.input == Input::Piped && board.inbox.is_empty()
+        };
+        let began = Instant::now();
+        while is_silent() && began.elapsed() < PATIENCE {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+    }
+
+    /// Waits until every answer has been read, however slowly, and fails if one was not.
+    pub fn finish(self) -> Result<(), Error> {
+        self.flush()
+    }
+
+    fn flush(&self) -> Result<(), Error> {
+        let Some(stdout) = self.desk.board().stdout.take() else { return Ok(()) };
+        let failed = |why: String| Err(Error::about("cannot write to standard output", why));
+        match (stdout.flush(Duration::MAX), stdout.take_left_out()) {
+            // A reader that has had enough, such as `head`, is no failure.
+            (Err(why), _) if why.kind() == ErrorKind::BrokenPipe => Ok(()),
+            (Err(why), _) => failed(why.to_string()),
+            (Ok(()), 0) => Ok(()),
+            (Ok(()), count) => failed(format!("nobody read it, and it lacks {count} lines")),
+        }
     }
 }
 
-fn wait_until(is_done: impl Fn() -> bool) {
-    let began = Instant::now();
-    while !is_done() && began.elapsed() < PATIENCE {
-        std::thread::sleep(Duration::from_millis(1));
-    }
+/// A shell's background job is stopped, match and all, when it reads or sets up the terminal.
+#[cfg(unix)]
+fn is_in_background() -> bool {
+    nix::unistd::tcgetpgrp(stdin()).is_ok_and(|foreground| foreground != nix::unistd::getpgrp())
+}
+
+#[cfg(not(unix))]
+fn is_in_background() -> bool {
+    false
 }
 
 impl Drop for Terminal {
     fn drop(&mut self) {
-        self.desk.board().stdout = None;
-        wait_until(|| self.printer.is_finished());
+        if let Err(error) = self.flush() {
+            tracing::error!("{error}");
+        }
         #[cfg(unix)]
-        if let Some(modes) = self.modes.as_ref().filter(|_| stdout().is_terminal()) {
+        if let Some(modes) = &self.modes
+            && stdout().is_terminal()
+            && !is_in_background()
+        {
             let _ =
                 nix::sys::termios::tcsetattr(stdin(), nix::sys::termios::SetArg::TCSANOW, modes);
         }

@@ -37,26 +37,3 @@ pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     };
     write().map_err(|why| Error::writing(path, why))
 }
-
-/// Fails now, and not after a long match, if `path` plainly cannot be written.
-pub fn expect_writable(path: &Path) -> Result<(), Error> {
-    match path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
-        _ if path.is_dir() => Err(Error::writing(path, "it is a folder")),
-        Some(folder) if !folder.is_dir() => {
-            Err(Error::writing(path, format_args!("there is no folder {}", folder.display())))
-        }
-        _ => Ok(()),
-    }
-}
-
-/// Whether two paths lead to one ordinary file, which need not exist yet.
-pub fn is_same_file(first: &Path, second: &Path) -> bool {
-    let real = |path: &Path| {
-        path.canonicalize().ok().or_else(|| {
-            Some(Path::new(".").join(path).parent()?.canonicalize().ok()?.join(path.file_name()?))
-        })
-    };
-    real(first).is_some_and(|path| {
-        Some(&path) == real(second).as_ref() && (path.is_file() || !path.exists())
-    })
-}

@@ -3,10 +3,27 @@
 mod files;
 
 use crate::Error;
-pub use files::{expect_writable, is_same_file, read_limited, write_whole};
-use std::fs;
-use std::io::Write;
+pub use files::{read_limited, write_whole};
 use std::path::PathBuf;
+use tickwright_files::{self as write, Kind};
+
+/// What no output may replace. A folder stands for the files in it.
+const NEEDED: [(&str, Kind); 14] = [
+    ("settings.json", Kind::Settings),
+    ("gamecontrollerdb.txt", Kind::Input),
+    ("identity", Kind::Identity),
+    ("known_hosts", Kind::KnownHosts),
+    ("bans.txt", Kind::Bans),
+    ("scores.sqlite", Kind::Scoreboard),
+    ("scores.sqlite-journal", Kind::Scoreboard),
+    ("scores.sqlite-wal", Kind::Scoreboard),
+    ("scores.sqlite-shm", Kind::Scoreboard),
+    ("scores.sqlite-queue", Kind::Scoreboard),
+    ("rooms", Kind::Room),
+    ("maps", Kind::Map),
+    ("mods", Kind::Mod),
+    ("downloads", Kind::Mod),
+];
 
 #[derive(Clone)]
 pub struct Home(PathBuf);
@@ -22,10 +39,20 @@ impl Home {
         self.0.join(name)
     }
 
+    /// Keeps outputs off its files, and clears away the drafts of processes that were killed.
+    pub fn protect(&self) {
+        for (name, kind) in NEEDED {
+            write::protect(&self.path(name), kind);
+        }
+        for folder in ["", "saves", "rooms", "maps", "downloads"] {
+            write::sweep(&self.path(folder));
+        }
+    }
+
     /// A path in `folder` that no file has, named after the present time.
     pub fn fresh_path(&self, folder: &str, extension: &str) -> Result<PathBuf, Error> {
         let folder = self.path(folder);
-        fs::create_dir_all(&folder).map_err(|why| Error::writing(&folder, why))?;
+        write::create_folder(&folder)?;
         let now = timestamp();
         let name = |number: u32| {
             if number == 1 {
@@ -40,49 +67,42 @@ impl Home {
             .expect("some number is free"))
     }
 
-    /// Writes `maps/NAME.json`, and keeps what was there as a `.bak`.
+    /// Writes `maps/NAME.json`. What was there becomes `NAME.json.bak`, and what was there before
+    /// that is kept under a numbered name.
     #[cfg(feature = "client")]
     pub fn save_map(&self, name: &str, json: &[u8]) -> Result<PathBuf, Error> {
-        let name = plain_name(name, "save the map")?;
-        let (folder, file) = (self.path("maps"), format!("{name}.json"));
-        fs::create_dir_all(&folder).map_err(|why| Error::writing(&folder, why))?;
-        let path = folder.join(file);
-        if let Ok(old) = fs::read(&path) {
-            write_whole(&path.with_added_extension("bak"), &old)?;
+        let file = format!("{}.json", plain_name(name, "save the map")?);
+        let folder = self.path("maps");
+        let path = folder.join(&file);
+        let map = write::Update::begin(&path, Kind::Map)?;
+        if let Some(old) = map.old()
+            && old != json
+        {
+            let backup = write::Update::begin(&path.with_added_extension("bak"), Kind::Map)?;
+            if let Some(older) = backup.old() {
+                write::create_new(&folder, &file, "bak", older)?;
+            }
+            backup.commit(old)?;
         }
-        write_whole(&path, json).map(|()| path)
+        map.commit(json)?;
+        Ok(path)
     }
 
     /// The secret by which a host knows this player again, and guests know this host.
     pub fn secret(&self) -> Result<[u8; 32], Error> {
         let path = self.path("identity");
-        if path.exists() {
-            let damaged = |_| {
-                Error::reading(
-                    &path,
-                    "it is not 32 bytes; restore it, or delete it to get a new identity",
-                )
-            };
-            return read_limited(&path, 1)?.try_into().map_err(damaged);
+        if !path.exists() {
+            write::create_secret(&path, &random::<32>())?;
         }
-        let secret = random();
-        // Only its owner can read a temporary file. Of two processes at once, the first wins.
-        let keep = || {
-            fs::create_dir_all(&self.0)?;
-            let mut file = tempfile::NamedTempFile::new_in(&self.0)?;
-            file.write_all(&secret).and_then(|()| file.as_file().sync_all())?;
-            file.persist_noclobber(&path).map_err(|it| it.error)
+        let damaged = |how| {
+            let cure = "restore it, or delete it to get a new identity";
+            Error::reading(&path, format_args!("{how}; {cure}"))
         };
-        let kept = keep().map_err(|why| Error::writing(&path, why));
-        if kept.is_err() && path.exists() {
-            return self.secret();
+        match <[u8; 32]>::try_from(read_limited(&path, 1)?) {
+            Ok(secret) if secret == [0; 32] => Err(damaged("it is all zeros")),
+            Ok(secret) => Ok(secret),
+            Err(_) => Err(damaged("it is not 32 bytes")),
         }
-        if let Err(error) = kept {
-            tracing::warn!(
-                "{error}; rejoining will not find the same seat, and guests will not know this host again"
-            );
-        }
-        Ok(secret)
     }
 }
 
@@ -96,7 +116,14 @@ pub fn timestamp() -> String {
 pub fn plain_name<'a>(name: &'a str, purpose: &str) -> Result<&'a str, Error> {
     let name = name.trim();
     let refuse = |why| Err(Error::about(format_args!("cannot {purpose} {name:?}"), why));
-    if name.is_empty() || !name.chars().all(|c| c.is_alphanumeric() || " -_".contains(c)) {
+    let is_plain = |letter: char| {
+        letter.is_alphanumeric()
+            || " -_".contains(letter)
+            || unicode_normalization::char::is_combining_mark(letter)
+    };
+    if !name.chars().any(|letter| letter.is_alphanumeric() || "-_".contains(letter))
+        || !name.chars().all(is_plain)
+    {
         return refuse("a name has letters, digits, spaces, - and _");
     }
     match name.to_ascii_lowercase().as_bytes() {
@@ -120,7 +147,31 @@ pub fn random<const N: usize>() -> [u8; N] {
 #[cfg(feature = "client")]
 #[test]
 fn a_name_is_neither_a_path_nor_a_device() {
-    let names = [" my fort ", "console", "", "../fort", "c:fort", "Nul", "COM1"];
+    let names = [
+        " my fort ",
+        "console",
+        "हिन्दी",
+        "e\u{301}",
+        "",
+        "\u{301}",
+        "../fort",
+        "c:fort",
+        "Nul",
+        "COM1",
+    ];
     let plain: Vec<_> = names.iter().filter_map(|name| plain_name(name, "save").ok()).collect();
-    assert_eq!(plain, ["my fort", "console"]);
+    assert_eq!(plain, ["my fort", "console", "हिन्दी", "e\u{301}"]);
+}
+
+#[cfg(feature = "client")]
+#[test]
+fn every_version_of_a_map_is_kept() {
+    let folder = tempfile::tempdir().unwrap();
+    let home = Home::new(Some(folder.path().into()), "game");
+    for version in ["eight forts", "two forts", "two forts", "three forts", "four forts"] {
+        home.save_map("siege", version.as_bytes()).unwrap();
+    }
+    let kept = ["siege.json (2).bak", "siege.json (3).bak", "siege.json.bak", "siege.json"]
+        .map(|name| std::fs::read_to_string(home.path("maps").join(name)).unwrap());
+    assert_eq!(kept, ["eight forts", "two forts", "three forts", "four forts"]);
 }

@@ -7,7 +7,9 @@ mod outputs;
 mod port;
 mod probe;
 mod process;
+mod saves;
 mod serve;
+mod streams;
 mod visit;
 mod workbench;
 
@@ -18,6 +20,7 @@ pub use launcher::{Launcher, Venue, read_map, save};
 pub use probe::probe;
 pub use process::{INTERRUPTED_CODE, OnSignal, catch_interrupts, sharpen_timer};
 pub use process::{interrupt, interrupted, quit, signalled};
+pub use saves::save_match;
 pub use serve::serve;
 #[cfg(all(test, feature = "client"))]
 pub use serve::start_server;

@@ -1,14 +1,16 @@
 //! What a match leaves behind as it runs: a replay, a hash log, desync reports and news.
 
+use super::saves::{encode, save_match};
+use super::streams::{Destination, Opener, Output, Sink};
 use crate::Error;
 use crate::home::{self, Home};
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::io::{BufWriter, Write};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use tickwright_files::{self as files, Kind};
 use tickwright_net::{Confirmed, Desync, MatchInfo, Notice, Observer, Recorder, SyncTest};
-use tickwright_server::{Archive, Finished, Scoreboard};
+use tickwright_server::{Added, Archive, Finished, Scoreboard};
 use tickwright_sim::{Line, Program, Tick, World};
 
 /// A game that cannot stay in sync would otherwise fill the disk.
@@ -17,15 +19,17 @@ const DESYNC_REPORTS: u32 = 5;
 pub struct Outputs {
     pub program: Arc<dyn Program>,
     home: Home,
-    recording: Output<Recorder<Box<dyn Write + Send>>>,
-    hash_log: Output<BufWriter<File>>,
+    recording: Output<Recorder<Sink>>,
+    hash_log: Output<BufWriter<Sink>>,
+    info: Option<Arc<MatchInfo>>,
     sync_test: Option<SyncTest>,
     /// The last tick that was anchored or confirmed.
     tick: Option<Tick>,
-    info: Option<Arc<MatchInfo>>,
     reports: u32,
-    /// Whether the command line named a file for the replay or the hashes.
-    pub asked: bool,
+    /// An option of the command line that cannot be done with only a part of the world.
+    pub needs_whole_world: Option<&'static str>,
+    /// Where the command line wants the match saved.
+    pub save: Option<PathBuf>,
     /// Set when the match begins.
     pub begun: Arc<AtomicBool>,
     /// Whether to pass over what scripts say.
@@ -40,39 +44,6 @@ pub struct Outputs {
     pub scoreboard: Option<PathBuf>,
 }
 
-/// A file that is not touched until the match begins, so that a failed join or an empty lobby costs no old file.
-/// If writing fails, the match goes on without it.
-struct Output<T> {
-    path: Option<PathBuf>,
-    writer: Option<T>,
-    failure: Option<Error>,
-}
-
-impl<T> Output<T> {
-    fn new(path: Option<PathBuf>) -> Self {
-        Self { path, writer: None, failure: None }
-    }
-
-    fn open(&mut self, create: impl FnOnce(&Path) -> io::Result<T>) {
-        let opened =
-            self.path.as_deref().map(create).transpose().map(|writer| self.writer = writer);
-        self.note(opened);
-    }
-
-    fn write(&mut self, write: impl FnOnce(&mut T) -> io::Result<()>) {
-        let written = self.writer.as_mut().map_or(Ok(()), write);
-        self.note(written);
-    }
-
-    fn note(&mut self, result: io::Result<()>) {
-        if let (Err(why), Some(path)) = (result, &self.path) {
-            let error = Error::writing(path, why);
-            tracing::warn!("{error}; the match goes on without it");
-            (self.writer, self.failure) = (None, Some(error));
-        }
-    }
-}
-
 impl Outputs {
     pub fn new(
         program: Arc<dyn Program>,
@@ -85,12 +56,13 @@ impl Outputs {
             sync_test: sync_test.then(|| SyncTest::new(program.clone())),
             program,
             home,
-            recording: Output::new(record),
-            hash_log: Output::new(hash_log),
-            tick: None,
+            recording: Output::new(record, Kind::Replay),
+            hash_log: Output::new(hash_log, Kind::HashLog),
             info: None,
+            tick: None,
             reports: 0,
-            asked: false,
+            needs_whole_world: None,
+            save: None,
             begun: Arc::default(),
             quiet: false,
             hosts: false,
@@ -100,6 +72,11 @@ impl Outputs {
         }
     }
 
+    /// Records the match in the file that `open` starts, when it begins.
+    pub fn record_with(&mut self, open: Opener) {
+        self.recording.destination = Some(Destination::Fresh(open));
+    }
+
     /// Whether the match ever left its lobby.
     pub fn has_begun(&self) -> bool {
         self.tick.is_some()
@@ -107,42 +84,60 @@ impl Outputs {
 
     pub fn flush(&mut self) {
         self.hash_log.write(BufWriter::flush);
+        for news in [self.recording.news(), self.hash_log.news()].into_iter().flatten() {
+            self.notice(Notice::Warning(news));
+        }
+    }
+
+    /// Saves where the command line asks, or else in the home folder.
+    pub fn save_match(&self, world: &World) -> Result<PathBuf, Error> {
+        let info = self.info.as_deref();
+        save_match(self.program.clone(), world, info, self.save.as_deref(), &self.home)
     }
 
     /// Completes the files, and returns what went wrong with them.
     pub fn finish(mut self, world: Option<&World>) -> Vec<Error> {
-        if world.is_some_and(World::is_partial) && self.asked {
-            tracing::warn!("a snapshot client has no hashes or replay to write; the host does");
-        }
+        // First, since the rest runs a game's code and may wait for another process.
+        self.recording.close(Recorder::finish);
+        self.hash_log.close(|log| log.into_inner().map_err(|error| error.into_error()));
         for (module, world) in
             self.program.modules().iter().rev().filter_map(|it| Some((it, world?)))
         {
             module.shut_down(world).unwrap_or_else(|error| tracing::warn!("{error}"));
         }
-        let finished =
-            world.and_then(|world| Finished::of(&*self.program, world, jiff::Timestamp::now()));
-        if let Some((path, finished)) = self.scoreboard.as_ref().zip(finished) {
-            // The match itself went well, so this does not fail the run.
-            Scoreboard::record(path, &finished).unwrap_or_else(|error| tracing::warn!("{error}"));
+        let mut failures = Vec::new();
+        if let Some(world) = world {
+            failures.extend(self.record_score(world).err());
         }
-        self.flush();
-        self.end_recording();
-        [self.recording.failure, self.hash_log.failure].into_iter().flatten().collect()
+        failures.extend(self.recording.into_failure());
+        failures.extend(self.hash_log.into_failure());
+        failures
     }
 
-    fn end_recording(&mut self) {
-        let finished = self.recording.writer.take().map(Recorder::finish).transpose();
-        self.recording.note(finished.map(drop));
+    /// Puts the match on the scoreboard, if it is ours and has a result.
+    fn record_score(&self, world: &World) -> Result<(), Error> {
+        let Some(path) = &self.scoreboard else { return Ok(()) };
+        let info = self.info.clone().unwrap_or_default();
+        if let Some(finished) = Finished::new(&*self.program, world, &info, jiff::Timestamp::now())
+        {
+            match Scoreboard::add(path, &finished)? {
+                Added::Recorded => {}
+                other => tracing::info!("{other} {}", finished.line_up()),
+            }
+        }
+        Ok(())
     }
 
     fn write_report(&self, desync: &Desync) -> Result<PathBuf, Error> {
-        let folder = self.home.fresh_path("desyncs", &format!("tick-{}", desync.tick))?;
-        std::fs::create_dir(&folder).map_err(|why| Error::writing(&folder, why))?;
-        home::write_whole(&folder.join("report.txt"), format!("{desync}\n").as_bytes())?;
+        let tick = format!("tick-{}", desync.tick);
+        let folder = self.home.path("desyncs");
+        let folder = files::create_new_folder(&folder, &home::timestamp(), &tick)?;
+        files::replace(&folder.join("report.txt"), Kind::Report, format!("{desync}\n").as_bytes())?;
         for (name, world) in
             ["host.save", "guest.save"].into_iter().zip(desync.worlds.iter().flatten())
         {
-            super::save(self.program.clone(), world, self.info.as_deref(), &folder.join(name))?;
+            let bytes = encode(self.program.clone(), world, self.info.as_deref())?;
+            files::replace(&folder.join(name), Kind::Report, &bytes)?;
         }
         Ok(folder)
     }
@@ -153,20 +148,25 @@ impl Observer for Outputs {
         match self.tick.replace(world.tick()) {
             None => {
                 self.begun.store(true, Ordering::Relaxed);
-                self.recording.open(|path| {
-                    let file: Box<dyn Write + Send> = match &self.archive {
-                        Some(archive) => Box::new(archive.create(path)?),
-                        None => Box::new(File::create(path)?),
-                    };
-                    Ok(Recorder::new(self.program.clone(), file))
-                });
+                if let Some(archive) = self.archive.take()
+                    && let Some(Destination::Named(path, _)) = self.recording.destination.take()
+                {
+                    self.record_with(Box::new(move || match archive.create(&path) {
+                        Ok(file) => Ok((path, Box::new(file))),
+                        Err(why) => Err(Error::writing(&path, why)),
+                    }));
+                }
+                self.recording.open(|file| Recorder::new(self.program.clone(), file));
+                self.hash_log.open(BufWriter::new);
                 if let Some(info) = &self.info {
                     self.recording.write(|recorder| recorder.describe(info));
                 }
-                self.hash_log.open(|path| File::create(path).map(BufWriter::new));
             }
-            // A recording cannot follow a seek.
-            Some(last) if last != world.tick() => self.end_recording(),
+            Some(last) if last != world.tick() && self.recording.is_open() => {
+                self.recording.close(Recorder::finish);
+                let news = format!("The recording ends at tick {last}, as it cannot follow a seek");
+                self.notice(Notice::Info(news));
+            }
             Some(_) => {}
         }
         self.recording.write(|recorder| recorder.keyframe(world));

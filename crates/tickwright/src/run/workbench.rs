@@ -23,6 +23,16 @@ impl Workbench {
         Self { watcher: None, interpreter, desk, sampler: Sampler::default() }
     }
 
+    /// Whether piped commands steer a match that nobody watches.
+    pub fn is_scripted(&self) -> bool {
+        self.interpreter.is_scripted()
+    }
+
+    /// Whether a local match is to stand still for those commands.
+    pub fn holds_ticks(&self) -> bool {
+        self.interpreter.holds_ticks()
+    }
+
     /// Call it after each update of the session.
     pub fn update(
         &mut self,

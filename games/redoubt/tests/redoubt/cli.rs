@@ -268,3 +268,74 @@ fn snapshot_mode_and_an_unknown_variant_are_refused_with_the_reason() {
         assert!(ended.code == Some(2) && ended.stderr.contains(why), "{}", ended.stderr);
     }
 }
+
+#[test]
+fn an_option_that_a_command_would_ignore_is_refused() {
+    let folder = folder();
+    for (arguments, message) in [
+        ("mod check a --json --save b", "`mod check` has no use for --save"),
+        ("mod check a --load b", "--load"),
+        ("mod new a --json", "--json"),
+        ("data --record a", "--record"),
+        ("diff a b --ticks 5", "--ticks"),
+        ("diff a b --json", "--json"),
+        ("scores --hash-log a", "--hash-log"),
+        ("hello --console", "--console"),
+        ("sim --ticks 1 --password a", "--password"),
+        ("sim --ticks 1 --accept-mods", "--accept-mods"),
+        ("play --headless --ticks 1 --players 4 --bots 1", "not --bots"),
+        ("replay a --headless --bot", "--bot"),
+        ("replay a --headless --seek 9 --ticks 5", "is before --seek"),
+        ("serve --listen 127.0.0.1:99999 --screenshot a.png", "--screenshot"),
+        ("serve --listen 127.0.0.1:99999 --json", "only with --ticks"),
+    ] {
+        let ended = folder.run(arguments);
+        assert!(
+            ended.code == Some(2) && ended.stderr.contains(message),
+            "{arguments}: {:?} {}",
+            ended.code,
+            ended.stderr
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn work_that_a_signal_cuts_short_is_no_success() {
+    let folder = folder();
+    folder.run("sim --ticks 100 --record a.replay").ok();
+    for arguments in ["sim --save a.save", "replay a.replay --headless"] {
+        let mut game = folder.start(&format!("{arguments} --console"));
+        game.ask("pause");
+        let ended = game.terminate();
+        assert_eq!(ended.code, Some(130), "{arguments}: {}", ended.stderr);
+    }
+    assert!(folder.path("a.save").exists());
+
+    // It waits for the second file for ever.
+    let mut diff = folder.start_after("mkfifo never", "diff a.replay never");
+    let _writer = eventually("it reads", || {
+        std::fs::File::options().write(true).open(folder.path("never")).ok()
+    });
+    diff.signal("TERM");
+    let ended = eventually("it ends", || diff.child.try_wait().unwrap());
+    assert_eq!(ended.code(), Some(130));
+}
+
+#[cfg(unix)]
+#[test]
+fn long_work_shows_progress_in_a_terminal_and_none_when_piped() {
+    let folder = folder();
+    folder.write("loud/script.lua", "function on_tick(tick) Log('said at ' .. tick) end");
+    for (arguments, label) in [
+        ("sim --ticks 200 --mod loud --record a.replay", "Simulating"),
+        ("replay a.replay --headless", "Checking"),
+        ("diff a.replay a.replay", "Comparing"),
+    ] {
+        let piped = folder.run(arguments).ok().stderr;
+        assert!(!piped.contains(label) && !piped.contains(['\r', '\x1b']), "{piped}");
+        let shown = folder.run_in_terminal(arguments);
+        assert!(shown.written.contains(label), "{}", shown.written);
+        assert_eq!(shown.screen, piped, "the bar is gone, and has garbled no line");
+    }
+}

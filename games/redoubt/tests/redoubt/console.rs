@@ -226,3 +226,31 @@ fn a_script_keeps_up_with_a_match_that_runs_flat_out() {
         "{printed}"
     );
 }
+
+#[test]
+fn piped_commands_find_the_same_tick_on_every_run() {
+    let folder = folder();
+    folder.run("sim --ticks 300 --record a.replay").ok();
+    for arguments in ["sim --ticks 300", "replay a.replay --headless", "play --headless"] {
+        folder.write("script", "save a\nsave b\nstep 5\nsave c\nquit\n");
+        let mut command = folder.command(&format!("{arguments} --console"));
+        let ended = command.stdin(std::fs::File::open(folder.path("script")).unwrap()).output();
+        let printed = String::from_utf8(ended.unwrap().stdout).unwrap();
+        for (name, tick) in [("a", 1), ("b", 1), ("c", 6)] {
+            assert!(printed.contains(&format!("saved tick {tick} as {name}\n")), "{printed}");
+        }
+    }
+}
+
+#[test]
+fn a_reader_that_comes_late_gets_every_answer() {
+    let folder = folder();
+    let mut game = folder.start("sim --console --save last.save");
+    let once = game.ask("pause\nentities").lines().count() - 1;
+    game.tell(&format!("{}quit", "entities\n".repeat(200)));
+    // The answers are more than a pipe holds, and none is read until the match is over.
+    tickwright_testkit::eventually("it saves", || folder.path("last.save").exists().then_some(()));
+    // The game has to outwait a reader, so here there is no condition to wait for.
+    std::thread::sleep(std::time::Duration::from_millis(2500));
+    assert_eq!(game.wait().ok().stdout.lines().count(), 200 * once);
+}

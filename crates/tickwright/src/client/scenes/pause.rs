@@ -20,14 +20,11 @@ pub fn show(ui: &mut egui::Ui, shell: &mut Shell) -> Option<Scene> {
 }
 
 fn save(shell: &mut Shell) {
-    let Some(world) = shell.stage.as_ref().and_then(|stage| stage.confirmed_world()) else {
-        return;
-    };
-    let info = shell.stage.as_ref().and_then(|stage| stage.status().match_info.clone());
-    let saved = shell.launcher.home.fresh_path("saves", "save").and_then(|path| {
-        crate::run::save(shell.launcher.program.clone(), &world, info.as_deref(), &path)
-            .map(|()| path)
-    });
+    let Some(stage) = &shell.stage else { return };
+    let Some(world) = stage.confirmed_world() else { return };
+    let info = stage.status().match_info.as_deref();
+    let saved =
+        crate::run::save_match(stage.program.clone(), &world, info, None, &shell.launcher.home);
     if let Some(path) = shell.report(saved) {
         shell.message = Some((format!("Saved as {}", files::stem(&path)), false));
     }

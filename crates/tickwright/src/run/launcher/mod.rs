@@ -6,7 +6,7 @@ mod replays;
 
 use super::{Visit, outputs::Outputs, workbench::Workbench};
 use crate::Error;
-use crate::cli::{MatchOptions, RunOptions};
+use crate::cli::{MatchOptions, Progress, RunOptions};
 use crate::console::{Desk, Interpreter, Terminal};
 use crate::home::{self, Home};
 use crate::mods::Shelf;
@@ -17,6 +17,7 @@ use std::net::{SocketAddr, UdpSocket};
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
+use tickwright_files::{self as files, Cause, Kind, Stream};
 use tickwright_mods::Vfs;
 use tickwright_net::{MatchInfo, ModStore, Pilot, Request, Session};
 use tickwright_server::{Finished, Scoreboard};
@@ -61,27 +62,28 @@ impl Launcher {
                 settings.audio.volume = options.volume.unwrap_or(settings.audio.volume);
                 settings.audio.mute = options.mute.unwrap_or(settings.audio.mute);
             })?;
-        let outputs: Vec<_> =
-            [&options.record, &options.save, &options.hash_log, &options.screenshot]
-                .into_iter()
-                .flatten()
-                .collect();
-        for (at, path) in outputs.iter().enumerate() {
-            home::expect_writable(path)?;
-            if outputs[..at]
-                .iter()
-                .copied()
-                .chain([&settings_path])
-                .any(|other| home::is_same_file(path, other))
-            {
-                return Err(Error::Usage(format!(
-                    "{} is named for two different things",
-                    path.display()
-                )));
-            }
-        }
         let shelf =
             Arc::new(Shelf::new(home.clone(), &Vfs::new(program.files(), &[])?, &options.mods)?);
+        home.protect();
+        files::protect(&settings_path, Kind::Settings);
+        for path in shelf.choice().paths {
+            files::protect(&path, Kind::Mod);
+        }
+        for path in options.modules.iter().chain(&std::env::current_exe().ok()) {
+            files::protect(path, Kind::Code);
+        }
+        if options.console && cfg!(unix) {
+            files::protect("/dev/stdin".as_ref(), Kind::Input);
+        }
+        for (path, kind) in named_outputs(&options) {
+            files::reserve(path, kind).map_err(|error| match error.cause {
+                Cause::Protected(owner) => Error::Usage(format!(
+                    "{} is named for two different things: it is {owner}",
+                    path.display()
+                )),
+                _ => error.into(),
+            })?;
+        }
         let desk = Desk::default();
         Ok(Self {
             terminal: options.console.then(|| Terminal::start(&desk)).transpose()?,
@@ -110,8 +112,11 @@ impl Launcher {
         seed: u64,
     ) -> Result<(World, Option<MatchInfo>), Error> {
         if let Some(path) = &options.load {
-            self.protect(path, path.extension().is_none_or(|extension| extension != "replay"))?;
             let mut file = self.open_replay(path)?;
+            // A save may give way to a later one, but a replay holds more than a save does.
+            let is_replay = file.first() != file.last()
+                || path.extension().is_some_and(|extension| extension == "replay");
+            self.protect(path, if is_replay { Kind::Input } else { Kind::Save })?;
             file.warnings()
                 .iter()
                 .for_each(|warning| tracing::warn!("{}: {warning}", path.display()));
@@ -151,7 +156,7 @@ impl Launcher {
         let map = match &options.map {
             None => MapChoice::Any,
             Some(path) if Path::new(path).is_file() || path.contains(['.', '/', '\\']) => {
-                self.protect(path.as_ref(), false)?;
+                self.protect(path.as_ref(), Kind::Map)?;
                 read_map(path)?
             }
             Some(name) => MapChoice::Named(name.clone()),
@@ -175,7 +180,14 @@ impl Launcher {
         let stem = |path: &String| {
             Path::new(path).file_stem().unwrap_or_default().to_string_lossy().into_owned()
         };
-        let mut names: Vec<String> = self.shelf.files().list(info.maps).iter().map(stem).collect();
+        let mut paths = self.shelf.files().list(info.maps);
+        // A mod may keep notes beside its maps, which are of the kinds that the game's own are.
+        let kind = |path: &str| Path::new(path).extension().map(|it| it.to_ascii_lowercase());
+        let own = self.program.files();
+        let own = own.iter().filter(|(path, _)| Path::new(path).starts_with(info.maps));
+        let kinds: Vec<_> = own.map(|(path, _)| kind(path)).collect();
+        paths.retain(|path| kinds.is_empty() || kinds.contains(&kind(path)));
+        let mut names: Vec<String> = paths.iter().map(stem).collect();
         names.retain(|name| info.shortcuts.iter().all(|(_, map)| map != name));
         names
     }
@@ -196,6 +208,11 @@ impl Launcher {
         }
     }
 
+    /// For a match that runs flat out. There is none beside the console, whose answers it would hide.
+    pub fn progress(&self, label: &str, last_tick: Option<u64>) -> Option<Progress> {
+        self.terminal.is_none().then(|| Progress::ticks(label, last_tick))
+    }
+
     fn workbench(&self) -> Workbench {
         let interpreter = Interpreter::new(
             self.desk.clone(),
@@ -210,22 +227,20 @@ impl Launcher {
         if self.options.bot { Pilot::Bot(seed) } else { Pilot::Person }
     }
 
-    /// Refuses to write over a file that is being read, except with `--save` if `may_save_over`.
-    fn protect(&self, input: &Path, may_save_over: bool) -> Result<(), Error> {
-        let RunOptions { record, hash_log, screenshot, save, .. } = &self.options;
-        let mut outputs = [record, hash_log]
-            .into_iter()
-            .filter(|_| self.outputs_are_free())
-            .chain([screenshot])
-            .flatten()
-            .chain(save.iter().filter(|_| !may_save_over));
-        match outputs.any(|output| home::is_same_file(output, input)) {
-            true => Err(Error::Usage(format!(
-                "{} is being read, so it cannot also be written",
-                input.display()
-            ))),
-            false => Ok(()),
+    /// Keeps writes of other kinds off a file that is read, and refuses now an output that is one.
+    fn protect(&self, input: &Path, kind: Kind) -> Result<(), Error> {
+        files::protect(input, kind);
+        for (output, output_kind) in named_outputs(&self.options) {
+            let is_done =
+                matches!(output_kind, Kind::Replay | Kind::HashLog) && !self.outputs_are_free();
+            if !is_done && files::protected_as(output, output_kind).is_some() {
+                return Err(Error::Usage(format!(
+                    "{} is being read, so it cannot also be written",
+                    output.display()
+                )));
+            }
         }
+        Ok(())
     }
 
     fn outputs_are_free(&self) -> bool {
@@ -236,14 +251,13 @@ impl Launcher {
     fn outputs(&self, always_record: bool) -> Outputs {
         let [record, hash_log] = [&self.options.record, &self.options.hash_log]
             .map(|path| path.clone().filter(|_| self.outputs_are_free()));
-        let usual = || {
-            self.home
-                .fresh_path("replays", "replay")
-                .inspect_err(|error| tracing::warn!("{error}"))
-                .ok()
-        };
-        let asked = record.is_some() || hash_log.is_some();
-        let record = record.or_else(|| always_record.then(usual)?);
+        let needs = [
+            ("--record", record.is_some()),
+            ("--hash-log", hash_log.is_some()),
+            ("--save", self.options.save.is_some()),
+            ("--sync-test", self.options.sync_test),
+        ];
+        let records_in_home = always_record && record.is_none();
         let mut outputs = Outputs::new(
             self.program.clone(),
             self.home.clone(),
@@ -251,9 +265,28 @@ impl Launcher {
             hash_log,
             self.options.sync_test,
         );
-        (outputs.asked, outputs.begun) = (asked, self.outputs_taken.clone());
+        if records_in_home {
+            let folder = self.home.path("replays");
+            outputs.record_with(Box::new(move || {
+                let stream = Stream::create_new(&folder, &home::timestamp(), "replay")?;
+                Ok((stream.path().into(), Box::new(stream)))
+            }));
+        }
+        outputs.needs_whole_world = needs.iter().find(|(_, is_given)| *is_given).map(|it| it.0);
+        outputs.save.clone_from(&self.options.save);
+        outputs.begun = self.outputs_taken.clone();
         outputs
     }
+}
+
+fn named_outputs(options: &RunOptions) -> impl Iterator<Item = (&Path, Kind)> {
+    let outputs = [
+        (&options.record, Kind::Replay),
+        (&options.save, Kind::Save),
+        (&options.hash_log, Kind::HashLog),
+        (&options.screenshot, Kind::Screenshot),
+    ];
+    outputs.into_iter().filter_map(|(path, kind)| Some((path.as_deref()?, kind)))
 }
 
 pub fn save(
@@ -262,14 +295,7 @@ pub fn save(
     info: Option<&MatchInfo>,
     path: &Path,
 ) -> Result<(), Error> {
-    if world.is_partial() {
-        return Err(Error::writing(path, "in snapshot mode only the host has the whole world"));
-    }
-    let bytes = match info {
-        Some(info) => tickwright_net::encode_save_with(program, world, info),
-        None => tickwright_net::encode_save(program, world),
-    };
-    home::write_whole(path, &bytes)
+    Ok(files::replace(path, Kind::Save, &super::saves::encode(program, world, info)?)?)
 }
 
 pub fn read_map(path: &str) -> Result<MapChoice, Error> {

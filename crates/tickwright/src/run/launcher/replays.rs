@@ -1,17 +1,15 @@
 //! Matches on file.
 
 use super::Launcher;
-use crate::run::Match;
+use crate::run::{Match, saves::FILE_LIMIT_MIB};
 use crate::{Error, home};
 use std::path::Path;
 use tickwright_net::{ModStore, Replay, Request, Session};
 use tickwright_sim::Tick;
 
-const REPLAY_LIMIT_MIB: u64 = 1024;
-
 impl Launcher {
     pub fn replay(&mut self, path: &Path, seek: Option<u64>) -> Result<Match, Error> {
-        self.protect(path, false)?;
+        self.protect(path, tickwright_files::Kind::Input)?;
         let replay = self.open_replay(path)?;
         let (last, held) = (self.options.ticks.map(Tick), replay.first()..=replay.last());
         if let Some(seek) = seek.filter(|&seek| !held.contains(&Tick(seek))) {
@@ -36,12 +34,15 @@ impl Launcher {
         seek.inspect(|&tick| session.request(Request::Seek(Tick(tick))));
         let mut game = Match::new(session, None, self.outputs(false))?;
         (game.subject, game.workbench) = (Some(path.display().to_string()), Some(self.workbench()));
+        if !self.windowed {
+            let end = last.map_or(*held.end(), |last| last.min(*held.end()));
+            game.progress = self.progress("Checking", Some(end.0));
+        }
         Ok(game)
     }
 
     pub fn open_replay(&self, path: &Path) -> Result<Replay, Error> {
-        let replay =
-            Replay::read(self.program.clone(), &home::read_limited(path, REPLAY_LIMIT_MIB)?);
+        let replay = Replay::read(self.program.clone(), &home::read_limited(path, FILE_LIMIT_MIB)?);
         let replay = replay.map_err(|why| Error::reading(path, why))?;
         for it in replay.mods() {
             let (file, name) = (path.display(), it.name.escape_debug());
