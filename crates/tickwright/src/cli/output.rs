@@ -89,12 +89,18 @@ pub fn clock(tick: Tick) -> String {
 
 pub fn scores(matches: &[Finished], as_json: bool) -> Result<(), Error> {
     if as_json {
-        return print(serde_json::to_value(matches).expect("scores are plain data"));
+        return print(matches.iter().map(Finished::to_json).collect::<serde_json::Value>());
     }
     if matches.is_empty() {
         tracing::info!("no match has finished yet");
     }
-    matches.iter().try_for_each(|it| {
-        print(format_args!("{}  {:>6}  {}", it.day(), clock(Tick(it.ticks)), it.line_up()))
-    })
+    for it in matches {
+        let mut line = format!("{}  {:>6}  {}", it.day(), clock(Tick(it.ticks)), it.line_up());
+        let remarks = it.remarks();
+        if !remarks.is_empty() {
+            line += &format!("  [{remarks}]");
+        }
+        print(line)?;
+    }
+    Ok(())
 }
