@@ -1,14 +1,14 @@
 //! The loop that gives a session its packets and its time. It owns the socket and waits for
 //! nothing else, so a slow or hidden window cannot hold a match up.
 
-use super::{interrupted, signalled};
-use super::{outputs::Outputs, port::Port, visit::Acquaintance, workbench::Workbench};
+use super::{fallbacks::Fallbacks, interrupted, known_hosts::KnownHost, signalled};
+use super::{outputs::Outputs, port::Port, workbench::Workbench};
 use crate::Error;
 use crate::cli::Progress;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use tickwright_net::{Notice, Phase, PresentedCue, Request, Session, Status};
+use tickwright_net::{Notice, Observer, Phase, PresentedCue, Request, Session, Status};
 use tickwright_sim::{Program, Tick, World};
 
 /// The longest sleep, which is how soon an interrupt is noticed.
@@ -37,6 +37,7 @@ impl Audience for () {}
 pub struct Match {
     session: Session,
     port: Option<Port>,
+    fallbacks: Fallbacks,
     poll: mio::Poll,
     outputs: Outputs,
     /// The address or the file to name if it fails.
@@ -46,7 +47,7 @@ pub struct Match {
     /// What a friend would join it by, if we host it.
     pub invite: Option<String>,
     /// Where to note the host's key, if we have joined it.
-    pub acquaintance: Option<Acquaintance>,
+    pub known_host: Option<KnownHost>,
     pub workbench: Option<Workbench>,
     /// Shown the confirmed tick.
     pub progress: Option<Progress>,
@@ -100,15 +101,26 @@ impl Match {
         Ok(Self {
             session,
             port,
+            fallbacks: Fallbacks::default(),
             poll,
             outputs,
             subject: None,
             listening: None,
             invite: None,
-            acquaintance: None,
+            known_host: None,
             workbench: None,
             progress: None,
         })
+    }
+
+    /// Adds a session with another of the host's addresses, to go on with if that answers first.
+    pub fn add_fallback(
+        &mut self,
+        session: Session,
+        socket: std::net::UdpSocket,
+    ) -> Result<(), Error> {
+        self.fallbacks.push(session, Port::new(socket, &self.poll).map_err(system)?);
+        Ok(())
     }
 
     pub fn local_address(&self) -> Option<SocketAddr> {
@@ -145,10 +157,17 @@ impl Match {
             self.port.iter_mut().for_each(|port| port.send(epoch.elapsed(), &mut self.session));
             self.outputs.flush();
             let status = self.session.status();
-            if let Some((host, known)) =
-                status.host.and_then(|host| Some((host, self.acquaintance.take()?)))
+            if status.phase == Phase::Connecting
+                && let Some(port) = &mut self.port
             {
-                known.remember(host).unwrap_or_else(|error| tracing::warn!("{error}"));
+                self.fallbacks.update(epoch.elapsed(), &mut self.session, port);
+            }
+            if let Some(key) = status.host
+                && let Some(host) = self.known_host.take()
+                && let Err(error) = host.remember(key)
+            {
+                self.outputs
+                    .notice(Notice::Warning(format!("The host's key is not noted: {error}")));
             }
             if status.waiting_for != waiting_for {
                 waiting_for.clone_from(&status.waiting_for);

@@ -2,6 +2,8 @@
 
 mod address;
 mod driver;
+mod fallbacks;
+mod known_hosts;
 mod launcher;
 mod outputs;
 mod port;

@@ -1,11 +1,8 @@
-//! Whom to join: invites, and the hosts that are known from before.
+//! Whom to join, and the invites that say so.
 
 use crate::Error;
-use crate::home::{self, Home};
 use std::net::SocketAddr;
 use tickwright_net::{Errand, Fingerprint, USUAL_ROOM};
-
-const KNOWN_HOSTS: &str = "known_hosts";
 
 #[derive(Clone, Default)]
 pub struct Visit {
@@ -49,72 +46,8 @@ impl Visit {
         )
     }
 
-    /// Of a host that listens at `address`. For every interface, that of the first that leads out.
-    pub fn of_host(mut address: SocketAddr) -> Self {
-        if address.ip().is_unspecified() {
-            let all = if_addrs::get_if_addrs()
-                .unwrap_or_default()
-                .into_iter()
-                .filter(|it| it.ip().is_ipv4());
-            all.min_by_key(|it| (it.is_loopback(), it.is_link_local()))
-                .into_iter()
-                .for_each(|it| address.set_ip(it.ip()));
-        }
-        Self { address: address.to_string(), ..Self::default() }
-    }
-}
-
-/// One host's line in the file of known hosts.
-pub struct Acquaintance {
-    home: Home,
-    /// Its name or address as the player writes it, and its port.
-    name: String,
-}
-
-impl Acquaintance {
-    pub fn new(home: &Home, typed: &str, address: SocketAddr) -> Self {
-        let is_name =
-            typed.parse::<SocketAddr>().is_err() && typed.parse::<std::net::IpAddr>().is_err();
-        let name = typed
-            .split(':')
-            .next()
-            .filter(|_| is_name)
-            .map(|name| format!("{}:{}", name.to_lowercase(), address.port()));
-        Self { home: home.clone(), name: name.unwrap_or(address.to_string()) }
-    }
-
-    /// Every line, with the fingerprint's text if it is this host's.
-    fn lines(&self) -> Result<Vec<(String, Option<String>)>, Error> {
-        let path = self.home.path(KNOWN_HOSTS);
-        let bytes = path.exists().then(|| home::read_limited(&path, 16)).transpose()?;
-        let read = |line: &str| {
-            let mut words = line.split_whitespace();
-            (
-                line.into(),
-                (words.next() == Some(&self.name)).then(|| words.next().unwrap_or_default().into()),
-            )
-        };
-        Ok(tickwright_mods::decode_text(&bytes.unwrap_or_default()).lines().map(read).collect())
-    }
-
-    pub fn pin(&self) -> Result<Option<Fingerprint>, Error> {
-        let bad = |why| {
-            Error::reading(&self.home.path(KNOWN_HOSTS), format_args!("{}: {why}", self.name))
-        };
-        self.lines()?
-            .into_iter()
-            .find_map(|(_, pin)| pin)
-            .map(|pin| pin.parse().map_err(bad))
-            .transpose()
-    }
-
-    pub fn remember(&self, host: Fingerprint) -> Result<(), Error> {
-        if self.pin().is_ok_and(|pin| pin == Some(host)) {
-            return Ok(());
-        }
-        let others =
-            self.lines()?.into_iter().filter(|(_, pin)| pin.is_none()).map(|(line, _)| line + "\n");
-        let text: String = others.chain([format!("{} {host}\n", self.name)]).collect();
-        home::write_whole(&self.home.path(KNOWN_HOSTS), text.as_bytes())
+    /// Of a host that listens at `address`. For every interface, that of the default route.
+    pub fn of_host(address: SocketAddr) -> Self {
+        Self { address: super::address::reachable(address)[0].to_string(), ..Self::default() }
     }
 }

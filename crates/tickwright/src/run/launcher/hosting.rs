@@ -105,6 +105,9 @@ impl Launcher {
             .zip(key)
             .map(|(address, key)| Visit::of_host(address).invite(key.fingerprint()));
         game.invite.iter().for_each(|invite| tracing::info!("invite: {invite}"));
+        if let Some(listening) = game.listening {
+            address::log_others(listening);
+        }
         Ok(game)
     }
 

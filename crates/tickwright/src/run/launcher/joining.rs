@@ -2,9 +2,12 @@
 
 use super::{Launcher, bind};
 use crate::Error;
-use crate::run::visit::{Acquaintance, Visit};
-use crate::run::{Match, address, probe};
+use crate::run::address::{self, Endpoint};
+use crate::run::known_hosts::KnownHost;
+use crate::run::{Match, Visit, probe};
+use std::net::{SocketAddr, UdpSocket};
 use std::time::Duration;
+use tickwright_net::parts::check_name;
 use tickwright_net::{JoinOptions, Session};
 use tickwright_sim::Tick;
 
@@ -24,10 +27,12 @@ impl Launcher {
     fn connect(&mut self, accept_mods: bool) -> Result<Match, Error> {
         let Visit { address: typed, pin, errand, password, spectate, takes_time } =
             self.joined.clone();
-        let address = address::resolve(&typed, self.settings.current.network.udp_port)?;
-        let (mut join, known) =
-            (JoinOptions::default(), Acquaintance::new(&self.home, &typed, address));
-        join.pin = if pin.is_some() { pin } else { known.pin()? };
+        check_name(&self.settings.current.name).map_err(|why| Error::Usage(why.to_string()))?;
+        let endpoint = Endpoint::parse(&typed, self.settings.current.network.udp_port)?;
+        let addresses = endpoint.addresses()?;
+        let known = KnownHost::new(&self.home, &endpoint, pin);
+        let mut join = JoinOptions::default();
+        join.pin = known.pin()?;
         (join.errand, join.takes_time) = (errand, takes_time);
         join.password = password.filter(|it| !it.is_empty());
         join.mods = Some(self.shelf.clone());
@@ -35,15 +40,29 @@ impl Launcher {
         (join.name, join.spectate) = (self.settings.current.name.clone(), spectate);
         (join.secret, join.probe) = (self.home.secret()?, probe());
         (join.pilot, join.last_tick) = (self.pilot(0), self.options.ticks.map(Tick));
-        let session = Session::join(self.program.clone(), Duration::ZERO, address, join)
-            .map_err(|why| Error::about(address, why))?;
-        let mut game = Match::new(
-            session,
-            Some(bind(address::facing(address))?),
-            self.outputs(self.windowed),
-        )?;
-        game.acquaintance = Some(known);
-        (game.subject, game.workbench) = (Some(address.to_string()), Some(self.workbench()));
+        let mut game = self.dial_each(&addresses, &join)?;
+        game.known_host = Some(known);
+        game.subject = Some(endpoint.to_string());
+        game.workbench = Some(self.workbench());
         Ok(game)
+    }
+
+    /// A match with whichever of `addresses` answers first. Those that this machine cannot send to,
+    /// as when it has no IPv6, are passed over.
+    fn dial_each(&self, addresses: &[SocketAddr], join: &JoinOptions) -> Result<Match, Error> {
+        let mut attempts: Vec<_> = addresses.iter().map(|it| self.dial(*it, join)).collect();
+        attempts.sort_by_key(Result::is_err);
+        let (session, socket) = attempts.remove(0)?;
+        let mut game = Match::new(session, Some(socket), self.outputs(self.windowed))?;
+        for (session, socket) in attempts.into_iter().flatten() {
+            game.add_fallback(session, socket)?;
+        }
+        Ok(game)
+    }
+
+    fn dial(&self, address: SocketAddr, join: &JoinOptions) -> Result<(Session, UdpSocket), Error> {
+        let session = Session::join(self.program.clone(), Duration::ZERO, address, join.clone())
+            .map_err(|why| Error::about(address, why))?;
+        Ok((session, bind(address::facing(address))?))
     }
 }
