@@ -12,6 +12,8 @@ pub const PROTOCOL: u32 = 2;
 pub const CHECK_INTERVAL: u64 = 20;
 /// The most bytes of commands that one seat sends in a tick, and so the largest command.
 pub const COMMAND_LIMIT: usize = 1 << 20;
+/// The most bytes of game data and worlds in one message, which leaves room for the rest of it.
+pub const WORLD_LIMIT: usize = 63 << 20;
 /// Clock stamps count sixteenths of a tick, and wrap.
 pub const STAMPS_PER_TICK: f64 = 16.0;
 

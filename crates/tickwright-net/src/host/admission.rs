@@ -6,16 +6,28 @@ use super::seating::SEAT_HOLD;
 use super::{Host, Member};
 use crate::door::{Caller, Lock};
 use crate::role::{Context, Lane, PeerId};
-use crate::wire::{Hello, ToGuest};
+use crate::wire::{Hello, ToGuest, WORLD_LIMIT};
 use crate::{Mode, Notice, Phase};
 use std::net::IpAddr;
 use std::time::Duration;
-use tickwright_sim::{Seat, TICK_RATE};
+use tickwright_sim::{Payload, Seat, TICK_RATE, World, check_packed};
 
 /// How long a match waits for a guest that is connected but sends no input.
 const STALL_LIMIT: Duration = Duration::from_secs(30);
 /// How far a guest may fall behind, as while it downloads the world.
 const BACKLOG_TICKS: u64 = 120 * TICK_RATE as u64;
+
+/// The game data and the world, or why a guest could not take them in.
+pub fn encode_for_guest(world: &World) -> Result<(Payload, Payload), String> {
+    let too_large = |why: String| format!("its world is too large to send: {why}");
+    let content = world.content().bytes();
+    let encoded = world.encode();
+    if content.len() + encoded.len() > WORLD_LIMIT {
+        return Err(too_large(format!("it is over {} MiB, packed", WORLD_LIMIT >> 20)));
+    }
+    check_packed(&encoded).map_err(too_large)?;
+    Ok((content.to_vec().into(), encoded.into()))
+}
 
 impl Host {
     pub(super) fn greet(
@@ -58,6 +70,10 @@ impl Host {
         address: IpAddr,
         seat: Option<Seat>,
     ) {
+        let welcome = match self.welcome(seat) {
+            Ok(welcome) => welcome,
+            Err(why) => return self.dismiss(context, peer, why),
+        };
         let member = Member::new(hello, address, seat, self.tick());
         if let Some(seat) = seat {
             if let Some(old) = self.places[seat.index()].holder {
@@ -75,17 +91,6 @@ impl Host {
         self.moderator.trust(hello.player);
         self.members.insert(peer, member);
         self.is_seating_stale = true;
-        let world = self.timeline.world();
-        let content = world.content().bytes().to_vec().into();
-        let welcome = match self.options.mode {
-            Mode::Snapshot => ToGuest::Admitted {
-                seat,
-                seats: world.seats().len() as u16,
-                tick: world.tick(),
-                content,
-            },
-            mode => ToGuest::Welcome { seat, mode, content, world: world.encode().into() },
-        };
         context.send(peer, Lane::Control, &ToGuest::Roster(self.roster()));
         context.send(peer, Lane::Control, &ToGuest::Lobby(self.readiness.clone()));
         self.describe_to(context, peer);
@@ -96,6 +101,17 @@ impl Host {
             context.send(peer, Lane::Control, &ToGuest::MayInspect(true));
         }
         context.send(peer, Lane::Bulk, &welcome);
+    }
+
+    fn welcome(&self, seat: Option<Seat>) -> Result<ToGuest, String> {
+        let world = self.timeline.world();
+        if self.options.mode == Mode::Snapshot {
+            let content = world.content().bytes().to_vec().into();
+            let seats = world.seats().len() as u16;
+            return Ok(ToGuest::Admitted { seat, seats, tick: world.tick(), content });
+        }
+        let (content, world) = encode_for_guest(world)?;
+        Ok(ToGuest::Welcome { seat, mode: self.options.mode, content, world })
     }
 
     /// A member has loaded the world: from the next frame on, its seat is its own.

@@ -1,14 +1,16 @@
 //! What the host hears from guests, and what it sends them between ticks.
 
 use super::Host;
+use super::admission::encode_for_guest;
 use crate::role::{Context, Incoming, Lane, Outgoing, PeerId};
 use crate::text::clean_line;
 use crate::wire::{
-    CHECK_INTERVAL, Down, STAMPS_PER_TICK, ToGuest, ToHost, Up, decode, decode_head, encode,
+    CHECK_INTERVAL, Down, STAMPS_PER_TICK, ToGuest, ToHost, Up, WORLD_LIMIT, decode, decode_head,
+    encode,
 };
 use crate::{Error, Mode, Notice, Phase, TICK};
 use std::time::Duration;
-use tickwright_sim::Tick;
+use tickwright_sim::{Tick, World};
 
 const RESYNC_INTERVAL: Duration = Duration::from_millis(500);
 
@@ -148,6 +150,7 @@ impl Host {
     }
 
     fn serve_resyncs(&mut self, context: &mut Context) {
+        let mut beyond_repair = Vec::new();
         for (&peer, member) in &mut self.members {
             let Some((last, hashes)) = member.desync.take_if(|_| context.now >= member.next_resync)
             else {
@@ -166,12 +169,19 @@ impl Host {
                 "{} desynced at tick {tick}; sending the world again",
                 member.name
             )));
-            let (evidence, world) = (
-                evidence.map(|world| world.encode().into()),
-                self.timeline.world().encode().into(),
-            );
-            let content = self.timeline.world().content().bytes().to_vec().into();
-            context.send(peer, Lane::Bulk, &ToGuest::Resync { evidence, content, world });
+            match encode_for_guest(self.timeline.world()) {
+                Ok((content, world)) => {
+                    // The repair matters more than the report.
+                    let room = WORLD_LIMIT - content.len() - world.len();
+                    let evidence = evidence.map(World::encode).filter(|it| it.len() <= room);
+                    let evidence = evidence.map(Into::into);
+                    context.send(peer, Lane::Bulk, &ToGuest::Resync { evidence, content, world });
+                }
+                Err(why) => beyond_repair.push((peer, why)),
+            }
+        }
+        for (peer, why) in beyond_repair {
+            self.dismiss(context, peer, why);
         }
     }
 }

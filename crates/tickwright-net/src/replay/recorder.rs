@@ -2,7 +2,7 @@ use super::{FRAMES_PER_CHUNK, Frames, Header, KEYFRAME_INTERVAL, chunks};
 use crate::{Confirmed, MatchInfo};
 use std::io::{self, Write};
 use std::sync::Arc;
-use tickwright_sim::{Program, StateHasher, World, pack};
+use tickwright_sim::{Program, StateHasher, World, check_packed, pack};
 
 /// Writes a replay as the match runs. It only ever appends, and flushes after each chunk.
 pub struct Recorder<W> {
@@ -33,6 +33,13 @@ impl<W: Write> Recorder<W> {
 
     /// Records the world that the following frames go on from.
     pub fn keyframe(&mut self, world: &World) -> io::Result<()> {
+        let encoded = world.encode();
+        check_packed(&encoded)
+            .map_err(|why| io::Error::other(format!("the world could not be read back: {why}")))?;
+        self.write_keyframe(world, &encoded)
+    }
+
+    fn write_keyframe(&mut self, world: &World, encoded: &[u8]) -> io::Result<()> {
         if self.pending.is_none() {
             let info = self.program.info();
             let (game, version) = (info.name.into(), info.version.into());
@@ -50,8 +57,7 @@ impl<W: Write> Recorder<W> {
         }
         self.pending = Some(Frames { after: world.tick(), ..Frames::default() });
         let body =
-            [&world.tick().0.to_le_bytes()[..], &world.hash().to_le_bytes(), &world.encode()]
-                .concat();
+            [&world.tick().0.to_le_bytes()[..], &world.hash().to_le_bytes(), encoded].concat();
         self.write(chunks::KEYFRAME, &body)
     }
 
@@ -63,13 +69,17 @@ impl<W: Write> Recorder<W> {
         }
         pending.hashes.extend(confirmed.check.map(|hash| (pending.count, hash)));
         pending.count += 1;
-        match confirmed.world {
-            Some(world) if confirmed.tick.0.is_multiple_of(KEYFRAME_INTERVAL) => {
-                self.keyframe(world)
+        let is_full = pending.count == FRAMES_PER_CHUNK;
+        if let Some(world) = confirmed.world
+            && confirmed.tick.0.is_multiple_of(KEYFRAME_INTERVAL)
+        {
+            // This one only speeds up seeking, so one that is too large to read is left out.
+            let encoded = world.encode();
+            if check_packed(&encoded).is_ok() {
+                return self.write_keyframe(world, &encoded);
             }
-            _ if pending.count == FRAMES_PER_CHUNK => self.write_frames(),
-            _ => Ok(()),
         }
+        if is_full { self.write_frames() } else { Ok(()) }
     }
 
     /// Takes back what was recorded after `tick`. A keyframe of that tick has to follow.
@@ -119,12 +129,12 @@ pub fn encode_save_with(program: Arc<dyn Program>, world: &World, info: &MatchIn
     save(program, world, Some(info)).expect("writing to memory cannot fail")
 }
 
-/// A save is a replay of one keyframe and no frames.
+/// A save is a replay of one keyframe and no frames. Whoever stores it reads it back first.
 fn save(program: Arc<dyn Program>, world: &World, info: Option<&MatchInfo>) -> io::Result<Vec<u8>> {
     let mut recorder = Recorder::new(program, Vec::new());
     if let Some(info) = info {
         recorder.describe(info)?;
     }
-    recorder.keyframe(world)?;
+    recorder.write_keyframe(world, &world.encode())?;
     recorder.finish()
 }

@@ -47,7 +47,11 @@ fn a_room_is_created_listed_locked_and_started_by_its_leader() {
     let (create, join) =
         (Errand::Create(" Our Fort ".into(), wishes.clone()), Errand::Join("our fort".into()));
     let with = |password: &'static str| {
-        move |it: &mut JoinOptions| (it.password, it.takes_time) = (Some(password.into()), true)
+        move |it: &mut JoinOptions| {
+            it.password = Some(password.into());
+            it.pin = Some(HostKey::of(&[1; 32]).fingerprint());
+            it.takes_time = true;
+        }
     };
     let mut ann = site.visit("ann", create.clone(), with("pass"));
     Client::run([&mut ann], |[it]| {

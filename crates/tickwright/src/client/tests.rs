@@ -1,6 +1,7 @@
 //! The client with everything but a window.
 
 mod debugging;
+mod hosting;
 mod rooms;
 
 use super::{app::App, scenes::Scene, style};

@@ -109,3 +109,22 @@ fn a_guest_that_was_suspended_is_told_so_and_gets_its_seat_back() {
     host.hear("Ann joined");
     assert!(host.ask("players").ends_with("Ann, seat 2"));
 }
+
+#[test]
+fn a_password_locks_a_room_only_on_request_and_only_at_a_server_whose_key_is_known() {
+    let folder = folder();
+    let mut server = folder.start("serve --listen 127.0.0.1:0 --console --players 3");
+    let address = server.hear("listening on ");
+    let invite = server.hear("invite: ");
+    let guest = "--headless --home guest --password sesame --room";
+    let typo = folder.run(&format!("join {address} {guest} alpah"));
+    assert!(typo.stderr.contains("there is no room called alpah"), "{}", typo.stderr);
+    let unknown = folder.run(&format!("join {address} {guest} alpha --open"));
+    assert!(unknown.stderr.contains("only to a server whose key is known"), "{}", unknown.stderr);
+    assert!(!server.ask("rooms").contains("alp"));
+
+    let _ann = folder.start(&format!("join {invite} {guest} alpha --open"));
+    server.hear("room alpha is open");
+    let stranger = folder.run(&format!("join {address} --headless --home other --room alpha"));
+    assert!(stranger.stderr.contains("it needs a password"), "{}", stranger.stderr);
+}
