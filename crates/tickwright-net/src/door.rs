@@ -2,7 +2,7 @@
 
 use crate::identity::{Exchange, Secret};
 use crate::role::{Credentials, Lane, Outgoing, PeerId};
-use crate::text::clean;
+use crate::text::{check_name, clean};
 use crate::transport::household;
 use crate::wire::{Hello, PROTOCOL, Proof, ToGuest, decode, encode};
 use std::{collections::BTreeMap, net::IpAddr, time::Duration};
@@ -217,6 +217,7 @@ fn check(info: &GameInfo, probe: u64, message: &[u8]) -> Result<Hello, String> {
         Err("its build computes other results than yours, so the match would not stay in sync"
             .into())
     } else {
+        check_name(&hello.name).map_err(|why| why.to_string())?;
         Ok(hello)
     }
 }

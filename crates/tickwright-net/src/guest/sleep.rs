@@ -18,7 +18,8 @@ impl SleepDetector {
     /// Call it at each update. A connection's timers bring one about several times a second.
     pub fn note(&mut self, now: Duration) {
         let gap = now.saturating_sub(self.last_update.unwrap_or(now));
-        if gap >= SILENCE {
+        // The host counts from our last packet, which came a little before our last update.
+        if gap + Duration::from_secs(1) > SILENCE {
             self.last_sleep = Some(Sleep { length: gap, ended_at: now });
         }
         self.last_update = Some(now);
@@ -31,7 +32,7 @@ impl SleepDetector {
         is_recent.then(|| {
             format!(
                 "this program was suspended for {} seconds, and the host waits only {}; join again to get your seat back",
-                sleep.length.as_secs(),
+                sleep.length.max(SILENCE).as_secs(),
                 SILENCE.as_secs()
             )
         })

@@ -7,6 +7,7 @@ use crate::run::{Match, Visit, address, probe};
 use crate::{Error, home};
 use std::path::Path;
 use std::sync::PoisonError;
+use tickwright_net::parts::check_name;
 use tickwright_net::{HostKey, HostOptions, MatchInfo, PlayerId, Session};
 use tickwright_sim::{Mode, Tick};
 
@@ -58,6 +59,7 @@ impl Launcher {
         host.map = options.map.as_deref().map(map_name);
         host.resumes = saved;
         if !flat_out {
+            check_name(&self.settings.current.name).map_err(|why| Error::Usage(why.to_string()))?;
             // A local match needs none, and can be played from a home folder that is read-only.
             host.identity = self.home.secret().ok().map(|secret| PlayerId::of(&secret));
         }
