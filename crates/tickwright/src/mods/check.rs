@@ -119,7 +119,8 @@ impl Report {
 fn play(launcher: &Launcher, world: &mut World, options: &MatchOptions) -> Result<(), Error> {
     let program = &launcher.program;
     let last = launcher.options.ticks.unwrap_or((TRIAL_SECONDS * TICK_RATE).into());
-    let mut bots: Vec<_> = world.seats().map(|seat| Bot::new(seat, 0, options.skill)).collect();
+    let skill = options.skill.unwrap_or_default();
+    let mut bots: Vec<_> = world.seats().map(|seat| Bot::new(seat, 0, skill)).collect();
     let progress = Progress::ticks("playing", Some(last));
     while world.tick().0 < last && world.outcome().is_none() {
         if interrupted() {
