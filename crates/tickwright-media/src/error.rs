@@ -11,9 +11,20 @@ pub enum Error {
     /// The graphics driver failed.
     #[error("the graphics driver failed: {0}")]
     Gpu(String),
-    /// No sound device works.
-    #[error("there is no sound: {0}")]
-    NoSound(String),
+    /// The graphics device has gone, as when its driver is reset.
+    #[error("the graphics device was lost ({0})")]
+    GpuLost(String),
+    /// A canvas holds more than a graphics device is sure to take.
+    #[error("the picture cannot be drawn: it has {count} {what}, and the limit is {limit}")]
+    #[non_exhaustive]
+    TooMuch {
+        /// What there are too many of.
+        what: &'static str,
+        /// How many.
+        count: u64,
+        /// How many there may be.
+        limit: u64,
+    },
     /// A sprite or a sound cannot be used.
     #[error("{path}: {why}")]
     #[non_exhaustive]

@@ -16,7 +16,8 @@ mod error;
 mod input;
 mod render;
 
-pub use audio::{Mixer, Sounds, Tap, Volumes};
+pub use assets::check_assets;
+pub use audio::{Mixer, SoundEvent, Sounds, Speakers, Tap, Volumes};
 pub use error::Error;
 pub use input::{Bindings, Control, Devices, Gamepads, KeyLabels, Pad};
 pub use render::{

@@ -2,21 +2,23 @@
 
 mod acoustics;
 mod chorus;
+mod decoder;
 mod loops;
-mod output;
 mod sounds;
+mod speakers;
+mod stream;
+mod tap;
 mod voices;
 
-use crate::Error;
 use acoustics::Acoustics;
-use kira::backend::Backend;
 use kira::effect::compressor::CompressorBuilder;
 use kira::track::{TrackBuilder, TrackHandle};
 use kira::{AudioManager, AudioManagerSettings, Decibels, Tween};
 use loops::Loops;
-pub use output::Tap;
 pub use sounds::Sounds;
-use std::{any::Any, time::Duration};
+pub use speakers::{SoundEvent, Speakers};
+use std::time::Duration;
+pub use tap::Tap;
 use tickwright_sim::{Canvas, LiveCue, Soundscape};
 use voices::Voices;
 
@@ -48,7 +50,7 @@ pub struct Mixer {
     ambience: Loops,
     master: TrackHandle,
     /// Sound stops when this is dropped.
-    _output: Box<dyn Any>,
+    _manager: AudioManager<Tap>,
 }
 
 fn decibels(amplitude: f32) -> Decibels {
@@ -60,34 +62,11 @@ fn over(milliseconds: u64) -> Tween {
 }
 
 impl Mixer {
-    /// A mixer that plays on the default sound device.
-    pub fn open(sounds: Sounds, volumes: Volumes) -> Result<Self, Error> {
-        // With nothing at all to find, ALSA would print a page of complaints.
-        let no_server =
-            ["PULSE_SERVER", "XDG_RUNTIME_DIR"].iter().all(|name| std::env::var_os(name).is_none());
-        if cfg!(target_os = "linux") && no_server && !std::path::Path::new("/dev/snd").exists() {
-            return Err(Error::NoSound("no sound card or sound server was found".into()));
-        }
-        Self::new::<output::Speakers>(sounds, volumes, AudioManagerSettings::default())
-    }
-
-    /// A mixer whose samples are read from the [`Tap`] instead.
+    /// A mixer, and the [`Tap`] that its samples are read from, by [`Speakers`] or by a test.
     pub fn tapped(sounds: Sounds, volumes: Volumes) -> (Self, Tap) {
         let tap = Tap::default();
         let settings = AudioManagerSettings { backend_settings: tap.clone(), ..Default::default() };
-        (Self::new::<Tap>(sounds, volumes, settings).expect("a tap cannot fail"), tap)
-    }
-
-    fn new<B>(
-        sounds: Sounds,
-        volumes: Volumes,
-        settings: AudioManagerSettings<B>,
-    ) -> Result<Self, Error>
-    where
-        B: Backend<Error: std::fmt::Display> + 'static,
-    {
-        let mut manager =
-            AudioManager::<B>::new(settings).map_err(|why| Error::NoSound(why.to_string()))?;
+        let Ok(mut manager) = AudioManager::<Tap>::new(settings);
         let track = |volume: f32| TrackBuilder::new().volume(decibels(volume));
         // Two big blasts at once would clip.
         let limiter = CompressorBuilder::new()
@@ -101,7 +80,7 @@ impl Mixer {
         let acoustics = Acoustics::add_to(&mut effects);
         let [effects, music, ambience] = [effects, track(volumes.music), track(volumes.ambience)]
             .map(|bus| master.add_sub_track(bus).expect("there is room for three tracks"));
-        Ok(Self {
+        let mixer = Self {
             sounds,
             volumes,
             acoustics,
@@ -109,8 +88,9 @@ impl Mixer {
             music: Loops::new(music, 1500),
             ambience: Loops::new(ambience, 300),
             master,
-            _output: Box::new(manager),
-        })
+            _manager: manager,
+        };
+        (mixer, tap)
     }
 
     /// Plays these from now on. Music and ambience start again.
@@ -143,6 +123,12 @@ impl Mixer {
             .follow(&self.sounds.0.music, soundscape.music.map(|name| (name, 1.0)).as_slice());
         self.ambience.follow(&self.sounds.0.ambience, &soundscape.ambience);
         self.voices.follow(&self.sounds, soundscape, cues, picture);
+    }
+
+    /// How far ahead music and ambience are decoded, which other threads do. Reading the [`Tap`]
+    /// beyond that, faster than a device would, leaves gaps.
+    pub fn seconds_ahead(&self) -> f64 {
+        self.music.seconds_ahead().min(self.ambience.seconds_ahead())
     }
 
     /// How many short sounds are playing.

@@ -1,8 +1,13 @@
+use super::decoder::Decoder;
+use super::stream::{Stream, damage};
 use crate::Error;
-use crate::assets::{self, Asset};
-use kira::sound::{FromFileError, static_sound::StaticSoundData, streaming::StreamingSoundData};
-use std::{collections::HashMap, io::Cursor, sync::Arc};
+use crate::assets::{self, Asset, Budget, Decoded};
+use kira::sound::static_sound::StaticSoundData;
+use std::{collections::HashMap, sync::Arc};
 use tickwright_sim::{Files, Name};
+
+/// Effects are held decoded, at eight bytes a sample.
+const MOST_MILLION_SAMPLES: u64 = 250;
 
 /// Every sound among a game's files. Cheap to clone.
 #[derive(Clone, Default)]
@@ -13,31 +18,52 @@ pub struct Library {
     pub effects: HashMap<Name, StaticSoundData>,
     pub music: HashMap<Name, Stream>,
     pub ambience: HashMap<Name, Stream>,
+    flaws: Vec<Error>,
 }
 
-/// A long sound, which is decoded as it plays.
-pub struct Stream(Arc<[u8]>);
-
-impl Stream {
-    pub fn open(&self) -> Result<StreamingSoundData<FromFileError>, FromFileError> {
-        StreamingSoundData::from_cursor(Cursor::new(self.0.clone()))
-    }
-}
-
-enum Decoded {
+enum Sound {
     Whole(Box<StaticSoundData>),
     Streamed(Stream),
 }
 
-fn decode(asset: &Asset) -> Result<Decoded, FromFileError> {
-    let bytes: Arc<[u8]> = asset.bytes[..].into();
+/// How much of a stream is decoded before it is played.
+#[derive(Clone, Copy, PartialEq)]
+enum Audition {
+    Start,
+    Whole,
+}
+
+fn decode(asset: &Asset, budget: &Budget, audition: Audition) -> Result<Sound, String> {
+    let unplayable = |why| format!("it is not a sound that can be played ({why})");
+    let file: Arc<[u8]> = asset.bytes.into();
+    let mut decoder = Decoder::open(file.clone()).map_err(unplayable)?;
     if asset.name.starts_with("music/") || asset.name.starts_with("ambience/") {
-        let stream = Stream(bytes);
-        stream.open().map(|_| Decoded::Streamed(stream))
-    } else {
-        StaticSoundData::from_cursor(Cursor::new(bytes))
-            .map(|sound| Decoded::Whole(Box::new(sound)))
+        loop {
+            match decoder.next_frames() {
+                Ok(Some(_)) if audition == Audition::Whole => continue,
+                Ok(_) => {}
+                Err(error) => asset.note_flaw(damage(&error)),
+            }
+            return Ok(Sound::Streamed(Stream { path: asset.full_path().into(), file }));
+        }
     }
+    let mut frames = Vec::new();
+    while let Some(mut more) = decoder.next_frames().map_err(unplayable)? {
+        budget.spend(more.len() as u64)?;
+        frames.append(&mut more);
+    }
+    Ok(Sound::Whole(Box::new(StaticSoundData {
+        sample_rate: decoder.sample_rate,
+        frames: frames.into(),
+        settings: Default::default(),
+        slice: None,
+    })))
+}
+
+fn decode_all(files: &dyn Files, audition: Audition) -> Decoded<Sound> {
+    let budget = Budget::new(MOST_MILLION_SAMPLES, "samples of sound effects");
+    let decode = |asset: &Asset| decode(asset, &budget, audition);
+    assets::decode_all(files, "assets/sounds", Sounds::KINDS, decode)
 }
 
 impl Sounds {
@@ -46,23 +72,28 @@ impl Sounds {
 
     /// Reads `assets/sounds/`.
     pub fn load(files: &dyn Files) -> Result<Self, Error> {
-        let decode = |asset: &Asset| {
-            decode(asset).map_err(|why| format!("it is not a sound that can be played ({why})"))
-        };
-        let mut library = Library::default();
-        for (name, sound) in assets::decode_all(files, "assets/sounds", Self::KINDS, decode)? {
+        let decoded = decode_all(files, Audition::Start).usable()?;
+        let mut library = Library { flaws: decoded.flaws, ..Library::default() };
+        for (name, sound) in decoded.assets {
             match (sound, name.split_once('/').unwrap_or_default()) {
-                (Decoded::Whole(sound), _) => {
-                    drop(library.effects.insert(Name::new(&name), *sound))
-                }
-                (Decoded::Streamed(stream), ("music", piece)) => {
+                (Sound::Whole(sound), _) => drop(library.effects.insert(Name::new(&name), *sound)),
+                (Sound::Streamed(stream), ("music", piece)) => {
                     drop(library.music.insert(piece.into(), stream))
                 }
-                (Decoded::Streamed(stream), (_, piece)) => {
+                (Sound::Streamed(stream), (_, piece)) => {
                     drop(library.ambience.insert(piece.into(), stream))
                 }
             }
         }
         Ok(Self(Arc::new(library)))
+    }
+
+    /// What had to be left out, for the player to be told.
+    pub fn flaws(&self) -> &[Error] {
+        &self.0.flaws
+    }
+
+    pub(crate) fn check(files: &dyn Files) -> Vec<Error> {
+        decode_all(files, Audition::Whole).problems()
     }
 }

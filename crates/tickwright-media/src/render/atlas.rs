@@ -61,7 +61,7 @@ struct Slot {
 impl Atlas {
     pub fn new(gpu: &Gpu, sprites: &Sprites, mips: Mips) -> Result<Self, Error> {
         let mut bitmaps: Vec<(&str, Arc<Bitmap>)> =
-            sprites.0.iter().map(|(name, bitmap)| (&**name, bitmap.clone())).collect();
+            sprites.bitmaps.iter().map(|(name, bitmap)| (&**name, bitmap.clone())).collect();
         bitmaps.push(("", stand_in()));
         bitmaps.sort_by_key(|(_, bitmap)| std::cmp::Reverse(bitmap.dimensions.1));
         let mut pages: Vec<AtlasAllocator> = Vec::new();

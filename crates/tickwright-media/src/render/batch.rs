@@ -2,12 +2,52 @@
 
 use super::atlas::{Atlas, Region};
 use super::glyphs::Glyphs;
+use crate::Error;
 use bytemuck::{Pod, Zeroable};
 use std::ops::Range;
 use tickwright_sim::{Align, Canvas, Color, Emitter, Item, Shape, Vec2};
 
 /// How many particles one [`Burst`] instance draws. The shader has the same number.
 pub const PARTICLES_PER_BURST: u32 = 32;
+
+/// Each kind of instance has one buffer, and every device allows a buffer of this size.
+const BUFFER_LIMIT: u64 = 256 << 20;
+const MOST_QUADS: u64 = 4_000_000;
+const MOST_STAMPS: u64 = 10_000_000;
+const MOST_BURSTS: u64 = 2_000_000;
+const _: () = assert!(MOST_QUADS * size_of::<Quad>() as u64 <= BUFFER_LIMIT);
+const _: () = assert!(MOST_STAMPS * size_of::<[u32; 5]>() as u64 <= BUFFER_LIMIT);
+const _: () = assert!(MOST_BURSTS * size_of::<Burst>() as u64 <= BUFFER_LIMIT);
+
+/// Refuses a canvas whose instances would not fit, before any memory is taken for them.
+pub fn check_size(canvas: &Canvas) -> Result<(), Error> {
+    let mut quads = 0;
+    let mut bursts = 0;
+    for item in canvas.items() {
+        match item.shape {
+            Shape::Sprites { .. } => quads += 4,
+            Shape::Text { text, .. } => {
+                quads += canvas.texts()[text as usize].chars().count() as u64
+            }
+            Shape::Particles { emitter, .. } => {
+                let count = canvas.emitters()[emitter as usize].count;
+                bursts += u64::from(count.div_ceil(PARTICLES_PER_BURST));
+            }
+            _ => quads += 1,
+        }
+    }
+    let per_burst = u64::from(PARTICLES_PER_BURST);
+    for (what, count, limit) in [
+        ("shapes and letters", quads, MOST_QUADS),
+        ("stamps", canvas.stamps().len() as u64, MOST_STAMPS),
+        ("particles", bursts * per_burst, MOST_BURSTS * per_burst),
+    ] {
+        if count > limit {
+            return Err(Error::TooMuch { what, count, limit });
+        }
+    }
+    Ok(())
+}
 
 /// The cases of the shader's `fill`.
 #[derive(Clone, Copy)]

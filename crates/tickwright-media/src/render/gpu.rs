@@ -9,6 +9,8 @@ pub struct Gpu {
     pub(super) queue: wgpu::Queue,
     /// The first thing that the driver complained of. wgpu would panic instead.
     failure: Arc<OnceLock<String>>,
+    /// Why the device is gone. wgpu then drops all work without a word.
+    loss: Arc<OnceLock<String>>,
 }
 
 pub fn instance(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
@@ -45,7 +47,12 @@ impl Gpu {
         let failure = Arc::new(OnceLock::new());
         let noted = failure.clone();
         device.on_uncaptured_error(Arc::new(move |error| drop(noted.set(error.to_string()))));
-        Ok(Self { adapter, device, queue, failure })
+        let loss = Arc::new(OnceLock::new());
+        let noted = loss.clone();
+        device.set_device_lost_callback(move |reason, message| {
+            let _ = noted.set(if message.is_empty() { format!("{reason:?}") } else { message });
+        });
+        Ok(Self { adapter, device, queue, failure, loss })
     }
 
     /// The name of the device.
@@ -63,11 +70,18 @@ impl Gpu {
         &self,
         submission_index: Option<wgpu::SubmissionIndex>,
     ) -> Result<(), Error> {
-        let polled = self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None });
-        polled.map_err(|why| Error::Gpu(why.to_string())).and_then(|_| self.check())
+        // wgpu panics if the device is lost meanwhile.
+        let wait = wgpu::PollType::Wait { submission_index, timeout: None };
+        let polled = tickwright_sim::caught(|| self.device.poll(wait));
+        self.check()?;
+        polled.map_err(Error::Gpu)?.map(drop).map_err(|why| Error::Gpu(why.to_string()))
     }
 
     pub(super) fn check(&self) -> Result<(), Error> {
+        // After a loss, other complaints only follow from it.
+        if let Some(why) = self.loss.get() {
+            return Err(Error::GpuLost(why.clone()));
+        }
         self.failure.get().map_or(Ok(()), |why| Err(Error::Gpu(why.clone())))
     }
 }

@@ -6,14 +6,17 @@
 
 mod atlas;
 mod batch;
+mod dds;
 mod glyphs;
 mod gpu;
 mod overlay;
 mod picture;
 mod pipeline;
+mod raster;
 mod screen;
 mod sprites;
 mod stage;
+mod svg;
 
 use crate::Error;
 use atlas::Atlas;
@@ -81,18 +84,21 @@ impl Renderer {
         canvas: &Canvas,
         overlay: &mut Overlay,
     ) -> Result<bool, Error> {
+        batch::check_size(canvas)?;
         let Some(frame) =
             screen.acquire(&self.gpu, canvas.viewport().to_array().map(|side| side as u32))?
         else {
             return Ok(false);
         };
         self.draw(&frame.texture, canvas, overlay);
-        self.gpu.queue.present(frame);
+        screen.present(&self.gpu, frame);
         self.gpu.check().map(|()| true)
     }
 
     /// Draws into memory, at the canvas's size.
     pub fn capture(&mut self, canvas: &Canvas, overlay: &mut Overlay) -> Result<Picture, Error> {
+        self.gpu.check()?;
+        batch::check_size(canvas)?;
         let target = picture::target(&self.gpu, self.format, canvas.viewport())?;
         self.draw(&target, canvas, overlay);
         picture::read(&self.gpu, &target)
@@ -147,5 +153,41 @@ impl Renderer {
         self.painter.draw(&mut pass);
         drop(pass);
         queue.submit([encoder.finish()])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use tickwright_sim::{Color, Vec2};
+
+    #[test]
+    #[ignore = "needs a graphics driver"]
+    fn a_lost_device_is_reported_and_a_new_one_draws_the_same_with_its_overlay() {
+        let new_renderer =
+            || Renderer::new(Gpu::offscreen().unwrap(), None, &Sprites::default()).unwrap();
+        let mut canvas = Canvas::new(Vec2::splat(64.0));
+        canvas.circle(Vec2::ZERO, 100.0, Color::WHITE);
+        let context = egui::Context::default();
+        let mut overlay = Overlay::default();
+        let mut renderer = new_renderer();
+        let mut texture = context.load_texture(
+            "",
+            egui::ColorImage::filled([2, 2], egui::Color32::RED),
+            Default::default(),
+        );
+        let patch = egui::ColorImage::filled([1, 1], egui::Color32::GREEN);
+        texture.set_partial([1, 1], patch, Default::default());
+        let output = context.run_ui(Default::default(), |ui| {
+            ui.image((texture.id(), egui::vec2(20.0, 20.0)));
+        });
+        overlay.update(&context, output);
+        let before = renderer.capture(&canvas, &mut overlay).unwrap();
+        assert!(before != renderer.capture(&canvas, &mut Overlay::default()).unwrap());
+
+        renderer.gpu.device.destroy();
+        let lost = renderer.capture(&canvas, &mut overlay);
+        assert!(matches!(lost, Err(Error::GpuLost(_))), "{:?}", lost.err());
+        assert!(new_renderer().capture(&canvas, &mut overlay).unwrap() == before);
     }
 }

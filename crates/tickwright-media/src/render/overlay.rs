@@ -5,10 +5,13 @@ use super::{Gpu, atlas};
 use bytemuck::{Pod, Zeroable};
 use egui::epaint::{ImageDelta, Primitive};
 use egui::{TextureFilter, TextureId, TextureWrapMode};
+use image::RgbaImage;
 use std::collections::HashMap;
 use std::ops::Range;
 
 pub const SHADER: &str = include_str!("overlay.wgsl");
+
+type Copies = HashMap<TextureId, (RgbaImage, egui::TextureOptions)>;
 
 /// What egui made of one frame, to be drawn over the canvas.
 #[derive(Default)]
@@ -19,6 +22,8 @@ pub struct Overlay {
     pub textures: egui::TexturesDelta,
     /// Its scale.
     pub pixels_per_point: f32,
+    /// Each texture as a renderer last got it. egui sends one only once.
+    sent: Copies,
 }
 
 impl Overlay {
@@ -89,8 +94,16 @@ impl Painter {
 
     /// Gets ready to draw `overlay` on a target of this width and height.
     pub fn upload(&mut self, gpu: &Gpu, overlay: &mut Overlay, size: [u32; 2]) {
+        // Those that went to another renderer, whose device was lost.
+        for (&id, (pixels, options)) in &overlay.sent {
+            if !self.textures.contains_key(&id) {
+                self.add_texture(gpu, id, pixels, *options);
+            }
+        }
         for (id, deltas) in overlay.textures.set.drain() {
-            deltas.iter().for_each(|delta| self.change_texture(gpu, id, delta));
+            for delta in &deltas {
+                self.change_texture(gpu, id, delta, &mut overlay.sent);
+            }
         }
         let (scale, size) = (overlay.pixels_per_point, egui::Vec2::from(size.map(|n| n as f32)));
         let (mut corners, mut indices) = (Vec::new(), Vec::new());
@@ -119,7 +132,10 @@ impl Painter {
         self.corners.write(gpu, bytemuck::cast_slice(&corners));
         self.indices.write(gpu, bytemuck::cast_slice(&indices));
         // A mesh keeps its texture alive until it has been drawn.
-        overlay.textures.free.drain().for_each(|id| _ = self.textures.remove(&id));
+        for id in overlay.textures.free.drain() {
+            self.textures.remove(&id);
+            overlay.sent.remove(&id);
+        }
     }
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass) {
@@ -133,28 +149,41 @@ impl Painter {
         }
     }
 
-    fn change_texture(&mut self, gpu: &Gpu, id: TextureId, delta: &ImageDelta) {
+    fn change_texture(&mut self, gpu: &Gpu, id: TextureId, delta: &ImageDelta, sent: &mut Copies) {
         let egui::ImageData::Color(image) = &delta.image;
         let [width, height] = image.resolution().map(|side| side as u32);
         let bytes = image.pixels().iter().flat_map(egui::Color32::to_array).collect();
-        let pixels = image::RgbaImage::from_raw(width, height, bytes);
+        let pixels = RgbaImage::from_raw(width, height, bytes);
         let Some(pixels) = pixels.filter(|pixels| !pixels.is_empty()) else { return };
-        if delta.is_whole() {
-            let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
-            let texture = atlas::texture(gpu, size, 1);
-            let layout = self.pipeline.get_bind_group_layout(0);
-            let (view, sampler) =
-                (texture.create_view(&Default::default()), sampler(&gpu.device, delta.options));
-            let resources = [
-                wgpu::BindingResource::TextureView(&view),
-                wgpu::BindingResource::Sampler(&sampler),
-            ];
-            self.textures.insert(id, (texture, stage::bind(&gpu.device, &layout, resources)));
+        let Some([x, y]) = delta.pos else {
+            self.add_texture(gpu, id, &pixels, delta.options);
+            sent.insert(id, (pixels, delta.options));
+            return;
+        };
+        if let Some(((texture, _), (copy, _))) = self.textures.get(&id).zip(sent.get_mut(&id)) {
+            let origin = wgpu::Origin3d { x: x as u32, y: y as u32, z: 0 };
+            atlas::write(&gpu.queue, texture, 0, origin, &pixels);
+            image::imageops::replace(copy, &pixels, x as i64, y as i64);
         }
-        if let Some((texture, _)) = self.textures.get(&id) {
-            let [x, y] = delta.pos.unwrap_or_default().map(|offset| offset as u32);
-            atlas::write(&gpu.queue, texture, 0, wgpu::Origin3d { x, y, z: 0 }, &pixels);
-        }
+    }
+
+    fn add_texture(
+        &mut self,
+        gpu: &Gpu,
+        id: TextureId,
+        pixels: &RgbaImage,
+        options: egui::TextureOptions,
+    ) {
+        let (width, height) = pixels.dimensions();
+        let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+        let texture = atlas::texture(gpu, size, 1);
+        atlas::write(&gpu.queue, &texture, 0, wgpu::Origin3d::ZERO, pixels);
+        let layout = self.pipeline.get_bind_group_layout(0);
+        let view = texture.create_view(&Default::default());
+        let sampler = sampler(&gpu.device, options);
+        let resources =
+            [wgpu::BindingResource::TextureView(&view), wgpu::BindingResource::Sampler(&sampler)];
+        self.textures.insert(id, (texture, stage::bind(&gpu.device, &layout, resources)));
     }
 }
 

@@ -33,6 +33,13 @@ impl Screen {
         Ok((gpu, Self { instance, window, surface, config, configured: false }))
     }
 
+    /// Shows a frame. Wayland then asks for no other until the window can be seen, which keeps
+    /// the driver from blocking while it is hidden.
+    pub(super) fn present(&self, gpu: &Gpu, frame: wgpu::SurfaceTexture) {
+        self.window.pre_present_notify();
+        gpu.queue.present(frame);
+    }
+
     pub(super) fn format(&self) -> wgpu::TextureFormat {
         self.config.format
     }
@@ -42,6 +49,7 @@ impl Screen {
         gpu: &Gpu,
         size: [u32; 2],
     ) -> Result<Option<wgpu::SurfaceTexture>, Error> {
+        gpu.check()?;
         if size.contains(&0) {
             return Ok(None);
         }
@@ -49,6 +57,7 @@ impl Screen {
         if !self.configured || size != [self.config.width, self.config.height] {
             [self.config.width, self.config.height] = size;
             self.surface.configure(&gpu.device, &self.config);
+            gpu.check()?;
         }
         let (frame, configured) = match self.surface.get_current_texture() {
             CurrentSurfaceTexture::Success(frame) => (Some(frame), true),

@@ -1,16 +1,18 @@
 //! Picture files as pixels.
 
+use super::{raster, svg};
 use crate::Error;
-use crate::assets::{self, Asset};
+use crate::assets::{self, Asset, Budget, Decoded};
 use egui::load::{ImageLoadResult, ImageLoader, ImagePoll, LoadError, SizeHint};
 use image::RgbaImage;
-use resvg::{tiny_skia, usvg};
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 use tickwright_sim::{Files, Vec2};
 
 /// A larger picture is scaled down to this, which fits a page of the atlas.
 pub const LARGEST: u32 = 2032;
+/// Pictures are held decoded, at four bytes a pixel, and again by the graphics card.
+const MOST_MILLION_PIXELS: u64 = 500;
 
 /// One picture. An SVG is drawn when it is first wanted, so that start-up does not wait for
 /// pictures that come later or never.
@@ -36,24 +38,53 @@ impl Bitmap {
 /// An SVG's `viewBox` is in world units around its pivot, and its `width` and `height` say how
 /// many pixels it gets. A PNG's pivot is its centre, and each pixel is a unit.
 #[derive(Clone, Default)]
-pub struct Sprites(pub(super) Arc<BTreeMap<String, Arc<Bitmap>>>);
+pub struct Sprites {
+    pub(super) bitmaps: Arc<BTreeMap<String, Arc<Bitmap>>>,
+    flaws: Arc<[Error]>,
+}
+
+/// Each with the number of its layer.
+fn decode_all(files: &dyn Files) -> Decoded<(usize, Arc<Bitmap>)> {
+    let budget = Budget::new(MOST_MILLION_PIXELS, "pixels of pictures");
+    let decode = |asset: &Asset| {
+        let is_svg = asset.path.ends_with(".svg");
+        let decode = if is_svg { svg::parse } else { decode_pixels };
+        Ok((asset.layer_number, Arc::new(decode(asset, &budget)?)))
+    };
+    assets::decode_all(files, "assets/textures", Sprites::KINDS, decode)
+}
 
 impl Sprites {
     /// The extensions of the files that it reads.
-    pub const KINDS: &[&str] = &["svg", "png", "tga", "dds"];
+    pub const KINDS: &[&str] = &["svg", "png", "jpg", "jpeg", "tga", "dds"];
 
     /// Reads `assets/textures/`.
     pub fn load(files: &dyn Files) -> Result<Self, Error> {
-        let decode = |asset: &Asset| {
-            let is_svg = asset.path.ends_with(".svg");
-            if is_svg { parse_svg(&asset.bytes) } else { decode_pixels(asset) }.map(Arc::new)
-        };
-        Ok(Self(Arc::new(assets::decode_all(files, "assets/textures", Self::KINDS, decode)?)))
+        let decoded = decode_all(files).usable()?;
+        let mut bitmaps = BTreeMap::new();
+        for (name, (layer, bitmap)) in &decoded.assets {
+            // A mod's still picture replaces a whole animation.
+            let frame_of = name.rsplit_once('.').filter(|(_, end)| end.parse::<u32>().is_ok());
+            let still = frame_of.and_then(|(sprite, _)| decoded.assets.get(sprite));
+            if still.is_none_or(|(still_layer, _)| still_layer <= layer) {
+                bitmaps.insert(name.clone(), bitmap.clone());
+            }
+        }
+        Ok(Self { bitmaps: Arc::new(bitmaps), flaws: decoded.flaws.into() })
+    }
+
+    /// What had to be left out, for the player to be told.
+    pub fn flaws(&self) -> &[Error] {
+        &self.flaws
+    }
+
+    pub(crate) fn check(files: &dyn Files) -> Vec<Error> {
+        decode_all(files).problems()
     }
 
     /// Draws every picture on another thread, so that none holds up a frame later.
     pub fn prepare(&self) {
-        let all = self.0.clone();
+        let all = self.bitmaps.clone();
         let draw = move || all.values().for_each(|bitmap| _ = LazyLock::force(&bitmap.pixels));
         // Without the thread, each is still drawn when it is wanted.
         let _ = std::thread::Builder::new().name("sprites".into()).spawn(draw);
@@ -61,51 +92,11 @@ impl Sprites {
 
     /// The names of the sprites.
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.0.keys().map(String::as_str)
+        self.bitmaps.keys().map(String::as_str)
     }
 }
 
-fn parse_svg(bytes: &[u8]) -> Result<Bitmap, String> {
-    let text = std::str::from_utf8(bytes).map_err(|_| "it is not UTF-8 text")?;
-    let parsing = usvg::roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
-    let document = usvg::roxmltree::Document::parse_with_options(text, parsing)
-        .map_err(|why| why.to_string())?;
-    let mut resolvers = usvg::Resolvers::default();
-    // By default an `<image>` could name any file on the machine.
-    resolvers.image_href.resolve_string = Box::new(|_, _, _| None);
-    let tree = usvg::Tree::from_xmltree(&document, &usvg::Options::default(), &resolvers);
-    let tree = tree.map_err(|why| why.to_string())?;
-    let natural = Vec2::new(tree.size().width(), tree.size().height());
-    let pixels =
-        (natural * (LARGEST as f32 / natural.max_element()).min(1.0)).round().max(Vec2::ONE);
-    let view_box = document.root_element().attribute("viewBox").unwrap_or_default();
-    let (corner, size) = match view_box
-        .split([' ', ',', '\t', '\n'])
-        .filter_map(|number| number.parse().ok())
-        .collect::<Vec<f32>>()[..]
-    {
-        [x, y, width, height] => (Vec2::new(x, y), Vec2::new(width, height)),
-        _ => (natural / -2.0, natural),
-    };
-    let (width, height) = (pixels.x as u32, pixels.y as u32);
-    let draw = move || {
-        let (mut pixmap, scale) = (tiny_skia::Pixmap::new(width, height)?, pixels / natural);
-        resvg::render(
-            &tree,
-            tiny_skia::Transform::from_scale(scale.x, scale.y),
-            &mut pixmap.as_mut(),
-        );
-        RgbaImage::from_raw(width, height, pixmap.take())
-    };
-    let draw_or_stand_in = move || {
-        let drawn = std::panic::catch_unwind(std::panic::AssertUnwindSafe(draw));
-        drawn.ok().flatten().unwrap_or_else(|| checkers(width, height))
-    };
-    let pixels = LazyLock::new(Box::new(draw_or_stand_in) as _);
-    Ok(Bitmap { pixels, dimensions: (width, height), corner, size })
-}
-
-fn checkers(width: u32, height: u32) -> RgbaImage {
+pub fn checkers(width: u32, height: u32) -> RgbaImage {
     RgbaImage::from_fn(width, height, |x, y| {
         if (x / 8 + y / 8).is_multiple_of(2) { [255, 0, 220, 255] } else { [30, 0, 40, 255] }.into()
     })
@@ -116,10 +107,8 @@ pub fn stand_in() -> Arc<Bitmap> {
     Arc::new(Bitmap::centred(checkers(32, 32), Vec2::splat(32.0)))
 }
 
-fn decode_pixels(asset: &Asset) -> Result<Bitmap, String> {
-    let format = image::ImageFormat::from_path(&asset.path).map_err(|why| why.to_string())?;
-    let decoded = image::load_from_memory_with_format(&asset.bytes, format);
-    let mut pixels = decoded.map_err(|why| why.to_string())?.into_rgba8();
+fn decode_pixels(asset: &Asset, budget: &Budget) -> Result<Bitmap, String> {
+    let mut pixels = raster::decode(asset.path, asset.bytes)?;
     for image::Rgba([colour @ .., opacity]) in pixels.pixels_mut() {
         *colour =
             colour.map(|channel| ((u16::from(channel) * u16::from(*opacity) + 127) / 255) as u8);
@@ -129,6 +118,7 @@ fn decode_pixels(asset: &Asset) -> Result<Bitmap, String> {
         let fitted = (size * LARGEST as f32 / size.max_element()).max(Vec2::ONE);
         pixels = image::imageops::thumbnail(&pixels, fitted.x as u32, fitted.y as u32);
     }
+    budget.spend(pixels.pixels().len() as u64)?;
     Ok(Bitmap::centred(pixels, size))
 }
 
@@ -143,7 +133,7 @@ impl ImageLoader for SpriteLoader {
     fn load(&self, _: &egui::Context, uri: &str, _: SizeHint) -> ImageLoadResult {
         let name = uri.strip_prefix("sprite://").ok_or(LoadError::NotSupported)?;
         let stand_in = stand_in();
-        let pixels = &*self.0.0.get(&name.to_lowercase()).unwrap_or(&stand_in).pixels;
+        let pixels = &*self.0.bitmaps.get(&name.to_lowercase()).unwrap_or(&stand_in).pixels;
         let size = [pixels.width() as usize, pixels.height() as usize];
         Ok(ImagePoll::Ready {
             image: Arc::new(egui::ColorImage::from_rgba_premultiplied(size, pixels)),

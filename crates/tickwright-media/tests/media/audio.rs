@@ -54,13 +54,14 @@ impl Room {
         })
     }
 
-    /// The level of streamed sound, which is decoded on another thread and so may come with gaps.
+    /// The highest level of streamed sound, which another thread has to decode first.
     fn listen_to_stream(&mut self, milliseconds: usize) -> f32 {
-        let mut listen = |_| {
-            std::thread::sleep(std::time::Duration::from_millis(3));
+        let listen = |_| {
+            self.samples(0);
+            crate::wait_for_decoding(&self.mixer);
             self.listen(25)[0]
         };
-        (0..milliseconds / 25).map(&mut listen).fold(0.0, math::max)
+        (0..milliseconds / 25).map(listen).fold(0.0, math::max)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The media crate's tests.
 
+mod assets;
 mod audio;
 mod input;
 mod render;
@@ -27,5 +28,16 @@ impl Layer for Shelf {
 impl Files for Shelf {
     fn layers(&self) -> Vec<&dyn Layer> {
         vec![self]
+    }
+}
+
+/// Waits until a twentieth of a second of music and ambience can be read with no gap.
+#[expect(clippy::disallowed_methods, reason = "it waits for another thread")]
+fn wait_for_decoding(mixer: &tickwright_media::Mixer) {
+    let began = std::time::Instant::now();
+    // What is heard is reckoned from the start of the last reading.
+    while mixer.seconds_ahead() < 0.1 {
+        assert!(began.elapsed().as_secs() < 60, "nothing is decoded");
+        std::thread::yield_now();
     }
 }

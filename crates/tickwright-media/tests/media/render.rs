@@ -323,3 +323,18 @@ fn a_broken_picture_is_named() {
         assert!(error.to_string().starts_with(path), "{error}");
     }
 }
+
+#[test]
+#[ignore = "needs a graphics driver"]
+fn a_canvas_that_no_buffer_would_hold_is_refused_by_name_and_the_next_is_drawn() {
+    let mut renderer = renderer();
+    let mut sparks = Canvas::new(SIZE);
+    sparks.particles(&Emitter::new("disc", 100_000_000), Vec2::ZERO, 0.1, 1);
+    let mut prose = Canvas::new(SIZE);
+    prose.text("x".repeat(6_000_000), Vec2::ZERO, 1.0, RED);
+    for (canvas, expected) in [(sparks, "100000000 particles"), (prose, "6000000 shapes and")] {
+        let error = renderer.capture(&canvas, &mut Overlay::default()).unwrap_err().to_string();
+        assert!(error.contains(expected), "{error}");
+    }
+    renderer.capture(&Canvas::new(SIZE), &mut Overlay::default()).unwrap();
+}

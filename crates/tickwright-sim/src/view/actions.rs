@@ -1,6 +1,10 @@
 use crate::Vec2;
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// What the local player is doing, by the names in [`Game::ACTIONS`](crate::Game::ACTIONS).
+///
+/// Any other name is never held or pressed, and the window warns of it.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Actions {
@@ -10,6 +14,7 @@ pub struct Actions {
     /// Notches that the wheel has turned away from the player since the last picture.
     pub scroll: f32,
     states: Vec<ActionState>,
+    unknown: Arc<Mutex<BTreeSet<String>>>,
 }
 
 #[derive(Clone, Debug)]
@@ -53,7 +58,17 @@ impl Actions {
         self.states.push(ActionState { name, value, pressed, released });
     }
 
+    /// The names that were asked for and are no action's, since the last call.
+    #[doc(hidden)]
+    pub fn take_unknown(&self) -> BTreeSet<String> {
+        std::mem::take(&mut self.unknown.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
     fn state(&self, action: &str) -> Option<&ActionState> {
-        self.states.iter().find(|state| state.name == action)
+        let state = self.states.iter().find(|state| state.name == action);
+        if state.is_none() {
+            self.unknown.lock().unwrap_or_else(PoisonError::into_inner).insert(action.into());
+        }
+        state
     }
 }

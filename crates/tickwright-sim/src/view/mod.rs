@@ -19,6 +19,8 @@ pub use emitter::Emitter;
 pub use item::{Align, Item, Shape};
 pub use soundscape::Soundscape;
 pub use stamp::Stamp;
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
 pub use theme::Theme;
 
 /// The match at the moment of one picture, which usually lies between two ticks. It derefs to
@@ -43,6 +45,9 @@ pub struct View<'a> {
     /// Each action, with what is printed on the first key or button that it is bound to.
     #[doc(hidden)]
     pub labels: &'a [(&'static str, String)],
+    /// Where to note the actions that are asked for and have no label.
+    #[doc(hidden)]
+    pub unknown_labels: Option<&'a Mutex<BTreeSet<String>>>,
     /// Where the last picture looked, if new code has been swapped in since. A swap starts the
     /// [`Game`](crate::Game) value afresh, and this lets its camera go on.
     pub inherited_camera: Option<Camera>,
@@ -60,13 +65,20 @@ impl<'a> View<'a> {
             elapsed: 0.0,
             viewport,
             labels: &[],
+            unknown_labels: None,
             inherited_camera: None,
         }
     }
 
     /// What to tell the player to press for `action`; empty if it is not bound.
     pub fn label(&self, action: &str) -> &'a str {
-        self.labels.iter().find(|(name, _)| *name == action).map_or("", |(_, label)| label)
+        if let Some((_, label)) = self.labels.iter().find(|(name, _)| *name == action) {
+            return label;
+        }
+        if let Some(unknown) = self.unknown_labels {
+            unknown.lock().unwrap_or_else(PoisonError::into_inner).insert(action.into());
+        }
+        ""
     }
 
     /// Game seconds since the match began, running smoothly.

@@ -1,11 +1,13 @@
 //! One picture after another, with no window in sight: input goes in, and a canvas, an overlay
 //! and sound come out.
 
-use super::input::{Input, Listener};
+use super::input::{self, Input, Listener};
+use super::notices::Notices;
 use super::scenes::Scene;
 use super::{shell::Shell, stage::Stage, style, wardrobe::Wardrobe, widgets};
 use crate::Error;
 use crate::run::{Launcher, Match};
+use std::collections::BTreeSet;
 use std::time::Instant;
 use tickwright_media::{Mixer, Overlay, Sprites};
 use tickwright_sim::{Actions, Canvas, Soundscape, Vec2};
@@ -16,7 +18,8 @@ pub struct App {
     pub ui: egui::Context,
     pub canvas: Canvas,
     pub overlay: Overlay,
-    /// `None` when there is no sound device.
+    pub notices: Notices,
+    /// `None` when nothing listens.
     pub mixer: Option<Mixer>,
     /// Whether the renderer has yet to take the shell's sprites.
     pub has_new_sprites: bool,
@@ -25,8 +28,10 @@ pub struct App {
     backdrop: Option<Stage>,
     backdrop_failed: bool,
     last_picture: Instant,
-    /// Each text in the last picture, and where.
-    #[cfg(test)]
+    /// The actions that the game has asked for but lacks, each of which is reported once.
+    unknown_actions: BTreeSet<String>,
+    pub keeps_texts: bool,
+    /// Each text in the last picture, and where, if they are kept.
     pub texts: Vec<(String, egui::Rect)>,
 }
 
@@ -38,12 +43,8 @@ impl App {
         sprites.prepare();
         let ui = style::context(launcher.program.info().theme, &sprites);
         let stage = game.map(|game| Stage::new(&launcher.program, game)).transpose()?;
-        let message = launcher
-            .settings
-            .broken
-            .clone()
-            .map(|why| (format!("Using the default settings. {why}"), true));
-        Ok(Self {
+        let message = launcher.settings.notice().map(|text| (text, true));
+        let mut app = Self {
             has_new_sprites: false,
             wardrobe: Wardrobe::new(&launcher.shelf),
             scene: if stage.is_some() { Scene::lobby() } else { Scene::Menu },
@@ -66,25 +67,60 @@ impl App {
             backdrop: None,
             backdrop_failed: false,
             last_picture: Instant::now(),
-            #[cfg(test)]
+            notices: Notices::default(),
+            unknown_actions: BTreeSet::new(),
+            keeps_texts: cfg!(test),
             texts: Vec::new(),
-        })
+        };
+        app.report_flaws(app.shell.sprites.clone().flaws());
+        app.report_clashes();
+        Ok(app)
+    }
+
+    /// Tells the player what is missing from the pictures or sounds.
+    pub fn report_flaws(&mut self, flaws: &[tickwright_media::Error]) {
+        for flaw in flaws {
+            self.notices.warn(flaw);
+        }
+    }
+
+    fn report_clashes(&mut self) {
+        for clash in input::clashes(&self.shell.launcher, &self.shell.input.bindings) {
+            self.notices.warn(clash);
+        }
+    }
+
+    fn report_unknown_actions(&mut self, actions: &Actions) {
+        let mut unknown = actions.take_unknown();
+        for stage in self.shell.stage.iter().chain(&self.backdrop) {
+            unknown.append(&mut stage.take_unknown_labels());
+        }
+        let known: Vec<&str> = self.shell.input.bindings.iter().map(|(name, _)| name).collect();
+        for name in unknown {
+            if !known.contains(&name.as_str()) && self.unknown_actions.insert(name.clone()) {
+                let known = known.iter().copied();
+                self.notices.warn(tickwright_mods::unknown_name("action", &name, known));
+            }
+        }
     }
 
     /// Follows the match. It is called also while no picture is wanted.
     pub fn poll(&mut self, now: Instant) {
         if let Some(stage) = &mut self.shell.stage {
             stage.refresh(now);
+            self.shell.quit |= stage.summary.as_ref().is_some_and(|it| it.other_mods.is_none())
+                && self.shell.launcher.options.ticks.is_some();
             if !std::sync::Arc::ptr_eq(&self.shell.launcher.program, &stage.program) {
                 self.shell.launcher.program = stage.program.clone();
                 // egui knows the game's values by `TypeId`, which outlives a change of their fields.
                 self.ui.data_mut(|data| data.clear());
-                let bindings = super::input::bindings(&self.shell.launcher);
-                let bindings = bindings.inspect_err(|error| tracing::warn!("{error}"));
-                bindings.into_iter().for_each(|bindings| self.shell.input.bindings = bindings);
+                match input::bindings(&self.shell.launcher) {
+                    Ok(bindings) => self.shell.input.bindings = bindings,
+                    Err(error) => self.notices.warn(error),
+                }
+                self.unknown_actions.clear();
+                self.report_clashes();
             }
-            self.shell.quit |= stage.summary.as_ref().is_some_and(|it| it.other_mods.is_none())
-                && self.shell.launcher.options.ticks.is_some();
         }
         if let Some(next) = self.scene.follow_match(&mut self.shell) {
             self.switch(next);
@@ -98,21 +134,27 @@ impl App {
             self.wardrobe.follow(&self.shell.launcher.shelf, world.map(|world| world.content()));
         if let Some(sprites) = sprites.and_then(|loaded| self.shell.warn(loaded)) {
             sprites.prepare();
+            self.report_flaws(sprites.flaws());
             style::show_sprites(&self.ui, &sprites);
             (self.shell.sprites, self.has_new_sprites) = (sprites, true);
         }
-        if let Some((sounds, mixer)) =
-            sounds.and_then(|loaded| self.shell.warn(loaded)).zip(self.mixer.as_mut())
-        {
-            mixer.set_sounds(sounds);
+        if let Some(sounds) = sounds.and_then(|loaded| self.shell.warn(loaded)) {
+            self.report_flaws(sounds.flaws());
+            if let Some(mixer) = &mut self.mixer {
+                mixer.set_sounds(sounds);
+            }
         }
     }
 
     fn switch(&mut self, next: Scene) {
         self.scene.exit(&mut self.shell);
+        // That the settings were not stored. The next scene may be brief, or show no messages.
+        if let Some((failure, _)) = self.shell.message.take() {
+            self.notices.repeat(failure);
+        }
         self.scene = next;
         self.scene.enter(&mut self.shell);
-        self.shell.input.listener = self.scene.listener();
+        self.shell.input.begin_scene(self.scene.listener());
         if let Some(focused) = self.ui.memory(|memory| memory.focused()) {
             self.ui.memory_mut(|memory| memory.surrender_focus(focused));
         }
@@ -143,6 +185,7 @@ impl App {
         self.poll(now);
         self.follow_mods();
         self.shell.input.steer_cursor(&self.ui, viewport, seconds.min(0.1));
+        self.notices.age(seconds.min(0.1));
         let actions = self.control();
         if actions.pressed("fullscreen") {
             self.shell.launcher.settings.current.fullscreen ^= true;
@@ -152,6 +195,7 @@ impl App {
         let mut next = None;
         let output = self.ui.clone().run_ui(raw, |ui| {
             next = next.take().or_else(|| self.scene.show(ui, &mut self.shell, &actions));
+            self.notices.show(ui);
             self.shell
                 .input
                 .pad_cursor(ui.ctx())
@@ -169,8 +213,10 @@ impl App {
         }
         self.present(now);
         crate::instruments::tracy::picture_mark();
-        #[cfg(test)]
-        self.texts.splice(.., tickwright_testkit::texts(&output));
+        self.report_unknown_actions(&actions);
+        if self.keeps_texts {
+            self.texts = texts(&output);
+        }
         self.overlay.update(&self.ui, output)
     }
 
@@ -254,4 +300,17 @@ impl App {
         }
         self.backdrop.iter_mut().for_each(|stage| stage.refresh(now));
     }
+}
+
+/// Each text that can be seen, and where.
+fn texts(output: &egui::FullOutput) -> Vec<(String, egui::Rect)> {
+    let mut texts = Vec::new();
+    for clipped in &output.shapes {
+        if let egui::Shape::Text(text) = &clipped.shape
+            && clipped.clip_rect.intersects(text.visual_bounding_rect())
+        {
+            texts.push((text.galley.text().into(), text.visual_bounding_rect()));
+        }
+    }
+    texts
 }

@@ -3,10 +3,10 @@
 
 use crate::Error;
 use crate::run::Launcher;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use tickwright_media::{Bindings, Control, Devices, KeyLabels, Pad};
 use tickwright_sim::Vec2;
-use winit::event::MouseButton;
+use winit::{event::MouseButton, keyboard::KeyCode};
 
 /// The engine's own actions, which come after the game's.
 const ACTIONS: [(&str, &str); 10] = [
@@ -33,6 +33,16 @@ pub enum Listener {
     Capture,
 }
 
+#[derive(Clone, Copy)]
+pub enum KeyChange {
+    Pressed,
+    /// The system repeats a key that is held.
+    Repeated,
+    /// It was down already when the window got the keyboard.
+    FoundDown,
+    Released,
+}
+
 pub struct Input {
     pub devices: Devices,
     pub bindings: Bindings,
@@ -48,6 +58,15 @@ pub struct Input {
     /// Whether a gamepad moved the pointer last, so that it has to be drawn.
     pad_points: bool,
     pad: HashMap<Pad, f32>,
+    /// The pad's buttons that hold down one of the mouse's.
+    clicking: HashSet<Pad>,
+    /// Keys that are held since a press which the present scene's menus got.
+    repeating: HashSet<KeyCode>,
+    /// Keys that are held since before the window got the keyboard. X11 calls their first repeat a
+    /// press.
+    found_down: HashSet<KeyCode>,
+    /// Pads report to every program, whichever has the focus.
+    has_focus: bool,
 }
 
 impl Input {
@@ -63,6 +82,10 @@ impl Input {
             pointer: None,
             pad_points: false,
             pad: HashMap::new(),
+            clicking: HashSet::new(),
+            repeating: HashSet::new(),
+            found_down: HashSet::new(),
+            has_focus: true,
         })
     }
 
@@ -101,6 +124,67 @@ impl Input {
             None => self.ui_events.len(),
         };
         self.ui_events.drain(..count).collect()
+    }
+
+    /// Whether egui has yet to take in something that the player did.
+    pub fn is_busy(&self) -> bool {
+        self.settling > 0 || !self.ui_events.is_empty()
+    }
+
+    /// Another scene has begun, which takes only fresh presses.
+    pub fn begin_scene(&mut self, listener: Listener) {
+        self.listener = listener;
+        self.repeating.clear();
+    }
+
+    /// Losing the focus lets go of every key, button and stick.
+    pub fn set_focus(&mut self, ui: &egui::Context, has_focus: bool) {
+        if !has_focus {
+            for part in self.pad.keys().copied().collect::<Vec<_>>() {
+                self.push(ui, part, 0.0);
+            }
+            self.devices.release_all();
+            self.repeating.clear();
+            self.found_down.clear();
+        }
+        self.has_focus = has_focus;
+    }
+
+    /// A key has moved. Returns whether egui may have the event.
+    pub fn key(&mut self, ui: &egui::Context, key: KeyCode, change: KeyChange) -> bool {
+        match change {
+            KeyChange::Pressed if self.found_down.contains(&key) => false,
+            KeyChange::Pressed => {
+                let is_for_menus = self.press(ui, Control::Key(key), true);
+                if is_for_menus {
+                    self.repeating.insert(key);
+                }
+                is_for_menus
+            }
+            // Repeats come faster than a slow machine takes them, and would go on after the release.
+            KeyChange::Repeated => {
+                self.repeating.contains(&key) && !self.is_busy() && self.may_repeat(ui, key)
+            }
+            KeyChange::FoundDown => {
+                self.found_down.insert(key);
+                false
+            }
+            KeyChange::Released => {
+                self.repeating.remove(&key);
+                self.found_down.remove(&key);
+                self.press(ui, Control::Key(key), false)
+            }
+        }
+    }
+
+    /// Holding a key types or moves on, but never chooses.
+    fn may_repeat(&self, ui: &egui::Context, key: KeyCode) -> bool {
+        match key {
+            KeyCode::Enter | KeyCode::NumpadEnter | KeyCode::Escape => false,
+            _ if ui.text_edit_focused() => true,
+            KeyCode::Space => false,
+            _ => self.listener == Listener::Menus,
+        }
     }
 
     /// The mouse has moved.
@@ -156,6 +240,9 @@ impl Input {
 
     /// Part of a gamepad has moved.
     pub fn push(&mut self, ui: &egui::Context, part: Pad, value: f32) {
+        if !self.has_focus {
+            return;
+        }
         let (was_down, down) =
             (self.pad.insert(part, value).is_some_and(|was| was >= 0.5), value >= 0.5);
         let for_game = self.listener == Listener::Game;
@@ -164,12 +251,15 @@ impl Input {
             return;
         }
         match self.listener {
+            // Also if a menu has opened meanwhile.
+            _ if self.clicking.remove(&part) => self.click(ui, part, false),
             Listener::Capture if down => drop(self.captured.get_or_insert(Control::Pad(part))),
             Listener::Menus if down => {
                 self.ui_events.extend(menu_key(part).into_iter().flat_map(tap))
             }
-            Listener::Game if !self.is_bound(Control::Pad(part), None) => {
-                self.click(ui, part, down)
+            Listener::Game if down && !self.is_bound(Control::Pad(part), None) => {
+                self.clicking.insert(part);
+                self.click(ui, part, true);
             }
             _ => {}
         }
@@ -258,4 +348,29 @@ pub fn bindings(launcher: &Launcher) -> Result<Bindings, Error> {
         }
     }
     Ok(bindings)
+}
+
+/// A warning for each control of the game's that is also the default for one of the engine's
+/// actions. Those for replays are left out, since nobody plays during one.
+pub fn clashes(launcher: &Launcher, bindings: &Bindings) -> Vec<String> {
+    let is_games = |action: &str| launcher.program.info().actions.iter().any(|it| it.0 == action);
+    let is_rebound = |action: &str| launcher.settings.current.bindings.contains_key(action);
+    let mut warnings = Vec::new();
+    for (ours, defaults) in bindings.iter() {
+        if is_games(ours) || is_rebound(ours) || ours.starts_with("replay_") {
+            continue;
+        }
+        for (theirs, controls) in bindings.iter() {
+            if !is_games(theirs) || is_rebound(theirs) {
+                continue;
+            }
+            for control in controls.iter().filter(|control| defaults.contains(control)) {
+                warnings.push(format!(
+                    "{control} is bound to `{theirs}` and also to the engine's `{ours}`; add \
+                     `{ours}` to ACTIONS, with another control"
+                ));
+            }
+        }
+    }
+    warnings
 }

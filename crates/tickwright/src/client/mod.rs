@@ -4,6 +4,7 @@ mod app;
 mod debug;
 mod input;
 mod link;
+mod notices;
 mod scenes;
 mod screenshot;
 mod shell;

@@ -3,9 +3,9 @@
 use super::link::{Link, Snapshot};
 use crate::Error;
 use crate::run::{Match, Summary};
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::net::SocketAddr;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use tickwright_net::{Notice, Phase, PresentedCue, Request, Status, TICK};
 use tickwright_sim::{Camera, LiveCue, Presenter, Program, TICK_SECONDS, Tick, Vec2, View, World};
@@ -25,6 +25,7 @@ pub struct Stage {
     pub camera: Option<Camera>,
     pub is_swapped: bool,
     cues: Vec<LiveCue>,
+    unknown_labels: Mutex<BTreeSet<String>>,
     blend: f32,
     /// Seconds since the last picture, and since the match ended.
     elapsed: f32,
@@ -58,6 +59,7 @@ impl Stage {
             camera: None,
             is_swapped: false,
             cues: Vec::new(),
+            unknown_labels: Mutex::default(),
             blend: 1.0,
             elapsed: 0.0,
             aftermath: 0.0,
@@ -152,8 +154,14 @@ impl Stage {
         let mut view = View::new(world, viewport);
         (view.before, view.blend, view.elapsed) = (before, self.blend, self.elapsed);
         (view.seat, view.cues, view.labels) = (self.snapshot.status.seat, &self.cues, labels);
+        view.unknown_labels = Some(&self.unknown_labels);
         view.inherited_camera = self.camera.filter(|_| self.is_swapped);
         Some((view, &mut *self.presenter))
+    }
+
+    /// The actions that the game has found no label for since the last call.
+    pub fn take_unknown_labels(&self) -> BTreeSet<String> {
+        std::mem::take(&mut self.unknown_labels.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     /// Whether the player's orders count.

@@ -1,6 +1,7 @@
 //! The client with everything but a window.
 
 mod debugging;
+mod devices;
 mod hosting;
 mod rooms;
 
@@ -256,10 +257,10 @@ fn ticks_go_on_with_no_pictures_and_with_a_window_of_no_size() {
     player.viewport = Vec2::ZERO;
     player.after_ticks(10);
     let end = world(&player.app).tick() + 10;
-    while world(&player.app).tick() < end {
-        std::thread::sleep(Duration::from_millis(20));
+    tickwright_testkit::eventually("ticks pass with no pictures", || {
         player.app.poll(Instant::now());
-    }
+        (world(&player.app).tick() >= end).then_some(())
+    });
     assert!(matches!(player.app.scene, Scene::Play(None)));
 }
 

@@ -15,6 +15,10 @@ const CLOUDS: [&str; 3] = ["cloud_a", "cloud_b", "cloud_c"];
 const DECOR: [&str; 6] = ["decor_a", "decor_a", "decor_b", "decor_c", "decor_d", "decor_a"];
 const GRASS_WIDTH: f32 = 160.0;
 const PAVING_WIDTH: f32 = 100.0;
+const DECOR_SPACING: f32 = 95.0;
+/// About the most sprites that grass, decor and paving each take. A map can have billions of units
+/// of edge, and on such a one they are spread more thinly.
+const MOST_SPRITES: f32 = 50_000.0;
 const OUTLINE: Color = Color::hex(0x2a2230);
 /// Ground that faces up more than this cosine grows grass.
 const GENTLE: f32 = 0.62;
@@ -44,32 +48,45 @@ impl Scenery {
             strips: Vec::new(),
             decor: Vec::new(),
         };
+        let length = total_length(field.terrain.edges().map(|(ends, _)| ends));
+        let grass = thinning(length / GRASS_WIDTH);
+        let spacing = DECOR_SPACING * thinning(length / DECOR_SPACING);
         for Land { surface, points } in &field.map.terrain {
             for (ends, normal) in Terrain::new([&points[..]]).iter().flat_map(Terrain::edges) {
                 if *surface == Surface::Grass && -normal.y > GENTLE {
-                    scenery.lay(scenery.folder.then("edge"), GRASS_WIDTH, ends, normal);
-                    scenery.plant(ends, &DECOR, 4.0);
+                    scenery.lay(scenery.folder.then("edge"), GRASS_WIDTH, grass, ends, normal);
+                    scenery.plant(ends, spacing, &DECOR, 4.0);
                 } else if normal.y > 0.4 {
-                    scenery.plant(ends, &["hanging"], -12.0);
+                    scenery.plant(ends, spacing, &["hanging"], -12.0);
                 } else if *surface == Surface::Rock && -normal.y > 0.4 {
-                    scenery.plant(ends, &["decor_c"], 4.0);
+                    scenery.plant(ends, spacing, &["decor_c"], 4.0);
                 }
             }
         }
-        for (ends, normal) in field.terrain.edges() {
-            for part in
-                field.map.foundations.iter().filter_map(|zone| clip(ends, zone.min, zone.max))
-            {
-                scenery.lay("footing_ground".into(), PAVING_WIDTH, part, normal);
-            }
-        }
+        scenery.pave(field);
         scenery
     }
 
-    /// Covers an edge with a whole number of tiles.
-    fn lay(&mut self, sprite: Name, width: f32, [a, b]: [Vec2; 2], normal: Vec2) {
+    fn pave(&mut self, field: &Field) {
+        let parts = || {
+            field.terrain.edges().flat_map(|(ends, normal)| {
+                let zones = field.map.foundations.iter();
+                zones.filter_map(move |zone| Some((clip(ends, zone.min, zone.max)?, normal)))
+            })
+        };
+        // Every edge may cross every zone, and each part takes at least one tile.
+        let stride = thinning(parts().count() as f32).ceil() as usize;
+        let kept: Vec<_> = parts().step_by(stride).collect();
+        let stretch = thinning(total_length(kept.iter().map(|(ends, _)| *ends)) / PAVING_WIDTH);
+        for (ends, normal) in kept {
+            self.lay("footing_ground".into(), PAVING_WIDTH, stretch, ends, normal);
+        }
+    }
+
+    /// Covers an edge with a whole number of tiles, each about `stretch` times its usual `width`.
+    fn lay(&mut self, sprite: Name, width: f32, stretch: f32, [a, b]: [Vec2; 2], normal: Vec2) {
         let (start, span) = if normal.perp_dot(b - a) > 0.0 { (a, b - a) } else { (b, a - b) };
-        let count = (span.length() / width).round().clamp(1.0, 4000.0);
+        let count = (span.length() / (width * stretch)).round().clamp(1.0, 4000.0);
         let tiles = (0..count as u32)
             .map(|tile| (sprite, start + span * (tile as f32 / count), span / (count * width)));
         self.strips.extend(tiles);
@@ -77,10 +94,10 @@ impl Scenery {
 
     /// Scatters sprites along an edge, `sunk` below it. They depend on that edge alone, so that
     /// reshaping one leaves the others as they were.
-    fn plant(&mut self, [a, b]: [Vec2; 2], sprites: &[&str], sunk: f32) {
+    fn plant(&mut self, [a, b]: [Vec2; 2], spacing: f32, sprites: &[&str], sunk: f32) {
         let (map, mut rng) =
             (&self.field.map, Rng::new((a + 3.0 * b).element_sum().to_bits().into()));
-        for _ in 0..(a.distance(b) / 95.0 + rng.unit()).clamp(0.0, 2000.0) as u32 {
+        for _ in 0..(a.distance(b) / spacing + rng.unit()).clamp(0.0, 2000.0) as u32 {
             let at = a.lerp(b, rng.unit());
             let is_paved =
                 map.foundations.iter().any(|zone| at.clamp(zone.min, zone.max).distance(at) < 50.0);
@@ -167,6 +184,15 @@ impl Scenery {
                 .stretch(size.x, math::max(0.0, depth));
         }
     }
+}
+
+fn total_length(segments: impl Iterator<Item = [Vec2; 2]>) -> f32 {
+    segments.map(|[a, b]| a.distance(b)).sum()
+}
+
+/// By how much to divide a number of sprites for it to be few enough.
+fn thinning(count: f32) -> f32 {
+    math::max(1.0, count / MOST_SPRITES)
 }
 
 /// The part of a segment that lies within a box.

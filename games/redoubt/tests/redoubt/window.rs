@@ -21,16 +21,11 @@ fn wait_ticks(folder: &Folder, ticks: u64) -> World {
 /// A window that hosts an opponent who does nothing, showing the whole battlefield.
 fn against_idle_guest(desktop: &Desktop, folder: &Folder) -> ([Running; 2], World) {
     let mut host = desktop.open(folder, "host --listen 127.0.0.1:0 --record match.replay --json");
-    let guest =
-        folder.start(&format!("join {} --headless --home guest", host.hear("listening on ")));
+    let guest = desktop
+        .start(folder, &format!("join {} --headless --home guest", host.hear("listening on ")));
     wait_ticks(folder, 30);
     desktop.act("key Tab");
     ([host, guest], wait_ticks(folder, 120))
-}
-
-/// A point of a menu, as laid out at 1280×720.
-fn menu(x: i32, y: i32) -> Vec2 {
-    at(x, y) * SIZE.y / 720.0
 }
 
 #[test]
@@ -78,18 +73,23 @@ fn a_player_builds_a_beam_places_a_weapon_aims_fires_and_sees_the_hit() {
 #[test]
 #[ignore = "needs Xvfb, xdotool and a graphics driver"]
 fn two_windows_get_from_the_main_menu_into_a_match_by_mouse_and_keyboard() {
-    let (desktops, folder) = ([Desktop::new(), Desktop::new()], folder());
-    let mut host = desktops[0].open(&folder, "--home host --hash-log host.log");
-    desktops[0].click(menu(640, 346));
-    desktops[0].click(menu(800, 469));
-    desktops[0].act("key ctrl+a type 127.0.0.1:0");
-    desktops[0].click(menu(640, 567));
+    let folder = folder();
+    let hosts = Desktop::new();
+    let guests = hosts.another();
+    let mut host = hosts.open(&folder, "--home host --hash-log host.log");
+    hosts.press("Host a match");
+    hosts.press("7777");
+    hosts.keys("ctrl+a");
+    hosts.write("127.0.0.1:0");
+    hosts.press("Start");
     let address = host.hear("listening on ");
 
-    let mut guest = desktops[1].open(&folder, "--home guest --hash-log guest.log");
-    desktops[1].act(&format!("key Down Down Return type {address}"));
-    desktops[1].act("key Down ctrl+a type Ann");
-    desktops[1].act("key Down sleep 0.5 key Down sleep 0.5 key Down sleep 0.5 key Return");
+    let mut guest = guests.open(&folder, "--home guest --hash-log guest.log");
+    guests.keys("Down Down Return");
+    guests.write(&address);
+    guests.keys("Down ctrl+a");
+    guests.write("Ann");
+    guests.keys("Down Down Down Return");
     host.hear("Ann joined");
     eventually("both play", || {
         ["host.log", "guest.log"]
@@ -101,8 +101,9 @@ fn two_windows_get_from_the_main_menu_into_a_match_by_mouse_and_keyboard() {
         folder.text("host.log").lines().take(120).eq(folder.text("guest.log").lines().take(120))
     );
 
-    desktops[1].act("key Return sleep 2 type hello");
-    desktops[1].act("key Return");
+    guests.keys("Return");
+    guests.write("hello");
+    guests.keys("Return");
     assert_eq!([host.hear("Ann: "), guest.hear("Ann: ")], ["hello", "hello"]);
     guest.terminate().ok();
     assert!(folder.text("guest/settings.json").contains(&address), "the address is remembered");
@@ -116,11 +117,13 @@ fn a_hidden_window_or_a_frozen_display_holds_nobody_up() {
     let window = desktop.window();
     desktop.act(&format!("windowsize {window} 1 1 windowunmap --sync {window}"));
     wait_ticks(&folder, 120);
-    desktop.act(&format!("windowmap --sync {window} windowsize --sync {window} 960 540 sleep 1"));
+    desktop.act(&format!("windowmap --sync {window} windowsize --sync {window} 960 540"));
+    desktop.settle();
     desktop.signal("STOP");
     // In lockstep every tick needs the packets of both.
     wait_ticks(&folder, 120);
     desktop.signal("CONT");
+    desktop.settle();
     eventually("it draws again", || (desktop.pixel(SIZE - 3.0) != [0; 3]).then_some(()));
 }
 
@@ -133,6 +136,7 @@ fn keys_stay_in_place_on_other_layouts_while_chat_follows_them_and_clicks_follow
         let ([mut host, _guest], world) = against_idle_guest(&desktop, &folder);
         let size = at(800, 520);
         desktop.act(&format!("windowsize --sync {} 800 520", desktop.window()));
+        eventually("it is resized", || (desktop.readout()["size"][0] == 800.0).then_some(()));
         wait_ticks(&folder, 60);
         // By X keycode: the key at the place of a US keyboard's X, and then those of Q and W.
         desktop.act("key 53");
@@ -140,7 +144,97 @@ fn keys_stay_in_place_on_other_layouts_while_chat_follows_them_and_clicks_follow
         see(&folder, "the beam is scrapped", |world| {
             beam_at(world, LEFT, at(-1150, -200), 10.0, |_| true).is_none()
         });
-        desktop.act("key Return sleep 2 key 24 25 Return");
+        desktop.keys("Return 24 25 Return");
         assert_eq!(host.hear("Player: "), typed);
     }
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, Weston and a graphics driver"]
+fn when_the_display_dies_the_match_is_saved_and_recorded_and_the_exit_code_is_1() {
+    for desktop in [Desktop::new(), Desktop::wayland(0)] {
+        let folder = folder();
+        let game = desktop.open(&folder, "play --save match.save --record match.replay");
+        see(&folder, "the match begins", |world| world.tick().0 > 0);
+        desktop.signal("TERM");
+        let ended = game.wait();
+        assert_eq!(ended.code, Some(1), "{}", ended.stderr);
+        assert!(
+            ended.stderr.contains("the connection to the display was lost"),
+            "{}",
+            ended.stderr
+        );
+        let [saved, recorded] = ["match.save", "match.replay"]
+            .map(|name| tickwright::testing::load::<Redoubt>(&folder.path(name)).unwrap());
+        assert_eq!(saved.hash(), recorded.hash());
+    }
+}
+
+#[test]
+#[ignore = "needs Weston and a graphics driver"]
+fn on_wayland_the_window_has_an_app_id_and_a_title_bar_and_knows_its_monitor() {
+    let desktop = Desktop::wayland(0);
+    let folder = folder();
+    let mut command = desktop.command(&folder, "");
+    // libwayland then logs every request.
+    let requests = std::fs::File::create(folder.path("requests")).unwrap();
+    let game = Running::with_stderr(command.env("WAYLAND_DEBUG", "client"), requests);
+    eventually("it knows its monitor", || desktop.readout()["millihertz"].as_u64());
+    game.terminate().ok();
+    let requests = folder.text("requests");
+    assert!(requests.contains(r#".set_app_id("redoubt")"#));
+    // Weston draws no decorations, so the window's own are surfaces within its surface.
+    assert!(requests.contains(".get_subsurface("));
+}
+
+#[test]
+#[ignore = "needs Weston and a graphics driver"]
+fn on_wayland_a_hidden_window_still_follows_its_match_and_closes() {
+    let desktop = Desktop::wayland(1);
+    let folder = folder();
+    let mut game = Running::new(desktop.command(&folder, "play --ticks 300 --json"));
+    eventually("it closes", || game.child.try_wait().unwrap());
+    assert_eq!(game.wait().json()["ticks"], 300);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, PulseAudio and a graphics driver"]
+fn sound_comes_when_a_server_starts_and_comes_back_when_it_is_restarted() {
+    let desktop = Desktop::new();
+    let folder = folder();
+    let mut game = desktop.open(&folder, "");
+    let server = desktop.sound_server();
+    server.hear_something();
+    drop(server);
+    game.hear("there is no sound: the device has stopped");
+    desktop.sound_server().hear_something();
+    game.terminate().ok();
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and a graphics driver"]
+fn a_window_under_test_has_no_interface_but_loopback() {
+    let desktop = Desktop::new();
+    let folder = folder();
+    let game = desktop.open(&folder, "");
+    let routes = std::fs::read_to_string(format!("/proc/{}/net/route", game.child.id())).unwrap();
+    assert!(routes.lines().count() <= 1, "there is more than a heading: {routes}");
+    let network = |process: &str| std::fs::read_link(format!("/proc/{process}/ns/net")).unwrap();
+    assert_ne!(network(&game.child.id().to_string()), network("self"));
+}
+
+#[test]
+fn a_map_of_very_long_edges_takes_a_bounded_number_of_sprites() {
+    let cliffs = include_str!("../../data/maps/cliffs.json");
+    let mut map: serde_json::Value = serde_json::from_str(cliffs).unwrap();
+    for row in 0..100 {
+        let y = 5_000 + 100 * row;
+        let points = [[-990_000, y], [990_000, y], [0, y + 50]];
+        map["terrain"].as_array_mut().unwrap().push(serde_json::json!({ "points": points }));
+        let zone = serde_json::json!({ "min": [-990_000, y - 10], "max": [990_000, y + 10] });
+        map["foundations"].as_array_mut().unwrap().push(zone);
+    }
+    let map = MapChoice::File { path: "long.json".into(), bytes: map.to_string().into() };
+    let canvas = Table::new(map, 2, 1).unwrap().draw(&mut Redoubt::default(), LEFT);
+    assert!((10_000..200_000).contains(&canvas.items().len()), "{}", canvas.items().len());
 }

@@ -1,6 +1,6 @@
 //! Every gamepad, as one.
 
-#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
 #[cfg_attr(not(target_os = "linux"), path = "other.rs")]
 mod system;
 
@@ -12,58 +12,66 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 const DEAD_ZONE: f32 = 0.2;
 
 /// What the system reports, with a number for the pad.
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 pub enum Report {
-    /// A button or trigger, from 0 to 1.
-    Button(usize, Pad, f32),
-    /// An axis from -1, which is the first direction, to 1.
-    Axis(usize, [Pad; 2], f32),
+    /// A button, a trigger or one direction of a stick, from 0 to 1.
+    Moved(usize, Pad, f32),
     Unplugged(usize),
+    /// Why a pad does not work as it should.
+    Complaint(String),
 }
 
 /// Listens for gamepads, which may come and go at any time. With none it reports nothing.
 pub struct Gamepads {
     reports: Receiver<Report>,
     values: HashMap<(usize, Pad), f32>,
+    complaints: Vec<String>,
 }
 
 impl Gamepads {
-    /// Starts listening.
-    pub fn open() -> Self {
+    /// Starts listening. `mappings` are SDL's, one to a line. Those in the environment variable
+    /// `SDL_GAMECONTROLLERCONFIG` are added.
+    pub fn open(mappings: String) -> Self {
         let (sender, pads) = Self::unconnected();
-        std::thread::spawn(move || system::listen(&sender));
+        std::thread::spawn(move || system::listen(&mappings, &sender));
         pads
     }
 
     fn unconnected() -> (Sender<Report>, Self) {
         let (sender, reports) = channel();
-        (sender, Self { reports, values: HashMap::new() })
+        (sender, Self { reports, values: HashMap::new(), complaints: Vec::new() })
     }
 
     /// What has moved since the last call, each with its value from 0 to 1, oldest first.
     pub fn poll(&mut self) -> Vec<(Pad, f32)> {
         let mut changes = Vec::new();
         while let Ok(report) = self.reports.try_recv() {
-            let moves = match report {
-                Report::Button(pad, part, value) => vec![(pad, part, value)],
-                Report::Axis(pad, [less, more], value) => {
-                    vec![(pad, less, -value), (pad, more, value)]
+            match report {
+                Report::Moved(pad, part, value) => changes.extend(self.set(pad, part, value)),
+                Report::Unplugged(pad) => {
+                    let parts: Vec<_> =
+                        self.values.keys().filter(|(of, _)| *of == pad).copied().collect();
+                    for (_, part) in parts {
+                        changes.extend(self.set(pad, part, 0.0));
+                    }
                 }
-                Report::Unplugged(pad) => self
-                    .values
-                    .keys()
-                    .filter(|(of, _)| *of == pad)
-                    .map(|&(_, part)| (pad, part, 0.0))
-                    .collect(),
-            };
-            for (pad, part, value) in moves {
-                let before = self.value(part);
-                self.values
-                    .insert((pad, part), ((value - DEAD_ZONE) / (1.0 - DEAD_ZONE)).clamp(0.0, 1.0));
-                changes.extend(Some((part, self.value(part))).filter(|(_, now)| *now != before));
+                Report::Complaint(text) => self.complaints.push(text),
             }
         }
         changes
+    }
+
+    /// What polling has turned up that the player should be told.
+    pub fn take_complaints(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.complaints)
+    }
+
+    /// Returns the change that this makes to all pads taken as one.
+    fn set(&mut self, pad: usize, part: Pad, value: f32) -> Option<(Pad, f32)> {
+        let before = self.value(part);
+        self.values.insert((pad, part), ((value - DEAD_ZONE) / (1.0 - DEAD_ZONE)).clamp(0.0, 1.0));
+        let now = self.value(part);
+        (now != before).then_some((part, now))
     }
 
     fn value(&self, part: Pad) -> f32 {
@@ -79,14 +87,12 @@ impl Gamepads {
 mod tests {
     use super::*;
 
-    const SIDEWAYS: [Pad; 2] = [Pad::MoveLeft, Pad::MoveRight];
-
     #[test]
     fn a_stick_is_still_within_its_dead_zone_and_reaches_one() {
         let (system, mut pads) = Gamepads::unconnected();
-        [0.15, -0.19, -1.0, 0.0]
-            .into_iter()
-            .for_each(|value| system.send(Report::Axis(0, SIDEWAYS, value)).unwrap());
+        for value in [0.15, 0.19, 1.0, 0.0] {
+            system.send(Report::Moved(0, Pad::MoveLeft, value)).unwrap();
+        }
         assert_eq!(pads.poll(), [(Pad::MoveLeft, 1.0), (Pad::MoveLeft, 0.0)]);
     }
 
@@ -94,9 +100,9 @@ mod tests {
     fn unplugging_a_pad_lets_go_of_what_only_it_held() {
         let (system, mut pads) = Gamepads::unconnected();
         let reports = [
-            Report::Button(0, Pad::South, 1.0),
-            Report::Button(1, Pad::South, 1.0),
-            Report::Axis(1, SIDEWAYS, 1.0),
+            Report::Moved(0, Pad::South, 1.0),
+            Report::Moved(1, Pad::South, 1.0),
+            Report::Moved(1, Pad::MoveRight, 1.0),
         ];
         reports.into_iter().for_each(|report| system.send(report).unwrap());
         assert_eq!(pads.poll(), [(Pad::South, 1.0), (Pad::MoveRight, 1.0)]);

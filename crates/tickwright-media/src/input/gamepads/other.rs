@@ -1,7 +1,7 @@
 //! Gamepads through gilrs.
 
 use super::{Pad, Report};
-use gilrs::{Axis, Button, EventType, Gilrs};
+use gilrs::{Axis, Button, EventType, GilrsBuilder};
 use std::sync::mpsc::Sender;
 
 const BUTTONS: [(Button, Pad); 14] = [
@@ -29,25 +29,38 @@ const AXES: [(Axis, [Pad; 2]); 4] = [
     (Axis::RightStickY, [Pad::AimDown, Pad::AimUp]),
 ];
 
-pub fn listen(reports: &Sender<Report>) {
-    let Ok(mut gilrs) = Gilrs::new() else { return };
-    loop {
-        let Some(event) = gilrs.next_event_blocking(None) else { continue };
-        let pad = usize::from(event.id);
-        let report = match event.event {
-            EventType::ButtonChanged(button, value, _) => BUTTONS
-                .iter()
-                .find(|(known, _)| *known == button)
-                .map(|&(_, part)| Report::Button(pad, part, value)),
-            EventType::AxisChanged(axis, value, _) => AXES
-                .iter()
-                .find(|(known, _)| *known == axis)
-                .map(|&(_, parts)| Report::Axis(pad, parts, value)),
-            EventType::Disconnected => Some(Report::Unplugged(pad)),
-            _ => None,
-        };
-        if report.is_some_and(|report| reports.send(report).is_err()) {
+pub fn listen(mappings: &str, reports: &Sender<Report>) {
+    let mut gilrs = match GilrsBuilder::new().add_mappings(mappings).build() {
+        Ok(gilrs) => gilrs,
+        Err(why) => {
+            let _ = reports.send(Report::Complaint(format!("gamepads cannot be used: {why}")));
             return;
         }
+    };
+    loop {
+        let Some(event) = gilrs.next_event_blocking(None) else { continue };
+        for report in translate(usize::from(event.id), event.event) {
+            if reports.send(report).is_err() {
+                return;
+            }
+        }
+    }
+}
+
+fn translate(pad: usize, event: EventType) -> Vec<Report> {
+    match event {
+        EventType::ButtonChanged(button, value, _) => BUTTONS
+            .iter()
+            .filter(|(known, _)| *known == button)
+            .map(|&(_, part)| Report::Moved(pad, part, value))
+            .collect(),
+        EventType::AxisChanged(axis, value, _) => AXES
+            .iter()
+            .filter(|(known, _)| *known == axis)
+            .flat_map(|&(_, [less, more])| [(less, -value), (more, value)])
+            .map(|(part, value)| Report::Moved(pad, part, value.max(0.0)))
+            .collect(),
+        EventType::Disconnected => vec![Report::Unplugged(pad)],
+        _ => Vec::new(),
     }
 }

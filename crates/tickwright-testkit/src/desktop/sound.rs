@@ -1,0 +1,61 @@
+//! A PulseAudio server that plays to nothing.
+
+use crate::process::eventually;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+
+/// Killed when dropped, as if it had crashed.
+pub struct SoundServer {
+    server: Child,
+    socket: PathBuf,
+}
+
+impl SoundServer {
+    pub(super) fn start(socket: &Path) -> Self {
+        let folder = socket.parent().unwrap();
+        let _ = std::fs::remove_file(socket);
+        let server = Command::new("pulseaudio")
+            .args(["-n", "--daemonize=no", "--exit-idle-time=-1", "--use-pid-file=no"])
+            .args([
+                "--disable-shm=yes",
+                "-L",
+                "module-null-sink sink_name=nothing norewinds=1",
+                "-L",
+            ])
+            .arg(format!(
+                "module-native-protocol-unix auth-anonymous=1 socket={}",
+                socket.display()
+            ))
+            .env_clear()
+            .envs([("HOME", folder), ("XDG_RUNTIME_DIR", folder)])
+            .stderr(Stdio::null())
+            .spawn()
+            .expect("pulseaudio is installed");
+        eventually("the sound server listens", || socket.exists().then_some(()));
+        Self { server, socket: socket.into() }
+    }
+
+    /// Waits until something is played that is not silence.
+    pub fn hear_something(&self) {
+        let mut recorder = Command::new("timeout")
+            .args(["120", "parec", "--device=nothing.monitor", "--latency-msec=50", "--server"])
+            .arg(&self.socket)
+            .env("HOME", self.socket.parent().unwrap())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let samples = std::io::BufReader::new(recorder.stdout.take().unwrap());
+        let is_heard = samples.bytes().any(|byte| byte.unwrap() != 0);
+        // It ends as soon as it finds that nobody reads.
+        recorder.wait().unwrap();
+        assert!(is_heard, "there is only silence");
+    }
+}
+
+impl Drop for SoundServer {
+    fn drop(&mut self) {
+        let _ = self.server.kill();
+        let _ = self.server.wait();
+    }
+}
