@@ -8,6 +8,8 @@ const COARSER: f32 = 4.0;
 const LEVELS: usize = 8;
 /// Boxes are compared this many at a time.
 const LANES: usize = 4;
+/// More boxes than this are sorted by their layers, so that those that cannot meet are passed over.
+const CROWD: usize = 32;
 
 /// A uniform grid that finds overlapping boxes, in time that grows with their number.
 ///
@@ -35,6 +37,9 @@ struct Search {
     sides: [Vec<f32>; 4],
     /// Each listed box's number and bucket.
     listed: Vec<[u32; 2]>,
+    /// For each listed box, where the run of those with its layers and mask ends. It is empty
+    /// unless a bucket is crowded, or a crowd of boxes is too large.
+    run_ends: Vec<u32>,
     /// The numbers of two boxes, the lesser in the upper half.
     found: Vec<u64>,
 }
@@ -52,6 +57,15 @@ impl Entry {
     #[inline]
     fn cells(&self, per_unit: f32) -> [i32; 4] {
         self.sides.map(|side| (side * per_unit) as i32)
+    }
+
+    #[inline]
+    fn can_meet(&self, other: &Self) -> bool {
+        (self.mask & other.layers) | (other.mask & self.layers) != 0
+    }
+
+    fn kind(&self) -> (u32, u32) {
+        (self.layers, self.mask)
     }
 }
 
@@ -125,9 +139,15 @@ impl Search {
         let starts = &mut self.starts[..];
         self.small.iter().for_each(|&(_, cell)| starts[(place(cell, stride) & mask) as usize] += 1);
         let mut total = 0;
+        let mut largest_crowd = self.large.len();
         for start in starts.iter_mut() {
+            largest_crowd = largest_crowd.max(*start as usize);
             total += *start;
             *start = total;
+        }
+        let is_crowded = largest_crowd > CROWD;
+        if is_crowded {
+            self.small.sort_unstable_by_key(|&(number, _)| self.boxes[number as usize].kind());
         }
         self.listed.resize(count, [0; 2]);
         self.sides.iter_mut().for_each(|side| side.resize(count + LANES, 0.0));
@@ -142,12 +162,25 @@ impl Search {
                 .zip(self.boxes[number as usize].sides)
                 .for_each(|(all, it)| all[at] = it);
         }
+        self.run_ends.clear();
+        if is_crowded {
+            self.find_runs();
+        }
         true
+    }
+
+    fn find_runs(&mut self) {
+        let kind = |[number, _]: [u32; 2]| self.boxes[number as usize].kind();
+        for run in self.listed.chunk_by(|&a, &b| kind(a) == kind(b)) {
+            let end = self.run_ends.len() + run.len();
+            self.run_ends.resize(end, end as u32);
+        }
     }
 
     /// Compares each with the rest of its cell, the cell to its right, and the three below.
     fn pair_small(&mut self) {
-        let lists = Lists::new(&self.starts, &self.sides, &self.listed, &self.boxes);
+        let lists =
+            Lists::new(&self.starts, &self.sides, &self.listed, &self.run_ends, &self.boxes);
         for (at, &[number, bucket]) in lists.listed.iter().enumerate() {
             let (sides, found) = (lists.sides.map(|side| side[at]), &mut self.found);
             let [beside, far_beside] = lists.rows(bucket, 2);
@@ -162,7 +195,8 @@ impl Search {
     }
 
     fn pair_large(&mut self, per_unit: f32) {
-        let lists = Lists::new(&self.starts, &self.sides, &self.listed, &self.boxes);
+        let lists =
+            Lists::new(&self.starts, &self.sides, &self.listed, &self.run_ends, &self.boxes);
         for &number in &self.large {
             let entry = &self.boxes[number as usize];
             let [x, y, far_x, far_y] = entry.cells(per_unit);
@@ -192,6 +226,7 @@ struct Lists<'a> {
     starts: &'a [u32],
     sides: [&'a [f32]; 4],
     listed: &'a [[u32; 2]],
+    run_ends: &'a [u32],
     boxes: &'a [Entry],
 }
 
@@ -201,12 +236,14 @@ impl<'a> Lists<'a> {
         starts: &'a [u32],
         sides: &'a [Vec<f32>; 4],
         listed: &'a [[u32; 2]],
+        run_ends: &'a [u32],
         boxes: &'a [Entry],
     ) -> Self {
         Self {
             starts,
             sides: sides.each_ref().map(|side| &side[..listed.len() + LANES]),
             listed,
+            run_ends,
             boxes,
         }
     }
@@ -223,9 +260,42 @@ impl<'a> Lists<'a> {
     }
 
     #[inline(always)]
-    fn compare(&self, number: u32, ours: [f32; 4], mut rows: Range<usize>, found: &mut Vec<u64>) {
+    fn compare(&self, number: u32, ours: [f32; 4], rows: Range<usize>, found: &mut Vec<u64>) {
+        if self.run_ends.is_empty() || rows.len() <= LANES {
+            self.compare_each(number, ours, rows, found);
+        } else {
+            self.compare_runs(number, ours, rows, found);
+        }
+    }
+
+    #[inline(never)]
+    fn compare_runs(&self, number: u32, ours: [f32; 4], rows: Range<usize>, found: &mut Vec<u64>) {
+        let entry = &self.boxes[number as usize];
+        let mut start = rows.start;
+        while start < rows.end {
+            #[cfg(test)]
+            tests::count_work();
+            let end = rows.end.min(self.run_ends[start] as usize);
+            let [first, _] = self.listed[start];
+            if entry.can_meet(&self.boxes[first as usize]) {
+                self.compare_each(number, ours, start..end, found);
+            }
+            start = end;
+        }
+    }
+
+    #[inline(always)]
+    fn compare_each(
+        &self,
+        number: u32,
+        ours: [f32; 4],
+        mut rows: Range<usize>,
+        found: &mut Vec<u64>,
+    ) {
         // Once even for no rows, since testing for that would be a branch that is hard to predict.
         loop {
+            #[cfg(test)]
+            tests::count_work();
             let [left, top, right, bottom] = self.sides.map(|side| {
                 <[f32; LANES]>::try_from(&side[rows.start..][..LANES]).unwrap_or_default()
             });
@@ -239,7 +309,7 @@ impl<'a> Lists<'a> {
             while overlapping != 0 {
                 let other = self.listed[rows.start + overlapping.trailing_zeros() as usize][0];
                 let [a, b] = [number, other].map(|at| &self.boxes[at as usize]);
-                if (a.mask & b.layers) | (b.mask & a.layers) != 0 && number != other {
+                if a.can_meet(b) && number != other {
                     found.push(u64::from(number.min(other)) << 32 | u64::from(number.max(other)));
                 }
                 overlapping &= overlapping - 1;
@@ -258,4 +328,47 @@ impl State for Grid {
     }
 
     fn hash(&self, _: &mut StateHasher) {}
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::LayerNames;
+    use std::cell::Cell;
+
+    thread_local!(static WORK: Cell<u64> = const { Cell::new(0) });
+
+    pub(super) fn count_work() {
+        WORK.set(WORK.get() + 1);
+    }
+
+    struct Sides;
+
+    impl LayerNames for Sides {
+        const NAMES: &[&str] = &["ship", "drone", "shot"];
+    }
+
+    /// Drones and their shots, all in one place, which meet only the one ship there.
+    fn work_for_a_heap(count: u32) -> u64 {
+        let [ship, drone, shot] = ["ship", "drone", "shot"].map(Layers::<Sides>::named);
+        let mut grid = Grid::default();
+        grid.insert((0, 1).into(), Vec2::ZERO, Vec2::ONE, ship, drone.and(shot));
+        for index in 1..=count {
+            let layer = if index % 2 == 0 { drone } else { shot };
+            let size = Vec2::splat(if index % 3 == 0 { 900.0 } else { 30.0 });
+            grid.insert((index, 1).into(), Vec2::ZERO, size, layer, Layers::default());
+        }
+        let mut pairs = Vec::new();
+        WORK.set(0);
+        grid.pairs(64.0, &mut pairs);
+        assert_eq!(pairs.len(), count as usize);
+        WORK.get()
+    }
+
+    #[test]
+    fn a_heap_of_boxes_that_cannot_meet_costs_in_proportion() {
+        let few = work_for_a_heap(1500);
+        let many = work_for_a_heap(6000);
+        assert!(many < 5 * few, "{few} for a quarter of {many}");
+    }
 }

@@ -42,6 +42,14 @@ impl<N> Clone for Layers<N> {
 
 impl<N> Copy for Layers<N> {}
 
+impl<N> PartialEq for Layers<N> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+impl<N> Eq for Layers<N> {}
+
 impl<N> Default for Layers<N> {
     fn default() -> Self {
         Self(0, PhantomData)

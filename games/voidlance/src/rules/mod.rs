@@ -6,6 +6,7 @@ mod guns;
 mod hits;
 mod motion;
 mod pods;
+mod prey;
 mod scripting;
 mod ships;
 mod spawning;

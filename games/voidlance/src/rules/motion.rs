@@ -1,5 +1,6 @@
 //! How everything but ships and pods moves.
 
+use super::prey::Prey;
 use super::spawning::{Attached, Born};
 use super::{FIELD, GRAIN, Heading, Place, Ship, Step, stage};
 use crate::data::Data;
@@ -39,15 +40,13 @@ pub fn steer(step: &Step) {
             *velocity = Velocity::of((ship - place.at).normalize_or(Vec2::NEG_X) * dive.speed.0);
         }
     }
+    let mut prey = Prey::default();
     for (homing, born, place, collider, velocity) in
         &mut step.query::<(&Homing, &Born, &Place, &Collider, &mut Velocity)>()
     {
-        let mut all = step.query::<(&Health, &Collider, &Place)>();
-        let prey = all
-            .iter()
-            .filter(|(_, theirs, place)| collider.mask.meets(theirs.layer) && place.at.x < FIELD.x);
-        let prey = nearest(prey.map(|(.., place)| place.at), place.at);
-        if let Some(prey) = prey.filter(|_| step.tick().since(born.0) < homing.until.ticks()) {
+        if step.tick().since(born.0) < homing.until.ticks()
+            && let Some(prey) = prey.nearest(step, collider.mask, place.at)
+        {
             let off = math::wrap_angle((prey - place.at).to_angle() - velocity.get().to_angle());
             let most = homing.turn.0.abs().to_radians() * TICK_SECONDS;
             *velocity =
