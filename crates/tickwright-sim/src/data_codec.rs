@@ -1,15 +1,19 @@
 //! A game's [`GameData`] type, forgotten.
 
-use crate::state::{from_older_cbor, pack, to_cbor, unpack};
+use crate::state::{UnreadField, from_older_cbor, pack, to_cbor, unpack};
 use crate::{Content, Error, Files, GameData, Luggage, MapChoice, Payload, Setup, Value};
 use serde::{Deserialize, Serialize};
-use std::{any::Any, sync::Arc};
+use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64;
+
+type Opened = (Content, Vec<UnreadField>);
 
 pub(crate) struct DataCodec {
     pub load: fn(&dyn Files, &Setup) -> Result<Vec<u8>, Error>,
-    pub open: fn(&[u8]) -> Result<Content, Error>,
-    pub describe: fn(&dyn Any) -> Option<Value>,
+    pub open: fn(&[u8]) -> Result<Opened, Error>,
+    /// The data's bytes as its type writes them, without the fields that it did not read.
+    pub rewrite: fn(&Content) -> Option<Vec<u8>>,
+    pub describe: fn(&Content) -> Option<Value>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -29,20 +33,30 @@ impl DataCodec {
             open: |bytes| {
                 let damaged = |why| Error::damaged("game data", why);
                 let Stored { game, luggage } = unpack(bytes).map_err(damaged)?;
-                let value: D = from_older_cbor(&game).map_err(damaged)?;
+                let (value, unread) = from_older_cbor::<D>(&game).map_err(damaged)?;
                 value.check().map_err(Error::Data)?;
-                Ok(Content {
+                let content = Content {
                     bytes: bytes.into(),
                     hash: xxh3_64(bytes),
                     data_hash: xxh3_64(&game),
                     value: Arc::new(value),
                     library: crate::ecs::library(),
                     luggage: Arc::new(luggage),
-                })
+                };
+                Ok((content, unread))
             },
-            describe: |data| Value::serialized(&data.downcast_ref::<D>()?.describe()).ok(),
+            rewrite: |content| {
+                let game = to_cbor(typed::<D>(content)?).into();
+                Some(pack(&Stored { game, ..unpack(&content.bytes).ok()? }))
+            },
+            describe: |content| Value::serialized(&typed::<D>(content)?.describe()).ok(),
         }
     }
+}
+
+/// `None` too if another library opened it, whose `D` may have other fields.
+pub(crate) fn typed<D: GameData>(content: &Content) -> Option<&D> {
+    if content.library == crate::ecs::library() { content.value.downcast_ref() } else { None }
 }
 
 /// The data of a game that has none.

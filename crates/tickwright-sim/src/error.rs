@@ -14,6 +14,15 @@ pub enum Error {
         /// What was wrong with them.
         why: String,
     },
+    /// A file holds state that the game would lose by reading it.
+    #[error(
+        "it holds what this version does not read: {what}. Open it with the version and the modules that wrote it, or have the game declare each with `rules.renamed`, `#[serde(alias)]`, `rules.dropped` or `rules.dropped_field`"
+    )]
+    #[non_exhaustive]
+    Unread {
+        /// The modules, components, resources and fields, by name.
+        what: String,
+    },
     /// The game's rules panicked. The world is unusable.
     #[error("the game's rules failed at tick {tick}: {message}")]
     #[non_exhaustive]

@@ -47,3 +47,14 @@ impl Frame {
             && self.commands.is_empty()
     }
 }
+
+/// How many of a replay's orders the running code cannot read whole.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct LostOrders {
+    /// Changes of held input.
+    pub inputs: u64,
+    /// One-shot orders.
+    pub commands: u64,
+    /// What was wrong with the first, if there are any.
+    pub first: Option<String>,
+}

@@ -38,13 +38,14 @@ mod tick;
 mod view;
 mod world;
 mod world_mut;
+mod world_rng;
 
 pub use bot::{Bot, Skill};
 pub use content::{Content, Files, GameData, Layer, MapChoice, Setup};
 pub use cue::{Cue, LiveCue};
 pub use ecs::{Bundle, Entity, Query, QueryBorrow, QueryIter, ReadOnly, Without};
 pub use error::Error;
-pub use frame::{Frame, Intent, Payload};
+pub use frame::{Frame, Intent, LostOrders, Payload};
 pub use game::{Game, Mode, Tuning};
 pub use grid::Grid;
 pub use layers::{LayerNames, Layers};
@@ -53,7 +54,7 @@ pub use logic::Probe;
 pub(crate) use luggage::Luggage;
 pub use luggage::{Manifest, SCRIPT};
 pub use math::Vec2;
-pub use module::{Module, ModuleCode, Parts, migrate};
+pub use module::{Module, ModuleCode, Parts, migrate, migrate_lossy};
 pub use name::Name;
 pub use orders::Orders;
 pub use panics::{caught, hush_expected_panics, quietly};
@@ -65,7 +66,8 @@ pub use rules::{Rules, Systems};
 pub use scratch::Scratch;
 pub use seat::{Occupant, Seat};
 pub use state::{
-    Difference, Plain, State, StateHasher, Value, check_packed, diff, find_nan, pack, unpack,
+    Difference, Plain, State, StateHasher, Unread, Value, check_packed, diff, find_nan, pack,
+    unpack,
 };
 pub use step::Step;
 pub use tick::{TICK_RATE, TICK_SECONDS, Tick};
@@ -75,3 +77,4 @@ pub use view::{
 };
 pub use world::{Outcome, World};
 pub use world_mut::WorldMut;
+pub use world_rng::WorldRng;

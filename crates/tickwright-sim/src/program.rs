@@ -1,9 +1,9 @@
 use crate::logic::Logic;
 use crate::panics::{caught, guarded};
 use crate::presenter::Guarded;
-use crate::state::{Document, from_older_cbor, to_cbor};
-use crate::{Bot, Content, Error, Files, Frame, Game, Intent, Occupant, Orders};
-use crate::{Mode, ModuleCode, Presenter, Probe, Replication, Theme};
+use crate::state::{Document, Part, Retired, from_older_cbor, to_cbor};
+use crate::{Bot, Content, Error, Files, Frame, Game, Intent, LostOrders, Occupant, Orders};
+use crate::{Mode, ModuleCode, Presenter, Probe, Replication, Theme, Unread};
 use crate::{Payload, Plain, Rng, Rules, Seat, Setup, StateHasher, Step, Tick, Value, World};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -43,14 +43,28 @@ pub trait Program: Send + Sync {
     fn files(&self) -> Vec<(&'static str, &'static [u8])>;
     /// Loads the game data for a new match.
     fn load(&self, files: &dyn Files, setup: &Setup) -> Result<Content, Error>;
-    /// Decodes and checks game data from a file or a peer.
-    fn open(&self, bytes: &[u8]) -> Result<Content, Error>;
+    /// Decodes and checks game data from a file or a peer, and refuses to lose any of it.
+    fn open(&self, bytes: &[u8]) -> Result<Content, Error> {
+        let (content, unread) = self.open_lossy(bytes)?;
+        Unread::refuse(&unread)?;
+        Ok(content)
+    }
+    /// Like [`open`](Self::open), but lists what it does not read.
+    fn open_lossy(&self, bytes: &[u8]) -> Result<(Content, Vec<Unread>), Error>;
+    /// Game data from [`open_lossy`](Self::open_lossy), with nothing unread left in its bytes.
+    fn rewrite(&self, content: &Content) -> Result<Content, Error>;
     /// The game data as the `data` command prints it.
     fn describe(&self, content: &Content) -> Option<Value>;
     /// A new world at tick 0.
     fn start(&self, content: &Content, seed: u64, seats: Vec<Occupant>) -> Result<World, Error>;
-    /// Decodes and checks a world from a file or a peer.
-    fn decode(&self, content: &Content, bytes: &[u8]) -> Result<World, Error>;
+    /// Decodes and checks a world from a file or a peer, and refuses to lose any of it.
+    fn decode(&self, content: &Content, bytes: &[u8]) -> Result<World, Error> {
+        let (world, unread) = self.decode_lossy(content, bytes)?;
+        Unread::refuse(&unread)?;
+        Ok(world)
+    }
+    /// Like [`decode`](Self::decode), but drops and lists what it does not read.
+    fn decode_lossy(&self, content: &Content, bytes: &[u8]) -> Result<(World, Vec<Unread>), Error>;
     /// A world with nothing in it, for a snapshot client to fill.
     fn empty(&self, content: &Content, seats: u16) -> World;
     /// What snapshot clients are sent.
@@ -67,6 +81,8 @@ pub trait Program: Send + Sync {
     fn frame_to_file(&self, frame: &Frame) -> Frame;
     /// The reverse. Inputs and commands that this version does not know are dropped.
     fn frame_from_file(&self, frame: &Frame) -> Frame;
+    /// Adds to `lost` what [`frame_from_file`](Self::frame_from_file) drops of a frame.
+    fn count_lost_orders(&self, frame: &Frame, lost: &mut LostOrders);
     /// The local player's side of a new match.
     fn presenter(&self) -> Box<dyn Presenter>;
     /// Its native modules, in the order in which they run.
@@ -111,11 +127,13 @@ fn assemble<G: Game>(rules: Rules<G>, closing: fn(&mut Rules<G>)) -> Arc<dyn Pro
         maps: G::MAPS,
         theme: G::THEME,
     };
-    Arc::new(Typed { info, template: Mutex::new(template), logic, modules, closing })
+    let retired = template.schema.retired.clone();
+    Arc::new(Typed { info, retired, template: Mutex::new(template), logic, modules, closing })
 }
 
 struct Typed<G> {
     info: GameInfo,
+    retired: Retired,
     template: Mutex<World>,
     logic: Logic<G>,
     modules: Vec<ModuleCode>,
@@ -161,7 +179,15 @@ fn to_file<T: Plain>(bytes: &[u8]) -> Option<Payload> {
 }
 
 fn from_file<T: Plain>(bytes: &[u8]) -> Option<Payload> {
-    Some(crate::orders::encode(&from_older_cbor::<T>(bytes).ok()?))
+    Some(crate::orders::encode(&from_older_cbor::<T>(bytes).ok()?.0))
+}
+
+/// Why a stored input or command is not read whole, if it is not.
+fn loss<T: Plain>(bytes: &[u8], part: Part, retired: &Retired) -> Option<String> {
+    match from_older_cbor::<T>(bytes) {
+        Ok((_, fields)) => retired.unread_fields(&part, fields).first().map(Unread::to_string),
+        Err(why) => Some(why),
+    }
 }
 
 impl<G: Game> Program for Typed<G> {
@@ -179,12 +205,18 @@ impl<G: Game> Program for Typed<G> {
         (self.logic.vet)(&content).map(|()| content)
     }
 
-    fn open(&self, bytes: &[u8]) -> Result<Content, Error> {
-        guarded(Tick(0), || (self.logic.data.open)(bytes))?
+    fn open_lossy(&self, bytes: &[u8]) -> Result<(Content, Vec<Unread>), Error> {
+        let (content, fields) = guarded(Tick(0), || (self.logic.data.open)(bytes))??;
+        Ok((content, self.retired.unread_fields(&Part::Data, fields)))
+    }
+
+    fn rewrite(&self, content: &Content) -> Result<Content, Error> {
+        let bytes = guarded(Tick(0), || (self.logic.data.rewrite)(content))?;
+        self.open(&bytes.ok_or_else(|| Error::damaged("game data", "other code opened it"))?)
     }
 
     fn describe(&self, content: &Content) -> Option<Value> {
-        (self.logic.data.describe)(&*content.value)
+        (self.logic.data.describe)(content)
     }
 
     fn start(&self, content: &Content, seed: u64, seats: Vec<Occupant>) -> Result<World, Error> {
@@ -197,18 +229,22 @@ impl<G: Game> Program for Typed<G> {
         Ok(world)
     }
 
-    fn decode(&self, content: &Content, bytes: &[u8]) -> Result<World, Error> {
+    fn decode_lossy(&self, content: &Content, bytes: &[u8]) -> Result<(World, Vec<Unread>), Error> {
         let document = Document::read(bytes)?;
         let mut world = self.blank(content);
         let checked = guarded(document.tick, || {
             if !(1..=usize::from(G::MAX_SEATS)).contains(&document.seats.len()) {
                 return Err(format!("it has {} seats", document.seats.len()));
             }
-            world.fill(document)?;
-            self.logic.checks.iter().try_for_each(|check| check(&world))
+            let unread = world.fill(document, &self.modules)?;
+            match self.logic.checks.iter().try_for_each(|check| check(&world)) {
+                Ok(()) => Ok(unread),
+                Err(why) if unread.is_empty() => Err(why),
+                Err(why) => Err(format!("{why}, without {}", Unread::list(&unread))),
+            }
         });
-        checked?.map_err(|why| Error::damaged("world", why))?;
-        Ok(world)
+        let unread = checked?.map_err(|why| Error::damaged("world", why))?;
+        Ok((world, unread))
     }
 
     fn empty(&self, content: &Content, seats: u16) -> World {
@@ -261,6 +297,21 @@ impl<G: Game> Program for Typed<G> {
 
     fn frame_from_file(&self, frame: &Frame) -> Frame {
         recode(frame, from_file::<G::Input>, from_file::<G::Command>)
+    }
+
+    fn count_lost_orders(&self, frame: &Frame, lost: &mut LostOrders) {
+        for (_, bytes) in &frame.inputs {
+            if let Some(why) = loss::<G::Input>(bytes, Part::Input, &self.retired) {
+                lost.inputs += 1;
+                lost.first.get_or_insert(why);
+            }
+        }
+        for (_, bytes) in &frame.commands {
+            if let Some(why) = loss::<G::Command>(bytes, Part::Command, &self.retired) {
+                lost.commands += 1;
+                lost.first.get_or_insert(why);
+            }
+        }
     }
 
     fn presenter(&self) -> Box<dyn Presenter> {

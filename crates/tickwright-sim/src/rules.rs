@@ -1,7 +1,7 @@
 use crate::data_codec::DataCodec;
 use crate::ecs::{Added, ColumnCell, Removed};
 use crate::logic::{Check, Command, EventKind, Logic, Scripted, System, deliver};
-use crate::module::{Initialised, in_order};
+use crate::module::{INITIALISED, Initialised, in_order};
 use crate::step::Inputs;
 use crate::{Content, Entity, Error, Game, GameData, Plain, State, Step, World};
 use crate::{Interest, Module, ModuleCode, Owner, Priority, Seat};
@@ -11,7 +11,9 @@ type Closing<G> = Box<dyn FnOnce(&mut Rules<G>)>;
 /// Everything about a game that the simulation needs: its types, and its systems in the order
 /// in which they run.
 ///
-/// The names given to components and resources are stored in saves and replays: keep them.
+/// The names given to components and resources are stored in saves and replays. A file that holds
+/// a name or a field that the game does not read is refused, unless that is declared
+/// [`renamed`](Self::renamed), [`dropped`](Self::dropped) or a [`dropped_field`](Self::dropped_field).
 pub struct Rules<G> {
     pub(crate) template: World,
     pub(crate) logic: Logic<G>,
@@ -35,7 +37,7 @@ impl<G: Game> Rules<G> {
         rules.modules.retain(|it| loaded.iter().all(|other| other.name != it.name));
         rules.modules = in_order([&rules.modules, loaded].concat())?;
         if !rules.modules.is_empty() {
-            rules.resource::<Initialised>("modules");
+            rules.resource::<Initialised>(INITIALISED);
         }
         for module in &rules.modules {
             rules.logic.add_module(*module, module.parts(&mut rules.template)?);
@@ -134,6 +136,26 @@ impl<G: Game> Rules<G> {
     /// Like [`resource`](Self::resource), for a type that copies and hashes itself.
     pub fn state<T: State>(&mut self, name: &'static str) -> &mut Self {
         self.template.add_resource(name, T::copy_from, T::hash);
+        self
+    }
+
+    /// Reads what earlier versions stored as `old` into the component, resource or module `new`.
+    /// For a field or a variant, use `#[serde(alias = "old")]`.
+    pub fn renamed(&mut self, old: &'static str, new: &'static str) -> &mut Self {
+        self.template.retired().renamed.push((old, new));
+        self
+    }
+
+    /// Lets files open without the component, resource or module that they hold as `name`.
+    pub fn dropped(&mut self, name: &'static str) -> &mut Self {
+        self.template.retired().dropped.push(name);
+        self
+    }
+
+    /// Lets files open without a `field` that they hold, at any depth, within the component or
+    /// resource `name`, or within `"data"`, `"inputs"` or `"commands"`.
+    pub fn dropped_field(&mut self, name: &'static str, field: &'static str) -> &mut Self {
+        self.template.retired().dropped_fields.push((name, field));
         self
     }
 
@@ -315,6 +337,10 @@ mod sealed {
 }
 
 /// The systems of a stage: a tuple of up to eight.
+#[diagnostic::on_unimplemented(
+    message = "the systems of a stage are a tuple of up to eight, each a `fn(&Step<{G}>)`",
+    note = "a tuple of one needs its comma: `rules.stage(\"name\", (system,))`"
+)]
 pub trait Systems<G>: sealed::Sealed<G> {
     #[doc(hidden)]
     fn add_to(self, rules: &mut Rules<G>);

@@ -1,5 +1,5 @@
 use crate::ecs::{AnyColumn, Column, ColumnCell, Entities, Events};
-use crate::schema::Schema;
+use crate::schema::{Kind, Schema, unregistered};
 use crate::state::{AnyResource, ResourceCell, from_cbor};
 use crate::{Content, Cue, Entity, GameData, Occupant, Plain, QueryBorrow, ReadOnly};
 use crate::{Line, Rng, Seat, StateHasher, Tick, Value, WorldMut};
@@ -42,8 +42,8 @@ pub struct World {
     pub(crate) lines: RefCell<Vec<Line>>,
     /// Whether the running system is a predicted one.
     pub(crate) predicting: Cell<bool>,
-    /// The seat of each entity that was spawned for one.
-    pub(crate) spawned_for: RefCell<Vec<Seat>>,
+    /// By seat, how many entities were spawned for it.
+    pub(crate) spawned_for: RefCell<Vec<u16>>,
 }
 
 impl World {
@@ -111,12 +111,7 @@ impl World {
 
     /// The match's definitions and map.
     pub fn data<D: GameData>(&self) -> &D {
-        let is_ours = self.content.library == crate::ecs::library();
-        self.content
-            .value
-            .downcast_ref()
-            .filter(|_| is_ours)
-            .unwrap_or_else(|| unregistered::<D>("data"))
+        crate::data_codec::typed(&self.content).unwrap_or_else(|| unregistered::<D>(Kind::Data))
     }
 
     /// How many entities there are.
@@ -210,7 +205,7 @@ impl World {
     pub(crate) fn column_cell<T: Plain>(&self) -> &ColumnCell<T> {
         let found = self.schema.components.get::<T>();
         let found = found.and_then(|at| (&*self.columns[at] as &dyn Any).downcast_ref());
-        found.unwrap_or_else(|| unregistered::<T>("component"))
+        found.unwrap_or_else(|| unregistered::<T>(Kind::Component))
     }
 
     #[inline]
@@ -227,7 +222,7 @@ impl World {
     pub(crate) fn resource_cell<T: 'static>(&self) -> &RefCell<T> {
         let found = self.schema.resources.get::<T>();
         let found = found.and_then(|at| (&*self.resources[at] as &dyn Any).downcast_ref());
-        let cell: &ResourceCell<T> = found.unwrap_or_else(|| unregistered::<T>("resource"));
+        let cell: &ResourceCell<T> = found.unwrap_or_else(|| unregistered::<T>(Kind::Resource));
         &cell.value
     }
 }
@@ -262,11 +257,6 @@ impl Clone for World {
         self.cues.get_mut().clear();
         self.lines.get_mut().clone_from(&other.lines.borrow());
     }
-}
-
-#[cold]
-fn unregistered<T>(kind: &str) -> ! {
-    panic!("`{}` is not registered; add `rules.{kind}::<…>(…)` to Game::rules", type_name::<T>())
 }
 
 #[cold]

@@ -1,5 +1,5 @@
 use crate::{
-    Bundle, Cue, Entity, Outcome, Owner, Plain, Query, QueryBorrow, Rng, Scratch, Seat, World,
+    Bundle, Cue, Entity, Outcome, Owner, Plain, Query, QueryBorrow, Scratch, Seat, World, WorldRng,
 };
 use std::{cell::RefMut, ops::Deref};
 
@@ -35,9 +35,13 @@ impl<'w> WorldMut<'w> {
     /// Creates an entity that belongs to `seat`, with an [`Owner`]. That seat's snapshot client
     /// gets it exactly, and predicts it.
     pub fn spawn_for(&self, seat: Seat, components: impl Bundle) -> Entity {
-        let (entity, mut earlier) = (self.spawn(components), self.spawned_for.borrow_mut());
-        let index = earlier.iter().filter(|&&other| other == seat).count() as u16;
-        earlier.push(seat);
+        let entity = self.spawn(components);
+        let mut counts = self.spawned_for.borrow_mut();
+        if counts.len() <= seat.index() {
+            counts.resize(seat.index() + 1, 0);
+        }
+        let index = counts[seat.index()];
+        counts[seat.index()] = index.wrapping_add(1);
         self.insert(entity, Owner { seat, tick: self.tick, index });
         entity
     }
@@ -88,8 +92,8 @@ impl<'w> WorldMut<'w> {
     }
 
     /// The world's random numbers.
-    pub fn rng(&self) -> RefMut<'_, Rng> {
-        self.rng.borrow_mut()
+    pub fn rng(&self) -> WorldRng<'_> {
+        WorldRng::new(&self.rng)
     }
 
     /// Sends an event to its [`listen`](crate::Rules::listen)ers, at the end of the stage.

@@ -96,6 +96,11 @@ pub mod data {
     pub use tickwright_sim::{Error, Files, GameData, Layer, MapChoice, Setup};
 }
 
+/// The world's random numbers.
+pub mod random {
+    pub use tickwright_sim::WorldRng;
+}
+
 /// What snapshot clients are sent.
 pub mod replication {
     pub use tickwright_sim::Priority;

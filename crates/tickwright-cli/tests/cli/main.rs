@@ -2,6 +2,7 @@
 
 mod dev;
 mod layers;
+mod mistakes;
 mod modules;
 mod new;
 

@@ -4,7 +4,7 @@ use super::{Driver, Host};
 use crate::role::Context;
 use crate::{Error, Notice, Observer, Phase};
 use std::sync::Arc;
-use tickwright_sim::{Program, Tick, migrate};
+use tickwright_sim::{Program, Tick, Unread, migrate_lossy};
 
 impl Host {
     /// The inner result is the answer for the console.
@@ -66,7 +66,11 @@ impl Host {
         let before = self.steering.unswapped.clone().filter(|_| self.steering.fault.is_some());
         let before =
             before.unwrap_or_else(|| (self.program.clone(), self.timeline.world().clone()));
-        let world = migrate(&before.1, &*before.0, &*program)?;
+        let (world, dropped) = migrate_lossy(&before.1, &*before.0, &*program)?;
+        if !dropped.is_empty() {
+            let text = format!("the new code drops {}", Unread::list(&dropped));
+            observer.notice(Notice::Warning(text));
+        }
         self.steering.unswapped = Some(before);
         self.tell_of_rewind(observer)?;
         let is_kept = |name: &str| program.modules().iter().any(|it| it.name == name);

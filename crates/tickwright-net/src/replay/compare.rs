@@ -26,10 +26,18 @@ impl fmt::Display for Comparison {
 
 /// Plays both files side by side over the ticks that they share. If they share none, it compares
 /// their nearest worlds.
-pub fn compare(mut files: [Replay; 2]) -> Result<Comparison, Error> {
+pub fn compare(files: [Replay; 2]) -> Result<Comparison, Error> {
+    compare_with_progress(files, &mut |_, _| {})
+}
+
+/// Like [`compare`]. `progress` is told how many ticks are done, and of how many.
+pub fn compare_with_progress(
+    mut files: [Replay; 2],
+    progress: &mut dyn FnMut(u64, u64),
+) -> Result<Comparison, Error> {
     let first = files[0].first().max(files[1].first());
     let last = files[0].last().min(files[1].last());
-    let mut worlds: [World; 2] = [files[0].world_at(first)?, files[1].world_at(first)?];
+    let mut worlds = [start(&mut files[0], first, last)?, start(&mut files[1], first, last)?];
     loop {
         let tick = worlds[0].tick().min(worlds[1].tick());
         if worlds[0].hash() != worlds[1].hash() {
@@ -41,6 +49,7 @@ pub fn compare(mut files: [Replay; 2]) -> Result<Comparison, Error> {
         if tick >= last {
             return Ok(Comparison::Same(first, last));
         }
+        progress(tick.since(first), last.since(first));
         for (file, world) in files.iter_mut().zip(&mut worlds) {
             let (frame, _) = file.frame(tick + 1)?;
             file.program.step(world, &frame)?;
@@ -49,4 +58,17 @@ pub fn compare(mut files: [Replay; 2]) -> Result<Comparison, Error> {
             }
         }
     }
+}
+
+/// The world from which `file` is compared. Its hashes are not checked: a file that departs from
+/// them is what a comparison is for.
+fn start(file: &mut Replay, first: Tick, last: Tick) -> Result<World, Error> {
+    let first = first.clamp(file.first(), file.last());
+    let mut world = file.keyframe_before(first)?;
+    file.check_orders(world.tick(), last.max(first))?;
+    while world.tick() < first {
+        let (frame, _) = file.frame(world.tick() + 1)?;
+        file.program.step(&mut world, &frame)?;
+    }
+    Ok(world)
 }

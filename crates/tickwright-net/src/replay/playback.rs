@@ -15,6 +15,8 @@ const TICKS_AT_ONCE: u32 = 120;
 pub(crate) struct Playback {
     replay: Replay,
     timeline: Timeline,
+    /// What the viewer is told at the start.
+    warnings: Vec<String>,
     /// The tick at which the session ends. With none, it waits at the end for a seek.
     until: Option<Tick>,
     /// Whether to run flat out, and fail on a wrong hash.
@@ -30,12 +32,16 @@ pub(crate) struct Playback {
 
 impl Playback {
     pub fn new(replay: Replay, until: Option<Tick>, verifying: bool) -> Result<Self, Error> {
+        let world = replay.keyframe_before(replay.first())?;
+        let mut warnings = replay.warnings();
+        match replay.check_orders(replay.first(), until.unwrap_or(replay.last())) {
+            Ok(()) => {}
+            Err(error) if verifying => return Err(error),
+            Err(error) => warnings.push(error.to_string()),
+        }
         Ok(Self {
-            timeline: Timeline::new(
-                replay.program.clone(),
-                replay.keyframe_before(replay.first())?,
-                2,
-            ),
+            timeline: Timeline::new(replay.program.clone(), world, 2),
+            warnings,
             until: until.map(|until| until.min(replay.last())),
             replay,
             verifying,
@@ -137,10 +143,9 @@ impl Role for Playback {
     fn update(&mut self, context: &mut Context) -> Result<(), Error> {
         if self.phase == Phase::Connecting {
             (self.phase, self.due) = (Phase::Playing, context.now + TICK);
-            self.replay
-                .warnings()
-                .into_iter()
-                .for_each(|text| context.observer.notice(Notice::Warning(text)));
+            for text in self.warnings.drain(..) {
+                context.observer.notice(Notice::Warning(text));
+            }
             context.observer.anchored(self.timeline.world())?;
         }
         for _ in 0..self.ticks_at_once {

@@ -1,7 +1,9 @@
 use super::{FRAMES_PER_CHUNK, Frames, Header, chunks};
 use crate::{Error, MatchInfo, text::clean};
 use std::{collections::BTreeMap, sync::Arc};
-use tickwright_sim::{Content, Frame, Manifest, Program, StateHasher, Tick, World, unpack};
+use tickwright_sim::{
+    Content, Frame, LostOrders, Manifest, Program, StateHasher, Tick, Unread, World, unpack,
+};
 
 /// A replay or a save, read and checked. Its keyframes and frames are decoded when needed.
 pub struct Replay {
@@ -24,7 +26,16 @@ struct Keyframe {
     hash: u64,
     world: Vec<u8>,
     /// The game data that came last before it.
+    data: Data,
+    /// Whether other code was swapped in after it. The match itself then dropped what that code
+    /// does not read, and said so.
+    is_before_a_swap: bool,
+}
+
+#[derive(Clone)]
+struct Data {
     content: Content,
+    unread: Vec<Unread>,
 }
 
 fn damaged(why: impl std::fmt::Display) -> Error {
@@ -60,23 +71,26 @@ impl Replay {
             swapped: false,
             program,
         };
-        let mut content = None;
+        let mut data = None;
         for (tag, body) in all {
             match tag {
-                chunks::DATA => content = Some(replay.program.open(body)?),
+                chunks::DATA => {
+                    let (content, unread) = replay.program.open_lossy(body)?;
+                    data = Some(Data { content, unread });
+                }
                 chunks::KEYFRAME => {
-                    replay.add_keyframe(body, content.clone().ok_or_else(too_short)?)?
+                    replay.add_keyframe(body, data.clone().ok_or_else(too_short)?)?
                 }
                 chunks::FRAMES => replay.add_frames(body)?,
                 chunks::REWIND => replay.rewind(body)?,
-                chunks::SWAP => replay.swapped = true,
+                chunks::SWAP => replay.swap(),
                 _ => {}
             }
         }
         if replay.keyframes.is_empty() { Err(too_short()) } else { Ok(replay) }
     }
 
-    fn add_keyframe(&mut self, body: &[u8], content: Content) -> Result<(), Error> {
+    fn add_keyframe(&mut self, body: &[u8], data: Data) -> Result<(), Error> {
         let (tick, rest) =
             body.split_first_chunk().ok_or_else(|| damaged("a keyframe is too short"))?;
         let (hash, world) =
@@ -89,11 +103,19 @@ impl Replay {
             )));
         }
         self.last = tick;
-        self.keyframes.insert(
-            tick,
-            Keyframe { hash: u64::from_le_bytes(*hash), world: world.to_vec(), content },
-        );
+        let hash = u64::from_le_bytes(*hash);
+        let keyframe = Keyframe { hash, world: world.to_vec(), data, is_before_a_swap: false };
+        self.keyframes.insert(tick, keyframe);
         Ok(())
+    }
+
+    fn swap(&mut self) {
+        self.swapped = true;
+        let since_the_last =
+            self.keyframes.values_mut().rev().take_while(|it| !it.is_before_a_swap);
+        for keyframe in since_the_last {
+            keyframe.is_before_a_swap = true;
+        }
     }
 
     fn rewind(&mut self, body: &[u8]) -> Result<(), Error> {
@@ -130,7 +152,7 @@ impl Replay {
     /// The mods that its first world has.
     #[doc(hidden)]
     pub fn mods(&self) -> &[Manifest] {
-        self.keyframes[&self.first()].content.mods()
+        self.keyframes[&self.first()].data.content.mods()
     }
 
     /// What its match was at the end, besides the world. A file of release 0.1 does not say.
@@ -157,15 +179,48 @@ impl Replay {
         cut_off.into_iter().chain(swapped.or(rules)).collect()
     }
 
-    /// The world after `tick`, or after the nearest tick that the file has.
+    /// The world after `tick`, or after the nearest tick that the file has. It is an error if the
+    /// ticks since the last keyframe cannot be played as they were recorded.
     pub fn world_at(&mut self, tick: Tick) -> Result<World, Error> {
         let tick = tick.clamp(self.first(), self.last);
         let mut world = self.keyframe_before(tick)?;
+        self.check_orders(world.tick(), tick)?;
         while world.tick() < tick {
-            let (frame, _) = self.frame(world.tick() + 1)?;
+            let (frame, hash) = self.frame(world.tick() + 1)?;
             self.program.step(&mut world, &frame)?;
+            if self.has_same_rules() && hash.is_some_and(|hash| hash != world.hash()) {
+                return Err(Error::ReplayDiverged(world.tick()));
+            }
         }
         Ok(world)
+    }
+
+    /// Fails, with their count, if this version cannot read orders of the ticks that follow
+    /// `after`, through `last`.
+    pub(super) fn check_orders(&self, after: Tick, last: Tick) -> Result<(), Error> {
+        let mut lost = LostOrders::default();
+        let mut chunks = self.chunks.range(..last).peekable();
+        while let Some((&start, body)) = chunks.next() {
+            // After a rewind, a chunk may reach into the next.
+            let end = chunks.peek().map_or(last, |(next, _)| **next).min(self.last);
+            if end <= after {
+                continue;
+            }
+            let Frames { frames, .. } = unpack(body).map_err(damaged)?;
+            for (place, frame) in &frames {
+                let tick = start + u64::from(*place) + 1;
+                if after < tick && tick <= end {
+                    self.program.count_lost_orders(frame, &mut lost);
+                }
+            }
+        }
+        let Some(first) = lost.first else { return Ok(()) };
+        Err(Error::File(format!(
+            "this version cannot read {} of its commands and {} of its inputs, so it would play another match; the first: {}",
+            lost.commands,
+            lost.inputs,
+            clean(&first, 300)
+        )))
     }
 
     pub(super) fn has_same_rules(&self) -> bool {
@@ -179,8 +234,11 @@ impl Replay {
 
     pub(super) fn keyframe_before(&self, tick: Tick) -> Result<World, Error> {
         let tick = self.keyframe_tick(tick);
-        let Keyframe { content, world, .. } = &self.keyframes[&tick];
-        let world = self.program.decode(content, world)?;
+        let Keyframe { data, world, is_before_a_swap, .. } = &self.keyframes[&tick];
+        let (world, unread) = self.program.decode_lossy(&data.content, world)?;
+        if !is_before_a_swap {
+            Unread::refuse(&[&unread[..], &data.unread].concat())?;
+        }
         if world.tick() == tick {
             Ok(world)
         } else {

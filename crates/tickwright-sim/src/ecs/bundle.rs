@@ -6,6 +6,10 @@ mod sealed {
 }
 
 /// The components of a new entity: a tuple of up to eight.
+#[diagnostic::on_unimplemented(
+    message = "an entity is spawned from a tuple of up to eight components, not from `{Self}`",
+    note = "a tuple of one needs its comma: `step.spawn((component,))`"
+)]
 pub trait Bundle: Sized + sealed::Sealed {
     #[doc(hidden)]
     fn insert_into(self, world: &WorldMut, entity: Entity);
@@ -30,7 +34,7 @@ macro_rules! bundle {
                 };
                 let mut count = 0;
                 for bundle in bundles {
-                    $($part.values.push(bundle.$at);)+
+                    $($part.push(bundle.$at);)+
                     count += 1;
                 }
                 let (mut entities, mut spawned) = (world.entities.borrow_mut(), Scratch::default());

@@ -1,6 +1,6 @@
 use super::{Added, Entities, Entity, Events, Removed};
 use crate::reflect::{AnyComponent, Json, JsonError};
-use crate::state::{from_older_cbor, to_cbor};
+use crate::state::{UnreadField, from_older_cbor, to_cbor};
 use crate::{Plain, StateHasher};
 use serde::{Deserialize, Serialize};
 use std::cell::{RefCell, RefMut};
@@ -9,6 +9,9 @@ use std::{any::Any, borrow::Cow, marker::PhantomData};
 const ABSENT: u32 = u32::MAX;
 
 /// A sparse set: every `T` in the world, packed, with a map from entity to row.
+///
+/// The unsafe code of queries relies on there being as many values as owners, and on no owner
+/// having two rows. Both have to hold even after a game's `Clone`, `Drop` or iterator has panicked.
 pub struct Column<T> {
     rows: Vec<u32>,
     pub(super) owners: Vec<u32>,
@@ -64,7 +67,9 @@ impl<T> Column<T> {
     }
 
     /// Gives the values that were pushed last to these entities, which are new.
-    pub(super) fn hand_out(&mut self, entities: &[Entity], index_limit: u32) {
+    fn hand_out(&mut self, entities: &[Entity], index_limit: u32) {
+        let are_new = entities.iter().all(|entity| self.row(entity.index).is_none());
+        assert!(are_new, "an earlier panic left this world half changed");
         let first = self.owners.len() as u32;
         self.rows.resize(self.rows.len().max(index_limit as usize), ABSENT);
         self.owners.extend(entities.iter().map(|entity| entity.index));
@@ -97,6 +102,28 @@ impl<T> Column<T> {
     }
 }
 
+/// Values on their way into a column. Those that get no owner are dropped with it.
+pub(super) struct Batch<'a, T>(RefMut<'a, Column<T>>);
+
+impl<T> Batch<'_, T> {
+    #[inline]
+    pub fn push(&mut self, value: T) {
+        self.0.values.push(value);
+    }
+
+    /// Gives the values to as many new entities, whose indices are below `index_limit`.
+    pub fn hand_out(mut self, entities: &[Entity], index_limit: u32) {
+        self.0.hand_out(entities, index_limit);
+    }
+}
+
+impl<T> Drop for Batch<'_, T> {
+    fn drop(&mut self) {
+        let owned = self.0.owners.len();
+        self.0.values.truncate(owned);
+    }
+}
+
 /// A column, and the changes to it that have to wait because a query is walking it.
 pub(crate) struct ColumnCell<T> {
     pub column: RefCell<Column<T>>,
@@ -110,9 +137,9 @@ impl<T: Plain> ColumnCell<T> {
     }
 
     /// The column, if rows can be added to it at once and with no events.
-    pub(super) fn open(&self) -> Option<RefMut<'_, Column<T>>> {
+    pub(super) fn open(&self) -> Option<Batch<'_, T>> {
         let is_quiet = !self.observed && self.waiting.borrow().is_empty();
-        self.column.try_borrow_mut().ok().filter(|_| is_quiet)
+        if is_quiet { self.column.try_borrow_mut().ok().map(Batch) } else { None }
     }
 
     /// Gives `entity` the value, or removes its value. False if the change has to wait.
@@ -159,7 +186,7 @@ pub(crate) trait AnyColumn: Any + Send {
     fn hash(&self, hasher: &mut StateHasher);
     fn encode(&self) -> Vec<u8>;
     /// Fills a blank column.
-    fn decode(&mut self, bytes: &[u8], entities: &Entities) -> Result<(), String>;
+    fn decode(&mut self, bytes: &[u8], entities: &Entities) -> Result<Vec<UnreadField>, String>;
     fn clear(&mut self);
     /// Reads a value of its type.
     fn parse(&self, json: &Json) -> Result<Box<dyn AnyComponent>, JsonError>;
@@ -178,13 +205,16 @@ impl<T: Plain> AnyColumn for ColumnCell<T> {
 
     fn copy_from(&mut self, other: &dyn AnyColumn) {
         let other: &Self = (other as &dyn Any).downcast_ref().expect("worlds of one game");
-        let (ours, theirs) = (self.column.get_mut(), other.column.borrow());
+        let theirs = other.column.borrow();
+        // Taken out meanwhile, so that a panic in a `Clone` leaves an empty column.
+        let mut ours = self.column.replace(Column::new());
         if (ours.layout, ours.owners.len()) != (theirs.layout, theirs.owners.len()) {
             ours.rows.clone_from(&theirs.rows);
             ours.owners.clone_from(&theirs.owners);
         }
         ours.values.clone_from(&theirs.values);
         ours.layout = theirs.layout;
+        *self.column.get_mut() = ours;
         self.waiting.get_mut().clear();
     }
 
@@ -199,8 +229,8 @@ impl<T: Plain> AnyColumn for ColumnCell<T> {
         to_cbor(&Stored { owners: (&column.owners).into(), values: (&column.values).into() })
     }
 
-    fn decode(&mut self, bytes: &[u8], entities: &Entities) -> Result<(), String> {
-        let Stored::<T> { owners, values } = from_older_cbor(bytes)?;
+    fn decode(&mut self, bytes: &[u8], entities: &Entities) -> Result<Vec<UnreadField>, String> {
+        let (Stored::<T> { owners, values }, mut unread) = from_older_cbor(bytes)?;
         if owners.len() != values.len() {
             return Err(format!("{} values for {} entities", values.len(), owners.len()));
         }
@@ -209,15 +239,18 @@ impl<T: Plain> AnyColumn for ColumnCell<T> {
                 return Err(format!("entity {owner} is dead or listed twice"));
             }
         }
-        Ok(())
+        for field in &mut unread {
+            field.path = field.path.strip_prefix("values.").unwrap_or(&field.path).into();
+        }
+        Ok(unread)
     }
 
     fn clear(&mut self) {
         let column = self.column.get_mut();
         column.rows.clear();
         column.owners.clear();
-        column.values.clear();
         column.layout = 0;
+        column.values.clear();
     }
 
     fn parse(&self, json: &Json) -> Result<Box<dyn AnyComponent>, JsonError> {

@@ -15,6 +15,11 @@ use sealed::{Reads, Sealed};
 
 /// What to fetch for each entity: `&A`, `&mut B`, `Option<&C>`, [`Without<D>`], [`Entity`], or a
 /// tuple of those. Entities come in the order of the first component that they must have.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a query",
+    note = "write `&{Self}` to read a component, or `&mut {Self}` to change it",
+    note = "a query is one of those, or a tuple of up to six of them, `Option<&T>`, `Without<T>` and `Entity`"
+)]
 pub trait Query: Sealed {
     /// What each entity yields.
     type Item<'q>;
@@ -41,8 +46,13 @@ pub trait Query: Sealed {
 }
 
 /// A query that changes nothing: one with no `&mut` in it.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a query that only reads",
+    note = "write `&T` for each component: only a system can ask for `&mut T`, of its `step`"
+)]
 pub trait ReadOnly: Query + Reads {}
 
+#[diagnostic::do_not_recommend]
 impl<Q: Query + Reads> ReadOnly for Q {}
 
 /// In a query, passes over entities that have a `T`.
@@ -83,6 +93,7 @@ macro_rules! references {
             #[inline]
             fn fetch(world: &World) -> Self::Fetch<'_> {
                 let $($mut)? guard = world.$borrow::<T>();
+                assert!(guard.values.len() == guard.owners.len(), "each value has an owner");
                 Borrowed { values: guard.values.$pointer() as *mut T, guard, lined_up: false }
             }
 

@@ -1,7 +1,7 @@
 //! Builds of modules: calling them, ordering them, and replacing one with the next.
 
 use super::{Module, Parts};
-use crate::{Error, Program, World, WorldMut, caught};
+use crate::{Error, Program, Unread, World, WorldMut, caught};
 use std::collections::BTreeSet;
 
 #[derive(Clone, Copy)]
@@ -26,6 +26,8 @@ pub struct ModuleCode {
     register: fn(&mut Parts) -> Result<(), String>,
     call: fn(Moment, &WorldMut) -> Result<(), String>,
 }
+
+pub(crate) const INITIALISED: &str = "modules";
 
 /// The resource that names the modules whose `initialise` has run.
 #[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
@@ -122,9 +124,19 @@ pub(crate) fn in_order(mut waiting: Vec<ModuleCode>) -> Result<Vec<ModuleCode>, 
     Err(first.blame(format!("its dependencies form a circle: {}", circle.join(" needs "))))
 }
 
-/// A world of `old`'s as one of `new`'s. It crosses as self-describing bytes, so the two may have
-/// other fields and types. Modules that have a new build are unloaded and reloaded.
+/// [`migrate_lossy`], for an earlier world of a match whose swap has named what it drops.
 pub fn migrate(world: &World, old: &dyn Program, new: &dyn Program) -> Result<World, Error> {
+    migrate_lossy(world, old, new).map(|(world, _)| world)
+}
+
+/// A world of `old`'s as one of `new`'s, and what that drops. It crosses as self-describing
+/// bytes, so the two may have other fields and types. Modules that have a new build are unloaded
+/// and reloaded.
+pub fn migrate_lossy(
+    world: &World,
+    old: &dyn Program,
+    new: &dyn Program,
+) -> Result<(World, Vec<Unread>), Error> {
     let is_rebuilt = |it: &&ModuleCode, others: &dyn Program| {
         others.modules().iter().any(|other| other.name == it.name && other.library != it.library)
     };
@@ -136,19 +148,24 @@ pub fn migrate(world: &World, old: &dyn Program, new: &dyn Program) -> Result<Wo
             world = unloaded;
         }
     }
-    let decoded =
-        new.open(world.content().bytes()).and_then(|content| new.decode(&content, &world.encode()));
-    let mut world = decoded.map_err(|error| match error {
+    let (mut world, dropped) = reread(&world, new).map_err(|error| match error {
         Error::Damaged { why, .. } => Error::Data(format!("the state cannot migrate: {why}")),
         other => other,
     })?;
-    if !new.modules().is_empty() {
-        let is_loaded = |name: &String| new.modules().iter().any(|it| it.name == name);
-        world.edit(|world| world.resource_mut::<Initialised>().0.retain(is_loaded));
-    }
     new.modules()
         .iter()
         .filter(|it| is_rebuilt(it, old))
         .try_for_each(|it| it.tell(Moment::Reload, &mut world))?;
-    Ok(world)
+    Ok((world, dropped))
+}
+
+fn reread(world: &World, new: &dyn Program) -> Result<(World, Vec<Unread>), Error> {
+    let (content, dropped_data) = new.open_lossy(world.content().bytes())?;
+    let (mut world, mut dropped) = new.decode_lossy(&content, &world.encode())?;
+    if !dropped_data.is_empty() {
+        // Or the new code would refuse the saves that it writes.
+        world.content = new.rewrite(&content)?;
+    }
+    dropped.extend(dropped_data);
+    Ok((world, dropped))
 }

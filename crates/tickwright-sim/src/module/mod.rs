@@ -3,8 +3,8 @@
 mod code;
 
 use crate::{Plain, World, WorldMut, caught};
-pub(crate) use code::{Initialised, in_order};
-pub use code::{ModuleCode, migrate};
+pub(crate) use code::{INITIALISED, Initialised, in_order};
+pub use code::{ModuleCode, migrate, migrate_lossy};
 
 /// Rust that adds state, systems and console commands to a game. The same code is loaded from a
 /// dynamic library, or linked in by [`Rules::module`](crate::Rules::module).
@@ -59,8 +59,27 @@ impl Parts<'_> {
         self
     }
 
-    /// Lets it use a component or a resource of the game's or of a dependency's. It is refused if
-    /// it was built with a `T` that has other fields. The engine's own types need no naming.
+    /// Reads what was stored as `old` into the component, resource or module `new`.
+    pub fn renamed(&mut self, old: &'static str, new: &'static str) -> &mut Self {
+        self.template.retired().renamed.push((old, new));
+        self
+    }
+
+    /// Lets files open without the component, resource or module that they hold as `name`.
+    pub fn dropped(&mut self, name: &'static str) -> &mut Self {
+        self.template.retired().dropped.push(name);
+        self
+    }
+
+    /// Lets files open without a `field` that they hold anywhere within the part `name`.
+    pub fn dropped_field(&mut self, name: &'static str, field: &'static str) -> &mut Self {
+        self.template.retired().dropped_fields.push((name, field));
+        self
+    }
+
+    /// Lets it use a component or a resource of the game's or of a dependency's. In a library of
+    /// its own, it is refused if it was built with a `T` that has other fields, or with one whose
+    /// fields serde does not all show. The engine's own types need no naming.
     pub fn uses<T: Plain>(&mut self, name: &'static str) -> &mut Self {
         self.fault = self.fault.take().or(self.template.adopt::<T>(name).err());
         self

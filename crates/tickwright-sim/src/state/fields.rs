@@ -10,6 +10,11 @@ pub(crate) trait Sink {
     /// Called before and after each named field.
     fn enter(&mut self, _field: &'static str) {}
     fn leave(&mut self, _field: &'static str) {}
+    /// Called before and after each field or item, named or not.
+    #[inline(always)]
+    fn open<T: ?Sized>(&mut self, _part: &T) {}
+    #[inline(always)]
+    fn close(&mut self) {}
 }
 
 #[inline]
@@ -40,7 +45,10 @@ impl<S: Sink> Fields<'_, S> {
 
     #[inline]
     fn add<T: Serialize + ?Sized>(&mut self, value: &T) -> Done {
-        value.serialize(Fields(self.0))
+        self.0.open(value);
+        let done = value.serialize(Fields(self.0));
+        self.0.close();
+        done
     }
 }
 

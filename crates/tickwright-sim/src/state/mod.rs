@@ -5,8 +5,11 @@ mod document;
 mod encoding;
 mod fields;
 mod hasher;
+mod layout;
+mod leftovers;
 mod reshape;
 mod resource;
+mod unread;
 
 pub use ciborium::Value;
 pub use diff::{Difference, diff, find_nan};
@@ -15,18 +18,31 @@ pub use encoding::{check_packed, pack, unpack};
 pub(crate) use encoding::{from_cbor, to_cbor};
 pub(crate) use fields::{Sink, walk};
 pub use hasher::StateHasher;
-pub(crate) use reshape::{from_older_cbor, layout};
+pub(crate) use layout::{Layout, layout};
+pub(crate) use leftovers::UnreadField;
+pub(crate) use reshape::from_older_cbor;
 pub(crate) use resource::{AnyResource, ResourceCell};
 use serde::{Serialize, de::DeserializeOwned};
+pub use unread::Unread;
+pub(crate) use unread::{Part, Retired};
 
 /// Any type that can be a component, a resource or an input.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be kept in the world",
+    note = "give it `#[derive(Clone, Serialize, Deserialize)]`, and only fields that are `Send` and `Sync`"
+)]
 pub trait Plain: Clone + Serialize + DeserializeOwned + Send + Sync + 'static {}
 
+#[diagnostic::do_not_recommend]
 impl<T: Clone + Serialize + DeserializeOwned + Send + Sync + 'static> Plain for T {}
 
 /// A resource too big to clone and hash through serde at every tick.
 ///
 /// Its `Deserialize` must refuse anything that would make it misbehave.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not copy and hash itself",
+    note = "register it with `rules.resource`, or implement `State` for it"
+)]
 pub trait State: Default + Serialize + DeserializeOwned + Send + 'static {
     /// Becomes equal to `other`, reusing the memory that it has.
     fn copy_from(&mut self, other: &Self);

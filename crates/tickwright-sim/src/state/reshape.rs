@@ -1,51 +1,49 @@
-//! Reading a value that was stored when its type had other fields, and telling whether two builds
-//! of a type are alike. Both follow what the type's `Deserialize` asks for.
+//! Reading a value that was stored when its type had other fields, by following what the type's
+//! `Deserialize` asks for.
 
-use super::{StateHasher, Value, from_cbor};
+use super::leftovers::{Leftovers, UnreadField};
+use super::{Value, from_cbor, to_cbor};
+use serde::Serialize;
 use serde::de::value::{MapDeserializer, SeqDeserializer};
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 
 /// Beyond this many bytes a value has to fit as it is, since a tree of it is many times larger.
 const SIZE_LIMIT: usize = 16 << 20;
-/// A type that holds itself is explored this deep, and given up on at the next.
-const EXPLORED_DEPTH: u16 = 12;
 const DEPTH_LIMIT: u16 = 300;
 
 type Names = &'static [&'static str];
 
-/// Like [`from_cbor`]. A field that the type no longer has is dropped, and a new one with no
-/// `#[serde(default)]` is blank: zero, false, empty or the first variant. A whole number may
-/// become a float.
-pub(crate) fn from_older_cbor<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, String> {
-    from_cbor(bytes).or_else(|why| {
-        if bytes.len() > SIZE_LIMIT {
-            return Err(why);
+/// Like [`from_cbor`], and also lists the stored fields that the type does not read. A new field
+/// with no `#[serde(default)]` is blank: zero, false, empty or the first variant. A whole number
+/// may become a float.
+pub(crate) fn from_older_cbor<T: Serialize + DeserializeOwned>(
+    bytes: &[u8],
+) -> Result<(T, Vec<UnreadField>), String> {
+    let is_too_large = bytes.len() > SIZE_LIMIT;
+    match from_cbor::<T>(bytes) {
+        Ok(value) if to_cbor(&value) == bytes => return Ok((value, Vec::new())),
+        Ok(_) if is_too_large => {
+            let limit = SIZE_LIMIT >> 20;
+            return Err(format!("its fields have changed, and at most {limit} MiB are converted"));
         }
-        let (value, mut notes) = (from_cbor::<Value>(bytes)?, Notes::default());
-        loop {
-            match T::deserialize(Reader { source: Source::Stored(&value), notes: &notes, depth: 0 })
-            {
-                Err(Fault::Missing(field, Some(of))) if !notes.blanks.contains(&(field, of)) => {
-                    notes.blanks.push((field, of))
-                }
-                result => return result.map_err(|fault| fault.to_string()),
-            }
-        }
-    })
-}
-
-/// A hash of a type's size and of the names, order and types of its fields and variants.
-pub(crate) fn layout<T: DeserializeOwned>() -> u64 {
-    let mut notes = Notes { shape: Some(RefCell::default()), ..Notes::default() };
-    while notes.variant <= notes.last_variant.get() {
-        // A type that refuses blanks is known as far as it got.
-        let _ = T::deserialize(Reader { source: Source::Blank, notes: &notes, depth: 0 });
-        notes.variant += 1;
+        Err(why) if is_too_large => return Err(why),
+        _ => {}
     }
-    let mut hasher = StateHasher::default();
-    hasher.value(&(size_of::<T>() as u64, align_of::<T>() as u64, &notes.shape));
-    hasher.finish()
+    let stored = from_cbor::<Value>(bytes)?;
+    let mut notes = Notes::default();
+    let value = loop {
+        match T::deserialize(Reader { source: Source::Stored(&stored), notes: &notes, depth: 0 }) {
+            Ok(value) => break value,
+            Err(Fault::Missing(field, Some(of))) if !notes.blanks.contains(&(field, of)) => {
+                notes.blanks.push((field, of))
+            }
+            Err(fault) => return Err(fault.to_string()),
+        }
+    };
+    let rewritten = from_cbor::<Value>(&to_cbor(&value))?;
+    let unread = notes.leftovers.borrow().unread_fields(&stored, &rewritten);
+    Ok((value, unread))
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -71,11 +69,7 @@ impl de::Error for Fault {
 struct Notes {
     /// The fields to fill in where they are missing.
     blanks: Vec<(&'static str, Names)>,
-    /// Set while a layout is explored: all that was asked for.
-    shape: Option<RefCell<Vec<&'static str>>>,
-    /// Which variant a blank enum is, and the last that any has had.
-    variant: usize,
-    last_variant: Cell<usize>,
+    leftovers: RefCell<Leftovers>,
 }
 
 #[derive(Clone, Copy)]
@@ -101,18 +95,47 @@ impl<'a> Reader<'a> {
         self.inner(Source::Stored(value))
     }
 
-    /// Notes what is asked for.
-    fn is_blank(self, asked: &[&'static str]) -> Result<bool, Fault> {
-        self.notes.shape.iter().for_each(|shape| shape.borrow_mut().extend(asked));
+    fn is_blank(self) -> Result<bool, Fault> {
         match self.depth < DEPTH_LIMIT {
             true => Ok(matches!(self.source, Source::Blank)),
             false => Err(Fault::Other("it is nested too deeply".into())),
         }
     }
 
-    /// How many items a blank list, map or option has.
-    fn blank_length(self) -> usize {
-        usize::from(self.notes.shape.is_some() && self.depth < EXPLORED_DEPTH)
+    /// Notes that the type has no place for any of what is stored here.
+    fn pass_over(self) {
+        let mut leftovers = self.notes.leftovers.borrow_mut();
+        match self.source {
+            Source::Stored(Value::Map(fields)) => {
+                for (_, value) in fields {
+                    leftovers.ignore(value);
+                }
+            }
+            Source::Stored(Value::Null) | Source::Name(_) | Source::Blank => {}
+            Source::Stored(value) => leftovers.ignore(value),
+        }
+    }
+
+    /// Gives the visitor what is stored, as whatever it is.
+    fn visit<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
+        match self.source {
+            Source::Name(name) => visitor.visit_str(name),
+            Source::Stored(Value::Bool(flag)) => visitor.visit_bool(*flag),
+            Source::Stored(number @ (Value::Integer(_) | Value::Tag(..))) => {
+                integer(number, visitor)
+            }
+            Source::Stored(Value::Float(number)) => visitor.visit_f64(*number),
+            Source::Stored(Value::Text(text)) => visitor.visit_str(text),
+            Source::Stored(Value::Bytes(bytes)) => visitor.visit_bytes(bytes),
+            Source::Stored(Value::Array(items)) => {
+                list(items.iter().map(|item| self.stored(item)).collect(), visitor)
+            }
+            Source::Stored(Value::Map(all)) => map(
+                all.iter().map(|(key, it)| (self.stored(key), self.stored(it))).collect(),
+                visitor,
+            ),
+            _ => visitor.visit_unit(),
+        }
     }
 
     fn blanks(self, count: usize) -> Vec<Self> {
@@ -120,6 +143,11 @@ impl<'a> Reader<'a> {
     }
 
     fn fields(self, stored: &'a [(Value, Value)], names: Names) -> Vec<(Self, Self)> {
+        for (key, value) in stored {
+            if !key.as_text().is_some_and(|key| names.contains(&key)) {
+                self.notes.leftovers.borrow_mut().ignore(value);
+            }
+        }
         let field = |&name: &&'static str| {
             let found = stored.iter().find(|(key, _)| key.as_text() == Some(name));
             let blank = self.notes.blanks.contains(&(name, names)).then_some(Source::Blank);
@@ -127,6 +155,19 @@ impl<'a> Reader<'a> {
             Some((self.inner(Source::Name(name)), self.inner(source)))
         };
         names.iter().filter_map(field).collect()
+    }
+}
+
+/// CBOR tags a number that needs more than 64 bits.
+fn integer<'a, V: Visitor<'a>>(number: &Value, visitor: V) -> Result<V::Value, Fault> {
+    if let Ok(number) = number.deserialized() {
+        visitor.visit_u64(number)
+    } else if let Ok(number) = number.deserialized() {
+        visitor.visit_i64(number)
+    } else if let Ok(number) = number.deserialized() {
+        visitor.visit_u128(number)
+    } else {
+        visitor.visit_i128(number.deserialized().map_err(<Fault as de::Error>::custom)?)
     }
 }
 
@@ -152,9 +193,9 @@ impl<'a> IntoDeserializer<'a, Fault> for Reader<'a> {
 macro_rules! scalars {
     ($($visit:ident: $($method:ident)*;)*) => {$($(
         fn $method<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
-            match self.is_blank(&[stringify!($method)])? {
+            match self.is_blank()? {
                 true => visitor.$visit(Default::default()),
-                false => self.deserialize_any(visitor),
+                false => self.visit(visitor),
             }
         }
     )*)*};
@@ -163,26 +204,35 @@ macro_rules! scalars {
 impl<'a> Deserializer<'a> for Reader<'a> {
     type Error = Fault;
 
+    /// With `flatten`, `tag` or `untagged`, serde takes all this way and picks from it later.
     fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
-        match self.source {
-            Source::Name(name) => visitor.visit_str(name),
-            Source::Stored(Value::Bool(flag)) => visitor.visit_bool(*flag),
-            Source::Stored(&Value::Integer(number)) => match u64::try_from(number) {
-                Ok(number) => visitor.visit_u64(number),
-                Err(_) => visitor.visit_i64(i128::from(number) as i64),
-            },
-            Source::Stored(Value::Float(number)) => visitor.visit_f64(*number),
-            Source::Stored(Value::Text(text)) => visitor.visit_str(text),
-            Source::Stored(Value::Bytes(bytes)) => visitor.visit_bytes(bytes),
-            Source::Stored(Value::Array(items)) => {
-                list(items.iter().map(|item| self.stored(item)).collect(), visitor)
-            }
-            Source::Stored(Value::Map(all)) => map(
-                all.iter().map(|(key, it)| (self.stored(key), self.stored(it))).collect(),
-                visitor,
-            ),
-            _ => visitor.visit_unit(),
+        if let Source::Stored(value) = self.source {
+            self.notes.leftovers.borrow_mut().buffer(value);
         }
+        self.visit(visitor)
+    }
+
+    fn deserialize_ignored_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
+        if let Source::Stored(value) = self.source {
+            self.notes.leftovers.borrow_mut().ignore(value);
+        }
+        visitor.visit_unit()
+    }
+
+    fn deserialize_unit<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
+        if !matches!(self.source, Source::Stored(Value::Map(_))) {
+            return self.visit(visitor);
+        }
+        self.pass_over();
+        visitor.visit_unit()
+    }
+
+    fn deserialize_unit_struct<V: Visitor<'a>>(
+        self,
+        _: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, Fault> {
+        self.deserialize_unit(visitor)
     }
 
     scalars! {
@@ -191,13 +241,12 @@ impl<'a> Deserializer<'a> for Reader<'a> {
             deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 deserialize_i128;
         visit_f64: deserialize_f32 deserialize_f64;
         visit_char: deserialize_char;
-        visit_str: deserialize_str deserialize_string;
+        visit_str: deserialize_str deserialize_string deserialize_identifier;
         visit_bytes: deserialize_bytes deserialize_byte_buf;
     }
 
     fn deserialize_option<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
-        let is_none = self.is_blank(&["option"])? && self.blank_length() == 0;
-        match is_none || matches!(self.source, Source::Stored(Value::Null)) {
+        match self.is_blank()? || matches!(self.source, Source::Stored(Value::Null)) {
             true => visitor.visit_none(),
             false => visitor.visit_some(self.inner(self.source)),
         }
@@ -205,16 +254,20 @@ impl<'a> Deserializer<'a> for Reader<'a> {
 
     fn deserialize_newtype_struct<V: Visitor<'a>>(
         self,
-        name: &'static str,
+        _: &'static str,
         visitor: V,
     ) -> Result<V::Value, Fault> {
-        self.is_blank(&[name])?;
+        self.is_blank()?;
         visitor.visit_newtype_struct(self.inner(self.source))
     }
 
     fn deserialize_seq<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
-        self.is_blank(&["list"])?;
-        self.deserialize_tuple(self.blank_length(), visitor)
+        match self.source {
+            Source::Stored(Value::Bytes(bytes)) => {
+                SeqDeserializer::new(bytes.iter().copied()).deserialize_any(visitor)
+            }
+            _ => self.deserialize_tuple(0, visitor),
+        }
     }
 
     fn deserialize_tuple<V: Visitor<'a>>(
@@ -222,9 +275,10 @@ impl<'a> Deserializer<'a> for Reader<'a> {
         count: usize,
         visitor: V,
     ) -> Result<V::Value, Fault> {
-        match self.is_blank(&["tuple"])? {
-            true => list(self.blanks(count), visitor),
-            false => self.deserialize_any(visitor),
+        match self.is_blank()? {
+            // Some may be left over, since a struct's names include its aliases.
+            true => visitor.visit_seq(SeqDeserializer::new(self.blanks(count).into_iter())),
+            false => self.visit(visitor),
         }
     }
 
@@ -238,12 +292,9 @@ impl<'a> Deserializer<'a> for Reader<'a> {
     }
 
     fn deserialize_map<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value, Fault> {
-        match self.is_blank(&["map"])? {
-            true => map(
-                self.blanks(self.blank_length()).into_iter().map(|it| (it, it)).collect(),
-                visitor,
-            ),
-            false => self.deserialize_any(visitor),
+        match self.is_blank()? {
+            true => map(Vec::new(), visitor),
+            false => self.visit(visitor),
         }
     }
 
@@ -253,7 +304,7 @@ impl<'a> Deserializer<'a> for Reader<'a> {
         names: Names,
         visitor: V,
     ) -> Result<V::Value, Fault> {
-        self.is_blank(names)?;
+        self.is_blank()?;
         let Source::Stored(Value::Map(stored)) = self.source else {
             return self.deserialize_tuple(names.len(), visitor);
         };
@@ -269,16 +320,14 @@ impl<'a> Deserializer<'a> for Reader<'a> {
         names: Names,
         visitor: V,
     ) -> Result<V::Value, Fault> {
-        let Notes { variant, last_variant, .. } = self.notes;
-        let (name, body) = match (self.is_blank(names)?, self.source) {
-            (true, _) if !names.is_empty() => {
-                last_variant.set(last_variant.get().max(names.len() - 1));
-                (Source::Name(names[variant * self.blank_length() % names.len()]), Source::Blank)
-            }
+        let (name, body) = match (self.is_blank()?, self.source) {
+            (true, _) if !names.is_empty() => (Source::Name(names[0]), Source::Blank),
             (_, Source::Stored(Value::Map(one))) if one.len() == 1 => {
                 (Source::Stored(&one[0].0), Source::Stored(&one[0].1))
             }
-            (_, name) => (name, Source::Blank),
+            (_, name @ Source::Stored(Value::Text(_))) => (name, Source::Blank),
+            // Serde would take a number for the variant in that place.
+            _ => return Err(Fault::Other("expected the name of a variant".into())),
         };
         visitor.visit_enum(Variant(self.inner(name), self.inner(body)))
     }
@@ -286,8 +335,6 @@ impl<'a> Deserializer<'a> for Reader<'a> {
     fn is_human_readable(&self) -> bool {
         false
     }
-
-    serde::forward_to_deserialize_any! { <V: Visitor<'a>> unit unit_struct identifier ignored_any }
 }
 
 /// Its name and what it holds.
@@ -309,6 +356,7 @@ impl<'a> de::VariantAccess<'a> for Reader<'a> {
     type Error = Fault;
 
     fn unit_variant(self) -> Result<(), Fault> {
+        self.pass_over();
         Ok(())
     }
 
@@ -328,19 +376,22 @@ impl<'a> de::VariantAccess<'a> for Reader<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Entity, Vec2, state::to_cbor};
+    use crate::{Entity, Vec2};
     use serde::Deserialize;
     use serde_json::json;
+    use std::collections::BTreeMap;
 
-    #[derive(Debug, PartialEq, Deserialize)]
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
     enum Mood {
         Calm { since: u8, because: String },
         Wild(Vec<Mood>),
+        Asleep,
     }
 
-    #[derive(Debug, PartialEq, Deserialize)]
+    #[derive(Debug, PartialEq, Serialize, Deserialize)]
     #[serde(deny_unknown_fields)]
     struct Ship {
+        #[serde(alias = "temper")]
         mood: Mood,
         at: Vec2,
         #[serde(default = "three")]
@@ -357,31 +408,77 @@ mod tests {
         Mood::Calm { since, because: String::new() }
     }
 
+    fn unread<T: Serialize + DeserializeOwned>(stored: serde_json::Value) -> Vec<String> {
+        let (_, unread) = from_older_cbor::<T>(&to_cbor(&stored)).unwrap();
+        unread.into_iter().map(|field| field.path).collect()
+    }
+
     #[test]
     fn fields_come_and_go_at_any_depth_but_a_value_of_another_type_is_refused() {
         let old = json!([{"speed": 2, "gone": 1, "mood": {"Wild": [{"Calm": {"since": 7}}]}}, {"speed": 0.5}]);
         let ship =
             |mood, speed| Ship { mood, at: Vec2::ZERO, lives: 3, target: (0, 0).into(), speed };
         assert_eq!(
-            from_older_cbor(&to_cbor(&old)),
-            Ok(vec![ship(Mood::Wild(vec![calm(7)]), 2.0), ship(calm(0), 0.5)])
+            from_older_cbor::<Vec<Ship>>(&to_cbor(&old)).unwrap().0,
+            [ship(Mood::Wild(vec![calm(7)]), 2.0), ship(calm(0), 0.5)]
         );
+        assert_eq!(unread::<Vec<Ship>>(old), ["gone"]);
         let refused = from_older_cbor::<Vec<Ship>>(&to_cbor(&json!([{}, {"speed": "high"}])));
         assert_eq!(refused.unwrap_err(), "invalid type: string \"high\", expected f32");
     }
 
     #[test]
-    fn layouts_differ_with_the_order_or_the_type_of_a_field_in_any_variant() {
-        macro_rules! layout_of {
-            ($($fields:tt)*) => {{
-                #[derive(Deserialize)]
-                #[expect(dead_code)]
-                enum It { Mood(Mood), Other { $($fields)* } }
-                layout::<Vec<It>>()
-            }};
+    fn an_unread_field_is_found_under_aliases_variants_and_keys() {
+        assert!(unread::<Ship>(json!({"temper": {"Calm": {"since": 1}}})).is_empty());
+        assert_eq!(unread::<Ship>(json!({"temper": {"Calm": {"till": 1}}})), ["temper.Calm.till"]);
+        assert_eq!(unread::<Mood>(json!({"Asleep": {"till": 1}})), ["Asleep.till"]);
+        assert_eq!(unread::<Mood>(json!({"Asleep": 4})), ["Asleep"]);
+        assert_eq!(unread::<BTreeMap<String, Ship>>(json!({"ann": {"hull": 0}})), ["ann.hull"]);
+    }
+
+    #[test]
+    fn an_unread_field_is_found_where_serde_buffers() {
+        #[derive(Serialize, Deserialize)]
+        #[serde(tag = "kind")]
+        enum Weapon {
+            Gun {
+                #[serde(alias = "rounds")]
+                shots: u8,
+            },
         }
-        let plain = layout_of!(a: f32, b: f32);
-        assert_eq!(plain, layout_of!(a: f32, b: f32));
-        assert!(![layout_of!(b: f32, a: f32), layout_of!(a: f32, b: u32)].contains(&plain));
+        #[derive(Serialize, Deserialize)]
+        struct Armed {
+            #[serde(flatten)]
+            weapon: Weapon,
+            notes: serde_json::Value,
+        }
+        let stored = json!({"notes": {"any": [{"thing": 1}]}, "kind": "Gun", "rounds": 6});
+        assert!(unread::<Armed>(stored).is_empty());
+        let stored = json!({"notes": null, "kind": "Gun", "shots": 6, "heat": 9});
+        assert_eq!(unread::<Armed>(stored), ["heat"]);
+        assert_eq!(unread::<Weapon>(json!({"kind": "Gun", "shots": 6, "heat": 9})), ["heat"]);
+    }
+
+    #[test]
+    fn a_field_that_the_type_writes_and_never_reads_is_its_own_affair() {
+        #[derive(Serialize, Deserialize)]
+        struct Cached {
+            #[serde(skip_deserializing)]
+            total: u8,
+        }
+        assert!(unread::<Cached>(json!({"total": 5})).is_empty());
+    }
+
+    #[test]
+    fn a_number_is_not_taken_for_a_variant() {
+        assert!(from_older_cbor::<Mood>(&to_cbor(&2)).is_err());
+    }
+
+    #[test]
+    fn a_tuple_that_has_shrunk_is_refused_and_wide_numbers_stay_whole() {
+        assert!(from_older_cbor::<(u8, u8)>(&to_cbor(&(1, 2, 3))).is_err());
+        let wide = (u128::MAX, i128::MIN, -(1_i128 << 64), 1);
+        let read = from_older_cbor::<(u128, i128, i128, f32)>(&to_cbor(&wide)).unwrap().0;
+        assert_eq!(read, (wide.0, wide.1, wide.2, 1.0));
     }
 }

@@ -1,4 +1,4 @@
-use super::{from_older_cbor, to_cbor};
+use super::{UnreadField, from_older_cbor, to_cbor};
 use crate::StateHasher;
 use serde::{Serialize, de::DeserializeOwned};
 use std::{any::Any, cell::RefCell};
@@ -16,7 +16,7 @@ pub(crate) trait AnyResource: Any + Send {
     fn copy_from(&mut self, other: &dyn AnyResource);
     fn hash(&self, hasher: &mut StateHasher);
     fn encode(&self) -> Vec<u8>;
-    fn decode(&mut self, bytes: &[u8]) -> Result<(), String>;
+    fn decode(&mut self, bytes: &[u8]) -> Result<Vec<UnreadField>, String>;
 }
 
 impl<T: Default + Serialize + DeserializeOwned + Send + 'static> AnyResource for ResourceCell<T> {
@@ -37,8 +37,9 @@ impl<T: Default + Serialize + DeserializeOwned + Send + 'static> AnyResource for
         to_cbor(&*self.value.borrow())
     }
 
-    fn decode(&mut self, bytes: &[u8]) -> Result<(), String> {
-        *self.value.get_mut() = from_older_cbor(bytes)?;
-        Ok(())
+    fn decode(&mut self, bytes: &[u8]) -> Result<Vec<UnreadField>, String> {
+        let (value, unread) = from_older_cbor(bytes)?;
+        *self.value.get_mut() = value;
+        Ok(unread)
     }
 }

@@ -3,8 +3,11 @@
 mod ecs;
 mod grid;
 mod maths;
+mod messages;
 mod schedule;
 mod state;
+mod stored;
+mod unwinding;
 
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;

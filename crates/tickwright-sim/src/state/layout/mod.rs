@@ -1,0 +1,214 @@
+//! Telling whether two libraries have built a type alike, so that they may share its values.
+//!
+//! A type keeps its `TypeId` when its fields change. So samples of it are made through its
+//! `Deserialize`, which shows the Rust type of each field, and walked through its `Serialize`,
+//! which shows where each lies.
+
+mod offsets;
+mod sampler;
+
+use super::StateHasher;
+use sampler::{Findings, Sampler};
+use serde::{Serialize, de::DeserializeOwned};
+use std::any::type_name;
+
+/// The crates that the fingerprint of a library covers.
+const FINGERPRINTED: [&str; 8] = [
+    "core::",
+    "alloc::",
+    "std::",
+    "glam::",
+    "serde_json::",
+    "tickwright_sim::",
+    "tickwright_physics::",
+    "tickwright_mods::",
+];
+/// Far more than it takes to meet each variant of each enum.
+const MOST_SAMPLES: usize = 10_000;
+
+/// What is known of one build of a type.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Layout {
+    /// A hash of the names, Rust types, sizes and places of its fields and variants.
+    Known(u64),
+    /// It holds this type, of which serde shows only a part.
+    Opaque(String),
+}
+
+pub(crate) fn layout<T: Serialize + DeserializeOwned>() -> Layout {
+    let mut findings = Findings::default();
+    let mut hasher = StateHasher::default();
+    findings.note::<T>();
+    for _ in 0..MOST_SAMPLES {
+        let Ok(sample) = T::deserialize(Sampler::new(&mut findings)) else { break };
+        offsets::hash(&sample, &mut hasher);
+        if findings.has_met_every_variant() {
+            if let Some(opaque) = findings.opaque_type() {
+                return Layout::Opaque(opaque.into());
+            }
+            hasher.value(&findings.hasher.finish());
+            return Layout::Known(hasher.finish());
+        }
+    }
+    Layout::Opaque(type_name::<T>().into())
+}
+
+/// Whether every library that can be loaded has the same idea of the type at this path.
+fn is_fingerprinted(path: &str) -> bool {
+    if cfg!(test) && path.contains("::tests::") {
+        // These stand for a game's types.
+        return false;
+    }
+    let is_primitive = !path.contains("::");
+    is_primitive || FINGERPRINTED.iter().any(|name| path.starts_with(name))
+}
+
+#[cfg(test)]
+#[expect(dead_code, reason = "the types are only examined")]
+mod tests {
+    use super::*;
+    use crate::{Entity, LayerNames, Layers, Tick, Vec2};
+    use serde::Deserialize;
+    use std::collections::{BTreeMap, BTreeSet};
+    use std::sync::Arc;
+
+    /// Within one function, each `It` has the same path, as two builds of a type have.
+    macro_rules! layout_of {
+        ($($item:item)*) => {{
+            $(#[derive(Serialize, Deserialize)] $item)*
+            layout::<It>()
+        }};
+    }
+
+    #[track_caller]
+    fn assert_all_differ<const N: usize>(layouts: [Layout; N]) {
+        for (at, layout) in layouts.iter().enumerate() {
+            assert!(matches!(layout, Layout::Known(_)), "{at}: {layout:?}");
+            assert!(!layouts[..at].contains(layout), "{at} is like an earlier one");
+        }
+    }
+
+    #[test]
+    fn types_that_serialise_alike_differ_if_their_memory_does() {
+        assert_eq!(
+            layout_of!(
+                struct It(u64);
+            ),
+            layout_of!(
+                struct It(u64);
+            )
+        );
+        assert_all_differ([
+            layout_of!(
+                struct It(u64);
+            ),
+            layout_of!(
+                struct It(Box<u64>);
+            ),
+            layout_of!(
+                struct It(Arc<u64>);
+            ),
+            layout_of!(
+                struct It(Vec<u64>);
+            ),
+            layout_of!(
+                struct It(BTreeSet<u64>);
+            ),
+            layout_of!(
+                struct It(u32, Box<u8>);
+            ),
+            layout_of!(
+                #[repr(C)]
+                struct It(u32, Box<u8>);
+            ),
+            layout_of!(
+                struct It(Box<Inner>);
+                struct Inner(u32, Box<u8>);
+            ),
+            layout_of!(
+                struct It(Box<Inner>);
+                #[repr(C)]
+                struct Inner(u32, Box<u8>);
+            ),
+        ]);
+    }
+
+    #[test]
+    fn layouts_differ_with_the_order_or_the_type_of_a_field_in_any_variant() {
+        macro_rules! with_fields {
+            ($($fields:tt)*) => {
+                layout_of! {
+                    enum It { Calm, Wild(Vec<It>), Other(Inner) }
+                    enum Inner { First, Second { $($fields)* }, Third }
+                }
+            };
+        }
+        assert_eq!(with_fields!(a: f32, b: f32), with_fields!(a: f32, b: f32));
+        assert_all_differ([
+            with_fields!(a: f32, b: f32),
+            with_fields!(b: f32, a: f32),
+            with_fields!(a: f32, b: u32),
+        ]);
+    }
+
+    #[test]
+    fn a_usual_component_is_known() {
+        struct Sides;
+        impl LayerNames for Sides {
+            const NAMES: &[&str] = &["friend"];
+        }
+        assert_all_differ([layout_of! {
+            struct It {
+                #[serde(alias = "place")]
+                at: Vec2,
+                target: Option<Entity>,
+                since: Tick,
+                side: Option<Layers<Sides>>,
+                cargo: BTreeMap<String, [std::num::NonZeroU8; 2]>,
+                is_docked: bool,
+                tag: Tag,
+            }
+            struct Tag;
+        }]);
+    }
+
+    #[test]
+    fn a_type_of_which_serde_shows_only_a_part_is_opaque() {
+        let layouts = [
+            layout_of!(
+                struct It {
+                    shown: u64,
+                    #[serde(skip)]
+                    hidden: Box<u64>,
+                }
+            ),
+            layout_of!(
+                struct It(Vec<Inner>);
+                struct Inner(u8, u8, #[serde(skip)] bool);
+            ),
+            layout_of!(
+                enum It {
+                    Only(u64, u64, #[serde(skip)] String),
+                }
+            ),
+            layout_of!(
+                struct It(Box<Inner>);
+                #[serde(transparent)]
+                struct Inner(Box<u64>);
+            ),
+            layout_of!(
+                struct It(#[serde(with = "serde_bytes")] Vec<u8>, u8);
+            ),
+            layout_of!(
+                #[serde(untagged)]
+                enum It {
+                    Number(u64),
+                    Text(String),
+                }
+            ),
+        ];
+        for (at, layout) in layouts.iter().enumerate() {
+            assert!(matches!(layout, Layout::Opaque(_)), "{at}");
+        }
+    }
+}

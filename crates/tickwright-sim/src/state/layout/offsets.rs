@@ -1,0 +1,55 @@
+//! Where the fields of a value lie, which `#[repr]` changes and serde's names do not show.
+
+use crate::StateHasher;
+use crate::state::{Sink, walk};
+use serde::Serialize;
+use std::any::type_name;
+use std::ops::Range;
+
+/// What these point to is serialised as if it were they.
+const POINTERS: [&str; 2] = ["alloc::boxed::Box<", "alloc::sync::Arc<"];
+
+pub(super) fn hash<T: Serialize>(value: &T, hasher: &mut StateHasher) {
+    let mut offsets = Offsets { hasher, open: Vec::new() };
+    offsets.open(value);
+    walk(value, &mut offsets);
+}
+
+struct Offsets<'a> {
+    hasher: &'a mut StateHasher,
+    /// The values that the walk is within, outermost first.
+    open: Vec<Whole>,
+}
+
+enum Whole {
+    /// The addresses of its bytes.
+    InPlace(Range<usize>),
+    /// The address of its first field, once that is met.
+    BehindPointer(Option<usize>),
+}
+
+impl Sink for Offsets<'_> {
+    fn integer<const N: usize>(&mut self, _: [u8; N], _: i64) {}
+
+    fn float<const N: usize>(&mut self, _: [u8; N], _: f64) {}
+
+    fn open<T: ?Sized>(&mut self, part: &T) {
+        let address = std::ptr::from_ref(part).addr();
+        let start = match self.open.last_mut() {
+            Some(Whole::InPlace(bytes)) if bytes.contains(&address) => bytes.start,
+            Some(Whole::BehindPointer(first)) => *first.get_or_insert(address),
+            _ => address,
+        };
+        self.hasher.value(&(address.wrapping_sub(start) as u64));
+
+        let is_pointer = POINTERS.iter().any(|name| type_name::<T>().starts_with(name));
+        self.open.push(match is_pointer {
+            true => Whole::BehindPointer(None),
+            false => Whole::InPlace(address..address + size_of_val(part)),
+        });
+    }
+
+    fn close(&mut self) {
+        self.open.pop();
+    }
+}
