@@ -134,8 +134,8 @@ fn a_library_that_is_unfit_is_named_and_the_match_runs_on() {
     for length in [0, 100, good.len() / 2, good.len() - 1] {
         offer("weather", &good[..length], "it is cut short, or not a library");
     }
-    let stranger = r#"#[no_mangle] extern "C" fn tickwright_entry_1_it() -> Entry { Entry(7, 0) }
-        #[repr(C)] struct Entry(u64, usize);"#;
+    let stranger = r#"#[no_mangle] extern "C" fn tickwright_entry_2_it() -> Entry { Entry(7, true, 0) }
+        #[repr(C)] struct Entry(u64, bool, usize);"#;
     std::fs::write(project.path("stranger.rs"), stranger).unwrap();
     assert!(
         project
@@ -148,6 +148,22 @@ fn a_library_that_is_unfit_is_named_and_the_match_runs_on() {
         "stranger",
         &std::fs::read(project.path("stranger")).unwrap(),
         "its fingerprint is not this program's",
+    );
+
+    let own_heap = "fn step(_: &WorldMut) {
+        use std::alloc::{GlobalAlloc, Layout, System};
+        struct Hoarding;
+        unsafe impl GlobalAlloc for Hoarding {
+            unsafe fn alloc(&self, layout: Layout) -> *mut u8 { unsafe { System.alloc(layout) } }
+            unsafe fn dealloc(&self, _: *mut u8, _: Layout) {}
+        }
+        #[global_allocator]
+        static HEAP: Hoarding = Hoarding;
+    }";
+    offer(
+        "hoarder",
+        &project.module("hoarder", own_heap),
+        "it has a `#[global_allocator]` of its own",
     );
 
     let needs = |name: &str, other: &str| {

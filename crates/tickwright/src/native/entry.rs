@@ -1,5 +1,6 @@
 //! What a library offers to the program that loads it.
 
+use super::allocator::uses_system_allocator;
 use std::any::TypeId;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
@@ -7,7 +8,7 @@ use tickwright_sim::{Game, Module, ModuleCode, Program, caught};
 use tracing::Dispatch;
 
 /// The entry point's name is this and then the crate's. Its number changes if [`Entry`] does.
-pub(super) const SYMBOL: &str = "tickwright_entry_1_";
+pub(super) const SYMBOL: &str = "tickwright_entry_2_";
 
 /// Lets `tickwright dev` swap this [`Game`](crate::Game) into a running match. It goes in the game's library.
 #[macro_export]
@@ -32,7 +33,7 @@ macro_rules! export_entry {
         const _: () = {
             // With the crate's name in it, so that several can be linked into one program.
             #[allow(unsafe_code)]
-            #[unsafe(export_name = concat!("tickwright_entry_1_", env!("CARGO_CRATE_NAME")))]
+            #[unsafe(export_name = concat!("tickwright_entry_2_", env!("CARGO_CRATE_NAME")))]
             extern "C" fn entry() -> $crate::native::Entry {
                 $entry
             }
@@ -52,6 +53,8 @@ pub(super) type Open = fn(Dispatch) -> Result<Code, String>;
 #[repr(C)]
 pub struct Entry {
     pub(super) fingerprint: u64,
+    /// Unless both do, the program and the library cannot free each other's memory.
+    pub(super) uses_system_allocator: bool,
     /// An [`Open`], to be called only if the fingerprint is ours.
     pub(super) open: *const (),
 }
@@ -72,7 +75,11 @@ fn open(log: Dispatch, make: fn() -> Code) -> Result<Code, String> {
 
 impl Entry {
     fn of(open: Open) -> Self {
-        Self { fingerprint: fingerprint(), open: open as *const () }
+        Self {
+            fingerprint: fingerprint(),
+            uses_system_allocator: uses_system_allocator(),
+            open: open as *const (),
+        }
     }
 
     pub fn game<G: Game>() -> Self {

@@ -1,6 +1,7 @@
 //! Opening one dynamic library.
 #![expect(unsafe_code, reason = "it loads native code")]
 
+use super::allocator::uses_system_allocator;
 use super::entry::{Code, Entry, Open, SYMBOL, fingerprint};
 use crate::{Error, home};
 use object::{Object, ObjectSegment};
@@ -52,6 +53,13 @@ pub(super) fn load(path: &Path) -> Result<Code, Error> {
         let why = "its fingerprint is not this program's: build both with the same compiler, \
             engine, features and profile, and restart if the engine has changed";
         return Err(failed(why.into()));
+    }
+    if !(entry.uses_system_allocator && uses_system_allocator()) {
+        let owner = if entry.uses_system_allocator { "this program" } else { "it" };
+        return Err(failed(format!(
+            "{owner} has a `#[global_allocator]` of its own, and the two free each other's memory: \
+            build both without one"
+        )));
     }
     // SAFETY: `Entry::of` made it from an `Open`, in a build that agrees with ours on Rust's types.
     let open = unsafe { std::mem::transmute::<*const (), Open>(entry.open) };

@@ -1,5 +1,6 @@
 //! Games and modules in dynamic libraries, and swapping them into a match.
 
+mod allocator;
 mod entry;
 mod folder;
 mod library;
