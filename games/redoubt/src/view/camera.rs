@@ -20,6 +20,8 @@ pub struct Rig {
     age: f32,
     /// The point of the world that the pointer is dragging.
     held: Option<Vec2>,
+    /// Whether it has yet to follow the player to another seat.
+    is_behind: bool,
 }
 
 /// The whole battlefield.
@@ -49,6 +51,11 @@ impl Rig {
         if let Some(camera) = view.inherited_camera {
             (self.state, self.age) = (Some([camera; 2]), INTRODUCTION);
         }
+    }
+
+    /// Goes to the player's new fort, unless the introduction is about to.
+    pub fn change_seat(&mut self) {
+        self.is_behind = self.age >= INTRODUCTION;
     }
 
     /// `may_drag` is whether the tools have no use for the pointer.
@@ -101,12 +108,16 @@ impl Rig {
             && self.state.is_none();
         self.age += view.elapsed;
         let (data, seat) = (view.data::<Data>(), view.seat.unwrap_or(Seat(0)));
-        if actions.pressed("show_everything") {
+        let is_behind = std::mem::take(&mut self.is_behind);
+        if actions.pressed("show_everything") || (is_behind && view.seat.is_none()) {
             self.age = INTRODUCTION;
             Some(overview(view, view.viewport))
         } else if actions.pressed("show_enemy_fort") {
             fort_camera(view, view.viewport, |owner| data.team(owner) != data.team(seat))
-        } else if actions.pressed("show_my_fort") || (introduced && view.seat.is_some()) {
+        } else if actions.pressed("show_my_fort")
+            || is_behind
+            || (introduced && view.seat.is_some())
+        {
             fort_camera(view, view.viewport, |owner| owner == seat)
         } else {
             None

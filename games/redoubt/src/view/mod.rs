@@ -86,6 +86,8 @@ pub struct Player {
     drafting: hud::Drafting,
     /// How many materials and devices there were when `hand` was last used.
     kinds: [usize; 2],
+    /// The seat that the camera, the hand, the alarm and the tutorial have been following.
+    seat: Option<Seat>,
 }
 
 impl Player {
@@ -97,8 +99,21 @@ impl Player {
         }
     }
 
+    /// A player changes seats in the lobby and in the sandbox.
+    fn follow_seat(&mut self, view: &View) {
+        let seat = acting(view).seat;
+        if seat != self.seat {
+            self.seat = seat;
+            self.rig.change_seat();
+            self.hand.let_go();
+            self.alarm = sound::Alarm::default();
+            self.tutorial = tutorial::Tutorial::default();
+        }
+    }
+
     pub fn control(&mut self, view: &View, actions: &Actions) -> Vec<Command> {
         self.follow_data(view.data());
+        self.follow_seat(view);
         self.rig.inherit(view);
         let view = &acting(view);
         self.showing_stress ^= actions.pressed("show_stress");
@@ -114,6 +129,7 @@ impl Player {
 
     pub fn draw(&mut self, view: &View, canvas: &mut Canvas) {
         self.follow_data(view.data());
+        self.follow_seat(view);
         let (view, field) = (&acting(view), field(view));
         self.scenery.take_if(|scenery| !std::sync::Arc::ptr_eq(&scenery.field, &field));
         canvas.camera = self.rig.camera(view);
@@ -132,6 +148,7 @@ impl Player {
         orders: &mut Orders<Redoubt>,
     ) {
         self.follow_data(view.data());
+        self.follow_seat(view);
         let view = &acting(view);
         if let Some(seat) = view.seat.filter(|_| view.data::<Data>().rules.sandbox) {
             self.drafting.show(view, ui, seat, orders);
@@ -141,6 +158,7 @@ impl Player {
     }
 
     pub fn sound(&mut self, view: &View, soundscape: &mut Soundscape) {
+        self.follow_seat(view);
         soundscape
             .play
             .extend(self.hand.sound.take().into_iter().chain(self.tutorial.sound.take()));

@@ -55,6 +55,11 @@ impl Hand {
         (self.tool, self.grip, self.sound) = (Some(tool), None, Some("click".into()));
     }
 
+    /// Lets go of what it has taken hold of, and keeps its tool.
+    pub fn let_go(&mut self) {
+        *self = Self { tool: self.tool, page: self.page, age: self.age, ..Self::default() };
+    }
+
     /// Whether a drag would be of no use to it.
     pub fn is_idle(&self) -> bool {
         self.grip.is_none() && matches!(self.prospect, Prospect::Nothing)

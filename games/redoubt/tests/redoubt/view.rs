@@ -122,3 +122,32 @@ fn a_blast_on_the_ground_scorches_it_and_a_great_one_and_a_laser_change_the_acou
     order(&mut table, LEFT, Command::Fire { weapon, aim });
     assert_eq!(present(&table.world, &[]), [false, false, false, true]);
 }
+
+/// Shows `seat` the world for three seconds, and gives where the camera ends up and what was heard.
+fn watch(game: &mut Redoubt, world: &World, seat: Option<Seat>) -> (Vec2, Vec<Name>) {
+    let mut view = View::new(world, Vec2::new(1280.0, 720.0));
+    view.seat = seat;
+    view.elapsed = 0.1;
+    let mut soundscape = tickwright::Soundscape::default();
+    for _ in 0..30 {
+        game.control(&view, &tickwright::Actions::default(), &mut tickwright::Orders::default());
+        game.sound(&view, &mut soundscape);
+    }
+    let mut canvas = Canvas::new(view.viewport);
+    game.draw(&view, &mut canvas);
+    (canvas.camera.centre, soundscape.play)
+}
+
+#[test]
+fn the_camera_and_the_alarm_follow_the_player_to_another_seat() {
+    let mut table = on_map("cliffs", 2, 1);
+    let reactor = devices(&table.world, RIGHT, "reactor")[0];
+    table.world.edit(|world| world.get_mut::<Condition>(reactor).unwrap().health = 0.5);
+    let mut game = Redoubt::default();
+    for seat in [Some(LEFT), Some(RIGHT), None, Some(LEFT)] {
+        let (fresh, _) = watch(&mut Redoubt::default(), &table.world, seat);
+        let (centre, heard) = watch(&mut game, &table.world, seat);
+        assert!(centre.distance(fresh) < 1.0, "{seat:?} is shown {centre}, not {fresh}");
+        assert_eq!(heard, []);
+    }
+}
