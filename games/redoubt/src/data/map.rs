@@ -101,7 +101,7 @@ impl Map {
         lay_out(&serde_json::to_value(self).expect("a map is plain data"), 0) + "\n"
     }
 
-    /// The map that `setup` asks for, with a fort for each seat, and what to call it.
+    /// The map that `setup` asks for, with at least a fort for each seat, and what to call it.
     pub(super) fn choose(files: &dyn Files, setup: &Setup) -> Result<(String, Self), Error> {
         let (seats, paths) = (usize::from(setup.seats), files.list("maps"));
         let names: Vec<&str> = paths
@@ -115,7 +115,7 @@ impl Map {
                 .ok_or_else(|| Error::Data(unknown_name("map", name, names.iter().copied())))?;
             Ok::<_, Error>((path.clone(), read_json::<Self>(&path, &bytes)?))
         };
-        let (name, mut map) = match &setup.map {
+        let (name, map) = match &setup.map {
             MapChoice::File { path, bytes } => (path.clone(), read_json(path, bytes)?),
             MapChoice::Named(name) => match name.strip_prefix(GENERATED).map(str::parse) {
                 Some(Ok(beams @ ..=MOST_BEAMS)) => (name.clone(), battlefield(beams, setup.seats)),
@@ -145,7 +145,6 @@ impl Map {
             let why = unknown_name("scenery", &map.scenery, Self::SCENERIES);
             return Err(Error::Data(format!("{name}: {why}")));
         }
-        map.forts.truncate(seats);
         Ok((name, map))
     }
 }

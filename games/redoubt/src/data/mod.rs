@@ -42,7 +42,11 @@ pub struct ProjectileId(pub u16);
 struct Source {
     definitions: Value,
     art: art::Art,
+    /// With one fort for each seat.
     map: Map,
+    /// The map's other forts, which only the sandbox keeps, to save them again.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    spare_forts: Vec<Fort>,
 }
 
 #[derive(Deserialize)]
@@ -62,6 +66,11 @@ pub struct Data {
 impl Data {
     pub fn team(&self, seat: Seat) -> u16 {
         self.field.map.forts.get(seat.index()).map_or(0, |fort| fort.team)
+    }
+
+    /// In the sandbox, the map's forts that have no seat. They have not been checked.
+    pub fn spare_forts(&self) -> &[Fort] {
+        &self.source.spare_forts
     }
 
     pub fn material(&self, id: MaterialId) -> &Material {
@@ -169,8 +178,12 @@ impl Serialize for Data {
 impl GameData for Data {
     fn load(files: &dyn Files, setup: &Setup) -> Result<Self, Error> {
         let (definitions, art) = lua::definitions(files, setup.variant)?;
-        let (name, map) = Map::choose(files, setup)?;
-        Self::assemble(Source { definitions, art, map }, &name)
+        let (name, mut map) = Map::choose(files, setup)?;
+        let mut spare_forts = map.forts.split_off(setup.seats.into());
+        if !kinds::match_rules(&definitions)?.sandbox {
+            spare_forts.clear();
+        }
+        Self::assemble(Source { definitions, art, map, spare_forts }, &name)
     }
 
     fn describe(&self) -> impl Serialize {

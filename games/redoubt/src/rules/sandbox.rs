@@ -195,7 +195,7 @@ fn settle_fort(field: &Field, at: Vec2) -> Result<Fort, Refusal> {
 pub fn apply(step: &Step, player: Seat, edit: Edit) -> Result<(), Refusal> {
     let seat = acting_seat(step, player);
     let new = Arc::new(edit.plan(step, seat)?);
-    let before = survey_map(step).ok().and_then(|map| Field::try_from(map).ok());
+    let before = survey_seats(step).ok().and_then(|map| Field::try_from(map).ok());
     // Forts that cannot be surveyed, such as one with no reactor, go back to how they were laid out.
     let laid_out = || Some(field(step)).filter(|it| it.check_forts(step.data()).is_ok());
     let before = before.map(Arc::new).or_else(laid_out);
@@ -242,8 +242,21 @@ pub fn free_foundations(step: &Step, new: &Field) {
     }
 }
 
-/// The land and the forts as they stand, or why a match could not begin from them.
+/// The land and the forts as they stand, and the map's forts that have no seat, or why a match
+/// could not begin from them.
 pub fn survey_map(world: &World) -> Result<Map, String> {
+    let data = world.data::<Data>();
+    let mut map = survey_seats(world)?;
+    map.forts.extend_from_slice(data.spare_forts());
+    let field = Field::try_from(map)?;
+    field.check_forts(data).map_err(|why| {
+        format!("{why}. That fort has no seat here; open the map with more players to move it")
+    })?;
+    Ok(field.map)
+}
+
+/// The same, with only the seats' forts.
+fn survey_seats(world: &World) -> Result<Map, String> {
     let (data, truss) = (world.data::<Data>(), world.resource::<Truss>());
     let fort = |seat: Seat| {
         let (mut fort, mut numbers) =

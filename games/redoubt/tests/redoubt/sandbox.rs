@@ -125,3 +125,26 @@ fn a_new_fort_is_refused_if_a_mod_lacks_its_material() {
     assert_eq!(new_fort.plan(&table.world, LEFT).err(), Some(Refusal::Nonsense));
     order(&mut table, LEFT, Command::Edit(new_fort));
 }
+
+#[test]
+fn a_map_saved_with_fewer_seats_than_forts_keeps_every_fort() {
+    let open = |map: MapChoice| {
+        let mut setup = Setup::new(map, 2);
+        setup.variant = Some("sandbox");
+        Table::with_setup(&setup, 1, &[]).unwrap()
+    };
+    let file = |table: &Table| {
+        let bytes = survey_map(&table.world).unwrap().to_json().into();
+        MapChoice::File { path: "mine.json".into(), bytes }
+    };
+    let mut first = open(MapChoice::Named("stairs".into()));
+    for change in [Edit::Wind(60.0), Edit::Wind(180.0), Edit::Undo] {
+        edit(&mut first, change);
+    }
+    let second = open(file(&first));
+
+    let original = field(&on_map("stairs", 8, 1).world);
+    let saved = field(&Table::new(file(&second), 8, 1).unwrap().world);
+    assert_eq!(saved.map.wind, 60.0);
+    assert_eq!(format!("{:?}", &saved.map.forts[2..]), format!("{:?}", &original.map.forts[2..]));
+}
