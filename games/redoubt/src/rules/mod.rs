@@ -1,6 +1,7 @@
 //! The simulation. It knows behaviours, never the name of a material or a weapon.
 
 mod ballistics;
+mod barrel;
 mod beams;
 mod commands;
 mod damage;

@@ -14,7 +14,7 @@ const REACH: f32 = 70.0;
 /// How far from its fort a device on the ground may be.
 const CLAIM: f32 = 750.0;
 /// What is taller than this, such as a mast, may pass through the floor above, but not into rock.
-const STOREY: f32 = 90.0;
+pub(super) const STOREY: f32 = 90.0;
 /// Devices may overlap by this much, since none fills its outline.
 const OVERLAP: f32 = 8.0;
 
@@ -91,7 +91,7 @@ fn on_floor(world: &World, seat: Seat, kind: &DeviceKind, at: Vec2) -> Result<Mo
     Ok(Mount::atop(entity, truss.segment(beam.link), along.clamp(margin, 1.0 - margin)))
 }
 
-fn is_level([a, b]: [Vec2; 2], degrees: f32) -> bool {
+pub(super) fn is_level([a, b]: [Vec2; 2], degrees: f32) -> bool {
     (b - a).normalize_or_zero().x.abs() >= math::cos(degrees.to_radians())
 }
 

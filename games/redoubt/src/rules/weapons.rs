@@ -4,7 +4,7 @@ use super::{
     Aim, Condition, Device, Flight, Goods, Pose, Refusal, Shot, Stats, Step, Treasury, economy,
     ticks,
 };
-use super::{Beam, Happening, Ray, rays, report};
+use super::{Beam, Happening, Ray, barrel, rays, report};
 use crate::data::{Data, Gun};
 use serde::{Deserialize, Serialize};
 use tickwright::physics::{LinkId, Truss};
@@ -144,6 +144,10 @@ pub fn beams_ahead(world: &World, gun: &Gun, pose: Pose, aim: Aim) -> Scratch<Li
         pose.above(gun.barrel.height),
     );
     let (mut flight, mut found) = (Flight::leaving(gun, pivot, aim), Scratch::<LinkId>::default());
+    barrel::cast(world, gun, pose, aim, |link| {
+        found.push(link);
+        false
+    });
     // In a few straight pieces, each a fifth of the way.
     let mut from = flight.at;
     for _ in 0..300 {
@@ -188,6 +192,7 @@ pub fn guard(step: &Step) {
         };
         let muzzle = Flight::leaving(gun, pivot, weapon.aim).at;
         if weapon.aim.direction().dot(aim.direction()) < 0.99
+            || barrel::cast(step, gun, pose, weapon.aim, is_wall).is_some()
             || truss.cast([muzzle, lead], BERTH, is_wall).is_some()
         {
             // It would only hit its own fort.
@@ -235,7 +240,7 @@ pub fn fire(step: &Step) {
         let ((rounds, period), is_ray) = (burst(data, gun), data.projectile(gun.shot).is_ray());
         let aim =
             Aim { angle: weapon.aim.angle + gun.fire_std_dev * step.rng().normal(), ..weapon.aim };
-        let flight = Flight::leaving(gun, pose.above(gun.barrel.height), aim);
+        let flight = barrel::launch(step, gun, pose, aim, data.team(seat));
         if !is_ray || weapon.rounds == rounds {
             device.push(step, flight.at, aim.direction() * -gun.recoil);
             step.cue(

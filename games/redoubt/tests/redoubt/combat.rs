@@ -85,3 +85,47 @@ fn nobody_fires_in_the_truce_and_at_the_time_limit_the_sounder_reactor_wins() {
     table.run(9000);
     assert_eq!((table.world.tick().0, table.world.outcome().unwrap().winner), (2400, Some(1)));
 }
+
+/// The cliffs, with `weapon` in the front bay of the left fort's upper storey, and that bay's front
+/// wall and roof of `material`.
+fn walled_in(weapon: &str, material: &str, mods: &tempfile::TempDir) -> Table {
+    let mut map = field(&on_map("cliffs", 2, 1).world).map.clone();
+    let fort = &mut map.forts[0];
+    let joint = |x, y| fort.joints.iter().position(|joint| *joint == at(x, y)).unwrap();
+    let corner = joint(-1100, -200);
+    let sides = [[joint(-1100, -100), corner], [joint(-1200, -200), corner]];
+    for beams in fort.beams.values_mut() {
+        beams.retain(|&[a, b]| !sides.contains(&[a, b]) && !sides.contains(&[b, a]));
+    }
+    fort.beams.entry(material.into()).or_default().extend(sides);
+    fort.devices.retain(|device| device.kind == "reactor");
+    fort.devices.push(redoubt::data::Placed { kind: weapon.into(), at: at(-1135, -100) });
+    let file = MapChoice::File { path: "walled.json".into(), bytes: map.to_json().into() };
+    Table::with_mods(file, 2, 1, &[mods.path().into()]).unwrap()
+}
+
+/// Fires as low as the weapon can, and says whether anything got beyond the fort.
+fn gets_out(table: &mut Table, weapon: &str) -> bool {
+    let weapon = devices(&table.world, LEFT, weapon)[0];
+    let aim = Aim { target: at(1250, -100), ..Aim::raised(0.0, true, 1.0) };
+    table.command(LEFT, Command::Fire { weapon, aim });
+    let is_out = |at: Vec2| at.x > -1050.0 || at.y < -250.0;
+    let got_out = table.run_until(35, |world| {
+        world.query::<&Shot>().iter().any(|shot| is_out(shot.flight.at))
+            || world.query::<&Ray>().iter().any(|ray| ray.0.into_iter().any(is_out))
+    });
+    assert!(stats(&table.world).shots_fired > 0);
+    got_out
+}
+
+#[test]
+fn no_weapon_fires_through_its_own_wall_and_each_fires_through_its_own_door() {
+    let sturdy = "for _, it in ipairs(Materials) do it.HitPoints = 1e8 it.ReflectionMomentumThreshold = 0 end";
+    let mods = mod_folder(&[UNLIMITED, RANGE[3], ("materials/building_materials.lua", sturdy)]);
+    let table = on_map("cliffs", 2, 1);
+    let weapons = table.world.data::<Data>().devices.iter().filter(|kind| kind.gun.is_some());
+    for weapon in weapons.map(|kind| &kind.save_name) {
+        assert!(!gets_out(&mut walled_in(weapon, "armour", &mods), weapon), "{weapon}");
+        assert!(gets_out(&mut walled_in(weapon, "door", &mods), weapon), "{weapon}");
+    }
+}
