@@ -66,13 +66,14 @@ impl Definitions {
     }
 
     /// Compiles each of a mod's Lua files, and finds globals that are read but never defined and
-    /// callbacks that are never called.
+    /// callbacks that are never called. Names in the `unused` files do not matter.
     #[doc(hidden)]
-    pub fn check(&self, layer: &dyn Layer) -> Vec<Finding> {
+    pub fn check(&self, layer: &dyn Layer, unused: &BTreeSet<&str>) -> Vec<Finding> {
         let mut findings = Vec::new();
         let mut chunks = Vec::new();
         for path in layer.paths().into_iter().filter(|path| path.ends_with(".lua")) {
             match Found::within(layer, &path).map(|file| file.compile()) {
+                Some(Ok(_)) if unused.contains(&*path) => {}
                 Some(Ok(chunk)) => chunks.push((path, chunk)),
                 Some(Err(why)) => findings.push(Finding::Mistake(why)),
                 None => {}

@@ -24,7 +24,7 @@ pub struct Survey<'a> {
     pub(super) loaded: Vec<Content>,
     /// The variants that were loaded, and the paths of the maps that were loaded by name.
     pub(super) tried: BTreeSet<String>,
-    has_failed: bool,
+    failures: usize,
     /// By the text that the game gave.
     reports: RefCell<BTreeMap<String, Finding>>,
 }
@@ -48,7 +48,7 @@ impl<'a> Survey<'a> {
             mods: files.mods().iter().map(|it| noted(&**it)).collect(),
             loaded: Vec::new(),
             tried: BTreeSet::new(),
-            has_failed: false,
+            failures: 0,
             reports: RefCell::default(),
         }
     }
@@ -66,7 +66,7 @@ impl<'a> Survey<'a> {
                 Ok(content)
             }
             Err(error) => {
-                self.has_failed = true;
+                self.failures += 1;
                 Err(self.files.blame(error, self.program, setup))
             }
         }
@@ -99,9 +99,9 @@ impl<'a> Survey<'a> {
     pub fn has_covered(&self, setup: &Setup) -> bool {
         let MapChoice::Named(name) = &setup.map else { return false };
         let path = normalise(&format!("{}/{name}.json", self.program.info().maps));
-        let is_always_read = |it: &Noted| {
-            it.reads.borrow().get(&path).is_some_and(|&reads| reads as usize >= self.loaded.len())
-        };
+        let loads = self.loaded.len() + self.failures;
+        let is_always_read =
+            |it: &Noted| it.reads.borrow().get(&path).is_some_and(|&reads| reads as usize >= loads);
         let has_named_a_map = self.tried.iter().any(|tried| self.map_name(tried).is_some());
         setup.variant.is_none() && has_named_a_map && self.mods.iter().any(is_always_read)
     }
@@ -116,7 +116,7 @@ impl<'a> Survey<'a> {
         let mut findings: BTreeSet<_> = self.reports.borrow().values().cloned().collect();
         findings.extend(self.mods.iter().flat_map(|it| it.of.findings.iter().cloned()));
         let mut entries = Vec::new();
-        if !self.has_failed && !self.mods.is_empty() {
+        if self.failures == 0 && !self.mods.is_empty() {
             let judge = Judge::new(self);
             for (at, it) in self.mods.iter().enumerate() {
                 let own = judge.entries(at);

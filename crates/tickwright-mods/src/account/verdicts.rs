@@ -12,6 +12,8 @@ use tickwright_sim::{Layer, SCRIPT};
 
 /// Among a game's files, those for modders to copy.
 const MODDING: &str = "modding/";
+/// The picture of a mod that sites for mods show.
+const PREVIEW: &str = "preview";
 /// What the menus use, if it exists.
 const MENUS: [&str; 4] = ["logo", "click", "hover", "music/menu"];
 
@@ -137,6 +139,9 @@ impl<'a> Judge<'a> {
             || self.names().has(&asset.name)
         {
             return Verdict::Used;
+        }
+        if stem(path) == PREVIEW {
+            return Verdict::Descriptive;
         }
         let may_be_in_code = !asset.name.starts_with("mods/")
             && self.game_assets.iter().all(|own| own.kind != asset.kind);

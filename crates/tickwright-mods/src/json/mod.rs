@@ -10,7 +10,8 @@ const SIZE_LIMIT_MIB: usize = 16;
 /// serde_json's own.
 const DEPTH_LIMIT: usize = 127;
 /// serde's words, and what they mean to someone who edits a file.
-const WORDS: [(&str, &str); 8] = [
+const WORDS: [(&str, &str); 9] = [
+    ("expected value", "expected a JSON value, such as a number or a text in double quotes"),
     ("expected f32", "expected a number"),
     (" f32 values", " numbers"),
     ("expected u8", "expected a whole number from 0 to 255"),

@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 use tickwright_mods::{Definitions, Entry, Finding, Mod, Scripts, Survey, Vfs};
+use tickwright_net::DOWNLOAD_LIMIT;
 use tickwright_sim::{Bot, Content, Frame, Layer, Line, Occupant, Setup, TICK_RATE, World};
 
 const TRIAL_SECONDS: u32 = 60;
@@ -34,17 +35,18 @@ pub fn check(launcher: &Launcher, path: &Path, options: &MatchOptions) -> Result
             return Ok(report);
         }
     };
-    report.findings.extend(Definitions::of(&chosen).check(&*it));
     report.check_sharing(&it);
     #[cfg(feature = "client")]
-    {
-        tickwright_media::Sprites::load(&*it)?;
-        tickwright_media::Sounds::load(&*it)?;
+    for error in tickwright_media::check_assets(&*it) {
+        report.refuse(error);
     }
     let mut others = chosen.mods().to_vec();
     others.retain(|other| other.manifest() != it.manifest());
     let files = chosen.with([&others[..], std::slice::from_ref(&it)].concat())?;
     let content = report.load(launcher, &files, &it, &setup)?;
+    let unused = report.entries.iter().filter(|entry| entry.verdict.why().is_some());
+    let unused = unused.map(|entry| &*entry.path).collect();
+    report.findings.extend(Definitions::of(&chosen).check(&*it, &unused));
     if !others.is_empty() {
         report.forgive(launcher, &chosen.with(others)?, &setup);
     }
@@ -69,7 +71,13 @@ impl Report {
 
     /// Does what a host and its guest would.
     fn check_sharing(&mut self, it: &Mod) {
-        if let Err(error) = Mod::unpack(it.manifest(), &it.archive()) {
+        if it.manifest().size > DOWNLOAD_LIMIT {
+            self.findings.insert(Finding::Warning(format!(
+                "{}: it is larger than {} MiB, so guests have to install it themselves",
+                it.name(),
+                DOWNLOAD_LIMIT >> 20
+            )));
+        } else if let Err(error) = Mod::unpack(it.manifest(), &it.archive()) {
             self.refuse(error);
         }
     }

@@ -37,6 +37,8 @@ pub struct Lint<'a> {
     definitions: &'a Definitions,
     /// The fields of each class that has come up.
     classes: RefCell<BTreeMap<&'static str, Vec<&'a str>>>,
+    /// How a message begins, for each list of paths that has had one.
+    places: RefCell<BTreeMap<String, String>>,
 }
 
 /// The items of a list or the values of a table.
@@ -58,15 +60,19 @@ fn prerequisites(value: &Value) -> Vec<&str> {
 
 impl<'a> Lint<'a> {
     pub fn new(files: &'a dyn Files, lua: &'a LuaData<'a>, definitions: &'a Definitions) -> Self {
-        Self { files, lua, definitions, classes: RefCell::default() }
+        Self { files, lua, definitions, classes: RefCell::default(), places: RefCell::default() }
     }
 
     /// `text`, after the first of `paths` and the mods that have any of them.
     fn placed(&self, paths: &[&str], text: &str) -> String {
-        match self.lua.mods_with(paths).join(" or ") {
-            mods if mods.is_empty() => format!("{}: {text}", paths[0]),
-            mods => format!("mod {mods}: {}: {text}", paths[0]),
-        }
+        let place = || match self.lua.mods_with(paths).join(" or ") {
+            mods if mods.is_empty() => paths[0].into(),
+            mods => format!("mod {mods}: {}", paths[0]),
+        };
+        format!(
+            "{}: {text}",
+            self.places.borrow_mut().entry(paths.join("\n")).or_insert_with(place)
+        )
     }
 
     pub fn warning(&self, paths: &[&str], text: &str) {

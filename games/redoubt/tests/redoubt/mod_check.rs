@@ -108,7 +108,11 @@ fn what_may_be_meant_is_only_named() {
     assert_found(
         "warnings",
         &[
-            ("weapons/strings.lua", "", "m/weapons/strings.lua: the game does not read it"),
+            (
+                "weapons/strings.lua",
+                "Merge(Weapon, {})",
+                "m/weapons/strings.lua: the game does not read it",
+            ),
             ("scripts/common.lua", "", "m/scripts/common.lua: the game does not read it"),
             ("native.dll", "", "m/native.dll: no file of this kind is read"),
             ("assets/textures/zeppelin.svg", SVG, "no data or script names it"),
@@ -147,6 +151,18 @@ fn files_that_are_used_in_any_way_check_clean() {
 }
 
 #[test]
+fn a_jpeg_replaces_a_picture() {
+    let folder = with_mod(&[("assets/textures/notes.txt", "")]);
+    for path in ["m/assets/textures/cannon.jpg", "m/preview.jpg"] {
+        image::RgbImage::new(8, 8).save(folder.path(path)).unwrap();
+    }
+    let (code, report) = check(&folder);
+    assert_eq!((code, &report["warnings"]), (Some(0), &json!([])));
+    let file = json!({ "path": "assets/textures/cannon.jpg", "used": true, "why": null });
+    assert_eq!(report["files"][0], file);
+}
+
+#[test]
 fn a_mod_of_which_nothing_applies_fails_the_check() {
     let files = [("mod.lua", "Priority = 1"), ("README.md", ""), ("things/stuff.lua", "")];
     let ended = with_mod(&files).run("mod check m --ticks 2");
@@ -162,6 +178,25 @@ fn a_map_or_a_variant_that_the_trial_does_not_play_is_checked_too() {
         &[
             ("maps/mine.json", &map, "did you mean `reactor`?"),
             ("db/variants/truce.lua", "error('broken')", "truce.lua:1: broken"),
+        ],
+    );
+}
+
+#[test]
+#[cfg(feature = "client")]
+fn every_asset_that_cannot_be_decoded_or_is_hidden_by_another_fails_the_check() {
+    assert_found(
+        "errors",
+        &[
+            ("assets/textures/cannon.dds", "DDS nonsense", "m/assets/textures/cannon.dds: "),
+            ("assets/textures/flak.jpg", "nonsense", "m/assets/textures/flak.jpg: "),
+            ("assets/sounds/thud.ogg", "nonsense", "m/assets/sounds/thud.ogg: "),
+            (
+                "assets/textures/rope.png",
+                "",
+                "rope.png: assets/textures/rope.svg has the same name",
+            ),
+            ("assets/textures/rope.svg", SVG, ""),
         ],
     );
 }
@@ -223,4 +258,14 @@ fn an_interrupted_check_has_not_passed() {
     check.hear("begun");
     let ended = check.terminate();
     assert_eq!((ended.code, &*ended.stdout), (Some(130), ""), "{}", ended.stderr);
+}
+
+#[test]
+#[cfg(unix)]
+fn the_check_shows_progress_in_a_terminal_and_none_when_piped() {
+    let folder = with_mod(&[SOUND_PART]);
+    let shown = folder.run_in_terminal("mod check m --ticks 300");
+    assert!(shown.written.contains("/300 ticks"), "{:?}", shown.written);
+    assert_eq!(shown.screen, "", "nothing of it is left");
+    assert_eq!(folder.run("mod check m --ticks 300").ok().stderr, "");
 }
