@@ -13,5 +13,6 @@ COPY --from=build /server /usr/local/bin/server
 USER 10001
 VOLUME /home/game
 EXPOSE 7777/udp 7778/tcp
-ENTRYPOINT ["server", "serve", "--home", "/home/game", "--listen", "0.0.0.0:7777"]
+# It listens on 0.0.0.0:7777 unless it is given --listen.
+ENTRYPOINT ["server", "serve", "--home", "/home/game"]
 CMD ["--metrics", "0.0.0.0:7778"]

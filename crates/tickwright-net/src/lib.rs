@@ -65,7 +65,7 @@ pub mod parts {
     pub use crate::identity::Secret;
     pub use crate::role::{Credentials, Incoming, Lane, Outgoing, PeerId};
     pub use crate::text::{InvisibleName, check_name, clean_line, clean_name};
-    pub use crate::transport::{Limits, Totals, Transport, household};
+    pub use crate::transport::{Limits, Route, Totals, Transport, household};
     pub use crate::wire::PROTOCOL;
     pub use bytes::Bytes;
 }

@@ -1,5 +1,5 @@
 use crate::role::{Context, Incoming, Outgoing, PeerId, Role};
-use crate::transport::{Limits, Transport};
+use crate::transport::{Limits, Route, Transport};
 use crate::{
     Error, HostOptions, JoinOptions, Mode, Observer, Phase, Replay, Request, Status, Timeline,
 };
@@ -106,9 +106,9 @@ impl Session {
     }
 
     /// Takes in a UDP packet.
-    pub fn handle(&mut self, now: Duration, from: SocketAddr, packet: &[u8]) {
+    pub fn handle(&mut self, now: Duration, from: impl Into<Route>, packet: &[u8]) {
         if let Some(transport) = &mut self.transport {
-            transport.handle(now, from, packet);
+            transport.handle(now, from.into(), packet);
         }
     }
 
@@ -172,6 +172,12 @@ impl Session {
 
     /// Puts the next packet to send into `packet`, and says where to.
     pub fn transmit(&mut self, now: Duration, packet: &mut Vec<u8>) -> Option<SocketAddr> {
+        self.transmit_routed(now, packet).map(|route| route.remote)
+    }
+
+    /// The same, and from which of our addresses.
+    #[doc(hidden)]
+    pub fn transmit_routed(&mut self, now: Duration, packet: &mut Vec<u8>) -> Option<Route> {
         self.transport.as_mut()?.transmit(now, packet)
     }
 

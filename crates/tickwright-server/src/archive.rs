@@ -1,26 +1,39 @@
 //! A server's replays, under a quota.
 
 use crate::lock;
+use crate::quota::{Stored, on_disk};
 use std::collections::VecDeque;
-use std::fs::{self, File};
+use std::fs::{File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
+use tickwright_files::{self as files, Kind, Stream};
 
 /// Makes room for what is being recorded by deleting the oldest finished replays. Cheap to clone.
 #[derive(Clone)]
-pub struct Archive(Arc<Mutex<Shelf>>);
-
-struct Shelf {
-    quota: u64,
-    used: u64,
-    /// With their sizes, oldest first.
-    finished: VecDeque<(PathBuf, u64)>,
+pub struct Archive {
+    folder: PathBuf,
+    usage: Arc<Mutex<Usage>>,
 }
 
+/// In bytes on disk.
+struct Usage {
+    quota: u64,
+    used: u64,
+    /// Oldest first.
+    finished: VecDeque<Stored>,
+}
+
+/// The file is closed before its share is given up, or it would be taken for another server's.
 struct Recording {
-    archive: Archive,
-    file: File,
+    file: Stream,
+    length: u64,
+    share: Share,
+}
+
+/// What a file has of the quota. Once this is dropped, the file can be deleted.
+struct Share {
+    usage: Arc<Mutex<Usage>>,
     path: PathBuf,
     size: u64,
 }
@@ -29,54 +42,62 @@ impl Archive {
     /// How the name of each of its files ends. It never touches another.
     pub const SUFFIX: &str = "served.replay";
 
-    /// Takes stock of `folder`. `quota` is in bytes.
-    pub fn open(folder: &Path, quota: u64) -> Self {
-        let is_ours =
-            |entry: &fs::DirEntry| entry.file_name().to_string_lossy().ends_with(Self::SUFFIX);
-        let sized = |entry: fs::DirEntry| {
-            entry.metadata().ok().map(|it| (it.modified().ok(), entry.path(), it.len()))
-        };
-        let mut all: Vec<_> = folder
-            .read_dir()
-            .into_iter()
-            .flatten()
-            .flatten()
-            .filter(is_ours)
-            .filter_map(sized)
-            .collect();
-        all.sort();
-        let finished: VecDeque<_> = all.into_iter().map(|(_, path, size)| (path, size)).collect();
-        Self(Arc::new(Mutex::new(Shelf {
-            quota,
-            used: finished.iter().map(|(_, size)| size).sum(),
-            finished,
-        })))
+    /// Takes stock of `folder`, and fails if that cannot be written. `quota` is in bytes.
+    pub fn open(folder: &Path, quota: u64) -> Result<Self, files::Error> {
+        files::check_folder(folder)?;
+        let finished = Stored::list(folder, Self::SUFFIX);
+        let used = finished.iter().map(|it| it.size).sum();
+        let usage = Usage { quota, used, finished: finished.into() };
+        Ok(Self { folder: folder.into(), usage: Arc::new(Mutex::new(usage)) })
     }
 
-    /// A new file, whose writes fail if running matches alone have filled the quota.
-    pub fn create(&self, path: &Path) -> io::Result<impl Write + Send + use<>> {
-        Ok(Recording {
-            file: File::create(path)?,
-            archive: self.clone(),
-            path: path.into(),
-            size: 0,
-        })
+    /// A file that nobody else has, for a match that begins at `time` in `room`. Its writes fail if
+    /// running matches alone have filled the quota.
+    pub fn start(
+        &self,
+        time: &str,
+        room: &str,
+    ) -> Result<(PathBuf, impl Write + Send + use<>), files::Error> {
+        let file = Stream::create_new(&self.folder, time, &format!("{room}.{}", Self::SUFFIX))?;
+        let path = file.path().to_owned();
+        let share = Share { usage: self.usage.clone(), path: path.clone(), size: 0 };
+        Ok((path, Recording { file, length: 0, share }))
+    }
+}
+
+impl Usage {
+    fn take(&mut self, size: u64) -> io::Result<()> {
+        while self.used + size > self.quota {
+            let Some(oldest) = self.finished.pop_front() else {
+                return Err(io::Error::other("the replays of running matches fill the quota"));
+            };
+            // One that another server is recording is under that server's quota.
+            if is_being_written(&oldest.path) || files::remove(&oldest.path, Kind::Replay).is_ok() {
+                self.used -= oldest.size;
+            }
+        }
+        self.used += size;
+        Ok(())
+    }
+}
+
+fn is_being_written(path: &Path) -> bool {
+    match File::options().write(true).open(path) {
+        Ok(file) => matches!(file.try_lock(), Err(TryLockError::WouldBlock)),
+        Err(_) => cfg!(windows),
     }
 }
 
 impl Write for Recording {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let (mut shelf, size) = (lock(&self.archive.0), bytes.len() as u64);
-        while shelf.used + size > shelf.quota {
-            let full = || io::Error::other("the replays of running matches fill the quota");
-            let (oldest, freed) = shelf.finished.pop_front().ok_or_else(full)?;
-            if fs::remove_file(&oldest).is_ok() || !oldest.exists() {
-                shelf.used -= freed;
-            }
+        let length = self.length + bytes.len() as u64;
+        if on_disk(length) > self.share.size {
+            lock(&self.share.usage).take(on_disk(length) - self.share.size)?;
+            self.share.size = on_disk(length);
         }
-        (shelf.used, self.size) = (shelf.used + size, self.size + size);
-        drop(shelf);
-        self.file.write_all(bytes).map(|()| bytes.len())
+        self.length = length;
+        self.file.write_all(bytes)?;
+        Ok(bytes.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -84,8 +105,14 @@ impl Write for Recording {
     }
 }
 
-impl Drop for Recording {
+impl Drop for Share {
     fn drop(&mut self) {
-        lock(&self.archive.0).finished.push_back((std::mem::take(&mut self.path), self.size));
+        let path = std::mem::take(&mut self.path);
+        if self.size == 0 {
+            // Empty files would pile up under any quota.
+            let _ = files::remove(&path, Kind::Replay);
+        } else {
+            lock(&self.usage).finished.push_back(Stored { path, size: self.size });
+        }
     }
 }

@@ -1,64 +1,54 @@
 //! The thread for what would hold up a tick: loading game data, and writing results.
 
 use crate::room::{Room, RoomId};
-use crate::{Error, Finished, Hosting, Scoreboard, pool::Pool};
+use crate::saves::{Fate, Job, SavedRoom, SharedCheckpoint};
+use crate::{Config, Error, Finished, Hosting, Resumed, Scoreboard, pool::Pool};
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::sync::mpsc::{Sender, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread::JoinHandle;
+use std::time::Duration;
 use tickwright_net::Wishes;
 use tickwright_sim::{Program, caught};
 
+/// After this long with nothing to do, it adds the scores that had to wait for another writer.
+const IDLE: Duration = Duration::from_secs(1);
+
 pub enum Chore {
-    Open(RoomId, String, Option<Wishes>),
-    Record(String, Box<Finished>),
-    Close { room: Box<Room>, has_failed: bool, is_draining: bool },
+    Open { id: RoomId, name: String, start: Start, checkpoint: SharedCheckpoint },
+    Record { finished: Box<Finished>, room: SavedRoom, checkpoint: SharedCheckpoint },
+    Close { room: Box<Room>, has_failed: bool },
+}
+
+/// What a room's match starts from.
+pub enum Start {
+    /// With the server's own options if there are no wishes.
+    New(Option<Wishes>),
+    Saved(Box<Resumed>),
 }
 
 pub struct Clerk(Option<(Sender<Chore>, JoinHandle<()>)>);
 
+/// What the clerk's thread has.
+struct Desk {
+    hosting: Box<dyn Hosting>,
+    program: Arc<dyn Program>,
+    scores: PathBuf,
+    pool: Arc<Pool>,
+    saver: Sender<Job>,
+}
+
 impl Clerk {
     pub fn start(
-        mut hosting: Box<dyn Hosting>,
-        program: Arc<dyn Program>,
-        scores: PathBuf,
+        hosting: Box<dyn Hosting>,
+        config: &Config,
         pool: Arc<Pool>,
+        saver: Sender<Job>,
     ) -> Result<Self, Error> {
+        let program = config.program.clone();
+        let desk = Desk { hosting, program, scores: config.scores.clone(), pool, saver };
         let (chores, given) = channel();
-        let work = move || {
-            let log = &pool.commons.log;
-            for chore in given {
-                let done = caught(|| match chore {
-                    Chore::Open(id, name, wishes) => {
-                        let open = || {
-                            Room::new(
-                                name.clone(),
-                                program.clone(),
-                                hosting.open(&name, wishes.as_ref())?,
-                            )
-                            .map_err(|why| why.to_string())
-                        };
-                        pool.install(id, caught(open).flatten())
-                    }
-                    Chore::Record(name, finished) => {
-                        log.always(match Scoreboard::record(&scores, &finished) {
-                            Ok(()) => Ok(format!("room {name}: recorded {}", finished.line_up())),
-                            Err(error) => Err(format!(
-                                "room {name}: {error}; it lacks {}",
-                                finished.line_up()
-                            )),
-                        })
-                    }
-                    Chore::Close { room, has_failed, is_draining } => {
-                        room.close(has_failed, is_draining, log)
-                    }
-                });
-                done.unwrap_or_else(|why| {
-                    log.always(Err(format!("a room's files were not finished: {why}")))
-                });
-            }
-        };
-        Ok(Self(Some((chores, crate::spawn("clerk", work)?))))
+        Ok(Self(Some((chores, crate::spawn("clerk", move || desk.work(&given))?))))
     }
 
     pub fn give(&self, chore: Chore) {
@@ -70,6 +60,68 @@ impl Clerk {
         if let Some((chores, thread)) = self.0.take() {
             drop(chores);
             let _ = thread.join();
+        }
+    }
+}
+
+impl Desk {
+    fn work(mut self, given: &Receiver<Chore>) {
+        loop {
+            match given.recv_timeout(IDLE) {
+                Ok(chore) => {
+                    if let Err(why) = caught(|| self.carry_out(chore)) {
+                        let line = format!("a room's files were not finished: {why}");
+                        self.pool.commons.log.always(Err(line));
+                    }
+                }
+                // They are safe where they wait.
+                Err(RecvTimeoutError::Timeout) => _ = Scoreboard::catch_up(&self.scores),
+                Err(RecvTimeoutError::Disconnected) => return,
+            }
+        }
+    }
+
+    fn carry_out(&mut self, chore: Chore) {
+        match chore {
+            Chore::Open { id, name, start, checkpoint } => {
+                let room = caught(|| self.open(name, start, checkpoint)).flatten();
+                self.pool.install(id, room);
+            }
+            Chore::Record { finished, room, checkpoint } => {
+                let fate = self.record(&room.name, &finished);
+                let _ = self.saver.send(Job::End(room, checkpoint, fate));
+            }
+            Chore::Close { room, has_failed } => room.close(has_failed, &self.pool.commons.log),
+        }
+    }
+
+    fn open(
+        &mut self,
+        name: String,
+        start: Start,
+        checkpoint: SharedCheckpoint,
+    ) -> Result<Room, String> {
+        let opened = match start {
+            Start::New(wishes) => self.hosting.open(&name, wishes.as_ref())?,
+            Start::Saved(resumed) => self.hosting.resume(&name, *resumed)?,
+        };
+        Room::new(name, self.program.clone(), opened, checkpoint).map_err(|why| why.to_string())
+    }
+
+    /// A match that the scoreboard does not take is kept as a save.
+    fn record(&self, room: &str, finished: &Finished) -> Fate {
+        let log = &self.pool.commons.log;
+        let players = finished.line_up();
+        match Scoreboard::add(&self.scores, finished) {
+            Ok(added) => {
+                log.always(Ok(format!("room {room}: {added} {players}")));
+                Fate::Deleted
+            }
+            Err(error) => {
+                tickwright_files::note_unwritten(&self.scores);
+                log.always(Err(format!("room {room}: the result is {players}, but {error}")));
+                Fate::Kept
+            }
         }
     }
 }

@@ -13,6 +13,9 @@ pub enum Error {
         /// What is wrong.
         why: String,
     },
+    /// A file or a folder cannot be written.
+    #[error(transparent)]
+    Write(#[from] tickwright_files::Error),
     /// The system has refused something. The text says what.
     #[error("{0}")]
     System(String),

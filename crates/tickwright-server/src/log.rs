@@ -1,7 +1,6 @@
-//! A log that guests cannot flood, and that cannot hold up a match when nobody reads it.
+//! A log that guests cannot flood.
 
-use crate::{Error, lock};
-use std::sync::mpsc::{SyncSender, sync_channel};
+use crate::lock;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use tickwright_net::parts::clean_line;
@@ -9,69 +8,49 @@ use tickwright_net::parts::clean_line;
 /// Guests can cause this many lines at once, and then one in each interval.
 const BURST: u32 = 200;
 const INTERVAL: Duration = Duration::from_millis(50);
-const QUEUE: usize = 4096;
 
-enum Entry {
-    /// A warning is an `Err`.
-    Line(Result<String, String>),
-    Flush(SyncSender<()>),
-}
-
+/// A warning is an `Err`.
 #[derive(Clone)]
-pub struct Log {
-    entries: SyncSender<Entry>,
-    /// When the whole burst is back, and how many lines have been left out.
-    allowance: Arc<Mutex<(Instant, u64)>>,
+pub struct Log(Arc<Mutex<Allowance>>);
+
+struct Allowance {
+    /// When the whole burst is back.
+    whole_at: Instant,
+    left_out: u64,
 }
 
 impl Log {
-    pub fn start() -> Result<Self, Error> {
-        let (entries, written) = sync_channel(QUEUE);
-        crate::spawn("log", move || {
-            for entry in written {
-                match entry {
-                    Entry::Line(Ok(text)) => tracing::info!("{}", clean_line(&text)),
-                    Entry::Line(Err(text)) => tracing::warn!("{}", clean_line(&text)),
-                    Entry::Flush(done) => _ = done.send(()),
-                }
-            }
-        })?;
-        Ok(Self { entries, allowance: Arc::new(Mutex::new((Instant::now(), 0))) })
+    pub fn new() -> Self {
+        Self(Arc::new(Mutex::new(Allowance { whole_at: Instant::now(), left_out: 0 })))
     }
 
-    /// For what the server itself does.
+    /// For what the server itself does, and for every loss. It is neither left out nor shortened.
     pub fn always(&self, line: Result<String, String>) {
-        if self.entries.try_send(Entry::Line(line)).is_err() {
-            lock(&self.allowance).1 += 1;
+        match line {
+            Ok(text) => tracing::info!("{}", text.replace(char::is_control, " ")),
+            Err(text) => tracing::warn!("{}", text.replace(char::is_control, " ")),
         }
     }
 
     /// For what a guest can bring about.
     pub fn limited(&self, line: Result<String, String>) {
-        let (now, mut allowance) = (Instant::now(), lock(&self.allowance));
-        if allowance.0 >= now + INTERVAL * BURST {
-            allowance.1 += 1;
+        let now = Instant::now();
+        let mut allowance = lock(&self.0);
+        if allowance.whole_at >= now + INTERVAL * BURST {
+            allowance.left_out += 1;
             return;
         }
-        allowance.0 = allowance.0.max(now) + INTERVAL;
+        allowance.whole_at = allowance.whole_at.max(now) + INTERVAL;
         drop(allowance);
-        self.always(line);
+        let clean = |text: String| clean_line(&text);
+        self.always(line.map(clean).map_err(clean));
     }
 
     /// Says how many lines have been left out, if any.
     pub fn own_up(&self) {
-        let count = std::mem::take(&mut lock(&self.allowance).1);
+        let count = std::mem::take(&mut lock(&self.0).left_out);
         if count > 0 {
-            self.always(Err(format!("{count} lines were left out of the log")));
-        }
-    }
-
-    /// Waits a moment for what has been said to be written.
-    pub fn flush(&self) {
-        let (done, flushed) = sync_channel(1);
-        self.own_up();
-        if self.entries.try_send(Entry::Flush(done)).is_ok() {
-            let _ = flushed.recv_timeout(Duration::from_secs(2));
+            self.always(Err(format!("{count} lines about guests were left out of the log")));
         }
     }
 }

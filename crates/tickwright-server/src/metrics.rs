@@ -21,6 +21,8 @@ pub struct Metrics {
     pub totals: Totals,
     pub connections: usize,
     pub rooms: usize,
+    /// How many rooms there have been.
+    pub opened: u64,
     pub players: usize,
     pub spectators: usize,
     /// By [`Ending`].

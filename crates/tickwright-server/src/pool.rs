@@ -57,20 +57,13 @@ impl Schedule {
 }
 
 impl Pool {
-    pub fn start(
-        workers: usize,
-        commons: Commons,
-        events: Sender<Event>,
-        waker: mio::Waker,
-    ) -> Result<Arc<Self>, Error> {
-        let pool = Arc::new(Self {
-            commons,
-            schedule: Mutex::default(),
-            stirred: Condvar::new(),
-            events,
-            waker,
-        });
-        (0..workers).try_for_each(|_| pool.hire()).map(|()| pool)
+    pub fn new(commons: Commons, events: Sender<Event>, waker: mio::Waker) -> Arc<Self> {
+        let schedule = Mutex::default();
+        Arc::new(Self { commons, schedule, stirred: Condvar::new(), events, waker })
+    }
+
+    pub fn start(self: &Arc<Self>, workers: usize) -> Result<(), Error> {
+        (0..workers).try_for_each(|_| self.hire())
     }
 
     fn hire(self: &Arc<Self>) -> Result<(), Error> {
@@ -131,7 +124,7 @@ impl Pool {
         }
     }
 
-    fn report(&self, event: Event) {
+    pub fn report(&self, event: Event) {
         let _ = (self.events.send(event), self.waker.wake());
     }
 
@@ -165,12 +158,17 @@ impl Pool {
         let (mut mail, mut events) = (Vec::new(), Vec::new());
         while let Some((id, mut room)) = self.take(&mut mail) {
             let ran = caught(|| room.run(id, &mut mail, &self.commons, &mut events));
+            let ran = ran.unwrap_or_else(|why| Err(format!("it panicked: {why}")));
+            if ran.is_err() {
+                // If this panics too, there is the checkpoint of a second ago.
+                let _ = caught(|| room.take_checkpoint());
+            }
             let mut schedule = lock(&self.schedule);
             let Some(slot) = schedule.slots.get_mut(&id) else {
                 // It was given up for stuck, and another has this worker's place.
                 return lock(&self.commons.metrics).stuck[0] -= 1;
             };
-            match ran.unwrap_or_else(|why| Err(format!("it panicked: {why}"))) {
+            match ran {
                 Ok(Some((due, is_eager))) => {
                     let hurries = slot.mail.iter().any(|mail| is_urgent(mail, is_eager));
                     (slot.room, slot.running, slot.is_eager) = (Some(room), None, is_eager);

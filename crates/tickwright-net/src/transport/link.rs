@@ -1,6 +1,6 @@
 use super::lanes::{Receiver, Sender};
 use super::tally::{Tally, Totals};
-use super::{config::SILENCE, pacer::Pacer, tls};
+use super::{Route, config::SILENCE, pacer::Pacer, tls};
 use crate::role::{Incoming, Lane, Outgoing, Quality};
 use crate::text::clean_line;
 use crate::wire::COMMAND_LIMIT;
@@ -256,7 +256,7 @@ impl Link {
         }
     }
 
-    pub fn transmit(&mut self, now: Instant, packet: &mut Vec<u8>) -> Option<SocketAddr> {
+    pub fn transmit(&mut self, now: Instant, packet: &mut Vec<u8>) -> Option<Route> {
         if !self.stirred[1] {
             return None;
         }
@@ -282,7 +282,7 @@ impl Link {
         self.hush.iter_mut().for_each(|(_, flushed)| *flushed = sent.is_none());
         let own = [self.goodbye_until, self.has_backlog().then(|| self.pacer.wake())];
         self.timeout = own.into_iter().flatten().chain(self.connection.poll_timeout()).min();
-        sent.map(|sent| sent.destination)
+        sent.as_ref().map(Route::of)
     }
 
     pub fn wake(&self) -> Option<Instant> {

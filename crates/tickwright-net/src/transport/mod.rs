@@ -50,6 +50,26 @@ pub fn household(address: IpAddr) -> IpAddr {
     }
 }
 
+/// The two ends of a packet's way.
+#[derive(Clone, Copy, Debug)]
+pub struct Route {
+    pub remote: SocketAddr,
+    /// Which of our addresses the peer uses. With `None` the system chooses.
+    pub local: Option<IpAddr>,
+}
+
+impl Route {
+    fn of(transmit: &quinn_proto::Transmit) -> Self {
+        Self { remote: transmit.destination, local: transmit.src_ip }
+    }
+}
+
+impl From<SocketAddr> for Route {
+    fn from(remote: SocketAddr) -> Self {
+        Self { remote, local: None }
+    }
+}
+
 pub struct Transport {
     limits: Limits,
     pub totals: Totals,
@@ -63,7 +83,7 @@ pub struct Transport {
     opened: u64,
     incoming: VecDeque<(PeerId, Incoming)>,
     /// Packets that belong to no connection.
-    replies: VecDeque<(SocketAddr, Vec<u8>)>,
+    replies: VecDeque<(Route, Vec<u8>)>,
     /// Where `transmit` left off.
     cursor: PeerId,
     polled: bool,
@@ -130,14 +150,14 @@ impl Transport {
         self.links.insert(PeerId(self.opened), Link::new(self.epoch + now, handle, connection));
     }
 
-    pub fn handle(&mut self, now: Duration, from: SocketAddr, packet: &[u8]) {
+    pub fn handle(&mut self, now: Duration, from: Route, packet: &[u8]) {
         self.totals.packets[0] += 1;
         self.totals.bytes[0] += packet.len() as u64;
         let mut reply = Vec::new();
         let answer = match self.endpoint.handle(
             self.epoch + now,
-            from,
-            None,
+            from.remote,
+            from.local,
             None,
             packet.into(),
             &mut reply,
@@ -162,7 +182,7 @@ impl Transport {
             answer.filter(|it| it.size <= packet.len() && self.replies.len() < MAX_REPLIES)
         {
             reply.truncate(answer.size);
-            self.replies.push_back((answer.destination, reply));
+            self.replies.push_back((Route::of(&answer), reply));
         }
     }
 
@@ -267,14 +287,14 @@ impl Transport {
         self.links.values().any(Link::is_saying_goodbye)
     }
 
-    pub fn transmit(&mut self, now: Duration, packet: &mut Vec<u8>) -> Option<SocketAddr> {
+    pub fn transmit(&mut self, now: Duration, packet: &mut Vec<u8>) -> Option<Route> {
         let to = self.next_packet(now, packet)?;
         self.totals.packets[1] += 1;
         self.totals.bytes[1] += packet.len() as u64;
         Some(to)
     }
 
-    fn next_packet(&mut self, now: Duration, packet: &mut Vec<u8>) -> Option<SocketAddr> {
+    fn next_packet(&mut self, now: Duration, packet: &mut Vec<u8>) -> Option<Route> {
         if let Some((to, reply)) = self.replies.pop_front() {
             *packet = reply;
             return Some(to);

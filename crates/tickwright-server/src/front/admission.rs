@@ -1,25 +1,16 @@
 //! Guests coming and going, and the rooms that they open.
 
-use super::{Entry, Guest, Server};
-use crate::clerk::Chore;
+use super::directory::{Directory, Found};
+use super::{Guest, Server};
 use crate::room::{Mail, RoomId};
-use std::collections::BTreeMap;
+use crate::saves::SavedRoom;
 use tickwright_net::parts::{
     Bytes, Caller, Credentials, Incoming, Lock, PeerId, Secret, clean_name,
 };
-use tickwright_net::{
-    Errand, ListedRoom, Listing, Phase, Request, Session, USUAL_ROOM, Wishes, room_name,
-};
+use tickwright_net::{Errand, ListedRoom, Listing, Phase, PlayerId, Session, USUAL_ROOM, Wishes, room_name};
 
 /// The most rooms in a listing.
 const LISTED: usize = 200;
-
-pub(super) fn find<'a>(
-    rooms: &'a BTreeMap<RoomId, Entry>,
-    name: &str,
-) -> Option<(RoomId, &'a Entry)> {
-    rooms.iter().find(|(_, it)| it.name == name && it.is_open()).map(|(id, it)| (*id, it))
-}
 
 /// Refuses what is not on offer, so that a guest can never name a file.
 fn check(wishes: &Wishes, offer: &Listing, variants: &[&str]) -> Result<(), String> {
@@ -42,11 +33,15 @@ fn check(wishes: &Wishes, offer: &Listing, variants: &[&str]) -> Result<(), Stri
         .map_or(Ok(()), |(what, _)| Err(format!("it does not offer that {what}")))
 }
 
+fn name_taken(name: &str) -> String {
+    format!("there is a room called {name} already")
+}
+
 impl Server {
     pub(super) fn meet(&mut self, peer: PeerId, credentials: Credentials) {
         let address = credentials.address;
         self.log().limited(Ok(format!("{address} connected")));
-        self.guests.insert(peer, Guest { address, name: String::new(), room: None });
+        self.guests.insert(peer, Guest { address, name: String::new(), player: None, room: None });
         match self.bans.has(address.ip()) {
             true => self.refuse(peer, "your address is banned".into()),
             false => self.door.arrive(self.now, peer, credentials),
@@ -54,46 +49,39 @@ impl Server {
     }
 
     pub(super) fn greet(&mut self, peer: PeerId, message: Bytes) -> Result<(), String> {
+        let has_load = self.config.load.is_some();
+        let directory = Directory { rooms: &self.rooms, saved: &self.saved, has_load };
         let heard = self.door.hear(self.now, (peer, &message), &mut self.outbox, |hello| {
             let name = hello.errand.room().map(room_name).transpose()?;
-            Ok(
-                match (
-                    self.secret,
-                    name.as_ref().map(|name| (name, find(&self.rooms, name))),
-                    &hello.errand,
-                ) {
-                    (Some(secret), ..) => Lock::Closed(secret),
-                    (_, Some((name, Some(_))), Errand::Create(..)) => {
-                        return Err(format!("there is a room called {name} already"));
-                    }
-                    (_, Some((_, Some((_, room)))), _) => room.secret.map_or(Lock::Open, Lock::Closed),
-                    // The name may be a slip, and the password that of another room.
-                    (_, Some((name, None)), Errand::Join(_))
-                        if hello.has_password && name != USUAL_ROOM =>
-                    {
-                        return Err(format!(
-                            "there is no room called {name}; to open it with that password, add --open"
-                        ));
-                    }
-                    // Nobody may lock the others out of the room that they get by naming none.
-                    (_, Some((name, _)), _) if name != USUAL_ROOM => Lock::Unset,
-                    _ => Lock::Open,
-                },
-            )
+            if let Some(secret) = self.secret {
+                return Ok(Lock::Closed(secret));
+            }
+            let Some(name) = name else { return Ok(Lock::Open) };
+            match (directory.find(&name, hello.player), &hello.errand) {
+                (Some(found), Errand::Create(..)) if !found.may_be_given_up_by(hello.player) => {
+                    Err(name_taken(&name))
+                }
+                (Some(found), Errand::Join(_) | Errand::Open(_)) => {
+                    Ok(found.room().and_then(|room| room.secret).map_or(Lock::Open, Lock::Closed))
+                }
+                // Nobody may lock the others out of the room that they get by naming none.
+                _ if name == USUAL_ROOM => Ok(Lock::Open),
+                // The name may be a slip, and the password that of another room.
+                (None, Errand::Join(_)) if hello.has_password => Err(format!(
+                    "there is no room called {name}; to open it with that password, add --open"
+                )),
+                _ => Ok(Lock::Unset),
+            }
         });
         let Some(Caller { hello, secret, credentials }) = heard? else { return Ok(()) };
         let Some(name) = hello.errand.room().map(room_name).transpose()? else {
-            let listing = self.listing();
+            let listing = self.listing(hello.player);
             self.door.list(self.now, peer, listing, &mut self.outbox);
             return Ok(());
         };
-        let id = match (find(&self.rooms, &name), hello.errand) {
-            (Some(_), Errand::Create(..)) => {
-                return Err(format!("there is a room called {name} already"));
-            }
-            (Some((id, _)), _) => id,
-            (None, Errand::Create(_, wishes)) => self.open(name, Some(wishes), secret)?,
-            (None, _) => self.open(name, None, secret)?,
+        let id = match hello.errand {
+            Errand::Create(_, wishes) => self.create(name, wishes, secret, hello.player)?,
+            _ => self.enter(name, secret, hello.player)?,
         };
         self.door.forget(peer);
         let (Some(guest), Some(room)) = (self.guests.get_mut(&peer), self.rooms.get_mut(&id))
@@ -101,87 +89,98 @@ impl Server {
             return Ok(());
         };
         (guest.name, guest.room) = (clean_name(&hello.name), Some(id));
+        guest.player = Some(hello.player);
         room.guests.insert(peer);
-        let line = format!("{} enters room {} as {}", guest.address, room.name, guest.name);
+        let line = format!("{} enters room {} as {}", guest.address, room.room.name, guest.name);
         self.log().limited(Ok(line));
         let arrival = [Incoming::Connected(credentials), Incoming::Message(message)];
         self.mail.extend(arrival.map(|incoming| (id, Mail::From(self.now, peer, incoming))));
         Ok(())
     }
 
-    fn open(
+    /// The room for a guest who has got past its lock, or the server's.
+    fn enter(
         &mut self,
         name: String,
-        wishes: Option<Wishes>,
         secret: Option<Secret>,
+        player: PlayerId,
     ) -> Result<RoomId, String> {
-        if self.draining.is_some() {
-            return Err("it is shutting down, and opens no more rooms".into());
+        let Some(found) = self.directory().find(&name, player) else {
+            return self.open_new(name, None, secret);
+        };
+        // It was locked before the server had this password, which must not open it to more people.
+        let own_secret = found.room().and_then(|room| room.secret);
+        if own_secret.is_some_and(|own| !secret.is_some_and(|given| given.is(&own)))
+            && !found.has_seat_for(player)
+        {
+            return Err(format!("room {name} is locked, and takes only its own players"));
         }
-        let (offer, most) = (&self.config.offer, self.config.rooms);
-        wishes
-            .iter()
-            .try_for_each(|wishes| check(wishes, offer, self.config.program.info().variants))?;
-        if let Some(wishes) = &wishes {
-            Session::check_mode(&*self.config.program, wishes.mode, true)
-                .map_err(|why| why.to_string())?;
+        match found {
+            Found::Running(id, _) => Ok(id),
+            // A stranger could start it, and bots would play it to its end.
+            Found::Saved(room)
+                if room.has_begun && !room.players.is_empty() && !found.has_seat_for(player) =>
+            {
+                Err(format!("room {name} is saved, and waits for one of its players"))
+            }
+            Found::Saved(room) => self.resume(room.clone()),
+            Found::Loaded => {
+                let save = self.config.load.clone().expect("the directory has found it");
+                self.open_loaded(name, save)
+            }
         }
-        let (live, full) = (self.rooms.iter().filter(|(_, it)| !it.is_stopping), || {
-            format!("it has {most} rooms, which is all that it takes")
-        });
-        // Those that are stopping count too, or guests that come and go could pile up work.
-        if self.rooms.len() >= most.saturating_mul(2) {
-            return Err(full());
-        } else if live.clone().count() >= most {
-            let abandoned =
-                live.filter(|(_, it)| it.guests.is_empty()).min_by_key(|(_, it)| it.since);
-            self.stop(*abandoned.ok_or_else(full)?.0);
+    }
+
+    fn create(
+        &mut self,
+        name: String,
+        wishes: Wishes,
+        secret: Option<Secret>,
+        player: PlayerId,
+    ) -> Result<RoomId, String> {
+        let given_up = match self.directory().find(&name, player) {
+            None => None,
+            Some(found) if found.may_be_given_up_by(player) => found.room().map(|it| it.stem.clone()),
+            Some(_) => return Err(name_taken(&name)),
+        };
+        check(&wishes, &self.config.offer, self.config.program.info().variants)?;
+        Session::check_mode(&*self.config.program, wishes.mode, true)
+            .map_err(|why| why.to_string())?;
+        let id = self.open_new(name, Some(wishes), secret)?;
+        if let Some(stem) = given_up {
+            self.retire(stem);
         }
-        self.opened += 1;
-        let (id, (guests, standing)) = (RoomId(self.opened), Default::default());
-        let listed = wishes.clone().unwrap_or_else(|| self.config.offer.usual.clone());
-        self.log().limited(Ok(format!("room {name} is open")));
-        self.pool.reserve(id);
-        self.clerk.give(Chore::Open(id, name.clone(), wishes));
-        self.rooms.insert(
-            id,
-            Entry {
-                name,
-                wishes: listed,
-                secret,
-                guests,
-                standing,
-                since: self.now,
-                is_stopping: false,
-            },
-        );
         Ok(id)
     }
 
-    pub(super) fn stop(&mut self, id: RoomId) {
-        if self
-            .rooms
-            .get_mut(&id)
-            .is_some_and(|room| !std::mem::replace(&mut room.is_stopping, true))
-        {
-            self.mail.push((id, Mail::Request(Request::Leave)));
-        }
-    }
-
-    fn listing(&self) -> Listing {
-        let listed = |entry: &Entry| {
-            let mut room = ListedRoom::default();
-            (room.name, room.wishes, room.players) =
-                (entry.name.clone(), entry.wishes.clone(), entry.standing.players);
-            (room.playing, room.locked) =
-                (entry.standing.phase >= Phase::Playing, entry.secret.is_some());
-            room
+    /// The rooms that run, and the saved ones that `player` can resume.
+    fn listing(&self, player: PlayerId) -> Listing {
+        let listed = |room: &SavedRoom, players, is_playing| {
+            let mut listed = ListedRoom::default();
+            listed.name = room.name.clone();
+            listed.wishes = room.wishes.clone();
+            listed.players = players;
+            listed.playing = is_playing;
+            listed.locked = room.secret.is_some();
+            listed
         };
-        let mut live: Vec<_> = self.rooms.values().filter(|it| it.is_open()).collect();
-        live.sort_by_key(|it| it.standing.phase >= Phase::Playing);
+        let mut rooms = Vec::new();
+        for room in self.saved.values().filter(|room| room.players.contains(&player)) {
+            if let Some(Found::Saved(found)) = self.directory().find(&room.name, player)
+                && found.stem == room.stem
+            {
+                rooms.push(listed(room, 0, room.has_begun));
+            }
+        }
+        for entry in self.rooms.values().filter(|it| it.is_open()) {
+            let is_playing = entry.standing.phase >= Phase::Playing;
+            rooms.push(listed(&entry.room, entry.standing.players, is_playing));
+        }
+        rooms.sort_by_key(|room| room.playing);
+        rooms.truncate(LISTED);
         let mut listing = self.config.offer.clone();
-        (listing.rooms, listing.locked) =
-            (live.into_iter().take(LISTED).map(listed).collect(), self.secret.is_some());
+        listing.rooms = rooms;
+        listing.locked = self.secret.is_some();
         listing
     }
 

@@ -1,22 +1,31 @@
 //! The operator's commands.
 
-use super::{Entry, Guest, Server, admission::find};
+use super::{Entry, Guest, Server, Stop};
 use crate::room::Mail;
+use crate::saves::SavedRoom;
 use std::net::IpAddr;
 use tickwright_net::parts::{PeerId, household};
 use tickwright_net::{Phase, Request, room_name};
 
+/// Whom a command is about.
+#[derive(Clone, Copy, PartialEq)]
+enum Target {
+    Player(PeerId),
+    Address(IpAddr),
+}
+
 impl Server {
     /// Each command's name and help.
-    pub const COMMANDS: [(&str, &str); 10] = [
+    pub const COMMANDS: [(&str, &str); 11] = [
         ("help", ": lists the commands"),
         ("rooms", ": lists the rooms"),
         ("players", " [ROOM]: lists who is connected, each with its number"),
-        ("kick", " NUMBER|NAME: sends a player away"),
-        ("ban", " NUMBER|NAME|ADDRESS: sends away and keeps out everyone at that address"),
+        ("kick", " [number|name] NUMBER|NAME: sends a player away"),
+        ("ban", " [number|name|address] NUMBER|NAME|ADDRESS: keeps out everyone at that address"),
         ("unban", " ADDRESS: lets it in again"),
         ("bans", ": lists the banned addresses"),
-        ("close", " ROOM: stops its match"),
+        ("free", " ROOM: lets anyone take the seats of players who are away"),
+        ("close", " ROOM: saves and stops its match, which is not resumed"),
         ("say", " TEXT: tells every room"),
         ("quit", ": drains the server, as SIGTERM does"),
     ];
@@ -28,43 +37,61 @@ impl Server {
             .split_once(' ')
             .map_or((line.trim(), ""), |(name, rest)| (name, rest.trim()));
         let room = || {
-            find(&self.rooms, &room_name(rest)?)
+            self.directory()
+                .running(&room_name(rest)?)
                 .map(|(id, _)| id)
                 .ok_or(format!("there is no room `{rest}`"))
         };
         let lines: Vec<String> = match name {
             "" => Vec::new(),
             "help" => Self::COMMANDS.map(|(name, help)| format!("{name}{help}")).into(),
-            "rooms" => self.rooms.values().filter(|it| !it.is_stopping).map(describe).collect(),
+            "rooms" => {
+                let running = self.rooms.values().filter(|it| it.stop.is_none()).map(describe);
+                running.chain(self.saved.values().map(describe_saved)).collect()
+            }
             "players" => {
                 let wanted = (!rest.is_empty()).then(room).transpose()?;
                 let line = |(peer, guest): (&PeerId, &Guest)| {
                     let room = self
                         .rooms
                         .get(&guest.room.filter(|&id| wanted.is_none_or(|it| it == id))?)?;
-                    Some(format!("{} {} in {}: {}", peer.0, guest.address, room.name, guest.name))
+                    Some(format!(
+                        "{} {} in {}: {}",
+                        peer.0, guest.address, room.room.name, guest.name
+                    ))
                 };
                 self.guests.iter().filter_map(line).collect()
             }
             "kick" => {
-                let peer = self.player(rest)?;
-                self.refuse(peer, "you were kicked".into());
+                let Target::Player(peer) = self.target("kick", rest)? else {
+                    return Err(format!("there is no player `{rest}`"));
+                };
+                self.send_away(peer, "you were kicked");
                 vec![format!("kicked {}", self.guests[&peer].name)]
             }
             "ban" => {
-                let address = rest
-                    .parse()
-                    .or_else(|_| self.player(rest).map(|peer| self.guests[&peer].address.ip()))?;
+                let address = match self.target("ban", rest)? {
+                    Target::Player(peer) => self.guests[&peer].address.ip(),
+                    Target::Address(address) => address,
+                };
                 vec![self.ban(address)?]
             }
             "unban" => {
                 let address = rest.parse().ok().filter(|&it| self.bans.has(it));
-                self.bans.set(address.ok_or(format!("`{rest}` is not banned"))?, false)?;
+                let address = address.ok_or(format!("`{rest}` is not banned"))?;
+                self.bans.set(address, false).map_err(|error| error.to_string())?;
                 vec![format!("unbanned {rest}")]
             }
-            "bans" => self.bans.addresses.iter().map(IpAddr::to_string).collect(),
+            "bans" => self.bans.addresses().map(|it| it.to_string()).collect(),
+            "free" => {
+                self.mail.push((room()?, Mail::Free(None)));
+                vec![format!("freed the seats of those who are away from {rest}")]
+            }
             "close" => {
-                self.stop(room()?);
+                match room() {
+                    Ok(id) => self.stop(id, Stop::Closed),
+                    Err(_) => self.close_saved(&room_name(rest)?)?,
+                }
                 vec![format!("closing {rest}")]
             }
             "say" => {
@@ -82,16 +109,59 @@ impl Server {
         Ok(lines.join("\n"))
     }
 
-    /// A number goes before a name, since a player chooses its own name.
-    fn player(&self, text: &str) -> Result<PeerId, String> {
-        let number = text.parse().ok().map(PeerId);
-        let is_meant = |(peer, guest): &(&PeerId, &Guest)| {
-            guest.room.is_some() && number.map_or(guest.name == text, |it| it == **peer)
+    /// Players choose their names, so one may look like a number or an address. Text that could
+    /// mean two is refused, unless a word before it says which it is.
+    fn target(&self, command: &str, text: &str) -> Result<Target, String> {
+        let (kind, text) = match text.split_once(' ') {
+            Some((kind @ ("number" | "name" | "address"), rest)) => (Some(kind), rest.trim()),
+            _ => (None, text),
         };
-        match self.guests.iter().filter(is_meant).collect::<Vec<_>>()[..] {
-            [(peer, _)] => Ok(*peer),
+        let may_be = |wanted| kind.is_none_or(|kind| kind == wanted);
+        // Each with the words that mean it alone.
+        let mut meanings = Vec::new();
+        for (&peer, guest) in self.guests.iter().filter(|(_, guest)| guest.room.is_some()) {
+            let has_number = may_be("number") && text.parse() == Ok(peer.0);
+            if has_number || (may_be("name") && guest.name == text) {
+                let words = format!("`{command} number {}` for {}", peer.0, guest.name);
+                meanings.push((Target::Player(peer), words));
+            }
+        }
+        if command == "ban"
+            && may_be("address")
+            && let Ok(address) = text.parse()
+        {
+            meanings.push((Target::Address(address), format!("`ban address {address}`")));
+        }
+        match &meanings[..] {
             [] => Err(format!("there is no player `{}`", text.escape_debug())),
-            _ => Err(format!("several players are called {text}; give a number")),
+            [(target, _)] => Ok(*target),
+            _ => {
+                let choices: Vec<_> = meanings.into_iter().map(|(_, words)| words).collect();
+                Err(format!("`{text}` is ambiguous; say {}", choices.join(", or ")))
+            }
+        }
+    }
+
+    fn close_saved(&mut self, name: &str) -> Result<(), String> {
+        let named = self.saved.values().filter(|room| room.name == name);
+        let stems: Vec<_> = named.map(|room| room.stem.clone()).collect();
+        if stems.is_empty() {
+            return Err(format!("there is no room `{name}`"));
+        }
+        for stem in stems {
+            self.retire(stem);
+        }
+        Ok(())
+    }
+
+    /// Its seat is not kept for it.
+    fn send_away(&mut self, peer: PeerId, why: &str) {
+        let Guest { room, player, .. } = self.guests[&peer];
+        self.refuse(peer, why.into());
+        if let Some(id) = room
+            && let Some(player) = player
+        {
+            self.mail.push((id, Mail::Free(Some(player))));
         }
     }
 
@@ -99,9 +169,10 @@ impl Server {
         let there =
             self.guests.iter().filter(|(_, it)| household(it.address.ip()) == household(address));
         for peer in there.map(|(peer, _)| *peer).collect::<Vec<_>>() {
-            self.refuse(peer, "your address is banned".into());
+            self.send_away(peer, "your address is banned");
         }
-        self.bans.set(address, true).map(|()| format!("banned {}", household(address)))
+        self.bans.set(address, true).map_err(|error| error.to_string())?;
+        Ok(format!("banned {}", household(address)))
     }
 }
 
@@ -111,14 +182,21 @@ fn describe(room: &Entry) -> String {
         Phase::Playing => format!("at tick {}", room.standing.tick),
         _ => "ending".into(),
     };
-    let (players, seats, locked) = (
-        room.standing.players,
-        room.wishes.seats,
-        if room.secret.is_some() { ", locked" } else { "" },
-    );
+    let SavedRoom { name, wishes, .. } = &room.room;
     format!(
-        "{}: {players} of {seats} seats, {} connected, {state}{locked}",
-        room.name,
-        room.guests.len()
+        "{name}: {} of {} seats, {} connected, {state}{}",
+        room.standing.players,
+        wishes.seats,
+        room.guests.len(),
+        describe_lock(&room.room)
     )
+}
+
+fn describe_saved(room: &SavedRoom) -> String {
+    let SavedRoom { name, players, wishes, .. } = room;
+    format!("{name}: {} of {} seats, saved{}", players.len(), wishes.seats, describe_lock(room))
+}
+
+fn describe_lock(room: &SavedRoom) -> &'static str {
+    if room.secret.is_some() { ", locked" } else { "" }
 }

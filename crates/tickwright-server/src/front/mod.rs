@@ -2,20 +2,24 @@
 
 mod admission;
 mod console;
+mod directory;
+mod rooms;
 mod upkeep;
 
-use crate::clerk::{Chore, Clerk};
-use crate::metrics::{Ending, Metrics};
-use crate::room::{Commons, Event, Mail, RoomId, Standing};
-use crate::{Config, Error, Hosting, agones::Agones, bans::Bans, lock, log::Log, pool::Pool};
-use std::collections::{BTreeMap, BTreeSet};
-use std::io::ErrorKind;
+use crate::clerk::{Clerk, Start};
+use crate::metrics::Metrics;
+use crate::room::{Commons, Event, Mail, RoomId};
+use crate::saves::{SavedRoom, Saver, Store};
+use crate::{Bans, Config, Error, Hosting, Socket, agones::Agones, lock, log::Log, pool::Pool};
+use directory::Directory;
+use rooms::{Entry, Stop};
+use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 use tickwright_net::parts::{Door, Incoming, Outgoing, PeerId, Secret, Transport};
-use tickwright_net::{Phase, Wishes};
+use tickwright_net::{PlayerId, USUAL_ROOM};
 
 /// The most packets read before those that were get an answer.
 const PACKETS_AT_ONCE: usize = 256;
@@ -30,7 +34,7 @@ const RECEIVE_BUFFER: usize = 4 << 20;
 /// A dedicated server. Call [`turn`](Self::turn) until that says to stop.
 pub struct Server {
     config: Config,
-    socket: mio::net::UdpSocket,
+    socket: Socket,
     poll: mio::Poll,
     readiness: mio::Events,
     transport: Transport,
@@ -39,6 +43,8 @@ pub struct Server {
     bans: Bans,
     guests: BTreeMap<PeerId, Guest>,
     rooms: BTreeMap<RoomId, Entry>,
+    /// The rooms that wait for their players, by stem.
+    saved: BTreeMap<String, SavedRoom>,
     opened: u64,
     /// What this turn has for connections, and for rooms.
     outbox: Vec<(PeerId, Outgoing)>,
@@ -46,6 +52,7 @@ pub struct Server {
     pool: Arc<Pool>,
     events: Receiver<Event>,
     clerk: Clerk,
+    saver: Saver,
     agones: Option<Agones>,
     metrics_address: Option<SocketAddr>,
     /// When the matches that are left will be stopped and saved.
@@ -61,72 +68,47 @@ pub struct Server {
 struct Guest {
     address: SocketAddr,
     name: String,
+    player: Option<PlayerId>,
     room: Option<RoomId>,
-}
-
-/// A room as it is known here.
-struct Entry {
-    name: String,
-    wishes: Wishes,
-    secret: Option<Secret>,
-    guests: BTreeSet<PeerId>,
-    standing: Standing,
-    /// When it was opened, or last became empty.
-    since: Duration,
-    /// Once it has been told to end, its name and its place are free.
-    is_stopping: bool,
-}
-
-impl Entry {
-    /// Whether guests can find it.
-    fn is_open(&self) -> bool {
-        !self.is_stopping && self.standing.phase < Phase::Closing
-    }
 }
 
 impl Server {
     /// Starts to listen.
-    pub fn start(config: Config, hosting: Box<dyn Hosting>) -> Result<Self, Error> {
-        let failed = |why: std::io::Error| {
-            Error::system(format_args!("cannot listen on {}", config.listen), why)
-        };
-        let (poll, mut socket) = (
-            mio::Poll::new().map_err(failed)?,
-            mio::net::UdpSocket::bind(config.listen).map_err(failed)?,
-        );
-        // A system that allows less gives what it can, or keeps its usual size.
-        let _ = socket2::SockRef::from(&socket).set_recv_buffer_size(RECEIVE_BUFFER);
-        poll.registry()
-            .register(&mut socket, mio::Token(0), mio::Interest::READABLE)
-            .map_err(failed)?;
+    pub fn start(mut config: Config, hosting: Box<dyn Hosting>) -> Result<Self, Error> {
+        let listen = config.listen;
+        let failed = |why| Error::system(format_args!("cannot listen on {listen}"), why);
+        let poll = mio::Poll::new().map_err(failed)?;
+        let socket = Socket::bind(config.listen).map_err(failed)?;
+        let socket = Socket::new(socket, &poll).map_err(failed)?;
+        socket.widen_receive_buffer(RECEIVE_BUFFER);
         let waker = mio::Waker::new(poll.registry(), mio::Token(1)).map_err(failed)?;
         let transport = Transport::listen(&config.key, config.limits, None)
             .map_err(|why| Error::System(why.to_string()))?;
-        crate::Scoreboard::prepare(&config.scores)?;
+        crate::Scoreboard::check(&config.scores)?;
         let bans = Bans::read(config.bans.clone())?;
 
-        let (log, metrics) = (Log::start()?, Arc::new(Mutex::new(Metrics::default())));
+        let (log, metrics) = (Log::new(), Arc::new(Mutex::new(Metrics::default())));
         lock(&metrics).stuck[1] = config.workers;
         let metrics_address = config
             .metrics
             .map(|it| crate::http::start(it, Arc::downgrade(&metrics)))
             .transpose()?;
-        let agones = config
-            .agones
-            .map(|port| Agones::start(port, config.rooms, metrics.clone(), log.clone()))
-            .transpose()?;
-        let (commons, (reports, events)) =
-            (Commons { epoch: Instant::now(), log, metrics, overrun: config.overrun }, channel());
-        let pool = Pool::start(config.workers, commons, reports, waker)?;
-        let (guests, rooms, opened, outbox, mail, draining, upkeep, now, is_flooded) =
-            Default::default();
-        Ok(Self {
-            clerk: Clerk::start(
-                hosting,
-                config.program.clone(),
-                config.scores.clone(),
-                pool.clone(),
-            )?,
+        let commons = Commons {
+            epoch: Instant::now(),
+            log: log.clone(),
+            metrics: metrics.clone(),
+            overrun: config.overrun,
+        };
+        let (reports, events) = channel();
+        let pool = Pool::new(commons, reports, waker);
+        let store = Store::open(&config, pool.clone())?;
+        check_load(&mut config, &store, &log)?;
+        let saver = Saver::start(store)?;
+        let clerk = Clerk::start(hosting, &config, pool.clone(), saver.jobs())?;
+        pool.start(config.workers)?;
+        let agones = config.agones.map(|port| Agones::start(port, &config, metrics, log));
+        let mut server = Self {
+            agones: agones.transpose()?,
             door: Door::new(config.program.info().clone(), config.probe),
             secret: config.password.as_ref().map(|it| Secret::of(it, config.key.fingerprint())),
             config: Config { listen: socket.local_addr().map_err(failed)?, ..config },
@@ -135,20 +117,31 @@ impl Server {
             poll,
             transport,
             bans,
-            guests,
-            rooms,
-            opened,
-            outbox,
-            mail,
+            guests: BTreeMap::new(),
+            rooms: BTreeMap::new(),
+            saved: BTreeMap::new(),
+            opened: 0,
+            outbox: Vec::new(),
+            mail: Vec::new(),
             pool,
             events,
-            agones,
+            clerk,
+            saver,
             metrics_address,
-            draining,
-            upkeep,
-            now,
-            is_flooded,
-        })
+            draining: None,
+            upkeep: (Duration::ZERO, 0),
+            now: Duration::ZERO,
+            is_flooded: false,
+        };
+        // No guest may come before the saved rooms have their names back.
+        server.hear_all();
+        if !server.saved.is_empty() {
+            let count = server.saved.len();
+            let minutes = server.config.patience.saved.as_secs() / 60;
+            let line = format!("{count} saved rooms wait {minutes} minutes for their players");
+            server.log().always(Ok(line));
+        }
+        Ok(server)
     }
 
     /// Where it listens for guests, and for requests of metrics.
@@ -163,6 +156,10 @@ impl Server {
 
     fn log(&self) -> &Log {
         &self.pool.commons.log
+    }
+
+    fn directory(&self) -> Directory<'_> {
+        Directory { rooms: &self.rooms, saved: &self.saved, has_load: self.config.load.is_some() }
     }
 
     /// Waits a moment for something to do, and does it. False once it has [drained](Self::drain).
@@ -184,9 +181,7 @@ impl Server {
         while let Some((address, why)) = self.transport.turned_away.pop_front() {
             self.log().limited(Err(format!("{address} got no connection: it {why}")));
         }
-        while let Ok(event) = self.events.try_recv() {
-            self.hear(event);
-        }
+        self.hear_all();
         self.keep_up();
         self.send();
         self.pool.post(self.now, self.mail.drain(..));
@@ -195,15 +190,8 @@ impl Server {
     }
 
     fn receive(&mut self) {
-        let mut packet = [0; 2048];
-        self.is_flooded = (0..PACKETS_AT_ONCE).all(|_| match self.socket.recv_from(&mut packet) {
-            Ok((size, from)) => {
-                self.transport.handle(self.now, from, &packet[..size]);
-                true
-            }
-            // Another error is such as a report that an earlier packet found nobody.
-            Err(why) => why.kind() != ErrorKind::WouldBlock,
-        });
+        let deliver = |route, packet: &[u8]| self.transport.handle(self.now, route, packet);
+        self.is_flooded = self.socket.receive(PACKETS_AT_ONCE, deliver);
     }
 
     fn send(&mut self) {
@@ -214,9 +202,8 @@ impl Server {
             self.transport.send(self.now, peer, outgoing);
         }
         let mut packet = Vec::new();
-        while let Some(to) = self.transport.transmit(self.now, &mut packet) {
-            // A packet that cannot be sent is one more that was lost.
-            let _ = self.socket.send_to(&packet, to);
+        while let Some(route) = self.transport.transmit(self.now, &mut packet) {
+            self.socket.send(route, &packet);
         }
     }
 
@@ -232,50 +219,48 @@ impl Server {
         }
     }
 
-    fn hear(&mut self, event: Event) {
-        match event {
-            Event::Send(all) => self.outbox.extend(all),
-            Event::Stands(id, standing) => {
-                self.rooms.get_mut(&id).into_iter().for_each(|it| it.standing = standing)
-            }
-            Event::Decided(name, finished) => self.clerk.give(Chore::Record(name, finished)),
-            Event::Ended(id, room, failure) => {
-                let Some(Entry { name, guests, .. }) = self.rooms.remove(&id) else { return };
-                let ending = match (&failure, &room) {
-                    (Some(_), _) => Ending::Failed,
-                    (None, Some(room)) if room.is_decided() => Ending::Finished,
-                    _ => Ending::Stopped,
-                };
-                lock(&self.pool.commons.metrics).endings[ending as usize] += 1;
-                let why = failure.as_ref().map_or("the match is over".into(), |why| {
-                    format!("the room has ended, since {why}")
-                });
-                match &failure {
-                    Some(why) => self.log().limited(Err(format!("room {name} has failed: {why}"))),
-                    None => self.log().limited(Ok(format!("room {name} is closed"))),
-                }
-                // A room that ends in good order has closed its own.
-                self.send();
-                for peer in guests {
-                    if let Some(guest) = self.guests.get_mut(&peer) {
-                        guest.room = None;
-                        self.door.refuse(self.now, peer, why.clone(), &mut self.outbox);
-                    }
-                }
-                let (has_failed, is_draining) = (failure.is_some(), self.draining.is_some());
-                room.into_iter().for_each(|room| {
-                    self.clerk.give(Chore::Close { room, has_failed, is_draining })
-                });
+    fn hear_all(&mut self) {
+        while let Ok(event) = self.events.try_recv() {
+            match event {
+                Event::Send(all) => self.outbox.extend(all),
+                Event::Stands(id, standing) => self.note_standing(id, standing),
+                Event::Decided(id, finished) => self.note_result(id, finished),
+                Event::Ended(id, room, failure) => self.remove_room(id, room, failure),
+                Event::Loaded(id, save) => self.start_match(id, Start::Saved(save)),
+                Event::Waits(room) => self.note_waiting(*room),
+                Event::Retired(stem) => _ = self.saved.remove(&stem),
             }
         }
     }
 }
 
+/// A save must not go on in two rooms at once, nor without a lock if its room had one.
+fn check_load(config: &mut Config, store: &Store, log: &Log) -> Result<(), Error> {
+    let Some(save) = &config.load else { return Ok(()) };
+    if let Some(name) = store.room_of(save) {
+        log.always(Ok(format!("--load: that match is room {name}, and goes on there")));
+        config.load = None;
+    } else if save.info.as_ref().is_some_and(|info| info.locked) && config.password.is_none() {
+        let why = "that save is of a room that had a password; give one with --password";
+        return Err(Error::system("--load", why));
+    } else {
+        log.always(Ok(format!("--load: that match goes on in room {USUAL_ROOM}")));
+    }
+    Ok(())
+}
+
 impl Drop for Server {
     fn drop(&mut self) {
         self.pool.stop();
+        self.hear_all();
+        // There are rooms left only if it was dropped before it had drained.
+        for id in self.rooms.keys().copied().collect::<Vec<_>>() {
+            self.stop(id, Stop::Drained);
+            self.settle(id, false);
+        }
         self.clerk.finish();
+        self.saver.finish();
         self.agones = None;
-        self.log().flush();
+        self.log().own_up();
     }
 }

@@ -1,14 +1,17 @@
-//! What the server sees to by the clock: time limits, metrics, and draining.
+//! What the server sees to by the clock: time limits, saves, metrics, and draining.
 
-use super::{Entry, Server};
-use crate::lock;
+use super::{Entry, Server, Stop};
+use crate::room::Mail;
+use crate::saves::Job;
+use crate::{agones::Agones, lock};
 use std::time::{Duration, Instant};
-use tickwright_net::Phase;
 use tickwright_net::parts::Outgoing;
+use tickwright_net::{Phase, Request};
 
 const INTERVAL: Duration = Duration::from_millis(100);
-/// How long a match goes on with nobody in it, in case they come back.
-const ABANDONED: Duration = Duration::from_secs(30);
+/// How often a match is saved, and how often once the server may be killed at any moment.
+const SAVE_INTERVAL: Duration = Duration::from_secs(30);
+const DRAINING_SAVE_INTERVAL: Duration = Duration::from_secs(1);
 const LOBBY_LIMIT: Duration = Duration::from_secs(30 * 60);
 /// Losses are reviewed once in so many intervals. An address is named if it has lost this
 /// percentage of at least so many datagrams.
@@ -16,10 +19,12 @@ const REVIEW: u32 = 50;
 const BAD_LOSS: (u64, u32) = (20, 100);
 
 impl Server {
-    /// Opens no more rooms. Matches get some time to finish, and are then stopped and saved.
+    /// Saves every match, and opens no more rooms. Matches get some time to finish, and are then
+    /// stopped and saved again.
     pub fn drain(&mut self) {
         if self.draining.is_none() {
             self.draining = Some(self.now + self.config.drain);
+            self.save_matches(Duration::ZERO);
             let (count, seconds) = (self.rooms.len(), self.config.drain.as_secs());
             self.log().always(Ok(format!(
                 "draining: {count} rooms have up to {seconds} seconds to finish"
@@ -34,13 +39,16 @@ impl Server {
         self.upkeep = (self.now, self.upkeep.1.wrapping_add(1));
         self.door.expire(self.now, &mut self.outbox);
         self.pool.watch(INTERVAL);
-        let over: Vec<_> = self
-            .rooms
-            .iter()
-            .filter(|(_, it)| self.has_had_its_time(it))
-            .map(|(id, _)| *id)
-            .collect();
-        over.into_iter().for_each(|id| self.stop(id));
+        if self.agones.as_ref().is_some_and(Agones::is_retired) && self.rooms.is_empty() {
+            self.drain();
+        }
+        let is_draining = self.draining.is_some();
+        self.save_matches(if is_draining { DRAINING_SAVE_INTERVAL } else { SAVE_INTERVAL });
+        let over = self.rooms.iter().filter_map(|(id, it)| Some((*id, self.reason_to_stop(it)?)));
+        for (id, why) in over.collect::<Vec<_>>() {
+            self.stop(id, why);
+        }
+        self.start_resumed_matches();
         if self.draining.is_some() && self.rooms.is_empty() {
             self.outbox.extend(self.guests.keys().map(|&peer| (peer, Outgoing::Close)));
             self.transport.stop_listening();
@@ -53,6 +61,7 @@ impl Server {
         (metrics.totals, metrics.connections) =
             (self.transport.totals, self.transport.connections());
         (metrics.rooms, metrics.draining) = (self.rooms.len(), self.draining.is_some());
+        metrics.opened = self.opened;
         metrics.players = self.rooms.values().map(|it| usize::from(it.standing.players)).sum();
         metrics.spectators = self
             .rooms
@@ -63,12 +72,38 @@ impl Server {
         metrics.pulse = Some(Instant::now());
     }
 
-    fn has_had_its_time(&self, room: &Entry) -> bool {
-        let (is_empty, age) = (room.guests.is_empty(), self.now.saturating_sub(room.since));
+    /// Saves those that were last saved at least `interval` ago.
+    fn save_matches(&mut self, interval: Duration) {
+        for entry in self.rooms.values_mut() {
+            if !entry.is_settled && self.now >= entry.saved_at + interval && entry.is_worth_saving()
+            {
+                entry.saved_at = self.now;
+                self.saver.give(Job::Save(entry.room.clone(), entry.checkpoint.clone()));
+            }
+        }
+    }
+
+    fn reason_to_stop(&self, room: &Entry) -> Option<Stop> {
+        let is_empty = room.guests.is_empty();
+        let age = self.now.saturating_sub(room.since);
         match (room.standing.phase < Phase::Playing, self.draining) {
-            (true, draining) => is_empty || draining.is_some() || age > LOBBY_LIMIT,
-            (false, Some(deadline)) => is_empty || self.now >= deadline,
-            (false, None) => is_empty && age > ABANDONED,
+            (true, _) if is_empty || age > LOBBY_LIMIT => Some(Stop::Idle),
+            (true, draining) => draining.map(|_| Stop::Drained),
+            (false, Some(deadline)) => (is_empty || self.now >= deadline).then_some(Stop::Drained),
+            (false, None) => (is_empty && age > self.config.patience.empty).then_some(Stop::Idle),
+        }
+    }
+
+    /// Bots stand in for the players who have not come back, as long as one has.
+    fn start_resumed_matches(&mut self) {
+        for (&id, entry) in &mut self.rooms {
+            if entry.standing.phase == Phase::Lobby
+                && entry.standing.players > 0
+                && entry.starts_at.is_some_and(|time| time <= self.now)
+            {
+                entry.starts_at = Some(self.now + self.config.patience.returning);
+                self.mail.push((id, Mail::Request(Request::FillWithBots)));
+            }
         }
     }
 

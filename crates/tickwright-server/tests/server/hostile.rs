@@ -45,7 +45,7 @@ impl Raw {
     fn pump(&mut self, reads: bool) -> Vec<Incoming> {
         let (now, mut packet) = (self.epoch.elapsed(), [0; 2048]);
         while let Ok((size, from)) = self.socket.recv_from(&mut packet) {
-            self.transport.handle(now, from, &packet[..size]);
+            self.transport.handle(now, from.into(), &packet[..size]);
         }
         let all: Vec<_> = std::iter::from_fn(|| reads.then(|| self.transport.receive(now))?)
             .map(|(_, it)| it)
@@ -53,7 +53,7 @@ impl Raw {
         self.lost |= all.iter().any(|it| matches!(it, Incoming::Lost(_)));
         let mut packet = Vec::new();
         while let Some(to) = self.transport.transmit(now, &mut packet) {
-            let _ = self.socket.send_to(&packet, to);
+            let _ = self.socket.send_to(&packet, to.remote);
         }
         all
     }
@@ -85,24 +85,44 @@ fn hello(room: &str) -> Vec<u8> {
 
 #[test]
 fn garbage_is_never_answered_with_more_than_its_size() {
-    let (site, socket, mut rng) =
-        (Site::new(|_| {}), UdpSocket::bind("127.0.0.1:0").unwrap(), tickwright_sim::Rng::new(1));
-    socket.set_read_timeout(Some(Duration::from_millis(2))).unwrap();
-    let (mut first, mut packet) = (Vec::new(), [0; 2048]);
+    let site = Site::new(|_| {});
+    let mut rng = tickwright_sim::Rng::new(1);
+    let mut first = Vec::new();
     Transport::connect(Duration::ZERO, site.address, None)
         .unwrap()
         .transmit(Duration::ZERO, &mut first);
-    // In order of size, so that a late answer is still held to no more than it should be.
+    // This is answered with a list of versions, after all that came before it.
+    let mut last = first.clone();
+    last[1..5].fill(0x0a);
+    let is_last_answer = |answer: &[u8]| answer.starts_with(&[answer[0], 0, 0, 0, 0]);
+    let probe = UdpSocket::bind("127.0.0.1:0").unwrap();
+    probe.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+
+    let mut all = vec![first.clone()];
     for size in (0..300).chain(1190..1210) {
         let mut garbage: Vec<u8> = (0..size).map(|_| rng.bits() as u8).collect();
         if size % 2 == 0 {
             garbage.iter_mut().zip(&first).skip(size % 3).for_each(|(byte, real)| *byte = *real);
         }
-        socket.send_to(&garbage, site.address).unwrap();
-        while let Ok(answer) = socket.recv(&mut packet) {
-            assert!(answer <= size, "{answer} bytes for {size}");
-        }
+        all.push(garbage);
     }
+    let mut answered = 0;
+    let mut packet = [0; 2048];
+    for garbage in &all {
+        let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
+        socket.set_nonblocking(true).unwrap();
+        socket.send_to(garbage, site.address).unwrap();
+        probe.send_to(&last, site.address).unwrap();
+        let size = probe.recv(&mut packet).unwrap();
+        assert!(size <= last.len() && is_last_answer(&packet[..size]));
+        let mut answer = 0;
+        while let Ok(size) = socket.recv(&mut packet) {
+            answer += size;
+        }
+        assert!(answer <= garbage.len(), "{answer} bytes for {}", garbage.len());
+        answered += usize::from(answer > 0);
+    }
+    assert!(answered >= 5, "only {answered} were answered, so little was compared");
     eventually("they are counted", || (site.metric("stray_packets_total") > 250.0).then_some(()));
     assert_eq!(site.metric("connections"), 0.0);
 }

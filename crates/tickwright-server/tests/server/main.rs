@@ -2,8 +2,11 @@
 #![expect(clippy::disallowed_methods, reason = "it runs in real time")]
 
 mod agones;
+mod bans;
 mod hostile;
+mod quota;
 mod rooms;
+mod saving;
 mod scoreboard;
 
 use std::net::SocketAddr;
@@ -67,21 +70,26 @@ impl Hosting for NoFiles {
         });
         let mut options = HostOptions::default();
         options.mode = Mode::Rollback;
+        options.last_tick = (room == "limited").then_some(Tick(20));
+        options.bots = wishes.map_or(0, |it| it.bots);
         (room != "broken")
             .then(|| Opened { world, options, records: Box::new(NoFiles) })
             .ok_or("its map is broken".into())
+    }
+
+    fn resume(&mut self, _: &str, save: Resumed) -> Result<Opened, String> {
+        let mut options = HostOptions::default();
+        options.mode = Mode::Rollback;
+        options.bots = save.wishes.bots;
+        options.resumes = save.info;
+        Ok(Opened { world: save.world, options, records: Box::new(NoFiles) })
     }
 }
 
 impl Observer for NoFiles {}
 
 impl Records for NoFiles {
-    fn close(
-        self: Box<Self>,
-        _: Option<&World>,
-        _: &Status,
-        _: bool,
-    ) -> Vec<Result<String, String>> {
+    fn close(self: Box<Self>, _: Option<&World>, _: &Status) -> Vec<Result<String, String>> {
         Vec::new()
     }
 }
@@ -93,13 +101,29 @@ struct Site {
     metrics: SocketAddr,
     lines: Sender<Line>,
     thread: std::thread::JoinHandle<()>,
-    home: tempfile::TempDir,
+    home: Arc<tempfile::TempDir>,
 }
 
 impl Site {
     fn new(adjust: impl FnOnce(&mut Config)) -> Self {
-        let (home, loopback, mut offer) =
-            (tempfile::tempdir().unwrap(), ([127, 0, 0, 1], 0).into(), Listing::default());
+        Self::at(Arc::new(tempfile::tempdir().unwrap()), adjust)
+    }
+
+    /// Drains it, and starts another in its home folder.
+    fn restart(self, adjust: impl FnOnce(&mut Config)) -> Self {
+        Self::at(self.quit(), adjust)
+    }
+
+    /// Returns its home folder when it has drained.
+    fn quit(self) -> Arc<tempfile::TempDir> {
+        self.command("quit").unwrap();
+        self.thread.join().unwrap();
+        self.home
+    }
+
+    fn at(home: Arc<tempfile::TempDir>, adjust: impl FnOnce(&mut Config)) -> Self {
+        let loopback = ([127, 0, 0, 1], 0).into();
+        let mut offer = Listing::default();
         (offer.most_seats, offer.usual.seats) = (4, 1);
         let mut config = Config {
             program: TOY.clone(),
@@ -115,6 +139,12 @@ impl Site {
             workers: 3,
             overrun: Duration::from_secs(30),
             drain: Duration::from_secs(600),
+            patience: Patience::default(),
+            load: None,
+            saves: home.path().join("saves"),
+            saved_rooms: home.path().join("rooms"),
+            save_quota: 1 << 20,
+            encode: |program, world, info| Ok(encode_save_with(program, world, info)),
             scores: home.path().join("scores"),
             bans: home.path().join("bans"),
         };

@@ -165,16 +165,21 @@ fn a_draining_server_opens_no_room_and_ends_with_its_last_match() {
 }
 
 #[test]
-fn the_oldest_replays_make_room_and_no_other_file_is_touched() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = |name: &str| folder.path().join(format!("{name}.{}", Archive::SUFFIX));
-    std::fs::write(folder.path().join("mine.replay"), [0; 500]).unwrap();
-    std::fs::write(path("old"), [0; 40]).unwrap();
-    let archive = Archive::open(folder.path(), 100);
-    archive.create(&path("done")).unwrap().write_all(&[0; 40]).unwrap();
-    let mut running = archive.create(&path("running")).unwrap();
-    running.write_all(&[0; 40]).unwrap();
-    assert!(!path("old").exists() && path("done").exists());
-    assert!(running.write_all(&[0; 61]).unwrap_err().to_string().contains("fill the quota"));
-    assert!(path("running").exists() && folder.path().join("mine.replay").exists());
+fn a_name_that_looks_like_a_number_or_an_address_is_not_taken_for_one() {
+    let site = Site::new(|_| {});
+    let mut ann = site.join("Ann", "one");
+    let mut digit = site.join("1", "two");
+    let mut dotted = site.join("192.0.2.1", "three");
+    assert_eq!(
+        site.command("kick 1").unwrap_err(),
+        "`1` is ambiguous; say `kick number 1` for Ann, or `kick number 2` for 1"
+    );
+    assert!(site.command("ban 192.0.2.1").unwrap_err().contains("`ban address 192.0.2.1`"));
+    assert_eq!(site.command("ban address 192.0.2.1").unwrap(), "banned 192.0.2.1");
+    assert_eq!(site.command("kick name 1").unwrap(), "kicked 1");
+    Client::run([&mut ann, &mut digit, &mut dotted], |[_, it, _]| {
+        it.failure().ends_with("you were kicked")
+    });
+    assert_eq!(site.command("players").unwrap().lines().count(), 2);
+    assert_eq!(site.command("kick number 1").unwrap(), "kicked Ann");
 }

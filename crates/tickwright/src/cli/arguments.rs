@@ -1,10 +1,13 @@
 //! The command line that every game has.
 
+use crate::Error;
 use crate::settings::{Resolution, Volume};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use std::path::PathBuf;
 use tickwright_sim::{Mode, Skill};
+
+const PASSWORD_VARIABLE: &str = "TICKWRIGHT_PASSWORD";
 
 #[derive(Parser)]
 #[command(about = "With no command, opens the main menu.", long_about = None)]
@@ -42,7 +45,7 @@ pub enum Command {
         #[arg(long)]
         open: bool,
         /// The host's or the room's
-        #[arg(long)]
+        #[arg(long, value_parser = password)]
         password: Option<String>,
     },
     /// Run a dedicated server, with a match in each room
@@ -117,12 +120,51 @@ pub struct MatchOptions {
     /// Ticks from an input to its effect [default: 2 online, growing with latency in lockstep; 0 with snapshots]
     #[arg(long, value_name = "TICKS", value_parser = clap::value_parser!(u8).range(..=120))]
     pub input_delay: Option<u8>,
-    /// What guests have to know
-    #[arg(long)]
+    /// What guests have to know [default: TICKWRIGHT_PASSWORD, if that is set]
+    #[arg(long, value_parser = password)]
     pub password: Option<String>,
     /// Go on from a save, or from the end of a replay
     #[arg(long, value_name = "SAVE", conflicts_with = "map")]
     pub load: Option<PathBuf>,
+}
+
+impl MatchOptions {
+    /// What guests have to know: the password that was given, or else that of the environment.
+    pub fn required_password(&self) -> Result<Option<String>, Error> {
+        // The menu's field is empty when nothing was typed in it.
+        if let Some(given) = &self.password
+            && !given.is_empty()
+        {
+            return Ok(Some(given.clone()));
+        }
+        let Some(value) = std::env::var_os(PASSWORD_VARIABLE) else { return Ok(None) };
+        match value.to_str().ok_or("it is not UTF-8").and_then(password) {
+            Ok(password) => Ok(Some(password)),
+            Err(why) => Err(Error::Usage(format!("{PASSWORD_VARIABLE}: {why}"))),
+        }
+    }
+
+    /// Says in the log whether guests need a password, and where that came from.
+    pub fn log_lock(&self) {
+        match self.required_password() {
+            Ok(None) => tracing::info!("not locked: guests need no password"),
+            Ok(password) if password == self.password => {
+                tracing::info!("locked: guests need the password")
+            }
+            _ => tracing::info!("locked: guests need the password in {PASSWORD_VARIABLE}"),
+        }
+    }
+}
+
+/// An empty one is more often a variable that was not set than a wish for none.
+fn password(text: &str) -> Result<String, &'static str> {
+    if text.is_empty() {
+        Err("it is empty; for no password, leave it out")
+    } else if text.contains(char::is_control) {
+        Err("it holds a line break or another control character, which no guest could type")
+    } else {
+        Ok(text.into())
+    }
 }
 
 #[derive(Args)]
@@ -154,7 +196,10 @@ pub struct ServerOptions {
     /// The most that its replays take on disk; 0 records none
     #[arg(long, value_name = "MIB", default_value_t = 1024)]
     pub replay_quota: u32,
-    /// How long matches get to finish after SIGTERM, before they are saved
+    /// The most that the saves of its rooms take on disk
+    #[arg(long, value_name = "MIB", default_value_t = 1024, value_parser = at_least_one())]
+    pub save_quota: u32,
+    /// How long matches get to finish after SIGTERM; the rest go on after a restart
     #[arg(long, value_name = "SECONDS", default_value_t = 10)]
     pub drain: u32,
 }

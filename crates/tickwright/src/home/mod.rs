@@ -49,24 +49,6 @@ impl Home {
         }
     }
 
-    /// A path in `folder` that no file has, named after the present time.
-    pub fn fresh_path(&self, folder: &str, extension: &str) -> Result<PathBuf, Error> {
-        let folder = self.path(folder);
-        write::create_folder(&folder)?;
-        let now = timestamp();
-        let name = |number: u32| {
-            if number == 1 {
-                format!("{now}.{extension}")
-            } else {
-                format!("{now} ({number}).{extension}")
-            }
-        };
-        Ok((1..)
-            .map(|number| folder.join(name(number)))
-            .find(|path| !path.exists())
-            .expect("some number is free"))
-    }
-
     /// Writes `maps/NAME.json`. What was there becomes `NAME.json.bak`, and what was there before
     /// that is kept under a numbered name.
     #[cfg(feature = "client")]

@@ -18,7 +18,7 @@ mod workbench;
 #[cfg(feature = "client")]
 pub use driver::Audience;
 pub use driver::{Match, Summary};
-pub use launcher::{Launcher, Venue, read_map, save};
+pub use launcher::{Launcher, Venue, read_map};
 pub use probe::probe;
 pub use process::{INTERRUPTED_CODE, OnSignal, catch_interrupts, sharpen_timer};
 pub use process::{interrupt, interrupted, quit, signalled};

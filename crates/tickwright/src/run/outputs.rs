@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use tickwright_files::{self as files, Kind};
 use tickwright_net::{Confirmed, Desync, MatchInfo, Notice, Observer, Recorder, SyncTest};
-use tickwright_server::{Added, Archive, Finished, Scoreboard};
+use tickwright_server::{Added, Finished, Scoreboard};
 use tickwright_sim::{Line, Program, Tick, World};
 
 /// A game that cannot stay in sync would otherwise fill the disk.
@@ -38,8 +38,6 @@ pub struct Outputs {
     pub hosts: bool,
     /// News that nobody has taken yet.
     pub notices: Vec<Notice>,
-    /// Whose quota the replay is under.
-    pub archive: Option<Archive>,
     /// Where to record the match if it finishes.
     pub scoreboard: Option<PathBuf>,
 }
@@ -67,7 +65,6 @@ impl Outputs {
             quiet: false,
             hosts: false,
             notices: Vec::new(),
-            archive: None,
             scoreboard: None,
         }
     }
@@ -148,14 +145,6 @@ impl Observer for Outputs {
         match self.tick.replace(world.tick()) {
             None => {
                 self.begun.store(true, Ordering::Relaxed);
-                if let Some(archive) = self.archive.take()
-                    && let Some(Destination::Named(path, _)) = self.recording.destination.take()
-                {
-                    self.record_with(Box::new(move || match archive.create(&path) {
-                        Ok(file) => Ok((path, Box::new(file))),
-                        Err(why) => Err(Error::writing(&path, why)),
-                    }));
-                }
                 self.recording.open(|file| Recorder::new(self.program.clone(), file));
                 self.hash_log.open(BufWriter::new);
                 if let Some(info) = &self.info {

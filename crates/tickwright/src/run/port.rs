@@ -1,10 +1,10 @@
 //! A match's UDP socket, with the lag and loss that the debugger fakes.
 
 use std::collections::VecDeque;
-use std::io::ErrorKind;
-use std::net::SocketAddr;
 use std::time::Duration;
 use tickwright_net::Session;
+use tickwright_net::parts::Route;
+use tickwright_server::Socket;
 use tickwright_sim::Rng;
 
 /// The most packets read before ticks get their turn.
@@ -13,71 +13,96 @@ const PACKETS_AT_ONCE: usize = 1024;
 const QUEUE_LIMIT: usize = 4096;
 
 pub struct Port {
-    pub socket: mio::net::UdpSocket,
+    pub socket: Socket,
     /// For each direction.
     pub delay: Duration,
     pub loss: f32,
     /// Received and sent.
     pub bytes: [u64; 2],
-    /// Those coming in and those going out, each with when it is due.
-    held: [VecDeque<(Duration, SocketAddr, Vec<u8>)>; 2],
-    rng: Rng,
+    incoming: Lag,
+    outgoing: Lag,
     packet: Vec<u8>,
 }
 
-impl Port {
-    pub fn new(socket: std::net::UdpSocket, poll: &mio::Poll) -> std::io::Result<Self> {
-        socket.set_nonblocking(true)?;
-        let mut socket = mio::net::UdpSocket::from_std(socket);
-        poll.registry().register(&mut socket, mio::Token(0), mio::Interest::READABLE)?;
-        let (delay, loss, bytes, held, packet) = Default::default();
-        Ok(Self { socket, delay, loss, bytes, held, rng: Rng::new(0), packet })
+/// The packets that are held back in one direction.
+struct Lag {
+    /// Each with when it is due.
+    held: VecDeque<(Duration, Route, Vec<u8>)>,
+    rng: Rng,
+}
+
+impl Lag {
+    fn new(seed: u64) -> Self {
+        Self { held: VecDeque::new(), rng: Rng::new(seed) }
     }
 
-    /// Whether the packet goes on at once.
-    fn passes(&mut self, way: usize, now: Duration, address: SocketAddr, packet: &[u8]) -> bool {
-        self.bytes[way] += packet.len() as u64;
-        let is_lost = self.rng.chance(self.loss) || self.held[way].len() >= QUEUE_LIMIT;
-        let is_held = !self.delay.is_zero() || !self.held[way].is_empty();
+    /// Whether the packet goes on at once. Otherwise it is lost, or held back.
+    fn passes(
+        &mut self,
+        now: Duration,
+        delay: Duration,
+        loss: f32,
+        route: Route,
+        packet: &[u8],
+    ) -> bool {
+        let is_lost = self.rng.chance(loss) || self.held.len() >= QUEUE_LIMIT;
+        let is_held = !delay.is_zero() || !self.held.is_empty();
         if is_held && !is_lost {
-            self.held[way].push_back((now + self.delay, address, packet.into()));
+            self.held.push_back((now + delay, route, packet.into()));
         }
         !is_lost && !is_held
     }
 
-    /// Gives `session` what has arrived; true if there is more.
-    pub fn receive(&mut self, now: Duration, session: &mut Session) -> bool {
-        while let Some((_, from, packet)) = self.held[0].pop_front_if(|(due, ..)| *due <= now) {
-            session.handle(now, from, &packet);
-        }
-        let mut packet = [0; 2048];
-        for _ in 0..PACKETS_AT_ONCE {
-            match self.socket.recv_from(&mut packet) {
-                Ok((size, from)) if self.passes(0, now, from, &packet[..size]) => {
-                    session.handle(now, from, &packet[..size])
-                }
-                Err(why) if why.kind() == ErrorKind::WouldBlock => return false,
-                // Such as a report that an earlier packet found nobody.
-                _ => {}
-            }
-        }
-        true
+    fn release(&mut self, now: Duration) -> Option<(Route, Vec<u8>)> {
+        let (_, route, packet) = self.held.pop_front_if(|(due, ..)| *due <= now)?;
+        Some((route, packet))
     }
 
-    /// A packet that cannot be sent is one more that was lost.
+    fn wake(&self) -> Duration {
+        self.held.front().map_or(Duration::MAX, |(due, ..)| *due)
+    }
+}
+
+impl Port {
+    pub fn new(socket: std::net::UdpSocket, poll: &mio::Poll) -> std::io::Result<Self> {
+        Ok(Self {
+            socket: Socket::new(socket, poll)?,
+            delay: Duration::ZERO,
+            loss: 0.0,
+            bytes: [0; 2],
+            incoming: Lag::new(0),
+            outgoing: Lag::new(1),
+            packet: Vec::new(),
+        })
+    }
+
+    /// Gives `session` what has arrived; true if there is more.
+    pub fn receive(&mut self, now: Duration, session: &mut Session) -> bool {
+        while let Some((route, packet)) = self.incoming.release(now) {
+            session.handle(now, route, &packet);
+        }
+        self.socket.receive(PACKETS_AT_ONCE, |route, packet| {
+            self.bytes[0] += packet.len() as u64;
+            if self.incoming.passes(now, self.delay, self.loss, route, packet) {
+                session.handle(now, route, packet);
+            }
+        })
+    }
+
     pub fn send(&mut self, now: Duration, session: &mut Session) {
-        while let Some((_, to, packet)) = self.held[1].pop_front_if(|(due, ..)| *due <= now) {
-            let _ = self.socket.send_to(&packet, to);
+        while let Some((route, packet)) = self.outgoing.release(now) {
+            self.socket.send(route, &packet);
         }
-        let mut packet = std::mem::take(&mut self.packet);
-        while let Some(to) = session.transmit(now, &mut packet) {
-            let _ = self.passes(1, now, to, &packet).then(|| self.socket.send_to(&packet, to));
+        while let Some(route) = session.transmit_routed(now, &mut self.packet) {
+            self.bytes[1] += self.packet.len() as u64;
+            if self.outgoing.passes(now, self.delay, self.loss, route, &self.packet) {
+                self.socket.send(route, &self.packet);
+            }
         }
-        self.packet = packet;
     }
 
     /// When the next packet that is held back is due.
     pub fn wake(&self) -> Duration {
-        self.held.iter().filter_map(|held| Some(held.front()?.0)).min().unwrap_or(Duration::MAX)
+        self.incoming.wake().min(self.outgoing.wake())
     }
 }

@@ -2,24 +2,49 @@
 #![cfg(target_os = "linux")]
 
 use crate::*;
+use std::ffi::OsStr;
 use std::net::SocketAddr;
+use std::os::unix::ffi::OsStrExt;
+use std::process::Command;
 use tickwright::testing::{Errand, JoinOptions, Phase, program};
 use tickwright_testkit::{Client, Folder, Running, eventually, metric};
 
-const GUEST: &str = "--headless --bot --json --accept-mods";
+pub const GUEST: &str = "--headless --bot --json --accept-mods";
 
 fn folder() -> Folder {
     Folder::new(env!("CARGO_BIN_EXE_voidlance"))
 }
 
-fn serve(folder: &Folder, arguments: &str) -> (Running, SocketAddr) {
+pub fn serve(folder: &Folder, arguments: &str) -> (Running, SocketAddr) {
     let mut server = folder.start(&format!("serve --listen 127.0.0.1:0 {arguments}"));
     let address = server.hear("listening on ").parse().unwrap();
     (server, address)
 }
 
-fn files(folder: &Folder, name: &str) -> Vec<std::path::PathBuf> {
+pub fn files(folder: &Folder, name: &str) -> Vec<std::path::PathBuf> {
     folder.path(name).read_dir().into_iter().flatten().map(|entry| entry.unwrap().path()).collect()
+}
+
+/// Waits until a room has played at least that far, and returns how far it has.
+pub fn wait_for_tick(server: &mut Running, room: &str, least: u64) -> u64 {
+    eventually("it plays", || {
+        let rooms = server.ask("rooms");
+        let line = rooms.lines().find(|line| line.starts_with(&format!("{room}: ")))?;
+        let tick = line.split_once("at tick ")?.1.split(',').next()?.parse().unwrap();
+        (tick >= least).then_some(tick)
+    })
+}
+
+/// The exit code of a server that says `message` and does not start.
+#[track_caller]
+pub fn refusal(command: Command, message: &str) -> i32 {
+    let mut server = Running::new(command);
+    let mut line = String::new();
+    while !(line.contains("error") && line.contains(message)) {
+        line = server.hear("");
+        assert!(!line.contains("listening on"), "it has started, and not said {message:?}");
+    }
+    server.wait().code.unwrap()
 }
 
 #[test]
@@ -83,7 +108,7 @@ fn sigterm_saves_what_does_not_finish_in_time() {
     let folder = folder();
     let (mut server, address) = serve(&folder, "--players 1 --drain 1 --console");
     let guest = folder.start(&format!("join {address}/ours --name x'); --home guest {GUEST}"));
-    eventually("it plays", || server.ask("rooms").contains("at tick 60").then_some(()));
+    wait_for_tick(&mut server, "ours", 60);
     assert!(server.ask("players").ends_with("in ours: x');"));
     assert!(server.terminate().ok().stderr.contains("room ours: saved tick"));
     let saved = tickwright::testing::load::<Voidlance>(&files(&folder, "home/saves")[0]).unwrap();
@@ -136,7 +161,8 @@ fn a_thousand_matches_leave_memory_and_handles_flat_and_every_score_outlives_a_k
     assert_eq!(folder.run("scores --json").json().as_array().unwrap().len(), 1000);
     let sizes: Vec<_> =
         files(&folder, "home/replays").iter().map(|it| it.metadata().unwrap().len()).collect();
-    assert!(sizes.len() > 10 && sizes.iter().sum::<u64>() <= 1 << 20);
+    let on_disk: u64 = sizes.iter().map(|size| size.next_multiple_of(4096)).sum();
+    assert!(sizes.len() > 10 && on_disk <= 1 << 20);
 }
 
 #[test]
@@ -155,4 +181,126 @@ fn what_would_spoil_every_room_stops_the_server_at_its_start() {
         assert!(ended.code > Some(0) && ended.stderr.contains(message), "{}", ended.stderr);
         assert_eq!(folder.text(&format!("{file}/{file}")), "some words");
     }
+}
+
+#[test]
+fn a_scoreboard_that_is_half_zeroed_or_a_key_that_cannot_be_kept_stops_the_start() {
+    let folder = folder();
+    folder.write("brief/script.lua", "function on_tick() finish(1) end");
+    folder.run("sim --mod brief").ok();
+    let mut scores = std::fs::read(folder.path("home/scores.sqlite")).unwrap();
+    let half = scores.len() / 2;
+    scores[half..].fill(0);
+    folder.write("home/scores.sqlite", scores);
+    assert_eq!(refusal(folder.command("serve --listen 127.0.0.1:0"), "scores.sqlite"), 1);
+
+    folder.write("other/notes", "");
+    std::os::unix::fs::symlink("unmounted/identity", folder.path("other/identity")).unwrap();
+    assert_eq!(refusal(folder.command("serve --listen 127.0.0.1:0 --home other"), "identity"), 1);
+}
+
+#[test]
+fn a_password_is_honoured_or_refused_and_the_log_says_which() {
+    const VARIABLE: &str = "TICKWRIGHT_PASSWORD";
+    let folder = folder();
+    for start in ["serve --players 1", "host --headless --bot"] {
+        let command = |value: &[u8]| {
+            let mut command = folder.command(&format!("{start} --listen 127.0.0.1:0"));
+            command.env(VARIABLE, OsStr::from_bytes(value));
+            command
+        };
+        let mut empty = command(b"sesame");
+        empty.args(["--password", ""]);
+        assert_eq!(refusal(empty, "it is empty"), 2);
+        assert_eq!(refusal(command(b""), "TICKWRIGHT_PASSWORD: it is empty"), 2);
+        assert_eq!(refusal(command(b"s\xe9same"), "TICKWRIGHT_PASSWORD: it is not UTF-8"), 2);
+        assert_eq!(refusal(command(b"sesame\n"), "a line break"), 2);
+
+        let mut locked = Running::new(command(b"sesame"));
+        let join = format!("join {} --home guest --ticks 5 {GUEST}", locked.hear("listening on "));
+        assert!(folder.run(&join).stderr.contains("it needs a password"));
+        folder.run(&format!("{join} --password sesame")).ok();
+        assert_eq!(locked.hear("locked: "), format!("guests need the password in {VARIABLE}"));
+
+        let mut open = command(b"");
+        open.env_remove(VARIABLE);
+        assert_eq!(Running::new(open).hear("not locked: "), "guests need no password");
+    }
+}
+
+#[test]
+fn two_servers_with_one_home_each_keep_the_replay_of_a_room_that_they_open_at_once() {
+    let folder = folder();
+    let servers =
+        [1, 2].map(|seed| serve(&folder, &format!("--players 1 --ticks 30 --seed {seed}")));
+    let join = |(_, address): &(_, SocketAddr)| {
+        folder.start(&format!("join {address} --home guest{} {GUEST}", address.port()))
+    };
+    for guest in servers.each_ref().map(join) {
+        guest.wait().ok();
+    }
+    for (server, _) in servers {
+        server.wait().ok();
+    }
+    let hash = |path| tickwright::testing::load::<Voidlance>(path).unwrap().hash();
+    let replays = files(&folder, "home/replays");
+    assert!(matches!(&replays[..], [a, b] if hash(a) != hash(b)), "{replays:?}");
+}
+
+#[test]
+#[ignore = "it needs a network namespace of its own"]
+fn whoever_listens_on_every_address_answers_from_the_one_that_was_called() {
+    let folder = folder();
+    let script = r#"
+        ip link set lo up || exit
+        "$0" $1 --listen "$2:7777" --ticks 600 --home host & host=$!
+        "$0" join 127.0.0.2:7777 --ticks 5 --home guest --headless --bot; joined=$?
+        kill -KILL $host; exit $joined"#;
+    for (start, every) in [
+        ("serve --players 1", "0.0.0.0"),
+        ("serve --players 1", "[::]"),
+        ("host --headless", "0.0.0.0"),
+    ] {
+        let mut command = Command::new("unshare");
+        command.args(["--map-root-user", "--net", "sh", "-c", script]);
+        command.args([env!("CARGO_BIN_EXE_voidlance"), start, every]).current_dir(folder.path(""));
+        Running::new(command).wait().ok();
+    }
+}
+
+#[test]
+fn under_agones_the_invite_has_the_address_of_the_node() {
+    use std::io::{BufRead, BufReader, Write};
+    let sidecar = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let folder = folder();
+    let mut command = folder.command("serve --listen 127.0.0.1:0");
+    command.env("AGONES_SDK_HTTP_PORT", sidecar.local_addr().unwrap().port().to_string());
+    std::thread::spawn(move || {
+        let body = r#"{"status": {"state": "Ready", "address": "192.0.2.7",
+            "ports": [{"name": "metrics", "port": 7001}, {"name": "game", "port": 7002}]}}"#;
+        for mut stream in sidecar.incoming().flatten() {
+            let mut lines = BufReader::new(&stream).lines().map_while(Result::ok);
+            lines.find(String::is_empty);
+            let head = format!("Content-Length: {}\r\nConnection: close", body.len());
+            let _ = write!(stream, "HTTP/1.1 200 OK\r\n{head}\r\n\r\n{body}");
+        }
+    });
+    let invite = Running::new(command).hear("invite: ");
+    assert!(invite.starts_with("192.0.2.7:7002#"), "{invite}");
+}
+
+#[test]
+fn the_manuals_steps_for_a_cluster_leave_no_key_on_disk() {
+    let manual = include_str!("../../../../docs/server.md");
+    let steps = manual.split("```").find(|block| block.contains("kubectl create secret")).unwrap();
+    // Shell functions stand in for both programs. The one prints how long a key it is given.
+    let stand_ins = r#"
+        docker() { :; }
+        kubectl() { case "$*" in *--from-file=*) all="$*"; wc -c < "${all##*=}";; esac; }"#;
+    let folder = tempfile::tempdir().unwrap();
+    let mut shell = Command::new("sh");
+    shell.args(["-ec", &format!("{stand_ins}{}", steps.strip_prefix("sh").unwrap())]);
+    shell.current_dir(folder.path());
+    assert_eq!(Running::new(shell).wait().ok().stdout.trim(), "32");
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }

@@ -289,15 +289,6 @@ fn named_outputs(options: &RunOptions) -> impl Iterator<Item = (&Path, Kind)> {
     outputs.into_iter().filter_map(|(path, kind)| Some((path.as_deref()?, kind)))
 }
 
-pub fn save(
-    program: Arc<dyn Program>,
-    world: &World,
-    info: Option<&MatchInfo>,
-    path: &Path,
-) -> Result<(), Error> {
-    Ok(files::replace(path, Kind::Save, &super::saves::encode(program, world, info)?)?)
-}
-
 pub fn read_map(path: &str) -> Result<MapChoice, Error> {
     Ok(MapChoice::File {
         path: path.into(),

@@ -4,9 +4,13 @@ use super::{last_tick, ledger::Ledger};
 use crate::cli::{MatchOptions, ServerOptions};
 use crate::run::{Launcher, probe};
 use crate::{Error, home};
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Sender;
 use tickwright_net::{HostOptions, Status, Wishes};
-use tickwright_server::{Archive, Hosting, Opened};
+use tickwright_server::{Archive, Hosting, Opened, Resumed};
 use tickwright_sim::{Content, Occupant, Tick, World};
 
 /// How many kinds of game data are kept loaded.
@@ -21,6 +25,15 @@ pub struct Stock {
     ended: Option<Sender<(World, Status)>>,
     /// Oldest first.
     loaded: Vec<(Option<Wishes>, Content)>,
+    /// By room, if the command line names files.
+    turns: BTreeMap<String, Turn>,
+}
+
+/// Which match of a room's name has the next files.
+#[derive(Default)]
+struct Turn {
+    earlier: u64,
+    has_begun: Arc<AtomicBool>,
 }
 
 impl Stock {
@@ -29,16 +42,21 @@ impl Stock {
         server: &ServerOptions,
         options: MatchOptions,
         ended: Option<Sender<(World, Status)>>,
-    ) -> Self {
+    ) -> Result<Self, Error> {
         let quota = u64::from(server.replay_quota) << 20;
-        Self {
-            archive: (quota > 0).then(|| Archive::open(&launcher.home.path("replays"), quota)),
+        let mut archive = None;
+        if quota > 0 && launcher.options.record.is_none() {
+            archive = Some(Archive::open(&launcher.home.path("replays"), quota)?);
+        }
+        Ok(Self {
+            archive,
             last_tick: last_tick(&launcher, server),
             loaded: Vec::new(),
+            turns: BTreeMap::new(),
             ended,
             launcher,
             options,
-        }
+        })
     }
 
     fn new_world(
@@ -47,9 +65,6 @@ impl Stock {
         wishes: Option<&Wishes>,
         seed: u64,
     ) -> Result<World, Error> {
-        if options.load.is_some() {
-            return self.launcher.new_world(options, seed);
-        }
         let (program, files) = (&self.launcher.program, self.launcher.shelf.files());
         let content = match self.loaded.iter().find(|(known, _)| known.as_ref() == wishes) {
             Some((_, content)) => content.clone(),
@@ -70,29 +85,71 @@ impl Stock {
             vec![Occupant::Empty; options.players.unwrap_or(2).into()],
         )?)
     }
+
+    fn seed(&self) -> u64 {
+        self.options.seed.unwrap_or_else(|| u64::from_le_bytes(home::random()))
+    }
+
+    /// Adds to `host` what every room has.
+    fn opened(&mut self, room: &str, world: World, mut host: HostOptions) -> Opened {
+        host.input_delay = self.options.input_delay;
+        host.last_tick = Some(self.last_tick);
+        host.probe = probe();
+        host.mods = Some(self.launcher.shelf.clone());
+        let (extension, begun) = self.take_turn(room);
+        let archive = self.archive.clone();
+        let ended = self.ended.clone().map(|it| (self.last_tick, it));
+        let ledger = Ledger::new(&self.launcher, room, &extension, begun, archive, ended);
+        Opened { world, options: host, records: Box::new(ledger) }
+    }
+
+    /// `ROOM`, and `ROOM.2` for the second match that begins under that name, and so on.
+    fn take_turn(&mut self, room: &str) -> (String, Arc<AtomicBool>) {
+        let named = &self.launcher.options;
+        if named.record.is_none() && named.save.is_none() && named.hash_log.is_none() {
+            return (room.into(), Arc::default());
+        }
+        let turn = self.turns.entry(room.into()).or_default();
+        if turn.has_begun.swap(false, Ordering::Relaxed) {
+            turn.earlier += 1;
+        }
+        let extension = match turn.earlier {
+            0 => room.into(),
+            earlier => format!("{room}.{}", earlier + 1),
+        };
+        (extension, turn.has_begun.clone())
+    }
 }
 
 impl Hosting for Stock {
     fn open(&mut self, room: &str, wishes: Option<&Wishes>) -> Result<Opened, String> {
         let mut options = self.options.clone();
         if let Some(wishes) = wishes {
-            (options.map, options.load) = (wishes.map.clone().or(options.map), None);
-            (options.variant, options.players) = (wishes.variant.clone(), Some(wishes.seats));
-            (options.bots, options.skill, options.net) =
-                (wishes.bots, Some(wishes.skill), Some(wishes.mode));
+            options.map = wishes.map.clone().or(options.map);
+            options.variant = wishes.variant.clone();
+            options.players = Some(wishes.seats);
+            options.bots = wishes.bots;
+            options.skill = Some(wishes.skill);
+            options.net = Some(wishes.mode);
         }
-        let seed = options.seed.unwrap_or_else(|| u64::from_le_bytes(home::random()));
-        let world = self.new_world(&options, wishes, seed).map_err(|why| why.to_string())?;
         let mut host = HostOptions::default();
-        (host.mode, host.skill) = (
-            options.net.unwrap_or(self.launcher.program.info().net),
-            options.skill.unwrap_or_default(),
-        );
-        (host.bots, host.seed, host.input_delay) = (options.bots, seed, options.input_delay);
-        (host.last_tick, host.probe) = (Some(self.last_tick), probe());
-        host.mods = Some(self.launcher.shelf.clone());
-        let ended = self.ended.clone().map(|it| (self.last_tick, it));
-        let ledger = Ledger::new(&self.launcher, room, self.archive.clone(), ended);
-        Ok(Opened { world, options: host, records: Box::new(ledger) })
+        host.seed = self.seed();
+        host.mode = options.net.unwrap_or(self.launcher.program.info().net);
+        host.skill = options.skill.unwrap_or_default();
+        host.bots = options.bots;
+        let map = options.map.as_deref().and_then(|map| Path::new(map).file_stem());
+        host.map = map.map(|name| name.to_string_lossy().into());
+        let world = self.new_world(&options, wishes, host.seed).map_err(|why| why.to_string())?;
+        Ok(self.opened(room, world, host))
+    }
+
+    fn resume(&mut self, room: &str, save: Resumed) -> Result<Opened, String> {
+        let mut host = HostOptions::default();
+        host.seed = self.seed();
+        host.mode = save.wishes.mode;
+        host.skill = save.wishes.skill;
+        host.bots = save.wishes.bots;
+        host.resumes = save.info;
+        Ok(self.opened(room, save.world, host))
     }
 }
