@@ -1,7 +1,7 @@
 //! The files that this process reads or needs, and the check that every write passes.
 
 use crate::Cause;
-use crate::target::resolve;
+use crate::target::{is_device, resolve};
 use std::collections::BTreeSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -78,7 +78,7 @@ pub fn protect(path: &Path, kind: Kind) {
 
 /// What a write of `kind` to `path` would be refused for replacing. It touches no file.
 pub fn protected_as(path: &Path, kind: Kind) -> Option<Kind> {
-    if path.exists() && !path.is_file() {
+    if is_device(path) {
         return None;
     }
     match permit(&resolve(path).ok()?, kind) {

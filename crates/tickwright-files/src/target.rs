@@ -4,7 +4,7 @@ use crate::protection::permit;
 use crate::{Cause, Kind, lock};
 use std::fs::{File, Metadata};
 use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 
 /// As many as Linux follows.
 const LINKS: usize = 40;
@@ -25,7 +25,7 @@ impl Target {
         if path.is_dir() || ends_in_separator {
             return Err(Cause::IsFolder);
         }
-        if path.exists() && !path.is_file() {
+        if is_device(path) {
             return Ok(Self::Device);
         }
         let path = resolve(path)?;
@@ -40,6 +40,16 @@ impl Target {
             Err(why) => Err(why.into()),
         }
     }
+}
+
+pub fn is_device(path: &Path) -> bool {
+    // Windows tells nothing about `NUL` but that its absolute path is among the devices.
+    let absolute = std::path::absolute(path).unwrap_or_default();
+    let is_reserved = matches!(
+        absolute.components().next(),
+        Some(Component::Prefix(prefix)) if matches!(prefix.kind(), Prefix::DeviceNS(_))
+    );
+    is_reserved || (path.exists() && !path.is_file())
 }
 
 /// The absolute path, with no links in it, of a file that need not exist.

@@ -96,6 +96,7 @@ fn execute(
         return Err(Error::about(why, "add --headless to run without a window"));
     }
     launcher.windowed = windowed;
+    launcher.has_other_use_for_mods = !matches!(command, Command::Sim(_) | Command::Data(_));
     if !windowed && let Some(path) = &launcher.options.screenshot {
         try_screenshot(path)?;
     }

@@ -272,7 +272,10 @@ fn snapshot_mode_and_an_unknown_variant_are_refused_with_the_reason() {
 #[test]
 fn an_option_that_a_command_would_ignore_is_refused() {
     let folder = folder();
+    folder.run("sim --ticks 1 --save plain.save").ok();
+    folder.write("extra/script.lua", "Count = 0");
     for (arguments, message) in [
+        ("sim --ticks 2 --load plain.save --mod extra", "leave out that --mod"),
         ("mod check a --json --save b", "`mod check` has no use for --save"),
         ("mod check a --load b", "--load"),
         ("mod new a --json", "--json"),

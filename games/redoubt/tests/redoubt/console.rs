@@ -116,6 +116,11 @@ fn a_guest_reads_and_measures_but_changes_nothing() {
         host.hear("listening on ")
     ));
     host.hear("joined");
+    assert!(guest.ask("entities").starts_with("error: "));
+    host.ask("inspect on");
+    tickwright_testkit::eventually("the guest may look", || {
+        (!guest.ask("entities beam").starts_with("error: ")).then_some(())
+    });
     let beam = first(&mut guest, "beam");
     for line in [&*format!("kill {beam}"), "pause", "step", "rewind", "reload"] {
         assert!(guest.ask(line).starts_with("error: only the host"), "{line}");

@@ -39,6 +39,8 @@ pub struct Launcher {
     pub joined: Visit,
     /// Whether somebody is looking. Then matches are recorded, and replays take their time.
     pub windowed: bool,
+    /// Whether a mod that a save lacks can still serve a reload, or another match.
+    pub has_other_use_for_mods: bool,
     /// Whether a match has begun, and so has taken the files that the command line names.
     outputs_taken: Arc<AtomicBool>,
 }
@@ -96,6 +98,7 @@ impl Launcher {
             shelf,
             joined: Default::default(),
             windowed: false,
+            has_other_use_for_mods: true,
             outputs_taken: Arc::default(),
         })
     }
@@ -122,11 +125,15 @@ impl Launcher {
                 .for_each(|warning| tracing::warn!("{}: {warning}", path.display()));
             let world = file.world_at(file.last()).map_err(|why| Error::reading(path, why))?;
             for it in self.shelf.chosen().iter().filter(|it| !world.content().mods().contains(it)) {
-                tracing::warn!(
+                let text = format!(
                     "{} goes on with its own data and scripts, not with the mod {} as it is here",
                     path.display(),
                     it.name
                 );
+                if !self.has_other_use_for_mods {
+                    return Err(Error::Usage(format!("{text}; leave out that --mod")));
+                }
+                tracing::warn!("{text}");
             }
             let seats = world.seats().len();
             if options.players.is_some_and(|players| usize::from(players) != seats) {
