@@ -1,11 +1,13 @@
 //! A world from a peer or a save: decoded, compared and stepped.
 #![no_main]
 
-use tickwright_fuzz::{BATTLE, allow_caught_panics, edit_packed};
+use tickwright_fuzz::{BATTLE, FLIGHT, allow_caught_panics, edit_packed};
 use tickwright_sim::{Frame, diff};
 
-libfuzzer_sys::fuzz_target!(init: allow_caught_panics(), |edits: &[u8]| {
-    BATTLE.with(|(program, world)| {
+libfuzzer_sys::fuzz_target!(init: allow_caught_panics(), |input: &[u8]| {
+    let [game, edits @ ..] = input else { return };
+    let game = if game % 2 == 0 { &BATTLE } else { &FLIGHT };
+    game.with(|(program, world)| {
         let sound = world.encode();
         let Some(bytes) = edit_packed(&sound, edits) else { return };
         let _ = diff(&sound, &bytes);

@@ -3,6 +3,8 @@
 //! Random bytes would never get past a checksum, so most targets read their input as edits to a
 //! sound original, and then put the checksums right.
 
+mod sparks;
+
 use std::sync::Arc;
 use tickwright::data::MapChoice;
 use tickwright::testing::Table;
@@ -20,6 +22,11 @@ thread_local! {
     pub static FLIGHT: (Arc<dyn Program>, World) = {
         let mut table = Table::<voidlance::Voidlance>::new(MapChoice::Any, 2, 1).expect("it has stages");
         table.run(400);
+        (table.program, table.world)
+    };
+    /// A game that costs next to nothing, at its start.
+    pub static SPARKS: (Arc<dyn Program>, World) = {
+        let table = Table::<sparks::Sparks>::new(MapChoice::Any, 2, 1).expect("it needs no map");
         (table.program, table.world)
     };
 }

@@ -47,7 +47,7 @@ pub use moderation::{GuestInfo, HeldSeat, Moderate, Moderation};
 pub use mods::{DOWNLOAD_LIMIT, ModStore};
 pub use observer::{Confirmed, Desync, Notice, Observer};
 pub use replay::{
-    Comparison, Recorder, Replay, compare, compare_with_progress, encode_save, encode_save_with,
+    Comparison, Recorder, Replay, compare, encode_save, encode_save_with,
 };
 pub use request::{Request, Steer};
 pub use results::Results;

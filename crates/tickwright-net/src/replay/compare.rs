@@ -26,14 +26,11 @@ impl fmt::Display for Comparison {
 
 /// Plays both files side by side over the ticks that they share. If they share none, it compares
 /// their nearest worlds.
-pub fn compare(files: [Replay; 2]) -> Result<Comparison, Error> {
-    compare_with_progress(files, &mut |_, _| {})
-}
-
-/// Like [`compare`]. `progress` is told how many ticks are done, and of how many.
-pub fn compare_with_progress(
+///
+/// `progress` is told how many ticks are done, and of how many.
+pub fn compare(
     mut files: [Replay; 2],
-    progress: &mut dyn FnMut(u64, u64),
+    mut progress: impl FnMut(u64, u64),
 ) -> Result<Comparison, Error> {
     let first = files[0].first().max(files[1].first());
     let last = files[0].last().min(files[1].last());

@@ -6,7 +6,7 @@ mod playback;
 mod reader;
 mod recorder;
 
-pub use compare::{Comparison, compare, compare_with_progress};
+pub use compare::{Comparison, compare};
 pub(crate) use playback::Playback;
 pub use reader::Replay;
 pub use recorder::{Recorder, encode_save, encode_save_with};

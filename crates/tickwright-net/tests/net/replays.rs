@@ -177,7 +177,7 @@ fn comparing_files_finds_the_first_tick_and_field() {
     let read = |program, bytes: &[u8]| Replay::read(program, bytes).unwrap();
     let save = encode_save(toy(), &read(toy(), &file).world_at(Tick(650)).unwrap());
     let compared = |program, bytes: &[u8]| {
-        compare([read(toy(), &file), read(program, bytes)]).unwrap().to_string()
+        compare([read(toy(), &file), read(program, bytes)], |_, _| {}).unwrap().to_string()
     };
     assert_eq!(compared(toy(), &file), "no difference from tick 0 to tick 700");
     assert_eq!(compared(toy(), &save), "no difference at tick 650");

@@ -41,6 +41,7 @@ impl Progress {
             .with_prefix(label.to_owned());
         if !bar.is_hidden() {
             *shown() = Some(bar.clone());
+            bar.force_draw();
             // On a thread of its own, so that a terminal that is held up holds up no tick.
             bar.enable_steady_tick(REDRAW);
         }

@@ -1,6 +1,6 @@
 //! The commands that show no match.
 
-use super::{MatchOptions, output};
+use super::{MatchOptions, Progress, output};
 use crate::Error;
 use crate::run::{Launcher, probe};
 use std::path::Path;
@@ -81,7 +81,9 @@ pub fn diff(launcher: &Launcher, paths: [&Path; 2]) -> Result<ExitCode, Error> {
         file.warnings().iter().for_each(|warning| tracing::warn!("{path}: {warning}"));
         tracing::info!("{path} holds ticks {} to {}", file.first(), file.last());
     }
-    let comparison = tickwright_net::compare(files)?;
+    let mut progress = Progress::ticks("Comparing", None);
+    let comparison = tickwright_net::compare(files, |done, total| progress.set_of(done, total))?;
+    drop(progress);
     output::print(&comparison)?;
     Ok(ExitCode::from(u8::from(matches!(comparison, Comparison::Different(..)))))
 }

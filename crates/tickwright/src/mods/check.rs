@@ -94,7 +94,7 @@ impl Report {
         let mut survey = Survey::new(files, &*launcher.program);
         let content = survey.load(setup).map_err(|error| self.refuse(error)).ok();
         let others = if content.is_some() { survey.other_setups(it.name(), setup) } else { vec![] };
-        let progress = Progress::items("loading", others.len() as u64);
+        let progress = Progress::items("Loading", others.len() as u64);
         for (done, other) in (0..).zip(&others) {
             if interrupted() {
                 return Err(Error::Interrupted);
@@ -129,7 +129,7 @@ fn play(launcher: &Launcher, world: &mut World, options: &MatchOptions) -> Resul
     let last = launcher.options.ticks.unwrap_or((TRIAL_SECONDS * TICK_RATE).into());
     let skill = options.skill.unwrap_or_default();
     let mut bots: Vec<_> = world.seats().map(|seat| Bot::new(seat, 0, skill)).collect();
-    let progress = Progress::ticks("playing", Some(last));
+    let progress = Progress::ticks("Playing", Some(last));
     while world.tick().0 < last && world.outcome().is_none() {
         if interrupted() {
             return Err(Error::Interrupted);

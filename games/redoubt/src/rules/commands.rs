@@ -60,6 +60,17 @@ impl Command {
     /// How far a joint or a beam may have swayed since the player took hold of it.
     pub const SWAY: f32 = 30.0;
 
+    fn builds(&self) -> bool {
+        matches!(
+            self,
+            Self::Lay { .. }
+                | Self::Grow { .. }
+                | Self::Convert { .. }
+                | Self::Place { .. }
+                | Self::Upgrade { .. }
+        )
+    }
+
     /// Whether its numbers are numbers, and its kinds exist.
     fn makes_sense(&self, data: &Data) -> bool {
         let material = |id: MaterialId| usize::from(id.0) < data.materials.len();
@@ -82,7 +93,9 @@ impl Command {
 pub fn apply(step: &Step) {
     for (seat, command) in step.commands() {
         // A refused command changes nothing. The player's own machine has already said why.
-        let _ = carry_out(step, seat, command);
+        if carry_out(step, seat, command).is_ok() && command.builds() {
+            sandbox::note_building(step, sandbox::acting_seat(step, seat));
+        }
     }
 }
 

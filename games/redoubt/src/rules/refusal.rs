@@ -31,6 +31,7 @@ pub enum Refusal {
     Enough,
     NoUpgrade,
     Tangled,
+    BuiltOn,
 }
 
 impl fmt::Display for Refusal {
@@ -62,6 +63,7 @@ impl fmt::Display for Refusal {
             Self::Enough => "You can have no more of these",
             Self::NoUpgrade => "It has no upgrade",
             Self::Tangled => "The outline would cross itself",
+            Self::BuiltOn => "That ground has been built on since",
             Self::Truce => "The truce is not over",
         })
     }

@@ -3,9 +3,9 @@
 use super::{Beam, Condition, Device, Mount, Refusal, Step, setup, survey};
 use crate::data::{Area, Data, Field, Fort, Land, Map, Placed, Surface, smallest_fort};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
-use tickwright::physics::Truss;
+use tickwright::physics::{NodeId, Truss};
 use tickwright::{Entity, Seat, Vec2, World};
 
 /// How close to the ground a point has to be to mean it, and to ore.
@@ -23,8 +23,31 @@ pub struct Sandbox {
     field: Option<Arc<Field>>,
     /// How it all stood before each of the last edits.
     history: Arc<Vec<Arc<Field>>>,
+    /// For each seat, how many of the last edits have come since it last built.
+    edits_since_building: Arc<BTreeMap<Seat, usize>>,
     /// Those who play another seat than their own.
     acting: Arc<BTreeMap<Seat, Seat>>,
+}
+
+impl Sandbox {
+    fn remember(&mut self, before: Arc<Field>, seats: impl Iterator<Item = Seat>) {
+        let history = Arc::make_mut(&mut self.history);
+        history.push(before);
+        if history.len() > UNDO_DEPTH {
+            history.remove(0);
+        }
+        for seat in seats {
+            let edits = Arc::make_mut(&mut self.edits_since_building).entry(seat).or_default();
+            *edits = edits.saturating_add(1);
+        }
+    }
+
+    fn forget_last_edit(&mut self) {
+        Arc::make_mut(&mut self.history).pop();
+        for edits in Arc::make_mut(&mut self.edits_since_building).values_mut() {
+            *edits = edits.saturating_sub(1);
+        }
+    }
 }
 
 /// A corner goes by the number of its outline, and its own number within that.
@@ -47,7 +70,7 @@ pub enum Edit {
     Wind(f32),
     /// A place in [`Map::SCENERIES`].
     Scenery(u8),
-    /// Puts the land and the forts back as they were before the last edit.
+    /// Puts the land back as it was before the last edit, and each fort that has not been built on since.
     Undo,
     /// Gives all later orders for this seat.
     Play(Seat),
@@ -119,7 +142,11 @@ impl Edit {
                 let is_sound = |it: &Arc<Field>| {
                     it.map.forts.len() == map.forts.len() && it.check_forts(data).is_ok()
                 };
-                map = before.filter(is_sound).ok_or(Refusal::Nonsense)?.map.clone();
+                let before = before.filter(is_sound).ok_or(Refusal::Nonsense)?;
+                if undermines_new_work(world, &before) {
+                    return Err(Refusal::BuiltOn);
+                }
+                map = before.map.clone();
             }
             Self::Play(_) => {}
         }
@@ -172,6 +199,40 @@ impl Edit {
     }
 }
 
+/// Keeps what `seat` has just built from being undone with an edit that came before it.
+pub fn note_building(step: &Step, seat: Seat) {
+    let mut sandbox = step.resource_mut::<Sandbox>();
+    if sandbox.edits_since_building.contains_key(&seat) {
+        Arc::make_mut(&mut sandbox.edits_since_building).remove(&seat);
+    }
+}
+
+/// The seats whose forts stand, and have been built on since the last edit.
+fn seats_with_new_work(world: &World) -> BTreeSet<Seat> {
+    let sandbox = world.resource::<Sandbox>();
+    let mut conditions = world.query::<&Condition>();
+    let owners = conditions.iter().filter_map(|it| it.owner);
+    owners.filter(|seat| sandbox.edits_since_building.get(seat).is_none_or(|&it| it == 0)).collect()
+}
+
+/// Whether going back to `land` would take the ground from under one of those forts.
+fn undermines_new_work(world: &World, land: &Field) -> bool {
+    let seats = seats_with_new_work(world);
+    let truss = world.resource::<Truss>();
+    for (beam, condition) in &mut world.query::<(&Beam, &Condition)>() {
+        let is_new_work = condition.owner.is_some_and(|seat| seats.contains(&seat));
+        if is_new_work && truss.ends(beam.link).iter().any(|&node| is_adrift(&truss, node, land)) {
+            return true;
+        }
+    }
+    false
+}
+
+/// Whether `node` is a foundation for which `land` has no ground.
+fn is_adrift(truss: &Truss, node: NodeId, land: &Field) -> bool {
+    truss.is_pinned(node) && land.terrain.nearest(truss.position(node), setup::FOUNDED).is_none()
+}
+
 /// A new fort that stands on the ground near `at`, or hangs from it.
 fn settle_fort(field: &Field, at: Vec2) -> Result<Fort, Refusal> {
     let ground = field.terrain.nearest(at, REACH).ok_or(Refusal::NeedsGround)?;
@@ -199,21 +260,22 @@ pub fn apply(step: &Step, player: Seat, edit: Edit) -> Result<(), Refusal> {
     // Forts that cannot be surveyed, such as one with no reactor, go back to how they were laid out.
     let laid_out = || Some(field(step)).filter(|it| it.check_forts(step.data()).is_ok());
     let before = before.map(Arc::new).or_else(laid_out);
+    let kept = seats_with_new_work(step);
     let mut sandbox = step.resource_mut::<Sandbox>();
     if !matches!(edit, Edit::Play(_)) {
         sandbox.field = Some(new.clone());
     }
-    match edit {
-        Edit::Play(chosen) => _ = Arc::make_mut(&mut sandbox.acting).insert(player, chosen),
-        Edit::Undo => _ = Arc::make_mut(&mut sandbox.history).pop(),
-        _ => Arc::make_mut(&mut sandbox.history).extend(before),
+    match (edit, before) {
+        (Edit::Play(chosen), _) => _ = Arc::make_mut(&mut sandbox.acting).insert(player, chosen),
+        (Edit::Undo, _) => sandbox.forget_last_edit(),
+        (_, Some(before)) => sandbox.remember(before, step.seats()),
+        (_, None) => {}
     }
-    let excess = sandbox.history.len().saturating_sub(UNDO_DEPTH);
-    Arc::make_mut(&mut sandbox.history).drain(..excess);
     drop(sandbox);
     let is_replaced = |owner: Option<Seat>| match edit {
         Edit::MoveFort(_) => owner == Some(seat),
-        other => other == Edit::Undo,
+        Edit::Undo => owner.is_none_or(|owner| !kept.contains(&owner)),
+        _ => false,
     };
     for (entity, it) in
         step.query::<(Entity, &mut Condition)>().iter().filter(|(_, it)| is_replaced(it.owner))
@@ -234,10 +296,8 @@ pub fn apply(step: &Step, player: Seat, edit: Edit) -> Result<(), Refusal> {
 /// Foundations give way where the ground has left them.
 pub fn free_foundations(step: &Step, new: &Field) {
     let mut truss = step.resource_mut::<Truss>();
-    let is_adrift = |&node: &_| {
-        truss.is_pinned(node) && new.terrain.nearest(truss.position(node), setup::FOUNDED).is_none()
-    };
-    for node in truss.nodes().filter(is_adrift).collect::<Vec<_>>() {
+    let adrift: Vec<_> = truss.nodes().filter(|&node| is_adrift(&truss, node, new)).collect();
+    for node in adrift {
         truss.set_pinned(node, false);
     }
 }

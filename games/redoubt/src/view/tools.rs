@@ -76,9 +76,13 @@ impl Hand {
         let mut commands =
             if actions.pressed("fire_all") { volley(view, seat) } else { Vec::new() };
         if actions.pressed("undo") {
-            let sandbox = view.data::<Data>().rules.sandbox.then_some(Command::Edit(Edit::Undo));
-            commands
-                .extend(sandbox.filter(|_| self.page == Page::Land).or_else(|| undo(view, seat)));
+            if !view.data::<Data>().rules.sandbox || self.page != Page::Land {
+                commands.extend(undo(view, seat));
+            } else if Edit::Undo.plan(view, seat).is_ok() {
+                commands.push(Command::Edit(Edit::Undo));
+            } else {
+                self.sound = Some("refuse".into());
+            }
         }
         self.age += view.elapsed;
         let Some(pixel) = actions.pointer else {

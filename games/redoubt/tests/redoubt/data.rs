@@ -147,7 +147,11 @@ fn numbers_at_the_ends_of_their_ranges_leave_no_nan_and_no_panic() {
         let mut table =
             modded(&[UNLIMITED, ("materials/building_materials.lua", &script)]).unwrap();
         [LEFT, RIGHT].into_iter().for_each(|seat| table.add_bot(seat, 1));
-        table.run(4000);
+        // Often, since what holds a NaN may soon be destroyed.
+        for _ in 0..40 {
+            table.run(100);
+            assert_eq!(tickwright_sim::find_nan(&table.world.encode()).unwrap(), None, "{lua}");
+        }
         table.program.decode(table.world.content(), &table.world.encode()).unwrap();
     }
 }

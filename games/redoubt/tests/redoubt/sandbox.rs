@@ -79,6 +79,28 @@ fn a_fort_falls_when_its_ground_is_taken_away_and_cannot_be_saved_until_that_is_
 }
 
 #[test]
+fn undoing_an_edit_keeps_what_has_been_built_since() {
+    let mut table = variant("sandbox");
+    let grow = |table: &mut Table| {
+        let material = material(table, "armour");
+        order(table, LEFT, Command::Grow { material, from: at(750, -700), to: at(750, -800) });
+    };
+    for change in [Edit::AddIsland(at(700, -500)), Edit::MoveFort(at(650, -500)), Edit::Wind(60.0)] {
+        edit(&mut table, change);
+    }
+    let wind = field(&variant("sandbox").world).map.wind;
+    grow(&mut table);
+    assert_eq!(beam_count(&table.world, LEFT), 24);
+
+    edit(&mut table, Edit::Undo);
+    assert_eq!(field(&table.world).map.wind, wind);
+    edit(&mut table, Edit::Undo);
+    assert_eq!(Edit::Undo.plan(&table.world, LEFT).err(), Some(Refusal::BuiltOn));
+    table.run(300);
+    assert_eq!(beam_count(&table.world, LEFT), 24);
+}
+
+#[test]
 fn edits_change_nothing_outside_the_sandbox_and_nonsense_nothing_within_it() {
     let nonsense = [
         Edit::MoveCorner([0, 0], Vec2::NAN),
