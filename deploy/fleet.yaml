@@ -51,7 +51,8 @@ spec:
           containers:
             - name: server
               image: voidlance-server # as you have tagged and pushed it
-              args: [--metrics, "0.0.0.0:7778", --max-rooms, "64", --drain, "540", --workers, "2"]
+              args: [--metrics, "0.0.0.0:7778", --max-rooms, "64", --drain, "540", --workers, "2",
+                     --bans, /home/game/bans/bans.txt]
               env:
                 - name: POD_NAME
                   valueFrom:
@@ -70,6 +71,7 @@ spec:
                 - { name: data, mountPath: /home/game/saves, subPath: saves }
                 - { name: data, mountPath: /home/game/rooms, subPath: rooms }
                 - { name: data, mountPath: /home/game/replays, subPath: replays }
+                - { name: data, mountPath: /home/game/bans, subPath: bans }
                 - { name: identity, mountPath: /home/game/identity, subPath: identity, readOnly: true }
           volumes:
             - name: data

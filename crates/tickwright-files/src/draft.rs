@@ -8,7 +8,7 @@ use std::path::Path;
 use std::time::Duration;
 use tempfile::NamedTempFile;
 
-const PREFIX: &str = ".tickwright-";
+pub const PREFIX: &str = ".tickwright-";
 const SUFFIX: &str = ".part";
 
 /// Who may read a new file.
@@ -60,8 +60,10 @@ impl Draft {
             // Under this name no sweep takes it, so a crash in the copying leaves a whole file.
             let spare = path.with_extension("whole");
             fs::rename(&path, &spare)?;
-            let copied = copy_over(self.0.as_file_mut(), target);
-            fs::remove_file(&spare)?;
+            let copied = copy_over(self.0.as_file_mut(), &spare, target);
+            if !matches!(copied, Err(Cause::Torn { .. })) {
+                fs::remove_file(&spare)?;
+            }
             copied?;
         }
         self.0.disable_cleanup(true);
@@ -131,8 +133,8 @@ fn inherit(_: &File, _: &Metadata) -> io::Result<bool> {
     Ok(true)
 }
 
-/// Puts the bytes of `source` in the file at `target`, which stays the same file.
-pub fn copy_over(source: &mut File, target: &Path) -> Result<(), Cause> {
+/// Puts the bytes of `source`, which is at `path`, in the file at `target`, which stays the same file.
+pub fn copy_over(source: &mut File, path: &Path, target: &Path) -> Result<(), Cause> {
     let mut file = File::options().write(true).open(target)?;
     lock::claim(&file)?;
     let new_size = source.metadata()?.len();
@@ -143,11 +145,14 @@ pub fn copy_over(source: &mut File, target: &Path) -> Result<(), Cause> {
         file.set_len(old_size)?;
         return Err(why.into());
     }
-    source.rewind()?;
-    file.rewind()?;
-    io::copy(&mut source.take(old_size), &mut file)?;
-    file.set_len(new_size)?;
-    Ok(file.sync_all()?)
+    let mut overwrite = || {
+        source.rewind()?;
+        file.rewind()?;
+        io::copy(&mut source.take(old_size), &mut file)?;
+        file.set_len(new_size)?;
+        file.sync_all()
+    };
+    overwrite().map_err(|why| Cause::Torn { why, whole: path.into() })
 }
 
 /// Makes a new name outlast a power cut, on the systems that can.

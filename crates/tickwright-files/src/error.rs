@@ -36,6 +36,14 @@ pub enum Cause {
     /// The folder that would hold the file does not exist.
     #[error("there is no folder {}", .0.display())]
     NoFolder(PathBuf),
+    /// A file that has to be written in place is partly new.
+    #[error("{why}; it is partly written, and all of the new file is in {}", whole.display())]
+    Torn {
+        /// What the system said.
+        why: io::Error,
+        /// Where the new bytes are kept.
+        whole: PathBuf,
+    },
     /// The system refused.
     #[error(transparent)]
     System(#[from] io::Error),

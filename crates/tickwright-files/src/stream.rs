@@ -76,7 +76,7 @@ impl Stream {
         attempt(&self.path, || {
             self.file.sync_all()?;
             if !draft::rename_over(&self.file, &unfinished, &target, Some(&old))? {
-                draft::copy_over(&mut self.file, &target)?;
+                draft::copy_over(&mut self.file, &unfinished, &target)?;
                 fs::remove_file(&unfinished)?;
             }
             Ok(())

@@ -1,6 +1,6 @@
 //! Whole files, under a name that the caller gives.
 
-use crate::draft::{Draft, Readers};
+use crate::draft::{Draft, PREFIX, Readers};
 use crate::error::{attempt, note_written};
 use crate::protection::permit;
 use crate::target::{Target, folder_of, resolve};
@@ -36,11 +36,10 @@ fn try_out(path: &Path, kind: Kind) -> Result<(), Cause> {
         Target::Vacant(target) => {
             try_folder(folder_of(&target))?;
             // Only the file system knows which names it takes.
-            match File::create_new(&target).map(drop) {
-                Ok(()) => Ok(fs::remove_file(&target)?),
-                Err(why) if why.kind() == ErrorKind::AlreadyExists => Ok(()),
-                Err(why) => Err(why.into()),
-            }
+            // It is tried apart, since another process may be about to write the real one.
+            let trial = tempfile::Builder::new().prefix(PREFIX).tempdir_in(folder_of(&target))?;
+            File::create_new(trial.path().join(target.file_name().unwrap_or_default()))?;
+            Ok(())
         }
     }
 }

@@ -46,9 +46,7 @@ pub use match_info::{MatchId, MatchInfo, SeatInfo, SeatOwner};
 pub use moderation::{GuestInfo, HeldSeat, Moderate, Moderation};
 pub use mods::{DOWNLOAD_LIMIT, ModStore};
 pub use observer::{Confirmed, Desync, Notice, Observer};
-pub use replay::{
-    Comparison, Recorder, Replay, compare, encode_save, encode_save_with,
-};
+pub use replay::{Comparison, Recorder, Replay, compare, encode_save, encode_save_with};
 pub use request::{Request, Steer};
 pub use results::Results;
 pub use session::Session;

@@ -199,11 +199,6 @@ impl Session {
         status
     }
 
-    /// What a save of the match keeps beside its world. A snapshot client is not told.
-    pub fn match_info(&self) -> Option<Arc<crate::MatchInfo>> {
-        self.role.status().match_info
-    }
-
     /// What ended the session, if it did not end in good order.
     pub fn failure(&self) -> Option<&Error> {
         self.failure.as_ref()

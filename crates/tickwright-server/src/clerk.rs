@@ -52,7 +52,9 @@ impl Clerk {
     }
 
     pub fn give(&self, chore: Chore) {
-        self.0.as_ref().map(|(chores, _)| chores.send(chore));
+        if let Some((chores, _)) = &self.0 {
+            let _ = chores.send(chore);
+        }
     }
 
     /// Waits until every chore is done.

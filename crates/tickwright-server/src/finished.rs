@@ -69,24 +69,26 @@ impl Finished {
         };
         let stats =
             world.describe_resource("stats").and_then(|stats| serde_json::to_value(stats).ok());
-        Some(Self {
+        let mut finished = Self {
             winner,
             finished_at: format!("{now:.0}"),
             version: program.info().version.into(),
             ticks: world.tick().0,
             players: world.seats().map(player).collect(),
             stats: stats.unwrap_or_else(|| serde_json::json!({})),
-            id: Some(info.id.map_or_else(random_id, |id| id.to_string())),
+            id: None,
             map: info.map.clone(),
             skill: Some(format!("{:?}", info.skill).to_lowercase()),
             mods: Some(world.content().mods().iter().map(|it| it.name.clone()).collect()),
             edited: Some(info.edited),
-        })
-    }
-
-    /// [`new`](Self::new), for callers that have yet to move to it.
-    pub fn of(program: &dyn Program, world: &World, now: jiff::Timestamp) -> Option<Self> {
-        Self::new(program, world, &MatchInfo::default(), now)
+        };
+        // Bots that finish a person's save do not take the place of that person's own result.
+        finished.id = Some(match info.id {
+            Some(id) if finished.unranked_because().is_empty() => id.to_string(),
+            Some(id) => format!("{id}-unranked"),
+            None => random_id(),
+        });
+        Some(finished)
     }
 
     /// The seats that people had at the end.

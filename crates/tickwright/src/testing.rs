@@ -30,7 +30,8 @@ pub fn load<G: Game>(path: &Path) -> Result<World, Error> {
 
 /// Writes `world` as a save, which `--load` takes.
 pub fn save<G: Game>(world: &World, path: &Path) -> Result<(), Error> {
-    crate::home::write_whole(path, &tickwright_net::encode_save(program::<G>(), world))
+    let bytes = crate::run::saves::encode(program::<G>(), world, None)?;
+    Ok(tickwright_files::replace(path, tickwright_files::Kind::Save, &bytes)?)
 }
 
 /// The game data that these mods give, for [`Table::reload`] or [`Request::Reload`].

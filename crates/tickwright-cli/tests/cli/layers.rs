@@ -13,7 +13,7 @@ const ALLOWED: [(&str, &str); 14] = [
     ("media", "sim"),
     ("server", "files sim net"),
     ("tickwright", "files sim mods net physics media server"),
-    ("cli", ""),
+    ("cli", "files"),
     ("testkit", "sim net"),
     ("redoubt", "tickwright"),
     ("voidlance", "tickwright"),

@@ -20,8 +20,8 @@ const HAS_FOUR_CC: u32 = 0x4;
 const IS_RGB: u32 = 0x40;
 const IS_LUMINANCE: u32 = 0x2_0000;
 
-/// Direct3D's own limit.
-const LONGEST_SIDE: u32 = 16_384;
+/// Four times what the atlas takes, and 256 MiB of pixels when square.
+const LONGEST_SIDE: u32 = 8192;
 const CUT_SHORT: &str = "the file is cut short";
 
 enum Format {
@@ -57,6 +57,9 @@ pub fn decode(file: &[u8]) -> Result<RgbaImage, String> {
             for (at, block) in blocks.chunks(bytes).enumerate() {
                 let corner = at / across * 4 * row + at % across * 16;
                 decode(block, &mut (*padded)[corner..], row);
+            }
+            if padded.dimensions() == (width, height) {
+                return Ok(padded);
             }
             Ok(image::imageops::crop_imm(&padded, 0, 0, width, height).to_image())
         }

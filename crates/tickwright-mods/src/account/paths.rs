@@ -52,11 +52,13 @@ impl KnownPaths {
         for known in &self.files {
             let right = stem(known);
             let is_same_kind = kind == Kind::of(known);
+            let is_comparable = match is_loose {
+                true => file_name(path).starts_with(file_name(known)),
+                false => is_same_kind,
+            };
             let distance = if right == wrong {
                 0
-            } else if is_loose && !file_name(path).starts_with(file_name(known)) {
-                continue;
-            } else if !is_loose && !is_same_kind {
+            } else if !is_comparable {
                 continue;
             } else if folder(known) == folder(path) {
                 if !is_misspelling(file_name(wrong), file_name(right)) {

@@ -85,6 +85,9 @@ impl Host {
             }
             let place = &mut self.places[seat.index()];
             place.holder = Some(peer);
+            if !place.is_owned_by(hello.player) {
+                place.claim.before_newcomer = Some(place.claim.info.clone());
+            }
             place.assign(Some(hello.player), &member.name, hello.is_bot);
         }
         self.door.forget(peer);
@@ -155,13 +158,15 @@ impl Host {
         self.announce(context, format!("{} {what_it_did}", member.name));
     }
 
-    /// A seat that has been played in is kept for its player, and one in a new match is not.
+    /// A seat that has been played in is kept for its player, and no other.
     fn vacate(&mut self, now: Duration, seat: Seat) {
         let is_new_match = self.phase == Phase::Lobby && self.tick().0 == 0;
         let place = &mut self.places[seat.index()];
         place.holder = None;
         if is_new_match {
             place.claim = Default::default();
+        } else if let Some(before) = place.claim.before_newcomer.take() {
+            place.claim.info = before;
         } else {
             place.claim.held_until = Some(now + SEAT_HOLD);
         }

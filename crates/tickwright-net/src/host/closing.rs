@@ -144,7 +144,11 @@ impl Host {
             if std::mem::take(&mut place.changed_hands) {
                 frame.seats.push((seat, place.occupant.clone()));
             }
-            place.claim.bot_ticks += u64::from(matches!(place.driver, Driver::Bot(_)));
+            match place.driver {
+                Driver::Bot(_) => self.is_seating_stale |= place.claim.count_bot_tick(),
+                Driver::Remote => place.claim.before_newcomer = None,
+                Driver::Local(_) | Driver::Open => {}
+            }
             let delay =
                 if matches!(place.driver, Driver::Local(_)) { self.delay.ticks() } else { 0 };
             if let Driver::Bot(controls) | Driver::Local(controls) = &mut place.driver {

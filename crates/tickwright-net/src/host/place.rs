@@ -30,6 +30,8 @@ pub struct Claim {
     pub held_until: Option<Duration>,
     /// Ticks for which the host's bots have played it.
     pub bot_ticks: u64,
+    /// What it was, until a guest who has taken it over has played a tick.
+    pub before_newcomer: Option<SeatInfo>,
 }
 
 /// A seat, as the host sees it.

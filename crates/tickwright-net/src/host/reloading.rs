@@ -58,7 +58,8 @@ impl Host {
         }
         let banners = (replication.banners)(self.timeline.world());
         // A banner can change in every tick, and snapshots are no more frequent than this.
-        if banners != self.banners && self.tick().0.is_multiple_of(crate::snapshot::INTERVAL) {
+        let is_due = self.tick().0.is_multiple_of(crate::snapshot::INTERVAL) || self.is_over();
+        if is_due && banners != self.banners {
             self.broadcast(context, &ToGuest::Banners(banners.clone()));
             self.banners = banners;
         }

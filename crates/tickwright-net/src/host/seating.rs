@@ -33,6 +33,15 @@ impl Claim {
     pub fn inherit(&mut self, bot_ticks: u64, was_bot_piloted: bool) {
         self.info.bot_piloted |= was_bot_piloted || bot_ticks > STAND_IN_TICKS;
     }
+
+    /// Counts a tick that one of the host's bots plays, and returns whether that changes `info`.
+    pub fn count_bot_tick(&mut self) -> bool {
+        self.bot_ticks += 1;
+        let has_stood_in = self.info.owner.is_some() && self.bot_ticks > STAND_IN_TICKS;
+        let is_news = has_stood_in && !self.info.bot_piloted;
+        self.info.bot_piloted |= has_stood_in;
+        is_news
+    }
 }
 
 impl Place {
@@ -49,6 +58,7 @@ impl Place {
 
     pub fn free(&mut self) {
         self.claim.info.owner = None;
+        self.claim.before_newcomer = None;
         self.claim.held_until = None;
     }
 }
@@ -63,7 +73,7 @@ pub fn first_places(
     for (seat, info) in world.seats().zip(&saved.seats) {
         let was_bots = info.owner.is_none() && *world.occupant(seat) == Occupant::Bot;
         let bot_ticks = if was_bots { world.tick().0 } else { 0 };
-        let claim = Claim { info: info.clone(), held_until: None, bot_ticks };
+        let claim = Claim { info: info.clone(), bot_ticks, ..Claim::default() };
         let mut place = Place::open();
         place.claim = claim;
         places.push(place);
@@ -72,7 +82,7 @@ pub fn first_places(
     let mut own_seat = None;
     if let Some((name, pilot)) = &options.player {
         let name = clean_name(name);
-        let seat = hosts_seat(world, &places, options.identity, &name);
+        let seat = hosts_seat(world, &places, options, &name);
         let place = &mut places[seat.index()];
         place.driver = Driver::Local(Controls::new(*pilot, seat, options.skill));
         place.occupant = Occupant::Player(name.as_str().into());
@@ -95,12 +105,14 @@ pub fn first_places(
 }
 
 /// Whoever has the file can always play: in a seat that is nobody's, or else in another's.
-fn hosts_seat(world: &World, places: &[Place], identity: Option<PlayerId>, name: &str) -> Seat {
+/// Offline nobody else can come for a seat, so one that had their name will do first.
+fn hosts_seat(world: &World, places: &[Place], options: &HostOptions, name: &str) -> Seat {
     let rank = |seat: &Seat| {
         let place = &places[seat.index()];
-        let is_own = identity.is_some_and(|player| place.is_owned_by(player));
+        let is_own = options.identity.is_some_and(|player| place.is_owned_by(player));
         let has_name = matches!(world.occupant(*seat), Occupant::Player(other) if **other == *name);
-        (!is_own, !has_name, place.claim.info.owner.is_some())
+        let is_owned = place.claim.info.owner.is_some();
+        (!is_own, is_owned && options.online, !has_name, is_owned)
     };
     world.seats().min_by_key(rank).unwrap_or(Seat(0))
 }

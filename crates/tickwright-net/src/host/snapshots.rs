@@ -25,6 +25,7 @@ impl Host {
     fn note_tick(&mut self) -> Result<(), Error> {
         let replication = self.program.replication();
         let world = self.timeline.world();
+        replication.check_rows(world)?;
         self.truth.sample(replication, world);
         for member in self.members.values_mut() {
             member.sight.follow(replication, world, member.seat)?;

@@ -106,7 +106,7 @@ fn patrol(step: &Step<Heist>) {
         } else {
             guard.at = Vec2::new(step.tick().0 as f32 * 1.5, id.index() as f32);
             guard.pockets = vec![u32::MAX; if id.index() == 5 { 200 } else { 1 }];
-            if dice % 10 == 0 {
+            if dice.is_multiple_of(10) {
                 step.cue(Cue::new("footstep", guard.at).source(id));
             }
         }

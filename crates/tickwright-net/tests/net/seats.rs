@@ -144,3 +144,58 @@ fn a_match_knows_which_players_let_a_bot_play_for_them() {
     assert_eq!(info.seats.iter().map(|it| it.bot_piloted).collect::<Vec<_>>(), [false, true]);
     assert!(!info.edited);
 }
+
+/// The world and the description of a match between a person called `host` and a bot.
+fn saved_against_a_bot() -> (World, MatchInfo) {
+    let mut options = hosting(Mode::Lockstep, 30);
+    options.player = Some(("host".into(), Pilot::Person));
+    options.identity = Some(PlayerId::of(&[1; 32]));
+    options.bots = 1;
+    let mut lan = Lan::seeded(1);
+    let host = lan.host(toy(), world(2), options);
+    lan.run_out(seconds(9));
+    let info = MatchInfo::clone(&lan.status(host).match_info.unwrap());
+    (lan.confirmed_world(host).unwrap().clone(), info)
+}
+
+#[test]
+fn whoever_hosts_a_namesakes_save_leaves_them_their_seat() {
+    let (world, info) = saved_against_a_bot();
+    let mut options = hosting(Mode::Lockstep, FOREVER);
+    options.identity = Some(PlayerId::of(&[9; 32]));
+    options.resumes = Some(info);
+    let mut lan = Lan::seeded(1);
+    let host = lan.host(toy(), world, options);
+    let owner = join(&mut lan, host, guest(1));
+    assert_eq!([owner, host].map(|it| lan.status(it).seat), [Some(Seat(0)), Some(Seat(1))]);
+}
+
+#[test]
+fn a_stranger_who_only_looks_into_a_saved_match_is_kept_no_seat() {
+    let (world, info) = saved_against_a_bot();
+    let mut options = hosting(Mode::Lockstep, FOREVER);
+    options.player = None;
+    options.resumes = Some(info);
+    let mut lan = Lan::seeded(1);
+    let host = lan.host(toy(), world, options);
+    for number in [5, 6] {
+        let stranger = join(&mut lan, host, guest(number));
+        assert_eq!(lan.status(stranger).seat, Some(Seat(1)));
+        leave(&mut lan, stranger);
+    }
+}
+
+#[test]
+fn a_save_knows_that_a_bot_has_long_stood_in_for_a_player() {
+    let mut lan = Lan::seeded(1);
+    let (world, info) = saved_against_a_bot();
+    let mut options = hosting(Mode::Lockstep, FOREVER);
+    options.player = None;
+    options.bots = 2;
+    options.resumes = Some(info);
+    let host = lan.host(toy(), world, options);
+    for (elapsed, is_noted) in [(50, false), (20, true)] {
+        lan.run_for(seconds(elapsed));
+        assert_eq!(lan.status(host).match_info.unwrap().seats[0].bot_piloted, is_noted);
+    }
+}

@@ -24,7 +24,8 @@ struct Stats {
     kills: u32,
 }
 
-const LAST: u64 = 600;
+/// No snapshot falls on it.
+const LAST: u64 = 601;
 
 #[derive(Default)]
 struct Dungeon;
@@ -44,6 +45,7 @@ impl Game for Dungeon {
                 }
             }
         });
+        rules.banners(|world| vec![format!("tick {}", world.tick())]);
         rules.setup(|step| {
             for seat in step.seats() {
                 let hero = Hero { seat, steps: 0, inventory: Vec::new() };
@@ -131,6 +133,7 @@ fn a_snapshot_client_ends_with_the_hosts_results() {
         Results::of(&*dungeon(), lan.confirmed_world(station).unwrap(), &lan.status(station))
     });
     assert_eq!(guests, hosts);
+    assert_eq!(lan.status(guest).banners, [format!("tick {LAST}")]);
     assert_eq!([Seat(0), Seat(1)].map(|seat| guests.score(seat)), [Some(10), Some(11)]);
     assert_eq!(guests.stats.unwrap().deserialized::<Stats>().unwrap().kills, 6);
 }

@@ -220,3 +220,18 @@ fn a_damaged_snapshot_or_receipt_costs_the_client_at_most() {
     }
     assert!(failures > 100, "{failures}");
 }
+
+#[test]
+fn an_entity_past_the_last_row_is_an_error_and_not_left_out() {
+    let mut world = world_of(&zoo(), 2);
+    world.edit(|world| world.spawn_all((0..1 << 20).map(|_| (1.0_f32,))));
+    assert!(zoo().replication().check_rows(&world).is_ok(), "none of those is replicated");
+
+    world.edit(|world| world.spawn((Shape::Plain,)));
+    let mut lan = Lan::seeded(1);
+    let host = lan.host(zoo(), world, hosting(Mode::Snapshot, 1000));
+    lan.join(zoo(), host, JoinOptions::default(), Conditions::default());
+    lan.run_until(seconds(30), |lan| lan.status(host).phase == Phase::Done);
+    let failure = lan.session(host).failure().unwrap().to_string();
+    assert_eq!(failure, "snapshots hold at most 1048575 entities");
+}

@@ -7,7 +7,9 @@ use crate::saves::SavedRoom;
 use tickwright_net::parts::{
     Bytes, Caller, Credentials, Incoming, Lock, PeerId, Secret, clean_name,
 };
-use tickwright_net::{Errand, ListedRoom, Listing, Phase, PlayerId, Session, USUAL_ROOM, Wishes, room_name};
+use tickwright_net::{
+    Errand, ListedRoom, Listing, Phase, PlayerId, Session, USUAL_ROOM, Wishes, room_name,
+};
 
 /// The most rooms in a listing.
 const LISTED: usize = 200;
@@ -140,7 +142,9 @@ impl Server {
     ) -> Result<RoomId, String> {
         let given_up = match self.directory().find(&name, player) {
             None => None,
-            Some(found) if found.may_be_given_up_by(player) => found.room().map(|it| it.stem.clone()),
+            Some(found) if found.may_be_given_up_by(player) => {
+                found.room().map(|it| it.stem.clone())
+            }
             Some(_) => return Err(name_taken(&name)),
         };
         check(&wishes, &self.config.offer, self.config.program.info().variants)?;

@@ -5,7 +5,7 @@ use crate::room::Mail;
 use crate::saves::SavedRoom;
 use std::net::IpAddr;
 use tickwright_net::parts::{PeerId, household};
-use tickwright_net::{Phase, Request, room_name};
+use tickwright_net::{Moderate, Phase, Request, room_name};
 
 /// Whom a command is about.
 #[derive(Clone, Copy, PartialEq)]
@@ -16,7 +16,7 @@ enum Target {
 
 impl Server {
     /// Each command's name and help.
-    pub const COMMANDS: [(&str, &str); 11] = [
+    pub const COMMANDS: [(&str, &str); 12] = [
         ("help", ": lists the commands"),
         ("rooms", ": lists the rooms"),
         ("players", " [ROOM]: lists who is connected, each with its number"),
@@ -25,6 +25,7 @@ impl Server {
         ("unban", " ADDRESS: lets it in again"),
         ("bans", ": lists the banned addresses"),
         ("free", " ROOM: lets anyone take the seats of players who are away"),
+        ("inspect", " on|off ROOM: lets its guests' consoles and overlays show the world"),
         ("close", " ROOM: saves and stops its match, which is not resumed"),
         ("say", " TEXT: tells every room"),
         ("quit", ": drains the server, as SIGTERM does"),
@@ -36,12 +37,13 @@ impl Server {
             .trim()
             .split_once(' ')
             .map_or((line.trim(), ""), |(name, rest)| (name, rest.trim()));
-        let room = || {
+        let room_named = |name: &str| {
             self.directory()
-                .running(&room_name(rest)?)
+                .running(&room_name(name)?)
                 .map(|(id, _)| id)
-                .ok_or(format!("there is no room `{rest}`"))
+                .ok_or(format!("there is no room `{name}`"))
         };
+        let room = || room_named(rest);
         let lines: Vec<String> = match name {
             "" => Vec::new(),
             "help" => Self::COMMANDS.map(|(name, help)| format!("{name}{help}")).into(),
@@ -86,6 +88,14 @@ impl Server {
             "free" => {
                 self.mail.push((room()?, Mail::Free(None)));
                 vec![format!("freed the seats of those who are away from {rest}")]
+            }
+            "inspect" => {
+                let Some((switch @ ("on" | "off"), name)) = rest.split_once(' ') else {
+                    return Err("say `inspect on ROOM` or `inspect off ROOM`".into());
+                };
+                let request = Request::Moderate(Moderate::AllowInspection(switch == "on"));
+                self.mail.push((room_named(name)?, Mail::Request(request)));
+                vec![format!("inspection is {switch} in {name}")]
             }
             "close" => {
                 match room() {

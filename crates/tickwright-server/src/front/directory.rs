@@ -28,20 +28,20 @@ impl<'a> Directory<'a> {
     }
 
     /// A saved room keeps its name from everyone. But the usual room is for all, so there only its
-    /// players find a saved one.
+    /// players find a saved one, and they find it even while others have a match of that name.
     pub fn find(&self, name: &str, player: PlayerId) -> Option<Found<'a>> {
-        if let Some((id, entry)) = self.running(name) {
-            return Some(Found::Running(id, entry));
+        let open = self.rooms.iter().filter(|(_, it)| it.room.name == name && it.is_open());
+        let mut running = open.map(|(id, entry)| Found::Running(*id, entry));
+        let newest_first = self.saved.values().rev().filter(|it| it.name == name);
+        let mut saved = newest_first.map(Found::Saved);
+        let is_own = |found: &Found| found.has_seat_for(player);
+        if name != USUAL_ROOM {
+            return running.next().or_else(|| saved.clone().find(is_own)).or_else(|| saved.next());
         }
-        if name == USUAL_ROOM && self.has_load {
-            return Some(Found::Loaded);
+        if self.has_load {
+            return running.next().or(Some(Found::Loaded));
         }
-        let mut newest_first = self.saved.values().rev().filter(|it| it.name == name);
-        let own = newest_first.clone().find(|it| it.players.contains(&player));
-        if own.is_some() || name == USUAL_ROOM {
-            return own.map(Found::Saved);
-        }
-        newest_first.next().map(Found::Saved)
+        running.clone().find(is_own).or_else(|| saved.find(is_own)).or_else(|| running.next())
     }
 }
 

@@ -140,15 +140,3 @@ fn unless_busy(path: &Path, result: Result<(), Fault>) -> Result<(), Error> {
 fn blame(path: &Path, why: impl fmt::Display) -> Error {
     Error::Scoreboard { path: path.into(), why: why.to_string() }
 }
-
-impl Scoreboard {
-    /// [`add`](Self::add), for callers that have yet to move to it.
-    pub fn record(path: &Path, finished: &Finished) -> Result<(), Error> {
-        Self::add(path, finished).map(drop)
-    }
-
-    /// [`check`](Self::check), for callers that have yet to move to it.
-    pub fn prepare(path: &Path) -> Result<(), Error> {
-        Self::check(path)
-    }
-}

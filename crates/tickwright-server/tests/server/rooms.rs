@@ -149,6 +149,35 @@ fn the_operator_lists_kicks_bans_and_closes() {
 }
 
 #[test]
+fn the_operator_lets_the_guests_of_one_room_inspect_the_world() {
+    let site = Site::new(|_| {});
+    let mut ann = site.join("ann", "one");
+    let mut bob = site.join("bob", "two");
+    assert!(ann.status().is_inspection_refused);
+    site.command("inspect on one").unwrap();
+    Client::run([&mut ann, &mut bob], |[ann, _]| !ann.status().is_inspection_refused);
+    plays_on(&mut bob);
+    assert!(bob.status().is_inspection_refused);
+}
+
+#[test]
+fn a_guest_cannot_open_a_room_in_which_a_games_secrets_would_be_sent() {
+    let secretive = tickwright_sim::program_with::<Toy>(|rules| {
+        rules.replicated_to_owner::<u8>("hand");
+    });
+    let site = Site::new(|config| config.program = secretive.clone());
+    for mode in [Mode::Lockstep, Mode::Rollback] {
+        let mut wishes = Wishes::default();
+        wishes.seats = 1;
+        wishes.mode = mode;
+        let mut options = JoinOptions::default();
+        options.errand = Errand::Create("open".into(), wishes);
+        let failure = settled(Client::new(secretive.clone(), site.address, options)).failure();
+        assert!(failure.contains("toy keeps secrets"), "{failure}");
+    }
+}
+
+#[test]
 fn a_draining_server_opens_no_room_and_ends_with_its_last_match() {
     let site = Site::new(|_| {});
     let (mut long, mut short) = (site.join("a", "long"), site.join("b", "short"));

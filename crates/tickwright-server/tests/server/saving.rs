@@ -84,11 +84,11 @@ fn a_guest_gets_its_match_back_after_the_room_was_emptied_or_evicted() {
     leave(ann);
     wait_for_rooms(&site, "main: 1 of 1 seats, saved");
     let tick = saved(&site, "main").world.tick();
-    let bob = site.join("bob", "main");
+    let mut bob = site.join("bob", "main");
     assert_ne!(match_id(&bob), id, "the usual room is for all");
-    site.command("close main").unwrap();
     let ann = site.join("ann", "main");
     assert!(match_id(&ann) == id && ann.status().confirmed >= tick);
+    plays_on(&mut bob);
 
     let site = Site::new(|it| it.rooms = 1);
     let ann = site.join("ann", "first");

@@ -148,6 +148,20 @@ impl Replication {
         (world.entities.borrow().len() + 1).min(Self::LAST_ROW)
     }
 
+    /// Fails if something that is replicated lies beyond the last row.
+    pub fn check_rows(&self, world: &World) -> Result<(), Error> {
+        let last = world.entities.borrow().len();
+        let mut readings = Vec::new();
+        for row in Self::LAST_ROW..=last {
+            self.write(world, row, true, &mut readings);
+            if !readings.is_empty() {
+                let most = Self::LAST_ROW - 1;
+                return Err(Error::Data(format!("snapshots hold at most {most} entities")));
+            }
+        }
+        Ok(())
+    }
+
     /// Appends a row, unless there is nothing in it. An `owned` one is exact and has the private
     /// components too.
     pub fn write(&self, world: &World, row: u32, owned: bool, readings: &mut Vec<Reading>) {

@@ -1,5 +1,6 @@
 //! What makes a value part of the world: it can be copied, hashed, encoded and compared.
 
+mod counting;
 mod diff;
 mod document;
 mod encoding;

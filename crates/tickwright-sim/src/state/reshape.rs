@@ -1,6 +1,7 @@
 //! Reading a value that was stored when its type had other fields, by following what the type's
 //! `Deserialize` asks for.
 
+use super::counting::ValueCount;
 use super::leftovers::{Leftovers, UnreadField};
 use super::{Value, from_cbor, to_cbor};
 use serde::Serialize;
@@ -8,8 +9,8 @@ use serde::de::value::{MapDeserializer, SeqDeserializer};
 use serde::de::{self, DeserializeOwned, DeserializeSeed, Deserializer, IntoDeserializer, Visitor};
 use std::cell::RefCell;
 
-/// Beyond this many bytes a value has to fit as it is, since a tree of it is many times larger.
-const SIZE_LIMIT: usize = 16 << 20;
+/// What holds more values has to fit as it is, since a tree of them takes 32 bytes for each.
+const MOST_VALUES: usize = 30_000_000;
 const DEPTH_LIMIT: u16 = 300;
 
 type Names = &'static [&'static str];
@@ -20,15 +21,15 @@ type Names = &'static [&'static str];
 pub(crate) fn from_older_cbor<T: Serialize + DeserializeOwned>(
     bytes: &[u8],
 ) -> Result<(T, Vec<UnreadField>), String> {
-    let is_too_large = bytes.len() > SIZE_LIMIT;
-    match from_cbor::<T>(bytes) {
-        Ok(value) if to_cbor(&value) == bytes => return Ok((value, Vec::new())),
-        Ok(_) if is_too_large => {
-            let limit = SIZE_LIMIT >> 20;
-            return Err(format!("its fields have changed, and at most {limit} MiB are converted"));
-        }
-        Err(why) if is_too_large => return Err(why),
-        _ => {}
+    if let Ok(value) = from_cbor::<T>(bytes)
+        && to_cbor(&value) == bytes
+    {
+        return Ok((value, Vec::new()));
+    }
+    if bytes.len() > MOST_VALUES && from_cbor::<ValueCount>(bytes)?.0 > MOST_VALUES {
+        return Err(format!(
+            "it does not fit its type as it is, and at most {MOST_VALUES} values are converted"
+        ));
     }
     let stored = from_cbor::<Value>(bytes)?;
     let mut notes = Notes::default();

@@ -157,3 +157,22 @@ fn a_swap_names_what_it_drops_and_the_new_code_reads_its_own_saves() {
     assert_eq!(world.resource::<AliasedPoints>().points, 3950);
     assert_eq!(load(&new, &world).unwrap().hash(), world.hash());
 }
+
+#[test]
+fn a_large_resource_takes_a_new_field() {
+    #[derive(Clone, Default, Serialize, Deserialize)]
+    struct Diary {
+        pages: Vec<String>,
+    }
+    #[derive(Clone, Default, Serialize, Deserialize)]
+    struct MarkedDiary {
+        pages: Vec<String>,
+        mark: u32,
+    }
+    let old = program_with::<Blank>(|rules| _ = rules.resource::<Diary>("diary"));
+    let new = program_with::<Blank>(|rules| _ = rules.resource::<MarkedDiary>("diary"));
+    let content = old.load(&NoFiles, &Setup::new(MapChoice::Any, 1)).unwrap();
+    let mut world = old.start(&content, 0, vec![Occupant::Bot]).unwrap();
+    world.edit(|world| world.resource_mut::<Diary>().pages = vec!["x".repeat(1000); 32_000]);
+    assert_eq!(load(&new, &world).unwrap().resource::<MarkedDiary>().pages.len(), 32_000);
+}

@@ -199,6 +199,9 @@ pub struct ServerOptions {
     /// The most that the saves of its rooms take on disk
     #[arg(long, value_name = "MIB", default_value_t = 1024, value_parser = at_least_one())]
     pub save_quota: u32,
+    /// The file of banned addresses [default: bans.txt in the home folder]
+    #[arg(long, value_name = "FILE")]
+    pub bans: Option<PathBuf>,
     /// How long matches get to finish after SIGTERM; the rest go on after a restart
     #[arg(long, value_name = "SECONDS", default_value_t = 10)]
     pub drain: u32,

@@ -83,7 +83,9 @@ pub(super) fn clear() {
 
 /// Takes the bar off the screen for as long as `write` writes whole lines to standard error.
 pub(super) fn make_way<T>(write: impl FnOnce() -> T) -> T {
-    match &*shown() {
+    // Not under the lock, which a signal's handler needs while a full pipe holds this up.
+    let bar = shown().clone();
+    match bar {
         Some(bar) => bar.suspend(write),
         None => write(),
     }

@@ -19,6 +19,9 @@ pub fn screenshot(launcher: &Launcher, summary: &Summary, path: &Path) -> Result
         Sprites::load(&launcher.shelf.files_with(world.content().mods()))?,
         Input::new(launcher)?.labels(),
     );
+    for flaw in sprites.flaws() {
+        tracing::warn!("{flaw}");
+    }
     let cues: Vec<_> = age_cues(&summary.cues, world.tick(), 1.0).collect();
     let mut view = View::new(world, viewport);
     (view.seat, view.cues, view.labels) = (summary.status.seat.or(Some(Seat(0))), &cues, &labels);

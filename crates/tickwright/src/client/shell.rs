@@ -32,8 +32,11 @@ impl Shell {
     }
 
     pub fn leave(&mut self) {
-        if let Some(stage) = self.stage.take() {
-            self.summary = stage.finish();
+        let Some(summary) = self.stage.take().and_then(Stage::finish) else { return };
+        match &mut self.summary {
+            // A match that never began does not displace the one that `--save` is to write.
+            Some(played) if played.world.is_some() && summary.world.is_none() => {}
+            last => *last = Some(summary),
         }
     }
 

@@ -3,7 +3,7 @@
 mod files;
 
 use crate::Error;
-pub use files::{read_limited, write_whole};
+pub use files::read_limited;
 use std::path::PathBuf;
 use tickwright_files::{self as write, Kind};
 
@@ -68,6 +68,11 @@ impl Home {
         }
         map.commit(json)?;
         Ok(path)
+    }
+
+    /// Whether [`secret`](Self::secret) is there, or could be written.
+    pub fn can_have_secret(&self) -> bool {
+        self.path("identity").exists() || write::check_folder(&self.path("")).is_ok()
     }
 
     /// The secret by which a host knows this player again, and guests know this host.

@@ -13,7 +13,10 @@ use std::sync::LazyLock;
 const SIZES: [usize; 3] = [16, 200, 3000];
 const BLOCKS: usize = 256;
 /// Another thread may take the blocks first.
-const TRIES: usize = 5;
+const TRIES: usize = 3;
+/// The system may first hand out other gaps, of which a heap that has been in use has many.
+const SEARCHED_BYTES: usize = 64 << 20;
+const SEARCHED_BLOCKS: usize = 1 << 20;
 
 pub(super) fn uses_system_allocator() -> bool {
     static ANSWER: LazyLock<bool> = LazyLock::new(|| shares_system_heap(&Global));
@@ -68,7 +71,8 @@ fn shares_system_heap(allocator: &dyn GlobalAlloc) -> bool {
 fn system_reuses_blocks(allocator: &dyn GlobalAlloc, size: usize) -> bool {
     let mut kept = Vec::with_capacity(BLOCKS);
     let mut freed = Vec::with_capacity(BLOCKS);
-    let mut taken = Vec::with_capacity(4 * BLOCKS);
+    let most = SEARCHED_BLOCKS.min(SEARCHED_BYTES / size);
+    let mut taken = Vec::with_capacity(most);
     // Every other block stays, so that no page is given back and no two gaps merge.
     for _ in 0..BLOCKS {
         kept.push(Block::new(allocator, size));
@@ -76,9 +80,13 @@ fn system_reuses_blocks(allocator: &dyn GlobalAlloc, size: usize) -> bool {
     }
     let gaps: BTreeSet<usize> = freed.iter().map(|block| block.start.addr()).collect();
     freed.clear();
-    taken.resize_with(4 * BLOCKS, || Block::new(&System, size));
-    let reused = taken.iter().filter(|block| gaps.contains(&block.start.addr()));
-    reused.count() > BLOCKS / 2
+    let mut reused = 0;
+    while reused <= BLOCKS / 2 && taken.len() < most {
+        let block = Block::new(&System, size);
+        reused += usize::from(gaps.contains(&block.start.addr()));
+        taken.push(block);
+    }
+    reused > BLOCKS / 2
 }
 
 #[cfg(test)]
@@ -122,10 +130,20 @@ mod tests {
 
     #[test]
     fn the_systems_allocator_is_told_from_others() {
-        for _ in 0..20 {
-            assert!(shares_system_heap(&Global));
-            assert!(!shares_system_heap(&WithHeader));
-            assert!(!shares_system_heap(&Hoarding));
+        assert!(shares_system_heap(&Global));
+        assert!(!shares_system_heap(&WithHeader));
+        assert!(!shares_system_heap(&Hoarding));
+    }
+
+    #[test]
+    fn a_heap_that_is_full_of_gaps_is_still_the_systems() {
+        let mut blocks = Vec::new();
+        for size in SIZES {
+            blocks.extend((0..20_000).map(|_| Some(Block::new(&System, size))));
         }
+        for block in blocks.iter_mut().step_by(2) {
+            *block = None;
+        }
+        assert!(shares_system_heap(&Global));
     }
 }

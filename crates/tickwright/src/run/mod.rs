@@ -9,7 +9,7 @@ mod outputs;
 mod port;
 mod probe;
 mod process;
-mod saves;
+pub mod saves;
 mod serve;
 mod streams;
 mod visit;

@@ -179,11 +179,17 @@ impl GameData for Data {
     fn load(files: &dyn Files, setup: &Setup) -> Result<Self, Error> {
         let (definitions, art) = lua::definitions(files, setup.variant)?;
         let (name, mut map) = Map::choose(files, setup)?;
-        let mut spare_forts = map.forts.split_off(setup.seats.into());
-        if !kinds::match_rules(&definitions)?.sandbox {
-            spare_forts.clear();
+        let spare_forts = map.forts.split_off(setup.seats.into());
+        let mut data = Self::assemble(Source { definitions, art, map, spare_forts }, &name)?;
+        for (at, fort) in (usize::from(setup.seats)..).zip(&data.source.spare_forts) {
+            if let Err(why) = fort.check(&data, &data.field.terrain) {
+                files.report_mistake(&format!("{name}: forts[{at}].{why}"));
+            }
         }
-        Self::assemble(Source { definitions, art, map, spare_forts }, &name)
+        if !data.rules.sandbox {
+            data.source.spare_forts.clear();
+        }
+        Ok(data)
     }
 
     fn describe(&self) -> impl Serialize {

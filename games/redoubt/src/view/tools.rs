@@ -18,6 +18,8 @@ pub struct Hand {
     grip: Option<(Grip, Option<Vec2>)>,
     /// The pixel where the pointer last placed or repaired something.
     acted_at: Option<Vec2>,
+    /// Why undo did nothing, for as long as its key is held.
+    refused_undo: Option<Refusal>,
     /// Seconds since the tool was picked.
     pub age: f32,
     pub page: Page,
@@ -37,6 +39,7 @@ impl Default for Hand {
             age: 0.0,
             prospect: Prospect::Nothing,
             note: None,
+            refused_undo: None,
             sound: None,
         }
     }
@@ -78,11 +81,15 @@ impl Hand {
         if actions.pressed("undo") {
             if !view.data::<Data>().rules.sandbox || self.page != Page::Land {
                 commands.extend(undo(view, seat));
-            } else if Edit::Undo.plan(view, seat).is_ok() {
-                commands.push(Command::Edit(Edit::Undo));
-            } else {
+            } else if let Err(refusal) = Edit::Undo.plan(view, seat) {
                 self.sound = Some("refuse".into());
+                self.refused_undo = Some(refusal);
+            } else {
+                commands.push(Command::Edit(Edit::Undo));
             }
+        }
+        if !actions.held("undo") {
+            self.refused_undo = None;
         }
         self.age += view.elapsed;
         let Some(pixel) = actions.pointer else {
@@ -115,6 +122,9 @@ impl Hand {
             Prospect::Site(..) if self.acted_at.is_some() => (Prospect::Placed, None),
             prospect => (prospect, order.map(|(_, verdict)| (pixel, verdict))),
         };
+        if let Some(refusal) = self.refused_undo {
+            self.note = Some((pixel, Err(refusal)));
+        }
         let sweeps = tool == Tool::Repair && moved_on && actions.held("use");
         let acts = if self.grip.is_some() {
             actions.released("use")

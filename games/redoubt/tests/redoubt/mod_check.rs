@@ -172,7 +172,8 @@ fn a_mod_of_which_nothing_applies_fails_the_check() {
 
 #[test]
 fn a_map_or_a_variant_that_the_trial_does_not_play_is_checked_too() {
-    let map = include_str!("../../data/maps/stairs.json").replace("\"reactor\"", "\"reacter\"");
+    let (most, rest) = include_str!("../../data/maps/stairs.json").rsplit_once("reactor").unwrap();
+    let map = format!("{most}reacter{rest}");
     assert_found(
         "errors",
         &[

@@ -85,7 +85,8 @@ fn undoing_an_edit_keeps_what_has_been_built_since() {
         let material = material(table, "armour");
         order(table, LEFT, Command::Grow { material, from: at(750, -700), to: at(750, -800) });
     };
-    for change in [Edit::AddIsland(at(700, -500)), Edit::MoveFort(at(650, -500)), Edit::Wind(60.0)] {
+    for change in [Edit::AddIsland(at(700, -500)), Edit::MoveFort(at(650, -500)), Edit::Wind(60.0)]
+    {
         edit(&mut table, change);
     }
     let wind = field(&variant("sandbox").world).map.wind;

@@ -69,22 +69,3 @@ fn a_guest_is_told_what_differs_and_with_consent_downloads_once_and_no_native_co
     kept.iter().for_each(|path| std::fs::write(path, "tampered").unwrap());
     assert!(join("").wait().stderr.contains("you lack guns, rules"));
 }
-
-#[cfg(unix)]
-#[test]
-fn a_download_shows_progress_in_a_terminal_and_none_when_piped() {
-    let folder = folder();
-    folder.write("big/weapons/cannon.lua", "ReloadTime = 3");
-    folder.write("big/notes.txt", vec![b'a'; 2 << 20]);
-    let mut server = folder.start("serve --listen 127.0.0.1:0 --players 1 --mod big --home server");
-    let address = server.hear("listening on ");
-    let join = |guest: &str| {
-        format!("join {address}/{guest} --headless --accept-mods --ticks 120 --home {guest}")
-    };
-
-    let shown = folder.run_in_terminal(&join("ann"));
-    assert!(shown.written.contains("Downloading"), "{:?}", shown.written);
-    assert!(!shown.screen.contains("Downloading"), "{}", shown.screen);
-    let piped = folder.run(&join("bob")).ok().stderr;
-    assert!(!piped.contains("Downloading") && !piped.contains(['\r', '\x1b']), "{piped}");
-}

@@ -64,6 +64,25 @@ fn no_output_replaces_what_the_run_reads_or_the_home_folder_needs() {
 }
 
 #[test]
+fn no_output_replaces_a_mods_zip() {
+    let folder = folder();
+    let mut zip = zip::ZipWriter::new(std::fs::File::create(folder.path("z.zip")).unwrap());
+    zip.start_file("script.lua", zip::write::SimpleFileOptions::default()).unwrap();
+    std::io::Write::write_all(&mut zip, SCRIPT.as_bytes()).unwrap();
+    zip.finish().unwrap();
+    let before = bytes(&folder, "z.zip");
+    assert_ended(&folder.run("sim --ticks 10 --mod z.zip --record z.zip"), 2, "z.zip is ");
+    assert!(bytes(&folder, "z.zip") == before);
+}
+
+#[test]
+fn a_local_match_needs_no_home_folder_that_can_be_written() {
+    let folder = folder();
+    folder.write("file", "");
+    assert_eq!(folder.run("play --headless --ticks 5 --home file/home --json").json()["ticks"], 5);
+}
+
+#[test]
 fn the_consoles_save_replaces_neither_the_recording_nor_the_map() {
     let folder = folder();
     let map = std::fs::read(concat!(env!("CARGO_MANIFEST_DIR"), "/data/maps/cavern.json")).unwrap();
@@ -94,6 +113,10 @@ fn a_save_of_scripts_that_keep_all_they_may_loads_again() {
     let saved = folder.run("sim --ticks 50 --mod a --mod b --mod c --save s --json").ok();
     assert!(!saved.stderr.contains("warning"), "{}", saved.stderr);
     assert_eq!(folder.run("sim --ticks 50 --load s --json").json(), saved.json());
+
+    let mut host = folder.start("host --listen 127.0.0.1:0 --headless --bots 1 --load s");
+    let join = format!("join {} --headless --spectate --home guest", host.hear("listening on "));
+    folder.run(&format!("{join} --accept-mods --ticks 51")).ok();
 }
 
 #[cfg(target_os = "linux")]

@@ -15,11 +15,37 @@ const GRIND: u64 = 4;
 const MOST_BOOSTS: u8 = 3;
 const PICKUP_SCORE: u32 = 200;
 
-/// Two colliders overlap, and the mask of one has the other's layer.
-pub struct Touch([Entity; 2]);
+/// Each part behind its whole, in order, so that a crowd's deaths do not each search all parts.
+struct PartsByWhole(Scratch<(Entity, Entity)>);
 
-pub fn find(step: &Step) {
-    let (mut grid, mut pairs) = (step.resource_mut::<Grid>(), Scratch::default());
+impl PartsByWhole {
+    fn list(step: &Step) -> Self {
+        let mut attached = step.query::<(Entity, &Attached)>();
+        let mut parts: Scratch<_> = attached.iter().map(|(part, it)| (it.to, part)).collect();
+        parts.sort_unstable();
+        Self(parts)
+    }
+
+    /// Those that are still in play.
+    fn of(&self, step: &Step, whole: Entity) -> impl Iterator<Item = Entity> {
+        let first = self.0.partition_point(|(other, _)| *other < whole);
+        let parts = self.0[first..].iter().take_while(move |(other, _)| *other == whole);
+        parts.map(|(_, part)| *part).filter(|&part| step.get::<Collider>(part).is_some())
+    }
+}
+
+pub fn resolve_all(step: &Step) {
+    let touches = find(step);
+    let parts = PartsByWhole::list(step);
+    for &touch in touches.iter() {
+        resolve(step, &parts, touch);
+    }
+}
+
+/// The pairs of colliders that overlap, where the mask of one has the other's layer.
+fn find(step: &Step) -> Scratch<[Entity; 2]> {
+    let mut grid = step.resource_mut::<Grid>();
+    let mut pairs = Scratch::default();
     for (entity, collider, place) in &mut step.query::<(Entity, &Collider, &Place)>() {
         // What has not come into sight is out of reach.
         if place.at.x - collider.size().x / 2.0 < FIELD.x {
@@ -27,10 +53,10 @@ pub fn find(step: &Step) {
         }
     }
     grid.pairs(CELL, &mut pairs);
-    pairs.iter().for_each(|&pair| step.send(Touch(pair)));
+    pairs
 }
 
-pub fn resolve(step: &Step, &Touch([first, second]): &Touch) {
+fn resolve(step: &Step, parts: &PartsByWhole, [first, second]: [Entity; 2]) {
     for (one, other) in [(first, second), (second, first)] {
         // What an earlier touch ended has lost its collider.
         let layers = step
@@ -52,8 +78,10 @@ pub fn resolve(step: &Step, &Touch([first, second]): &Touch) {
             None if is_pod && theirs.meets(const { Layers::named("enemy_shot") }) => {
                 end(step, other)
             }
-            None if is_pod && step.tick().0.is_multiple_of(GRIND) => _ = hurt(step, other, 1, one),
-            None if step.get::<Harm>(one).is_some() => strike(step, one, other),
+            None if is_pod && step.tick().0.is_multiple_of(GRIND) => {
+                _ = hurt(step, parts, other, 1, one)
+            }
+            None if step.get::<Harm>(one).is_some() => strike(step, parts, one, other),
             None if ours.meets(const { Layers::named("enemy_shot") })
                 && theirs.meets(const { Layers::named("terrain") }) =>
             {
@@ -74,9 +102,9 @@ fn place(step: &Step, entity: Entity) -> Vec2 {
     step.get::<Place>(entity).map_or(Vec2::ZERO, |place| place.at)
 }
 
-fn strike(step: &Step, shot: Entity, target: Entity) {
+fn strike(step: &Step, parts: &PartsByWhole, shot: Entity, target: Entity) {
     let points = step.get::<Harm>(shot).map_or(0, |harm| harm.points);
-    match hurt(step, target, points, shot) {
+    match hurt(step, parts, target, points, shot) {
         Some(left @ 1..) => step.insert(shot, Harm { points: left }),
         Some(0) => end(step, shot),
         None => {
@@ -87,25 +115,25 @@ fn strike(step: &Step, shot: Entity, target: Entity) {
 }
 
 /// Returns the damage left over, or `None` if `target` cannot be hurt.
-fn hurt(step: &Step, target: Entity, points: u32, by: Entity) -> Option<u32> {
+fn hurt(step: &Step, parts: &PartsByWhole, target: Entity, points: u32, by: Entity) -> Option<u32> {
     let had = step.get::<Health>(target)?.points;
     step.insert(target, Health { points: had.saturating_sub(points) });
     if points < had {
         step.cue(Cue::new("hit", place(step, by)).source(target));
     } else {
-        destroy(step, target, step.get::<FiredBy>(by).map(|by| by.0));
+        destroy(step, parts, target, step.get::<FiredBy>(by).map(|by| by.0));
     }
     Some(points.saturating_sub(had))
 }
 
-fn destroy(step: &Step, entity: Entity, by: Option<Seat>) {
+fn destroy(step: &Step, parts: &PartsByWhole, entity: Entity, by: Option<Seat>) {
     static USUAL: LazyLock<Death> = LazyLock::new(Death::default);
     let (at, death) =
         (place(step, entity), step.get::<Death>(entity).as_deref().unwrap_or(&USUAL).clone());
     step.cue(Cue::new(&*death.cue, at));
     // Its parts go with it, and are seen to.
-    for (part, attached, death, _) in &mut step.query::<(Entity, &Attached, &Death, &Collider)>() {
-        if attached.to == entity {
+    for part in parts.of(step, entity) {
+        if let Some(death) = step.get::<Death>(part) {
             step.cue(Cue::new(&*death.cue, place(step, part)).source(part));
         }
     }
@@ -129,15 +157,11 @@ fn destroy(step: &Step, entity: Entity, by: Option<Seat>) {
     end(step, entity);
     let whole =
         step.get::<WeakPoint>(entity).and(step.get::<Attached>(entity)).map(|attached| attached.to);
-    let is_last = |whole: &Entity| {
-        step.query::<(&WeakPoint, &Attached, &Collider)>()
-            .iter()
-            .all(|(_, attached, _)| attached.to != *whole)
-    };
-    if let Some(whole) =
-        whole.filter(is_last).filter(|&whole| step.get::<Collider>(whole).is_some())
+    if let Some(whole) = whole
+        && step.get::<Collider>(whole).is_some()
+        && parts.of(step, whole).all(|part| step.get::<WeakPoint>(part).is_none())
     {
-        destroy(step, whole, by);
+        destroy(step, parts, whole, by);
     }
 }
 

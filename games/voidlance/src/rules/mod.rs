@@ -70,7 +70,6 @@ pub fn register(rules: &mut Rules<Voidlance>) {
         .component::<guns::FiredBy>("fired_by")
         .resource::<stages::Dice>("dice")
         .state::<Grid>("grid")
-        .listen(hits::resolve)
         .setup(crew::muster)
         .setup(stages::begin);
     rules
@@ -84,7 +83,7 @@ pub fn register(rules: &mut Rules<Voidlance>) {
         .predicted_system(motion::fly)
         .system(bosses::carry_parts)
         .system(guns::fire);
-    rules.stage("contact", (hits::find,)).stage("outcome", (bosses::watch, crew::judge));
+    rules.stage("contact", (hits::resolve_all,)).stage("outcome", (bosses::watch, crew::judge));
     scripting::register(rules);
 }
 

@@ -90,3 +90,28 @@ fn a_folder_that_cannot_be_written_stops_the_start_or_fails_the_drain() {
     let ended = server.terminate();
     assert!(ended.code == Some(1) && ended.stderr.contains("is not saved"), "{}", ended.stderr);
 }
+
+#[test]
+fn a_match_goes_on_after_its_server_was_suspended() {
+    let folder = folder();
+    let (mut server, address) = serve(&folder, "--players 1 --drain 0 --console");
+    let guest = folder.start(&format!("join {address} --home guest {GUEST} --ticks 200"));
+    wait_for_tick(&mut server, "main", 1);
+    server.signal("STOP");
+    // The length of the pause is what is tested: more than a room's ticks may take.
+    std::thread::sleep(std::time::Duration::from_secs(6));
+    server.signal("CONT");
+    assert_eq!(guest.wait().json()["ticks"], 200);
+    let ended = server.terminate().ok();
+    assert!(!ended.stderr.contains("has failed"), "{}", ended.stderr);
+}
+
+#[test]
+fn servers_with_homes_of_their_own_can_share_their_bans() {
+    let folder = folder();
+    let start = |home: &str| {
+        folder.start(&format!("serve --listen 127.0.0.1:0 --console --bans shared --home {home}"))
+    };
+    assert_eq!(start("first").ask("ban 192.0.2.1"), "banned 192.0.2.1");
+    assert_eq!(start("second").ask("bans"), "192.0.2.1");
+}

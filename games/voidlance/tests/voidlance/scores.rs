@@ -1,6 +1,5 @@
 //! What the scoreboard counts.
 
-use crate::*;
 use serde_json::{Value, json};
 use tickwright_testkit::Folder;
 
@@ -74,4 +73,15 @@ fn a_score_that_was_set_is_not_ranked() {
     let row = &scores(&folder)[0];
     assert!(row["players"][0]["score"].as_i64() >= Some(9000) && row["edited"] == true, "{row}");
     assert!(folder.run("scores").ok().stdout.contains("not ranked: edited"));
+}
+
+#[test]
+fn bots_that_finish_a_save_leave_room_for_its_players_own_result() {
+    let folder = folder();
+    folder.run("play --headless --mod brief --ticks 5 --save early.save").ok();
+    for command in ["play --headless --bot", "sim", "play --headless"] {
+        folder.run(&format!("{command} --load early.save")).ok();
+    }
+    let ranked: Vec<_> = scores(&folder).iter().map(|row| row["ranked"].clone()).collect();
+    assert_eq!(ranked, [false, true]);
 }

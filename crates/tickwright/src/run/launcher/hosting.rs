@@ -61,7 +61,9 @@ impl Launcher {
         if !flat_out {
             check_name(&self.settings.current.name).map_err(|why| Error::Usage(why.to_string()))?;
             // A local match needs none, and can be played from a home folder that is read-only.
-            host.identity = self.home.secret().ok().map(|secret| PlayerId::of(&secret));
+            if is_online || self.home.can_have_secret() {
+                host.identity = self.home.secret().ok().map(|secret| PlayerId::of(&secret));
+            }
         }
         host.player = (!flat_out).then(|| (self.settings.current.name.clone(), self.pilot(seed)));
         (host.bots, host.seed, host.input_delay, host.flat_out) =
@@ -70,12 +72,12 @@ impl Launcher {
         host.swappable = libraries.is_some();
         let mut socket = None;
         if let Venue::Online(listen) = venue {
+            host.password = options.required_password()?;
             socket = Some(bind(address::listening(
                 listen.as_deref(),
                 self.settings.current.network.udp_port,
             )?)?);
             host.key = Some(HostKey::of(&self.home.secret()?));
-            host.password = options.password.clone().filter(|it| !it.is_empty());
             if host.password.is_none() && host.resumes.as_ref().is_some_and(|it| it.locked) {
                 return Err(Error::Usage(
                     "that save is of a room with a password; give it one".into(),
@@ -109,6 +111,7 @@ impl Launcher {
         game.invite.iter().for_each(|invite| tracing::info!("invite: {invite}"));
         if let Some(listening) = game.listening {
             address::log_others(listening);
+            options.log_lock();
         }
         Ok(game)
     }

@@ -304,6 +304,6 @@ pub fn read_map(path: &str) -> Result<MapChoice, Error> {
 }
 
 fn bind(address: SocketAddr) -> Result<UdpSocket, Error> {
-    UdpSocket::bind(address)
+    tickwright_server::Socket::bind(address)
         .map_err(|why| Error::about(format_args!("cannot listen on {address}"), why))
 }

@@ -153,6 +153,8 @@ fn configure(
     let network = &launcher.settings.current.network;
     let password = options.required_password()?;
     let offer = offer(launcher, options)?;
+    let bans = server.bans.clone().unwrap_or_else(|| launcher.home.path("bans.txt"));
+    tickwright_files::protect(&bans, tickwright_files::Kind::Bans);
     let cores = std::thread::available_parallelism().map_or(2, usize::from);
     Ok(Config {
         program: launcher.program.clone(),
@@ -184,6 +186,6 @@ fn configure(
         save_quota: u64::from(server.save_quota) << 20,
         encode,
         scores: launcher.scores_path(),
-        bans: launcher.home.path("bans.txt"),
+        bans,
     })
 }
