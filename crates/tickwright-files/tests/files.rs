@@ -88,10 +88,10 @@ fn a_protected_folder_guards_its_files_and_those_that_it_links_to() {
     assert_protected(&folder.path().join("hard"), Kind::Mod);
     #[cfg(unix)]
     {
-        fs::write(folder.path().join("shared.lua"), OLD).unwrap();
-        std::os::unix::fs::symlink("../shared.lua", folder.path().join("mod/a.lua")).unwrap();
+        fs::write(folder.path().join("common.lua"), OLD).unwrap();
+        std::os::unix::fs::symlink("../common.lua", folder.path().join("mod/a.lua")).unwrap();
         std::os::unix::fs::symlink(".", folder.path().join("mod/circle")).unwrap();
-        assert_protected(&folder.path().join("shared.lua"), Kind::Mod);
+        assert_protected(&folder.path().join("common.lua"), Kind::Mod);
     }
     for _ in 0..2 {
         files::replace(&folder.path().join("beside"), Kind::Save, OLD.as_bytes()).unwrap();
@@ -131,7 +131,8 @@ fn writers_at_once_lose_no_line_and_share_no_name() {
     let fresh = folder.path().join("fresh");
     std::thread::scope(|scope| {
         for writer in 0..8 {
-            let (list, fresh) = (&list, &fresh);
+            let list = &list;
+            let fresh = &fresh;
             scope.spawn(move || {
                 for turn in 0..5 {
                     let line = format!("{writer} {turn}\n");

@@ -82,7 +82,10 @@ fn edits_reach_the_running_match_and_its_state_outlives_them() {
         "    seat: Seat,\n    at: Vec2,\n    era: u32,\n    coins: u32,",
         "coins: u32, at: Vec2, seat: Seat,",
     );
-    save(&project, &mut game, &[fields, ("assert!(runner.era > 0);", "")], SWAPPED);
+    let edits = [fields, ("assert!(runner.era > 0);", "")];
+    let dropped = save(&project, &mut game, &edits, "the new code drops ");
+    assert_eq!(dropped, "the field `age` of the component `runner`");
+    game.hear(SWAPPED);
     before.as_object_mut().unwrap().remove("age");
     assert_eq!(runner(&mut game, 1), before);
 

@@ -12,8 +12,16 @@ use std::collections::{BTreeMap, BTreeSet};
 pub fn strings_of_json(value: &Value, strings: &mut BTreeSet<String>) {
     match value {
         Value::String(text) => _ = strings.insert(text.clone()),
-        Value::Array(items) => items.iter().for_each(|item| strings_of_json(item, strings)),
-        Value::Object(fields) => fields.values().for_each(|field| strings_of_json(field, strings)),
+        Value::Array(items) => {
+            for item in items {
+                strings_of_json(item, strings);
+            }
+        }
+        Value::Object(fields) => {
+            for field in fields.values() {
+                strings_of_json(field, strings);
+            }
+        }
         _ => {}
     }
 }

@@ -16,7 +16,11 @@ impl Mod {
             self.set(name, value);
         }
         match names {
-            Ok(names) => names.iter().for_each(|(name, value)| self.set_title(name, value)),
+            Ok(names) => {
+                for (name, value) in &names {
+                    self.set_title(name, value);
+                }
+            }
             Err(error) => self.findings.push(Finding::Mistake(error.to_string())),
         }
         Ok(())

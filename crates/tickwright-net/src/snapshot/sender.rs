@@ -149,7 +149,8 @@ impl Sender {
 
     /// Returns how many names the client will have.
     fn write_cues(&self, bits: &mut Writer, terms: &Terms, room: usize) -> usize {
-        let (tick, all) = (terms.world.tick(), &terms.sight.names);
+        let tick = terms.world.tick();
+        let all = &terms.sight.names;
         let names = &all[..all.len().min(self.known_names + room / 128)];
         if bits.flag(names.len() > self.known_names) {
             [self.known_names, names.len() - self.known_names]

@@ -87,7 +87,8 @@ impl Server {
         crate::Scoreboard::check(&config.scores)?;
         let bans = Bans::read(config.bans.clone())?;
 
-        let (log, metrics) = (Log::new(), Arc::new(Mutex::new(Metrics::default())));
+        let log = Log::new();
+        let metrics = Arc::new(Mutex::new(Metrics::default()));
         lock(&metrics).stuck[1] = config.workers;
         let metrics_address = config
             .metrics

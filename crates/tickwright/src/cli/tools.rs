@@ -38,8 +38,12 @@ pub fn check_mod(
             Finding::Warning(text) => warnings.push(text),
         }
     }
-    warnings.iter().for_each(|warning| tracing::warn!("{warning}"));
-    errors.iter().for_each(|error| tracing::error!("{error}"));
+    for warning in &warnings {
+        tracing::warn!("{warning}");
+    }
+    for error in &errors {
+        tracing::error!("{error}");
+    }
     if launcher.options.json {
         let file = |entry: &Entry| {
             let why = entry.verdict.why();

@@ -63,7 +63,8 @@ pub fn read(file: &str, text: &str) -> Result<Reading, Error> {
     for (key, entries) in by_key {
         let entry = &entries[0];
         if let Some(again) = entries.get(1) {
-            let (first, second) = (entry.line, again.line);
+            let first = entry.line;
+            let second = again.line;
             faults.push(format!(
                 "{file}:{second}: `{key}` is given twice, on lines {first} and {second}"
             ));

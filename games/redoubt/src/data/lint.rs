@@ -97,10 +97,14 @@ impl<'a> Lint<'a> {
                 let text = format!("the field `{name}` is not supported there, and is ignored");
                 self.unknown(paths, &text, name, &known);
             } else if name == "Upgrades" {
-                members(value).into_iter().for_each(|it| self.fields(paths, "Upgrade", it));
+                for upgrade in members(value) {
+                    self.fields(paths, "Upgrade", upgrade);
+                }
             } else if let Some((_, class)) = NESTED.iter().find(|(field, _)| field == name) {
                 let tables = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-                tables.iter().for_each(|table| self.fields(paths, class, table));
+                for table in tables {
+                    self.fields(paths, class, table);
+                }
             }
         }
     }

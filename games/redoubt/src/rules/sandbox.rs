@@ -23,7 +23,9 @@ pub struct Sandbox {
     field: Option<Arc<Field>>,
     /// How it all stood before each of the last edits.
     history: Arc<Vec<Arc<Field>>>,
-    /// For each seat, how many of the last edits have come since it last built.
+    /// For each seat, how many of the last edits have come since it last built. Left out while
+    /// empty, so that a match with no edits has the same hash as in a version without it.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     edits_since_building: Arc<BTreeMap<Seat, usize>>,
     /// Those who play another seat than their own.
     acting: Arc<BTreeMap<Seat, Seat>>,

@@ -304,3 +304,25 @@ fn the_manuals_steps_for_a_cluster_leave_no_key_on_disk() {
     assert_eq!(Running::new(shell).wait().ok().stdout.trim(), "32");
     assert_eq!(folder.path().read_dir().unwrap().count(), 0);
 }
+
+#[test]
+fn the_fleet_can_be_updated_keeps_its_files_and_starts_the_server() {
+    let fleet = include_str!("../../../../deploy/fleet.yaml");
+    for needed in ["safe: Always", "tickwright-overflow: \"true\"", "persistentVolumeClaim:"] {
+        assert!(fleet.contains(needed), "{needed}");
+    }
+    assert!(!fleet.contains("emptyDir"));
+
+    let list_after = |text: &str, start: &str| {
+        let list = text.split_once(start).unwrap().1.split_once(']').unwrap().0;
+        list.replace(['"', ','], " ").split_whitespace().collect::<Vec<_>>().join(" ")
+    };
+    let image = include_str!("../../../../deploy/Dockerfile");
+    let entry = list_after(image, "ENTRYPOINT [\"server\",");
+    let arguments = format!("{entry} {} --listen 127.0.0.1:0", list_after(fleet, "args: ["));
+    let arguments = arguments.replace("/home/game", "pod").replace("0.0.0.0:7778", "127.0.0.1:0");
+    let folder = folder();
+    let mut server = folder.start(&arguments);
+    server.hear("invite: ");
+    server.terminate().ok();
+}
