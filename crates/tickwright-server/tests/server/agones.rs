@@ -215,5 +215,6 @@ fn a_server_that_its_fleet_has_no_use_for_takes_no_allocation_and_stops_with_its
     site.command("close one").unwrap();
     Client::run([&mut client], |[it]| it.status().phase == Phase::Done);
     site.thread.join().unwrap();
-    assert_eq!((sidecar.cluster().state, sidecar.cluster().readies), ("Shutdown", 1));
+    let cluster = sidecar.cluster();
+    assert_eq!((cluster.state, cluster.readies), ("Shutdown", 1));
 }

@@ -1,6 +1,7 @@
 //! Peers that do not keep to the protocol, beside a match that does.
 
 use crate::*;
+use ring::signature::{Ed25519KeyPair, KeyPair};
 use std::net::UdpSocket;
 use std::time::Instant;
 use tickwright_net::parts::{Incoming, Lane, Outgoing, PeerId, Transport};
@@ -10,6 +11,8 @@ struct Raw {
     transport: Transport,
     socket: UdpSocket,
     epoch: Instant,
+    /// Of the TLS session, once there is one.
+    binding: [u8; 32],
     lost: bool,
 }
 
@@ -21,14 +24,18 @@ impl Raw {
             transport: Transport::connect(Duration::ZERO, site.address, None).unwrap(),
             socket,
             epoch: Instant::now(),
+            binding: [0; 32],
             lost: false,
         }
     }
 
     fn connected(site: &Site) -> Self {
         let mut raw = Self::new(site);
-        eventually("it connects", || {
-            raw.pump(true).iter().any(|it| matches!(it, Incoming::Connected(_))).then_some(())
+        raw.binding = eventually("it connects", || {
+            raw.pump(true).iter().find_map(|incoming| match incoming {
+                Incoming::Connected(credentials) => Some(credentials.binding),
+                _ => None,
+            })
         });
         raw
     }
@@ -68,19 +75,29 @@ fn varint(mut number: u64) -> Vec<u8> {
     [bytes, vec![number as u8]].concat()
 }
 
+const JOIN: u8 = 0;
+const OPEN: u8 = 3;
+
 /// A spectator's, byte by byte as docs/protocol.md has it.
-fn hello(room: &str) -> Vec<u8> {
-    let text = |text: &str| [&[text.len() as u8], text.as_bytes()].concat();
-    let who = [
-        vec![1],
-        text("toy"),
-        text("0"),
+fn hello(raw: &Raw, errand: u8, room: &str, has_password: bool) -> Vec<u8> {
+    let bytes = |bytes: &[u8]| [&[bytes.len() as u8], bytes].concat();
+    let key = Ed25519KeyPair::from_seed_unchecked(&[9; 32]).unwrap();
+    let fields = [
+        vec![2],
+        bytes(b"toy"),
+        bytes(b"0"),
         varint(TOY.info().rules),
         vec![0],
-        text("raw"),
-        vec![9; 32],
+        bytes(b"raw"),
+        key.public_key().as_ref().to_vec(),
+        bytes(key.sign(&raw.binding).as_ref()),
+        // No bot, a spectator, and no mods.
+        vec![0, 1, 0],
+        vec![errand],
+        bytes(room.as_bytes()),
+        vec![has_password.into(), 1],
     ];
-    [who.concat(), vec![1, 0, 0], text(room), vec![0, 1]].concat()
+    fields.concat()
 }
 
 #[test]
@@ -99,6 +116,11 @@ fn garbage_is_never_answered_with_more_than_its_size() {
     probe.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
 
     let mut all = vec![first.clone()];
+    for size in [30, 100, 1199, 1200, 1300] {
+        let mut unknown_version = last.clone();
+        unknown_version.resize(size, 0);
+        all.push(unknown_version);
+    }
     for size in (0..300).chain(1190..1210) {
         let mut garbage: Vec<u8> = (0..size).map(|_| rng.bits() as u8).collect();
         if size % 2 == 0 {
@@ -132,7 +154,9 @@ fn half_open_oversized_flooding_and_deaf_peers_are_dropped_while_a_match_plays()
     let site = Site::new(|it| it.limits.handshakes = 20);
     let mut player = site.join("a", "heavy");
     let [mut stranger, mut big, mut flooder, mut deaf] = [(); 4].map(|()| Raw::connected(&site));
-    [&mut big, &mut flooder, &mut deaf].into_iter().for_each(|it| it.send(hello("heavy")));
+    for raw in [&mut big, &mut flooder, &mut deaf] {
+        raw.send(hello(raw, JOIN, "heavy", false));
+    }
     stranger.send(vec![0; 40_000]);
     let mut half_open: Vec<_> = (0..60).map(|_| Raw::new(&site)).collect();
     // Each answers the retry, and then says no more.
@@ -190,12 +214,12 @@ fn duplicates_and_losses_are_counted() {
 fn a_password_that_was_given_for_a_new_room_is_a_counted_guess_at_another() {
     let site = Site::new(|_| {});
     let lock = |it: &mut JoinOptions| it.password = Some("right".into());
-    let mut owner = settled(site.visit("a", Errand::Join("locked".into()), lock));
+    let mut owner = settled(site.visit("a", Errand::Open("locked".into()), lock));
     let mut answer = |room: &str| {
-        let (mut raw, mut asking) = (Raw::connected(&site), hello("unused"));
-        let has_password = asking.len() - 2;
-        asking[has_password] = 1;
-        [asking, vec![7; 32], hello(room)].into_iter().for_each(|message| raw.send(message));
+        let mut raw = Raw::connected(&site);
+        raw.send(hello(&raw, OPEN, "unused", true));
+        raw.send(vec![7; 32]);
+        raw.send(hello(&raw, JOIN, room, false));
         eventually("it is refused", || {
             owner.pump();
             raw.pump(true).into_iter().find_map(|incoming| match incoming {

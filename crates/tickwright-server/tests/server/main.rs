@@ -178,6 +178,7 @@ impl Site {
         let mut options = JoinOptions::default();
         (options.name, options.errand, options.secret) =
             (name.into(), errand, [name.as_bytes()[0]; 32]);
+        options.pin = Some(HostKey::of(&[1; 32]).fingerprint());
         adjust(&mut options);
         Client::new(TOY.clone(), self.address, options)
     }

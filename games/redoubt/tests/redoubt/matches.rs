@@ -27,7 +27,7 @@ fn bots_finish_their_matches_and_each_seed_gives_another() {
     );
     assert_eq!(worlds.iter().map(World::tick).collect::<BTreeSet<_>>().len(), 10);
     // In every build profile and on every platform. It changes with the rules, the data and the bot.
-    assert_eq!(format!("{:016x}", worlds[0].hash()), "25b3e15c6a49807b");
+    assert_eq!(format!("{:016x}", worlds[0].hash()), "f51e577b09b523ac");
 }
 
 #[test]
