@@ -28,10 +28,15 @@ fn a_player_gets_from_the_title_into_a_stage_flies_and_shoots_by_keyboard() {
 fn fire_that_is_held_as_the_match_ends_leaves_the_results_up() {
     let desktop = Desktop::new();
     let folder = folder();
-    let mut game = desktop.open(&folder, "play --console");
+    let mut game = desktop.open(&folder, "play --console --players 1");
     desktop.act("keydown space");
     desktop.settle();
-    game.tell("set crew.0.lives 0");
+    let ship = eventually("the ship flies", || {
+        let answer = game.ask("entities ship");
+        let id = answer.split([' ', ':']).next().filter(|id| id.contains('v'))?;
+        Some(id.to_string())
+    });
+    game.tell(&format!("set crew.0.lives 0\nkill {ship}"));
     desktop.see("Main menu");
     // More than two seconds' worth. The results ignore every key for the first 1.2.
     let picture = || desktop.readout()["picture"].as_u64().unwrap();

@@ -26,9 +26,18 @@ enum Cards {
     ChangedAt(SystemTime),
 }
 
+pub struct Playing(Device<f32>);
+
+impl Drop for Playing {
+    /// Closing waits for miniaudio's thread, and only stopping wakes that if its server has gone.
+    fn drop(&mut self) {
+        let _ = self.0.device_stop();
+    }
+}
+
 impl Devices {
     /// Plays on the default device until what is returned is dropped.
-    pub fn open(&mut self, feed: Feed) -> Result<Device<f32>, String> {
+    pub fn open(&mut self, feed: Feed) -> Result<Playing, String> {
         if let Ok(device) = play(Backend::PulseAudio, feed.clone()) {
             self.has_server = true;
             return Ok(device);
@@ -50,7 +59,7 @@ impl Devices {
 }
 
 /// Left to choose, miniaudio would settle for a backend that plays to nothing.
-fn play(backend: Backend, feed: Feed) -> Result<Device<f32>, maudio::MaudioError> {
+fn play(backend: Backend, feed: Feed) -> Result<Playing, maudio::MaudioError> {
     let context = ContextBuilder::new().preferred_backends([backend]).build()?;
     let mut device = DeviceBuilder::playback()
         .f32()
@@ -59,5 +68,5 @@ fn play(backend: Backend, feed: Feed) -> Result<Device<f32>, maudio::MaudioError
         .sample_rate(SampleRate::Sr48000)
         .with_callback(move |_, samples| feed.fill(samples))?;
     device.device_start()?;
-    Ok(device)
+    Ok(Playing(device))
 }
