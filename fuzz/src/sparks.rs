@@ -68,7 +68,10 @@ fn flicker(step: &Step<Sparks>) {
         match dice {
             0 => *spark = Spark::Plain,
             1 => *spark = Spark::Pair(-7, tick as f64 / 7.0),
-            2 => *spark = Spark::Listed { items: vec![u64::MAX, tick], by_name: [('ü', None)].into() },
+            2 => {
+                *spark =
+                    Spark::Listed { items: vec![u64::MAX, tick], by_name: [('ü', None)].into() }
+            }
             3 => {
                 step.despawn(entity);
                 let mut quenched = step.resource_mut::<u32>();
