@@ -32,5 +32,5 @@ pub use fresh::{create_folder, create_new, create_new_folder, create_secret};
 pub use lock::Lock;
 pub use protection::{Kind, protect, protected_as};
 pub use stream::Stream;
-pub use update::Update;
+pub use update::{Update, editable};
 pub use whole::{check, check_folder, remove, replace, reserve};

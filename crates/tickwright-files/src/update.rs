@@ -3,6 +3,7 @@
 use crate::error::attempt;
 use crate::target::folder_of;
 use crate::{Error, Kind, Lock, replace};
+use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
@@ -55,6 +56,16 @@ impl Update {
         attempt(&self.path, || Ok(within_limit(bytes)?))?;
         replace(&self.path, self.kind, bytes)
     }
+}
+
+/// A text file with no byte order mark, in which ASCII is ASCII. UTF-16 becomes UTF-8. Other bytes
+/// stay as they are, so a comment in any code page outlasts an update.
+pub fn editable(bytes: &[u8]) -> Vec<u8> {
+    let mut decoder =
+        DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
+    let mut text = Vec::new();
+    decoder.read_to_end(&mut text).expect("reading memory does not fail");
+    text
 }
 
 fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {

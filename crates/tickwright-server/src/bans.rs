@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::net::{AddrParseError, IpAddr};
 use std::path::PathBuf;
 use std::{fs, io};
-use tickwright_files::{Kind, Update};
+use tickwright_files::{Kind, Update, editable};
 use tickwright_net::parts::household;
 
 /// Whom a host turns away. Each address stands for its [`household`].
@@ -22,7 +22,7 @@ impl Bans {
             Err(why) if why.kind() == io::ErrorKind::NotFound => Vec::new(),
             bytes => bytes.map_err(|why| Error::system(&subject, why))?,
         };
-        let (text, _) = Encoding::decode(&bytes);
+        let text = editable(&bytes);
         let mut addresses = BTreeSet::new();
         for (number, line) in (1..).zip(lines(&text)) {
             let unreadable = |why| Error::system(&subject, format_args!("line {number}: {why}"));
@@ -56,72 +56,34 @@ impl Bans {
 
     fn rewrite(&mut self, it: IpAddr, is_banned: bool) -> Result<(), tickwright_files::Error> {
         let update = Update::begin(&self.path, Kind::Bans)?;
-        let (old, encoding) = Encoding::decode(update.old().unwrap_or_default());
+        let old = editable(update.old().unwrap_or_default());
         let listed: BTreeSet<_> = lines(&old).filter_map(|line| address(line)?.ok()).collect();
         self.addresses.extend(&listed);
         let mut new = old.clone();
         if !is_banned {
-            new = lines(&old).filter(|line| address(line) != Some(Ok(it))).collect();
+            let kept = lines(&old).filter(|line| address(line) != Some(Ok(it)));
+            new = kept.flatten().copied().collect();
         } else if !listed.contains(&it) {
-            let used = ["\r\n", "\n", "\r"].into_iter().find(|end| old.contains(end));
-            let line_end = used.unwrap_or("\n");
-            if !old.is_empty() && !old.ends_with(['\r', '\n']) {
-                new += line_end;
+            let is_used = |end: &&str| old.windows(end.len()).any(|it| it == end.as_bytes());
+            let line_end = ["\r\n", "\n", "\r"].into_iter().find(is_used).unwrap_or("\n");
+            if old.last().is_some_and(|last| !b"\r\n".contains(last)) {
+                new.extend(line_end.bytes());
             }
-            new += &format!("{it}{line_end}");
+            new.extend(format!("{it}{line_end}").bytes());
         }
-        update.commit(&encoding.encode(&new))
+        update.commit(&new)
     }
 }
 
 /// Each with its ending, which may be that of any system.
-fn lines(text: &str) -> impl Iterator<Item = &str> {
-    let line_end = if text.contains('\n') { '\n' } else { '\r' };
-    text.split_inclusive(line_end)
+fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let line_end = if text.contains(&b'\n') { b'\n' } else { b'\r' };
+    text.split_inclusive(move |byte| *byte == line_end)
 }
 
 /// `None` for a line that is empty but for a comment.
-fn address(line: &str) -> Option<Result<IpAddr, AddrParseError>> {
+fn address(line: &[u8]) -> Option<Result<IpAddr, AddrParseError>> {
+    let line = String::from_utf8_lossy(line);
     let text = line.split('#').next()?.trim();
     (!text.is_empty()).then(|| text.parse().map(household))
-}
-
-/// How an editor has saved the file, which is how it is written back.
-#[derive(Clone, Copy)]
-enum Encoding {
-    Utf8,
-    MarkedUtf8,
-    Utf16Le,
-    Utf16Be,
-    /// A character for each byte. It keeps any code page, since addresses are ASCII.
-    Latin1,
-}
-
-impl Encoding {
-    fn decode(bytes: &[u8]) -> (String, Self) {
-        let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-            let units: Vec<_> = bytes.as_chunks().0.iter().copied().map(unit).collect();
-            String::from_utf16_lossy(&units)
-        };
-        match (bytes, str::from_utf8(bytes)) {
-            ([0xff, 0xfe, rest @ ..], _) => (utf16(rest, u16::from_le_bytes), Self::Utf16Le),
-            ([0xfe, 0xff, rest @ ..], _) => (utf16(rest, u16::from_be_bytes), Self::Utf16Be),
-            (_, Ok(text)) => match text.strip_prefix('\u{feff}') {
-                Some(rest) => (rest.into(), Self::MarkedUtf8),
-                None => (text.into(), Self::Utf8),
-            },
-            (_, Err(_)) => (bytes.iter().copied().map(char::from).collect(), Self::Latin1),
-        }
-    }
-
-    fn encode(self, text: &str) -> Vec<u8> {
-        let marked = format!("\u{feff}{text}");
-        match self {
-            Self::Utf8 => text.into(),
-            Self::MarkedUtf8 => marked.into(),
-            Self::Utf16Le => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            Self::Utf16Be => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            Self::Latin1 => text.chars().map(|it| it as u8).collect(),
-        }
-    }
 }

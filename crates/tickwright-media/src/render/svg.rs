@@ -113,7 +113,9 @@ impl Resources<'_> {
     }
 
     fn linked(&self, link: &str) -> Result<ImageKind, String> {
-        let file = self.asset.neighbour(link).or_else(|| self.asset.neighbour(&unescape(link)));
+        // Editors write a link as a URL, with `%20` for a space.
+        let unescaped = percent_encoding::percent_decode_str(link).decode_utf8_lossy();
+        let file = self.asset.neighbour(link).or_else(|| self.asset.neighbour(&unescaped));
         match file {
             Some((path, _)) if path.ends_with(".svg") => {
                 Err("one SVG cannot link to another; embed it".into())
@@ -158,19 +160,4 @@ impl usvg::FontResolver for Resources<'_> {
     fn load(&self, key: FontKey) -> Option<FontData> {
         Some(FontData::new(if key == BOLD { crate::BOLD_FONT } else { crate::FONT }, 0))
     }
-}
-
-/// Editors write a link as a URL, with `%20` for a space.
-fn unescape(link: &str) -> String {
-    let mut pieces = link.split('%');
-    let mut bytes = pieces.next().unwrap_or_default().as_bytes().to_vec();
-    for piece in pieces {
-        let (digits, rest) = piece.split_at_checked(2).unwrap_or((piece, ""));
-        match u8::from_str_radix(digits, 16) {
-            Ok(byte) => bytes.push(byte),
-            Err(_) => return link.into(),
-        }
-        bytes.extend(rest.as_bytes());
-    }
-    String::from_utf8_lossy(&bytes).into()
 }

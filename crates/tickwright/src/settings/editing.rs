@@ -75,23 +75,12 @@ fn input(value: &Value) -> CstInputValue {
     }
 }
 
-/// `text` in the encoding and with the line endings of `old`, so that a comment keeps its bytes
-/// even in a code page that was read as Latin-1.
+/// `text` with the line endings of `old`. A code page that was read as Latin-1 is written as that,
+/// so that a comment keeps its bytes.
 pub fn encode_like(old: &[u8], text: &str) -> Vec<u8> {
     let has_returns = old.contains(&b'\r');
     let text = if has_returns { text.replace('\n', "\r\n") } else { text.into() };
-    let utf16 = |mark: &str, unit: fn(u16) -> [u8; 2]| {
-        mark.encode_utf16().chain(text.encode_utf16()).flat_map(unit).collect()
-    };
-    match old {
-        [0xff, 0xfe, ..] => utf16("\u{feff}", u16::to_le_bytes),
-        [0xfe, 0xff, ..] => utf16("\u{feff}", u16::to_be_bytes),
-        [1..=255, 0, ..] => utf16("", u16::to_le_bytes),
-        [0, 1..=255, ..] => utf16("", u16::to_be_bytes),
-        [0xef, 0xbb, 0xbf, ..] => format!("\u{feff}{text}").into(),
-        _ if str::from_utf8(old).is_ok() => text.into(),
-        _ => latin1(&text),
-    }
+    if str::from_utf8(old).is_ok() { text.into() } else { latin1(&text) }
 }
 
 /// What Latin-1 lacks can only be in a string that was just set, where JSON has an escape for it.

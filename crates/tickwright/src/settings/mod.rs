@@ -146,12 +146,12 @@ impl SettingsFile {
         }
         let name = self.path.display().to_string();
         let update = tickwright_files::Update::begin(&self.path, tickwright_files::Kind::Settings)?;
-        let old = update.old().unwrap_or_default();
-        let text = decode_text(old);
+        let old = tickwright_files::editable(update.old().unwrap_or_default());
+        let text = decode_text(&old);
         // The player may have broken the file, or mended it, since it was read.
         reading::read(&name, &text)?;
         let edited = editing::edit(&text, &to_value(&self.baseline), &to_value(&self.current));
-        let new = editing::encode_like(old, &edited.map_err(|why| Error::about(&name, why))?);
+        let new = editing::encode_like(&old, &edited.map_err(|why| Error::about(&name, why))?);
         if new.len() as u64 > SIZE_LIMIT_MIB << 20 {
             let why = format_args!("it would be larger than {SIZE_LIMIT_MIB} MiB");
             return Err(Error::writing(&self.path, why));

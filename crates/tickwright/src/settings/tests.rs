@@ -134,26 +134,33 @@ fn a_bad_key_costs_only_itself() {
 }
 
 #[test]
-fn saving_keeps_comments_layout_encoding_and_edits_made_meanwhile() {
+fn saving_keeps_comments_layout_and_edits_made_meanwhile() {
     let text = |volume: &str, name: &str| {
         format!(
             "// café\r\n{{\r\n\t\"audio.volume\":   {volume}, /* late */\r\n\t\"name\": \"{name}\",\r\n}}"
         )
     };
-    let encodings: [fn(&str) -> Vec<u8>; 4] = [
-        |text| text.into(),
-        |text| format!("\u{feff}{text}").into(),
-        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        |text| text.chars().map(|letter| letter as u8).collect(),
+    type Encode = fn(&str) -> Vec<u8>;
+    let utf8: Encode = |text| text.into();
+    let latin1: Encode = |text| text.chars().map(|letter| letter as u8).collect();
+    // As an editor saves it, and as the game does.
+    let encodings: [(Encode, Encode); 4] = [
+        (utf8, utf8),
+        (latin1, latin1),
+        (|text| format!("\u{feff}{text}").into(), utf8),
+        (
+            |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            utf8,
+        ),
     ];
-    for encode in encodings {
+    for (encode, kept) in encodings {
         let (folder, loaded) = load(&encode(&text("75", "Ann")), false);
         let path = folder.path().join("s.json");
         let mut file = loaded.unwrap();
         std::fs::write(&path, encode(&text("75", "By hand"))).unwrap();
         file.current.audio.volume = Volume(40.0);
         file.save().unwrap();
-        assert_eq!(std::fs::read(&path).unwrap(), encode(&text("40", "By hand")));
+        assert_eq!(std::fs::read(&path).unwrap(), kept(&text("40", "By hand")));
 
         file.current.name = "\"Жора\" \\ 🙂\t".into();
         file.current.bindings.insert("fire".into(), vec![ControlName("KeyF".into())]);

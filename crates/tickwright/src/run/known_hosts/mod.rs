@@ -5,11 +5,10 @@ use crate::Error;
 use crate::home::{self, Home};
 use std::ops::Range;
 use std::path::PathBuf;
-use tickwright_files::{Kind, Update};
+use tickwright_files::{Kind, Update, editable};
 use tickwright_net::Fingerprint;
 
 const SIZE_LIMIT_MIB: u64 = 16;
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 /// One host's line in `known_hosts`, which it may not have yet.
 pub struct KnownHost {
@@ -57,8 +56,8 @@ impl KnownHost {
 
     /// Where the second word of the host's line is. It is empty if the line has one word.
     fn find_key(&self, text: &[u8]) -> Option<Range<usize>> {
-        let mut at = if text.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK.len() } else { 0 };
-        for line in text[at..].split_inclusive(|byte| b"\r\n".contains(byte)) {
+        let mut at = 0;
+        for line in text.split_inclusive(|byte| b"\r\n".contains(byte)) {
             let name = word(line, 0);
             if line[name.clone()].eq_ignore_ascii_case(self.name.as_bytes()) {
                 let key = word(line, name.end);
@@ -99,11 +98,6 @@ impl KnownHost {
         }
         Ok(update.commit(&text)?)
     }
-}
-
-/// The file's bytes, in whichever encoding its comments are. Only UTF-16 has to become UTF-8.
-fn editable(bytes: &[u8]) -> Vec<u8> {
-    if bytes.contains(&0) { tickwright_mods::decode_text(bytes).into_bytes() } else { bytes.into() }
 }
 
 /// The first word of `line` from `from` on.
