@@ -92,18 +92,20 @@ fn a_folder_that_cannot_be_written_stops_the_start_or_fails_the_drain() {
 }
 
 #[test]
-fn a_match_goes_on_after_its_server_was_suspended() {
+fn a_match_outlasts_the_suspension_of_its_server() {
     let folder = folder();
-    let (mut server, address) = serve(&folder, "--players 1 --drain 0 --console");
-    let guest = folder.start(&format!("join {address} --home guest {GUEST} --ticks 200"));
-    wait_for_tick(&mut server, "main", 1);
+    // So that the signal is likely to find the room in the middle of a tick.
+    folder.write("busy/script.lua", "function on_tick() for i = 1, 1500000 do end end");
+    let (mut server, address) = serve(&folder, "--players 1 --drain 0 --console --mod busy");
+    let _guest = folder.start(&format!("join {address} --home guest {GUEST} --mod busy"));
+    let tick = wait_for_tick(&mut server, "main", 1);
     server.signal("STOP");
-    // The length of the pause is what is tested: more than a room's ticks may take.
-    std::thread::sleep(std::time::Duration::from_secs(6));
+    // Its length is what is tested: a fifth of it is more than a room may fall behind.
+    std::thread::sleep(std::time::Duration::from_secs(27));
     server.signal("CONT");
-    assert_eq!(guest.wait().json()["ticks"], 200);
     let ended = server.terminate().ok();
     assert!(!ended.stderr.contains("has failed"), "{}", ended.stderr);
+    assert!(saved_tick(&folder, "main") >= Some(tick));
 }
 
 #[test]
