@@ -96,7 +96,11 @@ impl Grid {
         for level in 0..=LEVELS {
             per_unit = if level < LEVELS && per_unit.is_finite() { per_unit } else { 0.0 };
             if search.list_small(per_unit) {
-                search.pair_small();
+                if search.run_ends.is_empty() {
+                    search.pair_small::<false>();
+                } else {
+                    search.pair_small::<true>();
+                }
                 search.pair_large(per_unit);
             }
             per_unit /= COARSER;
@@ -178,7 +182,8 @@ impl Search {
     }
 
     /// Compares each with the rest of its cell, the cell to its right, and the three below.
-    fn pair_small(&mut self) {
+    /// It is compiled twice, since asking about crowds in this loop costs a sixth of a search.
+    fn pair_small<const IS_CROWDED: bool>(&mut self) {
         let lists =
             Lists::new(&self.starts, &self.sides, &self.listed, &self.run_ends, &self.boxes);
         for (at, &[number, bucket]) in lists.listed.iter().enumerate() {
@@ -186,10 +191,11 @@ impl Search {
             let [beside, far_beside] = lists.rows(bucket, 2);
             let [below, far_below] =
                 lists.rows(bucket.wrapping_add(self.stride).wrapping_sub(1), 3);
-            lists.compare(number, sides, at + 1..beside.end, found);
-            lists.compare(number, sides, below, found);
+            lists.compare::<IS_CROWDED>(number, sides, at + 1..beside.end, found);
+            lists.compare::<IS_CROWDED>(number, sides, below, found);
             if far_beside.end | far_below.end > 0 {
-                lists.compare(number, sides, 0..far_beside.end.max(far_below.end), found);
+                let wrapped = 0..far_beside.end.max(far_below.end);
+                lists.compare::<IS_CROWDED>(number, sides, wrapped, found);
             }
         }
     }
@@ -202,7 +208,8 @@ impl Search {
             let [x, y, far_x, far_y] = entry.cells(per_unit);
             let [wide, high] =
                 [far_x.abs_diff(x), far_y.abs_diff(y)].map(|it| it.saturating_add(2));
-            let mut compare = |rows| lists.compare(number, entry.sides, rows, &mut self.found);
+            let mut compare =
+                |rows| lists.compare::<true>(number, entry.sides, rows, &mut self.found);
             if u64::from(wide) * u64::from(high) >= lists.listed.len() as u64 {
                 compare(0..lists.listed.len());
                 continue;
@@ -260,8 +267,14 @@ impl<'a> Lists<'a> {
     }
 
     #[inline(always)]
-    fn compare(&self, number: u32, ours: [f32; 4], rows: Range<usize>, found: &mut Vec<u64>) {
-        if self.run_ends.is_empty() || rows.len() <= LANES {
+    fn compare<const MAY_BE_CROWDED: bool>(
+        &self,
+        number: u32,
+        ours: [f32; 4],
+        rows: Range<usize>,
+        found: &mut Vec<u64>,
+    ) {
+        if !MAY_BE_CROWDED || self.run_ends.is_empty() || rows.len() <= LANES {
             self.compare_each(number, ours, rows, found);
         } else {
             self.compare_runs(number, ours, rows, found);

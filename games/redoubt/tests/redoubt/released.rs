@@ -95,3 +95,28 @@ fn scoreboards_open_whole_and_take_more() {
         assert!(holds(&now, &stored.into()), "{now}");
     }
 }
+
+/// The room `fort`, with the password `pass`. Its server's identity was all 7s, and its player's 8s.
+#[test]
+fn saved_rooms_are_resumed_with_their_locks_and_seats() {
+    let homes = releases().into_iter().map(|release| release.join("server"));
+    let homes: Vec<_> = homes.filter(|home| home.exists()).collect();
+    assert!(!homes.is_empty());
+    for home in homes {
+        let folder = folder();
+        folder.write("home/identity", [7; 32]);
+        folder.write("guest/identity", [8; 32]);
+        for part in ["rooms", "saves"] {
+            for file in home.join(part).read_dir().unwrap().flatten() {
+                let copy = format!("home/{part}/{}", file.file_name().display());
+                folder.write(&copy, std::fs::read(file.path()).unwrap());
+            }
+        }
+        let mut server = folder.start("serve --listen 127.0.0.1:0 --console");
+        let invite = server.hear("invite: ");
+        assert_eq!(server.ask("rooms"), "fort: 1 of 2 seats, saved, locked");
+        let join = format!("join {invite} --room fort --password pass --home guest");
+        let played = folder.run(&format!("{join} --headless --ticks 1 --json")).json();
+        assert!(played["ticks"].as_u64() > Some(60), "{played}");
+    }
+}
