@@ -85,10 +85,7 @@ impl<'a> Directive<'a> {
                 return Err(lua.error("'%*' does not take a form"));
             }
             b's' | b'*' => {
-                let text = match self.letter {
-                    b's' => lua.string_arg(args, at)?,
-                    _ => lua.stringify(lua.arg(args, at))?,
-                };
+                let text = lua.stringify(lua.arg(args, at))?;
                 return Ok(lua
                     .bytes(text)
                     .iter()

@@ -96,6 +96,12 @@ fn the_library_refuses_the_arguments_that_luau_refuses() {
     assert_eq!(differences, [""; 0]);
 }
 
+#[test]
+fn a_format_shows_any_value_as_text() {
+    let shown = run(&mut Heap::new(0), "result = string.format('%s and %s', true, nil)");
+    assert_eq!(shown.unwrap(), "true and nil");
+}
+
 /// Every function of the library, with spaces between.
 fn library_names() -> String {
     let list = "result = '' for name, value in _G do
