@@ -46,8 +46,8 @@ impl Battle {
             program.step(world, &frame).map(|()| frame)
         };
         (0..TICKS[0]).try_for_each(|_| play(&mut world).map(drop))?;
-        let (start, frames) =
-            (world.clone(), (0..TICKS[1]).map(|_| play(&mut world)).collect::<Result<_, _>>()?);
+        let start = world.clone();
+        let frames = (0..TICKS[1]).map(|_| play(&mut world)).collect::<Result<_, _>>()?;
         if let Some(fault) = Scripts::faults(&world).pop() {
             return Err(fault.into());
         }
@@ -80,7 +80,8 @@ impl Battle {
 }
 
 pub fn against_box2d() -> Result<Vec<Comparison>, Failure> {
-    let (mut battle, mut towers) = (Battle::new(&[])?, Towers::new(10));
+    let mut battle = Battle::new(&[])?;
+    let mut towers = Towers::new(10);
     // The last tower is cut down to size, by storeys of seven beams.
     let count = battle.start.resource::<Truss>().link_count();
     towers.beams.truncate(count - count % 7);
@@ -154,7 +155,9 @@ fn weigh(json: bool) -> Result<(), Failure> {
             let mut truss = world.resource_mut::<Truss>();
             let links: Vec<_> = truss.links().step_by(beams / 500).collect();
             let relay = |link| {
-                let (ends, spring, began) = (truss.ends(link), truss.spring(link), Instant::now());
+                let ends = truss.ends(link);
+                let spring = truss.spring(link);
+                let began = Instant::now();
                 truss.remove_link(link);
                 truss.add_link(ends, spring, None).map(|_| 1e3 * ms(began))
             };
@@ -181,8 +184,11 @@ pub fn run(json: bool) -> Result<(), Failure> {
         let Table { program, world, .. } = inferno(beams)?;
         program.attach(&STOPWATCH);
         let mut bots: Vec<_> = world.seats().map(|seat| Bot::new(seat, 1, Skill::Hard)).collect();
-        let (mut timeline, mut frames) = (Timeline::new(program.clone(), world, KEPT), Vec::new());
-        let (mut times, mut rollbacks, mut totals) = (Vec::new(), Vec::new(), BTreeMap::new());
+        let mut timeline = Timeline::new(program.clone(), world, KEPT);
+        let mut frames = Vec::new();
+        let mut times = Vec::new();
+        let mut rollbacks = Vec::new();
+        let mut totals = BTreeMap::new();
         for tick in 1..=ticks {
             let mut frame = Frame::default();
             bots.iter_mut().try_for_each(|bot| {
@@ -192,7 +198,8 @@ pub fn run(json: bool) -> Result<(), Failure> {
             let began = Instant::now();
             timeline.step(&frame)?;
             black_box((tick % HASH_INTERVAL == 0).then(|| timeline.world().hash()));
-            let (time, mut parts) = (ms(began), STOPWATCH.0.lock().expect("one thread").1.clone());
+            let time = ms(began);
+            let mut parts = STOPWATCH.0.lock().expect("one thread").1.clone();
             parts.insert("copy and hash", time - parts.values().sum::<f64>());
             parts.iter().for_each(|(name, time)| {
                 *totals.entry(*name).or_insert(0.0) += time / ticks as f64
@@ -214,8 +221,8 @@ pub fn run(json: bool) -> Result<(), Failure> {
         }
         times.sort_by(|a, b| b.0.total_cmp(&a.0));
         let mean = totals.values().sum::<f64>();
-        let ([slowest, high, middle], rollback) =
-            ([0, times.len() / 100, times.len() / 2].map(|at| times[at].0), median(rollbacks));
+        let [slowest, high, middle] = [0, times.len() / 100, times.len() / 2].map(|at| times[at].0);
+        let rollback = median(rollbacks);
         match json {
             true => println!(
                 "{}",
@@ -225,10 +232,8 @@ pub fn run(json: bool) -> Result<(), Failure> {
                 "{beams} beams: a tick {middle:.2} ms, mean {mean:.2}, 99% under {high:.2}, slowest {slowest:.2}; a rollback {rollback:.2} ms"
             ),
         }
-        let (stats, mut totals) = (
-            serde_json::to_string(&*timeline.world().resource::<Stats>())?,
-            Vec::from_iter(totals),
-        );
+        let stats = serde_json::to_string(&*timeline.world().resource::<Stats>())?;
+        let mut totals = Vec::from_iter(totals);
         totals.sort_by(|a, b| b.1.total_cmp(&a.1));
         eprintln!("  {stats}");
         totals.iter().take(7).for_each(|(name, time)| eprintln!("  {time:.3} ms a tick in {name}"));

@@ -28,7 +28,8 @@ impl Box2d {
             let mut bodies = Vec::new();
             for (joint, (at, &mass)) in towers.joints.iter().zip(&masses).enumerate() {
                 let mut definition = b2DefaultBodyDef();
-                (definition.position.x, definition.position.y) = (at.x, at.y);
+                definition.position.x = at.x;
+                definition.position.y = at.y;
                 definition.linearDamping = DRAG;
                 if !pinned(joint) {
                     definition.type_ = b2BodyType_b2_dynamicBody;
@@ -42,7 +43,8 @@ impl Box2d {
             }
             for &[a, b] in &towers.beams {
                 let mut joint = b2DefaultDistanceJointDef();
-                (joint.base.bodyIdA, joint.base.bodyIdB) = (bodies[a], bodies[b]);
+                joint.base.bodyIdA = bodies[a];
+                joint.base.bodyIdB = bodies[b];
                 joint.length = towers.joints[a].distance(towers.joints[b]);
                 joint.enableSpring = true;
                 // Box2D takes stiffness as the frequency of the two masses on the spring.

@@ -18,13 +18,15 @@ mod arena {
 
 pub fn run(json: bool) -> Result<(), Failure> {
     for mode in [Mode::Lockstep, Mode::Rollback] {
-        let (Table { program, world, .. }, mut lan, mut hosting) =
-            (arena::table()?, Lan::seeded(1), HostOptions::default());
+        let Table { program, world, .. } = arena::table()?;
+        let mut lan = Lan::seeded(1);
+        let mut hosting = HostOptions::default();
         hosting.mode = mode;
         let host = lan.host(program.clone(), world, hosting);
         let join = |number: u16| {
             let mut joining = JoinOptions::default();
-            (joining.pilot, joining.secret) = (Pilot::Bot(1), [number as u8; 32]);
+            joining.pilot = Pilot::Bot(1);
+            joining.secret = [number as u8; 32];
             lan.join(
                 program.clone(),
                 host,
@@ -34,9 +36,11 @@ pub fn run(json: bool) -> Result<(), Failure> {
         };
         let guests: Vec<_> = (0..GUESTS).map(join).collect();
         lan.run_to(host, Tick(1));
-        let (began, before) = (lan.now(), lan.traffic(host).sent);
+        let began = lan.now();
+        let before = lan.traffic(host).sent;
         lan.run_out(Duration::from_secs(600));
-        let (hashes, seconds) = (&lan.journal(host).hashes, (lan.now() - began).as_secs_f64());
+        let hashes = &lan.journal(host).hashes;
+        let seconds = (lan.now() - began).as_secs_f64();
         let is_decided = lan.confirmed_world(host).is_some_and(|it| it.outcome().is_some());
         if !is_decided || guests.iter().any(|&guest| lan.journal(guest).hashes != *hashes) {
             return Err(format!(
@@ -44,7 +48,8 @@ pub fn run(json: bool) -> Result<(), Failure> {
             )
             .into());
         }
-        let (ticks, rate) = (hashes.len(), (lan.traffic(host).sent - before) as f64 / seconds);
+        let ticks = hashes.len();
+        let rate = (lan.traffic(host).sent - before) as f64 / seconds;
         match json {
             true => println!(
                 "{}",

@@ -132,8 +132,9 @@ fn against<P: Contender>(count: usize) -> Result<[Comparison; 3], Failure> {
         it.despawn();
         it.spawn(count);
     }
-    let (mut ours, mut peer, batch) =
-        (filled::<Ours>(count), filled::<P>(count), (200_000 / count).max(1) as u32);
+    let mut ours = filled::<Ours>(count);
+    let mut peer = filled::<P>(count);
+    let batch = (200_000 / count).max(1) as u32;
     let name = |work: &str| format!("{work}_{count}");
     let moved = Comparison::measure(
         name("iter"),
@@ -177,7 +178,8 @@ impl Object for (Position, Velocity) {
 }
 
 fn against_plain_rust(count: usize) -> Result<[Comparison; 2], Failure> {
-    let (mut ours, name) = ([(); 2].map(|()| filled::<Ours>(count)), format!("move_{count}"));
+    let mut ours = [(); 2].map(|()| filled::<Ours>(count));
+    let name = format!("move_{count}");
     let mut boxes: Vec<Box<dyn Object>> =
         std::hint::black_box((0..count).map(|it| Box::new(mover(it)) as _).collect());
     let (mut positions, velocities): (Vec<_>, Vec<_>) = (0..count).map(mover).unzip();
@@ -199,7 +201,8 @@ fn against_plain_rust(count: usize) -> Result<[Comparison; 2], Failure> {
 
 pub fn run(json: bool) -> Result<Vec<Comparison>, Failure> {
     const MANY: usize = 1_000_000;
-    let (mut world, before) = (empty_world(), resident());
+    let mut world = empty_world();
+    let before = resident();
     world.edit(|world| (0..MANY).for_each(|it| _ = world.spawn(mover(it))));
     if let Some((before, after)) = before.zip(resident()) {
         let bytes = after.saturating_sub(before) as f64 / MANY as f64;

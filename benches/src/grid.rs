@@ -18,11 +18,14 @@ impl LayerNames for One {
 
 /// Finds all pairs among `count` boxes. Each call does so for `scenes` different sets.
 fn contender(count: u32, scenes: u32) -> impl FnMut() {
-    let (mut rng, side) = (Rng::new(1), (count as f32 * ROOM).sqrt());
+    let mut rng = Rng::new(1);
+    let side = (count as f32 * ROOM).sqrt();
     let mut point =
         |range: std::ops::Range<f32>| Vec2::new(rng.range(range.clone()), rng.range(range));
     let boxes: Vec<_> = (0..count * scenes).map(|_| (point(0.0..side), point(8.0..40.0))).collect();
-    let (mut grid, mut pairs, all) = (Grid::default(), Vec::new(), Layers::<One>::named("all"));
+    let mut grid = Grid::default();
+    let mut pairs = Vec::new();
+    let all = Layers::<One>::named("all");
     move || {
         for scene in boxes.chunks(count as usize) {
             for (index, &(centre, size)) in (0..).zip(scene) {
@@ -55,17 +58,22 @@ impl Swarm {
 
 /// The tree is updated as Rapier's broad phase does it, which is faster than building it anew.
 fn against_parry(count: u32) -> Result<Comparison, Failure> {
-    let (mut rng, side) = (Rng::new(1), (count as f32 * ROOM).sqrt());
+    let mut rng = Rng::new(1);
+    let side = (count as f32 * ROOM).sqrt();
     let mut point =
         |range: std::ops::Range<f32>| Vec2::new(rng.range(range.clone()), rng.range(range));
     let swarm = Swarm {
         side,
         boxes: (0..count).map(|_| [0.0..side, 8.0..40.0, -2.0..2.0].map(&mut point)).collect(),
     };
-    let ([mut ours, mut theirs], mut found) = ([swarm.clone(), swarm], [0; 2]);
-    let (mut grid, mut pairs, all) = (Grid::default(), Vec::new(), Layers::<One>::named("all"));
-    let (mut tree, mut workspace, mut their_pairs) =
-        (Bvh::new(), BvhWorkspace::default(), Vec::new());
+    let [mut ours, mut theirs] = [swarm.clone(), swarm];
+    let mut found = [0; 2];
+    let mut grid = Grid::default();
+    let mut pairs = Vec::new();
+    let all = Layers::<One>::named("all");
+    let mut tree = Bvh::new();
+    let mut workspace = BvhWorkspace::default();
+    let mut their_pairs = Vec::new();
     let [our_count, their_count] = &mut found;
     let our_turn = || {
         ours.advance().for_each(|(index, centre, size)| {
@@ -99,7 +107,8 @@ fn against_parry(count: u32) -> Result<Comparison, Failure> {
 pub fn run() -> Result<Vec<Comparison>, Failure> {
     // Were the time exactly linear, each of these ratios would be 1.
     let growth = [10_000, 100_000].map(|count| {
-        let (name, split) = (format!("growth_{count}"), contender(BASE, count / BASE));
+        let name = format!("growth_{count}");
+        let split = contender(BASE, count / BASE);
         Comparison::measure(name, "as many in thousands", 3, contender(count, 1), split)
     });
     Ok([against_parry(10_000)?].into_iter().chain(growth).collect())

@@ -31,16 +31,18 @@ impl Crowd {
         self.opened += 1;
         [0, 1, 2, 3].map(|seat| {
             let mut options = JoinOptions::default();
-            (options.errand, options.secret) =
-                (Errand::Join(format!("room {}", self.opened)), [seat; 32]);
-            (options.probe, options.blind) = (probe(), true);
+            options.errand = Errand::Join(format!("room {}", self.opened));
+            options.secret = [seat; 32];
+            options.probe = probe();
+            options.blind = true;
             Client::new(GAME.clone(), self.address, options)
         })
     }
 
     /// Grows evenly to `rooms`. A room whose crew has lost is replaced.
     fn play(&mut self, rooms: usize, time: Duration) -> Result<(), String> {
-        let (began, before) = (Instant::now(), self.rooms.len());
+        let began = Instant::now();
+        let before = self.rooms.len();
         while began.elapsed() < time {
             let round = Instant::now();
             if self.rooms.len()
@@ -114,27 +116,32 @@ pub fn run(json: bool) -> Result<(), Box<dyn Error>> {
     command.args("--listen 127.0.0.1:0 --metrics 127.0.0.1:0 --max-rooms 999 --max-connections 4000 --max-per-address 4000".split(' '));
     let mut server = Running::new(command);
     let address = server.hear("listening on ").parse()?;
-    let (metrics, process) = (server.hear("metrics on ").parse()?, server.child.id());
-    let (mut crowd, [idle, ..]) =
-        (Crowd { address, rooms: Vec::new(), opened: 0, rng: Rng::new(1) }, usage(process)?);
+    let metrics = server.hear("metrics on ").parse()?;
+    let process = server.child.id();
+    let mut crowd = Crowd { address, rooms: Vec::new(), opened: 0, rng: Rng::new(1) };
+    let [idle, ..] = usage(process)?;
     for rooms in STEPS {
         let opened = crowd.play(rooms, OPENING);
         let read = || {
             ["tick_seconds_count", "late_ticks_total", "packets_total{direction=\"in\"}"]
                 .map(|name| metric(metrics, name))
         };
-        let (before, [_, busy_before, stolen_before]) = (read(), usage(process)?);
+        let before = read();
+        let [_, busy_before, stolen_before] = usage(process)?;
         if let Err(why) = opened.and_then(|()| crowd.play(rooms, MEASURED)) {
             eprintln!("{rooms} rooms: {why}");
             break;
         }
-        let (after, [resident, busy, stolen]) = (read(), usage(process)?);
-        let ([ticks, late, packets], seconds) =
-            ([0, 1, 2].map(|at| after[at] - before[at]), MEASURED.as_secs_f64());
-        let (on_time, each, core) =
-            (1.0 - late / ticks, (resident - idle) / rooms as f64, (busy - busy_before) / seconds);
+        let after = read();
+        let [resident, busy, stolen] = usage(process)?;
+        let [ticks, late, packets] = [0, 1, 2].map(|at| after[at] - before[at]);
+        let seconds = MEASURED.as_secs_f64();
+        let on_time = 1.0 - late / ticks;
+        let each = (resident - idle) / rooms as f64;
+        let core = (busy - busy_before) / seconds;
         let stolen = (stolen - stolen_before) / seconds;
-        let (pace, packets) = (ticks / seconds / rooms as f64, packets / seconds);
+        let pace = ticks / seconds / rooms as f64;
+        let packets = packets / seconds;
         match json {
             true => println!(
                 "{}",

@@ -48,14 +48,16 @@ fn operations(source: &str) -> Result<i64, String> {
     let mut heap = Heap::new(0);
     let mut lua = Machine::new(&mut heap, &NoHost, Budget { steps: 1 << 30, bytes: 1 << 30 });
     lua.execute(&Chunk::compile("script.lua", source)?).map_err(|fault| lua.explain(&fault))?;
-    let (before, update) = (lua.budget.steps, lua.heap.field(Heap::GLOBALS, "Update"));
+    let before = lua.budget.steps;
+    let update = lua.heap.field(Heap::GLOBALS, "Update");
     lua.call(update, &[1.0.into()]).map_err(|fault| lua.explain(&fault))?;
     Ok(before - lua.budget.steps)
 }
 
 /// "Ours" is the battle with no mods, so the ratio is what the mods multiply its time by.
 pub fn run() -> Result<Vec<Comparison>, Failure> {
-    let (folder, mut results) = (tempfile::tempdir()?, Vec::new());
+    let folder = tempfile::tempdir()?;
+    let mut results = Vec::new();
     let mods: Vec<_> = (0..MODS).map(|number| folder.path().join(format!("mod{number}"))).collect();
     for (shape, source) in SCRIPTS {
         let operations = operations(source)?;
@@ -69,7 +71,8 @@ pub fn run() -> Result<Vec<Comparison>, Failure> {
             std::fs::create_dir_all(path)?;
             std::fs::write(path.join("script.lua"), source)?;
         }
-        let (mut plain, mut modded) = (Battle::new(&[])?, Battle::new(&mods)?);
+        let mut plain = Battle::new(&[])?;
+        let mut modded = Battle::new(&mods)?;
         if plain.frames != modded.frames {
             return Err("the mods changed the battle".into());
         }

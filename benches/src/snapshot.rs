@@ -43,7 +43,8 @@ impl Saved {
             let mut writer = batch.writer::<T>().expect("it has all four");
             from.iter().for_each(|&it| _ = writer.push(it));
         }
-        let (mut kinds, (a, b, c, d)) = (hecs::ColumnBatchType::new(), &self.columns);
+        let mut kinds = hecs::ColumnBatchType::new();
+        let (a, b, c, d) = &self.columns;
         kinds.add::<Position>().add::<Velocity>().add::<Health>().add::<Team>();
         let batch = kinds.into_batch(self.entities.len() as u32);
         _ = (fill(&batch, a), fill(&batch, b), fill(&batch, c), fill(&batch, d));
@@ -56,21 +57,26 @@ impl Saved {
 /// Each turn saves the world and restores one of two earlier states. Those differ by an entity, so
 /// that every copy is a whole one.
 pub fn run() -> Result<Vec<Comparison>, Failure> {
-    let (counts, empty) = ([COUNT, COUNT + 1], empty_world());
+    let counts = [COUNT, COUNT + 1];
+    let empty = empty_world();
     let our_states = counts.map(|count| {
         let mut world = empty.clone();
         world.edit(|world| drop(world.spawn_all((0..count).map(thing))));
         world
     });
     let their_states = counts.map(|count| {
-        let (mut world, mut saved) = (hecs::World::new(), Saved::default());
+        let mut world = hecs::World::new();
+        let mut saved = Saved::default();
         world.spawn_batch((0..count).map(thing)).for_each(drop);
         saved.save(&mut world);
         saved
     });
-    let (mut ours, mut our_copy) = (our_states[0].clone(), empty);
-    let (mut theirs, mut their_copy) = (hecs::World::new(), Saved::default());
-    let (mut our_turns, mut their_turns) = (our_states.iter().cycle(), their_states.iter().cycle());
+    let mut ours = our_states[0].clone();
+    let mut our_copy = empty;
+    let mut theirs = hecs::World::new();
+    let mut their_copy = Saved::default();
+    let mut our_turns = our_states.iter().cycle();
+    let mut their_turns = their_states.iter().cycle();
     let our_turn = || {
         our_copy.clone_from(&ours);
         our_turns.next().into_iter().for_each(|state| ours.clone_from(state));

@@ -28,7 +28,8 @@ impl Scene {
         canvas.reset(SIZE);
         canvas.camera = Camera::new(SIZE / 2.0, SIZE.y);
         self.1 += 1;
-        let (age, tint) = ((self.1 % 60) as f32 / 60.0, Color::hex(0x4080ff).faded(0.3));
+        let age = (self.1 % 60) as f32 / 60.0;
+        let tint = Color::hex(0x4080ff).faded(0.3);
         let places = self.0.iter().map(|[start, velocity]| *start + *velocity * age);
         match path {
             Path::Stamps => {
@@ -46,10 +47,12 @@ impl Scene {
 }
 
 pub fn run(json: bool) -> Result<(), Failure> {
-    let (gpu, mut rng) = (Gpu::offscreen()?, Rng::new(1));
+    let gpu = Gpu::offscreen()?;
+    let mut rng = Rng::new(1);
     eprintln!("{}", gpu.name());
     let sprites = Sprites::load(&tickwright_mods::Vfs::new(voidlance::Voidlance::files(), &[])?)?;
-    let (mut renderer, mut canvas) = (Renderer::new(gpu, None, &sprites)?, Canvas::new(SIZE));
+    let mut renderer = Renderer::new(gpu, None, &sprites)?;
+    let mut canvas = Canvas::new(SIZE);
     let mut point = || Vec2::new(rng.unit(), rng.unit());
     let mut scene =
         Scene((0..COUNT).map(|_| [point() * SIZE, (point() - 0.5) * 40.0]).collect(), 0);
@@ -77,7 +80,8 @@ pub fn run(json: bool) -> Result<(), Failure> {
         }
     }
     // Out of view, so that the GPU has next to nothing to do.
-    let (data, mut copy) = (vec![[1_u32; 5]; COUNT as usize], vec![[0; 5]; COUNT as usize]);
+    let data = vec![[1_u32; 5]; COUNT as usize];
+    let mut copy = vec![[0; 5]; COUNT as usize];
     let mut failure = Ok(());
     let ours = || {
         let fill = |canvas: &mut Canvas| {

@@ -56,8 +56,8 @@ impl<S> Peer<S> {
     /// With `colliding`, each tower is also a group that the others cannot enter, as in Redoubt.
     fn race(&self, count: usize, batch: u32, colliding: bool) -> Result<Comparison, Failure> {
         let towers = Towers::new(count);
-        let ((mut truss, nodes, terrain, mut environment), mut scene) =
-            (towers.build(), self.at_its_best(&towers)?);
+        let (mut truss, nodes, terrain, mut environment) = towers.build();
+        let mut scene = self.at_its_best(&towers)?;
         for link in truss.links().collect::<Vec<_>>() {
             truss.set_group(link, 1 + (link.index() * count / towers.beams.len()) as u16);
         }

@@ -26,8 +26,8 @@ pub fn run(as_json: bool) -> Result<(), Box<dyn Error>> {
 }
 
 fn play(game: &str) -> Result<Value, Box<dyn Error>> {
-    let (folder, program) =
-        (tempfile::tempdir()?, format!("{}/../target/release/{game}", env!("CARGO_MANIFEST_DIR")));
+    let folder = tempfile::tempdir()?;
+    let program = format!("{}/../target/release/{game}", env!("CARGO_MANIFEST_DIR"));
     let start = |arguments: String| {
         let mut command = Command::new(&program);
         command.args(arguments.split(' ')).args([
@@ -97,9 +97,13 @@ fn relay(
     confirmed: impl Fn() -> usize,
 ) -> std::io::Result<Vec<Sample>> {
     socket.set_nonblocking(true)?;
-    let (began, mut rng, mut buffer) = (Instant::now(), Rng::new(1), [0; 2048]);
-    let (mut guest, mut bytes, mut queue, mut samples) =
-        (None, [0; 2], VecDeque::new(), Vec::new());
+    let began = Instant::now();
+    let mut rng = Rng::new(1);
+    let mut buffer = [0; 2048];
+    let mut guest = None;
+    let mut bytes = [0; 2];
+    let mut queue = VecDeque::new();
+    let mut samples = Vec::new();
     loop {
         let now = Instant::now();
         while let Ok((size, from)) = socket.recv_from(&mut buffer) {

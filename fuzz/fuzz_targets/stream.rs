@@ -8,7 +8,8 @@ const LIMIT: usize = 300;
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((size, stream)) = input.split_first() else { return };
     let split = |size: usize| {
-        let (mut splitter, mut messages) = (Splitter::default(), Vec::new());
+        let mut splitter = Splitter::default();
+        let mut messages = Vec::new();
         let fed = stream
             .chunks(size)
             .try_for_each(|piece| splitter.feed(piece, LIMIT, |message| messages.push(message)));

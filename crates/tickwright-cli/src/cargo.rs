@@ -84,7 +84,8 @@ impl<'a> Game<'a> {
             .unwrap_or_default();
         let folder =
             |package: &Value| PathBuf::from(text(&package["manifest_path"])).with_file_name("");
-        let (mut folders, mut next) = (vec![folder(game)], 0);
+        let mut folders = vec![folder(game)];
+        let mut next = 0;
         while let Some(found) = folders.get(next).cloned() {
             let needs = list(&all["packages"])
                 .filter(|it| folder(it) == found)
@@ -126,7 +127,8 @@ impl<'a> Game<'a> {
             .args(last);
         let failed = |why: std::io::Error| format!("cannot run cargo: {why}");
         let mut child = command.stdout(Stdio::piped()).spawn().map_err(failed)?;
-        let (mut built, mut errors) = (None, String::new());
+        let mut built = None;
+        let mut errors = String::new();
         for line in
             BufReader::new(child.stdout.take().expect("it is piped")).lines().map_while(Result::ok)
         {

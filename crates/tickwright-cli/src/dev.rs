@@ -62,7 +62,8 @@ fn stamp(game: &Game) -> u64 {
 
 pub fn run(options: &Options, arguments: &[String]) -> Result<ExitCode, String> {
     let game = Game::find(options)?;
-    let (mut built, unbuilt) = (stamp(&game), |_| format!("{} does not build", game.name));
+    let mut built = stamp(&game);
+    let unbuilt = |_| format!("{} does not build", game.name);
     let program = game.build_program().map_err(unbuilt)?.file;
     // So that the first edit is as quick as the rest.
     game.build_library().map_err(unbuilt)?;

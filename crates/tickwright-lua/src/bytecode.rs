@@ -12,7 +12,8 @@ struct Reader<'a> {
 
 /// `None` if it holds something that the machine cannot run.
 pub fn read(bytes: &[u8]) -> Option<Chunk> {
-    let (mut reader, mut chunk) = (Reader { bytes, strings: Vec::new() }, Chunk::default());
+    let mut reader = Reader { bytes, strings: Vec::new() };
+    let mut chunk = Chunk::default();
     let [VERSION, _types] = reader.array()? else { return None };
     reader.strings = reader.list(|reader| reader.counted().map(Arc::from))?;
     let [0] = reader.array()? else { return None };
@@ -53,10 +54,13 @@ impl<'a> Reader<'a> {
     /// Adds a function to `chunk`, and returns those that it makes.
     fn function(&mut self, chunk: &mut Chunk) -> Option<Vec<u32>> {
         let [registers, parameters, _captures, is_variadic, _flags] = self.array()?;
-        let (_types, first) = (self.counted()?, chunk.constants.len() as u32);
+        let _types = self.counted()?;
+        let first = chunk.constants.len() as u32;
         let words = self.list(|reader| reader.array().map(u32::from_le_bytes))?;
         chunk.constants.extend(self.list(|reader| reader.constant(first))?);
-        let (children, _line, _name) = (self.list(Self::number)?, self.number()?, self.number()?);
+        let children = self.list(Self::number)?;
+        let _line = self.number()?;
+        let _name = self.number()?;
         let lines = self.lines(words.len())?;
         let mut captures = Vec::new();
         if self.array()? == [1] {
@@ -66,7 +70,8 @@ impl<'a> Reader<'a> {
             captures =
                 self.list(|reader| Some(String::from_utf8_lossy(&reader.string()?).into()))?;
         }
-        let (start, is_variadic) = (chunk.ops.len() as u32, is_variadic != 0);
+        let start = chunk.ops.len() as u32;
+        let is_variadic = is_variadic != 0;
         let is_outermost = false;
         chunk.functions.push(Function {
             start,
@@ -77,9 +82,11 @@ impl<'a> Reader<'a> {
             is_outermost,
         });
         // Some operations take two words, so a word's place is not its operation's.
-        let (mut places, mut at) = (vec![0; words.len() + 1], 0);
+        let mut places = vec![0; words.len() + 1];
+        let mut at = 0;
         let starts: Vec<usize> = std::iter::from_fn(|| {
-            let (this, word) = (at, *words.get(at)?);
+            let this = at;
+            let word = *words.get(at)?;
             at += 1 + usize::from(matches!(
                 word as u8,
                 7 | 8 | 15 | 16 | 20 | 27..=32 | 53 | 55 | 58 | 66
@@ -106,7 +113,8 @@ impl<'a> Reader<'a> {
             [3] => Constant::String(self.string()?),
             [5] => Constant::Shape(self.list(|reader| Some((first + reader.number()?, None)))?),
             [8] => Constant::Shape(self.list(|reader| {
-                let (key, value) = (reader.number()?, i32::from_le_bytes(reader.array()?));
+                let key = reader.number()?;
+                let value = i32::from_le_bytes(reader.array()?);
                 Some((first + key, u32::try_from(value).ok().map(|value| first + value)))
             })?),
             _ => return None,
@@ -117,8 +125,11 @@ impl<'a> Reader<'a> {
         if self.array()? == [0] {
             return Some(Vec::new());
         }
-        let ([span], steps) = (self.array()?, self.bytes.split_off(..count)?);
-        let (mut base, mut offset, mut lines) = (0_u32, 0_u8, Vec::new());
+        let [span] = self.array()?;
+        let steps = self.bytes.split_off(..count)?;
+        let mut base = 0_u32;
+        let mut offset = 0_u8;
+        let mut lines = Vec::new();
         for steps in steps.chunks(1 << span) {
             base = base.wrapping_add(u32::from_le_bytes(self.array()?));
             for step in steps {
@@ -137,7 +148,8 @@ fn operation(
     children: &[u32],
     target: impl Fn(i32) -> Option<u32>,
 ) -> Option<Op> {
-    let ([code, a, b, c], d) = (word.to_le_bytes(), word as i32 >> 16);
+    let [code, a, b, c] = word.to_le_bytes();
+    let d = word as i32 >> 16;
     let named = first.wrapping_add(second);
     Some(match code {
         0 | 65 => Op::Skip,

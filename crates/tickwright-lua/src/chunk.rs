@@ -173,7 +173,8 @@ impl Chunk {
 
     /// For each function, whether each local that it captures is ever assigned again.
     pub(crate) fn shared_captures(&self) -> Vec<Vec<bool>> {
-        let (mut all, mut maker) = (vec![Vec::new(); self.functions.len()], 0);
+        let mut all = vec![Vec::new(); self.functions.len()];
+        let mut maker = 0;
         for op in &self.ops {
             match *op {
                 Op::Closure(_, function) => maker = function as usize,

@@ -50,7 +50,8 @@ impl Walk<'_> {
     }
 
     fn table(&mut self, table: &Table) -> Result<Json, String> {
-        let (mut items, mut fields) = (BTreeMap::new(), BTreeMap::new());
+        let mut items = BTreeMap::new();
+        let mut fields = BTreeMap::new();
         self.size += table.size() / 256;
         for (key, value) in table.iter() {
             match (

@@ -25,7 +25,8 @@ impl Blueprint {
     /// The blueprint in the file `NAME.json`. Letters beyond ASCII have to be in lower case; for a
     /// name that someone has typed, use [`From`].
     pub const fn named(name: &str) -> Self {
-        let (mut hash, mut at) = (0x811c_9dc5_u32, 0);
+        let mut hash = 0x811c_9dc5_u32;
+        let mut at = 0;
         while at < name.len() {
             hash =
                 (hash ^ name.as_bytes()[at].to_ascii_lowercase() as u32).wrapping_mul(0x0100_0193);
@@ -84,7 +85,8 @@ pub struct Blueprints<G> {
 impl<G: Game> Blueprints<G> {
     /// Reads them, each of up to 1 MiB. An error names the file, the line and the nearest valid name.
     pub fn load(files: &dyn Files) -> Result<Self, Error> {
-        let (mut sources, mut origins) = (BTreeMap::new(), BTreeMap::<String, JsonFile>::new());
+        let mut sources = BTreeMap::new();
+        let mut origins = BTreeMap::<String, JsonFile>::new();
         for path in files.list("blueprints") {
             let Some(name) = path.rsplit('/').next().and_then(|file| file.strip_suffix(".json"))
             else {
@@ -108,7 +110,9 @@ impl<G: Game> Blueprints<G> {
         sources: BTreeMap<String, Source>,
         origins: &BTreeMap<String, JsonFile>,
     ) -> Result<Self, Error> {
-        let (types, names, parts) = (Components::of::<G>(), BTreeMap::new(), BTreeMap::new());
+        let types = Components::of::<G>();
+        let names = BTreeMap::new();
+        let parts = BTreeMap::new();
         let mut all = Self { sources, names, parts, game: PhantomData };
         for (name, source) in &all.sources {
             let unfiled = JsonFile { path: format!("blueprint `{name}`"), text: String::new() };
@@ -145,7 +149,8 @@ impl<G: Game> Blueprints<G> {
         bytes: &[u8],
     ) -> Result<T, Error> {
         let file = JsonFile::new(path, bytes, SIZE_LIMIT_MIB)?;
-        let (value, given) = (file.parse::<T>()?, file.parse()?);
+        let value = file.parse::<T>()?;
+        let given = file.parse()?;
         let understood = serde_json::to_value(&value).unwrap_or_default();
         self.compare(&file, &mut Vec::new(), &given, &understood)?;
         Ok(value)

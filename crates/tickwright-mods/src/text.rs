@@ -28,7 +28,8 @@ pub(crate) fn one_line(text: &str) -> String {
 /// Logs a warning, unless this process has already. Data is loaded again for each match and reload.
 pub fn warn_once(text: &str) {
     static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
-    let (mut said, text) = (SAID.lock().unwrap_or_else(PoisonError::into_inner), one_line(text));
+    let mut said = SAID.lock().unwrap_or_else(PoisonError::into_inner);
+    let text = one_line(text);
     if said.len() < WARNING_LIMIT && said.insert(text.clone()) {
         tracing::warn!("{text}");
     }

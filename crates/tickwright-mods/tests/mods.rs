@@ -13,7 +13,8 @@ const BASE: [(&str, &[u8]); 2] =
 
 /// Each file is `MOD/PATH` and its text.
 fn mount(files: &[(&str, &str)]) -> (tempfile::TempDir, Result<Vfs, String>) {
-    let (root, mut mods) = (tempfile::tempdir().unwrap(), Vec::<PathBuf>::new());
+    let root = tempfile::tempdir().unwrap();
+    let mut mods = Vec::<PathBuf>::new();
     for (path, text) in files {
         std::fs::create_dir_all(root.path().join(path).parent().unwrap()).unwrap();
         std::fs::write(root.path().join(path), text).unwrap();
@@ -156,7 +157,8 @@ fn a_mod_is_the_same_as_a_folder_a_zip_of_its_files_and_a_zip_of_its_folder() {
 
 #[test]
 fn a_zip_that_escapes_or_explodes_or_is_damaged_is_refused_by_name() {
-    let (zeros, sound) = (vec![0; 20 << 20], zipped(&[("mod.lua", &[b' '; 5000])]));
+    let zeros = vec![0; 20 << 20];
+    let sound = zipped(&[("mod.lua", &[b' '; 5000])]);
     let mut lying = sound.clone();
     // The size that it unpacks to, in the entry's header and in the directory.
     while let Some(at) = lying.windows(4).position(|size| size == 5000_u32.to_le_bytes()) {

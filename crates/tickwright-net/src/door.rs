@@ -98,7 +98,8 @@ impl Door {
         lock: impl FnOnce(&Hello) -> Result<Lock, String>,
     ) -> Result<Option<Caller>, String> {
         let Some(stranger) = self.strangers.get_mut(&peer) else { return Ok(None) };
-        let (credentials, bad) = (stranger.credentials, |why: crate::Error| why.to_string());
+        let credentials = stranger.credentials;
+        let bad = |why: crate::Error| why.to_string();
         let home = household(credentials.address.ip());
         let missed = self.misses.get(&home).map_or(now, |until| now.max(*until));
         let mut guess = |is_right: bool| {

@@ -94,7 +94,8 @@ impl Outbox {
     }
 
     fn batches(&self, through: Tick, limit: usize) -> Vec<Batch> {
-        let (mut batches, mut size) = (Vec::new(), 0);
+        let mut batches = Vec::new();
+        let mut size = 0;
         let mut batch = Batch { after: self.settled, ..Batch::default() };
         for (tick, record) in self.records.iter().take_while(|(tick, _)| *tick <= through) {
             if size > 0 && size + record.len() + OVERHEAD > limit {

@@ -46,7 +46,9 @@ pub(crate) fn differences(host: &[Manifest], ours: &[Manifest]) -> String {
     let only = |these: &[Manifest], those: &[Manifest]| {
         some(these.iter().filter(|it| namesake(it, those).is_none()).map(name))
     };
-    let (missing, extra, mut found) = (only(host, ours), only(ours, host), Vec::new());
+    let missing = only(host, ours);
+    let extra = only(ours, host);
+    let mut found = Vec::new();
     found.extend((!missing.is_empty()).then(|| format!("you lack {missing}")));
     found.extend((!extra.is_empty()).then(|| format!("the host does not use {extra}")));
     let shared: Vec<_> = host.iter().filter_map(|it| Some((it, namesake(it, ours)?))).collect();

@@ -37,7 +37,9 @@ impl Timeline {
     /// Starts from `world`, and will keep `depth` ticks, the newest included.
     pub fn new(program: Arc<dyn Program>, world: World, depth: usize) -> Self {
         let ring = std::iter::repeat_with(|| None).take(depth.max(2)).collect();
-        let (oldest, cues, doubted) = (world.tick(), VecDeque::new(), Vec::new());
+        let oldest = world.tick();
+        let cues = VecDeque::new();
+        let doubted = Vec::new();
         let mut timeline = Self {
             program,
             live: world,
@@ -100,7 +102,8 @@ impl Timeline {
 
     /// Goes on from another world.
     pub fn anchor(&mut self, world: World) {
-        (self.oldest, self.live) = (world.tick(), world);
+        self.oldest = world.tick();
+        self.live = world;
         self.anchors += 1;
         self.save();
         self.doubt_cues();

@@ -83,7 +83,8 @@ impl Terrain {
         };
         let cell = (high - low).max_element() / CELLS;
         let counts = (high - low) / cell + 1.0;
-        let (columns, rows) = (counts.x as usize, counts.y as usize);
+        let columns = counts.x as usize;
+        let rows = counts.y as usize;
         let mut grid = Self {
             origin: low,
             cells_per_unit: 1.0 / cell,
@@ -104,13 +105,16 @@ impl Terrain {
         }
         grid.heights = vec![[f32::INFINITY, f32::NEG_INFINITY]; columns];
         for Edge { ends: [a, b], .. } in &edges {
-            let (low, high) = (a.min(*b), a.max(*b));
+            let low = a.min(*b);
+            let high = a.max(*b);
             let beside = grid.column(low.x).saturating_sub(1)..columns.min(grid.column(high.x) + 2);
             for [least, most] in &mut grid.heights[beside] {
-                (*least, *most) = (math::min(*least, low.y), math::max(*most, high.y));
+                *least = math::min(*least, low.y);
+                *most = math::max(*most, high.y);
             }
         }
-        (grid.edges, grid.cells) = (edges, cells);
+        grid.edges = edges;
+        grid.cells = cells;
         grid
     }
 
@@ -179,7 +183,8 @@ impl Terrain {
     /// The closest point of the surface, if one is within `reach` of `point`.
     #[inline]
     pub fn nearest(&self, point: Vec2, reach: f32) -> Option<TerrainHit> {
-        let (mut nearest, mut least) = (None, reach * reach);
+        let mut nearest = None;
+        let mut least = reach * reach;
         self.visit_edges(point - reach, point + reach, |&Edge { ends: [a, b], normal, .. }| {
             let closest = a.lerp(b, math::closest_along(a, b, point));
             if closest.distance_squared(point) < least {
@@ -212,7 +217,8 @@ impl Terrain {
     pub(crate) fn planes(&self, point: Vec2, reach: f32) -> [Option<Plane>; 2] {
         let Some(nearest) = self.nearest(point, reach) else { return [None; 2] };
         let offset = point - nearest.point;
-        let (ahead, distance) = (offset.dot(nearest.normal), offset.length());
+        let ahead = offset.dot(nearest.normal);
+        let distance = offset.length();
         let at_corner = distance > 0.0 && ahead.abs() < 0.999 * distance;
         let first = match at_corner.then(|| if self.contains(point) { -distance } else { distance })
         {
@@ -222,7 +228,8 @@ impl Terrain {
         // Only faces count from here on: the corner of the next edge along would trip a slide.
         let mut second: Option<Plane> = None;
         self.visit_edges(point - reach, point + reach, |&Edge { ends: [a, b], normal, .. }| {
-            let (along, distance) = (math::closest_along(a, b, point), (point - a).dot(normal));
+            let along = math::closest_along(a, b, point);
+            let distance = (point - a).dot(normal);
             if along > 0.0
                 && along < 1.0
                 && normal.dot(first.normal) < 0.999

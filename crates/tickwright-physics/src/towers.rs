@@ -28,7 +28,8 @@ pub struct Towers {
 impl Towers {
     /// `count` towers.
     pub fn new(count: usize) -> Self {
-        let (mut joints, mut beams) = (Vec::new(), Vec::new());
+        let mut joints = Vec::new();
+        let mut beams = Vec::new();
         for tower in 0..count {
             for storey in 0..=STOREYS {
                 let row = joints.len();
@@ -96,7 +97,9 @@ impl Towers {
         for &[a, b] in &tower.beams {
             let [x, y] = (tower.joints[b] - tower.joints[a]).to_array().map(f64::from);
             let length = (x * x + y * y).sqrt();
-            let (stiffness, x, y) = (f64::from(RIGIDITY) / length, x / length, y / length);
+            let stiffness = f64::from(RIGIDITY) / length;
+            let x = x / length;
+            let y = y / length;
             let terms = [(2 * a, -x), (2 * a + 1, -y), (2 * b, x), (2 * b + 1, y)];
             for (row, p) in terms {
                 terms.iter().for_each(|&(column, q)| rows[row][column] += stiffness * p * q);

@@ -15,7 +15,8 @@ const REQUEST_LIMIT: usize = 8 << 10;
 pub fn start(address: SocketAddr, metrics: Weak<Mutex<Metrics>>) -> Result<SocketAddr, Error> {
     let failed = |why| Error::system(format_args!("cannot serve metrics on {address}"), why);
     let listener = TcpListener::bind(address).map_err(failed)?;
-    let (address, busy) = (listener.local_addr().map_err(failed)?, Arc::new(()));
+    let address = listener.local_addr().map_err(failed)?;
+    let busy = Arc::new(());
     crate::spawn("metrics", move || {
         for stream in listener.incoming() {
             let (Some(metrics), place) = (metrics.upgrade(), busy.clone()) else { return };
@@ -35,7 +36,9 @@ pub fn start(address: SocketAddr, metrics: Weak<Mutex<Metrics>>) -> Result<Socke
 }
 
 fn answer(mut stream: TcpStream, metrics: &Mutex<Metrics>) -> io::Result<()> {
-    let (began, mut request, mut more) = (Instant::now(), Vec::new(), [0; 1024]);
+    let began = Instant::now();
+    let mut request = Vec::new();
+    let mut more = [0; 1024];
     while !request.windows(3).any(|it| it == b"\n\r\n" || it.ends_with(b"\n\n")) {
         // A time-out of zero is an error, as it should be here.
         stream.set_read_timeout(Some(PATIENCE.saturating_sub(began.elapsed())))?;
@@ -44,7 +47,8 @@ fn answer(mut stream: TcpStream, metrics: &Mutex<Metrics>) -> io::Result<()> {
             size => request.extend(&more[..size]),
         }
     }
-    let (request, metrics) = (String::from_utf8_lossy(&request), lock(metrics).clone());
+    let request = String::from_utf8_lossy(&request);
+    let metrics = lock(metrics).clone();
     let mut words = request.split([' ', '?']);
     let method = words.next();
     let (status, body) = match (method, words.next(), metrics.health()) {

@@ -55,7 +55,8 @@ impl Metrics {
 
     /// In Prometheus's text format.
     pub fn text(&self) -> String {
-        let (mut text, totals) = (String::new(), &self.totals);
+        let mut text = String::new();
+        let totals = &self.totals;
         let mut family = |name: &str, kind: &str, help: &str, samples: &[(&str, f64)]| {
             let _ =
                 writeln!(text, "# HELP tickwright_{name} {help}\n# TYPE tickwright_{name} {kind}");

@@ -155,7 +155,8 @@ impl Pool {
     }
 
     fn work(&self) {
-        let (mut mail, mut events) = (Vec::new(), Vec::new());
+        let mut mail = Vec::new();
+        let mut events = Vec::new();
         while let Some((id, mut room)) = self.take(&mut mail) {
             let ran = caught(|| room.run(id, &mut mail, &self.commons, &mut events));
             let ran = ran.unwrap_or_else(|why| Err(format!("it panicked: {why}")));
@@ -171,7 +172,9 @@ impl Pool {
             match ran {
                 Ok(Some((due, is_eager))) => {
                     let hurries = slot.mail.iter().any(|mail| is_urgent(mail, is_eager));
-                    (slot.room, slot.running, slot.is_eager) = (Some(room), None, is_eager);
+                    slot.room = Some(room);
+                    slot.running = None;
+                    slot.is_eager = is_eager;
                     // Not before those that have waited meanwhile.
                     let now = self.commons.epoch.elapsed();
                     schedule.set_due(id, if hurries { now } else { due.max(now) });

@@ -143,7 +143,8 @@ impl Room {
         Opened { world, mut options, records }: Opened,
         checkpoint: SharedCheckpoint,
     ) -> Result<Self, Error> {
-        (options.online, options.password) = (true, None);
+        options.online = true;
+        options.password = None;
         let counted = (world.tick(), 0);
         let progress = Progress { has_begun: false, tick: world.tick() };
         let session = Session::room(program.clone(), world, options)?;
@@ -196,11 +197,13 @@ impl Room {
             return Err(failure.to_string());
         }
         events.extend(Some(session.take_outgoing()).filter(|it| !it.is_empty()).map(Event::Send));
-        let (status, now) = (session.status(), commons.epoch.elapsed());
+        let status = session.status();
+        let now = commons.epoch.elapsed();
 
         let (tick, desyncs) =
             std::mem::replace(&mut self.counted, (status.confirmed, status.counters.desyncs));
-        let (ticks, mut metrics) = (status.confirmed.since(tick) as u32, lock(&commons.metrics));
+        let ticks = status.confirmed.since(tick) as u32;
+        let mut metrics = lock(&commons.metrics);
         metrics.desyncs += status.counters.desyncs - desyncs;
         if ticks > 0 {
             let is_late = |back: &u32| {

@@ -81,7 +81,8 @@ impl Grid {
         layers: Layers<N>,
         mask: Layers<N>,
     ) {
-        let (min, max) = (centre - size.abs() / 2.0, centre + size.abs() / 2.0);
+        let min = centre - size.abs() / 2.0;
+        let max = centre + size.abs() / 2.0;
         if min.cmple(max).all() {
             let sides = [min.x, min.y, max.x, max.y];
             self.search.boxes.push(Entry { entity, sides, layers: layers.0, mask: mask.0 });
@@ -91,7 +92,8 @@ impl Grid {
     /// Replaces `pairs` with each two boxes that overlap, once, in the order in which they were
     /// inserted, and empties the grid. `cell` is best about the size of a usual box, or twice that.
     pub fn pairs(&mut self, cell: f32, pairs: &mut Vec<[Entity; 2]>) {
-        let (search, mut per_unit) = (&mut self.search, 1.0 / cell.abs());
+        let search = &mut self.search;
+        let mut per_unit = 1.0 / cell.abs();
         search.large.extend(0..search.boxes.len() as u32);
         for level in 0..=LEVELS {
             per_unit = if level < LEVELS && per_unit.is_finite() { per_unit } else { 0.0 };
@@ -119,14 +121,16 @@ impl Grid {
 impl Search {
     /// Takes from `large` what fits this grid, and sorts that by counting. False if nothing does.
     fn list_small(&mut self, per_unit: f32) -> bool {
-        let (mut left, mut right) = (i32::MAX, i32::MIN);
+        let mut left = i32::MAX;
+        let mut right = i32::MIN;
         self.small.clear();
         self.large.retain(|&number| {
             let [x, y, far_x, far_y] = self.boxes[number as usize].cells(per_unit);
             let fits = (far_x.abs_diff(x) | far_y.abs_diff(y)) <= 1;
             if fits {
                 self.small.push((number, [x, y]));
-                (left, right) = (left.min(x), right.max(x));
+                left = left.min(x);
+                right = right.max(x);
             }
             !fits
         });
@@ -137,7 +141,8 @@ impl Search {
         let buckets = count.next_power_of_two();
         // Odd, so that a column of cells is spread over every bucket.
         self.stride = right.abs_diff(left).wrapping_add(2) | 1;
-        let (stride, mask) = (self.stride, buckets as u32 - 1);
+        let stride = self.stride;
+        let mask = buckets as u32 - 1;
         self.starts.clear();
         self.starts.resize(buckets + 1, 0);
         let starts = &mut self.starts[..];
@@ -187,7 +192,8 @@ impl Search {
         let lists =
             Lists::new(&self.starts, &self.sides, &self.listed, &self.run_ends, &self.boxes);
         for (at, &[number, bucket]) in lists.listed.iter().enumerate() {
-            let (sides, found) = (lists.sides.map(|side| side[at]), &mut self.found);
+            let sides = lists.sides.map(|side| side[at]);
+            let found = &mut self.found;
             let [beside, far_beside] = lists.rows(bucket, 2);
             let [below, far_below] =
                 lists.rows(bucket.wrapping_add(self.stride).wrapping_sub(1), 3);
@@ -258,7 +264,8 @@ impl<'a> Lists<'a> {
     /// What is in `count` buckets side by side: up to the last bucket, and on from the first.
     #[inline(always)]
     fn rows(&self, first: u32, count: u32) -> [Range<usize>; 2] {
-        let (buckets, start) = (self.starts.len() - 1, |at: usize| self.starts[at] as usize);
+        let buckets = self.starts.len() - 1;
+        let start = |at: usize| self.starts[at] as usize;
         let first = first as usize & (buckets - 1);
         match first + count as usize {
             end if end <= buckets => [start(first)..start(end), 0..0],

@@ -69,7 +69,8 @@ impl<G> Default for Logic<G> {
     fn default() -> Self {
         let (setup, stages, kinds, checks, migrations, commands, scripted, replication, probe) =
             Default::default();
-        let (vet, data) = (|_: &_| Ok(()), DataCodec::of::<NoData>());
+        let vet = |_: &_| Ok(());
+        let data = DataCodec::of::<NoData>();
         Self {
             setup,
             stages,

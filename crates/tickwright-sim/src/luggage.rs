@@ -35,7 +35,8 @@ struct Carried {
 
 impl Luggage {
     pub fn of(files: &dyn Files) -> Result<Self, Error> {
-        let (layers, mut scripts) = (files.layers(), Vec::new());
+        let layers = files.layers();
+        let mut scripts = Vec::new();
         let mut has_scripts = false;
         for layer in &layers {
             has_scripts |= layer.peek(SCRIPT)?.is_some();

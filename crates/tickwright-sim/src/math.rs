@@ -43,26 +43,30 @@ pub fn distance_to_segment(a: Vec2, b: Vec2, point: Vec2) -> f32 {
 /// How far along `path`, from 0 to 1, it crosses `segment`, if it does.
 #[inline]
 pub fn crossing(path: [Vec2; 2], segment: [Vec2; 2]) -> Option<f32> {
-    let (travel, span) = (path[1] - path[0], segment[1] - segment[0]);
+    let travel = path[1] - path[0];
+    let span = segment[1] - segment[0];
     let turn = travel.perp_dot(span);
     if turn == 0.0 {
         return None;
     }
     let offset = segment[0] - path[0];
-    let (on_path, on_segment) = (offset.perp_dot(span) / turn, offset.perp_dot(travel) / turn);
+    let on_path = offset.perp_dot(span) / turn;
+    let on_segment = offset.perp_dot(travel) / turn;
     ((0.0..=1.0).contains(&on_path) && (0.0..=1.0).contains(&on_segment)).then_some(on_path)
 }
 
 /// How far along `path`, from 0 to 1, it first comes within `radius` of `centre`, if it does.
 #[inline]
 pub fn sweep_circle(path: [Vec2; 2], centre: Vec2, radius: f32) -> Option<f32> {
-    let (travel, offset) = (path[1] - path[0], centre - path[0]);
+    let travel = path[1] - path[0];
+    let offset = centre - path[0];
     if offset.length_squared() <= radius * radius {
         return Some(0.0);
     }
     let length = travel.length();
     let direction = travel.try_normalize()?;
-    let (ahead, aside) = (offset.dot(direction), offset.perp_dot(direction));
+    let ahead = offset.dot(direction);
+    let aside = offset.perp_dot(direction);
     let half_chord_squared = radius * radius - aside * aside;
     if ahead < 0.0 || half_chord_squared < 0.0 {
         return None;

@@ -12,7 +12,9 @@ impl Name {
     /// This name with `suffix` appended: `Name::new("a").then("b")` is `Name::new("ab")`.
     pub const fn then(self, suffix: &str) -> Self {
         // FNV-1a, which can be continued.
-        let (mut hash, bytes, mut at) = (self.0, suffix.as_bytes(), 0);
+        let mut hash = self.0;
+        let bytes = suffix.as_bytes();
+        let mut at = 0;
         while at < bytes.len() {
             hash = (hash ^ bytes[at].to_ascii_lowercase() as u64).wrapping_mul(0x0100_0000_01b3);
             at += 1;

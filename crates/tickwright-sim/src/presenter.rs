@@ -38,7 +38,8 @@ impl<G: Game> Default for Guarded<G> {
 impl<G> Guarded<G> {
     fn call<R: Default>(&mut self, method: impl FnOnce(&mut G) -> R) -> R {
         caught(|| self.game.as_mut().map(method).unwrap_or_default()).unwrap_or_else(|why| {
-            (self.game, self.fault) = (None, Some(why));
+            self.game = None;
+            self.fault = Some(why);
             R::default()
         })
     }

@@ -142,8 +142,8 @@ struct Typed<G> {
 
 impl<G: Game> Typed<G> {
     fn reload(&self, world: &mut World, bytes: &[u8]) -> Result<(), Error> {
-        let (old, frame) =
-            (std::mem::replace(&mut world.content, self.open(bytes)?), Frame::default());
+        let old = std::mem::replace(&mut world.content, self.open(bytes)?);
+        let frame = Frame::default();
         let migrated = guarded(world.tick, || {
             let step = Step::new(world, &frame);
             self.logic.migrations.iter().try_for_each(|migrate| migrate(&step, &*old.value))?;

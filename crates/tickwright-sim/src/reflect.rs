@@ -116,8 +116,8 @@ impl World {
 
     /// The living entity that is written as `12v3`, or by its index alone as `12`.
     pub fn find_entity(&self, text: &str) -> Result<Entity, String> {
-        let (entities, index) =
-            (self.entities.borrow(), text.split('v').next().unwrap_or_default());
+        let entities = self.entities.borrow();
+        let index = text.split('v').next().unwrap_or_default();
         let found = index
             .parse()
             .ok()

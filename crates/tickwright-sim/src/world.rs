@@ -240,7 +240,8 @@ impl Clone for World {
         if !Arc::ptr_eq(&self.schema, &other.schema) || self.content.hash != other.content.hash {
             *self = other.blank(&other.content);
         }
-        (self.tick, self.partial) = (other.tick, other.partial);
+        self.tick = other.tick;
+        self.partial = other.partial;
         self.rng.get_mut().clone_from(&other.rng.borrow());
         self.seats.clone_from(&other.seats);
         self.outcome.set(other.outcome.get());

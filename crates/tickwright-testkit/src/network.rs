@@ -10,7 +10,8 @@ use tickwright_sim::Program;
 
 /// The value of a sample, such as `rooms` or `bytes_total{direction="in"}`.
 pub fn metric(address: SocketAddr, name: &str) -> f64 {
-    let (mut stream, mut text) = (TcpStream::connect(address).unwrap(), String::new());
+    let mut stream = TcpStream::connect(address).unwrap();
+    let mut text = String::new();
     stream.write_all(b"GET /metrics HTTP/1.1\r\nHost: server\r\n\r\n").unwrap();
     stream.read_to_string(&mut text).unwrap();
     let start = format!("tickwright_{name} ");
@@ -53,7 +54,8 @@ impl Client {
     }
 
     pub fn pump(&mut self) {
-        let (now, mut packet) = (self.epoch.elapsed(), [0; 2048]);
+        let now = self.epoch.elapsed();
+        let mut packet = [0; 2048];
         while let Ok((size, from)) = self.socket.recv_from(&mut packet) {
             self.session.handle(now, from, &packet[..size]);
         }

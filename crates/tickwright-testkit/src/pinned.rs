@@ -28,7 +28,8 @@ impl Folder {
         let platforms = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tools/platforms");
         let read = |name: &str| std::fs::read_to_string(platforms.join(name)).unwrap();
         self.write("maths/script.lua", read("maths/script.lua"));
-        let (lines, separator) = (read("matches.txt"), format!(" {game} "));
+        let lines = read("matches.txt");
+        let separator = format!(" {game} ");
         let matches: Vec<_> = lines.lines().filter_map(|it| it.split_once(&separator)).collect();
         assert!(!matches.is_empty());
         for (hash, options) in matches {

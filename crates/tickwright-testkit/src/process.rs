@@ -28,7 +28,8 @@ impl Lines {
     fn new(pipe: impl Read + Send + 'static) -> Self {
         let (sender, receiver) = sync_channel(0);
         std::thread::spawn(move || {
-            let (mut pipe, mut line) = (BufReader::new(pipe), String::new());
+            let mut pipe = BufReader::new(pipe);
+            let mut line = String::new();
             while pipe.read_line(&mut line).unwrap() > 0
                 && sender.send(std::mem::take(&mut line)).is_ok()
             {}

@@ -44,7 +44,8 @@ impl Game for Joints {
     }
 
     fn draw(&mut self, view: &View, canvas: &mut Canvas) {
-        let (bodies, steel) = (view.resource::<Bodies>(), Color::hex(0x46527a));
+        let bodies = view.resource::<Bodies>();
+        let steel = Color::hex(0x46527a);
         canvas.camera = CAMERA;
         canvas.polygon(&FLOOR.map(Vec2::from), None, Color::hex(0x232c48));
         for (name, x) in [("Hinge", -6.0), ("Slider", -2.0), ("Weld", 2.0), ("Rope", 6.0)] {
@@ -146,14 +147,16 @@ fn each_joint_allows_its_own_motion_alone_and_a_blast_breaks_the_weld() {
         let bodies = world.resource::<Bodies>();
         bodies.iter().skip(1).step_by(2).take(4).map(|(_, body)| body.position).collect::<Vec<_>>()
     };
-    let (mut lowest, mut leftmost) = (f32::MIN, f32::MAX);
+    let mut lowest = f32::MIN;
+    let mut leftmost = f32::MAX;
     table.run_until(300, |world| {
         let [door, carriage, shelf, ball] = places(world)[..] else { unreachable!() };
         assert!((door.distance(Vec2::new(-6.0, -6.5)) - 1.0).abs() < 0.01);
         assert!((carriage - Vec2::new(-2.0, -6.5)).perp_dot(Vec2::new(0.3, 1.0)).abs() < 0.01);
         assert!(shelf.distance(Vec2::new(3.0, -6.5)) < 0.01);
         assert!(ball.distance(Vec2::new(6.0, -6.5)) < 2.52);
-        (lowest, leftmost) = (math::max(lowest, door.y), math::min(leftmost, ball.x));
+        lowest = math::max(lowest, door.y);
+        leftmost = math::min(leftmost, ball.x);
         false
     });
     assert!(lowest > -5.51 && leftmost < 5.5, "the door and the ball swing");

@@ -37,7 +37,8 @@ fn play(fixture: &Fixture) -> World {
 
 /// On every core. The results are in no particular order.
 fn play_all(fixtures: impl Iterator<Item = Fixture> + Send) -> Vec<(Fixture, World)> {
-    let (fixtures, results) = (Mutex::new(fixtures), Mutex::new(Vec::new()));
+    let fixtures = Mutex::new(fixtures);
+    let results = Mutex::new(Vec::new());
     let next = || fixtures.lock().expect("no thread panics").next();
     let work = || {
         for fixture in std::iter::from_fn(next) {
@@ -61,10 +62,8 @@ fn summarise<'a>(name: &str, worlds: impl Iterator<Item = &'a World> + Clone) {
     ticks.sort_unstable();
     let [left, right] =
         [1, 2].map(|team| worlds.clone().filter(|world| winner(world) == Some(team)).count());
-    let (ended, minutes) = (
-        worlds.filter(|world| world.outcome().is_some()).count(),
-        ticks[ticks.len() / 2] as f32 / 3600.0,
-    );
+    let ended = worlds.filter(|world| world.outcome().is_some()).count();
+    let minutes = ticks[ticks.len() / 2] as f32 / 3600.0;
     println!(
         "{name:9} {ended:3} of {:3} ended, median {minutes:4.1} minutes, left {left} to right {right}",
         ticks.len()

@@ -67,10 +67,12 @@ pub fn play(world: &World, bot: &mut Bot) -> Stick {
     };
     let memory = bot.memory::<Memory>();
     if world.tick().0.abs_diff(memory.looked_at.0) >= reaction {
-        let (seen, mut friends) = (look(world, memory), formation(world));
+        let seen = look(world, memory);
+        let mut friends = formation(world);
         let own = friends.iter().position(|it| it.seat == ship.seat).expect("its ship is flying");
         let own = friends.remove(own);
-        let (goal, speed) = (goal(&seen, &own, &friends), ship.speed(world) * TICK_SECONDS);
+        let goal = goal(&seen, &own, &friends);
+        let speed = ship.speed(world) * TICK_SECONDS;
         memory.push = choose(&seen, &friends, at, goal, speed, memory.push);
         memory.has_target = seen.iter().any(|it| {
             let is_in_line = (it.at.y - at.y).abs() < it.half.y + SIGHTS;
@@ -81,7 +83,8 @@ pub fn play(world: &World, bot: &mut Bot) -> Stick {
         });
     }
     // Lances for a boss, unless it is alone and has a weapon, and taps for the rest.
-    let (tick, seat) = (world.tick().0, u64::from(ship.seat.0));
+    let tick = world.tick().0;
+    let seat = u64::from(ship.seat.0);
     let has_turn = tick % VOLLEY * world.seats().len() as u64 / VOLLEY == seat;
     let fire = match world.resource::<Progress>().act {
         Act::Boss if ship.weapon.is_none() || world.seats().len() > 1 => {
@@ -117,8 +120,8 @@ fn formation(world: &World) -> Vec<Flyer> {
 fn look(world: &World, memory: &mut Memory) -> Vec<Seen> {
     let passed =
         world.tick().since(std::mem::replace(&mut memory.looked_at, world.tick())).max(1) as f32;
-    let (blueprints, before) =
-        (&world.data::<Data>().blueprints, std::mem::take(&mut memory.places));
+    let blueprints = &world.data::<Data>().blueprints;
+    let before = std::mem::take(&mut memory.places);
     let mut all = world.query::<(Entity, &Place, &Blueprint)>();
     let seen = all.iter().filter_map(|(entity, &Place { at }, &blueprint)| {
         let collider = blueprints.get::<Collider>(blueprint)?;

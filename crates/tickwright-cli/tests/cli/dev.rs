@@ -64,13 +64,11 @@ fn edits_reach_the_running_match_and_its_state_outlives_them() {
     assert_eq!(game.ask("get 0 runner.age"), "36");
 
     // One in its first tick costs nothing, whatever fields it had.
-    let (before, renamed) = (
-        runner(&mut game, 0),
-        [
-            ("age: u32", "era: u32"),
-            ("runner.age += 2; assert!(runner.age < 36);", "assert!(runner.era > 0);"),
-        ],
-    );
+    let before = runner(&mut game, 0);
+    let renamed = [
+        ("age: u32", "era: u32"),
+        ("runner.age += 2; assert!(runner.age < 36);", "assert!(runner.era > 0);"),
+    ];
     save(&project, &mut game, &renamed, SWAPPED);
     assert!(game.ask("step").starts_with("error"));
     game.hear(SWAPPED);

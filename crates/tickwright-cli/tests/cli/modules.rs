@@ -82,8 +82,8 @@ impl Project {
 #[test]
 fn a_library_is_picked_up_and_a_hundred_swaps_lose_no_state() {
     let project = Project::with_module();
-    let (mut game, builds) =
-        (project.play(), [1, 10].map(|rate| project.module("weather", &weather(rate, ""))));
+    let mut game = project.play();
+    let builds = [1, 10].map(|rate| project.module("weather", &weather(rate, "")));
     project.drop_in("weather", &builds[0]);
     game.hear("Swapped in the module weather");
     let puddle = game.ask("rain");
@@ -94,7 +94,8 @@ fn a_library_is_picked_up_and_a_hundred_swaps_lose_no_state() {
     assert_eq!(game.ask("get diary"), diary);
 
     let own = project.library("coin-race");
-    let (mut sum, mut rate) = (21, 10);
+    let mut sum = 21;
+    let mut rate = 10;
     for swap in 0..100 {
         let before = [game.ask("get 1"), game.ask("entities")];
         if swap % 3 == 2 {
@@ -244,7 +245,8 @@ fn a_module_that_is_linked_in_gives_the_same_match_as_one_that_is_loaded() {
         project.start(&format!("sim --ticks 200 --home a --json {arguments}")).wait().json()["hash"]
             .clone()
     };
-    let (without, loaded) = (hash(""), hash("--modules modules"));
+    let without = hash("");
+    let loaded = hash("--modules modules");
     project.edit("Cargo.toml", "[dependencies]", "[dependencies]\nextra = { path = 'extra' }");
     project.edit(
         "src/lib.rs",

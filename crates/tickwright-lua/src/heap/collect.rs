@@ -35,14 +35,16 @@ impl Move<'_> {
     }
 
     fn all(&mut self) {
-        let (from, census) = (self.from, self.census);
+        let from = self.from;
+        let census = self.census;
         for old in census.tables.places.iter().map(|&place| from.table_at(place)) {
             let items = old.items.iter().map(|&item| self.value(item)).collect();
             let fields =
                 old.fields.iter().map(|&(key, value)| (self.value(key), self.value(value)));
             let mut table = Table::of(items, fields.collect());
-            (table.metatable, table.serial, table.frozen) =
-                (self.value(old.metatable), old.serial, old.frozen);
+            table.metatable = self.value(old.metatable);
+            table.serial = old.serial;
+            table.frozen = old.frozen;
             self.size += table.size();
             self.to.add_table(table);
         }
@@ -51,7 +53,8 @@ impl Move<'_> {
             self.to.link(chunk);
         }
         for &place in &census.closures.places {
-            let (old, captures) = (from.closures[place as usize], self.to.captures.len() as u32);
+            let old = from.closures[place as usize];
+            let captures = self.to.captures.len() as u32;
             self.to
                 .captures
                 .extend(from.captured(place).map(|(_, cell)| census.cells.number(cell)));
@@ -83,7 +86,8 @@ impl Heap {
                     "`{name}` keeps a coroutine from one tick to the next, and a coroutine cannot be saved"
                 ));
             }
-            let (to, strings) = (Self::empty(self.rng.clone()), vec![None; self.strings.count()]);
+            let to = Self::empty(self.rng.clone());
+            let strings = vec![None; self.strings.count()];
             let mut moving = Move { from: self, census: &census, to, strings, size: 0 };
             moving.all();
             let Move { mut to, size, .. } = moving;
@@ -91,7 +95,8 @@ impl Heap {
                 return Err(format!("it keeps more than {} MiB of memory", limit >> 20));
             }
             to.strings.age();
-            (to.serials, to.allowance) = (self.serials, LEAST_ALLOWANCE.max(size / 2) as i64);
+            to.serials = self.serials;
+            to.allowance = LEAST_ALLOWANCE.max(size / 2) as i64;
             *self = to;
         }
         self.tables.share();

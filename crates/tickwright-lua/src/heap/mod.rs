@@ -80,7 +80,8 @@ impl Heap {
 
     fn empty(rng: Rng) -> Self {
         let (strings, tables, closures, captures, cells, code, threads) = Default::default();
-        let (serials, allowance) = (0, 0);
+        let serials = 0;
+        let allowance = 0;
         Self { strings, tables, closures, captures, cells, code, threads, rng, serials, allowance }
     }
 

@@ -50,7 +50,8 @@ impl Heap {
             }
             let shared = &shared[code as usize][function as usize];
             for ((name, cell), &is_shared) in self.captured(place).zip(shared) {
-                let (name, value) = (format!("{}: {name}", chunk.name), self.closed(cell));
+                let name = format!("{}: {name}", chunk.name);
+                let value = self.closed(cell);
                 let entry = all.entry(name.clone()).or_insert((Variable::Local(Vec::new()), value));
                 if let (Variable::Local(cells), first) = entry {
                     cells.push(cell);
@@ -82,8 +83,9 @@ impl Heap {
         if value.is_function() {
             return 0;
         }
-        let (mut hasher, mut pending, mut seen) =
-            (StateHasher::default(), vec![value], BTreeSet::from([GLOBALS]));
+        let mut hasher = StateHasher::default();
+        let mut pending = vec![value];
+        let mut seen = BTreeSet::from([GLOBALS]);
         while let Some(value) = pending.pop() {
             match value.kind() {
                 Kind::Indexed(Tag::String, place) => hasher.value(&self.strings.get(place).0),
@@ -144,8 +146,9 @@ impl Reload {
     /// beginnings.
     pub fn finish(self, heap: &mut Heap, beginnings: &Beginnings) -> Beginnings {
         let new = heap.variables(self.first_closure);
-        let (digests, mut seen, mut merged) =
-            (heap.digests(&new), BTreeSet::new(), BTreeMap::new());
+        let digests = heap.digests(&new);
+        let mut seen = BTreeSet::new();
+        let mut merged = BTreeMap::new();
         for (name, (variable, fresh)) in new {
             let Some((before, old)) = self.old.get(&name) else { continue };
             let keeps = !fresh.is_function() && beginnings.get(&name) == digests.get(&name);

@@ -200,8 +200,9 @@ impl Reader {
             .iter()
             .map(|(key, value)| Some((self.value(key)?, self.value(value)?)));
         let mut table = Table::of(items, fields.collect::<Option<_>>()?);
-        (table.metatable, table.serial, table.frozen) =
-            (self.value(&stored.metatable)?, stored.serial, stored.frozen);
+        table.metatable = self.value(&stored.metatable)?;
+        table.serial = stored.serial;
+        table.frozen = stored.frozen;
         Some(table)
     }
 
@@ -243,7 +244,8 @@ fn restore(stored: Stored) -> Result<Heap, String> {
         .ok_or_else(|| wrong("tables"))?;
     let locals = stored.locals.as_map().ok_or_else(|| wrong("locals"))?;
     let mut heap = Heap::empty(stored.rng);
-    (heap.serials, heap.allowance) = (stored.serials, stored.allowance.clamp(-1 << 40, 1 << 30));
+    heap.serials = stored.serials;
+    heap.allowance = stored.allowance.clamp(-1 << 40, 1 << 30);
     for (name, source) in &stored.files {
         heap.link(&Chunk::restore(name, source)?);
     }

@@ -56,7 +56,8 @@ impl Pool {
     }
 
     fn add(&mut self, hash: u64, text: &[u8]) -> usize {
-        let (place, start) = (self.entries.len(), self.bytes.len() as u32);
+        let place = self.entries.len();
+        let start = self.bytes.len() as u32;
         self.bytes.extend_from_slice(text);
         self.entries.push((hash, start, self.bytes.len() as u32));
         let grows = 2 * self.entries.len() > self.index.len();

@@ -50,8 +50,8 @@ fn locate(key: Value) -> (usize, Value) {
 impl Clone for Table {
     #[inline]
     fn clone(&self) -> Self {
-        let (items, fields) =
-            (SmallVec::from_slice(&self.items), SmallVec::from_slice(&self.fields));
+        let items = SmallVec::from_slice(&self.items);
+        let fields = SmallVec::from_slice(&self.fields);
         Self { items, fields, index: self.index.clone(), ..*self }
     }
 }
@@ -74,7 +74,8 @@ impl Default for Table {
 
 impl Table {
     pub(crate) fn of(items: Vec<Value>, fields: Vec<(Value, Value)>) -> Self {
-        let (items, fields) = (SmallVec::from_slice(&items), SmallVec::from_slice(&fields));
+        let items = SmallVec::from_slice(&items);
+        let fields = SmallVec::from_slice(&fields);
         let mut table = Self { items, fields, ..Self::default() };
         table.holes = table.items.iter().filter(|item| item.is_nil()).count();
         table.dead = table.fields.iter().filter(|(_, value)| value.is_nil()).count();
@@ -109,7 +110,8 @@ impl Table {
         if self.index.is_empty() {
             return self.fields.iter().position(|field| field.0 == key);
         }
-        let (mut at, mask) = (scatter(key), self.index.len() - 1);
+        let mut at = scatter(key);
+        let mask = self.index.len() - 1;
         loop {
             let place = self.index[at & mask] as usize;
             if self.fields.get(place)?.0 == key {
@@ -241,7 +243,8 @@ impl Table {
     }
 
     fn enter(&mut self, place: usize) {
-        let (key, mask) = (self.fields[place].0, self.index.len() - 1);
+        let key = self.fields[place].0;
+        let mask = self.index.len() - 1;
         let mut at = scatter(key) & mask;
         if !key.is_nil() {
             while self.index[at] != VACANT {

@@ -8,8 +8,8 @@ use crate::{Args, Fault, Machine, Value};
 pub const ALL: &[Builtin] = &[
     ("next", next),
     ("(ipairs)", |lua, args| {
-        let ((_, table), key) =
-            (lua.table_arg(args, 0)?, Value::from(lua.number_arg(args, 1)? + 1.0));
+        let (_, table) = lua.table_arg(args, 0)?;
+        let key = Value::from(lua.number_arg(args, 1)? + 1.0);
         let value = lua.heap.table_at(table).get(key);
         lua.give(&[key, value][..if value.is_nil() { 0 } else { 2 }])
     }),
@@ -139,7 +139,8 @@ fn select(lua: &mut Machine, args: Args) -> Done {
 }
 
 fn set_metatable(lua: &mut Machine, args: Args) -> Done {
-    let ((table, _), metatable) = (lua.table_arg(args, 0)?, lua.arg(args, 1));
+    let (table, _) = lua.table_arg(args, 0)?;
+    let metatable = lua.arg(args, 1);
     if args.count < 2 || (!metatable.is_nil() && metatable.index(Tag::Table).is_none()) {
         return Err(lua.expected(args, 1, "nil or table"));
     }

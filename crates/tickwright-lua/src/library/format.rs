@@ -23,7 +23,8 @@ impl<'a> Directive<'a> {
                 .iter()
                 .fold(0, |sum, digit| 10 * sum + usize::from(digit - b'0'))
         };
-        let (flags, width) = (take(rest, 5, b"-+ #0"), number(rest));
+        let flags = take(rest, 5, b"-+ #0");
+        let width = number(rest);
         let precision = (!take(rest, 1, b".").is_empty()).then(|| number(rest));
         Some(Self { flags, width, precision, letter: *rest.split_off_first()? })
     }
@@ -51,7 +52,8 @@ impl<'a> Directive<'a> {
     }
 
     fn float(&self, number: f64) -> (&'static str, String) {
-        let (size, places) = (number.abs(), self.precision.unwrap_or(6));
+        let size = number.abs();
+        let places = self.precision.unwrap_or(6);
         let digits = match self.letter.to_ascii_lowercase() {
             _ if !size.is_finite() => number::show(size),
             b'f' => format!("{size:.places$}"),
@@ -124,7 +126,9 @@ fn quoted(text: &[u8]) -> Vec<u8> {
 }
 
 pub fn format(lua: &mut Machine, args: Args) -> Done {
-    let (template, mut text, mut at) = (lua.text_arg(args, 0)?, Vec::new(), 0);
+    let template = lua.text_arg(args, 0)?;
+    let mut text = Vec::new();
+    let mut at = 0;
     let mut rest = &template[..];
     while let Some(&byte) = rest.split_off_first() {
         if byte != b'%' || rest.starts_with(b"%") {

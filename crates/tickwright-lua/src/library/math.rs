@@ -61,22 +61,26 @@ pub const ALL: &[Builtin] = &[
     ("math.min", |lua, args| best(lua, args, |new, old| new < old)),
     ("math.max", |lua, args| best(lua, args, |new, old| new > old)),
     ("math.clamp", |lua, args| {
-        let (x, low, high) =
-            (lua.number_arg(args, 0)?, lua.number_arg(args, 1)?, lua.number_arg(args, 2)?);
+        let x = lua.number_arg(args, 0)?;
+        let low = lua.number_arg(args, 1)?;
+        let high = lua.number_arg(args, 2)?;
         match low <= high {
             true => lua.give_one(x.clamp(low, high)),
             false => Err(lua.error("max must be greater than or equal to min")),
         }
     }),
     ("math.lerp", |lua, args| {
-        let (from, to, share) =
-            (lua.number_arg(args, 0)?, lua.number_arg(args, 1)?, lua.number_arg(args, 2)?);
+        let from = lua.number_arg(args, 0)?;
+        let to = lua.number_arg(args, 1)?;
+        let share = lua.number_arg(args, 2)?;
         lua.give_one(if share == 1.0 { to } else { from + (to - from) * share })
     }),
     ("math.map", |lua, args| {
-        let (x, from, to) =
-            (lua.number_arg(args, 0)?, lua.number_arg(args, 1)?, lua.number_arg(args, 2)?);
-        let (low, high) = (lua.number_arg(args, 3)?, lua.number_arg(args, 4)?);
+        let x = lua.number_arg(args, 0)?;
+        let from = lua.number_arg(args, 1)?;
+        let to = lua.number_arg(args, 2)?;
+        let low = lua.number_arg(args, 3)?;
+        let high = lua.number_arg(args, 4)?;
         lua.give_one(low + (x - from) * (high - low) / (to - from))
     }),
     ("math.isnan", |lua, args| is(lua, args, f64::is_nan)),

@@ -160,7 +160,8 @@ impl Matcher<'_> {
                 },
             };
             let Some(next) = next else { return Ok(None) };
-            (at, pattern) = (next, rest);
+            at = next;
+            pattern = rest;
         }
     }
 
@@ -215,7 +216,8 @@ impl Matcher<'_> {
     }
 
     fn balanced(&mut self, start: usize, open: u8, close: u8) -> Found {
-        let (text, mut depth) = (self.text, 1);
+        let text = self.text;
+        let mut depth = 1;
         for (at, &byte) in
             text.iter().enumerate().skip(start + 1).take_while(|_| text[start] == open)
         {

@@ -28,7 +28,8 @@ fn search(
     pattern: Value,
     from: usize,
 ) -> Result<Option<Match>, Fault> {
-    let (text, whole) = (lua.bytes(text), lua.bytes(pattern));
+    let text = lua.bytes(text);
+    let whole = lua.bytes(pattern);
     let (pattern, last) =
         whole.strip_prefix(b"^").map_or((whole, text.len()), |rest| (rest, from.min(text.len())));
     let mut matcher = Matcher {
@@ -93,8 +94,9 @@ impl Match {
 }
 
 fn find(lua: &mut Machine, args: Args, with_places: bool) -> Done {
-    let (text, pattern, first) =
-        (lua.string_arg(args, 0)?, lua.string_arg(args, 1)?, lua.whole_arg(args, 2, Some(1))?);
+    let text = lua.string_arg(args, 0)?;
+    let pattern = lua.string_arg(args, 1)?;
+    let first = lua.whole_arg(args, 2, Some(1))?;
     let length = lua.bytes(text).len();
     let from = super::strings::span(length, first, -1).start;
     let found = match with_places && lua.arg(args, 3).is_true() {
@@ -129,22 +131,28 @@ fn next_match(lua: &mut Machine, _: Args) -> Done {
 }
 
 fn gsub(lua: &mut Machine, args: Args) -> Done {
-    let (text, pattern, mut with) =
-        (lua.string_arg(args, 0)?, lua.string_arg(args, 1)?, lua.arg(args, 2));
+    let text = lua.string_arg(args, 0)?;
+    let pattern = lua.string_arg(args, 1)?;
+    let mut with = lua.arg(args, 2);
     if !with.is_function() && with.index(Tag::Table).is_none() {
         with = lua.string_arg(args, 2)?;
     }
     let most = lua
         .whole_arg(args, 3, Some(i64::MAX))?
         .min(if lua.bytes(pattern).starts_with(b"^") { 1 } else { i64::MAX });
-    let (mut result, mut copied, mut from, mut count) = (Vec::new(), 0, 0, 0);
+    let mut result = Vec::new();
+    let mut copied = 0;
+    let mut from = 0;
+    let mut count = 0;
     while count < most {
         let Some(found) = search(lua, text, pattern, from)? else { break };
         result.extend_from_slice(&lua.bytes(text)[copied..found.span.start]);
         let before = result.len();
         replace(lua, &mut result, text, &found, with)?;
         lua.scan(result.len() - before)?;
-        (copied, from, count) = (found.span.end, found.past(), count + 1);
+        copied = found.span.end;
+        from = found.past();
+        count = count + 1;
     }
     result.extend_from_slice(&lua.bytes(text)[copied..]);
     let result = lua.string(&result)?;
@@ -158,7 +166,8 @@ fn replace(
     found: &Match,
     with: Value,
 ) -> Done {
-    let (values, whole) = (found.values(lua, text, true)?, slice(lua, text, found.span.clone())?);
+    let values = found.values(lua, text, true)?;
+    let whole = slice(lua, text, found.span.clone())?;
     let Some(template) = lua.heap.text(with).map(<[u8]>::to_vec) else {
         let new = if with.is_function() {
             lua.call_for_one(with, &values)?
@@ -191,7 +200,9 @@ fn split(lua: &mut Machine, args: Args) -> Done {
     let text = lua.string_arg(args, 0)?;
     let between =
         if lua.arg(args, 1).is_nil() { lua.string(b",")? } else { lua.string_arg(args, 1)? };
-    let (mut parts, mut start, length) = (Vec::new(), 0, lua.bytes(text).len());
+    let mut parts = Vec::new();
+    let mut start = 0;
+    let length = lua.bytes(text).len();
     // With nothing between them, each byte is a part.
     let least = usize::from(lua.bytes(between).is_empty());
     while let Some(gap) =

@@ -36,7 +36,8 @@ pub const ALL: &[Builtin] = &[
         lua.give_text(&text)
     }),
     ("string.rep", |lua, args| {
-        let (text, count) = (lua.text_arg(args, 0)?, lua.whole_arg(args, 1, None)?.max(0) as usize);
+        let text = lua.text_arg(args, 0)?;
+        let count = lua.whole_arg(args, 1, None)?.max(0) as usize;
         lua.expect_room(text.len().saturating_mul(count))?;
         lua.give_text(&text.repeat(count))
     }),

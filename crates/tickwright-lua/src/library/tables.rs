@@ -13,7 +13,8 @@ pub const ALL: &[Builtin] = &[
     ("table.move", move_range),
     ("table.getn", length),
     ("table.pack", |lua, args| {
-        let (table, key) = (lua.list(lua.args(args).to_vec())?, lua.string(b"n")?);
+        let table = lua.list(lua.args(args).to_vec())?;
+        let key = lua.string(b"n")?;
         lua.raw_set(table, key, args.count.into())?;
         lua.give_one(table)
     }),
@@ -52,14 +53,16 @@ pub const ALL: &[Builtin] = &[
     ("table.clone", |lua, args| {
         unprotected(lua, args)?;
         let mut copy = whole_table(lua, args)?.clone();
-        (copy.serial, copy.frozen) = (0, false);
+        copy.serial = 0;
+        copy.frozen = false;
         lua.add_table(copy).and_then(|copy| lua.give_one(copy))
     }),
     ("table.clear", |lua, args| {
         let (table, _) = lua.table_arg(args, 0)?;
         lua.edit(table, |table| {
             let old = std::mem::take(table);
-            (table.metatable, table.serial) = (old.metatable, old.serial);
+            table.metatable = old.metatable;
+            table.serial = old.serial;
         })
     }),
     ("table.freeze", |lua, args| {
@@ -140,11 +143,14 @@ fn remove(lua: &mut Machine, args: Args) -> Done {
 }
 
 fn concat(lua: &mut Machine, args: Args) -> Done {
-    let ((_, table, length), mut text) = (list(lua, args)?, Vec::new());
+    let (_, table, length) = list(lua, args)?;
+    let mut text = Vec::new();
     let between = if lua.arg(args, 1).is_nil() { Value::NIL } else { lua.string_arg(args, 1)? };
-    let (first, last) = (lua.whole_arg(args, 2, Some(1))?, lua.whole_arg(args, 3, Some(length))?);
+    let first = lua.whole_arg(args, 2, Some(1))?;
+    let last = lua.whole_arg(args, 3, Some(length))?;
     for place in first..=last {
-        let (item, before) = (lua.heap.table_at(table).get(key(place)), text.len());
+        let item = lua.heap.table_at(table).get(key(place));
+        let before = text.len();
         if !lua.write(&mut text, item)? {
             return Err(lua.error(format_args!(
                 "invalid value ({}) at index {place} in table for 'concat'",
@@ -159,7 +165,8 @@ fn concat(lua: &mut Machine, args: Args) -> Done {
 
 pub fn unpack(lua: &mut Machine, args: Args) -> Done {
     let (_, table, length) = list(lua, args)?;
-    let (first, last) = (lua.whole_arg(args, 1, Some(1))?, lua.whole_arg(args, 2, Some(length))?);
+    let first = lua.whole_arg(args, 1, Some(1))?;
+    let last = lua.whole_arg(args, 2, Some(length))?;
     if last - first >= RESULT_LIMIT {
         return Err(lua.error("too many results to unpack"));
     }
@@ -169,11 +176,9 @@ pub fn unpack(lua: &mut Machine, args: Args) -> Done {
 
 fn move_range(lua: &mut Machine, args: Args) -> Done {
     let (_, from) = lua.table_arg(args, 0)?;
-    let (first, last, place) = (
-        lua.whole_arg(args, 1, None)?,
-        lua.whole_arg(args, 2, None)?,
-        lua.whole_arg(args, 3, None)?,
-    );
+    let first = lua.whole_arg(args, 1, None)?;
+    let last = lua.whole_arg(args, 2, None)?;
+    let place = lua.whole_arg(args, 3, None)?;
     let (to, _) = lua.table_arg(args, if lua.arg(args, 4).is_nil() { 0 } else { 4 })?;
     lua.allocate(8 * (last - first + 1).max(0) as usize)?;
     let values: Vec<_> =
@@ -196,7 +201,8 @@ fn for_each(lua: &mut Machine, args: Args, entries: Vec<(Value, Value)>) -> Done
 
 /// A merge sort: ties keep their order, and no comparison, however wrong, can derail it.
 fn sort(lua: &mut Machine, args: Args) -> Done {
-    let (mut items, compare) = (items(lua, args)?, lua.arg(args, 1));
+    let mut items = items(lua, args)?;
+    let compare = lua.arg(args, 1);
     if !compare.is_nil() {
         lua.function_arg(args, 1)?;
     }
@@ -220,7 +226,8 @@ fn sort(lua: &mut Machine, args: Args) -> Done {
             }
             merged.extend(left.iter().chain(right));
         }
-        (items, width) = (merged, 2 * width);
+        items = merged;
+        width = 2 * width;
     }
     lua.edit_items(lua.arg(args, 0), |old| {
         old.iter_mut().zip(items).for_each(|(old, new)| *old = new)

@@ -73,12 +73,16 @@ impl Machine<'_> {
         if self.depth >= DEPTH_LIMIT {
             return Err(self.overflow());
         }
-        let (floor, top, next) = (self.frames.len(), self.top, self.next);
+        let floor = self.frames.len();
+        let top = self.top;
+        let next = self.next;
         self.depth += 1;
         let result = run(self, floor);
         self.close(top);
         self.frames.truncate(floor);
-        (self.depth, self.top, self.next) = (self.depth - 1, top, next);
+        self.depth = self.depth - 1;
+        self.top = top;
+        self.next = next;
         result
     }
 
@@ -108,8 +112,9 @@ impl Machine<'_> {
             return self.enter_other(at, count, wanted);
         };
         let function = &self.heap.code[code as usize].chunk.functions[function as usize];
-        let (start, registers, parameters) =
-            (function.start as usize, function.registers, usize::from(function.parameters));
+        let start = function.start as usize;
+        let registers = function.registers;
+        let parameters = usize::from(function.parameters);
         let varargs = if function.is_variadic { count.saturating_sub(parameters) } else { 0 };
         let base = at + 1 + if varargs > 0 { count } else { 0 };
         if self.frames.len() >= FRAME_LIMIT {
@@ -139,7 +144,9 @@ impl Machine<'_> {
     }
 
     fn enter_other(&mut self, at: usize, count: usize, wanted: u8) -> Result<bool, Fault> {
-        let (callee, args, top) = (self.stack[at], Args { start: at + 1, count }, self.top);
+        let callee = self.stack[at];
+        let args = Args { start: at + 1, count };
+        let top = self.top;
         self.top = top.max(at + 1 + count);
         self.results.clear();
         self.spend(BUILTIN_STEPS + count / 2)?;
@@ -151,10 +158,8 @@ impl Machine<'_> {
                 library::builtin(function).1(self, args)
             }
             Kind::Indexed(Tag::Api, name) => {
-                let (host, name) = (
-                    self.host,
-                    String::from_utf8_lossy(self.heap.strings.get(name).1).into_owned(),
-                );
+                let host = self.host;
+                let name = String::from_utf8_lossy(self.heap.strings.get(name).1).into_owned();
                 self.spend(API_STEPS).and_then(|()| host.call(self, &name, args))
             }
             _ => {
@@ -169,7 +174,8 @@ impl Machine<'_> {
                 }
                 self.reserve(at + count + 2)?;
                 self.stack.copy_within(at..=at + count, at + 1);
-                (self.stack[at], self.top) = (handler, top);
+                self.stack[at] = handler;
+                self.top = top;
                 return self.enter(at, count + 1, wanted);
             }
         };
@@ -179,8 +185,8 @@ impl Machine<'_> {
 
     /// The operation that is running, and the name of what it has in the register that `which` picks.
     pub(super) fn name_in(&self, which: impl Fn(Op) -> Option<u8>) -> Option<String> {
-        let (chunk, at) =
-            (&self.heap.code[self.frames.last()?.code as usize].chunk, self.next.checked_sub(1)?);
+        let chunk = &self.heap.code[self.frames.last()?.code as usize].chunk;
+        let at = self.next.checked_sub(1)?;
         chunk.name_in(which(chunk.ops[at])?, at)
     }
 
@@ -219,7 +225,8 @@ impl Machine<'_> {
         function: u32,
         ops: &[Op],
     ) -> Result<usize, Fault> {
-        let (captures, mut count) = (self.heap.captures.len() as u32, 0);
+        let captures = self.heap.captures.len() as u32;
+        let mut count = 0;
         // First, since a local function captures itself.
         self.stack[to] =
             self.heap.add_closure(Closure { code: Some(frame.code), function, captures });
@@ -251,8 +258,8 @@ impl Machine<'_> {
     /// A builtin that finds `state` in [`Machine::state`] when it is called.
     pub(crate) fn bind(&mut self, builtin: &str, state: Value) -> Result<Value, Fault> {
         self.allocate(36)?;
-        let (cell, captures) =
-            (self.heap.add_cell(Cell::Closed(state)), self.heap.captures.len() as u32);
+        let cell = self.heap.add_cell(Cell::Closed(state));
+        let captures = self.heap.captures.len() as u32;
         self.heap.captures.push(cell);
         let function = library::find(builtin).expect("it is in the library");
         Ok(self.heap.add_closure(Closure { code: None, function, captures }))

@@ -13,7 +13,8 @@ impl Machine<'_> {
     /// Runs the last frame until only `floor` frames are left.
     pub(super) fn run(&mut self, floor: usize) -> Result<(), Fault> {
         while let Some(frame) = self.frames.get(floor..).and_then(<[Frame]>::last) {
-            let (place, code) = (frame.code, Arc::clone(&self.heap.code[frame.code as usize]));
+            let place = frame.code;
+            let code = Arc::clone(&self.heap.code[frame.code as usize]);
             while self.frames.len() > floor && self.frames[self.frames.len() - 1].code == place {
                 self.run_frame(&code, floor)?;
             }
@@ -25,9 +26,12 @@ impl Machine<'_> {
     #[inline(always)]
     fn run_frame(&mut self, code: &Code, floor: usize) -> Result<(), Fault> {
         let frame = self.frames[self.frames.len() - 1];
-        let (ops, constants, base) = (&code.chunk.ops[..], &code.constants[..], frame.base);
+        let ops = &code.chunk.ops[..];
+        let constants = &code.constants[..];
+        let base = frame.base;
         // Steps are counted for each straight run of operations, from `counted` to `next`.
-        let (mut next, mut counted) = (self.next, self.next);
+        let mut next = self.next;
+        let mut counted = self.next;
         self.top = base + usize::from(frame.registers);
 
         macro_rules! register {
@@ -38,7 +42,8 @@ impl Machine<'_> {
         macro_rules! jump {
             ($target:expr) => {{
                 self.spend(next - counted)?;
-                (next, counted) = ($target as usize, $target as usize);
+                next = $target as usize;
+                counted = $target as usize;
             }};
         }
         macro_rules! jump_if {
@@ -50,7 +55,8 @@ impl Machine<'_> {
         }
         macro_rules! arithmetic {
             ($to:ident $left:ident $right:ident $event:ident $operator:expr) => {{
-                let (left, right) = (register!($left), register!($right));
+                let left = register!($left);
+                let right = register!($right);
                 register!($to) = match (left.number(), right.number()) {
                     (Some(left), Some(right)) => Value::from($operator(left, right)),
                     _ => self.arithmetic(Event::$event, [left, right], $operator)?,
@@ -59,7 +65,8 @@ impl Machine<'_> {
         }
         macro_rules! order {
             ($left:ident $right:ident $event:ident $test:tt) => {{
-                let (left, right) = (register!($left), register!($right));
+                let left = register!($left);
+                let right = register!($right);
                 match (left.number(), right.number()) {
                     (Some(left), Some(right)) => left $test right,
                     _ => self.order(Event::$event, left, right)?,
@@ -98,10 +105,8 @@ impl Machine<'_> {
                     };
                 }
                 Op::SetCaptured(from, at) => {
-                    let (cell, value) = (
-                        self.heap.captures[frame.captures as usize + usize::from(at)],
-                        register!(from),
-                    );
+                    let cell = self.heap.captures[frame.captures as usize + usize::from(at)];
+                    let value = register!(from);
                     match &mut self.heap.cells[cell as usize] {
                         Cell::Closed(old) => *old = value,
                         Cell::Open(at) => self.stack[*at] = value,
@@ -246,9 +251,11 @@ impl Machine<'_> {
             return Ok(());
         };
         // Nils at the end of the last batch were trimmed, and `[1] = ...` may have come before.
-        let (known, key) = (self.heap.table_at(table).items().len(), key as usize);
+        let known = self.heap.table_at(table).items().len();
+        let key = key as usize;
         self.allocate(8 * (count + key.saturating_sub(known + 1)))?;
-        let (table, values) = (self.heap.table_mut(table), &self.stack[first..first + count]);
+        let table = self.heap.table_mut(table);
+        let values = &self.stack[first..first + count];
         if known < key {
             table.append(&[&vec![Value::NIL; key - known - 1], values].concat());
         } else {
@@ -282,7 +289,8 @@ impl Machine<'_> {
         }
         let [function, state, key] = [0, 1, 2].map(|offset| self.stack[at + offset]);
         if function == NEXT && key.is_nil() && state.index(Tag::Table).is_some() {
-            (self.stack[at], self.stack[at + 2]) = (Value::NIL, 0.0.into());
+            self.stack[at] = Value::NIL;
+            self.stack[at + 2] = 0.0.into();
         } else if !function.is_function() && function.index(Tag::Table).is_none() {
             return Err(self
                 .error(format_args!("attempt to iterate over a {} value", function.type_name())));

@@ -75,7 +75,12 @@ impl<'a> Machine<'a> {
     /// A machine that is running nothing yet.
     pub fn new(heap: &'a mut Heap, host: &'a dyn Host, budget: Budget) -> Self {
         let (stack, frames, open, results) = Default::default();
-        let (next, top, end, depth, running, state) = (0, 0, 0, 0, None, Value::NIL);
+        let next = 0;
+        let top = 0;
+        let end = 0;
+        let depth = 0;
+        let running = None;
+        let state = Value::NIL;
         Self {
             heap,
             budget,
@@ -96,7 +101,8 @@ impl<'a> Machine<'a> {
     /// Runs a file, which leaves what it returns as a call does.
     pub fn execute(&mut self, chunk: &Arc<Chunk>) -> Result<(), Fault> {
         self.allocate(chunk.source.len())?;
-        let (code, function) = (Some(self.heap.link(chunk)), chunk.functions.len() as u32 - 1);
+        let code = Some(self.heap.link(chunk));
+        let function = chunk.functions.len() as u32 - 1;
         let file = self.heap.add_closure(Closure { code, function, captures: 0 });
         self.call(file, &[])
     }
@@ -177,7 +183,8 @@ impl<'a> Machine<'a> {
             Some(index) if !self.heap.table_at(index).frozen => self.heap.table_mut(index),
             _ => return Err(self.error("attempt to modify a readonly table")),
         };
-        let (before, result) = (table.size(), edit(table));
+        let before = table.size();
+        let result = edit(table);
         let growth = table.size().saturating_sub(before);
         self.allocate(growth).map(|()| result)
     }
@@ -213,10 +220,8 @@ impl<'a> Machine<'a> {
     /// The file and the line of the Lua function that is so many calls up, and `: `.
     pub fn place(&self, level: usize) -> String {
         let place = |frame: &Frame| {
-            let (chunk, next) = (
-                &self.heap.code[frame.code as usize].chunk,
-                if level == 0 { self.next } else { frame.next },
-            );
+            let chunk = &self.heap.code[frame.code as usize].chunk;
+            let next = if level == 0 { self.next } else { frame.next };
             format!("{}:{}: ", chunk.name, chunk.lines[next.saturating_sub(1)])
         };
         self.frames.iter().nth_back(level).map(place).unwrap_or_default()

@@ -49,7 +49,8 @@ impl Machine<'_> {
             if handler.is_nil() || !found.is_nil() {
                 return Ok(found);
             }
-            (object, self.budget.steps) = (handler, self.budget.steps - 2);
+            object = handler;
+            self.budget.steps = self.budget.steps - 2;
         }
         Err(self.error("'__index' chain too long; possible loop"))
     }
@@ -76,7 +77,8 @@ impl Machine<'_> {
             if handler.is_function() {
                 return self.call(handler, &[object, key, value]);
             }
-            (object, self.budget.steps) = (handler, self.budget.steps - 2);
+            object = handler;
+            self.budget.steps = self.budget.steps - 2;
         }
         Err(self.error("'__newindex' chain too long; possible loop"))
     }
@@ -168,8 +170,8 @@ impl Machine<'_> {
             return Ok(if is_strict { left < right } else { left <= right });
         }
         if let Some((left, right)) = self.heap.text(left).zip(self.heap.text(right)) {
-            let (holds, length) =
-                (if is_strict { left < right } else { left <= right }, left.len().min(right.len()));
+            let holds = if is_strict { left < right } else { left <= right };
+            let length = left.len().min(right.len());
             return self.scan(length).map(|()| holds);
         }
         if let Some(handler) = self.either_handler([left, right], event) {
@@ -227,7 +229,8 @@ impl Machine<'_> {
                 .take_while(|value| is_text(value))
                 .count()
                 .max(2);
-            let (from, pair) = (last + 1 - run, [self.stack[last - 1], self.stack[last]]);
+            let from = last + 1 - run;
+            let pair = [self.stack[last - 1], self.stack[last]];
             self.stack[from] = if pair.iter().all(is_text) {
                 let mut text = Vec::new();
                 (from..=last).try_for_each(|at| self.write(&mut text, self.stack[at]).map(drop))?;

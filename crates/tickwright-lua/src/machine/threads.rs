@@ -48,7 +48,8 @@ impl Machine<'_> {
                 Err(fault) => Err(fault),
             }
         });
-        (self.running, self.heap.threads[thread as usize]) = (outer, Thread::Dead);
+        self.running = outer;
+        self.heap.threads[thread as usize] = Thread::Dead;
         after.map(|after| self.heap.threads[thread as usize] = after)
     }
 

@@ -39,7 +39,8 @@ fn the_library_lacks_only_what_the_modding_guide_says() {
             for name in _G[library] do table.insert(names, library .. '.' .. name) end
         end
         table.sort(names) result = table.concat(names, ' ')";
-    let (luau, ours) = (mlua::Lua::new(), run(&mut Heap::new(0), names).unwrap());
+    let luau = mlua::Lua::new();
+    let ours = run(&mut Heap::new(0), names).unwrap();
     luau.load(names).exec().unwrap();
     let theirs: String = luau.globals().get("result").unwrap();
     let lacking: Vec<_> =
@@ -118,7 +119,9 @@ fn random_patterns_match_as_in_luau() {
         "a", "b", ".", "%a", "%d", "%s", "[ab]", "[^a]", "[a-c1]", "*", "+", "-", "?", "(a*)",
         "(.-)", "()", "%b()", "%f[%w]", "(%w+)", "%.", "$", " ",
     ];
-    let (luau, mut rng, mut found) = (mlua::Lua::new(), Rng::new(1), 0);
+    let luau = mlua::Lua::new();
+    let mut rng = Rng::new(1);
+    let mut found = 0;
     for _ in 0..1500 {
         let pattern: String =
             (0..1 + rng.below(4)).map(|_| PARTS[rng.below(22) as usize]).collect();

@@ -127,7 +127,9 @@ fn a_damaged_heap_is_refused_or_runs_without_a_panic() {
             }
         }
     }
-    let (mut heap, mut rng, mut opened) = (begun(BUSY), Rng::new(1), 0);
+    let mut heap = begun(BUSY);
+    let mut rng = Rng::new(1);
+    let mut opened = 0;
     (0..20).for_each(|_| _ = run(&mut heap, "step()").and_then(|_| heap.settle(LIMIT)));
     for _ in 0..1500 {
         let mut stored = Value::serialized(&heap).unwrap();

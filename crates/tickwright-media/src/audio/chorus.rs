@@ -39,7 +39,8 @@ impl Chorus {
 
 impl Effect for Chorus {
     fn process(&mut self, input: &mut [Frame], dt: f64, _: &Info) {
-        let (wanted, dt) = (f32::from_bits(self.wanted.load(Ordering::Relaxed)), dt as f32);
+        let wanted = f32::from_bits(self.wanted.load(Ordering::Relaxed));
+        let dt = dt as f32;
         for frame in input {
             self.written = self.written.wrapping_add(1);
             self.history[self.written % HISTORY] = *frame;

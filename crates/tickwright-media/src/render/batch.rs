@@ -166,7 +166,8 @@ impl Batcher {
         self.runs.clear();
         // Particles go last within their layer, so that they do not split its draw call.
         let key = |item: &Item| (item.layer, matches!(item.shape, Shape::Particles { .. }));
-        let (mut order, mut end) = (std::mem::take(&mut self.order), 0);
+        let mut order = std::mem::take(&mut self.order);
+        let mut end = 0;
         order.extend(canvas.items().chunk_by(|a, b| key(a) == key(b)).map(|row| {
             end += row.len();
             (key(&row[0]), end - row.len()..end)

@@ -62,7 +62,8 @@ impl Glyphs {
                     .allocate(size2(field.width() as i32, field.height() as i32))?
                     .rectangle
                     .min;
-                let (x, y) = (at.x as u32, at.y as u32);
+                let x = at.x as u32;
+                let y = at.y as u32;
                 atlas::write(queue, texture, 0, wgpu::Origin3d { x, y, z: GLYPH_PAGE }, &field);
                 let pixels = [x, y, x + field.width(), y + field.height()].map(|edge| edge as u16);
                 let size = Vec2::new(field.width() as f32, field.height() as f32);
@@ -89,7 +90,8 @@ impl Outline {
         let size = points().reduce(Vec2::max)?.ceil() + SPREAD - corner;
         let field = image::RgbaImage::from_fn(size.x as u32, size.y as u32, |x, y| {
             let point = corner + Vec2::new(x as f32, y as f32) + 0.5;
-            let (mut distance, mut winding) = (SPREAD, 0);
+            let mut distance = SPREAD;
+            let mut winding = 0;
             for &[a, b] in &self.pieces {
                 distance = distance.min(math::distance_to_segment(a, b, point));
                 if (a.y > point.y) != (b.y > point.y)
@@ -126,7 +128,8 @@ impl Outline {
 
 impl OutlinePen for Outline {
     fn move_to(&mut self, x: f32, y: f32) {
-        (self.start, self.pen) = (Vec2::new(x, -y), Vec2::new(x, -y));
+        self.start = Vec2::new(x, -y);
+        self.pen = Vec2::new(x, -y);
     }
 
     fn line_to(&mut self, x: f32, y: f32) {

@@ -112,8 +112,8 @@ impl Renderer {
         count: u32,
         mut fill: impl FnMut(&mut Canvas),
     ) -> Result<(), Error> {
-        let (target, mut last) =
-            (picture::target(&self.gpu, self.format, canvas.viewport())?, None);
+        let target = picture::target(&self.gpu, self.format, canvas.viewport())?;
+        let mut last = None;
         for _ in 0..count {
             fill(canvas);
             let frame = self.draw(&target, canvas, &mut Overlay::default());

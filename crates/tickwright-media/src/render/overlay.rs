@@ -105,8 +105,10 @@ impl Painter {
                 self.change_texture(gpu, id, delta, &mut overlay.sent);
             }
         }
-        let (scale, size) = (overlay.pixels_per_point, egui::Vec2::from(size.map(|n| n as f32)));
-        let (mut corners, mut indices) = (Vec::new(), Vec::new());
+        let scale = overlay.pixels_per_point;
+        let size = egui::Vec2::from(size.map(|n| n as f32));
+        let mut corners = Vec::new();
+        let mut indices = Vec::new();
         self.meshes.clear();
         for egui::ClippedPrimitive { clip_rect, primitive } in &overlay.primitives {
             let Primitive::Mesh(mesh) = primitive else { continue };

@@ -16,8 +16,8 @@ pub fn encode_png(picture: &Picture) -> Vec<u8> {
 }
 
 pub fn target(gpu: &Gpu, format: wgpu::TextureFormat, size: Vec2) -> Result<wgpu::Texture, Error> {
-    let ([width, height], most) =
-        (size.to_array().map(|side| side as u32), gpu.device.limits().max_texture_dimension_2d);
+    let [width, height] = size.to_array().map(|side| side as u32);
+    let most = gpu.device.limits().max_texture_dimension_2d;
     if !(1..=most).contains(&width) || !(1..=most).contains(&height) {
         return Err(Error::Gpu(format!(
             "it cannot draw {width}x{height} pixels; each side must be 1 to {most}"
@@ -29,7 +29,8 @@ pub fn target(gpu: &Gpu, format: wgpu::TextureFormat, size: Vec2) -> Result<wgpu
 }
 
 pub fn read(gpu: &Gpu, target: &wgpu::Texture) -> Result<Picture, Error> {
-    let (width, height) = (target.width(), target.height());
+    let width = target.width();
+    let height = target.height();
     let stride = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
     let size = u64::from(stride) * u64::from(height);
     let buffer = stage::buffer(&gpu.device, size, wgpu::BufferUsages::MAP_READ);

@@ -128,7 +128,8 @@ impl Pipelines {
     }
 
     pub fn upload(&mut self, gpu: &Gpu, canvas: &Canvas, batcher: &Batcher) {
-        let (centre, scale) = (canvas.camera.centre, 2.0 / (canvas.viewport() * canvas.pixel()));
+        let centre = canvas.camera.centre;
+        let scale = 2.0 / (canvas.viewport() * canvas.pixel());
         let camera = [centre.x, centre.y, scale.x, -scale.y, canvas.pixel(), 0.0, 0.0, 0.0];
         gpu.queue.write_buffer(&self.camera, 0, bytemuck::cast_slice(&camera));
         let contents: [&[u8]; 3] = [

@@ -86,8 +86,9 @@ fn wav_ogg_and_mp3_all_play_and_a_broken_file_is_named() {
 #[test]
 fn a_sound_comes_from_its_side_and_fades_beyond_the_picture() {
     let hear = |x: f32| Room::new(Volumes::FULL).cue("tone", x).listen(200);
-    let ([middle_left, middle_right], [left, right], mirrored) =
-        (hear(0.0), hear(-600.0), hear(600.0));
+    let [middle_left, middle_right] = hear(0.0);
+    let [left, right] = hear(-600.0);
+    let mirrored = hear(600.0);
     assert!(middle_left == middle_right && left > 2.0 * right && mirrored == [right, left]);
     assert!(hear(-2560.0)[0] < 0.2 * left);
 }
@@ -216,7 +217,8 @@ impl Game for Gun {
 /// Plays half a second in which tick 3 holds a shot as first guessed, and as known from tick 8
 /// on. Until then every tick is simulated again from the start. Returns the level at each tick.
 fn hear_under_rollback(guessed: bool, real: bool) -> Vec<f32> {
-    let (program, mut room) = (program::<Gun>(), Room::new(Volumes::FULL));
+    let program = program::<Gun>();
+    let mut room = Room::new(Volumes::FULL);
     let content = program.load(&Shelf(Vec::new()), &Setup::new(MapChoice::Any, 1)).unwrap();
     let mut timeline = tickwright_net::Timeline::new(
         program.clone(),

@@ -5,8 +5,8 @@ const W: Control = Control::Key(KeyCode::KeyW);
 
 #[test]
 fn an_action_follows_its_strongest_control_and_a_tap_is_held_until_a_tick_has_used_it() {
-    let (bindings, mut devices) =
-        (Bindings::parse(&[("up", "KeyW PadMoveUp")]).unwrap(), Devices::default());
+    let bindings = Bindings::parse(&[("up", "KeyW PadMoveUp")]).unwrap();
+    let mut devices = Devices::default();
     devices.set(Control::Pad(Pad::MoveUp), 0.25);
     assert_eq!(devices.read(&bindings, 0).0.value("up"), 0.25);
 
@@ -34,7 +34,8 @@ fn controls_read_back_as_they_are_written_and_a_wrong_one_is_named() {
 
 #[test]
 fn labels_follow_the_layout() {
-    let (mut labels, one) = (KeyLabels::default(), Control::Key(KeyCode::Digit1));
+    let mut labels = KeyLabels::default();
+    let one = Control::Key(KeyCode::Digit1);
     assert_eq!([labels.of(W), labels.of(Control::Pad(Pad::LeftBumper))], ["W", "Pad Left Bumper"]);
     for (letter, digit, expected) in [("z", "&", ["Z", "1"]), ("ц", "1", ["Ц", "1"])] {
         labels.learn(KeyCode::KeyW, letter);

@@ -286,13 +286,15 @@ fn the_nearest_mip_looks_as_blended_ones_do_at_every_size() {
 #[ignore = "needs a graphics driver"]
 fn an_overlay_is_scaled_clipped_and_blended_and_its_textures_change() {
     use egui::{Color32, ColorImage, Rect, TextureOptions, pos2};
-    let (context, mut overlay, mut renderer) =
-        (egui::Context::default(), Overlay::default(), renderer());
+    let context = egui::Context::default();
+    let mut overlay = Overlay::default();
+    let mut renderer = renderer();
     context.set_pixels_per_point(2.0);
     let plain = |side, color| ColorImage::filled([side; 2], color);
     let mut texture = context.load_texture("", plain(2, Color32::RED), TextureOptions::NEAREST);
     let square = |from, to| Rect::from_min_max(pos2(from, from), pos2(to, to));
-    let (id, mut canvas) = (texture.id(), Canvas::new(SIZE));
+    let id = texture.id();
+    let mut canvas = Canvas::new(SIZE);
     canvas.background = Color::hex(0x000080);
     let mut diagonal = || {
         let output = context.run_ui(Default::default(), |ui| {
@@ -307,7 +309,10 @@ fn an_overlay_is_scaled_clipped_and_blended_and_its_textures_change() {
         let picture = renderer.capture(&canvas, &mut overlay).unwrap();
         [10, 30, 59, 60, 79, 80].map(|n| [0, 1, 2].map(|hue| picture[(n, n)][hue] / 100))
     };
-    let (red, green, bare, veiled) = ([2, 0, 0], [0, 2, 0], [0, 0, 1], [1, 0, 0]);
+    let red = [2, 0, 0];
+    let green = [0, 2, 0];
+    let bare = [0, 0, 1];
+    let veiled = [1, 0, 0];
     assert_eq!(diagonal(), [red, red, bare, veiled, veiled, bare]);
     texture.set_partial([1, 1], plain(1, Color32::GREEN), TextureOptions::NEAREST);
     assert_eq!(diagonal()[..2], [red, green]);

@@ -108,14 +108,18 @@ pub(crate) fn explain(place: &str, error: &PathError<serde_json::Error>) -> Erro
 /// Blanks out comments, trailing commas and fractions of zero, keeping everything else on its
 /// line.
 fn standard_json(text: &str) -> String {
-    let (source, mut clean) = (text.as_bytes(), text.as_bytes().to_vec());
+    let source = text.as_bytes();
+    let mut clean = text.as_bytes().to_vec();
     let mut blank = |from: usize, to: usize| {
         clean[from..to].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ')
     };
     // The parser stops at a comment with no end, and looking again for each later one is quadratic.
-    let (mut at, mut comma, mut is_endless) = (0, None, false);
+    let mut at = 0;
+    let mut comma = None;
+    let mut is_endless = false;
     while at < source.len() && !is_endless {
-        let (start, rest) = (at, &source[at..]);
+        let start = at;
+        let rest = &source[at..];
         let through = |end: &str| text[start + 2..].find(end).map(|found| found + 2 + end.len());
         at += match rest {
             [b'/', b'/', ..] => through("\n").unwrap_or(rest.len()),

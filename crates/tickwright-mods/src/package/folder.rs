@@ -7,7 +7,9 @@ use std::path::{Path, PathBuf};
 /// Each file of the mod at `root`, which is a canonical path, with its path within the mod. The
 /// others are noted in `listing`.
 fn list(root: &Path, listing: &mut Listing) -> io::Result<Vec<(String, PathBuf, Metadata)>> {
-    let (mut files, mut pending, mut seen) = (Vec::new(), vec![root.to_owned()], 0);
+    let mut files = Vec::new();
+    let mut pending = vec![root.to_owned()];
+    let mut seen = 0;
     while let Some(next) = pending.pop() {
         let mut entries = next.read_dir()?.collect::<Result<Vec<_>, _>>()?;
         entries.sort_by_key(DirEntry::file_name);
@@ -18,7 +20,8 @@ fn list(root: &Path, listing: &mut Listing) -> io::Result<Vec<(String, PathBuf, 
         for entry in
             entries.iter().filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
         {
-            let (path, kind) = (entry.path(), entry.file_type()?);
+            let path = entry.path();
+            let kind = entry.file_type()?;
             let name = path.strip_prefix(root).unwrap_or(&path).to_string_lossy().into_owned();
             if kind.is_dir() {
                 pending.push(path);

@@ -140,8 +140,8 @@ impl Mod {
 }
 
 fn describe(name: &str, files: &Contents) -> Manifest {
-    let (mut whole, mut manifest) =
-        (Context::new(&SHA256), Manifest { name: one_line(name), ..Manifest::default() });
+    let mut whole = Context::new(&SHA256);
+    let mut manifest = Manifest { name: one_line(name), ..Manifest::default() };
     for (path, bytes) in files {
         let digest = ring::digest::digest(&SHA256, bytes);
         [&(path.len() as u64).to_le_bytes(), path.as_bytes(), digest.as_ref()]

@@ -64,7 +64,8 @@ fn set<G: Game>(step: &Step<G>, api: &Scripting<G>, rest: &str) -> Reply {
         _ => (None, rest),
     };
     let (target, value) = word(rest);
-    let ((name, path), value) = (target.split_once('.').unwrap_or((target, "")), parse(value)?);
+    let (name, path) = target.split_once('.').unwrap_or((target, ""));
+    let value = parse(value)?;
     match entity {
         Some(entity) => set_component(step, api, entity, (name, path), &value)?,
         None => {
@@ -117,7 +118,9 @@ fn spawn<G: Game>(step: &Step<G>, api: &Scripting<G>, rest: &str) -> Reply {
 
 /// Lua's `command(name, help, function)`.
 pub fn define(lua: &mut Machine, args: Args) -> Result<(), Fault> {
-    let (name, help, function) = (lua.text_arg(args, 0)?, lua.text_arg(args, 1)?, lua.arg(args, 2));
+    let name = lua.text_arg(args, 0)?;
+    let help = lua.text_arg(args, 1)?;
+    let function = lua.arg(args, 2);
     let name = String::from_utf8_lossy(&name);
     if name.is_empty()
         || name.len() > 40

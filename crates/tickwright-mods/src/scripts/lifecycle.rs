@@ -30,10 +30,8 @@ pub fn load<G: Game>(step: &Step<G>, api: &Scripting<G>) {
     {
         return;
     }
-    let (files, old) = (
-        Found::all(content.scripts(), SCRIPT),
-        std::mem::take(&mut step.resource_mut::<Scripts>().mods),
-    );
+    let files = Found::all(content.scripts(), SCRIPT);
+    let old = std::mem::take(&mut step.resource_mut::<Scripts>().mods);
     let kept = |(order, file): (u32, &Found)| {
         let script = old.iter().find(|script| *script.name == *file.layer.name()).cloned();
         Script { name: file.layer.name().into(), order, ..script.unwrap_or_default() }
@@ -57,7 +55,8 @@ fn hash_of(layer: &dyn Layer) -> u64 {
 }
 
 fn start<G: Game>(session: Session<G>, file: &Found) {
-    let (step, before) = (session.step, session.script().clone());
+    let step = session.step;
+    let before = session.script().clone();
     // The world's own numbers are left as they are, so that a script alone changes no match.
     let mut seed = StateHasher::default();
     seed.value(&(&*step.rng(), &before.name));

@@ -34,7 +34,8 @@ pub fn switch_off<G: Game>(step: &Step<G>, script: &mut Script, why: &str) {
     let fault =
         format!("{} is switched off at tick {}: {}", script.title(), step.tick(), one_line(why));
     warn(step, &fault);
-    (script.fault, script.banner) = (Some(fault.into()), None);
+    script.fault = Some(fault.into());
+    script.banner = None;
 }
 
 impl<'a, 'w, G: Game> Session<'a, 'w, G> {
@@ -58,7 +59,8 @@ impl<'a, 'w, G: Game> Session<'a, 'w, G> {
         let Some(mut heap) = self.script().state.take() else { return Ok(()) };
         let budget = self.script().turn.get_or_insert_default().budget;
         let mut lua = Machine::new(Arc::make_mut(&mut heap), self, budget);
-        let (ran, mut script) = (run(&mut lua).map_err(|fault| lua.explain(&fault)), self.script());
+        let ran = run(&mut lua).map_err(|fault| lua.explain(&fault));
+        let mut script = self.script();
         script.turn.get_or_insert_default().budget = lua.budget;
         script.state = Some(heap);
         ran

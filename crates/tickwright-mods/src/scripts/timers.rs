@@ -23,7 +23,8 @@ pub fn add(lua: &mut Machine, args: Args, now: Tick) -> Result<(), Fault> {
         return Err(lua.invalid(0, "a finite number of seconds expected"));
     }
     let function = lua.function_arg(args, 1)?;
-    let (tick, rest) = (now.0 as f64 + if wait >= 1.0 { wait } else { 1.0 }, &lua.args(args)[2..]);
+    let tick = now.0 as f64 + if wait >= 1.0 { wait } else { 1.0 };
+    let rest = &lua.args(args)[2..];
     let timer = lua.list([&[tick.into(), function, rest.len().into()], rest].concat())?;
     let place = all(lua.heap).partition_point(|&other| due(lua.heap, other) > tick);
     lua.edit_items(Heap::REGISTRY, |all| all.insert(place, timer))

@@ -34,8 +34,10 @@ fn size(mods: &[&Manifest]) -> u64 {
 
 /// Whether to join a host that has `theirs`, which are not the player's choice.
 pub fn consent(options: &JoinOptions, theirs: &[Manifest]) -> Result<(), Error> {
-    let (ours, lacking) = (options.chosen_mods(), lacking(options, theirs));
-    let (differences, bytes) = (differences(theirs, &ours), size(&lacking));
+    let ours = options.chosen_mods();
+    let lacking = lacking(options, theirs);
+    let differences = differences(theirs, &ours);
+    let bytes = size(&lacking);
     if bytes > DOWNLOAD_LIMIT {
         let limit = DOWNLOAD_LIMIT >> 20;
         return Err(Error::Refused(format!(

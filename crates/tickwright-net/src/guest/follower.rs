@@ -87,7 +87,8 @@ impl Follower {
 
     /// Changes seats, in the lobby.
     pub fn sit(&mut self, seat: Seat, pilot: Pilot) {
-        (self.seat, self.controls) = (Some(seat), Controls::new(pilot, seat, Default::default()));
+        self.seat = Some(seat);
+        self.controls = Controls::new(pilot, seat, Default::default());
     }
 
     /// The seat, if this guest runs ahead for it.
@@ -229,7 +230,8 @@ impl Follower {
 
     /// `lobby` is the roster to show until frames say who sits where.
     pub fn status(&self, lobby: &[Occupant]) -> Status {
-        let (world, playing) = (self.timeline.world(), self.timeline.steps() > 0);
+        let world = self.timeline.world();
+        let playing = self.timeline.steps() > 0;
         let name = |seat: Seat| {
             clean_name(&lobby.get(seat.index()).unwrap_or(world.occupant(seat)).to_string())
         };

@@ -330,8 +330,10 @@ impl Role for Guest {
             .map(|follower| follower.status(&self.roster))
             .or(self.viewer.as_ref().map(|viewer| viewer.status(&self.roster)))
             .unwrap_or_default();
-        (status.unready, status.leader) = (self.readiness.unready.clone(), self.readiness.leader);
-        (status.host, status.listing) = (self.greeting.host, self.listing.clone());
+        status.unready = self.readiness.unready.clone();
+        status.leader = self.readiness.leader;
+        status.host = self.greeting.host;
+        status.listing = self.listing.clone();
         status.is_inspection_refused = !self.may_inspect;
         status.banners.clone_from(&self.banners);
         status.results.clone_from(&self.results);

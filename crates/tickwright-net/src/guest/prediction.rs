@@ -92,7 +92,8 @@ impl Prediction {
     pub fn run_to(&mut self, target: Tick, end: u32) -> Result<(), Error> {
         let Some(&(base, _)) = self.history.front() else { return Ok(()) };
         while self.tick() < target.min(base + REACH) {
-            let (tick, mut frame) = (self.tick() + 1, Frame::default());
+            let tick = self.tick() + 1;
+            let mut frame = Frame::default();
             let due = self.intents.iter().filter(|(meant_for, _)| *meant_for == tick);
             let held = Intent {
                 input: self.input.clone().filter(|_| self.tick() == base),

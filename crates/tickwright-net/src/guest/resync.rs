@@ -36,7 +36,8 @@ impl Follower {
         evidence: Option<Payload>,
         [content, world]: [&[u8]; 2],
     ) -> Result<(), Error> {
-        let (ours, content) = (self.timeline.world().content(), self.program.open(content)?);
+        let ours = self.timeline.world().content();
+        let content = self.program.open(content)?;
         let world = self.program.decode(&content, world)?;
         if !matches!(self.repair, Repair::Asked) || world.tick() < self.confirmed {
             return Err(Error::Protocol("the host sent a world that was not asked for".into()));

@@ -99,7 +99,8 @@ impl Viewer {
 
     fn take(&mut self, tick: Tick, snapshot: &[u8]) -> Result<(), Error> {
         if self.blind {
-            (self.receiver.newest.tick, self.shown) = (tick, Some(tick));
+            self.receiver.newest.tick = tick;
+            self.shown = Some(tick);
             return Ok(());
         }
         self.cues.extend(self.receiver.receive(tick, snapshot)?);
@@ -137,7 +138,8 @@ impl Viewer {
 
     /// Changes seats, in the lobby.
     pub fn sit(&mut self, seat: Seat, pilot: crate::Pilot) {
-        (self.seat, self.controls) = (Some(seat), Controls::new(pilot, seat, Default::default()));
+        self.seat = Some(seat);
+        self.controls = Controls::new(pilot, seat, Default::default());
         self.prediction = Some(Prediction::new(self.program.clone(), seat, self.standing.clone()));
     }
 
@@ -178,7 +180,8 @@ impl Viewer {
             self.uplink.issue(context.now, tick, &intent);
             return Ok(());
         }
-        let (scene, target) = (&self.receiver.newest, tick - self.input_delay.into());
+        let scene = &self.receiver.newest;
+        let target = tick - self.input_delay.into();
         let end = self.scenes.iter().map(Scene::end).max().unwrap_or(0);
         if std::mem::take(&mut self.fresh) {
             prediction.rebase(scene, &self.standing)?;
@@ -206,7 +209,8 @@ impl Viewer {
     /// The ticks to show now that `passed` more have gone by: the one before and the newest. It
     /// waits when the snapshots run out, which is how its delay grows to what the link needs.
     fn pace(&mut self, passed: u64) -> Option<(Tick, Tick)> {
-        let (oldest, newest) = (self.scenes.front()?.tick, self.scenes.back()?.tick);
+        let oldest = self.scenes.front()?.tick;
+        let newest = self.scenes.back()?.tick;
         let shown = self.shown.unwrap_or(oldest);
         let mut next = (shown + passed).clamp(oldest, newest);
         self.slack = (self.slack.0.min(newest.since(next)), self.slack.1 + 1);
@@ -229,8 +233,9 @@ impl Viewer {
                 .iter()
                 .position(|scene| scene.tick >= tick)
                 .unwrap_or(self.scenes.len() - 1);
-            let (scene, earlier, mut rows) =
-                (&self.scenes[at], &self.scenes[at.saturating_sub(1)], Rows::default());
+            let scene = &self.scenes[at];
+            let earlier = &self.scenes[at.saturating_sub(1)];
+            let mut rows = Rows::default();
             scene.each_row(earlier, tick, |row, numbers| rows.add(row, numbers));
             if let Some(prediction) = self.prediction.as_ref().filter(|_| !self.ended) {
                 rows.disown();

@@ -119,7 +119,8 @@ impl Host {
 
     /// A member has loaded the world: from the next frame on, its seat is its own.
     pub(super) fn seat(&mut self, context: &mut Context, peer: PeerId) {
-        let (next, playing) = (self.tick() + 1, self.phase == Phase::Playing);
+        let next = self.tick() + 1;
+        let playing = self.phase == Phase::Playing;
         let Some(member) = self.members.get_mut(&peer) else { return };
         member.ready = true;
         member.expected_from = if playing { next + 5 * u64::from(TICK_RATE) } else { next };

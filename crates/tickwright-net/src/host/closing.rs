@@ -139,7 +139,8 @@ impl Host {
     }
 
     fn assemble(&mut self, context: &mut Context, tick: Tick) -> Result<Frame, Error> {
-        let (mut frame, world) = (Frame::default(), self.timeline.world());
+        let mut frame = Frame::default();
+        let world = self.timeline.world();
         for (seat, place) in world.seats().zip(&mut self.places) {
             if std::mem::take(&mut place.changed_hands) {
                 frame.seats.push((seat, place.occupant.clone()));

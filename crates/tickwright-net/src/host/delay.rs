@@ -45,7 +45,8 @@ impl InputDelay {
         };
         let needed = links.map(need).max().unwrap_or(0).clamp(ON_A_LAN.into(), MOST.into()) as u8;
         if needed >= self.ticks || now >= self.needed_at + EASING {
-            (self.ticks, self.needed_at) = (needed.max(self.ticks - 1), now);
+            self.ticks = needed.max(self.ticks - 1);
+            self.needed_at = now;
         }
     }
 }

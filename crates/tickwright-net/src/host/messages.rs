@@ -49,7 +49,8 @@ impl Host {
         if !self.members[&peer].ready {
             self.seat(context, peer);
         }
-        let (clock, tick) = (self.clock(context.now), self.tick());
+        let clock = self.clock(context.now);
+        let tick = self.tick();
         let member = self.members.get_mut(&peer).expect("the caller checked");
         member.acked = member.acked.max(up.ack.min(tick));
         match self.options.mode {
@@ -127,7 +128,8 @@ impl Host {
         let players = self.members.values().filter(|member| member.seat.is_some());
         self.delay.follow(context.now, players.map(|member| member.quality));
         self.serve_resyncs(context);
-        let (waiting_for, budget) = (self.waiting_for(context.now), 200 + 48 * self.places.len());
+        let waiting_for = self.waiting_for(context.now);
+        let budget = 200 + 48 * self.places.len();
         for (&peer, member) in self.members.iter_mut().filter(|(_, member)| member.ready) {
             let flush = member.frames.flush(budget);
             for batch in flush.stream {
@@ -156,7 +158,8 @@ impl Host {
             else {
                 continue;
             };
-            (member.next_resync, member.owes_report) = (context.now + RESYNC_INTERVAL, true);
+            member.next_resync = context.now + RESYNC_INTERVAL;
+            member.owes_report = true;
             self.counters.desyncs += 1;
             // A tick that is no longer kept may have been the first to differ.
             let ticks = (0..hashes.len() as u64).rev().map(|back| self.timeline.at(last - back));

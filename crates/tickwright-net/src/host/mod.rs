@@ -194,7 +194,9 @@ impl Host {
                 Mode::Snapshot => self.send_last_snapshots(context)?,
                 _ => self.broadcast(context, &ToGuest::End(self.tick())),
             }
-            (self.phase, self.due, self.stall) = (Phase::Closing, Duration::MAX, None);
+            self.phase = Phase::Closing;
+            self.due = Duration::MAX;
+            self.stall = None;
         }
         self.due = self.due.min(context.now + patience);
         Ok(())
@@ -242,7 +244,8 @@ impl Role for Host {
             Request::FillWithBots => self.fill_with_bots(context),
             Request::Sit(seat) => self.sit(context, None, seat),
             Request::Pause(paused) if !self.options.online && self.phase == Phase::Playing => {
-                (self.paused, self.due) = (paused, context.now);
+                self.paused = paused;
+                self.due = context.now;
             }
             Request::Reload(content) => {
                 if self.phase == Phase::Lobby {

@@ -91,7 +91,8 @@ impl Place {
     }
 
     pub fn forget_intents(&mut self) {
-        (self.input, self.backlog_bytes) = (None, 0);
+        self.input = None;
+        self.backlog_bytes = 0;
         self.delayed.clear();
         self.backlog.clear();
     }

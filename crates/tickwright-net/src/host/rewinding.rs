@@ -23,7 +23,9 @@ impl Host {
                 Ok(world) => self.timeline.anchor(world),
                 Err(why) => return Ok(Err(why.to_string())),
             }
-            (self.reload, self.steering.rewound, self.steering.fault) = (Some(content), true, None);
+            self.reload = Some(content);
+            self.steering.rewound = true;
+            self.steering.fault = None;
             self.steering.unswapped = None;
             self.forget_the_present();
         }
@@ -80,7 +82,8 @@ impl Host {
         }
         self.history.recode(&*self.program, &*program);
         self.timeline.swap(program.clone(), world);
-        (self.program, self.steering.fault) = (program, None);
+        self.program = program;
+        self.steering.fault = None;
         self.forget_the_present();
         match self.phase {
             Phase::Lobby => Ok(()),

@@ -39,8 +39,9 @@ impl Host {
         context: &mut Context,
         with_snapshots: bool,
     ) -> Result<(), Error> {
-        let (replication, world, truth) =
-            (self.program.replication(), self.timeline.world(), &self.truth);
+        let replication = self.program.replication();
+        let world = self.timeline.world();
+        let truth = &self.truth;
         for (&peer, member) in self.members.iter_mut().filter(|(_, member)| member.ready) {
             let mut datagram = encode(&Bulletin {
                 tick: world.tick(),

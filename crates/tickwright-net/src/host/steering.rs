@@ -65,14 +65,16 @@ impl Host {
                 Err(format!("the match waits for new code, or a rewind: {fault}"))
             }
             (Steer::Hold(held), _) => {
-                (self.steering.held, self.stall) = (held, None);
+                self.steering.held = held;
+                self.stall = None;
                 let news =
                     format!("{} at tick {}", if held { "paused" } else { "resumed" }, self.tick());
                 self.broadcast(context, &ToGuest::Info(format!("The host has {news}")));
                 Ok(news)
             }
             (Steer::Step(ticks), _) => {
-                (self.steering.held, self.steering.steps) = (true, ticks.max(1));
+                self.steering.held = true;
+                self.steering.steps = ticks.max(1);
                 return Ok(());
             }
             (Steer::Obey(line), _) if line.len() > LINE_LIMIT => {

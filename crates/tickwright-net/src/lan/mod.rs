@@ -98,7 +98,8 @@ impl Lan {
         world: World,
         mut options: HostOptions,
     ) -> Station {
-        (options.online, options.entropy) = (true, Some(self.rng.bits().into()));
+        options.online = true;
+        options.entropy = Some(self.rng.bits().into());
         let session = Session::host(program.clone(), world, options).expect("a host can start");
         self.add(session, program, Conditions::default(), Duration::ZERO)
     }
@@ -302,7 +303,8 @@ impl Lan {
     }
 
     fn run_machine(&mut self, station: Station) {
-        let (machine, mut bytes) = (&mut self.machines[station.0], Vec::new());
+        let machine = &mut self.machines[station.0];
+        let mut bytes = Vec::new();
         let local = machine.local_time(self.now);
         machine.session.update(local, &mut machine.journal);
         while let Some(to) = self.machines[station.0].session.transmit(local, &mut bytes) {

@@ -36,7 +36,8 @@ pub fn tamper(
     let mut failures = [None, None];
     for round in 0..TICKS {
         for (side, role) in roles.iter_mut().enumerate() {
-            let (inbox, mut outgoing) = (std::mem::take(&mut inboxes[side]), Vec::new());
+            let inbox = std::mem::take(&mut inboxes[side]);
+            let mut outgoing = Vec::new();
             let context =
                 &mut Context { now: TICK * round, observer: &mut (), outgoing: &mut outgoing };
             let run = || {

@@ -31,7 +31,8 @@ impl Lan {
         seed: u64,
         new_world: impl FnOnce(u16) -> World,
     ) -> usize {
-        let (mut lan, mut rng) = (Self::seeded(seed), Rng::new(!seed));
+        let mut lan = Self::seeded(seed);
+        let mut rng = Rng::new(!seed);
         let seats = 2 + rng.below(7) as u8;
         let options = HostOptions {
             mode: if rng.chance(0.6) { Mode::Rollback } else { Mode::Lockstep },
@@ -56,7 +57,8 @@ impl Torture {
             .loss(self.rng.range(0.0..0.3))
             .duplication(self.rng.range(0.0..0.1))
             .delay_ms(longest - self.rng.below(longest.min(60))..longest);
-        let (name, pilot) = (format!("guest {player}"), Pilot::Bot(self.rng.bits().into()));
+        let name = format!("guest {player}");
+        let pilot = Pilot::Bot(self.rng.bits().into());
         let options =
             JoinOptions { name, pilot, spectate, secret: [player; 32], ..JoinOptions::default() };
         let station = self.lan.join(self.program.clone(), self.host, options, conditions);
@@ -122,7 +124,8 @@ impl Torture {
         );
         let mut compared = offline.len();
         for &(station, _, present) in &self.guests {
-            let (journal, status) = (self.lan.journal(station), self.lan.status(station));
+            let journal = self.lan.journal(station);
+            let status = self.lan.status(station);
             let wrong = journal.hashes.iter().find(|(tick, hash)| offline.get(tick) != Some(hash));
             assert_eq!(
                 (wrong, status.counters.desyncs),

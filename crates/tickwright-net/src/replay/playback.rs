@@ -142,7 +142,8 @@ impl Role for Playback {
 
     fn update(&mut self, context: &mut Context) -> Result<(), Error> {
         if self.phase == Phase::Connecting {
-            (self.phase, self.due) = (Phase::Playing, context.now + TICK);
+            self.phase = Phase::Playing;
+            self.due = context.now + TICK;
             for text in self.warnings.drain(..) {
                 context.observer.notice(Notice::Warning(text));
             }

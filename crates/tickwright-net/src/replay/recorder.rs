@@ -42,7 +42,8 @@ impl<W: Write> Recorder<W> {
     fn write_keyframe(&mut self, world: &World, encoded: &[u8]) -> io::Result<()> {
         if self.pending.is_none() {
             let info = self.program.info();
-            let (game, version) = (info.name.into(), info.version.into());
+            let game = info.name.into();
+            let version = info.version.into();
             let header =
                 Header { game, version, rules: info.rules, hash_version: StateHasher::VERSION };
             self.file.write_all(&chunks::preamble())?;

@@ -16,7 +16,8 @@ impl Writer {
 
     /// The lowest `count` bits, up to 120.
     pub fn bits(&mut self, value: u128, count: u32) {
-        let (taken, value) = (self.length % 8, value & ((1 << count) - 1));
+        let taken = self.length % 8;
+        let value = value & ((1 << count) - 1);
         let begun = if taken > 0 { self.bytes.pop().unwrap_or(0) } else { 0 };
         self.bytes.extend_from_slice(&(value << taken | u128::from(begun)).to_le_bytes());
         self.length += count as usize;

@@ -37,8 +37,8 @@ pub fn write(bits: &mut Writer, age: u64, name: usize, cue: &Cue) {
 }
 
 pub fn read(bits: &mut Reader, tick: Tick, names: &[Name]) -> Result<(Tick, Cue), Error> {
-    let (tick, name) =
-        (tick - bits.number()?, names.get(bits.number()? as usize).ok_or_else(damaged)?);
+    let tick = tick - bits.number()?;
+    let name = names.get(bits.number()? as usize).ok_or_else(damaged)?;
     let mut cue = Cue::new(*name, Vec2::new(read_float(bits, FINE)?, read_float(bits, FINE)?));
     if bits.flag()? {
         cue.direction = Vec2::new(read_float(bits, COARSE)?, read_float(bits, COARSE)?);

@@ -124,8 +124,8 @@ impl Receiver {
             let first = usize::try_from(bits.number()?)
                 .ok()
                 .filter(|&first| first <= self.names.len().min(MOST_NAMES));
-            let (first, names) =
-                (first.ok_or_else(damaged)?, bits.list(|bits| Ok(Name(bits.bits(64)? as u64)))?);
+            let first = first.ok_or_else(damaged)?;
+            let names = bits.list(|bits| Ok(Name(bits.bits(64)? as u64)))?;
             let new = names.into_iter().skip(self.names.len() - first);
             self.names.extend(new);
         }

@@ -95,7 +95,8 @@ impl Sender {
                 if row.is_streaming {
                     row.in_doubt = true;
                 } else if arrived(track.tick) {
-                    (row.acked, row.in_doubt) = (track, false);
+                    row.acked = track;
+                    row.in_doubt = false;
                 } else if newest.since(track.tick) > 32 * INTERVAL {
                     row.in_doubt = true;
                 }
@@ -116,7 +117,8 @@ impl Sender {
             }
         }
         self.sent.retain(|(tick, _)| *tick > newest);
-        (self.acked, self.known_names) = (newest, names);
+        self.acked = newest;
+        self.known_names = names;
     }
 
     /// The snapshot of the tick that `terms.truth` and `terms.sight` have just noted.
@@ -160,7 +162,8 @@ impl Sender {
         }
         let copies = if terms.lossy { COPIES } else { 1 };
         let since = self.sent.iter().nth_back(copies - 1).map_or(self.acked, |(tick, _)| *tick);
-        let (mut list, mut count) = (Writer::default(), 0);
+        let mut list = Writer::default();
+        let mut count = 0;
         for (then, cue) in terms.sight.cues.iter().rev().take_while(|(then, _)| *then > since) {
             let is_news = cue.predicted_by.is_none() || cue.predicted_by != terms.seat;
             let name = names.iter().position(|name| *name == cue.name);
@@ -220,15 +223,15 @@ impl Sender {
         // The room that a further copy must leave, so that the savings are there for a burst of news.
         let whole = room;
         let kept = |savings: usize| whole.saturating_sub(8 * self.credit.saturating_sub(savings));
-        let (mut chosen, kept) =
-            (Vec::new(), [0, kept(DATAGRAM), kept(SAVINGS * DATAGRAM * 3 / 4)]);
+        let mut chosen = Vec::new();
+        let kept = [0, kept(DATAGRAM), kept(SAVINGS * DATAGRAM * 3 / 4)];
         let mut too_large = Vec::new();
         for (copies, _, row) in due {
             if copies > 0 && room <= kept[copies.min(COPIES)] && !terms.last {
                 break;
             }
-            let (known, mut body) =
-                (&mut self.rows[row as usize], Writer { bytes: Vec::with_capacity(64), length: 0 });
+            let known = &mut self.rows[row as usize];
+            let mut body = Writer { bytes: Vec::with_capacity(64), length: 0 };
             let record = truth(row).0.record(&known.acked);
             record.write(&mut body, tick, self.acked);
             let size = body.length + cost(row);
@@ -242,7 +245,8 @@ impl Sender {
                 known.in_flight.pop_front();
                 known.in_doubt = true;
             }
-            (room, known.waited) = (left, 0);
+            room = left;
+            known.waited = 0;
             chosen.push((row, body));
         }
         write_list(bits, chosen);

@@ -6,10 +6,8 @@ use tickwright_sim::*;
 fn numbers_of_every_size_survive_and_cost_what_is_said() {
     let mut rng = Rng::new(1);
     let wide = |_| ((u64::from(rng.bits()) << 32 | u64::from(rng.bits())) >> rng.below(64)) as i64;
-    let (numbers, mut bits) = (
-        (0..2000).map(wide).chain([0, -1, i64::MIN, i64::MAX]).collect::<Vec<_>>(),
-        Writer::default(),
-    );
+    let numbers = (0..2000).map(wide).chain([0, -1, i64::MIN, i64::MAX]).collect::<Vec<_>>();
+    let mut bits = Writer::default();
     for &number in &numbers {
         let before = bits.length;
         bits.number((number as u32).into());
@@ -48,8 +46,10 @@ fn a_client_that_hears_of_an_entity_that_it_does_not_know_asks_for_it() {
     let program = program::<Counter>();
     let content = program.load(&NoFiles, &Setup::new(MapChoice::Any, 1)).unwrap();
     let mut world = program.start(&content, 0, vec![Occupant::Empty]).unwrap();
-    let (mut truth, mut sender, mut receiver, mut log) =
-        (Truth::default(), Sender::new(), Receiver::default(), Vec::new());
+    let mut truth = Truth::default();
+    let mut sender = Sender::new();
+    let mut receiver = Receiver::default();
+    let mut log = Vec::new();
     for round in 0..5 {
         (0..3).for_each(|_| program.step(&mut world, &Frame::default()).unwrap());
         truth.sample(program.replication(), &world);

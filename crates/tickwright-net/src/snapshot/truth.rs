@@ -63,9 +63,11 @@ impl Truth {
     /// it was hidden, so the row has no past from before it came into sight.
     pub(super) fn row(&self, row: u32, seat: Option<Seat>, sight: &Sight) -> Row<'_> {
         let owned = seat.is_some() && self.samples[0].owners.get(row as usize) == Some(&seat);
-        let (tick, now) = (self.samples[0].tick, self.samples[0].row(row, owned));
+        let tick = self.samples[0].tick;
+        let now = self.samples[0].row(row, owned);
         let past = std::array::from_fn(|back| {
-            let (sample, then) = (&self.samples[back + 1], self.samples[back + 1].row(row, owned));
+            let sample = &self.samples[back + 1];
+            let then = self.samples[back + 1].row(row, owned);
             // An option or a list that changes its length shifts all that follows it, but is
             // itself told by an exact number.
             let is_in_step = |pair: &(&Reading, &Reading)| {

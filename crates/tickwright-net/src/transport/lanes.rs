@@ -23,7 +23,8 @@ impl Sender {
             self.stream = connection.streams().open(Dir::Uni);
         }
         let Some(id) = self.stream else { return 0 };
-        let (mut stream, mut written) = (connection.send_stream(id), 0);
+        let mut stream = connection.send_stream(id);
+        let mut written = 0;
         // This fails only on a closed stream, and then so does the write.
         let _ = stream.set_priority(priority);
         while let Some(front) = self.queue.front_mut().filter(|_| written < allowance) {

@@ -177,8 +177,8 @@ impl Link {
             self.is_readable = true;
         }
         let is_guest = self.connection.side().is_client();
-        let (limit, mut is_flood) =
-            (MESSAGE_LIMITS[if is_guest { 2 } else { self.is_admitted.into() }], false);
+        let limit = MESSAGE_LIMITS[if is_guest { 2 } else { self.is_admitted.into() }];
+        let mut is_flood = false;
         let is_readable = std::mem::take(&mut self.is_readable);
         for receiver in self.receivers.iter_mut().filter(|_| is_readable) {
             receiver.read(&mut self.connection, limit, |message| {
@@ -231,7 +231,8 @@ impl Link {
         if self.connection.is_closed() {
             return;
         }
-        (self.stirred[1], self.hush) = (true, None);
+        self.stirred[1] = true;
+        self.hush = None;
         match outgoing {
             Outgoing::Hush(time) => self.hush = Some((now + time, false)),
             Outgoing::Datagram(mut bytes) => {
@@ -251,7 +252,8 @@ impl Link {
             }
             Outgoing::Close => {
                 self.connection.close(now, 0_u32.into(), bytes::Bytes::new());
-                (self.goodbye_until, self.senders) = (Some(now + GOODBYE), Default::default());
+                self.goodbye_until = Some(now + GOODBYE);
+                self.senders = Default::default();
             }
         }
     }
@@ -265,7 +267,8 @@ impl Link {
             return None;
         }
         if self.has_backlog() {
-            let (round_trip, shortest) = (self.connection.rtt(), self.connection.min_rtt());
+            let round_trip = self.connection.rtt();
+            let shortest = self.connection.min_rtt();
             self.connection.set_send_window(self.pacer.window(shortest));
             for (lane, sender) in (0..).zip(&mut self.senders) {
                 let allowance = self.pacer.allowance(now, round_trip, shortest);

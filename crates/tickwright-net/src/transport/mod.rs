@@ -192,7 +192,8 @@ impl Transport {
         incoming: quinn_proto::Incoming,
         reply: &mut Vec<u8>,
     ) -> Option<quinn_proto::Transmit> {
-        let (open, limits) = (self.links.values().filter(|link| link.is_open()), self.limits);
+        let open = self.links.values().filter(|link| link.is_open());
+        let limits = self.limits;
         let handshakes = || open.clone().filter(|link| !link.connected).count();
         if !incoming.remote_address_validated() && (limits.wary || handshakes() >= CALM) {
             return self
@@ -238,7 +239,8 @@ impl Transport {
             let mut queued = 0;
             self.links.retain(|&peer, link| {
                 queued += link.queued();
-                let (address, mut is_known) = (link.address, link.connected);
+                let address = link.address;
+                let mut is_known = link.connected;
                 link.poll(self.epoch + now, &mut self.endpoint, &mut self.totals, |incoming| {
                     match &incoming {
                         Incoming::Lost(why) if !is_known => {

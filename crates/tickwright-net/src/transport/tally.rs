@@ -65,7 +65,8 @@ impl Tally {
             ahead @ 1..=224 => {
                 let window = u64::from(self.seen) << ahead.min(32) | 1;
                 let dropped = u32::from(ahead) - (window >> 32).count_ones();
-                (self.newest, self.seen) = (number, window as u32);
+                self.newest = number;
+                self.seen = window as u32;
                 self.recent = [
                     self.recent[0].saturating_add(dropped),
                     self.recent[1].saturating_add(ahead.into()),
@@ -90,7 +91,8 @@ impl Tally {
 #[test]
 #[expect(clippy::disallowed_methods, reason = "the only way to get an `Instant`")]
 fn datagrams_are_told_apart_as_late_or_lost_while_their_numbers_wrap() {
-    let (mut tally, mut totals) = (Tally::new(Instant::now()), Totals::default());
+    let mut tally = Tally::new(Instant::now());
+    let mut totals = Totals::default();
     let numbers = [1, 3, 2].into_iter().chain(4..250).chain(260..300).chain(400..500);
     numbers.for_each(|number: u32| tally.count_datagram(number as u8, &mut totals));
     assert_eq!((totals.reordered, totals.dropped[0], tally.recent), (1, 110, [110, 499]));

@@ -53,7 +53,8 @@ pub fn client() -> Result<Arc<QuicClientConfig>, Error> {
 
 /// Those of a connection whose handshake is done.
 pub fn credentials(connection: &quinn_proto::Connection) -> Option<Credentials> {
-    let (session, mut credentials) = (connection.crypto_session(), Credentials::default());
+    let session = connection.crypto_session();
+    let mut credentials = Credentials::default();
     session
         .export_keying_material(&mut credentials.binding, b"EXPORTER-tickwright-password", b"")
         .ok()?;

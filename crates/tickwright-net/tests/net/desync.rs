@@ -2,7 +2,8 @@ use crate::*;
 use std::sync::Arc;
 
 fn play(mode: Mode, programs: [Arc<dyn Program>; 2]) -> (Lan, [Station; 3]) {
-    let ([on_host, on_guest], mut lan) = (programs, Lan::seeded(1));
+    let [on_host, on_guest] = programs;
+    let mut lan = Lan::seeded(1);
     let host = lan.host(on_host.clone(), world_of(&on_host, 3), hosting(mode, 700));
     let guests = [(on_guest, 1), (on_host, 2)]
         .map(|(program, number)| lan.join(program, host, guest(number), link(150, 0.05)));

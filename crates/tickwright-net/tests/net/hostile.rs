@@ -61,7 +61,8 @@ fn damaged_messages_cost_the_guest_at_most_and_never_the_host() {
     assert!(matches!(tamper(&toy(), world(2), Mode::Rollback, |_| {}), (Tick(80..), None)));
     let mut causes = std::collections::BTreeSet::new();
     for seed in 0..3000 {
-        let (mut rng, mut count) = (Rng::new(seed), 0);
+        let mut rng = Rng::new(seed);
+        let mut count = 0;
         // Half the cases aim at the first few messages, which are of the most kinds.
         let victim = rng.below(if seed % 4 < 2 { 8 } else { 200 });
         let meddle = |bytes: &mut Vec<u8>| {
@@ -86,8 +87,9 @@ fn damaged_messages_cost_the_guest_at_most_and_never_the_host() {
 
 #[test]
 fn noise_and_damaged_packets_on_the_socket_change_nothing() {
-    let (mut options, mut rng, mut packet) =
-        (hosting(Mode::Rollback, 120), Rng::new(1), Vec::new());
+    let mut options = hosting(Mode::Rollback, 120);
+    let mut rng = Rng::new(1);
+    let mut packet = Vec::new();
     options.online = true;
     let addresses = ["127.0.0.1:1", "127.0.0.1:2"].map(|text| text.parse().unwrap());
     let host = Session::host(toy(), world(2), options).unwrap();
@@ -149,7 +151,9 @@ fn a_damaged_world_with_a_right_checksum_is_refused_or_runs() {
         .unwrap()
         .world_at(Tick(50))
         .unwrap();
-    let (program, document, mut refused) = (toy(), unpack::<Value>(&world.encode()).unwrap(), 0);
+    let program = toy();
+    let document = unpack::<Value>(&world.encode()).unwrap();
+    let mut refused = 0;
     for seed in 0..3000 {
         let mut document = document.clone();
         mutate(&mut document, &mut Rng::new(seed));
@@ -177,7 +181,8 @@ fn damaged_replays_and_saves_are_refused_or_play_within_bounded_memory() {
 
 #[test]
 fn an_oversized_message_is_refused_on_its_length_alone() {
-    let (mut splitter, mut messages) = (Splitter::default(), Vec::new());
+    let mut splitter = Splitter::default();
+    let mut messages = Vec::new();
     let stream = [&[2, 0, 0, 0, 7, 8][..], &u32::MAX.to_le_bytes()].concat();
     let error = within_memory(1, || splitter.feed(&stream, 1000, |message| messages.push(message)))
         .unwrap_err();

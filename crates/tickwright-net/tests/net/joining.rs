@@ -44,12 +44,14 @@ fn peers_agree_on_the_tick_at_which_somebody_left() {
 
 #[test]
 fn rejoining_costs_the_same_at_minute_120_as_at_minute_1() {
-    let (mut lan, mut options) = (Lan::seeded(1), hosting(Mode::Rollback, u64::MAX));
+    let mut lan = Lan::seeded(1);
+    let mut options = hosting(Mode::Rollback, u64::MAX);
     options.bots = 1;
     let host = lan.host(toy(), heavy_world(2, 20_000), options);
     let [early, late] = [1, 120].map(|minute| {
         lan.run_for(seconds(60 * minute) - lan.now());
-        let (began, guest) = (lan.now(), lan.join(toy(), host, guest(1), link(100, 0.0)));
+        let began = lan.now();
+        let guest = lan.join(toy(), host, guest(1), link(100, 0.0));
         lan.run_until(seconds(9), |lan| lan.status(guest).phase == Phase::Playing);
         let cost = [
             (lan.now() - began).as_secs_f64(),
@@ -202,10 +204,12 @@ fn in_a_saved_match_everyone_gets_their_own_seat_back_whoever_hosts() {
     let (mut lan, host, guests) =
         start(1, hosting(Mode::Lockstep, 30), [link(10, 0.0), link(200, 0.0)]);
     lan.run_out(seconds(9));
-    let (saved, before) =
-        (lan.session(host).confirmed_world().unwrap().clone(), occupants(&lan, guests[0]));
-    let (mut options, mut old_host) = (hosting(Mode::Lockstep, 60), guest(7));
-    (options.player, old_host.name) = (Some(("guest 1".into(), Pilot::Person)), "host".into());
+    let saved = lan.session(host).confirmed_world().unwrap().clone();
+    let before = occupants(&lan, guests[0]);
+    let mut options = hosting(Mode::Lockstep, 60);
+    let mut old_host = guest(7);
+    options.player = Some(("guest 1".into(), Pilot::Person));
+    old_host.name = "host".into();
     let host = lan.host(toy(), saved, options);
     [(guest(2), 10), (old_host, 200)]
         .into_iter()
@@ -216,7 +220,8 @@ fn in_a_saved_match_everyone_gets_their_own_seat_back_whoever_hosts() {
 
 #[test]
 fn a_match_that_is_at_its_last_tick_from_the_start_ends_for_everyone() {
-    let (mut lan, mut options) = (Lan::seeded(1), guest(1));
+    let mut lan = Lan::seeded(1);
+    let mut options = guest(1);
     options.last_tick = Some(Tick(0));
     let host = lan.host(toy(), world(2), hosting(Mode::Lockstep, 0));
     let guest = lan.join(toy(), host, options, link(50, 0.0));

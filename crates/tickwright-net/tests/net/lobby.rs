@@ -3,9 +3,11 @@
 use crate::*;
 
 fn meet(host: Option<&str>, adjust: impl FnOnce(&mut JoinOptions)) -> (Lan, [Station; 2]) {
-    let (mut lan, mut options, mut joining) =
-        (Lan::seeded(1), hosting(Mode::Lockstep, 60), guest(1));
-    (options.password, options.key) = (host.map(Into::into), Some(HostKey::of(&[7; 32])));
+    let mut lan = Lan::seeded(1);
+    let mut options = hosting(Mode::Lockstep, 60);
+    let mut joining = guest(1);
+    options.password = host.map(Into::into);
+    options.key = Some(HostKey::of(&[7; 32]));
     adjust(&mut joining);
     let host = lan.host(toy(), world(2), options);
     let guest = lan.join(toy(), host, joining, link(80, 0.1));
@@ -30,7 +32,8 @@ fn a_password_is_proved_both_ways_and_each_mistake_has_its_message() {
 
 #[test]
 fn an_address_gets_five_guesses_and_then_has_to_wait() {
-    let (mut lan, mut options) = (Lan::seeded(1), hosting(Mode::Lockstep, 60));
+    let mut lan = Lan::seeded(1);
+    let mut options = hosting(Mode::Lockstep, 60);
     options.password = Some("right".into());
     let host = lan.host(toy(), world(2), options);
     let guess = |lan: &mut Lan, password: &str| {
@@ -63,7 +66,8 @@ fn a_guest_learns_the_hosts_fingerprint_and_says_nothing_to_another() {
 #[test]
 fn players_change_seats_and_the_match_waits_until_all_are_ready() {
     for mode in MODES {
-        let (mut lan, mut options) = (Lan::seeded(1), hosting(mode, 200));
+        let mut lan = Lan::seeded(1);
+        let mut options = hosting(mode, 200);
         options.bots = 1;
         let host = lan.host(toy(), world(4), options);
         let [first, second] = [1, 2].map(|number| {

@@ -42,8 +42,10 @@ fn the_input_delay_follows_the_latency_unless_it_is_fixed() {
 
 #[test]
 fn an_input_takes_effect_after_the_delay_for_host_and_guest_alike() {
-    let (mut lan, mut options) = (Lan::seeded(1), hosting(Mode::Lockstep, 200));
-    (options.input_delay, options.player) = (Some(5), Some(("host".into(), Pilot::Person)));
+    let mut lan = Lan::seeded(1);
+    let mut options = hosting(Mode::Lockstep, 200);
+    options.input_delay = Some(5);
+    options.player = Some(("host".into(), Pilot::Person));
     let host = lan.host(toy(), world(2), options);
     let guest = lan.join(toy(), host, person(1), link(0, 0.0));
     lan.run_to(guest, Tick(100));

@@ -34,7 +34,8 @@ fn link(round_trip_ms: u32, loss: f32) -> Conditions {
 /// A host whose own seat a bot plays.
 fn hosting(mode: Mode, last_tick: u64) -> HostOptions {
     let mut options = HostOptions::default();
-    (options.mode, options.last_tick) = (mode, Some(Tick(last_tick)));
+    options.mode = mode;
+    options.last_tick = Some(Tick(last_tick));
     options.player = Some(("host".into(), Pilot::Bot(0)));
     options
 }
@@ -42,7 +43,8 @@ fn hosting(mode: Mode, last_tick: u64) -> HostOptions {
 /// Guests of the same number have the same home.
 fn guest(number: u8) -> JoinOptions {
     let mut options = JoinOptions::default();
-    (options.name, options.secret) = (format!("guest {number}"), [number; 32]);
+    options.name = format!("guest {number}");
+    options.secret = [number; 32];
     options.pilot = Pilot::Bot(number.into());
     options
 }

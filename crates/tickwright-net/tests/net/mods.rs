@@ -84,8 +84,10 @@ fn connect(
     let content = toy()
         .load(&Mounted(host.iter().cloned().map(Listed).collect()), &Setup::new(MapChoice::Any, 2));
     let world = toy().start(&content.unwrap(), 1, vec![Occupant::Empty; 2]).unwrap();
-    let (mut lan, mut options, mut joining, ours) =
-        (Lan::seeded(1), hosting(Mode::Lockstep, 900), guest(1), store(ours));
+    let mut lan = Lan::seeded(1);
+    let mut options = hosting(Mode::Lockstep, 900);
+    let mut joining = guest(1);
+    let ours = store(ours);
     options.mods = Some(store(host));
     joining.mods = Some(ours.clone());
     joining.accept_mods = accept_mods;

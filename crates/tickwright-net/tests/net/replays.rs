@@ -17,8 +17,8 @@ impl Observer for Hashes {
 
 fn play_out(program: Arc<dyn Program>, file: &[u8]) -> Result<(Hashes, World), String> {
     let session = Replay::read(program, file).and_then(|replay| Session::verify(replay, None));
-    let (mut session, mut hashes) =
-        (session.map_err(|error| error.to_string())?, Hashes::default());
+    let mut session = session.map_err(|error| error.to_string())?;
+    let mut hashes = Hashes::default();
     while session.status().phase != Phase::Done {
         session.update(Duration::ZERO, &mut hashes);
     }
@@ -33,8 +33,10 @@ pub fn verify(program: Arc<dyn Program>, file: &[u8]) -> Result<BTreeMap<Tick, u
 
 /// A recording of two bots, and its hashes.
 pub fn record(program: Arc<dyn Program>, ticks: u64) -> (Vec<u8>, BTreeMap<Tick, u64>) {
-    let (mut lan, mut options) = (Lan::seeded(1), hosting(Mode::Lockstep, ticks));
-    (options.bots, options.flat_out) = (1, true);
+    let mut lan = Lan::seeded(1);
+    let mut options = hosting(Mode::Lockstep, ticks);
+    options.bots = 1;
+    options.flat_out = true;
     let host = lan.host(program.clone(), world_of(&program, 2), options);
     lan.record(host);
     lan.run_out(seconds(9));
@@ -44,8 +46,8 @@ pub fn record(program: Arc<dyn Program>, ticks: u64) -> (Vec<u8>, BTreeMap<Tick,
 #[test]
 fn seeking_either_way_in_twenty_minutes_simulates_less_than_ten_seconds() {
     let (file, hashes) = record(toy(), 72_000);
-    let (mut session, mut rng) =
-        (Session::watch(Replay::read(toy(), &file).unwrap(), None).unwrap(), Rng::new(1));
+    let mut session = Session::watch(Replay::read(toy(), &file).unwrap(), None).unwrap();
+    let mut rng = Rng::new(1);
     for target in
         (0..60).map(|_| 1 + u64::from(rng.below(72_000))).chain([72_000, 599, 600, 601, 1199, 1])
     {
@@ -124,10 +126,9 @@ fn a_full_disk_is_an_error_and_what_was_written_still_plays() {
         }
     }
     recorder.keyframe(&world(2)).unwrap();
-    let (mut session, mut feed) = (
-        Session::verify(Replay::read(toy(), &record(toy(), 900).0).unwrap(), None).unwrap(),
-        Feed(&mut recorder, None),
-    );
+    let mut session =
+        Session::verify(Replay::read(toy(), &record(toy(), 900).0).unwrap(), None).unwrap();
+    let mut feed = Feed(&mut recorder, None);
     (0..10).for_each(|_| session.update(Duration::ZERO, &mut feed));
     let (failed_at, why) = feed.1.unwrap();
     assert_eq!(why, std::io::ErrorKind::WriteZero);
@@ -173,7 +174,8 @@ fn a_replay_from_other_rules_opens_whole_says_so_and_follows_its_keyframes() {
 
 #[test]
 fn comparing_files_finds_the_first_tick_and_field() {
-    let (file, other) = (record(toy(), 700).0, record(program::<Toy<333>>(), 700).0);
+    let file = record(toy(), 700).0;
+    let other = record(program::<Toy<333>>(), 700).0;
     let read = |program, bytes: &[u8]| Replay::read(program, bytes).unwrap();
     let save = encode_save(toy(), &read(toy(), &file).world_at(Tick(650)).unwrap());
     let compared = |program, bytes: &[u8]| {

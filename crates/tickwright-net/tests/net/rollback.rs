@@ -7,8 +7,8 @@ fn sparks(world: &World) -> Vec<Entity> {
 
 #[test]
 fn ids_order_and_hash_survive_wrong_spawns_and_despawns_at_every_depth() {
-    let (mut straight, mut rewound) =
-        (Timeline::new(toy(), world(1), 2), Timeline::new(toy(), world(1), 31));
+    let mut straight = Timeline::new(toy(), world(1), 2);
+    let mut rewound = Timeline::new(toy(), world(1), 31);
     let mut rng = Rng::new(1);
     for depth in 1..=30 {
         let fork = rewound.world().tick();
@@ -41,7 +41,8 @@ fn a_rewind_keeps_adds_and_removes_one_tick_cues_each_once() {
 fn over_the_wire_each_real_cue_is_presented_once_and_each_wrong_one_withdrawn() {
     let (mut lan, host, [guest]) = start(2, hosting(Mode::Rollback, 200), [link(200, 0.1)]);
     let key = |cue: &PresentedCue| (cue.tick, cue.cue.name);
-    let (mut ever, mut standing) = (BTreeSet::new(), BTreeMap::new());
+    let mut ever = BTreeSet::new();
+    let mut standing = BTreeMap::new();
     lan.run_until(seconds(20), |lan| {
         let now: BTreeMap<_, _> = lan
             .session(guest)
@@ -125,8 +126,10 @@ fn a_laggard_freezes_nobody_and_its_commands_are_late_but_never_lost_or_repeated
 
 #[test]
 fn a_guest_sees_its_own_input_at_once_and_is_not_corrected_for_it() {
-    let (mut lan, mut options) = (Lan::seeded(6), hosting(Mode::Rollback, 900));
-    (options.input_delay, options.player) = (Some(0), Some(("idle".into(), Pilot::Person)));
+    let mut lan = Lan::seeded(6);
+    let mut options = hosting(Mode::Rollback, 900);
+    options.input_delay = Some(0);
+    options.player = Some(("idle".into(), Pilot::Person));
     let host = lan.host(toy(), world(2), options);
     let guest = lan.join(toy(), host, person(1), link(200, 0.0));
     lan.run_to(guest, Tick(120));

@@ -60,7 +60,8 @@ impl Game for Zoo {
             }
         });
         rules.system(|step| {
-            let (tick, dice) = (step.tick().0, step.rng().below(40));
+            let tick = step.tick().0;
+            let dice = step.rng().below(40);
             for (entity, _, ()) in &mut step.query::<(Entity, &Shape, Without<Owner>)>() {
                 match step.rng().below(200) {
                     0 | 1 => step.despawn(entity),
@@ -122,7 +123,9 @@ fn each_snapshot_that_arrives_leaves_the_client_right_whatever_was_lost_or_reord
     for seed in 0..8 {
         let conditions = Conditions::default().delay_ms(20..140).loss(0.25).duplication(0.1);
         let (mut lan, host, guest) = begin(seed, guest(1), conditions);
-        let (mut truth, mut arrived, mut checked) = (BTreeMap::new(), Vec::new(), 0);
+        let mut truth = BTreeMap::new();
+        let mut arrived = Vec::new();
+        let mut checked = 0;
         while lan.status(guest).phase == Phase::Playing {
             if lan.status(host).confirmed == Tick(400) {
                 lan.blackout(guest, seconds(seed % 4), seconds(seed / 2));
@@ -163,7 +166,8 @@ fn a_client_has_nothing_that_is_hidden_or_unreplicated_and_hears_each_cue_once()
         (player, vec![Seat(1)], (3..=10).map(|it| (Tick(30 * it), 1.0)).collect()),
         (spectator, vec![], vec![]),
     ] {
-        let (world, cues) = (shown(&lan, station), lan.session(station).timeline().unwrap().cues());
+        let world = shown(&lan, station);
+        let cues = lan.session(station).timeline().unwrap().cues();
         assert_eq!(world.query::<&Secret>().iter().map(|it| it.0).collect::<Vec<_>>(), secrets);
         assert_eq!(cues.map(|it| (it.tick, it.cue.at.x)).collect::<Vec<_>>(), whispers);
         assert!(world.is_partial() && world.query::<&f32>().iter().next().is_none());
@@ -204,7 +208,8 @@ fn a_damaged_snapshot_or_receipt_costs_the_client_at_most() {
     ));
     let mut failures = 0;
     for seed in 0..1500 {
-        let (mut rng, mut count) = (Rng::new(seed), 0);
+        let mut rng = Rng::new(seed);
+        let mut count = 0;
         let victim = rng.below(if seed % 4 == 0 { 8 } else { 130 });
         let meddle = |bytes: &mut Vec<u8>| {
             count += 1;

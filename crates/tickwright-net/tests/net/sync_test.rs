@@ -36,7 +36,8 @@ impl<const FAULT: char> Game for Leaky<FAULT> {
 }
 
 fn run<G: Game>() -> Option<String> {
-    let (program, mut options) = (program::<G>(), hosting(Mode::Lockstep, 200));
+    let program = program::<G>();
+    let mut options = hosting(Mode::Lockstep, 200);
     options.flat_out = true;
     let mut session = Session::host(program.clone(), world_of(&program, 1), options).unwrap();
     let mut test = SyncTest::new(program);

@@ -2,7 +2,8 @@ use crate::*;
 
 /// A new world whose tick, and the generations of whose spare entities, have been wound on.
 fn aged_world(tick: u64) -> World {
-    let (world, spare) = (world(2), u32::MAX - 3);
+    let world = world(2);
+    let spare = u32::MAX - 3;
     let mut document: Value = unpack(&world.encode()).unwrap();
     let entities = [("generations", vec![1, spare, spare, spare]), ("free", vec![1, 2, 3])];
     for (key, value) in document.as_map_mut().unwrap() {

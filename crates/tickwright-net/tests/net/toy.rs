@@ -103,7 +103,8 @@ pub fn world(seats: u16) -> World {
 
 /// A world that takes `bytes` bytes to send.
 pub fn heavy_world(seats: u16, bytes: usize) -> World {
-    let (mut world, mut rng) = (world(seats), Rng::new(0));
+    let mut world = world(seats);
+    let mut rng = Rng::new(0);
     world.edit(|world| {
         *world.resource_mut::<Payload>() =
             (0..bytes).map(|_| rng.bits() as u8).collect::<Vec<_>>().into()

@@ -12,10 +12,8 @@ fn a_big_world_a_big_command_and_a_backlog_cross_a_wire_that_drops_large_packets
         lan.blackout(guests[1], seconds(4), seconds(4));
         lan.run_out(seconds(60));
         assert_in_sync(&lan, host, &guests);
-        let (seat, world) = (
-            lan.status(guests[0]).seat.unwrap(),
-            lan.session(guests[1]).confirmed_world().unwrap(),
-        );
+        let seat = lan.status(guests[0]).seat.unwrap();
+        let world = lan.session(guests[1]).confirmed_world().unwrap();
         assert_eq!(world.resource::<Ledger>().0, [(seat, 1, 150_000), (seat, 2, 1)]);
         assert!(
             [host, guests[0], guests[1]].iter().all(|&station| lan.traffic(station).oversized == 0)
@@ -25,7 +23,8 @@ fn a_big_world_a_big_command_and_a_backlog_cross_a_wire_that_drops_large_packets
 
 /// Lets `time` pass, and returns the most ticks by which `guest` trailed the host.
 fn worst_lag(lan: &mut Lan, host: Station, guest: Station, time: Duration) -> u64 {
-    let (end, mut worst) = (lan.now() + time, 0);
+    let end = lan.now() + time;
+    let mut worst = 0;
     lan.run_until(2 * time, |lan| {
         worst = worst.max(lan.status(host).confirmed.since(lan.status(guest).confirmed));
         lan.now() >= end
@@ -65,7 +64,8 @@ fn four_hundred_commands_in_one_tick_on_a_capped_uplink_leave_the_others_playing
 
 #[test]
 fn sending_a_world_over_a_slow_uplink_does_not_starve_the_players() {
-    let (mut lan, mut options) = (Lan::seeded(3), hosting(Mode::Rollback, 1500));
+    let mut lan = Lan::seeded(3);
+    let mut options = hosting(Mode::Rollback, 1500);
     options.bots = 1;
     let host = lan.host(toy(), heavy_world(3, 400_000), options);
     let player = lan.join(toy(), host, guest(1), link(60, 0.0));

@@ -124,7 +124,8 @@ impl Joint {
         solved: &rapier::ImpulseJoint,
         ends: [&rapier::RigidBody; 2],
     ) -> f32 {
-        let (locked, limit) = (solved.impulses, solved.data.limits[0].impulse);
+        let locked = solved.impulses;
+        let limit = solved.data.limits[0].impulse;
         let along = ends[0].rotation().transform_vector(self.axes[0]);
         let at = ends[1].position().transform_point(self.anchors[1]);
         // A row is a direction, and then its leverage on each body.
@@ -132,7 +133,9 @@ impl Joint {
             let [first, second] = ends.map(|end| (at - end.center_of_mass()).perp_dot(direction));
             [direction.x, direction.y, first, second]
         };
-        let (turning, x, y) = ([0.0, 0.0, 1.0, 1.0], row(along), row(along.perp()));
+        let turning = [0.0, 0.0, 1.0, 1.0];
+        let x = row(along);
+        let y = row(along.perp());
         let mut rows = match self.freedom {
             Freedom::Distance(_) => return solved.data.motors[0].impulse.abs(),
             Freedom::Rope(_) => return limit.abs(),

@@ -19,7 +19,8 @@ fn stand_in(
     thing: Thing,
     friction: f32,
 ) -> rapier::ColliderBuilder {
-    let (own, test) = (rapier::Group::GROUP_2, rapier::InteractionTestMode::And);
+    let own = rapier::Group::GROUP_2;
+    let test = rapier::InteractionTestMode::And;
     let groups = rapier::InteractionGroups::new(own, BODIES, test);
     builder.collision_groups(groups).density(0.0).friction(friction).user_data(tag(thing))
 }
@@ -36,11 +37,12 @@ struct Rod {
 
 impl Rod {
     fn new(truss: &Truss, link: LinkId) -> Self {
-        let (ends, [a, b]) = (truss.ends(link), truss.segment(link));
+        let ends = truss.ends(link);
+        let [a, b] = truss.segment(link);
         let masses =
             ends.map(|end| truss.mass(end) * if truss.is_pinned(end) { PINNED } else { 1.0 });
-        let (share, [first, second]) =
-            (masses[1] / (masses[0] + masses[1]), ends.map(|end| truss.velocity(end)));
+        let share = masses[1] / (masses[0] + masses[1]);
+        let [first, second] = ends.map(|end| truss.velocity(end));
         let centre = a.lerp(b, share);
         Self {
             masses,
@@ -134,7 +136,8 @@ impl Engine {
 
     /// Gives a link's nodes what its stand-in gained in the step.
     pub(super) fn hand_back(&self, truss: &mut Truss, link: LinkId) {
-        let (before, after) = (Rod::new(truss, link), &self.world.bodies[self.links[&link]]);
+        let before = Rod::new(truss, link);
+        let after = &self.world.bodies[self.links[&link]];
         for (end, node) in truss.ends(link).into_iter().enumerate() {
             let turned = before.arms[end].perp() * (after.angvel() - before.spin);
             truss.push(node, (after.linvel() - before.velocity + turned) * before.masses[end]);

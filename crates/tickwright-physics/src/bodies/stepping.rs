@@ -117,7 +117,8 @@ impl Engine {
                 (first, Thing::Body(second))
             }
             [other, Thing::Body(body)] => {
-                (sides, normal) = ([sides[1], sides[0]], -normal);
+                sides = [sides[1], sides[0]];
+                normal = -normal;
                 (body, other)
             }
             [Thing::Body(body), other] => (body, other),

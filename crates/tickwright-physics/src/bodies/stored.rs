@@ -24,7 +24,8 @@ impl State for Bodies {
         let Description { bodies, joints, next_id, stepped, passing, touching } = &other.state;
         self.state.bodies.clone_from(bodies);
         self.state.joints.clone_from(joints);
-        (self.state.next_id, self.state.stepped) = (*next_id, *stepped);
+        self.state.next_id = *next_id;
+        self.state.stepped = *stepped;
         self.state.passing.clone_from(passing);
         self.state.touching.clone_from(touching);
         self.spare = self.engine.take().or(self.spare.take());

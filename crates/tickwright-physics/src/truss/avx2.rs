@@ -86,8 +86,10 @@ impl Lanes for Avx2 {
 
     #[inline(always)]
     fn across(pair: impl Fn(usize, usize) -> Pair) -> [Self; 2] {
-        let (first, second) = (fetch(|lane| pair(0, lane)), fetch(|lane| pair(1, lane)));
-        let (near, far) = ((second[0] - first[0]).0, (second[1] - first[1]).0);
+        let first = fetch(|lane| pair(0, lane));
+        let second = fetch(|lane| pair(1, lane));
+        let near = (second[0] - first[0]).0;
+        let far = (second[1] - first[1]).0;
         // SAFETY: see the module's comment.
         unsafe {
             [Self(_mm256_shuffle_ps::<0x88>(near, far)), Self(_mm256_shuffle_ps::<0xdd>(near, far))]
@@ -115,10 +117,8 @@ fn fetch(pair: impl Fn(usize) -> Pair) -> [Avx2; 2] {
     // SAFETY: a pair and an `f64` are both 8 bytes of plain numbers; and see the module's comment.
     unsafe {
         let at = |lane| transmute::<Pair, f64>(pair(lane));
-        let (near, far) = (
-            _mm256_setr_pd(at(0), at(1), at(4), at(5)),
-            _mm256_setr_pd(at(2), at(3), at(6), at(7)),
-        );
+        let near = _mm256_setr_pd(at(0), at(1), at(4), at(5));
+        let far = _mm256_setr_pd(at(2), at(3), at(6), at(7));
         [Avx2(_mm256_castpd_ps(near)), Avx2(_mm256_castpd_ps(far))]
     }
 }

@@ -87,10 +87,11 @@ impl Colours {
 
     /// Frees a lane, and returns the link that was moved into it, if one was.
     pub fn remove(&mut self, colour: u8, place: Place) -> Option<LinkId> {
-        let (count, blocks) =
-            (&mut self.counts[usize::from(colour)], &mut self.blocks[usize::from(colour)]);
+        let count = &mut self.counts[usize::from(colour)];
+        let blocks = &mut self.blocks[usize::from(colour)];
         *count -= 1;
-        let ((block, lane), (last_block, last_lane)) = (place.split(), Place(*count).split());
+        let (block, lane) = place.split();
+        let (last_block, last_lane) = Place(*count).split();
         let last = blocks[last_block];
         blocks[block].copy_lane(lane, &last, last_lane);
         blocks[last_block].copy_lane(last_lane, &Block::default(), 0);
@@ -107,7 +108,8 @@ impl Colours {
     /// damping 0.6.
     pub fn tune(&mut self, link: &Link, lightness: f32) {
         let (block, lane) = link.place.split();
-        let (block, spring) = (&mut self.blocks[usize::from(link.colour)][block], link.spring);
+        let block = &mut self.blocks[usize::from(link.colour)][block];
+        let spring = link.spring;
         let most = 1.0 / (math::max(lightness, 1e-12) * SUBSTEP * SUBSTEP);
         block.stiffness[lane] = math::min(spring.stiffness, 1.2 * most);
         block.damping[lane] = math::min(spring.damping / SUBSTEP, 0.3 * most);
@@ -126,6 +128,7 @@ impl Colours {
             .iter_mut()
             .zip(&other.blocks)
             .for_each(|(ours, theirs)| ours.clone_from(theirs));
-        (self.counts, self.last_body) = (other.counts, other.last_body);
+        self.counts = other.counts;
+        self.last_body = other.last_body;
     }
 }

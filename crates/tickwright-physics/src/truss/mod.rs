@@ -202,7 +202,8 @@ impl Truss {
             self.neighbours.push(Neighbours::default());
             NodeId(self.nodes.len() as u32 - 1)
         });
-        let (residue, velocity) = (Vec2::ZERO, Vec2::ZERO);
+        let residue = Vec2::ZERO;
+        let velocity = Vec2::ZERO;
         self.nodes[id.index()] =
             Some(Node { position, residue, velocity, mass: 0.0, pinned, owner, inverse_mass: 0.0 });
         self.reweigh(id);
@@ -281,7 +282,8 @@ impl Truss {
     /// Pins a node where it is, or frees it.
     pub fn set_pinned(&mut self, id: NodeId, pinned: bool) {
         let node = self.node_mut(id);
-        (node.pinned, node.velocity) = (pinned, Vec2::ZERO);
+        node.pinned = pinned;
+        node.velocity = Vec2::ZERO;
         self.reweigh(id);
     }
 
@@ -292,8 +294,8 @@ impl Truss {
         let velocity = node.velocity + impulse * node.inverse_mass;
         if velocity.abs().cmple(Vec2::splat(HUGE)).all() {
             node.velocity = velocity;
-            let (fastest, speed) =
-                (&mut self.strips.get_mut().fastest, velocity.abs().max_element());
+            let fastest = &mut self.strips.get_mut().fastest;
+            let speed = velocity.abs().max_element();
             if speed > *fastest {
                 *fastest = speed;
             }
@@ -350,7 +352,8 @@ impl Truss {
 
     /// From the first node to the second, with what rounding took from their positions.
     fn span(&self, [first, second]: [NodeId; 2]) -> Vec2 {
-        let (first, second) = (self.node(first), self.node(second));
+        let first = self.node(first);
+        let second = self.node(second);
         (second.position - first.position) + (second.residue - first.residue)
     }
 

@@ -130,7 +130,8 @@ impl Truss {
 
     /// How close a link is to snapping: 1 at its longest, -1 at its shortest.
     pub fn stress(&self, id: LinkId) -> f32 {
-        let (link, stretch) = (self.link(id), self.stretch(id));
+        let link = self.link(id);
+        let stretch = self.stretch(id);
         let limit =
             if stretch < 0.0 { 1.0 - link.spring.shortest } else { link.spring.longest - 1.0 };
         stretch / (link.rest * limit)
@@ -188,7 +189,8 @@ impl Truss {
         };
         let meeting = |link| math::sweep_capsule([start(link), to], self.segment(link), radius);
         let is_beside = |link| {
-            let (from, [a, b]) = (start(link), self.segment(link));
+            let from = start(link);
+            let [a, b] = self.segment(link);
             (a.min(b) - from.max(to)).max(from.min(to) - a.max(b)).max_element() <= radius
         };
         let mut first: Option<LinkHit> = None;
@@ -196,7 +198,8 @@ impl Truss {
             is_beside(link) && meeting(link).is_some()
         });
         for &link in &met {
-            let (from, [a, b]) = (start(link), self.segment(link));
+            let from = start(link);
+            let [a, b] = self.segment(link);
             if let Some(fraction) = meeting(link)
                 && first.is_none_or(|hit| fraction < hit.fraction)
                 && solid(link)

@@ -116,7 +116,8 @@ impl Truss {
         let Work {
             starts, moved, velocities, forces, gains, fall, touches, kept, friction, ..
         } = &mut self.work;
-        let (count, radius) = (self.nodes.len(), environment.node_radius);
+        let count = self.nodes.len();
+        let radius = environment.node_radius;
         // Forces are back at 0 after each substep.
         let [starts, moved, velocities, _, gains] =
             [starts, moved, velocities, forces, gains].map(|pairs| {
@@ -126,7 +127,8 @@ impl Truss {
                 &mut pairs[1..][..count]
             });
         touches.clear();
-        (*kept, *friction) = (1.0 / (1.0 + SUBSTEP * environment.drag), environment.friction);
+        *kept = 1.0 / (1.0 + SUBSTEP * environment.drag);
+        *friction = environment.friction;
         *fall = (environment.gravity * SUBSTEP).into();
         for (at, node) in self.nodes.iter().enumerate() {
             (starts[at], moved[at]) = node
@@ -137,13 +139,15 @@ impl Truss {
                 continue;
             };
             let velocity = node.velocity.clamp_length_max(environment.speed_limit);
-            (velocities[at], gains[at]) = (velocity.into(), [node.inverse_mass * SUBSTEP; 2]);
+            velocities[at] = velocity.into();
+            gains[at] = [node.inverse_mass * SUBSTEP; 2];
             let reach = 3.0 * radius + 1.5 * TICK_SECONDS * velocity.abs().element_sum();
             if terrain.is_far(node.position, reach) {
                 continue;
             }
             for plane in terrain.planes(node.position, reach).into_iter().flatten() {
-                let (id, clearance) = (NodeId(at as u32), plane.distance - radius);
+                let id = NodeId(at as u32);
+                let clearance = plane.distance - radius;
                 touches.push(Touch::with_ground(id, velocity, plane.normal, clearance, radius));
             }
         }
@@ -154,7 +158,8 @@ impl Truss {
         for (node, (&moved, &velocity)) in self.nodes.iter_mut().zip(results) {
             let Some(node) = node.as_mut().filter(|node| !node.pinned) else { continue };
             let settle = |value: f32| if value.abs() < STILL { 0.0 } else { value };
-            let (start, moved) = (node.position, Vec2::from(moved));
+            let start = node.position;
+            let moved = Vec2::from(moved);
             node.position += moved;
             node.residue = (moved - (node.position - start)).map(settle);
             node.velocity = Vec2::from(velocity).map(settle);
@@ -184,11 +189,12 @@ impl Work {
         let [zero, kept, substep] = [0.0, self.kept, SUBSTEP].map(|it| [it; LANES]);
         let fall = L::load(&std::array::from_fn(|lane| self.fall[lane % 2]));
         for (((moved, velocity), force), gain) in moved.zip(velocities).zip(forces).zip(gains) {
-            let (force, gain) = (L::load(&std::mem::replace(force, zero)), L::load(gain));
+            let force = L::load(&std::mem::replace(force, zero));
+            let gain = L::load(gain);
             let faster =
                 (L::load(velocity) + (force * gain + fall.unless_zero(gain))) * L::load(&kept);
-            (*velocity, *moved) =
-                (faster.store(), (L::load(moved) + faster * L::load(&substep)).store());
+            *velocity = faster.store();
+            *moved = (L::load(moved) + faster * L::load(&substep)).store();
         }
     }
 

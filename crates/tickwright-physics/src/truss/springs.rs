@@ -52,7 +52,8 @@ impl Springs {
         assert!(colours.last_body() < self.bodies);
         self.blocks
             .resize_with(colours.each().map(<[_]>::len).sum::<usize>() + 2 * DEPTH, Eight::default);
-        let (mut slots, substep) = (self.blocks[DEPTH..].iter_mut(), L::load(&[SUBSTEP; LANES]));
+        let mut slots = self.blocks[DEPTH..].iter_mut();
+        let substep = L::load(&[SUBSTEP; LANES]);
         for blocks in colours.each() {
             for (block, slot) in blocks.iter().zip(&mut slots) {
                 let bodies = &block.bodies;
@@ -64,11 +65,15 @@ impl Springs {
                         across::<L>(velocities, bodies),
                     )
                 };
-                let (was_x, was_y) = (x + (dx - vx * substep), y + (dy - vy * substep));
+                let was_x = x + (dx - vx * substep);
+                let was_y = y + (dy - vy * substep);
                 let stretch = (was_x * was_x + was_y * was_y).sqrt() - L::load(&block.rest);
-                (slot.bodies, slot.span) = (*bodies, [x.store(), y.store()]);
-                (slot.rest, slot.floor) = (block.rest, block.floor);
-                (slot.stiffness, slot.damping) = (block.stiffness, block.damping);
+                slot.bodies = *bodies;
+                slot.span = [x.store(), y.store()];
+                slot.rest = block.rest;
+                slot.floor = block.floor;
+                slot.stiffness = block.stiffness;
+                slot.damping = block.damping;
                 slot.stretch = stretch.at_least(L::load(&block.floor)).store();
             }
         }
@@ -79,13 +84,17 @@ impl Springs {
     #[inline(always)]
     pub fn pull<L: Lanes>(&mut self, moved: &[Pair], forces: &mut [Pair]) {
         assert!(moved.len().min(forces.len()) >= self.bodies);
-        let (zero, tiny) = (L::load(&[0.0; LANES]), L::load(&[1e-9; LANES]));
-        let (mut fetched, mut measured, mut solved) = ([zero; 2], [zero; 3], [zero; 3]);
+        let zero = L::load(&[0.0; LANES]);
+        let tiny = L::load(&[1e-9; LANES]);
+        let mut fetched = [zero; 2];
+        let mut measured = [zero; 3];
+        let mut solved = [zero; 3];
         let blocks = &mut self.blocks[..];
         for at in DEPTH..blocks.len() {
             // SAFETY: see the module's comment.
             let [dx, dy] = unsafe { across::<L>(moved, &blocks[at].bodies) };
-            let (x, y) = (L::load(&blocks[at].span[0]) + dx, L::load(&blocks[at].span[1]) + dy);
+            let x = L::load(&blocks[at].span[0]) + dx;
+            let y = L::load(&blocks[at].span[1]) + dy;
             let [x, y] = replace(&mut fetched, [x, y]);
             let [x, y, length] = replace(&mut measured, [x, y, (x * x + y * y).sqrt()]);
 

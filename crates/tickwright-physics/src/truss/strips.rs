@@ -78,25 +78,28 @@ pub struct Strips {
 
 impl Strips {
     fn fill(&mut self, truss: &Truss) {
-        let (mut all, mut fastest) = (Bounds::EMPTY, Vec2::ZERO);
+        let mut all = Bounds::EMPTY;
+        let mut fastest = Vec2::ZERO;
         for node in truss.nodes.iter().flatten() {
             all = all.with(Bounds::around(node.position, node.position));
             fastest = fastest.max(node.velocity.abs());
         }
         let count = truss.link_count() / LINKS_PER_STRIP + 1;
-        (self.left, self.fastest) = (all.0[0], fastest.max_element());
+        self.left = all.0[0];
+        self.fastest = fastest.max_element();
         self.per_unit = count as f32 / math::max(1e-6, -all.0[2] - all.0[0]);
         self.strips.clear();
         self.strips
             .resize(count, Strip { bounds: Bounds::EMPTY, first: END, group: 0, mixed_from: 0 });
         self.listings
             .resize(truss.links.len(), Listing { bounds: Bounds::EMPTY, next: END, group: 0 });
-        let (mut widest, strip_at) = (0.0, self.finder());
+        let mut widest = 0.0;
+        let strip_at = self.finder();
         for ((id, link), listing) in (0..).zip(&truss.links).zip(&mut self.listings) {
             let Some(link) = link else { continue };
             let [a, b] = link.ends.map(|end| truss.node(end).position);
-            let (bounds, strip) =
-                (Bounds::around(a, b), &mut self.strips[strip_at(0.5 * (a.x + b.x))]);
+            let bounds = Bounds::around(a, b);
+            let strip = &mut self.strips[strip_at(0.5 * (a.x + b.x))];
             widest = math::max(widest, (a.x - b.x).abs());
             *listing = Listing {
                 bounds,
@@ -107,7 +110,9 @@ impl Strips {
                 (strip.bounds.with(bounds), merge(strip.group, link.group.into()));
         }
         self.overhang = 0.51 * widest;
-        let (mut next_group, mut next_at, mut mixed_from) = (0, END, END);
+        let mut next_group = 0;
+        let mut next_at = END;
+        let mut mixed_from = END;
         for (at, strip) in self.strips.iter_mut().enumerate().rev() {
             if strip.group == MIXED {
                 mixed_from = at as u32;
@@ -115,7 +120,8 @@ impl Strips {
                 mixed_from = mixed_from.min(next_at);
             }
             if strip.group != 0 {
-                (next_group, next_at) = (strip.group, at as u32);
+                next_group = strip.group;
+                next_at = at as u32;
             }
             strip.mixed_from = mixed_from;
         }
@@ -125,7 +131,9 @@ impl Strips {
     /// From x to a strip.
     #[inline]
     fn finder(&self) -> impl Fn(f32) -> usize + use<> {
-        let (left, per_unit, last) = (self.left, self.per_unit, self.strips.len() as i32 - 1);
+        let left = self.left;
+        let per_unit = self.per_unit;
+        let last = self.strips.len() as i32 - 1;
         move |x| (((x - left) * per_unit) as i32).min(last).max(0) as usize
     }
 
@@ -184,7 +192,8 @@ impl Truss {
         seconds: f32,
         keep: impl Fn(LinkId) -> bool,
     ) -> Scratch<LinkId> {
-        let (strips, mut found) = (self.strips(), Scratch::default());
+        let strips = self.strips();
+        let mut found = Scratch::default();
         let area = Bounds::around(a, b).grown(margin.abs() + seconds * strips.fastest);
         strips.visit(
             area,

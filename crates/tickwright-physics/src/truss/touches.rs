@@ -42,7 +42,8 @@ impl Touch {
         radius: f32,
     ) -> Self {
         let impact = Impact { node, link: None, speed: -normal.dot(velocity) };
-        let (bodies, gap) = ([node.index() + 1, 0, 0], math::max(clearance, -0.25 * radius));
+        let bodies = [node.index() + 1, 0, 0];
+        let gap = math::max(clearance, -0.25 * radius);
         Self { impact, bodies, shares: [1.0, 0.0, 0.0], normal, gap, touched: false }
     }
 
@@ -113,7 +114,8 @@ impl Truss {
     pub(super) fn find_touches(&mut self, environment: &Environment) {
         let mut touches = std::mem::take(&mut self.work.touches);
         let strips = self.strips();
-        let (radius, limit) = (environment.node_radius, environment.speed_limit.abs());
+        let radius = environment.node_radius;
+        let limit = environment.speed_limit.abs();
         let fastest = math::min(limit, 1.5 * strips.fastest);
         let reach = |speed: f32| 3.0 * radius + TICK_SECONDS * (math::min(limit, speed) + fastest);
         for (id, node) in
@@ -160,18 +162,19 @@ impl Truss {
         radius: f32,
         limit: f32,
     ) -> Option<(f32, Touch)> {
-        let (ends, [a, b], at) = (self.ends(link), self.segment(link), self.position(node));
+        let ends = self.ends(link);
+        let [a, b] = self.segment(link);
+        let at = self.position(node);
         let along = math::closest_along(a, b, at);
         let offset = at - a.lerp(b, along);
         let [own, first, second] =
             [node, ends[0], ends[1]].map(|it| self.velocity(it).clamp_length_max(limit));
         let velocity = own - first.lerp(second, along);
-        let (normal, clearance) = (
-            offset.try_normalize().filter(|_| !ends.contains(&node))?,
-            offset.length() - 2.0 * radius,
-        );
+        let normal = offset.try_normalize().filter(|_| !ends.contains(&node))?;
+        let clearance = offset.length() - 2.0 * radius;
         let mut touch = Touch::with_ground(node, velocity, normal, clearance, radius);
-        (touch.impact.link, touch.shares) = (Some(link), [1.0, along - 1.0, -along]);
+        touch.impact.link = Some(link);
+        touch.shares = [1.0, along - 1.0, -along];
         touch.bodies = [node, ends[0], ends[1]].map(|node| node.index() + 1);
         Some((clearance - touch.impact.speed * TICK_SECONDS, touch))
             .filter(|(left, _)| *left < radius)

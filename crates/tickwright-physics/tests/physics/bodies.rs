@@ -24,7 +24,9 @@ fn settle(bodies: &mut Bodies, ticks: u32) {
 
 /// A slanted plank that weighs 100 N, held at its upper end, where its rows are not orthogonal.
 fn hung(kind: impl Fn(Vec2) -> JointKind, strength: f32) -> (Bodies, [BodyId; 2], JointId) {
-    let (mut bodies, top, slant) = (Bodies::default(), at(0.0, 10.0), at(0.6, -0.8));
+    let mut bodies = Bodies::default();
+    let top = at(0.0, 10.0);
+    let slant = at(0.6, -0.8);
     let post =
         bodies.add(ball(top + at(0.0, 2.0), 0.05, 1.0).fixed().facing(at(0.8, 0.6))).unwrap();
     let plank = bodies.add(block(top + slant, at(2.0, 0.2), 10.0).facing(slant)).unwrap();
@@ -94,7 +96,8 @@ fn joints_go_with_their_body_and_nonsense_is_refused() {
 
 #[test]
 fn a_landing_is_reported_once_with_its_speed() {
-    let (mut bodies, mut began) = (Bodies::default(), Vec::new());
+    let mut bodies = Bodies::default();
+    let mut began = Vec::new();
     let body = bodies.add(ball(at(3.0, 5.5), 0.5, 2.0)).unwrap();
     for _ in 0..200 {
         bodies.step(&floor(), &earth(0.0));
@@ -166,19 +169,22 @@ fn a_body_rests_on_a_link_and_loads_it_unless_the_link_has_no_group_or_began_ins
     for (group, from, height, load) in
         [(1, 3.0, 2.35, 300.0), (0, 3.0, 0.25, 0.0), (1, 2.1, 0.25, 0.0)]
     {
-        let ((mut truss, _), mut bodies) = (bridge(group), Bodies::default());
+        let (mut truss, _) = bridge(group);
+        let mut bodies = Bodies::default();
         run_both(&mut bodies, &mut truss, &floor(), &earth(0.5), 200);
-        let (empty, body) =
-            (lean(&truss), bodies.add(block(at(0.0, from), at(0.5, 0.5), 30.0)).unwrap());
+        let empty = lean(&truss);
+        let body = bodies.add(block(at(0.0, from), at(0.5, 0.5), 30.0)).unwrap();
         run_both(&mut bodies, &mut truss, &floor(), &earth(0.5), 300);
-        let (rest, borne) = (bodies.get(body).unwrap().position.y, lean(&truss) - empty);
+        let rest = bodies.get(body).unwrap().position.y;
+        let borne = lean(&truss) - empty;
         assert!((rest - height).abs() < 0.05 && (borne - load).abs() < 30.0, "{rest} and {borne}");
     }
 }
 
 #[test]
 fn a_body_and_a_loose_link_share_their_momentum() {
-    let (mut truss, mut bodies) = (Truss::default(), Bodies::default());
+    let mut truss = Truss::default();
+    let mut bodies = Bodies::default();
     let ends = [-1.0, 1.0].map(|y| node(&mut truss, 0.0, y, false));
     let link = truss.add_link(ends, Spring::new(2e5, 10.0), None).unwrap();
     truss.set_group(link, 1);
@@ -191,7 +197,9 @@ fn a_body_and_a_loose_link_share_their_momentum() {
 
 #[test]
 fn rays_and_areas_find_ground_links_and_bodies() {
-    let ((truss, deck), mut bodies, terrain) = (bridge(1), Bodies::default(), floor());
+    let (truss, deck) = bridge(1);
+    let mut bodies = Bodies::default();
+    let terrain = floor();
     let body = bodies.add(ball(at(0.0, 5.0), 1.0, 1.0)).unwrap();
     let space = Space::new(&terrain).with_truss(&truss).with_bodies(&bodies);
     let down = [at(0.0, 9.0), at(0.0, -1.0)];
@@ -214,8 +222,10 @@ fn rays_and_areas_find_ground_links_and_bodies() {
 
 /// Bodies of every form rain on a bridge, some on ropes, and are blown about and removed.
 fn pile(mut between_ticks: impl FnMut(&mut Bodies)) -> (Bodies, u64) {
-    let ((mut truss, _), mut bodies, mut rng, terrain) =
-        (bridge(1), Bodies::default(), Rng::new(3), floor());
+    let (mut truss, _) = bridge(1);
+    let mut bodies = Bodies::default();
+    let mut rng = Rng::new(3);
+    let terrain = floor();
     let forms = [
         Form::Circle(Vec2::ZERO, 0.3),
         Form::Box(Vec2::ZERO, at(0.7, 0.4)),
@@ -226,7 +236,8 @@ fn pile(mut between_ticks: impl FnMut(&mut Bodies)) -> (Bodies, u64) {
     for tick in 0..700 {
         let ids: Vec<BodyId> = bodies.iter().map(|(id, _)| id).collect();
         if tick < 300 && tick % 6 == 0 {
-            let (place, form) = (at(rng.range(-1.5..1.5), 7.0), forms[ids.len() % 4].clone());
+            let place = at(rng.range(-1.5..1.5), 7.0);
+            let form = forms[ids.len() % 4].clone();
             let new = bodies
                 .add(Body::new(place, [Collider::new(form, 4.0)]).moving(Vec2::NEG_Y * 8.0, 1.0))
                 .unwrap();
@@ -257,7 +268,8 @@ fn pile(mut between_ticks: impl FnMut(&mut Bodies)) -> (Bodies, u64) {
 #[test]
 fn a_pile_restored_from_bytes_or_from_a_copy_at_every_tick_goes_on_identically() {
     let hashes = |(bodies, truss): (Bodies, u64)| (hash(&bodies), truss);
-    let (plain, mut spare) = (hashes(pile(|_| {})), Bodies::default());
+    let plain = hashes(pile(|_| {}));
+    let mut spare = Bodies::default();
     assert_eq!(hashes(pile(|bodies| *bodies = unpack(&pack(bodies)).unwrap())), plain);
     let copied = pile(|bodies| {
         spare.copy_from(bodies);

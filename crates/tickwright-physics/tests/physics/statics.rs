@@ -8,7 +8,8 @@ fn forces_in_a_determinate_cantilever_match_the_method_of_joints() {
     let mut truss = Truss::default();
     let top = [0.0, 2.0, 4.0].map(|x| node(&mut truss, x, 2.0, x == 0.0));
     let bottom = [0.0, 2.0, 4.0, 6.0].map(|x| node(&mut truss, x, 0.0, x == 0.0));
-    let (tip, own) = (10_000.0, 1_000.0);
+    let tip = 10_000.0;
+    let own = 1_000.0;
     for joint in [top[1], top[2], bottom[1], bottom[2]] {
         truss.add_mass(joint, own / 10.0);
     }

@@ -35,7 +35,8 @@ fn nodes_thrown_at_thin_and_jagged_ground_stay_above_it() {
         [-8.0, 2.5],
         [-300.0, 299.0],
     ]);
-    let (mut truss, mut rng) = (Truss::default(), Rng::new(1));
+    let mut truss = Truss::default();
+    let mut rng = Rng::new(1);
     for _ in 0..300 {
         let stone = node(&mut truss, rng.range(-8.0..8.0), rng.range(8.0..12.0), false);
         truss.add_mass(stone, 1.0);

@@ -158,7 +158,8 @@ fn links_that_cannot_exist_are_refused() {
 fn a_falling_piece_lands_on_another_group_at_any_speed_and_passes_through_its_own() {
     for (group, speed, lands) in [(2, 0.0, true), (2, 60.0, true), (1, 0.0, false), (0, 0.0, false)]
     {
-        let (mut truss, spring) = (Truss::default(), Spring::new(1e6, 10.0).damped(1e3));
+        let mut truss = Truss::default();
+        let spring = Spring::new(1e6, 10.0).damped(1e3);
         let [shelf, plank] = [(3.0, 0.0), (1.0, 2.0)]
             .map(|(half, y)| [-half, half].map(|x| node(&mut truss, x, y, y == 0.0)));
         let [shelf, falling] =
@@ -166,7 +167,8 @@ fn a_falling_piece_lands_on_another_group_at_any_speed_and_passes_through_its_ow
         truss.set_group(shelf, 1);
         truss.set_group(falling, group);
         truss.push_link(falling, 0.5, Vec2::new(0.0, -10.0 * speed));
-        let (mut environment, mut hardest) = (earth(0.0), 0.0);
+        let mut environment = earth(0.0);
+        let mut hardest = 0.0;
         environment.groups_collide = true;
         for _ in 0..120 {
             truss.step(&Terrain::default(), &environment);
@@ -187,15 +189,18 @@ fn a_falling_piece_lands_on_another_group_at_any_speed_and_passes_through_its_ow
 
 #[test]
 fn searches_find_what_looking_at_every_link_does_through_any_change() {
-    let ((mut truss, nodes, terrain, _), mut rng, mut hits) =
-        (Towers::new(3).build(), Rng::new(2), 0);
+    let (mut truss, nodes, terrain, _) = Towers::new(3).build();
+    let mut rng = Rng::new(2);
+    let mut hits = 0;
     let older = Towers::new(4).build().0;
     for round in 0..600 {
         let links: Vec<_> = truss.links().collect();
-        let (link, end) =
-            (links[rng.below(links.len() as u32) as usize], nodes[rng.below(200) as usize]);
+        let link = links[rng.below(links.len() as u32) as usize];
+        let end = nodes[rng.below(200) as usize];
         let mut point = || Vec2::new(rng.range(-15.0..40.0), rng.range(-5.0..65.0));
-        let (from, to, radius) = (point(), point(), point().x.abs() / 10.0);
+        let from = point();
+        let to = point();
+        let radius = point().x.abs() / 10.0;
         match round % 5 {
             _ if round == 300 => truss.copy_from(&older),
             0 => truss.step(&terrain, &earth(0.5)),

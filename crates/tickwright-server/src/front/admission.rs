@@ -90,7 +90,8 @@ impl Server {
         else {
             return Ok(());
         };
-        (guest.name, guest.room) = (clean_name(&hello.name), Some(id));
+        guest.name = clean_name(&hello.name);
+        guest.room = Some(id);
         guest.player = Some(hello.player);
         room.guests.insert(peer);
         let line = format!("{} enters room {} as {}", guest.address, room.room.name, guest.name);

@@ -25,7 +25,8 @@ impl Server {
         if self.draining.is_none() {
             self.draining = Some(self.now + self.config.drain);
             self.save_matches(Duration::ZERO);
-            let (count, seconds) = (self.rooms.len(), self.config.drain.as_secs());
+            let count = self.rooms.len();
+            let seconds = self.config.drain.as_secs();
             self.log().always(Ok(format!(
                 "draining: {count} rooms have up to {seconds} seconds to finish"
             )));
@@ -58,9 +59,10 @@ impl Server {
             self.log().own_up();
         }
         let mut metrics = lock(&self.pool.commons.metrics);
-        (metrics.totals, metrics.connections) =
-            (self.transport.totals, self.transport.connections());
-        (metrics.rooms, metrics.draining) = (self.rooms.len(), self.draining.is_some());
+        metrics.totals = self.transport.totals;
+        metrics.connections = self.transport.connections();
+        metrics.rooms = self.rooms.len();
+        metrics.draining = self.draining.is_some();
         metrics.opened = self.opened;
         metrics.players = self.rooms.values().map(|it| usize::from(it.standing.players)).sum();
         metrics.spectators = self

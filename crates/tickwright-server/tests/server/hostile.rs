@@ -50,7 +50,8 @@ impl Raw {
 
     /// It acknowledges packets even if it `reads` no stream.
     fn pump(&mut self, reads: bool) -> Vec<Incoming> {
-        let (now, mut packet) = (self.epoch.elapsed(), [0; 2048]);
+        let now = self.epoch.elapsed();
+        let mut packet = [0; 2048];
         while let Ok((size, from)) = self.socket.recv_from(&mut packet) {
             self.transport.handle(now, from.into(), &packet[..size]);
         }
@@ -171,7 +172,8 @@ fn half_open_oversized_flooding_and_deaf_peers_are_dropped_while_a_match_plays()
     big.send(vec![1; 3 << 20]);
     // Lines of chat, and requests for the world.
     (0..5000).for_each(|_| flooder.send(vec![1, 1, b'x']));
-    let (mut next, mut was_in) = (Instant::now(), false);
+    let mut next = Instant::now();
+    let mut was_in = false;
     Client::run([&mut player], |_| {
         [&mut stranger, &mut big, &mut flooder].into_iter().for_each(|it| _ = it.pump(true));
         deaf.pump(false);

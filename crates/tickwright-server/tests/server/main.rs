@@ -58,10 +58,8 @@ impl Hosting for NoFiles {
     fn open(&mut self, room: &str, wishes: Option<&Wishes>) -> Result<Opened, String> {
         let seats = wishes.map_or(1, |it| it.seats);
         let content = TOY.load(self, &Setup::new(MapChoice::Any, seats)).unwrap();
-        let (mut world, mut rng) = (
-            TOY.start(&content, 0, vec![Occupant::Empty; seats.into()]).unwrap(),
-            tickwright_sim::Rng::new(1),
-        );
+        let mut world = TOY.start(&content, 0, vec![Occupant::Empty; seats.into()]).unwrap();
+        let mut rng = tickwright_sim::Rng::new(1);
         world.edit(|world| {
             *world.resource_mut::<String>() = room.into();
             world
@@ -124,7 +122,8 @@ impl Site {
     fn at(home: Arc<tempfile::TempDir>, adjust: impl FnOnce(&mut Config)) -> Self {
         let loopback = ([127, 0, 0, 1], 0).into();
         let mut offer = Listing::default();
-        (offer.most_seats, offer.usual.seats) = (4, 1);
+        offer.most_seats = 4;
+        offer.usual.seats = 1;
         let mut config = Config {
             program: TOY.clone(),
             probe: 0,
@@ -149,8 +148,8 @@ impl Site {
             bans: home.path().join("bans"),
         };
         adjust(&mut config);
-        let (mut server, (lines, given)) =
-            (Server::start(config, Box::new(NoFiles)).unwrap(), channel::<Line>());
+        let mut server = Server::start(config, Box::new(NoFiles)).unwrap();
+        let (lines, given) = channel::<Line>();
         let (address, metrics) = server.addresses();
         let thread = std::thread::spawn(move || {
             while server.turn() {
@@ -176,8 +175,9 @@ impl Site {
 
     fn visit(&self, name: &str, errand: Errand, adjust: impl FnOnce(&mut JoinOptions)) -> Client {
         let mut options = JoinOptions::default();
-        (options.name, options.errand, options.secret) =
-            (name.into(), errand, [name.as_bytes()[0]; 32]);
+        options.name = name.into();
+        options.errand = errand;
+        options.secret = [name.as_bytes()[0]; 32];
         options.pin = Some(HostKey::of(&[1; 32]).fingerprint());
         adjust(&mut options);
         Client::new(TOY.clone(), self.address, options)

@@ -2,8 +2,8 @@ use crate::*;
 use std::io::{Read, Write};
 
 fn health(site: &Site) -> String {
-    let (mut stream, mut text) =
-        (std::net::TcpStream::connect(site.metrics).unwrap(), String::new());
+    let mut stream = std::net::TcpStream::connect(site.metrics).unwrap();
+    let mut text = String::new();
     stream.write_all(b"GET /healthz HTTP/1.0\r\n\r\n").unwrap();
     stream.read_to_string(&mut text).unwrap();
     format!("{} {}", &text[9..12], text.lines().last().unwrap())
@@ -42,10 +42,11 @@ fn a_panic_or_an_overrun_ends_its_own_room_alone() {
 
 #[test]
 fn a_room_is_created_listed_locked_and_started_by_its_leader() {
-    let (site, mut wishes) = (Site::new(|_| {}), Wishes::default());
+    let site = Site::new(|_| {});
+    let mut wishes = Wishes::default();
     wishes.seats = 3;
-    let (create, join) =
-        (Errand::Create(" Our Fort ".into(), wishes.clone()), Errand::Join("our fort".into()));
+    let create = Errand::Create(" Our Fort ".into(), wishes.clone());
+    let join = Errand::Join("our fort".into());
     let with = |password: &'static str| {
         move |it: &mut JoinOptions| {
             it.password = Some(password.into());
@@ -122,7 +123,8 @@ fn each_limit_is_a_refusal_that_names_it() {
 #[test]
 fn the_operator_lists_kicks_bans_and_closes() {
     let site = Site::new(|_| {});
-    let (mut ann, mut bob) = (site.join("ann", "one"), site.join("bob", "two"));
+    let mut ann = site.join("ann", "one");
+    let mut bob = site.join("bob", "two");
     let listed = site.command("players two").unwrap();
     assert!(listed.lines().count() == 1 && listed.ends_with(" in two: bob"));
     site.command("say hello").unwrap();
@@ -180,7 +182,8 @@ fn a_guest_cannot_open_a_room_in_which_a_games_secrets_would_be_sent() {
 #[test]
 fn a_draining_server_opens_no_room_and_ends_with_its_last_match() {
     let site = Site::new(|_| {});
-    let (mut long, mut short) = (site.join("a", "long"), site.join("b", "short"));
+    let mut long = site.join("a", "long");
+    let mut short = site.join("b", "short");
     site.command("quit").unwrap();
     assert!(site.join("c", "new").failure().contains("it is shutting down"));
     Client::run([&mut long, &mut short], |[_, it]| it.status().phase == Phase::Done);

@@ -93,7 +93,8 @@ fn hold(path: &Path, begin: &str) -> Connection {
 #[test]
 fn matches_come_back_as_they_were_recorded() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, matches) = (folder.path().join("new folder/scores"), [finished(2), finished(3)]);
+    let path = folder.path().join("new folder/scores");
+    let matches = [finished(2), finished(3)];
     assert!(Scoreboard::read(&path).unwrap().is_empty() && !path.exists());
     for finished in &matches {
         assert_eq!(Scoreboard::add(&path, finished).unwrap(), Added::Recorded);
@@ -133,7 +134,8 @@ fn a_writer_that_is_killed_leaves_every_match_that_it_committed_and_no_part_of_a
         println!("committed");
     }
     let folder = tempfile::tempdir().unwrap();
-    let (path, mut committed) = (folder.path().join("scores"), 0);
+    let path = folder.path().join("scores");
+    let mut committed = 0;
     for round in 0..12 {
         let mut writer = Command::new(std::env::current_exe().unwrap());
         writer.args([TEST, "--nocapture"]).env("SCOREBOARD_TO_FILL", &path).stdout(Stdio::piped());
@@ -145,7 +147,8 @@ fn a_writer_that_is_killed_leaves_every_match_that_it_committed_and_no_part_of_a
         std::thread::sleep(std::time::Duration::from_micros(300 * round));
         writer.kill().unwrap();
         writer.wait().unwrap();
-        let (told, all) = (committed + 2 + commits.count(), Scoreboard::read(&path).unwrap());
+        let told = committed + 2 + commits.count();
+        let all = Scoreboard::read(&path).unwrap();
         assert!(
             (told..=told + 1).contains(&all.len()) && all.iter().all(|it| *it == crowd),
             "{told} {}",

@@ -37,7 +37,8 @@ macro_rules! bundle {
                     $($part.push(bundle.$at);)+
                     count += 1;
                 }
-                let (mut entities, mut spawned) = (world.entities.borrow_mut(), Scratch::default());
+                let mut entities = world.entities.borrow_mut();
+                let mut spawned = Scratch::default();
                 entities.allocate_many(count, &mut spawned);
                 $($part.hand_out(&spawned, entities.len());)+
                 spawned

@@ -73,7 +73,8 @@ impl<T> Column<T> {
         let first = self.owners.len() as u32;
         self.rows.resize(self.rows.len().max(index_limit as usize), ABSENT);
         self.owners.extend(entities.iter().map(|entity| entity.index));
-        let (rows, mut layout) = (&mut self.rows[..], self.layout);
+        let rows = &mut self.rows[..];
+        let mut layout = self.layout;
         for (row, entity) in (first..).zip(entities) {
             rows[entity.index as usize] = row;
             layout = layout.wrapping_add(mix(row, entity.index));

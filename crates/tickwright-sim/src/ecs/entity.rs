@@ -77,7 +77,8 @@ impl Entities {
 
     /// The ids that as many calls of [`allocate`](Self::allocate) would give.
     pub fn allocate_many(&mut self, count: usize, ids: &mut Vec<Entity>) {
-        let (reused, generations) = (count.min(self.free.len()), &mut self.generations[..]);
+        let reused = count.min(self.free.len());
+        let generations = &mut self.generations[..];
         ids.extend(self.free.drain(self.free.len() - reused..).rev().map(|index| {
             generations[index as usize] += 1;
             Entity { index, generation: generations[index as usize] }

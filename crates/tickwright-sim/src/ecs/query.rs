@@ -297,7 +297,8 @@ impl<'q, Q: Query> Iterator for QueryIter<'q, '_, Q> {
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        let (fetch, lined_up) = (self.fetch, self.lined_up);
+        let fetch = self.fetch;
+        let lined_up = self.lined_up;
         // SAFETY: each of the leader's rows comes once, and `'q` is an exclusive borrow of the
         // `QueryBorrow`, which holds the guards.
         self.owners.find_map(|(row, &index)| unsafe { Q::item(fetch, row, index, lined_up) })

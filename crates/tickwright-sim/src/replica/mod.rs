@@ -174,7 +174,8 @@ impl Replication {
         let exact = detail != Detail::Rounded;
         let entity =
             row.checked_sub(1).map_or((0, 1).into(), |index| world.entities.borrow().at(index));
-        let (start, mut present) = (readings.len(), 0);
+        let start = readings.len();
+        let mut present = 0;
         readings.extend([Reading::Exact((entity.generation / 2).into()); 2]);
         for (bit, kind) in self.kinds[usize::from(row > 0)].iter().enumerate() {
             let mut writer = Writer(Cursor::new(kind.steps, exact), readings);
@@ -203,14 +204,16 @@ impl Replication {
             rows.iter().filter(|(row, _)| *row > 0).map(|(row, numbers)| entity(*row, numbers));
         *world.entities.get_mut() = Entities::of(entities);
         world.columns.iter_mut().for_each(|column| column.clear());
-        (world.tick, world.partial) = (tick, true);
+        world.tick = tick;
+        world.partial = true;
         let damaged = |why: &dyn ToString| Error::damaged("snapshot", why.to_string());
         let world = WorldMut::new(world);
         for &(row, numbers) in rows {
             let [_, present, ref rest @ ..] = *numbers else {
                 return Err(damaged(&"a row is too short"));
             };
-            let (mut rest, kinds) = (rest, self.kinds[usize::from(row > 0)].iter());
+            let mut rest = rest;
+            let kinds = self.kinds[usize::from(row > 0)].iter();
             for (_, kind) in (1..).zip(kinds).filter(|(bit, _)| present >> bit & 1 == 1) {
                 let cursor = Cursor::new(kind.steps, present & 1 == 1);
                 (kind.read)(&world, entity(row, numbers), &mut Reader(cursor, &mut rest))

@@ -194,7 +194,8 @@ impl<'de> de::SeqAccess<'de> for Items<'_, '_, '_> {
         let depth = self.reader.0.depth;
         self.names.split_off_first().into_iter().for_each(|name| self.reader.0.enter(name));
         let value = seed.deserialize(&mut *self.reader);
-        (self.left, self.reader.0.depth) = (left, depth);
+        self.left = left;
+        self.reader.0.depth = depth;
         value.map(Some)
     }
 }

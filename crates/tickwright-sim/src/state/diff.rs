@@ -24,7 +24,8 @@ impl fmt::Display for Difference {
 
 /// Every field in which two encoded worlds differ. It needs none of the game's types.
 pub fn diff(left: &[u8], right: &[u8]) -> Result<Vec<Difference>, Error> {
-    let (left, right) = (parts(left)?, parts(right)?);
+    let left = parts(left)?;
+    let right = parts(right)?;
     let mut found = Vec::new();
     for part in left.keys().chain(right.keys()).collect::<BTreeSet<_>>() {
         compare(&mut part.to_string(), left.get(part), right.get(part), &mut found);

@@ -38,13 +38,15 @@ impl Canvas {
     pub fn reset(&mut self, viewport: Vec2) {
         self.items.clear();
         self.stamps.clear();
-        let (items, stamps) = (std::mem::take(&mut self.items), std::mem::take(&mut self.stamps));
+        let items = std::mem::take(&mut self.items);
+        let stamps = std::mem::take(&mut self.stamps);
         *self = Self { items, stamps, ..Self::new(viewport) };
     }
 
     /// Puts what is added from now on in `layer`, with no parallax.
     pub fn layer(&mut self, layer: i16) -> &mut Self {
-        (self.layer, self.shift) = (layer, Vec2::ZERO);
+        self.layer = layer;
+        self.shift = Vec2::ZERO;
         self
     }
 
@@ -69,7 +71,8 @@ impl Canvas {
     /// Adds the sprite `assets/textures/NAME.svg` or `.png` with its pivot at `at`.
     #[inline]
     pub fn sprite(&mut self, name: impl Into<Name>, at: Vec2) -> &mut Item {
-        let (name, at) = (name.into(), at + self.shift);
+        let name = name.into();
+        let at = at + self.shift;
         self.add(Shape::Sprite { name, at, axes: [Vec2::X, Vec2::Y], frame: 0 }, Color::WHITE)
     }
 
@@ -82,7 +85,8 @@ impl Canvas {
     ) -> &mut Item {
         let first = self.stamps.len() as u32;
         self.stamps.extend(copies.into_iter().map(Stamp::words));
-        let (name, copies) = (name.into(), first..self.stamps.len() as u32);
+        let name = name.into();
+        let copies = first..self.stamps.len() as u32;
         let shape =
             Shape::Sprites { name, copies, offset: self.shift, axes: [Vec2::X, Vec2::Y], frame: 0 };
         self.add(shape, Color::WHITE)
@@ -95,7 +99,8 @@ impl Canvas {
 
     /// Adds a filled box.
     pub fn rect(&mut self, centre: Vec2, size: Vec2, color: Color) -> &mut Item {
-        let (centre, half) = (centre + self.shift, size.abs() / 2.0);
+        let centre = centre + self.shift;
+        let half = size.abs() / 2.0;
         self.add(Shape::Rounded { centre, half, facing: Vec2::X, radius: 0.0, stroke: 0.0 }, color)
     }
 
@@ -140,7 +145,8 @@ impl Canvas {
         if self.emitters.last() != Some(emitter) {
             self.emitters.push(*emitter);
         }
-        let (emitter, at) = (self.emitters.len() as u32 - 1, at + self.shift);
+        let emitter = self.emitters.len() as u32 - 1;
+        let at = at + self.shift;
         self.add(Shape::Particles { emitter, at, heading: 0.0, age, seed }, Color::WHITE)
     }
 

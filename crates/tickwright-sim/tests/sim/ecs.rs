@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 #[test]
 fn queries_agree_with_a_plain_map_through_random_changes() {
     for seed in 0..20 {
-        let (mut world, mut rng) = (start::<Churn>(0).1, Rng::new(seed));
+        let mut world = start::<Churn>(0).1;
+        let mut rng = Rng::new(seed);
         let mut model: BTreeMap<Entity, (Option<Place>, Option<Health>)> = BTreeMap::new();
         let mut ever = Vec::new();
         for round in 0..300 {
-            let (place, health) = (Place(Vec2::splat(round as f32)), Health { points: round });
+            let place = Place(Vec2::splat(round as f32));
+            let health = Health { points: round };
             let target = ever.get(rng.below(ever.len() as u32) as usize).copied();
             // Low seeds only spawn and despawn, which keeps the two columns lined up.
             world.edit(|world| match (rng.below(if seed < 5 { 3 } else { 6 }), target) {

@@ -8,10 +8,13 @@ impl LayerNames for Names {
 
 #[test]
 fn the_grid_finds_what_brute_force_does_in_the_same_order() {
-    let (mut grid, mut pairs, mut total) = (Grid::default(), Vec::new(), 0);
+    let mut grid = Grid::default();
+    let mut pairs = Vec::new();
+    let mut total = 0;
     for seed in 0..300 {
         let mut rng = Rng::new(seed);
-        let (reach, count) = (rng.range(50.0..3000.0), rng.below(200));
+        let reach = rng.range(50.0..3000.0);
+        let count = rng.below(200);
         let random = |index| {
             let layers = [(); 2].map(|()| {
                 Names::NAMES

@@ -90,7 +90,8 @@ fn input_is_held_until_it_changes_and_nonsense_is_dropped() {
         let mut orders = Orders::<Churn>::default();
         orders.input = input.unwrap_or(0);
         orders.command(text.into());
-        let (intent, mut frame) = (orders.encode(), Frame::default());
+        let intent = orders.encode();
+        let mut frame = Frame::default();
         frame.add(Seat(1), Intent { input: input.and(intent.input), ..intent });
         frame
     };

@@ -119,7 +119,8 @@ fn execute(
         Command::Host { listen, options } => launcher.start(&options, &Venue::Online(listen))?,
         Command::Join { address, spectate, room, open, password } => {
             let mut visit = Visit::parse(&address)?;
-            (visit.spectate, visit.password) = (spectate, password);
+            visit.spectate = spectate;
+            visit.password = password;
             visit.errand = room.map_or(visit.errand, Errand::Join);
             if open && let Errand::Join(room) = visit.errand {
                 visit.errand = Errand::Open(room);

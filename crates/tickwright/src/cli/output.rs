@@ -50,11 +50,9 @@ pub fn report(
     status: &Status,
     as_json: bool,
 ) -> Result<(), Error> {
-    let (tick, hash, winner) = (
-        world.tick(),
-        (!world.is_partial()).then(|| format!("{:016x}", world.hash())),
-        world.outcome().map(|outcome| outcome.winner),
-    );
+    let tick = world.tick();
+    let hash = (!world.is_partial()).then(|| format!("{:016x}", world.hash()));
+    let winner = world.outcome().map(|outcome| outcome.winner);
     let how = match winner {
         Some(Some(team)) => format!("team {team} won"),
         Some(None) if program.info().cooperative => "lost".into(),

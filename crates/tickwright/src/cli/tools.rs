@@ -16,7 +16,8 @@ pub fn data(launcher: &Launcher, options: &MatchOptions) -> Result<ExitCode, Err
 
 pub fn new_mod(launcher: &Launcher, folder: &Path) -> Result<ExitCode, Error> {
     crate::mods::scaffold(launcher, folder)?;
-    let (game, folder) = (launcher.program.info().name, folder.display());
+    let game = launcher.program.info().name;
+    let folder = folder.display();
     output::print(format_args!(
         "Made {folder}. Play it with `{game} play --mod {folder}`, and edit it as you do."
     ))?;

@@ -39,7 +39,8 @@ impl App {
     /// Starts in `game`, or else at the main menu.
     pub fn new(mut launcher: Launcher, game: Option<Match>) -> Result<Self, Error> {
         launcher.windowed = true;
-        let (sprites, input) = (Sprites::load(&launcher.shelf.files())?, Input::new(&launcher)?);
+        let sprites = Sprites::load(&launcher.shelf.files())?;
+        let input = Input::new(&launcher)?;
         sprites.prepare();
         let ui = style::context(launcher.program.info().theme, &sprites);
         let stage = game.map(|game| Stage::new(&launcher.program, game)).transpose()?;
@@ -136,7 +137,8 @@ impl App {
             sprites.prepare();
             self.report_flaws(sprites.flaws());
             style::show_sprites(&self.ui, &sprites);
-            (self.shell.sprites, self.has_new_sprites) = (sprites, true);
+            self.shell.sprites = sprites;
+            self.has_new_sprites = true;
         }
         if let Some(sounds) = sounds.and_then(|loaded| self.shell.warn(loaded)) {
             self.report_flaws(sounds.flaws());
@@ -242,9 +244,11 @@ impl App {
     /// Fills the canvas and updates the sound.
     fn present(&mut self, now: Instant) {
         self.tend_backdrop(now);
-        let (labels, volumes, viewport) =
-            (self.shell.input.labels(), self.shell.volumes(), self.shell.viewport);
-        let (mut soundscape, mut cues) = (Soundscape::default(), &[][..]);
+        let labels = self.shell.input.labels();
+        let volumes = self.shell.volumes();
+        let viewport = self.shell.viewport;
+        let mut soundscape = Soundscape::default();
+        let mut cues = &[][..];
         let desk = self.shell.launcher.desk.clone();
         let shows_shapes =
             desk.board().hitbox && self.shell.stage.as_mut().is_some_and(Stage::inspect);
@@ -279,7 +283,8 @@ impl App {
             mixer.update(&soundscape, cues, &self.canvas);
         }
         if let Some(stage) = self.shell.stage.as_mut().filter(|_| !self.canvas.items().is_empty()) {
-            (stage.camera, stage.is_swapped) = (Some(self.canvas.camera), false);
+            stage.camera = Some(self.canvas.camera);
+            stage.is_swapped = false;
         }
     }
 
@@ -289,7 +294,8 @@ impl App {
             return;
         }
         if let Some(summary) = self.backdrop.as_ref().and_then(|stage| stage.summary.as_ref()) {
-            (self.backdrop_failed, self.backdrop) = (!summary.failures.is_empty(), None);
+            self.backdrop_failed = !summary.failures.is_empty();
+            self.backdrop = None;
         }
         if self.backdrop.is_none() && !self.backdrop_failed {
             let launcher = &self.shell.launcher;

@@ -189,7 +189,8 @@ impl Input {
 
     /// The mouse has moved.
     pub fn point(&mut self, pointer: Option<Vec2>) {
-        (self.pointer, self.pad_points) = (pointer, false);
+        self.pointer = pointer;
+        self.pad_points = false;
         self.devices.point(pointer);
     }
 
@@ -243,8 +244,8 @@ impl Input {
         if !self.has_focus {
             return;
         }
-        let (was_down, down) =
-            (self.pad.insert(part, value).is_some_and(|was| was >= 0.5), value >= 0.5);
+        let was_down = self.pad.insert(part, value).is_some_and(|was| was >= 0.5);
+        let down = value >= 0.5;
         let for_game = self.listener == Listener::Game;
         self.devices.set(Control::Pad(part), if for_game { value } else { 0.0 });
         if was_down == down {

@@ -58,8 +58,9 @@ fn lock(shared: &Mutex<Snapshot>) -> MutexGuard<'_, Snapshot> {
 
 impl Link {
     pub fn start(game: Match) -> Result<Self, Error> {
-        let ((requests, receiver), shared, waker) =
-            (channel(), Arc::<Mutex<Snapshot>>::default(), game.waker()?);
+        let (requests, receiver) = channel();
+        let shared = Arc::<Mutex<Snapshot>>::default();
+        let waker = game.waker()?;
         let mut publisher = Publisher {
             requests: receiver,
             shared: shared.clone(),
@@ -95,7 +96,8 @@ impl Link {
             ours.program = theirs.program.take();
         }
         ours.status.clone_from(&theirs.status);
-        (ours.ticked_at, ours.used_reading) = (theirs.ticked_at, theirs.used_reading);
+        ours.ticked_at = theirs.ticked_at;
+        ours.used_reading = theirs.used_reading;
         ours.notices.append(&mut theirs.notices);
     }
 
@@ -174,7 +176,8 @@ impl Audience for Publisher {
             }
             shared.cues.clear();
             shared.cues.extend(timeline.cues());
-            (shared.program, shared.fresh) = (Some(timeline.program().clone()), true);
+            shared.program = Some(timeline.program().clone());
+            shared.fresh = true;
         }
     }
 }

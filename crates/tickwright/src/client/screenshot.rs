@@ -15,19 +15,20 @@ pub fn screenshot(launcher: &Launcher, summary: &Summary, path: &Path) -> Result
     let Some(world) = summary.view.as_ref().or(summary.world.as_ref()) else { return Ok(()) };
     let resolution = launcher.settings.current.resolution;
     let viewport = Vec2::new(resolution.0 as f32, resolution.1 as f32);
-    let (sprites, labels) = (
-        Sprites::load(&launcher.shelf.files_with(world.content().mods()))?,
-        Input::new(launcher)?.labels(),
-    );
+    let sprites = Sprites::load(&launcher.shelf.files_with(world.content().mods()))?;
+    let labels = Input::new(launcher)?.labels();
     for flaw in sprites.flaws() {
         tracing::warn!("{flaw}");
     }
     let cues: Vec<_> = age_cues(&summary.cues, world.tick(), 1.0).collect();
     let mut view = View::new(world, viewport);
-    (view.seat, view.cues, view.labels) = (summary.status.seat.or(Some(Seat(0))), &cues, &labels);
+    view.seat = summary.status.seat.or(Some(Seat(0)));
+    view.cues = &cues;
+    view.labels = &labels;
 
-    let (mut presenter, mut canvas, mut overlay) =
-        (summary.program.presenter(), Canvas::new(viewport), Overlay::default());
+    let mut presenter = summary.program.presenter();
+    let mut canvas = Canvas::new(viewport);
+    let mut overlay = Overlay::default();
     presenter.draw(&view, &mut canvas);
     if launcher.desk.board().hitbox && !summary.status.is_inspection_refused {
         super::debug::draw_shapes(&view, &mut *presenter, &mut canvas);

@@ -85,7 +85,9 @@ impl Stage {
         if let Some(program) =
             self.snapshot.program.take().filter(|it| !Arc::ptr_eq(it, &self.program))
         {
-            (self.presenter, self.program, self.is_swapped) = (program.presenter(), program, true);
+            self.presenter = program.presenter();
+            self.program = program;
+            self.is_swapped = true;
         }
         self.log.extend(self.snapshot.notices.drain(..).map(|notice| (now, notice)));
         self.log.drain(..self.log.len().saturating_sub(LOG_LINES));
@@ -152,8 +154,12 @@ impl Stage {
     ) -> Option<(View<'a>, &'a mut dyn Presenter)> {
         let [before, world] = self.snapshot.worlds.as_ref()?;
         let mut view = View::new(world, viewport);
-        (view.before, view.blend, view.elapsed) = (before, self.blend, self.elapsed);
-        (view.seat, view.cues, view.labels) = (self.snapshot.status.seat, &self.cues, labels);
+        view.before = before;
+        view.blend = self.blend;
+        view.elapsed = self.elapsed;
+        view.seat = self.snapshot.status.seat;
+        view.cues = &self.cues;
+        view.labels = labels;
         view.unknown_labels = Some(&self.unknown_labels);
         view.inherited_camera = self.camera.filter(|_| self.is_swapped);
         Some((view, &mut *self.presenter))

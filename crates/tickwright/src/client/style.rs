@@ -60,7 +60,8 @@ pub fn show_sprites(context: &egui::Context, sprites: &Sprites) {
 fn apply(theme: Theme, style: &mut egui::Style) {
     let color = |Color([r, g, b, a]): Color| Color32::from_rgba_unmultiplied(r, g, b, a);
     let shade = |share: f32| color(theme.panel.mix(theme.text, share));
-    let (accent, text) = (color(theme.accent), color(theme.text));
+    let accent = color(theme.accent);
+    let text = color(theme.text);
     style.text_styles.extend([
         (TextStyle::Small, FontId::proportional(13.0)),
         (TextStyle::Body, FontId::proportional(17.0)),
@@ -76,18 +77,19 @@ fn apply(theme: Theme, style: &mut egui::Style) {
     style.interaction.show_tooltips_only_when_still = false;
 
     let visuals = &mut style.visuals;
-    (visuals.window_fill, visuals.panel_fill) =
-        (color(theme.panel.faded(0.95)), color(theme.panel));
-    (visuals.window_stroke, visuals.window_corner_radius) =
-        (Stroke::new(1.5, shade(0.2)), 12.into());
+    visuals.window_fill = color(theme.panel.faded(0.95));
+    visuals.panel_fill = color(theme.panel);
+    visuals.window_stroke = Stroke::new(1.5, shade(0.2));
+    visuals.window_corner_radius = 12.into();
     visuals.menu_corner_radius = 8.into();
     visuals.window_shadow =
         egui::Shadow { offset: [0, 4], blur: 14, spread: 0, color: Color32::from_black_alpha(80) };
     visuals.popup_shadow = visuals.window_shadow;
     visuals.extreme_bg_color = color(theme.panel.mix(Color::BLACK, 0.4));
-    (visuals.hyperlink_color, visuals.error_fg_color) = (accent, Color32::from_rgb(255, 128, 112));
-    (visuals.selection.bg_fill, visuals.selection.stroke) =
-        (color(theme.panel.mix(theme.accent, 0.45)), Stroke::new(2.0, accent));
+    visuals.hyperlink_color = accent;
+    visuals.error_fg_color = Color32::from_rgb(255, 128, 112);
+    visuals.selection.bg_fill = color(theme.panel.mix(theme.accent, 0.45));
+    visuals.selection.stroke = Stroke::new(2.0, accent);
     visuals.slider_trailing_fill = true;
     let widgets = &mut visuals.widgets;
     for (widget, fill, edge) in [
@@ -97,8 +99,11 @@ fn apply(theme: Theme, style: &mut egui::Style) {
         (&mut widgets.active, color(theme.panel.mix(theme.accent, 0.22)), Stroke::new(1.5, accent)),
         (&mut widgets.open, shade(0.18), Stroke::new(1.5, accent)),
     ] {
-        (widget.bg_fill, widget.weak_bg_fill, widget.bg_stroke) = (fill, fill, edge);
-        (widget.fg_stroke, widget.corner_radius, widget.expansion) =
-            (Stroke::new(1.5, text), 8.into(), 0.0);
+        widget.bg_fill = fill;
+        widget.weak_bg_fill = fill;
+        widget.bg_stroke = edge;
+        widget.fg_stroke = Stroke::new(1.5, text);
+        widget.corner_radius = 8.into();
+        widget.expansion = 0.0;
     }
 }

@@ -345,10 +345,8 @@ fn a_later_match_in_one_process_inherits_nothing_from_an_earlier_one() {
     let new_launcher = || {
         launcher(home.path(), RunOptions { bot: true, ticks: Some(30), ..RunOptions::default() })
     };
-    let (online, options) = (
-        Venue::Online(Some("127.0.0.1:0".into())),
-        MatchOptions { seed: Some(3), ..MatchOptions::default() },
-    );
+    let online = Venue::Online(Some("127.0.0.1:0".into()));
+    let options = MatchOptions { seed: Some(3), ..MatchOptions::default() };
     let outcome = |game: crate::run::Match| {
         game.run(&mut ()).world.map(|world| (world.tick(), world.hash())).unwrap()
     };
@@ -385,7 +383,8 @@ fn the_file_named_for_a_replay_goes_to_the_first_match_that_begins() {
 
 #[test]
 fn the_time_between_pictures_is_whole_although_the_match_was_polled_in_between() {
-    let (mut player, later) = (Player::in_match(), Instant::now() + Duration::from_millis(200));
+    let mut player = Player::in_match();
+    let later = Instant::now() + Duration::from_millis(200);
     player.app.poll(later);
     player.app.frame(later, HD, style::offscreen_input(HD, 0.0));
     assert!(player.app.shell.stage.as_mut().unwrap().view(HD, &[]).unwrap().0.elapsed >= 0.2);

@@ -18,7 +18,8 @@ pub struct Wardrobe {
 fn listing(files: &Vfs, kinds: &[&str]) -> u64 {
     let is_wanted =
         |path: &str| path.rsplit_once('.').is_some_and(|(_, kind)| kinds.contains(&kind));
-    let (mut hasher, game) = (DefaultHasher::new(), files.layers()[0]);
+    let mut hasher = DefaultHasher::new();
+    let game = files.layers()[0];
     game.paths()
         .iter()
         .filter(|path| is_wanted(path))

@@ -209,8 +209,8 @@ impl Interpreter {
             _ => effects(&self.shelf.files()),
         };
         let commands = commands::all(program, world).into_iter().map(|(name, _)| name).collect();
-        let (components, resources) =
-            (world.component_names().into(), world.plain_resource_names());
+        let components = world.component_names().into();
+        let resources = world.plain_resource_names();
         self.desk.board().vocabulary = Vocabulary { commands, components, resources, sounds };
     }
 

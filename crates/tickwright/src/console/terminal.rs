@@ -35,7 +35,8 @@ impl Terminal {
             #[cfg(unix)]
             modes: nix::sys::termios::tcgetattr(stdin()).ok(),
         };
-        let (desk, is_typed) = (desk.clone(), stdin().is_terminal() && stdout().is_terminal());
+        let desk = desk.clone();
+        let is_typed = stdin().is_terminal() && stdout().is_terminal();
         desk.board().input = if is_typed { Input::Typed } else { Input::Piped };
         let read = move || {
             while is_in_background() {
@@ -119,7 +120,8 @@ fn ask(desk: &Desk, line: String) {
 }
 
 fn read(desk: &Desk) {
-    let (mut input, mut line) = (stdin().lock(), Vec::new());
+    let mut input = stdin().lock();
+    let mut line = Vec::new();
     while input.by_ref().take(LINE_LIMIT).read_until(b'\n', &mut line).is_ok_and(|size| size > 0) {
         if line.len() as u64 == LINE_LIMIT && !line.ends_with(b"\n") {
             let _ = input.skip_until(b'\n');

@@ -7,7 +7,8 @@ use std::path::Path;
 
 /// Reads a file of at most `limit_mib` MiB.
 pub fn read_limited(path: &Path, limit_mib: u64) -> Result<Vec<u8>, Error> {
-    let (limit, mut bytes) = (limit_mib << 20, Vec::new());
+    let limit = limit_mib << 20;
+    let mut bytes = Vec::new();
     let file = File::open(path).map_err(|why| Error::reading(path, why))?;
     let size = file.metadata().map_or(0, |metadata| metadata.len());
     if size > limit

@@ -92,13 +92,18 @@ impl Sampler {
         let Some(timeline) = session.timeline().filter(|_| now >= self.last.now + INTERVAL) else {
             return;
         };
-        let (world, health, counters) = (timeline.world(), session.health(), status.counters);
-        let (tick, steps, rollbacks) = (world.tick().0, counters.steps, counters.rollbacks);
+        let world = timeline.world();
+        let health = session.health();
+        let counters = status.counters;
+        let tick = world.tick().0;
+        let steps = counters.steps;
+        let rollbacks = counters.rollbacks;
         let totals =
             Totals { now, bytes, health: health.unwrap_or_default(), tick, steps, rollbacks };
         let last = std::mem::replace(&mut self.last, totals);
         let since = |read: fn(&Totals) -> u64| read(&totals).saturating_sub(read(&last)) as f32;
-        let (steps, seconds) = (since(|it| it.steps), (now - last.now).as_secs_f32());
+        let steps = since(|it| it.steps);
+        let seconds = (now - last.now).as_secs_f32();
         let systems = PROFILER.take();
         // They can tell what the other side has.
         let gauges = if status.is_inspection_refused {

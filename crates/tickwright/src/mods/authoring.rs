@@ -43,10 +43,8 @@ pub fn scaffold(launcher: &Launcher, folder: &Path) -> Result<(), Error> {
     if folder.is_file() || folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
         return Err(Error::writing(folder, "there is something there already; name a new folder"));
     }
-    let (game, name) = (
-        launcher.shelf.files(),
-        folder.file_name().map_or("My mod".into(), |name| name.to_string_lossy()),
-    );
+    let game = launcher.shelf.files();
+    let name = folder.file_name().map_or("My mod".into(), |name| name.to_string_lossy());
     let title = format!("DisplayName = {{ English = L{name:?} }}\n");
     let definitions = Definitions::of(&game);
     let mut files: BTreeMap<String, Vec<u8>> = [

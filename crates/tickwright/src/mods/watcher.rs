@@ -50,7 +50,8 @@ pub struct Watched {
 
 impl Watcher {
     pub fn start(watched: Watched) -> Option<Self> {
-        let ((sender, news), (errands, received)) = (channel(), channel());
+        let (sender, news) = channel();
+        let (errands, received) = channel();
         watched.desk.board().tuning = watched.setup.as_ref().map(|_| Tuning::new());
         let mut stamps = watched.shelf.choice().stamps;
         stamps.extend(watched.map().map(|map| Mod::stamp(&map)));
@@ -92,7 +93,8 @@ impl Watched {
         let mut last = taken.clone();
         let mut said = Vec::new();
         for look in (0..MODS_EVERY).cycle() {
-            let (mut blamed, mut asked) = (None, None);
+            let mut blamed = None;
+            let mut asked = None;
             match errands.recv_timeout(INTERVAL) {
                 Ok(Errand::Reload(reply)) => asked = Some(reply),
                 Ok(Errand::Blame(module)) => blamed = Some(module),
@@ -104,7 +106,8 @@ impl Watched {
                 let tuning = self.desk.board().tuning.clone().unwrap_or_default();
                 let now = (paths.iter().map(|path| Mod::stamp(path)).collect(), tuning);
                 if std::mem::replace(&mut last, now) == last && last != taken {
-                    (taken, has_changed) = (last.clone(), true);
+                    taken = last.clone();
+                    has_changed = true;
                 }
             }
             if asked.is_some() || (has_changed && self.setup.is_some()) {
@@ -126,8 +129,8 @@ impl Watched {
     fn tend_libraries(&mut self, blamed: Option<Option<String>>, news: &Sender<News>) -> bool {
         let Some(libraries) = &self.libraries else { return false };
         let mut libraries = libraries.lock().unwrap_or_else(PoisonError::into_inner);
-        let (report, warn) =
-            (libraries.build_report(), &mut |text| _ = news.send(News::Warning(text)));
+        let report = libraries.build_report();
+        let warn = &mut |text| _ = news.send(News::Warning(text));
         self.desk.board().build = report;
         if blamed.is_some_and(|module| libraries.blame(module.as_deref())) | libraries.look(warn) {
             libraries.offer(warn, |program, names| {

@@ -71,8 +71,8 @@ impl Libraries {
             (entries.map(|it| it.path()).filter(is_library).collect(), false);
         paths.sort();
         for path in paths {
-            let (now, [seen, loaded]) =
-                (Mod::stamp(&path), self.stamps.entry(path.clone()).or_default());
+            let now = Mod::stamp(&path);
+            let [seen, loaded] = self.stamps.entry(path.clone()).or_default();
             if std::mem::replace(seen, now) != now || std::mem::replace(loaded, now) == now {
                 continue;
             }
@@ -89,7 +89,8 @@ impl Libraries {
                 Err(error) => Err(error.to_string()),
             };
             if let Ok((name, code)) = name.map_err(&mut *warn) {
-                (self.slots.entry(name).or_default().waiting, any) = (Some(Some(code)), true);
+                self.slots.entry(name).or_default().waiting = Some(Some(code));
+                any = true;
             }
         }
         any
@@ -160,7 +161,8 @@ impl Libraries {
         &self,
         changes: &BTreeMap<Option<&str>, Option<Code>>,
     ) -> Result<Arc<dyn Program>, tickwright_sim::Error> {
-        let (mut game, mut modules) = (&self.built_in, Vec::new());
+        let mut game = &self.built_in;
+        let mut modules = Vec::new();
         for (name, slot) in &self.slots {
             match changes.get(name).unwrap_or(&slot.running) {
                 Some(Code::Game(loaded)) => game = loaded,

@@ -134,7 +134,8 @@ impl Match {
     }
 
     pub fn run(mut self, audience: &mut dyn Audience) -> Summary {
-        let (epoch, mut events) = (Instant::now(), mio::Events::with_capacity(4));
+        let epoch = Instant::now();
+        let mut events = mio::Events::with_capacity(4);
         let mut departure = None;
         let mut waiting_for = None;
         let mut is_held = false;

@@ -10,7 +10,8 @@ pub fn probe() -> u64 {
 }
 
 fn run() -> u64 {
-    let (mut hasher, mut rng) = (StateHasher::default(), Rng::new(1));
+    let mut hasher = StateHasher::default();
+    let mut rng = Rng::new(1);
     let (mut truss, nodes, terrain, environment) = Towers::new(1).build();
     let mut bodies = Bodies::default();
     for number in 0..4_u8 {
@@ -19,7 +20,8 @@ fn run() -> u64 {
         bodies.add(Body::new(at, [block])).expect("the numbers are in range");
     }
     for &node in nodes.iter().step_by(3) {
-        let (a, b) = (rng.range(0.1..9.0), rng.normal());
+        let a = rng.range(0.1..9.0);
+        let b = rng.normal();
         hasher.value(&[
             math::tan(a),
             math::atan2(b, a),

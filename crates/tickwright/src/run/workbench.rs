@@ -53,8 +53,8 @@ impl Workbench {
         );
         if let Some(port) = port {
             let board = self.desk.board();
-            (port.delay, port.loss) =
-                (Duration::from_secs_f32(board.lag / 2e3), board.loss / 100.0);
+            port.delay = Duration::from_secs_f32(board.lag / 2e3);
+            port.loss = board.loss / 100.0;
         }
         match self.watcher.as_ref().and_then(Watcher::poll) {
             Some(News::Data(content)) => session.request(Request::Reload(content)),

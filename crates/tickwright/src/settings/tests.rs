@@ -101,7 +101,8 @@ fn saving_keeps_unknown_keys_and_leaves_flags_out() {
 fn a_broken_file_is_never_overwritten() {
     for broken_from_the_start in [true, false] {
         let (folder, loaded) = load(if broken_from_the_start { b"{oops" } else { b"{}" }, false);
-        let (mut file, path) = (loaded.unwrap(), folder.path().join("s.json"));
+        let mut file = loaded.unwrap();
+        let path = folder.path().join("s.json");
         std::fs::write(&path, "{oops").unwrap();
         file.current.name = "New".into();
         assert!(file.save().is_err());

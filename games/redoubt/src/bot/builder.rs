@@ -49,7 +49,9 @@ fn best_site(survey: &Survey, id: DeviceId, rng: &mut Rng) -> Option<(Vec2, Resu
         let Some(pose) = mount.filter(|_| usable).and_then(|mount| mount.pose(survey.world)) else {
             continue;
         };
-        let (role, forward, height) = (Role::of(survey.data, kind), survey.forwardness(at), -at.y);
+        let role = Role::of(survey.data, kind);
+        let forward = survey.forwardness(at);
+        let height = -at.y;
         let (blockers, roofed) = match kind.gun.as_ref() {
             Some(gun) if role != Role::AntiAir => {
                 let Some((_, blockers)) = gunner::aim_at(survey, gun, pose, survey.goal, rng)

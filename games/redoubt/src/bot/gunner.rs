@@ -82,7 +82,8 @@ fn urgency(survey: &Survey) -> f32 {
 
 /// Whether `gun` fires a ray that a shield on `line` would turn away.
 fn is_shielded(survey: &Survey, gun: &Gun, line: [Vec2; 2]) -> bool {
-    let (kind, team) = (survey.data.projectile(gun.shot), survey.data.team(survey.seat));
+    let kind = survey.data.projectile(gun.shot);
+    let team = survey.data.team(survey.seat);
     let reflects = |link| {
         stops_shot(survey.world, survey.truss, link, kind, team)
             && Beam::of(survey.world, survey.truss, link)
@@ -107,7 +108,8 @@ fn choose_target(
         return Some(if rng.chance(0.6 + 0.4 * urgency(survey)) { survey.goal } else { other });
     }
     // Whatever is least covered, and of those a weapon.
-    let (kind, team) = (survey.data.projectile(gun.shot), survey.data.team(survey.seat));
+    let kind = survey.data.projectile(gun.shot);
+    let team = survey.data.team(survey.seat);
     let is_covered = |at: Vec2| {
         survey
             .truss
@@ -131,8 +133,9 @@ pub fn aim_at(
     target: Vec2,
     rng: &mut Rng,
 ) -> Option<(Aim, Vec<Blocker>)> {
-    let (kind, pivot, wind) =
-        (survey.data.projectile(gun.shot), pose.above(gun.barrel.height), wind(survey.world));
+    let kind = survey.data.projectile(gun.shot);
+    let pivot = pose.above(gun.barrel.height);
+    let wind = wind(survey.world);
     let arrives = |aim: &Aim| {
         let mut flight = Flight::leaving(gun, pivot, *aim);
         let mut paths = (0..LONGEST_FLIGHT).map(|_| flight.advance(kind, wind));

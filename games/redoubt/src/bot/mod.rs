@@ -73,7 +73,8 @@ pub fn play(world: &World, bot: &mut Bot) -> Vec<Command> {
     let Some(survey) = Survey::new(world, &truss, bot.seat(), temper) else { return Vec::new() };
     let ambition =
         bot.memory::<Memory>().ambition.or_else(|| shopping::ambition(&survey, bot.rng()));
-    let (wishes, rng) = (shopping::wishes(&survey, ambition), bot.rng());
+    let wishes = shopping::wishes(&survey, ambition);
+    let rng = bot.rng();
     let saving = wishes.first().map(|&kind| survey.data.device(kind));
     let mending = rng.chance(survey.temper.care).then(|| upkeep::mend(&survey, rng)).flatten();
     let building = mending
@@ -94,7 +95,8 @@ impl<'a> Survey<'a> {
     /// `None` when the seat or its enemies are out.
     fn new(world: &'a World, truss: &'a Truss, seat: Seat, temper: Temper) -> Option<Self> {
         let data = world.data::<Data>();
-        let (mut own, mut enemy) = (Vec::new(), Vec::new());
+        let mut own = Vec::new();
+        let mut enemy = Vec::new();
         for (entity, &device, &condition) in &mut world.query::<(Entity, &Device, &Condition)>() {
             let (Some(owner), Some(centre)) = (condition.owner, device.centre(world)) else {
                 continue;

@@ -148,7 +148,8 @@ pub fn wishes(survey: &Survey, ambition: Option<DeviceId>) -> Vec<DeviceId> {
         lobbers + breakers + marksmen >= 3
             && population(survey.world, survey.seat, name, false) == 0
     });
-    let (stock, capacity) = (survey.treasury.stock, survey.treasury.capacity);
+    let stock = survey.treasury.stock;
+    let capacity = survey.treasury.capacity;
     let battery =
         available().find(|(_, kind)| kind.energy_storage_capacity > 0.0).map(|(id, _)| id);
     [

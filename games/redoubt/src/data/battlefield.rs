@@ -17,10 +17,13 @@ const ROOF: [&str; 6] = ["cannon", "machinegun", "mortar", "turbine", "mortar", 
 /// more. Forts of over 60 beams start armed.
 pub fn battlefield(beams: usize, seats: u16) -> Map {
     let seats = usize::from(seats.max(1));
-    let (mut forts, mut foundations, mut ore, mut fronts) =
-        (Vec::new(), Vec::new(), Vec::new(), [FRONT; 2]);
+    let mut forts = Vec::new();
+    let mut foundations = Vec::new();
+    let mut ore = Vec::new();
+    let mut fronts = [FRONT; 2];
     for seat in 0..seats {
-        let (side, front) = (if seat % 2 == 0 { -1.0 } else { 1.0 }, &mut fronts[seat % 2]);
+        let side = if seat % 2 == 0 { -1.0 } else { 1.0 };
+        let front = &mut fronts[seat % 2];
         let share = (beams / seats + usize::from(seat < beams % seats)).max(FEWEST);
         let (fort, width) =
             fort(share, |bays, storeys| Vec2::new(side * (*front + bays * BAY), -storeys * BAY));

@@ -132,11 +132,13 @@ impl Fort {
         if let Some(loose) = links.iter().position(|&count| count == 0) {
             return Err(format!("joints[{loose}]: no beam ends there"));
         }
-        let (mut vital, floors) = (false, self.floors());
+        let mut vital = false;
+        let floors = self.floors();
         for (at, device) in self.devices.iter().enumerate() {
             let kind =
                 data.device_named(&device.kind).map_err(|why| format!("devices[{at}]: {why}"))?;
-            let (kind, place) = (data.device(kind), device.at);
+            let kind = data.device(kind);
+            let place = device.at;
             vital |= kind.vital && !kind.build_on_ground_only;
             match kind.build_on_ground_only {
                 true if terrain.nearest(place, DEVICE_REACH).is_none() => {

@@ -81,7 +81,8 @@ struct Loader<'a> {
 
 /// The object that `redoubt data` prints, and what its pictures' names mean.
 pub fn definitions(files: &dyn Files, variant: Option<&str>) -> Result<(Value, Art), Error> {
-    let (lua, known) = (LuaData::new(files, Some(HELPERS)), Definitions::of(files));
+    let lua = LuaData::new(files, Some(HELPERS));
+    let known = Definitions::of(files);
     let mut loader = Loader {
         helpers: lua.run(&[])?,
         lua: &lua,

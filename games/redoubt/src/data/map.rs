@@ -103,7 +103,8 @@ impl Map {
 
     /// The map that `setup` asks for, with at least a fort for each seat, and what to call it.
     pub(super) fn choose(files: &dyn Files, setup: &Setup) -> Result<(String, Self), Error> {
-        let (seats, paths) = (usize::from(setup.seats), files.list("maps"));
+        let seats = usize::from(setup.seats);
+        let paths = files.list("maps");
         let names: Vec<&str> = paths
             .iter()
             .filter_map(|path| path.strip_prefix("maps/")?.strip_suffix(".json"))
@@ -166,7 +167,8 @@ fn lay_out(value: &Value, depth: usize) -> String {
             return other.as_f64().map_or(other.to_string(), |number| (number as f32).to_string());
         }
     };
-    let (line, indent) = (items.join(", "), "  ".repeat(depth));
+    let line = items.join(", ");
+    let indent = "  ".repeat(depth);
     if line.len() < 80 && !line.contains('\n') {
         return format!("{open}{line}{close}");
     }

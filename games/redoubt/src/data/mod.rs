@@ -144,8 +144,8 @@ impl Data {
 
     fn assemble(source: Source, map_name: &str) -> Result<Self, Error> {
         let definitions = &source.definitions;
-        let (projectiles, blame) =
-            (kinds::projectiles(definitions)?, |why| Error::Data(format!("{map_name}: {why}")));
+        let projectiles = kinds::projectiles(definitions)?;
+        let blame = |why| Error::Data(format!("{map_name}: {why}"));
         let mut data = Self {
             constants: kinds::constants(definitions)?,
             rules: kinds::match_rules(definitions)?,

@@ -71,18 +71,16 @@ impl Flight {
 
     /// Moves on by a tick, and returns the path that it took.
     pub fn advance(&mut self, kind: &ProjectileKind, wind: f32) -> [Vec2; 2] {
-        let (slowing, air) = (
-            1.0 + TICK_SECONDS * kind.projectile_drag / math::max(kind.projectile_mass, 1e-3),
-            Vec2::X * wind,
-        );
+        let slowing =
+            1.0 + TICK_SECONDS * kind.projectile_drag / math::max(kind.projectile_mass, 1e-3);
+        let air = Vec2::X * wind;
         let mut velocity =
             air + (self.velocity - air + Vec2::Y * (kind.gravity * TICK_SECONDS)) / slowing;
-        let ((target, waiting), from) = (self.guidance, self.at);
+        let (target, waiting) = self.guidance;
+        let from = self.at;
         if kind.is_guided() && waiting == 0 {
-            let (off, most) = (
-                math::wrap_angle((target - from).to_angle() - velocity.to_angle()),
-                kind.turn_rate.to_radians() * TICK_SECONDS,
-            );
+            let off = math::wrap_angle((target - from).to_angle() - velocity.to_angle());
+            let most = kind.turn_rate.to_radians() * TICK_SECONDS;
             velocity = Vec2::from_angle(off.clamp(-most, most)).rotate(velocity);
         }
         *self = Self {
@@ -132,8 +130,9 @@ fn solve_in_a_vacuum(
     loft: f32,
 ) -> Option<Aim> {
     let [least, most] = [gun.min_fire_angle, gun.max_fire_angle].map(f32::to_radians);
-    let (gravity, rightwards, speeds) =
-        (kind.gravity, target.x >= pivot.x, gun.max_fire_speed - gun.min_fire_speed);
+    let gravity = kind.gravity;
+    let rightwards = target.x >= pivot.x;
+    let speeds = gun.max_fire_speed - gun.min_fire_speed;
     let from_muzzle = |elevation: f32| {
         let offset = target
             - pivot
@@ -142,14 +141,16 @@ fn solve_in_a_vacuum(
     };
     if speeds > 0.0 && gravity > 0.0 {
         let elevation = least + (math::min(most, FRAC_PI_2) - least) * loft;
-        let ((far, up), cosine) = (from_muzzle(elevation), math::cos(elevation));
+        let (far, up) = from_muzzle(elevation);
+        let cosine = math::cos(elevation);
         let squared =
             gravity * far * far / (2.0 * cosine * cosine * (far * math::tan(elevation) - up));
         let power = (math::max(0.0, squared).sqrt() - gun.min_fire_speed) / speeds;
         return (0.0..=1.0).contains(&power).then(|| Aim::raised(elevation, rightwards, power));
     }
     // The lower of the two arcs. The muzzle moves with the aim, hence a second go.
-    let (squared, mut elevation) = (gun.max_fire_speed * gun.max_fire_speed, 0.0);
+    let squared = gun.max_fire_speed * gun.max_fire_speed;
+    let mut elevation = 0.0;
     for _ in 0..2 {
         let (far, up) = from_muzzle(elevation);
         let slack = squared * squared - gravity * (gravity * far * far + 2.0 * up * squared);

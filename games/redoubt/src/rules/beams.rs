@@ -81,8 +81,10 @@ pub fn detach(step: &Step, _: Entity, beam: &Beam) {
 pub fn environment(data: &Data) -> Environment {
     let physics = &data.constants.physics;
     let mut environment = Environment::new(Vec2::Y * physics.gravity, RADIUS);
-    (environment.drag, environment.friction) = (physics.air_drag, physics.ground_friction);
-    (environment.speed_limit, environment.groups_collide) = (physics.limits.structure_speed, true);
+    environment.drag = physics.air_drag;
+    environment.friction = physics.ground_friction;
+    environment.speed_limit = physics.limits.structure_speed;
+    environment.groups_collide = true;
     environment
 }
 
@@ -101,8 +103,8 @@ pub fn step_truss(step: &Step) {
             .for_each(|mut condition| condition.health = 0.0);
     }
     for impact in truss.impacts().filter(|impact| impact.speed > HARMLESS_SPEED) {
-        let (at, damage) =
-            (truss.position(impact.node), crushing(truss.mass(impact.node), impact.speed));
+        let at = truss.position(impact.node);
+        let damage = crushing(truss.mass(impact.node), impact.speed);
         impact
             .link
             .and_then(|link| truss.link_owner(link))

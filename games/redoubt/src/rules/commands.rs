@@ -177,7 +177,8 @@ fn repair(step: &Step, seat: Seat, at: Vec2) {
             && middle(step, entity)
                 .is_some_and(|middle| middle.distance(at) <= Command::REPAIR_RADIUS)
         {
-            (condition.repairing, any) = (true, true);
+            condition.repairing = true;
+            any = true;
         }
     }
     if any {

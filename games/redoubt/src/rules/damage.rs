@@ -40,7 +40,8 @@ pub fn deal(step: &Step, target: Entity, damage: f32, multiplier: impl Fn(&str) 
     else {
         return 0.0;
     };
-    let (share, had) = (damage * multiplier(name) / hit_points, math::max(0.0, condition.health));
+    let share = damage * multiplier(name) / hit_points;
+    let had = math::max(0.0, condition.health);
     condition.health = math::max(0.0, had - share);
     if condition.health < had {
         report(step, Happening::Damaged(target, (had - condition.health) * hit_points));

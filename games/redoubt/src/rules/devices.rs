@@ -53,7 +53,8 @@ impl Pose {
     /// The line and the radius of the capsule that a device of this kind fills.
     pub fn body(&self, kind: &DeviceKind) -> ([Vec2; 2], f32) {
         let half = Vec2::new(kind.selection_width, kind.selection_height) / 2.0;
-        let (radius, middle) = (half.min_element(), self.above(half.y));
+        let radius = half.min_element();
+        let middle = self.above(half.y);
         let reach = self.up.perp() * (half.x - radius) + self.up * (half.y - radius);
         ([middle - reach, middle + reach], radius)
     }
@@ -121,7 +122,8 @@ pub fn spawn(step: &Step, kind: DeviceId, mount: Mount, condition: Condition) ->
 
 /// Gives a device the state of a new weapon if it is one, and otherwise none.
 pub fn arm(step: &Step, entity: Entity) {
-    let (data, device) = (step.data::<Data>(), step.get::<Device>(entity).map(|device| *device));
+    let data = step.data::<Data>();
+    let device = step.get::<Device>(entity).map(|device| *device);
     super::places::forget(step);
     step.remove::<super::Ray>(entity);
     match device.and_then(|device| data.device(device.kind).gun.as_ref().zip(device.pose(step))) {

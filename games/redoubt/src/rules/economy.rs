@@ -80,7 +80,8 @@ impl Treasury {
 
     /// Whether `seat` can pay `cost`.
     pub fn covers(world: &World, seat: Seat, cost: Goods) -> Result<(), Refusal> {
-        let (stock, rules) = (Self::of(world, seat).stock, &world.data::<Data>().rules);
+        let stock = Self::of(world, seat).stock;
+        let rules = &world.data::<Data>().rules;
         match (
             stock.metal >= cost.metal || rules.unlimited_metal,
             stock.energy >= cost.energy || rules.unlimited_energy,
@@ -156,7 +157,8 @@ pub fn collect(step: &Step) {
         }
     }
     for (treasury, total) in step.resource_mut::<Treasuries>().0.iter_mut().zip(totals) {
-        (treasury.income, treasury.capacity) = (total.income, total.capacity);
+        treasury.income = total.income;
+        treasury.capacity = total.capacity;
         treasury.receive(total.income * TICK_SECONDS);
     }
 }
@@ -170,8 +172,9 @@ fn efficiency(world: &World, seat: Seat, device: &Device, kind: &DeviceKind) -> 
     let (Some(full_height), Some(pose)) = (kind.max_wind_height, device.pose(world)) else {
         return 1.0;
     };
-    let (data, truss, field) =
-        (world.data::<Data>(), world.resource::<Truss>(), super::field(world));
+    let data = world.data::<Data>();
+    let truss = world.resource::<Truss>();
+    let field = super::field(world);
     let hub = hub(pose, kind);
     let lowest = field.bases[seat.index()];
     let share = kind.min_wind_efficiency

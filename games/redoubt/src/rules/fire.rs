@@ -41,8 +41,8 @@ pub fn ignite(step: &Step, entity: Entity) {
 pub fn burn(step: &Step) {
     let mut reached = Scratch::default();
     for (entity, burning, beam) in &mut step.query::<(Entity, &Burning, &Beam)>() {
-        let (age, material) =
-            (step.tick().since(burning.since), step.data::<Data>().material(beam.material));
+        let age = step.tick().since(burning.since);
+        let material = step.data::<Data>().material(beam.material);
         if age >= LIFE
             || !material.catches_fire
             || step.get::<Condition>(entity).is_none_or(|it| it.repairing)
@@ -81,8 +81,8 @@ fn weaken(step: &Step, beam: &Beam, share: f32) {
 }
 
 fn spread(step: &Step, beam: &Beam, reached: &mut Vec<Entity>) {
-    let (truss, draught) =
-        (step.resource::<Truss>(), Vec2::new((wind::wind(step) / 200.0).clamp(-1.0, 1.0), -1.6));
+    let truss = step.resource::<Truss>();
+    let draught = Vec2::new((wind::wind(step) / 200.0).clamp(-1.0, 1.0), -1.6);
     let middle = |link| truss.segment(link).into_iter().sum::<Vec2>() / 2.0;
     for &link in truss
         .ends(beam.link)

@@ -98,7 +98,8 @@ struct Planner<'a> {
 impl Framing {
     /// What dragging from `anchor` to `to` would build.
     pub fn plan(world: &World, seat: Seat, material: MaterialId, anchor: Anchor, to: Vec2) -> Self {
-        let (data, truss) = (world.data::<Data>(), &*world.resource::<Truss>());
+        let data = world.data::<Data>();
+        let truss = &*world.resource::<Truss>();
         let field = &super::field(world);
         let plan = Self { beams: Scratch::default(), cost: Goods::default(), verdict: Ok(()) };
         let mut planner =
@@ -167,7 +168,8 @@ impl Planner<'_> {
         if let Some(node) = joint_at(self.world, self.seat, point, JOINT_REACH) {
             return self.joint(node);
         }
-        let (map, terrain) = (&self.field.map, &self.field.terrain);
+        let map = &self.field.map;
+        let terrain = &self.field.terrain;
         let underground = terrain.contains(point);
         let ground =
             terrain.nearest(point, if underground { 3.0 * GROUND_REACH } else { GROUND_REACH });
@@ -218,7 +220,9 @@ impl Planner<'_> {
     }
 
     fn lay(&mut self, from: NodeId, to: Vec2) {
-        let (from, to, material) = (self.joint(from), self.snap(to), self.material);
+        let from = self.joint(from);
+        let to = self.snap(to);
+        let material = self.material;
         self.add(
             [from, to],
             if to.node.is_some() { material.max_link_length } else { material.max_length },
@@ -242,9 +246,10 @@ impl Planner<'_> {
     }
 
     fn grow(&mut self, link: LinkId, offset: Vec2) {
-        let ([a, b], material) =
-            (self.truss.ends(link).map(|node| self.joint(node)), self.material);
-        let (far_a, far_b) = (self.snap(a.at + offset), self.snap(b.at + offset));
+        let [a, b] = self.truss.ends(link).map(|node| self.joint(node));
+        let material = self.material;
+        let far_a = self.snap(a.at + offset);
+        let far_b = self.snap(b.at + offset);
         self.require(
             (b.at - a.at).normalize_or_zero().perp_dot(offset.normalize_or_zero()).abs()
                 >= NARROWEST,
@@ -274,10 +279,8 @@ pub fn conversion(
     entity: Entity,
     material: MaterialId,
 ) -> Result<Goods, Refusal> {
-    let (beam, wanted) = (
-        world.get::<Beam>(entity).ok_or(Refusal::Nonsense)?,
-        world.data::<Data>().material(material),
-    );
+    let beam = world.get::<Beam>(entity).ok_or(Refusal::Nonsense)?;
+    let wanted = world.data::<Data>().material(material);
     Condition::owned(world, entity, seat).ok_or(Refusal::NotYours)?;
     let length = world.resource::<Truss>().rest_length(beam.link);
     if beam.material == material {
@@ -300,11 +303,12 @@ pub fn convert(
     material: MaterialId,
 ) -> Result<(), Refusal> {
     economy::pay(step, seat, conversion(step, seat, entity, material)?)?;
-    let (mut beam, mut truss) =
-        (step.get_mut::<Beam>(entity).ok_or(Refusal::Nonsense)?, step.resource_mut::<Truss>());
+    let mut beam = step.get_mut::<Beam>(entity).ok_or(Refusal::Nonsense)?;
+    let mut truss = step.resource_mut::<Truss>();
     let spring = step.data::<Data>().material(material).spring(truss.rest_length(beam.link));
     truss.set_spring(beam.link, spring).expect("the data's limits are within the solver's");
-    (beam.material, beam.open) = (material, Default::default());
+    beam.material = material;
+    beam.open = Default::default();
     survey::request(step);
     step.insert(entity, Condition::begun(seat));
     super::report(step, super::Happening::Created(entity));

@@ -100,8 +100,9 @@ fn ticks(seconds: f32) -> u32 {
 
 /// Refuses a world from a file or a peer in which an id leads nowhere.
 fn check(world: &World) -> Result<(), String> {
-    let (data, truss, seats) =
-        (world.data::<Data>(), world.resource::<Truss>(), world.seats().len());
+    let data = world.data::<Data>();
+    let truss = world.resource::<Truss>();
+    let seats = world.seats().len();
     let seated = |owner: Option<tickwright::Seat>| owner.is_none_or(|seat| seat.index() < seats);
     let beams = world
         .query::<(tickwright::Entity, &Beam, &Condition)>()

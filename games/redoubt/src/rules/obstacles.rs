@@ -31,8 +31,8 @@ pub fn stops_shot(
     let data = world.data::<Data>();
     Beam::of(world, truss, link).filter(|(_, beam)| !beam.is_open(world.tick())).is_some_and(
         |(entity, beam)| {
-            let (material, condition) =
-                (data.material(beam.material), world.get::<Condition>(entity));
+            let material = data.material(beam.material);
+            let condition = world.get::<Condition>(entity);
             condition.filter(|condition| condition.health > 0.0).is_some_and(|condition| {
                 match (condition.owner.is_some_and(|seat| data.team(seat) == team), kind.is_ray()) {
                     (true, false) => material.collides_with_friendly_projectiles,
@@ -53,7 +53,8 @@ pub fn first<'a>(
     path: [Vec2; 2],
     passed: Option<Entity>,
 ) -> Option<(f32, Obstacle<'a>)> {
-    let (data, truss) = (step.data::<Data>(), step.resource::<Truss>());
+    let data = step.data::<Data>();
+    let truss = step.resource::<Truss>();
     let ground = super::field(step)
         .terrain
         .cast(path[0], path[1])

@@ -48,7 +48,8 @@ pub struct Ending(Option<(Tick, Option<u16>)>);
 
 /// The health of a seat's reactors, each counting from 0 to 1.
 pub fn vital_health(world: &World, seat: Seat) -> f32 {
-    let (data, mut devices) = (world.data::<Data>(), world.query::<(&Device, &Condition)>());
+    let data = world.data::<Data>();
+    let mut devices = world.query::<(&Device, &Condition)>();
     let vital = devices.iter().filter(|(device, condition)| {
         condition.owner == Some(seat) && data.device(device.kind).vital
     });

@@ -30,7 +30,8 @@ impl State for Places {
 
 impl Places {
     fn learn(&mut self, step: &Step) {
-        (self.known_at, self.widest) = (Some(step.tick()), 0.0);
+        self.known_at = Some(step.tick());
+        self.widest = 0.0;
         self.boxes.clear();
         for (turn, (entity, device)) in (0..).zip(&mut step.query::<(Entity, &Device)>()) {
             let Some(pose) = device.pose(step) else { continue };
@@ -50,8 +51,9 @@ pub fn forget(step: &Step) {
 
 /// In the order of a query, at least the devices within `margin` of the box with these corners.
 pub fn devices_around(step: &Step, [a, b]: [Vec2; 2], margin: f32) -> Scratch<(Entity, Device)> {
-    let (mut places, min, max) =
-        (step.resource_mut::<Places>(), a.min(b) - margin, a.max(b) + margin);
+    let mut places = step.resource_mut::<Places>();
+    let min = a.min(b) - margin;
+    let max = a.max(b) + margin;
     if places.known_at != Some(step.tick()) {
         places.learn(step);
     }

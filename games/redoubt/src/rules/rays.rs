@@ -24,8 +24,9 @@ pub struct Shining {
 
 pub fn shine(step: &Step, &Shining { weapon, kind: id, mut team, muzzle }: &Shining) {
     let kind = step.data::<Data>().projectile(id);
-    let (mut corners, mut direction, mut mirror) =
-        ([muzzle.at; CORNERS], muzzle.velocity.normalize_or(Vec2::X), None);
+    let mut corners = [muzzle.at; CORNERS];
+    let mut direction = muzzle.velocity.normalize_or(Vec2::X);
+    let mut mirror = None;
     for corner in 1..CORNERS {
         let path = [corners[corner - 1], corners[corner - 1] + direction * REACH];
         let met = obstacles::first(step, kind, team, path, mirror);
@@ -34,7 +35,9 @@ pub fn shine(step: &Step, &Shining { weapon, kind: id, mut team, muzzle }: &Shin
         match met {
             // Once turned, it burns its own side too.
             Some((_, Obstacle::Beam(entity, material, hit))) if material.reflects_beams => {
-                (direction, mirror, team) = (direction.reflect(hit.normal), Some(entity), 0);
+                direction = direction.reflect(hit.normal);
+                mirror = Some(entity);
+                team = 0;
             }
             met => {
                 if let Some(target) = met.and_then(|(_, obstacle)| obstacle.entity()) {

@@ -15,8 +15,8 @@ pub fn migrate(step: &Step, old: &Data) -> Result<(), String> {
         format!("`{name}` is in use, and the new data does not have it")
     });
     for beam in &mut step.query::<&mut Beam>() {
-        let (name, mut truss) =
-            (&old.material(beam.material).save_name, step.resource_mut::<Truss>());
+        let name = &old.material(beam.material).save_name;
+        let mut truss = step.resource_mut::<Truss>();
         beam.material = data.find_material(name).ok_or_else(|| gone(name))?;
         let spring = data.material(beam.material).spring(truss.rest_length(beam.link));
         truss.set_spring(beam.link, spring).map_err(|why| format!("{name}: {why}"))?;
@@ -29,7 +29,8 @@ pub fn migrate(step: &Step, old: &Data) -> Result<(), String> {
             step.despawn(entity);
         }
     }
-    let (field, mut rearmed) = (field(step), Vec::new());
+    let field = field(step);
+    let mut rearmed = Vec::new();
     for (entity, device, condition) in &mut step.query::<(Entity, &mut Device, &mut Condition)>() {
         let name = &old.device(device.kind).save_name;
         device.kind = data.find_device(name).ok_or_else(|| gone(name))?;

@@ -92,7 +92,8 @@ pub fn acting_seat(world: &World, seat: Seat) -> Seat {
 impl Edit {
     /// The land after this edit by `seat`. The ghost uses it too.
     pub fn plan(self, world: &World, seat: Seat) -> Result<Field, Refusal> {
-        let (data, old) = (world.data::<Data>(), field(world));
+        let data = world.data::<Data>();
+        let old = field(world);
         let mut map = data.rules.sandbox.then(|| old.map.clone()).ok_or(Refusal::Nonsense)?;
         let ground = |at: Vec2| old.terrain.nearest(at, REACH).ok_or(Refusal::NeedsGround);
         let between = |[a, b]: [Vec2; 2]| {
@@ -238,9 +239,11 @@ fn is_adrift(truss: &Truss, node: NodeId, land: &Field) -> bool {
 /// A new fort that stands on the ground near `at`, or hangs from it.
 fn settle_fort(field: &Field, at: Vec2) -> Result<Fort, Refusal> {
     let ground = field.terrain.nearest(at, REACH).ok_or(Refusal::NeedsGround)?;
-    let (mut fort, flip) = (smallest_fort(), Vec2::new(1.0, -ground.normal.y.signum()));
+    let mut fort = smallest_fort();
+    let flip = Vec2::new(1.0, -ground.normal.y.signum());
     for joint in &mut fort.joints {
-        let (is_footing, level) = (joint.y == 0.0, (ground.point + *joint * flip).round());
+        let is_footing = joint.y == 0.0;
+        let level = (ground.point + *joint * flip).round();
         let probe = Vec2::Y * flip * 45.0;
         *joint = match field.terrain.cast(level - probe, level + probe) {
             Some(hit) if is_footing => hit.point,
@@ -282,7 +285,8 @@ pub fn apply(step: &Step, player: Seat, edit: Edit) -> Result<(), Refusal> {
     for (entity, it) in
         step.query::<(Entity, &mut Condition)>().iter().filter(|(_, it)| is_replaced(it.owner))
     {
-        (it.owner, it.health) = (None, 0.0);
+        it.owner = None;
+        it.health = 0.0;
         step.despawn(entity);
     }
     for (seat, fort) in
@@ -319,10 +323,11 @@ pub fn survey_map(world: &World) -> Result<Map, String> {
 
 /// The same, with only the seats' forts.
 fn survey_seats(world: &World) -> Result<Map, String> {
-    let (data, truss) = (world.data::<Data>(), world.resource::<Truss>());
+    let data = world.data::<Data>();
+    let truss = world.resource::<Truss>();
     let fort = |seat: Seat| {
-        let (mut fort, mut numbers) =
-            (Fort { team: data.team(seat), ..Fort::default() }, BTreeMap::new());
+        let mut fort = Fort { team: data.team(seat), ..Fort::default() };
+        let mut numbers = BTreeMap::new();
         for (beam, _) in
             world.query::<(&Beam, &Condition)>().iter().filter(|(_, it)| it.owner == Some(seat))
         {

@@ -23,8 +23,9 @@ pub fn raise_forts(step: &Step) {
 
 /// `fort` has been checked.
 pub fn raise(step: &Step, seat: Seat, fort: &Fort) {
-    let (data, field, finished) =
-        (step.data::<Data>(), super::field(step), Condition::finished(seat));
+    let data = step.data::<Data>();
+    let field = super::field(step);
+    let finished = Condition::finished(seat);
     let add = |&at| {
         step.resource_mut::<Truss>()
             .add_node(at, field.terrain.nearest(at, FOUNDED).is_some(), None)

@@ -47,7 +47,8 @@ impl Shot {
 }
 
 pub fn fly(step: &Step) {
-    let (data, wind) = (step.data::<Data>(), wind(step));
+    let data = step.data::<Data>();
+    let wind = wind(step);
     for (entity, shot) in &mut step.query::<(Entity, &mut Shot)>() {
         let kind = data.projectile(shot.kind);
         let mut path = shot.flight.advance(kind, wind);
@@ -80,8 +81,8 @@ pub fn fly(step: &Step) {
 /// Does a shot's damage to one thing. It flies on if it glances off, passes through, or breaks
 /// the thing with damage to spare.
 fn strike(step: &Step, entity: Entity, shot: &mut Shot, obstacle: &Obstacle, at: Vec2) {
-    let (kind, heading) =
-        (step.data::<Data>().projectile(shot.kind), shot.flight.velocity.normalize_or_zero());
+    let kind = step.data::<Data>().projectile(shot.kind);
+    let heading = shot.flight.velocity.normalize_or_zero();
     let deal = |damage: f32| {
         obstacle.entity().map_or(0.0, |target| {
             damage::deal(step, target, damage, |name| kind.multipliers(name)[0])
@@ -91,8 +92,8 @@ fn strike(step: &Step, entity: Entity, shot: &mut Shot, obstacle: &Obstacle, at:
         Obstacle::Ground => {}
         Obstacle::Device(_, device) => device.push(step, at, heading * kind.impact),
         Obstacle::Beam(beam, material, hit) => {
-            let (momentum, squareness) =
-                (kind.projectile_mass * shot.flight.velocity.length(), -heading.dot(hit.normal));
+            let momentum = kind.projectile_mass * shot.flight.velocity.length();
+            let squareness = -heading.dot(hit.normal);
             let glances = (0.0..SHALLOW).contains(&squareness)
                 && momentum < material.reflection_momentum_threshold;
             step.resource_mut::<Truss>().push_link(
@@ -106,7 +107,8 @@ fn strike(step: &Step, entity: Entity, shot: &mut Shot, obstacle: &Obstacle, at:
             }
             if glances || momentum > material.penetration_momentum_threshold {
                 deal(shot.damage * (1.0 - KEPT));
-                (shot.damage, shot.passed) = (shot.damage * KEPT, Some(beam));
+                shot.damage = shot.damage * KEPT;
+                shot.passed = Some(beam);
                 shot.flight.velocity *= if glances { KEPT } else { 1.0 };
                 return;
             }
@@ -155,7 +157,8 @@ fn end(step: &Step, entity: Entity, shot: &mut Shot) {
 /// Shots that cannot themselves be shot down wear away those that can: by hitting one, or by
 /// bursting among them.
 pub fn intercept(step: &Step) {
-    let (data, mut shots) = (step.data::<Data>(), step.query::<(Entity, &Shot)>());
+    let data = step.data::<Data>();
+    let mut shots = step.query::<(Entity, &Shot)>();
     let live = |fragile: bool| {
         move |(_, shot): &(Entity, &Shot)| !shot.spent && (shot.toughness > 0.0) == fragile
     };
@@ -163,9 +166,8 @@ pub fn intercept(step: &Step) {
         shots.iter().filter(live(true)).map(|(entity, shot)| (entity, *shot)).collect();
     let mut meetings = Scratch::default();
     for (entity, shot) in shots.iter().filter(live(false)) {
-        let (kind, hostile) = (data.projectile(shot.kind), || {
-            targets.iter().filter(|(_, target)| target.team != shot.team)
-        });
+        let kind = data.projectile(shot.kind);
+        let hostile = || targets.iter().filter(|(_, target)| target.team != shot.team);
         let meets = |(_, target): &&(Entity, Shot)| {
             let travelled = (shot.flight.velocity - target.flight.velocity) * TICK_SECONDS;
             let radius =

@@ -79,7 +79,8 @@ fn on_ground(world: &World, kind: &DeviceKind, at: Vec2) -> Result<Mount, Refusa
 }
 
 fn on_floor(world: &World, seat: Seat, kind: &DeviceKind, at: Vec2) -> Result<Mount, Refusal> {
-    let (data, truss) = (world.data::<Data>(), world.resource::<Truss>());
+    let data = world.data::<Data>();
+    let truss = world.resource::<Truss>();
     let is_floor = |beam: &super::Beam| {
         data.material(beam.material).supports_devices
             && is_level(truss.segment(beam.link), kind.max_up_angle)
@@ -115,7 +116,8 @@ fn suits(world: &World, seat: Seat, kind: &DeviceKind, mount: Mount) -> Result<(
     // A diagonal may cross a device, but not another floor.
     let headroom =
         [pose.above(OVERLAP), pose.above(math::min(kind.selection_height, STOREY) - OVERLAP)];
-    let (terrain, top) = (&field(world).terrain, pose.above(kind.selection_height - OVERLAP));
+    let terrain = &field(world).terrain;
+    let top = pose.above(kind.selection_height - OVERLAP);
     let blocked = truss.cast(headroom, 0.0, |link| is_level(truss.segment(link), 30.0)).is_some()
         || terrain.contains(top)
         || terrain.cast(headroom[0], top).is_some();
@@ -124,7 +126,8 @@ fn suits(world: &World, seat: Seat, kind: &DeviceKind, mount: Mount) -> Result<(
 
 /// Whether another device is where one of `kind` would stand.
 pub(super) fn is_crowded(world: &World, kind: &DeviceKind, pose: Pose) -> bool {
-    let (data, (line, radius)) = (world.data::<Data>(), pose.body(kind));
+    let data = world.data::<Data>();
+    let (line, radius) = pose.body(kind);
     let crowds = |other: &Device| {
         other.pose(world).map(|pose| pose.body(data.device(other.kind))).is_some_and(
             |(other, other_radius)| {

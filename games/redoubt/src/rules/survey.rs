@@ -27,8 +27,9 @@ pub fn run(step: &Step) {
 
 /// Puts each device's mass on its floor, and returns the joints that carry something vital.
 fn load_floors(step: &Step) -> Scratch<NodeId> {
-    let (data, mut truss, mut roots) =
-        (step.data::<Data>(), step.resource_mut::<Truss>(), Scratch::default());
+    let data = step.data::<Data>();
+    let mut truss = step.resource_mut::<Truss>();
+    let mut roots = Scratch::default();
     truss.unload();
     for device in &mut step.query::<&Device>() {
         let Mount::Beam { beam, along, .. } = device.mount else { continue };
@@ -48,7 +49,8 @@ fn load_floors(step: &Step) -> Scratch<NodeId> {
 fn number_pieces(truss: &Truss, roots: &[NodeId]) -> (Scratch<u32>, u32) {
     let mut pieces = Scratch::<u32>::default();
     pieces.resize(truss.nodes().last().map_or(0, |node| node.index() + 1), 0);
-    let (mut count, mut frontier) = (0, Scratch::default());
+    let mut count = 0;
+    let mut frontier = Scratch::default();
     let mut flood = |start: NodeId| {
         count += u32::from(pieces[start.index()] == 0);
         frontier.push(start);
@@ -69,16 +71,19 @@ fn number_pieces(truss: &Truss, roots: &[NodeId]) -> (Scratch<u32>, u32) {
 /// What no chain of beams joins to a reactor belongs to nobody, and its foundations give way.
 /// Separate pieces collide with each other.
 fn disown_beams(step: &Step, roots: &[NodeId]) {
-    let (data, mut truss) = (step.data::<Data>(), step.resource_mut::<Truss>());
+    let data = step.data::<Data>();
+    let mut truss = step.resource_mut::<Truss>();
     let (pieces, rooted) = number_pieces(&truss, roots);
-    let (mut lost, mut sum) = (0, Vec2::ZERO);
+    let mut lost = 0;
+    let mut sum = Vec2::ZERO;
     for (beam, condition) in &mut step.query::<(&Beam, &mut Condition)>() {
         let ends = truss.ends(beam.link);
         let piece = pieces[ends[0].index()];
         let collides = data.material(beam.material).collides_with_structures;
         truss.set_group(beam.link, if collides { piece.try_into().unwrap_or(0) } else { 0 });
         if piece > rooted && condition.owner.take().is_some() {
-            (lost, sum) = (lost + 1, sum + truss.position(ends[0]));
+            lost = lost + 1;
+            sum = sum + truss.position(ends[0]);
             ends.into_iter().for_each(|end| {
                 if truss.is_pinned(end) {
                     truss.set_pinned(end, false)

@@ -22,7 +22,8 @@ impl Permits {
 
 /// How many devices of a kind `seat` has; with `finished`, only those that are.
 pub fn population(world: &World, seat: Seat, save_name: &str, finished: bool) -> usize {
-    let (data, mut devices) = (world.data::<Data>(), world.query::<(&Device, &Condition)>());
+    let data = world.data::<Data>();
+    let mut devices = world.query::<(&Device, &Condition)>();
     let own =
         devices.iter().filter(|(_, it)| it.owner == Some(seat) && (it.is_finished() || !finished));
     own.filter(|(device, _)| data.device(device.kind).save_name == save_name).count()
@@ -31,7 +32,8 @@ pub fn population(world: &World, seat: Seat, save_name: &str, finished: bool) ->
 /// The first thing that `seat` lacks for the first of the ways to meet `prerequisite`; `None`
 /// if any way is met.
 pub fn lacking<'a>(world: &World, seat: Seat, prerequisite: &'a Prerequisite) -> Option<&'a str> {
-    let (permits, team) = (world.resource::<Permits>(), world.data::<Data>().team(seat));
+    let permits = world.resource::<Permits>();
+    let team = world.data::<Data>().team(seat);
     let permit = |name| permits.0.get(name).and_then(|teams| teams[usize::from(team != 1)]);
     if prerequisite
         .unlocks

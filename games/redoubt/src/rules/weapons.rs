@@ -79,7 +79,9 @@ pub fn order(step: &Step, seat: Seat, entity: Entity, aim: Aim) -> Result<(), Re
     let pose =
         step.get::<Device>(entity).and_then(|device| device.pose(step)).ok_or(Refusal::Nonsense)?;
     let mut weapon = step.get_mut::<Weapon>(entity).ok_or(Refusal::Nonsense)?;
-    (weapon.aim, weapon.ordered, weapon.guarding) = (aim.within(gun), Some(aim.within(gun)), false);
+    weapon.aim = aim.within(gun);
+    weapon.ordered = Some(aim.within(gun));
+    weapon.guarding = false;
     begin_burst(step, seat, &mut weapon, gun, pose)
 }
 
@@ -118,7 +120,9 @@ fn begin_burst(
     pose: Pose,
 ) -> Result<(), Refusal> {
     economy::pay(step, seat, Goods::for_shot(gun))?;
-    let (data, truss, now) = (step.data::<Data>(), step.resource::<Truss>(), step.tick());
+    let data = step.data::<Data>();
+    let truss = step.resource::<Truss>();
+    let now = step.tick();
     let (rounds, period) = burst(data, gun);
     weapon.rounds = rounds;
     for entity in
@@ -138,12 +142,11 @@ fn begin_burst(
 
 /// The links that a shot would pass close to as it leaves its fort.
 pub fn beams_ahead(world: &World, gun: &Gun, pose: Pose, aim: Aim) -> Scratch<LinkId> {
-    let (truss, kind, pivot) = (
-        world.resource::<Truss>(),
-        world.data::<Data>().projectile(gun.shot),
-        pose.above(gun.barrel.height),
-    );
-    let (mut flight, mut found) = (Flight::leaving(gun, pivot, aim), Scratch::<LinkId>::default());
+    let truss = world.resource::<Truss>();
+    let kind = world.data::<Data>().projectile(gun.shot);
+    let pivot = pose.above(gun.barrel.height);
+    let mut flight = Flight::leaving(gun, pivot, aim);
+    let mut found = Scratch::<LinkId>::default();
     barrel::cast(world, gun, pose, aim, |link| {
         found.push(link);
         false
@@ -184,7 +187,8 @@ pub fn guard(step: &Step) {
         let Some(lead) = nearest_threat(step, data.team(seat), gun, pivot) else { continue };
         let aim = Aim { angle: (lead - pivot).to_angle(), power: 1.0, target: lead };
         weapon.aim = aim.within(gun);
-        let (truss, kind) = (step.resource::<Truss>(), data.projectile(gun.shot));
+        let truss = step.resource::<Truss>();
+        let kind = data.projectile(gun.shot);
         let is_wall = |link| {
             let is_door = Beam::of(step, &truss, link)
                 .is_some_and(|(_, beam)| data.material(beam.material).is_door);
@@ -207,7 +211,8 @@ pub fn guard(step: &Step) {
 
 /// Where to aim in order to meet the nearest shell that can be shot down.
 fn nearest_threat(world: &World, team: u16, gun: &Gun, pivot: Vec2) -> Option<Vec2> {
-    let (data, mut shots) = (world.data::<Data>(), world.query::<&Shot>());
+    let data = world.data::<Data>();
+    let mut shots = world.query::<&Shot>();
     let gap = |shot: &Shot| shot.flight.at.distance(pivot);
     let threats = shots.iter().filter(|shot| {
         shot.team != team && shot.toughness > 0.0 && gap(shot) <= gun.anti_air_range
@@ -224,7 +229,8 @@ fn nearest_threat(world: &World, team: u16, gun: &Gun, pivot: Vec2) -> Option<Ve
 }
 
 pub fn fire(step: &Step) {
-    let (data, now) = (step.data::<Data>(), step.tick());
+    let data = step.data::<Data>();
+    let now = step.tick();
     for (entity, weapon, device, condition) in
         &mut step.query::<(Entity, &mut Weapon, &Device, &Condition)>()
     {
@@ -237,7 +243,8 @@ pub fn fire(step: &Step) {
             step.remove::<Ray>(entity);
             continue;
         };
-        let ((rounds, period), is_ray) = (burst(data, gun), data.projectile(gun.shot).is_ray());
+        let (rounds, period) = burst(data, gun);
+        let is_ray = data.projectile(gun.shot).is_ray();
         let aim =
             Aim { angle: weapon.aim.angle + gun.fire_std_dev * step.rng().normal(), ..weapon.aim };
         let flight = barrel::launch(step, gun, pose, aim, data.team(seat));

@@ -19,7 +19,9 @@ pub fn wind(world: &World) -> f32 {
 }
 
 pub fn blow(step: &Step) {
-    let (data, mut truss, speed) = (step.data::<Data>(), step.resource_mut::<Truss>(), wind(step));
+    let data = step.data::<Data>();
+    let mut truss = step.resource_mut::<Truss>();
+    let speed = wind(step);
     for beam in &mut step.query::<&Beam>() {
         let [a, b] = truss.segment(beam.link);
         truss.push_link(

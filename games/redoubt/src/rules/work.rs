@@ -60,8 +60,8 @@ impl Condition {
 fn terms(world: &World, entity: Entity) -> (f32, Goods) {
     let data = world.data::<Data>();
     if let Some(beam) = world.get::<Beam>(entity) {
-        let (material, length) =
-            (data.material(beam.material), world.resource::<Truss>().rest_length(beam.link));
+        let material = data.material(beam.material);
+        let length = world.resource::<Truss>().rest_length(beam.link);
         return (
             material.build_time,
             Goods::new(material.metal_repair_cost, material.energy_repair_cost) * length,
@@ -79,19 +79,18 @@ fn terms(world: &World, entity: Entity) -> (f32, Goods) {
 
 /// What scrapping something gives back. Unfinished work gives back its whole cost, less damage.
 pub fn refund(world: &World, entity: Entity, condition: &Condition) -> Goods {
-    let (data, health) = (world.data::<Data>(), condition.health);
+    let data = world.data::<Data>();
+    let health = condition.health;
     let (cost, reclaimed) = if let Some(beam) = world.get::<Beam>(entity) {
-        let (material, length) =
-            (data.material(beam.material), world.resource::<Truss>().rest_length(beam.link));
+        let material = data.material(beam.material);
+        let length = world.resource::<Truss>().rest_length(beam.link);
         (
             Goods::for_beam(material, length),
             Goods::new(material.metal_reclaim, material.energy_reclaim) * health,
         )
     } else if let Some(kind) = world.get::<Device>(entity).map(|device| data.device(device.kind)) {
-        let (least, most) = (
-            Goods::new(kind.metal_reclaim_min, kind.energy_reclaim_min),
-            Goods::new(kind.metal_reclaim_max, kind.energy_reclaim_max),
-        );
+        let least = Goods::new(kind.metal_reclaim_min, kind.energy_reclaim_min);
+        let most = Goods::new(kind.metal_reclaim_max, kind.energy_reclaim_max);
         (Goods::for_device(kind), least * (1.0 - health) + most * health)
     } else {
         return Goods::default();

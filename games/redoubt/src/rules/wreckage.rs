@@ -15,7 +15,8 @@ const LOOSE_LIMIT: usize = 200;
 /// A device comes loose when it loses its floor or topples, and is destroyed when it is driven
 /// into the ground or falls out of the world. A reactor survives none of that.
 pub fn loosen(step: &Step) {
-    let (data, field) = (step.data::<Data>(), field(step));
+    let data = step.data::<Data>();
+    let field = field(step);
     let is_loose = |device: &&Device| matches!(device.mount, Mount::Loose(_));
     let mut loose = step.query::<&Device>().iter().filter(is_loose).count();
     for (entity, device) in &mut step.query::<(Entity, &mut Device)>() {
@@ -39,8 +40,8 @@ pub fn loosen(step: &Step) {
         } else if fallen && condition.health > 0.0 {
             loose += 1;
             // A little spin, or it would drop as square as it stood.
-            let (velocity, spin) =
-                (floor_velocity(step, device.mount), step.rng().range(-2.5..2.5));
+            let velocity = floor_velocity(step, device.mount);
+            let spin = step.rng().range(-2.5..2.5);
             let body = Body::new(pose.foot, [collider(kind)]).facing(pose.up.perp());
             match step.resource_mut::<Bodies>().add(body.moving(velocity, spin).owned_by(entity)) {
                 Ok(body) => (device.mount, condition.owner) = (Mount::Loose(body), None),
@@ -63,7 +64,8 @@ fn floor_velocity(step: &Step, mount: Mount) -> Vec2 {
 
 fn collider(kind: &DeviceKind) -> Collider {
     let size = Vec2::new(kind.selection_width, kind.selection_height);
-    let (middle, mass) = (Vec2::NEG_Y * size.y / 2.0, math::max(1.0, kind.mass));
+    let middle = Vec2::NEG_Y * size.y / 2.0;
+    let mass = math::max(1.0, kind.mass);
     match kind.rolls {
         true => {
             Collider::new(Form::Circle(middle, size.element_sum() / 4.0), mass).surface(0.8, 0.4)
@@ -75,8 +77,9 @@ fn collider(kind: &DeviceKind) -> Collider {
 
 /// Moves what is loose, which hurts whatever it lands on.
 pub fn tumble(step: &Step) {
-    let (data, mut bodies, mut truss) =
-        (step.data::<Data>(), step.resource_mut::<Bodies>(), step.resource_mut::<Truss>());
+    let data = step.data::<Data>();
+    let mut bodies = step.resource_mut::<Bodies>();
+    let mut truss = step.resource_mut::<Truss>();
     bodies.step_with(&mut truss, &field(step).terrain, &beams::environment(data));
     for contact in bodies.contacts().iter().filter(|it| it.speed > beams::HARMLESS_SPEED) {
         let (link, other) = match contact.other {

@@ -32,7 +32,8 @@ pub fn overview(world: &World, viewport: Vec2) -> Camera {
 
 /// The forts of the seats that are `wanted`, with room around them to build.
 pub fn fort_camera(world: &World, viewport: Vec2, wanted: impl Fn(Seat) -> bool) -> Option<Camera> {
-    let (truss, mut beams) = (world.resource::<Truss>(), world.query::<(&Beam, &Condition)>());
+    let truss = world.resource::<Truss>();
+    let mut beams = world.query::<(&Beam, &Condition)>();
     let points = beams
         .iter()
         .filter(|(_, it)| it.owner.is_some_and(&wanted))
@@ -49,7 +50,8 @@ impl Rig {
     /// Goes on from where the code before a swap was looking.
     pub fn inherit(&mut self, view: &View) {
         if let Some(camera) = view.inherited_camera {
-            (self.state, self.age) = (Some([camera; 2]), INTRODUCTION);
+            self.state = Some([camera; 2]);
+            self.age = INTRODUCTION;
         }
     }
 
@@ -60,7 +62,8 @@ impl Rig {
 
     /// `may_drag` is whether the tools have no use for the pointer.
     pub fn control(&mut self, view: &View, actions: &Actions, may_drag: bool) {
-        let (whole, start) = (overview(view, view.viewport), self.camera(view));
+        let whole = overview(view, view.viewport);
+        let start = self.camera(view);
         let [mut now, mut goal] = self.state.unwrap_or([start; 2]);
         goal = self.jump(view, actions).unwrap_or(goal);
 
@@ -86,7 +89,8 @@ impl Rig {
             actions.pointer.filter(|_| dragging).map(|pixel| now.to_world(pixel, view.viewport));
         self.held = under.map(|under| self.held.unwrap_or(under));
         if let Some(shift) = self.held.zip(under).map(|(held, under)| held - under) {
-            (now.centre, goal.centre) = (now.centre + shift, goal.centre + shift);
+            now.centre = now.centre + shift;
+            goal.centre = goal.centre + shift;
         }
 
         let area = field(view).map.view;
@@ -107,7 +111,8 @@ impl Rig {
             && self.age + view.elapsed >= INTRODUCTION
             && self.state.is_none();
         self.age += view.elapsed;
-        let (data, seat) = (view.data::<Data>(), view.seat.unwrap_or(Seat(0)));
+        let data = view.data::<Data>();
+        let seat = view.seat.unwrap_or(Seat(0));
         let is_behind = std::mem::take(&mut self.is_behind);
         if actions.pressed("show_everything") || (is_behind && view.seat.is_none()) {
             self.age = INTRODUCTION;

@@ -16,7 +16,9 @@ const LISTS: [(&str, Option<(&str, &str)>); 4] = [
 ];
 
 pub fn draw_hitboxes(view: &View, canvas: &mut Canvas) {
-    let (data, width, color) = (view.data::<Data>(), 1.5 * canvas.pixel(), Color::hex(0xffe14d));
+    let data = view.data::<Data>();
+    let width = 1.5 * canvas.pixel();
+    let color = Color::hex(0xffe14d);
     for ([from, to], _) in field(view).terrain.edges() {
         canvas.line(from, to, width, Color::hex(0x5cff8a));
     }
@@ -76,8 +78,8 @@ fn tune_entry(ui: &mut Ui, entry: &Value, owner: &str, path: &str, tuning: &mut 
         fields.filter_map(|(field, value)| Some((field, value.as_f64()?))).collect();
     numbers.sort_by_key(|(field, _)| *field);
     for (field, loaded) in numbers {
-        let (start, text) =
-            (format!("{owner}{field} = "), tuning.get(path).map_or("", String::as_str));
+        let start = format!("{owner}{field} = ");
+        let text = tuning.get(path).map_or("", String::as_str);
         let edited: Option<f64> =
             text.lines().find_map(|line| line.strip_prefix(&start)?.parse().ok());
         let mut value = edited.unwrap_or(loaded);

@@ -139,7 +139,8 @@ pub fn draw(view: &View, canvas: &mut Canvas) {
     draw_fires(view, canvas);
     let field = field(view);
     for live in view.cues {
-        let (LiveCue { cue, age, .. }, seed) = (*live, live.seed());
+        let LiveCue { cue, age, .. } = *live;
+        let seed = live.seed();
         match effect(live) {
             Some(Effect::Explosion(size)) => {
                 if let Some(ground) = field.terrain.nearest(cue.at, 70.0 * size) {
@@ -180,10 +181,9 @@ pub fn draw(view: &View, canvas: &mut Canvas) {
 }
 
 fn draw_ray(view: &View, canvas: &mut Canvas, Ray(corners): &Ray) {
-    let (width, color) = (
-        math::max(9.0, 3.0 * canvas.pixel()) * (1.0 + 0.2 * math::sin(view.seconds() * 90.0)),
-        Color::hex(0xff4f7b),
-    );
+    let width =
+        math::max(9.0, 3.0 * canvas.pixel()) * (1.0 + 0.2 * math::sin(view.seconds() * 90.0));
+    let color = Color::hex(0xff4f7b);
     for (number, &[from, to]) in
         (0..).zip(corners.array_windows()).filter(|(_, [from, to])| from != to)
     {
@@ -204,12 +204,11 @@ fn draw_ray(view: &View, canvas: &mut Canvas, Ray(corners): &Ray) {
 }
 
 fn draw_fires(view: &View, canvas: &mut Canvas) {
-    let (frame, lean) = (super::forts::Frame::new(view), (wind(view) / 500.0).clamp(-0.5, 0.5));
+    let frame = super::forts::Frame::new(view);
+    let lean = (wind(view) / 500.0).clamp(-0.5, 0.5);
     for (entity, burning, beam) in &mut view.query::<(Entity, &Burning, &Beam)>() {
-        let ([a, b], grown) = (
-            frame.segment(beam.link),
-            math::min(1.0, 0.3 + view.tick().since(burning.since) as f32 / 120.0),
-        );
+        let [a, b] = frame.segment(beam.link);
+        let grown = math::min(1.0, 0.3 + view.tick().since(burning.since) as f32 / 120.0);
         canvas
             .sprite("glow", a.midpoint(b))
             .scale(2.6 * grown)
@@ -219,10 +218,8 @@ fn draw_fires(view: &View, canvas: &mut Canvas) {
             let phase = view.seconds() * (7.0 + tongue as f32)
                 + entity.index() as f32 * 1.7
                 + tongue as f32 * 2.1;
-            let (at, height) = (
-                a.lerp(b, 0.14 + 0.24 * tongue as f32) + Vec2::Y * 6.0,
-                grown * (0.85 + 0.25 * math::sin(phase)),
-            );
+            let at = a.lerp(b, 0.14 + 0.24 * tongue as f32) + Vec2::Y * 6.0;
+            let height = grown * (0.85 + 0.25 * math::sin(phase));
             canvas
                 .sprite("flame", at)
                 .animate(phase / 8.0, 12.0)
@@ -273,7 +270,8 @@ fn draw_explosion(canvas: &mut Canvas, at: Vec2, age: f32, seed: u32, size: f32)
 
 fn draw_shot(view: &View, canvas: &mut Canvas, entity: Entity, shot: &Shot) {
     let kind = view.data::<Data>().projectile(shot.kind);
-    let (at, velocity) = (view.smooth(entity, shot, |shot| shot.flight.at), shot.flight.velocity);
+    let at = view.smooth(entity, shot, |shot| shot.flight.at);
+    let velocity = shot.flight.velocity;
     // From afar a shell would be a speck.
     let scale = math::max(1.0, 0.55 * canvas.pixel());
     if kind.projectile_splash_damage > 0.0 {

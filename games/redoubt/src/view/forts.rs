@@ -124,8 +124,10 @@ fn draw_beam(
     condition: &Condition,
     showing_stress: bool,
 ) {
-    let ([a, b], stress) = (frame.segment(beam.link), frame.now.stress(beam.link).abs());
-    let (material, now) = (frame.view.data::<Data>().material(beam.material), frame.view.tick());
+    let [a, b] = frame.segment(beam.link);
+    let stress = frame.now.stress(beam.link).abs();
+    let material = frame.view.data::<Data>().material(beam.material);
+    let now = frame.view.tick();
     if !condition.is_finished() {
         beam_sprite(canvas, "scaffold", [a, b]);
     }
@@ -199,7 +201,8 @@ pub fn device_sprites(canvas: &mut Canvas, kind: &DeviceKind, pose: Pose, look: 
             .face(aim.direction())
             .tint(look.tint);
     }
-    let (name, opacity) = (Name::from(&kind.sprite), f32::from(look.tint.0[3]) / 255.0);
+    let name = Name::from(&kind.sprite);
+    let opacity = f32::from(look.tint.0[3]) / 255.0;
     let coats = [
         (name, look.tint),
         (name.then("_team"), look.team.faded(opacity)),
@@ -231,8 +234,8 @@ fn draw_device(
     condition: &Condition,
     pose: Pose,
 ) {
-    let (kind, weapon) =
-        (view.data::<Data>().device(device.kind), view.get::<Weapon>(entity).map(|weapon| *weapon));
+    let kind = view.data::<Data>().device(device.kind);
+    let weapon = view.get::<Weapon>(entity).map(|weapon| *weapon);
     let since_shot = weapon
         .filter(|weapon| weapon.fired_at.0 > 0)
         .map(|weapon| (view.tick().since(weapon.fired_at) as f32 + view.blend) * TICK_SECONDS);

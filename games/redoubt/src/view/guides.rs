@@ -20,7 +20,9 @@ const ACCENT: Color = Color::hex(0xffc24b);
 const FORESIGHT: f32 = 1100.0;
 
 pub fn draw(view: &View, canvas: &mut Canvas, hand: &Hand) {
-    let (data, frame, pixel) = (view.data::<Data>(), Frame::new(view), canvas.pixel());
+    let data = view.data::<Data>();
+    let frame = Frame::new(view);
+    let pixel = canvas.pixel();
     let verdict = if matches!(hand.note, Some((_, Err(_)))) { BAD } else { GOOD };
     canvas.layer(layer::GUIDES);
     point_at_damage(view, canvas);
@@ -48,8 +50,8 @@ pub fn draw(view: &View, canvas: &mut Canvas, hand: &Hand) {
             }
         }
         Prospect::Site(kind, site, at) => {
-            let (kind, loose) =
-                (data.device(*kind), Pose { foot: *at + Vec2::Y * 20.0, up: Vec2::NEG_Y });
+            let kind = data.device(*kind);
+            let loose = Pose { foot: *at + Vec2::Y * 20.0, up: Vec2::NEG_Y };
             let pose = site.mount.and_then(|mount| mount.pose(view)).unwrap_or(loose);
             let aim = kind.gun.as_ref().map(|gun| Weapon::new(gun, data, pose).aim);
             let look = Look {
@@ -89,7 +91,8 @@ fn draw_sights(
     weapon: Entity,
     aim: Option<Aim>,
 ) -> Option<()> {
-    let (device, pixel) = (*view.get::<Device>(weapon)?, canvas.pixel());
+    let device = *view.get::<Device>(weapon)?;
+    let pixel = canvas.pixel();
     let gun = view.data::<Data>().device(device.kind).gun.as_ref()?;
     let pivot = frame.pose(&device)?.above(gun.barrel.height);
     canvas.circle(pivot, 46.0, ACCENT).outline(2.5 * pixel);
@@ -108,7 +111,8 @@ fn draw_sights(
     };
     let fan: Vec<Vec2> = (0..=16).map(|step| edge(step as f32 / 16.0)).chain([pivot]).collect();
     canvas.polygon(&fan, None, ACCENT.faded(0.2));
-    let (data, truss) = (view.data::<Data>(), view.resource::<Truss>());
+    let data = view.data::<Data>();
+    let truss = view.resource::<Truss>();
     let is_lobbed = gun.max_fire_speed > gun.min_fire_speed;
     dots(view, canvas, gun, pivot, aim, if is_lobbed { FORESIGHT } else { f32::MAX }, ACCENT);
     // Its own beams that the shot would hit. Doors open for it.
@@ -134,12 +138,17 @@ fn dots(
     length: f32,
     color: Color,
 ) {
-    let (data, field, pixel) = (view.data::<Data>(), field(view), canvas.pixel());
-    let (kind, mut flight) = (data.projectile(gun.shot), Flight::leaving(gun, pivot, aim));
-    let (mut travelled, mut next) = (0.0, 0.0);
+    let data = view.data::<Data>();
+    let field = field(view);
+    let pixel = canvas.pixel();
+    let kind = data.projectile(gun.shot);
+    let mut flight = Flight::leaving(gun, pivot, aim);
+    let mut travelled = 0.0;
+    let mut next = 0.0;
     for _ in 0..(kind.max_age.clamp(0.0, 15.0) * tickwright::TICK_RATE as f32) as u32 {
         let [from, to] = flight.advance(kind, wind(view));
-        let (ground, step) = (field.terrain.cast(from, to), from.distance(to));
+        let ground = field.terrain.cast(from, to);
+        let step = from.distance(to);
         while next < travelled + step * ground.map_or(1.0, |hit| hit.fraction) && next < length {
             let at = from.lerp(to, (next - travelled) / step);
             canvas.circle(at, 3.6 * pixel, Color::hex(0x1b2433).faded(0.45));
@@ -160,7 +169,9 @@ fn dots(
 /// Puts a pointer at the edge of the picture towards the latest blast on the player's fort, if
 /// that is out of sight.
 fn point_at_damage(view: &View, canvas: &mut Canvas) -> Option<()> {
-    let (seat, [min, max], pixel) = (view.seat?, canvas.visible(), canvas.pixel());
+    let seat = view.seat?;
+    let [min, max] = canvas.visible();
+    let pixel = canvas.pixel();
     let blasts =
         view.cues.iter().rev().filter(|live| live.age < 3.0 && super::effects::is_explosion(live));
     let mut unseen = blasts
@@ -170,7 +181,8 @@ fn point_at_damage(view: &View, canvas: &mut Canvas) -> Option<()> {
     let (at, age) =
         unseen.find(|(at, _)| crate::rules::joint_at(view, seat, *at, 200.0).is_some())?;
     let inset = (Vec2::new(60.0, 170.0) * pixel).min((max - min) / 2.1);
-    let (place, tint) = (at.clamp(min + inset, max - inset), Color::WHITE.faded(3.0 - age));
+    let place = at.clamp(min + inset, max - inset);
+    let tint = Color::WHITE.faded(3.0 - age);
     let towards = (at - place).normalize_or(Vec2::X) * pixel;
     let tip = [
         towards * 46.0,
@@ -187,8 +199,8 @@ fn point_at_damage(view: &View, canvas: &mut Canvas) -> Option<()> {
 
 /// From afar, says whose each fort is.
 fn label_forts(view: &View, canvas: &mut Canvas, frame: &Frame) {
-    let (pixel, mut tops) =
-        (canvas.pixel() * view.viewport.y / 720.0, vec![None::<[Vec2; 2]>; view.seats().len()]);
+    let pixel = canvas.pixel() * view.viewport.y / 720.0;
+    let mut tops = vec![None::<[Vec2; 2]>; view.seats().len()];
     let opacity = (canvas.camera.height - 1900.0) / 300.0;
     for (beam, condition) in view.query::<(&Beam, &Condition)>().iter().filter(|_| opacity > 0.0) {
         let [at, _] = frame.segment(beam.link);
@@ -203,10 +215,8 @@ fn label_forts(view: &View, canvas: &mut Canvas, frame: &Frame) {
         } else {
             view.occupant(seat).to_string().chars().take(12).collect()
         };
-        let (at, color) = (
-            Vec2::new(min.x.midpoint(max.x), min.y - 170.0 - 20.0 * pixel),
-            team_color(view, Some(seat)).faded(opacity),
-        );
+        let at = Vec2::new(min.x.midpoint(max.x), min.y - 170.0 - 20.0 * pixel);
+        let color = team_color(view, Some(seat)).faded(opacity);
         canvas
             .rect(at, Vec2::new(16.0 + 8.0 * name.chars().count() as f32, 19.0) * pixel, color)
             .round(10.0 * pixel);

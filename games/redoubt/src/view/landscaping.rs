@@ -97,7 +97,8 @@ fn shape(map: &Map, from: Vec2, to: Option<Vec2>, reach: f32) -> Option<Edit> {
 
 /// Draws what `spade` works on, as it stands or as it would be after the edit at hand.
 pub fn draw(view: &View, canvas: &mut Canvas, spade: Spade, planned: Option<&Field>) {
-    let (now, pixel) = (field(view), canvas.layer(layer::GUIDES).pixel());
+    let now = field(view);
+    let pixel = canvas.layer(layer::GUIDES).pixel();
     let Field { map, terrain, .. } = planned.unwrap_or(&now);
     let frame = |canvas: &mut Canvas, min: Vec2, max: Vec2| {
         canvas.rect(min.midpoint(max), max - min, HANDLE).outline(2.0 * pixel);

@@ -53,8 +53,8 @@ pub struct Pointer {
 }
 
 pub fn device_at(world: &World, seat: Seat, at: Vec2) -> Option<Entity> {
-    let (data, mut devices) =
-        (world.data::<Data>(), world.query::<(Entity, &Device, &Condition)>());
+    let data = world.data::<Data>();
+    let mut devices = world.query::<(Entity, &Device, &Condition)>();
     let under = |device: &Device| {
         device
             .pose(world)
@@ -127,7 +127,8 @@ pub fn drag(view: &View, seat: Seat, tool: Tool, grip: Grip, pointer: &Pointer) 
             beam_at(view, seat, from, Command::SWAY, |_| true).map(|(_, beam, _)| {
                 // Square on to the beam, unless the pointer is well to one side.
                 let [a, b] = view.resource::<Truss>().segment(beam.link);
-                let (along, offset) = ((b - a).normalize_or_zero(), pointer.at - from);
+                let along = (b - a).normalize_or_zero();
+                let offset = pointer.at - from;
                 let lean = Some(offset.dot(along))
                     .filter(|lean| lean.abs() < 0.4 * a.distance(b))
                     .unwrap_or(0.0);

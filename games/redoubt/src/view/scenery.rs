@@ -95,8 +95,8 @@ impl Scenery {
     /// Scatters sprites along an edge, `sunk` below it. They depend on that edge alone, so that
     /// reshaping one leaves the others as they were.
     fn plant(&mut self, [a, b]: [Vec2; 2], spacing: f32, sprites: &[&str], sunk: f32) {
-        let (map, mut rng) =
-            (&self.field.map, Rng::new((a + 3.0 * b).element_sum().to_bits().into()));
+        let map = &self.field.map;
+        let mut rng = Rng::new((a + 3.0 * b).element_sum().to_bits().into());
         for _ in 0..(a.distance(b) / spacing + rng.unit()).clamp(0.0, 2000.0) as u32 {
             let at = a.lerp(b, rng.unit());
             let is_paved =
@@ -115,7 +115,8 @@ impl Scenery {
             .iter()
             .for_each(|&(sprite, at, scale)| _ = canvas.sprite(sprite, at).scale(scale));
         canvas.layer(layer::GROUND);
-        let (terrain, outline) = (&self.field.terrain, math::max(7.0, 2.5 * canvas.pixel()));
+        let terrain = &self.field.terrain;
+        let outline = math::max(7.0, 2.5 * canvas.pixel());
         terrain.edges().for_each(|([a, b], _)| _ = canvas.line(a, b, outline, OUTLINE));
         for &corners in &self.triangles {
             canvas.triangle(corners, Some(self.folder.then("rock")), Color::WHITE);
@@ -136,9 +137,11 @@ impl Scenery {
     /// Things far away hardly change size as the camera zooms, so they are measured in picture
     /// heights.
     fn draw_sky(&self, view: &View, canvas: &mut Canvas) {
-        let (camera, map) = (canvas.camera, &self.field.map);
+        let camera = canvas.camera;
+        let map = &self.field.map;
         let [top_left, bottom_right] = canvas.layer(layer::SKY).visible();
-        let (size, whole) = (bottom_right - top_left, super::overview(view, view.viewport));
+        let size = bottom_right - top_left;
+        let whole = super::overview(view, view.viewport);
         let horizon = camera.centre.y
             + camera.height * (0.14 - 0.3 * (camera.centre.y - whole.centre.y) / whole.height);
         let sky_height = math::max(horizon - top_left.y, 0.3 * size.y);
@@ -153,7 +156,8 @@ impl Scenery {
         let travelled = |pace: f32| camera.centre.x / whole.height * pace;
         let mut rng = Rng::new(3);
         for cloud in 0..9 {
-            let (nearness, lap) = (0.55 + 0.08 * cloud as f32, 3.2);
+            let nearness = 0.55 + 0.08 * cloud as f32;
+            let lap = 3.2;
             let x = rng.range(0.0..lap) + map.wind * view.seconds() * nearness / 25_000.0
                 - travelled(0.06 * nearness);
             let at = Vec2::new(camera.centre.x, horizon)
@@ -166,7 +170,8 @@ impl Scenery {
         for (sprite, pace, foot) in BACKDROPS {
             let sprite = self.folder.then(sprite);
             let scale = size.y / 1350.0 * math::pow(whole.height / size.y, pace);
-            let (width, foot) = (BACKDROP_WIDTH * scale, horizon + foot * size.y);
+            let width = BACKDROP_WIDTH * scale;
+            let foot = horizon + foot * size.y;
             let origin = camera.centre.x - travelled(pace) * 1350.0 * scale;
             let first = ((top_left.x - origin) / width).floor();
             for tile in 0..=(size.x / width).clamp(0.0, 64.0) as u32 + 1 {
@@ -198,10 +203,9 @@ fn thinning(count: f32) -> f32 {
 /// The part of a segment that lies within a box.
 fn clip([a, b]: [Vec2; 2], min: Vec2, max: Vec2) -> Option<[Vec2; 2]> {
     let span = (b - a).map(|side| if side == 0.0 { 1e-6 } else { side });
-    let (first, second) = ((min - a) / span, (max - a) / span);
-    let (enter, leave) = (
-        math::max(0.0, first.min(second).max_element()),
-        math::min(1.0, first.max(second).min_element()),
-    );
+    let first = (min - a) / span;
+    let second = (max - a) / span;
+    let enter = math::max(0.0, first.min(second).max_element());
+    let leave = math::min(1.0, first.max(second).min_element());
     (enter < leave).then(|| [a.lerp(b, enter), a.lerp(b, leave)])
 }

@@ -33,7 +33,8 @@ pub fn fill(view: &View, camera: &Camera, alarm: &mut Alarm, soundscape: &mut So
         "wind".into(),
         (wind(view).abs() / RATED_WIND).clamp(0.2, 1.0) * (0.3 + 0.35 * distance + 0.35 * altitude),
     ));
-    let (truss, mut fires) = (view.resource::<Truss>(), view.query::<(&Burning, &Beam)>());
+    let truss = view.resource::<Truss>();
+    let mut fires = view.query::<(&Burning, &Beam)>();
     let heat: f32 = fires
         .iter()
         .map(|(_, beam)| {
@@ -42,13 +43,16 @@ pub fn fill(view: &View, camera: &Camera, alarm: &mut Alarm, soundscape: &mut So
         .sum();
     soundscape.ambience.extend((heat > 0.0).then_some(("fire".into(), heat.clamp(0.0, 1.0))));
     // From afar the valley answers.
-    (soundscape.reverb, soundscape.echo) = (0.04 + 0.16 * distance, 0.12 * distance * distance);
+    soundscape.reverb = 0.04 + 0.16 * distance;
+    soundscape.echo = 0.12 * distance * distance;
     if map.scenery == "cave" {
-        (soundscape.reverb, soundscape.echo) = (0.35, 0.15);
+        soundscape.reverb = 0.35;
+        soundscape.echo = 0.15;
     }
     // A great blast close by overloads the ears for a moment, and a laser makes the air shimmer.
     let shock = (super::effects::tremor(view, camera) / 4.0 - 0.3).clamp(0.0, 0.6);
-    (soundscape.distortion, soundscape.muffle) = (shock, shock);
+    soundscape.distortion = shock;
+    soundscape.muffle = shock;
     soundscape.chorus = if view.query::<&Ray>().iter().next().is_some() { 0.5 } else { 0.0 };
     soundscape.priorities.extend(PRIORITIES.map(|(name, priority)| (Name::new(name), priority)));
 

@@ -79,7 +79,8 @@ impl Page {
 
 impl Tool {
     pub fn all(world: &World) -> Vec<Self> {
-        let (data, permits) = (world.data::<Data>(), world.resource::<Permits>());
+        let data = world.data::<Data>();
+        let permits = world.resource::<Permits>();
         let materials = data
             .each_material()
             .filter(|(_, it)| it.enabled || permits.offers(&it.save_name))

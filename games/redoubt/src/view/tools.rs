@@ -54,8 +54,11 @@ impl Hand {
 
     pub fn pick(&mut self, data: &Data, tool: Tool) {
         self.page = Page::of(data, tool).unwrap_or(self.page);
-        (self.age, self.acted_at) = (0.0, None);
-        (self.tool, self.grip, self.sound) = (Some(tool), None, Some("click".into()));
+        self.age = 0.0;
+        self.acted_at = None;
+        self.tool = Some(tool);
+        self.grip = None;
+        self.sound = Some("click".into());
     }
 
     /// Lets go of what it has taken hold of, and keeps its tool.
@@ -101,8 +104,8 @@ impl Hand {
             at: camera.to_world(pixel, view.viewport),
             scale: camera.height / view.viewport.y,
         };
-        let (tool, within_reach) =
-            (self.tool(view.data()), self.within_reach(view, seat, &pointer));
+        let tool = self.tool(view.data());
+        let within_reach = self.within_reach(view, seat, &pointer);
         if actions.pressed("use") {
             self.grip = within_reach.map(|grip| (grip, Some(pixel)));
         }
@@ -151,7 +154,8 @@ impl Hand {
     }
 
     fn choose_tool(&mut self, world: &World, actions: &Actions) {
-        let (data, all) = (world.data::<Data>(), Tool::all(world));
+        let data = world.data::<Data>();
+        let all = Tool::all(world);
         let step = isize::from(actions.pressed("next_tool"))
             - isize::from(actions.pressed("previous_tool"));
         if let Some((page, _)) = Page::all(data).iter().find(|(_, action)| actions.pressed(action))
@@ -165,13 +169,15 @@ impl Hand {
         } else if let Some(at) = all.iter().position(|&tool| step != 0 && tool == self.tool(data)) {
             self.pick(data, all[(at as isize + step).rem_euclid(all.len() as isize) as usize]);
         } else if actions.pressed("cancel") && self.grip.take().is_none() {
-            (self.tool, self.page) = (None, Page::default());
+            self.tool = None;
+            self.page = Page::default();
         }
     }
 
     /// What a press would take hold of.
     fn within_reach(&self, world: &World, seat: Seat, pointer: &Pointer) -> Option<Grip> {
-        let (tool, reach) = (self.tool(world.data()), (14.0 * pointer.scale).clamp(16.0, 30.0));
+        let tool = self.tool(world.data());
+        let reach = (14.0 * pointer.scale).clamp(16.0, 30.0);
         if let Tool::Land(spade) = tool {
             let drags = spade.drags(&field(world).map, pointer.at, pointer.scale);
             return drags.then_some(Grip::Land(spade, pointer.at));
@@ -203,8 +209,8 @@ fn volley(world: &World, seat: Seat) -> Vec<Command> {
 
 /// Fires every ready weapon of the same kind as `leader` with the same aim.
 fn salvo(world: &World, seat: Seat, leader: Entity, aim: Aim) -> Vec<Command> {
-    let (kind, mut devices) =
-        (world.get::<Device>(leader).map(|device| device.kind), world.query::<(Entity, &Device)>());
+    let kind = world.get::<Device>(leader).map(|device| device.kind);
+    let mut devices = world.query::<(Entity, &Device)>();
     let ready = devices.iter().filter(|(entity, device)| {
         Some(device.kind) == kind && can_fire(world, seat, *entity).is_ok()
     });

@@ -29,7 +29,8 @@ fn own(
     seat: Seat,
     wanted: impl Fn(&DeviceKind) -> bool,
 ) -> Option<(Device, Condition)> {
-    let (data, mut devices) = (view.data::<Data>(), view.query::<(&Device, &Condition)>());
+    let data = view.data::<Data>();
+    let mut devices = view.query::<(&Device, &Condition)>();
     devices
         .iter()
         .find(|(device, it)| it.owner == Some(seat) && wanted(data.device(device.kind)))
@@ -59,13 +60,15 @@ impl Tutorial {
             hit,
         ];
         while done.get(self.done) == Some(&true) {
-            (self.done, self.sound) = (self.done + 1, Some("complete".into()));
+            self.done = self.done + 1;
+            self.sound = Some("complete".into());
         }
         Some(self.lesson(view, seat))
     }
 
     fn lesson(&self, view: &View, seat: Seat) -> Lesson {
-        let (map, key) = (&view.data::<Data>().field.map, |action: &str| view.label(action));
+        let map = &view.data::<Data>().field.map;
+        let key = |action: &str| view.label(action);
         let joints = map.forts[seat.index()].joints.iter().copied();
         let (low, high) = joints
             .map(|at| (at, at))
@@ -97,7 +100,8 @@ impl Tutorial {
 /// From the mortar, in the direction and with the power that hit the enemy's fort, when the
 /// camera shows everything.
 fn aiming(view: &View, seat: Seat) -> Option<[Vec2; 2]> {
-    let (data, (device, _)) = (view.data::<Data>(), own(view, seat, lobs)?);
+    let data = view.data::<Data>();
+    let (device, _) = own(view, seat, lobs)?;
     let gun = data.device(device.kind).gun.as_ref()?;
     let enemy = data.field.map.forts.iter().find(|fort| fort.team != data.team(seat))?;
     let pivot = device.pose(view)?.above(gun.barrel.height);
@@ -115,7 +119,8 @@ fn aiming(view: &View, seat: Seat) -> Option<[Vec2; 2]> {
 impl Lesson {
     pub fn draw(&self, view: &View, canvas: &mut Canvas) {
         let Some([from, to]) = self.gesture else { return };
-        let (pixel, beat) = (canvas.layer(layer::GUIDES).pixel(), (view.seconds() / 1.4).fract());
+        let pixel = canvas.layer(layer::GUIDES).pixel();
+        let beat = (view.seconds() / 1.4).fract();
         canvas
             .circle(from, pixel * (16.0 + 22.0 * beat), MARKER.faded(1.0 - beat))
             .outline(4.0 * pixel);

@@ -18,7 +18,8 @@ fn a_warm_battle_is_stepped_saved_and_restored_without_allocating() {
     });
     let (made, end) = warm_allocations(table.program.clone(), &table.world, 400);
     assert!(made.is_empty(), "{} allocations, first:\n{}", made.len(), made[0]);
-    let (before, after) = (stats(&table.world), stats(&end));
+    let before = stats(&table.world);
+    let after = stats(&end);
     assert!(after.links_broken > before.links_broken);
     assert!(after.shots_fired > before.shots_fired && after.fires_started > 0);
 }

@@ -8,8 +8,8 @@ fn verdict(table: &Table, from: Vec2, to: Vec2) -> Result<(), Refusal> {
 #[test]
 fn a_beam_into_the_air_gets_a_brace_costs_by_length_and_takes_time() {
     let mut table = on_map("cliffs", 2, 1);
-    let (material, metal) =
-        (material(&table, "bracing"), Treasury::of(&table.world, LEFT).stock.metal);
+    let material = material(&table, "bracing");
+    let metal = Treasury::of(&table.world, LEFT).stock.metal;
     order(&mut table, LEFT, Command::Lay { material, from: at(-1100, -200), to: at(-1100, -300) });
     assert_eq!(beam_count(&table.world, LEFT), 22);
     assert!((metal - Treasury::of(&table.world, LEFT).stock.metal - 0.2 * 241.4).abs() < 0.2);
@@ -107,7 +107,8 @@ fn scrapping_gives_back_all_of_unfinished_work_and_half_of_finished_once() {
     for (wait, share) in [(0, 1.0), (1300, 0.5)] {
         let mut table = modded(&[("devices/reactor.lua", "MetalProductionRate = 0")]).unwrap();
         let metal = |table: &Table| Treasury::of(&table.world, LEFT).stock.metal;
-        let (before, kind) = (metal(&table), kind(&table, "mortar"));
+        let before = metal(&table);
+        let kind = kind(&table, "mortar");
         order(&mut table, LEFT, Command::Place { kind, at: at(-1150, -230) });
         let cost = before - metal(&table);
         table.run(wait);
@@ -122,16 +123,16 @@ fn scrapping_gives_back_all_of_unfinished_work_and_half_of_finished_once() {
 #[test]
 fn an_overloaded_cantilever_snaps_at_its_root_and_is_no_longer_yours() {
     let mut table = modded(&[UNLIMITED]).unwrap();
-    let (material, mut tip) =
-        (material(&table, "bracing"), beam(&table.world, LEFT, at(-1100, -150)));
+    let material = material(&table, "bracing");
+    let mut tip = beam(&table.world, LEFT, at(-1100, -150));
     let segment = |world: &World, entity| {
         world.resource::<Truss>().segment(world.get::<Beam>(entity).unwrap().link)
     };
     let mut snapped = None;
     for bays in 1..=12 {
         let [a, b] = segment(&table.world, tip);
-        let (from, outward) =
-            (a.midpoint(b), (a - b).perp().normalize() * (b.y - a.y).signum() * 100.0);
+        let from = a.midpoint(b);
+        let outward = (a - b).perp().normalize() * (b.y - a.y).signum() * 100.0;
         order(&mut table, LEFT, Command::Grow { material, from, to: from + outward });
         tip = beam(&table.world, LEFT, from + outward);
         let places: Vec<_> = table
@@ -162,13 +163,13 @@ fn an_overloaded_cantilever_snaps_at_its_root_and_is_no_longer_yours() {
 fn a_command_that_is_nonsense_or_not_ones_to_give_changes_nothing() {
     let mut tables = [(); 2].map(|()| on_map("siege-200", 2, 1));
     let table = &tables[0];
-    let (wood, mortar, nan) = (material(table, "bracing"), kind(table, "mortar"), Vec2::NAN);
+    let wood = material(table, "bracing");
+    let mortar = kind(table, "mortar");
+    let nan = Vec2::NAN;
     let [ours, theirs] = [LEFT, RIGHT].map(|seat| devices(&table.world, seat, "cannon")[0]);
-    let (their_beam, dead, aim) = (
-        beam(&table.world, RIGHT, at(1000, -50)),
-        Entity::from((5, 99)),
-        Aim::raised(0.0, true, 1.0),
-    );
+    let their_beam = beam(&table.world, RIGHT, at(1000, -50));
+    let dead = Entity::from((5, 99));
+    let aim = Aim::raised(0.0, true, 1.0);
     let commands = [
         Command::Lay { material: wood, from: at(1000, -100), to: at(900, -100) },
         Command::Lay { material: wood, from: at(-1000, -100), to: nan },

@@ -49,7 +49,8 @@ fn two_processes_write_the_same_hashes_and_so_does_the_replay() {
         let mut host = folder.start(&format!("{HOST} --map siege-200 --net {net} --ticks 240 --hash-log host.log --record host.replay --json"));
         let address = host.hear("listening on ");
         let guest = folder.run(&format!("join {address} --headless --bot --name Ann --ticks 240 --hash-log guest.log --json --home guest"));
-        let (guest, host) = (guest.json(), host.wait().json());
+        let guest = guest.json();
+        let host = host.wait().json();
         assert!(
             guest["hash"] == host["hash"]
                 && guest["desyncs"] == 0
@@ -113,15 +114,16 @@ fn a_battle_passes_the_sync_test() {
 
 #[test]
 fn data_prints_what_the_match_will_use() {
-    let (folder, heavier) =
-        (folder(), crate::mod_folder(&[("Weapons/Cannon.lua", "ReloadTime = ReloadTime * 2")]));
+    let folder = folder();
+    let heavier = crate::mod_folder(&[("Weapons/Cannon.lua", "ReloadTime = ReloadTime * 2")]);
     let data = |more: &str| {
         serde_json::from_str::<Value>(&folder.run(&format!("data {more}")).ok().stdout).unwrap()
     };
     let reload = |data: &Value| {
         data["Weapons"].as_array().unwrap().iter().find(|it| it["SaveName"] == "cannon").unwrap()["ReloadTime"].as_f64()
     };
-    let (plain, modded) = (data(""), data(&format!("--mod {}", heavier.path().display())));
+    let plain = data("");
+    let modded = data(&format!("--mod {}", heavier.path().display()));
     assert!(plain.as_object().unwrap().keys().eq([
         "Mods",
         "Constants",
@@ -238,7 +240,8 @@ fn a_screenshot_needs_no_display_and_has_the_settings_resolution_and_the_hud() {
     let [picture, other] =
         ["a.png", "b.png"].map(|name| image::open(folder.path(name)).unwrap().into_rgb8());
     assert_eq!([picture.dimensions(), other.dimensions()], [(800, 450), (640, 480)]);
-    let ([sky_red, _, sky_blue], panel) = (picture[(400, 5)].0, picture[(120, 9)].0);
+    let [sky_red, _, sky_blue] = picture[(400, 5)].0;
+    let panel = picture[(120, 9)].0;
     assert!(sky_blue > sky_red + 80 && panel.iter().all(|&channel| channel < 70), "{panel:?}");
 }
 

@@ -21,10 +21,11 @@ fn a_cannon_shell_breaks_wood_and_its_blast_fades_with_distance_but_armour_holds
 fn firing_costs_kicks_and_has_to_wait_for_the_reload() {
     let mut table = on_map("siege-200", 2, 1);
     table.run(300);
-    let (weapon, before) =
-        (devices(&table.world, LEFT, "cannon")[0], Treasury::of(&table.world, LEFT).stock);
+    let weapon = devices(&table.world, LEFT, "cannon")[0];
+    let before = Treasury::of(&table.world, LEFT).stock;
     let foot = |world: &World| world.get::<Device>(weapon).unwrap().pose(world).unwrap().foot;
-    let (rest, aim) = (foot(&table.world), Aim::raised(0.0, true, 1.0));
+    let rest = foot(&table.world);
+    let aim = Aim::raised(0.0, true, 1.0);
     (0..3).for_each(|_| order(&mut table, LEFT, Command::Fire { weapon, aim }));
     assert_eq!(
         (stats(&table.world).shots_fired, can_fire(&table.world, LEFT, weapon).err()),

@@ -20,7 +20,8 @@ fn the_world_is_read_and_changed_and_the_replay_has_it_all() {
     let folder = folder();
     let mut game = folder.start(&format!("{PLAY} --record a.replay --sync-test"));
     let start = pause(&mut game);
-    let (all, beam) = (game.ask("entities"), first(&mut game, "beam"));
+    let all = game.ask("entities");
+    let beam = first(&mut game, "beam");
     assert!(
         all.lines().count() > 40
             && all.lines().all(|line| line.starts_with(|it: char| it.is_ascii_digit()))
@@ -73,12 +74,13 @@ fn the_world_is_read_and_changed_and_the_replay_has_it_all() {
 
 #[test]
 fn a_rewind_plays_the_same_inputs_again_under_an_edited_script() {
-    let (folder, script) = (folder(), |worth: u32| {
+    let folder = folder();
+    let script = |worth: u32| {
         format!(
             "Worth, Total = {worth}, 0 function on_tick() Total += Worth end
             command('total', 'PLUS: tells it', function(plus) return Total + plus end)"
         )
-    });
+    };
     folder.write("count/script.lua", script(1));
     let mut game = folder.start(&format!("{PLAY} --bot --mod count --record a.replay"));
     let end = pause(&mut game) + 150;
@@ -101,8 +103,8 @@ fn a_rewind_plays_the_same_inputs_again_under_an_edited_script() {
     game.ask("step 70");
     assert_eq!(game.ask("total 0"), "700");
     game.tell("quit");
-    let (played, replayed) =
-        (game.wait().json(), folder.run("replay a.replay --headless --json").json());
+    let played = game.wait().json();
+    let replayed = folder.run("replay a.replay --headless --json").json();
     assert_eq!([&replayed["ticks"], &replayed["hash"]], [&71.into(), &played["hash"]]);
 }
 
@@ -150,7 +152,8 @@ fn a_guest_reads_and_measures_but_changes_nothing() {
 #[test]
 fn devices_have_hitboxes_and_stores_have_gauges() {
     let table = modded(&[]).unwrap();
-    let (view, mut canvas) = (View::new(&table.world, Vec2::ONE), Canvas::new(Vec2::ONE));
+    let view = View::new(&table.world, Vec2::ONE);
+    let mut canvas = Canvas::new(Vec2::ONE);
     Redoubt::default().draw_hitboxes(&view, &mut canvas);
     let devices = table.world.query::<&Device>().iter().count();
     assert_eq!(canvas.items().len(), devices + field(&table.world).terrain.edges().count());
@@ -160,7 +163,9 @@ fn devices_have_hitboxes_and_stores_have_gauges() {
 
 #[test]
 fn numbers_that_are_typed_into_the_editor_make_a_mod() {
-    let (table, ui, mut tuning) = (modded(&[]).unwrap(), egui::Context::default(), Tuning::new());
+    let table = modded(&[]).unwrap();
+    let ui = egui::Context::default();
+    let mut tuning = Tuning::new();
     ui.all_styles_mut(|style| style.animation_time = 0.0);
     let font = include_bytes!("../../../../crates/tickwright-media/assets/Play-Regular.ttf");
     let family = egui::epaint::text::InsertFontFamily {

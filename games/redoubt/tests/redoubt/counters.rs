@@ -43,10 +43,8 @@ fn back_wood_stops_no_sniper_wood_stops_the_plain_one_and_a_door_stops_both() {
             let mut table = modded(&RANGE).unwrap();
             convert(&mut table, RIGHT, "backbracing", &[at(1140, -140)]);
             convert(&mut table, RIGHT, wall, &[at(1100, -150)]);
-            let (sniper, victim) = (
-                build(&mut table, LEFT, sniper, ROOF),
-                build(&mut table, RIGHT, "mortar", at(1150, -130)),
-            );
+            let sniper = build(&mut table, LEFT, sniper, ROOF);
+            let victim = build(&mut table, RIGHT, "mortar", at(1150, -130));
             let target = centre(&table.world, victim);
             shoot(&mut table, LEFT, sniper, target);
             health(&table.world, victim) < 1.0
@@ -87,8 +85,8 @@ fn a_laser_cuts_and_ignites_wood_but_a_shield_sends_it_back_until_a_blast_knocks
     assert!(harm(&table.world, LEFT) > 0.0, "it comes home");
 
     let mut table = modded(&RANGE).unwrap();
-    let (laser, wall) =
-        (build(&mut table, LEFT, "laser", ROOF), beam(&table.world, RIGHT, at(1100, -50)));
+    let laser = build(&mut table, LEFT, "laser", ROOF);
+    let wall = beam(&table.world, RIGHT, at(1100, -50));
     shoot(&mut table, LEFT, laser, at(1100, -40));
     assert!(!table.world.is_alive(wall) && stats(&table.world).fires_started > 0);
 
@@ -127,7 +125,8 @@ fn launch(table: &mut Table, name: &str, from: Vec2, velocity: Vec2) -> Entity {
             from,
             Aim::raised(0.0, true, 1.0),
         );
-        (flight.at, flight.velocity) = (from, velocity);
+        flight.at = from;
+        flight.velocity = velocity;
         world.spawn((Shot::new(world, kind, 1, flight),))
     })
 }

@@ -87,10 +87,8 @@ const RANGE: [(&str, &str); 4] = [
 
 /// Converts the beams near these places, and waits until they are built.
 fn convert(table: &mut Table, seat: Seat, name: &str, places: &[Vec2]) -> Vec<Entity> {
-    let (material, beams) = (
-        material(table, name),
-        places.iter().map(|&place| beam(&table.world, seat, place)).collect::<Vec<_>>(),
-    );
+    let material = material(table, name);
+    let beams = places.iter().map(|&place| beam(&table.world, seat, place)).collect::<Vec<_>>();
     beams.iter().for_each(|&beam| order(table, seat, Command::Convert { beam, material }));
     finish_work(table);
     beams
@@ -105,10 +103,8 @@ fn kind(table: &Table, name: &str) -> DeviceId {
 }
 
 fn devices(world: &World, seat: Seat, name: &str) -> Vec<Entity> {
-    let (kind, mut all) = (
-        world.data::<Data>().find_device(name).unwrap(),
-        world.query::<(Entity, &Device, &Condition)>(),
-    );
+    let kind = world.data::<Data>().find_device(name).unwrap();
+    let mut all = world.query::<(Entity, &Device, &Condition)>();
     all.iter()
         .filter(|(_, device, it)| device.kind == kind && it.owner == Some(seat))
         .map(|(entity, ..)| entity)
@@ -145,7 +141,8 @@ fn finish_work(table: &mut Table) {
 
 /// Places a device and waits until it is built.
 fn build(table: &mut Table, seat: Seat, name: &str, place: Vec2) -> Entity {
-    let (kind, before) = (kind(table, name), devices(&table.world, seat, name));
+    let kind = kind(table, name);
+    let before = devices(&table.world, seat, name);
     assert_eq!(Siting::plan(&table.world, seat, kind, place).verdict, Ok(()), "{name} at {place}");
     order(table, seat, Command::Place { kind, at: place });
     finish_work(table);
@@ -153,7 +150,8 @@ fn build(table: &mut Table, seat: Seat, name: &str, place: Vec2) -> Entity {
 }
 
 fn aim_at(world: &World, weapon: Entity, target: Vec2) -> Aim {
-    let (data, device) = (world.data::<Data>(), *world.get::<Device>(weapon).unwrap());
+    let data = world.data::<Data>();
+    let device = *world.get::<Device>(weapon).unwrap();
     let gun = data.device(device.kind).gun.as_ref().unwrap();
     solve(
         gun,
@@ -188,14 +186,17 @@ fn example_mod(name: &str) -> std::path::PathBuf {
 
 fn hosting(mode: Mode, last_tick: u64) -> HostOptions {
     let mut options = HostOptions::default();
-    (options.mode, options.last_tick, options.player) =
-        (mode, Some(Tick(last_tick)), Some(("host".into(), Pilot::Bot(1))));
+    options.mode = mode;
+    options.last_tick = Some(Tick(last_tick));
+    options.player = Some(("host".into(), Pilot::Bot(1)));
     options
 }
 
 fn bot_guest(number: u8) -> JoinOptions {
     let mut options = JoinOptions::default();
-    (options.pilot, options.secret, options.accept_mods) = (Pilot::Bot(2), [number; 32], true);
+    options.pilot = Pilot::Bot(2);
+    options.secret = [number; 32];
+    options.accept_mods = true;
     options
 }
 

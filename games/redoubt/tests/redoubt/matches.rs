@@ -81,7 +81,8 @@ fn hard_beats_easy_and_every_map_can_be_won() {
     for (seed, (map, seats)) in
         (0..).zip([("cliffs", 2), ("valley", 2), ("cavern", 2), ("terraces", 4), ("stairs", 8)])
     {
-        let (mut table, stronger) = (on_map(map, seats, seed), 1 + (seed % 2) as u16);
+        let mut table = on_map(map, seats, seed);
+        let stronger = 1 + (seed % 2) as u16;
         for seat in table.world.seats() {
             let skill = if table.world.data::<Data>().team(seat) == stronger {
                 Skill::Hard

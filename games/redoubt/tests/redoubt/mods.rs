@@ -102,17 +102,16 @@ fn a_player_builds_and_uses_a_wild_mods_material_and_weapon() {
     write_wild_mods(&folder);
     let mut table =
         Table::with_mods(MapChoice::Named("cliffs".into()), 2, 1, &[folder.path("Wild")]).unwrap();
-    let (jelly, before) = (material(&table, "jelly"), beam_count(&table.world, LEFT));
+    let jelly = material(&table, "jelly");
+    let before = beam_count(&table.world, LEFT);
     order(
         &mut table,
         LEFT,
         Command::Lay { material: jelly, from: at(-1400, -200), to: at(-1400, -300) },
     );
     assert_eq!(beam_count(&table.world, LEFT), before + 2);
-    let (pea, target) = (
-        build(&mut table, LEFT, "pea", at(-1150, -230)),
-        beam(&table.world, RIGHT, at(1100, -150)),
-    );
+    let pea = build(&mut table, LEFT, "pea", at(-1150, -230));
+    let target = beam(&table.world, RIGHT, at(1100, -150));
     shoot(&mut table, LEFT, pea, at(1100, -150));
     // Three rounds of 70, doubled, against 760.
     assert!(
@@ -131,7 +130,8 @@ fn a_player_builds_and_uses_a_wild_mods_material_and_weapon() {
 
 #[test]
 fn absurd_numbers_and_runaway_files_get_a_message_that_names_the_mod() {
-    let (folder, materials) = (folder(), "materials/building_materials.lua");
+    let folder = folder();
+    let materials = "materials/building_materials.lua";
     folder.write("innocent/materials/building_materials.lua", "Materials[1].Mass = 0.3");
     for (path, text, code, message) in [
         (materials, "Materials[2].Mass = 0", 1, "backbracing: Mass is 0"),

@@ -5,7 +5,8 @@ use crate::*;
 /// Stacks boxes on the beam at `from`, too quickly for them to have swayed.
 fn stack(table: &mut Table, from: Vec2, step: Vec2, count: u8) {
     for done in (0..count).map(f32::from) {
-        let (material, from) = (material(table, "bracing"), from + step * done);
+        let material = material(table, "bracing");
+        let from = from + step * done;
         order(table, LEFT, Command::Grow { material, from, to: from + step });
     }
 }
@@ -26,7 +27,8 @@ fn flames(world: &World) -> Vec<Vec2> {
 
 #[test]
 fn fire_climbs_wood_faster_than_it_descends_and_stops_at_armour() {
-    let (mut rise, mut fall) = (0, 0);
+    let mut rise = 0;
+    let mut fall = 0;
     for wait in 0..12 {
         let mut table = modded(&RANGE).unwrap();
         stack(&mut table, at(-1150, -200), at(0, -100), 7);
@@ -71,10 +73,8 @@ const THROW: Vec2 = Vec2::new(1290.0, -1250.0);
 #[test]
 fn a_falling_tower_crushes_what_is_under_it() {
     let mut table = modded(&RANGE).unwrap();
-    let (gun, roof) = (
-        build(&mut table, RIGHT, "machinegun", at(1150, -230)),
-        beam(&table.world, RIGHT, at(1150, -200)),
-    );
+    let gun = build(&mut table, RIGHT, "machinegun", at(1150, -230));
+    let roof = beam(&table.world, RIGHT, at(1150, -200));
     // A tower of the other side's, cut loose and thrown onto that roof.
     let truss_before: Vec<_> = table.world.resource::<Truss>().nodes().collect();
     stack(&mut table, at(-1350, -200), at(0, -100), 4);

@@ -6,7 +6,8 @@ use tickwright::testing::{Lan, Phase, Replay, Request, program};
 #[test]
 fn a_whole_match_at_five_percent_loss_gives_both_peers_and_the_replay_the_same_hashes() {
     for mode in [Mode::Lockstep, Mode::Rollback] {
-        let (Table { program, world, .. }, mut lan) = (on_map("cliffs", 2, 1), Lan::seeded(1));
+        let Table { program, world, .. } = on_map("cliffs", 2, 1);
+        let mut lan = Lan::seeded(1);
         let host = lan.host(program.clone(), world, hosting(mode, 120_000));
         let guest = lan.join(program.clone(), host, bot_guest(1), link(100, 0.05));
         lan.record(guest);
@@ -24,14 +25,16 @@ fn a_whole_match_at_five_percent_loss_gives_both_peers_and_the_replay_the_same_h
 #[test]
 fn joining_two_thousand_beams_takes_under_two_seconds_at_any_age_and_stalls_nobody() {
     for mode in [Mode::Lockstep, Mode::Rollback] {
-        let (Table { program, world, .. }, mut lan) = (on_map("siege-2000", 4, 1), Lan::seeded(1));
+        let Table { program, world, .. } = on_map("siege-2000", 4, 1);
+        let mut lan = Lan::seeded(1);
         let mut options = hosting(mode, 100_000);
         options.bots = 2;
         let host = lan.host(program.clone(), world, options);
         let player = lan.join(program.clone(), host, bot_guest(1), link(100, 0.02));
         for age in [100, 600, 1200, 3600] {
             lan.run_to(player, Tick(age));
-            let (began, first) = (lan.now(), lan.status(player).confirmed);
+            let began = lan.now();
+            let first = lan.status(player).confirmed;
             let late = lan.join(program.clone(), host, bot_guest(2), link(100, 0.02));
             lan.run_until(Duration::from_secs(2), |lan| {
                 let status = lan.status(late);
@@ -107,7 +110,8 @@ fn a_burning_collapsing_four_against_four_passes_the_sync_test_on_host_and_guest
 
 #[test]
 fn the_same_battle_rebuilt_from_its_bytes_at_every_tick_goes_on_identically() {
-    let ([mut plain, mut restored], mut contacts) = ([inferno(), inferno()], 0);
+    let [mut plain, mut restored] = [inferno(), inferno()];
+    let mut contacts = 0;
     for _ in 0..300 {
         [&mut plain, &mut restored].into_iter().for_each(|table| table.run(1));
         restored.world =

@@ -72,10 +72,8 @@ fn a_script_keeps_its_state_and_a_broken_edit_leaves_the_last_good_one_running()
 #[test]
 fn edited_data_and_maps_take_effect_on_what_is_already_built() {
     let (desk, mut table) = Desk::new(&[UNLIMITED]);
-    let (gun, wall) = (
-        build(&mut table, LEFT, "sniper", at(-1150, -230)),
-        beam(&table.world, RIGHT, at(1100, -150)),
-    );
+    let gun = build(&mut table, LEFT, "sniper", at(-1150, -230));
+    let wall = beam(&table.world, RIGHT, at(1100, -150));
     desk.save(
         "devices/device_list.lua",
         "table.insert(Devices, 1, InheritType(FindDevice('store'), nil, { SaveName = 'first' }))",
@@ -144,11 +142,12 @@ fn a_reload_comes_at_one_tick_on_every_peer_and_in_the_replay() {
 #[cfg(unix)]
 #[test]
 fn saving_a_file_updates_a_hosted_match_and_its_guest() {
-    let (folder, script) = (folder(), |word: &str| {
+    let folder = folder();
+    let script = |word: &str| {
         format!(
             "function on_tick(tick) if Said ~= '{word}' then Said = '{word}' Log('{word} at', tick) end end"
         )
-    });
+    };
     folder.write("live/script.lua", script("first"));
     let mut host =
         folder.start("host --listen 127.0.0.1:0 --headless --bot --mod live --record a.replay");

@@ -119,7 +119,8 @@ fn edits_change_nothing_outside_the_sandbox_and_nonsense_nothing_within_it() {
     for (name, edits) in
         [("unlimited", &[Edit::Wind(1.0), Edit::Play(RIGHT)][..]), ("sandbox", &nonsense)]
     {
-        let (mut table, mut untouched) = (variant(name), variant(name));
+        let mut table = variant(name);
+        let mut untouched = variant(name);
         edits.iter().for_each(|&edit| order(&mut table, LEFT, Command::Edit(edit)));
         untouched.run(edits.len() as u64);
         assert_eq!(table.world.hash(), untouched.world.hash());

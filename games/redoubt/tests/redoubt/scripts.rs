@@ -67,7 +67,8 @@ fn late_joiners_agree_on_script_state_under_rollback_and_lockstep() {
         let folder = mod_folder(&[("script.lua", BUSY)]);
         let Table { program, world, .. } =
             Table::with_mods(MapChoice::Any, 4, 1, &[folder.path().into()]).unwrap();
-        let (mut lan, mut options) = (Lan::seeded(1), hosting(mode, 3000));
+        let mut lan = Lan::seeded(1);
+        let mut options = hosting(mode, 3000);
         options.bots = 3;
         let host = lan.host(program.clone(), world, options);
         let guests = [1, 2, 3].map(|number| {
@@ -76,7 +77,8 @@ fn late_joiners_agree_on_script_state_under_rollback_and_lockstep() {
         });
         lan.run_out(Duration::from_secs(120));
         for guest in guests {
-            let (hashes, counters) = (&lan.journal(guest).hashes, lan.status(guest).counters);
+            let hashes = &lan.journal(guest).hashes;
+            let counters = lan.status(guest).counters;
             assert!(
                 hashes.len() > 1000
                     && hashes.iter().all(|(tick, hash)| lan.journal(host).hashes[tick] == *hash)
@@ -128,16 +130,14 @@ fn a_script_that_fails_is_switched_off_by_name_and_the_rest_goes_on() {
         ("set(GetDevices(1)[1], 'device', { kind = 999 })", "a script cannot change `device`"),
         ("io.open('x')", "attempt to index nil with 'open' (in 'io')"),
     ] {
-        let (bad, good) = (
-            mod_folder(&[(
-                "script.lua",
-                &format!("function Update(frame) if frame >= 3 then {body} end end"),
-            )]),
-            mod_folder(&[(
-                "script.lua",
-                "function on_tick(tick) if tick == 60 then Log('fine') end end",
-            )]),
-        );
+        let bad = mod_folder(&[(
+            "script.lua",
+            &format!("function Update(frame) if frame >= 3 then {body} end end"),
+        )]);
+        let good = mod_folder(&[(
+            "script.lua",
+            "function on_tick(tick) if tick == 60 then Log('fine') end end",
+        )]);
         let mut table =
             Table::with_mods(MapChoice::Any, 2, 1, &[bad.path().into(), good.path().into()])
                 .unwrap();

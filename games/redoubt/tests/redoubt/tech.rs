@@ -44,7 +44,8 @@ fn a_prerequisite_may_list_several_ways_each_of_several_devices() {
 #[test]
 fn an_upgrade_needs_the_centre_takes_time_and_pays_off() {
     let mut table = modded(&[UNLIMITED]).unwrap();
-    let (device, to) = (build(&mut table, LEFT, "mine", at(-1740, 0)), kind(&table, "mine2"));
+    let device = build(&mut table, LEFT, "mine", at(-1740, 0));
+    let to = kind(&table, "mine2");
     assert_eq!(upgrade_terms(&table.world, LEFT, device, to).err(), Some(Refusal::Locked));
     build(&mut table, LEFT, "upgrade", at(-1150, -230));
     let income = |table: &Table| Treasury::of(&table.world, LEFT).income.metal;

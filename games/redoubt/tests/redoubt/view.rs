@@ -20,7 +20,8 @@ fn the_draw_list_shows_every_beam_and_names_only_sprites_that_exist() {
     assert!(
         redoubt::data::Map::SCENERIES.iter().all(|name| of_scenery(name) == of_scenery("meadow"))
     );
-    let (mut table, mut game) = (on_map("cliffs", 2, 1), Redoubt::default());
+    let mut table = on_map("cliffs", 2, 1);
+    let mut game = Redoubt::default();
     [LEFT, RIGHT].into_iter().for_each(|seat| table.add_bot(seat, 1));
     for _ in 0..100 {
         let canvas = table.draw(&mut game, LEFT);
@@ -49,7 +50,8 @@ fn the_draw_list_shows_every_beam_and_names_only_sprites_that_exist() {
 
 #[test]
 fn every_icon_and_sound_that_the_data_names_exists() {
-    let (files, table) = (Redoubt::files(), on_map("cliffs", 2, 1));
+    let files = Redoubt::files();
+    let table = on_map("cliffs", 2, 1);
     let data = table.world.data::<Data>();
     let icons =
         data.materials.iter().map(|it| &it.icon).chain(data.devices.iter().map(|it| &it.icon));
@@ -82,7 +84,8 @@ fn between_two_ticks_beams_are_drawn_part_of_the_way() {
     let materials: Vec<Name> = data.materials.iter().map(|it| Name::new(&it.sprite)).collect();
     let [start, middle, end] = [0.0, 0.5, 1.0].map(|blend| {
         let mut view = View::new(&table.world, Vec2::new(1280.0, 720.0));
-        (view.before, view.blend) = (&before, blend);
+        view.before = &before;
+        view.blend = blend;
         let mut canvas = Canvas::new(view.viewport);
         Redoubt::default().draw(&view, &mut canvas);
         let heights = canvas.items().iter().filter_map(|item| match item.shape {
@@ -99,9 +102,10 @@ fn between_two_ticks_beams_are_drawn_part_of_the_way() {
 fn a_blast_on_the_ground_scorches_it_and_a_great_one_and_a_laser_change_the_acoustics() {
     let mut table = modded(&RANGE).unwrap();
     let present = |world: &World, cues: &[tickwright::LiveCue]| {
-        let (mut view, mut soundscape) =
-            (View::new(world, Vec2::new(1280.0, 720.0)), tickwright::Soundscape::default());
-        let (mut game, mut canvas) = (Redoubt::default(), Canvas::new(view.viewport));
+        let mut view = View::new(world, Vec2::new(1280.0, 720.0));
+        let mut soundscape = tickwright::Soundscape::default();
+        let mut game = Redoubt::default();
+        let mut canvas = Canvas::new(view.viewport);
         view.cues = cues;
         game.sound(&view, &mut soundscape);
         game.draw(&view, &mut canvas);

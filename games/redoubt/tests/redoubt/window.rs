@@ -31,7 +31,8 @@ fn against_idle_guest(desktop: &Desktop, folder: &Folder) -> ([Running; 2], Worl
 #[test]
 #[ignore = "needs Xvfb, xdotool and a graphics driver"]
 fn a_player_builds_a_beam_places_a_weapon_aims_fires_and_sees_the_hit() {
-    let (desktop, folder) = (Desktop::new(), folder());
+    let desktop = Desktop::new();
+    let folder = folder();
     let ([host, _guest], world) = against_idle_guest(&desktop, &folder);
     let pixel = |point: Vec2| overview(&world, SIZE).to_pixel(point, SIZE);
 
@@ -49,8 +50,8 @@ fn a_player_builds_a_beam_places_a_weapon_aims_fires_and_sees_the_hit() {
     };
     let world = see(&folder, "the mortar is built", |world| ready(world).is_some());
 
-    let (aim, pivot) =
-        (aim_at(&world, ready(&world).unwrap(), at(1250, -200)), pixel(at(-1150, -229)));
+    let aim = aim_at(&world, ready(&world).unwrap(), at(1250, -200));
+    let pivot = pixel(at(-1150, -229));
     let before = desktop.picture();
     desktop.drag(pivot, pivot + aim.direction() * (0.06 + 0.39 * aim.power) * SIZE.y);
     see(&folder, "it fires", |world| stats(world).shots_fired > 0);
@@ -112,7 +113,8 @@ fn two_windows_get_from_the_main_menu_into_a_match_by_mouse_and_keyboard() {
 #[test]
 #[ignore = "needs Xvfb, xdotool and a graphics driver"]
 fn a_hidden_window_or_a_frozen_display_holds_nobody_up() {
-    let (desktop, folder) = (Desktop::new(), folder());
+    let desktop = Desktop::new();
+    let folder = folder();
     let (_games, _) = against_idle_guest(&desktop, &folder);
     let window = desktop.window();
     desktop.act(&format!("windowsize {window} 1 1 windowunmap --sync {window}"));
@@ -131,7 +133,8 @@ fn a_hidden_window_or_a_frozen_display_holds_nobody_up() {
 #[ignore = "needs Xvfb, xdotool and a graphics driver"]
 fn keys_stay_in_place_on_other_layouts_while_chat_follows_them_and_clicks_follow_a_resize() {
     for (layout, typed) in [("fr", "az"), ("ru", "йц")] {
-        let (desktop, folder) = (Desktop::new(), folder());
+        let desktop = Desktop::new();
+        let folder = folder();
         desktop.set_layout(layout);
         let ([mut host, _guest], world) = against_idle_guest(&desktop, &folder);
         let size = at(800, 520);

@@ -33,7 +33,8 @@ pub struct Data {
 
 impl GameData for Data {
     fn load(files: &dyn Files, setup: &Setup) -> Result<Self, Error> {
-        let (blueprints, mut stages) = (Blueprints::load(files)?, Vec::new());
+        let blueprints = Blueprints::load(files)?;
+        let mut stages = Vec::new();
         for path in files.list("stages") {
             let Some(name) = path.strip_prefix("stages/").and_then(|it| it.strip_suffix(".json"))
             else {

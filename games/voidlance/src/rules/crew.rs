@@ -77,12 +77,13 @@ pub fn lose_ship(step: &Step, ship: Entity, seat: Seat) {
 
 /// Launches each pilot whose time has come, unless everyone is down.
 pub fn return_to_flight(step: &Step) {
-    let (crew, is_down) = (step.resource::<Crew>(), step.resource::<Progress>().act == Act::Down);
+    let crew = step.resource::<Crew>();
+    let is_down = step.resource::<Progress>().act == Act::Down;
     for (seat, pilot) in step.seats().zip(&crew.0).filter(|_| !is_down) {
         if pilot.lives > 0 && step.tick() >= pilot.back_at && ship_of(step, seat).is_none() {
             let lane = f32::from(seat.0) - (crew.0.len() - 1) as f32 / 2.0;
-            let (blueprint, at) =
-                (ship_blueprint(seat), Vec2::new(180.0, FIELD.y / 2.0 + 70.0 * lane));
+            let blueprint = ship_blueprint(seat);
+            let at = Vec2::new(180.0, FIELD.y / 2.0 + 70.0 * lane);
             if let Some(entity) = spawn(step, blueprint, at, None, Some(seat)) {
                 step.insert(entity, Ship { seat, safe: SAFETY, ..Ship::default() });
                 step.insert(entity, Trigger::default());

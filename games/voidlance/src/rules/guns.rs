@@ -20,16 +20,18 @@ pub struct FiredBy(pub Seat);
 /// predict it.
 pub fn salvo(step: &Step, gun: &Gun, from: Vec2, angle: f32, player: Option<(Seat, bool)>) {
     let Some(shot) = gun.shot else { return };
-    let (from, owner) =
-        (from + vector(gun.offset), player.and_then(|(seat, predicted)| predicted.then_some(seat)));
+    let from = from + vector(gun.offset);
+    let owner = player.and_then(|(seat, predicted)| predicted.then_some(seat));
     for number in 0..gun.count {
         let aside =
             (f32::from(number) - f32::from(gun.count - 1) / 2.0) * gun.spread.0.to_radians();
-        let (mut from, mut velocity) = (from, Vec2::from_angle(angle + aside) * gun.speed.0);
+        let mut from = from;
+        let mut velocity = Vec2::from_angle(angle + aside) * gun.speed.0;
         if owner.is_some() {
             // Its owner is sent it exactly. On the grid, that is no dearer than for anyone else.
             let pace = GRAIN * TICK_RATE as f32;
-            (from, velocity) = ((from / GRAIN).round() * GRAIN, (velocity / pace).round() * pace);
+            from = (from / GRAIN).round() * GRAIN;
+            velocity = (velocity / pace).round() * pace;
         }
         let entity = spawn(step, shot, from, Some(velocity), owner);
         entity
@@ -43,7 +45,8 @@ pub fn salvo(step: &Step, gun: &Gun, from: Vec2, angle: f32, player: Option<(Sea
 pub fn fire_at_ships(step: &Step, gun: &Gun, at: Vec2, age: u64, flipped: bool) {
     let aimed =
         || (nearest_ship(step, at).unwrap_or(at - Vec2::X) - at - vector(gun.offset)).to_angle();
-    let (turned, side) = (gun.spin.0 * age as f32 * TICK_SECONDS, if flipped { -1.0 } else { 1.0 });
+    let turned = gun.spin.0 * age as f32 * TICK_SECONDS;
+    let side = if flipped { -1.0 } else { 1.0 };
     let angle =
         gun.angle.map_or_else(aimed, |angle| side * ((angle.0 + turned) % 360.0).to_radians());
     salvo(step, gun, at, angle, None);
@@ -54,7 +57,8 @@ pub fn fire(step: &Step) {
     for (entity, guns, place, born, flipped) in
         &mut step.query::<(Entity, &Guns, &Place, &Born, Option<&Flipped>)>()
     {
-        let (age, at) = (step.tick().since(born.0), place.at);
+        let age = step.tick().since(born.0);
+        let at = place.at;
         let is_due = |gun: &&Gun| {
             age.checked_sub(gun.first.ticks())
                 .map(|since| since % gun.every.ticks().max(1))

@@ -64,8 +64,8 @@ fn resolve(step: &Step, parts: &PartsByWhole, [first, second]: [Entity; 2]) {
             .zip(step.get::<Collider>(other))
             .map(|(a, b)| [a.layer, b.layer]);
         let Some([ours, theirs]) = layers else { return };
-        let (ship, is_pod) =
-            (step.get::<Ship>(one).map(|ship| *ship), step.get::<Pod>(one).is_some());
+        let ship = step.get::<Ship>(one).map(|ship| *ship);
+        let is_pod = step.get::<Pod>(one).is_some();
         match ship {
             Some(ship) if step.get::<Pickup>(other).is_some() => collect(step, one, ship, other),
             Some(ship) if ship.safe <= 0.0 => {
@@ -128,8 +128,8 @@ fn hurt(step: &Step, parts: &PartsByWhole, target: Entity, points: u32, by: Enti
 
 fn destroy(step: &Step, parts: &PartsByWhole, entity: Entity, by: Option<Seat>) {
     static USUAL: LazyLock<Death> = LazyLock::new(Death::default);
-    let (at, death) =
-        (place(step, entity), step.get::<Death>(entity).as_deref().unwrap_or(&USUAL).clone());
+    let at = place(step, entity);
+    let death = step.get::<Death>(entity).as_deref().unwrap_or(&USUAL).clone();
     step.cue(Cue::new(&*death.cue, at));
     // Its parts go with it, and are seen to.
     for part in parts.of(step, entity) {
@@ -166,7 +166,8 @@ fn destroy(step: &Step, parts: &PartsByWhole, entity: Entity, by: Option<Seat>) 
 }
 
 fn collect(step: &Step, entity: Entity, mut ship: Ship, item: Entity) {
-    let (at, blueprint) = (place(step, item), step.get::<Blueprint>(item).map(|it| *it));
+    let at = place(step, item);
+    let blueprint = step.get::<Blueprint>(item).map(|it| *it);
     let Some(pickup) = blueprint.and_then(|it| step.data::<Data>().blueprints.get::<Pickup>(it))
     else {
         return;

@@ -76,10 +76,8 @@ pub fn drift(step: &Step) {
     for (entity, hover, born, velocity) in &mut step.query::<(Entity, &Hover, &Born, &Velocity)>() {
         let Some(at) = step.get::<Place>(entity).map(|place| place.at) else { continue };
         if at.x <= hover.x.0 && step.tick().since(born.0) < hover.until.ticks() {
-            let (off, most) = (
-                nearest_ship(step, at).map_or(0.0, |ship| ship.y - at.y),
-                hover.track.0.abs() * TICK_SECONDS,
-            );
+            let off = nearest_ship(step, at).map_or(0.0, |ship| ship.y - at.y);
+            let most = hover.track.0.abs() * TICK_SECONDS;
             step.insert(
                 entity,
                 Place { at: at - stride(velocity.get()) + Vec2::Y * off.clamp(-most, most) },

@@ -59,10 +59,8 @@ pub fn follow(step: &Step) {
             Station::Tail => at - Vec2::X * REACH,
             Station::Recalled => place.at.move_towards(at, RECALL_SPEED * TICK_SECONDS),
             Station::Ahead | Station::Behind => {
-                let (post, most) = (
-                    Vec2::new(POSTS[usize::from(station == Station::Ahead)], at.y),
-                    Vec2::new(LAUNCH_SPEED, TRACKING) * TICK_SECONDS,
-                );
+                let post = Vec2::new(POSTS[usize::from(station == Station::Ahead)], at.y);
+                let most = Vec2::new(LAUNCH_SPEED, TRACKING) * TICK_SECONDS;
                 place.at + (post - place.at).clamp(-most, most)
             }
         };

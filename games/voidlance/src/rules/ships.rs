@@ -87,7 +87,9 @@ pub fn shoot(step: &Step) {
     for (entity, ship, trigger, place) in
         &mut step.query::<(Entity, &mut Ship, &mut Trigger, &Place)>()
     {
-        let (hull, level, seat) = (hull(step, ship.seat), ship.level(step) as usize, ship.seat);
+        let hull = hull(step, ship.seat);
+        let level = ship.level(step) as usize;
+        let seat = ship.seat;
         let cue = |name: &str| step.cue(Cue::new(name, place.at).source(entity));
         if !step.input(seat).fire {
             if level > 0 {

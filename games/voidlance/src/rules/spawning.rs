@@ -85,7 +85,8 @@ fn fill(world: &WorldMut, entity: Entity, blueprint: Blueprint, at: Vec2, depth:
         else {
             continue;
         };
-        let (offset, born) = (vector(part.offset), Born(world.tick()));
+        let offset = vector(part.offset);
+        let born = Born(world.tick());
         let child = world.spawn((
             Place { at: at + offset },
             blueprint,

@@ -52,7 +52,8 @@ pub fn stage(world: &World) -> &Stage {
 
 pub fn enter(step: &Step, act: Act) {
     let mut progress = step.resource_mut::<Progress>();
-    (progress.act, progress.since) = (act, step.tick());
+    progress.act = act;
+    progress.since = step.tick();
 }
 
 fn start(step: &Step, stage: u16, clock: u64) {
@@ -94,7 +95,8 @@ pub fn clear(step: &Step) {
 }
 
 pub fn advance(step: &Step) {
-    let (progress, stage) = (*step.resource::<Progress>(), stage(step));
+    let progress = *step.resource::<Progress>();
+    let stage = stage(step);
     let clock = progress.clock as u64;
     step.resource_mut::<Progress>().clock += 1.0;
     match progress.act {
@@ -137,7 +139,8 @@ pub fn advance(step: &Step) {
 
 /// Spawns whichever of a wave are due.
 fn release(step: &Step, number: u64, wave: &Wave, clock: u64) -> Option<()> {
-    let (since, every) = (clock.checked_sub(wave.at.ticks())?, wave.every.ticks());
+    let since = clock.checked_sub(wave.at.ticks())?;
+    let every = wave.every.ticks();
     let due = match every {
         0 if since == 0 => 0..wave.count.into(),
         1.. if since.is_multiple_of(every) => {
@@ -147,10 +150,8 @@ fn release(step: &Step, number: u64, wave: &Wave, clock: u64) -> Option<()> {
     };
     // The same for each of the wave.
     let mut rng = Rng::new(u64::from(step.resource::<Dice>().0) << 32 | number);
-    let (kind, y) = (
-        wave.or.get(rng.below(wave.or.len() as u32 + 1) as usize),
-        wave.y.0 + wave.jitter.0 * rng.range(-1.0..1.0),
-    );
+    let kind = wave.or.get(rng.below(wave.or.len() as u32 + 1) as usize);
+    let y = wave.y.0 + wave.jitter.0 * rng.range(-1.0..1.0);
     for index in due {
         let blueprint = wave.then.filter(|_| index > 0).or(kind.copied()).or(wave.spawn)?;
         let at = Vec2::new(

@@ -8,9 +8,11 @@ const STARS: u32 = 140;
 const LAST_DUSK: f32 = 0.45;
 
 pub fn draw(view: &View, canvas: &mut Canvas) {
-    let (progress, stage) = (*view.resource::<Progress>(), stage(view));
+    let progress = *view.resource::<Progress>();
+    let stage = stage(view);
     let seconds = (progress.clock + view.blend) * TICK_SECONDS;
-    let (folder, scrolled) = (Name::from(&stage.scenery).then("/"), seconds * stage.pace.0);
+    let folder = Name::from(&stage.scenery).then("/");
+    let scrolled = seconds * stage.pace.0;
     let band = |canvas: &mut Canvas, name: &str, rate: f32| {
         let left = -(scrolled * rate).rem_euclid(FIELD.x);
         for tile in [0.5, 1.5] {
@@ -25,7 +27,8 @@ pub fn draw(view: &View, canvas: &mut Canvas) {
         if progress.act == Act::Cleared { math::max(0.0, act_seconds(view) - 2.0) } else { 0.0 };
     let mut sky = Rng::new(progress.stage.into());
     let star = |_| {
-        let (near, start) = (sky.unit() * sky.unit(), Vec2::new(sky.unit(), sky.unit()) * FIELD);
+        let near = sky.unit() * sky.unit();
+        let start = Vec2::new(sky.unit(), sky.unit()) * FIELD;
         let x =
             (start.x - (scrolled + 900.0 * warp * warp) * (0.1 + 0.8 * near)).rem_euclid(FIELD.x);
         Stamp::new(Vec2::new(x, start.y))

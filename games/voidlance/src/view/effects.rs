@@ -88,7 +88,9 @@ pub fn shake(view: &View) -> Vec2 {
 pub fn draw(view: &View, canvas: &mut Canvas) {
     canvas.layer(layer::EFFECTS);
     for live in view.cues {
-        let (at, age, seed) = (live.cue.at, live.age, live.seed());
+        let at = live.cue.at;
+        let age = live.age;
+        let seed = live.seed();
         match effect(live) {
             Some(Effect::Explosion(size)) => explode(canvas, at, age, seed, size),
             Some(Effect::Boss) => {
@@ -133,7 +135,8 @@ pub fn draw(view: &View, canvas: &mut Canvas) {
 
 /// The boss has left the world, but its hull shudders and burns until the great blast.
 fn draw_hulk(view: &View, canvas: &mut Canvas, at: Vec2, age: f32) {
-    let (stage, opacity) = (stage(view), 1.0 - (age - FUSE) / 0.2);
+    let stage = stage(view);
+    let opacity = 1.0 - (age - FUSE) / 0.2;
     let boss = stage.boss.filter(|_| view.resource::<Progress>().act == Act::Cleared);
     let sprite = boss.and_then(|boss| view.data::<Data>().blueprints.get::<Sprite>(boss));
     let Some(sprite) = sprite.filter(|_| opacity > 0.0) else { return };
@@ -153,7 +156,8 @@ fn explode(canvas: &mut Canvas, at: Vec2, age: f32, seed: u32, size: f32) {
         return;
     }
     // Particles that add light would add up to a white disc while they are all in one place.
-    let (flown, swell) = (age + 0.04, math::min(1.0, 0.25 + 6.0 * age));
+    let flown = age + 0.04;
+    let swell = math::min(1.0, 0.25 + 6.0 * age);
     let [fire, sparks] = [FIRE, SPARKS].map(|it| it.tint(it.tint[0].faded(swell), CLEAR));
     for (number, emitter) in (0..).zip([
         SMOKE.sized(size),

@@ -78,8 +78,9 @@ fn draw_pilot(view: &View, canvas: &mut Canvas, seat: Seat, pilot: &Pilot, centr
 /// How far the stage has come, or the boss's health.
 fn draw_course(view: &View, canvas: &mut Canvas, centre: Vec2) {
     const WIDTH: f32 = 420.0;
-    let (progress, stage, left) =
-        (*view.resource::<Progress>(), stage(view), centre - Vec2::X * WIDTH / 2.0);
+    let progress = *view.resource::<Progress>();
+    let stage = stage(view);
+    let left = centre - Vec2::X * WIDTH / 2.0;
     let along = |ticks: f32| ticks / stage.seconds.ticks().max(1) as f32;
     canvas.rect(centre, Vec2::new(WIDTH + 28.0, 22.0), INK.faded(0.7)).round(11.0);
     let (share, color, marks): (_, _, Vec<f32>) = match progress.act {
@@ -103,7 +104,8 @@ fn draw_course(view: &View, canvas: &mut Canvas, centre: Vec2) {
 }
 
 fn draw_banner(view: &View, canvas: &mut Canvas, centre: Vec2, has_lives: bool) {
-    let (progress, age) = (*view.resource::<Progress>(), act_seconds(view));
+    let progress = *view.resource::<Progress>();
+    let age = act_seconds(view);
     let key = |action: &str| view.label(action);
     let (title, line, color, life) = match progress.act {
         Act::Flight if progress.since.0 == 0 && view.seat.is_some() => {

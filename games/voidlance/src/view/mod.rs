@@ -59,7 +59,8 @@ pub fn draw(view: &View, canvas: &mut Canvas, is_backdrop: bool) {
 
 /// By their blueprints, since a snapshot client has no colliders.
 pub fn draw_hitboxes(view: &View, canvas: &mut Canvas) {
-    let (blueprints, width) = (&view.data::<Data>().blueprints, 1.5 * canvas.pixel());
+    let blueprints = &view.data::<Data>().blueprints;
+    let width = 1.5 * canvas.pixel();
     for (entity, &blueprint, place) in &mut view.query::<(Entity, &Blueprint, &Place)>() {
         let own = view.get::<Collider>(entity).map(|it| it.size());
         if let Some(size) = own.or(blueprints.get(blueprint).map(Collider::size)) {

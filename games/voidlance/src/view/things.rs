@@ -12,7 +12,8 @@ const PICTURES_PER_SECOND: f32 = 10.0;
 const FLASH: f32 = 0.07;
 
 pub fn draw(view: &View, canvas: &mut Canvas) {
-    let (blueprints, scenery) = (&view.data::<Data>().blueprints, Name::from(&stage(view).scenery));
+    let blueprints = &view.data::<Data>().blueprints;
+    let scenery = Name::from(&stage(view).scenery);
     let hits = view
         .cues
         .iter()
@@ -31,7 +32,8 @@ pub fn draw(view: &View, canvas: &mut Canvas) {
         if let Some(ship) = view.get::<Ship>(entity) {
             let moved =
                 view.before.get::<Place>(entity).map_or(Vec2::ZERO, |then| place.at - then.at);
-            (angle, tint) = (0.018 * moved.y, draw_around_ship(view, canvas, &ship, at, moved));
+            angle = 0.018 * moved.y;
+            tint = draw_around_ship(view, canvas, &ship, at, moved);
         }
         for is_flash in [false, true].into_iter().take(1 + usize::from(struck.contains(&entity))) {
             let item =
@@ -53,7 +55,9 @@ pub fn texture(sprite: &Sprite, scenery: Name) -> Name {
 
 /// Its exhaust, its charge and its shield. Returns its tint.
 fn draw_around_ship(view: &View, canvas: &mut Canvas, ship: &Ship, at: Vec2, moved: Vec2) -> Color {
-    let (color, level, now) = (seat_color(ship.seat), ship.level(view), view.seconds());
+    let color = seat_color(ship.seat);
+    let level = ship.level(view);
+    let now = view.seconds();
     let thrust = (1.0 + 0.1 * moved.x).clamp(0.5, 1.7);
     canvas
         .sprite("exhaust", at - Vec2::X * (28.0 + 20.0 * thrust))
@@ -61,15 +65,13 @@ fn draw_around_ship(view: &View, canvas: &mut Canvas, ship: &Ship, at: Vec2, mov
         .animate(now, 24.0)
         .additive();
     if level > 0.35 {
-        let (nose, glow) =
-            (at + Vec2::X * 36.0, Color::hex(0x8fdcff).mix(Color::WHITE, level / 4.0));
+        let nose = at + Vec2::X * 36.0;
+        let glow = Color::hex(0x8fdcff).mix(Color::WHITE, level / 4.0);
         let size = 0.3 + 0.35 * level + 0.08 * math::sin(now * 40.0);
         canvas.sprite("glow", nose).scale(size).tint(glow).additive().layer(layer::EFFECTS);
         for mote in 0..7 {
-            let (way, left) = (
-                Vec2::from_angle(mote as f32 * 0.9 + 2.0 * now),
-                1.0 - (2.5 * now + mote as f32 * 0.37).fract(),
-            );
+            let way = Vec2::from_angle(mote as f32 * 0.9 + 2.0 * now);
+            let left = 1.0 - (2.5 * now + mote as f32 * 0.37).fract();
             canvas
                 .sprite("spark", nose + way * 55.0 * left)
                 .face(way)

@@ -9,9 +9,12 @@ use tickwright::{Mode, Tick};
 fn the_host_pauses_steps_and_spawns_in_every_mode_and_the_guest_keeps_up() {
     for mode in [Mode::Lockstep, Mode::Rollback, Mode::Snapshot] {
         let Table { program, world, .. } = calm(1);
-        let (mut lan, mut options, mut joining) =
-            (Lan::seeded(1), HostOptions::default(), JoinOptions::default());
-        (options.mode, joining.pilot, joining.accept_mods) = (mode, Pilot::Bot(1), true);
+        let mut lan = Lan::seeded(1);
+        let mut options = HostOptions::default();
+        let mut joining = JoinOptions::default();
+        options.mode = mode;
+        joining.pilot = Pilot::Bot(1);
+        joining.accept_mods = true;
         let host = lan.host(program.clone(), world, options);
         let guest =
             lan.join(program, host, joining, Conditions::default().delay_ms(40..50).loss(0.05));
@@ -30,7 +33,8 @@ fn the_host_pauses_steps_and_spawns_in_every_mode_and_the_guest_keeps_up() {
         let late = lan.status(host).counters.late_inputs;
         lan.run_for(Duration::from_secs(2));
 
-        let (status, world) = (lan.status(guest), lan.world(guest).unwrap());
+        let status = lan.status(guest);
+        let world = lan.world(guest).unwrap();
         assert!(
             now > paused + 200 && status.confirmed > now + 90 && status.counters.desyncs == 0,
             "{mode:?}"

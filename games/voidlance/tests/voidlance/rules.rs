@@ -153,7 +153,8 @@ fn a_boss_is_hurt_through_its_open_shutter_alone_and_goes_through_three_phases()
     let mut table = Table::new(MapChoice::Named("forge".into()), 1, 1).unwrap();
     table.world.edit(|world| world.resource_mut::<Progress>().clock = 170.0 * 60.0);
     table.add_bot(FIRST, 1);
-    let (mut phases, mut health) = (vec![1], 100);
+    let mut phases = vec![1];
+    let mut health = 100;
     table.run_until(20_000, |world| {
         let progress = *world.resource::<Progress>();
         if let ([(_, shutter)], [(_, core)]) =
@@ -194,7 +195,8 @@ fn a_weak_point_has_its_health_once_for_each_seat_and_the_meter_shows_the_share_
 
 #[test]
 fn four_bots_keep_apart_and_each_gets_a_pod() {
-    let (mut table, mut crowded) = (Table::new(MapChoice::Any, 4, 1).unwrap(), 0);
+    let mut table = Table::new(MapChoice::Any, 4, 1).unwrap();
+    let mut crowded = 0;
     table.world.seats().for_each(|seat| table.add_bot(seat, 1));
     table.run_until(10_000, |world| {
         let places: Vec<Vec2> =
@@ -211,7 +213,8 @@ fn four_bots_keep_apart_and_each_gets_a_pod() {
 
 #[test]
 fn bots_take_turns_with_their_lances() {
-    let (mut table, mut lances) = (at_boss(4), std::collections::BTreeSet::new());
+    let mut table = at_boss(4);
+    let mut lances = std::collections::BTreeSet::new();
     table.world.seats().for_each(|seat| table.add_bot(seat, 1));
     table.run_until(600, |world| {
         assert!(all(world, "lance_3").iter().filter(|it| lances.insert(it.0)).count() <= 1);
@@ -223,11 +226,13 @@ fn bots_take_turns_with_their_lances() {
 #[test]
 fn the_hud_is_for_a_match_that_someone_attends_once_it_has_begun() {
     let has_text = |game: &mut Voidlance, world: &World| {
-        let (view, mut canvas) = (View::new(world, FIELD), Canvas::new(FIELD));
+        let view = View::new(world, FIELD);
+        let mut canvas = Canvas::new(FIELD);
         game.draw(&view, &mut canvas);
         canvas.items().iter().any(|item| matches!(item.shape, Shape::Text { .. }))
     };
-    let (mut table, mut watched) = (modded(1, &[CALM]).unwrap(), Voidlance::default());
+    let mut table = modded(1, &[CALM]).unwrap();
+    let mut watched = Voidlance::default();
     watched.control(&View::new(&table.world, FIELD), &Default::default(), &mut Orders::default());
     assert!(!has_text(&mut watched, &table.world));
     table.run(1);
@@ -257,8 +262,8 @@ fn every_sprite_that_a_whole_game_draws_exists_and_it_meets_at_least_eight_kinds
             Some(path.strip_prefix("assets/textures/")?.split_once('.')?.0.into())
         })
         .collect();
-    let (mut table, mut kinds) =
-        (Table::new(MapChoice::Any, 4, 2).unwrap(), std::collections::BTreeSet::new());
+    let mut table = Table::new(MapChoice::Any, 4, 2).unwrap();
+    let mut kinds = std::collections::BTreeSet::new();
     table.world.seats().for_each(|seat| table.add_bot(seat, 2));
     while table.world.outcome().is_none() {
         table.run(37);

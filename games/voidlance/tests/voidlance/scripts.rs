@@ -91,10 +91,13 @@ fn the_definitions_are_the_real_api() {
 
 #[test]
 fn a_snapshot_client_gets_a_reloaded_blueprint_and_what_a_script_announces() {
-    let (folder, Table { program, world, .. }) = (folder(), modded(1, &[CALM]).unwrap());
-    let (mut lan, mut hosting, mut joining) =
-        (Lan::seeded(1), HostOptions::default(), JoinOptions::default());
-    (hosting.mode, joining.accept_mods) = (Mode::Snapshot, true);
+    let folder = folder();
+    let Table { program, world, .. } = modded(1, &[CALM]).unwrap();
+    let mut lan = Lan::seeded(1);
+    let mut hosting = HostOptions::default();
+    let mut joining = JoinOptions::default();
+    hosting.mode = Mode::Snapshot;
+    joining.accept_mods = true;
     let host = lan.host(program.clone(), world, hosting);
     let client = lan.join(program, host, joining, Conditions::default().delay_ms(40..41));
     lan.run_for(Duration::from_secs(2));

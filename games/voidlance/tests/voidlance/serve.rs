@@ -123,14 +123,13 @@ fn a_thousand_matches_leave_memory_and_handles_flat_and_every_score_outlives_a_k
         &folder,
         "--players 1 --mod brief --metrics 127.0.0.1:0 --replay-quota 1 --max-per-address 999",
     );
-    let (metrics, process, program) = (
-        server.hear("metrics on ").parse().unwrap(),
-        format!("/proc/{}", server.child.id()),
-        program::<Voidlance>(),
-    );
-    let (mut options, mut played) = (JoinOptions::default(), 0);
-    (options.probe, options.accept_mods) =
-        (folder.run("hello").json()["probe"].as_u64().unwrap(), true);
+    let metrics = server.hear("metrics on ").parse().unwrap();
+    let process = format!("/proc/{}", server.child.id());
+    let program = program::<Voidlance>();
+    let mut options = JoinOptions::default();
+    let mut played = 0;
+    options.probe = folder.run("hello").json()["probe"].as_u64().unwrap();
+    options.accept_mods = true;
     let mut play = |count: u32| {
         for _ in 0..count / 50 {
             let join = |number: u32| {
@@ -154,7 +153,8 @@ fn a_thousand_matches_leave_memory_and_handles_flat_and_every_score_outlives_a_k
         });
         (kib.unwrap(), std::fs::read_dir(format!("{process}/fd")).unwrap().count())
     };
-    let (warm, late) = (play(200), play(800));
+    let warm = play(200);
+    let late = play(800);
     println!("KiB and handles after 200 matches: {warm:?}; after 1,000: {late:?}");
     assert!(late.0 < warm.0 + 4096 && late.1 <= warm.1 + 2);
     drop(server);

@@ -48,14 +48,16 @@ fn link(round_trip_ms: u32, loss: f32) -> Conditions {
 
 impl Party {
     fn new(Table { program, world, .. }: Table, pilot: Pilot, conditions: Conditions) -> Self {
-        let (mut lan, mut options, seats) =
-            (Lan::seeded(1), HostOptions::default(), world.seats().len() as u8);
+        let mut lan = Lan::seeded(1);
+        let mut options = HostOptions::default();
+        let seats = world.seats().len() as u8;
         options.mode = Mode::Snapshot;
         let host = lan.host(program.clone(), world, options);
         let join = |number: u8| {
             let mut options = JoinOptions::default();
-            (options.name, options.pilot, options.secret) =
-                (format!("pilot {number}"), pilot, [number; 32]);
+            options.name = format!("pilot {number}");
+            options.pilot = pilot;
+            options.secret = [number; 32];
             options.accept_mods = true;
             let client = lan.join(program.clone(), host, options, conditions.clone());
             lan.run_until(Duration::from_secs(9), |lan| lan.status(client).seat.is_some());
@@ -88,15 +90,18 @@ impl Party {
 
     /// What a client shows of others' things, and what the host had of them at that tick.
     fn compare(&self, client: Station) -> [Places; 2] {
-        let (world, seat) = (self.world(client), self.lan.status(client).seat);
-        let ((mut truth, owned, _), mut shown) = (self.truth[&world.tick()].clone(), places(world));
+        let world = self.world(client);
+        let seat = self.lan.status(client).seat;
+        let (mut truth, owned, _) = self.truth[&world.tick()].clone();
+        let mut shown = places(world);
         shown.retain(|entity, _| world.get::<Owner>(*entity).is_none());
         truth.retain(|entity, _| owned.get(entity).copied() != seat);
         [shown, truth]
     }
 
     fn is_exact(&self, client: Station) -> bool {
-        let ([shown, truth], world) = (self.compare(client), self.world(client));
+        let [shown, truth] = self.compare(client);
+        let world = self.world(client);
         shown.keys().eq(truth.keys())
             && shown
                 .values()
@@ -116,8 +121,11 @@ impl Party {
 fn four_bots_play_all_three_stages_at_150_ms_and_ten_percent_loss_and_see_what_the_host_has() {
     let mut party =
         Party::new(Table::new(MapChoice::Any, 4, 1).unwrap(), Pilot::Bot(1), link(150, 0.1));
-    let (mut arrived, mut wrong_since) = (BTreeSet::new(), BTreeMap::new());
-    let (mut checked, mut wrong, mut longest) = (0, 0, 0);
+    let mut arrived = BTreeSet::new();
+    let mut wrong_since = BTreeMap::new();
+    let mut checked = 0;
+    let mut wrong = 0;
+    let mut longest = 0;
     for round in 0.. {
         if party.lan.status(party.host).phase != Phase::Playing {
             break;
@@ -148,7 +156,8 @@ fn four_bots_play_all_three_stages_at_150_ms_and_ten_percent_loss_and_see_what_t
             );
         }
     }
-    let (last, seconds) = (party.world(party.host).clone(), party.lan.now().as_secs());
+    let last = party.world(party.host).clone();
+    let seconds = party.lan.now().as_secs();
     let rates: Vec<u64> =
         party.clients.iter().map(|&it| party.lan.traffic(it).addressed / seconds).collect();
     println!("{checked} snapshots, {wrong} wrong, for {longest} ticks at most; {rates:?} B/s");
@@ -165,19 +174,16 @@ fn four_bots_play_all_three_stages_at_150_ms_and_ten_percent_loss_and_see_what_t
 
 #[test]
 fn ones_own_ship_answers_on_the_next_frame_and_is_corrected_only_when_something_hits_it() {
-    let (mut party, mut rng) = (
-        Party::new(modded(1, &[CALM]).unwrap(), Pilot::Person, link(150, 0.0)),
-        tickwright::Rng::new(1),
-    );
-    let (client, mut predicted) = (party.clients[0], BTreeMap::new());
+    let mut party = Party::new(modded(1, &[CALM]).unwrap(), Pilot::Person, link(150, 0.0));
+    let mut rng = tickwright::Rng::new(1);
+    let client = party.clients[0];
+    let mut predicted = BTreeMap::new();
     let ship = |party: &Party| ship_of(party.world(client), FIRST).unwrap().1;
     for _ in 0..300 {
-        let (before, push) = (
-            ship(&party),
-            (at(640, 360) - ship(&party)
-                + at(rng.below(900) as i32 - 450, rng.below(900) as i32 - 450))
-            .normalize(),
-        );
+        let before = ship(&party);
+        let push = (at(640, 360) - ship(&party)
+            + at(rng.below(900) as i32 - 450, rng.below(900) as i32 - 450))
+        .normalize();
         party.hold(0, Stick::new(push, rng.chance(0.5), false));
         let tick = party.lan.status(client).predicted;
         party.lan.run_until(2 * TICK, |lan| lan.status(client).predicted > tick);
@@ -228,7 +234,9 @@ const TRAFFIC: [(&str, &str); 4] = [
 /// Returns the mean number of moving things, the bytes for each in a snapshot, the bytes a second
 /// with every header, and the furthest that any was drawn from its place.
 fn measure(party: &mut Party, ticks: u64, mut each_tick: impl FnMut(&mut Party)) -> [f32; 4] {
-    let (client, mut things, mut worst) = (party.clients[0], 0, 0.0);
+    let client = party.clients[0];
+    let mut things = 0;
+    let mut worst = 0.0;
     let totals = |party: &Party| {
         [party.lan.status(client).counters.snapshot_bytes, party.lan.traffic(client).addressed]
     };
@@ -259,8 +267,8 @@ fn sixty_moving_things_cost_under_three_bytes_each_and_are_drawn_within_two_pixe
     for round_trip in [2, 150] {
         let mut table = modded(4, &TRAFFIC).unwrap();
         table.run(600);
-        let (mut party, mut rng) =
-            (Party::new(table, Pilot::Person, link(round_trip, 0.0)), tickwright::Rng::new(2));
+        let mut party = Party::new(table, Pilot::Person, link(round_trip, 0.0));
+        let mut rng = tickwright::Rng::new(2);
         // The ships jink, which no interpolation could foresee.
         let [things, each, rate, off] = measure(&mut party, 1200, |party| {
             let stick = Stick::new(Vec2::from_angle(rng.range(0.0..6.3)), rng.chance(0.5), false);
@@ -283,17 +291,12 @@ fn a_whole_stage_and_its_boss_are_drawn_within_two_pixels_on_a_clean_link() {
 
 #[test]
 fn with_two_thousand_bullets_the_budget_holds_and_the_nearest_come_first() {
-    let (mut table, mut rng) = (
-        modded(
-            1,
-            &[
-                CALM,
-                ("blueprints/mote.json", r#"{"components": {"wave_motion": {"amplitude": 3}}}"#),
-            ],
-        )
-        .unwrap(),
-        tickwright::Rng::new(3),
-    );
+    let mut table = modded(
+        1,
+        &[CALM, ("blueprints/mote.json", r#"{"components": {"wave_motion": {"amplitude": 3}}}"#)],
+    )
+    .unwrap();
+    let mut rng = tickwright::Rng::new(3);
     for _ in 0..2000 {
         put(
             &mut table,
@@ -303,7 +306,8 @@ fn with_two_thousand_bullets_the_budget_holds_and_the_nearest_come_first() {
         );
     }
     let mut party = Party::new(table, Pilot::Person, link(100, 0.0));
-    let (client, home) = (party.clients[0], at(180, 360));
+    let client = party.clients[0];
+    let home = at(180, 360);
     let [shown, truth] = party.compare(client);
     let mean = |places: &Places| {
         places.values().map(|it| it.1.distance(home)).sum::<f32>() / places.len() as f32
@@ -353,7 +357,8 @@ fn a_client_moves_its_own_ship_alone_and_no_faster_whatever_it_sends() {
 fn a_client_that_dies_costs_the_others_nothing_and_they_are_told() {
     let mut party =
         Party::new(Table::new(MapChoice::Any, 3, 1).unwrap(), Pilot::Bot(1), link(80, 0.0));
-    let (survivor, victim) = (party.clients[0], party.clients[2]);
+    let survivor = party.clients[0];
+    let victim = party.clients[2];
     party.lan.kill(victim);
     let first = party.lan.status(survivor).confirmed;
     let [.., off] = measure(&mut party, 700, |_| {});

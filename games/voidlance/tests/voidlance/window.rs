@@ -6,7 +6,8 @@ use tickwright_testkit::{Desktop, eventually};
 #[test]
 #[ignore = "needs Xvfb, xdotool and a graphics driver"]
 fn a_player_gets_from_the_title_into_a_stage_flies_and_shoots_by_keyboard() {
-    let (desktop, folder) = (Desktop::new(), folder());
+    let desktop = Desktop::new();
+    let folder = folder();
     let _game = desktop.open(&folder, "--record match.replay");
     let see = |what: &str, wanted: &dyn Fn(&World) -> bool| {
         eventually(what, || {

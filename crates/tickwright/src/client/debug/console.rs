@@ -35,9 +35,11 @@ impl Console {
     }
 
     fn show_line(&mut self, ui: &mut Ui, desk: &Desk) {
-        let (id, before) = (Id::unique("console line"), self.line.clone());
+        let id = Id::unique("console line");
+        let before = self.line.clone();
         let pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-        let (up, down) = (pressed(Key::ArrowUp), pressed(Key::ArrowDown));
+        let up = pressed(Key::ArrowUp);
+        let down = pressed(Key::ArrowDown);
         if up || down {
             self.back =
                 (self.back + usize::from(up)).saturating_sub(down.into()).min(self.history.len());

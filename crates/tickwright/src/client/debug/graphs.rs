@@ -12,7 +12,8 @@ fn strip(ui: &mut Ui, height: f32) -> Rect {
 }
 
 fn caption(ui: &Ui, rect: Rect, name: &str, value: &str) {
-    let (font, rect) = (FontId::proportional(13.0), rect.shrink2(vec2(6.0, 1.0)));
+    let font = FontId::proportional(13.0);
+    let rect = rect.shrink2(vec2(6.0, 1.0));
     ui.painter().text(
         rect.left_top(),
         Align2::LEFT_TOP,
@@ -25,7 +26,8 @@ fn caption(ui: &Ui, rect: Rect, name: &str, value: &str) {
 
 /// The newest value is at the right, and the scale always takes in 0.
 fn graph(ui: &mut Ui, curve: &Curve) {
-    let (rect, values) = (strip(ui, 54.0), &curve.values);
+    let rect = strip(ui, 54.0);
+    let values = &curve.values;
     let (least, most) =
         values.iter().fold((0.0_f32, 0.0_f32), |(least, most), &it| (least.min(it), most.max(it)));
     let plot = Rect::from_min_max(rect.min + vec2(4.0, 19.0), rect.max - vec2(4.0, 4.0));

@@ -55,8 +55,8 @@ fn compact(ui: &mut Ui) {
     style
         .text_styles
         .extend([(TextStyle::Body, FontId::proportional(14.0)), (TextStyle::Button, bold(14.0))]);
-    (style.spacing.item_spacing, style.spacing.button_padding) =
-        ([5.0, 4.0].into(), [7.0, 2.0].into());
+    style.spacing.item_spacing = [5.0, 4.0].into();
+    style.spacing.button_padding = [7.0, 2.0].into();
     style.spacing.scroll = egui::style::ScrollStyle::solid();
     let widgets = &mut style.visuals.widgets;
     for widget in
@@ -217,7 +217,8 @@ fn show_build(ui: &Ui, board: &Board) {
 
 #[test]
 fn the_rate_of_pictures_is_the_real_one() {
-    let (context, mut rate) = (egui::Context::default(), 0.0);
+    let context = egui::Context::default();
+    let mut rate = 0.0;
     for picture in 0..60 {
         let input = egui::RawInput { time: Some(f64::from(picture) / 8.0), ..Default::default() };
         context.run_ui(input, |ui| rate = picture_rate(ui)).textures_delta.clear();

@@ -18,7 +18,8 @@ pub fn draw_shapes(view: &View, presenter: &mut dyn Presenter, canvas: &mut Canv
 fn draw_truss(truss: &Truss, canvas: &mut Canvas) {
     let pixel = canvas.pixel();
     for link in truss.links() {
-        let ([from, to], stress) = (truss.segment(link), truss.stress(link));
+        let [from, to] = truss.segment(link);
+        let stress = truss.stress(link);
         // The root makes a light load visible.
         let color =
             Color::WHITE.mix(if stress > 0.0 { PULLED } else { PUSHED }, stress.abs().sqrt());

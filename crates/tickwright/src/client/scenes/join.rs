@@ -23,7 +23,8 @@ impl Form {
             secret_field(ui, "Password", &mut self.password);
             toggle(ui, "Only watch", &mut self.spectate);
             ui.add_space(8.0);
-            let (join, back) = (button(ui, "Join").clicked() || entered, back_button(ui, "Back"));
+            let join = button(ui, "Join").clicked() || entered;
+            let back = back_button(ui, "Back");
             message(ui, &shell.message);
             if join {
                 let text = settings.network.last_server.clone();

@@ -19,8 +19,8 @@ pub struct List {
 
 impl List {
     pub fn new(shell: &Shell, setup: setup::Form) -> Self {
-        let ((folder, mut paths), chosen) =
-            (shell.launcher.shelf.installed(), shell.launcher.shelf.choice().paths);
+        let (folder, mut paths) = shell.launcher.shelf.installed();
+        let chosen = shell.launcher.shelf.choice().paths;
         paths.retain(|path| !chosen.contains(path));
         // One that does not open is listed too, and says why when it is picked.
         let titled = |path: PathBuf| match shell.launcher.shelf.files().open(&path) {
@@ -38,7 +38,8 @@ impl List {
 
     pub fn show(&mut self, ui: &mut Ui, shell: &mut Shell) -> Option<Scene> {
         panel(ui, "Mods", 520.0, |ui| {
-            let (mut chosen, mut picked) = (shell.launcher.shelf.choice().paths, None);
+            let mut chosen = shell.launcher.shelf.choice().paths;
+            let mut picked = None;
             scrolling(380.0).show(ui, |ui| {
                 for (path, title) in &self.mods {
                     let short: String = title.chars().take(44).collect();
@@ -108,7 +109,8 @@ pub fn ask(ui: &mut Ui, shell: &mut Shell, differences: &str, bytes: u64) -> Opt
             0 => "Join with the host's mods".into(),
             _ => format!("Download {} kB and join", bytes.div_ceil(1000)),
         };
-        let (accept, cancel) = (default_button(ui, &label), button(ui, "Cancel").clicked());
+        let accept = default_button(ui, &label);
+        let cancel = button(ui, "Cancel").clicked();
         message(ui, &shell.message);
         if accept {
             let game = shell.launcher.join_with_mods();

@@ -12,7 +12,8 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Scene> {
     let Some(summary) = shell.stage.as_ref().and_then(|stage| stage.summary.as_ref()) else {
         return Some(Scene::Menu);
     };
-    let (program, world) = (&summary.program, summary.world.as_ref());
+    let program = &summary.program;
+    let world = summary.world.as_ref();
     let results =
         world.map(|world| Results::of(&**program, world, &summary.status)).unwrap_or_default();
     let our_team = summary.status.seat.and_then(|seat| results.team(seat));
@@ -63,10 +64,12 @@ pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Scene> {
 
 /// How long it has been called in every pass.
 fn seconds_shown(ui: &Ui) -> f64 {
-    let (now, pass) = (ui.input(|input| input.time), ui.ctx().cumulative_pass_nr());
+    let now = ui.input(|input| input.time);
+    let pass = ui.ctx().cumulative_pass_nr();
     ui.data_mut(|data| {
         let (since, last) = data.get_temp_mut_or(egui::Id::unique("results"), (now, pass));
-        (*since, *last) = (if pass > *last + 1 { now } else { *since }, pass);
+        *since = if pass > *last + 1 { now } else { *since };
+        *last = pass;
         now - *since
     })
 }

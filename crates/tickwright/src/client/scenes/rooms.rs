@@ -65,7 +65,8 @@ impl Browser {
             (visit, back)
         });
         if back {
-            (self.page, shell.message) = (Page::List, None);
+            self.page = Page::List;
+            shell.message = None;
         }
         let entered = visit.is_some_and(|visit| {
             let game = shell.launcher.join(visit);
@@ -130,7 +131,8 @@ impl Browser {
             focus_by_default(secret_field(ui, "Password", &mut self.password));
         }
         ui.add_space(8.0);
-        let (join, watch) = (default_button(ui, "Join"), button(ui, "Watch").clicked());
+        let join = default_button(ui, "Join");
+        let watch = button(ui, "Watch").clicked();
         (join || watch).then(|| self.visit(Errand::Join(room.name.clone()), watch))
     }
 

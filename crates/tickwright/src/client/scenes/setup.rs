@@ -60,11 +60,9 @@ impl Form {
             };
             let mods = entry(ui, "Mods", &chosen).clicked();
             ui.add_space(8.0);
-            let (start, load, back) = (
-                default_button(ui, "Start"),
-                button(ui, "Load a saved match").clicked(),
-                back_button(ui, "Back"),
-            );
+            let start = default_button(ui, "Start");
+            let load = button(ui, "Load a saved match").clicked();
+            let back = back_button(ui, "Back");
             message(ui, &shell.message);
             let started = start.then(|| self.start(shell, None)).flatten();
             started

@@ -12,8 +12,10 @@ const JUMP: u64 = 10 * TICK_RATE as u64;
 
 pub fn show(ui: &mut Ui, stage: &Stage, actions: &Actions) {
     let Some(playhead) = stage.status().playhead else { return };
-    let (now, paused) = (stage.status().confirmed, stage.status().paused);
-    let (mut target, mut toggled) = (now, actions.pressed("replay_pause"));
+    let now = stage.status().confirmed;
+    let paused = stage.status().paused;
+    let mut target = now;
+    let mut toggled = actions.pressed("replay_pause");
     let bar = |ui: &mut Ui| {
         toggled |= ui
             .add(Button::new(if paused { "Play" } else { "Pause" }).min_size([84.0, 0.0].into()))

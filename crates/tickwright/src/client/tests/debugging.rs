@@ -57,9 +57,8 @@ fn the_inspector_edits_and_kills_and_the_timeline_takes_that_back() {
     player.after_ticks(10);
     player.press("Pause");
     player.until(|app| status(app).paused);
-    let (start, place) = (status(&player.app).confirmed, |app: &App| {
-        world(app).query::<&Vec2>().iter().next().copied()
-    });
+    let start = status(&player.app).confirmed;
+    let place = |app: &App| world(app).query::<&Vec2>().iter().next().copied();
     player.press("0v1  place");
     let field =
         player.app.texts.iter().find(|(text, _)| text.starts_with("22.")).unwrap().0.clone();
@@ -126,7 +125,8 @@ fn the_sliders_fake_lag_which_the_graphs_then_show() {
     let mut player = Player::at_menu();
     let venue = Venue::Online(Some("127.0.0.1:0".into()));
     let game = player.app.shell.launcher.start(&MatchOptions::default(), &venue).unwrap();
-    let (address, home) = (game.listening.unwrap().to_string(), tempfile::tempdir().unwrap());
+    let address = game.listening.unwrap().to_string();
+    let home = tempfile::tempdir().unwrap();
     let guest = launcher(home.path(), RunOptions::default())
         .join(crate::run::Visit::parse(&address).unwrap())
         .unwrap();

@@ -26,8 +26,8 @@ fn a_room_is_opened_found_and_started_when_both_are_ready() {
     let Serve { options } = Serve::parse_from(["serve", "--listen", "127.0.0.1:0", "--drain", "0"]);
     let (mut server, _) =
         crate::run::start_server(host, &options, MatchOptions::default(), None).unwrap();
-    let (address, (alive, dropped)) =
-        (server.addresses().0.to_string(), std::sync::mpsc::channel::<()>());
+    let address = server.addresses().0.to_string();
+    let (alive, dropped) = std::sync::mpsc::channel::<()>();
     let serving = std::thread::spawn(move || {
         while server.turn() && dropped.try_recv() == Err(std::sync::mpsc::TryRecvError::Empty) {}
     });

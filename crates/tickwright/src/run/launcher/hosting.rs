@@ -66,8 +66,10 @@ impl Launcher {
             }
         }
         host.player = (!flat_out).then(|| (self.settings.current.name.clone(), self.pilot(seed)));
-        (host.bots, host.seed, host.input_delay, host.flat_out) =
-            (free, seed, options.input_delay, flat_out);
+        host.bots = free;
+        host.seed = seed;
+        host.input_delay = options.input_delay;
+        host.flat_out = flat_out;
         host.last_tick = self.options.ticks.map(Tick);
         host.swappable = libraries.is_some();
         let mut socket = None;
@@ -84,20 +86,25 @@ impl Launcher {
                 ));
             }
             host.asks_first = self.windowed;
-            (host.online, host.bots, host.probe) = (true, options.bots, probe());
+            host.online = true;
+            host.bots = options.bots;
+            host.probe = probe();
             host.mods = Some(self.shelf.clone());
         }
-        let (key, mut session) = (host.key, Session::host(self.program.clone(), world, host)?);
+        let key = host.key;
+        let mut session = Session::host(self.program.clone(), world, host)?;
         if flat_out {
             self.pace_for_console(&mut session);
         }
         let mut outputs = self.outputs(self.windowed);
         outputs.scoreboard = (!was_over).then(|| self.scores_path());
         outputs.hosts = true;
-        let (mut game, mut workbench) = (Match::new(session, socket, outputs)?, self.workbench());
+        let mut game = Match::new(session, socket, outputs)?;
+        let mut workbench = self.workbench();
         if !flat_out {
-            let (program, shelf, desk) =
-                (self.program.clone(), self.shelf.clone(), self.desk.clone());
+            let program = self.program.clone();
+            let shelf = self.shelf.clone();
+            let desk = self.desk.clone();
             let setup = options.load.is_none().then(|| self.setup(options)).transpose()?;
             workbench.watcher = Watcher::start(Watched { program, shelf, desk, setup, libraries });
         }
@@ -126,8 +133,8 @@ impl Launcher {
     #[cfg(feature = "client")]
     pub fn backdrop(&self) -> Result<Match, Error> {
         let mut host = HostOptions::default();
-        (host.bots, host.seed) =
-            (self.program.info().max_seats.min(2), u64::from_le_bytes(home::random()));
+        host.bots = self.program.info().max_seats.min(2);
+        host.seed = u64::from_le_bytes(home::random());
         let world = self.new_world(
             &MatchOptions { players: Some(host.bots), ..MatchOptions::default() },
             host.seed,

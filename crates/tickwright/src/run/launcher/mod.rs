@@ -153,7 +153,8 @@ impl Launcher {
     }
 
     pub fn setup(&self, options: &MatchOptions) -> Result<Setup, Error> {
-        let (seats, info) = (options.players.unwrap_or(2), self.program.info());
+        let seats = options.players.unwrap_or(2);
+        let info = self.program.info();
         if seats > info.max_seats {
             return Err(Error::Usage(format!(
                 "--players {seats} is too many: {} has at most {} seats",

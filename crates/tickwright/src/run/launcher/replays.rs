@@ -11,7 +11,8 @@ impl Launcher {
     pub fn replay(&mut self, path: &Path, seek: Option<u64>) -> Result<Match, Error> {
         self.protect(path, tickwright_files::Kind::Input)?;
         let replay = self.open_replay(path)?;
-        let (last, held) = (self.options.ticks.map(Tick), replay.first()..=replay.last());
+        let last = self.options.ticks.map(Tick);
+        let held = replay.first()..=replay.last();
         if let Some(seek) = seek.filter(|&seek| !held.contains(&Tick(seek))) {
             return Err(Error::about(
                 path.display(),
@@ -33,7 +34,8 @@ impl Launcher {
         }
         seek.inspect(|&tick| session.request(Request::Seek(Tick(tick))));
         let mut game = Match::new(session, None, self.outputs(false))?;
-        (game.subject, game.workbench) = (Some(path.display().to_string()), Some(self.workbench()));
+        game.subject = Some(path.display().to_string());
+        game.workbench = Some(self.workbench());
         if !self.windowed {
             let end = last.map_or(*held.end(), |last| last.min(*held.end()));
             game.progress = self.progress("Checking", Some(end.0));
@@ -45,7 +47,8 @@ impl Launcher {
         let replay = Replay::read(self.program.clone(), &home::read_limited(path, FILE_LIMIT_MIB)?);
         let replay = replay.map_err(|why| Error::reading(path, why))?;
         for it in replay.mods() {
-            let (file, name) = (path.display(), it.name.escape_debug());
+            let file = path.display();
+            let name = it.name.escape_debug();
             match self.shelf.has(it) {
                 true => tracing::info!("{file} uses the mod {name}"),
                 false => tracing::warn!(

@@ -26,9 +26,11 @@ pub fn serve(
     server: &ServerOptions,
     options: MatchOptions,
 ) -> Result<(), Error> {
-    let (program, desk, terminal) =
-        (launcher.program.clone(), launcher.desk.clone(), launcher.terminal.take());
-    let (stops, as_json) = (launcher.options.ticks.is_some(), launcher.options.json);
+    let program = launcher.program.clone();
+    let desk = launcher.desk.clone();
+    let terminal = launcher.terminal.take();
+    let stops = launcher.options.ticks.is_some();
+    let as_json = launcher.options.json;
     let (ended, endings) = channel();
     let (mut server, fingerprint) =
         start_server(launcher, server, options.clone(), stops.then_some(ended))?;

@@ -65,7 +65,8 @@ impl Stock {
         wishes: Option<&Wishes>,
         seed: u64,
     ) -> Result<World, Error> {
-        let (program, files) = (&self.launcher.program, self.launcher.shelf.files());
+        let program = &self.launcher.program;
+        let files = self.launcher.shelf.files();
         let content = match self.loaded.iter().find(|(known, _)| known.as_ref() == wishes) {
             Some((_, content)) => content.clone(),
             None => {

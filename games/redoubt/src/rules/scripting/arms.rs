@@ -47,8 +47,8 @@ pub fn add(api: Scripting<Redoubt>) -> Scripting<Redoubt> {
 
 /// As its owner would, paying for it. If it cannot reach the target, it fires as near as it can.
 fn fire(step: &Step, entity: Entity, Point(target): Point) -> Option<()> {
-    let (seat, pose) =
-        (step.get::<Condition>(entity)?.owner?, step.get::<Device>(entity)?.pose(step)?);
+    let seat = step.get::<Condition>(entity)?.owner?;
+    let pose = step.get::<Device>(entity)?.pose(step)?;
     let gun = weapons::can_fire(step, seat, entity).ok()?;
     let pivot = pose.above(gun.barrel.height);
     let aim = solve(gun, step.data::<Data>().projectile(gun.shot), wind(step), pivot, target, 0.5);
@@ -78,17 +78,16 @@ fn launch(
 }
 
 fn trace(step: &Step, Point(from): Point, Point(to): Point) -> Option<Trace> {
-    let (data, truss, mut devices) =
-        (step.data::<Data>(), step.resource::<Truss>(), step.query::<(Entity, &Device)>());
+    let data = step.data::<Data>();
+    let truss = step.resource::<Truss>();
+    let mut devices = step.query::<(Entity, &Device)>();
     let ground = field(step)
         .terrain
         .cast(from, to)
         .map(|hit| (hit.fraction, Trace { kind: "terrain", ..Trace::default() }));
     let beam = truss.cast([from, to], beams::RADIUS, |_| true).and_then(|hit| {
-        let (team, nodes) = (
-            team_of(step, Beam::of(step, &truss, hit.link)?.0),
-            Some(truss.ends(hit.link).map(Node::number)),
-        );
+        let team = team_of(step, Beam::of(step, &truss, hit.link)?.0);
+        let nodes = Some(truss.ends(hit.link).map(Node::number));
         Some((hit.fraction, Trace { kind: "link", team, nodes, ..Trace::default() }))
     });
     let devices = devices.iter().filter_map(|(entity, device)| {

@@ -112,7 +112,8 @@ fn create(
     let site = beam_between(step, a, b)
         .filter(|(entity, _)| team_of(step, *entity) == team)
         .and_then(|(entity, beam)| {
-            let (truss, along) = (step.resource::<Truss>(), along.unwrap_or(0.5).clamp(0.0, 1.0));
+            let truss = step.resource::<Truss>();
+            let along = along.unwrap_or(0.5).clamp(0.0, 1.0);
             let along =
                 if a.joint(&truss) == Some(truss.ends(beam.link)[0]) { along } else { 1.0 - along };
             Some((

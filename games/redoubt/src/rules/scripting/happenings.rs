@@ -64,8 +64,8 @@ pub fn tell(step: &Step, happening: &Happening) {
     };
     match *happening {
         Happening::Created(entity) | Happening::Upgraded(entity) => {
-            let (team, upgraded) =
-                (team_of(step, entity), matches!(happening, Happening::Upgraded(_)));
+            let team = team_of(step, entity);
+            let upgraded = matches!(happening, Happening::Upgraded(_));
             let old = if upgraded { id_or_none(Some(entity)) } else { 0 };
             Scripts::tell(step, "OnDeviceCreated", || {
                 device(entity, team)
@@ -93,7 +93,8 @@ pub fn tell(step: &Step, happening: &Happening) {
         }),
         Happening::Hit { shot, kind, team, target, at, damage } => {
             Scripts::tell(step, "OnDeviceHit", || {
-                let (entity, health) = (target?, step.get::<Condition>(target?)?.health);
+                let entity = target?;
+                let health = step.get::<Condition>(target?)?.health;
                 device(entity, team_of(step, entity)).map(|(owner, id, name, ..)| {
                     (owner, id, name, health, Id(shot), team, Point(at))
                 })

@@ -26,7 +26,8 @@ pub fn add(api: Scripting<Redoubt>) -> Scripting<Redoubt> {
             Ok(step.get::<Shot>(node.entity()).map_or_else(of_joint, |shot| shot.team))
         })
         .function("GetNodes", |step, (team,): (u16,)| {
-            let (truss, mut beams) = (step.resource::<Truss>(), step.query::<(Entity, &Beam)>());
+            let truss = step.resource::<Truss>();
+            let mut beams = step.query::<(Entity, &Beam)>();
             let own = beams.iter().filter(|(entity, _)| team_of(step, *entity) == team);
             Ok(own
                 .flat_map(|(_, beam)| truss.ends(beam.link))

@@ -8,8 +8,8 @@ use tickwright::egui::{Align2, Color32, FontId, Rect, Sense, Ui, vec2};
 use tickwright::{Seat, View};
 
 pub fn show_stores(view: &View, ui: &Ui, seat: Seat) {
-    let (Treasury { stock, capacity, income }, rules) =
-        (Treasury::of(view, seat), &view.data::<Data>().rules);
+    let Treasury { stock, capacity, income } = Treasury::of(view, seat);
+    let rules = &view.data::<Data>().rules;
     let stores = [
         (
             "icon_metal",
@@ -65,8 +65,8 @@ pub fn show_stores(view: &View, ui: &Ui, seat: Seat) {
             );
             response.on_hover_text(format!("{source}. You can store {capacity:.0}."));
         }
-        let ((rect, response), speed) =
-            (ui.allocate_exact_size(vec2(66.0, 40.0), Sense::hover()), wind(view));
+        let (rect, response) = ui.allocate_exact_size(vec2(66.0, 40.0), Sense::hover());
+        let speed = wind(view);
         icon("icon_wind")
             .paint_at(ui, Rect::from_center_size(rect.center() - vec2(0.0, 6.0), vec2(28.0, 28.0)));
         let reach = vec2((speed / 5.0).clamp(-60.0, 60.0), 0.0);

@@ -109,7 +109,8 @@ fn lock<'a>(view: &'a View, seat: Seat, tool: Tool) -> Option<&'a str> {
 }
 
 pub fn show(view: &View, ui: &Ui, seat: Seat, hand: &mut Hand) {
-    let (data, tools) = (view.data::<Data>(), hand.page.tools(view));
+    let data = view.data::<Data>();
+    let tools = hand.page.tools(view);
     let width = (WIDTH / tools.len() as f32 - 5.0).clamp(24.0, 76.0);
     plate(ui, "toolbar", Align2::CENTER_BOTTOM, |ui| {
         ui.spacing_mut().item_spacing = vec2(5.0, 2.0);
@@ -118,7 +119,8 @@ pub fn show(view: &View, ui: &Ui, seat: Seat, hand: &mut Hand) {
             if *tool == Tool::Upgrade {
                 ui.add_space(10.0);
             }
-            let (card, lock) = (card(data, *tool), lock(view, seat, *tool));
+            let card = card(data, *tool);
+            let lock = lock(view, seat, *tool);
             let usable = Treasury::covers(view, seat, card.cost).is_ok() && lock.is_none();
             if button(
                 ui,
