@@ -3,6 +3,7 @@
 //! Its bodies have no shapes, so it does no collision work at all, while ours tests every node
 //! against the ground.
 
+use crate::truss::PeerSolver;
 use boxdd_sys::ffi::*;
 use tickwright_physics::towers::{DRAG, GRAVITY, RIGIDITY, Towers};
 
@@ -12,10 +13,14 @@ pub struct Box2d {
     substeps: i32,
 }
 
-impl Box2d {
-    pub fn new(towers: &Towers, substeps: i32) -> Self {
+impl PeerSolver for Box2d {
+    const NAME: &str = "box2d";
+
+    fn new(towers: &Towers, substeps: u8) -> Self {
         let masses = towers.masses();
-        let pinned = |joint: usize| towers.joints[joint].y == 0.0;
+        let is_pinned = |joint: usize| towers.joints[joint].y == 0.0;
+        let inverse_mass = |joint: usize| if is_pinned(joint) { 0.0 } else { 1.0 / masses[joint] };
+
         // SAFETY: every definition starts from Box2D's default, and every id is of this world.
         unsafe {
             let gravity = b2Vec2 { x: 0.0, y: -GRAVITY };
@@ -25,22 +30,25 @@ impl Box2d {
                 enableContinuous: false,
                 ..b2DefaultWorldDef()
             });
+
             let mut bodies = Vec::new();
-            for (joint, (at, &mass)) in towers.joints.iter().zip(&masses).enumerate() {
+            for (joint, (position, &mass)) in towers.joints.iter().zip(&masses).enumerate() {
                 let mut definition = b2DefaultBodyDef();
-                definition.position.x = at.x;
-                definition.position.y = at.y;
+                definition.position.x = position.x;
+                definition.position.y = position.y;
                 definition.linearDamping = DRAG;
-                if !pinned(joint) {
+                if !is_pinned(joint) {
                     definition.type_ = b2BodyType_b2_dynamicBody;
                 }
+
                 let body = b2CreateBody(world, &definition);
-                if !pinned(joint) {
+                if !is_pinned(joint) {
                     let center = b2Vec2 { x: 0.0, y: 0.0 };
                     b2Body_SetMassData(body, b2MassData { mass, center, rotationalInertia: 0.0 });
                 }
                 bodies.push(body);
             }
+
             for &[a, b] in &towers.beams {
                 let mut joint = b2DefaultDistanceJointDef();
                 joint.base.bodyIdA = bodies[a];
@@ -48,22 +56,23 @@ impl Box2d {
                 joint.length = towers.joints[a].distance(towers.joints[b]);
                 joint.enableSpring = true;
                 // Box2D takes stiffness as the frequency of the two masses on the spring.
-                let lightness: f32 =
-                    [a, b].iter().filter(|&&end| !pinned(end)).map(|&end| 1.0 / masses[end]).sum();
-                joint.hertz = (RIGIDITY / joint.length * lightness).sqrt() / std::f32::consts::TAU;
+                let stiffness = RIGIDITY / joint.length;
+                let angular_frequency = (stiffness * (inverse_mass(a) + inverse_mass(b))).sqrt();
+                joint.hertz = angular_frequency / std::f32::consts::TAU;
                 joint.dampingRatio = 0.0;
                 b2CreateDistanceJoint(world, &joint);
             }
-            Self { world, bodies, substeps }
+
+            Self { world, bodies, substeps: substeps.into() }
         }
     }
 
-    pub fn step(&mut self) {
+    fn step(&mut self) {
         // SAFETY: the world lives as long as `self`.
         unsafe { b2World_Step(self.world, 1.0 / 60.0, self.substeps) }
     }
 
-    pub fn height(&self, joint: usize) -> f64 {
+    fn height(&self, joint: usize) -> f64 {
         // SAFETY: the body lives as long as `self`.
         unsafe { b2Body_GetPosition(self.bodies[joint]).y.into() }
     }

@@ -1,95 +1,141 @@
 //! Finding all pairs among boxes at one density: against a tree, and as their number grows.
 
-use crate::{Failure, race::Comparison};
+use crate::Failure;
+use crate::comparison::Comparison;
+use crate::format::Format;
 use rapier2d::parry::bounding_volume::Aabb;
 use rapier2d::parry::partitioning::{Bvh, BvhWorkspace};
 use std::hint::black_box;
+use std::ops::Range;
 use tickwright_sim::{Entity, Grid, LayerNames, Layers, Rng, Vec2};
 
-const BASE: u32 = 1000;
-/// The area that each collider has to itself.
-const ROOM: f32 = 4000.0;
+/// How many boxes are in each of the small scenes that a large one is compared with.
+const SMALL_SCENE: u32 = 1000;
+/// The area that each box has to itself.
+const AREA_PER_BOX: f32 = 4000.0;
+const BOX_SIDES: Range<f32> = 8.0..40.0;
+/// Along each axis, in units a tick.
+const SPEEDS: Range<f32> = -2.0..2.0;
+const CELL_SIZE: f32 = 64.0;
 
-struct One;
+struct OneLayer;
 
-impl LayerNames for One {
+impl LayerNames for OneLayer {
     const NAMES: &[&str] = &["all"];
 }
 
-/// Finds all pairs among `count` boxes. Each call does so for `scenes` different sets.
-fn contender(count: u32, scenes: u32) -> impl FnMut() {
+pub fn run(format: Format) -> Result<(), Failure> {
+    let growths = [growth(10_000), growth(100_000)];
+    against_parry(10_000)?.print(format);
+    for comparison in growths {
+        comparison.print(format);
+    }
+    Ok(())
+}
+
+/// The side of the square that holds `count` boxes.
+fn field_side(count: u32) -> f32 {
+    (count as f32 * AREA_PER_BOX).sqrt()
+}
+
+/// A vector with both its coordinates in `range`.
+fn random_vector(rng: &mut Rng, range: Range<f32>) -> Vec2 {
+    let x = rng.range(range.clone());
+    let y = rng.range(range);
+    Vec2::new(x, y)
+}
+
+struct StillBox {
+    centre: Vec2,
+    size: Vec2,
+}
+
+/// Returns work that finds all pairs in each of `scenes` different scenes of `count` boxes.
+fn pair_search(count: u32, scenes: u32) -> impl FnMut() {
     let mut rng = Rng::new(1);
-    let side = (count as f32 * ROOM).sqrt();
-    let mut point =
-        |range: std::ops::Range<f32>| Vec2::new(rng.range(range.clone()), rng.range(range));
-    let boxes: Vec<_> = (0..count * scenes).map(|_| (point(0.0..side), point(8.0..40.0))).collect();
+    let side = field_side(count);
+    let random_box = |_| StillBox {
+        centre: random_vector(&mut rng, 0.0..side),
+        size: random_vector(&mut rng, BOX_SIDES),
+    };
+    let boxes: Vec<StillBox> = (0..count * scenes).map(random_box).collect();
+
     let mut grid = Grid::default();
     let mut pairs = Vec::new();
-    let all = Layers::<One>::named("all");
+    let all = Layers::<OneLayer>::named("all");
     move || {
         for scene in boxes.chunks(count as usize) {
-            for (index, &(centre, size)) in (0..).zip(scene) {
-                grid.insert(Entity::from((index, 1)), centre, size, all, all);
+            for (index, still) in (0_u32..).zip(scene) {
+                grid.insert(Entity::from((index, 1)), still.centre, still.size, all, all);
             }
-            grid.pairs(64.0, &mut pairs);
+            grid.pairs(CELL_SIZE, &mut pairs);
             black_box(&pairs);
         }
     }
 }
 
-/// Boxes that move at up to two units a tick, and turn back at the edges.
-#[derive(Clone)]
-struct Swarm {
-    side: f32,
-    /// Centre, size and velocity.
-    boxes: Vec<[Vec2; 3]>,
+/// One scene of `count` boxes against as many boxes in small scenes. Were the time exactly linear,
+/// the ratio would be 1.
+fn growth(count: u32) -> Comparison {
+    let small_scenes = pair_search(SMALL_SCENE, count / SMALL_SCENE);
+    let one_scene = pair_search(count, 1);
+    let name = format!("growth_{count}");
+    Comparison::measure(name, "as many in thousands", 3, one_scene, small_scenes)
 }
 
-impl Swarm {
-    fn advance(&mut self) -> impl Iterator<Item = (u32, Vec2, Vec2)> {
-        let side = self.side;
-        (0..).zip(&mut self.boxes).map(move |(index, [centre, size, velocity])| {
-            *centre += *velocity;
-            *velocity *= centre.map(|it| if (0.0..side).contains(&it) { 1.0 } else { -1.0 });
-            (index, *centre, *size)
-        })
+#[derive(Clone)]
+struct MovingBox {
+    centre: Vec2,
+    size: Vec2,
+    velocity: Vec2,
+}
+
+impl MovingBox {
+    /// Moves for a tick, and turns back at the edges of a field with this side.
+    #[inline]
+    fn advance(&mut self, side: f32) {
+        let direction =
+            |coordinate: f32| if (0.0..side).contains(&coordinate) { 1.0 } else { -1.0 };
+        self.centre += self.velocity;
+        self.velocity *= self.centre.map(direction);
     }
 }
 
 /// The tree is updated as Rapier's broad phase does it, which is faster than building it anew.
 fn against_parry(count: u32) -> Result<Comparison, Failure> {
     let mut rng = Rng::new(1);
-    let side = (count as f32 * ROOM).sqrt();
-    let mut point =
-        |range: std::ops::Range<f32>| Vec2::new(rng.range(range.clone()), rng.range(range));
-    let swarm = Swarm {
-        side,
-        boxes: (0..count).map(|_| [0.0..side, 8.0..40.0, -2.0..2.0].map(&mut point)).collect(),
+    let side = field_side(count);
+    let random_box = |_| MovingBox {
+        centre: random_vector(&mut rng, 0.0..side),
+        size: random_vector(&mut rng, BOX_SIDES),
+        velocity: random_vector(&mut rng, SPEEDS),
     };
-    let [mut ours, mut theirs] = [swarm.clone(), swarm];
-    let mut found = [0; 2];
+    let mut their_boxes: Vec<MovingBox> = (0..count).map(random_box).collect();
+    let mut our_boxes = their_boxes.clone();
+
     let mut grid = Grid::default();
-    let mut pairs = Vec::new();
-    let all = Layers::<One>::named("all");
+    let mut our_pairs = Vec::new();
+    let mut our_total: usize = 0;
+    let all = Layers::<OneLayer>::named("all");
+    let ours = || {
+        for (index, moving) in (0_u32..).zip(&mut our_boxes) {
+            moving.advance(side);
+            grid.insert(Entity::from((index, 1)), moving.centre, moving.size, all, all);
+        }
+        our_pairs.clear();
+        grid.pairs(CELL_SIZE, &mut our_pairs);
+        our_total += our_pairs.len();
+    };
+
     let mut tree = Bvh::new();
     let mut workspace = BvhWorkspace::default();
     let mut their_pairs = Vec::new();
-    let [our_count, their_count] = &mut found;
-    let our_turn = || {
-        ours.advance().for_each(|(index, centre, size)| {
-            grid.insert(Entity::from((index, 1)), centre, size, all, all)
-        });
-        pairs.clear();
-        grid.pairs(64.0, &mut pairs);
-        *our_count += pairs.len();
-    };
-    let result = Comparison::measure(format!("grid_{count}"), "parry", 10, our_turn, || {
-        for (index, centre, size) in theirs.advance() {
-            tree.insert_or_update_partially(
-                Aabb::from_half_extents(centre, size / 2.0),
-                index,
-                0.0,
-            );
+    let mut their_total: usize = 0;
+    let theirs = || {
+        for (index, moving) in (0_u32..).zip(&mut their_boxes) {
+            moving.advance(side);
+            let bounds = Aabb::from_half_extents(moving.centre, moving.size / 2.0);
+            tree.insert_or_update_partially(bounds, index, 0.0);
         }
         tree.optimize_incremental(&mut workspace);
         tree.refit(&mut workspace);
@@ -97,19 +143,15 @@ fn against_parry(count: u32) -> Result<Comparison, Failure> {
         tree.traverse_bvtt_single_tree::<false>(&mut workspace, &mut |a, b| {
             their_pairs.push([a, b])
         });
-        *their_count += their_pairs.len();
-    });
-    // Boxes that only touch are a pair for the tree alone.
-    let agrees = found[0] > 0 && found[0].abs_diff(found[1]) < found[0] / 10_000;
-    Ok(agrees.then_some(result).ok_or(format!("the two found other pairs: {found:?}"))?)
-}
+        their_total += their_pairs.len();
+    };
 
-pub fn run() -> Result<Vec<Comparison>, Failure> {
-    // Were the time exactly linear, each of these ratios would be 1.
-    let growth = [10_000, 100_000].map(|count| {
-        let name = format!("growth_{count}");
-        let split = contender(BASE, count / BASE);
-        Comparison::measure(name, "as many in thousands", 3, contender(count, 1), split)
-    });
-    Ok([against_parry(10_000)?].into_iter().chain(growth).collect())
+    let comparison = Comparison::measure(format!("grid_{count}"), "parry", 10, ours, theirs);
+
+    // Boxes that only touch are a pair for the tree alone, so the totals may differ a little.
+    let agrees = our_total > 0 && our_total.abs_diff(their_total) < our_total / 10_000;
+    if !agrees {
+        return Err(format!("the two found other pairs: [{our_total}, {their_total}]").into());
+    }
+    Ok(comparison)
 }

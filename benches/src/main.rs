@@ -3,23 +3,29 @@
 
 mod battle;
 mod box2d;
+mod comparison;
+mod components;
 mod crowd;
 mod ecs;
+mod format;
 mod grid;
 mod load;
-mod race;
+mod measure;
 mod rapier;
+mod rollback;
 mod scripts;
 mod snapshot;
 #[cfg(feature = "gpu")]
 mod sprites;
-mod things;
+mod stopwatch;
 mod truss;
 mod wire;
 
 use clap::{Parser, ValueEnum};
+use format::Format;
 use std::process::ExitCode;
 
+/// Why a suite has no result. It is only ever printed.
 type Failure = Box<dyn std::error::Error>;
 
 #[derive(Parser)]
@@ -64,28 +70,31 @@ fn main() -> ExitCode {
     if std::env::args().nth(1).is_some_and(|word| word == "serve") {
         return tickwright::run::<voidlance::Voidlance>();
     }
-    let Arguments { suite, json } = Arguments::parse();
-    let print =
-        |results: Vec<race::Comparison>| results.iter().for_each(|result| result.print(json));
-    let done = match suite {
-        Suite::Truss => truss::run().map(print),
-        Suite::Rollback => battle::against_box2d().map(print),
-        Suite::Battle => battle::run(json),
-        Suite::Ecs => ecs::run(json).map(print),
-        Suite::Snapshot => snapshot::run().map(print),
-        Suite::Grid => grid::run().map(print),
-        #[cfg(feature = "gpu")]
-        Suite::Sprites => sprites::run(json),
-        Suite::Scripts => scripts::run().map(print),
-        Suite::Load => load::run(json),
-        Suite::Crowd => crowd::run(json),
-        Suite::Wire => wire::run(json).map_err(|why| why.to_string().into()),
-    };
-    match done {
+
+    let arguments = Arguments::parse();
+    let format = if arguments.json { Format::Json } else { Format::Text };
+    match run(arguments.suite, format) {
         Ok(()) => ExitCode::SUCCESS,
-        Err(why) => {
-            eprintln!("error: {why}");
+        Err(error) => {
+            eprintln!("error: {error}");
             ExitCode::FAILURE
         }
+    }
+}
+
+fn run(suite: Suite, format: Format) -> Result<(), Failure> {
+    match suite {
+        Suite::Truss => truss::run(format),
+        Suite::Rollback => rollback::run(format),
+        Suite::Battle => battle::run(format),
+        Suite::Ecs => ecs::run(format),
+        Suite::Snapshot => snapshot::run(format),
+        Suite::Grid => grid::run(format),
+        #[cfg(feature = "gpu")]
+        Suite::Sprites => sprites::run(format),
+        Suite::Scripts => scripts::run(format),
+        Suite::Load => load::run(format),
+        Suite::Crowd => crowd::run(format),
+        Suite::Wire => wire::run(format),
     }
 }

@@ -1,17 +1,27 @@
 //! What ten script mods add to a battle of 2,000 beams.
 
-use crate::battle::{Battle, REWIND, TICKS};
-use crate::{Failure, race::Comparison};
+use crate::Failure;
+use crate::comparison::Comparison;
+use crate::format::Format;
+use crate::rollback::{MEASURED_TICKS, ROLLBACK_TICKS, RecordedBattle};
+use std::ops::Range;
 use tickwright_lua::{Args, Budget, Chunk, Fault, Heap, Host, Machine};
 
 const MODS: usize = 10;
-const OPERATIONS: std::ops::Range<i64> = 2000..2200;
+/// How many operations of the interpreter a script's update must take.
+const OPERATIONS: Range<i64> = 2000..2200;
 
-/// Each has 500 fields, and an update changes every table that they are in.
-const SCRIPTS: [(&str, &str); 2] = [
-    (
-        "one table",
-        "local fields, names = {}, {}
+/// A script with 500 fields of state, whose update changes every table that they are in.
+struct Script {
+    /// Where the fields are.
+    shape: &'static str,
+    source: &'static str,
+}
+
+const SCRIPTS: [Script; 2] = [
+    Script {
+        shape: "one table",
+        source: "local fields, names = {}, {}
         for n = 1, 250 do names[n] = 'field' .. n fields[names[n]] = n end
         function Update(frame)
             for n = 1, 119 do
@@ -20,10 +30,10 @@ const SCRIPTS: [(&str, &str); 2] = [
                 if value < 1e6 then fields[name] = value end
             end
         end",
-    ),
-    (
-        "100 tables",
-        "local units = {}
+    },
+    Script {
+        shape: "100 tables",
+        source: "local units = {}
         for n = 1, 100 do units[n] = { x = n, speed = n % 7, limit = 1e6, age = 0, name = 'unit' .. n } end
         function Update(frame)
             for n = 1, #units do
@@ -32,9 +42,10 @@ const SCRIPTS: [(&str, &str); 2] = [
                 if unit.x < unit.limit then unit.age += 1 end
             end
         end",
-    ),
+    },
 ];
 
+/// Offers a script no functions beyond Lua's own.
 struct NoHost;
 
 impl Host for NoHost {
@@ -44,10 +55,12 @@ impl Host for NoHost {
 }
 
 /// How many operations an update takes.
-fn operations(source: &str) -> Result<i64, String> {
+fn count_operations(source: &str) -> Result<i64, Failure> {
+    let chunk = Chunk::compile("script.lua", source)?;
     let mut heap = Heap::new(0);
     let mut lua = Machine::new(&mut heap, &NoHost, Budget { steps: 1 << 30, bytes: 1 << 30 });
-    lua.execute(&Chunk::compile("script.lua", source)?).map_err(|fault| lua.explain(&fault))?;
+    lua.execute(&chunk).map_err(|fault| lua.explain(&fault))?;
+
     let before = lua.budget.steps;
     let update = lua.heap.field(Heap::GLOBALS, "Update");
     lua.call(update, &[1.0.into()]).map_err(|fault| lua.explain(&fault))?;
@@ -55,37 +68,38 @@ fn operations(source: &str) -> Result<i64, String> {
 }
 
 /// "Ours" is the battle with no mods, so the ratio is what the mods multiply its time by.
-pub fn run() -> Result<Vec<Comparison>, Failure> {
+pub fn run(format: Format) -> Result<(), Failure> {
     let folder = tempfile::tempdir()?;
-    let mut results = Vec::new();
     let mods: Vec<_> = (0..MODS).map(|number| folder.path().join(format!("mod{number}"))).collect();
-    for (shape, source) in SCRIPTS {
-        let operations = operations(source)?;
+
+    for Script { shape, source } in SCRIPTS {
+        let operations = count_operations(source)?;
         if !OPERATIONS.contains(&operations) {
-            return Err(format!(
-                "an update of {shape} takes {operations} operations, not {OPERATIONS:?}"
-            )
-            .into());
+            let message =
+                format!("an update of {shape} takes {operations} operations, not {OPERATIONS:?}");
+            return Err(message.into());
         }
+
         for path in &mods {
             std::fs::create_dir_all(path)?;
             std::fs::write(path.join("script.lua"), source)?;
         }
-        let mut plain = Battle::new(&[])?;
-        let mut modded = Battle::new(&mods)?;
+        let mut plain = RecordedBattle::new(&[])?;
+        let mut modded = RecordedBattle::new(&mods)?;
         if plain.frames != modded.frames {
             return Err("the mods changed the battle".into());
         }
-        for (mode, rewind) in [("lockstep", 1), ("rollback", REWIND)] {
-            let name = format!("{mode}, state in {shape}");
-            results.push(Comparison::measure(
-                name,
+
+        for (mode, simulated_ticks) in [("lockstep", 1), ("rollback", ROLLBACK_TICKS)] {
+            let comparison = Comparison::measure(
+                format!("{mode}, state in {shape}"),
                 "ten mods",
-                TICKS[1] as u32,
-                || plain.tick(rewind),
-                || modded.tick(rewind),
-            ));
+                MEASURED_TICKS as u32,
+                || plain.advance(simulated_ticks),
+                || modded.advance(simulated_ticks),
+            );
+            comparison.print(format);
         }
     }
-    Ok(results)
+    Ok(())
 }

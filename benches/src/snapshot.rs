@@ -2,92 +2,126 @@
 //!
 //! No id is free, since hecs then restores in linear time.
 
-use crate::things::{Health, Position, Team, Velocity, empty_world, mover};
-use crate::{Failure, race::Comparison};
+use crate::Failure;
+use crate::comparison::Comparison;
+use crate::components::{Health, Position, Team, Velocity, empty_world, mover};
+use crate::format::Format;
+use tickwright::World;
 
 const COUNT: usize = 10_000;
 
-type Four = (Position, Velocity, Health, Team);
-
-fn thing(number: usize) -> Four {
+fn all_components(number: usize) -> (Position, Velocity, Health, Team) {
     let (position, velocity) = mover(number);
     (position, velocity, Health(1.0), Team(number as u32))
 }
 
-/// A hecs world of one archetype, in buffers that are reused.
+/// A copy of a hecs world of one archetype, in buffers that are reused.
 #[derive(Default, PartialEq)]
-struct Saved {
+struct HecsSnapshot {
     entities: Vec<hecs::Entity>,
     free: Vec<hecs::Entity>,
-    columns: (Vec<Position>, Vec<Velocity>, Vec<Health>, Vec<Team>),
+    positions: Vec<Position>,
+    velocities: Vec<Velocity>,
+    healths: Vec<Health>,
+    teams: Vec<Team>,
 }
 
-impl Saved {
+impl HecsSnapshot {
+    fn of(world: &mut hecs::World) -> Self {
+        let mut snapshot = Self::default();
+        snapshot.save(world);
+        snapshot
+    }
+
     fn save(&mut self, world: &mut hecs::World) {
-        fn copy<T: hecs::Component + Copy>(from: &hecs::Archetype, to: &mut Vec<T>) {
-            to.clear();
-            to.extend_from_slice(&from.get::<&T>().expect("it has all four"));
-        }
         self.entities.clear();
         self.entities.extend(world.query_mut::<hecs::Entity>());
         self.free.clear();
         self.free.extend(world.freelist());
-        for from in world.archetypes().filter(|it| !it.is_empty()) {
-            let (a, b, c, d) = &mut self.columns;
-            _ = (copy(from, a), copy(from, b), copy(from, c), copy(from, d));
+
+        for archetype in world.archetypes().filter(|archetype| !archetype.is_empty()) {
+            save_column(archetype, &mut self.positions);
+            save_column(archetype, &mut self.velocities);
+            save_column(archetype, &mut self.healths);
+            save_column(archetype, &mut self.teams);
         }
     }
 
     fn restore(&self, world: &mut hecs::World) {
-        fn fill<T: hecs::Component + Copy>(batch: &hecs::ColumnBatchBuilder, from: &[T]) {
-            let mut writer = batch.writer::<T>().expect("it has all four");
-            from.iter().for_each(|&it| _ = writer.push(it));
-        }
         let mut kinds = hecs::ColumnBatchType::new();
-        let (a, b, c, d) = &self.columns;
         kinds.add::<Position>().add::<Velocity>().add::<Health>().add::<Team>();
         let batch = kinds.into_batch(self.entities.len() as u32);
-        _ = (fill(&batch, a), fill(&batch, b), fill(&batch, c), fill(&batch, d));
+        restore_column(&batch, &self.positions);
+        restore_column(&batch, &self.velocities);
+        restore_column(&batch, &self.healths);
+        restore_column(&batch, &self.teams);
+
         world.clear();
         world.spawn_column_batch_at(&self.entities, batch.build().expect("it is full"));
         world.set_freelist(&self.free);
     }
 }
 
+fn save_column<T: hecs::Component + Copy>(archetype: &hecs::Archetype, column: &mut Vec<T>) {
+    column.clear();
+    column.extend_from_slice(&archetype.get::<&T>().expect("it has all four"));
+}
+
+fn restore_column<T: hecs::Component + Copy>(batch: &hecs::ColumnBatchBuilder, column: &[T]) {
+    let mut writer = batch.writer::<T>().expect("it has all four");
+    for &component in column {
+        // The batch has room for the whole column.
+        let _ = writer.push(component);
+    }
+}
+
+fn our_state(empty: &World, count: usize) -> World {
+    let mut world = empty.clone();
+    world.edit(|world| {
+        world.spawn_all((0..count).map(all_components));
+    });
+    world
+}
+
+fn hecs_state(count: usize) -> HecsSnapshot {
+    let mut world = hecs::World::new();
+    // Dropping the iterator spawns whatever it has not yet given.
+    drop(world.spawn_batch((0..count).map(all_components)));
+    HecsSnapshot::of(&mut world)
+}
+
 /// Each turn saves the world and restores one of two earlier states. Those differ by an entity, so
 /// that every copy is a whole one.
-pub fn run() -> Result<Vec<Comparison>, Failure> {
-    let counts = [COUNT, COUNT + 1];
+pub fn run(format: Format) -> Result<(), Failure> {
     let empty = empty_world();
-    let our_states = counts.map(|count| {
-        let mut world = empty.clone();
-        world.edit(|world| drop(world.spawn_all((0..count).map(thing))));
-        world
-    });
-    let their_states = counts.map(|count| {
-        let mut world = hecs::World::new();
-        let mut saved = Saved::default();
-        world.spawn_batch((0..count).map(thing)).for_each(drop);
-        saved.save(&mut world);
-        saved
-    });
-    let mut ours = our_states[0].clone();
+    let our_states = [our_state(&empty, COUNT), our_state(&empty, COUNT + 1)];
+    let their_states = [hecs_state(COUNT), hecs_state(COUNT + 1)];
+
+    let mut our_world = our_states[0].clone();
     let mut our_copy = empty;
-    let mut theirs = hecs::World::new();
-    let mut their_copy = Saved::default();
-    let mut our_turns = our_states.iter().cycle();
-    let mut their_turns = their_states.iter().cycle();
-    let our_turn = || {
-        our_copy.clone_from(&ours);
-        our_turns.next().into_iter().for_each(|state| ours.clone_from(state));
+    let mut our_next_states = our_states.iter().cycle();
+    let ours = || {
+        our_copy.clone_from(&our_world);
+        our_world.clone_from(our_next_states.next().expect("it is endless"));
     };
-    let result = Comparison::measure(format!("snapshot_{COUNT}"), "hecs", 50, our_turn, || {
-        their_copy.save(&mut theirs);
-        their_turns.next().into_iter().for_each(|state| state.restore(&mut theirs));
-    });
-    let mut last = Saved::default();
-    last.save(&mut theirs);
-    let is_exact = [our_copy.hash(), ours.hash()] == our_states.map(|it| it.hash())
-        && [their_copy, last] == their_states;
-    Ok(is_exact.then(|| vec![result]).ok_or("a world was not restored exactly")?)
+
+    let mut their_world = hecs::World::new();
+    let mut their_copy = HecsSnapshot::default();
+    let mut their_next_states = their_states.iter().cycle();
+    let theirs = || {
+        their_copy.save(&mut their_world);
+        their_next_states.next().expect("it is endless").restore(&mut their_world);
+    };
+
+    // The batch is even, so the last turn saves the first state and restores the second.
+    let comparison = Comparison::measure(format!("snapshot_{COUNT}"), "hecs", 50, ours, theirs);
+    let ours_is_exact =
+        our_copy.hash() == our_states[0].hash() && our_world.hash() == our_states[1].hash();
+    let theirs_is_exact =
+        their_copy == their_states[0] && HecsSnapshot::of(&mut their_world) == their_states[1];
+    if !ours_is_exact || !theirs_is_exact {
+        return Err("a world was not restored exactly".into());
+    }
+    comparison.print(format);
+    Ok(())
 }

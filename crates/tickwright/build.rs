@@ -3,25 +3,22 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
+use walkdir::WalkDir;
 
 /// The crates whose types cross between a program and its modules.
 const SHARED: [&str; 4] = ["sim", "physics", "lua", "mods"];
 
-fn feed(path: &Path, hasher: &mut DefaultHasher) {
-    let mut entries: Vec<_> =
-        path.read_dir().into_iter().flatten().flatten().map(|it| it.path()).collect();
-    entries.sort();
-    entries.iter().for_each(|entry| feed(entry, hasher));
-    std::fs::read(path).ok().hash(hasher);
-}
-
 fn main() {
     let mut hasher = DefaultHasher::new();
     println!("cargo::rerun-if-changed=build.rs");
-    for folder in SHARED.map(|name| format!("../tickwright-{name}/src")) {
-        if Path::new(&folder).is_dir() {
-            println!("cargo::rerun-if-changed={folder}");
-            feed(folder.as_ref(), &mut hasher);
+    for name in SHARED {
+        let folder = format!("../tickwright-{name}/src");
+        if !Path::new(&folder).is_dir() {
+            continue;
+        }
+        println!("cargo::rerun-if-changed={folder}");
+        for entry in WalkDir::new(folder).sort_by_file_name().into_iter().flatten() {
+            std::fs::read(entry.path()).ok().hash(&mut hasher);
         }
     }
     println!("cargo::rustc-env=TICKWRIGHT_SOURCES={:016x}", hasher.finish());

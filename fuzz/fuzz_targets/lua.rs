@@ -4,6 +4,9 @@
 use tickwright_lua::{Args, Budget, Chunk, Fault, Heap, Host, Machine};
 use tickwright_sim::{pack, unpack};
 
+const STEP_LIMIT: i64 = 100_000;
+
+/// Offers a script no functions beyond Lua's own.
 struct NoHost;
 
 impl Host for NoHost {
@@ -13,11 +16,15 @@ impl Host for NoHost {
 }
 
 libfuzzer_sys::fuzz_target!(|source: &str| {
-    let (Ok(chunk), mut heap) = (Chunk::compile("fuzz.lua", source), Heap::new(0)) else { return };
-    let _ =
-        Machine::new(&mut heap, &NoHost, Budget { steps: 100_000, bytes: 1 << 20 }).execute(&chunk);
-    if heap.settle(1 << 20).is_ok() {
+    let Ok(chunk) = Chunk::compile("fuzz.lua", source) else { return };
+    let mut heap = Heap::new(0);
+    let budget = Budget { steps: STEP_LIMIT, bytes: 1 << 20 };
+    // A script that fails leaves state too.
+    let _ = Machine::new(&mut heap, &NoHost, budget).execute(&chunk);
+
+    if heap.finish_tick(1 << 20).is_ok() {
         let bytes = pack(&heap);
-        assert!(pack(&unpack::<Heap>(&bytes).expect("it was just stored")) == bytes);
+        let restored = unpack::<Heap>(&bytes).expect("it was just stored");
+        assert!(pack(&restored) == bytes, "the state has changed by being stored");
     }
 });

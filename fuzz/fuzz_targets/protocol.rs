@@ -1,6 +1,6 @@
 //! The match protocol, with one message or datagram edited or replaced.
 //!
-//! The game is a trifle, so that the time goes to the protocol. The `world` and `commands` targets
+//! The game is trivial, so that the time goes to the protocol. The `world` and `commands` targets
 //! cover what real games make of their bytes.
 #![no_main]
 
@@ -8,18 +8,24 @@ use tickwright_fuzz::{SPARKS, edit};
 use tickwright_net::{Mode, tamper};
 
 const MODES: [Mode; 3] = [Mode::Lockstep, Mode::Rollback, Mode::Snapshot];
+/// With this bit of the options set, the packet is replaced and not edited.
+const REPLACE: u8 = 0b10;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let [victim, how, rest @ ..] = input else { return };
-    let mode = MODES[usize::from(how >> 2) % MODES.len()];
-    let mut count = 0;
-    let meddle = |bytes: &mut Vec<u8>| {
-        count += 1;
-        match count == usize::from(*victim) {
-            true if how & 2 == 0 => edit(bytes, rest),
-            true => *bytes = rest.to_vec(),
-            false => {}
+    let [target_packet, options, payload @ ..] = input else { return };
+    let mode = MODES[usize::from(options >> 2) % MODES.len()];
+
+    let mut packets_seen = 0;
+    let damage = |packet: &mut Vec<u8>| {
+        packets_seen += 1;
+        if packets_seen != usize::from(*target_packet) {
+            return;
+        }
+        if options & REPLACE == 0 {
+            edit(packet, payload);
+        } else {
+            *packet = payload.to_vec();
         }
     };
-    SPARKS.with(|(program, world)| tamper(program, world.clone(), mode, meddle));
+    SPARKS.with(|fixture| tamper(&fixture.program, fixture.world.clone(), mode, damage));
 });

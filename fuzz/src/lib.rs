@@ -10,25 +10,41 @@ use tickwright::data::MapChoice;
 use tickwright::testing::Table;
 use tickwright_sim::{Program, Value, World, pack, unpack};
 
+/// A game and a sound world of it, for a target to damage.
+pub struct Fixture {
+    pub program: Arc<dyn Program>,
+    pub world: World,
+}
+
 thread_local! {
     /// Redoubt, and a small battle with shots in the air.
-    pub static BATTLE: (Arc<dyn Program>, World) = {
-        let mut table = Table::<redoubt::Redoubt>::new(MapChoice::Named("siege-130".into()), 2, 1).expect("the map is generated");
-        table.world.seats().for_each(|seat| table.add_bot(seat, 1));
-        table.run(200);
-        (table.program, table.world)
-    };
+    pub static REDOUBT: Fixture = redoubt_fixture();
     /// Voidlance, with enemies on the field.
-    pub static FLIGHT: (Arc<dyn Program>, World) = {
-        let mut table = Table::<voidlance::Voidlance>::new(MapChoice::Any, 2, 1).expect("it has stages");
-        table.run(400);
-        (table.program, table.world)
-    };
+    pub static VOIDLANCE: Fixture = voidlance_fixture();
     /// A game that costs next to nothing, at its start.
-    pub static SPARKS: (Arc<dyn Program>, World) = {
-        let table = Table::<sparks::Sparks>::new(MapChoice::Any, 2, 1).expect("it needs no map");
-        (table.program, table.world)
-    };
+    pub static SPARKS: Fixture = sparks_fixture();
+}
+
+fn redoubt_fixture() -> Fixture {
+    let map = MapChoice::Named("siege-130".into());
+    let mut table = Table::<redoubt::Redoubt>::new(map, 2, 1).expect("the map is generated");
+    for seat in table.world.seats() {
+        table.add_bot(seat, 1);
+    }
+    table.run(200);
+    Fixture { program: table.program, world: table.world }
+}
+
+fn voidlance_fixture() -> Fixture {
+    let mut table =
+        Table::<voidlance::Voidlance>::new(MapChoice::Any, 2, 1).expect("it has stages");
+    table.run(400);
+    Fixture { program: table.program, world: table.world }
+}
+
+fn sparks_fixture() -> Fixture {
+    let table = Table::<sparks::Sparks>::new(MapChoice::Any, 2, 1).expect("it needs no map");
+    Fixture { program: table.program, world: table.world }
 }
 
 /// For targets that step a damaged world: the engine turns a panic in the rules into an error,
@@ -37,24 +53,34 @@ pub fn allow_caught_panics() {
     std::panic::set_hook(Box::new(|_| {}));
 }
 
-/// Applies `edits`, four bytes each: where, how, and a byte.
+/// Applies `edits`. Each is four bytes: a position in two, an operation, and a byte to write.
 pub fn edit(bytes: &mut Vec<u8>, edits: &[u8]) {
-    for &[low, high, how, byte] in edits.as_chunks().0 {
-        let at = usize::from(u16::from_le_bytes([low, high])) % (bytes.len() + 1);
-        match how % 8 {
-            _ if at == bytes.len() => bytes.push(byte),
-            0 => bytes.insert(at, byte),
-            1 => _ = bytes.remove(at),
-            2 if byte == 0 => bytes.truncate(at),
-            _ => bytes[at] = byte,
+    let (edits, _incomplete) = edits.as_chunks::<4>();
+    for &[low, high, operation, byte] in edits {
+        let position = usize::from(u16::from_le_bytes([low, high])) % (bytes.len() + 1);
+        if position == bytes.len() {
+            bytes.push(byte);
+            continue;
+        }
+
+        match operation % 8 {
+            0 => bytes.insert(position, byte),
+            1 => {
+                bytes.remove(position);
+            }
+            2 if byte == 0 => bytes.truncate(position),
+            _ => bytes[position] = byte,
         }
     }
 }
 
 /// Edits the CBOR inside what `pack` wrote, and packs it again if it is still CBOR.
 pub fn edit_packed(packed: &[u8], edits: &[u8]) -> Option<Vec<u8>> {
+    let original = unpack::<Value>(packed).ok()?;
     let mut cbor = Vec::new();
-    ciborium::into_writer(&unpack::<Value>(packed).ok()?, &mut cbor).ok()?;
+    ciborium::into_writer(&original, &mut cbor).ok()?;
+
     edit(&mut cbor, edits);
-    Some(pack(&ciborium::from_reader::<Value, _>(&cbor[..]).ok()?))
+    let edited: Value = ciborium::from_reader(&cbor[..]).ok()?;
+    Some(pack(&edited))
 }

@@ -64,13 +64,14 @@ fn walk(step: &Step<Sparks>) {
 fn flicker(step: &Step<Sparks>) {
     let tick = step.tick().0;
     for (entity, spark) in &mut step.query::<(Entity, &mut Spark)>() {
-        let dice = step.rng().below(16);
-        match dice {
+        let roll = step.rng().below(16);
+        match roll {
             0 => *spark = Spark::Plain,
             1 => *spark = Spark::Pair(-7, tick as f64 / 7.0),
             2 => {
-                *spark =
-                    Spark::Listed { items: vec![u64::MAX, tick], by_name: [('ü', None)].into() }
+                let items = vec![u64::MAX, tick];
+                let by_name = BTreeMap::from([('ü', None)]);
+                *spark = Spark::Listed { items, by_name };
             }
             3 => {
                 step.despawn(entity);

@@ -3,9 +3,12 @@
 mod cargo;
 mod dev;
 mod engine;
+mod error;
 mod scaffold;
+mod watcher;
 
 use clap::{Parser, Subcommand};
+use error::Error;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -37,14 +40,21 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let done = match Arguments::parse().command {
+    match run(Arguments::parse().command) {
+        Ok(code) => code,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(command: Command) -> Result<ExitCode, Error> {
+    match command {
         Command::New { folder, engine } => {
-            scaffold::write(&folder, engine.as_deref()).map(|()| ExitCode::SUCCESS)
+            scaffold::write(&folder, engine.as_deref())?;
+            Ok(ExitCode::SUCCESS)
         }
         Command::Dev { build, arguments } => dev::run(&build, &arguments),
-    };
-    done.unwrap_or_else(|why| {
-        eprintln!("error: {why}");
-        ExitCode::FAILURE
-    })
+    }
 }

@@ -16,21 +16,27 @@
 
 #![allow(clippy::disallowed_methods, reason = "waiting for a lock needs a clock")]
 
-mod draft;
 mod error;
-mod fresh;
+mod failures;
+mod kind;
 mod lock;
+mod new_file;
+mod overwrite;
+mod path;
 mod protection;
 mod stream;
 mod target;
+mod temp_file;
 mod update;
-mod whole;
+mod whole_file;
 
-pub use draft::sweep;
-pub use error::{Cause, Error, note_unwritten, unwritten};
-pub use fresh::{create_folder, create_new, create_new_folder, create_secret};
+pub use error::{Cause, Error};
+pub use failures::{note_unwritten, unwritten};
+pub use kind::Kind;
 pub use lock::Lock;
-pub use protection::{Kind, protect, protected_as};
+pub use new_file::{create_folder, create_new, create_new_folder, create_secret};
+pub use protection::{protect, protected_as};
 pub use stream::Stream;
+pub use temp_file::remove_stale_temp_files;
 pub use update::{Update, editable};
-pub use whole::{check, check_folder, remove, replace, reserve};
+pub use whole_file::{check, check_folder, remove, replace, reserve};

@@ -1,79 +1,34 @@
-//! The files that this process reads or needs, and the check that every write passes.
+//! The files that this process reads or needs, which no write of another kind may replace.
 
-use crate::Cause;
-use crate::target::{is_device, resolve};
+use crate::error::Cause;
+use crate::kind::Kind;
+use crate::path::{is_device, resolve};
 use std::collections::BTreeSet;
-use std::fmt;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use walkdir::{DirEntry, WalkDir};
 
 /// The most entries of a folder that are searched for a link to a file outside it.
-const SEARCHED: usize = 100_000;
+const MAX_SEARCHED_ENTRIES: usize = 100_000;
 
-static PROTECTED: Mutex<BTreeSet<(PathBuf, Kind)>> = Mutex::new(BTreeSet::new());
+static PROTECTIONS: Mutex<BTreeSet<Protection>> = Mutex::new(BTreeSet::new());
 
-/// What a file is for. A protected file is only ever replaced by one of its own kind.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
-    /// Something that is read, and that no write may replace.
-    Input,
-    /// The player's settings.
-    Settings,
-    /// The secret by which others know this player or host.
-    Identity,
-    /// The database of finished matches, or its journal.
-    Scoreboard,
-    /// The keys of the hosts that were joined.
-    KnownHosts,
-    /// Whom a host turns away.
-    Bans,
-    /// What a server needs to resume a room.
-    Room,
-    /// A mod, installed or downloaded, or a file of one.
-    Mod,
-    /// A map, or its backup.
-    Map,
-    /// A program, a native library, or a game's source.
-    Code,
-    /// A saved match.
-    Save,
-    /// A recorded match.
-    Replay,
-    /// A hash for each tick.
-    HashLog,
-    /// A picture of a match.
-    Screenshot,
-    /// An account of a desync or a build.
-    Report,
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Protection {
+    /// A file or a folder.
+    path: PathBuf,
+    kind: Kind,
 }
 
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Self::Input => "being read",
-            Self::Settings => "the settings file",
-            Self::Identity => "the home folder's identity",
-            Self::Scoreboard => "the scoreboard",
-            Self::KnownHosts => "the list of known hosts",
-            Self::Bans => "the list of bans",
-            Self::Room => "a server's room",
-            Self::Mod => "a mod, or part of one",
-            Self::Map => "a map",
-            Self::Code => "the game's code",
-            Self::Save => "this run's save",
-            Self::Replay => "this run's replay",
-            Self::HashLog => "this run's hash log",
-            Self::Screenshot => "this run's screenshot",
-            Self::Report => "a report",
-        })
-    }
+fn lock_protections() -> MutexGuard<'static, BTreeSet<Protection>> {
+    PROTECTIONS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// From now on, refuses writes of any other kind to this file, which need not exist yet, or to the
-/// files that are in this folder. It holds however a write spells the path, and through any link.
+/// files that are in this folder. It applies however a write spells the path, and through any link.
 pub fn protect(path: &Path, kind: Kind) {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.into());
-    PROTECTED.lock().unwrap_or_else(PoisonError::into_inner).insert((path, kind));
+    lock_protections().insert(Protection { path, kind });
 }
 
 /// What a write of `kind` to `path` would be refused for replacing. It touches no file.
@@ -81,35 +36,49 @@ pub fn protected_as(path: &Path, kind: Kind) -> Option<Kind> {
     if is_device(path) {
         return None;
     }
-    match permit(&resolve(path).ok()?, kind) {
-        Err(Cause::Protected(owner)) => Some(owner),
-        _ => None,
+    let target = resolve(path).ok()?;
+    conflicting_kind(&target, kind)
+}
+
+/// Fails unless a file of `kind` may go at `target`, which is resolved.
+pub(crate) fn check_protection(target: &Path, kind: Kind) -> Result<(), Cause> {
+    match conflicting_kind(target, kind) {
+        Some(other_kind) => Err(Cause::Protected(other_kind)),
+        None => Ok(()),
     }
 }
 
-/// Whether a file of `kind` may go at `target`, which is resolved.
-pub(crate) fn permit(target: &Path, kind: Kind) -> Result<(), Cause> {
-    let protected = PROTECTED.lock().unwrap_or_else(PoisonError::into_inner).clone();
-    let (folders, files): (Vec<_>, Vec<_>) = protected.iter().partition(|(path, _)| path.is_dir());
-    let mut is_own = false;
-    for (path, owner) in files {
-        if is_same_file(path, target) || resolve(path).is_ok_and(|path| path == target) {
-            if *owner != kind {
-                return Err(Cause::Protected(*owner));
+/// A kind other than `kind` as which `target` is protected.
+fn conflicting_kind(target: &Path, kind: Kind) -> Option<Kind> {
+    let protections = lock_protections().clone();
+    let (folders, files): (Vec<_>, Vec<_>) =
+        protections.iter().partition(|protection| protection.path.is_dir());
+
+    let mut is_protected_as_own_kind = false;
+    for file in files {
+        if leads_to(&file.path, target) {
+            if file.kind != kind {
+                return Some(file.kind);
             }
-            is_own = true;
+            is_protected_as_own_kind = true;
         }
     }
     // A file's own protection comes before its folder's: the home folder may lie inside a mod.
-    if is_own || !target.exists() {
-        return Ok(());
+    if is_protected_as_own_kind || !target.exists() {
+        return None;
     }
-    for (folder, owner) in folders {
-        if *owner != kind && holds(folder, target) {
-            return Err(Cause::Protected(*owner));
+
+    for folder in folders {
+        if folder.kind != kind && folder_contains(&folder.path, target) {
+            return Some(folder.kind);
         }
     }
-    Ok(())
+    None
+}
+
+/// Whether `path` names `target`, which is resolved and need not exist.
+fn leads_to(path: &Path, target: &Path) -> bool {
+    is_same_file(path, target) || resolve(path).is_ok_and(|resolved| resolved == target)
 }
 
 fn is_same_file(first: &Path, second: &Path) -> bool {
@@ -117,33 +86,44 @@ fn is_same_file(first: &Path, second: &Path) -> bool {
     first.is_file() && second.is_file() && same_file::is_same_file(first, second).unwrap_or(false)
 }
 
-/// Whether `file` is in `folder`, or a link in it leads there.
-fn holds(folder: &Path, file: &Path) -> bool {
-    let size = |path: &Path| path.metadata().ok().map(|metadata| metadata.len());
-    let wanted = size(file);
-    let mut pending = vec![folder.to_owned()];
+/// Whether `file`, which is resolved, is in `folder`, or a link in it leads there.
+fn folder_contains(folder: &Path, file: &Path) -> bool {
+    if is_below(file, folder) {
+        return true;
+    }
+
+    // Several links may lead to one folder, which is searched once.
     let mut visited = BTreeSet::new();
-    let mut searched = 0;
-    while let Some(folder) = pending.pop() {
-        let Ok(folder) = folder.canonicalize() else { continue };
-        if file.starts_with(&folder) {
+    let is_new = |entry: &DirEntry| {
+        !entry.file_type().is_dir() || visited.insert(entry.path().canonicalize().ok())
+    };
+    let entries = WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_new);
+
+    let file_size = length_of(file);
+    for entry in entries.take(MAX_SEARCHED_ENTRIES) {
+        // A link to a folder above it is an error of the walk, and can still lead to the file.
+        let path = match &entry {
+            Ok(entry) => Some(entry.path()),
+            Err(error) => error.path(),
+        };
+        let Some(path) = path else { continue };
+
+        let is_found = if path.is_dir() {
+            is_below(file, path)
+        } else {
+            length_of(path) == file_size && is_same_file(path, file)
+        };
+        if is_found {
             return true;
-        }
-        if !visited.insert(folder.clone()) {
-            continue;
-        }
-        for entry in folder.read_dir().into_iter().flatten().flatten() {
-            let path = entry.path();
-            if path.is_dir() {
-                pending.push(path);
-            } else if size(&path) == wanted && is_same_file(&path, file) {
-                return true;
-            }
-            searched += 1;
-            if searched == SEARCHED {
-                return false;
-            }
         }
     }
     false
+}
+
+fn is_below(resolved_file: &Path, folder: &Path) -> bool {
+    folder.canonicalize().is_ok_and(|folder| resolved_file.starts_with(folder))
+}
+
+fn length_of(path: &Path) -> Option<u64> {
+    Some(path.metadata().ok()?.len())
 }

@@ -1,10 +1,13 @@
 //! Files that are written bit by bit.
 
-use crate::draft::{self, Readers};
-use crate::error::{attempt, note_unwritten};
-use crate::fresh::first_free;
+use crate::error::{Cause, Error};
+use crate::failures::{note_unwritten, track_failure};
+use crate::kind::Kind;
+use crate::lock::exclude_writers;
+use crate::new_file::create_at_first_free_path;
+use crate::overwrite::{copy_over, rename_over};
 use crate::target::Target;
-use crate::{Cause, Error, Kind, lock};
+use crate::temp_file::{Visibility, create_exclusive};
 use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -18,48 +21,46 @@ use std::path::{Path, PathBuf};
 pub struct Stream {
     file: File,
     path: PathBuf,
-    replaces: Option<Replacement>,
+    replacement: Option<Replacement>,
 }
 
+/// How a stream takes the place of a file that was in its way.
 #[derive(Debug)]
 struct Replacement {
+    /// Where the stream is until then.
     unfinished: PathBuf,
     target: PathBuf,
-    old: Metadata,
-    /// The old file, which others may no more write than the new one.
-    claimed: File,
+    old_metadata: Metadata,
+    /// It is kept open, so that others may no more write it than the new one.
+    old_file: File,
 }
 
 impl Stream {
     /// Starts the file at `path`, whose folder must exist.
     pub fn create(path: &Path, kind: Kind) -> Result<Self, Error> {
-        attempt(path, || {
-            let mut replaces = None;
+        track_failure(path, || {
+            let mut replacement = None;
             let file = match Target::find(path, kind)? {
                 Target::Device => File::options().write(true).open(path)?,
-                Target::Vacant(target) => start(&target, Readers::Usual)?,
-                Target::Taken(target, old) => {
-                    let claimed = File::options().write(true).open(&target)?;
-                    lock::claim(&claimed)?;
-                    let unfinished = target.with_added_extension("unfinished");
-                    if let Target::Taken(..) = Target::find(&unfinished, kind)? {
-                        fs::remove_file(&unfinished)?;
-                    }
-                    let file = start(&unfinished, Readers::Owner)?;
-                    replaces = Some(Replacement { unfinished, target, old, claimed });
+                Target::Vacant { path: target } => create_locked(&target, Visibility::Usual)?,
+                Target::Existing { path: target, metadata } => {
+                    let prepared = Replacement::prepare(target, metadata, kind)?;
+                    let file = create_locked(&prepared.unfinished, Visibility::OwnerOnly)?;
+                    replacement = Some(prepared);
                     file
                 }
             };
-            Ok(Self { file, path: path.into(), replaces })
+            Ok(Self { file, path: path.into(), replacement })
         })
     }
 
     /// Starts a file that is named as [`create_new`](crate::create_new) names one.
     pub fn create_new(folder: &Path, stem: &str, extension: &str) -> Result<Self, Error> {
-        let (path, file) =
-            first_free(folder, stem, extension, |path| draft::create(path, Readers::Usual))?;
-        attempt(&path, || lock::claim(&file))?;
-        Ok(Self { file, path, replaces: None })
+        let (path, file) = create_at_first_free_path(folder, stem, extension, |path| {
+            create_exclusive(path, Visibility::Usual)
+        })?;
+        track_failure(&path, || exclude_writers(&file))?;
+        Ok(Self { file, path, replacement: None })
     }
 
     /// Where the finished file is.
@@ -69,36 +70,59 @@ impl Stream {
 
     /// Puts it in the place of the file that was in the way, if one was.
     pub fn finish(mut self) -> Result<(), Error> {
-        let Some(Replacement { unfinished, target, old, claimed }) = self.replaces else {
-            return Ok(());
-        };
-        drop(claimed);
-        attempt(&self.path, || {
-            self.file.sync_all()?;
-            if !draft::rename_over(&self.file, &unfinished, &target, Some(&old))? {
-                draft::copy_over(&mut self.file, &unfinished, &target)?;
-                fs::remove_file(&unfinished)?;
-            }
-            Ok(())
-        })
+        match self.replacement {
+            Some(replacement) => track_failure(&self.path, || replacement.commit(&mut self.file)),
+            None => Ok(()),
+        }
     }
 }
 
-fn start(path: &Path, readers: Readers) -> Result<File, Cause> {
-    match draft::create(path, readers) {
-        Ok(file) => lock::claim(&file).map(|()| file),
-        Err(why) if why.kind() == ErrorKind::AlreadyExists => Err(Cause::InUse),
-        Err(why) => Err(why.into()),
+impl Replacement {
+    /// Locks the old file, and deletes any `NAME.unfinished` that an earlier run has left.
+    fn prepare(target: PathBuf, old_metadata: Metadata, kind: Kind) -> Result<Self, Cause> {
+        let old_file = File::options().write(true).open(&target)?;
+        exclude_writers(&old_file)?;
+
+        let unfinished = target.with_added_extension("unfinished");
+        if let Target::Existing { .. } = Target::find(&unfinished, kind)? {
+            fs::remove_file(&unfinished)?;
+        }
+        Ok(Self { unfinished, target, old_metadata, old_file })
     }
+
+    fn commit(self, new_file: &mut File) -> Result<(), Cause> {
+        let Self { unfinished, target, old_metadata, old_file } = self;
+        drop(old_file);
+        new_file.sync_all()?;
+
+        let is_renamed = rename_over(new_file, &unfinished, &target, Some(&old_metadata))?;
+        if !is_renamed {
+            copy_over(new_file, &unfinished, &target)?;
+            fs::remove_file(&unfinished)?;
+        }
+        Ok(())
+    }
+}
+
+fn create_locked(path: &Path, visibility: Visibility) -> Result<File, Cause> {
+    let file = match create_exclusive(path, visibility) {
+        Ok(file) => file,
+        Err(error) if error.kind() == ErrorKind::AlreadyExists => return Err(Cause::InUse),
+        Err(error) => return Err(error.into()),
+    };
+    exclude_writers(&file)?;
+    Ok(file)
 }
 
 impl Write for Stream {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let written = self.file.write(bytes);
-        if written.as_ref().is_err_and(|why| why.kind() != ErrorKind::Interrupted) {
+        let result = self.file.write(bytes);
+        if let Err(error) = &result
+            && error.kind() != ErrorKind::Interrupted
+        {
             note_unwritten(&self.path);
         }
-        written
+        result
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -1,8 +1,11 @@
 //! Changing a file that others change too.
 
-use crate::error::attempt;
-use crate::target::folder_of;
-use crate::{Error, Kind, Lock, replace};
+use crate::error::Error;
+use crate::failures::track_failure;
+use crate::kind::Kind;
+use crate::lock::Lock;
+use crate::path::folder_of;
+use crate::whole_file::replace;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
@@ -10,8 +13,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// An update takes milliseconds, so only a process that was suspended in one takes this long.
-const PATIENCE: Duration = Duration::from_secs(10);
-const LIMIT_MIB: u64 = 64;
+const LOCK_TIMEOUT: Duration = Duration::from_secs(10);
+const MAX_MIB: u64 = 64;
+const MAX_BYTES: u64 = MAX_MIB << 20;
 
 /// A file as it is now, which no other update can change until this one is committed or dropped.
 ///
@@ -36,10 +40,11 @@ pub struct Update {
 impl Update {
     /// Makes the folder, waits for any other update of the file, and reads it.
     pub fn begin(path: &Path, kind: Kind) -> Result<Self, Error> {
-        attempt(path, || {
+        track_failure(path, || {
             fs::create_dir_all(folder_of(path))?;
-            let lock = Lock::wait_for(path, PATIENCE)?;
-            Ok(Self { path: path.into(), kind, old: read(path)?, _lock: lock })
+            let lock = Lock::wait_for(path, LOCK_TIMEOUT)?;
+            let old = read_if_exists(path)?;
+            Ok(Self { path: path.into(), kind, old, _lock: lock })
         })
     }
 
@@ -53,13 +58,13 @@ impl Update {
         if self.old() == Some(bytes) {
             return Ok(());
         }
-        attempt(&self.path, || Ok(within_limit(bytes)?))?;
+        track_failure(&self.path, || Ok(check_size(bytes)?))?;
         replace(&self.path, self.kind, bytes)
     }
 }
 
-/// A text file with no byte order mark, in which ASCII is ASCII. UTF-16 becomes UTF-8. Other bytes
-/// stay as they are, so a comment in any code page outlasts an update.
+/// Makes a text file safe to edit as ASCII. It drops a byte order mark, and turns UTF-16 into UTF-8.
+/// Other bytes stay as they are, so a comment in any code page outlasts an update.
 pub fn editable(bytes: &[u8]) -> Vec<u8> {
     let mut decoder =
         DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
@@ -68,20 +73,23 @@ pub fn editable(bytes: &[u8]) -> Vec<u8> {
     text
 }
 
-fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
+fn read_if_exists(path: &Path) -> io::Result<Option<Vec<u8>>> {
     let file = match File::open(path) {
-        Err(why) if why.kind() == ErrorKind::NotFound => return Ok(None),
-        opened => opened?,
+        Ok(file) => file,
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+        Err(error) => return Err(error),
     };
+
+    // One byte more than the limit shows that the file is over it.
     let mut bytes = Vec::new();
-    file.take((LIMIT_MIB << 20) + 1).read_to_end(&mut bytes)?;
-    within_limit(&bytes)?;
+    file.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
+    check_size(&bytes)?;
     Ok(Some(bytes))
 }
 
-fn within_limit(bytes: &[u8]) -> io::Result<()> {
-    if bytes.len() as u64 > LIMIT_MIB << 20 {
-        return Err(io::Error::other(format!("it is larger than {LIMIT_MIB} MiB")));
+fn check_size(bytes: &[u8]) -> io::Result<()> {
+    if bytes.len() as u64 > MAX_BYTES {
+        return Err(io::Error::other(format!("it is larger than {MAX_MIB} MiB")));
     }
     Ok(())
 }

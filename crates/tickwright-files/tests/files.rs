@@ -8,6 +8,45 @@ use tickwright_files::{self as files, Cause, Kind, Stream, Update};
 
 const OLD: &str = "what was there before";
 
+/// One of the crate's ways to write a file.
+#[derive(Clone, Copy, Debug)]
+enum Way {
+    Replace,
+    Update,
+    Stream,
+    /// Makes another `file.txt` in the path's folder.
+    #[cfg(unix)]
+    CreateNew,
+    /// Makes `secret` in the path's folder.
+    #[cfg(unix)]
+    CreateSecret,
+}
+
+const WAYS_TO_OVERWRITE: [Way; 3] = [Way::Replace, Way::Update, Way::Stream];
+
+/// Writes a file as a save.
+fn write(way: Way, path: &Path, bytes: &[u8]) -> Result<(), files::Error> {
+    match way {
+        Way::Replace => files::replace(path, Kind::Save, bytes),
+        Way::Update => Update::begin(path, Kind::Save)?.commit(bytes),
+        Way::Stream => {
+            let mut stream = Stream::create(path, Kind::Save)?;
+            if let Err(error) = stream.write_all(bytes) {
+                return Err(files::Error { path: path.into(), cause: Cause::System(error) });
+            }
+            stream.finish()
+        }
+        #[cfg(unix)]
+        Way::CreateNew => {
+            files::create_new(path.parent().unwrap(), "file", "txt", bytes)?;
+            Ok(())
+        }
+        #[cfg(unix)]
+        Way::CreateSecret => files::create_secret(&path.with_file_name("secret"), bytes),
+    }
+}
+
+/// A temporary folder, and the path in it of a file that holds [`OLD`].
 fn folder_with(name: &str) -> (TempDir, PathBuf) {
     let folder = tempdir().unwrap();
     let path = folder.path().join(name);
@@ -20,63 +59,66 @@ fn text(path: &Path) -> String {
     fs::read_to_string(path).unwrap()
 }
 
-/// Without the locks, which stay on Windows.
+/// The names in a folder, sorted, less those of the lock files, which stay on Windows.
 fn names(folder: &Path) -> Vec<String> {
-    let entries = folder.read_dir().unwrap();
-    let mut names: Vec<_> =
-        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
-    names.retain(|name| cfg!(unix) || !name.ends_with(".lock"));
+    let mut names = Vec::new();
+    for entry in folder.read_dir().unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        if cfg!(unix) || !name.ends_with(".lock") {
+            names.push(name);
+        }
+    }
     names.sort();
     names
 }
 
-/// The ways to write over a file.
-const WAYS: [&str; 3] = ["replace", "update", "stream"];
+#[cfg(unix)]
+fn mode(path: &Path) -> u32 {
+    use std::os::unix::fs::PermissionsExt;
+    path.metadata().unwrap().permissions().mode() & 0o777
+}
 
-fn write(way: &str, path: &Path, kind: Kind, bytes: &[u8]) -> Result<(), files::Error> {
-    let folder = path.parent().unwrap();
-    match way {
-        "replace" => files::replace(path, kind, bytes),
-        "update" => Update::begin(path, kind)?.commit(bytes),
-        "stream" => {
-            let mut stream = Stream::create(path, kind)?;
-            let failed = |why| files::Error { path: path.into(), cause: Cause::System(why) };
-            stream.write_all(bytes).map_err(failed)?;
-            stream.finish()
-        }
-        "new" => files::create_new(folder, "file", "txt", bytes).map(drop),
-        "secret" => files::create_secret(&folder.join("secret"), bytes),
-        _ => unreachable!("{way}"),
-    }
+#[cfg(unix)]
+fn set_mode(path: &Path, mode: u32) {
+    use std::os::unix::fs::PermissionsExt;
+    fs::set_permissions(path, fs::Permissions::from_mode(mode)).unwrap();
 }
 
 #[track_caller]
-fn assert_protected(path: &Path, owner: Kind) {
-    for way in WAYS {
-        let error = write(way, path, Kind::Save, b"new").unwrap_err();
-        assert!(matches!(error.cause, Cause::Protected(kind) if kind == owner), "{way}: {error}");
+fn assert_protected(path: &Path, expected: Kind) {
+    for way in WAYS_TO_OVERWRITE {
+        let error = write(way, path, b"new").unwrap_err();
+        let is_refused = matches!(error.cause, Cause::Protected(kind) if kind == expected);
+        assert!(is_refused, "{way:?}: {error}");
     }
-    assert!(files::check(path, Kind::Save).is_err() && files::remove(path, Kind::Save).is_err());
+    assert!(files::check(path, Kind::Save).is_err());
+    assert!(files::remove(path, Kind::Save).is_err());
 }
 
 #[test]
 fn a_protected_file_is_known_by_any_name_and_only_its_own_kind_replaces_it() {
-    let (folder, path) = folder_with("home/identity");
-    files::protect(&path, Kind::Identity);
-    fs::hard_link(&path, folder.path().join("hard")).unwrap();
-    #[cfg(unix)]
-    std::os::unix::fs::symlink("home/identity", folder.path().join("soft")).unwrap();
-    let soft = if cfg!(unix) { "soft" } else { "hard" };
-    for name in ["home/identity", "home/../home/./identity", "hard", soft] {
-        assert_protected(&folder.path().join(name), Kind::Identity);
-    }
-    assert_eq!(text(&path), OLD);
-    files::replace(&path, Kind::Identity, b"new").unwrap();
-    assert_eq!(text(&path), "new");
+    let (folder, identity) = folder_with("home/identity");
+    files::protect(&identity, Kind::Identity);
+    assert_protected(&identity, Kind::Identity);
+    assert_protected(&folder.path().join("home/../home/./identity"), Kind::Identity);
 
-    let later = folder.path().join("home/scores.sqlite");
-    files::protect(&later, Kind::Scoreboard);
-    assert_protected(&later, Kind::Scoreboard);
+    let hard_link = folder.path().join("hard");
+    fs::hard_link(&identity, &hard_link).unwrap();
+    assert_protected(&hard_link, Kind::Identity);
+    #[cfg(unix)]
+    {
+        let soft_link = folder.path().join("soft");
+        std::os::unix::fs::symlink("home/identity", &soft_link).unwrap();
+        assert_protected(&soft_link, Kind::Identity);
+    }
+    assert_eq!(text(&identity), OLD);
+
+    files::replace(&identity, Kind::Identity, b"new").unwrap();
+    assert_eq!(text(&identity), "new");
+
+    let not_there_yet = folder.path().join("home/scores.sqlite");
+    files::protect(&not_there_yet, Kind::Scoreboard);
+    assert_protected(&not_there_yet, Kind::Scoreboard);
 }
 
 #[test]
@@ -84,71 +126,102 @@ fn a_protected_folder_guards_its_files_and_those_that_it_links_to() {
     let (folder, script) = folder_with("mod/scripts/script.lua");
     files::protect(&folder.path().join("mod"), Kind::Mod);
     assert_protected(&script, Kind::Mod);
-    fs::hard_link(&script, folder.path().join("hard")).unwrap();
-    assert_protected(&folder.path().join("hard"), Kind::Mod);
+
+    let hard_link = folder.path().join("hard");
+    fs::hard_link(&script, &hard_link).unwrap();
+    assert_protected(&hard_link, Kind::Mod);
+
     #[cfg(unix)]
     {
-        fs::write(folder.path().join("common.lua"), OLD).unwrap();
-        std::os::unix::fs::symlink("../common.lua", folder.path().join("mod/a.lua")).unwrap();
-        std::os::unix::fs::symlink(".", folder.path().join("mod/circle")).unwrap();
-        assert_protected(&folder.path().join("common.lua"), Kind::Mod);
+        use std::os::unix::fs::symlink;
+        let outside = folder.path().join("common.lua");
+        fs::write(&outside, OLD).unwrap();
+        symlink("../common.lua", folder.path().join("mod/a.lua")).unwrap();
+        symlink(".", folder.path().join("mod/circle")).unwrap();
+        assert_protected(&outside, Kind::Mod);
     }
-    for _ in 0..2 {
-        files::replace(&folder.path().join("beside"), Kind::Save, OLD.as_bytes()).unwrap();
+
+    // Any other file can be made, and then written over.
+    let beside = folder.path().join("beside");
+    files::replace(&beside, Kind::Save, OLD.as_bytes()).unwrap();
+    files::replace(&beside, Kind::Save, OLD.as_bytes()).unwrap();
+}
+
+#[cfg(unix)]
+#[test]
+fn a_protected_folder_guards_the_folders_that_it_links_to() {
+    for destination in ["../shared", ".."] {
+        let (folder, outside) = folder_with("shared/common.lua");
+        let protected = folder.path().join("mod");
+        fs::create_dir(&protected).unwrap();
+        std::os::unix::fs::symlink(destination, protected.join("link")).unwrap();
+
+        files::protect(&protected, Kind::Mod);
+        assert_protected(&outside, Kind::Mod);
     }
 }
 
 #[cfg(unix)]
 #[test]
 fn links_and_modes_are_kept() {
-    use std::os::unix::fs::{PermissionsExt, symlink};
-    for way in WAYS {
-        let (folder, path) = folder_with("real");
-        let [soft, hard, dangling] = ["soft", "hard", "dangling"].map(|it| folder.path().join(it));
-        fs::set_permissions(&path, fs::Permissions::from_mode(0o640)).unwrap();
-        symlink("real", &soft).unwrap();
-        write(way, &soft, Kind::Save, b"new").unwrap();
-        assert!(soft.is_symlink() && text(&path) == "new", "{way}");
+    use std::os::unix::fs::symlink;
+    for way in WAYS_TO_OVERWRITE {
+        let (folder, real) = folder_with("real");
+        set_mode(&real, 0o640);
 
-        fs::hard_link(&path, &hard).unwrap();
-        for new in ["something much longer", "short"] {
-            write(way, &hard, Kind::Save, new.as_bytes()).unwrap();
-            assert_eq!(text(&path), new, "{way}");
+        let soft_link = folder.path().join("soft");
+        symlink("real", &soft_link).unwrap();
+        write(way, &soft_link, b"new").unwrap();
+        assert!(soft_link.is_symlink(), "{way:?}");
+        assert_eq!(text(&real), "new", "{way:?}");
+
+        let hard_link = folder.path().join("hard");
+        fs::hard_link(&real, &hard_link).unwrap();
+        for new_text in ["something much longer", "short"] {
+            write(way, &hard_link, new_text.as_bytes()).unwrap();
+            assert_eq!(text(&real), new_text, "{way:?}");
         }
-        assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, 0o640, "{way}");
+        assert_eq!(mode(&real), 0o640, "{way:?}");
 
-        symlink("later", &dangling).unwrap();
-        write(way, &dangling, Kind::Save, b"new").unwrap();
-        assert!(dangling.is_symlink(), "{way}");
+        let dangling_link = folder.path().join("dangling");
+        symlink("later", &dangling_link).unwrap();
+        write(way, &dangling_link, b"new").unwrap();
+        assert!(dangling_link.is_symlink(), "{way:?}");
         assert_eq!(names(folder.path()), ["dangling", "hard", "later", "real", "soft"]);
     }
 }
 
 #[test]
 fn writers_at_once_lose_no_line_and_share_no_name() {
+    const WRITERS: usize = 8;
+    const TURNS: usize = 5;
     let folder = tempdir().unwrap();
     let list = folder.path().join("list");
-    let fresh = folder.path().join("fresh");
+    let new_files = folder.path().join("fresh");
+
+    let take_turn = |line: &str| {
+        let update = Update::begin(&list, Kind::KnownHosts).unwrap();
+        let longer = [update.old().unwrap_or_default(), line.as_bytes()].concat();
+        update.commit(&longer).unwrap();
+
+        let whole_file = files::create_new(&new_files, "a", "txt", line.as_bytes()).unwrap();
+        let mut stream = Stream::create_new(&new_files, "a", "txt").unwrap();
+        stream.write_all(line.as_bytes()).unwrap();
+        assert_eq!(text(&whole_file), line);
+        assert_eq!(text(stream.path()), line);
+    };
     std::thread::scope(|scope| {
-        for writer in 0..8 {
-            let list = &list;
-            let fresh = &fresh;
+        for writer in 0..WRITERS {
             scope.spawn(move || {
-                for turn in 0..5 {
-                    let line = format!("{writer} {turn}\n");
-                    let update = Update::begin(list, Kind::KnownHosts).unwrap();
-                    let longer = [update.old().unwrap_or_default(), line.as_bytes()].concat();
-                    update.commit(&longer).unwrap();
-                    let path = files::create_new(fresh, "a", "txt", line.as_bytes()).unwrap();
-                    let mut stream = Stream::create_new(fresh, "a", "txt").unwrap();
-                    stream.write_all(line.as_bytes()).unwrap();
-                    assert!(text(&path) == line && text(stream.path()) == line);
+                for turn in 0..TURNS {
+                    take_turn(&format!("{writer} {turn}\n"));
                 }
             });
         }
     });
-    assert_eq!(text(&list).lines().count(), 40);
-    assert_eq!(names(&fresh).len(), 80);
+
+    assert_eq!(text(&list).lines().count(), WRITERS * TURNS);
+    assert_eq!(names(&new_files).len(), 2 * WRITERS * TURNS);
     assert_eq!(names(folder.path()), ["fresh", "list"]);
 }
 
@@ -158,24 +231,30 @@ fn a_stream_is_not_written_over_while_it_is_open() {
     let path = folder.path().join("a.replay");
     let mut stream = Stream::create(&path, Kind::Replay).unwrap();
     stream.write_all(b"so far").unwrap();
+
     assert!(files::replace(&path, Kind::Save, b"new").is_err());
     assert!(Stream::create(&path, Kind::Replay).is_err());
     assert_eq!(text(&path), "so far");
     assert!(files::unwritten().contains(&path));
+
     stream.finish().unwrap();
     files::replace(&path, Kind::Save, b"new").unwrap();
     assert!(!files::unwritten().contains(&path));
 }
 
 #[test]
-fn trying_an_output_finds_what_a_write_would_and_leaves_nothing() {
-    let (folder, path) = folder_with("old");
-    files::check(&path, Kind::Save).unwrap();
+fn checking_an_output_finds_what_a_write_would_and_leaves_nothing() {
+    let (folder, old) = folder_with("old");
+    files::check(&old, Kind::Save).unwrap();
     files::check(&folder.path().join("new"), Kind::Save).unwrap();
-    for name in ["", "missing/new", "old/new", "new/", &"long".repeat(100)] {
+
+    let too_long = "long".repeat(100);
+    for name in ["", "missing/new", "old/new", "new/", &too_long] {
         assert!(files::check(&folder.path().join(name), Kind::Save).is_err(), "{name}");
     }
-    assert!(text(&path) == OLD && names(folder.path()) == ["old"]);
+
+    assert_eq!(text(&old), OLD);
+    assert_eq!(names(folder.path()), ["old"]);
 }
 
 #[test]
@@ -184,67 +263,80 @@ fn of_two_secrets_the_first_stays() {
     let path = folder.path().join("home/identity");
     files::create_secret(&path, b"first").unwrap();
     files::create_secret(&path, b"second").unwrap();
+
     assert_eq!(text(&path), "first");
     #[cfg(unix)]
-    assert_eq!(std::os::unix::fs::MetadataExt::mode(&path.metadata().unwrap()) & 0o777, 0o600);
+    assert_eq!(mode(&path), 0o600);
 }
 
 #[test]
-fn a_sweep_takes_only_the_drafts_that_nobody_holds() {
+fn only_the_temporary_files_that_nobody_has_locked_are_removed() {
     let (folder, _) = folder_with("mine.part");
     fs::write(folder.path().join(".tickwright-dead00.part"), "half").unwrap();
-    let live = fs::File::create(folder.path().join(".tickwright-live00.part")).unwrap();
-    live.lock().unwrap();
-    files::sweep(folder.path());
+    let in_use = fs::File::create(folder.path().join(".tickwright-live00.part")).unwrap();
+    in_use.lock().unwrap();
+
+    files::remove_stale_temp_files(folder.path());
     assert_eq!(names(folder.path()), [".tickwright-live00.part", "mine.part"]);
 }
 
-/// Accidents need a process of their own, so these tests run this program again.
+/// A write that meets a limit of the system's needs a process of its own. So each of these tests
+/// runs this program again, as a writer.
 #[cfg(unix)]
-mod accidents {
+mod system_limits {
     use super::*;
-    use std::os::unix::fs::{MetadataExt, PermissionsExt};
+    use std::os::unix::fs::MetadataExt;
     use std::os::unix::process::{CommandExt, ExitStatusExt};
     use std::process::{Command, ExitStatus};
 
-    const EVERY_WAY: [&str; 5] = ["replace", "update", "stream", "new", "secret"];
-    const REPORTED: i32 = 7;
+    const EVERY_WAY: [Way; 5] =
+        [Way::Replace, Way::Update, Way::Stream, Way::CreateNew, Way::CreateSecret];
+    const WAY_VARIABLE: &str = "WAY_TO_WRITE";
+    /// The writer's exit code when its write has failed, and is listed as unwritten.
+    const FAILURE_REPORTED: i32 = 7;
+    /// The user and the group `nobody`.
+    const NOBODY: u32 = 65534;
 
-    /// In the test's own process, this does nothing.
+    /// In a writer this writes a large file and exits. In the test's own process it does nothing.
     fn write_if_asked() {
-        let Ok(way) = std::env::var("WAY_TO_WRITE") else { return };
-        let written = write(&way, Path::new("./file.txt"), Kind::Save, &vec![b'x'; 100_000]);
-        let is_reported = written.is_err() && !files::unwritten().is_empty();
-        std::process::exit(if is_reported { REPORTED } else { 0 });
+        let Ok(name) = std::env::var(WAY_VARIABLE) else { return };
+        let way = EVERY_WAY.into_iter().find(|way| format!("{way:?}") == name).unwrap();
+
+        let result = write(way, Path::new("./file.txt"), &vec![b'x'; 100_000]);
+        let is_reported = result.is_err() && !files::unwritten().is_empty();
+        std::process::exit(if is_reported { FAILURE_REPORTED } else { 0 });
     }
 
-    fn writer(program: &Path, test: &str, setting: &str, way: &str, folder: &Path) -> Command {
+    /// Runs `test` of `program` as a writer in `folder`, after a line of shell.
+    fn writer(program: &Path, test: &str, shell_setup: &str, way: Way, folder: &Path) -> Command {
         let mut command = Command::new("sh");
-        command.arg("-c").arg(format!("{setting}; exec \"$0\" --exact accidents::{test}"));
-        command.arg(program).env("WAY_TO_WRITE", way).current_dir(folder);
+        command.arg("-c").arg(format!("{shell_setup}; exec \"$0\" --exact system_limits::{test}"));
+        command.arg(program).env(WAY_VARIABLE, format!("{way:?}")).current_dir(folder);
         command
     }
 
-    fn run(test: &str, setting: &str, way: &str, folder: &Path) -> ExitStatus {
+    fn run_writer(test: &str, shell_setup: &str, way: Way, folder: &Path) -> ExitStatus {
         let program = std::env::current_exe().unwrap();
-        writer(&program, test, setting, way, folder).output().unwrap().status
+        writer(&program, test, shell_setup, way, folder).output().unwrap().status
     }
 
     #[test]
     fn a_full_disk() {
         write_if_asked();
-        for is_linked in [false, true] {
+        let fail_past_a_small_size = "trap '' XFSZ; ulimit -f 8";
+        for has_hard_link in [false, true] {
             for way in EVERY_WAY {
                 let (folder, path) = folder_with("file.txt");
-                if is_linked {
+                if has_hard_link {
                     fs::hard_link(&path, folder.path().join("link")).unwrap();
                 }
-                let status = run("a_full_disk", "trap '' XFSZ; ulimit -f 8", way, folder.path());
-                assert_eq!(status.code(), Some(REPORTED), "{way}");
-                assert_eq!(text(&path), OLD, "{way}");
+
+                let status = run_writer("a_full_disk", fail_past_a_small_size, way, folder.path());
+                assert_eq!(status.code(), Some(FAILURE_REPORTED), "{way:?}");
+                assert_eq!(text(&path), OLD, "{way:?}");
                 let mut left = names(folder.path());
                 left.retain(|name| name != "link" && name != "file.txt.unfinished");
-                assert_eq!(left, ["file.txt"], "{way}");
+                assert_eq!(left, ["file.txt"], "{way:?}");
             }
         }
     }
@@ -252,51 +344,59 @@ mod accidents {
     #[test]
     fn killed_part_way() {
         write_if_asked();
+        // The system kills a process at the byte that passes this limit.
+        let die_past_a_small_size = "ulimit -c 0; ulimit -f 8";
         for way in EVERY_WAY {
             let (folder, path) = folder_with("file.txt");
-            // The system kills a process at the byte that passes this limit.
-            let status = run("killed_part_way", "ulimit -c 0; ulimit -f 8", way, folder.path());
-            assert!(status.signal().is_some(), "{way}: {status}");
-            assert_eq!(text(&path), OLD, "{way}");
-            assert!(names(folder.path()).len() > 1, "{way}");
+            let status = run_writer("killed_part_way", die_past_a_small_size, way, folder.path());
+            assert!(status.signal().is_some(), "{way:?}: {status}");
+            assert_eq!(text(&path), OLD, "{way:?}");
+            assert!(names(folder.path()).len() > 1, "{way:?}");
 
-            write(way, &path, Kind::Save, b"new").unwrap();
+            // The next write clears up.
+            write(way, &path, b"new").unwrap();
             let mut left = names(folder.path());
             left.retain(|name| name != "file (2).txt" && name != "secret");
-            assert_eq!(left, ["file.txt"], "{way}");
+            assert_eq!(left, ["file.txt"], "{way:?}");
         }
     }
 
     #[test]
     fn no_permission() {
         write_if_asked();
-        let set_mode = |path: &Path, mode| {
-            fs::set_permissions(path, fs::Permissions::from_mode(mode)).unwrap();
-        };
         // Root may write anywhere, so it runs the writer as another user, from where that can.
-        let copies = tempdir().unwrap();
-        let program = copies.path().join("writer");
-        let copied =
-            Command::new("cp").arg(std::env::current_exe().unwrap()).arg(&program).status();
-        assert!(copied.unwrap().success());
-        set_mode(copies.path(), 0o755);
+        let public_folder = tempdir().unwrap();
+        let program = public_folder.path().join("writer");
+        let mut copy = Command::new("cp");
+        copy.arg(std::env::current_exe().unwrap()).arg(&program);
+        assert!(copy.status().unwrap().success());
+        set_mode(public_folder.path(), 0o755);
         set_mode(&program, 0o755);
-        for (ways, folder_mode, file_mode) in
-            [(&EVERY_WAY[..], 0o555, 0o666), (&WAYS, 0o777, 0o444)]
-        {
-            for way in ways {
-                let (folder, path) = folder_with("file.txt");
-                set_mode(&path, file_mode);
-                set_mode(folder.path(), folder_mode);
-                let mut command = writer(&program, "no_permission", ":", way, folder.path());
-                if path.metadata().unwrap().uid() == 0 {
-                    command.uid(65534).gid(65534);
-                }
-                let status = command.output().unwrap().status;
-                set_mode(folder.path(), 0o700);
-                assert_eq!(status.code(), Some(REPORTED), "{way}");
-                assert!(text(&path) == OLD && names(folder.path()) == ["file.txt"], "{way}");
+
+        let assert_refused = |way: Way, folder_mode: u32, file_mode: u32| {
+            let (folder, path) = folder_with("file.txt");
+            set_mode(&path, file_mode);
+            set_mode(folder.path(), folder_mode);
+            let mut command = writer(&program, "no_permission", ":", way, folder.path());
+            let is_root = path.metadata().unwrap().uid() == 0;
+            if is_root {
+                command.uid(NOBODY).gid(NOBODY);
             }
+
+            let status = command.output().unwrap().status;
+            set_mode(folder.path(), 0o700);
+            assert_eq!(status.code(), Some(FAILURE_REPORTED), "{way:?}");
+            assert_eq!(text(&path), OLD, "{way:?}");
+            assert_eq!(names(folder.path()), ["file.txt"], "{way:?}");
+        };
+
+        let read_only_folder = 0o555;
+        for way in EVERY_WAY {
+            assert_refused(way, read_only_folder, 0o666);
+        }
+        let read_only_file = 0o444;
+        for way in WAYS_TO_OVERWRITE {
+            assert_refused(way, 0o777, read_only_file);
         }
     }
 }

@@ -14,9 +14,12 @@ mod json;
 mod library;
 mod machine;
 mod number;
+mod op;
+mod size;
 mod value;
 
-pub use chunk::Chunk;
-pub use heap::{Beginnings, Heap, Reload, Table};
+pub use chunk::{Chunk, CompileError};
+pub use heap::{CollectError, Heap, InitialHashes, Reload, Table};
+pub use json::JsonError;
 pub use machine::{Args, Budget, Fault, Host, Machine};
 pub use value::Value;

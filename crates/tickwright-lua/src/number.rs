@@ -1,45 +1,52 @@
-//! Numbers to and from text, with no help from the system's C library.
+//! Numbers to and from text, with no help from the system's C library, and Lua's rounding.
+
+use std::ops::Range;
+
+/// The magnitudes that are written with no exponent.
+const PLAIN_MAGNITUDES: Range<f64> = 1e-6..1e21;
 
 /// As `tostring` gives it: the fewest digits that read back the same.
-pub fn show(number: f64) -> String {
-    match number.abs() {
-        size if size.is_nan() => "nan".into(),
-        size if size == 0.0 || size.is_infinite() || (1e-6..1e21).contains(&size) => {
-            number.to_string()
-        }
-        _ => with_c_exponent(&format!("{number:e}")),
+pub fn to_string(number: f64) -> String {
+    if number.is_nan() {
+        "nan".into()
+    } else if number == 0.0 || number.is_infinite() || PLAIN_MAGNITUDES.contains(&number.abs()) {
+        number.to_string()
+    } else {
+        with_c_exponent(&format!("{number:e}"))
     }
 }
 
 /// Turns `1e5` into `1e+05`.
 pub fn with_c_exponent(text: &str) -> String {
-    match text
-        .split_once('e')
-        .and_then(|(digits, power)| Some((digits, power.parse::<i32>().ok()?)))
+    if let Some((digits, exponent)) = text.split_once('e')
+        && let Ok(exponent) = exponent.parse::<i32>()
     {
-        Some((digits, power)) => format!("{digits}e{power:+03}"),
-        None => text.into(),
+        return format!("{digits}e{exponent:+03}");
     }
+    text.into()
 }
 
 /// As `tonumber` reads it.
 pub fn parse(text: &[u8]) -> Option<f64> {
     let text = std::str::from_utf8(text.trim_ascii()).ok()?;
-    let (sign, digits) = text.strip_prefix('-').map_or((1.0, text), |digits| (-1.0, digits));
-    match digits.strip_prefix("0x").or(digits.strip_prefix("0X")) {
-        Some(hex) => u64::from_str_radix(hex, 16).ok().map(|whole| sign * whole as f64),
-        None => text.parse().ok(),
-    }
+    let unsigned = text.strip_prefix('-').unwrap_or(text);
+    let Some(hex) = unsigned.strip_prefix("0x").or(unsigned.strip_prefix("0X")) else {
+        return text.parse().ok();
+    };
+
+    let magnitude = u64::from_str_radix(hex, 16).ok()? as f64;
+    Some(if text.starts_with('-') { -magnitude } else { magnitude })
 }
 
+/// Lua's `%`, whose result has the sign of `b`.
 #[inline(always)]
 pub fn modulo(a: f64, b: f64) -> f64 {
     a - floor(a / b) * b
 }
 
-/// Without SSE 4.1, `f64::floor` is a call.
+/// Without SSE 4.1, `f64::floor` is a call, so a positive number that fits an `i32` is truncated.
 #[inline(always)]
 pub fn floor(number: f64) -> f64 {
-    let whole = number as i32 as f64;
-    if whole > 0.0 && number < 2e9 { whole } else { number.floor() }
+    let truncated = number as i32 as f64;
+    if truncated > 0.0 && number < 2e9 { truncated } else { number.floor() }
 }

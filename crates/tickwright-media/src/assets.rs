@@ -1,5 +1,6 @@
 //! Finding a kind of asset among a game's files, and decoding them on every core.
 
+use crate::error::DecodeError;
 use crate::{Error, Sounds, Sprites};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -7,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 use tickwright_sim::Files;
 
-/// Decodes every picture and sound in full, and returns all that is wrong with them.
+/// Decodes every image and sound in full, and returns all that is wrong with them.
 pub fn check_assets(files: &dyn Files) -> Vec<Error> {
     let mut problems = Sprites::check(files);
     problems.extend(Sounds::check(files));
@@ -16,10 +17,12 @@ pub fn check_assets(files: &dyn Files) -> Vec<Error> {
 
 /// The files of one kind that the game, or one mod, has.
 struct LayerFiles {
+    /// The mod's name; empty for the game.
     name: String,
     files: BTreeMap<String, Cow<'static, [u8]>>,
 }
 
+/// A file that is about to be decoded.
 pub struct Asset<'a> {
     /// Its path within its folder, without the extension, in lower case.
     pub name: String,
@@ -29,9 +32,9 @@ pub struct Asset<'a> {
     /// 0 for the game's own, and higher for each later mod.
     pub layer_number: usize,
     layer: &'a LayerFiles,
-    /// Whether a stand-in will do if it does not decode.
+    /// Whether a placeholder will do if it does not decode.
     is_optional: bool,
-    flaws: Mutex<BTreeSet<String>>,
+    warnings: Mutex<BTreeSet<String>>,
 }
 
 impl Asset<'_> {
@@ -39,24 +42,26 @@ impl Asset<'_> {
     pub fn full_path(&self) -> String {
         match self.layer.name.as_str() {
             "" => self.path.into(),
-            layer => format!("{layer}/{}", self.path),
+            mod_name => format!("{mod_name}/{}", self.path),
         }
     }
 
     /// Notes that a part of it is left out, although the rest can be used.
-    pub fn note_flaw(&self, why: String) {
-        self.flaws.lock().unwrap_or_else(PoisonError::into_inner).insert(why);
+    pub fn warn(&self, warning: String) {
+        self.warnings.lock().unwrap_or_else(PoisonError::into_inner).insert(warning);
     }
 
-    /// The file at a path relative to this one, if that is in the same layer.
-    pub fn neighbour(&self, relative: &str) -> Option<(&str, &[u8])> {
+    /// The path and the bytes of the file at a path relative to this one, if that is in the same layer.
+    pub fn resolve(&self, relative: &str) -> Option<(&str, &[u8])> {
         let relative = relative.to_lowercase();
         let mut parts: Vec<&str> = self.path.split('/').collect();
         parts.pop();
         for part in relative.split(['/', '\\']) {
             match part {
                 "." => {}
-                ".." => _ = parts.pop()?,
+                ".." => {
+                    parts.pop()?;
+                }
                 _ => parts.push(part),
             }
         }
@@ -64,8 +69,8 @@ impl Asset<'_> {
         Some((path, bytes))
     }
 
-    fn error(&self, why: String) -> Error {
-        Error::Asset { path: self.full_path(), why }
+    fn error(&self, reason: impl ToString) -> Error {
+        Error::Asset { path: self.full_path(), reason: reason.to_string() }
     }
 }
 
@@ -82,34 +87,32 @@ impl Budget {
         Self { spent: AtomicU64::new(0), millions, unit }
     }
 
-    pub fn spend(&self, amount: u64) -> Result<(), String> {
-        if self.spent.fetch_add(amount, Ordering::Relaxed) + amount <= self.millions * 1_000_000 {
-            return Ok(());
+    pub fn spend(&self, amount: u64) -> Result<(), DecodeError> {
+        let total = self.spent.fetch_add(amount, Ordering::Relaxed) + amount;
+        if total > self.millions * 1_000_000 {
+            return Err(DecodeError::OverBudget { millions: self.millions, unit: self.unit });
         }
-        Err(format!(
-            "with it, the game and its mods have more than {} million {}",
-            self.millions, self.unit
-        ))
+        Ok(())
     }
 }
 
 pub struct Decoded<T> {
     pub assets: BTreeMap<String, T>,
     /// Why assets that the game cannot do without are missing.
-    pub failures: Vec<Error>,
+    errors: Vec<Error>,
     /// What else is missing or incomplete.
-    pub flaws: Vec<Error>,
+    pub warnings: Vec<Error>,
 }
 
 impl<T> Decoded<T> {
-    /// Itself, unless there is a failure.
-    pub fn usable(mut self) -> Result<Self, Error> {
-        if self.failures.is_empty() { Ok(self) } else { Err(self.failures.remove(0)) }
+    /// The first error, if there is any.
+    pub fn into_result(mut self) -> Result<Self, Error> {
+        if self.errors.is_empty() { Ok(self) } else { Err(self.errors.remove(0)) }
     }
 
-    pub fn problems(mut self) -> Vec<Error> {
-        self.failures.append(&mut self.flaws);
-        self.failures
+    /// The errors, and then the warnings.
+    pub fn into_problems(self) -> Vec<Error> {
+        self.errors.into_iter().chain(self.warnings).collect()
     }
 }
 
@@ -120,41 +123,43 @@ pub fn decode_all<T: Send>(
     files: &dyn Files,
     folder: &str,
     extensions: &[&str],
-    decode: impl Fn(&Asset) -> Result<T, String> + Sync,
+    decode: impl Fn(&Asset) -> Result<T, DecodeError> + Sync,
 ) -> Decoded<T> {
-    let mut decoded = Decoded { assets: BTreeMap::new(), failures: Vec::new(), flaws: Vec::new() };
-    let layers = read_layers(files, extensions, &mut decoded.failures);
-    let assets = choose(&layers, folder);
-    let results = on_every_core(&assets, |asset| {
-        tickwright_sim::caught(|| decode(asset))
-            .unwrap_or_else(|_| Err("it cannot be decoded".into()))
+    let mut decoded = Decoded { assets: BTreeMap::new(), errors: Vec::new(), warnings: Vec::new() };
+    let layers = read_layers(files, extensions, &mut decoded.errors);
+    let assets = last_of_each_name(&layers, folder);
+    let results = parallel_map(&assets, |asset| {
+        tickwright_sim::catch_panic(|| decode(asset)).unwrap_or(Err(DecodeError::Panicked))
     });
+
     for (asset, result) in assets.iter().zip(results) {
         match result {
-            Ok(value) => _ = decoded.assets.insert(asset.name.clone(), value),
-            Err(why) if asset.is_optional => decoded.flaws.push(asset.error(why)),
-            Err(why) => decoded.failures.push(asset.error(why)),
+            Ok(value) => {
+                decoded.assets.insert(asset.name.clone(), value);
+            }
+            Err(error) if asset.is_optional => decoded.warnings.push(asset.error(error)),
+            Err(error) => decoded.errors.push(asset.error(error)),
         }
-        let flaws = asset.flaws.lock().unwrap_or_else(PoisonError::into_inner);
-        decoded.flaws.extend(flaws.iter().map(|why| asset.error(why.clone())));
+        let warnings = asset.warnings.lock().unwrap_or_else(PoisonError::into_inner);
+        decoded.warnings.extend(warnings.iter().map(|warning| asset.error(warning)));
     }
     decoded
 }
 
-fn read_layers(
-    files: &dyn Files,
-    extensions: &[&str],
-    failures: &mut Vec<Error>,
-) -> Vec<LayerFiles> {
+fn read_layers(files: &dyn Files, extensions: &[&str], errors: &mut Vec<Error>) -> Vec<LayerFiles> {
     let mut layers = Vec::new();
     for layer in files.layers() {
         let mut files = BTreeMap::new();
         for path in layer.paths() {
-            if path.rsplit_once('.').is_some_and(|(_, kind)| extensions.contains(&kind)) {
-                match layer.read(&path) {
-                    Ok(bytes) => _ = files.insert(path, bytes.unwrap_or_default()),
-                    Err(error) => failures.push(error.into()),
+            let Some((_, extension)) = path.rsplit_once('.') else { continue };
+            if !extensions.contains(&extension) {
+                continue;
+            }
+            match layer.read(&path) {
+                Ok(bytes) => {
+                    files.insert(path, bytes.unwrap_or_default());
                 }
+                Err(error) => errors.push(error.into()),
             }
         }
         layers.push(LayerFiles { name: layer.name().into(), files });
@@ -162,38 +167,43 @@ fn read_layers(
     layers
 }
 
-/// The last file of each name.
-fn choose<'a>(layers: &'a [LayerFiles], folder: &str) -> Vec<Asset<'a>> {
-    let mut chosen = BTreeMap::new();
+fn last_of_each_name<'a>(layers: &'a [LayerFiles], folder: &str) -> Vec<Asset<'a>> {
+    let mut by_name = BTreeMap::new();
     for (layer_number, layer) in layers.iter().enumerate() {
         for (path, bytes) in &layer.files {
             let Some((stem, extension)) = path.rsplit_once('.') else { continue };
-            let inside = stem.strip_prefix(folder).and_then(|rest| rest.strip_prefix('/'));
-            let name = match inside {
+            let name_in_folder = stem.strip_prefix(folder).and_then(|rest| rest.strip_prefix('/'));
+            let name = match name_in_folder {
                 Some(name) => name.to_string(),
                 None if layer.name.is_empty() => continue,
                 None => format!("mods/{}/{stem}", layer.name.to_lowercase()),
             };
+
             // Some kinds of DDS are not read, and mods hold JPEGs that nothing draws.
-            let is_optional = inside.is_none() || matches!(extension, "dds" | "jpg" | "jpeg");
-            let flaws = Mutex::default();
-            let asset = Asset { name, path, bytes, layer_number, layer, is_optional, flaws };
-            chosen.insert(asset.name.clone(), asset);
+            let is_optional =
+                name_in_folder.is_none() || matches!(extension, "dds" | "jpg" | "jpeg");
+            let warnings = Mutex::default();
+            let asset = Asset { name, path, bytes, layer_number, layer, is_optional, warnings };
+            by_name.insert(asset.name.clone(), asset);
         }
     }
-    chosen.into_values().collect()
+    by_name.into_values().collect()
 }
 
-/// The results are in the order of the items.
-fn on_every_core<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+/// Deals the items out to a thread for each core. The results are in the order of the items.
+fn parallel_map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     let workers = std::thread::available_parallelism().map_or(1, usize::from);
-    let share = |first| items.iter().skip(first).step_by(workers).map(&work).collect::<Vec<_>>();
-    let mut shares: Vec<_> = std::thread::scope(|scope| {
-        let threads: Vec<_> = (0..workers).map(|first| scope.spawn(move || share(first))).collect();
-        threads
-            .into_iter()
-            .map(|thread| thread.join().expect("panics are caught inside").into_iter())
-            .collect()
+    let work_on_share = |worker: usize| -> Vec<R> {
+        items.iter().skip(worker).step_by(workers).map(&work).collect()
+    };
+
+    let mut shares = Vec::new();
+    std::thread::scope(|scope| {
+        let threads: Vec<_> =
+            (0..workers).map(|worker| scope.spawn(move || work_on_share(worker))).collect();
+        for thread in threads {
+            shares.push(thread.join().expect("panics are caught inside").into_iter());
+        }
     });
-    (0..items.len()).filter_map(|at| shares[at % workers].next()).collect()
+    (0..items.len()).filter_map(|index| shares[index % workers].next()).collect()
 }

@@ -17,12 +17,12 @@ mod input;
 mod render;
 
 pub use assets::check_assets;
-pub use audio::{Mixer, SoundEvent, Sounds, Speakers, Tap, Volumes};
+pub use audio::{AudioOutput, Mixer, SampleSource, SoundEvent, Sounds, Volumes};
 pub use error::Error;
-pub use input::{Bindings, Control, Devices, Gamepads, KeyLabels, Pad};
-pub use render::{
-    Gpu, Mips, Overlay, Picture, Renderer, Screen, SpriteLoader, Sprites, encode_png,
+pub use input::{
+    BindingError, Bindings, Control, Devices, Gamepads, KeyLabels, Pad, UnknownControl,
 };
+pub use render::{Gpu, Image, Mips, Overlay, Renderer, Screen, SpriteLoader, Sprites, encode_png};
 
 /// The engine's typeface, Play, in its regular weight.
 pub const FONT: &[u8] = include_bytes!("../assets/Play-Regular.ttf");

@@ -1,6 +1,7 @@
 //! Entities described in JSON files.
 
 use crate::json::{JsonFile, explain};
+use crate::vfs::file_name;
 use crate::{Error, unknown_name};
 use serde::de::{self, DeserializeOwned};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -11,10 +12,12 @@ use std::marker::PhantomData;
 use tickwright_sim::reflect::{AnyComponent, Components};
 use tickwright_sim::{Entity, Files, Game, Plain, WorldMut};
 
-/// How a [`Blueprint`] is written as JSON, before its number.
-const MARK: &str = "blueprint #";
-/// Of one file. Checking it fills in every default, which takes many times its size.
+/// What comes before its number when a [`Blueprint`] is written as JSON.
+const JSON_PREFIX: &str = "blueprint #";
+/// The size of one file. Checking it fills in every default, which takes many times its size.
 const SIZE_LIMIT_MIB: usize = 1;
+const FNV_OFFSET_BASIS: u32 = 0x811c_9dc5;
+const FNV_PRIME: u32 = 0x0100_0193;
 
 /// Names a blueprint in 16 bits: the FNV-1a hash of its name in lower case, folded. In JSON it is
 /// the name.
@@ -25,14 +28,14 @@ impl Blueprint {
     /// The blueprint in the file `NAME.json`. Letters beyond ASCII have to be in lower case; for a
     /// name that someone has typed, use [`From`].
     pub const fn named(name: &str) -> Self {
-        let mut hash = 0x811c_9dc5_u32;
-        let mut at = 0;
-        while at < name.len() {
-            hash =
-                (hash ^ name.as_bytes()[at].to_ascii_lowercase() as u32).wrapping_mul(0x0100_0193);
-            at += 1;
+        let mut hash = FNV_OFFSET_BASIS;
+        let mut index = 0;
+        while index < name.len() {
+            let byte = name.as_bytes()[index].to_ascii_lowercase();
+            hash = (hash ^ byte as u32).wrapping_mul(FNV_PRIME);
+            index += 1;
         }
-        Self((hash ^ hash >> 16) as u16)
+        Self((hash ^ (hash >> 16)) as u16)
     }
 }
 
@@ -45,9 +48,10 @@ impl From<&str> for Blueprint {
 
 impl Serialize for Blueprint {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match serializer.is_human_readable() {
-            true => serializer.collect_str(&format_args!("{MARK}{}", self.0)),
-            false => serializer.serialize_u16(self.0),
+        if serializer.is_human_readable() {
+            serializer.collect_str(&format_args!("{JSON_PREFIX}{}", self.0))
+        } else {
+            serializer.serialize_u16(self.0)
         }
     }
 }
@@ -58,27 +62,60 @@ impl<'de> Deserialize<'de> for Blueprint {
             return u16::deserialize(deserializer).map(Self);
         }
         let name = String::deserialize(deserializer)?;
-        Ok(name
-            .strip_prefix(MARK)
-            .and_then(|number| number.parse().ok())
-            .map_or_else(|| Self::from(&*name), Self))
+        if let Some(digits) = name.strip_prefix(JSON_PREFIX)
+            && let Ok(number) = digits.parse()
+        {
+            return Ok(Self(number));
+        }
+        Ok(Self::from(name.as_str()))
     }
 }
 
+/// A blueprint as its file has it.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an object with `components`")]
 struct Source {
     components: Map<String, Value>,
 }
 
-/// Every file under `blueprints/`, each a set of the components that the game `G` registers:
-/// `{"components": {"health": {"points": 3}}}`. Keep it in the game's data.
+/// Every file under `blueprints/`, each a set of the components that the game `G` registers. Keep
+/// it in the game's data.
 ///
 /// A field may be left out if its type has `#[serde(default)]`.
+///
+/// ```
+/// # use serde::{Deserialize, Serialize};
+/// # use tickwright_mods::{Blueprint, Blueprints, Vfs};
+/// # use tickwright_sim::{Game, Rules};
+/// #[derive(Clone, Copy, Serialize, Deserialize)]
+/// struct Health {
+///     points: u32,
+/// }
+/// # #[derive(Default)]
+/// # struct Shooter;
+/// # impl Game for Shooter {
+/// #     const NAME: &str = "shooter";
+/// #     type Input = ();
+/// #     type Command = ();
+///
+/// fn rules(rules: &mut Rules<Self>) {
+///     rules.component::<Health>("health");
+/// }
+/// # }
+///
+/// // The game's `blueprints/wasp.json`.
+/// let text = r#"{"components": {"health": {"points": 3}}}"#;
+/// # let files = Vfs::new([("blueprints/wasp.json", text.as_bytes())], &[])?;
+///
+/// let blueprints = Blueprints::<Shooter>::load(&files)?;
+/// let health = blueprints.get::<Health>(Blueprint::named("wasp")).unwrap();
+/// assert_eq!(health.points, 3);
+/// # Ok::<(), tickwright_mods::Error>(())
+/// ```
 pub struct Blueprints<G> {
     sources: BTreeMap<String, Source>,
     names: BTreeMap<Blueprint, String>,
-    parts: BTreeMap<Blueprint, Vec<Box<dyn AnyComponent>>>,
+    components: BTreeMap<Blueprint, Vec<Box<dyn AnyComponent>>>,
     game: PhantomData<fn() -> G>,
 }
 
@@ -88,16 +125,17 @@ impl<G: Game> Blueprints<G> {
         let mut sources = BTreeMap::new();
         let mut origins = BTreeMap::<String, JsonFile>::new();
         for path in files.list("blueprints") {
-            let Some(name) = path.rsplit('/').next().and_then(|file| file.strip_suffix(".json"))
-            else {
-                continue;
-            };
-            let file =
-                JsonFile::new(&path, &files.read(&path)?.unwrap_or_default(), SIZE_LIMIT_MIB)?;
+            let Some(name) = file_name(&path).strip_suffix(".json") else { continue };
+            let bytes = files.read(&path)?.unwrap_or_default();
+            let file = JsonFile::new(&path, &bytes, SIZE_LIMIT_MIB)?;
             let mut source: Source = file.parse()?;
+
             // So that the order of a file's keys changes no hash.
             source.components.sort_keys();
-            source.components.values_mut().for_each(Value::sort_all_objects);
+            for fields in source.components.values_mut() {
+                fields.sort_all_objects();
+            }
+
             sources.insert(name.to_string(), source);
             if let Some(other) = origins.insert(name.into(), file) {
                 return Err(Error::Data(format!("{} and {path} have the same name", other.path)));
@@ -106,32 +144,29 @@ impl<G: Game> Blueprints<G> {
         Self::build(sources, &origins)
     }
 
+    /// `origins` has the file of each source, for messages. Sources from stored data have none.
     fn build(
         sources: BTreeMap<String, Source>,
         origins: &BTreeMap<String, JsonFile>,
     ) -> Result<Self, Error> {
         let types = Components::of::<G>();
-        let names = BTreeMap::new();
-        let parts = BTreeMap::new();
-        let mut all = Self { sources, names, parts, game: PhantomData };
+        let mut all = Self {
+            sources,
+            names: BTreeMap::new(),
+            components: BTreeMap::new(),
+            game: PhantomData,
+        };
         for (name, source) in &all.sources {
-            let unfiled = JsonFile { path: format!("blueprint `{name}`"), text: String::new() };
-            let origin = origins.get(name).unwrap_or(&unfiled);
-            let parse = |(component, given): (&String, &Value)| {
-                let mut keys = vec![component.clone()];
-                let part = types.parse(component, given).ok_or_else(|| {
-                    let why = unknown_name("component", component, types.names().iter().copied());
-                    Error::Data(format!("{}: {why}", origin.place(&keys)))
-                })?;
-                let part = part.map_err(|error| {
-                    keys.extend(error.path().iter().map(ToString::to_string));
-                    explain(&format!("{}: {component}", origin.place(&keys)), &error)
-                })?;
-                all.compare(origin, &mut keys, given, &part.to_json()).map(|()| part)
-            };
-            let parts = source.components.iter().map(parse).collect::<Result<_, _>>()?;
-            all.parts.insert(Blueprint::named(name), parts);
-            if let Some(other) = all.names.insert(Blueprint::named(name), name.clone()) {
+            let no_file = JsonFile { path: format!("blueprint `{name}`"), text: String::new() };
+            let origin = origins.get(name).unwrap_or(&no_file);
+            let mut components = Vec::new();
+            for (component, fields) in &source.components {
+                components.push(all.parse_component(&types, origin, component, fields)?);
+            }
+
+            let blueprint = Blueprint::named(name);
+            all.components.insert(blueprint, components);
+            if let Some(other) = all.names.insert(blueprint, name.clone()) {
                 return Err(Error::Data(format!(
                     "{}: its name has the same hash as `{other}`; rename either",
                     origin.path
@@ -139,6 +174,30 @@ impl<G: Game> Blueprints<G> {
             }
         }
         Ok(all)
+    }
+
+    fn parse_component(
+        &self,
+        types: &Components,
+        origin: &JsonFile,
+        name: &str,
+        fields: &Value,
+    ) -> Result<Box<dyn AnyComponent>, Error> {
+        let mut keys = vec![name.to_string()];
+        match types.parse(name, fields) {
+            Some(Ok(component)) => {
+                self.check_nothing_lost(origin, &mut keys, fields, &component.to_json())?;
+                Ok(component)
+            }
+            Some(Err(error)) => {
+                keys.extend(error.path().iter().map(ToString::to_string));
+                Err(explain(&format!("{}: {name}", origin.place(&keys)), &error))
+            }
+            None => {
+                let message = unknown_name("component", name, types.names().iter().copied());
+                Err(Error::Data(format!("{}: {message}", origin.place(&keys))))
+            }
+        }
     }
 
     /// Reads another JSON file, such as a stage, of up to 1 MiB. It refuses a field that `T` does
@@ -149,99 +208,78 @@ impl<G: Game> Blueprints<G> {
         bytes: &[u8],
     ) -> Result<T, Error> {
         let file = JsonFile::new(path, bytes, SIZE_LIMIT_MIB)?;
-        let value = file.parse::<T>()?;
-        let given = file.parse()?;
-        let understood = serde_json::to_value(&value).unwrap_or_default();
-        self.compare(&file, &mut Vec::new(), &given, &understood)?;
+        let value: T = file.parse()?;
+
+        let given: Value = file.parse()?;
+        let parsed = serde_json::to_value(&value).unwrap_or_default();
+        self.check_nothing_lost(&file, &mut Vec::new(), &given, &parsed)?;
         Ok(value)
     }
 
-    /// Finds what was `given` and has been lost, or leads nowhere, in what was `understood`.
-    fn compare(
+    /// Refuses a field that was `given` and is not in what was `parsed` from it, and the name of a
+    /// blueprint that does not exist. `keys` lead from the top of `origin` to `given`.
+    fn check_nothing_lost(
         &self,
         origin: &JsonFile,
         keys: &mut Vec<String>,
         given: &Value,
-        understood: &Value,
+        parsed: &Value,
     ) -> Result<(), Error> {
-        let fault = |keys: &[String], name: &String, why: String| {
-            Err(Error::Data(format!(
-                "{}: {why}",
-                origin.place(&[keys, std::slice::from_ref(name)].concat())
-            )))
+        let error_at = |keys: &[String], message: String| {
+            Error::Data(format!("{}: {message}", origin.place(keys)))
         };
-        match (given, understood) {
-            (Value::Object(given), Value::Object(known)) => {
-                given.iter().try_for_each(|(key, value)| {
-                    let Some(understood) = known.get(key) else {
-                        return fault(
-                            keys,
-                            key,
-                            unknown_name("field", key, known.keys().map(String::as_str)),
-                        );
-                    };
+        match (given, parsed) {
+            (Value::Object(given), Value::Object(parsed)) => {
+                for (key, given_field) in given {
                     keys.push(key.clone());
-                    self.compare(origin, keys, value, understood).map(|()| drop(keys.pop()))
-                })
+                    let Some(parsed_field) = parsed.get(key) else {
+                        let known = parsed.keys().map(String::as_str);
+                        return Err(error_at(keys, unknown_name("field", key, known)));
+                    };
+                    self.check_nothing_lost(origin, keys, given_field, parsed_field)?;
+                    keys.pop();
+                }
             }
-            (Value::Array(given), Value::Array(known)) => given
-                .iter()
-                .zip(known)
-                .try_for_each(|(given, known)| self.compare(origin, keys, given, known)),
-            (Value::String(name), Value::String(known))
-                if known.starts_with(MARK) && !self.sources.contains_key(&name.to_lowercase()) =>
-            {
-                fault(
-                    keys,
-                    name,
-                    unknown_name("blueprint", name, self.sources.keys().map(String::as_str)),
-                )
+            (Value::Array(given), Value::Array(parsed)) => {
+                for (given_item, parsed_item) in given.iter().zip(parsed) {
+                    self.check_nothing_lost(origin, keys, given_item, parsed_item)?;
+                }
             }
-            _ => Ok(()),
+            (Value::String(name), Value::String(parsed)) if parsed.starts_with(JSON_PREFIX) => {
+                if let Err(message) = self.find(name) {
+                    keys.push(name.clone());
+                    return Err(error_at(keys, message));
+                }
+            }
+            _ => {}
         }
+        Ok(())
     }
 }
 
 impl<G> Blueprints<G> {
     /// Gives `entity` a blueprint's components. One that does not exist gives it none.
     pub fn apply(&self, world: &WorldMut, entity: Entity, blueprint: Blueprint) {
-        self.parts
-            .get(&blueprint)
-            .into_iter()
-            .flatten()
-            .for_each(|part| part.insert_into(world, entity));
+        let Some(components) = self.components.get(&blueprint) else { return };
+        for component in components {
+            component.insert_into(world, entity);
+        }
     }
 
     /// The `T` that a blueprint gives, if it gives one.
     pub fn get<T: Plain>(&self, blueprint: Blueprint) -> Option<&T> {
-        self.parts.get(&blueprint)?.iter().find_map(|part| (&**part as &dyn Any).downcast_ref())
+        let components = self.components.get(&blueprint)?;
+        components.iter().find_map(|component| (&**component as &dyn Any).downcast_ref())
     }
 
     /// Every blueprint, with its name.
     pub fn iter(&self) -> impl Iterator<Item = (Blueprint, &str)> {
-        self.sources.keys().map(|name| (Blueprint::named(name), &**name))
+        self.sources.keys().map(|name| (Blueprint::named(name), name.as_str()))
     }
 
-    /// `value` as JSON, with each [`Blueprint`] in it by its name.
-    pub fn to_json(&self, value: &impl Serialize) -> Value {
-        let mut json = serde_json::to_value(value).unwrap_or_default();
-        self.restore_names(&mut json);
-        json
-    }
-
-    fn restore_names(&self, json: &mut Value) {
-        match json {
-            Value::Array(items) => items.iter_mut().for_each(|item| self.restore_names(item)),
-            Value::Object(fields) => {
-                fields.values_mut().for_each(|field| self.restore_names(field))
-            }
-            Value::String(text) if text.starts_with(MARK) => {
-                let name =
-                    Blueprint::deserialize(&*json).ok().and_then(|blueprint| self.name(blueprint));
-                name.into_iter().for_each(|name| *json = name.into());
-            }
-            _ => {}
-        }
+    /// The name of a blueprint that exists.
+    pub fn name(&self, blueprint: Blueprint) -> Option<&str> {
+        self.names.get(&blueprint).map(String::as_str)
     }
 
     /// The blueprint of a name that someone has typed. Unlike [`Blueprint::from`], it never gives
@@ -254,29 +292,58 @@ impl<G> Blueprints<G> {
         }
     }
 
-    /// Refuses a name that a script has `given`, which was `taken` for a blueprint and is none.
-    pub(crate) fn check_names(&self, given: &Value, taken: &Value) -> Result<(), String> {
-        match (given, taken) {
-            (Value::Object(given), _) => {
-                given.iter().try_for_each(|(key, value)| self.check_names(value, &taken[key]))
+    /// `value` as JSON, with each [`Blueprint`] in it by its name.
+    pub fn to_json(&self, value: &impl Serialize) -> Value {
+        let mut json = serde_json::to_value(value).unwrap_or_default();
+        self.restore_names(&mut json);
+        json
+    }
+
+    fn restore_names(&self, json: &mut Value) {
+        match json {
+            Value::Array(items) => {
+                for item in items {
+                    self.restore_names(item);
+                }
             }
-            (Value::Array(given), Value::Array(taken)) => given
-                .iter()
-                .zip(taken)
-                .try_for_each(|(given, taken)| self.check_names(given, taken)),
-            // What is the same was read from the world with `get`.
-            (Value::String(name), Value::String(taken))
-                if taken.starts_with(MARK) && name != taken =>
-            {
-                self.find(name).map(drop)
+            Value::Object(fields) => {
+                for field in fields.values_mut() {
+                    self.restore_names(field);
+                }
             }
-            _ => Ok(()),
+            Value::String(text) if text.starts_with(JSON_PREFIX) => {
+                if let Ok(blueprint) = Blueprint::deserialize(&*json)
+                    && let Some(name) = self.name(blueprint)
+                {
+                    *json = name.into();
+                }
+            }
+            _ => {}
         }
     }
 
-    /// The name of a blueprint that exists.
-    pub fn name(&self, blueprint: Blueprint) -> Option<&str> {
-        self.names.get(&blueprint).map(String::as_str)
+    /// Refuses a name that a script has `given`, which was `parsed` as a blueprint and is none.
+    pub(crate) fn check_names(&self, given: &Value, parsed: &Value) -> Result<(), Error> {
+        match (given, parsed) {
+            (Value::Object(given), _) => {
+                for (key, given_field) in given {
+                    self.check_names(given_field, &parsed[key])?;
+                }
+            }
+            (Value::Array(given), Value::Array(parsed)) => {
+                for (given_item, parsed_item) in given.iter().zip(parsed) {
+                    self.check_names(given_item, parsed_item)?;
+                }
+            }
+            // If the two are the same, the script has read it from the world with `get`.
+            (Value::String(name), Value::String(parsed))
+                if parsed.starts_with(JSON_PREFIX) && name != parsed =>
+            {
+                self.find(name).map_err(Error::Data)?;
+            }
+            _ => {}
+        }
+        Ok(())
     }
 }
 
@@ -288,7 +355,7 @@ impl<G> Serialize for Blueprints<G> {
 
 impl<'de, G: Game> Deserialize<'de> for Blueprints<G> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Self::build(BTreeMap::deserialize(deserializer)?, &BTreeMap::new())
-            .map_err(de::Error::custom)
+        let sources = BTreeMap::deserialize(deserializer)?;
+        Self::build(sources, &BTreeMap::new()).map_err(de::Error::custom)
     }
 }

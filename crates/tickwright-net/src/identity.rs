@@ -1,27 +1,34 @@
 //! How hosts and players know each other: by their keys, and by a password that both prove and
 //! neither sends.
 
+use ring::rand::{SecureRandom, SystemRandom};
 use ring::signature::{ED25519, Ed25519KeyPair, KeyPair, UnparsedPublicKey};
 use ring::{digest, hmac, pbkdf2};
 use serde::{Deserialize, Serialize};
 use spake2::{Ed25519Group, Identity, Password, Spake2};
-use std::{fmt, num::NonZeroU32};
+use std::fmt;
+use std::num::NonZeroU32;
 
-/// What comes before an Ed25519 seed in PKCS #8, and before its public key in a certificate.
+/// What comes before an Ed25519 seed in PKCS #8.
 const PRIVATE_PREFIX: &[u8] = b"\x30\x2e\x02\x01\x00\x30\x05\x06\x03\x2b\x65\x70\x04\x22\x04\x20";
+/// What comes before an Ed25519 public key in a certificate.
 const PUBLIC_PREFIX: &[u8] = b"\x30\x2a\x30\x05\x06\x03\x2b\x65\x70\x03\x21\x00";
-const STRETCHING: NonZeroU32 = NonZeroU32::new(100_000).expect("it is not 0");
+const PBKDF2_ROUNDS: NonZeroU32 = NonZeroU32::new(100_000).expect("it is not 0");
 
-pub(crate) fn random<const N: usize>() -> [u8; N] {
+/// Bytes from the system's secure generator.
+pub(crate) fn random_bytes<const N: usize>() -> [u8; N] {
     let mut bytes = [0; N];
-    ring::rand::SecureRandom::fill(&ring::rand::SystemRandom::new(), &mut bytes)
-        .expect("the system has random numbers");
+    SystemRandom::new().fill(&mut bytes).expect("the system has random numbers");
     bytes
 }
 
-fn mac(key: &[u8], message: &[u8]) -> [u8; 32] {
+fn hmac_sha256(key: &[u8], message: &[u8]) -> [u8; 32] {
     let tag = hmac::sign(&hmac::Key::new(hmac::HMAC_SHA256, key), message);
     tag.as_ref().try_into().expect("SHA-256 is 32 bytes")
+}
+
+fn key_pair(seed: &[u8; 32]) -> Ed25519KeyPair {
+    Ed25519KeyPair::from_seed_unchecked(seed).expect("any 32 bytes are a seed")
 }
 
 /// A host's private key.
@@ -29,22 +36,22 @@ fn mac(key: &[u8], message: &[u8]) -> [u8; 32] {
 pub struct HostKey([u8; 32]);
 
 impl HostKey {
-    /// The same for the same secret, which cannot be learnt from it.
+    /// Derives a key. The same secret gives the same key, and cannot be learnt from it.
     pub fn of(secret: &[u8; 32]) -> Self {
-        Self(mac(secret, b"tickwright host key"))
+        Self(hmac_sha256(secret, b"tickwright host key"))
     }
 
     pub(crate) fn random() -> Self {
-        Self(random())
+        Self(random_bytes())
     }
 
     pub(crate) fn pkcs8(&self) -> Vec<u8> {
         [PRIVATE_PREFIX, &self.0].concat()
     }
 
-    /// What guests know it by.
+    /// What guests know the host by.
     pub fn fingerprint(&self) -> Fingerprint {
-        let pair = Ed25519KeyPair::from_seed_unchecked(&self.0).expect("any 32 bytes are a seed");
+        let pair = key_pair(&self.0);
         Fingerprint::of(&[PUBLIC_PREFIX, pair.public_key().as_ref()].concat())
     }
 }
@@ -57,16 +64,12 @@ impl fmt::Debug for HostKey {
 
 /// The first 16 bytes of the SHA-256 of a host's `SubjectPublicKeyInfo`. It is written in hex.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Fingerprint(pub(crate) [u8; 16]);
+pub struct Fingerprint([u8; 16]);
 
 impl Fingerprint {
     pub(crate) fn of(public_key_info: &[u8]) -> Self {
-        Self(
-            *digest::digest(&digest::SHA256, public_key_info)
-                .as_ref()
-                .first_chunk()
-                .expect("it is longer"),
-        )
+        let hash = digest::digest(&digest::SHA256, public_key_info);
+        Self(*hash.as_ref().first_chunk().expect("SHA-256 is 32 bytes"))
     }
 }
 
@@ -80,8 +83,10 @@ impl std::str::FromStr for Fingerprint {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let number = u128::from_str_radix(text, 16).ok().filter(|_| text.len() == 32);
-        number.map(|it| Self(it.to_be_bytes())).ok_or("a fingerprint is 32 hex digits")
+        match u128::from_str_radix(text, 16) {
+            Ok(number) if text.len() == 32 => Ok(Self(number.to_be_bytes())),
+            _ => Err("a fingerprint is 32 hex digits"),
+        }
     }
 }
 
@@ -90,16 +95,16 @@ impl std::str::FromStr for Fingerprint {
 pub struct PlayerId([u8; 32]);
 
 impl PlayerId {
-    /// The same for the same secret, which cannot be learnt from it.
+    /// Derives an id. The same secret gives the same id, and cannot be learnt from it.
     pub fn of(secret: &[u8; 32]) -> Self {
-        let key = player_key(secret);
-        Self(key.public_key().as_ref().try_into().expect("an Ed25519 key is 32 bytes"))
+        let pair = player_key_pair(secret);
+        Self(pair.public_key().as_ref().try_into().expect("an Ed25519 key is 32 bytes"))
     }
 
-    /// Shows the other end of one TLS session that we are `PlayerId::of(secret)`. It is of no use
-    /// in another session, so a host cannot pose as its guest elsewhere.
+    /// A signature that shows the other end of one TLS session that we are `PlayerId::of(secret)`.
+    /// It is of no use in another session, so a host cannot pose as its guest elsewhere.
     pub(crate) fn prove(secret: &[u8; 32], binding: &[u8; 32]) -> Vec<u8> {
-        player_key(secret).sign(binding).as_ref().to_vec()
+        player_key_pair(secret).sign(binding).as_ref().to_vec()
     }
 
     pub(crate) fn is_proved_by(&self, signature: &[u8], binding: &[u8; 32]) -> bool {
@@ -107,9 +112,8 @@ impl PlayerId {
     }
 }
 
-fn player_key(secret: &[u8; 32]) -> Ed25519KeyPair {
-    Ed25519KeyPair::from_seed_unchecked(&mac(secret, b"tickwright player key"))
-        .expect("any 32 bytes are a seed")
+fn player_key_pair(secret: &[u8; 32]) -> Ed25519KeyPair {
+    key_pair(&hmac_sha256(secret, b"tickwright player key"))
 }
 
 /// A password, stretched and bound to one host.
@@ -117,44 +121,56 @@ fn player_key(secret: &[u8; 32]) -> Ed25519KeyPair {
 pub struct Secret([u8; 32]);
 
 impl Secret {
-    /// It takes some tens of milliseconds.
+    /// Stretches a password, which takes some tens of milliseconds.
     pub fn of(password: &str, host: Fingerprint) -> Self {
+        let algorithm = pbkdf2::PBKDF2_HMAC_SHA256;
         let mut secret = [0; 32];
-        pbkdf2::derive(
-            pbkdf2::PBKDF2_HMAC_SHA256,
-            STRETCHING,
-            &host.0,
-            password.as_bytes(),
-            &mut secret,
-        );
+        pbkdf2::derive(algorithm, PBKDF2_ROUNDS, &host.0, password.as_bytes(), &mut secret);
         Self(secret)
     }
 
-    /// In a time that does not tell how nearly.
-    pub fn is(&self, other: &Self) -> bool {
+    /// Compares two secrets in constant time.
+    pub fn matches(&self, other: &Self) -> bool {
         let key = hmac::Key::new(hmac::HMAC_SHA256, &self.0);
-        hmac::verify(&key, b"", &mac(&other.0, b"")).is_ok()
+        hmac::verify(&key, b"", &hmac_sha256(&other.0, b"")).is_ok()
     }
 }
 
-/// One side of SPAKE2. `binding` is exported from the TLS session, so that whoever stands between
-/// two connections cannot pass a proof on.
-pub(crate) struct Exchange(Spake2<Ed25519Group>);
+/// Which end of a connection we are.
+#[derive(Clone, Copy)]
+pub(crate) enum Side {
+    Guest,
+    Host,
+}
 
-/// What each side sends to show that it has the same key: the guest, and the host.
-pub(crate) type Confirmations = [Secret; 2];
+/// One side of SPAKE2, by which both ends prove that they have the same password.
+pub(crate) struct PasswordExchange(Spake2<Ed25519Group>);
 
-impl Exchange {
-    /// With the message for the other side.
-    pub fn start(secret: &Secret, binding: &[u8; 32], is_host: bool) -> (Self, Vec<u8>) {
-        let start = if is_host { Spake2::start_b } else { Spake2::start_a };
-        let (state, message) =
-            start(&Password::new(secret.0), &Identity::new(binding), &Identity::new(binding));
+/// What each side sends to show that the exchange has given it the same key.
+pub(crate) struct Confirmations {
+    pub guest: Secret,
+    pub host: Secret,
+}
+
+impl PasswordExchange {
+    /// Also returns the message for the other side. `binding` is exported from the TLS session, so
+    /// that whoever stands between two connections cannot pass a proof on.
+    pub fn start(side: Side, secret: &Secret, binding: &[u8; 32]) -> (Self, Vec<u8>) {
+        let password = Password::new(secret.0);
+        let identity = Identity::new(binding);
+        let (state, message) = match side {
+            Side::Guest => Spake2::start_a(&password, &identity, &identity),
+            Side::Host => Spake2::start_b(&password, &identity, &identity),
+        };
         (Self(state), message)
     }
 
-    pub fn finish(self, theirs: &[u8]) -> Option<Confirmations> {
-        let key = self.0.finish(theirs).ok()?;
-        Some([&b"guest"[..], b"host"].map(|side| Secret(mac(&key, side))))
+    /// `None` if the other side's message is malformed.
+    pub fn finish(self, their_message: &[u8]) -> Option<Confirmations> {
+        let key = self.0.finish(their_message).ok()?;
+        Some(Confirmations {
+            guest: Secret(hmac_sha256(&key, b"guest")),
+            host: Secret(hmac_sha256(&key, b"host")),
+        })
     }
 }

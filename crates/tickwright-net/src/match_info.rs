@@ -1,6 +1,7 @@
-//! What a match is, besides its world.
+//! What is known about a match besides its world.
 
-use crate::identity::{PlayerId, random};
+use crate::identity::{PlayerId, random_bytes};
+use crate::text::{clean_line, clean_name};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use tickwright_sim::{Mode, Skill};
@@ -11,8 +12,8 @@ use tickwright_sim::{Mode, Skill};
 #[serde(default)]
 #[non_exhaustive]
 pub struct MatchInfo {
-    /// The same however often the match is saved and loaded. A match that bots play flat out has
-    /// none, so that the same options write the same files.
+    /// The same however often the match is saved and loaded. A match that bots play as fast as
+    /// they can has none, so that the same options write the same files.
     pub id: Option<MatchId>,
     /// The name of the map that was chosen; `None` if that was left to the game.
     pub map: Option<String>,
@@ -43,9 +44,9 @@ pub struct SeatInfo {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct SeatOwner {
-    /// What gets them the seat back.
+    /// The key that gets them the seat back.
     pub id: PlayerId,
-    /// What they were last called.
+    /// The name that they last played under.
     pub name: String,
 }
 
@@ -55,7 +56,7 @@ pub struct MatchId([u8; 16]);
 
 impl MatchId {
     pub(crate) fn random() -> Self {
-        Self(random())
+        Self(random_bytes())
     }
 }
 
@@ -68,10 +69,10 @@ impl fmt::Display for MatchId {
 impl MatchInfo {
     /// Makes what a file or a peer says safe to show, and fits it to a world of `seats` seats.
     pub(crate) fn cleaned(mut self, seats: usize) -> Self {
-        self.map = self.map.map(|map| crate::text::clean_line(&map));
+        self.map = self.map.map(|map| clean_line(&map));
         self.seats.resize(seats, SeatInfo::default());
         for owner in self.seats.iter_mut().filter_map(|seat| seat.owner.as_mut()) {
-            owner.name = crate::text::clean_name(&owner.name);
+            owner.name = clean_name(&owner.name);
         }
         self
     }

@@ -1,14 +1,14 @@
-//! A host's say in who plays.
+//! How a host controls who plays.
 
 use tickwright_sim::Seat;
 
-/// Who has come to a host, and whose seats it is keeping.
+/// A host's guests, and the seats that it is keeping.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Moderation {
-    /// Those who are in the match.
+    /// The guests that are in the match.
     pub guests: Vec<GuestInfo>,
-    /// Strangers who wait to be [let in](Moderate::Admit), the first to come first.
+    /// The guests that wait to be [admitted](Moderate::Admit), in order of arrival.
     pub waiting: Vec<GuestInfo>,
     /// Seats whose players are away.
     pub held: Vec<HeldSeat>,
@@ -30,7 +30,7 @@ pub struct GuestInfo {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct HeldSeat {
-    /// Which.
+    /// Its number.
     pub seat: Seat,
     /// Its player's name.
     pub name: String,
@@ -40,11 +40,11 @@ pub struct HeldSeat {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Moderate {
-    /// Lets in a stranger who waits.
+    /// Lets in a guest that is waiting.
     Admit(u64),
-    /// Sends a guest or a waiting stranger away, and frees its seat. It can ask to come back.
+    /// Sends a guest away, also one that is waiting, and frees its seat. It can ask to come back.
     Kick(u64),
-    /// The same, and keeps that player and their address out for the rest of the match.
+    /// Kicks a guest, and keeps that player and their address out for the rest of the match.
     Ban(u64),
     /// Lets anyone take a seat whose player is away.
     Free(Seat),

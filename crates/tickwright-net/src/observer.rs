@@ -1,15 +1,20 @@
-use crate::Error;
-use std::{fmt, sync::Arc};
+//! What a session tells the program that drives it.
+
+use crate::error::list_differences;
+use crate::text::clean_line;
+use crate::{DebugError, Error, MatchInfo};
+use std::fmt;
+use std::sync::Arc;
 use tickwright_sim::{Difference, Frame, Program, Tick, World};
 
 /// Hears what becomes certain in a session, once each and in order. An error ends the session.
 pub trait Observer {
-    /// The session takes up from this world: at its start, after a resync, or after a seek.
+    /// The session goes on from this world: at its start, after a resync, or after a seek.
     fn anchored(&mut self, _world: &World) -> Result<(), Error> {
         Ok(())
     }
 
-    /// A local match has gone back to this world. The ticks after it never were.
+    /// A local match has gone back to this world, which undoes the ticks after it.
     fn rewound(&mut self, world: &World) -> Result<(), Error> {
         self.anchored(world)
     }
@@ -19,9 +24,9 @@ pub trait Observer {
         self.anchored(world)
     }
 
-    /// What the match is besides its world: before the first [anchor](Self::anchored), and
+    /// Gives what a save keeps beside the world: before the first [anchor](Self::anchored), and
     /// whenever it changes.
-    fn described(&mut self, _info: &Arc<crate::MatchInfo>) {}
+    fn described(&mut self, _info: &Arc<MatchInfo>) {}
 
     /// A tick is confirmed.
     fn confirmed(&mut self, _tick: &Confirmed) -> Result<(), Error> {
@@ -32,14 +37,15 @@ pub trait Observer {
     fn notice(&mut self, _notice: Notice) {}
 }
 
+/// Ignores everything.
 impl Observer for () {}
 
 /// One confirmed tick.
 #[non_exhaustive]
 pub struct Confirmed<'a> {
-    /// Which.
+    /// Its number.
     pub tick: Tick,
-    /// Its frame.
+    /// The frame that it ran.
     pub frame: &'a Frame,
     /// The host's hash of the world after it, on the ticks that carry one.
     pub check: Option<u64>,
@@ -51,12 +57,12 @@ pub struct Confirmed<'a> {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Notice {
-    /// Somebody said something.
+    /// A line of chat.
     #[non_exhaustive]
     Chat {
-        /// Who.
+        /// Who said it.
         name: String,
-        /// What.
+        /// What they said.
         text: String,
     },
     /// Somebody came or went, or the like.
@@ -65,15 +71,26 @@ pub enum Notice {
     Warning(String),
     /// This peer's world differed from the host's, and has been replaced.
     Desync(Box<Desync>),
-    /// What came of a [`Request::Steer`](crate::Request::Steer).
-    Reply(Result<String, String>),
+    /// The answer to a [`Request::Debug`](crate::Request::Debug).
+    Reply(Result<String, DebugError>),
 }
 
 impl Notice {
-    /// That the host has given this command.
+    /// The news that the host has run this line in its console.
     #[doc(hidden)]
     pub fn console(line: &str) -> Self {
-        Self::Info(crate::text::clean_line(&format!("The host ran: {line}")))
+        Self::Info(clean_line(&format!("The host ran: {line}")))
+    }
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Chat { name, text } => write!(f, "{name}: {text}"),
+            Self::Info(text) | Self::Warning(text) | Self::Reply(Ok(text)) => f.write_str(text),
+            Self::Reply(Err(error)) => write!(f, "{error}"),
+            Self::Desync(desync) => write!(f, "{desync}"),
+        }
     }
 }
 
@@ -85,24 +102,27 @@ pub struct Desync {
     pub tick: Tick,
     /// The host's values against ours at that tick.
     pub differences: Vec<Difference>,
-    /// The host's world and ours at that tick, if the host still had its own.
-    pub worlds: Option<[World; 2]>,
+    /// Both worlds at that tick, if the host still had its own.
+    pub worlds: Option<DesyncWorlds>,
+}
+
+/// The two worlds of a [`Desync`].
+#[derive(Clone)]
+pub struct DesyncWorlds {
+    /// The world that the host computed.
+    pub host: World,
+    /// The world that this guest computed.
+    pub guest: World,
 }
 
 impl fmt::Display for Desync {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.worlds {
-            Some(_) => write!(
-                f,
-                "desync at tick {} (host vs guest):{}",
-                self.tick,
-                crate::error::list(&self.differences)
-            ),
-            None => write!(
-                f,
-                "desync at or before tick {}; the host no longer had that world",
-                self.tick
-            ),
+        let tick = self.tick;
+        if self.worlds.is_some() {
+            let differences = list_differences(&self.differences);
+            write!(f, "desync at tick {tick} (host vs guest):{differences}")
+        } else {
+            write!(f, "desync at or before tick {tick}; the host no longer had that world")
         }
     }
 }
@@ -110,17 +130,5 @@ impl fmt::Display for Desync {
 impl fmt::Debug for Desync {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         fmt::Display::fmt(self, f)
-    }
-}
-
-impl fmt::Display for Notice {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Chat { name, text } => write!(f, "{name}: {text}"),
-            Self::Info(text) | Self::Warning(text) | Self::Reply(Ok(text) | Err(text)) => {
-                f.write_str(text)
-            }
-            Self::Desync(desync) => desync.fmt(f),
-        }
     }
 }

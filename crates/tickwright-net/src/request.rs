@@ -1,5 +1,6 @@
 //! What is asked of a session.
 
+use crate::Moderate;
 use tickwright_sim::{Content, Intent, Seat, Tick};
 
 /// Something that the local player asks of a session. One that does not apply is ignored.
@@ -28,18 +29,20 @@ pub enum Request {
     Seek(Tick),
     /// Has the host replace the game data, in its next frame.
     Reload(Content),
-    /// Is answered by one [`Notice::Reply`](crate::Notice::Reply). Wait for that before the next.
+    /// Gives a command from the console. One `Notice::Reply` answers it; wait for that before
+    /// giving the next.
     #[doc(hidden)]
-    Steer(Steer),
-    /// Cuts a [`Steer::Step`] short.
+    Debug(DebugCommand),
+    /// Cuts a [`DebugCommand::Step`] short.
     #[doc(hidden)]
     StopStepping,
-    /// Has each update run one tick at most, so that a console keeps up with a match that runs flat out.
+    /// Has each update run one tick at most, so that a console keeps up with a match that runs as
+    /// fast as it can.
     #[doc(hidden)]
     Stepwise,
     /// Lets a guest in, sends one away, or frees a seat. Only a host can.
     #[doc(hidden)]
-    Moderate(crate::Moderate),
+    Moderate(Moderate),
     /// Says that the console or the overlay shows the whole world. A host tells its guests.
     #[doc(hidden)]
     Inspect,
@@ -50,17 +53,17 @@ pub enum Request {
 /// What a console asks of a host, or of a replay.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub enum Steer {
+pub enum DebugCommand {
     /// Stops or restarts time, for everyone.
-    Hold(bool),
-    /// Runs so many ticks, and then stops time.
+    Pause(bool),
+    /// Runs this many ticks, and then stops time.
     Step(u32),
-    /// Goes to a tick of the [history](crate::Status::history). The same inputs then play out again.
+    /// Goes to a tick within `Status::history`. The same inputs then play out again.
     Seek(Tick),
     /// Drops the inputs that are still to play out again.
     Branch,
-    /// Runs a console command of the game's in the next frame.
-    Obey(String),
+    /// Runs this line, which is one of the game's console commands, in the next frame.
+    RunLine(String),
     /// Replaces the game data in the next frame.
     Reload(Content),
 }

@@ -1,31 +1,27 @@
 //! How a match stands at its end.
 
-use crate::Status;
 use serde::{Deserialize, Serialize};
 use tickwright_sim::{Program, Seat, Value, World};
 
-/// What the game says of a world. A snapshot client has only part of that, so it is told.
+/// The name of the resource in which a game keeps its statistics.
+const STATS: &str = "stats";
+
+/// The teams, scores and statistics of a world. A snapshot client has only part of the world, so
+/// its host sends it these.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Results {
     /// By seat.
     teams: Vec<u16>,
+    /// By seat. Empty if the world was partial.
     scores: Vec<Option<i64>>,
     /// The game's `stats` resource.
     pub stats: Option<Value>,
 }
 
 impl Results {
-    /// Of the last confirmed `world` of a session that has this `status`.
-    pub fn of(program: &dyn Program, world: &World, status: &Status) -> Self {
-        match &status.results {
-            Some(told) => Self::clone(told),
-            None => Self::work_out(program, world),
-        }
-    }
-
-    /// Of a partial world, it leaves out what cannot be known from that.
-    pub(crate) fn work_out(program: &dyn Program, world: &World) -> Self {
+    /// Asks the game. It leaves out what a partial world cannot tell.
+    pub(crate) fn compute(program: &dyn Program, world: &World) -> Self {
         let mut results = Self::default();
         for seat in world.seats() {
             results.teams.push(program.team(world, seat));
@@ -33,8 +29,8 @@ impl Results {
                 results.scores.push(program.score(world, seat));
             }
         }
-        if !world.is_partial() || program.replication().has_resource("stats") {
-            results.stats = world.describe_resource("stats");
+        if !world.is_partial() || program.replication().has_resource(STATS) {
+            results.stats = world.describe_resource(STATS);
         }
         results
     }
@@ -44,7 +40,7 @@ impl Results {
         self.teams.get(seat.index()).copied()
     }
 
-    /// Its points, in a game that has any.
+    /// A seat's points, in a game that has any.
     pub fn score(&self, seat: Seat) -> Option<i64> {
         *self.scores.get(seat.index())?
     }

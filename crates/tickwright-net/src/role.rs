@@ -1,62 +1,11 @@
-//! The seam between the match protocol and whatever carries it.
+//! What a session needs of the part that it plays: host, guest or player of a replay.
 
-#![expect(missing_docs, reason = "only the server shares these")]
-
-use crate::{Error, Fingerprint, Observer, Request, Status, Timeline};
-use bytes::Bytes;
-use std::{net::SocketAddr, time::Duration};
-
-/// Names a connection. Never used twice by one transport.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct PeerId(pub u64);
-
-/// Messages on one lane arrive in order. Bulk gives way to control.
-#[derive(Clone, Copy)]
-pub enum Lane {
-    Control,
-    Bulk,
-}
-
-pub enum Incoming {
-    Connected(Credentials),
-    Datagram(Bytes),
-    Message(Bytes),
-    Quality(Quality),
-    /// The connection is gone, for this reason.
-    Lost(String),
-}
-
-#[derive(Clone, Copy)]
-pub struct Credentials {
-    pub address: SocketAddr,
-    /// On a guest, the host's.
-    pub fingerprint: Fingerprint,
-    /// Known to the two ends of this TLS session alone.
-    pub binding: [u8; 32],
-}
-
-impl Default for Credentials {
-    fn default() -> Self {
-        Self { address: ([0; 4], 0).into(), fingerprint: Fingerprint::default(), binding: [0; 32] }
-    }
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct Quality {
-    pub round_trip: Duration,
-    /// Whether a packet was lost lately.
-    pub lossy: bool,
-    /// Bytes of messages that have arrived only in part.
-    pub arriving: u64,
-}
-
-pub enum Outgoing {
-    Datagram(Vec<u8>),
-    Message(Lane, Bytes),
-    /// More will be sent within this time, and acknowledgements can wait to ride with it.
-    Hush(Duration),
-    Close,
-}
+use crate::peer::{Channel, Incoming, Outgoing, PeerId};
+use crate::wire::encode;
+use crate::{DebugError, Error, Notice, Observer, Request, Status, Timeline};
+use std::sync::Arc;
+use std::time::Duration;
+use tickwright_sim::Program;
 
 /// What a role can reach while it runs.
 pub(crate) struct Context<'a> {
@@ -66,36 +15,80 @@ pub(crate) struct Context<'a> {
 }
 
 impl Context<'_> {
-    pub fn send(&mut self, peer: PeerId, lane: Lane, message: &impl serde::Serialize) {
-        self.outgoing.push((peer, Outgoing::Message(lane, crate::wire::encode(message).into())));
+    pub fn send(&mut self, peer: PeerId, channel: Channel, message: &impl serde::Serialize) {
+        self.outgoing.push((peer, Outgoing::Message(channel, encode(message).into())));
+    }
+
+    pub fn send_datagram(&mut self, peer: PeerId, datagram: Vec<u8>) {
+        self.outgoing.push((peer, Outgoing::Datagram(datagram)));
+    }
+
+    pub fn close(&mut self, peer: PeerId) {
+        self.outgoing.push((peer, Outgoing::Close));
+    }
+
+    /// Tells the local player some news.
+    pub fn inform(&mut self, text: impl Into<String>) {
+        self.observer.notice(Notice::Info(text.into()));
+    }
+
+    /// Answers a command from the console.
+    pub fn reply(&mut self, reply: Result<String, DebugError>) {
+        self.observer.notice(Notice::Reply(reply));
+    }
+
+    /// Tells the local player of a fault that the session survives.
+    pub fn warn(&mut self, text: impl Into<String>) {
+        self.observer.notice(Notice::Warning(text.into()));
     }
 }
 
-/// A host, a guest or the player of a replay.
+/// A host, a guest or the player of a replay. An error from any method but
+/// [`swap`](Self::swap) ends the session.
 pub(crate) trait Role: Send {
+    /// Takes in what the transport reports about a peer.
     fn handle(
         &mut self,
         context: &mut Context,
         peer: PeerId,
         incoming: Incoming,
     ) -> Result<(), Error>;
+
+    /// Takes in a request of the local player's.
     fn request(&mut self, context: &mut Context, request: Request) -> Result<(), Error>;
+
     /// Does whatever is due.
     fn update(&mut self, context: &mut Context) -> Result<(), Error>;
+
     /// When something is next due.
     fn wake(&self) -> Duration;
+
     fn status(&self) -> Status;
+
+    /// The recent worlds, once there are any.
     fn timeline(&self) -> Option<&Timeline>;
-    /// What the local player is shown of that.
+
+    /// As much of the timeline as the local player may see.
     fn shown(&self) -> Option<&Timeline> {
         self.timeline()
     }
+
     /// Whether a datagram would let it go on sooner than [`wake`](Self::wake) says.
     fn awaits_input(&self) -> bool {
         true
     }
-    /// Itself, if it hosts a match that can take new code.
-    fn swappable(&mut self) -> Option<&mut crate::host::Host> {
+
+    /// Goes on with other code, on the same state. A failure leaves the old code running.
+    fn swap(
+        &mut self,
+        _program: Arc<dyn Program>,
+        _observer: &mut dyn Observer,
+    ) -> Result<(), Error> {
+        Err(Error::NotSwappable)
+    }
+
+    /// Why the match has halted to wait for other code. Each fault is returned once.
+    fn take_fault(&mut self) -> Option<tickwright_sim::Error> {
         None
     }
 }

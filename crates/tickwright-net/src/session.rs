@@ -1,11 +1,19 @@
-use crate::role::{Context, Incoming, Outgoing, PeerId, Role};
+//! One peer's part in a match: a role, and the transport that connects it to the others.
+
+use crate::guest::Guest;
+use crate::host::Host;
+use crate::peer::{Incoming, Outgoing, PeerId};
+use crate::replay::{Playback, Purpose};
+use crate::role::{Context, Role};
 use crate::transport::{Limits, Route, Transport};
 use crate::{
-    Error, HostOptions, JoinOptions, Mode, Observer, Phase, Replay, Request, Status, Timeline,
+    Error, Health, HostKey, HostOptions, JoinOptions, Observer, Phase, Replay, Request, Status,
+    Timeline,
 };
-use crate::{guest::Guest, host::Host, replay::Playback};
-use std::{net::SocketAddr, sync::Arc, time::Duration};
-use tickwright_sim::{Program, Tick, World};
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+use tickwright_sim::{Mode, Program, Tick, World};
 
 /// One peer's part in one match.
 ///
@@ -14,12 +22,19 @@ use tickwright_sim::{Program, Tick, World};
 /// then [`transmit`](Self::transmit) until it has nothing more.
 pub struct Session {
     role: Box<dyn Role>,
+    /// `None` in a local match, a replay and a server's room.
     transport: Option<Transport>,
     requests: Vec<Request>,
-    /// In a room, with when each arrived.
-    incoming: Vec<(Duration, PeerId, Incoming)>,
+    /// What a server has delivered to this room since the last update.
+    deliveries: Vec<Delivery>,
     outgoing: Vec<(PeerId, Outgoing)>,
     failure: Option<Error>,
+}
+
+struct Delivery {
+    arrival: Duration,
+    peer: PeerId,
+    incoming: Incoming,
 }
 
 impl Session {
@@ -28,7 +43,7 @@ impl Session {
             role: Box::new(role),
             transport,
             requests: Vec::new(),
-            incoming: Vec::new(),
+            deliveries: Vec::new(),
             outgoing: Vec::new(),
             failure: None,
         }
@@ -40,14 +55,15 @@ impl Session {
         world: World,
         mut options: HostOptions,
     ) -> Result<Self, Error> {
-        let key = options.online.then(|| *options.key.get_or_insert_with(crate::HostKey::random));
-        let transport = key
-            .map(|key| Transport::listen(&key, Limits::OF_A_PLAYER, options.entropy))
-            .transpose()?;
+        let mut transport = None;
+        if options.online {
+            let key = options.key.get_or_insert_with(HostKey::random);
+            transport = Some(Transport::listen(key, Limits::FOR_A_PLAYER, options.quic_seed)?);
+        }
         Ok(Self { transport, ..Self::room(program, world, options)? })
     }
 
-    /// The same with no transport, for a server that has [its own](crate::parts).
+    /// Hosts a match with no transport, for a server that shares one among its rooms.
     pub fn room(
         program: Arc<dyn Program>,
         world: World,
@@ -69,9 +85,32 @@ impl Session {
         Ok(())
     }
 
+    /// Joins the match at `address`.
+    pub fn join(
+        program: Arc<dyn Program>,
+        now: Duration,
+        address: SocketAddr,
+        options: JoinOptions,
+    ) -> Result<Self, Error> {
+        let transport = Transport::connect(now, address, options.quic_seed)?;
+        Ok(Self::new(Guest::new(program, options), Some(transport)))
+    }
+
+    /// Plays a replay in real time, up to `last` or else until asked to leave.
+    pub fn watch(replay: Replay, last: Option<Tick>) -> Result<Self, Error> {
+        Ok(Self::new(Playback::new(replay, last, Purpose::Watch)?, None))
+    }
+
+    /// Plays a replay as fast as it can, up to `last` or else to its end, and fails if it departs
+    /// from its recorded hashes.
+    pub fn verify(replay: Replay, last: Option<Tick>) -> Result<Self, Error> {
+        let last = last.unwrap_or(Tick(u64::MAX));
+        Ok(Self::new(Playback::new(replay, Some(last), Purpose::Verify)?, None))
+    }
+
     /// Gives a room what arrived from a peer at that time.
     pub fn deliver(&mut self, arrival: Duration, peer: PeerId, incoming: Incoming) {
-        self.incoming.push((arrival, peer, incoming));
+        self.deliveries.push(Delivery { arrival, peer, incoming });
     }
 
     /// What a room has to send.
@@ -84,27 +123,6 @@ impl Session {
         self.role.awaits_input()
     }
 
-    /// Joins the match at `address`.
-    pub fn join(
-        program: Arc<dyn Program>,
-        now: Duration,
-        address: SocketAddr,
-        options: JoinOptions,
-    ) -> Result<Self, Error> {
-        let transport = Transport::connect(now, address, options.entropy)?;
-        Ok(Self::new(Guest::new(program, options), Some(transport)))
-    }
-
-    /// Plays a replay in real time, up to `last` or else until asked to leave.
-    pub fn watch(replay: Replay, last: Option<Tick>) -> Result<Self, Error> {
-        Ok(Self::new(Playback::new(replay, last, false)?, None))
-    }
-
-    /// Plays a replay flat out up to `last`, and fails if it departs from its recorded hashes.
-    pub fn verify(replay: Replay, last: Option<Tick>) -> Result<Self, Error> {
-        Ok(Self::new(Playback::new(replay, last.or(Some(Tick(u64::MAX))), true)?, None))
-    }
-
     /// Takes in a UDP packet.
     pub fn handle(&mut self, now: Duration, from: impl Into<Route>, packet: &[u8]) {
         if let Some(transport) = &mut self.transport {
@@ -112,7 +130,7 @@ impl Session {
         }
     }
 
-    /// Takes in a wish of the local player.
+    /// Queues a request of the local player's for the next update.
     pub fn request(&mut self, request: Request) {
         self.requests.push(request);
     }
@@ -123,16 +141,17 @@ impl Session {
         program: Arc<dyn Program>,
         observer: &mut dyn Observer,
     ) -> Result<(), Error> {
-        self.role.swappable().ok_or(Error::NotSwappable)?.swap(program, observer)
+        self.role.swap(program, observer)
     }
 
-    /// Why a [swappable](HostOptions::swappable) match has stopped to wait for other code, once.
+    /// Why a [swappable](HostOptions::swappable) match has halted to wait for other code. Each
+    /// fault is returned once.
     pub fn take_fault(&mut self) -> Option<tickwright_sim::Error> {
-        self.role.swappable()?.take_fault()
+        self.role.take_fault()
     }
 
-    /// `None` in a match that has no network.
-    pub fn health(&self) -> Option<crate::Health> {
+    /// How the connections are doing; `None` in a match that has no network.
+    pub fn health(&self) -> Option<Health> {
         self.transport.as_ref().map(Transport::health)
     }
 
@@ -141,28 +160,30 @@ impl Session {
         if self.failure.is_none() {
             self.failure = self.run_role(now, observer).err();
         }
-        if let Some(transport) = &mut self.transport {
-            for (peer, outgoing) in self.outgoing.drain(..) {
-                transport.send(now, peer, outgoing);
-            }
-            if self.failure.is_some() {
-                transport.close_all(now);
-                while transport.receive(now).is_some() {}
-            }
+
+        let Some(transport) = &mut self.transport else { return };
+        for (peer, outgoing) in self.outgoing.drain(..) {
+            transport.send(now, peer, outgoing);
+        }
+        if self.failure.is_some() {
+            transport.close_all(now);
+            // The role no longer listens, but the connections still need polling to close.
+            while transport.receive(now).is_some() {}
         }
     }
 
     fn run_role(&mut self, now: Duration, observer: &mut dyn Observer) -> Result<(), Error> {
         let context = &mut Context { now, observer, outgoing: &mut self.outgoing };
-        for (arrival, peer, incoming) in self.incoming.drain(..) {
-            context.now = arrival;
-            self.role.handle(context, peer, incoming)?;
+        for delivery in self.deliveries.drain(..) {
+            context.now = delivery.arrival;
+            self.role.handle(context, delivery.peer, delivery.incoming)?;
         }
+
         context.now = now;
-        while let Some((peer, incoming)) =
-            self.transport.as_mut().and_then(|transport| transport.receive(now))
-        {
-            self.role.handle(context, peer, incoming)?;
+        if let Some(transport) = &mut self.transport {
+            while let Some((peer, incoming)) = transport.receive(now) {
+                self.role.handle(context, peer, incoming)?;
+            }
         }
         for request in self.requests.drain(..) {
             self.role.request(context, request)?;
@@ -175,7 +196,7 @@ impl Session {
         self.transmit_routed(now, packet).map(|route| route.remote)
     }
 
-    /// The same, and from which of our addresses.
+    /// Like [`transmit`](Self::transmit), but also says from which of our addresses.
     #[doc(hidden)]
     pub fn transmit_routed(&mut self, now: Duration, packet: &mut Vec<u8>) -> Option<Route> {
         self.transport.as_mut()?.transmit(now, packet)
@@ -183,18 +204,25 @@ impl Session {
 
     /// When to update next, if nothing arrives before.
     pub fn wake(&self) -> Duration {
-        let role = if self.failure.is_some() { Duration::MAX } else { self.role.wake() };
-        let role =
-            if self.requests.is_empty() || self.failure.is_some() { role } else { Duration::ZERO };
-        self.transport.as_ref().map_or(role, |transport| transport.wake().min(role))
+        let for_role = if self.failure.is_some() {
+            Duration::MAX
+        } else if self.requests.is_empty() {
+            self.role.wake()
+        } else {
+            Duration::ZERO
+        };
+        match &self.transport {
+            Some(transport) => for_role.min(transport.wake()),
+            None => for_role,
+        }
     }
 
     /// How things stand.
     pub fn status(&self) -> Status {
         let mut status = self.role.status();
         if self.failure.is_some() || status.phase == Phase::Done {
-            let lingering = self.transport.as_ref().is_some_and(Transport::is_saying_goodbye);
-            status.phase = if lingering { Phase::Closing } else { Phase::Done };
+            let is_lingering = self.transport.as_ref().is_some_and(Transport::is_lingering);
+            status.phase = if is_lingering { Phase::Closing } else { Phase::Done };
         }
         status
     }
@@ -209,7 +237,8 @@ impl Session {
         self.role.timeline()
     }
 
-    /// The same, less what the game hides from the local player. Whatever presents a match reads this.
+    /// The timeline, less what the game hides from the local player. Whatever presents a match
+    /// reads this.
     pub fn shown(&self) -> Option<&Timeline> {
         self.role.shown()
     }

@@ -1,5 +1,9 @@
+//! What a session reports about itself.
+
+use crate::{Fingerprint, Listing, MatchInfo, Moderation, Results};
+use std::sync::Arc;
 use std::time::Duration;
-use tickwright_sim::{Mode, Occupant, Seat, Tick};
+use tickwright_sim::{Mode, Occupant, Program, Seat, Tick, World};
 
 /// How far a session has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -12,7 +16,7 @@ pub enum Phase {
     Lobby,
     /// Ticks are passing.
     Playing,
-    /// The last tick is confirmed, and peers are taking leave.
+    /// The last tick is confirmed, and peers are disconnecting.
     Closing,
     /// Nothing is left to do.
     Done,
@@ -26,7 +30,7 @@ pub struct Counters {
     pub desyncs: u64,
     /// Times that this peer rewound, or that a snapshot corrected what it had predicted.
     pub rollbacks: u64,
-    /// Seat-ticks that the host closed on a guess.
+    /// Seat-ticks that the host confirmed on a guess.
     pub late_inputs: u64,
     /// Ticks simulated, counting each time that one was simulated again.
     pub steps: u64,
@@ -41,12 +45,21 @@ pub struct Counters {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Playhead {
-    /// Its first tick.
+    /// The replay's first tick.
     pub first: Tick,
-    /// Its last tick.
+    /// The replay's last tick.
     pub last: Tick,
     /// Game seconds for each real one.
     pub speed: f32,
+}
+
+/// A run of ticks, both ends included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TickSpan {
+    /// The earliest tick.
+    pub first: Tick,
+    /// The latest tick.
+    pub last: Tick,
 }
 
 /// How far a guest has come with fetching the host's mods.
@@ -75,12 +88,13 @@ pub struct Status {
     pub unready: Vec<Seat>,
     /// In the lobby, who may give the open seats to bots.
     pub leader: Option<Seat>,
-    /// On a guest, once the host has answered and proved any password.
+    /// On a guest, the host's key, once that has answered and proved any password.
     #[doc(hidden)]
-    pub host: Option<crate::Fingerprint>,
-    /// A server's answer to [`Errand::Browse`](crate::Errand::Browse), which ends the session.
+    pub host: Option<Fingerprint>,
+    /// A server's answer to [`RoomRequest::Browse`](crate::RoomRequest::Browse), which ends the
+    /// session.
     #[doc(hidden)]
-    pub listing: Option<std::sync::Arc<crate::Listing>>,
+    pub listing: Option<Arc<Listing>>,
     /// Who is holding the match up.
     pub waiting_for: Option<String>,
     /// The last tick that is certain.
@@ -100,20 +114,20 @@ pub struct Status {
     /// Set while playing a replay.
     #[doc(hidden)]
     pub playhead: Option<Playhead>,
-    /// In a local match, the first and the last tick that can be sought. While the last lies ahead,
+    /// In a local match, the ticks that it can seek to. While the last of them lies ahead,
     /// recorded input is playing.
     #[doc(hidden)]
-    pub history: Option<[Tick; 2]>,
+    pub history: Option<TickSpan>,
     /// What a save of the match keeps beside its world. A snapshot client is not told.
     #[doc(hidden)]
-    pub match_info: Option<std::sync::Arc<crate::MatchInfo>>,
-    /// On a host that guests can join.
+    pub match_info: Option<Arc<MatchInfo>>,
+    /// The guests and the held seats, on a host that guests can join.
     #[doc(hidden)]
-    pub moderation: Option<std::sync::Arc<crate::Moderation>>,
+    pub moderation: Option<Arc<Moderation>>,
     /// Whether the host's player has yet to let this guest in.
     #[doc(hidden)]
     pub awaits_admission: bool,
-    /// On a guest, until the host lets its console and overlay show the world.
+    /// True on a guest, until the host lets its console and overlay show the world.
     #[doc(hidden)]
     pub is_inspection_refused: bool,
     /// The scripts' banners, where the world that is shown is partial.
@@ -122,19 +136,30 @@ pub struct Status {
     /// Set while a guest is fetching mods.
     #[doc(hidden)]
     pub download: Option<Download>,
-    /// On a snapshot client whose match has ended, the host's.
-    pub(crate) results: Option<std::sync::Arc<crate::Results>>,
+    /// On a snapshot client whose match has ended, the results that the host has sent.
+    pub(crate) results_from_host: Option<Arc<Results>>,
     /// Totals so far.
     pub counters: Counters,
+}
+
+impl Status {
+    /// The results of the session's last confirmed `world`.
+    #[doc(hidden)]
+    pub fn results(&self, program: &dyn Program, world: &World) -> Results {
+        match &self.results_from_host {
+            Some(results) => Results::clone(results),
+            None => Results::compute(program, world),
+        }
+    }
 }
 
 /// How the connections of a session are doing.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Health {
-    /// That of the slowest.
+    /// The round-trip time of the slowest connection.
     pub round_trip: Duration,
-    /// Packets sent on them so far.
+    /// Packets sent so far, on all connections.
     pub sent: u64,
     /// How many of those were lost.
     pub lost: u64,

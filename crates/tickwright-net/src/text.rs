@@ -1,22 +1,24 @@
 //! Making what a peer or a file says safe to show.
 
+use serde::{Deserialize, Serialize};
 use tickwright_sim::Occupant;
 use unicode_normalization::UnicodeNormalization;
 use unicode_properties::{GeneralCategory, GeneralCategoryGroup, UnicodeGeneralCategory};
 
 /// The most characters of a player's name that others see.
 const NAME_LIMIT: usize = 24;
+/// The most characters of a line of chat or news.
+const LINE_LIMIT: usize = 400;
 
-/// `text` on one line, with nothing that steers a terminal, and at most `limit` characters.
+/// `text` on one line, with nothing that controls a terminal, and at most `limit` characters.
 pub fn clean(text: &str, limit: usize) -> String {
-    let steers =
-        |c: &char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.trim().chars().map(|c| if steers(&c) { ' ' } else { c }).take(limit).collect()
+    let printable = |character| if affects_layout(character) { ' ' } else { character };
+    text.trim().chars().map(printable).take(limit).collect()
 }
 
 /// A line of chat or news as it is shown.
 pub fn clean_line(text: &str) -> String {
-    clean(text, 400)
+    clean(text, LINE_LIMIT)
 }
 
 /// A player's name as others see it: printable, composed, and at most 24 characters.
@@ -24,52 +26,71 @@ pub fn clean_name(name: &str) -> String {
     visible_name(name).unwrap_or_else(|| "Player".into())
 }
 
-/// A name that is not empty, but of which nothing would show.
-#[derive(Debug, thiserror::Error)]
-#[error("the name \"{}\" is invisible; choose one with a letter, a digit or a symbol", .0.escape_default())]
-pub struct InvisibleName(String);
-
-/// Whether a player may have this name. One who gives none is called "Player".
-pub fn check_name(name: &str) -> Result<(), InvisibleName> {
-    if name.trim().is_empty() || visible_name(name).is_some() {
-        return Ok(());
-    }
-    Err(InvisibleName(name.chars().take(NAME_LIMIT).collect()))
-}
-
-fn visible_name(name: &str) -> Option<String> {
-    // These spell nothing in any script, and would only make two names that look like one.
-    let is_padding = |c: &char| matches!(c, '\u{ad}' | '\u{200b}' | '\u{2060}' | '\u{feff}');
-    let composed: String = name.chars().filter(|c| !is_padding(c)).nfc().collect();
-    let name = clean(&composed, NAME_LIMIT);
-    let shows = |c: char| !c.is_whitespace() && !is_invisible(c) && !is_mark(c);
-    name.chars().any(shows).then(|| name.trim().into())
-}
-
-/// Whether a character that is no space draws nothing: a joiner, a filler or a variation selector.
-pub fn is_invisible(c: char) -> bool {
-    const HANGUL_FILLERS: [char; 4] = ['\u{115f}', '\u{1160}', '\u{3164}', '\u{ffa0}'];
-    const BLANK_BRAILLE: char = '\u{2800}';
-    let is_selector = matches!(
-        c,
-        '\u{34f}' | '\u{180b}'..='\u{180f}' | '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}'
-    );
-    c.general_category() == GeneralCategory::Format
-        || is_selector
-        || HANGUL_FILLERS.contains(&c)
-        || c == BLANK_BRAILLE
-}
-
-/// Whether a character belongs to the letter before it, as an accent or a vowel sign does.
-pub fn is_mark(c: char) -> bool {
-    c.general_category_group() == GeneralCategoryGroup::Mark
-}
-
+/// The occupant with its name, if it has one, as others see it.
 pub fn clean_occupant(occupant: Occupant) -> Occupant {
     match occupant {
         Occupant::Player(name) => Occupant::Player(clean_name(&name).into()),
         other => other,
     }
+}
+
+/// A name that is not empty, but of which nothing would show.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[error(
+    "the name \"{}\" is invisible; choose one with a letter, a digit or a symbol",
+    .name.escape_default()
+)]
+pub struct InvisibleName {
+    name: String,
+}
+
+/// Checks that a player may have this name. One who gives none is called "Player".
+pub fn check_name(name: &str) -> Result<(), InvisibleName> {
+    if name.trim().is_empty() || visible_name(name).is_some() {
+        return Ok(());
+    }
+    Err(InvisibleName { name: name.chars().take(NAME_LIMIT).collect() })
+}
+
+/// The name as others see it; `None` if nothing of it would show.
+fn visible_name(name: &str) -> Option<String> {
+    let composed: String = name.chars().filter(|&character| !is_padding(character)).nfc().collect();
+    let name = clean(&composed, NAME_LIMIT);
+    if name.chars().any(shows_by_itself) { Some(name.trim().into()) } else { None }
+}
+
+/// Whether a character is a control code, breaks a line, or changes the direction of text.
+fn affects_layout(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Whether a character spells nothing in any script, and could only make two names look like one.
+fn is_padding(character: char) -> bool {
+    matches!(character, '\u{ad}' | '\u{200b}' | '\u{2060}' | '\u{feff}')
+}
+
+fn shows_by_itself(character: char) -> bool {
+    !character.is_whitespace() && !is_invisible(character) && !is_mark(character)
+}
+
+/// Whether a character that is no space draws nothing: a joiner, a filler or a variation selector.
+pub fn is_invisible(character: char) -> bool {
+    const HANGUL_FILLERS: [char; 4] = ['\u{115f}', '\u{1160}', '\u{3164}', '\u{ffa0}'];
+    const BLANK_BRAILLE: char = '\u{2800}';
+
+    let is_selector = matches!(
+        character,
+        '\u{34f}' | '\u{180b}'..='\u{180f}' | '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}'
+    );
+    character.general_category() == GeneralCategory::Format
+        || is_selector
+        || HANGUL_FILLERS.contains(&character)
+        || character == BLANK_BRAILLE
+}
+
+/// Whether a character belongs to the letter before it, as an accent or a vowel sign does.
+pub fn is_mark(character: char) -> bool {
+    character.general_category_group() == GeneralCategoryGroup::Mark
 }
 
 #[cfg(test)]

@@ -1,5 +1,8 @@
+//! A world with its recent past, and the cues that came of it.
+
 use crate::Error;
-use std::{collections::VecDeque, sync::Arc};
+use std::collections::VecDeque;
+use std::sync::Arc;
 use tickwright_sim::{Cue, Frame, Program, TICK_RATE, Tick, World};
 
 /// How long a cue stays on the list.
@@ -20,52 +23,52 @@ pub struct PresentedCue {
 /// A world that moves on, with copies of its last few ticks to go back to.
 pub struct Timeline {
     program: Arc<dyn Program>,
-    live: World,
+    newest: World,
     /// Indexed by tick, modulo its length.
     ring: Vec<Option<World>>,
     /// The ring holds nothing of use from before this tick.
     oldest: Tick,
     cues: VecDeque<PresentedCue>,
     /// Cues of ticks that were rewound, until those are simulated again.
-    doubted: Vec<PresentedCue>,
-    cue_count: u64,
+    rewound_cues: Vec<PresentedCue>,
+    last_cue_id: u64,
     steps: u64,
+    /// How often it has been given another world to go on from.
     anchors: u64,
 }
 
 impl Timeline {
+    /// The fewest ticks that are kept: the two between which a rendered frame is interpolated.
+    pub(crate) const MIN_DEPTH: usize = 2;
+
     /// Starts from `world`, and will keep `depth` ticks, the newest included.
     pub fn new(program: Arc<dyn Program>, world: World, depth: usize) -> Self {
-        let ring = std::iter::repeat_with(|| None).take(depth.max(2)).collect();
-        let oldest = world.tick();
-        let cues = VecDeque::new();
-        let doubted = Vec::new();
         let mut timeline = Self {
             program,
-            live: world,
-            ring,
-            oldest,
-            cues,
-            doubted,
-            cue_count: 0,
+            oldest: world.tick(),
+            newest: world,
+            ring: vec![None; depth.max(Self::MIN_DEPTH)],
+            cues: VecDeque::new(),
+            rewound_cues: Vec::new(),
+            last_cue_id: 0,
             steps: 0,
             anchors: 0,
         };
-        timeline.save();
+        timeline.keep_copy();
         timeline
     }
 
     /// The newest world, which under rollback is a guess.
     pub fn world(&self) -> &World {
-        &self.live
+        &self.newest
     }
 
     /// The world after `tick`, if it is still kept.
     pub fn at(&self, tick: Tick) -> Option<&World> {
-        let kept = self.ring[self.slot(tick)].as_ref();
-        kept.filter(|world| {
-            world.tick() == tick && (self.oldest..=self.live.tick()).contains(&tick)
-        })
+        if tick < self.oldest || tick > self.newest.tick() {
+            return None;
+        }
+        self.ring[self.slot(tick)].as_ref().filter(|world| world.tick() == tick)
     }
 
     /// The cues of the last four seconds, oldest first. One that proves wrong leaves the list.
@@ -78,17 +81,22 @@ impl Timeline {
         self.steps
     }
 
-    /// Differs whenever the newest world does.
+    /// A number that changes whenever the newest world does.
     pub fn version(&self) -> u64 {
         self.steps + self.anchors
     }
 
+    /// The code that steps it.
+    pub fn program(&self) -> &Arc<dyn Program> {
+        &self.program
+    }
+
     /// Simulates the next tick and keeps a copy.
     pub fn step(&mut self, frame: &Frame) -> Result<(), Error> {
-        self.program.step(&mut self.live, frame)?;
+        self.program.step(&mut self.newest, frame)?;
         self.steps += 1;
-        self.save();
-        self.list_cues();
+        self.keep_copy();
+        self.list_simulated_cues();
         Ok(())
     }
 
@@ -96,22 +104,17 @@ impl Timeline {
     pub fn rewind(&mut self, tick: Tick) {
         assert!(self.at(tick).is_some(), "tick {tick} is no longer kept");
         let slot = self.slot(tick);
-        self.live.clone_from(self.ring[slot].as_ref().expect("just checked"));
-        self.doubt_cues();
+        self.newest.clone_from(self.ring[slot].as_ref().expect("just checked"));
+        self.withdraw_later_cues();
     }
 
     /// Goes on from another world.
     pub fn anchor(&mut self, world: World) {
         self.oldest = world.tick();
-        self.live = world;
+        self.newest = world;
         self.anchors += 1;
-        self.save();
-        self.doubt_cues();
-    }
-
-    /// The code that steps it.
-    pub fn program(&self) -> &Arc<dyn Program> {
-        &self.program
+        self.keep_copy();
+        self.withdraw_later_cues();
     }
 
     /// Goes on with other code, from a world of that code's.
@@ -121,74 +124,85 @@ impl Timeline {
     }
 
     /// Takes two ticks in a row that were not simulated here, and the cues that go with them.
-    pub(crate) fn show(&mut self, worlds: &[World; 2], cues: impl Iterator<Item = (Tick, Cue)>) {
-        self.oldest = worlds[0].tick();
-        for world in worlds {
-            self.live.clone_from(world);
-            self.save();
+    pub(crate) fn show(
+        &mut self,
+        previous: &World,
+        current: &World,
+        cues: impl Iterator<Item = (Tick, Cue)>,
+    ) {
+        self.oldest = previous.tick();
+        for world in [previous, current] {
+            self.newest.clone_from(world);
+            self.keep_copy();
         }
-        self.add_shown_cues(cues);
-    }
-
-    /// The same for the one tick that follows the newest.
-    pub(crate) fn show_next(&mut self, world: World, cues: impl Iterator<Item = (Tick, Cue)>) {
-        self.live = world;
-        self.save();
-        self.add_shown_cues(cues);
-    }
-
-    fn add_shown_cues(&mut self, cues: impl Iterator<Item = (Tick, Cue)>) {
         self.steps += 1;
-        for (tick, cue) in cues {
-            self.cue_count += 1;
-            self.cues.push_back(PresentedCue { id: self.cue_count, tick, cue });
-        }
-        self.forget_old_cues();
+        self.list_given_cues(cues);
+    }
+
+    /// Takes the one tick that follows the newest, which was not simulated here, and its cues.
+    pub(crate) fn show_next(&mut self, world: World, cues: impl Iterator<Item = (Tick, Cue)>) {
+        self.newest = world;
+        self.keep_copy();
+        self.steps += 1;
+        self.list_given_cues(cues);
     }
 
     /// Forgets all cues, for a jump after which they should be heard again.
     pub(crate) fn forget_cues(&mut self) {
         self.cues.clear();
-        self.doubted.clear();
+        self.rewound_cues.clear();
     }
 
     fn slot(&self, tick: Tick) -> usize {
         (tick.0 % self.ring.len() as u64) as usize
     }
 
-    fn save(&mut self) {
-        let slot = self.slot(self.live.tick());
+    /// Copies the newest world into the ring, reusing the memory of the one that it replaces.
+    fn keep_copy(&mut self) {
+        let slot = self.slot(self.newest.tick());
         match &mut self.ring[slot] {
-            Some(copy) => copy.clone_from(&self.live),
-            empty => *empty = Some(self.live.clone()),
+            Some(copy) => copy.clone_from(&self.newest),
+            empty => *empty = Some(self.newest.clone()),
         }
     }
 
-    fn doubt_cues(&mut self) {
-        let first = self.cues.partition_point(|cue| cue.tick <= self.live.tick());
-        self.doubted.splice(..0, self.cues.drain(first..));
+    fn withdraw_later_cues(&mut self) {
+        let first_later = self.cues.partition_point(|cue| cue.tick <= self.newest.tick());
+        self.rewound_cues.splice(..0, self.cues.drain(first_later..));
     }
 
-    fn list_cues(&mut self) {
-        let tick = self.live.tick();
-        for &cue in self.live.cues().iter() {
-            let same = |old: &PresentedCue| {
-                (old.tick, old.cue.name, old.cue.source) == (tick, cue.name, cue.source)
+    /// Lists the cues of the newest tick. One that was rewound and has come again keeps its id.
+    fn list_simulated_cues(&mut self) {
+        let tick = self.newest.tick();
+        for &cue in self.newest.cues().iter() {
+            let is_same = |old: &PresentedCue| {
+                old.tick == tick && old.cue.name == cue.name && old.cue.source == cue.source
             };
-            let id = match self.doubted.iter().position(same) {
-                Some(at) => self.doubted.remove(at).id,
+            let id = match self.rewound_cues.iter().position(is_same) {
+                Some(index) => self.rewound_cues.remove(index).id,
                 None => {
-                    self.cue_count += 1;
-                    self.cue_count
+                    self.last_cue_id += 1;
+                    self.last_cue_id
                 }
             };
             self.cues.push_back(PresentedCue { id, tick, cue });
         }
-        self.doubted.retain(|cue| cue.tick > tick);
+        self.rewound_cues.retain(|cue| cue.tick > tick);
+        self.forget_old_cues();
+    }
+
+    fn list_given_cues(&mut self, cues: impl Iterator<Item = (Tick, Cue)>) {
+        for (tick, cue) in cues {
+            self.last_cue_id += 1;
+            self.cues.push_back(PresentedCue { id: self.last_cue_id, tick, cue });
+        }
         self.forget_old_cues();
     }
 
     fn forget_old_cues(&mut self) {
-        while self.cues.pop_front_if(|cue| cue.tick + CUE_TICKS < self.live.tick()).is_some() {}
+        let tick = self.newest.tick();
+        while self.cues.front().is_some_and(|cue| cue.tick + CUE_TICKS < tick) {
+            self.cues.pop_front();
+        }
     }
 }

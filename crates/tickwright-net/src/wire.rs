@@ -1,20 +1,26 @@
 //! The messages of the match protocol, in postcard's encoding. docs/protocol.md describes them.
+//!
+//! Postcard sends no names, so the order of all fields and variants here is part of the protocol.
 
-use crate::feed::Batch;
 use crate::identity::Secret;
-use crate::{Errand, Error, Listing, MatchInfo, Mode, PlayerId};
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use tickwright_sim::{Frame, Manifest, Occupant, Outcome, Payload, Seat, Tick};
+use crate::mods::ModId;
+use crate::{Listing, MatchInfo, PlayerId, ProtocolError, Refusal, RoomRequest};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use tickwright_sim::{Frame, Manifest, Mode, Occupant, Outcome, Payload, Seat, Tick};
 
-/// Changes when a release changes any message. It comes first on the wire, so that any version can read it.
-pub const PROTOCOL: u32 = 2;
+/// The version of the protocol, which changes when a release changes any message. It comes first
+/// on the wire, so that any version can read it.
+pub const PROTOCOL: u32 = 3;
 /// The host's hash rides with every frame whose tick is a multiple of this.
 pub const CHECK_INTERVAL: u64 = 20;
 /// The most bytes of commands that one seat sends in a tick, and so the largest command.
 pub const COMMAND_LIMIT: usize = 1 << 20;
 /// The most bytes of game data and worlds in one message, which leaves room for the rest of it.
 pub const WORLD_LIMIT: usize = 63 << 20;
-/// Clock stamps count sixteenths of a tick, and wrap.
+/// The most bytes of held input. It is repeated in many datagrams, so it has to be small.
+const INPUT_LIMIT: usize = 256;
+/// A [`Timestamp`] counts sixteenths of a tick.
 pub const STAMPS_PER_TICK: f64 = 16.0;
 
 /// A guest's first message.
@@ -23,34 +29,36 @@ pub struct Hello {
     pub protocol: u32,
     pub game: String,
     pub version: String,
+    /// The hash of the game's rules.
     pub rules: u64,
     /// The hash of a short built-in run.
     pub probe: u64,
     pub name: String,
     /// Recognises a player who comes back.
     pub player: PlayerId,
-    /// That player's, over the TLS session's binding.
+    /// That player's signature over the TLS session's binding.
     pub signature: Payload,
     /// Whether a bot plays in the player's name.
     pub is_bot: bool,
     pub spectate: bool,
-    /// Those that it has, or will take.
-    pub mods: Vec<crate::mods::Identity>,
-    pub errand: Errand,
-    /// Whether it has a password that it has yet to prove.
+    /// The mods that the guest has chosen, or will take.
+    pub mods: Vec<ModId>,
+    pub room_request: RoomRequest,
+    /// Whether the guest has a password that it has yet to prove.
     pub has_password: bool,
-    /// Whether the match may start without its saying so.
+    /// Whether the match may start without a [`ToHost::Ready`].
     pub ready: bool,
 }
 
-/// The answer to a `Challenge`.
+/// A guest's answer to [`ToGuest::Challenge`].
 #[derive(Serialize, Deserialize)]
-pub struct Proof {
+pub struct PasswordProof {
+    /// The guest's message of SPAKE2.
     pub message: Payload,
     pub confirmation: Secret,
 }
 
-/// A guest's later messages.
+/// A guest's messages once it has been let in.
 #[derive(Serialize, Deserialize)]
 pub enum ToHost {
     /// Intents too bulky for a datagram.
@@ -61,21 +69,26 @@ pub enum ToHost {
         tick: Tick,
         hashes: Vec<u64>,
     },
-    /// What the guest found, for the host's log.
+    /// What the guest found out about a desync, for the host's log.
     Report(String),
-    /// By its digest.
+    /// Asks for the mod with this digest.
     FetchMod([u8; 32]),
     /// In the lobby: asks for an open seat or a bot's.
     Sit(Seat),
+    /// In the lobby: whether the match may start.
     Ready(bool),
     /// From the leader: gives the open seats to bots.
     Start,
 }
 
+/// A host's messages.
 #[derive(Serialize, Deserialize)]
 pub enum ToGuest {
-    /// First, so that it has the same number in every version.
-    Refused(String),
+    /// The head of a refusal, which is the same in every version. See [`encode_refusal`].
+    Refused {
+        text: String,
+    },
+    /// Lets a lockstep or rollback guest in, with the game data and the world.
     Welcome {
         seat: Option<Seat>,
         mode: Mode,
@@ -90,12 +103,8 @@ pub enum ToGuest {
         text: String,
     },
     Info(String),
-    /// The host's world at the first tick that differs, and the world to go on from.
-    Resync {
-        evidence: Option<Payload>,
-        content: Payload,
-        world: Payload,
-    },
+    /// The answer to [`ToHost::Desync`].
+    Resync(Resync),
     /// No frame follows this tick.
     End(Tick),
     /// In place of `Welcome`, for a snapshot client, which is not told the world.
@@ -105,36 +114,33 @@ pub enum ToGuest {
         tick: Tick,
         content: Payload,
     },
-    /// In place of `End`, for a snapshot client: all that it lacks of the last tick.
-    LastSnapshot {
-        tick: Tick,
-        outcome: Option<Outcome>,
-        snapshot: Payload,
-        /// The packed [`Results`](crate::Results), unless they are still a secret.
-        results: Option<Payload>,
-    },
+    /// In place of `End`, for a snapshot client.
+    LastSnapshot(LastSnapshot),
     /// The answer to a hello that names other mods than these.
     OtherMods(Vec<Manifest>),
-    /// A zip file; `None` if the host does not have it.
+    /// The answer to [`ToHost::FetchMod`].
     Mod {
         digest: [u8; 32],
+        /// A zip file; `None` if the host does not have the mod.
         archive: Option<Payload>,
     },
     /// New game data, for a snapshot client. Others find it in a frame.
     Reloaded(Payload),
     /// The host's message of SPAKE2.
     Challenge(Payload),
-    /// The host's confirmation. The guest says hello again.
+    /// The host's confirmation of SPAKE2. The guest says hello again.
     Proven(Secret),
-    /// The guest is opening a room: it sends its `Secret`, and says hello again.
+    /// The guest is opening a room: it sends its [`Secret`], and says hello again.
     AskSecret,
+    /// A server's answer to [`RoomRequest::Browse`].
     Rooms(Listing),
-    Lobby(Readiness),
+    Lobby(LobbyState),
+    /// The answer to a [`ToHost::Sit`] that was granted.
     Seated(Seat),
     /// For the saves and replays of a guest that has the world.
-    Described(MatchInfo),
+    MatchInfo(MatchInfo),
     /// The host's player is being asked whether to let this guest in.
-    Asking,
+    AwaitingAdmission,
     /// Rows of this tick's snapshot that are too large for its datagram.
     LargeRows {
         tick: Tick,
@@ -146,75 +152,231 @@ pub enum ToGuest {
     MayInspect(bool),
 }
 
+/// What repairs a guest that is out of sync.
+#[derive(Serialize, Deserialize)]
+pub struct Resync {
+    /// The host's world at the first tick that differs, if it still has that.
+    pub evidence: Option<Payload>,
+    /// The game data to go on with.
+    pub content: Payload,
+    /// The world to go on from.
+    pub world: Payload,
+}
+
+/// All that a snapshot client lacks of the last tick.
+#[derive(Serialize, Deserialize)]
+pub struct LastSnapshot {
+    pub tick: Tick,
+    pub outcome: Option<Outcome>,
+    pub snapshot: Payload,
+    /// The packed [`Results`](crate::Results), unless they are still a secret.
+    pub results: Option<Payload>,
+}
+
+/// What a match in its lobby is waiting for.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Readiness {
+pub struct LobbyState {
+    /// The seats whose players have yet to say that they are ready.
     pub unready: Vec<Seat>,
     /// Who may give the open seats to bots.
     pub leader: Option<Seat>,
 }
 
-/// A guest's datagram.
+/// The records of the `count` ticks that follow `after`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Batch {
+    pub after: Tick,
+    pub count: u32,
+    /// A tick with nothing to say has no record.
+    pub records: Vec<Record>,
+}
+
+/// What a [`Batch`] says about one tick.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Record {
+    /// Which tick of the batch, from 0.
+    pub offset: u32,
+    /// An intent on the way to the host, and a [`ConfirmedFrame`] on the way back.
+    pub bytes: Payload,
+}
+
+impl Batch {
+    pub fn empty_after(after: Tick) -> Self {
+        Self { after, count: 0, records: Vec::new() }
+    }
+
+    pub fn last(&self) -> Tick {
+        self.after + self.count.into()
+    }
+}
+
+/// What a [`Batch`] of frames holds for a tick.
+#[derive(Default, Serialize, Deserialize)]
+pub struct ConfirmedFrame {
+    pub frame: Frame,
+    /// The hash of the world after the frame, little-endian. As a varint it would be longer.
+    pub check: Option<[u8; 8]>,
+}
+
+/// A clock reading, or a difference of two, in sixteenths of a tick. It wraps every 68 seconds.
+///
+/// It is held as bytes, little-endian, since a varint would be longer.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Timestamp([u8; 2]);
+
+impl Timestamp {
+    pub fn new(stamps: u16) -> Self {
+        Self(stamps.to_le_bytes())
+    }
+
+    pub fn from_ticks(ticks: f64) -> Self {
+        Self::new((ticks * STAMPS_PER_TICK) as i64 as u16)
+    }
+
+    pub fn stamps(self) -> u16 {
+        u16::from_le_bytes(self.0)
+    }
+
+    pub fn since(self, earlier: Self) -> Self {
+        Self::new(self.stamps().wrapping_sub(earlier.stamps()))
+    }
+}
+
+/// What a guest sends in each datagram.
 #[derive(Serialize, Deserialize)]
-pub struct Up {
-    /// Every frame through this one has arrived.
+pub struct GuestDatagram {
+    /// Every frame through this one has arrived. From a snapshot client, its newest snapshot.
     pub ack: Tick,
     /// The guest's clock.
-    pub stamp: [u8; 2],
+    pub stamp: Timestamp,
     pub intents: Batch,
 }
 
-/// A host's datagram.
+/// What a host sends in each datagram, under lockstep and rollback.
 #[derive(Serialize, Deserialize)]
-pub struct Down {
+pub struct HostDatagram {
     /// Every intent through this one has arrived.
     pub ack: Tick,
     /// The match's clock when the guest's last datagram arrived, less that datagram's stamp.
-    pub lead: Option<[u8; 2]>,
+    pub lead: Option<Timestamp>,
     pub input_delay: u8,
+    /// The seat that is holding a lockstep match up.
     pub waiting_for: Option<Seat>,
     pub late_inputs: u64,
     pub frames: Batch,
 }
 
-/// What follows [`Up`] in a snapshot client's datagram, where `ack` is its newest snapshot.
+/// What follows the [`GuestDatagram`] of a snapshot client.
 #[derive(Serialize, Deserialize)]
-pub struct Receipt {
-    /// A bit for each of the 32 snapshots before that, the latest lowest, set if it arrived.
+pub struct SnapshotAck {
+    /// A bit for each of the 32 snapshots before the newest, the latest lowest, set if it arrived.
     pub earlier: [u8; 4],
-    /// Rows of which it has had news that it cannot place.
+    /// Rows for which it was sent a delta whose baseline it lacks.
     pub unknown: Vec<u32>,
     /// The tick of the last [`ToGuest::LargeRows`] that has arrived.
     pub streamed: Tick,
 }
 
-/// A host's datagram to a snapshot client. The snapshot of `tick` follows, if there is one.
+/// The start of a host's datagram to a snapshot client. The snapshot of `tick` follows, if there
+/// is one.
 #[derive(Serialize, Deserialize)]
-pub struct Bulletin {
+pub struct SnapshotHeader {
     pub tick: Tick,
     /// How far past `tick` every intent has arrived.
     pub ack: i32,
-    /// As in [`Down`].
-    pub lead: Option<[u8; 2]>,
+    /// As in [`HostDatagram`].
+    pub lead: Option<Timestamp>,
     pub input_delay: u8,
     pub late_inputs: u64,
 }
 
-/// What a [`Batch`] of frames holds for a tick.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Closed {
-    pub frame: Frame,
-    pub check: Option<[u8; 8]>,
+/// What a command of `size` bytes counts against the limits. Empty ones must not be free.
+pub fn command_cost(size: usize) -> usize {
+    const OVERHEAD: usize = 4;
+    size + OVERHEAD
+}
+
+pub fn check_input(input: Option<&Payload>) -> Result<(), ProtocolError> {
+    if let Some(input) = input
+        && input.len() > INPUT_LIMIT
+    {
+        return Err(ProtocolError::InputTooLarge { size: input.len(), limit: INPUT_LIMIT });
+    }
+    Ok(())
 }
 
 pub fn encode(message: &impl Serialize) -> Vec<u8> {
     postcard::to_stdvec(message).expect("messages have a known length")
 }
 
-pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, Error> {
-    postcard::from_bytes(bytes).map_err(|error| Error::Protocol(error.to_string()))
+/// Decodes the start of `bytes`, and ignores any rest.
+pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, ProtocolError> {
+    postcard::from_bytes(bytes).map_err(ProtocolError::malformed)
 }
 
 /// Decodes the start of `bytes`, and returns the rest too.
-pub fn decode_head<T: DeserializeOwned>(bytes: &[u8]) -> Result<(T, &[u8]), Error> {
-    postcard::take_from_bytes(bytes).map_err(|error| Error::Protocol(error.to_string()))
+pub fn decode_head<T: DeserializeOwned>(bytes: &[u8]) -> Result<(T, &[u8]), ProtocolError> {
+    postcard::take_from_bytes(bytes).map_err(ProtocolError::malformed)
+}
+
+/// A refusal may go to a guest of any version. So it starts with its text, which all of them can
+/// read, and then has our version and the variant.
+pub fn encode_refusal(refusal: &Refusal) -> Vec<u8> {
+    let head = ToGuest::Refused { text: refusal.to_string() };
+    encode(&(head, PROTOCOL, refusal))
+}
+
+/// The refusal that starts with this `text`, and goes on with `rest`.
+pub fn decode_refusal(text: String, rest: &[u8]) -> Refusal {
+    match decode::<(u32, Refusal)>(rest) {
+        Ok((PROTOCOL, refusal)) => refusal,
+        _ => Refusal::Unrecognised { text },
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Error;
+
+    fn read_refusal(bytes: &[u8]) -> Refusal {
+        let (ToGuest::Refused { text }, rest) = decode_head(bytes).unwrap() else {
+            panic!("it is another message");
+        };
+        decode_refusal(text, rest)
+    }
+
+    #[test]
+    fn a_refusal_arrives_as_its_variant() {
+        let refusal = Refusal::SeatsHeld { minutes: 7 };
+        assert_eq!(read_refusal(&encode_refusal(&refusal)), refusal);
+    }
+
+    #[test]
+    fn a_guest_of_any_version_can_read_the_text_of_a_refusal() {
+        let refusal = Refusal::OtherProtocol { host: PROTOCOL, guest: 1 };
+        let (message_number, text): (u32, String) = decode(&encode_refusal(&refusal)).unwrap();
+        assert_eq!(message_number, 0);
+        assert_eq!(
+            text,
+            format!("it speaks protocol {PROTOCOL} and you speak 1; use the same release")
+        );
+    }
+
+    #[test]
+    fn a_refusal_from_a_host_of_another_version_keeps_its_text() {
+        let text = "use the same release";
+        let with_no_variant = encode(&(0_u32, text));
+        let with_another_versions_variant = encode(&(0_u32, text, PROTOCOL + 1, Refusal::Banned));
+        for bytes in [with_no_variant, with_another_versions_variant] {
+            assert_eq!(read_refusal(&bytes), Refusal::Unrecognised { text: text.into() });
+        }
+    }
+
+    #[test]
+    fn a_hosts_words_in_a_refusal_are_safe_to_print() {
+        let refusal = Refusal::RoomExists { name: "a\x1b[2J\nb".into() };
+        let shown = Error::Refused(refusal).to_string();
+        assert_eq!(shown, "the host refused: there is a room called a [2J b already");
+    }
 }

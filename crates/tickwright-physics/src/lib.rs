@@ -5,6 +5,7 @@
 //! interface.
 
 mod bodies;
+mod environment;
 mod error;
 mod range;
 mod space;
@@ -14,7 +15,8 @@ pub mod towers;
 mod truss;
 
 pub use bodies::{Bodies, Body, BodyId, Collider, Contact, Form, Joint, JointId, JointKind};
+pub use environment::{Environment, VectorPath};
 pub use error::Error;
 pub use space::{Hit, Space, Thing};
 pub use terrain::{Terrain, TerrainHit};
-pub use truss::{Environment, Impact, LinkHit, LinkId, NodeId, Spring, Truss, VectorPath};
+pub use truss::{Impact, LinkHit, LinkId, NodeId, Spring, Truss};

@@ -5,12 +5,24 @@ use std::ops::RangeInclusive;
 use tickwright_sim::Vec2;
 
 /// No position, velocity or other quantity may be larger, which keeps their squares finite.
-pub const HUGE: f32 = 1e15;
+pub const MAX_MAGNITUDE: f32 = 1e15;
 
-pub fn within(what: &'static str, value: f32, range: RangeInclusive<f32>) -> Result<(), Error> {
-    if range.contains(&value) { Ok(()) } else { Err(Error::OutOfRange(what)) }
+/// `name` is what the error calls the value. A NaN is in no range.
+pub fn check_range(
+    name: &'static str,
+    value: f32,
+    range: RangeInclusive<f32>,
+) -> Result<(), Error> {
+    if range.contains(&value) { Ok(()) } else { Err(Error::OutOfRange(name)) }
 }
 
-pub fn moderate(what: &'static str, vector: Vec2) -> Result<(), Error> {
-    within(what, vector.x, -HUGE..=HUGE).and(within(what, vector.y, -HUGE..=HUGE))
+/// Fails unless the vector [`is_bounded`].
+pub fn check_vector(name: &'static str, vector: Vec2) -> Result<(), Error> {
+    if is_bounded(vector) { Ok(()) } else { Err(Error::OutOfRange(name)) }
+}
+
+/// Whether x and y are both numbers within [`MAX_MAGNITUDE`].
+#[inline(always)]
+pub fn is_bounded(vector: Vec2) -> bool {
+    vector.abs().cmple(Vec2::splat(MAX_MAGNITUDE)).all()
 }

@@ -1,14 +1,17 @@
 //! Banned addresses, in a file with one to a line.
 
-use crate::Error;
+use crate::error::Error;
 use std::collections::BTreeSet;
 use std::net::{AddrParseError, IpAddr};
 use std::path::PathBuf;
 use std::{fs, io};
-use tickwright_files::{Kind, Update, editable};
-use tickwright_net::parts::household;
+use tickwright_files::{self as files, Kind, Update, editable};
+use tickwright_net::parts::address_block;
 
-/// Whom a host turns away. Each address stands for its [`household`].
+/// The addresses that a server refuses. An IPv6 address stands for its whole /64.
+///
+/// A change leaves the rest of the file as it is now, and takes up the addresses that others have
+/// added to it. The change applies even if it cannot be written.
 pub struct Bans {
     path: PathBuf,
     addresses: BTreeSet<IpAddr>,
@@ -17,73 +20,117 @@ pub struct Bans {
 impl Bans {
     /// Reads the file, if there is one. A line that is neither an address nor a comment is an error.
     pub fn read(path: PathBuf) -> Result<Self, Error> {
-        let subject = format!("cannot read {}", path.display());
         let bytes = match fs::read(&path) {
-            Err(why) if why.kind() == io::ErrorKind::NotFound => Vec::new(),
-            bytes => bytes.map_err(|why| Error::system(&subject, why))?,
+            Ok(bytes) => bytes,
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+            Err(cause) => return Err(Error::ReadBans { path, cause }),
         };
-        let text = editable(&bytes);
+
         let mut addresses = BTreeSet::new();
-        for (number, line) in (1..).zip(lines(&text)) {
-            let unreadable = |why| Error::system(&subject, format_args!("line {number}: {why}"));
-            addresses.extend(address(line).transpose().map_err(unreadable)?);
+        for (index, line) in lines(&editable(&bytes)).enumerate() {
+            match parse_line(line) {
+                Ok(Some(address)) => {
+                    addresses.insert(address);
+                }
+                Ok(None) => {}
+                Err(cause) => return Err(Error::ParseBans { path, line: index + 1, cause }),
+            }
         }
         Ok(Self { path, addresses })
     }
 
-    /// Whether this address is turned away.
-    pub fn has(&self, it: IpAddr) -> bool {
-        self.addresses.contains(&household(it))
+    /// Whether this address is banned.
+    pub fn contains(&self, address: IpAddr) -> bool {
+        self.addresses.contains(&address_block(address))
     }
 
-    /// All of them, in order.
+    /// Every banned address, in order.
     pub fn addresses(&self) -> impl Iterator<Item = IpAddr> {
         self.addresses.iter().copied()
     }
 
-    /// Adds or removes an address. The rest of the file stays as it is now, and the addresses that
-    /// others have added to it are taken up. The change holds even if it cannot be written.
-    pub fn set(&mut self, it: IpAddr, is_banned: bool) -> Result<(), Error> {
-        let it = household(it);
-        let written = self.rewrite(it, is_banned);
-        if is_banned {
-            self.addresses.insert(it);
-        } else {
-            self.addresses.remove(&it);
-        }
-        written.map_err(|error| Error::System(format!("{error}; it holds until this process ends")))
+    /// Bans an address, and adds it to the file.
+    pub fn add(&mut self, address: IpAddr) -> Result<(), Error> {
+        let address = address_block(address);
+        let written = self.edit_file(|text| with_address(text, address));
+        self.addresses.insert(address);
+        written.map_err(Error::WriteBans)
     }
 
-    fn rewrite(&mut self, it: IpAddr, is_banned: bool) -> Result<(), tickwright_files::Error> {
+    /// Lifts a ban, and removes it from the file.
+    pub fn remove(&mut self, address: IpAddr) -> Result<(), Error> {
+        let address = address_block(address);
+        let written = self.edit_file(|text| without_address(text, address));
+        self.addresses.remove(&address);
+        written.map_err(Error::WriteBans)
+    }
+
+    fn edit_file(&mut self, edit: impl FnOnce(&[u8]) -> Vec<u8>) -> Result<(), files::Error> {
         let update = Update::begin(&self.path, Kind::Bans)?;
-        let old = editable(update.old().unwrap_or_default());
-        let listed: BTreeSet<_> = lines(&old).filter_map(|line| address(line)?.ok()).collect();
-        self.addresses.extend(&listed);
-        let mut new = old.clone();
-        if !is_banned {
-            let kept = lines(&old).filter(|line| address(line) != Some(Ok(it)));
-            new = kept.flatten().copied().collect();
-        } else if !listed.contains(&it) {
-            let is_used = |end: &&str| old.windows(end.len()).any(|it| it == end.as_bytes());
-            let line_end = ["\r\n", "\n", "\r"].into_iter().find(is_used).unwrap_or("\n");
-            if old.last().is_some_and(|last| !b"\r\n".contains(last)) {
-                new.extend(line_end.bytes());
-            }
-            new.extend(format!("{it}{line_end}").bytes());
-        }
-        update.commit(&new)
+        let old_text = editable(update.old().unwrap_or_default());
+        self.addresses.extend(listed_addresses(&old_text));
+        update.commit(&edit(&old_text))
     }
 }
 
-/// Each with its ending, which may be that of any system.
-fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let line_end = if text.contains(&b'\n') { b'\n' } else { b'\r' };
-    text.split_inclusive(move |byte| *byte == line_end)
+fn with_address(text: &[u8], address: IpAddr) -> Vec<u8> {
+    let mut new_text = text.to_vec();
+    if listed_addresses(text).contains(&address) {
+        return new_text;
+    }
+
+    let line_ending = line_ending(text);
+    let is_last_line_open = text.last().is_some_and(|last| !b"\r\n".contains(last));
+    if is_last_line_open {
+        new_text.extend(line_ending.bytes());
+    }
+    new_text.extend(format!("{address}{line_ending}").bytes());
+    new_text
 }
 
-/// `None` for a line that is empty but for a comment.
-fn address(line: &[u8]) -> Option<Result<IpAddr, AddrParseError>> {
+fn without_address(text: &[u8], address: IpAddr) -> Vec<u8> {
+    let mut new_text = Vec::new();
+    for line in lines(text) {
+        if parse_line(line) != Ok(Some(address)) {
+            new_text.extend(line);
+        }
+    }
+    new_text
+}
+
+/// Passes over lines that cannot be parsed.
+fn listed_addresses(text: &[u8]) -> BTreeSet<IpAddr> {
+    let mut addresses = BTreeSet::new();
+    for line in lines(text) {
+        if let Ok(Some(address)) = parse_line(line) {
+            addresses.insert(address);
+        }
+    }
+    addresses
+}
+
+/// The line ending that `text` uses.
+fn line_ending(text: &[u8]) -> &'static str {
+    for ending in ["\r\n", "\n", "\r"] {
+        if text.windows(ending.len()).any(|bytes| bytes == ending.as_bytes()) {
+            return ending;
+        }
+    }
+    "\n"
+}
+
+/// Each line with its ending, which may be that of any system.
+fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let last_byte = if text.contains(&b'\n') { b'\n' } else { b'\r' };
+    text.split_inclusive(move |byte| *byte == last_byte)
+}
+
+/// `None` for a line that is blank, or only a comment.
+fn parse_line(line: &[u8]) -> Result<Option<IpAddr>, AddrParseError> {
     let line = String::from_utf8_lossy(line);
-    let text = line.split('#').next()?.trim();
-    (!text.is_empty()).then(|| text.parse().map(household))
+    let before_comment = line.split('#').next().unwrap_or_default().trim();
+    if before_comment.is_empty() {
+        return Ok(None);
+    }
+    Ok(Some(address_block(before_comment.parse()?)))
 }

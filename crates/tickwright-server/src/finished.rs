@@ -1,3 +1,5 @@
+//! The record of a finished match, as the scoreboard keeps it.
+
 use serde::{Deserialize, Serialize};
 use std::hash::{BuildHasher, RandomState};
 use tickwright_net::MatchInfo;
@@ -11,11 +13,11 @@ const TUTORIAL: &str = "tutorial";
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Finished {
-    /// When, in UTC, as RFC 3339.
+    /// When it ended, in UTC, as RFC 3339.
     pub finished_at: String,
     /// The game's version.
     pub version: String,
-    /// How long it took.
+    /// Its length.
     pub ticks: u64,
     /// The team that won.
     pub winner: Option<u16>,
@@ -60,28 +62,25 @@ impl Finished {
         now: jiff::Timestamp,
     ) -> Option<Self> {
         let winner = world.outcome()?.winner;
-        let player = |seat: Seat| Player {
-            name: world.occupant(seat).to_string().replace(char::is_control, " "),
-            bot: *world.occupant(seat) == Occupant::Bot,
-            team: program.team(world, seat),
-            score: program.score(world, seat),
-            bot_piloted: Some(info.seats.get(seat.index()).is_some_and(|it| it.bot_piloted)),
-        };
+        let players = world.seats().map(|seat| Player::new(program, world, info, seat)).collect();
         let stats =
             world.describe_resource("stats").and_then(|stats| serde_json::to_value(stats).ok());
+        let mods = world.content().mods().iter().map(|loaded| loaded.name.clone()).collect();
+
         let mut finished = Self {
             winner,
             finished_at: format!("{now:.0}"),
             version: program.info().version.into(),
             ticks: world.tick().0,
-            players: world.seats().map(player).collect(),
+            players,
             stats: stats.unwrap_or_else(|| serde_json::json!({})),
             id: None,
             map: info.map.clone(),
             skill: Some(format!("{:?}", info.skill).to_lowercase()),
-            mods: Some(world.content().mods().iter().map(|it| it.name.clone()).collect()),
+            mods: Some(mods),
             edited: Some(info.edited),
         };
+
         // Bots that finish a person's save do not take the place of that person's own result.
         finished.id = Some(match info.id {
             Some(id) if finished.unranked_because().is_empty() => id.to_string(),
@@ -96,7 +95,7 @@ impl Finished {
         self.players.iter().filter(|player| !player.bot)
     }
 
-    /// Why it is not ranked, in a few words for each reason. A match that has none is.
+    /// Why it is not ranked, in a few words for each reason. It is empty for a match that is ranked.
     pub fn unranked_because(&self) -> Vec<&'static str> {
         let mut reasons = Vec::new();
         if self.map.as_ref().is_some_and(|map| map.eq_ignore_ascii_case(TUTORIAL)) {
@@ -105,7 +104,9 @@ impl Finished {
         if self.edited == Some(true) {
             reasons.push("edited");
         }
-        if self.people().next().is_none() || self.people().any(|it| it.bot_piloted == Some(true)) {
+        let has_people = self.people().next().is_some();
+        let is_bot_piloted = self.people().any(|player| player.bot_piloted == Some(true));
+        if !has_people || is_bot_piloted {
             reasons.push("played by bots");
         }
         reasons
@@ -145,22 +146,38 @@ impl Finished {
 
     /// Its date in the local time zone.
     pub fn day(&self) -> String {
-        let local =
-            |time: jiff::Timestamp| time.to_zoned(jiff::tz::TimeZone::system()).date().to_string();
-        self.finished_at.parse().map(local).unwrap_or_default()
+        let Ok(time) = self.finished_at.parse::<jiff::Timestamp>() else { return String::new() };
+        time.to_zoned(jiff::tz::TimeZone::system()).date().to_string()
     }
 
     /// Each player with their score, and who won.
     pub fn line_up(&self) -> String {
-        let describe = |player: &Player| {
-            let score = player.score.map(|score| format!(" {score}")).unwrap_or_default();
-            format!(
-                "{}{score}{}",
-                player.name,
-                if Some(player.team) == self.winner { " (won)" } else { "" }
-            )
-        };
-        self.players.iter().map(describe).collect::<Vec<_>>().join(", ")
+        let mut descriptions = Vec::new();
+        for player in &self.players {
+            let mut description = player.name.clone();
+            if let Some(score) = player.score {
+                description += &format!(" {score}");
+            }
+            if self.winner == Some(player.team) {
+                description += " (won)";
+            }
+            descriptions.push(description);
+        }
+        descriptions.join(", ")
+    }
+}
+
+impl Player {
+    fn new(program: &dyn Program, world: &World, info: &MatchInfo, seat: Seat) -> Self {
+        let occupant = world.occupant(seat);
+        let seat_info = info.seats.get(seat.index());
+        Self {
+            name: occupant.to_string().replace(char::is_control, " "),
+            bot: *occupant == Occupant::Bot,
+            team: program.team(world, seat),
+            score: program.score(world, seat),
+            bot_piloted: Some(seat_info.is_some_and(|seat_info| seat_info.bot_piloted)),
+        }
     }
 }
 

@@ -1,69 +1,105 @@
-//! The endpoint for `/healthz` and `/metrics`.
+//! The HTTP endpoint for `/healthz` and `/metrics`.
 
-use crate::{Error, lock, metrics::Metrics};
+use crate::error::Error;
+use crate::metrics::Metrics;
+use crate::threads::spawn;
+use prometheus_client::encoding::prometheus_text::CONTENT_TYPE;
 use std::io::{self, Read, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
-/// The most requests at once, how long each may take to arrive, and its size.
-const CLIENTS: usize = 32;
-const PATIENCE: Duration = Duration::from_secs(2);
-const REQUEST_LIMIT: usize = 8 << 10;
+/// Further connections are closed with no answer.
+const MAX_CLIENTS: usize = 32;
+/// How long a request may take to arrive, and a write to go out.
+const TIMEOUT: Duration = Duration::from_secs(2);
+const MAX_REQUEST_BYTES: usize = 8 << 10;
+/// The pause after `accept` has failed, as it does when there are no more file handles.
+const ACCEPT_RETRY: Duration = Duration::from_millis(50);
 
-/// Returns where it listens. It ends at the first request after `metrics` has gone.
-pub fn start(address: SocketAddr, metrics: Weak<Mutex<Metrics>>) -> Result<SocketAddr, Error> {
-    let failed = |why| Error::system(format_args!("cannot serve metrics on {address}"), why);
-    let listener = TcpListener::bind(address).map_err(failed)?;
-    let address = listener.local_addr().map_err(failed)?;
-    let busy = Arc::new(());
-    crate::spawn("metrics", move || {
-        for stream in listener.incoming() {
-            let (Some(metrics), place) = (metrics.upgrade(), busy.clone()) else { return };
-            match stream {
-                Ok(stream) if Arc::strong_count(&busy) <= CLIENTS + 1 => {
-                    _ = crate::spawn("metrics request", move || {
-                        drop((answer(stream, &metrics), place))
-                    })
-                }
-                Ok(_) => {}
-                // Such as when there are no more file handles.
-                Err(_) => std::thread::sleep(Duration::from_millis(50)),
-            }
-        }
-    })?;
-    Ok(address)
+struct Response {
+    status: &'static str,
+    body: String,
 }
 
-fn answer(mut stream: TcpStream, metrics: &Mutex<Metrics>) -> io::Result<()> {
-    let began = Instant::now();
-    let mut request = Vec::new();
-    let mut more = [0; 1024];
-    while !request.windows(3).any(|it| it == b"\n\r\n" || it.ends_with(b"\n\n")) {
-        // A time-out of zero is an error, as it should be here.
-        stream.set_read_timeout(Some(PATIENCE.saturating_sub(began.elapsed())))?;
-        match stream.read(&mut more)? {
-            size if size == 0 || request.len() > REQUEST_LIMIT => return Ok(()),
-            size => request.extend(&more[..size]),
+/// Returns where it listens. Its thread ends at the first request after `metrics` has been dropped.
+pub fn start(address: SocketAddr, metrics: Weak<Metrics>) -> Result<SocketAddr, Error> {
+    let cannot_serve = |cause| Error::ServeMetrics { address, cause };
+    let listener = TcpListener::bind(address).map_err(cannot_serve)?;
+    let bound_address = listener.local_addr().map_err(cannot_serve)?;
+    spawn("metrics", move || accept_clients(&listener, &metrics))?;
+    Ok(bound_address)
+}
+
+fn accept_clients(listener: &TcpListener, metrics: &Weak<Metrics>) {
+    // Each client's thread holds a clone, so the reference count tells how many there are.
+    let permits = Arc::new(());
+    for stream in listener.incoming() {
+        let Some(metrics) = metrics.upgrade() else { return };
+        let Ok(stream) = stream else {
+            std::thread::sleep(ACCEPT_RETRY);
+            continue;
+        };
+
+        let clients = Arc::strong_count(&permits) - 1;
+        if clients < MAX_CLIENTS {
+            let permit = permits.clone();
+            let _ = spawn("metrics request", move || {
+                let _ = serve_client(stream, &metrics);
+                drop(permit);
+            });
         }
     }
-    let request = String::from_utf8_lossy(&request);
-    let metrics = lock(metrics).clone();
+}
+
+fn serve_client(mut stream: TcpStream, metrics: &Metrics) -> io::Result<()> {
+    let Some(request) = read_request(&mut stream)? else { return Ok(()) };
     let mut words = request.split([' ', '?']);
-    let method = words.next();
-    let (status, body) = match (method, words.next(), metrics.health()) {
-        (Some("GET" | "HEAD"), Some("/metrics"), _) => ("200 OK", metrics.text()),
-        (Some("GET" | "HEAD"), Some("/healthz"), Ok(text)) => ("200 OK", format!("{text}\n")),
-        (Some("GET" | "HEAD"), Some("/healthz"), Err(why)) => {
-            ("503 Service Unavailable", format!("{why}\n"))
-        }
-        _ => ("404 Not Found", "GET /healthz or /metrics\n".into()),
-    };
-    stream.set_write_timeout(Some(PATIENCE))?;
-    let head = format!(
-        "HTTP/1.1 {status}\r\nContent-Type: text/plain; version=0.0.4; charset=utf-8\r\n\
+    let method = words.next().unwrap_or_default();
+    let path = words.next().unwrap_or_default();
+    let Response { status, body } = respond(method, path, metrics);
+
+    let mut reply = format!(
+        "HTTP/1.1 {status}\r\nContent-Type: {CONTENT_TYPE}\r\n\
         Content-Length: {}\r\nConnection: close\r\n\r\n",
         body.len()
     );
-    stream.write_all((head + if method == Some("HEAD") { "" } else { &body }).as_bytes())
+    if method != "HEAD" {
+        reply += &body;
+    }
+    stream.set_write_timeout(Some(TIMEOUT))?;
+    stream.write_all(reply.as_bytes())
+}
+
+/// Reads to the blank line that ends a request's head. `None` if that is cut off or too long.
+fn read_request(stream: &mut TcpStream) -> io::Result<Option<String>> {
+    let began = Instant::now();
+    let mut request = Vec::new();
+    let mut buffer = [0; 1024];
+    while !has_blank_line(&request) {
+        // A time-out of zero is an error, as it should be here.
+        stream.set_read_timeout(Some(TIMEOUT.saturating_sub(began.elapsed())))?;
+        let size = stream.read(&mut buffer)?;
+        if size == 0 || request.len() > MAX_REQUEST_BYTES {
+            return Ok(None);
+        }
+        request.extend(&buffer[..size]);
+    }
+    Ok(Some(String::from_utf8_lossy(&request).into_owned()))
+}
+
+fn has_blank_line(request: &[u8]) -> bool {
+    request.windows(3).any(|bytes| bytes == b"\n\r\n" || bytes.ends_with(b"\n\n"))
+}
+
+fn respond(method: &str, path: &str, metrics: &Metrics) -> Response {
+    match (method, path) {
+        ("GET" | "HEAD", "/metrics") => Response { status: "200 OK", body: metrics.encode() },
+        ("GET" | "HEAD", "/healthz") => {
+            let health = metrics.health();
+            let status = if health.is_healthy() { "200 OK" } else { "503 Service Unavailable" };
+            Response { status, body: format!("{}\n", health.description()) }
+        }
+        _ => Response { status: "404 Not Found", body: "GET /healthz or /metrics\n".into() },
+    }
 }

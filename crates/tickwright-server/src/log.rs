@@ -1,56 +1,72 @@
-//! A log that guests cannot flood.
+//! Keeping guests from flooding the log, or from forging lines in it.
+//!
+//! What the server itself does, and every loss of data, goes straight to `tracing`, and so is
+//! neither left out nor shortened.
 
-use crate::lock;
-use std::sync::{Arc, Mutex};
+use crate::threads::lock;
+use std::fmt::Display;
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 use tickwright_net::parts::clean_line;
+use tracing::{info, warn};
 
 /// Guests can cause this many lines at once, and then one in each interval.
 const BURST: u32 = 200;
 const INTERVAL: Duration = Duration::from_millis(50);
 
-/// A warning is an `Err`.
-#[derive(Clone)]
-pub struct Log(Arc<Mutex<Allowance>>);
-
-struct Allowance {
-    /// When the whole burst is back.
-    whole_at: Instant,
-    left_out: u64,
+/// The log for whatever a guest can bring about. It is rate-limited, and its lines are cleaned and
+/// shortened.
+pub struct GuestLog {
+    limiter: Mutex<RateLimiter>,
 }
 
-impl Log {
+struct RateLimiter {
+    /// When the whole burst is available again.
+    refilled_at: Instant,
+    /// Lines that have been left out since that was last reported.
+    suppressed: u64,
+}
+
+impl GuestLog {
     pub fn new() -> Self {
-        Self(Arc::new(Mutex::new(Allowance { whole_at: Instant::now(), left_out: 0 })))
+        let limiter = RateLimiter { refilled_at: Instant::now(), suppressed: 0 };
+        Self { limiter: Mutex::new(limiter) }
     }
 
-    /// For what the server itself does, and for every loss. It is neither left out nor shortened.
-    pub fn always(&self, line: Result<String, String>) {
-        match line {
-            Ok(text) => tracing::info!("{}", text.replace(char::is_control, " ")),
-            Err(text) => tracing::warn!("{}", text.replace(char::is_control, " ")),
+    pub fn info(&self, message: impl Display) {
+        if self.allows_line() {
+            info!("{}", clean_line(&message.to_string()));
         }
     }
 
-    /// For what a guest can bring about.
-    pub fn limited(&self, line: Result<String, String>) {
-        let now = Instant::now();
-        let mut allowance = lock(&self.0);
-        if allowance.whole_at >= now + INTERVAL * BURST {
-            allowance.left_out += 1;
-            return;
+    pub fn warn(&self, message: impl Display) {
+        if self.allows_line() {
+            warn!("{}", clean_line(&message.to_string()));
         }
-        allowance.whole_at = allowance.whole_at.max(now) + INTERVAL;
-        drop(allowance);
-        let clean = |text: String| clean_line(&text);
-        self.always(line.map(clean).map_err(clean));
     }
 
-    /// Says how many lines have been left out, if any.
-    pub fn own_up(&self) {
-        let count = std::mem::take(&mut lock(&self.0).left_out);
+    /// Logs how many lines have been left out, if any have.
+    pub fn report_suppressed(&self) {
+        let count = std::mem::take(&mut lock(&self.limiter).suppressed);
         if count > 0 {
-            self.always(Err(format!("{count} lines about guests were left out of the log")));
+            warn!("{count} lines about guests were left out of the log");
         }
     }
+
+    fn allows_line(&self) -> bool {
+        let now = Instant::now();
+        let mut limiter = lock(&self.limiter);
+        if limiter.refilled_at >= now + INTERVAL * BURST {
+            limiter.suppressed += 1;
+            return false;
+        }
+        limiter.refilled_at = limiter.refilled_at.max(now) + INTERVAL;
+        true
+    }
+}
+
+/// Replaces control characters with spaces. Text from outside, such as a panic's message or a path,
+/// passes through this on its way to the log.
+pub fn one_line(text: impl Display) -> String {
+    text.to_string().replace(char::is_control, " ")
 }

@@ -1,34 +1,39 @@
 //! What a server's files take on disk.
 
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
-/// What the usual file systems give a file at a time.
-const BLOCK: u64 = 4096;
+/// The usual file systems give a file its space in blocks of this many bytes.
+const BLOCK_SIZE: u64 = 4096;
 
-/// The room that a file of this length takes.
-pub fn on_disk(length: u64) -> u64 {
-    length.max(1).next_multiple_of(BLOCK)
+/// The space that a file of `length` bytes takes.
+pub fn size_on_disk(length: u64) -> u64 {
+    length.max(1).next_multiple_of(BLOCK_SIZE)
 }
 
 /// A file that counts towards a quota.
-pub struct Stored {
+pub struct StoredFile {
     pub path: PathBuf,
-    /// On disk.
-    pub size: u64,
+    pub size_on_disk: u64,
 }
 
-impl Stored {
-    /// The files in `folder` whose names end in `suffix`, oldest first.
-    pub fn list(folder: &Path, suffix: &str) -> Vec<Self> {
-        let mut all = Vec::new();
-        for entry in folder.read_dir().into_iter().flatten().flatten() {
-            if entry.file_name().to_string_lossy().ends_with(suffix)
-                && let Ok(metadata) = entry.metadata()
-            {
-                all.push((metadata.modified().ok(), entry.path(), metadata.len()));
-            }
+/// The files in `folder` whose names end in `suffix`, oldest first.
+pub fn list_files(folder: &Path, suffix: &str) -> Vec<StoredFile> {
+    let Ok(entries) = folder.read_dir() else { return Vec::new() };
+
+    let mut found: Vec<(Option<SystemTime>, PathBuf, u64)> = Vec::new();
+    for entry in entries.flatten() {
+        if entry.file_name().to_string_lossy().ends_with(suffix)
+            && let Ok(metadata) = entry.metadata()
+        {
+            found.push((metadata.modified().ok(), entry.path(), metadata.len()));
         }
-        all.sort();
-        all.into_iter().map(|(_, path, length)| Self { path, size: on_disk(length) }).collect()
     }
+    found.sort();
+
+    let mut files = Vec::new();
+    for (_modified, path, length) in found {
+        files.push(StoredFile { path, size_on_disk: size_on_disk(length) });
+    }
+    files
 }

@@ -14,31 +14,65 @@ pub enum Skill {
     Hard,
 }
 
-/// A bot's seat, dice and memory. None of it is in the world.
+/// A bot's seat, random numbers and memory. None of it is in the world.
+///
+/// ```
+/// # use tickwright_sim::{fixture::*, *};
+/// # #[derive(Default)]
+/// # struct Race;
+/// # impl Game for Race {
+/// #     const NAME: &str = "race";
+/// #     type Input = f32;
+/// #     type Command = ();
+/// #     fn rules(_: &mut Rules<Self>) {}
+/// # }
+/// #[derive(Default)]
+/// struct Plan {
+///     steering: f32,
+///     until: Tick,
+/// }
+///
+/// // `Game::bot`, which keeps to each choice for half a second.
+/// fn play(world: &World, bot: &mut Bot, orders: &mut Orders<Race>) {
+///     if world.tick() >= bot.memory::<Plan>().until {
+///         let steering = bot.rng().range(-1.0..1.0);
+///         *bot.memory() = Plan { steering, until: world.tick() + 30 };
+///     }
+///     orders.input = bot.memory::<Plan>().steering;
+/// }
+///
+/// # let world = Match::of::<Race>(0).world;
+/// # let mut bot = Bot::new(Seat(0), 0, Skill::Normal);
+/// play(&world, &mut bot, &mut Orders::default());
+/// assert_eq!(bot.memory::<Plan>().until, world.tick() + 30);
+/// ```
 pub struct Bot {
     seat: Seat,
     skill: Skill,
     rng: Rng,
     memory: Box<dyn Any + Send>,
     /// The hash of the game data that its memory refers to.
-    data: u64,
+    data_hash: u64,
 }
 
 impl Bot {
     /// A bot that makes the same choices whenever `seed` and what it sees are the same.
     #[doc(hidden)]
     pub fn new(seat: Seat, seed: u64, skill: Skill) -> Self {
+        // Stream 0 is the world's.
+        let stream = u64::from(seat.0) + 1;
         Self {
             seat,
             skill,
-            rng: Rng::with_stream(seed, u64::from(seat.0) + 1),
+            rng: Rng::with_stream(seed, stream),
             memory: Box::new(()),
-            data: 0,
+            data_hash: 0,
         }
     }
 
-    pub(crate) fn meet(&mut self, data: u64) {
-        if std::mem::replace(&mut self.data, data) != data {
+    pub(crate) fn forget_if_data_changed(&mut self, data_hash: u64) {
+        if self.data_hash != data_hash {
+            self.data_hash = data_hash;
             self.forget();
         }
     }

@@ -1,4 +1,5 @@
-use crate::{Error, Luggage, Manifest};
+use crate::ecs::library_id;
+use crate::{Attachments, Error, Manifest};
 use serde::{Serialize, de::DeserializeOwned};
 use std::{any::Any, borrow::Cow, sync::Arc};
 
@@ -11,7 +12,12 @@ pub trait Files {
 
     /// The file at `path` in the last layer that has it.
     fn read(&self, path: &str) -> Result<Option<Cow<'static, [u8]>>, Error> {
-        self.layers().iter().rev().find_map(|layer| layer.read(path).transpose()).transpose()
+        for layer in self.layers().iter().rev() {
+            if let Some(bytes) = layer.read(path)? {
+                return Ok(Some(bytes));
+            }
+        }
+        Ok(None)
     }
 
     /// The paths of all files under `folder`, in every layer, sorted and in lower case.
@@ -24,11 +30,12 @@ pub trait Files {
         paths
     }
 
-    /// Warns the author of a mod that something in it has no effect, as may be meant. `text` names
-    /// the file.
+    /// Warns the author of a mod that something in it has no effect, which may be intended. `text`
+    /// names the file.
     fn report_warning(&self, _text: &str) {}
 
-    /// The same for what cannot be meant. The mod still loads, but `mod check` fails.
+    /// Like [`report_warning`](Self::report_warning), for what cannot be intended. The mod still
+    /// loads, but `mod check` fails.
     fn report_mistake(&self, text: &str) {
         self.report_warning(text);
     }
@@ -48,7 +55,7 @@ pub trait Layer {
     fn paths(&self) -> Vec<String>;
     /// The file at `path`, if this layer has it.
     fn read(&self, path: &str) -> Result<Option<Cow<'static, [u8]>>, Error>;
-    /// The same, for a look that does not count as using the file.
+    /// Like [`read`](Self::read), but does not count as using the file.
     fn peek(&self, path: &str) -> Result<Option<Cow<'static, [u8]>>, Error> {
         self.read(path)
     }
@@ -99,6 +106,45 @@ impl Setup {
 /// Definitions and the map: what a match reads, and only a hot reload replaces.
 ///
 /// The host loads it once. It travels to guests and into replays, so they need none of its files.
+///
+/// ```
+/// # use tickwright_sim::{fixture::*, *};
+/// #[derive(Serialize, Deserialize)]
+/// struct Level {
+///     gravity: f32,
+/// }
+///
+/// impl data::GameData for Level {
+///     fn load(files: &dyn data::Files, _: &data::Setup) -> Result<Self, data::Error> {
+///         let Some(bytes) = files.read("level.json")? else {
+///             return Err(data::Error::Data("there is no level.json".into()));
+///         };
+///         data::serde_json::from_slice(&bytes)
+///             .map_err(|error| data::Error::Data(format!("level.json: {error}")))
+///     }
+///
+///     fn check(&self) -> Result<(), String> {
+///         if self.gravity > 0.0 { Ok(()) } else { Err("gravity must be positive".into()) }
+///     }
+/// }
+///
+/// fn rules(rules: &mut Rules<MyGame>) {
+///     rules.data::<Level>();
+/// }
+///
+/// # struct Folder;
+/// # impl Files for Folder {
+/// #     fn layers(&self) -> Vec<&dyn Layer> { Vec::new() }
+/// #     fn read(&self, _: &str) -> Result<Option<std::borrow::Cow<'static, [u8]>>, Error> {
+/// #         Ok(Some(b"{\"gravity\": 9.8}".into()))
+/// #     }
+/// # }
+/// # let program = program_with(rules);
+/// # let content = program.load(&Folder, &Setup::new(MapChoice::Any, 1)).unwrap();
+/// # let world = program.start(&content, 0, vec![Occupant::Bot]).unwrap();
+/// // With a level.json that holds {"gravity": 9.8}:
+/// assert_eq!(world.data::<Level>().gravity, 9.8);
+/// ```
 pub trait GameData: Serialize + DeserializeOwned + Send + Sync + 'static {
     /// Reads it from the game's files.
     fn load(files: &dyn Files, setup: &Setup) -> Result<Self, Error>;
@@ -119,16 +165,34 @@ pub trait GameData: Serialize + DeserializeOwned + Send + Sync + 'static {
 pub struct Content {
     pub(crate) bytes: Arc<[u8]>,
     pub(crate) hash: u64,
-    /// Of the `GameData` alone, so that how a mod's files were saved changes no world.
+    /// The hash of the `GameData` alone, so that how a mod's files were saved changes no world.
     pub(crate) data_hash: u64,
-    pub(crate) value: Arc<dyn Any + Send + Sync>,
-    /// The one whose type `value` has.
+    pub(crate) data: Arc<dyn Any + Send + Sync>,
+    /// The id of the library whose build of the type `data` has.
     pub(crate) library: usize,
-    pub(crate) luggage: Arc<Luggage>,
+    pub(crate) attachments: Arc<Attachments>,
 }
 
 impl Content {
-    /// The same for the same bytes.
+    /// The content of a template world, which never reads it.
+    pub(crate) fn placeholder() -> Self {
+        Self {
+            bytes: Arc::default(),
+            hash: 0,
+            data_hash: 0,
+            data: Arc::new(()),
+            library: 0,
+            attachments: Arc::default(),
+        }
+    }
+
+    /// `None` if the data is not a `D`, or if another library opened it, whose `D` may have other
+    /// fields.
+    pub(crate) fn data<D: GameData>(&self) -> Option<&D> {
+        if self.library == library_id() { self.data.downcast_ref() } else { None }
+    }
+
+    /// A hash of its [`bytes`](Self::bytes).
     #[doc(hidden)]
     pub fn hash(&self) -> u64 {
         self.hash
@@ -137,13 +201,13 @@ impl Content {
     /// The mods that it was loaded from, in order.
     #[doc(hidden)]
     pub fn mods(&self) -> &[Manifest] {
-        &self.luggage.mods
+        &self.attachments.mods
     }
 
     /// The Lua files that its scripts can run.
     #[doc(hidden)]
     pub fn scripts(&self) -> &dyn Files {
-        &*self.luggage
+        &*self.attachments
     }
 
     /// What [`Program::open`](crate::Program::open) takes.

@@ -5,6 +5,24 @@ use crate::{Entity, Name, Seat, Vec2};
 ///
 /// A cue is known by its tick, name and source. When a rollback simulates its tick again it is
 /// not repeated, and if it no longer happens it is stopped.
+///
+/// ```
+/// # use tickwright_sim::{fixture::*, *};
+/// # #[derive(Clone, Serialize, Deserialize)]
+/// # struct Bomb { at: Vec2 }
+/// fn explode(step: &Step<MyGame>) {
+///     for (entity, bomb) in &mut step.query::<(Entity, &Bomb)>() {
+///         step.cue(Cue::new("blast", bomb.at).source(entity).strength(2.0));
+///         step.despawn(entity);
+///     }
+/// }
+/// # let mut game = Match::with_rules(|rules| {
+/// #     rules.component::<Bomb>("bomb").system(explode);
+/// # });
+/// # game.world.edit(|world| world.spawn((Bomb { at: Vec2::ZERO },)));
+/// # game.run(1);
+/// # assert_eq!(game.world.cues()[0].name, Name::new("blast"));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Cue {
@@ -18,7 +36,7 @@ pub struct Cue {
     pub direction: Vec2,
     /// How big it is, in whatever unit the game's view expects; 1 by default.
     pub strength: f32,
-    /// The seat whose snapshot client finds it for itself.
+    /// The seat whose snapshot client predicts it, and so need not be sent it.
     #[doc(hidden)]
     pub predicted_by: Option<Seat>,
 }
@@ -36,7 +54,7 @@ impl Cue {
         }
     }
 
-    /// Tells it from cues of the same name in the same tick.
+    /// Names the entity that it happened to, which tells it from cues of the same name and tick.
     pub fn source(self, source: Entity) -> Self {
         Self { source: Some(source), ..self }
     }

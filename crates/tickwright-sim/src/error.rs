@@ -36,7 +36,7 @@ pub enum Error {
     #[error("the module {name}: {why}")]
     #[non_exhaustive]
     Module {
-        /// Which.
+        /// The module's name.
         name: String,
         /// What is wrong with it.
         why: String,
@@ -44,7 +44,7 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn damaged(what: &'static str, why: impl ToString) -> Self {
-        Self::Damaged { what, why: why.to_string() }
+    pub(crate) fn damaged(what: &'static str, reason: impl ToString) -> Self {
+        Self::Damaged { what, why: reason.to_string() }
     }
 }

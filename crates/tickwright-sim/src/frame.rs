@@ -32,13 +32,15 @@ pub struct Frame {
 }
 
 impl Frame {
-    /// Adds one seat's part.
+    /// Adds one seat's input and commands.
     pub fn add(&mut self, seat: Seat, intent: Intent) {
-        self.inputs.extend(intent.input.map(|input| (seat, input)));
+        if let Some(input) = intent.input {
+            self.inputs.push((seat, input));
+        }
         self.commands.extend(intent.commands.into_iter().map(|command| (seat, command)));
     }
 
-    /// Whether everyone just carries on.
+    /// Whether it changes nothing.
     pub fn is_empty(&self) -> bool {
         self.reload.is_none()
             && self.console.is_none()

@@ -3,6 +3,34 @@ use serde::{Deserialize, Serialize};
 
 /// A game. The value of this type is what only the local player has, such as a camera or a
 /// selected tool; everything that the match depends on is in the [`World`].
+///
+/// ```
+/// # use tickwright_sim::{fixture::*, *};
+/// #[derive(Default)]
+/// struct Stopwatch;
+///
+/// impl Game for Stopwatch {
+///     const NAME: &str = "stopwatch";
+///     type Input = ();
+///     type Command = ();
+///
+///     fn rules(rules: &mut Rules<Self>) {
+///         rules.system(|step| {
+///             if step.tick() == Tick(60) {
+///                 step.finish(None);
+///             }
+///         });
+///     }
+///
+///     fn draw(&mut self, view: &View, canvas: &mut Canvas) {
+///         canvas.text(format!("{:.1}", view.seconds()), Vec2::ZERO, 100.0, Color::WHITE);
+///     }
+/// }
+///
+/// # let world = Match::of::<Stopwatch>(0).world_after(60);
+/// // After a second:
+/// assert!(world.outcome().is_some());
+/// ```
 pub trait Game: Default + 'static {
     /// The name of its program and of its folder of saved files.
     const NAME: &'static str;
@@ -51,7 +79,7 @@ pub trait Game: Default + 'static {
     /// Plays one tick of a seat, as a person would. By default it stands still.
     fn bot(_world: &World, _bot: &mut Bot, _orders: &mut Orders<Self>) {}
 
-    /// Turns the local player's actions into orders. Runs before each picture is drawn.
+    /// Turns the local player's actions into orders. Runs before each frame is rendered.
     fn control(&mut self, _view: &View, _actions: &Actions, _orders: &mut Orders<Self>) {}
 
     /// Draws the world.
@@ -72,7 +100,7 @@ pub trait Game: Default + 'static {
         Vec::new()
     }
 
-    /// Shows the debug overlay's editor of game data. What it puts in `tuning` is laid over the
+    /// Shows the debug overlay's editor of game data. What it puts in `tuning` is applied to the
     /// match as a mod, which the overlay can export.
     #[cfg(feature = "hud")]
     fn tune(&mut self, _view: &View, ui: &mut egui::Ui, _tuning: &mut Tuning) {

@@ -4,33 +4,58 @@ use std::{fmt, marker::PhantomData};
 
 /// The names of a game's collision layers.
 pub trait LayerNames: 'static {
-    /// At most 32. Stored worlds hold their places in this list, so add new ones at the end.
+    /// At most 32. Stored worlds hold their positions in this list, so add new ones at the end.
     const NAMES: &'static [&'static str];
 }
 
 /// A set of collision layers. In JSON it is a name or a list of names.
-pub struct Layers<N>(pub(crate) u32, PhantomData<fn() -> N>);
+///
+/// ```
+/// # use tickwright_sim::*;
+/// struct Teams;
+///
+/// impl LayerNames for Teams {
+///     const NAMES: &[&str] = &["player", "enemy", "wall"];
+/// }
+///
+/// const ENEMY: Layers<Teams> = Layers::named("enemy");
+/// const SOLID: Layers<Teams> = ENEMY.and(Layers::named("wall"));
+///
+/// assert!(SOLID.meets(ENEMY));
+/// assert!(!SOLID.meets(Layers::named("player")));
+/// ```
+pub struct Layers<N> {
+    /// A bit for each of [`LayerNames::NAMES`].
+    pub(crate) bits: u32,
+    names: PhantomData<fn() -> N>,
+}
+
+impl<N> Layers<N> {
+    const fn from_bits(bits: u32) -> Self {
+        Self { bits, names: PhantomData }
+    }
+}
 
 impl<N: LayerNames> Layers<N> {
     /// The set of one layer. A wrong name in a constant fails to compile.
     pub const fn named(name: &str) -> Self {
         assert!(N::NAMES.len() <= 32, "there are at most 32 layers");
-        let mut at = 0;
-        while !N::NAMES[at].eq_ignore_ascii_case(name) {
-            at += 1;
-            assert!(at < N::NAMES.len(), "there is no layer of that name");
+        let mut index = 0;
+        while !N::NAMES[index].eq_ignore_ascii_case(name) {
+            index += 1;
+            assert!(index < N::NAMES.len(), "there is no layer of that name");
         }
-        Self(1 << at, PhantomData)
+        Self::from_bits(1 << index)
     }
 
     /// The layers of both.
     pub const fn and(self, other: Self) -> Self {
-        Self(self.0 | other.0, PhantomData)
+        Self::from_bits(self.bits | other.bits)
     }
 
     /// Whether they have a layer in common.
     pub const fn meets(self, other: Self) -> bool {
-        self.0 & other.0 != 0
+        self.bits & other.bits != 0
     }
 }
 
@@ -44,7 +69,7 @@ impl<N> Copy for Layers<N> {}
 
 impl<N> PartialEq for Layers<N> {
     fn eq(&self, other: &Self) -> bool {
-        self.0 == other.0
+        self.bits == other.bits
     }
 }
 
@@ -52,14 +77,14 @@ impl<N> Eq for Layers<N> {}
 
 impl<N> Default for Layers<N> {
     fn default() -> Self {
-        Self(0, PhantomData)
+        Self::from_bits(0)
     }
 }
 
 impl<N: LayerNames> Serialize for Layers<N> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         if !serializer.is_human_readable() {
-            return serializer.serialize_u32(self.0);
+            return serializer.serialize_u32(self.bits);
         }
         serializer.collect_seq(N::NAMES.iter().filter(|name| self.meets(Self::named(name))))
     }
@@ -67,16 +92,17 @@ impl<N: LayerNames> Serialize for Layers<N> {
 
 impl<'de, N: LayerNames> Deserialize<'de> for Layers<N> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match deserializer.is_human_readable() {
-            true => deserializer.deserialize_any(Names(PhantomData)),
-            false => u32::deserialize(deserializer).map(|bits| Self(bits, PhantomData)),
+        if deserializer.is_human_readable() {
+            deserializer.deserialize_any(NamesVisitor(PhantomData))
+        } else {
+            u32::deserialize(deserializer).map(Self::from_bits)
         }
     }
 }
 
-struct Names<N>(PhantomData<N>);
+struct NamesVisitor<N>(PhantomData<N>);
 
-impl<'de, N: LayerNames> de::Visitor<'de> for Names<N> {
+impl<'de, N: LayerNames> de::Visitor<'de> for NamesVisitor<N> {
     type Value = Layers<N>;
 
     fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
@@ -84,8 +110,11 @@ impl<'de, N: LayerNames> de::Visitor<'de> for Names<N> {
     }
 
     fn visit_str<E: de::Error>(self, name: &str) -> Result<Layers<N>, E> {
-        let known = N::NAMES.contains(&name).then(|| Layers::named(name));
-        known.ok_or_else(|| E::unknown_variant(name, N::NAMES))
+        if N::NAMES.contains(&name) {
+            Ok(Layers::named(name))
+        } else {
+            Err(E::unknown_variant(name, N::NAMES))
+        }
     }
 
     fn visit_seq<A: de::SeqAccess<'de>>(self, mut names: A) -> Result<Layers<N>, A::Error> {

@@ -4,19 +4,22 @@
 //! This crate knows no window, socket, clock or file. Games use it through `tickwright`, and
 //! only what that crate re-exports and documents is a stable interface.
 
+mod attachments;
 mod bot;
 mod content;
 mod cue;
 mod data_codec;
 mod ecs;
 mod error;
+#[doc(hidden)]
+pub mod fixture;
 mod frame;
 mod game;
 mod grid;
 mod layers;
 mod line;
 mod logic;
-mod luggage;
+mod manifest;
 pub mod math;
 mod module;
 mod name;
@@ -40,6 +43,8 @@ mod world;
 mod world_mut;
 mod world_rng;
 
+pub(crate) use attachments::Attachments;
+pub use attachments::SCRIPT;
 pub use bot::{Bot, Skill};
 pub use content::{Content, Files, GameData, Layer, MapChoice, Setup};
 pub use cue::{Cue, LiveCue};
@@ -51,23 +56,22 @@ pub use grid::Grid;
 pub use layers::{LayerNames, Layers};
 pub use line::Line;
 pub use logic::Probe;
-pub(crate) use luggage::Luggage;
-pub use luggage::{Manifest, SCRIPT};
+pub use manifest::Manifest;
 pub use math::Vec2;
 pub use module::{Module, ModuleCode, Parts, migrate, migrate_lossy};
 pub use name::Name;
-pub use orders::Orders;
-pub use panics::{caught, hush_expected_panics, quietly};
-pub use presenter::Presenter;
+pub use orders::{MapToSave, Orders};
+pub use panics::{catch_panic, install_panic_hook, silence_panics};
+pub use presenter::{HudOutput, Presenter};
 pub use program::{GameInfo, Program, program, program_with};
-pub use replica::{Interest, Owner, Priority, Reading, Replication};
+pub use replica::{Interest, Owner, Priority, Reading, Replication, RowDetail};
 pub use rng::Rng;
 pub use rules::{Rules, Systems};
 pub use scratch::Scratch;
 pub use seat::{Occupant, Seat};
 pub use state::{
-    Difference, Plain, State, StateHasher, Unread, Value, check_packed, diff, find_nan, pack,
-    unpack,
+    DecodeError, Difference, Plain, State, StateHasher, Unread, Value, check_packed, diff,
+    find_nan, pack, unpack,
 };
 pub use step::Step;
 pub use tick::{TICK_RATE, TICK_SECONDS, Tick};

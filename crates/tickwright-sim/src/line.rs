@@ -1,4 +1,4 @@
-/// Something that a script or the engine has to say in a tick. It is printed once that is confirmed.
+/// Text that a script or the engine produces in a tick. It is printed once that tick is confirmed.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Line {
@@ -6,8 +6,8 @@ pub enum Line {
     Log(String),
     /// For the players.
     Announcement(String),
-    /// For both: something has gone wrong.
+    /// For the log and the players: something has gone wrong.
     Warning(String),
-    /// What came of the frame's console command.
+    /// What the frame's console command returned.
     Reply(Result<String, String>),
 }

@@ -1,65 +1,123 @@
 //! The part of [`Rules`](crate::Rules) that runs.
 
-use crate::data_codec::{DataCodec, NoData};
+use crate::data_codec::DataCodec;
+use crate::ecs::Envelope;
+use crate::module::{ModuleCommand, ModuleSystem};
 use crate::{Content, Entity, Error, Line, ModuleCode, Parts, Replication, Step, World};
 use std::any::Any;
 use std::sync::OnceLock;
 
-type Run<G> = Box<dyn Fn(&Step<G>) + Send + Sync>;
+type SystemFn<G> = Box<dyn Fn(&Step<G>) + Send + Sync>;
+/// Takes the entity that an event was sent to, if any, and the event.
 type Listener<G> = Box<dyn Fn(&Step<G>, Option<Entity>, &dyn Any) + Send + Sync>;
+/// What [`Rules::check`](crate::Rules::check) takes.
 pub(crate) type Check = fn(&World) -> Result<(), String>;
-type Migration<G> = Box<dyn Fn(&Step<G>, &dyn Any) -> Result<(), String> + Send + Sync>;
-type Reply = Result<String, String>;
-type Obey<G> = Box<dyn Fn(&Step<G>, &str) -> Reply + Send + Sync>;
-type ObeyNamed<G> = Box<dyn Fn(&Step<G>, &str, &str) -> Option<Reply> + Send + Sync>;
+/// Takes the game data from before a hot reload.
+type ReloadHandler<G> = Box<dyn Fn(&Step<G>, &dyn Any) -> Result<(), String> + Send + Sync>;
+/// Takes a command's arguments.
+type CommandHandler<G> = Box<dyn Fn(&Step<G>, &str) -> Result<String, String> + Send + Sync>;
+/// Takes a command's name and arguments, and returns `None` if there is no such command.
+type CommandDispatcher<G> =
+    Box<dyn Fn(&Step<G>, &str, &str) -> Option<Result<String, String>> + Send + Sync>;
 
-/// Hears when each system begins and ends, since this crate has no clock to time them by.
+/// Is told when each system begins and ends, since this crate has no clock to time them by.
 pub trait Probe: Sync {
-    /// With the system's path, or with a stage's name for its events and despawns.
+    /// `name` is the system's path, or a stage's name for its events and despawns.
     fn begin(&self, name: &'static str);
-    /// It does not come if the system panics.
+    /// Not called if the system panics.
     fn end(&self);
 }
 
 pub(crate) struct System<G> {
     name: &'static str,
-    run: Run<G>,
-    predicted: bool,
+    function: SystemFn<G>,
+    /// Whether snapshot clients run it too.
+    is_predicted: bool,
 }
 
 impl<G> System<G> {
-    pub fn new<F: Fn(&Step<G>) + Send + Sync + 'static>(run: F, predicted: bool) -> Self {
-        Self { name: std::any::type_name::<F>(), run: Box::new(run), predicted }
+    pub fn new<F: Fn(&Step<G>) + Send + Sync + 'static>(function: F) -> Self {
+        Self { name: std::any::type_name::<F>(), function: Box::new(function), is_predicted: false }
+    }
+
+    pub fn predicted(self) -> Self {
+        Self { is_predicted: true, ..self }
+    }
+
+    /// A module's system, whose panic becomes an error that names the module.
+    fn of_module(module: ModuleCode, system: ModuleSystem) -> Self {
+        let ModuleSystem { name, function } = system;
+        let run = move |step: &Step<G>| {
+            if let Err(message) = function(step) {
+                let error = module.error(format!("it panicked at tick {}: {message}", step.tick));
+                std::panic::resume_unwind(Box::new(error));
+            }
+        };
+        Self { name, function: Box::new(run), is_predicted: false }
+    }
+
+    fn run(&self, step: &Step<G>) {
+        if step.partial && !self.is_predicted {
+            return;
+        }
+        step.predicting.set(self.is_predicted);
+        (self.function)(step);
+        step.apply_deferred();
     }
 }
 
+pub(crate) struct Stage<G> {
+    pub name: &'static str,
+    pub systems: Vec<System<G>>,
+}
+
+/// The listeners for one type of event.
 pub(crate) struct EventKind<G> {
-    pub deliver: fn(&Step<G>, usize, &[Listener<G>]),
+    /// [`deliver`], for that type.
+    deliver: fn(&Step<G>, usize, &[Listener<G>]),
     pub listeners: Vec<Listener<G>>,
 }
 
-pub(crate) struct Command<G> {
-    pub name: &'static str,
-    pub help: &'static str,
-    pub obey: Obey<G>,
+impl<G> EventKind<G> {
+    pub fn of<E: 'static>() -> Self {
+        Self { deliver: deliver::<G, E>, listeners: Vec::new() }
+    }
 }
 
-pub(crate) struct Scripted<G> {
+/// Gives the oldest event of a kind to each of its listeners.
+fn deliver<G, E: 'static>(step: &Step<G>, kind: usize, listeners: &[Listener<G>]) {
+    let Envelope { target, event } = step.events.take::<E>(kind);
+    for listener in listeners {
+        listener(step, target, &event);
+        step.apply_deferred();
+    }
+}
+
+pub(crate) struct ConsoleCommand<G> {
+    pub name: &'static str,
+    pub help: &'static str,
+    pub handler: CommandHandler<G>,
+}
+
+/// The console commands that scripts define, which can change during a match.
+pub(crate) struct ScriptedCommands<G> {
+    /// Gives the name and help of each.
     pub list: fn(&World) -> Vec<(String, String)>,
-    pub obey: ObeyNamed<G>,
+    pub dispatch: CommandDispatcher<G>,
 }
 
 pub(crate) struct Logic<G> {
     pub setup: Vec<System<G>>,
-    pub stages: Vec<(&'static str, Vec<System<G>>)>,
-    pub kinds: Vec<EventKind<G>>,
+    pub stages: Vec<Stage<G>>,
+    /// By the kinds of the world's [`Events`](crate::ecs::Events).
+    pub event_kinds: Vec<EventKind<G>>,
     pub checks: Vec<Check>,
-    pub migrations: Vec<Migration<G>>,
-    /// Of two with one name, the first is obeyed.
-    pub commands: Vec<Command<G>>,
-    pub scripted: Option<Scripted<G>>,
-    /// Refuses data that has just been loaded from files.
-    pub vet: fn(&Content) -> Result<(), Error>,
+    pub reload_handlers: Vec<ReloadHandler<G>>,
+    /// Of two with one name, the first runs.
+    pub commands: Vec<ConsoleCommand<G>>,
+    pub scripted_commands: Option<ScriptedCommands<G>>,
+    /// Can refuse data that has just been loaded from files.
+    pub check_content: fn(&Content) -> Result<(), Error>,
     pub data: DataCodec,
     pub replication: Replication,
     pub probe: OnceLock<&'static dyn Probe>,
@@ -67,88 +125,106 @@ pub(crate) struct Logic<G> {
 
 impl<G> Default for Logic<G> {
     fn default() -> Self {
-        let (setup, stages, kinds, checks, migrations, commands, scripted, replication, probe) =
-            Default::default();
-        let vet = |_: &_| Ok(());
-        let data = DataCodec::of::<NoData>();
         Self {
-            setup,
-            stages,
-            kinds,
-            checks,
-            migrations,
-            commands,
-            scripted,
-            vet,
-            data,
-            replication,
-            probe,
+            setup: Vec::new(),
+            stages: Vec::new(),
+            event_kinds: Vec::new(),
+            checks: Vec::new(),
+            reload_handlers: Vec::new(),
+            commands: Vec::new(),
+            scripted_commands: None,
+            check_content: |_| Ok(()),
+            data: DataCodec::default(),
+            replication: Replication::default(),
+            probe: OnceLock::new(),
         }
-    }
-}
-
-pub(crate) fn deliver<G, E: 'static>(step: &Step<G>, kind: usize, listeners: &[Listener<G>]) {
-    let (to, event) = step.events.take::<E>(kind);
-    for listener in listeners {
-        listener(step, to, &event);
-        step.apply_waiting();
     }
 }
 
 impl<G> Logic<G> {
-    /// Gives it a stage of its own.
+    /// Adds a module's systems, as a stage of their own, and its commands.
     pub fn add_module(&mut self, module: ModuleCode, parts: Parts) {
-        let system = |(name, run): (&'static str, crate::module::Run)| {
-            let run = move |step: &Step<G>| {
-                if let Err(why) = run(step) {
-                    let error = module.blame(format!("it panicked at tick {}: {why}", step.tick));
-                    std::panic::resume_unwind(Box::new(error))
-                }
-            };
-            System { name, run: Box::new(run), predicted: false }
-        };
-        self.stages.push((module.name, parts.systems.into_iter().map(system).collect()));
-        for (name, help, obey) in parts.commands {
-            self.commands.push(Command {
-                name,
-                help,
-                obey: Box::new(move |step, rest| obey(step, rest)),
-            });
+        let systems = parts.systems.into_iter().map(|system| System::of_module(module, system));
+        self.stages.push(Stage { name: module.name, systems: systems.collect() });
+
+        for ModuleCommand { name, help, handler } in parts.commands {
+            let handler: CommandHandler<G> =
+                Box::new(move |step, arguments| handler(step, arguments));
+            self.commands.push(ConsoleCommand { name, help, handler });
         }
     }
 
-    pub fn run_tick(&self, step: &Step<G>, console: Option<&str>) {
-        if let Some(line) = console {
-            let reply = self.obey(step, line.trim());
-            self.run_stage(step, &[]);
-            let checked = self.checks.iter().try_for_each(|check| check(step));
-            step.say(Line::Reply(reply.and_then(|reply| checked.map(|()| reply))));
+    /// Fills a new world.
+    pub fn run_setup(&self, step: &Step<G>) {
+        for system in &self.setup {
+            system.run(step);
         }
-        let timed = |name: &'static str, run: &dyn Fn()| {
-            self.probe.get().inspect(|probe| probe.begin(name));
-            run();
-            self.probe.get().inspect(|probe| probe.end());
-        };
-        for (stage, systems) in &self.stages {
-            systems.iter().for_each(|system| timed(system.name, &|| run_system(step, system)));
-            timed(stage, &|| self.end_stage(step));
-        }
-    }
-
-    fn obey(&self, step: &Step<G>, line: &str) -> Reply {
-        let (name, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
-        let own = self.commands.iter().find(|it| it.name == name);
-        let reply = own.map(|it| (it.obey)(step, rest.trim()));
-        let reply = reply.or_else(|| (self.scripted.as_ref()?.obey)(step, name, rest.trim()));
-        step.apply_waiting();
-        reply.unwrap_or_else(|| Err(format!("there is no command `{name}`")))
-    }
-
-    pub fn run_stage(&self, step: &Step<G>, systems: &[System<G>]) {
-        systems.iter().for_each(|system| run_system(step, system));
         self.end_stage(step);
     }
 
+    pub fn run_tick(&self, step: &Step<G>, console_line: Option<&str>) {
+        if let Some(line) = console_line {
+            self.run_console_line(step, line.trim());
+        }
+        for stage in &self.stages {
+            for system in &stage.systems {
+                self.timed(system.name, || system.run(step));
+            }
+            self.timed(stage.name, || self.end_stage(step));
+        }
+    }
+
+    /// Carries a world over a hot reload that has replaced `old_data`.
+    pub fn run_reload_handlers(&self, step: &Step<G>, old_data: &dyn Any) -> Result<(), Error> {
+        for handler in &self.reload_handlers {
+            handler(step, old_data).map_err(Error::Data)?;
+        }
+        self.end_stage(step);
+        match self.failed_check(step) {
+            Some(reason) => Err(Error::Data(reason)),
+            None => Ok(()),
+        }
+    }
+
+    /// The reason of the first of the game's checks that refuses `world`.
+    pub fn failed_check(&self, world: &World) -> Option<String> {
+        self.checks.iter().find_map(|check| check(world).err())
+    }
+
+    fn timed(&self, name: &'static str, run: impl FnOnce()) {
+        if let Some(probe) = self.probe.get() {
+            probe.begin(name);
+        }
+        run();
+        if let Some(probe) = self.probe.get() {
+            probe.end();
+        }
+    }
+
+    /// Runs a command as a stage of its own, and replies. It fails if the world then fails a check.
+    fn run_console_line(&self, step: &Step<G>, line: &str) {
+        let (name, arguments) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        let arguments = arguments.trim();
+
+        let registered = self.commands.iter().find(|command| command.name == name);
+        let reply = match (registered, &self.scripted_commands) {
+            (Some(command), _) => Some((command.handler)(step, arguments)),
+            (None, Some(scripted)) => (scripted.dispatch)(step, name, arguments),
+            (None, None) => None,
+        };
+        let mut reply = reply.unwrap_or_else(|| Err(format!("there is no command `{name}`")));
+        step.apply_deferred();
+        self.end_stage(step);
+
+        if let Some(reason) = self.failed_check(step)
+            && reply.is_ok()
+        {
+            reply = Err(reason);
+        }
+        step.say(Line::Reply(reply));
+    }
+
+    /// Delivers events and carries out despawns, until neither is left.
     fn end_stage(&self, step: &Step<G>) {
         step.predicting.set(false);
         loop {
@@ -156,19 +232,12 @@ impl<G> Logic<G> {
                 step.events.clear();
             }
             while let Some(kind) = step.events.next_kind() {
-                (self.kinds[kind].deliver)(step, kind, &self.kinds[kind].listeners);
+                let EventKind { deliver, listeners } = &self.event_kinds[kind];
+                deliver(step, kind, listeners);
             }
-            if !step.bury_doomed() {
+            if !step.apply_despawns() {
                 return;
             }
         }
-    }
-}
-
-fn run_system<G>(step: &Step<G>, system: &System<G>) {
-    if system.predicted || !step.partial {
-        step.predicting.set(system.predicted);
-        (system.run)(step);
-        step.apply_waiting();
     }
 }

@@ -30,8 +30,12 @@ pub fn wrap_angle(radians: f32) -> f32 {
 #[inline]
 pub fn closest_along(a: Vec2, b: Vec2, point: Vec2) -> f32 {
     let span = b - a;
-    let squared = span.length_squared();
-    if squared > 0.0 { ((point - a).dot(span) / squared).clamp(0.0, 1.0) } else { 0.0 }
+    let length_squared = span.length_squared();
+    if length_squared > 0.0 {
+        ((point - a).dot(span) / length_squared).clamp(0.0, 1.0)
+    } else {
+        0.0
+    }
 }
 
 /// The distance from `point` to the segment from `a` to `b`.
@@ -45,14 +49,16 @@ pub fn distance_to_segment(a: Vec2, b: Vec2, point: Vec2) -> f32 {
 pub fn crossing(path: [Vec2; 2], segment: [Vec2; 2]) -> Option<f32> {
     let travel = path[1] - path[0];
     let span = segment[1] - segment[0];
-    let turn = travel.perp_dot(span);
-    if turn == 0.0 {
+    let determinant = travel.perp_dot(span);
+    if determinant == 0.0 {
         return None;
     }
+
     let offset = segment[0] - path[0];
-    let on_path = offset.perp_dot(span) / turn;
-    let on_segment = offset.perp_dot(travel) / turn;
-    ((0.0..=1.0).contains(&on_path) && (0.0..=1.0).contains(&on_segment)).then_some(on_path)
+    let on_path = offset.perp_dot(span) / determinant;
+    let on_segment = offset.perp_dot(travel) / determinant;
+    let crosses = (0.0..=1.0).contains(&on_path) && (0.0..=1.0).contains(&on_segment);
+    crosses.then_some(on_path)
 }
 
 /// How far along `path`, from 0 to 1, it first comes within `radius` of `centre`, if it does.
@@ -63,6 +69,7 @@ pub fn sweep_circle(path: [Vec2; 2], centre: Vec2, radius: f32) -> Option<f32> {
     if offset.length_squared() <= radius * radius {
         return Some(0.0);
     }
+
     let length = travel.length();
     let direction = travel.try_normalize()?;
     let ahead = offset.dot(direction);
@@ -71,8 +78,9 @@ pub fn sweep_circle(path: [Vec2; 2], centre: Vec2, radius: f32) -> Option<f32> {
     if ahead < 0.0 || half_chord_squared < 0.0 {
         return None;
     }
+
     let entry = ahead - half_chord_squared.sqrt();
-    (entry <= length).then(|| max(0.0, entry / length))
+    if entry <= length { Some(max(0.0, entry / length)) } else { None }
 }
 
 /// How far along `path`, from 0 to 1, it first comes within `radius` of `segment`, if it does.
@@ -81,14 +89,13 @@ pub fn sweep_capsule(path: [Vec2; 2], segment: [Vec2; 2], radius: f32) -> Option
     if distance_to_segment(a, b, path[0]) <= radius {
         return Some(0.0);
     }
+
     let side = (b - a).perp().normalize_or_zero() * radius;
-    [
+    let hits = [
         crossing(path, [a + side, b + side]),
         crossing(path, [a - side, b - side]),
         sweep_circle(path, a, radius),
         sweep_circle(path, b, radius),
-    ]
-    .into_iter()
-    .flatten()
-    .reduce(min)
+    ];
+    hits.into_iter().flatten().reduce(min)
 }

@@ -1,12 +1,23 @@
+const FNV_OFFSET_BASIS: u64 = 0xcbf2_9ce4_8422_2325;
+const FNV_PRIME: u64 = 0x0100_0000_01b3;
+
 /// The name of a sprite, sound or cue, reduced to a number that is cheap to copy and compare.
+///
+/// ```
+/// # use tickwright_sim::*;
+/// const SHIP: Name = Name::new("ship");
+/// assert_eq!(SHIP, Name::from("Ship"));
+/// assert_eq!(SHIP.then("-wreck"), Name::new("ship-wreck"));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Name(#[doc(hidden)] pub u64);
 
 impl Name {
     /// The name spelt `text`. Letter case does not count, as it does not in asset paths, but
-    /// letters beyond ASCII have to be in lower case. For a name that someone has typed, use [`From`].
+    /// letters beyond ASCII have to be in lower case. For a name that someone has typed, use
+    /// [`From`].
     pub const fn new(text: &str) -> Self {
-        Self(0xcbf2_9ce4_8422_2325).then(text)
+        Self(FNV_OFFSET_BASIS).then(text)
     }
 
     /// This name with `suffix` appended: `Name::new("a").then("b")` is `Name::new("ab")`.
@@ -14,10 +25,11 @@ impl Name {
         // FNV-1a, which can be continued.
         let mut hash = self.0;
         let bytes = suffix.as_bytes();
-        let mut at = 0;
-        while at < bytes.len() {
-            hash = (hash ^ bytes[at].to_ascii_lowercase() as u64).wrapping_mul(0x0100_0000_01b3);
-            at += 1;
+        let mut index = 0;
+        while index < bytes.len() {
+            hash ^= bytes[index].to_ascii_lowercase() as u64;
+            hash = hash.wrapping_mul(FNV_PRIME);
+            index += 1;
         }
         Self(hash)
     }

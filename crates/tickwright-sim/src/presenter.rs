@@ -1,8 +1,19 @@
-use crate::{Actions, Canvas, Game, Intent, Orders, Soundscape, View, caught};
 #[cfg(feature = "hud")]
-use crate::{Payload, Tuning};
+use crate::Tuning;
+use crate::{
+    Actions, Canvas, Game, Intent, MapToSave, Orders, Payload, Soundscape, View, catch_panic,
+};
 
-/// The methods of a [`Game`] that face the local player, with its types forgotten. Once one of them
+/// What the player asked for through a game's HUD.
+#[derive(Clone, Debug, Default)]
+pub struct HudOutput {
+    /// One-shot orders, encoded.
+    pub commands: Vec<Payload>,
+    /// Maps to write to the player's home folder.
+    pub maps: Vec<MapToSave>,
+}
+
+/// The methods of a [`Game`] that face the local player, with its types erased. Once one of them
 /// has panicked, none does anything.
 pub trait Presenter {
     /// [`Game::control`].
@@ -13,39 +24,50 @@ pub trait Presenter {
     fn draw_hitboxes(&mut self, view: &View, canvas: &mut Canvas);
     /// [`Game::sound`].
     fn sound(&mut self, view: &View, soundscape: &mut Soundscape);
-    /// [`Game::hud`]. Returns its commands, and each map to save with its name.
+    /// [`Game::hud`].
     #[cfg(feature = "hud")]
-    fn hud(&mut self, view: &View, ui: &mut egui::Ui) -> (Vec<Payload>, Vec<(String, Vec<u8>)>);
+    fn hud(&mut self, view: &View, ui: &mut egui::Ui) -> HudOutput;
     /// [`Game::tune`].
     #[cfg(feature = "hud")]
     fn tune(&mut self, view: &View, ui: &mut egui::Ui, tuning: &mut Tuning);
-    /// The message of a panic, once.
+    /// The message of the panic, if there has been one. It is returned only once.
     fn take_fault(&mut self) -> Option<String>;
 }
 
-pub(crate) struct Guarded<G> {
-    game: Option<G>,
-    fault: Option<String>,
+/// Calls a game's methods, and catches their panics.
+pub(crate) struct GuardedPresenter<G> {
+    state: GameState<G>,
 }
 
-impl<G: Game> Default for Guarded<G> {
-    fn default() -> Self {
-        let game = caught(G::default);
-        Self { fault: game.as_ref().err().cloned(), game: game.ok() }
+enum GameState<G> {
+    Running(G),
+    /// With the panic's message, until that is taken.
+    Panicked(Option<String>),
+}
+
+impl<G: Game> GuardedPresenter<G> {
+    pub fn new() -> Self {
+        let state = match catch_panic(G::default) {
+            Ok(game) => GameState::Running(game),
+            Err(message) => GameState::Panicked(Some(message)),
+        };
+        Self { state }
     }
-}
 
-impl<G> Guarded<G> {
+    /// Returns the default if `method` panics, or if an earlier one has.
     fn call<R: Default>(&mut self, method: impl FnOnce(&mut G) -> R) -> R {
-        caught(|| self.game.as_mut().map(method).unwrap_or_default()).unwrap_or_else(|why| {
-            self.game = None;
-            self.fault = Some(why);
-            R::default()
-        })
+        let GameState::Running(game) = &mut self.state else { return R::default() };
+        match catch_panic(|| method(game)) {
+            Ok(result) => result,
+            Err(message) => {
+                self.state = GameState::Panicked(Some(message));
+                R::default()
+            }
+        }
     }
 }
 
-impl<G: Game> Presenter for Guarded<G> {
+impl<G: Game> Presenter for GuardedPresenter<G> {
     fn control(&mut self, view: &View, actions: &Actions) -> Intent {
         self.call(|game| {
             let mut orders = Orders::default();
@@ -67,11 +89,11 @@ impl<G: Game> Presenter for Guarded<G> {
     }
 
     #[cfg(feature = "hud")]
-    fn hud(&mut self, view: &View, ui: &mut egui::Ui) -> (Vec<Payload>, Vec<(String, Vec<u8>)>) {
+    fn hud(&mut self, view: &View, ui: &mut egui::Ui) -> HudOutput {
         self.call(|game| {
             let mut orders = Orders::default();
             game.hud(view, ui, &mut orders);
-            (orders.encode().commands, orders.maps)
+            HudOutput { commands: orders.encode().commands, maps: orders.maps }
         })
     }
 
@@ -81,6 +103,9 @@ impl<G: Game> Presenter for Guarded<G> {
     }
 
     fn take_fault(&mut self) -> Option<String> {
-        self.fault.take()
+        match &mut self.state {
+            GameState::Running(_) => None,
+            GameState::Panicked(message) => message.take(),
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Components by their registered names, as JSON.
+//! Components and resources by their registered names, as JSON.
 
 use crate::{Entity, Game, Plain, Rules, World, WorldMut};
 pub use serde_json::Value as Json;
@@ -7,11 +7,37 @@ use std::any::Any;
 /// What is wrong with some JSON, and in which field.
 pub type JsonError = serde_path_to_error::Error<serde_json::Error>;
 
+/// Why something that a person has named is not in the world.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum LookupError {
+    /// No living entity is written this way.
+    #[error("there is no entity `{text}`")]
+    NoEntity {
+        /// What was typed.
+        text: String,
+    },
+    /// A step of a path leads nowhere.
+    #[error("there is no field `{name}`; there are: {available}")]
+    NoField {
+        /// That step.
+        name: String,
+        /// The steps that there are in its place, listed for a message.
+        available: String,
+    },
+}
+
+/// For `?` in a console command, whose error is the text to print.
+impl From<LookupError> for String {
+    fn from(error: LookupError) -> Self {
+        error.to_string()
+    }
+}
+
 /// A component of any type.
 pub trait AnyComponent: Any + Send + Sync {
     /// Gives `entity` a copy.
     fn insert_into(&self, world: &WorldMut, entity: Entity);
-    /// With every field, also those that took their defaults.
+    /// The component with every field, also those that took their defaults.
     fn to_json(&self) -> Json;
 }
 
@@ -26,17 +52,19 @@ impl<T: Plain> AnyComponent for T {
 }
 
 /// The component types of a game.
-pub struct Components(World);
+pub struct Components {
+    template: World,
+}
 
 impl Components {
-    /// Those that `G` registers.
+    /// The types that `G` registers.
     pub fn of<G: Game>() -> Self {
-        Self(Rules::<G>::built_in(|_| {}).template)
+        Self { template: Rules::<G>::build_linked(|_| {}).template }
     }
 
-    /// Their names.
+    /// Their registered names.
     pub fn names(&self) -> &[&'static str] {
-        &self.0.schema.component_names
+        self.template.component_names()
     }
 
     /// Reads the component called `name`, if there is one.
@@ -45,45 +73,49 @@ impl Components {
         name: &str,
         json: &Json,
     ) -> Option<Result<Box<dyn AnyComponent>, JsonError>> {
-        let at = self.names().iter().position(|known| *known == name)?;
-        Some(self.0.columns[at].parse(json))
+        let number = self.template.schema.component_number(name)?;
+        Some(self.template.columns[number].parse(json))
     }
 }
 
-/// One type of component in one world.
-pub struct Named<'a> {
+/// One type of component in one world, found by its name.
+pub struct NamedComponent<'a> {
     world: &'a WorldMut<'a>,
-    at: usize,
+    number: usize,
 }
 
-impl<'a> Named<'a> {
-    /// The one called `name`, or else the names that there are.
+impl<'a> NamedComponent<'a> {
+    /// The type called `name`, or else the names that there are.
     pub fn find(world: &'a WorldMut<'a>, name: &str) -> Result<Self, &'a [&'static str]> {
-        let names = &world.schema.component_names;
-        names.iter().position(|known| *known == name).map(|at| Self { world, at }).ok_or(names)
+        match world.schema.component_number(name) {
+            Some(number) => Ok(Self { world, number }),
+            None => Err(world.component_names()),
+        }
     }
 
     /// A copy of what `entity` has.
     pub fn get(&self, entity: Entity) -> Option<Box<dyn AnyComponent>> {
-        self.world.columns[self.at].copy(entity.index).filter(|_| self.world.is_alive(entity))
+        let component = self.world.columns[self.number].clone_value(entity.index)?;
+        if self.world.is_alive(entity) { Some(component) } else { None }
     }
 
     /// Reads a value of the type.
     pub fn parse(&self, json: &Json) -> Result<Box<dyn AnyComponent>, JsonError> {
-        self.world.columns[self.at].parse(json)
+        self.world.columns[self.number].parse(json)
     }
 
-    /// Takes it from `entity`.
+    /// Takes the component from `entity`, at once.
     pub fn remove(&self, entity: Entity) {
         if self.world.is_alive(entity) {
-            self.world.columns[self.at].remove_all(&[entity], &self.world.events);
+            self.world.columns[self.number].remove_all(&[entity], &self.world.events);
         }
     }
 
-    /// Those that have one.
+    /// The entities that have the component.
     pub fn entities(&self) -> Vec<Entity> {
         let entities = self.world.entities.borrow();
-        self.world.columns[self.at].owners().into_iter().map(|index| entities.at(index)).collect()
+        let owners = self.world.columns[self.number].owners();
+        owners.into_iter().map(|index| entities.at(index)).collect()
     }
 }
 
@@ -91,13 +123,15 @@ impl<'a> Named<'a> {
 impl World {
     /// The [resource](Rules::resource) called `name`, or else the names that there are.
     pub fn plain_resource(&self, name: &str) -> Result<Json, Vec<&'static str>> {
-        let found = self.schema.plain_resources.iter().find(|it| it.name == name);
-        found.map(|it| (it.read)(self)).ok_or_else(|| self.plain_resource_names())
+        match self.schema.plain_resource(name) {
+            Some(resource) => Ok((resource.read)(self)),
+            None => Err(self.plain_resource_names()),
+        }
     }
 
     /// The names that [`plain_resource`](Self::plain_resource) takes.
     pub fn plain_resource_names(&self) -> Vec<&'static str> {
-        self.schema.plain_resources.iter().map(|it| it.name).collect()
+        self.schema.plain_resources.iter().map(|resource| resource.name).collect()
     }
 
     /// The name of every type of component.
@@ -105,27 +139,24 @@ impl World {
         &self.schema.component_names
     }
 
-    /// Every entity, by index.
+    /// Every entity, in the order of their indices.
     pub fn living(&self) -> Vec<Entity> {
-        let entities = self.entities.borrow();
-        (0..entities.len())
-            .filter(|&index| entities.in_use(index))
-            .map(|index| entities.at(index))
-            .collect()
+        self.entities.borrow().living().collect()
     }
 
     /// The living entity that is written as `12v3`, or by its index alone as `12`.
-    pub fn find_entity(&self, text: &str) -> Result<Entity, String> {
+    pub fn find_entity(&self, text: &str) -> Result<Entity, LookupError> {
         let entities = self.entities.borrow();
-        let index = text.split('v').next().unwrap_or_default();
-        let found = index
-            .parse()
-            .ok()
-            .filter(|&index| entities.in_use(index))
-            .map(|index| entities.at(index));
-        found
-            .filter(|it| text == index || text == it.to_string())
-            .ok_or_else(|| format!("there is no entity `{text}`"))
+        let index_text = text.split('v').next().unwrap_or_default();
+        if let Ok(index) = index_text.parse()
+            && entities.in_use(index)
+        {
+            let entity = entities.at(index);
+            if text == index_text || text == entity.to_string() {
+                return Ok(entity);
+            }
+        }
+        Err(LookupError::NoEntity { text: text.into() })
     }
 
     /// A copy of each component that `entity` has, with its name.
@@ -133,35 +164,40 @@ impl World {
         &self,
         entity: Entity,
     ) -> impl Iterator<Item = (&'static str, Box<dyn AnyComponent>)> {
-        let all = self
-            .schema
-            .component_names
-            .iter()
-            .zip(&self.columns)
-            .filter(move |_| self.is_alive(entity));
-        all.filter_map(move |(name, column)| Some((*name, column.copy(entity.index)?)))
+        let columns = if self.is_alive(entity) { self.columns.as_slice() } else { &[] };
+        let named = self.schema.component_names.iter().zip(columns);
+        named.filter_map(move |(&name, column)| Some((name, column.clone_value(entity.index)?)))
     }
 }
 
 #[doc(hidden)]
 impl WorldMut<'_> {
     /// Replaces a [plain resource](World::plain_resource), if there is one of this name.
-    pub fn set_plain_resource(&self, name: &str, json: &Json) -> Result<(), String> {
-        let mut named = self.schema.plain_resources.iter().filter(|it| it.name == name);
-        named.try_for_each(|it| (it.write)(self, json))
+    pub fn set_plain_resource(&self, name: &str, json: &Json) -> Result<(), serde_json::Error> {
+        match self.schema.plain_resource(name) {
+            Some(resource) => (resource.write)(self, json),
+            None => Ok(()),
+        }
     }
 }
 
 /// The part of `json` at a `path` such as `at.0`, which may be empty.
-pub fn field<'a>(json: &'a mut Json, path: &str) -> Result<&'a mut Json, String> {
-    path.split('.').filter(|step| !step.is_empty()).try_fold(json, |within, step| {
-        let has = match &*within {
-            Json::Object(fields) => fields.keys().cloned().collect::<Vec<_>>().join(", "),
-            Json::Array(items) if !items.is_empty() => format!("0 to {}", items.len() - 1),
-            _ => "none".into(),
-        };
-        within
+pub fn field<'a>(json: &'a mut Json, path: &str) -> Result<&'a mut Json, LookupError> {
+    let mut current = json;
+    for step in path.split('.').filter(|step| !step.is_empty()) {
+        let available = list_fields(current);
+        current = current
             .pointer_mut(&format!("/{step}"))
-            .ok_or_else(|| format!("there is no field `{step}`; there are: {has}"))
-    })
+            .ok_or_else(|| LookupError::NoField { name: step.into(), available })?;
+    }
+    Ok(current)
+}
+
+/// The steps that a path can take from `json`, for a message.
+fn list_fields(json: &Json) -> String {
+    match json {
+        Json::Object(fields) => fields.keys().map(String::as_str).collect::<Vec<_>>().join(", "),
+        Json::Array(items) if !items.is_empty() => format!("0 to {}", items.len() - 1),
+        _ => "none".into(),
+    }
 }

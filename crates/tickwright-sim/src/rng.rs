@@ -5,23 +5,33 @@ use std::ops::Range;
 
 /// A PCG generator. Everything is derived here from its raw output, so that no dependency's
 /// update can change a match.
+///
+/// ```
+/// # use tickwright_sim::*;
+/// let mut rng = Rng::new(7);
+/// let roll = 1 + rng.below(6);
+/// assert!((1..=6).contains(&roll));
+///
+/// // The same seed gives the same numbers on every machine.
+/// assert_eq!(1 + Rng::new(7).below(6), roll);
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(from = "Stored", into = "Stored")]
+#[serde(from = "StoredRng", into = "StoredRng")]
 pub struct Rng(Pcg32);
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct StoredRng {
     state: u64,
     stream: u64,
 }
 
-impl From<Stored> for Rng {
-    fn from(stored: Stored) -> Self {
+impl From<StoredRng> for Rng {
+    fn from(stored: StoredRng) -> Self {
         Self(Pcg32::from_state(stored.state, stored.stream))
     }
 }
 
-impl From<Rng> for Stored {
+impl From<Rng> for StoredRng {
     fn from(rng: Rng) -> Self {
         Self { state: rng.0.state(), stream: rng.0.stream() }
     }
@@ -44,18 +54,22 @@ impl Rng {
 
     /// A whole number from 0 up to, not including, `bound`; 0 when `bound` is 0.
     pub fn below(&mut self, bound: u32) -> u32 {
-        let biased = bound.wrapping_neg().checked_rem(bound).unwrap_or(0);
+        // Lemire's method. A product whose low half is under 2^32 mod `bound` would bias the
+        // result.
+        let threshold = bound.wrapping_neg().checked_rem(bound).unwrap_or(0);
         loop {
-            let wide = u64::from(self.bits()) * u64::from(bound);
-            if wide as u32 >= biased {
-                return (wide >> 32) as u32;
+            let product = u64::from(self.bits()) * u64::from(bound);
+            if product as u32 >= threshold {
+                return (product >> 32) as u32;
             }
         }
     }
 
     /// A number from 0 up to, not including, 1.
     pub fn unit(&mut self) -> f32 {
-        (self.bits() >> 8) as f32 / (1 << 24) as f32
+        // As many bits as an `f32` holds exactly.
+        const BITS: u32 = f32::MANTISSA_DIGITS;
+        (self.bits() >> (u32::BITS - BITS)) as f32 / (1 << BITS) as f32
     }
 
     /// A number between the ends of `range`.
@@ -70,14 +84,17 @@ impl Rng {
 
     /// A normally distributed number with mean 0 and standard deviation 1.
     pub fn normal(&mut self) -> f32 {
+        // The Box-Muller transform.
         let radius = (-2.0 * math::ln(1.0 - self.unit())).sqrt();
-        radius * math::cos(std::f32::consts::TAU * self.unit())
+        let angle = std::f32::consts::TAU * self.unit();
+        radius * math::cos(angle)
     }
 
     /// Puts `items` in a random order.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
-            items.swap(last, self.below(last as u32 + 1) as usize);
+            let chosen = self.below(last as u32 + 1) as usize;
+            items.swap(last, chosen);
         }
     }
 }

@@ -2,37 +2,44 @@ use std::any::Any;
 use std::cell::RefCell;
 use std::ops::{Deref, DerefMut};
 
+/// Empty lists whose memory can be used again.
+type Pool<T> = Vec<Vec<T>>;
+
 thread_local! {
-    /// A `Vec<Vec<T>>` of empty lists for each `T`.
-    static SPARES: RefCell<Vec<Box<dyn Any>>> = const { RefCell::new(Vec::new()) };
+    /// A [`Pool`] for each type of item.
+    static POOLS: RefCell<Vec<Box<dyn Any>>> = const { RefCell::new(Vec::new()) };
 }
 
 /// A `Vec` for use within a system. Dropping it keeps its memory for the next one of its type, so
 /// a tick that has run before allocates nothing.
 ///
 /// ```
-/// # use tickwright_sim::Scratch;
-/// let odd: Scratch<u32> = (0..6).filter(|it| it % 2 == 1).collect();
+/// # use tickwright_sim::*;
+/// let odd: Scratch<u32> = (0..6).filter(|number| number % 2 == 1).collect();
 /// assert_eq!(*odd, [1, 3, 5]);
 /// ```
 #[derive(Debug)]
 pub struct Scratch<T: 'static>(Vec<T>);
 
-/// `None` while the thread is ending.
-fn with_spares<T: 'static, R>(act: impl FnOnce(&mut Vec<Vec<T>>) -> Option<R>) -> Option<R> {
-    let find = |all: &RefCell<Vec<Box<dyn Any>>>| {
-        let mut all = all.borrow_mut();
-        match all.iter_mut().find_map(|spares| spares.downcast_mut()) {
-            Some(spares) => act(spares),
-            None => act(all.push_mut(Box::new(Vec::<Vec<T>>::new())).downcast_mut()?),
+/// Calls `use_pool` with this thread's pool for `T`. Returns `None` while the thread is ending.
+fn with_pool<T: 'static, R>(use_pool: impl FnOnce(&mut Pool<T>) -> R) -> Option<R> {
+    let result = POOLS.try_with(|pools| {
+        let mut pools = pools.borrow_mut();
+        if let Some(pool) = pools.iter_mut().find_map(|pool| pool.downcast_mut()) {
+            return use_pool(pool);
         }
-    };
-    SPARES.try_with(find).ok()?
+        let mut pool = Pool::<T>::new();
+        let result = use_pool(&mut pool);
+        pools.push(Box::new(pool));
+        result
+    });
+    result.ok()
 }
 
 impl<T> Default for Scratch<T> {
     fn default() -> Self {
-        Self(with_spares(Vec::pop).unwrap_or_default())
+        let spare = with_pool(Vec::pop).flatten();
+        Self(spare.unwrap_or_default())
     }
 }
 
@@ -40,7 +47,7 @@ impl<T> Drop for Scratch<T> {
     fn drop(&mut self) {
         let mut list = std::mem::take(&mut self.0);
         list.clear();
-        with_spares(|spares| Some(_ = spares.push_mut(list)));
+        with_pool(|pool| pool.push(list));
     }
 }
 

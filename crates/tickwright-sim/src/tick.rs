@@ -7,6 +7,15 @@ pub const TICK_RATE: u32 = 60;
 pub const TICK_SECONDS: f32 = 1.0 / TICK_RATE as f32;
 
 /// How many frames a world has been stepped through. A new world is at tick 0.
+///
+/// ```
+/// # use tickwright_sim::*;
+/// let fired = Tick(90);
+/// let reloaded = fired + u64::from(TICK_RATE);
+/// assert_eq!(reloaded, Tick(150));
+/// assert_eq!(reloaded.since(fired), 60);
+/// assert_eq!(fired.since(reloaded), 0);
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Tick(pub u64);
 

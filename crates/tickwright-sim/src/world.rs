@@ -1,8 +1,10 @@
 use crate::ecs::{AnyColumn, Column, ColumnCell, Entities, Events};
-use crate::schema::{Kind, Schema, unregistered};
+use crate::schema::{Schema, TypeRole, panic_unregistered};
 use crate::state::{AnyResource, ResourceCell, from_cbor};
-use crate::{Content, Cue, Entity, GameData, Occupant, Plain, QueryBorrow, ReadOnly};
-use crate::{Line, Rng, Seat, StateHasher, Tick, Value, WorldMut};
+use crate::{
+    Content, Cue, Entity, GameData, Line, Occupant, Plain, QueryBorrow, ReadOnly, Rng, Seat,
+    StateHasher, Tick, Value, WorldMut,
+};
 use serde::{Deserialize, Serialize};
 use std::any::{Any, type_name};
 use std::cell::{Cell, Ref, RefCell, RefMut};
@@ -21,6 +23,28 @@ pub struct Outcome {
 /// Components and resources are borrowed like a `RefCell`'s value: any number of readers of a
 /// type, or one writer. Breaking that rule, or naming a type that the game's
 /// [`Rules`](crate::Rules) do not register, is a bug and panics with the type's name.
+///
+/// ```
+/// # use tickwright_sim::{fixture::*, *};
+/// #[derive(Clone, Serialize, Deserialize)]
+/// struct Health {
+///     points: u32,
+/// }
+///
+/// # let mut world = Match::with_rules(|rules| {
+/// #     rules.component::<Health>("health");
+/// # }).world;
+/// let hero = world.edit(|world| world.spawn((Health { points: 3 },)));
+/// assert_eq!(world.get::<Health>(hero).unwrap().points, 3);
+///
+/// // A copy is exact, which is what rollback rests on.
+/// let before = world.clone();
+/// assert_eq!(world.hash(), before.hash());
+///
+/// world.edit(|world| world.despawn(hero));
+/// assert!(!world.is_alive(hero));
+/// assert!(before.is_alive(hero));
+/// ```
 pub struct World {
     pub(crate) schema: Arc<Schema>,
     pub(crate) content: Content,
@@ -29,20 +53,24 @@ pub struct World {
     pub(crate) seats: Vec<Occupant>,
     pub(crate) outcome: Cell<Option<Outcome>>,
     pub(crate) entities: RefCell<Entities>,
+    /// One for each type of component, in the order of the schema.
     pub(crate) columns: Vec<Box<dyn AnyColumn>>,
+    /// One for each type of resource, in the order of the schema.
     pub(crate) resources: Vec<Box<dyn AnyResource>>,
-    /// Whether it is what a snapshot client knows.
+    /// Whether it holds only what a snapshot client is sent.
     pub(crate) partial: bool,
+
     // The rest lives within a tick and is not state.
     pub(crate) events: Events,
-    pub(crate) doomed: RefCell<Vec<Entity>>,
-    pub(crate) changes_wait: Cell<bool>,
+    pub(crate) pending_despawns: RefCell<Vec<Entity>>,
+    /// Whether any column has deferred changes.
+    pub(crate) has_deferred_changes: Cell<bool>,
     pub(crate) cues: RefCell<Vec<Cue>>,
-    /// Copied, though, since under rollback it is a copy that is confirmed.
+    /// Unlike the rest these are copied, since under rollback it is a copy that is confirmed.
     pub(crate) lines: RefCell<Vec<Line>>,
     /// Whether the running system is a predicted one.
     pub(crate) predicting: Cell<bool>,
-    /// By seat, how many entities were spawned for it.
+    /// How many entities were spawned for each seat in this tick.
     pub(crate) spawned_for: RefCell<Vec<u16>>,
 }
 
@@ -51,14 +79,7 @@ impl World {
     pub(crate) fn empty() -> Self {
         Self {
             schema: Arc::default(),
-            content: Content {
-                bytes: Arc::default(),
-                hash: 0,
-                data_hash: 0,
-                value: Arc::new(()),
-                library: 0,
-                luggage: Arc::default(),
-            },
+            content: Content::placeholder(),
             tick: Tick(0),
             rng: RefCell::new(Rng::new(0)),
             seats: Vec::new(),
@@ -67,8 +88,8 @@ impl World {
             columns: Vec::new(),
             resources: Vec::new(),
             events: Events::default(),
-            doomed: RefCell::default(),
-            changes_wait: Cell::default(),
+            pending_despawns: RefCell::default(),
+            has_deferred_changes: Cell::default(),
             cues: RefCell::default(),
             lines: RefCell::default(),
             partial: false,
@@ -87,6 +108,14 @@ impl World {
             events: self.events.blank(),
             ..Self::empty()
         }
+    }
+
+    /// Advances the tick, and clears what the last one left for its readers.
+    pub(crate) fn begin_tick(&mut self) {
+        self.tick = self.tick + 1;
+        self.spawned_for.get_mut().clear();
+        self.cues.get_mut().clear();
+        self.lines.get_mut().clear();
     }
 
     /// The tick being simulated, or between ticks the last one.
@@ -111,7 +140,7 @@ impl World {
 
     /// The match's definitions and map.
     pub fn data<D: GameData>(&self) -> &D {
-        crate::data_codec::typed(&self.content).unwrap_or_else(|| unregistered::<D>(Kind::Data))
+        self.content.data().unwrap_or_else(|| panic_unregistered::<D>(TypeRole::Data))
     }
 
     /// How many entities there are.
@@ -128,8 +157,9 @@ impl World {
     /// The `T` of `entity`, if it is alive and has one.
     #[inline]
     pub fn get<T: Plain>(&self, entity: Entity) -> Option<Ref<'_, T>> {
-        let found = Ref::filter_map(self.column::<T>(), |column| column.get(entity.index));
-        found.ok().filter(|_| self.is_alive(entity))
+        let column = self.column::<T>();
+        let component = Ref::filter_map(column, |column| column.get(entity.index)).ok()?;
+        if self.is_alive(entity) { Some(component) } else { None }
     }
 
     /// Reads the entities that match `Q`.
@@ -141,16 +171,16 @@ impl World {
     /// The one `T` of the world.
     #[inline]
     pub fn resource<T: 'static>(&self) -> Ref<'_, T> {
-        self.resource_cell().try_borrow().unwrap_or_else(|_| borrowed::<T>())
+        self.resource_cell().try_borrow().unwrap_or_else(|_| panic_borrowed_twice::<T>())
     }
 
-    /// Changes the world from outside the rules, as a test or a tool may. Peers do not hear of
-    /// it, and observers only at the next tick.
+    /// Changes the world from outside the rules, as a test or a tool may. Peers are not told,
+    /// and observers run only at the next tick.
     pub fn edit<R>(&mut self, change: impl FnOnce(&WorldMut) -> R) -> R {
         let world = WorldMut::new(self);
         let result = change(&world);
-        world.apply_waiting();
-        world.bury_doomed();
+        world.apply_deferred();
+        world.apply_despawns();
         result
     }
 
@@ -159,8 +189,12 @@ impl World {
         let mut hasher = StateHasher::default();
         hasher.value(&(self.tick, self.content.data_hash, &self.rng, &self.seats, &self.outcome));
         self.entities.borrow().hash(&mut hasher);
-        self.columns.iter().for_each(|column| column.hash(&mut hasher));
-        self.resources.iter().for_each(|resource| resource.hash(&mut hasher));
+        for column in &self.columns {
+            column.hash(&mut hasher);
+        }
+        for resource in &self.resources {
+            resource.hash(&mut hasher);
+        }
         hasher.finish()
     }
 
@@ -182,7 +216,7 @@ impl World {
         Ref::map(self.cues.borrow(), Vec::as_slice)
     }
 
-    /// What was said in the last tick.
+    /// The lines that the last tick produced.
     #[doc(hidden)]
     pub fn lines(&self) -> Ref<'_, [Line]> {
         Ref::map(self.lines.borrow(), Vec::as_slice)
@@ -191,39 +225,46 @@ impl World {
     /// The one `T` of the world, if the game has registered it.
     #[doc(hidden)]
     pub fn optional_resource<T: 'static>(&self) -> Option<Ref<'_, T>> {
-        self.schema.resources.get::<T>().map(|_| self.resource())
+        let is_registered = self.schema.resources.get::<T>().is_some();
+        if is_registered { Some(self.resource()) } else { None }
     }
 
     /// The resource registered as `name`, without its type.
     #[doc(hidden)]
     pub fn describe_resource(&self, name: &str) -> Option<Value> {
-        let at = self.schema.resource_names.iter().position(|known| *known == name)?;
-        from_cbor(&self.resources[at].encode()).ok()
+        let number = self.schema.resource_number(name)?;
+        from_cbor(&self.resources[number].encode()).ok()
     }
 
     #[inline]
     pub(crate) fn column_cell<T: Plain>(&self) -> &ColumnCell<T> {
-        let found = self.schema.components.get::<T>();
-        let found = found.and_then(|at| (&*self.columns[at] as &dyn Any).downcast_ref());
-        found.unwrap_or_else(|| unregistered::<T>(Kind::Component))
+        if let Some(number) = self.schema.components.get::<T>()
+            && let Some(cell) = (&*self.columns[number] as &dyn Any).downcast_ref()
+        {
+            return cell;
+        }
+        panic_unregistered::<T>(TypeRole::Component)
     }
 
     #[inline]
     pub(crate) fn column<T: Plain>(&self) -> Ref<'_, Column<T>> {
-        self.column_cell().column.try_borrow().unwrap_or_else(|_| borrowed::<T>())
+        self.column_cell().column.try_borrow().unwrap_or_else(|_| panic_borrowed_twice::<T>())
     }
 
     #[inline]
     pub(crate) fn column_mut<T: Plain>(&self) -> RefMut<'_, Column<T>> {
-        self.column_cell().column.try_borrow_mut().unwrap_or_else(|_| borrowed::<T>())
+        self.column_cell().column.try_borrow_mut().unwrap_or_else(|_| panic_borrowed_twice::<T>())
     }
 
     #[inline]
     pub(crate) fn resource_cell<T: 'static>(&self) -> &RefCell<T> {
-        let found = self.schema.resources.get::<T>();
-        let found = found.and_then(|at| (&*self.resources[at] as &dyn Any).downcast_ref());
-        let cell: &ResourceCell<T> = found.unwrap_or_else(|| unregistered::<T>(Kind::Resource));
-        &cell.value
+        if let Some(number) = self.schema.resources.get::<T>()
+            && let Some(ResourceCell { value, .. }) =
+                (&*self.resources[number] as &dyn Any).downcast_ref()
+        {
+            return value;
+        }
+        panic_unregistered::<T>(TypeRole::Resource)
     }
 }
 
@@ -240,6 +281,7 @@ impl Clone for World {
         if !Arc::ptr_eq(&self.schema, &other.schema) || self.content.hash != other.content.hash {
             *self = other.blank(&other.content);
         }
+
         self.tick = other.tick;
         self.partial = other.partial;
         self.rng.get_mut().clone_from(&other.rng.borrow());
@@ -252,16 +294,17 @@ impl Clone for World {
         for (ours, theirs) in self.resources.iter_mut().zip(&other.resources) {
             ours.copy_from(&**theirs);
         }
+        self.lines.get_mut().clone_from(&other.lines.borrow());
+
         // A tick that panicked leaves these behind.
         self.events.clear();
-        self.doomed.get_mut().clear();
+        self.pending_despawns.get_mut().clear();
         self.cues.get_mut().clear();
-        self.lines.get_mut().clone_from(&other.lines.borrow());
     }
 }
 
 #[cold]
-pub(crate) fn borrowed<T>() -> ! {
+pub(crate) fn panic_borrowed_twice<T>() -> ! {
     panic!(
         "`{}` is borrowed twice, once to be changed; end the first borrow sooner",
         type_name::<T>()

@@ -1,4 +1,4 @@
-//! Finding out who allocates.
+//! Finding out which code allocates.
 #![expect(unsafe_code)]
 
 use std::alloc::{GlobalAlloc, Layout, System};
@@ -6,32 +6,38 @@ use std::backtrace::Backtrace;
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 use tickwright_net::Timeline;
-use tickwright_sim::{Bot, Frame, Program, Skill, World};
+use tickwright_sim::{Bot, Frame, Program, Skill, Tick, World};
+
+/// The runs that let every buffer reach its size.
+const WARM_UP_RUNS: usize = 3;
+/// A match is played again in stretches of so many ticks, and one in so many stretches is rolled back.
+const TICKS_PER_STRETCH: usize = 8;
+const STRETCHES_PER_ROLLBACK: usize = 8;
 
 thread_local! {
-    static IS_WATCHED: Cell<bool> = const { Cell::new(false) };
-    static SEEN: RefCell<Vec<Backtrace>> = const { RefCell::new(Vec::new()) };
+    static IS_TRACKING: Cell<bool> = const { Cell::new(false) };
+    static BACKTRACES: RefCell<Vec<Backtrace>> = const { RefCell::new(Vec::new()) };
 }
 
 /// The `#[global_allocator]` that [`allocations`] needs.
-pub struct Watchful;
+pub struct TrackingAllocator;
 
 // SAFETY: the system's allocator does the work.
-unsafe impl GlobalAlloc for Watchful {
+unsafe impl GlobalAlloc for TrackingAllocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        note();
+        record_allocation();
         // SAFETY: the caller's promise, passed on.
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        note();
+        record_allocation();
         // SAFETY: the caller's promise, passed on.
         unsafe { System.alloc_zeroed(layout) }
     }
 
     unsafe fn realloc(&self, old: *mut u8, layout: Layout, size: usize) -> *mut u8 {
-        note();
+        record_allocation();
         // SAFETY: the caller's promise, passed on.
         unsafe { System.realloc(old, layout, size) }
     }
@@ -42,58 +48,71 @@ unsafe impl GlobalAlloc for Watchful {
     }
 }
 
-fn note() {
-    if IS_WATCHED.replace(false) {
-        SEEN.with_borrow_mut(|seen| seen.push(Backtrace::force_capture()));
-        IS_WATCHED.set(true);
+fn record_allocation() {
+    if IS_TRACKING.get() {
+        // Taking a backtrace allocates too.
+        IS_TRACKING.set(false);
+        BACKTRACES.with_borrow_mut(|backtraces| backtraces.push(Backtrace::force_capture()));
+        IS_TRACKING.set(true);
     }
 }
 
-/// The calls that led to each allocation that `work` made on this thread.
+/// The backtrace of each allocation that `work` made on this thread.
 pub fn allocations(work: impl FnOnce()) -> Vec<String> {
-    IS_WATCHED.set(true);
+    IS_TRACKING.set(true);
     work();
-    IS_WATCHED.set(false);
-    SEEN.take().iter().map(Backtrace::to_string).collect()
+    IS_TRACKING.set(false);
+    BACKTRACES.take().iter().map(Backtrace::to_string).collect()
 }
 
 /// Has bots play `ticks` ticks. Then plays those again with saves and rollbacks, until
-/// every buffer has its size, and once more. Returns that last run's allocations, and its end.
+/// every buffer has its size, and once more. Returns that last run's allocations, and its last world.
 pub fn warm_allocations(
     program: Arc<dyn Program>,
     start: &World,
     ticks: u64,
 ) -> (Vec<String>, World) {
-    assert_eq!(
-        allocations(|| drop(std::hint::black_box(Box::new(0)))).len(),
-        1,
-        "nothing is watching"
-    );
-    let mut bots: Vec<_> = start.seats().map(|seat| Bot::new(seat, 1, Skill::Hard)).collect();
+    let one_box = allocations(|| drop(std::hint::black_box(Box::new(0))));
+    assert_eq!(one_box.len(), 1, "the global allocator is not a TrackingAllocator");
+
     let mut world = start.clone();
-    let play = |_| {
-        let mut frame = Frame::default();
-        for bot in &mut bots {
-            frame.add(bot.seat(), program.think(&world, bot).expect("the bot does not panic"));
-        }
-        program.step(&mut world, &frame).expect("the rules do not panic");
-        frame
-    };
-    let frames: Vec<Frame> = (0..ticks).map(play).collect();
+    let frames = play_with_bots(&*program, &mut world, ticks);
+
     // It keeps every tick, so that it can go back to the first.
     let mut timeline = Timeline::new(program, start.clone(), frames.len() + 1);
-    let mut again = || {
-        timeline.rewind(start.tick());
-        for (number, some) in (0..).zip(frames.chunks(8)) {
-            let from = timeline.world().tick();
-            for _ in 0..1 + usize::from(number % 8 == 0) {
-                timeline.rewind(from);
-                some.iter().for_each(|frame| timeline.step(frame).expect("it has been played"));
+    for _ in 0..WARM_UP_RUNS {
+        replay_with_rollbacks(&mut timeline, start.tick(), &frames);
+    }
+    let backtraces = allocations(|| replay_with_rollbacks(&mut timeline, start.tick(), &frames));
+    assert_eq!(timeline.world().hash(), world.hash());
+    (backtraces, world)
+}
+
+/// Returns the frame of each tick.
+fn play_with_bots(program: &dyn Program, world: &mut World, ticks: u64) -> Vec<Frame> {
+    let mut bots: Vec<_> = world.seats().map(|seat| Bot::new(seat, 1, Skill::Hard)).collect();
+    let mut frames = Vec::new();
+    for _ in 0..ticks {
+        let mut frame = Frame::default();
+        for bot in &mut bots {
+            frame.add(bot.seat(), program.think(world, bot).expect("the bot does not panic"));
+        }
+        program.step(world, &frame).expect("the rules do not panic");
+        frames.push(frame);
+    }
+    frames
+}
+
+fn replay_with_rollbacks(timeline: &mut Timeline, first_tick: Tick, frames: &[Frame]) {
+    timeline.rewind(first_tick);
+    for (index, stretch) in frames.chunks(TICKS_PER_STRETCH).enumerate() {
+        let stretch_start = timeline.world().tick();
+        let passes = if index.is_multiple_of(STRETCHES_PER_ROLLBACK) { 2 } else { 1 };
+        for _ in 0..passes {
+            timeline.rewind(stretch_start);
+            for frame in stretch {
+                timeline.step(frame).expect("it has been played before");
             }
         }
-    };
-    (0..3).for_each(|_| again());
-    let made = allocations(again);
-    assert_eq!(timeline.world().hash(), world.hash());
-    (made, world)
+    }
 }

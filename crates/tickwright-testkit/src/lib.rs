@@ -2,21 +2,27 @@
 #![expect(missing_docs, clippy::new_without_default, reason = "it is no API")]
 
 mod allocations;
+mod client;
 #[cfg(target_os = "linux")]
 mod desktop;
-mod network;
-mod pinned;
+mod folder;
+mod golden;
+mod metrics;
 mod process;
 #[cfg(unix)]
 mod terminal;
 mod ui;
+mod wait;
 
-pub use allocations::{Watchful, allocations, warm_allocations};
+pub use allocations::{TrackingAllocator, allocations, warm_allocations};
+pub use client::Client;
 #[cfg(target_os = "linux")]
-pub use desktop::{Desktop, SIZE};
-pub use network::{Client, metric};
-pub use pinned::{holds, releases};
-pub use process::{Ended, Folder, Running, eventually, line_count};
+pub use desktop::{Desktop, SCREEN_SIZE};
+pub use folder::{Folder, line_count};
+pub use golden::{json_contains, releases};
+pub use metrics::{http_get, metric};
+pub use process::{Ended, Running};
 #[cfg(unix)]
-pub use terminal::Shown;
+pub use terminal::TerminalOutput;
 pub use ui::{click, tap, texts};
+pub use wait::{eventually, wait_until};

@@ -2,18 +2,20 @@
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect};
 
-/// Each text that a picture shows, and where.
+/// Each text that a rendered frame shows, and where.
 pub fn texts(output: &egui::FullOutput) -> Vec<(String, Rect)> {
-    let text = |clipped: &egui::epaint::ClippedShape| match &clipped.shape {
-        egui::Shape::Text(text) if clipped.clip_rect.intersects(text.visual_bounding_rect()) => {
-            Some((text.galley.text().into(), text.visual_bounding_rect()))
+    let mut texts = Vec::new();
+    for clipped in &output.shapes {
+        let egui::Shape::Text(text) = &clipped.shape else { continue };
+        let bounds = text.visual_bounding_rect();
+        if clipped.clip_rect.intersects(bounds) {
+            texts.push((text.galley.text().to_owned(), bounds));
         }
-        _ => None,
-    };
-    output.shapes.iter().filter_map(text).collect()
+    }
+    texts
 }
 
-/// An event for each of three pictures.
+/// Moves the pointer, presses its button and releases it. Each event needs a rendered frame of its own.
 pub fn click(pos: Pos2) -> [Event; 3] {
     let button = |pressed| Event::PointerButton {
         pos,
@@ -24,12 +26,14 @@ pub fn click(pos: Pos2) -> [Event; 3] {
     [Event::PointerMoved(pos), button(true), button(false)]
 }
 
+/// Presses a key, and releases it.
 pub fn tap(key: Key) -> [Event; 2] {
-    [true, false].map(|pressed| Event::Key {
+    let event = |pressed| Event::Key {
         key,
         physical_key: Some(key),
         pressed,
         repeat: false,
         modifiers: Modifiers::NONE,
-    })
+    };
+    [event(true), event(false)]
 }

@@ -54,22 +54,20 @@
 mod cli;
 #[cfg(feature = "client")]
 mod client;
-mod console;
-mod error;
-mod home;
-mod instruments;
-mod mods;
+mod devtools;
+mod driver;
+mod format;
 #[doc(hidden)]
 pub mod native;
-mod run;
-mod settings;
+mod process;
+mod serve;
 pub mod testing;
 
 #[cfg(feature = "client")]
 pub use egui;
-pub use error::Error;
 pub use serde::{self, Deserialize, Serialize};
 pub use std::process::ExitCode;
+pub use tickwright_runtime::Error;
 pub use tickwright_sim::{
     Actions, Align, Camera, Canvas, Color, Cue, Emitter, Item, LiveCue, Name, Shape, Stamp,
 };
@@ -142,9 +140,17 @@ macro_rules! embed {
 pub mod embedding {
     pub use include_dir;
 
+    /// Every file in the folder and below it, with its path.
     pub fn flatten(folder: &'static include_dir::Dir) -> Vec<(&'static str, &'static [u8])> {
-        let files =
-            folder.files().filter_map(|file| Some((file.path().to_str()?, file.contents())));
-        files.chain(folder.dirs().flat_map(flatten)).collect()
+        let mut files = Vec::new();
+        for file in folder.files() {
+            if let Some(path) = file.path().to_str() {
+                files.push((path, file.contents()));
+            }
+        }
+        for subfolder in folder.dirs() {
+            files.extend(flatten(subfolder));
+        }
+        files
     }
 }

@@ -15,22 +15,22 @@ pub use tickwright_sim::Content;
 // For the engine's own tests and benchmarks, which reach it through the games.
 #[doc(hidden)]
 pub use {
-    crate::run::probe,
     tickwright_mods::program,
-    tickwright_net::{Errand, Replay, Steer},
+    tickwright_net::{DebugCommand, Replay, RoomRequest},
+    tickwright_runtime::probe,
     tickwright_sim::{Intent, Mode, Program, find_nan},
 };
 
 /// The last world of the save or replay at `path`, which may still be being recorded.
 pub fn load<G: Game>(path: &Path) -> Result<World, Error> {
-    let bytes = std::fs::read(path).map_err(|why| Error::reading(path, why))?;
+    let bytes = std::fs::read(path).map_err(|error| Error::reading(path, error))?;
     let mut file = Replay::read(program::<G>(), &bytes)?;
     Ok(file.world_at(file.last())?)
 }
 
 /// Writes `world` as a save, which `--load` takes.
 pub fn save<G: Game>(world: &World, path: &Path) -> Result<(), Error> {
-    let bytes = crate::run::saves::encode(program::<G>(), world, None)?;
+    let bytes = tickwright_runtime::saves::encode(program::<G>(), world, None)?;
     Ok(tickwright_files::replace(path, tickwright_files::Kind::Save, &bytes)?)
 }
 
@@ -45,6 +45,36 @@ pub fn definitions<G: Game>() -> Definitions {
 }
 
 /// A match that a test steps by hand.
+///
+/// ```
+/// use tickwright::data::MapChoice;
+/// use tickwright::testing::Table;
+/// use tickwright::*;
+///
+/// #[derive(Default)]
+/// struct Bank;
+///
+/// impl Game for Bank {
+///     const NAME: &str = "bank";
+///     type Input = ();
+///     type Command = u32;
+///
+///     fn rules(rules: &mut Rules<Self>) {
+///         rules.resource::<u32>("balance").system(|step| {
+///             for (_seat, deposit) in step.commands() {
+///                 *step.resource_mut::<u32>() += deposit;
+///             }
+///         });
+///     }
+/// }
+///
+/// let mut table = Table::<Bank>::new(MapChoice::Any, 2, 0)?;
+/// table.command(Seat(0), 5);
+/// table.command(Seat(1), 7);
+/// table.run(1);
+/// assert_eq!(*table.world.resource::<u32>(), 12);
+/// # Ok::<(), Error>(())
+/// ```
 pub struct Table<G> {
     /// The game, to hand to a [`Lan`]. Its own methods are not part of the stable interface.
     pub program: Arc<dyn Program>,
@@ -129,10 +159,8 @@ impl<G: Game> Table<G> {
             }
             let mut frame = std::mem::take(&mut self.next);
             for bot in &mut self.bots {
-                frame.add(
-                    bot.seat(),
-                    self.program.think(&self.world, bot).expect("the bot does not panic"),
-                );
+                let intent = self.program.think(&self.world, bot).expect("the bot does not panic");
+                frame.add(bot.seat(), intent);
             }
             self.program.step(&mut self.world, &frame).expect("the rules do not panic");
             for line in self.world.lines().iter() {

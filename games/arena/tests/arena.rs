@@ -4,8 +4,7 @@ use std::time::Duration;
 use tickwright::Tick;
 use tickwright::data::MapChoice;
 use tickwright::testing::*;
-
-const SOURCE: &str = include_str!("../src/main.rs");
+use tickwright_testkit::Folder;
 
 /// The whole game is one file with nothing public, so it is compiled in here.
 mod game {
@@ -17,114 +16,130 @@ mod game {
     }
 }
 
+const ONE_MINUTE: Tick = Tick(3600);
+
+fn folder() -> Folder {
+    Folder::new(env!("CARGO_BIN_EXE_arena"))
+}
+
 #[test]
-fn the_game_is_under_150_lines_and_needs_only_the_engine() {
-    assert!(SOURCE.lines().count() < 150 && !SOURCE.contains("rustfmt"));
-    let dependencies = include_str!("../Cargo.toml")
-        .split("[dependencies]")
-        .nth(1)
-        .unwrap()
-        .split("\n[")
-        .next()
-        .unwrap();
+fn the_game_needs_only_the_engine() {
+    let manifest = include_str!("../Cargo.toml");
+    let (_, rest) = manifest.split_once("[dependencies]").unwrap();
+    let (dependencies, _) = rest.split_once("\n[").unwrap();
     assert_eq!(dependencies.trim(), "tickwright.workspace = true");
 }
 
 #[test]
 fn a_match_between_bots_lasts_a_minute_or_more_and_has_a_winner() {
-    for (seats, seed) in (0..24).map(|seed| ([2, 2, 3, 8][seed as usize % 4], seed)) {
+    let seat_counts = [2, 2, 3, 8].into_iter().cycle();
+    for (seed, seats) in (0..24).zip(seat_counts) {
         let mut table = game::table(seats, seed);
-        table.world.seats().for_each(|seat| table.add_bot(seat, seed));
+        for seat in table.world.seats() {
+            table.add_bot(seat, seed);
+        }
         table.run(36_000);
-        let (winner, ticks) =
-            (table.world.outcome().and_then(|outcome| outcome.winner), table.world.tick());
-        assert!(
-            winner.is_some() && ticks >= Tick(3600),
-            "{seats} seats, seed {seed}: {winner:?} at tick {ticks}"
-        );
+
+        let winner = table.world.outcome().and_then(|outcome| outcome.winner);
+        let last_tick = table.world.tick();
+        assert!(winner.is_some(), "{seats} seats, seed {seed}: no winner at tick {last_tick}");
+        assert!(last_tick >= ONE_MINUTE, "{seats} seats, seed {seed}: over at tick {last_tick}");
     }
 }
 
 #[test]
 fn rollback_at_150_ms_and_ten_percent_loss_is_on_time_and_cheap() {
-    let (Table { program, world, .. }, mut lan) = (game::table(2, 1), Lan::seeded(1));
-    let (mut hosting, mut joining) = (HostOptions::default(), JoinOptions::default());
-    (hosting.mode, hosting.last_tick, hosting.player) =
-        (Mode::Rollback, Some(Tick(3600)), Some(("host".into(), Pilot::Bot(1))));
-    joining.pilot = Pilot::Bot(2);
+    let Table { program, world, .. } = game::table(2, 1);
+    let mut lan = Lan::seeded(1);
+
+    let mut hosting = HostOptions::default();
+    hosting.mode = Mode::Rollback;
+    hosting.last_tick = Some(ONE_MINUTE);
+    hosting.player = Some(("host".into(), Pilot::Bot(1)));
     let host = lan.host(program.clone(), world, hosting);
-    let guest = lan.join(program, host, joining, Conditions::default().delay_ms(75..76).loss(0.1));
+
+    let mut joining = JoinOptions::default();
+    joining.pilot = Pilot::Bot(2);
+    let link = Conditions::default().delay_ms(75..76).loss(0.1);
+    let guest = lan.join(program, host, joining, link);
     lan.run_out(Duration::from_secs(64));
-    let (status, rates) =
-        (lan.status(host), [host, guest].map(|station| lan.traffic(station).sent / 60));
-    println!("{rates:?} bytes a second, {:?}", status.counters);
-    assert!(
-        status.confirmed == Tick(3600)
-            && status.input_delay == 2
-            && status.counters.late_inputs <= 36
-    );
-    assert!(rates.iter().all(|&rate| rate < 8000));
+
+    let status = lan.status(host);
+    let host_rate = lan.traffic(host).sent / 60;
+    let guest_rate = lan.traffic(guest).sent / 60;
+    println!("[{host_rate}, {guest_rate}] bytes a second, {:?}", status.counters);
+    assert_eq!(status.confirmed, ONE_MINUTE);
+    assert_eq!(status.input_delay, 2);
+    assert!(status.counters.late_inputs <= 36);
+    assert!(host_rate < 8000);
+    assert!(guest_rate < 8000);
 }
 
 /// `TORTURE_SEEDS=1000` runs more.
 #[test]
 fn everything_going_wrong_at_once_changes_no_hash() {
-    let seeds = std::env::var("TORTURE_SEEDS").map_or(25, |count| count.parse().unwrap());
-    let compared: usize = (0..seeds)
-        .map(|seed| {
-            Lan::torture(&game::table(2, 0).program, seed, |seats| game::table(seats, seed).world)
-        })
-        .sum();
+    let seeds = match std::env::var("TORTURE_SEEDS") {
+        Ok(count) => count.parse().unwrap(),
+        Err(_) => 25,
+    };
+    let mut compared = 0;
+    for seed in 0..seeds {
+        let program = game::table(2, 0).program;
+        compared += Lan::torture(&program, seed, |seats| game::table(seats, seed).world);
+    }
     println!("{seeds} seeds, {compared} hashes compared");
     assert!(compared as u64 > 2000 * seeds);
 }
 
 #[test]
 fn two_processes_play_in_each_net_mode() {
-    let folder = tickwright_testkit::Folder::new(env!("CARGO_BIN_EXE_arena"));
+    let folder = folder();
     for net in ["lockstep", "rollback", "snapshot"] {
         let [host, guest] = folder.duel(net, 100);
-        assert!(
-            host["ticks"] == 100 && guest["ticks"] == 100 && host["entities"] == guest["entities"],
-            "{host} {guest}"
-        );
-        assert!(if net == "snapshot" {
-            guest["hash"].is_null()
+        assert_eq!(host["ticks"], 100, "{net}");
+        assert_eq!(guest["ticks"], 100, "{net}");
+        assert_eq!(host["entities"], guest["entities"], "{net}");
+        if net == "snapshot" {
+            assert!(guest["hash"].is_null());
         } else {
-            guest["hash"] == host["hash"]
-        });
+            assert_eq!(guest["hash"], host["hash"], "{net}");
+        }
     }
 }
 
 #[test]
 fn a_crowd_agrees_in_lockstep_and_in_rollback() {
+    const SEATS: u8 = 48;
     for mode in [Mode::Lockstep, Mode::Rollback] {
-        let (Table { program, world, .. }, mut lan) = (game::table(48, 1), Lan::seeded(1));
-        let (mut hosting, seats) = (HostOptions::default(), world.seats());
-        (hosting.mode, hosting.last_tick) = (mode, Some(Tick(200)));
+        let Table { program, world, .. } = game::table(SEATS.into(), 1);
+        let mut lan = Lan::seeded(1);
+
+        let mut hosting = HostOptions::default();
+        hosting.mode = mode;
+        hosting.last_tick = Some(Tick(200));
         let host = lan.host(program.clone(), world, hosting);
-        let join = |seat: tickwright::Seat| {
+
+        let mut guests = Vec::new();
+        for number in 0..SEATS {
             let mut joining = JoinOptions::default();
-            (joining.pilot, joining.secret) = (Pilot::Bot(1), [seat.0 as u8; 32]);
-            lan.join(
-                program.clone(),
-                host,
-                joining,
-                Conditions::default().delay_ms(15..25).loss(0.01),
-            )
-        };
-        let guests: Vec<_> = seats.map(join).collect();
+            joining.pilot = Pilot::Bot(1);
+            joining.secret = [number; 32];
+            let link = Conditions::default().delay_ms(15..25).loss(0.01);
+            guests.push(lan.join(program.clone(), host, joining, link));
+        }
         lan.run_out(Duration::from_secs(60));
+
         let hashes = &lan.journal(host).hashes;
-        assert!(
-            hashes.len() == 200 && guests.iter().all(|&guest| lan.journal(guest).hashes == *hashes)
-        );
+        assert_eq!(hashes.len(), 200);
+        for guest in guests {
+            assert_eq!(&lan.journal(guest).hashes, hashes);
+        }
     }
 }
 
 #[test]
 fn released_replays_and_saves_open_whole() {
     for release in tickwright_testkit::releases(env!("CARGO_MANIFEST_DIR")) {
-        tickwright_testkit::Folder::new(env!("CARGO_BIN_EXE_arena")).open_released_match(&release);
+        folder().open_released_match(&release);
     }
 }

@@ -2,7 +2,6 @@
 //! reactor.
 //!
 //! Its Rust items are public only for its tests and benchmarks, and are not a stable interface.
-#![expect(missing_docs)]
 
 mod bot;
 #[doc(hidden)]
@@ -13,8 +12,11 @@ pub mod rules;
 #[doc(hidden)]
 pub mod view;
 
+#[cfg(feature = "client")]
+use tickwright::{Actions, Canvas, Soundscape, Tuning, View, egui::Ui};
 use tickwright::{Bot, Color, Game, Orders, Rules, Seat, Theme, World};
 
+/// The game. A value of it holds only what the local player sees; the match is in the [`World`].
 #[derive(Default)]
 pub struct Redoubt {
     #[cfg(feature = "client")]
@@ -46,41 +48,35 @@ impl Game for Redoubt {
     }
 
     fn bot(world: &World, bot: &mut Bot, orders: &mut Orders<Self>) {
-        bot::play(world, bot).into_iter().for_each(|command| orders.command(command));
+        for command in bot::play(world, bot) {
+            orders.command(command);
+        }
     }
 
     #[cfg(feature = "client")]
-    fn control(
-        &mut self,
-        view: &tickwright::View,
-        actions: &tickwright::Actions,
-        orders: &mut Orders<Self>,
-    ) {
-        self.player.control(view, actions).into_iter().for_each(|command| orders.command(command));
+    fn control(&mut self, view: &View, actions: &Actions, orders: &mut Orders<Self>) {
+        for command in self.player.control(view, actions) {
+            orders.command(command);
+        }
     }
 
     #[cfg(feature = "client")]
-    fn draw(&mut self, view: &tickwright::View, canvas: &mut tickwright::Canvas) {
+    fn draw(&mut self, view: &View, canvas: &mut Canvas) {
         self.player.draw(view, canvas);
     }
 
     #[cfg(feature = "client")]
-    fn sound(&mut self, view: &tickwright::View, soundscape: &mut tickwright::Soundscape) {
+    fn sound(&mut self, view: &View, soundscape: &mut Soundscape) {
         self.player.sound(view, soundscape);
     }
 
     #[cfg(feature = "client")]
-    fn hud(
-        &mut self,
-        view: &tickwright::View,
-        ui: &mut tickwright::egui::Ui,
-        orders: &mut Orders<Self>,
-    ) {
+    fn hud(&mut self, view: &View, ui: &mut Ui, orders: &mut Orders<Self>) {
         self.player.hud(view, ui, orders);
     }
 
     #[cfg(feature = "client")]
-    fn draw_hitboxes(&mut self, view: &tickwright::View, canvas: &mut tickwright::Canvas) {
+    fn draw_hitboxes(&mut self, view: &View, canvas: &mut Canvas) {
         view::debug::draw_hitboxes(view, canvas);
     }
 
@@ -90,12 +86,7 @@ impl Game for Redoubt {
     }
 
     #[cfg(feature = "client")]
-    fn tune(
-        &mut self,
-        view: &tickwright::View,
-        ui: &mut tickwright::egui::Ui,
-        tuning: &mut tickwright::Tuning,
-    ) {
+    fn tune(&mut self, view: &View, ui: &mut Ui, tuning: &mut Tuning) {
         view::debug::tune(view.data(), ui, tuning);
     }
 

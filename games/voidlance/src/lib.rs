@@ -17,9 +17,9 @@ use tickwright::{
 
 #[derive(Default)]
 pub struct Voidlance {
-    /// Whether the controls have been read for this match, as they are for a spectator but never
-    /// for the one behind the menus.
-    is_attended: bool,
+    /// Whether the controls have been read for this match. They are for a spectator, but never for
+    /// the demo match behind the menus, which has no HUD.
+    has_viewer: bool,
 }
 
 tickwright::export_game!(Voidlance);
@@ -50,7 +50,8 @@ impl Game for Voidlance {
     }
 
     fn score(world: &World, seat: Seat) -> Option<i64> {
-        Some(world.resource::<rules::Crew>().0.get(seat.index())?.score.into())
+        let pilot = world.resource::<rules::Crew>().pilot(seat)?;
+        Some(pilot.score.into())
     }
 
     fn bot(world: &World, bot: &mut Bot, orders: &mut Orders<Self>) {
@@ -58,13 +59,18 @@ impl Game for Voidlance {
     }
 
     fn control(&mut self, _: &View, actions: &Actions, orders: &mut Orders<Self>) {
-        self.is_attended = true;
+        self.has_viewer = true;
         let push = Vec2::new(actions.axis("left", "right"), actions.axis("up", "down"));
-        orders.input = rules::Stick::new(push, actions.held("fire"), actions.held("pod"));
+        orders.input = rules::Stick {
+            fire: actions.held("fire"),
+            pod: actions.held("pod"),
+            ..rules::Stick::pushed(push)
+        };
     }
 
     fn draw(&mut self, view: &View, canvas: &mut Canvas) {
-        view::draw(view, canvas, view.seat.is_none() && !self.is_attended);
+        let wants_hud = view.seat.is_some() || self.has_viewer;
+        view::draw(view, canvas, wants_hud);
     }
 
     fn draw_hitboxes(&mut self, view: &View, canvas: &mut Canvas) {

@@ -28,13 +28,9 @@ impl Project {
             _turn: TURN.lock().unwrap_or_else(PoisonError::into_inner),
             folder: tempfile::tempdir().unwrap(),
         };
-        Running::new({
-            let mut command = Command::new(TOOL);
-            command.arg("new").arg(project.path(""));
-            command
-        })
-        .wait()
-        .ok();
+        let mut command = Command::new(TOOL);
+        command.arg("new").arg(project.path(""));
+        Running::new(command).wait().ok();
         project.edit("Cargo.toml", "opt-level = 2", "opt-level = 0");
         project
     }
@@ -43,11 +39,25 @@ impl Project {
         self.folder.path().join("Coin Race").join(name)
     }
 
+    fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), bytes).unwrap();
+    }
+
+    /// Replaces a file in one step, so that nothing sees it half written.
+    fn replace(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        self.write("draft", bytes);
+        std::fs::rename(self.path("draft"), self.path(name)).unwrap();
+    }
+
     #[track_caller]
     fn edit(&self, name: &str, old: &str, new: &str) {
-        let text = std::fs::read_to_string(self.path(name)).unwrap();
+        let text = self.read(name);
         assert!(text.contains(old), "{name} has no {old:?}");
-        std::fs::write(self.path(name), text.replace(old, new)).unwrap();
+        self.write(name, text.replace(old, new));
     }
 
     fn command(&self, program: impl AsRef<std::ffi::OsStr>, arguments: &str) -> Command {
@@ -62,8 +72,8 @@ impl Project {
     fn cargo(&self, arguments: &str) {
         let output =
             self.command(env!("CARGO"), arguments).arg("--no-default-features").output().unwrap();
-        let said = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.success(), "{said}");
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success(), "{stderr}");
     }
 
     /// Runs what the last `cargo build` made.

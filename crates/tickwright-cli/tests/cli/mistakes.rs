@@ -2,6 +2,7 @@
 
 use crate::*;
 
+/// Each mistake, with the advice that it should get.
 const MISTAKES: [(&str, &str); 7] = [
     ("step.spawn(Duck);", "a tuple of one needs its comma: `step.spawn((component,))`"),
     ("step.query::<Duck>();", "write `&Duck` to read a component, or `&mut Duck` to change it"),
@@ -22,15 +23,15 @@ fn the_compiler_says_what_to_write_instead() {
         struct Bare;
         fn system<G>(_: &Step<G>) {}",
     );
-    for (at, (mistake, _)) in MISTAKES.iter().enumerate() {
+    for (number, (mistake, _)) in MISTAKES.iter().enumerate() {
         let arguments = "step: &Step<G>, view: &View, rules: &mut Rules<G>";
-        source += &format!("\nfn mistake_{at}<G: Game>({arguments}) {{ {mistake} }}");
+        source += &format!("\nfn mistake_{number}<G: Game>({arguments}) {{ {mistake} }}");
     }
-    std::fs::write(project.path("src/lib.rs"), source).unwrap();
+    project.write("src/lib.rs", source);
 
     let mut build = project.command(env!("CARGO"), "build --no-default-features");
-    let said = String::from_utf8(build.output().unwrap().stderr).unwrap();
+    let stderr = String::from_utf8(build.output().unwrap().stderr).unwrap();
     for (mistake, advice) in MISTAKES {
-        assert!(said.contains(advice), "nothing helps with {mistake}\n{said}");
+        assert!(stderr.contains(advice), "nothing helps with {mistake}\n{stderr}");
     }
 }

@@ -1,105 +1,154 @@
-//! Collecting garbage, which happens only while nothing runs.
+//! Collecting garbage, which happens only while nothing runs. What is marked is copied into a new
+//! heap, and the old one is dropped.
 
-use super::census::Census;
-use super::{Cell, Closure, Heap, Table};
+use super::mark::Reachable;
+use super::{Closure, Field, Function, Heap, Table, Upvalue};
+use crate::size;
 use crate::value::{Kind, Tag, Value};
 
-/// Garbage is collected when half as much has been allocated as was alive, or else this much.
-const LEAST_ALLOWANCE: usize = 32 << 10;
+/// Garbage is collected when half as much has been allocated as was alive, but at least this much.
+const MIN_ALLOWANCE: usize = 32 << 10;
 
-struct Move<'a> {
-    from: &'a Heap,
-    census: &'a Census<'a>,
-    to: Heap,
-    /// The new place of each string.
-    strings: Vec<Option<u32>>,
-    size: usize,
+/// Why a heap cannot be kept from one tick to the next.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum CollectError {
+    /// The variable of this name holds a coroutine.
+    #[error("`{0}` keeps a coroutine from one tick to the next, and a coroutine cannot be saved")]
+    KeepsCoroutine(String),
+    /// More than this many bytes are alive.
+    #[error("it keeps more than {} MiB of memory", .0 >> 20)]
+    TooLarge(usize),
 }
 
-impl Move<'_> {
-    fn value(&mut self, value: Value) -> Value {
-        let Kind::Indexed(tag, place) = value.kind() else { return value };
-        let place = match tag {
-            Tag::String | Tag::Api => *self.strings[place as usize].get_or_insert_with(|| {
-                let string = self.from.strings.get(place);
-                self.size += 24 + string.1.len();
-                self.to.strings.intern_hashed(string)
-            }),
-            Tag::Table => self.census.tables.number(place),
-            Tag::Closure => self.census.closures.number(place),
-            // It is the key of a field that was removed: the census has refused any other.
+/// Copies what is reachable. In the new heap, an object's index is the number that marking gave it.
+struct Collector<'a> {
+    from: &'a Heap,
+    reachable: &'a Reachable<'a>,
+    to: Heap,
+    /// The new index of each string that has been copied.
+    forwarded_strings: Vec<Option<u32>>,
+    live_bytes: usize,
+}
+
+impl Collector<'_> {
+    /// What a value of the old heap is in the new one.
+    fn forward(&mut self, value: Value) -> Value {
+        let Kind::Object(tag, index) = value.kind() else { return value };
+        let new_index = match tag {
+            Tag::String | Tag::HostFunction => self.forward_string(index),
+            Tag::Table => self.reachable.tables.number(index),
+            Tag::Closure => self.reachable.closures.number(index),
+            // It is the key of a dead field: any other coroutine has been refused.
             Tag::Thread => return Value::NIL,
-            _ => place,
+            Tag::Primitive | Tag::Builtin => index,
         };
-        Value::tagged(tag, place)
+        Value::tagged(tag, new_index)
     }
 
-    fn all(&mut self) {
-        let from = self.from;
-        let census = self.census;
-        for old in census.tables.places.iter().map(|&place| from.table_at(place)) {
-            let items = old.items.iter().map(|&item| self.value(item)).collect();
-            let fields =
-                old.fields.iter().map(|&(key, value)| (self.value(key), self.value(value)));
-            let mut table = Table::of(items, fields.collect());
-            table.metatable = self.value(old.metatable);
+    fn forward_string(&mut self, index: u32) -> u32 {
+        if let Some(new_index) = self.forwarded_strings[index as usize] {
+            return new_index;
+        }
+        let string = self.from.strings.get(index);
+        let new_index = self.to.strings.intern_hashed(string);
+        self.forwarded_strings[index as usize] = Some(new_index);
+        self.live_bytes += size::STRING + string.bytes.len();
+        new_index
+    }
+
+    fn copy_tables(&mut self) {
+        for &index in &self.reachable.tables.indices {
+            let old = self.from.table_at(index);
+            let items: Vec<Value> = old.items.iter().map(|&item| self.forward(item)).collect();
+            let mut fields = Vec::with_capacity(old.fields.len());
+            for field in &old.fields {
+                let key = self.forward(field.key);
+                let value = self.forward(field.value);
+                fields.push(Field { key, value });
+            }
+
+            let mut table = Table::from_parts(&items, &fields);
+            table.metatable = self.forward(old.metatable);
             table.serial = old.serial;
             table.frozen = old.frozen;
-            self.size += table.size();
+            self.live_bytes += table.size();
             self.to.add_table(table);
         }
-        for chunk in census.code.places.iter().map(|&place| &from.code[place as usize].chunk) {
-            self.size += chunk.source.len();
+    }
+
+    fn copy_chunks(&mut self) {
+        for &index in &self.reachable.chunks.indices {
+            let chunk = self.from.chunk(index);
+            self.live_bytes += chunk.source.len();
             self.to.link(chunk);
         }
-        for &place in &census.closures.places {
-            let old = from.closures[place as usize];
-            let captures = self.to.captures.len() as u32;
-            self.to
-                .captures
-                .extend(from.captured(place).map(|(_, cell)| census.cells.number(cell)));
-            self.to.add_closure(Closure {
-                code: old.code.map(|code| census.code.number(code)),
-                captures,
-                ..old
-            });
+    }
+
+    fn copy_closures(&mut self) {
+        for &index in &self.reachable.closures.indices {
+            let old = self.from.closures[index as usize];
+            let mut function = old.function;
+            if let Function::Lua { chunk, .. } = &mut function {
+                *chunk = self.reachable.chunks.number(*chunk);
+            }
+            let first_capture = self.to.captures.len() as u32;
+            self.to.add_closure(Closure { function, first_capture });
+            self.live_bytes += size::CLOSURE;
+
+            for &upvalue in self.from.upvalues_of(old) {
+                self.to.captures.push(self.reachable.upvalues.number(upvalue));
+                self.live_bytes += size::CAPTURE;
+            }
         }
-        for &cell in &census.cells.places {
-            let value = self.value(from.closed(cell));
-            self.to.add_cell(Cell::Closed(value));
+    }
+
+    fn copy_upvalues(&mut self) {
+        for &index in &self.reachable.upvalues.indices {
+            let value = self.forward(self.from.closed_value(index));
+            self.to.add_upvalue(Upvalue::Closed(value));
+            self.live_bytes += size::UPVALUE;
         }
-        self.size +=
-            16 * (self.to.closures.len() + self.to.cells.len()) + 4 * self.to.captures.len();
     }
 }
 
 impl Heap {
     /// Makes the heap ready to be copied and stored, collecting garbage if that is due. Equal heaps
-    /// do so at the same calls.
+    /// collect at the same calls.
     ///
     /// Fails if it keeps a coroutine or more than `limit` bytes, and is then of no more use.
-    pub fn settle(&mut self, limit: usize) -> Result<(), String> {
+    pub fn finish_tick(&mut self, limit: usize) -> Result<(), CollectError> {
         if self.allowance < 0 || !self.threads.is_empty() {
-            let census = Census::of(self);
-            if let Some(name) = census.names(Tag::Thread).next() {
-                return Err(format!(
-                    "`{name}` keeps a coroutine from one tick to the next, and a coroutine cannot be saved"
-                ));
-            }
-            let to = Self::empty(self.rng.clone());
-            let strings = vec![None; self.strings.count()];
-            let mut moving = Move { from: self, census: &census, to, strings, size: 0 };
-            moving.all();
-            let Move { mut to, size, .. } = moving;
-            if size > limit {
-                return Err(format!("it keeps more than {} MiB of memory", limit >> 20));
-            }
-            to.strings.age();
-            to.serials = self.serials;
-            to.allowance = LEAST_ALLOWANCE.max(size / 2) as i64;
-            *self = to;
+            *self = self.without_garbage(limit)?;
         }
-        self.tables.share();
+        self.tables.share_large_tables();
         Ok(())
+    }
+
+    fn without_garbage(&self, limit: usize) -> Result<Self, CollectError> {
+        let reachable = Reachable::mark(self);
+        if let Some(name) = reachable.names(Tag::Thread).next() {
+            return Err(CollectError::KeepsCoroutine(name));
+        }
+
+        let mut collector = Collector {
+            from: self,
+            reachable: &reachable,
+            to: Self::empty(self.rng.clone()),
+            forwarded_strings: vec![None; self.strings.count()],
+            live_bytes: 0,
+        };
+        collector.copy_tables();
+        collector.copy_chunks();
+        collector.copy_closures();
+        collector.copy_upvalues();
+        if collector.live_bytes > limit {
+            return Err(CollectError::TooLarge(limit));
+        }
+
+        let mut heap = collector.to;
+        heap.strings.promote();
+        heap.serials = self.serials;
+        heap.allowance = MIN_ALLOWANCE.max(collector.live_bytes / 2) as i64;
+        Ok(heap)
     }
 }

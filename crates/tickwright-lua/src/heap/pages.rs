@@ -7,7 +7,7 @@
 use super::Table;
 use std::sync::Arc;
 
-const PAGE: usize = 16;
+const TABLES_PER_PAGE: usize = 16;
 
 #[derive(Clone)]
 enum Slot {
@@ -28,7 +28,8 @@ impl Pages {
 
     #[inline(always)]
     pub fn get(&self, index: u32) -> &Table {
-        match &self.pages[index as usize / PAGE][index as usize % PAGE] {
+        let page = &self.pages[index as usize / TABLES_PER_PAGE];
+        match &page[index as usize % TABLES_PER_PAGE] {
             Slot::Small(table) => table,
             Slot::Large(table) => table,
         }
@@ -36,28 +37,36 @@ impl Pages {
 
     #[inline(always)]
     pub fn get_mut(&mut self, index: u32) -> &mut Table {
-        match &mut Arc::make_mut(&mut self.pages[index as usize / PAGE])[index as usize % PAGE] {
+        let page = Arc::make_mut(&mut self.pages[index as usize / TABLES_PER_PAGE]);
+        match &mut page[index as usize % TABLES_PER_PAGE] {
             Slot::Small(table) => table,
             Slot::Large(table) => Arc::make_mut(table),
         }
     }
 
+    /// Adds a table, and returns its index.
     pub fn add(&mut self, table: Table) -> u32 {
-        if self.count.is_multiple_of(PAGE) {
-            self.pages.push(Arc::new(Vec::with_capacity(PAGE)));
+        let index = self.count;
+        if index.is_multiple_of(TABLES_PER_PAGE) {
+            self.pages.push(Arc::new(Vec::with_capacity(TABLES_PER_PAGE)));
         }
-        Arc::make_mut(&mut self.pages[self.count / PAGE]).push(Slot::Small(table));
+        let page = Arc::make_mut(&mut self.pages[index / TABLES_PER_PAGE]);
+        page.push(Slot::Small(table));
         self.count += 1;
-        self.count as u32 - 1
+        index as u32
     }
 
-    /// Moves out the tables that have grown. Call it before a copy is made.
-    pub fn share(&mut self) {
-        for slot in self.pages.iter_mut().filter_map(Arc::get_mut).flatten() {
-            if let Slot::Small(table) = slot
-                && table.is_large()
-            {
-                *slot = Slot::Large(Arc::new(std::mem::take(table)));
+    /// Moves the tables that have grown out of their pages. Call it before a copy is made.
+    pub fn share_large_tables(&mut self) {
+        for page in &mut self.pages {
+            // A page that is still shared has not changed.
+            let Some(page) = Arc::get_mut(page) else { continue };
+            for slot in page {
+                if let Slot::Small(table) = slot
+                    && table.is_large()
+                {
+                    *slot = Slot::Large(Arc::new(std::mem::take(table)));
+                }
             }
         }
     }

@@ -3,121 +3,156 @@
 //! A global or a file-level local keeps its value unless the edit changed what it starts as.
 //! Functions are always the new ones, also within a table that is kept.
 
-use super::census::Census;
-use super::{Cell, Closure, GLOBALS, Heap, REGISTRY, Table};
+use super::mark::Reachable;
+use super::{Function, GLOBALS, Heap, REGISTRY, Table, Upvalue};
+use crate::op::Capture;
+use crate::size;
 use crate::value::{Kind, Tag, Value};
 use std::collections::{BTreeMap, BTreeSet};
 use tickwright_sim::StateHasher;
 
-/// The most values looked at, over all variables.
-const EFFORT: usize = 2_000_000;
+/// The most values that are hashed, over all variables.
+const HASHED_VALUE_LIMIT: usize = 2_000_000;
+/// The hash of a variable that starts as a function.
+const FUNCTION_HASH: u64 = 0;
 
 /// For each variable, a hash of what the script's top level left in it.
-pub type Beginnings = BTreeMap<String, u64>;
+pub type InitialHashes = BTreeMap<String, u64>;
 
-enum Variable {
+/// A global or a file-level local.
+struct Variable {
+    storage: Storage,
+    value: Value,
+}
+
+enum Storage {
+    /// Its key in `_G`.
     Global(Value),
-    /// One that is never assigned again has a cell in each closure.
+    /// Its upvalues. A local that is never assigned again has one in each closure.
     Local(Vec<u32>),
 }
 
+/// Variables by name. A local's name starts with that of its file.
+type Variables = BTreeMap<String, Variable>;
+
 /// What a heap held before its script ran again.
 pub struct Reload {
-    old: BTreeMap<String, (Variable, Value)>,
+    old_variables: Variables,
     registry: Table,
-    /// Closures from this place on are the new script's.
-    first_closure: u32,
+    /// Closures from this index on are the new script's.
+    first_new_closure: u32,
 }
 
 impl Heap {
+    /// What its variables start as. Call it when the script's top level has run.
+    pub fn initial_hashes(&self) -> InitialHashes {
+        self.hash_variables(&self.variables(0))
+    }
+
     /// Globals, and the file-level locals that closures from `first_closure` on have captured.
     /// Locals that share a name, as those of a loop's body do, cannot be told apart and are left out.
-    fn variables(&self, first_closure: u32) -> BTreeMap<String, (Variable, Value)> {
-        let global = |(key, value)| {
-            Some((String::from_utf8_lossy(self.text(key)?).into(), (Variable::Global(key), value)))
-        };
-        let mut all: BTreeMap<_, _> = self.table_at(GLOBALS).iter().filter_map(global).collect();
-        let shared: Vec<_> = self.code.iter().map(|code| code.chunk.shared_captures()).collect();
-        let mut namesakes = BTreeSet::new();
-        for place in Census::of(self).closures.places.into_iter().filter(|&it| it >= first_closure)
-        {
-            let Closure { code: Some(code), function, .. } = self.closures[place as usize] else {
-                continue;
-            };
-            let chunk = &self.code[code as usize].chunk;
-            if !chunk.functions[function as usize].is_outermost {
+    fn variables(&self, first_closure: u32) -> Variables {
+        let mut variables = self.global_variables();
+        let mut ambiguous = BTreeSet::new();
+        let captures_by_chunk: Vec<_> =
+            self.chunks.iter().map(|linked| linked.chunk.captures_by_prototype()).collect();
+
+        for index in Reachable::mark(self).closures.indices {
+            let closure = self.closures[index as usize];
+            let Function::Lua { chunk, prototype } = closure.function else { continue };
+            let captures = &captures_by_chunk[chunk as usize][prototype as usize];
+            let prototype = self.prototype(chunk, prototype);
+            if index < first_closure || !prototype.is_top_level {
                 continue;
             }
-            let shared = &shared[code as usize][function as usize];
-            for ((name, cell), &is_shared) in self.captured(place).zip(shared) {
-                let name = format!("{}: {name}", chunk.name);
-                let value = self.closed(cell);
-                let entry = all.entry(name.clone()).or_insert((Variable::Local(Vec::new()), value));
-                if let (Variable::Local(cells), first) = entry {
-                    cells.push(cell);
-                    if cells[0] != cell && (is_shared || *first != value) {
-                        namesakes.insert(name);
-                    }
+
+            let upvalues = prototype.upvalue_names.iter().zip(self.upvalues_of(closure));
+            for ((name, &upvalue), capture) in upvalues.zip(captures) {
+                let name = format!("{}: {name}", self.chunk(chunk).name);
+                let value = self.closed_value(upvalue);
+                let new = Variable { storage: Storage::Local(Vec::new()), value };
+                let variable = variables.entry(name.clone()).or_insert(new);
+                let Storage::Local(known) = &mut variable.storage else { continue };
+                known.push(upvalue);
+
+                let is_copy =
+                    !matches!(capture, Capture::ByReference(_)) && variable.value == value;
+                if known[0] != upvalue && !is_copy {
+                    ambiguous.insert(name);
                 }
             }
         }
-        all.retain(|name, _| !namesakes.contains(name));
-        all
-    }
 
-    /// What its variables start as. Call it when the script's top level has run.
-    pub fn beginnings(&self) -> Beginnings {
-        self.digests(&self.variables(0))
-    }
-
-    fn digests(&self, variables: &BTreeMap<String, (Variable, Value)>) -> Beginnings {
-        let mut effort = EFFORT;
+        variables.retain(|name, _| !ambiguous.contains(name));
         variables
-            .iter()
-            .map(|(name, (_, value))| (name.clone(), self.digest(*value, &mut effort)))
-            .collect()
     }
 
-    /// 0 for a function. Within a table, functions do not count.
-    fn digest(&self, value: Value, effort: &mut usize) -> u64 {
-        if value.is_function() {
-            return 0;
+    fn global_variables(&self) -> Variables {
+        let mut variables = Variables::new();
+        for (key, value) in self.table_at(GLOBALS).iter() {
+            if let Some(name) = self.text(key) {
+                let name = String::from_utf8_lossy(name).into_owned();
+                variables.insert(name, Variable { storage: Storage::Global(key), value });
+            }
         }
+        variables
+    }
+
+    fn hash_variables(&self, variables: &Variables) -> InitialHashes {
+        let mut values_left = HASHED_VALUE_LIMIT;
+        let mut hashes = InitialHashes::new();
+        for (name, variable) in variables {
+            hashes.insert(name.clone(), self.hash_data(variable.value, &mut values_left));
+        }
+        hashes
+    }
+
+    /// Hashes a value and all that it holds. Within a table, functions do not count.
+    fn hash_data(&self, value: Value, values_left: &mut usize) -> u64 {
+        if value.is_function() {
+            return FUNCTION_HASH;
+        }
+
         let mut hasher = StateHasher::default();
         let mut pending = vec![value];
         let mut seen = BTreeSet::from([GLOBALS]);
         while let Some(value) = pending.pop() {
             match value.kind() {
-                Kind::Indexed(Tag::String, place) => hasher.value(&self.strings.get(place).0),
-                Kind::Indexed(Tag::Table, place) if *effort > 0 && seen.insert(place) => {
-                    *effort = effort.saturating_sub(self.table_at(place).size() / 8);
-                    let data =
-                        self.table_at(place).iter().filter(|(_, value)| !value.is_function());
-                    pending.extend(data.flat_map(<[Value; 2]>::from));
+                Kind::Object(Tag::String, index) => hasher.value(&self.strings.get(index).hash),
+                Kind::Object(Tag::Table, index) if *values_left > 0 && seen.insert(index) => {
+                    let table = self.table_at(index);
+                    *values_left = values_left.saturating_sub(table.size() / size::VALUE);
+                    for (key, value) in table.iter() {
+                        if !value.is_function() {
+                            pending.extend([key, value]);
+                        }
+                    }
                 }
                 Kind::Number(number) if number.is_nan() => {}
-                Kind::Indexed(..) => {}
-                _ => hasher.value(&value.bits()),
+                Kind::Object(..) => {}
+                Kind::Nil | Kind::Bool(_) | Kind::Number(_) => hasher.value(&value.bits()),
             }
         }
         hasher.finish()
     }
 
     /// Puts the functions that are anywhere in `new` at the same keys in `old`.
-    fn renew_functions(&mut self, old: Value, new: Value, seen: &mut BTreeSet<u32>) {
+    fn replace_functions(&mut self, old: Value, new: Value, seen: &mut BTreeSet<u32>) {
         let mut pending = vec![(old, new)];
         while let Some((old, new)) = pending.pop() {
-            let Some((old, new)) = old.index(Tag::Table).zip(new.index(Tag::Table)) else {
-                continue;
-            };
+            let Some(old) = old.index(Tag::Table) else { continue };
+            let Some(new) = new.index(Tag::Table) else { continue };
             if old == new || !seen.insert(new) {
                 continue;
             }
+
             pending.push((self.table_at(old).metatable, self.table_at(new).metatable));
-            for (key, value) in self.table_at(new).iter().collect::<Vec<_>>() {
-                match value.is_function() {
-                    true => self.table_mut(old).set(key, value),
-                    false => pending.push((self.table_at(old).get(key), value)),
+            let entries: Vec<_> = self.table_at(new).iter().collect();
+            for (key, value) in entries {
+                if value.is_function() {
+                    self.table_mut(old).set(key, value);
+                } else {
+                    pending.push((self.table_at(old).get(key), value));
                 }
             }
         }
@@ -125,49 +160,63 @@ impl Heap {
 }
 
 impl Reload {
-    /// Call it before the edited script runs. The functions that the old one defined go.
-    pub fn begin(heap: &mut Heap, beginnings: &Beginnings) -> Self {
-        let old = heap.variables(0);
-        for (name, (variable, value)) in &old {
-            if let (Variable::Global(key), Some(0), Some(_)) =
-                (variable, beginnings.get(name), value.index(Tag::Closure))
+    /// Call it before the edited script runs. It removes the global functions that the old one
+    /// defined.
+    pub fn begin(heap: &mut Heap, old_hashes: &InitialHashes) -> Self {
+        let old_variables = heap.variables(0);
+        for (name, variable) in &old_variables {
+            if let Storage::Global(key) = variable.storage
+                && old_hashes.get(name) == Some(&FUNCTION_HASH)
+                && variable.value.index(Tag::Closure).is_some()
             {
-                heap.table_mut(GLOBALS).set(*key, Value::NIL);
+                heap.table_mut(GLOBALS).set(key, Value::NIL);
             }
         }
+
         Self {
-            old,
+            old_variables,
             registry: heap.table_at(REGISTRY).clone(),
-            first_closure: heap.closures.len() as u32,
+            first_new_closure: heap.closures.len() as u32,
         }
     }
 
-    /// Call it afterwards. It puts back what is kept, the registry included, and returns the new
-    /// beginnings.
-    pub fn finish(self, heap: &mut Heap, beginnings: &Beginnings) -> Beginnings {
-        let new = heap.variables(self.first_closure);
-        let digests = heap.digests(&new);
-        let mut seen = BTreeSet::new();
-        let mut merged = BTreeMap::new();
-        for (name, (variable, fresh)) in new {
-            let Some((before, old)) = self.old.get(&name) else { continue };
-            let keeps = !fresh.is_function() && beginnings.get(&name) == digests.get(&name);
-            let value = if keeps { *old } else { fresh };
-            heap.renew_functions(value, fresh, &mut seen);
-            match (variable, before) {
-                (Variable::Global(key), _) => heap.table_mut(GLOBALS).set(key, value),
-                // So that closures which were scheduled before go on sharing it.
-                (Variable::Local(cells), Variable::Local(before)) => {
-                    before.iter().for_each(|&cell| heap.cells[cell as usize] = Cell::Closed(value));
-                    merged.extend(cells.iter().chain(before).map(|&cell| (cell, before[0])));
+    /// Call it when the edited script has run. It puts back what is kept, the registry included,
+    /// and returns the edited script's initial hashes.
+    pub fn finish(self, heap: &mut Heap, old_hashes: &InitialHashes) -> InitialHashes {
+        let new_variables = heap.variables(self.first_new_closure);
+        let new_hashes = heap.hash_variables(&new_variables);
+
+        let mut seen_tables = BTreeSet::new();
+        let mut merged_upvalues = BTreeMap::new();
+        for (name, new) in new_variables {
+            let Some(old) = self.old_variables.get(&name) else { continue };
+            let starts_the_same = old_hashes.get(&name) == new_hashes.get(&name);
+            let keeps_value = starts_the_same && !new.value.is_function();
+            let value = if keeps_value { old.value } else { new.value };
+            heap.replace_functions(value, new.value, &mut seen_tables);
+
+            match (&new.storage, &old.storage) {
+                (Storage::Global(key), _) => heap.table_mut(GLOBALS).set(*key, value),
+                // Old and new closures get one upvalue, so that those which were scheduled before
+                // the reload go on sharing the local.
+                (Storage::Local(new_upvalues), Storage::Local(old_upvalues)) => {
+                    for &upvalue in old_upvalues {
+                        heap.upvalues[upvalue as usize] = Upvalue::Closed(value);
+                    }
+                    for &upvalue in new_upvalues.iter().chain(old_upvalues) {
+                        merged_upvalues.insert(upvalue, old_upvalues[0]);
+                    }
                 }
-                _ => {}
+                (Storage::Local(_), Storage::Global(_)) => {}
             }
         }
-        heap.captures
-            .iter_mut()
-            .for_each(|cell| *cell = merged.get(cell).copied().unwrap_or(*cell));
+
+        for upvalue in &mut heap.captures {
+            if let Some(&merged) = merged_upvalues.get(upvalue) {
+                *upvalue = merged;
+            }
+        }
         *heap.table_mut(REGISTRY) = self.registry;
-        digests
+        new_hashes
     }
 }

@@ -1,83 +1,99 @@
-//! Strings, each kept once, so that two are equal when their numbers are.
+//! Interned strings: each is kept once, so two are equal when their indices are.
 
-use crate::Value;
-use crate::value::Tag;
+use super::Metamethod;
 use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64;
 
-macro_rules! events {
-    ($($event:ident $name:literal)*) => {
-        /// A metatable's keys. Their strings come first in every heap.
-        #[derive(Clone, Copy)]
-        pub(crate) enum Event { $($event),* }
-        const EVENTS: &[&str] = &[$($name),*];
-    };
+const VACANT: u32 = u32::MAX;
+
+/// A string's bytes with their hash.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Hashed<'a> {
+    pub hash: u64,
+    pub bytes: &'a [u8],
 }
 
-events! {
-    Index "__index" NewIndex "__newindex" Call "__call" Iterate "__iter" Length "__len"
-    Equal "__eq" Less "__lt" AtMost "__le" Concat "__concat" Negate "__unm" Add "__add"
-    Subtract "__sub" Multiply "__mul" Divide "__div" FloorDivide "__idiv" Modulo "__mod"
-    Power "__pow" ToString "__tostring" Metatable "__metatable"
-}
-
-impl Event {
-    pub fn key(self) -> Value {
-        Value::tagged(Tag::String, self as u32)
-    }
-
-    pub fn name(self) -> &'static str {
-        &EVENTS[self as usize][2..]
+impl<'a> Hashed<'a> {
+    fn new(bytes: &'a [u8]) -> Self {
+        Self { hash: xxh3_64(bytes), bytes }
     }
 }
 
-/// In three flat lists, which are quick to copy.
+/// A string's hash, and where it lies in `Pool::bytes`.
+#[derive(Clone, Copy)]
+struct Entry {
+    hash: u64,
+    start: u32,
+    end: u32,
+}
+
+/// A set of strings in three flat lists, which are quick to copy.
 #[derive(Clone, Default)]
 struct Pool {
     bytes: Vec<u8>,
-    /// Of each string: its hash, and where it starts and ends.
-    entries: Vec<(u64, u32, u32)>,
-    /// Places in `entries`, by hash.
-    index: Vec<u32>,
+    entries: Vec<Entry>,
+    /// A hash table of indices into `entries`, with linear probing. It is at most half full.
+    buckets: Vec<u32>,
 }
 
 impl Pool {
-    fn get(&self, place: usize) -> (u64, &[u8]) {
-        let (hash, start, end) = self.entries[place];
-        (hash, &self.bytes[start as usize..end as usize])
+    fn len(&self) -> usize {
+        self.entries.len()
     }
 
-    fn find(&self, hash: u64, text: &[u8]) -> Option<usize> {
-        let mask = self.index.len().checked_sub(1)?;
-        let probes = (hash as usize & mask..).map(|at| self.index[at & mask] as usize);
-        probes
-            .take_while(|&place| place < self.entries.len())
-            .find(|&place| self.get(place) == (hash, text))
+    fn get(&self, index: usize) -> Hashed<'_> {
+        let Entry { hash, start, end } = self.entries[index];
+        Hashed { hash, bytes: &self.bytes[start as usize..end as usize] }
     }
 
-    fn add(&mut self, hash: u64, text: &[u8]) -> usize {
-        let place = self.entries.len();
-        let start = self.bytes.len() as u32;
-        self.bytes.extend_from_slice(text);
-        self.entries.push((hash, start, self.bytes.len() as u32));
-        let grows = 2 * self.entries.len() > self.index.len();
-        if grows {
-            self.index = vec![u32::MAX; (4 * self.entries.len()).next_power_of_two()];
-        }
-        let mask = self.index.len() - 1;
-        for place in if grows { 0 } else { place }..=place {
-            let mut at = self.entries[place].0 as usize & mask;
-            while self.index[at] != u32::MAX {
-                at = (at + 1) & mask;
+    fn find(&self, string: Hashed) -> Option<usize> {
+        let mask = self.buckets.len().checked_sub(1)?;
+        let mut bucket = string.hash as usize & mask;
+        while self.buckets[bucket] != VACANT {
+            let index = self.buckets[bucket] as usize;
+            if self.get(index) == string {
+                return Some(index);
             }
-            self.index[at] = place as u32;
+            bucket = (bucket + 1) & mask;
         }
-        place
+        None
+    }
+
+    /// Adds a string that it does not have, and returns its index.
+    fn add(&mut self, string: Hashed) -> usize {
+        let index = self.len();
+        let start = self.bytes.len() as u32;
+        self.bytes.extend_from_slice(string.bytes);
+        self.entries.push(Entry { hash: string.hash, start, end: self.bytes.len() as u32 });
+
+        if 2 * self.len() > self.buckets.len() {
+            self.rehash();
+        } else {
+            self.put_in_bucket(index);
+        }
+        index
+    }
+
+    fn rehash(&mut self) {
+        self.buckets = vec![VACANT; (4 * self.len()).next_power_of_two()];
+        for index in 0..self.len() {
+            self.put_in_bucket(index);
+        }
+    }
+
+    fn put_in_bucket(&mut self, index: usize) {
+        let mask = self.buckets.len() - 1;
+        let mut bucket = self.entries[index].hash as usize & mask;
+        while self.buckets[bucket] != VACANT {
+            bucket = (bucket + 1) & mask;
+        }
+        self.buckets[bucket] = index as u32;
     }
 }
 
+/// Every string of a heap. The indices run through the old ones and then the young.
 #[derive(Clone)]
-pub(crate) struct Strings {
+pub struct Strings {
     /// Those that outlived the last collection, which copies of the heap share.
     old: Arc<Pool>,
     young: Pool,
@@ -86,44 +102,56 @@ pub(crate) struct Strings {
 impl Default for Strings {
     fn default() -> Self {
         let mut strings = Self { old: Arc::default(), young: Pool::default() };
-        EVENTS.iter().for_each(|name| _ = strings.intern(name.as_bytes()));
+        for key in Metamethod::KEYS {
+            strings.intern(key.as_bytes());
+        }
         strings
     }
 }
 
 impl Strings {
-    /// A string's hash and bytes.
-    pub fn get(&self, index: u32) -> (u64, &[u8]) {
-        match (index as usize).checked_sub(self.old.entries.len()) {
-            Some(place) => self.young.get(place),
+    pub fn get(&self, index: u32) -> Hashed<'_> {
+        match (index as usize).checked_sub(self.old.len()) {
+            Some(young_index) => self.young.get(young_index),
             None => self.old.get(index as usize),
         }
     }
 
+    #[inline]
+    pub fn bytes(&self, index: u32) -> &[u8] {
+        self.get(index).bytes
+    }
+
     pub fn count(&self) -> usize {
-        self.old.entries.len() + self.young.entries.len()
+        self.old.len() + self.young.len()
     }
 
-    pub fn find(&self, text: &[u8]) -> Option<u32> {
-        self.find_hashed(xxh3_64(text), text)
+    pub fn find(&self, bytes: &[u8]) -> Option<u32> {
+        self.find_hashed(Hashed::new(bytes))
     }
 
-    fn find_hashed(&self, hash: u64, text: &[u8]) -> Option<u32> {
-        let young = || Some(self.old.entries.len() + self.young.find(hash, text)?);
-        self.old.find(hash, text).or_else(young).map(|index| index as u32)
+    fn find_hashed(&self, string: Hashed) -> Option<u32> {
+        let index = match self.old.find(string) {
+            Some(index) => index,
+            None => self.old.len() + self.young.find(string)?,
+        };
+        Some(index as u32)
     }
 
-    pub fn intern(&mut self, text: &[u8]) -> u32 {
-        self.intern_hashed((xxh3_64(text), text))
+    /// The index of a string, which is added if it is new.
+    pub fn intern(&mut self, bytes: &[u8]) -> u32 {
+        self.intern_hashed(Hashed::new(bytes))
     }
 
-    pub fn intern_hashed(&mut self, (hash, text): (u64, &[u8])) -> u32 {
-        let known = self.find_hashed(hash, text);
-        known.unwrap_or_else(|| (self.old.entries.len() + self.young.add(hash, text)) as u32)
+    pub fn intern_hashed(&mut self, string: Hashed) -> u32 {
+        match self.find_hashed(string) {
+            Some(index) => index,
+            None => (self.old.len() + self.young.add(string)) as u32,
+        }
     }
 
-    /// Has copies share all that there are. Only the first call does anything.
-    pub fn age(&mut self) {
+    /// Makes all the strings old, so that copies share them. Only the first call does anything.
+    pub fn promote(&mut self) {
         if self.old.entries.is_empty() {
             self.old = Arc::new(std::mem::take(&mut self.young));
         }

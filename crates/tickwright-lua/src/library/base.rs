@@ -1,167 +1,220 @@
 //! The global functions.
 
-use super::{Builtin, Done, NEXT, NEXT_ITEM};
-use crate::heap::Event;
-use crate::value::Tag;
+use super::{Builtin, IPAIRS_ITERATOR, NEXT, tables};
+use crate::heap::Metamethod;
 use crate::{Args, Fault, Machine, Value};
 
-pub const ALL: &[Builtin] = &[
-    ("next", next),
-    ("(ipairs)", |lua, args| {
-        let (_, table) = lua.table_arg(args, 0)?;
-        let key = Value::from(lua.number_arg(args, 1)? + 1.0);
-        let value = lua.heap.table_at(table).get(key);
-        lua.give(&[key, value][..if value.is_nil() { 0 } else { 2 }])
-    }),
-    ("pairs", |lua, args| {
-        lua.table_arg(args, 0).and_then(|(table, _)| lua.give(&[NEXT, table, Value::NIL]))
-    }),
-    ("ipairs", |lua, args| {
-        lua.table_arg(args, 0).and_then(|(table, _)| lua.give(&[NEXT_ITEM, table, 0.0.into()]))
-    }),
-    ("type", type_name),
-    ("typeof", type_name),
-    ("tostring", |lua, args| {
-        let value = lua.any_arg(args, 0)?;
-        lua.stringify(value).and_then(|text| lua.give_one(text))
-    }),
-    ("tonumber", tonumber),
-    ("select", select),
-    ("unpack", super::tables::unpack),
-    ("rawequal", |lua, args| {
-        let other = lua.any_arg(args, 1)?;
-        lua.give_one(lua.arg(args, 0).equals(other))
-    }),
-    ("rawget", |lua, args| {
-        let (_, table) = lua.table_arg(args, 0)?;
-        let key = lua.any_arg(args, 1)?;
-        lua.give_one(lua.heap.table_at(table).get(key))
-    }),
-    ("rawset", |lua, args| {
-        let (table, _) = lua.table_arg(args, 0)?;
-        let value = lua.any_arg(args, 2)?;
-        lua.raw_set(table, lua.arg(args, 1), value)?;
-        lua.give_one(table)
-    }),
-    ("rawlen", |lua, args| match lua.heap.text(lua.arg(args, 0)) {
-        Some(text) => lua.give_one(text.len()),
-        None => super::tables::length(lua, args),
-    }),
-    ("getmetatable", |lua, args| {
-        let value = lua.any_arg(args, 0)?;
-        let shown = lua.handler(value, Event::Metatable);
-        lua.give_one(
-            lua.heap.table(value).filter(|_| shown.is_nil()).map_or(shown, |table| table.metatable),
-        )
-    }),
-    ("setmetatable", set_metatable),
-    ("error", error),
-    ("assert", |lua, args| match lua.arg(args, 1) {
-        _ if lua.arg(args, 0).is_true() => pass_on(lua, args, 0),
-        message if message.is_nil() => Err(lua.error("assertion failed!")),
-        message => Err(throw(lua, message, 1)?),
-    }),
-    ("pcall", |lua, args| {
-        let function = lua.any_arg(args, 0)?;
-        let ran = lua.call(function, &rest(lua, args, 1));
-        report(lua, ran)
-    }),
-    ("xpcall", |lua, args| {
-        let handler = lua.function_arg(args, 1)?;
-        let ran = match lua.call(lua.arg(args, 0), &rest(lua, args, 2)) {
-            Err(Fault::Thrown(error)) => {
-                lua.call_for_one(handler, &[error]).and_then(|it| Err(Fault::Thrown(it)))
-            }
-            other => other,
-        };
-        report(lua, ran)
-    }),
+/// What catching an error costs.
+const CATCH_STEPS: usize = 50;
+
+pub const BUILTINS: &[Builtin] = &[
+    // `NEXT` and `IPAIRS_ITERATOR` stand for these two.
+    Builtin::new("next", next),
+    Builtin::new("(ipairs)", ipairs_iterator),
+    Builtin::new("pairs", pairs),
+    Builtin::new("ipairs", ipairs),
+    Builtin::new("type", type_name),
+    Builtin::new("typeof", type_name),
+    Builtin::new("tostring", to_string),
+    Builtin::new("tonumber", to_number),
+    Builtin::new("select", select),
+    Builtin::new("unpack", tables::unpack),
+    Builtin::new("rawequal", raw_equal),
+    Builtin::new("rawget", raw_get),
+    Builtin::new("rawset", raw_set),
+    Builtin::new("rawlen", raw_length),
+    Builtin::new("getmetatable", get_metatable),
+    Builtin::new("setmetatable", set_metatable),
+    Builtin::new("error", error),
+    Builtin::new("assert", assert),
+    Builtin::new("pcall", pcall),
+    Builtin::new("xpcall", xpcall),
 ];
 
-/// The arguments from `first` on.
-pub fn rest(lua: &Machine, args: Args, first: usize) -> Vec<Value> {
-    lua.args(args).get(first..).unwrap_or_default().to_vec()
-}
-
-/// Returns the arguments from `first` on.
-pub fn pass_on(lua: &mut Machine, args: Args, first: usize) -> Done {
-    lua.give(&rest(lua, args, first))
-}
-
-/// Returns true and a call's results, or false and its error.
-pub fn report(lua: &mut Machine, ran: Done) -> Done {
-    match ran {
-        Err(Fault::Thrown(error)) => lua.spend(50).and_then(|()| lua.give(&[false.into(), error])),
-        other => other.map(|()| lua.results.insert(0, true.into())),
-    }
-}
-
-fn next(lua: &mut Machine, args: Args) -> Done {
-    let (_, table) = lua.table_arg(args, 0)?;
-    let table = lua.heap.table_at(table);
-    let Some(mut position) = table.position_after(lua.arg(args, 1)) else {
+fn next(lua: &mut Machine, args: Args) -> Result<(), Fault> {
+    let table = lua.table_arg(args, 0)?;
+    let table = lua.heap.table_at(table.index);
+    let Some(mut cursor) = table.cursor_after(lua.arg(args, 1)) else {
         return Err(lua.error("invalid key to 'next'"));
     };
-    match table.step(&mut position, &mut lua.budget.steps) {
-        Some(entry) => lua.give(&<[Value; 2]>::from(entry)),
-        None => lua.give_one(Value::NIL),
+    match table.next(&mut cursor, &mut lua.budget.steps) {
+        Some(field) => lua.return_values(&[field.key, field.value]),
+        None => lua.return_value(Value::NIL),
     }
 }
 
-fn type_name(lua: &mut Machine, args: Args) -> Done {
-    let value = lua.any_arg(args, 0)?;
-    let name = lua.heap.string(value.type_name().as_bytes());
-    lua.give_one(name)
+fn ipairs_iterator(lua: &mut Machine, args: Args) -> Result<(), Fault> {
+    let table = lua.table_arg(args, 0)?;
+    let key = Value::from(lua.number_arg(args, 1)? + 1.0);
+    let value = lua.heap.table_at(table.index).get(key);
+    if value.is_nil() { lua.return_values(&[]) } else { lua.return_values(&[key, value]) }
 }
 
-fn tonumber(lua: &mut Machine, args: Args) -> Done {
+fn pairs(lua: &mut Machine, args: Args) -> Result<(), Fault> {
+    let table = lua.table_arg(args, 0)?;
+    lua.return_values(&[NEXT, table.value, Value::NIL])
+}
+
+fn ipairs(lua: &mut Machine, args: Args) -> Result<(), Fault> {
+    let table = lua.table_arg(args, 0)?;
+    lua.return_values(&[IPAIRS_ITERATOR, table.value, 0.0.into()])
+}
+
+fn type_name(lua: &mut Machine, args: Args) -> Result<(), Fault> {
     let value = lua.any_arg(args, 0)?;
-    let number = match lua.whole_arg(args, 1, Some(10))? {
-        10 => lua.coerce(value)?,
+    let name = lua.heap.string(value.type_name().as_bytes());
+    lua.return_value(name)
+}
+
+fn to_string(lua: &mut Machine, args: Args) -> Result<(), Fault> {
+    let value = lua.any_arg(args, 0)?;
+    let text = lua.stringify(value)?;
+    lua.return_value(text)
+}
+
+fn to_number(lua: &mut Machine, args: Args) -> Result<(), Fault> {
+    let value = lua.any_arg(args, 0)?;
+    let number = match lua.integer_arg_or(args, 1, 10)? {
+        10 => lua.coerce_to_number(value)?,
         base @ 2..=36 => {
             let text = String::from_utf8(lua.text_arg(args, 0)?).unwrap_or_default();
-            i64::from_str_radix(text.trim(), base as u32).ok().map(|whole| whole as f64)
+            let integer = i64::from_str_radix(text.trim(), base as u32).ok();
+            integer.map(|integer| integer as f64)
         }
         _ => return Err(lua.error("base out of range")),
     };
-    lua.give_one(number.map_or(Value::NIL, Value::from))
+    match number {
+        Some(number) => lua.return_value(number),
+        None => lua.return_value(Value::NIL),
+    }
 }
 
-fn select(lua: &mut Machine, args: Args) -> Done {
+fn select(lua: &mut Machine, args: Args) -> Result<(), Fault> {
     if lua.heap.text(lua.arg(args, 0)) == Some(b"#") {
-        return lua.give_one(args.count - 1);
+        return lua.return_value(args.count - 1);
     }
-    let place = lua.whole_arg(args, 0, None)?;
-    match if place < 0 { args.count as i64 + place } else { place } {
-        first @ 1.. => pass_on(lua, args, first as usize),
-        _ => Err(lua.error("index out of range")),
+
+    let mut first = lua.integer_arg(args, 0)?;
+    if first < 0 {
+        first += args.count as i64;
+    }
+    if first < 1 {
+        return Err(lua.error("index out of range"));
+    }
+    lua.return_values(&lua.args_from(args, first as usize))
+}
+
+fn raw_equal(lua: &mut Machine, args: Args) -> Result<(), Fault> {
+    let left = lua.arg(args, 0);
+    let right = lua.any_arg(args, 1)?;
+    lua.return_value(left.raw_equals(right))
+}
+
+fn raw_get(lua: &mut Machine, args: Args) -> Result<(), Fault> {
+    let table = lua.table_arg(args, 0)?;
+    let key = lua.any_arg(args, 1)?;
+    lua.return_value(lua.heap.table_at(table.index).get(key))
+}
+
+fn raw_set(lua: &mut Machine, args: Args) -> Result<(), Fault> {
+    let table = lua.table_arg(args, 0)?.value;
+    let key = lua.arg(args, 1);
+    let value = lua.any_arg(args, 2)?;
+    lua.raw_set(table, key, value)?;
+    lua.return_value(table)
+}
+
+fn raw_length(lua: &mut Machine, args: Args) -> Result<(), Fault> {
+    match lua.heap.text(lua.arg(args, 0)) {
+        Some(text) => lua.return_value(text.len()),
+        None => tables::length(lua, args),
     }
 }
 
-fn set_metatable(lua: &mut Machine, args: Args) -> Done {
-    let (table, _) = lua.table_arg(args, 0)?;
-    let metatable = lua.arg(args, 1);
-    if args.count < 2 || (!metatable.is_nil() && metatable.index(Tag::Table).is_none()) {
-        return Err(lua.expected(args, 1, "nil or table"));
+fn get_metatable(lua: &mut Machine, args: Args) -> Result<(), Fault> {
+    let value = lua.any_arg(args, 0)?;
+    // A protected metatable shows its `__metatable` in its place.
+    let substitute = lua.metamethod(value, Metamethod::Metatable);
+    match lua.heap.table(value) {
+        Some(table) if substitute.is_nil() => lua.return_value(table.metatable),
+        _ => lua.return_value(substitute),
     }
-    if !lua.handler(table, Event::Metatable).is_nil() {
+}
+
+fn set_metatable(lua: &mut Machine, args: Args) -> Result<(), Fault> {
+    let table = lua.table_arg(args, 0)?.value;
+    let metatable = lua.arg(args, 1);
+    if args.count < 2 || !(metatable.is_nil() || metatable.is_table()) {
+        return Err(lua.type_error(args, 1, "nil or table"));
+    }
+    if !lua.metamethod(table, Metamethod::Metatable).is_nil() {
         return Err(lua.error("cannot change a protected metatable"));
     }
-    lua.edit(table, |table| table.metatable = metatable)?;
-    lua.give_one(table)
+
+    lua.edit_table(table, |table| table.metatable = metatable)?;
+    lua.return_value(table)
 }
 
-fn error(lua: &mut Machine, args: Args) -> Done {
-    let level = lua.whole_arg(args, 1, Some(1))?;
-    Err(throw(lua, lua.arg(args, 0), level)?)
+fn error(lua: &mut Machine, args: Args) -> Result<(), Fault> {
+    let error = lua.arg(args, 0);
+    let level = lua.integer_arg_or(args, 1, 1)?;
+    Err(throw(lua, error, level))
 }
 
-/// A string gets the file and the line of the function that is `level` calls up.
-fn throw(lua: &mut Machine, error: Value, level: i64) -> Result<Fault, Fault> {
-    match lua.heap.text(error).filter(|_| level > 0) {
-        Some(text) => lua
-            .string(&[lua.place(level as usize - 1).as_bytes(), text].concat())
-            .map(Fault::Thrown),
-        None => Ok(Fault::Thrown(error)),
+fn assert(lua: &mut Machine, args: Args) -> Result<(), Fault> {
+    if lua.arg(args, 0).is_true() {
+        return lua.return_values(&lua.args_from(args, 0));
+    }
+
+    let message = lua.arg(args, 1);
+    if message.is_nil() {
+        return Err(lua.error("assertion failed!"));
+    }
+    Err(throw(lua, message, 1))
+}
+
+/// A string gets the file and the line of the function that is `level` calls up, counting from 1.
+fn throw(lua: &mut Machine, error: Value, level: i64) -> Fault {
+    if level > 0
+        && let Some(text) = lua.heap.text(error)
+    {
+        let location = lua.location(level as usize - 1);
+        let message = [location.as_bytes(), text].concat();
+        return lua.throw_string(&message);
+    }
+    Fault::Thrown(error)
+}
+
+fn pcall(lua: &mut Machine, args: Args) -> Result<(), Fault> {
+    let function = lua.any_arg(args, 0)?;
+    let outcome = lua.call(function, &lua.args_from(args, 1));
+    return_outcome(lua, outcome)
+}
+
+fn xpcall(lua: &mut Machine, args: Args) -> Result<(), Fault> {
+    let function = lua.arg(args, 0);
+    let handler = lua.function_arg(args, 1)?;
+    let mut outcome = lua.call(function, &lua.args_from(args, 2));
+    if let Err(Fault::Thrown(error)) = outcome {
+        outcome = match lua.call_for_one(handler, &[error]) {
+            Ok(handled) => Err(Fault::Thrown(handled)),
+            Err(fault) => Err(fault),
+        };
+    }
+    return_outcome(lua, outcome)
+}
+
+/// Returns true and a protected call's results, or false and its error.
+pub fn return_outcome(lua: &mut Machine, outcome: Result<(), Fault>) -> Result<(), Fault> {
+    match outcome {
+        Ok(()) => {
+            lua.results.insert(0, true.into());
+            Ok(())
+        }
+        Err(Fault::Thrown(error)) => {
+            lua.spend(CATCH_STEPS)?;
+            lua.return_values(&[false.into(), error])
+        }
+        Err(uncatchable) => Err(uncatchable),
     }
 }

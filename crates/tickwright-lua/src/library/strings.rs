@@ -1,96 +1,123 @@
-//! `string`, apart from searching and formatting, and `utf8`.
+//! The `string` library, apart from searching and formatting, and the `utf8` library.
 
-use super::{Builtin, Done, RESULT_LIMIT};
+use super::{Builtin, RESULT_LIMIT, format};
 use crate::{Args, Fault, Machine, Value};
 use std::ops::Range;
 
-pub const ALL: &[Builtin] = &[
-    ("string.format", super::format::format),
-    ("string.len", |lua, args| {
-        lua.string_arg(args, 0).and_then(|text| lua.give_one(lua.bytes(text).len()))
-    }),
-    ("string.upper", |lua, args| changed(lua, args, <[u8]>::make_ascii_uppercase)),
-    ("string.lower", |lua, args| changed(lua, args, <[u8]>::make_ascii_lowercase)),
-    ("string.reverse", |lua, args| changed(lua, args, <[u8]>::reverse)),
-    ("string.sub", |lua, args| {
-        let first = lua.whole_arg(args, 1, None)?;
-        let last = lua.whole_arg(args, 2, Some(-1))?;
-        part(lua, args, first, last).and_then(|part| lua.give_text(&part))
-    }),
-    ("string.byte", |lua, args| {
-        let first = lua.whole_arg(args, 1, Some(1))?;
-        let part =
-            lua.whole_arg(args, 2, Some(first)).and_then(|last| part(lua, args, first, last))?;
-        if part.len() as i64 > RESULT_LIMIT {
-            return Err(lua.error("string slice too long"));
-        }
-        lua.results = part.into_iter().map(|byte| f64::from(byte).into()).collect();
-        lua.spend(lua.results.len())
-    }),
-    ("string.char", |lua, args| {
-        let byte = |at| {
-            u8::try_from(lua.whole_arg(args, at, None)?)
-                .map_err(|_| lua.expected(args, at, "0 to 255"))
-        };
-        let text = (0..args.count).map(byte).collect::<Result<Vec<_>, _>>()?;
-        lua.give_text(&text)
-    }),
-    ("string.rep", |lua, args| {
-        let text = lua.text_arg(args, 0)?;
-        let count = lua.whole_arg(args, 1, None)?.max(0) as usize;
-        lua.expect_room(text.len().saturating_mul(count))?;
-        lua.give_text(&text.repeat(count))
-    }),
-    ("utf8.char", |lua, args| {
-        let letter = |at| {
-            let code = u32::try_from(lua.whole_arg(args, at, None)?).ok();
-            code.and_then(char::from_u32).ok_or_else(|| lua.expected(args, at, "a code point"))
-        };
-        let text = (0..args.count).map(letter).collect::<Result<String, _>>()?;
-        lua.give_text(text.as_bytes())
-    }),
-    ("utf8.len", count_characters),
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new("string.format", format::format),
+    Builtin::new("string.len", length),
+    Builtin::new("string.upper", |lua, args| transform(lua, args, <[u8]>::make_ascii_uppercase)),
+    Builtin::new("string.lower", |lua, args| transform(lua, args, <[u8]>::make_ascii_lowercase)),
+    Builtin::new("string.reverse", |lua, args| transform(lua, args, <[u8]>::reverse)),
+    Builtin::new("string.sub", substring),
+    Builtin::new("string.byte", to_bytes),
+    Builtin::new("string.char", from_bytes),
+    Builtin::new("string.rep", repeat),
+    Builtin::new("utf8.char", from_code_points),
+    Builtin::new("utf8.len", count_characters),
 ];
 
-/// Counts those that start within a span of bytes.
-fn count_characters(lua: &mut Machine, args: Args) -> Done {
-    let text = lua.text_arg(args, 0)?;
-    let length = text.len() as i64;
-    let from_start = |place: i64| if place < 0 { length + 1 + place } else { place };
-    let first = from_start(lua.whole_arg(args, 1, Some(1))?);
-    let last = from_start(lua.whole_arg(args, 2, Some(-1))?);
-    if !(1..=length + 1).contains(&first) {
-        return Err(lua.invalid(1, "initial position out of string"));
-    }
-    if last > length {
-        return Err(lua.invalid(2, "final position out of string"));
-    }
-    let start = first as usize - 1;
-    let wanted = (last - first + 1).max(0) as usize;
-    let valid = text[start..].utf8_chunks().next().map_or("", |chunk| chunk.valid());
-    if valid.len() < wanted {
-        return lua.give(&[Value::NIL, (start + valid.len() + 1).into()]);
-    }
-    lua.give_one(valid.char_indices().take_while(|(at, _)| *at < wanted).count())
+/// A position counted from 1 at the start. A negative one counts from -1 at the end.
+fn absolute_position(position: i64, length: usize) -> i64 {
+    if position < 0 { length as i64 + 1 + position } else { position }
 }
 
-fn changed(lua: &mut Machine, args: Args, change: fn(&mut [u8])) -> Done {
+/// The bytes from Lua's position `first` to its position `last`, as far as the string has them.
+pub fn byte_range(length: usize, first: i64, last: i64) -> Range<usize> {
+    let start = (absolute_position(first, length) - 1).clamp(0, length as i64);
+    let end = absolute_position(last, length).clamp(start, length as i64);
+    start as usize..end as usize
+}
+
+/// A copy of the first argument's bytes from `first` to `last`.
+fn slice_arg(lua: &mut Machine, args: Args, first: i64, last: i64) -> Result<Vec<u8>, Fault> {
+    let string = lua.string_arg(args, 0)?;
+    let range = byte_range(lua.bytes(string).len(), first, last);
+    lua.spend_on_bytes(range.len())?;
+    Ok(lua.bytes(string)[range].to_vec())
+}
+
+fn length(lua: &mut Machine, args: Args) -> Result<(), Fault> {
+    let string = lua.string_arg(args, 0)?;
+    lua.return_value(lua.bytes(string).len())
+}
+
+/// Returns a copy of the first argument with `change` made to it.
+fn transform(lua: &mut Machine, args: Args, change: fn(&mut [u8])) -> Result<(), Fault> {
     let mut text = lua.text_arg(args, 0)?;
     change(&mut text);
-    lua.give_text(&text)
+    lua.return_string(&text)
 }
 
-/// Lua counts from 1, and from the end with negative numbers.
-pub fn span(length: usize, first: i64, last: i64) -> Range<usize> {
-    let [first, last] =
-        [first, last].map(|place| if place < 0 { length as i64 + 1 + place } else { place });
-    let start = (first - 1).clamp(0, length as i64);
-    start as usize..last.clamp(start, length as i64) as usize
+fn substring(lua: &mut Machine, args: Args) -> Result<(), Fault> {
+    let first = lua.integer_arg(args, 1)?;
+    let last = lua.integer_arg_or(args, 2, -1)?;
+    let slice = slice_arg(lua, args, first, last)?;
+    lua.return_string(&slice)
 }
 
-fn part(lua: &mut Machine, args: Args, first: i64, last: i64) -> Result<Vec<u8>, Fault> {
-    let text = lua.string_arg(args, 0)?;
-    let span = span(lua.bytes(text).len(), first, last);
-    lua.scan(span.len())?;
-    Ok(lua.bytes(text)[span].to_vec())
+fn to_bytes(lua: &mut Machine, args: Args) -> Result<(), Fault> {
+    let first = lua.integer_arg_or(args, 1, 1)?;
+    let last = lua.integer_arg_or(args, 2, first)?;
+    let slice = slice_arg(lua, args, first, last)?;
+    if slice.len() as i64 > RESULT_LIMIT {
+        return Err(lua.error("string slice too long"));
+    }
+
+    lua.results = slice.into_iter().map(|byte| f64::from(byte).into()).collect();
+    lua.spend(lua.results.len())
+}
+
+fn from_bytes(lua: &mut Machine, args: Args) -> Result<(), Fault> {
+    let mut text = Vec::new();
+    for index in 0..args.count {
+        let Ok(byte) = u8::try_from(lua.integer_arg(args, index)?) else {
+            return Err(lua.type_error(args, index, "0 to 255"));
+        };
+        text.push(byte);
+    }
+    lua.return_string(&text)
+}
+
+fn repeat(lua: &mut Machine, args: Args) -> Result<(), Fault> {
+    let text = lua.text_arg(args, 0)?;
+    let count = lua.integer_arg(args, 1)?.max(0) as usize;
+    lua.check_memory(text.len().saturating_mul(count))?;
+    lua.return_string(&text.repeat(count))
+}
+
+fn from_code_points(lua: &mut Machine, args: Args) -> Result<(), Fault> {
+    let mut text = String::new();
+    for index in 0..args.count {
+        let code = u32::try_from(lua.integer_arg(args, index)?).ok();
+        let Some(character) = code.and_then(char::from_u32) else {
+            return Err(lua.type_error(args, index, "a code point"));
+        };
+        text.push(character);
+    }
+    lua.return_string(text.as_bytes())
+}
+
+/// Counts the characters that start within a range of bytes. If that is not UTF-8, it returns nil
+/// and the position of the first wrong byte.
+fn count_characters(lua: &mut Machine, args: Args) -> Result<(), Fault> {
+    let text = lua.text_arg(args, 0)?;
+    let first = absolute_position(lua.integer_arg_or(args, 1, 1)?, text.len());
+    let last = absolute_position(lua.integer_arg_or(args, 2, -1)?, text.len());
+    if !(1..=text.len() as i64 + 1).contains(&first) {
+        return Err(lua.arg_error(1, "initial position out of string"));
+    }
+    if last > text.len() as i64 {
+        return Err(lua.arg_error(2, "final position out of string"));
+    }
+
+    let start = first as usize - 1;
+    let byte_count = (last - first + 1).max(0) as usize;
+    let valid = text[start..].utf8_chunks().next().map_or("", |chunk| chunk.valid());
+    if valid.len() < byte_count {
+        return lua.return_values(&[Value::NIL, (start + valid.len() + 1).into()]);
+    }
+    let characters = valid.char_indices().take_while(|(offset, _)| *offset < byte_count);
+    lua.return_value(characters.count())
 }

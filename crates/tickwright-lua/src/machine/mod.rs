@@ -2,25 +2,32 @@
 
 mod args;
 mod calls;
+mod coroutines;
 mod dispatch;
+mod loops;
 mod operators;
-mod threads;
+mod upvalues;
 
-use crate::heap::{Closure, Heap, Table};
-use crate::value::{Tag, Value};
-use crate::{Chunk, number};
 pub use args::Args;
+pub(crate) use coroutines::Thread;
+
+use crate::heap::{Closure, Function, Heap, Table};
+use crate::value::{Tag, Value};
+use crate::{Chunk, number, size};
 use calls::Frame;
+use coroutines::RunningThread;
 use std::sync::Arc;
-pub(crate) use threads::Thread;
+use upvalues::OpenUpvalue;
 
 /// Allocating, copying or comparing this many bytes counts as a step.
-const BYTES_A_STEP: usize = 16;
+const BYTES_PER_STEP: usize = 16;
+/// Editing a list counts as going through this many bytes for each item.
+const EDITED_BYTES_PER_ITEM: usize = 4;
 
 /// The functions that a game or a loader adds.
 pub trait Host {
     /// Runs the one that was [declared](Heap::declare) as `name`. Its results are those of the last
-    /// [`give`](Machine::give) or [`call`](Machine::call).
+    /// [`return_values`](Machine::return_values) or [`call`](Machine::call).
     fn call(&self, machine: &mut Machine, name: &str, args: Args) -> Result<(), Fault>;
 }
 
@@ -38,89 +45,83 @@ pub struct Budget {
 pub enum Fault {
     /// An error that `pcall` can catch.
     Thrown(Value),
-    /// The budget is used up. Nothing catches this.
-    Spent(Box<str>),
+    /// The budget is used up, as this message says. Nothing catches it.
+    OutOfBudget(Box<str>),
     /// A coroutine has yielded.
     Yield,
 }
 
 /// Runs functions of one heap.
 pub struct Machine<'a> {
-    /// What it works on.
+    /// The state that it runs on.
     pub heap: &'a mut Heap,
-    /// What is left.
+    /// What is left of its budget.
     pub budget: Budget,
     host: &'a dyn Host,
-    pub(crate) stack: Vec<Value>,
+    stack: Vec<Value>,
+    /// The Lua functions that are under way, the running one last.
     frames: Vec<Frame>,
-    /// The next operation of the last frame.
-    next: usize,
-    /// The stack is free from here.
+    /// The program counter: the next operation of the last frame.
+    pc: usize,
+    /// The stack is free from this slot on.
     top: usize,
     /// The end of the values that a call or `...` left, where their count is not fixed.
-    end: usize,
-    /// Each open cell's place on the stack, and the cell, in order.
-    open: Vec<(usize, u32)>,
+    values_end: usize,
+    /// In the order of their slots.
+    open_upvalues: Vec<OpenUpvalue>,
     /// What the last call returned.
     pub(crate) results: Vec<Value>,
-    /// How many calls from Rust are under way.
-    depth: u32,
-    /// The coroutine that is running, and the depth that it runs at.
-    pub(crate) running: Option<(u32, u32)>,
-    /// The cell of the builtin that was last called, if it has one.
-    pub(crate) state: Value,
+    /// How many calls from Rust into Lua are under way.
+    native_depth: u32,
+    running: Option<RunningThread>,
+    /// The upvalue of the builtin closure that was last called.
+    pub(crate) builtin_state: Value,
 }
 
 impl<'a> Machine<'a> {
     /// A machine that is running nothing yet.
     pub fn new(heap: &'a mut Heap, host: &'a dyn Host, budget: Budget) -> Self {
-        let (stack, frames, open, results) = Default::default();
-        let next = 0;
-        let top = 0;
-        let end = 0;
-        let depth = 0;
-        let running = None;
-        let state = Value::NIL;
         Self {
             heap,
             budget,
             host,
-            stack,
-            frames,
-            next,
-            top,
-            end,
-            open,
-            results,
-            depth,
-            running,
-            state,
+            stack: Vec::new(),
+            frames: Vec::new(),
+            pc: 0,
+            top: 0,
+            values_end: 0,
+            open_upvalues: Vec::new(),
+            results: Vec::new(),
+            native_depth: 0,
+            running: None,
+            builtin_state: Value::NIL,
         }
     }
 
     /// Runs a file, which leaves what it returns as a call does.
     pub fn execute(&mut self, chunk: &Arc<Chunk>) -> Result<(), Fault> {
         self.allocate(chunk.source.len())?;
-        let code = Some(self.heap.link(chunk));
-        let function = chunk.functions.len() as u32 - 1;
-        let file = self.heap.add_closure(Closure { code, function, captures: 0 });
+        let prototype = chunk.prototypes.len() as u32 - 1;
+        let function = Function::Lua { chunk: self.heap.link(chunk), prototype };
+        let file = self.heap.add_closure(Closure { function, first_capture: 0 });
         self.call(file, &[])
     }
 
-    /// Sets what the running function of the host's returns.
-    pub fn give(&mut self, values: &[Value]) -> Result<(), Fault> {
+    /// Sets what the running Rust function returns to Lua. It never fails, and gives a `Result` so
+    /// that such a function can end with it.
+    pub fn return_values(&mut self, values: &[Value]) -> Result<(), Fault> {
         self.results.clear();
         self.results.extend_from_slice(values);
         Ok(())
     }
 
-    pub(crate) fn give_one(&mut self, value: impl Into<Value>) -> Result<(), Fault> {
-        self.give(&[value.into()])
+    pub(crate) fn return_value(&mut self, value: impl Into<Value>) -> Result<(), Fault> {
+        self.return_values(&[value.into()])
     }
 
-    pub(crate) fn give_text(&mut self, text: &[u8]) -> Result<(), Fault> {
-        let text = self.string(text)?;
-        self.give_one(text)
+    pub(crate) fn return_string(&mut self, text: &[u8]) -> Result<(), Fault> {
+        let string = self.string(text)?;
+        self.return_value(string)
     }
 
     /// Takes steps from the budget.
@@ -128,44 +129,43 @@ impl<'a> Machine<'a> {
     pub fn spend(&mut self, steps: usize) -> Result<(), Fault> {
         self.budget.steps = self.budget.steps.saturating_sub_unsigned(steps as u64);
         if self.budget.steps < 0 {
-            Err(self.spent("it runs for too long; is there an endless loop?"))
-        } else {
-            Ok(())
+            return Err(self.out_of_budget("it runs for too long; is there an endless loop?"));
         }
+        Ok(())
     }
 
-    /// Takes the steps for looking through so many bytes.
-    pub(crate) fn scan(&mut self, bytes: usize) -> Result<(), Fault> {
-        self.spend(bytes / BYTES_A_STEP)
+    /// Takes the steps for going through so many bytes.
+    pub(crate) fn spend_on_bytes(&mut self, bytes: usize) -> Result<(), Fault> {
+        self.spend(bytes / BYTES_PER_STEP)
     }
 
     /// Fails if so many bytes could not be allocated.
     #[inline]
-    pub(crate) fn expect_room(&self, bytes: usize) -> Result<(), Fault> {
+    pub(crate) fn check_memory(&self, bytes: usize) -> Result<(), Fault> {
         if bytes as u64 > self.budget.bytes as u64 {
-            Err(self.spent("it needs too much memory"))
-        } else {
-            Ok(())
+            return Err(self.out_of_budget("it needs too much memory"));
         }
+        Ok(())
     }
 
+    /// Takes bytes from the budget, and the steps for filling them.
     #[inline]
     pub(crate) fn allocate(&mut self, bytes: usize) -> Result<(), Fault> {
-        self.expect_room(bytes)?;
+        self.check_memory(bytes)?;
         self.budget.bytes -= bytes as i64;
         self.heap.allowance -= bytes as i64;
-        self.scan(bytes)
+        self.spend_on_bytes(bytes)
     }
 
     /// Makes a string. It costs the same whether or not the heap has it already, as garbage.
     pub fn string(&mut self, text: &[u8]) -> Result<Value, Fault> {
-        self.allocate(24 + text.len())?;
+        self.allocate(size::STRING + text.len())?;
         Ok(self.heap.string(text))
     }
 
     /// Makes a table of these values at 1, 2, 3 and so on.
     pub fn list(&mut self, items: Vec<Value>) -> Result<Value, Fault> {
-        self.add_table(Table::of(items, Vec::new()))
+        self.add_table(Table::from_parts(&items, &[]))
     }
 
     pub(crate) fn add_table(&mut self, table: Table) -> Result<Value, Fault> {
@@ -173,8 +173,8 @@ impl<'a> Machine<'a> {
         Ok(self.heap.add_table(table))
     }
 
-    /// Changes a table, and pays for what it grows by.
-    pub(crate) fn edit<R>(
+    /// Changes a table that is not frozen, and pays for what it grows by.
+    pub(crate) fn edit_table<R>(
         &mut self,
         table: Value,
         edit: impl FnOnce(&mut Table) -> R,
@@ -183,10 +183,12 @@ impl<'a> Machine<'a> {
             Some(index) if !self.heap.table_at(index).frozen => self.heap.table_mut(index),
             _ => return Err(self.error("attempt to modify a readonly table")),
         };
-        let before = table.size();
+
+        let size_before = table.size();
         let result = edit(table);
-        let growth = table.size().saturating_sub(before);
-        self.allocate(growth).map(|()| result)
+        let growth = table.size().saturating_sub(size_before);
+        self.allocate(growth)?;
+        Ok(result)
     }
 
     /// Changes a table's items as a list.
@@ -195,13 +197,14 @@ impl<'a> Machine<'a> {
         table: Value,
         edit: impl FnOnce(&mut Vec<Value>) -> R,
     ) -> Result<R, Fault> {
-        self.scan(self.heap.table(table).map_or(0, |table| 4 * table.items().len()))?;
-        self.edit(table, |table| table.edit_items(edit))
+        let length = self.heap.table(table).map_or(0, |table| table.items().len());
+        self.spend_on_bytes(EDITED_BYTES_PER_ITEM * length)?;
+        self.edit_table(table, |table| table.edit_items(edit))
     }
 
     /// Takes the last item off a list.
     pub fn pop_item(&mut self, table: Value) -> Result<Value, Fault> {
-        self.edit(table, |table| {
+        self.edit_table(table, |table| {
             let last = table.items().last().copied().unwrap_or(Value::NIL);
             table.set(table.items().len().into(), Value::NIL);
             last
@@ -210,44 +213,56 @@ impl<'a> Machine<'a> {
 
     /// As `rawset`.
     pub(crate) fn raw_set(&mut self, table: Value, key: Value, value: Value) -> Result<(), Fault> {
-        match key.number() {
-            _ if key.is_nil() => Err(self.error("table index is nil")),
-            Some(number) if number.is_nan() => Err(self.error("table index is NaN")),
-            _ => self.edit(table, |table| table.set(key, value)),
+        if key.is_nil() {
+            return Err(self.error("table index is nil"));
         }
+        if key.number().is_some_and(f64::is_nan) {
+            return Err(self.error("table index is NaN"));
+        }
+        self.edit_table(table, |table| table.set(key, value))
     }
 
-    /// The file and the line of the Lua function that is so many calls up, and `: `.
-    pub fn place(&self, level: usize) -> String {
-        let place = |frame: &Frame| {
-            let chunk = &self.heap.code[frame.code as usize].chunk;
-            let next = if level == 0 { self.next } else { frame.next };
-            format!("{}:{}: ", chunk.name, chunk.lines[next.saturating_sub(1)])
-        };
-        self.frames.iter().nth_back(level).map(place).unwrap_or_default()
+    /// `file:line: ` for the Lua function that is `level` calls up, or nothing if there is none.
+    pub fn location(&self, level: usize) -> String {
+        let Some(frame) = self.frames.iter().nth_back(level) else { return String::new() };
+        let chunk = self.heap.chunk(frame.chunk);
+        let pc = if level == 0 { self.pc } else { frame.saved_pc };
+        format!("{}:{}: ", chunk.name, chunk.lines[pc.saturating_sub(1)])
     }
 
     /// An error at the line that is running.
     #[cold]
     pub fn error(&mut self, message: impl std::fmt::Display) -> Fault {
-        let message = format!("{}{message}", self.place(0));
-        self.string(message.as_bytes()).map_or_else(|spent| spent, Fault::Thrown)
+        let message = format!("{}{message}", self.location(0));
+        self.throw_string(message.as_bytes())
+    }
+
+    /// An error whose value is this text, unless the budget has no room for it.
+    pub(crate) fn throw_string(&mut self, text: &[u8]) -> Fault {
+        match self.string(text) {
+            Ok(string) => Fault::Thrown(string),
+            Err(out_of_budget) => out_of_budget,
+        }
     }
 
     #[cold]
-    fn spent(&self, message: &str) -> Fault {
-        Fault::Spent(format!("{}{message}", self.place(0)).into())
+    pub(crate) fn out_of_budget(&self, message: &str) -> Fault {
+        Fault::OutOfBudget(format!("{}{message}", self.location(0)).into())
     }
 
     /// A fault as a modder should read it.
     pub fn explain(&self, fault: &Fault) -> String {
         match fault {
-            Fault::Spent(message) => message.to_string(),
-            Fault::Thrown(value) => match (self.heap.text(*value), value.number()) {
-                (Some(text), _) => String::from_utf8_lossy(text).into(),
-                (_, Some(number)) => number::show(number),
-                _ => format!("an error that is a {}", value.type_name()),
-            },
+            Fault::OutOfBudget(message) => message.to_string(),
+            Fault::Thrown(value) => {
+                if let Some(text) = self.heap.text(*value) {
+                    String::from_utf8_lossy(text).into_owned()
+                } else if let Some(number) = value.number() {
+                    number::to_string(number)
+                } else {
+                    format!("an error that is a {}", value.type_name())
+                }
+            }
             Fault::Yield => "attempt to yield outside a coroutine".into(),
         }
     }

@@ -1,8 +1,8 @@
-use crate::run;
-use tickwright_lua::{Heap, Reload};
-use tickwright_sim::{Rng, StateHasher, Value, pack, unpack};
+//! A heap as state: copied, hashed, stored and collected.
 
-const LIMIT: usize = 1 << 20;
+use crate::{MEMORY_LIMIT, heap_after, run};
+use tickwright_lua::{CollectError, Heap};
+use tickwright_sim::{Rng, StateHasher, Value, pack, unpack};
 
 /// Keeps state in every way that Lua has.
 const BUSY: &str = "
@@ -29,161 +29,160 @@ const BUSY: &str = "
 
 fn hash(heap: &Heap) -> u64 {
     let mut hasher = StateHasher::default();
-    heap.feed(&mut hasher);
+    heap.hash_into(&mut hasher);
     hasher.finish()
 }
 
-fn begun(source: &str) -> Heap {
-    let mut heap = Heap::new(1);
-    run(&mut heap, source).unwrap();
-    heap.settle(LIMIT).unwrap();
-    heap
+fn through_bytes(heap: &Heap) -> Heap {
+    unpack(&pack(heap)).unwrap()
+}
+
+/// All that can be seen of one tick of [`BUSY`].
+#[derive(Debug, PartialEq)]
+struct Outcome {
+    result: String,
+    hash: u64,
+    bytes: Vec<u8>,
+}
+
+fn step(heap: &mut Heap) -> Outcome {
+    let result = run(heap, "step()").unwrap();
+    heap.finish_tick(MEMORY_LIMIT).unwrap();
+    Outcome { result, hash: hash(heap), bytes: pack(heap) }
 }
 
 #[test]
 fn a_copy_and_a_heap_rebuilt_from_bytes_go_on_as_the_original_does() {
     // Without a coroutine, garbage is not collected at every step.
-    for source in
-        [BUSY.into(), BUSY.replace("coroutine.wrap(function() coroutine.yield(count) end)()", "''")]
-    {
-        let mut heap = begun(&source);
+    let coroutine = "coroutine.wrap(function() coroutine.yield(count) end)()";
+    let without_coroutine = BUSY.replace(coroutine, "''");
+
+    for source in [BUSY, &without_coroutine] {
+        let mut original = heap_after(source);
         for _ in 0..300 {
-            let before = hash(&heap);
-            let mut all = [heap.clone(), unpack(&pack(&heap)).unwrap(), heap.clone()];
-            let after = all.each_mut().map(|heap| {
-                assert_eq!(hash(heap), before);
-                let result = run(heap, "step()").unwrap();
-                heap.settle(LIMIT).unwrap();
-                (result, hash(heap), pack(heap))
-            });
-            assert!(
-                after[0] == after[1]
-                    && after[0] == after[2]
-                    && after[0].1 != before
-                    && hash(&heap) == before
-            );
-            [heap, ..] = all;
+            let hash_before = hash(&original);
+            let mut first_copy = original.clone();
+            let mut rebuilt = through_bytes(&original);
+            let mut second_copy = original.clone();
+
+            assert_eq!(hash(&first_copy), hash_before);
+            let outcome = step(&mut first_copy);
+            assert_ne!(outcome.hash, hash_before);
+            for other in [&mut rebuilt, &mut second_copy] {
+                assert_eq!(hash(other), hash_before);
+                assert_eq!(step(other), outcome);
+            }
+
+            assert_eq!(hash(&original), hash_before, "running a copy changed the original");
+            original = first_copy;
         }
     }
 }
 
 #[test]
 fn the_hash_sees_locals_order_and_sharing() {
-    let pairs = [
-        ["local n = 1 function f() n += 1 end f()", "local n = 1 function f() n += 1 end f() f()"],
-        ["t = {} t.a = 1 t.b = 2", "t = {} t.b = 2 t.a = 1"],
-        ["a = {} b = a", "a = {} b = {}"],
+    // Sources are padded to one length, since what is allocated counts too.
+    let hash_after = |source: &str| hash(&heap_after(&format!("{source:60}")));
+
+    assert_ne!(
+        hash_after("local n = 1 function f() n += 1 end f()"),
+        hash_after("local n = 1 function f() n += 1 end f() f()")
+    );
+    assert_ne!(hash_after("t = {} t.a = 1 t.b = 2"), hash_after("t = {} t.b = 2 t.a = 1"));
+    assert_ne!(hash_after("a = {} b = a"), hash_after("a = {} b = {}"));
+}
+
+/// Runs a file once a tick for 200 ticks, unless the heap cannot be kept.
+fn run_every_tick(source: &str) -> Result<(), CollectError> {
+    let mut heap = Heap::new(1);
+    for _ in 0..200 {
+        run(&mut heap, source).unwrap();
+        heap.finish_tick(MEMORY_LIMIT)?;
+    }
+    Ok(())
+}
+
+#[test]
+fn a_kept_coroutine_is_named() {
+    let sources_and_messages = [
+        ("State = { jobs = { coroutine.create(next) } }", "`State.jobs[1]` keeps a coroutine"),
+        ("local job = coroutine.create(next) function f() return job end", "`local job` keeps"),
+        ("Walk = coroutine.wrap(next)", "`Walk"),
     ];
-    for sources in pairs {
-        // Padded to one length, since what is allocated counts too.
-        let [first, second] = sources.map(|source| hash(&begun(&format!("{source:60}"))));
-        assert_ne!(first, second, "{sources:?}");
+    for (source, message) in sources_and_messages {
+        let error = run_every_tick(source).unwrap_err().to_string();
+        assert!(error.starts_with(message), "{error}");
     }
 }
 
 #[test]
-fn a_kept_coroutine_is_named_and_memory_is_capped_but_garbage_is_free() {
-    let fault = |source: &str| {
-        let mut heap = Heap::new(1);
-        (0..200)
-            .find_map(|_| run(&mut heap, source).and_then(|_| heap.settle(LIMIT)).err())
-            .unwrap_or_default()
-    };
-    assert!(
-        fault("State = { jobs = { coroutine.create(next) } }")
-            .starts_with("`State.jobs[1]` keeps a coroutine")
-    );
-    assert!(
-        fault("local job = coroutine.create(next) function f() return job end")
-            .starts_with("`local job` keeps")
-    );
-    assert!(fault("Walk = coroutine.wrap(next)").starts_with("`Walk"));
-    assert_eq!(
-        fault("T = T or {} T[#T + 1] = table.create(2000, 0)"),
-        "it keeps more than 1 MiB of memory"
-    );
-    assert_eq!(fault("T = table.create(20000, 0)"), "");
+fn memory_is_capped_but_garbage_is_free() {
+    let leak = "T = T or {} T[#T + 1] = table.create(2000, 0)";
+    let error = run_every_tick(leak).unwrap_err();
+    assert_eq!(error.to_string(), "it keeps more than 1 MiB of memory");
+
+    let garbage = "T = table.create(20000, 0)";
+    assert_eq!(run_every_tick(garbage), Ok(()));
+
     let queue = "Q, last = Q or { 1 }, last or 1 for _ = 1, 2000 do last += 1 Q[last] = 1 Q[last - 1] = nil end";
-    assert_eq!(fault(queue), "");
+    assert_eq!(run_every_tick(queue), Ok(()));
+}
+
+/// Replaces one random part of a stored heap, usually a leaf.
+fn damage(value: &mut Value, rng: &mut Rng) {
+    /// A NaN whose bits a heap would take for its table 999.
+    const FORGED_TABLE: f64 = f64::from_bits(0xfffb << 48 | 999);
+
+    match value {
+        Value::Array(items) if !items.is_empty() && rng.chance(0.95) => {
+            let index = rng.below(items.len() as u32) as usize;
+            damage(&mut items[index], rng);
+        }
+        Value::Map(entries) if !entries.is_empty() && rng.chance(0.95) => {
+            let index = rng.below(entries.len() as u32) as usize;
+            let (_, value) = &mut entries[index];
+            damage(value, rng);
+        }
+        Value::Integer(_) => *value = (rng.bits() >> rng.below(32)).into(),
+        _ => {
+            *value = match rng.below(3) {
+                0 => Value::Null,
+                1 => FORGED_TABLE.into(),
+                _ => "x".into(),
+            };
+        }
+    }
 }
 
 #[test]
 fn a_damaged_heap_is_refused_or_runs_without_a_panic() {
-    fn damage(value: &mut Value, rng: &mut Rng) {
-        match value {
-            Value::Array(items) if !items.is_empty() && rng.chance(0.95) => {
-                let at = rng.below(items.len() as u32) as usize;
-                damage(&mut items[at], rng)
-            }
-            Value::Map(entries) if !entries.is_empty() && rng.chance(0.95) => {
-                let at = rng.below(entries.len() as u32) as usize;
-                damage(&mut entries[at].1, rng)
-            }
-            Value::Integer(_) => *value = (rng.bits() >> rng.below(32)).into(),
-            _ => {
-                *value = [Value::Null, f64::from_bits(0xfffb << 48 | 999).into(), "x".into()]
-                    [rng.below(3) as usize]
-                    .clone()
-            }
-        }
+    let mut heap = heap_after(BUSY);
+    for _ in 0..20 {
+        step(&mut heap);
     }
-    let mut heap = begun(BUSY);
+
     let mut rng = Rng::new(1);
     let mut opened = 0;
-    (0..20).for_each(|_| _ = run(&mut heap, "step()").and_then(|_| heap.settle(LIMIT)));
     for _ in 0..1500 {
         let mut stored = Value::serialized(&heap).unwrap();
         damage(&mut stored, &mut rng);
-        if let Ok(mut heap) = stored.deserialized::<Heap>() {
-            let _ = run(&mut heap, "step() step()").and_then(|_| heap.settle(LIMIT));
-            opened += 1;
+        let Ok(mut damaged) = stored.deserialized::<Heap>() else { continue };
+        opened += 1;
+
+        // Either may fail, as long as neither panics.
+        if run(&mut damaged, "step() step()").is_ok() {
+            let _ = damaged.finish_tick(MEMORY_LIMIT);
         }
     }
     assert!((100..1400).contains(&opened), "{opened}");
 }
 
 #[test]
-fn a_reload_keeps_state_and_takes_edited_values_and_all_functions() {
-    let script = |step: u32, word: &str, extra: &str| {
-        format!(
-        "local STEP, count = {step}, 0
-        Total, Module = 0, {{ calls = 0 }}
-        function Module.word() Module.calls += 1 return '{word}' end
-        local function describe() return `{{count}} {{Total}} {{Module.word()}} {{Module.calls}}` end
-        function tick() count += STEP Total += 1 Later = Later or function() result = describe() .. count end end
-        {extra}"
-    )
-    };
-    let mut heap = begun(&script(1, "old", "function gone() end"));
-    let mut beginnings = heap.beginnings();
-    assert_eq!(run(&mut heap, "tick() tick() Later()").unwrap(), "2 2 old 12");
-    for (step, word, expected) in
-        [(10, "new", "12 3 new 212nil"), (10, "newer", "22 4 newer 322nil")]
-    {
-        let reload = Reload::begin(&mut heap, &beginnings);
-        run(&mut heap, &script(step, word, "")).unwrap();
-        beginnings = reload.finish(&mut heap, &beginnings);
-        assert_eq!(run(&mut heap, "tick() Later() result ..= tostring(gone)").unwrap(), expected);
-    }
-}
-
-#[test]
-fn a_reload_does_not_merge_locals_that_share_a_name() {
-    let script = "Counters = {} for i = 1, 2 do local n = 0 Counters[i] = function() n += i return n end end
-        do local word = 'a' function A() return word end end do local word = 'b' function B() return word end end";
-    let mut heap = begun(script);
-    let beginnings = heap.beginnings();
-    let reload = Reload::begin(&mut heap, &beginnings);
-    run(&mut heap, script).unwrap();
-    reload.finish(&mut heap, &beginnings);
-    let told = run(&mut heap, "result = Counters[1]() .. Counters[2]() .. A() .. B()");
-    assert_eq!(told.unwrap(), "12ab");
-}
-
-#[test]
 fn a_coroutine_that_was_a_key_is_not_kept() {
     let mut heap =
-        begun("T = { a = 1 } local job = coroutine.create(next) T[job] = 1 T[job] = nil");
-    assert_eq!(hash(&unpack(&pack(&heap)).unwrap()), hash(&heap));
-    assert_eq!(run(&mut heap, "result = next(T) .. tostring(next(T, 'a'))").unwrap(), "anil");
+        heap_after("T = { a = 1 } local job = coroutine.create(next) T[job] = 1 T[job] = nil");
+    assert_eq!(hash(&through_bytes(&heap)), hash(&heap));
+
+    let keys = run(&mut heap, "result = next(T) .. tostring(next(T, 'a'))").unwrap();
+    assert_eq!(keys, "anil");
 }

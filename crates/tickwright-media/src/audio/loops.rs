@@ -1,5 +1,7 @@
-use super::stream::{Endless, Stream};
-use super::{decibels, over};
+//! Music and ambience.
+
+use super::stream::{LoopingDecoder, Stream};
+use super::{decibels, tween_ms};
 use kira::sound::PlaybackState;
 use kira::sound::streaming::{Decoder, StreamingSoundData, StreamingSoundHandle};
 use kira::track::TrackHandle;
@@ -8,6 +10,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use tickwright_sim::Name;
+
+/// A smaller change of loudness is not passed on to the mixer.
+const LOUDNESS_TOLERANCE: f32 = 0.01;
 
 /// A bus of streamed loops that fade in and out as they are wanted.
 pub struct Loops {
@@ -22,6 +27,7 @@ struct Loop {
     handle: StreamingSoundHandle<symphonia::core::errors::Error>,
     loudness: f32,
     sample_rate: u32,
+    /// How many samples have been queued for the mixer.
     queued: Arc<AtomicU64>,
 }
 
@@ -30,25 +36,25 @@ impl Loops {
         Self { bus, fade_ms, playing: HashMap::new(), fading: Vec::new() }
     }
 
-    pub fn follow(&mut self, library: &HashMap<Name, Stream>, wanted: &[(Name, f32)]) {
+    /// Plays the `wanted` streams of `library`, each at its loudness, and no others.
+    pub fn update(&mut self, library: &HashMap<Name, Stream>, wanted: &[(Name, f32)]) {
         // kira fades in decibels. Easing keeps both sides of a cross-fade audible in its middle.
-        let fade = |easing: Easing| Tween { easing, ..over(self.fade_ms) };
-        self.fading.retain(|it| it.handle.state() != PlaybackState::Stopped);
-        let unwanted =
-            self.playing.extract_if(|name, _| wanted.iter().all(|(wanted, _)| wanted != name));
-        for mut unwanted in unwanted.filter_map(|(_, it)| it) {
-            unwanted.handle.stop(fade(Easing::InPowi(4)));
-            self.fading.push(unwanted);
+        let fade_in = Tween { easing: Easing::OutPowi(4), ..tween_ms(self.fade_ms) };
+        let fade_out = Tween { easing: Easing::InPowi(4), ..tween_ms(self.fade_ms) };
+
+        self.fading.retain(Loop::is_playing);
+        let is_wanted = |name: &Name| wanted.iter().any(|(wanted, _)| wanted == name);
+        for (_, unwanted) in self.playing.extract_if(|name, _| !is_wanted(name)) {
+            if let Some(mut unwanted) = unwanted {
+                unwanted.handle.stop(fade_out);
+                self.fading.push(unwanted);
+            }
         }
+
         for &(name, loudness) in wanted {
-            let playing = self.playing.entry(name).or_insert_with(|| {
-                Loop::start(&mut self.bus, library.get(&name)?, loudness, fade(Easing::OutPowi(4)))
-            });
-            if let Some(playing) = playing
-                && (playing.loudness - loudness).abs() > 0.01
-            {
-                playing.loudness = loudness;
-                playing.handle.set_volume(decibels(loudness), over(100));
+            let start = || Loop::start(&mut self.bus, library.get(&name)?, loudness, fade_in);
+            if let Some(playing) = self.playing.entry(name).or_insert_with(start) {
+                playing.set_loudness(loudness);
             }
         }
     }
@@ -56,20 +62,30 @@ impl Loops {
     /// The least that any of them has decoded ahead of what is heard.
     pub fn seconds_ahead(&self) -> f64 {
         let all = self.playing.values().flatten().chain(&self.fading);
-        all.filter(|it| it.handle.state() != PlaybackState::Stopped)
-            .map(Loop::seconds_ahead)
-            .fold(f64::INFINITY, f64::min)
+        let audible = all.filter(|sound| sound.is_playing());
+        audible.map(Loop::seconds_ahead).fold(f64::INFINITY, f64::min)
     }
 }
 
 impl Loop {
     fn start(bus: &mut TrackHandle, stream: &Stream, loudness: f32, fade: Tween) -> Option<Self> {
-        let decoder = Endless::open(stream).ok()?;
+        let decoder = LoopingDecoder::open(stream).ok()?;
         let sample_rate = decoder.sample_rate();
         let queued = decoder.queued.clone();
         let sound = StreamingSoundData::from_decoder(decoder);
         let handle = bus.play(sound.volume(decibels(loudness)).fade_in_tween(fade)).ok()?;
         Some(Self { handle, loudness, sample_rate, queued })
+    }
+
+    fn is_playing(&self) -> bool {
+        self.handle.state() != PlaybackState::Stopped
+    }
+
+    fn set_loudness(&mut self, loudness: f32) {
+        if (self.loudness - loudness).abs() > LOUDNESS_TOLERANCE {
+            self.loudness = loudness;
+            self.handle.set_volume(decibels(loudness), tween_ms(100));
+        }
     }
 
     fn seconds_ahead(&self) -> f64 {

@@ -4,10 +4,10 @@ mod acoustics;
 mod chorus;
 mod decoder;
 mod loops;
+mod output;
 mod sounds;
-mod speakers;
+mod source;
 mod stream;
-mod tap;
 mod voices;
 
 use acoustics::Acoustics;
@@ -15,14 +15,17 @@ use kira::effect::compressor::CompressorBuilder;
 use kira::track::{TrackBuilder, TrackHandle};
 use kira::{AudioManager, AudioManagerSettings, Decibels, Tween};
 use loops::Loops;
+pub use output::{AudioOutput, SoundEvent};
 pub use sounds::Sounds;
-pub use speakers::{SoundEvent, Speakers};
+pub use source::SampleSource;
 use std::time::Duration;
-pub use tap::Tap;
 use tickwright_sim::{Canvas, LiveCue, Soundscape};
 use voices::Voices;
 
-/// Each from 0 to 1, as a share of full amplitude.
+const MUSIC_FADE_MS: u64 = 1500;
+const AMBIENCE_FADE_MS: u64 = 300;
+
+/// The volume of each bus: from 0 to 1, as a share of full amplitude.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Volumes {
     /// Everything.
@@ -50,24 +53,27 @@ pub struct Mixer {
     ambience: Loops,
     master: TrackHandle,
     /// Sound stops when this is dropped.
-    _manager: AudioManager<Tap>,
+    _manager: AudioManager<SampleSource>,
 }
 
 fn decibels(amplitude: f32) -> Decibels {
     Decibels((20.0 * amplitude.log10()).max(Decibels::SILENCE.0))
 }
 
-fn over(milliseconds: u64) -> Tween {
+/// A change that takes this long.
+fn tween_ms(milliseconds: u64) -> Tween {
     Tween { duration: Duration::from_millis(milliseconds), ..Tween::default() }
 }
 
 impl Mixer {
-    /// A mixer, and the [`Tap`] that its samples are read from, by [`Speakers`] or by a test.
-    pub fn tapped(sounds: Sounds, volumes: Volumes) -> (Self, Tap) {
-        let tap = Tap::default();
-        let settings = AudioManagerSettings { backend_settings: tap.clone(), ..Default::default() };
-        let Ok(mut manager) = AudioManager::<Tap>::new(settings);
+    /// A mixer, and the source that its samples are read from, by an [`AudioOutput`] or by a test.
+    pub fn new(sounds: Sounds, volumes: Volumes) -> (Self, SampleSource) {
+        let samples = SampleSource::default();
+        let settings =
+            AudioManagerSettings { backend_settings: samples.clone(), ..Default::default() };
+        let Ok(mut manager) = AudioManager::<SampleSource>::new(settings);
         let track = |volume: f32| TrackBuilder::new().volume(decibels(volume));
+
         // Two big blasts at once would clip.
         let limiter = CompressorBuilder::new()
             .threshold(-4.0)
@@ -76,38 +82,38 @@ impl Mixer {
         let mut master = manager
             .add_sub_track(track(volumes.master).with_effect(limiter))
             .expect("there is room for one track");
+
         let mut effects = track(volumes.effects);
         let acoustics = Acoustics::add_to(&mut effects);
-        let [effects, music, ambience] = [effects, track(volumes.music), track(volumes.ambience)]
-            .map(|bus| master.add_sub_track(bus).expect("there is room for three tracks"));
-        let mixer = Self {
-            sounds,
-            volumes,
-            acoustics,
-            voices: Voices::new(effects),
-            music: Loops::new(music, 1500),
-            ambience: Loops::new(ambience, 300),
-            master,
-            _manager: manager,
-        };
-        (mixer, tap)
+        let mut add_bus = |bus| master.add_sub_track(bus).expect("there is room for three tracks");
+        let voices = Voices::new(add_bus(effects));
+        let music = Loops::new(add_bus(track(volumes.music)), MUSIC_FADE_MS);
+        let ambience = Loops::new(add_bus(track(volumes.ambience)), AMBIENCE_FADE_MS);
+
+        let mixer =
+            Self { sounds, volumes, acoustics, voices, music, ambience, master, _manager: manager };
+        (mixer, samples)
     }
 
     /// Plays these from now on. Music and ambience start again.
     pub fn set_sounds(&mut self, sounds: Sounds) {
         self.sounds = sounds;
-        self.music.follow(&self.sounds.0.music, &[]);
-        self.ambience.follow(&self.sounds.0.ambience, &[]);
+        self.music.update(&self.sounds.library.music, &[]);
+        self.ambience.update(&self.sounds.library.ambience, &[]);
     }
 
     /// Turns the buses up or down.
     pub fn set_volumes(&mut self, volumes: Volumes) {
-        if std::mem::replace(&mut self.volumes, volumes) != volumes {
-            self.master.set_volume(decibels(volumes.master), over(10));
-            self.voices.bus.set_volume(decibels(volumes.effects), over(10));
-            self.music.bus.set_volume(decibels(volumes.music), over(10));
-            self.ambience.bus.set_volume(decibels(volumes.ambience), over(10));
+        if volumes == self.volumes {
+            return;
         }
+        self.volumes = volumes;
+
+        let fade = tween_ms(10);
+        self.master.set_volume(decibels(volumes.master), fade);
+        self.voices.bus.set_volume(decibels(volumes.effects), fade);
+        self.music.bus.set_volume(decibels(volumes.music), fade);
+        self.ambience.bus.set_volume(decibels(volumes.ambience), fade);
     }
 
     /// Stops the sounds of cues, and expects a new match's.
@@ -115,17 +121,17 @@ impl Mixer {
         self.voices.forget_cues();
     }
 
-    /// Brings what is heard in line with one picture: its soundscape, and its cues as placed by
-    /// its camera. A cue that is new starts its sound, and one that was withdrawn stops it.
-    pub fn update(&mut self, soundscape: &Soundscape, cues: &[LiveCue], picture: &Canvas) {
-        self.acoustics.follow(soundscape);
-        self.music
-            .follow(&self.sounds.0.music, soundscape.music.map(|name| (name, 1.0)).as_slice());
-        self.ambience.follow(&self.sounds.0.ambience, &soundscape.ambience);
-        self.voices.follow(&self.sounds, soundscape, cues, picture);
+    /// Brings what is heard in line with one rendered frame: its soundscape, and its cues as placed
+    /// by the canvas's camera. A cue that is new starts its sound, and one that was withdrawn stops it.
+    pub fn update(&mut self, soundscape: &Soundscape, cues: &[LiveCue], canvas: &Canvas) {
+        let music_at_full_volume = soundscape.music.map(|name| (name, 1.0));
+        self.acoustics.update(soundscape);
+        self.music.update(&self.sounds.library.music, music_at_full_volume.as_slice());
+        self.ambience.update(&self.sounds.library.ambience, &soundscape.ambience);
+        self.voices.update(&self.sounds, soundscape, cues, canvas);
     }
 
-    /// How far ahead music and ambience are decoded, which other threads do. Reading the [`Tap`]
+    /// How far ahead music and ambience are decoded, which other threads do. Reading samples
     /// beyond that, faster than a device would, leaves gaps.
     pub fn seconds_ahead(&self) -> f64 {
         self.music.seconds_ahead().min(self.ambience.seconds_ahead())

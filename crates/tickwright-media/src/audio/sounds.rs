@@ -1,69 +1,45 @@
+//! Sound files, ready to be played.
+
 use super::decoder::Decoder;
-use super::stream::{Stream, damage};
+use super::stream::{Stream, describe_damage};
 use crate::Error;
 use crate::assets::{self, Asset, Budget, Decoded};
+use crate::error::DecodeError;
 use kira::sound::static_sound::StaticSoundData;
 use std::{collections::HashMap, sync::Arc};
 use tickwright_sim::{Files, Name};
 
 /// Effects are held decoded, at eight bytes a sample.
-const MOST_MILLION_SAMPLES: u64 = 250;
+const SAMPLE_LIMIT_MILLIONS: u64 = 250;
+/// The sounds in these folders are streamed.
+const MUSIC_FOLDER: &str = "music/";
+const AMBIENCE_FOLDER: &str = "ambience/";
 
 /// Every sound among a game's files. Cheap to clone.
 #[derive(Clone, Default)]
-pub struct Sounds(pub(super) Arc<Library>);
+pub struct Sounds {
+    pub(super) library: Arc<Library>,
+}
 
 #[derive(Default)]
 pub struct Library {
     pub effects: HashMap<Name, StaticSoundData>,
     pub music: HashMap<Name, Stream>,
     pub ambience: HashMap<Name, Stream>,
-    flaws: Vec<Error>,
+    warnings: Vec<Error>,
 }
 
 enum Sound {
-    Whole(Box<StaticSoundData>),
-    Streamed(Stream),
+    Effect(Box<StaticSoundData>),
+    Music(Name, Stream),
+    Ambience(Name, Stream),
 }
 
-/// How much of a stream is decoded before it is played.
+/// How much of a streamed sound is decoded on loading, to find damage.
 #[derive(Clone, Copy, PartialEq)]
-enum Audition {
-    Start,
-    Whole,
-}
-
-fn decode(asset: &Asset, budget: &Budget, audition: Audition) -> Result<Sound, String> {
-    let unplayable = |why| format!("it is not a sound that can be played ({why})");
-    let file: Arc<[u8]> = asset.bytes.into();
-    let mut decoder = Decoder::open(file.clone()).map_err(unplayable)?;
-    if asset.name.starts_with("music/") || asset.name.starts_with("ambience/") {
-        loop {
-            match decoder.next_frames() {
-                Ok(Some(_)) if audition == Audition::Whole => continue,
-                Ok(_) => {}
-                Err(error) => asset.note_flaw(damage(&error)),
-            }
-            return Ok(Sound::Streamed(Stream { path: asset.full_path().into(), file }));
-        }
-    }
-    let mut frames = Vec::new();
-    while let Some(mut more) = decoder.next_frames().map_err(unplayable)? {
-        budget.spend(more.len() as u64)?;
-        frames.append(&mut more);
-    }
-    Ok(Sound::Whole(Box::new(StaticSoundData {
-        sample_rate: decoder.sample_rate,
-        frames: frames.into(),
-        settings: Default::default(),
-        slice: None,
-    })))
-}
-
-fn decode_all(files: &dyn Files, audition: Audition) -> Decoded<Sound> {
-    let budget = Budget::new(MOST_MILLION_SAMPLES, "samples of sound effects");
-    let decode = |asset: &Asset| decode(asset, &budget, audition);
-    assets::decode_all(files, "assets/sounds", Sounds::KINDS, decode)
+enum StreamCheck {
+    FirstPacket,
+    WholeFile,
 }
 
 impl Sounds {
@@ -72,28 +48,73 @@ impl Sounds {
 
     /// Reads `assets/sounds/`.
     pub fn load(files: &dyn Files) -> Result<Self, Error> {
-        let decoded = decode_all(files, Audition::Start).usable()?;
-        let mut library = Library { flaws: decoded.flaws, ..Library::default() };
+        let decoded = decode_all(files, StreamCheck::FirstPacket).into_result()?;
+        let mut library = Library { warnings: decoded.warnings, ..Library::default() };
         for (name, sound) in decoded.assets {
-            match (sound, name.split_once('/').unwrap_or_default()) {
-                (Sound::Whole(sound), _) => drop(library.effects.insert(Name::new(&name), *sound)),
-                (Sound::Streamed(stream), ("music", piece)) => {
-                    drop(library.music.insert(piece.into(), stream))
+            match sound {
+                Sound::Effect(effect) => {
+                    library.effects.insert(Name::new(&name), *effect);
                 }
-                (Sound::Streamed(stream), (_, piece)) => {
-                    drop(library.ambience.insert(piece.into(), stream))
+                Sound::Music(name, stream) => {
+                    library.music.insert(name, stream);
+                }
+                Sound::Ambience(name, stream) => {
+                    library.ambience.insert(name, stream);
                 }
             }
         }
-        Ok(Self(Arc::new(library)))
+        Ok(Self { library: Arc::new(library) })
     }
 
     /// What had to be left out, for the player to be told.
-    pub fn flaws(&self) -> &[Error] {
-        &self.0.flaws
+    pub fn warnings(&self) -> &[Error] {
+        &self.library.warnings
     }
 
     pub(crate) fn check(files: &dyn Files) -> Vec<Error> {
-        decode_all(files, Audition::Whole).problems()
+        decode_all(files, StreamCheck::WholeFile).into_problems()
     }
+}
+
+fn decode_all(files: &dyn Files, check: StreamCheck) -> Decoded<Sound> {
+    let budget = Budget::new(SAMPLE_LIMIT_MILLIONS, "samples of sound effects");
+    assets::decode_all(files, "assets/sounds", Sounds::KINDS, |asset| {
+        if let Some(name) = asset.name.strip_prefix(MUSIC_FOLDER) {
+            Ok(Sound::Music(name.into(), open_stream(asset, check)?))
+        } else if let Some(name) = asset.name.strip_prefix(AMBIENCE_FOLDER) {
+            Ok(Sound::Ambience(name.into(), open_stream(asset, check)?))
+        } else {
+            Ok(Sound::Effect(Box::new(decode_effect(asset, &budget)?)))
+        }
+    })
+}
+
+/// Damage past the header is only a warning, since the rest can still be played.
+fn open_stream(asset: &Asset, check: StreamCheck) -> Result<Stream, DecodeError> {
+    let file: Arc<[u8]> = asset.bytes.into();
+    let mut decoder = Decoder::open(file.clone())?;
+
+    let mut packet = decoder.next_frames();
+    while check == StreamCheck::WholeFile && matches!(packet, Ok(Some(_))) {
+        packet = decoder.next_frames();
+    }
+    if let Err(error) = packet {
+        asset.warn(describe_damage(&error));
+    }
+    Ok(Stream { path: asset.full_path().into(), file })
+}
+
+fn decode_effect(asset: &Asset, budget: &Budget) -> Result<StaticSoundData, DecodeError> {
+    let mut decoder = Decoder::open(asset.bytes.into())?;
+    let mut frames = Vec::new();
+    while let Some(mut more) = decoder.next_frames()? {
+        budget.spend(more.len() as u64)?;
+        frames.append(&mut more);
+    }
+    Ok(StaticSoundData {
+        sample_rate: decoder.sample_rate,
+        frames: frames.into(),
+        settings: Default::default(),
+        slice: None,
+    })
 }

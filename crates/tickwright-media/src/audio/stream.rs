@@ -9,6 +9,7 @@ use symphonia::core::errors::Error;
 /// What a file with no samples is played as.
 const SILENCE: [Frame; 1024] = [Frame::ZERO; 1024];
 
+/// A sound file that is kept as it is.
 #[derive(Clone)]
 pub struct Stream {
     /// For messages.
@@ -16,26 +17,26 @@ pub struct Stream {
     pub file: Arc<[u8]>,
 }
 
-/// A stream over and over. It finds the end by reaching it, since the length that a file states
-/// may be missing, as in many MP3s, or wrong.
-pub struct Endless {
+/// Decodes a stream over and over. It finds the end by reaching it, since the length that a file
+/// states may be missing, as in many MP3s, or wrong.
+pub struct LoopingDecoder {
     stream: Stream,
     decoder: Decoder,
-    /// Samples that have been returned.
+    /// How many samples have been returned.
     returned: u64,
-    /// Those of them that have since been queued for the mixer.
+    /// How many of those have since been queued for the mixer.
     pub queued: Arc<AtomicU64>,
-    has_complained: bool,
+    has_warned: bool,
 }
 
-impl Endless {
+impl LoopingDecoder {
     pub fn open(stream: &Stream) -> Result<Self, Error> {
         Ok(Self {
             stream: stream.clone(),
             decoder: Decoder::open(stream.file.clone())?,
             returned: 0,
             queued: Arc::default(),
-            has_complained: false,
+            has_warned: false,
         })
     }
 
@@ -46,8 +47,9 @@ impl Endless {
                 Ok(frames) => return frames,
                 Err(error) => error,
             };
-            if !std::mem::replace(&mut self.has_complained, true) {
-                tracing::warn!("{}: {}", self.stream.path, damage(&error));
+            if !self.has_warned {
+                self.has_warned = true;
+                tracing::warn!("{}: {}", self.stream.path, describe_damage(&error));
             }
             // After a bad packet, there may be good ones.
             if !matches!(error, Error::DecodeError(_)) {
@@ -57,11 +59,11 @@ impl Endless {
     }
 }
 
-pub fn damage(error: &Error) -> String {
+pub fn describe_damage(error: &Error) -> String {
     format!("a part of it cannot be played ({error})")
 }
 
-impl kira::sound::streaming::Decoder for Endless {
+impl kira::sound::streaming::Decoder for LoopingDecoder {
     type Error = Error;
 
     fn sample_rate(&self) -> u32 {

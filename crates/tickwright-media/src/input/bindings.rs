@@ -1,27 +1,49 @@
-use super::Control;
+//! Which controls stand for which of a game's actions.
+
+use super::{Control, UnknownControl};
 
 /// The controls of each action, in the game's order of actions.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Bindings(Vec<(&'static str, Vec<Control>)>);
+pub struct Bindings {
+    actions: Vec<Binding>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Binding {
+    action: &'static str,
+    controls: Vec<Control>,
+}
+
+/// An action is bound to a name that is no control's.
+#[derive(Debug, thiserror::Error)]
+#[error("action `{action}`: {control}")]
+pub struct BindingError {
+    action: &'static str,
+    control: UnknownControl,
+}
 
 impl Bindings {
     /// From each action's name and its controls, separated by spaces.
-    pub fn parse(actions: &[(&'static str, &str)]) -> Result<Self, String> {
-        let parse = |&(action, controls): &(&'static str, &str)| {
-            let controls =
-                controls.split_whitespace().map(str::parse).collect::<Result<_, String>>();
-            Ok((action, controls.map_err(|why| format!("action `{action}`: {why}"))?))
-        };
-        actions.iter().map(parse).collect::<Result<_, _>>().map(Self)
+    pub fn parse(actions: &[(&'static str, &str)]) -> Result<Self, BindingError> {
+        let mut bindings = Self::default();
+        for &(action, names) in actions {
+            let mut controls = Vec::new();
+            for name in names.split_whitespace() {
+                controls.push(name.parse().map_err(|control| BindingError { action, control })?);
+            }
+            bindings.actions.push(Binding { action, controls });
+        }
+        Ok(bindings)
     }
 
     /// Each action and its controls.
     pub fn iter(&self) -> impl Iterator<Item = (&'static str, &[Control])> {
-        self.0.iter().map(|(action, controls)| (*action, &controls[..]))
+        self.actions.iter().map(|binding| (binding.action, binding.controls.as_slice()))
     }
 
     /// The controls of `action`, to change; `None` if the game has no such action.
     pub fn controls_mut(&mut self, action: &str) -> Option<&mut Vec<Control>> {
-        self.0.iter_mut().find(|(name, _)| *name == action).map(|(_, controls)| controls)
+        let binding = self.actions.iter_mut().find(|binding| binding.action == action)?;
+        Some(&mut binding.controls)
     }
 }

@@ -1,3 +1,5 @@
+//! Keys, buttons and sticks, and their names in settings.
+
 use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
 use std::{fmt, str::FromStr};
@@ -43,20 +45,32 @@ pub enum Pad {
     AimRight,
 }
 
-impl FromStr for Control {
-    type Err = String;
+/// A name that is no [`Control`]'s.
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "`{name}` is not a key or a button; they are named like KeyW, Digit1, MouseLeft and PadSouth"
+)]
+pub struct UnknownControl {
+    name: String,
+}
 
-    fn from_str(text: &str) -> Result<Self, String> {
-        let name = StrDeserializer::<Error>::new;
-        let control = if let Some(button) = text.strip_prefix("Mouse") {
-            MouseButton::deserialize(name(button)).map(Self::Mouse)
-        } else if let Some(part) = text.strip_prefix("Pad") {
-            Pad::deserialize(name(part)).map(Self::Pad)
+impl FromStr for Control {
+    type Err = UnknownControl;
+
+    fn from_str(name: &str) -> Result<Self, UnknownControl> {
+        let control = if let Some(button) = name.strip_prefix("Mouse") {
+            variant_named(button).map(Self::Mouse)
+        } else if let Some(part) = name.strip_prefix("Pad") {
+            variant_named(part).map(Self::Pad)
         } else {
-            KeyCode::deserialize(name(text)).map(Self::Key)
+            variant_named(name).map(Self::Key)
         };
-        control.map_err(|_| format!("`{text}` is not a key or a button; they are named like KeyW, Digit1, MouseLeft and PadSouth"))
+        control.ok_or_else(|| UnknownControl { name: name.into() })
     }
+}
+
+fn variant_named<'a, T: Deserialize<'a>>(name: &'a str) -> Option<T> {
+    T::deserialize(StrDeserializer::<Error>::new(name)).ok()
 }
 
 impl fmt::Display for Control {

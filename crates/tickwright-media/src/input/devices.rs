@@ -1,3 +1,5 @@
+//! The state of the keyboard, the mouse and the gamepads.
+
 use super::{Bindings, Control};
 use std::collections::{HashMap, VecDeque};
 use tickwright_sim::{Actions, Vec2};
@@ -5,13 +7,15 @@ use tickwright_sim::{Actions, Vec2};
 /// A control counts as down from this value.
 const DOWN: f32 = 0.5;
 
-/// The state of every key, button and stick, from which [`Actions`] are read once a picture.
+/// The state of every key, button and stick, from which [`Actions`] are read once a
+/// rendered frame.
 #[derive(Default)]
 pub struct Devices {
     /// What has happened since the last reading.
     queue: VecDeque<Change>,
     pointer: Option<Vec2>,
-    controls: HashMap<Control, State>,
+    controls: HashMap<Control, ControlState>,
+    /// How many readings there have been.
     readings: u64,
 }
 
@@ -23,12 +27,40 @@ enum Change {
 }
 
 #[derive(Default)]
-struct State {
+struct ControlState {
     value: f32,
+    /// Whether it has gone down, and whether up, since the last reading.
     pressed: bool,
     released: bool,
     /// The number of the first reading to show its last press.
     pressed_in: u64,
+}
+
+impl ControlState {
+    fn is_down(&self) -> bool {
+        self.value >= DOWN
+    }
+
+    /// Returns whether this is a press or a release. `reading` is the one that will show it.
+    fn move_to(&mut self, value: f32, reading: u64) -> bool {
+        let was_down = self.is_down();
+        self.value = value;
+        if self.is_down() == was_down {
+            return false;
+        }
+        if was_down {
+            self.released = true;
+        } else {
+            self.pressed = true;
+            self.pressed_in = reading;
+        }
+        true
+    }
+
+    /// Its value, or 1 after a tap that came later than the reading `used`.
+    fn value_or_unused_tap(&self, used: u64) -> f32 {
+        if self.value < DOWN && self.pressed_in > used { 1.0 } else { self.value }
+    }
 }
 
 impl Devices {
@@ -53,29 +85,22 @@ impl Devices {
         self.queue.push_back(Change::ReleaseAll);
     }
 
-    /// Applies changes up to the first of a mouse button, so that however slow pictures are, each
-    /// press and release is read with the pointer where it happened.
-    fn catch_up(&mut self, actions: &mut Actions) {
+    /// Applies changes up to the first of a mouse button, so that however low the frame rate is,
+    /// each press and release is read with the pointer where it happened.
+    fn apply_changes(&mut self, actions: &mut Actions) {
         while let Some(change) = self.queue.pop_front() {
             match change {
                 Change::Pointer(pointer) => self.pointer = pointer,
                 Change::Scroll(notches) => actions.scroll += notches,
                 Change::ReleaseAll => {
-                    self.controls.values_mut().for_each(|state| {
-                        *state = State { released: state.value >= DOWN, ..State::default() }
-                    });
+                    for state in self.controls.values_mut() {
+                        *state = ControlState { released: state.is_down(), ..Default::default() };
+                    }
                 }
                 Change::Control(control, value) => {
                     let state = self.controls.entry(control).or_default();
-                    let was_down = std::mem::replace(&mut state.value, value) >= DOWN;
-                    match (was_down, value >= DOWN) {
-                        (false, true) => {
-                            (state.pressed, state.pressed_in) = (true, self.readings + 1)
-                        }
-                        (true, false) => state.released = true,
-                        _ => continue,
-                    }
-                    if matches!(control, Control::Mouse(_)) {
+                    let has_toggled = state.move_to(value, self.readings + 1);
+                    if has_toggled && matches!(control, Control::Mouse(_)) {
                         break;
                     }
                 }
@@ -88,23 +113,24 @@ impl Devices {
     /// that a tick has used: a later press counts as held even if it is over, so no tap is lost.
     pub fn read(&mut self, bindings: &Bindings, used: u64) -> (Actions, u64) {
         let mut actions = Actions::default();
-        self.catch_up(&mut actions);
+        self.apply_changes(&mut actions);
+
         for (action, controls) in bindings.iter() {
-            let states = || controls.iter().filter_map(|control| self.controls.get(control));
-            let value = |state: &State| {
-                if state.value < DOWN && state.pressed_in > used { 1.0 } else { state.value }
-            };
-            let value = states().map(value).fold(0.0, f32::max);
-            actions.set(
-                action,
-                value,
-                states().any(|state| state.pressed),
-                states().any(|state| state.released),
-            );
+            let mut value = 0.0;
+            let mut pressed = false;
+            let mut released = false;
+            for state in controls.iter().filter_map(|control| self.controls.get(control)) {
+                value = f32::max(value, state.value_or_unused_tap(used));
+                pressed |= state.pressed;
+                released |= state.released;
+            }
+            actions.set(action, value, pressed, released);
         }
-        self.controls
-            .values_mut()
-            .for_each(|state| (state.pressed, state.released) = (false, false));
+
+        for state in self.controls.values_mut() {
+            state.pressed = false;
+            state.released = false;
+        }
         self.readings += 1;
         (actions, self.readings)
     }

@@ -6,8 +6,8 @@ mod devices;
 mod gamepads;
 mod labels;
 
-pub use bindings::Bindings;
-pub use control::{Control, Pad};
+pub use bindings::{BindingError, Bindings};
+pub use control::{Control, Pad, UnknownControl};
 pub use devices::Devices;
 pub use gamepads::Gamepads;
 pub use labels::KeyLabels;

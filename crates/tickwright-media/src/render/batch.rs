@@ -2,22 +2,22 @@
 
 use super::atlas::{Atlas, Region};
 use super::glyphs::Glyphs;
+use super::instances::{Burst, PARTICLES_PER_BURST, Quad, QuadKind, STAMP_SIZE};
 use crate::Error;
-use bytemuck::{Pod, Zeroable};
 use std::ops::Range;
-use tickwright_sim::{Align, Canvas, Color, Emitter, Item, Shape, Vec2};
-
-/// How many particles one [`Burst`] instance draws. The shader has the same number.
-pub const PARTICLES_PER_BURST: u32 = 32;
+use tickwright_sim::{Align, Canvas, Emitter, Item, Name, Shape, Vec2};
 
 /// Each kind of instance has one buffer, and every device allows a buffer of this size.
 const BUFFER_LIMIT: u64 = 256 << 20;
-const MOST_QUADS: u64 = 4_000_000;
-const MOST_STAMPS: u64 = 10_000_000;
-const MOST_BURSTS: u64 = 2_000_000;
-const _: () = assert!(MOST_QUADS * size_of::<Quad>() as u64 <= BUFFER_LIMIT);
-const _: () = assert!(MOST_STAMPS * size_of::<[u32; 5]>() as u64 <= BUFFER_LIMIT);
-const _: () = assert!(MOST_BURSTS * size_of::<Burst>() as u64 <= BUFFER_LIMIT);
+const QUAD_LIMIT: u64 = 4_000_000;
+const STAMP_LIMIT: u64 = 10_000_000;
+const BURST_LIMIT: u64 = 2_000_000;
+const _: () = assert!(QUAD_LIMIT * size_of::<Quad>() as u64 <= BUFFER_LIMIT);
+const _: () = assert!(STAMP_LIMIT * STAMP_SIZE as u64 <= BUFFER_LIMIT);
+const _: () = assert!(BURST_LIMIT * size_of::<Burst>() as u64 <= BUFFER_LIMIT);
+
+/// The quad that stamps copy is read as vertex data, so it is there once for each corner.
+const TEMPLATE_COPIES: usize = 4;
 
 /// Refuses a canvas whose instances would not fit, before any memory is taken for them.
 pub fn check_size(canvas: &Canvas) -> Result<(), Error> {
@@ -25,9 +25,9 @@ pub fn check_size(canvas: &Canvas) -> Result<(), Error> {
     let mut bursts = 0;
     for item in canvas.items() {
         match item.shape {
-            Shape::Sprites { .. } => quads += 4,
+            Shape::Sprites { .. } => quads += TEMPLATE_COPIES as u64,
             Shape::Text { text, .. } => {
-                quads += canvas.texts()[text as usize].chars().count() as u64
+                quads += canvas.texts()[text as usize].chars().count() as u64;
             }
             Shape::Particles { emitter, .. } => {
                 let count = canvas.emitters()[emitter as usize].count;
@@ -36,116 +36,67 @@ pub fn check_size(canvas: &Canvas) -> Result<(), Error> {
             _ => quads += 1,
         }
     }
+
     let per_burst = u64::from(PARTICLES_PER_BURST);
-    for (what, count, limit) in [
-        ("shapes and letters", quads, MOST_QUADS),
-        ("stamps", canvas.stamps().len() as u64, MOST_STAMPS),
-        ("particles", bursts * per_burst, MOST_BURSTS * per_burst),
-    ] {
-        if count > limit {
-            return Err(Error::TooMuch { what, count, limit });
-        }
+    check_count("shapes and letters", quads, QUAD_LIMIT)?;
+    check_count("stamps", canvas.stamps().len() as u64, STAMP_LIMIT)?;
+    check_count("particles", bursts * per_burst, BURST_LIMIT * per_burst)
+}
+
+fn check_count(what: &'static str, count: u64, limit: u64) -> Result<(), Error> {
+    if count > limit {
+        return Err(Error::TooMuch { what, count, limit });
     }
     Ok(())
 }
 
-/// The cases of the shader's `fill`.
-#[derive(Clone, Copy)]
-enum Kind {
-    Sprite,
-    Rounded,
-    Glyph,
-    Triangle,
-    TexturedTriangle,
-}
-
-/// A parallelogram, or the half of it that its three corners enclose.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct Quad {
-    /// Top left, top right and bottom left.
-    corners: [[f32; 2]; 3],
-    /// A rounded box's radius and stroke, or a texture's size.
-    detail: [f32; 2],
-    pixels: [u16; 4],
-    color: [u8; 4],
-    page_and_kind: [u16; 2],
-}
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub struct Burst {
-    at_and_gravity: [f32; 4],
-    life_and_speed: [f32; 4],
-    heading_spread_drag_spin: [f32; 4],
-    scales_and_age: [f32; 4],
-    corner_and_size: [f32; 4],
-    /// The first particle's number and the burst's count.
-    seed_range_page: [u32; 4],
-    pixels: [u16; 4],
-    colors: [[u8; 4]; 2],
-}
-
 /// What a draw call draws.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Instances {
+pub enum InstanceKind {
     Quads,
     Bursts,
-    /// The canvas's, each a copy of the quad with this number. That is there once for each corner.
-    Stamps(u32),
+    /// The canvas's stamps, each a copy of the quad at the index `template`.
+    Stamps {
+        template: u32,
+    },
 }
 
-/// One draw call.
-pub struct Run {
-    pub kind: Instances,
+pub struct DrawCall {
+    pub kind: InstanceKind,
     pub instances: Range<u32>,
+}
+
+/// What decides when an item is drawn.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct DrawOrder {
+    layer: i16,
+    /// Particles go last within their layer, so that they do not split its draw call.
+    is_particles: bool,
+}
+
+impl DrawOrder {
+    fn of(item: &Item) -> Self {
+        Self { layer: item.layer, is_particles: matches!(item.shape, Shape::Particles { .. }) }
+    }
+}
+
+/// Items that follow one another on the canvas and have the same order.
+struct ItemGroup {
+    order: DrawOrder,
+    items: Range<usize>,
 }
 
 pub struct Batcher {
     atlas: Atlas,
     glyphs: Glyphs,
-    /// Items in a row that share a layer, and are all particles or all not.
-    order: Vec<((i16, bool), Range<usize>)>,
+    /// Kept between frames only for its allocation.
+    groups: Vec<ItemGroup>,
     pub quads: Vec<Quad>,
     pub bursts: Vec<Burst>,
-    pub runs: Vec<Run>,
-}
-
-/// With premultiplied colour, light that is added is simply colour with no opacity.
-fn premultiply(Color([colour @ .., opacity]): Color, additive: bool) -> [u8; 4] {
-    let [r, g, b] =
-        colour.map(|channel| ((u16::from(channel) * u16::from(opacity) + 127) / 255) as u8);
-    [r, g, b, if additive { 0 } else { opacity }]
-}
-
-impl Quad {
-    fn new(item: &Item, kind: Kind, corners: [Vec2; 3], region: &Region, detail: Vec2) -> Self {
-        Self {
-            corners: corners.map(Vec2::into),
-            detail: detail.into(),
-            pixels: region.pixels,
-            color: premultiply(item.tint, item.additive),
-            page_and_kind: [region.page as u16, kind as u16],
-        }
-    }
-
-    fn placed(
-        item: &Item,
-        kind: Kind,
-        at: Vec2,
-        [across, down]: [Vec2; 2],
-        region: &Region,
-        detail: Vec2,
-    ) -> Self {
-        let origin = at + across * region.corner.x + down * region.corner.y;
-        Self::new(
-            item,
-            kind,
-            [origin, origin + across * region.size.x, origin + down * region.size.y],
-            region,
-            detail,
-        )
-    }
+    pub draw_calls: Vec<DrawCall>,
+    /// How many of the quads, and of the bursts, a draw call already has.
+    flushed_quads: u32,
+    flushed_bursts: u32,
 }
 
 impl Batcher {
@@ -153,117 +104,114 @@ impl Batcher {
         Self {
             atlas,
             glyphs: Glyphs::new(),
-            order: Vec::new(),
+            groups: Vec::new(),
             quads: Vec::new(),
             bursts: Vec::new(),
-            runs: Vec::new(),
+            draw_calls: Vec::new(),
+            flushed_quads: 0,
+            flushed_bursts: 0,
         }
     }
 
+    /// Replaces the instances and the draw calls with those of `canvas`.
     pub fn fill(&mut self, queue: &wgpu::Queue, canvas: &Canvas) {
         self.quads.clear();
         self.bursts.clear();
-        self.runs.clear();
-        // Particles go last within their layer, so that they do not split its draw call.
-        let key = |item: &Item| (item.layer, matches!(item.shape, Shape::Particles { .. }));
-        let mut order = std::mem::take(&mut self.order);
-        let mut end = 0;
-        order.extend(canvas.items().chunk_by(|a, b| key(a) == key(b)).map(|row| {
-            end += row.len();
-            (key(&row[0]), end - row.len()..end)
-        }));
-        order.sort_unstable_by_key(|(key, row)| (*key, row.start));
-        let mut listed = [0; 2];
-        for (_, row) in order.drain(..) {
-            for item in &canvas.items()[row] {
-                match &item.shape {
-                    Shape::Sprites { name, copies, offset, axes, frame, .. } => {
-                        let instances = copies.start..copies.end.min(canvas.stamps().len() as u32);
-                        if instances.is_empty() {
-                            continue;
-                        }
-                        self.end_run(&mut listed);
-                        let region = self.atlas.region(*name, *frame);
-                        self.quads.extend(
-                            [Quad::placed(item, Kind::Sprite, Vec2::ZERO, *axes, region, *offset);
-                                4],
-                        );
-                        self.runs.push(Run { kind: Instances::Stamps(listed[0]), instances });
-                        listed[0] += 4;
-                    }
-                    _ => self.add(queue, canvas, item),
-                }
+        self.draw_calls.clear();
+        self.flushed_quads = 0;
+        self.flushed_bursts = 0;
+
+        let mut groups = std::mem::take(&mut self.groups);
+        sort_into_groups(canvas.items(), &mut groups);
+        for group in groups.drain(..) {
+            for item in &canvas.items()[group.items] {
+                self.add(queue, canvas, item);
             }
-            self.end_run(&mut listed);
+            self.flush();
         }
-        self.order = order;
+        self.groups = groups;
     }
 
-    /// Has the quads or bursts drawn that come after those already `listed`.
-    fn end_run(&mut self, listed: &mut [u32; 2]) {
-        let ends = [(Instances::Quads, self.quads.len()), (Instances::Bursts, self.bursts.len())];
-        for ((kind, end), listed) in ends.into_iter().zip(listed) {
-            let instances = std::mem::replace(listed, end as u32)..end as u32;
-            match self.runs.last_mut() {
-                _ if instances.is_empty() => {}
-                Some(run) if run.kind == kind => run.instances.end = instances.end,
-                _ => self.runs.push(Run { kind, instances }),
-            }
+    /// Has the quads and the bursts drawn that have been added since the last flush.
+    fn flush(&mut self) {
+        let quad_count = self.quads.len() as u32;
+        self.draw(InstanceKind::Quads, self.flushed_quads..quad_count);
+        self.flushed_quads = quad_count;
+
+        let burst_count = self.bursts.len() as u32;
+        self.draw(InstanceKind::Bursts, self.flushed_bursts..burst_count);
+        self.flushed_bursts = burst_count;
+    }
+
+    /// Extends the last draw call if it is of this kind, and otherwise adds one.
+    fn draw(&mut self, kind: InstanceKind, instances: Range<u32>) {
+        if instances.is_empty() {
+            return;
+        }
+        match self.draw_calls.last_mut() {
+            Some(last) if last.kind == kind => last.instances.end = instances.end,
+            _ => self.draw_calls.push(DrawCall { kind, instances }),
         }
     }
 
     fn add(&mut self, queue: &wgpu::Queue, canvas: &Canvas, item: &Item) {
         match item.shape {
             Shape::Sprite { name, at, axes, frame, .. } => {
-                self.quads.push(Quad::placed(
-                    item,
-                    Kind::Sprite,
-                    at,
-                    axes,
-                    self.atlas.region(name, frame),
-                    Vec2::ZERO,
-                ));
+                let region = self.atlas.region(name, frame);
+                self.quads.push(Quad::placed(item, QuadKind::Sprite, at, axes, region, Vec2::ZERO));
             }
-            Shape::Triangle { corners, texture: None, .. } => {
-                self.quads.push(Quad::new(
-                    item,
-                    Kind::Triangle,
-                    corners,
-                    &Region::default(),
-                    Vec2::ONE,
-                ));
+            Shape::Sprites { name, ref copies, offset, axes, frame, .. } => {
+                let stamps = copies.start..copies.end.min(canvas.stamps().len() as u32);
+                if !stamps.is_empty() {
+                    let region = self.atlas.region(name, frame);
+                    let template =
+                        Quad::placed(item, QuadKind::Sprite, Vec2::ZERO, axes, region, offset);
+                    self.add_stamps(template, stamps);
+                }
             }
-            Shape::Triangle { corners, texture: Some(name), .. } => {
-                let region = self.atlas.region(name, 0);
-                self.quads.push(Quad::new(
-                    item,
-                    Kind::TexturedTriangle,
-                    corners,
-                    region,
-                    region.size,
-                ));
-            }
+            Shape::Triangle { corners, texture, .. } => self.add_triangle(item, corners, texture),
             Shape::Rounded { centre, half, facing, radius, stroke, .. } => {
                 // The shader takes this pixel off again; it is room to smooth the edge.
                 let reach = half + canvas.pixel();
                 let region = Region { corner: -reach, size: 2.0 * reach, ..Region::default() };
+                let axes = [facing, facing.perp()];
+                let detail = Vec2::new(radius, stroke);
                 self.quads.push(Quad::placed(
                     item,
-                    Kind::Rounded,
+                    QuadKind::Rounded,
                     centre,
-                    [facing, facing.perp()],
+                    axes,
                     &region,
-                    Vec2::new(radius, stroke),
+                    detail,
                 ));
             }
             Shape::Text { text, at, size, align, .. } => {
-                self.add_text(queue, item, &canvas.texts()[text as usize], at, size, align)
+                self.add_text(queue, item, &canvas.texts()[text as usize], at, size, align);
             }
             Shape::Particles { emitter, at, heading, age, seed, .. } => {
-                self.add_burst(&canvas.emitters()[emitter as usize], at, heading, age, seed);
+                self.add_particles(&canvas.emitters()[emitter as usize], at, heading, age, seed);
             }
             _ => {}
         }
+    }
+
+    fn add_stamps(&mut self, template: Quad, stamps: Range<u32>) {
+        self.flush();
+        self.draw(InstanceKind::Stamps { template: self.flushed_quads }, stamps);
+        // The template is not drawn itself.
+        self.quads.extend([template; TEMPLATE_COPIES]);
+        self.flushed_quads += TEMPLATE_COPIES as u32;
+    }
+
+    fn add_triangle(&mut self, item: &Item, corners: [Vec2; 3], texture: Option<Name>) {
+        let quad = match texture {
+            Some(name) => {
+                let region = self.atlas.region(name, 0);
+                Quad::new(item, QuadKind::TexturedTriangle, corners, region, region.size)
+            }
+            None => Quad::new(item, QuadKind::Triangle, corners, &Region::default(), Vec2::ONE),
+        };
+        self.quads.push(quad);
     }
 
     fn add_text(
@@ -275,49 +223,47 @@ impl Batcher {
         size: f32,
         align: Align,
     ) {
-        let glyphs: Vec<_> = text
-            .chars()
-            .map(|letter| self.glyphs.get(queue, &self.atlas.texture, letter))
-            .collect();
+        let texture = &self.atlas.texture;
+        let glyphs: Vec<_> =
+            text.chars().map(|letter| self.glyphs.get(queue, texture, letter)).collect();
         let width: f32 = glyphs.iter().map(|glyph| glyph.advance).sum();
-        let before = match align {
+        let share_on_the_left = match align {
             Align::Left => 0.0,
             Align::Centre => 0.5,
             Align::Right => 1.0,
         };
-        let mut pen = at + Vec2::new(-before * width, self.glyphs.cap_height / 2.0) * size;
+
+        let axes = [Vec2::X * size, Vec2::Y * size];
+        let mut pen =
+            at + Vec2::new(-share_on_the_left * width, self.glyphs.cap_height / 2.0) * size;
         for glyph in glyphs {
-            let axes = [Vec2::X * size, Vec2::Y * size];
-            self.quads.extend(
-                glyph
-                    .region
-                    .map(|region| Quad::placed(item, Kind::Glyph, pen, axes, &region, Vec2::ZERO)),
-            );
+            if let Some(region) = &glyph.region {
+                self.quads.push(Quad::placed(item, QuadKind::Glyph, pen, axes, region, Vec2::ZERO));
+            }
             pen.x += glyph.advance * size;
         }
     }
 
-    fn add_burst(&mut self, emitter: &Emitter, at: Vec2, heading: f32, age: f32, seed: u32) {
-        if !(0.0..emitter.life[0].max(emitter.life[1])).contains(&age) {
+    fn add_particles(&mut self, emitter: &Emitter, at: Vec2, heading: f32, age: f32, seed: u32) {
+        let longest_life = emitter.life[0].max(emitter.life[1]);
+        if !(0.0..longest_life).contains(&age) {
             return;
         }
         let region = self.atlas.region(emitter.sprite, 0);
-        self.bursts.extend((0..emitter.count).step_by(PARTICLES_PER_BURST as usize).map(|first| {
-            Burst {
-                at_and_gravity: [at.x, at.y, emitter.gravity.x, emitter.gravity.y],
-                life_and_speed: [
-                    emitter.life[0],
-                    emitter.life[1],
-                    emitter.speed[0],
-                    emitter.speed[1],
-                ],
-                heading_spread_drag_spin: [heading, emitter.spread, emitter.drag, emitter.spin],
-                scales_and_age: [emitter.scale[0], emitter.scale[1], age, 0.0],
-                corner_and_size: [region.corner.x, region.corner.y, region.size.x, region.size.y],
-                seed_range_page: [seed, first, emitter.count, region.page],
-                pixels: region.pixels,
-                colors: emitter.tint.map(|tint| premultiply(tint, emitter.additive)),
-            }
-        }));
+        let burst = Burst::new(emitter, region, at, heading, age, seed);
+        let firsts = (0..emitter.count).step_by(PARTICLES_PER_BURST as usize);
+        self.bursts.extend(firsts.map(|first| burst.starting_at(first)));
     }
+}
+
+/// Fills `groups` in drawing order. Sorting them and not the items is cheap, since games draw many
+/// items in a row on one layer.
+fn sort_into_groups(items: &[Item], groups: &mut Vec<ItemGroup>) {
+    let mut start = 0;
+    for group in items.chunk_by(|first, second| DrawOrder::of(first) == DrawOrder::of(second)) {
+        let end = start + group.len();
+        groups.push(ItemGroup { order: DrawOrder::of(&group[0]), items: start..end });
+        start = end;
+    }
+    groups.sort_unstable_by_key(|group| (group.order, group.items.start));
 }

@@ -28,10 +28,10 @@ const PARTICLES_PER_BURST: u32 = 32;
 
 struct Fragment {
     @builtin(position) position: vec4f,
-    // In the picture from 0 to 1, in tiles of a texture, or from a box's centre in world units.
+    // In the sprite from 0 to 1, in tiles of a texture, or from a box's centre in world units.
     @location(0) local: vec2f,
     @location(1) @interpolate(flat, either) color: vec4f,
-    // The picture's corner and size in the atlas, or a box's half size, radius and stroke.
+    // The sprite's corner and size in the atlas, or a box's half size, radius and stroke.
     @location(2) @interpolate(flat, either) detail: vec4f,
     // x is the mip level, or a glyph's texels to a pixel; y is the page; z is the kind.
     @location(3) @interpolate(flat, either) how: vec3f,
@@ -45,7 +45,7 @@ fn in_atlas(pixels: vec4u) -> vec4f {
     return vec4f(vec2f(pixels.xy), vec2f(pixels.zw - pixels.xy)) / PAGE;
 }
 
-// A flat picture has one scale all over, so the mip is chosen once here and not at each pixel.
+// A flat sprite has one scale all over, so the mip is chosen once here and not at each pixel.
 fn texels_per_pixel(pixels: vec4u, size: vec2f) -> f32 {
     let each = vec2f(pixels.zw - pixels.xy) * camera.pixel.x / max(size, vec2f(1e-6));
     return max(sqrt(each.x * each.y), 1e-6);
@@ -56,7 +56,7 @@ fn mip(texels: f32) -> f32 {
     return max(log2(texels) - 0.35, 0.0);
 }
 
-// With NEAREST_MIP, points a picture at the place where atlas.rs has put its mip.
+// With NEAREST_MIP, points a sprite at the place where atlas.rs has put its mip.
 fn sampled(in: Fragment) -> Fragment {
     var out = in;
     let kind = u32(in.how.z);
@@ -129,7 +129,7 @@ fn stamp(
 }
 
 // Four numbers from 0 to 1 that depend on both arguments and look unrelated.
-fn dice(seed: u32, number: u32) -> vec4f {
+fn random4(seed: u32, number: u32) -> vec4f {
     var bits = vec4u(seed * 0x9e3779b9u + number * 4u) + vec4u(0, 1, 2, 3);
     bits = (bits ^ (bits >> vec4u(16))) * 0x7feb352du;
     bits = (bits ^ (bits >> vec4u(15))) * 0x846ca68bu;
@@ -151,13 +151,13 @@ fn particle(
     @location(8) last_color: vec4f,
 ) -> Fragment {
     let number = seed_range_page.y + (vertex / 4) % PARTICLES_PER_BURST;
-    let roll = dice(seed_range_page.x, number);
+    let random = random4(seed_range_page.x, number);
     let age = scales_and_age.z;
-    let lived = age / mix(life_and_speed.x, life_and_speed.y, roll.x);
+    let lived = age / mix(life_and_speed.x, life_and_speed.y, random.x);
     let alive = lived < 1.0 && number < seed_range_page.z;
 
-    let heading = heading_spread_drag_spin.x + heading_spread_drag_spin.y * (2.0 * roll.y - 1.0);
-    let launch = vec2f(cos(heading), sin(heading)) * mix(life_and_speed.z, life_and_speed.w, roll.z);
+    let heading = heading_spread_drag_spin.x + heading_spread_drag_spin.y * (2.0 * random.y - 1.0);
+    let launch = vec2f(cos(heading), sin(heading)) * mix(life_and_speed.z, life_and_speed.w, random.z);
     let gravity = at_and_gravity.zw;
     let drag = heading_spread_drag_spin.z;
     var coasted = age;
@@ -169,7 +169,7 @@ fn particle(
     let centre = at_and_gravity.xy + launch * coasted + gravity * fallen;
 
     let spin = heading_spread_drag_spin.w;
-    let turn = roll.w * 100.0 + spin * (2.0 * roll.w - 1.0) * age;
+    let turn = random.w * 100.0 + spin * (2.0 * random.w - 1.0) * age;
     var facing = vec2f(cos(turn), sin(turn));
     if spin == 0.0 {
         facing = normalize(launch * exp(-drag * age) + gravity * coasted + vec2f(1e-4, 0.0));

@@ -1,3 +1,5 @@
+//! Opening a graphics device, and noticing when it fails.
+
 use crate::Error;
 use std::sync::{Arc, OnceLock};
 
@@ -7,9 +9,9 @@ pub struct Gpu {
     pub(super) adapter: wgpu::Adapter,
     pub(super) device: wgpu::Device,
     pub(super) queue: wgpu::Queue,
-    /// The first thing that the driver complained of. wgpu would panic instead.
+    /// The first error that the driver reported. wgpu would panic instead.
     failure: Arc<OnceLock<String>>,
-    /// Why the device is gone. wgpu then drops all work without a word.
+    /// Why the device is gone. wgpu then silently drops all work.
     loss: Arc<OnceLock<String>>,
 }
 
@@ -22,7 +24,8 @@ pub fn instance(mut descriptor: wgpu::InstanceDescriptor) -> wgpu::Instance {
 impl Gpu {
     /// The best device that there is, which may be a software one. Needs no display.
     pub fn offscreen() -> Result<Self, Error> {
-        Self::open(&instance(wgpu::InstanceDescriptor::new_without_display_handle_from_env()), None)
+        let descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+        Self::open(&instance(descriptor), None)
     }
 
     pub(super) fn open(
@@ -36,21 +39,26 @@ impl Gpu {
             compatible_surface: surface,
             ..Default::default()
         };
-        let adapter = pollster::block_on(instance.request_adapter(&options))
-            .map_err(|why| Error::NoGpu(why.to_string()))?;
+        let adapter =
+            pollster::block_on(instance.request_adapter(&options)).map_err(Error::no_gpu)?;
+
         let required_limits =
             wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
-        let device = adapter
-            .request_device(&wgpu::DeviceDescriptor { required_limits, ..Default::default() });
+        let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
         let (device, queue) =
-            pollster::block_on(device).map_err(|why| Error::NoGpu(why.to_string()))?;
+            pollster::block_on(adapter.request_device(&descriptor)).map_err(Error::no_gpu)?;
+
         let failure = Arc::new(OnceLock::new());
-        let noted = failure.clone();
-        device.on_uncaptured_error(Arc::new(move |error| drop(noted.set(error.to_string()))));
+        let shared_failure = failure.clone();
+        device.on_uncaptured_error(Arc::new(move |error| {
+            shared_failure.get_or_init(|| error.to_string());
+        }));
+
         let loss = Arc::new(OnceLock::new());
-        let noted = loss.clone();
+        let shared_loss = loss.clone();
         device.set_device_lost_callback(move |reason, message| {
-            let _ = noted.set(if message.is_empty() { format!("{reason:?}") } else { message });
+            let text = if message.is_empty() { format!("{reason:?}") } else { message };
+            shared_loss.get_or_init(|| text);
         });
         Ok(Self { adapter, device, queue, failure, loss })
     }
@@ -65,23 +73,31 @@ impl Gpu {
         self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
     }
 
-    /// Until it has done this work, or all that it has been given.
+    /// Waits until it has done this work, or with `None` all that it has been given.
     pub(super) fn wait(
         &self,
         submission_index: Option<wgpu::SubmissionIndex>,
     ) -> Result<(), Error> {
         // wgpu panics if the device is lost meanwhile.
         let wait = wgpu::PollType::Wait { submission_index, timeout: None };
-        let polled = tickwright_sim::caught(|| self.device.poll(wait));
+        let polled = tickwright_sim::catch_panic(|| self.device.poll(wait));
         self.check()?;
-        polled.map_err(Error::Gpu)?.map(drop).map_err(|why| Error::Gpu(why.to_string()))
+        match polled {
+            Ok(Ok(_)) => Ok(()),
+            Ok(Err(error)) => Err(Error::gpu(error)),
+            Err(panic) => Err(Error::gpu(panic)),
+        }
     }
 
+    /// Whatever has gone wrong with the device so far.
     pub(super) fn check(&self) -> Result<(), Error> {
-        // After a loss, other complaints only follow from it.
-        if let Some(why) = self.loss.get() {
-            return Err(Error::GpuLost(why.clone()));
+        // After a loss, other errors only follow from it.
+        if let Some(reason) = self.loss.get() {
+            return Err(Error::GpuLost(reason.clone()));
         }
-        self.failure.get().map_or(Ok(()), |why| Err(Error::Gpu(why.clone())))
+        if let Some(failure) = self.failure.get() {
+            return Err(Error::gpu(failure));
+        }
+        Ok(())
     }
 }

@@ -6,46 +6,49 @@
 
 mod atlas;
 mod batch;
+mod capture;
 mod dds;
 mod glyphs;
 mod gpu;
+mod instances;
 mod overlay;
-mod picture;
 mod pipeline;
 mod raster;
+mod resources;
 mod screen;
 mod sprites;
-mod stage;
 mod svg;
 
 use crate::Error;
 use atlas::Atlas;
 pub use atlas::Mips;
-use batch::{Batcher, Run};
+use batch::Batcher;
+pub use capture::{Image, encode_png};
+pub(crate) use dds::DdsError;
 pub use gpu::Gpu;
 pub use overlay::Overlay;
-use overlay::Painter;
-pub use picture::{Picture, encode_png};
+use overlay::OverlayPainter;
 use pipeline::Pipelines;
 pub use screen::Screen;
 pub use sprites::{SpriteLoader, Sprites};
 use tickwright_sim::Canvas;
 
-/// Draws canvases to a window or into a [`Picture`].
+/// Draws canvases to a window or into an [`Image`].
 pub struct Renderer {
     gpu: Gpu,
     format: wgpu::TextureFormat,
     mips: Mips,
     batcher: Batcher,
     pipelines: Pipelines,
-    painter: Painter,
+    overlay_painter: OverlayPainter,
 }
 
 impl Renderer {
-    /// A renderer for `screen`, or without one for pictures.
+    /// A renderer for `screen`, or without one for drawing into memory.
     pub fn new(gpu: Gpu, screen: Option<&Screen>, sprites: &Sprites) -> Result<Self, Error> {
         let is_slow = screen.is_some() && gpu.is_software();
-        Self::with_mips(gpu, screen, sprites, if is_slow { Mips::Nearest } else { Mips::Blended })
+        let mips = if is_slow { Mips::Nearest } else { Mips::Blended };
+        Self::with_mips(gpu, screen, sprites, mips)
     }
 
     /// As [`new`](Self::new), which picks the nearest mip for a window on a software driver.
@@ -58,9 +61,9 @@ impl Renderer {
         let format = screen.map_or(wgpu::TextureFormat::Rgba8Unorm, Screen::format);
         let atlas = Atlas::new(&gpu, sprites, mips)?;
         let pipelines = Pipelines::new(&gpu.device, format, &atlas);
-        let painter = Painter::new(&gpu.device, format);
+        let overlay_painter = OverlayPainter::new(&gpu.device, format);
         gpu.check()?;
-        Ok(Self { batcher: Batcher::new(atlas), gpu, format, mips, pipelines, painter })
+        Ok(Self { batcher: Batcher::new(atlas), gpu, format, mips, pipelines, overlay_painter })
     }
 
     /// Draws with these from now on.
@@ -73,7 +76,7 @@ impl Renderer {
 
     /// How many draw calls the last canvas took.
     pub fn draw_calls(&self) -> usize {
-        self.batcher.runs.len()
+        self.batcher.draw_calls.len()
     }
 
     /// Draws to the window. Returns false, having drawn nothing, while that is hidden or has no
@@ -85,39 +88,41 @@ impl Renderer {
         overlay: &mut Overlay,
     ) -> Result<bool, Error> {
         batch::check_size(canvas)?;
-        let Some(frame) =
-            screen.acquire(&self.gpu, canvas.viewport().to_array().map(|side| side as u32))?
-        else {
-            return Ok(false);
-        };
+        let width = canvas.viewport().x as u32;
+        let height = canvas.viewport().y as u32;
+        let Some(frame) = screen.acquire(&self.gpu, width, height)? else { return Ok(false) };
+
         self.draw(&frame.texture, canvas, overlay);
         screen.present(&self.gpu, frame);
-        self.gpu.check().map(|()| true)
+        self.gpu.check()?;
+        Ok(true)
     }
 
     /// Draws into memory, at the canvas's size.
-    pub fn capture(&mut self, canvas: &Canvas, overlay: &mut Overlay) -> Result<Picture, Error> {
+    pub fn capture(&mut self, canvas: &Canvas, overlay: &mut Overlay) -> Result<Image, Error> {
         self.gpu.check()?;
         batch::check_size(canvas)?;
-        let target = picture::target(&self.gpu, self.format, canvas.viewport())?;
+        let target = capture::create_target(&self.gpu, self.format, canvas.viewport())?;
         self.draw(&target, canvas, overlay);
-        picture::read(&self.gpu, &target)
+        capture::read_back(&self.gpu, &target)
     }
 
     /// For a benchmark: draws `count` frames offscreen as a window does, each being made while the
     /// GPU draws the one before, and waits for the last.
-    pub fn rehearse(
+    pub fn benchmark(
         &mut self,
         canvas: &mut Canvas,
         count: u32,
         mut fill: impl FnMut(&mut Canvas),
     ) -> Result<(), Error> {
-        let target = picture::target(&self.gpu, self.format, canvas.viewport())?;
-        let mut last = None;
+        let target = capture::create_target(&self.gpu, self.format, canvas.viewport())?;
+        let mut in_flight = None;
         for _ in 0..count {
             fill(canvas);
-            let frame = self.draw(&target, canvas, &mut Overlay::default());
-            last.replace(frame).into_iter().try_for_each(|before| self.gpu.wait(Some(before)))?;
+            let submission = self.draw(&target, canvas, &mut Overlay::default());
+            if let Some(previous) = in_flight.replace(submission) {
+                self.gpu.wait(Some(previous))?;
+            }
         }
         self.gpu.wait(None)
     }
@@ -131,8 +136,11 @@ impl Renderer {
         let Gpu { device, queue, .. } = &self.gpu;
         self.batcher.fill(queue, canvas);
         self.pipelines.upload(&self.gpu, canvas, &self.batcher);
-        self.painter.upload(&self.gpu, overlay, [target.width(), target.height()]);
-        let mut encoder = device.create_command_encoder(&Default::default());
+        self.overlay_painter.upload(
+            &self.gpu,
+            overlay,
+            egui::vec2(target.width() as f32, target.height() as f32),
+        );
 
         let [r, g, b, _] = canvas.background.0.map(|channel| f64::from(channel) / 255.0);
         let attachment = wgpu::RenderPassColorAttachment {
@@ -148,9 +156,13 @@ impl Renderer {
             color_attachments: &[Some(attachment)],
             ..Default::default()
         };
+
+        let mut encoder = device.create_command_encoder(&Default::default());
         let mut pass = encoder.begin_render_pass(&descriptor);
-        self.batcher.runs.iter().for_each(|run: &Run| self.pipelines.draw(&mut pass, run));
-        self.painter.draw(&mut pass);
+        for call in &self.batcher.draw_calls {
+            self.pipelines.draw(&mut pass, call);
+        }
+        self.overlay_painter.draw(&mut pass);
         drop(pass);
         queue.submit([encoder.finish()])
     }
@@ -171,6 +183,7 @@ mod tests {
         let context = egui::Context::default();
         let mut overlay = Overlay::default();
         let mut renderer = new_renderer();
+
         let mut texture = context.load_texture(
             "",
             egui::ColorImage::filled([2, 2], egui::Color32::RED),
@@ -182,12 +195,16 @@ mod tests {
             ui.image((texture.id(), egui::vec2(20.0, 20.0)));
         });
         overlay.update(&context, output);
+
         let before = renderer.capture(&canvas, &mut overlay).unwrap();
-        assert!(before != renderer.capture(&canvas, &mut Overlay::default()).unwrap());
+        let without_overlay = renderer.capture(&canvas, &mut Overlay::default()).unwrap();
+        assert!(before != without_overlay);
 
         renderer.gpu.device.destroy();
         let lost = renderer.capture(&canvas, &mut overlay);
         assert!(matches!(lost, Err(Error::GpuLost(_))), "{:?}", lost.err());
-        assert!(new_renderer().capture(&canvas, &mut overlay).unwrap() == before);
+
+        let after = new_renderer().capture(&canvas, &mut overlay).unwrap();
+        assert!(after == before);
     }
 }

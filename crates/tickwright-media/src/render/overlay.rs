@@ -1,17 +1,14 @@
 //! Drawing what egui makes.
 
-use super::stage::{self, Growing};
-use super::{Gpu, atlas};
+use super::resources::{self, GrowableBuffer};
+use super::{Gpu, Image};
 use bytemuck::{Pod, Zeroable};
 use egui::epaint::{ImageDelta, Primitive};
-use egui::{TextureFilter, TextureId, TextureWrapMode};
-use image::RgbaImage;
+use egui::{TextureFilter, TextureId, TextureOptions, TextureWrapMode};
 use std::collections::HashMap;
 use std::ops::Range;
 
 pub const SHADER: &str = include_str!("overlay.wgsl");
-
-type Copies = HashMap<TextureId, (RgbaImage, egui::TextureOptions)>;
 
 /// What egui made of one frame, to be drawn over the canvas.
 #[derive(Default)]
@@ -23,11 +20,16 @@ pub struct Overlay {
     /// Its scale.
     pub pixels_per_point: f32,
     /// Each texture as a renderer last got it. egui sends one only once.
-    sent: Copies,
+    copies: HashMap<TextureId, TextureCopy>,
+}
+
+struct TextureCopy {
+    pixels: Image,
+    options: TextureOptions,
 }
 
 impl Overlay {
-    /// Replaces the picture with that of `output`, and returns the rest of it.
+    /// Takes what is to be drawn from `output`, and returns the rest of it.
     pub fn update(
         &mut self,
         context: &egui::Context,
@@ -48,148 +50,195 @@ impl Drop for Overlay {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Corner {
-    /// In clip space, and in the texture from 0 to 1.
-    at_and_within: [f32; 4],
+struct Vertex {
+    /// In clip space. The shader reads it and `uv` as one vector.
+    position: [f32; 2],
+    uv: [f32; 2],
     color: [u8; 4],
 }
 
 /// One draw call.
 struct Mesh {
     bindings: wgpu::BindGroup,
-    /// Left, top, right and bottom, in pixels.
-    clip: [u32; 4],
+    scissor: Scissor,
     indices: Range<u32>,
 }
 
-pub struct Painter {
+/// The part of the target that a mesh is clipped to, in pixels.
+struct Scissor {
+    left: u32,
+    top: u32,
+    width: u32,
+    height: u32,
+}
+
+impl Scissor {
+    /// `None` if nothing of `clip`, which is in points, lies on the target.
+    fn new(clip: egui::Rect, pixels_per_point: f32, target_size: egui::Vec2) -> Option<Self> {
+        let min = (clip.min.to_vec2() * pixels_per_point).round().min(target_size);
+        let max = (clip.max.to_vec2() * pixels_per_point).round().min(target_size);
+        let left = min.x as u32;
+        let top = min.y as u32;
+        let width = (max.x as u32).saturating_sub(left);
+        let height = (max.y as u32).saturating_sub(top);
+        (width > 0 && height > 0).then_some(Self { left, top, width, height })
+    }
+}
+
+struct BoundTexture {
+    texture: wgpu::Texture,
+    bindings: wgpu::BindGroup,
+}
+
+pub struct OverlayPainter {
     pipeline: wgpu::RenderPipeline,
-    textures: HashMap<TextureId, (wgpu::Texture, wgpu::BindGroup)>,
-    corners: Growing,
-    indices: Growing,
+    textures: HashMap<TextureId, BoundTexture>,
+    vertices: GrowableBuffer,
+    indices: GrowableBuffer,
     meshes: Vec<Mesh>,
 }
 
-impl Painter {
+impl OverlayPainter {
     pub fn new(device: &wgpu::Device, format: wgpu::TextureFormat) -> Self {
-        let corners = wgpu::VertexBufferLayout {
-            array_stride: size_of::<Corner>() as u64,
+        let vertex_layout = wgpu::VertexBufferLayout {
+            array_stride: size_of::<Vertex>() as u64,
             step_mode: wgpu::VertexStepMode::Vertex,
             attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Unorm8x4],
         };
         let vertex = wgpu::VertexState {
-            module: &stage::shader(device, SHADER),
+            module: &resources::shader(device, SHADER),
             entry_point: Some("corner"),
             compilation_options: Default::default(),
-            buffers: &[Some(corners)],
+            buffers: &[Some(vertex_layout)],
         };
         Self {
-            pipeline: stage::pipeline(device, None, vertex, format),
+            pipeline: resources::pipeline(device, None, vertex, format),
             textures: HashMap::new(),
-            corners: Growing::new(device, wgpu::BufferUsages::VERTEX),
-            indices: Growing::new(device, wgpu::BufferUsages::INDEX),
+            vertices: GrowableBuffer::new(device, wgpu::BufferUsages::VERTEX),
+            indices: GrowableBuffer::new(device, wgpu::BufferUsages::INDEX),
             meshes: Vec::new(),
         }
     }
 
-    /// Gets ready to draw `overlay` on a target of this width and height.
-    pub fn upload(&mut self, gpu: &Gpu, overlay: &mut Overlay, size: [u32; 2]) {
-        // Those that went to another renderer, whose device was lost.
-        for (&id, (pixels, options)) in &overlay.sent {
+    /// Gets ready to draw `overlay` on a target of this size in pixels.
+    pub fn upload(&mut self, gpu: &Gpu, overlay: &mut Overlay, target_size: egui::Vec2) {
+        // Some may have gone to another renderer, whose device was lost.
+        for (&id, copy) in &overlay.copies {
             if !self.textures.contains_key(&id) {
-                self.add_texture(gpu, id, pixels, *options);
+                self.add_texture(gpu, id, copy);
             }
         }
         for (id, deltas) in overlay.textures.set.drain() {
             for delta in &deltas {
-                self.change_texture(gpu, id, delta, &mut overlay.sent);
+                self.change_texture(gpu, id, delta, &mut overlay.copies);
             }
         }
+
+        self.upload_meshes(gpu, overlay, target_size);
+
+        // A mesh keeps its texture alive until it has been drawn.
+        for id in overlay.textures.free.drain() {
+            self.textures.remove(&id);
+            overlay.copies.remove(&id);
+        }
+    }
+
+    fn upload_meshes(&mut self, gpu: &Gpu, overlay: &Overlay, target_size: egui::Vec2) {
         let scale = overlay.pixels_per_point;
-        let size = egui::Vec2::from(size.map(|n| n as f32));
-        let mut corners = Vec::new();
+        let to_clip_space = |vertex: &egui::epaint::Vertex| {
+            let from_top_left = vertex.pos.to_vec2() * (2.0 * scale) / target_size;
+            Vertex {
+                position: [from_top_left.x - 1.0, 1.0 - from_top_left.y],
+                uv: [vertex.uv.x, vertex.uv.y],
+                color: vertex.color.to_array(),
+            }
+        };
+
+        let mut vertices = Vec::new();
         let mut indices = Vec::new();
         self.meshes.clear();
         for egui::ClippedPrimitive { clip_rect, primitive } in &overlay.primitives {
             let Primitive::Mesh(mesh) = primitive else { continue };
-            let Some((_, bindings)) = self.textures.get(&mesh.texture_id) else { continue };
-            let [min, max] = [clip_rect.min, clip_rect.max]
-                .map(|corner| (corner.to_vec2() * scale).round().min(size));
-            let clip = [min.x, min.y, max.x, max.y].map(|edge| edge as u32);
-            if clip[0] >= clip[2] || clip[1] >= clip[3] || mesh.indices.is_empty() {
+            let Some(texture) = self.textures.get(&mesh.texture_id) else { continue };
+            let Some(scissor) = Scissor::new(*clip_rect, scale, target_size) else { continue };
+            if mesh.indices.is_empty() {
                 continue;
             }
-            let start = indices.len() as u32;
-            indices.extend(mesh.indices.iter().map(|index| corners.len() as u32 + index));
-            corners.extend(mesh.vertices.iter().map(|vertex| {
-                let at = vertex.pos.to_vec2() * (2.0 * scale) / size;
-                Corner {
-                    at_and_within: [at.x - 1.0, 1.0 - at.y, vertex.uv.x, vertex.uv.y],
-                    color: vertex.color.to_array(),
-                }
-            }));
-            let indices = start..indices.len() as u32;
-            self.meshes.push(Mesh { bindings: bindings.clone(), clip, indices });
+
+            let first_index = indices.len() as u32;
+            let first_vertex = vertices.len() as u32;
+            indices.extend(mesh.indices.iter().map(|index| first_vertex + index));
+            vertices.extend(mesh.vertices.iter().map(to_clip_space));
+            self.meshes.push(Mesh {
+                bindings: texture.bindings.clone(),
+                scissor,
+                indices: first_index..indices.len() as u32,
+            });
         }
-        self.corners.write(gpu, bytemuck::cast_slice(&corners));
+        self.vertices.write(gpu, bytemuck::cast_slice(&vertices));
         self.indices.write(gpu, bytemuck::cast_slice(&indices));
-        // A mesh keeps its texture alive until it has been drawn.
-        for id in overlay.textures.free.drain() {
-            self.textures.remove(&id);
-            overlay.sent.remove(&id);
-        }
     }
 
     pub fn draw(&self, pass: &mut wgpu::RenderPass) {
         pass.set_pipeline(&self.pipeline);
-        pass.set_vertex_buffer(0, self.corners.buffer.slice(..));
+        pass.set_vertex_buffer(0, self.vertices.buffer.slice(..));
         pass.set_index_buffer(self.indices.buffer.slice(..), wgpu::IndexFormat::Uint32);
-        for Mesh { bindings, clip: [left, top, right, bottom], indices } in &self.meshes {
-            pass.set_scissor_rect(*left, *top, right - left, bottom - top);
+        for Mesh { bindings, scissor, indices } in &self.meshes {
+            pass.set_scissor_rect(scissor.left, scissor.top, scissor.width, scissor.height);
             pass.set_bind_group(0, bindings, &[]);
             pass.draw_indexed(indices.clone(), 0, 0..1);
         }
     }
 
-    fn change_texture(&mut self, gpu: &Gpu, id: TextureId, delta: &ImageDelta, sent: &mut Copies) {
-        let egui::ImageData::Color(image) = &delta.image;
-        let [width, height] = image.resolution().map(|side| side as u32);
-        let bytes = image.pixels().iter().flat_map(egui::Color32::to_array).collect();
-        let pixels = RgbaImage::from_raw(width, height, bytes);
-        let Some(pixels) = pixels.filter(|pixels| !pixels.is_empty()) else { return };
-        let Some([x, y]) = delta.pos else {
-            self.add_texture(gpu, id, &pixels, delta.options);
-            sent.insert(id, (pixels, delta.options));
-            return;
-        };
-        if let Some(((texture, _), (copy, _))) = self.textures.get(&id).zip(sent.get_mut(&id)) {
-            let origin = wgpu::Origin3d { x: x as u32, y: y as u32, z: 0 };
-            atlas::write(&gpu.queue, texture, 0, origin, &pixels);
-            image::imageops::replace(copy, &pixels, x as i64, y as i64);
-        }
-    }
-
-    fn add_texture(
+    /// Replaces a whole texture or a part of it, and its copy likewise.
+    fn change_texture(
         &mut self,
         gpu: &Gpu,
         id: TextureId,
-        pixels: &RgbaImage,
-        options: egui::TextureOptions,
+        delta: &ImageDelta,
+        copies: &mut HashMap<TextureId, TextureCopy>,
     ) {
-        let (width, height) = pixels.dimensions();
-        let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
-        let texture = atlas::texture(gpu, size, 1);
-        atlas::write(&gpu.queue, &texture, 0, wgpu::Origin3d::ZERO, pixels);
+        let Some(pixels) = pixels_of(delta) else { return };
+        let Some([x, y]) = delta.pos else {
+            let copy = TextureCopy { pixels, options: delta.options };
+            self.add_texture(gpu, id, &copy);
+            copies.insert(id, copy);
+            return;
+        };
+
+        if let Some(bound) = self.textures.get(&id)
+            && let Some(copy) = copies.get_mut(&id)
+        {
+            let origin = wgpu::Origin3d { x: x as u32, y: y as u32, z: 0 };
+            resources::write_image(&gpu.queue, &bound.texture, 0, origin, &pixels);
+            image::imageops::replace(&mut copy.pixels, &pixels, x as i64, y as i64);
+        }
+    }
+
+    fn add_texture(&mut self, gpu: &Gpu, id: TextureId, copy: &TextureCopy) {
+        let texture =
+            resources::sampled_texture(&gpu.device, resources::extent_of(&copy.pixels), 1);
+        resources::write_image(&gpu.queue, &texture, 0, wgpu::Origin3d::ZERO, &copy.pixels);
+
         let layout = self.pipeline.get_bind_group_layout(0);
         let view = texture.create_view(&Default::default());
-        let sampler = sampler(&gpu.device, options);
-        let resources =
+        let sampler = sampler(&gpu.device, copy.options);
+        let bound =
             [wgpu::BindingResource::TextureView(&view), wgpu::BindingResource::Sampler(&sampler)];
-        self.textures.insert(id, (texture, stage::bind(&gpu.device, &layout, resources)));
+        let bindings = resources::bind_group(&gpu.device, &layout, bound);
+        self.textures.insert(id, BoundTexture { texture, bindings });
     }
 }
 
-fn sampler(device: &wgpu::Device, options: egui::TextureOptions) -> wgpu::Sampler {
+/// `None` if it has none.
+fn pixels_of(delta: &ImageDelta) -> Option<Image> {
+    let egui::ImageData::Color(image) = &delta.image;
+    let [width, height] = image.resolution();
+    let bytes = image.pixels().iter().flat_map(egui::Color32::to_array).collect();
+    Image::from_raw(width as u32, height as u32, bytes).filter(|pixels| !pixels.is_empty())
+}
+
+fn sampler(device: &wgpu::Device, options: TextureOptions) -> wgpu::Sampler {
     let filter = |filter| match filter {
         TextureFilter::Nearest => wgpu::FilterMode::Nearest,
         TextureFilter::Linear => wgpu::FilterMode::Linear,

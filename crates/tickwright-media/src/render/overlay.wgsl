@@ -1,20 +1,20 @@
 // Draws egui's triangles, which overlay.rs has put in clip space.
 
-@group(0) @binding(0) var picture: texture_2d<f32>;
-@group(0) @binding(1) var picture_sampler: sampler;
+@group(0) @binding(0) var egui_texture: texture_2d<f32>;
+@group(0) @binding(1) var egui_sampler: sampler;
 
 struct Fragment {
     @builtin(position) position: vec4f,
-    @location(0) within: vec2f,
+    @location(0) uv: vec2f,
     @location(1) color: vec4f,
 }
 
 @vertex
-fn corner(@location(0) at_and_within: vec4f, @location(1) color: vec4f) -> Fragment {
-    return Fragment(vec4f(at_and_within.xy, 0.0, 1.0), at_and_within.zw, color);
+fn corner(@location(0) position_and_uv: vec4f, @location(1) color: vec4f) -> Fragment {
+    return Fragment(vec4f(position_and_uv.xy, 0.0, 1.0), position_and_uv.zw, color);
 }
 
 @fragment
 fn fill(in: Fragment) -> @location(0) vec4f {
-    return in.color * textureSample(picture, picture_sampler, in.within);
+    return in.color * textureSample(egui_texture, egui_sampler, in.uv);
 }

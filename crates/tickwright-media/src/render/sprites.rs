@@ -1,35 +1,40 @@
-//! Picture files as pixels.
+//! Image files as sprites.
 
-use super::{raster, svg};
+use super::{Image, raster, svg};
 use crate::Error;
 use crate::assets::{self, Asset, Budget, Decoded};
+use crate::error::DecodeError;
 use egui::load::{ImageLoadResult, ImageLoader, ImagePoll, LoadError, SizeHint};
-use image::RgbaImage;
+use image::Rgba;
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock};
 use tickwright_sim::{Files, Vec2};
 
-/// A larger picture is scaled down to this, which fits a page of the atlas.
-pub const LARGEST: u32 = 2032;
-/// Pictures are held decoded, at four bytes a pixel, and again by the graphics card.
-const MOST_MILLION_PIXELS: u64 = 500;
+/// A larger image is scaled down to this many pixels a side, which fits a page of the atlas.
+pub const SIDE_LIMIT: u32 = 2032;
+/// Images are held decoded, at four bytes a pixel, and again by the graphics card.
+const PIXEL_LIMIT_MILLIONS: u64 = 500;
+const PLACEHOLDER_SIDE: u32 = 32;
 
-/// One picture. An SVG is drawn when it is first wanted, so that start-up does not wait for
-/// pictures that come later or never.
+/// One image. An SVG is drawn when it is first wanted, so that start-up does not wait for images
+/// that come later or never.
 pub struct Bitmap {
     /// With its colours multiplied by its opacity.
-    pub pixels: LazyLock<RgbaImage, Box<dyn FnOnce() -> RgbaImage + Send>>,
-    pub dimensions: (u32, u32),
+    pub pixels: LazyLock<Image, Box<dyn FnOnce() -> Image + Send>>,
+    /// In pixels.
+    pub width: u32,
+    pub height: u32,
     /// Its top left corner from its pivot, and its size, in world units.
     pub corner: Vec2,
     pub size: Vec2,
 }
 
 impl Bitmap {
-    /// A picture with its pivot at its centre.
-    pub fn centred(pixels: RgbaImage, size: Vec2) -> Self {
-        let dimensions = pixels.dimensions();
-        Self { pixels: LazyLock::new(Box::new(|| pixels)), dimensions, corner: size / -2.0, size }
+    /// An image with its pivot at its centre.
+    fn centred(pixels: Image, size: Vec2) -> Self {
+        let (width, height) = pixels.dimensions();
+        let corner = size / -2.0;
+        Self { pixels: LazyLock::new(Box::new(|| pixels)), width, height, corner, size }
     }
 }
 
@@ -40,18 +45,13 @@ impl Bitmap {
 #[derive(Clone, Default)]
 pub struct Sprites {
     pub(super) bitmaps: Arc<BTreeMap<String, Arc<Bitmap>>>,
-    flaws: Arc<[Error]>,
+    warnings: Arc<[Error]>,
 }
 
-/// Each with the number of its layer.
-fn decode_all(files: &dyn Files) -> Decoded<(usize, Arc<Bitmap>)> {
-    let budget = Budget::new(MOST_MILLION_PIXELS, "pixels of pictures");
-    let decode = |asset: &Asset| {
-        let is_svg = asset.path.ends_with(".svg");
-        let decode = if is_svg { svg::parse } else { decode_pixels };
-        Ok((asset.layer_number, Arc::new(decode(asset, &budget)?)))
-    };
-    assets::decode_all(files, "assets/textures", Sprites::KINDS, decode)
+struct DecodedImage {
+    bitmap: Arc<Bitmap>,
+    /// 0 for the game's own, and higher for each later mod.
+    layer_number: usize,
 }
 
 impl Sprites {
@@ -60,34 +60,40 @@ impl Sprites {
 
     /// Reads `assets/textures/`.
     pub fn load(files: &dyn Files) -> Result<Self, Error> {
-        let decoded = decode_all(files).usable()?;
+        let decoded = decode_all(files).into_result()?;
         let mut bitmaps = BTreeMap::new();
-        for (name, (layer, bitmap)) in &decoded.assets {
-            // A mod's still picture replaces a whole animation.
-            let frame_of = name.rsplit_once('.').filter(|(_, end)| end.parse::<u32>().is_ok());
-            let still = frame_of.and_then(|(sprite, _)| decoded.assets.get(sprite));
-            if still.is_none_or(|(still_layer, _)| still_layer <= layer) {
-                bitmaps.insert(name.clone(), bitmap.clone());
+        for (name, image) in &decoded.assets {
+            // A mod's still image replaces a whole animation.
+            if let Some(animation) = animation_of(name)
+                && let Some(still) = decoded.assets.get(animation)
+                && still.layer_number > image.layer_number
+            {
+                continue;
             }
+            bitmaps.insert(name.clone(), image.bitmap.clone());
         }
-        Ok(Self { bitmaps: Arc::new(bitmaps), flaws: decoded.flaws.into() })
+        Ok(Self { bitmaps: Arc::new(bitmaps), warnings: decoded.warnings.into() })
     }
 
     /// What had to be left out, for the player to be told.
-    pub fn flaws(&self) -> &[Error] {
-        &self.flaws
+    pub fn warnings(&self) -> &[Error] {
+        &self.warnings
     }
 
     pub(crate) fn check(files: &dyn Files) -> Vec<Error> {
-        decode_all(files).problems()
+        decode_all(files).into_problems()
     }
 
-    /// Draws every picture on another thread, so that none holds up a frame later.
+    /// Draws every SVG on another thread, so that none holds up a rendered frame later.
     pub fn prepare(&self) {
-        let all = self.bitmaps.clone();
-        let draw = move || all.values().for_each(|bitmap| _ = LazyLock::force(&bitmap.pixels));
+        let bitmaps = self.bitmaps.clone();
+        let draw_all = move || {
+            for bitmap in bitmaps.values() {
+                LazyLock::force(&bitmap.pixels);
+            }
+        };
         // Without the thread, each is still drawn when it is wanted.
-        let _ = std::thread::Builder::new().name("sprites".into()).spawn(draw);
+        let _ = std::thread::Builder::new().name("sprites".into()).spawn(draw_all);
     }
 
     /// The names of the sprites.
@@ -96,30 +102,52 @@ impl Sprites {
     }
 }
 
-pub fn checkers(width: u32, height: u32) -> RgbaImage {
-    RgbaImage::from_fn(width, height, |x, y| {
-        if (x / 8 + y / 8).is_multiple_of(2) { [255, 0, 220, 255] } else { [30, 0, 40, 255] }.into()
+/// `walk` for `walk.3`, which is one of its frames.
+fn animation_of(name: &str) -> Option<&str> {
+    let (animation, frame) = name.rsplit_once('.')?;
+    frame.parse::<u32>().is_ok().then_some(animation)
+}
+
+fn decode_all(files: &dyn Files) -> Decoded<DecodedImage> {
+    let budget = Budget::new(PIXEL_LIMIT_MILLIONS, "pixels of images");
+    assets::decode_all(files, "assets/textures", Sprites::KINDS, |asset| {
+        let bitmap = if asset.path.ends_with(".svg") {
+            svg::parse(asset, &budget)?
+        } else {
+            decode_raster(asset, &budget)?
+        };
+        Ok(DecodedImage { bitmap: Arc::new(bitmap), layer_number: asset.layer_number })
+    })
+}
+
+fn decode_raster(asset: &Asset, budget: &Budget) -> Result<Bitmap, DecodeError> {
+    let mut image = raster::decode(asset.path, asset.bytes)?;
+    for Rgba(pixel) in image.pixels_mut() {
+        *pixel = raster::premultiply(*pixel);
+    }
+
+    let size = Vec2::new(image.width() as f32, image.height() as f32);
+    if size.max_element() > SIDE_LIMIT as f32 {
+        let fitted = (size * SIDE_LIMIT as f32 / size.max_element()).max(Vec2::ONE);
+        image = image::imageops::thumbnail(&image, fitted.x as u32, fitted.y as u32);
+    }
+    budget.spend(image.pixels().len() as u64)?;
+    Ok(Bitmap::centred(image, size))
+}
+
+pub fn checkerboard(width: u32, height: u32) -> Image {
+    const SQUARE: u32 = 8;
+    const MAGENTA: Rgba<u8> = Rgba([255, 0, 220, 255]);
+    const DARK: Rgba<u8> = Rgba([30, 0, 40, 255]);
+    Image::from_fn(width, height, |x, y| {
+        if (x / SQUARE + y / SQUARE).is_multiple_of(2) { MAGENTA } else { DARK }
     })
 }
 
 /// What a missing sprite looks like.
-pub fn stand_in() -> Arc<Bitmap> {
-    Arc::new(Bitmap::centred(checkers(32, 32), Vec2::splat(32.0)))
-}
-
-fn decode_pixels(asset: &Asset, budget: &Budget) -> Result<Bitmap, String> {
-    let mut pixels = raster::decode(asset.path, asset.bytes)?;
-    for image::Rgba([colour @ .., opacity]) in pixels.pixels_mut() {
-        *colour =
-            colour.map(|channel| ((u16::from(channel) * u16::from(*opacity) + 127) / 255) as u8);
-    }
-    let size = Vec2::new(pixels.width() as f32, pixels.height() as f32);
-    if size.max_element() > LARGEST as f32 {
-        let fitted = (size * LARGEST as f32 / size.max_element()).max(Vec2::ONE);
-        pixels = image::imageops::thumbnail(&pixels, fitted.x as u32, fitted.y as u32);
-    }
-    budget.spend(pixels.pixels().len() as u64)?;
-    Ok(Bitmap::centred(pixels, size))
+pub fn placeholder() -> Arc<Bitmap> {
+    let image = checkerboard(PLACEHOLDER_SIDE, PLACEHOLDER_SIDE);
+    Arc::new(Bitmap::centred(image, Vec2::splat(PLACEHOLDER_SIDE as f32)))
 }
 
 /// Lets egui show a sprite as `sprite://NAME`.
@@ -131,13 +159,13 @@ impl ImageLoader for SpriteLoader {
     }
 
     fn load(&self, _: &egui::Context, uri: &str, _: SizeHint) -> ImageLoadResult {
+        let Self(sprites) = self;
         let name = uri.strip_prefix("sprite://").ok_or(LoadError::NotSupported)?;
-        let stand_in = stand_in();
-        let pixels = &*self.0.bitmaps.get(&name.to_lowercase()).unwrap_or(&stand_in).pixels;
-        let size = [pixels.width() as usize, pixels.height() as usize];
-        Ok(ImagePoll::Ready {
-            image: Arc::new(egui::ColorImage::from_rgba_premultiplied(size, pixels)),
-        })
+        let bitmap = sprites.bitmaps.get(&name.to_lowercase()).cloned().unwrap_or_else(placeholder);
+
+        let size = [bitmap.width as usize, bitmap.height as usize];
+        let image = egui::ColorImage::from_rgba_premultiplied(size, &bitmap.pixels);
+        Ok(ImagePoll::Ready { image: Arc::new(image) })
     }
 
     fn forget(&self, _: &str) {}

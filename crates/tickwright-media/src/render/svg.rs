@@ -1,9 +1,9 @@
 //! SVG files as pixels. Nothing of the machine is used, neither its fonts nor its files.
 
-use super::sprites::{Bitmap, LARGEST, checkers};
-use super::{encode_png, raster};
+use super::sprites::{Bitmap, SIDE_LIMIT, checkerboard};
+use super::{Image, encode_png, raster};
 use crate::assets::{Asset, Budget};
-use image::RgbaImage;
+use crate::error::DecodeError;
 use resvg::usvg::roxmltree::{Document, Node, ParsingOptions};
 use resvg::usvg::{FontData, FontKey, ImageKind};
 use resvg::{tiny_skia, usvg};
@@ -11,58 +11,82 @@ use std::sync::{Arc, LazyLock};
 use tickwright_sim::Vec2;
 
 /// How deep SVGs may lie within one another.
-const DEEPEST: u8 = 4;
+const NESTING_LIMIT: u8 = 4;
+/// How many characters of a link a message shows.
+const LINK_LENGTH_LIMIT: usize = 100;
 const REGULAR: FontKey = FontKey(0);
 const BOLD: FontKey = FontKey(1);
 /// From this CSS weight on, text is bold.
 const SEMIBOLD: u16 = 600;
 
-pub fn parse(asset: &Asset, budget: &Budget) -> Result<Bitmap, String> {
-    let document = xml(asset.bytes)?;
+/// The rectangle that an SVG shows, in world units around its pivot.
+struct ViewBox {
+    corner: Vec2,
+    size: Vec2,
+}
+
+impl ViewBox {
+    fn of(root: Node) -> Option<Self> {
+        let numbers = root.attribute("viewBox")?.split([' ', ',', '\t', '\n']);
+        let numbers: Vec<f32> = numbers.filter_map(|number| number.parse().ok()).collect();
+        let [x, y, width, height] = numbers[..] else { return None };
+        let has_area = width > 0.0 && height > 0.0;
+        has_area.then_some(Self { corner: Vec2::new(x, y), size: Vec2::new(width, height) })
+    }
+
+    fn centred(size: Vec2) -> Self {
+        Self { corner: size / -2.0, size }
+    }
+}
+
+/// Reads the file. It is drawn only when the bitmap's pixels are first wanted.
+pub fn parse(asset: &Asset, budget: &Budget) -> Result<Bitmap, DecodeError> {
+    let document = parse_xml(asset.bytes)?;
     let tree = Resources { asset, budget, depth: 0 }.tree(&document)?;
-    let natural = Vec2::new(tree.size().width(), tree.size().height());
-    let pixels =
-        (natural * (LARGEST as f32 / natural.max_element()).min(1.0)).round().max(Vec2::ONE);
-    let width = pixels.x as u32;
-    let height = pixels.y as u32;
+
+    let natural_size = Vec2::new(tree.size().width(), tree.size().height());
+    let shrinkage = (SIDE_LIMIT as f32 / natural_size.max_element()).min(1.0);
+    let resolution = (natural_size * shrinkage).round().max(Vec2::ONE);
+    let width = resolution.x as u32;
+    let height = resolution.y as u32;
     budget.spend(u64::from(width * height))?;
 
     let root = document.root_element();
-    let (corner, size) = view_box(root).unwrap_or((natural / -2.0, natural));
-    // A view box of another shape than the picture lies between margins, which are not the sprite's.
-    let drawn = if root.has_attribute("preserveAspectRatio") {
-        natural
+    let ViewBox { corner, size } = ViewBox::of(root).unwrap_or(ViewBox::centred(natural_size));
+    // A view box of another shape than the image lies between margins, which are not the sprite's.
+    let drawn_size = if root.has_attribute("preserveAspectRatio") {
+        natural_size
     } else {
-        size * (natural / size).min_element()
+        size * (natural_size / size).min_element()
     };
-    let scale = pixels / drawn;
-    let margin = (natural - drawn) / 2.0;
+    let scale = resolution / drawn_size;
+    let margin = (natural_size - drawn_size) / 2.0;
     let transform =
         tiny_skia::Transform::from_scale(scale.x, scale.y).pre_translate(-margin.x, -margin.y);
-    let draw = move || {
-        let mut pixmap = tiny_skia::Pixmap::new(width, height)?;
-        resvg::render(&tree, transform, &mut pixmap.as_mut());
-        RgbaImage::from_raw(width, height, pixmap.take())
+
+    let draw = move || match tickwright_sim::catch_panic(|| render(&tree, transform, width, height))
+    {
+        Ok(Some(image)) => image,
+        Ok(None) | Err(_) => checkerboard(width, height),
     };
-    let draw_or_stand_in = move || {
-        tickwright_sim::caught(draw).ok().flatten().unwrap_or_else(|| checkers(width, height))
-    };
-    let pixels = LazyLock::new(Box::new(draw_or_stand_in) as _);
-    Ok(Bitmap { pixels, dimensions: (width, height), corner, size })
+    Ok(Bitmap { pixels: LazyLock::new(Box::new(draw)), width, height, corner, size })
 }
 
-fn xml(bytes: &[u8]) -> Result<Document<'_>, String> {
-    let text = std::str::from_utf8(bytes).map_err(|_| "it is not UTF-8 text")?;
+fn render(
+    tree: &usvg::Tree,
+    transform: tiny_skia::Transform,
+    width: u32,
+    height: u32,
+) -> Option<Image> {
+    let mut pixmap = tiny_skia::Pixmap::new(width, height)?;
+    resvg::render(tree, transform, &mut pixmap.as_mut());
+    Image::from_raw(width, height, pixmap.take())
+}
+
+fn parse_xml(bytes: &[u8]) -> Result<Document<'_>, DecodeError> {
+    let text = str::from_utf8(bytes).map_err(|_| DecodeError::NotUtf8)?;
     let options = ParsingOptions { allow_dtd: true, ..Default::default() };
-    Document::parse_with_options(text, options).map_err(|why| why.to_string())
-}
-
-/// Its top left corner and its size.
-fn view_box(root: Node) -> Option<(Vec2, Vec2)> {
-    let numbers = root.attribute("viewBox")?.split([' ', ',', '\t', '\n']);
-    let numbers: Vec<f32> = numbers.filter_map(|number| number.parse().ok()).collect();
-    let [x, y, width, height] = numbers[..] else { return None };
-    (width > 0.0 && height > 0.0).then_some((Vec2::new(x, y), Vec2::new(width, height)))
+    Ok(Document::parse_with_options(text, options)?)
 }
 
 /// Supplies the fonts and images that a document asks for, and notes each that it cannot.
@@ -75,71 +99,77 @@ struct Resources<'a> {
 }
 
 impl Resources<'_> {
-    fn tree(&self, document: &Document) -> Result<usvg::Tree, String> {
-        self.note_unknown_elements(document);
+    fn tree(&self, document: &Document) -> Result<usvg::Tree, DecodeError> {
+        self.warn_of_unsupported_elements(document);
         let image_href = usvg::ImageHrefResolver {
             resolve_data: Box::new(|mime, bytes, _, _| {
                 let image = match mime {
-                    "image/svg+xml" => self.inner_svg(&bytes),
+                    "image/svg+xml" => self.embedded_svg(&bytes),
                     _ => self.raster("", &bytes),
                 };
-                self.shown(image, "an embedded image")
+                self.image_or_warning(image, "an embedded image")
             }),
             resolve_string: Box::new(|link, _, _| {
-                let name: String = link.chars().take(100).collect();
-                self.shown(self.linked(link), &format!("the image `{}`", name.escape_debug()))
+                let name: String = link.chars().take(LINK_LENGTH_LIMIT).collect();
+                let what = format!("the image `{}`", name.escape_debug());
+                self.image_or_warning(self.linked_image(link), &what)
             }),
         };
         let resolvers = usvg::Resolvers { image_href, font: self };
-        usvg::Tree::from_xmltree(document, &usvg::Options::default(), &resolvers)
-            .map_err(|why| why.to_string())
+        Ok(usvg::Tree::from_xmltree(document, &usvg::Options::default(), &resolvers)?)
     }
 
     /// Editors keep text in these, and resvg passes over them.
-    fn note_unknown_elements(&self, document: &Document) {
+    fn warn_of_unsupported_elements(&self, document: &Document) {
         for node in document.descendants() {
             let name = node.tag_name().name();
             let has_fallback = node.parent().is_some_and(|parent| parent.has_tag_name("switch"));
             if matches!(name, "flowRoot" | "foreignObject") && !has_fallback {
-                self.asset.note_flaw(format!(
+                self.asset.warn(format!(
                     "its <{name}> is not drawn; convert it to plain text or to a path"
                 ));
             }
         }
     }
 
-    fn shown(&self, image: Result<ImageKind, String>, what: &str) -> Option<ImageKind> {
-        image.map_err(|why| self.asset.note_flaw(format!("{what} is left out: {why}"))).ok()
+    fn image_or_warning(
+        &self,
+        image: Result<ImageKind, DecodeError>,
+        what: &str,
+    ) -> Option<ImageKind> {
+        if let Err(error) = &image {
+            self.asset.warn(format!("{what} is left out: {error}"));
+        }
+        image.ok()
     }
 
-    fn linked(&self, link: &str) -> Result<ImageKind, String> {
+    fn linked_image(&self, link: &str) -> Result<ImageKind, DecodeError> {
         // Editors write a link as a URL, with `%20` for a space.
         let unescaped = percent_encoding::percent_decode_str(link).decode_utf8_lossy();
-        let file = self.asset.neighbour(link).or_else(|| self.asset.neighbour(&unescaped));
+        let file = self.asset.resolve(link).or_else(|| self.asset.resolve(&unescaped));
         match file {
-            Some((path, _)) if path.ends_with(".svg") => {
-                Err("one SVG cannot link to another; embed it".into())
-            }
+            Some((path, _)) if path.ends_with(".svg") => Err(DecodeError::LinkToSvg),
             Some((path, bytes)) => self.raster(path, bytes),
-            None => Err("its game or mod has no picture at that path; embed it, or link to it by \
-                         a relative path"
-                .into()),
+            None => Err(DecodeError::BrokenLink),
         }
     }
 
     /// resvg would pass over a broken image, and decode one of any size, so it is decoded here first.
-    fn raster(&self, path: &str, bytes: &[u8]) -> Result<ImageKind, String> {
+    fn raster(&self, path: &str, bytes: &[u8]) -> Result<ImageKind, DecodeError> {
         let pixels = raster::decode(path, bytes)?;
         self.budget.spend(pixels.pixels().len() as u64)?;
-        let is_png = image::guess_format(bytes).is_ok_and(|it| it == image::ImageFormat::Png);
-        Ok(ImageKind::PNG(Arc::new(if is_png { bytes.to_vec() } else { encode_png(&pixels) })))
+
+        let is_png = matches!(image::guess_format(bytes), Ok(image::ImageFormat::Png));
+        let png = if is_png { bytes.to_vec() } else { encode_png(&pixels) };
+        Ok(ImageKind::PNG(Arc::new(png)))
     }
 
-    fn inner_svg(&self, bytes: &[u8]) -> Result<ImageKind, String> {
-        if self.depth == DEEPEST {
-            return Err(format!("SVGs lie more than {DEEPEST} deep within one another"));
+    fn embedded_svg(&self, bytes: &[u8]) -> Result<ImageKind, DecodeError> {
+        if self.depth == NESTING_LIMIT {
+            return Err(DecodeError::NestedTooDeep { limit: NESTING_LIMIT });
         }
-        Self { depth: self.depth + 1, ..*self }.tree(&xml(bytes)?).map(ImageKind::SVG)
+        let deeper = Self { depth: self.depth + 1, ..*self };
+        Ok(ImageKind::SVG(deeper.tree(&parse_xml(bytes)?)?))
     }
 }
 
@@ -149,7 +179,7 @@ impl usvg::FontResolver for Resources<'_> {
     }
 
     fn select_fallback(&self, letter: char, _: &usvg::Font, _: &[FontKey]) -> Option<FontKey> {
-        self.asset.note_flaw(format!(
+        self.asset.warn(format!(
             "the game's typeface has no `{}` (U+{:04X}); convert that text to a path",
             letter.escape_debug(),
             u32::from(letter)
@@ -158,6 +188,7 @@ impl usvg::FontResolver for Resources<'_> {
     }
 
     fn load(&self, key: FontKey) -> Option<FontData> {
-        Some(FontData::new(if key == BOLD { crate::BOLD_FONT } else { crate::FONT }, 0))
+        let file = if key == BOLD { crate::BOLD_FONT } else { crate::FONT };
+        Some(FontData::new(file, 0))
     }
 }

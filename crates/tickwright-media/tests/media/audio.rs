@@ -1,67 +1,82 @@
 //! Every test here listens to mixed samples. Each file holds a quarter second of 440 Hz at 0.5.
 
-use crate::Shelf;
-use tickwright_media::{Mixer, Sounds, Tap, Volumes};
+use crate::{LEFT, MemoryFiles, RIGHT, wait_for_decoding};
+use tickwright_media::{Mixer, SampleSource, Sounds, Volumes};
+use tickwright_net::Timeline;
 use tickwright_sim::*;
 
-const TONE: &[u8] = include_bytes!("sounds/tone.wav");
+const WAV: &[u8] = include_bytes!("sounds/tone.wav");
+const OGG: &[u8] = include_bytes!("sounds/tone.ogg");
+const MP3: &[u8] = include_bytes!("sounds/tone.mp3");
 /// The root mean square of the tone in each ear.
 const FULL: f32 = 0.3536;
+/// It shows x from -640 to 640.
+const VIEWPORT: Vec2 = Vec2::new(1280.0, 720.0);
 
-struct Room {
+/// The root mean square of what each ear hears.
+#[derive(Debug, PartialEq)]
+struct Level {
+    left: f32,
+    right: f32,
+}
+
+const SILENT: Level = Level { left: 0.0, right: 0.0 };
+
+/// A mixer, what it is told to play, and its output.
+struct Listener {
     mixer: Mixer,
-    tap: Tap,
+    source: SampleSource,
     soundscape: Soundscape,
     cues: Vec<LiveCue>,
 }
 
-impl Room {
+impl Listener {
     fn new(volumes: Volumes) -> Self {
         let files = [
-            ("tone.wav", TONE),
-            ("other.wav", TONE),
-            ("vorbis.ogg", include_bytes!("sounds/tone.ogg")),
-            ("mpeg.mp3", include_bytes!("sounds/tone.mp3")),
-            ("music/first.wav", TONE),
-            ("music/second.ogg", include_bytes!("sounds/tone.ogg")),
-            ("ambience/hum.wav", TONE),
+            ("tone.wav", WAV),
+            ("other.wav", WAV),
+            ("vorbis.ogg", OGG),
+            ("mpeg.mp3", MP3),
+            ("music/first.wav", WAV),
+            ("music/second.ogg", OGG),
+            ("ambience/hum.wav", WAV),
         ];
-        let shelf = Shelf(
-            files.map(|(name, bytes)| (format!("assets/sounds/{name}"), bytes.to_vec())).into(),
-        );
-        let (mixer, tap) = Mixer::tapped(Sounds::load(&shelf).unwrap(), volumes);
-        Self { mixer, tap, soundscape: Soundscape::default(), cues: Vec::new() }
+        let files = files.map(|(name, bytes)| (format!("assets/sounds/{name}"), bytes.to_vec()));
+        let sounds = Sounds::load(&MemoryFiles::of_game(files)).unwrap();
+        let (mixer, source) = Mixer::new(sounds, volumes);
+        Self { mixer, source, soundscape: Soundscape::default(), cues: Vec::new() }
     }
 
-    /// The picture shows x from -640 to 640.
-    fn cue(&mut self, name: &str, x: f32) -> &mut Self {
-        self.cues.push(LiveCue::new(Cue::new(name, Vec2::X * x), 0.0, self.cues.len() as u64 + 1));
-        self
+    fn cue(&mut self, name: &str, x: f32) {
+        let id = self.cues.len() as u64 + 1;
+        self.cues.push(LiveCue::new(Cue::new(name, Vec2::X * x), 0.0, id));
     }
 
     fn samples(&mut self, milliseconds: usize) -> Vec<[f32; 2]> {
-        self.mixer.update(&self.soundscape, &self.cues, &Canvas::new(Vec2::new(1280.0, 720.0)));
-        self.tap.read(milliseconds * Tap::RATE as usize / 1000)
+        self.mixer.update(&self.soundscape, &self.cues, &Canvas::new(VIEWPORT));
+        self.source.read(milliseconds * SampleSource::RATE as usize / 1000)
     }
 
-    /// The level in each ear over the next while.
-    fn listen(&mut self, milliseconds: usize) -> [f32; 2] {
+    fn listen(&mut self, milliseconds: usize) -> Level {
         let samples = self.samples(milliseconds);
-        [0, 1].map(|ear| {
-            (samples.iter().map(|sample| sample[ear] * sample[ear]).sum::<f32>()
-                / samples.len() as f32)
-                .sqrt()
-        })
+        let root_mean_square = |ear: usize| {
+            let sum: f32 = samples.iter().map(|sample| sample[ear] * sample[ear]).sum();
+            (sum / samples.len() as f32).sqrt()
+        };
+        Level { left: root_mean_square(LEFT), right: root_mean_square(RIGHT) }
     }
 
     /// The highest level of streamed sound, which another thread has to decode first.
     fn listen_to_stream(&mut self, milliseconds: usize) -> f32 {
-        let listen = |_| {
+        const STEP: usize = 25;
+        let mut highest = 0.0;
+        for _ in 0..milliseconds / STEP {
+            // This starts any new stream, so that there is something to wait for.
             self.samples(0);
-            crate::wait_for_decoding(&self.mixer);
-            self.listen(25)[0]
-        };
-        (0..milliseconds / 25).map(listen).fold(0.0, math::max)
+            wait_for_decoding(&self.mixer);
+            highest = math::max(highest, self.listen(STEP).left);
+        }
+        highest
     }
 }
 
@@ -73,134 +88,169 @@ fn assert_near(level: f32, expected: f32) {
 #[test]
 fn wav_ogg_and_mp3_all_play_and_a_broken_file_is_named() {
     for name in ["tone", "vorbis", "mpeg"] {
-        let mut room = Room::new(Volumes::FULL);
-        room.cue(name, 0.0).listen(100);
-        assert_near(room.listen(100)[0], FULL);
+        let mut listener = Listener::new(Volumes::FULL);
+        listener.cue(name, 0.0);
+        listener.listen(100);
+        assert_near(listener.listen(100).left, FULL);
     }
     for path in ["assets/sounds/bad.ogg", "assets/sounds/music/bad.mp3"] {
-        let error = Sounds::load(&Shelf(vec![(path.into(), b"noise".to_vec())])).err().unwrap();
-        assert!(error.to_string().starts_with(&format!("{path}: it is not a sound")));
+        let files = MemoryFiles::of_game([(path, b"noise".to_vec())]);
+        let error = Sounds::load(&files).err().unwrap().to_string();
+        assert!(error.starts_with(&format!("{path}: it is not a sound")), "{error}");
     }
 }
 
 #[test]
-fn a_sound_comes_from_its_side_and_fades_beyond_the_picture() {
-    let hear = |x: f32| Room::new(Volumes::FULL).cue("tone", x).listen(200);
-    let [middle_left, middle_right] = hear(0.0);
-    let [left, right] = hear(-600.0);
-    let mirrored = hear(600.0);
-    assert!(middle_left == middle_right && left > 2.0 * right && mirrored == [right, left]);
-    assert!(hear(-2560.0)[0] < 0.2 * left);
+fn a_sound_comes_from_its_side_and_fades_beyond_the_view() {
+    let hear_from = |x: f32| {
+        let mut listener = Listener::new(Volumes::FULL);
+        listener.cue("tone", x);
+        listener.listen(200)
+    };
+
+    let middle = hear_from(0.0);
+    assert_eq!(middle.left, middle.right);
+
+    let left_edge = hear_from(-600.0);
+    assert!(left_edge.left > 2.0 * left_edge.right);
+    assert_eq!(hear_from(600.0), Level { left: left_edge.right, right: left_edge.left });
+    assert!(hear_from(-2560.0).left < 0.2 * left_edge.left);
 }
 
 #[test]
 fn each_bus_has_its_own_volume_under_the_master_one() {
-    for (volumes, expected) in [
-        (Volumes { effects: 0.5, music: 0.0, ..Volumes::FULL }, [0.5, 0.0, 1.0]),
-        (Volumes { master: 0.5, ambience: 0.5, ..Volumes::FULL }, [0.5, 0.5, 0.25]),
+    for (volumes, effects_share, music_share, ambience_share) in [
+        (Volumes { effects: 0.5, music: 0.0, ..Volumes::FULL }, 0.5, 0.0, 1.0),
+        (Volumes { master: 0.5, ambience: 0.5, ..Volumes::FULL }, 0.5, 0.5, 0.25),
     ] {
-        let [mut effects, mut music, mut ambience] = [(); 3].map(|()| Room::new(volumes));
+        let mut effects = Listener::new(volumes);
+        effects.cue("tone", 0.0);
+        assert_near(effects.listen(200).left, effects_share * FULL);
+
+        let mut music = Listener::new(volumes);
         music.soundscape.music = Some("first".into());
+        assert_near(music.listen_to_stream(3000), music_share * FULL);
+
+        let mut ambience = Listener::new(volumes);
         ambience.soundscape.ambience.push(("hum".into(), 1.0));
-        let levels = [
-            effects.cue("tone", 0.0).listen(200)[0],
-            music.listen_to_stream(3000),
-            ambience.listen_to_stream(3000),
-        ];
-        levels
-            .into_iter()
-            .zip(expected)
-            .for_each(|(level, share)| assert_near(level, share * FULL));
+        assert_near(ambience.listen_to_stream(3000), ambience_share * FULL);
     }
 }
 
 #[test]
 fn mute_is_silence_and_can_be_undone() {
-    let mut room = Room::new(Volumes::FULL);
-    room.cue("tone", 0.0).listen(20);
-    room.mixer.set_volumes(Volumes { master: 0.0, ..Volumes::FULL });
-    room.listen(30);
-    assert_eq!(room.listen(50), [0.0; 2]);
-    room.mixer.set_volumes(Volumes::FULL);
-    room.listen(30);
-    assert_near(room.listen(50)[0], FULL);
+    let mut listener = Listener::new(Volumes::FULL);
+    listener.cue("tone", 0.0);
+    listener.listen(20);
+
+    listener.mixer.set_volumes(Volumes { master: 0.0, ..Volumes::FULL });
+    listener.listen(30);
+    assert_eq!(listener.listen(50), SILENT);
+
+    listener.mixer.set_volumes(Volumes::FULL);
+    listener.listen(30);
+    assert_near(listener.listen(50).left, FULL);
 }
 
 #[test]
 fn reverb_leaves_a_tail_that_dies_away() {
-    let tail = |reverb: f32| {
-        let mut room = Room::new(Volumes::FULL);
-        room.soundscape.reverb = reverb;
-        room.cue("tone", 0.0).listen(300);
-        [room.listen(300)[0], room.listen(300)[0]]
+    let after_the_tone = |reverb: f32| {
+        let mut listener = Listener::new(Volumes::FULL);
+        listener.soundscape.reverb = reverb;
+        listener.cue("tone", 0.0);
+        listener.listen(300);
+        listener
     };
-    let [first, second] = tail(1.0);
-    assert!(
-        tail(0.0) == [0.0; 2] && first > 0.01 && second > 0.0 && second < 0.6 * first,
-        "{first} then {second}"
-    );
+
+    let mut dry = after_the_tone(0.0);
+    assert_eq!(dry.listen(300).left, 0.0);
+    assert_eq!(dry.listen(300).left, 0.0);
+
+    let mut wet = after_the_tone(1.0);
+    let early = wet.listen(300).left;
+    let late = wet.listen(300).left;
+    assert!(early > 0.01, "{early}");
+    assert!(late > 0.0);
+    assert!(late < 0.6 * early, "{early} then {late}");
+}
+
+/// A listener who is 50 ms into the tone, with an effect switched on.
+fn hearing_the_tone_with(switch_on: fn(&mut Soundscape)) -> Listener {
+    let mut listener = Listener::new(Volumes::FULL);
+    switch_on(&mut listener.soundscape);
+    listener.listen(100);
+    listener.cue("tone", 0.0);
+    listener.listen(50);
+    listener
 }
 
 #[test]
-fn echo_filter_chorus_and_distortion_each_do_their_job() {
-    let with = |set: fn(&mut Soundscape)| {
-        let mut room = Room::new(Volumes::FULL);
-        set(&mut room.soundscape);
-        room.listen(100);
-        room.cue("tone", 0.0).listen(50);
-        room
-    };
-    let mut echoing = with(|it| it.echo = 1.0);
-    echoing.listen(210);
-    assert!(
-        echoing.listen(30)[0] < 0.001 && echoing.listen(200)[0] > 0.05,
-        "silence, and then the sound again"
-    );
-    assert!(with(|it| it.muffle = 1.0).listen(150)[0] < 0.7 * FULL);
-    assert!(
-        with(|it| it.chorus = 1.0)
-            .samples(150)
-            .iter()
-            .any(|[left, right]| (left - right).abs() > 0.05)
-    );
-    let clipped = with(|it| it.distortion = 1.0).samples(150);
-    let peak = clipped.iter().map(|sample| sample[0]).fold(0.0, math::max);
-    assert!(
-        clipped.iter().filter(|sample| sample[0].abs() > 0.95 * peak).count()
-            > clipped.len() * 7 / 10,
-        "it is nearly square"
-    );
+fn an_echo_is_silence_and_then_the_sound_again() {
+    let mut listener = hearing_the_tone_with(|soundscape| soundscape.echo = 1.0);
+    listener.listen(210);
+    assert!(listener.listen(30).left < 0.001);
+    assert!(listener.listen(200).left > 0.05);
+}
+
+#[test]
+fn muffling_makes_the_tone_quieter() {
+    let mut listener = hearing_the_tone_with(|soundscape| soundscape.muffle = 1.0);
+    assert!(listener.listen(150).left < 0.7 * FULL);
+}
+
+#[test]
+fn chorus_makes_the_ears_differ() {
+    let samples = hearing_the_tone_with(|soundscape| soundscape.chorus = 1.0).samples(150);
+    assert!(samples.iter().any(|[left, right]| (left - right).abs() > 0.05));
+}
+
+#[test]
+fn distortion_makes_the_tone_nearly_square() {
+    let samples = hearing_the_tone_with(|soundscape| soundscape.distortion = 1.0).samples(150);
+    let peak = samples.iter().map(|sample| sample[LEFT]).fold(0.0, math::max);
+    let near_the_peak = samples.iter().filter(|sample| sample[LEFT].abs() > 0.95 * peak).count();
+    assert!(near_the_peak > samples.len() * 7 / 10);
 }
 
 #[test]
 fn music_loops_cross_fades_without_a_gap_and_stops() {
-    let mut room = Room::new(Volumes::FULL);
-    room.soundscape.music = Some("first".into());
-    room.listen_to_stream(3000);
-    assert_near(room.listen_to_stream(500), FULL);
-    room.soundscape.music = Some("second".into());
-    assert!((0..8).all(|_| room.listen_to_stream(250) > 0.2 * FULL));
-    assert_near(room.listen_to_stream(1000), FULL);
-    room.soundscape.music = None;
-    assert!(room.listen_to_stream(500) > 0.5 * FULL);
-    room.listen_to_stream(1200);
-    assert_eq!(room.listen(100), [0.0; 2]);
+    let mut listener = Listener::new(Volumes::FULL);
+    listener.soundscape.music = Some("first".into());
+    listener.listen_to_stream(3000);
+    assert_near(listener.listen_to_stream(500), FULL);
+
+    listener.soundscape.music = Some("second".into());
+    for _ in 0..8 {
+        assert!(listener.listen_to_stream(250) > 0.2 * FULL);
+    }
+    assert_near(listener.listen_to_stream(1000), FULL);
+
+    listener.soundscape.music = None;
+    assert!(listener.listen_to_stream(500) > 0.5 * FULL);
+    listener.listen_to_stream(1200);
+    assert_eq!(listener.listen(100), SILENT);
 }
 
 #[test]
-fn beyond_the_cap_sounds_of_low_priority_give_way() {
-    for (priority, heard) in [(1, true), (-1, false)] {
-        let mut room = Room::new(Volumes { effects: 0.02, ..Volumes::FULL });
-        room.soundscape.priorities.push(("other".into(), priority));
-        (0..100).for_each(|_| _ = room.cue("tone", -640.0));
-        (0..100).for_each(|_| _ = room.cue("other", 640.0));
-        room.listen(50);
-        let [left, right] = room.listen(100);
-        assert_eq!((room.mixer.voice_count(), right > left), (32, heard));
+fn beyond_the_limit_sounds_of_low_priority_give_way() {
+    for (priority_on_the_right, right_is_louder) in [(1, true), (-1, false)] {
+        let mut listener = Listener::new(Volumes { effects: 0.02, ..Volumes::FULL });
+        listener.soundscape.priorities.push(("other".into(), priority_on_the_right));
+        for _ in 0..100 {
+            listener.cue("tone", -640.0);
+        }
+        for _ in 0..100 {
+            listener.cue("other", 640.0);
+        }
+
+        listener.listen(50);
+        let level = listener.listen(100);
+        assert_eq!(listener.mixer.voice_count(), 32);
+        assert_eq!(level.right > level.left, right_is_louder);
     }
 }
 
-/// Fires when its player presses.
+/// Fires a shot for each command.
 #[derive(Default)]
 struct Gun;
 
@@ -210,55 +260,82 @@ impl Game for Gun {
     type Command = ();
 
     fn rules(rules: &mut Rules<Self>) {
-        rules.system(|step| step.commands().for_each(|_| step.cue(Cue::new("tone", Vec2::ZERO))));
+        rules.system(|step| {
+            for _ in step.commands() {
+                step.cue(Cue::new("tone", Vec2::ZERO));
+            }
+        });
     }
 }
 
-/// Plays half a second in which tick 3 holds a shot as first guessed, and as known from tick 8
-/// on. Until then every tick is simulated again from the start. Returns the level at each tick.
-fn hear_under_rollback(guessed: bool, real: bool) -> Vec<f32> {
+const SHOT_TICK: u64 = 3;
+/// From this tick on, it is known whether there was a shot.
+const CONFIRMATION_TICK: u64 = 8;
+const LAST_TICK: u64 = 30;
+const TICK_MILLISECONDS: usize = 16;
+
+/// Whether the player fires, as a guest first guesses it and as it turns out.
+struct Shot {
+    is_predicted: bool,
+    is_real: bool,
+}
+
+/// Plays half a second, in which every tick is simulated again from the start. Returns the level at
+/// each tick.
+fn hear_under_rollback(shot: Shot) -> Vec<f32> {
     let program = program::<Gun>();
-    let mut room = Room::new(Volumes::FULL);
-    let content = program.load(&Shelf(Vec::new()), &Setup::new(MapChoice::Any, 1)).unwrap();
-    let mut timeline = tickwright_net::Timeline::new(
-        program.clone(),
-        program.start(&content, 0, vec![Occupant::Bot]).unwrap(),
-        32,
-    );
-    let hear_tick = |now: u64| {
+    let content = program.load(&MemoryFiles::default(), &Setup::new(MapChoice::Any, 1)).unwrap();
+    let world = program.start(&content, 0, vec![Occupant::Bot]).unwrap();
+    let mut timeline = Timeline::new(program.clone(), world, 32);
+    let mut listener = Listener::new(Volumes::FULL);
+
+    let mut levels = Vec::new();
+    for now in 1..=LAST_TICK {
+        let has_fired = if now < CONFIRMATION_TICK { shot.is_predicted } else { shot.is_real };
         timeline.rewind(Tick(0));
         for tick in 1..=now {
-            let fires = tick == 3 && if now < 8 { guessed } else { real };
-            timeline
-                .step(&Frame {
-                    commands: vec![(Seat(0), Payload::new()); fires.into()],
-                    ..Frame::default()
-                })
-                .unwrap();
+            let mut frame = Frame::default();
+            if tick == SHOT_TICK && has_fired {
+                frame.commands.push((Seat(0), Payload::new()));
+            }
+            timeline.step(&frame).unwrap();
         }
-        room.cues = timeline
-            .cues()
-            .map(|cue| LiveCue::new(cue.cue, (now - cue.tick.0) as f32 * TICK_SECONDS, cue.id))
-            .collect();
-        room.listen(16)[0]
-    };
-    (1..=30).map(hear_tick).collect()
+
+        listener.cues.clear();
+        for cue in timeline.cues() {
+            let age = (now - cue.tick.0) as f32 * TICK_SECONDS;
+            listener.cues.push(LiveCue::new(cue.cue, age, cue.id));
+        }
+        levels.push(listener.listen(TICK_MILLISECONDS).left);
+    }
+    levels
+}
+
+fn hear_without_rollback() -> Vec<f32> {
+    let mut listener = Listener::new(Volumes::FULL);
+    let mut levels = Vec::new();
+    for now in 1..=LAST_TICK {
+        if now == SHOT_TICK {
+            listener.cue("tone", 0.0);
+        }
+        levels.push(listener.listen(TICK_MILLISECONDS).left);
+    }
+    levels
 }
 
 #[test]
 fn under_rollback_one_shot_is_one_sound_and_a_wrong_one_is_cut_short() {
-    let once: Vec<f32> =
-        {
-            let mut room = Room::new(Volumes::FULL);
-            (1..=30)
-                .map(|now| {
-                    if now == 3 { room.cue("tone", 0.0).listen(16)[0] } else { room.listen(16)[0] }
-                })
-                .collect()
-        };
-    assert!(once[5] > 0.3 && once[25] == 0.0);
-    assert_eq!(hear_under_rollback(true, true), once);
-    assert_eq!(hear_under_rollback(false, true)[7..], once[2..25]);
-    let withdrawn = hear_under_rollback(true, false);
-    assert!(withdrawn[..7] == once[..7] && withdrawn[10..].iter().all(|&level| level == 0.0));
+    let once = hear_without_rollback();
+    assert!(once[5] > 0.3);
+    assert_eq!(once[25], 0.0);
+
+    let foreseen = hear_under_rollback(Shot { is_predicted: true, is_real: true });
+    assert_eq!(foreseen, once);
+
+    let late = hear_under_rollback(Shot { is_predicted: false, is_real: true });
+    assert_eq!(late[7..], once[2..25]);
+
+    let withdrawn = hear_under_rollback(Shot { is_predicted: true, is_real: false });
+    assert_eq!(withdrawn[..7], once[..7]);
+    assert!(withdrawn[10..].iter().all(|&level| level == 0.0));
 }

@@ -1,16 +1,20 @@
-mod repeats;
+//! JSON files that people write by hand, with errors that they can act on.
 
+mod repeats;
+mod strict;
+
+use crate::text::line_number;
 use crate::{Error, decode_text, suggestion};
-pub use repeats::RepeatedKey;
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
-use serde_path_to_error::Error as PathError;
+
+type PathError = serde_path_to_error::Error<serde_json::Error>;
 
 const SIZE_LIMIT_MIB: usize = 16;
-/// serde_json's own.
+/// How deep serde_json lets values nest.
 const DEPTH_LIMIT: usize = 127;
-/// serde's words, and what they mean to someone who edits a file.
-const WORDS: [(&str, &str); 9] = [
+/// serde's phrases, each with what it means to someone who edits a file.
+const REWORDINGS: [(&str, &str); 9] = [
     ("expected value", "expected a JSON value, such as a number or a text in double quotes"),
     ("expected f32", "expected a number"),
     (" f32 values", " numbers"),
@@ -22,25 +26,44 @@ const WORDS: [(&str, &str); 9] = [
     ("EOF while parsing", "the file ends inside"),
 ];
 
-/// Reads JSON as people write it: in UTF-8, UTF-16 or Latin-1, with comments, trailing commas, and
-/// `1.0` for `1`. It may be up to 16 MiB and 127 deep, and no object may have a key twice. An error
-/// names `path`, the line and the field.
+/// Reads JSON as people write it: with comments, trailing commas and `1.0` for `1`, in UTF-8, in
+/// UTF-16 with a byte order mark, or in Latin-1. It may be up to 16 MiB and 127 deep, and no object
+/// may have a key twice. An error names `path`, the line and the field.
+///
+/// ```
+/// # use serde::Deserialize;
+/// # use tickwright_mods::read_json;
+/// #[derive(Debug, Deserialize)]
+/// struct Map {
+///     wind: u8,
+/// }
+///
+/// let map: Map = read_json("calm.json", br#"{"wind": 3.0, /* a breeze */}"#)?;
+/// assert_eq!(map.wind, 3);
+///
+/// let error = read_json::<Map>("gale.json", br#"{"wind": 300}"#).unwrap_err();
+/// assert!(error.to_string().starts_with("gale.json:1: wind: "));
+/// # Ok::<(), tickwright_mods::Error>(())
+/// ```
 pub fn read_json<T: DeserializeOwned>(path: &str, bytes: &[u8]) -> Result<T, Error> {
     JsonFile::new(path, bytes, SIZE_LIMIT_MIB)?.parse()
 }
 
-/// The same, but repeated keys are the caller's to refuse. In a map or a `Value` the last wins.
-pub fn read_json_with_repeats<T: DeserializeOwned>(
-    path: &str,
-    bytes: &[u8],
-) -> Result<(T, Vec<RepeatedKey>), Error> {
-    let file = JsonFile::new(path, bytes, SIZE_LIMIT_MIB)?;
-    Ok((file.parse_with_repeats()?, repeats::find(&file.text).collect()))
+/// Like [`read_json`], but repeated keys are the caller's to refuse. In a map or a `Value` the last
+/// one wins.
+pub fn read_json_with_repeats<T: DeserializeOwned>(path: &str, bytes: &[u8]) -> Result<T, Error> {
+    JsonFile::new(path, bytes, SIZE_LIMIT_MIB)?.parse_with_repeats()
 }
 
-/// A file's path, and its text as standard JSON with everything on the line that it was on.
+/// Gives a value a type. An error names `place` and the field.
+pub fn from_value<T: DeserializeOwned>(place: &str, value: &Value) -> Result<T, Error> {
+    serde_path_to_error::deserialize(value).map_err(|error| explain(place, &error))
+}
+
+/// A JSON file that has been decoded, and not yet parsed.
 pub(crate) struct JsonFile {
     pub path: String,
+    /// As strict JSON, with everything on the line that it was on.
     pub text: String,
 }
 
@@ -49,113 +72,69 @@ impl JsonFile {
         if bytes.len() > limit_mib << 20 {
             return Err(Error::Data(format!("{path}: it is larger than {limit_mib} MiB")));
         }
-        Ok(Self { path: path.into(), text: standard_json(&decode_text(bytes)) })
+        let text = decode_text(bytes).map_err(|error| error.in_file(path))?;
+        Ok(Self { path: path.into(), text: strict::to_strict_json(&text) })
     }
 
     pub fn parse<T: DeserializeOwned>(&self) -> Result<T, Error> {
-        // A missing brace also makes keys seem repeated, and has the better message.
-        if let Some(repeat) = repeats::find(&self.text).next()
-            && serde_json::from_str::<IgnoredAny>(&self.text).is_ok()
-        {
-            return Err(Error::Data(format!("{}:{}: {repeat}", self.path, repeat.lines[1])));
+        // A misplaced brace also makes keys seem repeated, and has the better message.
+        let is_well_formed = serde_json::from_str::<IgnoredAny>(&self.text).is_ok();
+        if is_well_formed && let Some(repeat) = repeats::find(&self.text) {
+            return Err(Error::Data(format!("{}:{}: {repeat}", self.path, repeat.second_line)));
         }
         self.parse_with_repeats()
     }
 
     fn parse_with_repeats<T: DeserializeOwned>(&self) -> Result<T, Error> {
+        let place_of = |error: &serde_json::Error| format!("{}:{}", self.path, error.line());
+
         let mut parser = serde_json::Deserializer::from_str(&self.text);
-        let at = |error: &serde_json::Error| format!("{}:{}", self.path, error.line());
         let value = serde_path_to_error::deserialize(&mut parser)
-            .map_err(|error| explain(&at(error.inner()), &error))?;
-        parser.end().map_err(|error| {
-            Error::Data(format!("{}: there is more after the end of the JSON", at(&error)))
-        })?;
+            .map_err(|error| explain(&place_of(error.inner()), &error))?;
+        if let Err(error) = parser.end() {
+            let place = place_of(&error);
+            return Err(Error::Data(format!("{place}: there is more after the end of the JSON")));
+        }
         Ok(value)
     }
 
-    /// The path and the line of the last of `keys`, each of which comes after the one before.
+    /// `PATH:LINE` for the last of `keys`, each of which is looked for after the one before.
     pub fn place(&self, keys: &[String]) -> String {
-        let Self { path, text } = self;
-        let find = |from: usize, key: &String| {
-            text[from..].find(&format!("\"{key}\"")).map_or(from, |at| from + at + 1)
-        };
-        format!("{path}:{}", 1 + text[..keys.iter().fold(0, find)].matches('\n').count())
+        let mut offset = 0;
+        for key in keys {
+            if let Some(distance) = self.text[offset..].find(&format!("\"{key}\"")) {
+                offset += distance + 1;
+            }
+        }
+        format!("{}:{}", self.path, line_number(&self.text, offset))
     }
 }
 
-/// Gives a value a type. An error names `place` and the field.
-pub fn from_value<T: DeserializeOwned>(place: &str, value: &Value) -> Result<T, Error> {
-    serde_path_to_error::deserialize(value).map_err(|error| explain(place, &error))
-}
-
-pub(crate) fn explain(place: &str, error: &PathError<serde_json::Error>) -> Error {
-    let message = error.inner().to_string();
-    let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
+/// serde's error as a message for the file's author, which starts with `place` and the field.
+pub(crate) fn explain(place: &str, error: &PathError) -> Error {
+    let mut message = error.inner().to_string();
+    if let Some(position) = message.rfind(" at line ") {
+        message.truncate(position);
+    }
     if message == "recursion limit exceeded" {
         return Error::Data(format!("{place}: it is nested more than {DEPTH_LIMIT} deep"));
     }
-    let message =
-        WORDS.iter().fold(message.to_string(), |text, (theirs, ours)| text.replace(theirs, ours));
-    // serde writes: unknown field `wrong`, expected one of `this`, `that`
+    for (phrase, rewording) in REWORDINGS {
+        message = message.replace(phrase, rewording);
+    }
+
+    let hint = spelling_hint(&message);
+    match error.path().to_string().as_str() {
+        "." | "?" => Error::Data(format!("{place}: {message}{hint}")),
+        field => Error::Data(format!("{place}: {field}: {message}{hint}")),
+    }
+}
+
+/// A suggestion to go after serde's "unknown field `wrong`, expected one of `this`, `that`".
+fn spelling_hint(message: &str) -> String {
     let mut quoted = message.split('`').skip(1).step_by(2);
-    let wrong = quoted.next().filter(|_| message.starts_with("unknown"));
-    let hint = wrong.map(|wrong| suggestion(wrong, "", quoted)).unwrap_or_default();
-    let field = error.path().to_string();
-    let field = if matches!(&*field, "." | "?") { String::new() } else { format!("{field}: ") };
-    Error::Data(format!("{place}: {field}{message}{hint}"))
-}
-
-/// Blanks out comments, trailing commas and fractions of zero, keeping everything else on its
-/// line.
-fn standard_json(text: &str) -> String {
-    let source = text.as_bytes();
-    let mut clean = text.as_bytes().to_vec();
-    let mut blank = |from: usize, to: usize| {
-        clean[from..to].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ')
-    };
-    // The parser stops at a comment with no end, and looking again for each later one is quadratic.
-    let mut at = 0;
-    let mut comma = None;
-    let mut is_endless = false;
-    while at < source.len() && !is_endless {
-        let start = at;
-        let rest = &source[at..];
-        let through = |end: &str| text[start + 2..].find(end).map(|found| found + 2 + end.len());
-        at += match rest {
-            [b'/', b'/', ..] => through("\n").unwrap_or(rest.len()),
-            [b'/', b'*', ..] => through("*/").unwrap_or_else(|| {
-                is_endless = true;
-                1
-            }),
-            [b'"', ..] => string_length(rest),
-            [b'.', ..] => {
-                1 + rest[1..].iter().take_while(|byte| byte.is_ascii_alphanumeric()).count()
-            }
-            _ => 1,
-        };
-        match &source[start..at] {
-            [b'/', _, ..] => blank(start, at),
-            [b'.', zeros @ ..]
-                if source[..start].last().is_some_and(u8::is_ascii_digit)
-                    && !zeros.is_empty()
-                    && zeros.iter().all(|&digit| digit == b'0') =>
-            {
-                blank(start, at)
-            }
-            [b' ' | b'\t' | b'\n'] => {}
-            [b','] => comma = Some(start),
-            [b']' | b'}'] => comma.take().into_iter().for_each(|comma| blank(comma, comma + 1)),
-            _ => comma = None,
-        }
+    match quoted.next() {
+        Some(wrong) if message.starts_with("unknown") => suggestion(wrong, "", quoted),
+        _ => String::new(),
     }
-    String::from_utf8(clean).expect("only whole characters were blanked")
-}
-
-/// The length of the string literal that `bytes` starts with, quotes included.
-fn string_length(bytes: &[u8]) -> usize {
-    let mut at = 1;
-    while at < bytes.len() && bytes[at] != b'"' {
-        at += if bytes[at] == b'\\' { 2 } else { 1 };
-    }
-    bytes.len().min(at + 1)
 }

@@ -1,3 +1,5 @@
+//! A check that Lua gives the same bits on this platform as on others.
+
 use super::LuaData;
 use crate::Vfs;
 use tickwright_sim::StateHasher;
@@ -11,7 +13,8 @@ const SOURCE: &str = "
 
 /// Feeds `hasher` what a short run of Lua gives, which is to be the same on every platform.
 pub fn probe(hasher: &mut StateHasher) {
-    let results = Vfs::new([("probe.lua", SOURCE.as_bytes())], &[])
-        .and_then(|files| LuaData::new(&files, None).run(&["probe.lua"]));
-    hasher.value(&results.expect("it is Lua"));
+    let files =
+        Vfs::new([("probe.lua", SOURCE.as_bytes())], &[]).expect("there are no mods to open");
+    let results = LuaData::new(&files, None).run(&["probe.lua"]).expect("the probe is valid Lua");
+    hasher.value(&results);
 }

@@ -1,64 +1,97 @@
 //! Mods as zip files. Nothing is ever unpacked onto the disk.
 
-use super::{Contents, Listing, check_sizes};
-use crate::{text::one_line, vfs::normalise};
-use std::io::{Cursor, Read, Seek, Write};
+use super::{Contents, Listing, PackageError, check_sizes};
+use crate::vfs::normalise;
+use std::io::{Cursor, Read, Seek, SeekFrom, Write};
+use zip::result::ZipResult;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-/// Past its first megabytes, a zip may not unpack to more than this many times its size.
-const RATIO_LIMIT: u64 = 100;
-const SMALL: u64 = 16 << 20;
+/// A zip may not unpack to more than this many times its size.
+pub const RATIO_LIMIT: u64 = 100;
+/// Up to this many bytes unpacked, any ratio is allowed.
+const RATIO_EXEMPT_SIZE: u64 = 16 << 20;
 
-pub fn read(mut file: impl Read + Seek) -> Result<Listing, String> {
-    let packed = file.seek(std::io::SeekFrom::End(0)).map_err(|why| why.to_string())?;
-    let mut zip = ZipArchive::new(file)
-        .map_err(|why| format!("it is neither a folder nor a zip file ({why})"))?;
+/// A file in the zip that belongs to the mod.
+struct ZippedFile {
+    index: usize,
+    path: String,
+    /// What the zip says that it unpacks to.
+    size: u64,
+}
+
+pub fn read(mut reader: impl Read + Seek) -> Result<Listing, PackageError> {
+    let packed_size = reader.seek(SeekFrom::End(0))?;
+    let mut zip = ZipArchive::new(reader).map_err(PackageError::NotAZip)?;
     if zip.has_duplicate_names() {
-        return Err("it has two files of one name; zip the mod again".into());
+        return Err(PackageError::DuplicateName);
     }
+
     let mut listing = Listing::default();
-    let mut wanted = Vec::new();
-    for at in 0..zip.len() {
-        let entry = zip.by_index_raw(at).map_err(|why| why.to_string())?;
-        // UTF-8, or else the code page of DOS, which Windows writes.
-        let written = entry.name().map_err(|why| why.to_string())?;
-        if normalise(&written).starts_with("../") || written.starts_with(['/', '\\']) {
-            return Err(format!("its file {} would lie outside it", one_line(&written)));
-        }
-        if !entry.is_dir() && listing.admits(&written, entry.is_file()) {
-            wanted.push((at, written.to_string(), entry.size()));
-        }
+    let files = list(&mut zip, &mut listing)?;
+    check_sizes(files.iter().map(|file| (file.path.as_str(), file.size)))?;
+    let unpacked_size: u64 = files.iter().map(|file| file.size).sum();
+    if unpacked_size > RATIO_EXEMPT_SIZE.max(RATIO_LIMIT * packed_size) {
+        return Err(PackageError::ZipBomb);
     }
-    check_sizes(wanted.iter().map(|(_, path, size)| (&**path, *size)))?;
-    if wanted.iter().map(|(.., size)| size).sum::<u64>() > SMALL.max(RATIO_LIMIT * packed) {
-        return Err(format!("it unpacks to over {RATIO_LIMIT} times its size, as a zip bomb does"));
-    }
-    for (at, path, size) in wanted {
-        let failed = |why: &dyn ToString| format!("{}: {}", one_line(&path), why.to_string());
-        let entry = zip.by_index(at).map_err(|why| failed(&why))?;
-        let mut bytes = Vec::new();
-        entry.take(size + 1).read_to_end(&mut bytes).map_err(|why| failed(&why))?;
-        if bytes.len() as u64 != size {
-            return Err(failed(&"it is not of the size that the zip says"));
-        }
-        listing.add(&path, bytes)?;
+
+    for file in &files {
+        listing.add(&file.path, unpack(&mut zip, file)?)?;
     }
     Ok(listing)
 }
 
-/// Not compressed: pictures and sounds are already, and the host has ticks to close.
-pub fn write(files: &Contents) -> Vec<u8> {
-    let write = || {
-        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-        for (path, bytes) in files {
-            zip.start_file(
-                path,
-                SimpleFileOptions::default().compression_method(CompressionMethod::Stored),
-            )?;
-            zip.write_all(bytes)?;
+/// The mod's files. The others are noted in `listing`.
+fn list(
+    zip: &mut ZipArchive<impl Read + Seek>,
+    listing: &mut Listing,
+) -> Result<Vec<ZippedFile>, PackageError> {
+    let mut files = Vec::new();
+    for index in 0..zip.len() {
+        let entry = zip.by_index_raw(index)?;
+        // UTF-8, or else the code page of DOS, which Windows writes.
+        let path = entry.name()?.to_string();
+        if normalise(&path).starts_with("../") || path.starts_with(['/', '\\']) {
+            return Err(PackageError::PathEscapes(path));
         }
-        zip.finish()
-    };
-    write().map(Cursor::into_inner).unwrap_or_default()
+        if entry.is_dir() {
+            continue;
+        }
+        if !entry.is_file() {
+            listing.omit_link(&path);
+        } else if listing.admits(&path) {
+            files.push(ZippedFile { index, path, size: entry.size() });
+        }
+    }
+    Ok(files)
+}
+
+fn unpack(
+    zip: &mut ZipArchive<impl Read + Seek>,
+    file: &ZippedFile,
+) -> Result<Vec<u8>, PackageError> {
+    let ZippedFile { index, path, size } = file;
+    let entry = zip.by_index(*index).map_err(|error| PackageError::unreadable(path, error))?;
+
+    // One byte more than the stated size is enough to show that it is false.
+    let mut bytes = Vec::new();
+    entry
+        .take(size + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|error| PackageError::unreadable(path, error))?;
+    if bytes.len() as u64 != *size {
+        return Err(PackageError::WrongSize(path.clone()));
+    }
+    Ok(bytes)
+}
+
+/// The zip is not compressed: images and sounds already are, and the host has ticks to run.
+pub fn write(files: &Contents) -> ZipResult<Vec<u8>> {
+    let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (path, bytes) in files {
+        zip.start_file(path, options)?;
+        zip.write_all(bytes)?;
+    }
+    Ok(zip.finish()?.into_inner())
 }

@@ -1,65 +1,96 @@
-use super::{COUNT_LIMIT, FILE_LIMIT, Listing, check_sizes};
-use std::fs::{DirEntry, File, Metadata};
+//! Mods as folders.
+
+use super::{FILE_COUNT_LIMIT, FILE_SIZE_LIMIT, Listing, PackageError, check_sizes};
+use std::fs::{File, Metadata};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
 
-/// Each file of the mod at `root`, which is a canonical path, with its path within the mod. The
-/// others are noted in `listing`.
-fn list(root: &Path, listing: &mut Listing) -> io::Result<Vec<(String, PathBuf, Metadata)>> {
-    let mut files = Vec::new();
-    let mut pending = vec![root.to_owned()];
-    let mut seen = 0;
-    while let Some(next) = pending.pop() {
-        let mut entries = next.read_dir()?.collect::<Result<Vec<_>, _>>()?;
-        entries.sort_by_key(DirEntry::file_name);
-        seen += entries.len();
-        if seen > 2 * COUNT_LIMIT {
-            return Err(io::Error::other(format!("it has over {COUNT_LIMIT} files")));
-        }
-        for entry in
-            entries.iter().filter(|entry| !entry.file_name().to_string_lossy().starts_with('.'))
-        {
-            let path = entry.path();
-            let kind = entry.file_type()?;
-            let name = path.strip_prefix(root).unwrap_or(&path).to_string_lossy().into_owned();
-            if kind.is_dir() {
-                pending.push(path);
-                continue;
-            }
-            let is_inside = kind.is_file()
-                || path.canonicalize().is_ok_and(|real| real.starts_with(root) && real.is_file());
-            if listing.admits(&name, is_inside) {
-                files.push((name, path.clone(), path.metadata()?));
-            }
-        }
-    }
-    Ok(files)
+/// How many entries a walk looks at, counting folders and the files that it leaves out.
+const ENTRY_LIMIT: usize = 2 * FILE_COUNT_LIMIT;
+
+/// A file on the disk that belongs to the mod.
+struct FolderFile {
+    /// Its path within the mod.
+    name: String,
+    path: PathBuf,
+    metadata: Metadata,
 }
 
-pub fn read(root: &Path) -> Result<Listing, String> {
+/// Reads the mod at `root`, which is a canonical path.
+pub fn read(root: &Path) -> Result<Listing, PackageError> {
     let mut listing = Listing::default();
-    let files = list(root, &mut listing).map_err(|why| why.to_string())?;
-    check_sizes(files.iter().map(|(name, _, metadata)| (&**name, metadata.len())))?;
-    for (name, path, _) in files {
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| file.take(FILE_LIMIT).read_to_end(&mut bytes))
-            .map_err(|why| format!("{name}: {why}"))?;
+    let files = list(root, &mut listing)?;
+    check_sizes(files.iter().map(|file| (file.name.as_str(), file.metadata.len())))?;
+
+    for FolderFile { name, path, .. } in files {
+        let bytes = read_limited(&path).map_err(|error| PackageError::unreadable(&name, error))?;
         listing.add(&name, bytes)?;
     }
     Ok(listing)
 }
 
+/// The file may have grown since its size was checked.
+fn read_limited(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(FILE_SIZE_LIMIT).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+/// The files of the mod at `root`, which is a canonical path. The others are noted in `listing`.
+/// A link counts only if it leads to a file within the mod.
+fn list(root: &Path, listing: &mut Listing) -> Result<Vec<FolderFile>, PackageError> {
+    let mut walk = WalkDir::new(root).min_depth(1).sort_by_file_name().into_iter();
+    let mut entry_count = 0;
+    let mut files = Vec::new();
+    while let Some(entry) = walk.next() {
+        let entry = entry.map_err(io::Error::from)?;
+        entry_count += 1;
+        if entry_count > ENTRY_LIMIT {
+            return Err(PackageError::TooManyFiles);
+        }
+
+        let is_hidden = entry.file_name().to_string_lossy().starts_with('.');
+        let is_folder = entry.file_type().is_dir();
+        if is_hidden && is_folder {
+            walk.skip_current_dir();
+        }
+        if is_hidden || is_folder {
+            continue;
+        }
+
+        let path = entry.path();
+        let name = path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned();
+        if !entry.file_type().is_file() && !leads_to_file_within(path, root) {
+            listing.omit_link(&name);
+        } else if listing.admits(&name) {
+            files.push(FolderFile { name, path: path.into(), metadata: path.metadata()? });
+        }
+    }
+    Ok(files)
+}
+
+fn leads_to_file_within(link: &Path, root: &Path) -> bool {
+    link.canonicalize().is_ok_and(|target| target.starts_with(root) && target.is_file())
+}
+
+/// A hash of the name, size and time of each file of the mod, or of the one file, at `path`.
 pub fn stamp(path: &Path) -> u64 {
-    let mut listing = Listing::default();
-    let files = path.canonicalize().and_then(|real| match real.is_dir() {
-        true => list(&real, &mut listing),
-        false => Ok(vec![(String::new(), real.clone(), real.metadata()?)]),
-    });
     let mut hasher = DefaultHasher::new();
-    for (name, _, metadata) in files.unwrap_or_default() {
-        (name, metadata.len(), metadata.modified().ok()).hash(&mut hasher);
+    for FolderFile { name, metadata, .. } in files_at(path).unwrap_or_default() {
+        name.hash(&mut hasher);
+        metadata.len().hash(&mut hasher);
+        metadata.modified().ok().hash(&mut hasher);
     }
     hasher.finish()
+}
+
+fn files_at(path: &Path) -> Result<Vec<FolderFile>, PackageError> {
+    let path = path.canonicalize()?;
+    if path.is_dir() {
+        return list(&path, &mut Listing::default());
+    }
+    let metadata = path.metadata()?;
+    Ok(vec![FolderFile { name: String::new(), path, metadata }])
 }

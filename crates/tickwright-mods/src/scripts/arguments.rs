@@ -1,44 +1,27 @@
 //! A script's arguments as Rust's types.
 
+use super::CallError;
 use serde::de::{DeserializeOwned, Deserializer, Visitor};
-use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
-use tickwright_sim::Entity;
+use serde_path_to_error::Segment;
 
-const INDEX_BITS: u32 = 24;
-/// Every number that a script passes is smaller, which is room for any id.
-const LARGEST: f64 = 1e16;
+/// No number that a script passes is larger, which leaves room for any id.
+const ARGUMENT_LIMIT: f64 = 1e16;
+/// serde's words, each with Lua's for the same.
+const LUA_TERMS: [(&str, &str); 10] = [
+    ("null", "nil"),
+    ("string \"NaN\"", "NaN"),
+    ("string \"inf\"", "infinity"),
+    ("string \"-inf\"", "infinity"),
+    ("f32", "a number"),
+    ("f64", "a number"),
+    ("u16", "a whole number"),
+    ("u32", "a whole number"),
+    ("u64", "a whole number"),
+    ("i64", "a whole number"),
+];
 
-/// An entity as scripts see it: a whole number above 0. Any other number, and nil, names one
-/// that is dead.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(from = "Option<f64>", into = "u64")]
-pub struct Id(pub Entity);
-
-impl From<Id> for u64 {
-    fn from(id: Id) -> Self {
-        let (index, generation) = id.0.into();
-        (u64::from(generation / 2) << INDEX_BITS) + u64::from(index) + 1
-    }
-}
-
-impl From<Option<f64>> for Id {
-    fn from(number: Option<f64>) -> Self {
-        number.unwrap_or(0.0).into()
-    }
-}
-
-impl From<f64> for Id {
-    fn from(number: f64) -> Self {
-        let bits = (number as u64).checked_sub(1).filter(|_| number.fract() == 0.0);
-        let parts = bits.map(|bits| {
-            ((bits % (1 << INDEX_BITS)) as u32, ((bits >> INDEX_BITS) as u32) << 1 | 1)
-        });
-        Self(parts.unwrap_or((u32::MAX, 1)).into())
-    }
-}
-
-/// As Lua takes them: missing ones are nil, and extra ones are dropped.
+/// Arguments as Lua takes them: missing ones are nil, and extra ones are dropped.
 struct Arguments(Vec<Json>);
 
 impl<'de> Deserializer<'de> for Arguments {
@@ -68,43 +51,46 @@ impl<'de> Deserializer<'de> for Arguments {
 }
 
 /// Refuses a number, anywhere in `json`, that is not between `-limit` and `limit`.
-pub fn check_numbers(json: &Json, limit: f64) -> Result<(), String> {
+pub fn check_numbers(json: &Json, limit: f64) -> Result<(), CallError> {
     match json {
-        Json::Array(items) => items.iter().try_for_each(|item| check_numbers(item, limit)),
-        Json::Object(fields) => fields.values().try_for_each(|field| check_numbers(field, limit)),
-        Json::Number(number) if number.as_f64().is_none_or(|number| number.abs() > limit) => {
-            Err(format!("{number} is not from {:e} to {limit:e}", -limit))
+        Json::Array(items) => {
+            for item in items {
+                check_numbers(item, limit)?;
+            }
         }
-        _ => Ok(()),
+        Json::Object(fields) => {
+            for field in fields.values() {
+                check_numbers(field, limit)?;
+            }
+        }
+        Json::Number(number) if number.as_f64().is_none_or(|number| number.abs() > limit) => {
+            return Err(CallError::OutOfRange { number: number.clone(), limit });
+        }
+        _ => {}
     }
+    Ok(())
 }
 
 /// serde's message, in Lua's words.
 pub fn in_lua_terms(error: &impl ToString) -> String {
-    let words = [
-        ("null", "nil"),
-        ("string \"NaN\"", "NaN"),
-        ("string \"inf\"", "infinity"),
-        ("string \"-inf\"", "infinity"),
-    ];
-    let numbers = ["f32", "f64"]
-        .map(|it| (it, "a number"))
-        .into_iter()
-        .chain(["u16", "u32", "u64", "i64"].map(|it| (it, "a whole number")));
-    words
-        .into_iter()
-        .chain(numbers)
-        .fold(error.to_string(), |text, (ours, theirs)| text.replace(ours, theirs))
+    let mut message = error.to_string();
+    for (serde_term, lua_term) in LUA_TERMS {
+        message = message.replace(serde_term, lua_term);
+    }
+    message
 }
 
-pub fn read<A: DeserializeOwned>(args: Vec<Json>) -> Result<A, String> {
-    args.iter().try_for_each(|arg| check_numbers(arg, LARGEST))?;
+/// Gives a function's arguments their type, which is a tuple or a list.
+pub fn parse<A: DeserializeOwned>(args: Vec<Json>) -> Result<A, CallError> {
+    for arg in &args {
+        check_numbers(arg, ARGUMENT_LIMIT)?;
+    }
     serde_path_to_error::deserialize(Arguments(args)).map_err(|error| {
         match error.path().iter().next() {
-            Some(serde_path_to_error::Segment::Seq { index }) => {
-                format!("argument #{}: {}", index + 1, in_lua_terms(error.inner()))
+            Some(Segment::Seq { index }) => {
+                CallError::BadArgument { position: index + 1, message: in_lua_terms(error.inner()) }
             }
-            _ => in_lua_terms(&error),
+            _ => CallError::BadArguments(in_lua_terms(&error)),
         }
     })
 }

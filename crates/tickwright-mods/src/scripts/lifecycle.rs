@@ -1,174 +1,220 @@
 //! What happens to scripts in a tick.
 
-use super::session::{Session, declare};
-use super::state::{Script, Scripts, Turn};
+use super::runner::{Runner, ScriptError, declare_api, switch_off};
+use super::state::{Quota, Script, Scripts};
 use super::{Event, Scripting, timers, warn};
-use crate::decode_text;
-use crate::lua::files::{Found, PRELUDE, root};
+use crate::lua::file::{LuaFile, Origin, PRELUDE};
+use crate::lua::stored_text::decode_stored_text;
 use std::sync::Arc;
 use tickwright_lua::{Budget, Fault, Heap, Machine, Reload, Value};
 use tickwright_sim::{Content, Error, Game, Layer, Line, SCRIPT, StateHasher, Step, TICK_RATE};
 
 /// What a script may use in the tick that loads it.
 const LOAD_BUDGET: Budget = Budget { steps: 30_000_000, bytes: 32 << 20 };
-/// What it may keep.
+/// How many bytes a script may keep from one tick to the next.
 const MEMORY_LIMIT: usize = 8 << 20;
-const UPDATES_A_SECOND: u64 = 25;
+/// How often Lua's `Update` is called.
+const UPDATES_PER_SECOND: u64 = 25;
+const STEPS_PER_EVENT: usize = 20;
 
-/// Refuses a script that does not compile, before there is a match.
-pub fn vet(content: &Content) -> Result<(), Error> {
-    Found::all(content.scripts(), SCRIPT)
-        .iter()
-        .try_for_each(|file| file.compile().map(drop).map_err(Error::Data))
+/// Before there is a match, refuses a script that does not compile, and any file that a script could
+/// run and that is not in an encoding that is read.
+pub fn check_files(content: &Content) -> Result<(), Error> {
+    for layer in content.scripts().layers() {
+        for path in layer.paths() {
+            let Some(file) = LuaFile::in_layer(layer, &path) else { continue };
+            if path == SCRIPT {
+                file.compile()?;
+            } else {
+                file.decode()?;
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Runs the scripts that are new or have changed: all in the first tick, and some after a reload.
 pub fn load<G: Game>(step: &Step<G>, api: &Scripting<G>) {
     let content = step.content();
-    if std::mem::replace(&mut step.resource_mut::<Scripts>().loaded, content.hash())
-        == content.hash()
-    {
+    let last_loaded = std::mem::replace(&mut step.resource_mut::<Scripts>().loaded, content.hash());
+    if last_loaded == content.hash() {
         return;
     }
-    let files = Found::all(content.scripts(), SCRIPT);
-    let old = std::mem::take(&mut step.resource_mut::<Scripts>().mods);
-    let kept = |(order, file): (u32, &Found)| {
-        let script = old.iter().find(|script| *script.name == *file.layer.name()).cloned();
-        Script { name: file.layer.name().into(), order, ..script.unwrap_or_default() }
-    };
-    step.resource_mut::<Scripts>().mods = (0..).zip(&files).map(kept).collect();
-    for (at, file) in files.iter().enumerate() {
-        let source = hash_of(file.layer);
-        if std::mem::replace(&mut step.resource_mut::<Scripts>().mods[at].source, source) != source
-        {
-            start(Session::new(step, api, at), file);
+
+    let files = LuaFile::find_all(content.scripts(), SCRIPT);
+    step.resource_mut::<Scripts>().set_mods(files.iter().map(|file| file.layer.name()));
+    for (index, file) in files.iter().enumerate() {
+        let runner = Runner::new(step, api, index);
+        let source = source_hash(file.layer);
+        if runner.script().source != source {
+            runner.script().source = source;
+            start(&runner, file);
         }
     }
 }
 
-fn hash_of(layer: &dyn Layer) -> u64 {
+/// It goes by the text of the files, so that how they were saved changes no world.
+fn source_hash(layer: &dyn Layer) -> u64 {
     let mut hasher = StateHasher::default();
     for path in layer.paths() {
-        hasher.value(&(&path, layer.read(&path).ok().flatten().map(|bytes| decode_text(&bytes))));
+        let bytes = layer.read(&path).unwrap_or_default();
+        let text = bytes.map(|bytes| decode_stored_text(&bytes));
+        hasher.value(&(&path, text));
     }
     hasher.finish()
 }
 
-fn start<G: Game>(session: Session<G>, file: &Found) {
-    let step = session.step;
-    let before = session.script().clone();
-    // The world's own numbers are left as they are, so that a script alone changes no match.
-    let mut seed = StateHasher::default();
-    seed.value(&(&*step.rng(), &before.name));
-    let mut heap = before.state.as_deref().cloned().unwrap_or_else(|| Heap::new(seed.finish()));
-    let reload = before.state.is_some().then(|| Reload::begin(&mut heap, &before.beginnings));
-    declare(&mut heap, session.api);
-    *session.script() = Script {
-        state: Some(Arc::new(heap)),
-        fault: None,
-        turn: Some(Turn { budget: LOAD_BUDGET, ..Turn::default() }),
-        ..before.clone()
-    };
-    let ran = session.try_run(|lua| {
-        let root = lua.string(root(file.layer).as_bytes())?;
-        lua.heap.set_field(Heap::GLOBALS, "path", root);
-        lua.execute(&PRELUDE)?;
-        let helpers = session.api.helpers.map(|path| Found::all(step.content().scripts(), path));
-        helpers.iter().flatten().take(1).chain([file]).try_for_each(|file| file.run(lua))?;
-        let beginnings = match reload {
-            Some(reload) => reload.finish(lua.heap, &before.beginnings),
-            None => lua.heap.beginnings(),
-        };
-        session.script().beginnings = Arc::new(beginnings);
-        if before.state.is_none() { call(lua, "Load", &[]) } else { Ok(()) }
-    });
-    match (ran, before.state.is_some()) {
-        (Ok(()), false) => {}
-        (Ok(()), true) => step.say(Line::Log(format!("reloaded {}", before.title()))),
-        (Err(why), true) => {
-            warn(step, &format!("{why}; {} stays as it was", before.title()));
-            // With the new hash of its source, so that it is not tried again.
-            *session.script() = before;
+/// Starts a script, or reloads one that has state. A reload that fails leaves the script as it was.
+fn start<G: Game>(runner: &Runner<G>, file: &LuaFile) {
+    let step = runner.step;
+    let before = runner.script().clone();
+    let is_reload = before.state.is_some();
+
+    match run_top_level(runner, file, &before) {
+        Ok(()) if is_reload => step.say(Line::Log(format!("reloaded {}", before.title()))),
+        Ok(()) => {}
+        Err(error) if is_reload => {
+            warn(step, &format!("{error}; {} stays as it was", before.title()));
+            // It has the new hash of its source, so the edit is not tried again.
+            *runner.script() = before;
         }
-        (Err(why), false) => {
-            session.switch_off(&why);
-            session.script().state = None;
+        Err(error) => {
+            runner.switch_off(&error);
+            runner.script().state = None;
         }
     }
 }
 
-fn call(lua: &mut Machine, name: &str, args: &[Value]) -> Result<(), Fault> {
-    let function = lua.heap.field(Heap::GLOBALS, name);
-    if function.is_function() { lua.call(function, args) } else { Ok(()) }
+/// Runs the prelude, the game's helpers and `file`, and then `Load` unless this is a reload.
+fn run_top_level<G: Game>(
+    runner: &Runner<G>,
+    file: &LuaFile,
+    before: &Script,
+) -> Result<(), ScriptError> {
+    let mut heap;
+    let mut reload = None;
+    if let Some(state) = &before.state {
+        heap = Heap::clone(state);
+        reload = Some(Reload::begin(&mut heap, &before.beginnings));
+    } else {
+        heap = Heap::new(random_seed(runner.step, before));
+    }
+    declare_api(&mut heap, runner.api);
+    *runner.script() = Script {
+        state: Some(Arc::new(heap)),
+        fault: None,
+        quota: Some(Quota { budget: LOAD_BUDGET, ..Quota::default() }),
+        ..before.clone()
+    };
+
+    runner.try_run(|lua| {
+        file.set_root(lua)?;
+        lua.execute(&PRELUDE)?;
+        if let Some(path) = runner.api.helpers
+            && let Some(helpers) = LuaFile::find_all(runner.step.content().scripts(), path).first()
+        {
+            helpers.run(lua, Origin::GameData)?;
+        }
+        file.run(lua, Origin::GameData)?;
+
+        if let Some(reload) = reload {
+            let beginnings = reload.finish(lua.heap, &before.beginnings);
+            runner.script().beginnings = Arc::new(beginnings);
+            return Ok(());
+        }
+        runner.script().beginnings = Arc::new(lua.heap.initial_hashes());
+        call_global(lua, "Load", &[])
+    })
 }
 
-/// Runs `run` in each script that `wants` to.
-fn each<G: Game>(
+/// The world's generator is hashed and not drawn from, so that a script alone changes no match.
+fn random_seed<G: Game>(step: &Step<G>, script: &Script) -> u64 {
+    let mut hasher = StateHasher::default();
+    hasher.value(&(&*step.rng(), &script.name));
+    hasher.finish()
+}
+
+/// Calls the global function `name`, if there is one.
+fn call_global(lua: &mut Machine, name: &str, args: &[Value]) -> Result<(), Fault> {
+    let function = lua.heap.field(Heap::GLOBALS, name);
+    if function.is_function() {
+        lua.call(function, args)?;
+    }
+    Ok(())
+}
+
+/// Runs `run` in each script that `is_concerned`, and switches off those in which it fails.
+fn run_in_scripts<G: Game>(
     step: &Step<G>,
     api: &Scripting<G>,
-    wants: impl Fn(&Script) -> bool,
+    is_concerned: impl Fn(&Script) -> bool,
     run: impl Fn(&mut Machine) -> Result<(), Fault>,
 ) {
     let count = step.resource::<Scripts>().mods.len();
-    for at in (0..count).filter(|&at| wants(&step.resource::<Scripts>().mods[at])) {
-        let session = Session::new(step, api, at);
-        session.try_run(&run).unwrap_or_else(|why| session.switch_off(&why));
+    for index in 0..count {
+        if !is_concerned(&step.resource::<Scripts>().mods[index]) {
+            continue;
+        }
+        let runner = Runner::new(step, api, index);
+        if let Err(error) = runner.try_run(&run) {
+            runner.switch_off(&error);
+        }
     }
 }
 
+/// Calls the global function `name` of each script that has one, with a number.
+fn call_in_scripts<G: Game>(step: &Step<G>, api: &Scripting<G>, name: &str, number: u64) {
+    let args = [Value::from(number as f64)];
+    run_in_scripts(step, api, |script| script.defines(name), |lua| call_global(lua, name, &args));
+}
+
+/// Runs the timers that are due, then `on_tick`, and in some ticks `Update`.
 pub fn update<G: Game>(step: &Step<G>, api: &Scripting<G>) {
-    let (tick, frame) = (step.tick().0, |tick: u64| tick * UPDATES_A_SECOND / u64::from(TICK_RATE));
-    let is_due =
-        |script: &Script| script.idle().is_some_and(|heap| timers::is_due(heap, step.tick()));
-    each(step, api, is_due, |lua| timers::run_due(lua, step.tick()));
-    each(
-        step,
-        api,
-        |script| script.has("on_tick"),
-        |lua| call(lua, "on_tick", &[(tick as f64).into()]),
-    );
-    if frame(tick) > frame(tick.saturating_sub(1)) {
-        each(
-            step,
-            api,
-            |script| script.has("Update"),
-            |lua| call(lua, "Update", &[(frame(tick) as f64).into()]),
-        );
+    let now = step.tick();
+    let has_due_timer =
+        |script: &Script| script.idle_heap().is_some_and(|heap| timers::is_due(heap, now));
+    run_in_scripts(step, api, has_due_timer, |lua| timers::run_due(lua, now));
+
+    call_in_scripts(step, api, "on_tick", now.0);
+
+    let updates_by = |tick: u64| tick * UPDATES_PER_SECOND / u64::from(TICK_RATE);
+    let updates = updates_by(now.0);
+    if updates > updates_by(now.0.saturating_sub(1)) {
+        call_in_scripts(step, api, "Update", updates);
     }
 }
 
 pub fn deliver<G: Game>(step: &Step<G>, api: &Scripting<G>, event: &Event) {
-    each(
-        step,
-        api,
-        |script| script.has(&event.name),
-        |lua| {
-            lua.spend(20)?;
-            let vector = lua.heap.field(Heap::GLOBALS, "Vec3Meta");
-            let args = event
-                .args
-                .iter()
-                .map(|arg| lua.import(arg, vector))
-                .collect::<Result<Vec<_>, _>>()?;
-            call(lua, &event.name, &args)
-        },
-    );
+    let call_handler = |lua: &mut Machine| {
+        lua.spend(STEPS_PER_EVENT)?;
+        let vector_metatable = lua.heap.field(Heap::GLOBALS, "Vec3Meta");
+        let mut args = Vec::with_capacity(event.args.len());
+        for arg in &event.args {
+            args.push(lua.import(arg, vector_metatable)?);
+        }
+        call_global(lua, &event.name, &args)
+    };
+    run_in_scripts(step, api, |script| script.defines(&event.name), call_handler);
 }
 
-pub fn conclude<G: Game>(step: &Step<G>) {
+/// Has `OnGameResult` called in the last tick of a match.
+pub fn announce_result<G: Game>(step: &Step<G>) {
     if let Some(outcome) = step.outcome() {
         Scripts::tell(step, "OnGameResult", || Some((outcome.winner.unwrap_or(0),)));
     }
 }
 
-/// Leaves each script that has run ready to be copied.
+/// Leaves each script that has run in this tick ready to be copied.
 pub fn settle<G: Game>(step: &Step<G>) {
     for script in &mut step.resource_mut::<Scripts>().mods {
-        let heap = script.turn.take().and(script.state.as_mut());
-        if let Some(Err(why)) = heap.map(|heap| Arc::make_mut(heap).settle(MEMORY_LIMIT)) {
+        let has_run = script.quota.take().is_some();
+        if has_run
+            && let Some(heap) = &mut script.state
+            && let Err(error) = Arc::make_mut(heap).finish_tick(MEMORY_LIMIT)
+        {
             script.state = None;
             if script.fault.is_none() {
-                super::session::switch_off(step, script, &why);
+                switch_off(step, script, &ScriptError::new(error));
             }
         }
     }

@@ -1,12 +1,17 @@
+//! What the world holds of each script.
+
 use super::Event;
+use crate::messages::one_line;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_json::Value as Json;
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use tickwright_lua::{Beginnings, Budget, Heap};
+use tickwright_lua::{Budget, Heap, InitialHashes};
 use tickwright_sim::{State, StateHasher, World, WorldMut};
 
 /// What one script may use in a tick.
 const TICK_BUDGET: Budget = Budget { steps: 2_000_000, bytes: 8 << 20 };
+/// How many lines it may log or announce in a tick.
 const TICK_LINES: u32 = 100;
 
 /// The resource that holds every script of a match.
@@ -17,47 +22,52 @@ pub struct Scripts {
     #[serde(skip)]
     pub(super) loaded: u64,
     /// In loading order, and stored by name.
-    #[serde(serialize_with = "by_name", deserialize_with = "in_order")]
+    #[serde(serialize_with = "serialize_by_name", deserialize_with = "deserialize_in_order")]
     pub(super) mods: Vec<Script>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Script {
-    /// The mod's; empty for the game's own script.
+    /// The name of its mod; empty for the game's own script.
     #[serde(skip)]
     pub name: Arc<str>,
+    /// Its place in the loading order.
     pub order: u32,
     /// A hash of the files that it can run.
     pub source: u64,
     /// `None` while it runs, and when it could not be kept.
     pub state: Option<Arc<Heap>>,
-    pub beginnings: Arc<Beginnings>,
+    /// What its variables started as, by which a hot reload tells what an edit has changed.
+    pub beginnings: Arc<InitialHashes>,
     /// Why it is switched off.
     pub fault: Option<Arc<str>>,
+    /// The line that it keeps on the screen.
     pub banner: Option<Arc<str>>,
     /// `None` between ticks.
     #[serde(skip)]
-    pub turn: Option<Turn>,
+    pub quota: Option<Quota>,
 }
 
 /// What a script that has run in this tick has left.
 #[derive(Clone, Copy)]
-pub(super) struct Turn {
+pub(super) struct Quota {
     pub budget: Budget,
     pub lines: u32,
 }
 
-impl Default for Turn {
+impl Default for Quota {
     fn default() -> Self {
         Self { budget: TICK_BUDGET, lines: TICK_LINES }
     }
 }
 
-fn by_name<S: Serializer>(mods: &[Script], serializer: S) -> Result<S::Ok, S::Error> {
+fn serialize_by_name<S: Serializer>(mods: &[Script], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_map(mods.iter().map(|script| (&script.name, script)))
 }
 
-fn in_order<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Script>, D::Error> {
+fn deserialize_in_order<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Vec<Script>, D::Error> {
     let named = BTreeMap::<Arc<str>, Script>::deserialize(deserializer)?;
     let mut mods: Vec<_> =
         named.into_iter().map(|(name, script)| Script { name, ..script }).collect();
@@ -67,12 +77,21 @@ fn in_order<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Script>, D
 
 impl Script {
     /// Its state, if it is switched on and not running.
-    pub fn idle(&self) -> Option<&Heap> {
-        self.state.as_deref().filter(|_| self.fault.is_none())
+    pub fn idle_heap(&self) -> Option<&Heap> {
+        if self.fault.is_some() {
+            return None;
+        }
+        self.state.as_deref()
     }
 
-    pub fn has(&self, function: &str) -> bool {
-        self.idle().is_some_and(|heap| heap.field(Heap::GLOBALS, function).is_function())
+    /// Whether it is ready to run, and has a global function of this name.
+    pub fn defines(&self, function: &str) -> bool {
+        self.idle_heap().is_some_and(|heap| heap.field(Heap::GLOBALS, function).is_function())
+    }
+
+    /// What it has left in this tick, in which it then counts as having run.
+    pub fn quota(&mut self) -> &mut Quota {
+        self.quota.get_or_insert_default()
     }
 
     /// How messages name it.
@@ -94,19 +113,24 @@ impl Scripts {
         name: &'static str,
         args: impl FnOnce() -> Option<A>,
     ) {
+        // One with no state may be running, and so may have the function.
         let listens = |script: &Script| {
-            script.fault.is_none() && (script.state.is_none() || script.has(name))
+            script.fault.is_none() && (script.state.is_none() || script.defines(name))
         };
-        let is_heard = world.resource::<Self>().mods.iter().any(listens);
-        if let Some(args) =
-            is_heard.then(args).flatten().and_then(|args| serde_json::to_value(args).ok())
-        {
-            let args = if let serde_json::Value::Array(args) = args { args } else { Vec::new() };
-            world.send(Event { name: name.into(), args });
+        if !world.resource::<Self>().mods.iter().any(listens) {
+            return;
         }
+
+        let Some(args) = args() else { return };
+        let args = match serde_json::to_value(args) {
+            Ok(Json::Array(args)) => args,
+            Ok(_) => Vec::new(),
+            Err(_) => return,
+        };
+        world.send(Event { name: name.into(), args });
     }
 
-    /// Whether the match has any.
+    /// Whether the match has any scripts.
     pub fn any(world: &World) -> bool {
         !world.resource::<Self>().mods.is_empty()
     }
@@ -114,22 +138,23 @@ impl Scripts {
     /// The lines that scripts keep on the screen.
     #[doc(hidden)]
     pub fn banners(world: &World) -> Vec<String> {
-        world
-            .resource::<Self>()
-            .mods
-            .iter()
-            .filter_map(|script| script.banner.as_deref().map(crate::text::one_line))
-            .collect()
+        let scripts = world.resource::<Self>();
+        scripts.mods.iter().filter_map(|script| script.banner.as_deref()).map(one_line).collect()
     }
 
-    /// Why each script that is switched off is, with the file and the line.
+    /// For each script that is switched off, the reason, with the file and the line.
     pub fn faults(world: &World) -> Vec<String> {
-        world
-            .resource::<Self>()
-            .mods
-            .iter()
-            .filter_map(|script| script.fault.as_deref().map(crate::text::one_line))
-            .collect()
+        let scripts = world.resource::<Self>();
+        scripts.mods.iter().filter_map(|script| script.fault.as_deref()).map(one_line).collect()
+    }
+
+    /// Makes these the mods that have scripts, in this order. One that had a script keeps its state.
+    pub(super) fn set_mods<'a>(&mut self, names: impl Iterator<Item = &'a str>) {
+        let old = std::mem::take(&mut self.mods);
+        for (order, name) in (0..).zip(names) {
+            let kept = old.iter().find(|script| &*script.name == name).cloned();
+            self.mods.push(Script { name: name.into(), order, ..kept.unwrap_or_default() });
+        }
     }
 }
 
@@ -148,7 +173,9 @@ impl State for Scripts {
                 &script.banner,
                 script.state.is_some(),
             ));
-            script.state.iter().for_each(|heap| heap.feed(hasher));
+            if let Some(heap) = &script.state {
+                heap.hash_into(hasher);
+            }
         }
     }
 }

@@ -1,46 +1,62 @@
-//! Scheduled calls. A heap's registry lists them, the soonest last, each as its tick, its function,
-//! a count of arguments and the arguments.
+//! Scheduled calls. A heap's registry lists them, the soonest last, each as a table.
 
 use tickwright_lua::{Args, Fault, Heap, Machine, Value};
 use tickwright_sim::{TICK_RATE, Tick};
 
-fn part(heap: &Heap, timer: Value, place: usize) -> Value {
-    heap.table(timer).map_or(Value::NIL, |timer| timer.get(place.into()))
-}
-
-fn due(heap: &Heap, timer: Value) -> f64 {
-    part(heap, timer, 1).number().unwrap_or(0.0)
-}
-
-fn all(heap: &Heap) -> &[Value] {
-    heap.table(Heap::REGISTRY).map_or(&[], |all| all.items())
-}
+/// Where each part of a timer is in its table, from 1.
+const DUE_TICK: usize = 1;
+const FUNCTION: usize = 2;
+const ARGUMENT_COUNT: usize = 3;
+const FIRST_ARGUMENT: usize = 4;
 
 /// Lua's `after(seconds, function, ...)`.
 pub fn add(lua: &mut Machine, args: Args, now: Tick) -> Result<(), Fault> {
-    let wait = (lua.number_arg(args, 0)? * f64::from(TICK_RATE)).round();
-    if !wait.is_finite() {
-        return Err(lua.invalid(0, "a finite number of seconds expected"));
+    let ticks = (lua.number_arg(args, 0)? * f64::from(TICK_RATE)).round();
+    if !ticks.is_finite() {
+        return Err(lua.arg_error(0, "a finite number of seconds expected"));
     }
     let function = lua.function_arg(args, 1)?;
-    let tick = now.0 as f64 + if wait >= 1.0 { wait } else { 1.0 };
-    let rest = &lua.args(args)[2..];
-    let timer = lua.list([&[tick.into(), function, rest.len().into()], rest].concat())?;
-    let place = all(lua.heap).partition_point(|&other| due(lua.heap, other) > tick);
-    lua.edit_items(Heap::REGISTRY, |all| all.insert(place, timer))
+    let delay = if ticks >= 1.0 { ticks } else { 1.0 };
+    let due = now.0 as f64 + delay;
+
+    let arguments = &lua.args(args)[2..];
+    let header = [due.into(), function, arguments.len().into()];
+    let timer = lua.list([&header, arguments].concat())?;
+
+    let position = timers(lua.heap).partition_point(|&other| due_tick(lua.heap, other) > due);
+    lua.edit_items(Heap::REGISTRY, |timers| timers.insert(position, timer))
 }
 
 pub fn is_due(heap: &Heap, now: Tick) -> bool {
-    all(heap).last().is_some_and(|&timer| due(heap, timer) <= now.0 as f64)
+    timers(heap).last().is_some_and(|&soonest| due_tick(heap, soonest) <= now.0 as f64)
 }
 
 pub fn run_due(lua: &mut Machine, now: Tick) -> Result<(), Fault> {
     while is_due(lua.heap, now) {
         let timer = lua.pop_item(Heap::REGISTRY)?;
-        let count = part(lua.heap, timer, 3).number().unwrap_or(0.0) as u16;
-        let args: Vec<_> =
-            (4..).take(count.into()).map(|place| part(lua.heap, timer, place)).collect();
-        lua.call(part(lua.heap, timer, 2), &args)?;
+        let count = part(lua.heap, timer, ARGUMENT_COUNT).number().unwrap_or(0.0) as u16;
+        let arguments: Vec<_> = (0..usize::from(count))
+            .map(|index| part(lua.heap, timer, FIRST_ARGUMENT + index))
+            .collect();
+        lua.call(part(lua.heap, timer, FUNCTION), &arguments)?;
     }
     Ok(())
+}
+
+fn timers(heap: &Heap) -> &[Value] {
+    match heap.table(Heap::REGISTRY) {
+        Some(registry) => registry.items(),
+        None => &[],
+    }
+}
+
+fn part(heap: &Heap, timer: Value, index: usize) -> Value {
+    match heap.table(timer) {
+        Some(timer) => timer.get(index.into()),
+        None => Value::NIL,
+    }
+}
+
+fn due_tick(heap: &Heap, timer: Value) -> f64 {
+    part(heap, timer, DUE_TICK).number().unwrap_or(0.0)
 }

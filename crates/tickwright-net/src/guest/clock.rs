@@ -1,73 +1,109 @@
-use crate::{TICK, wire::STAMPS_PER_TICK};
-use std::{collections::VecDeque, time::Duration};
+//! When a guest that runs ahead of its host sends each intent.
+
+use crate::TICK;
+use crate::wire::{STAMPS_PER_TICK, Timestamp};
+use std::collections::VecDeque;
+use std::time::Duration;
 use tickwright_sim::Tick;
 
-/// How many recent measurements count, and which of them, from the latest arrival down, is
-/// planned for. The very worst are hiccups rather than the state of the link.
+/// How many recent measurements count.
 const WINDOW: usize = 120;
+/// How many of the latest arrivals in a full window are not planned for. The very worst are
+/// hiccups rather than the state of the link.
 const OUTLIERS: usize = 3;
 /// Ticks that an intent should arrive early. Each further one survives one more lost packet.
-const MARGINS: [f64; 2] = [1.2, 3.2];
+const MARGIN: f64 = 1.2;
+const LOSSY_MARGIN: f64 = 3.2;
+/// The clock steers so as to make up an error in this many ticks.
+const CORRECTION_TICKS: f64 = 30.0;
 /// The most that the clock runs fast or slow, which nobody sees.
-const SLEW: f64 = 0.05;
-/// Further off than this many ticks, it jumps or waits instead.
-const JUMP: f64 = 8.0;
+const MAX_SLEW: f64 = 0.05;
+/// Further behind than this many ticks, it jumps. Further ahead, it slows to `WAITING_RATE`.
+const MAX_ERROR: f64 = 8.0;
+const WAITING_RATE: f64 = 0.25;
+/// A wake-up comes this much after a tick is due, so that rounding cannot make it early.
+const WAKE_SLACK: Duration = Duration::from_micros(5);
 
-/// A rollback guest's input clock: it runs just far enough ahead of the host's for intents to
-/// arrive before their tick closes.
+/// A guest's input clock: it runs just far enough ahead of the host's for intents to arrive before
+/// their tick is confirmed.
 ///
 /// The host reports what its clock read when a datagram arrived, less the guest's stamp on it.
 /// That does not depend on how the guest steers, so the steering cannot oscillate.
 #[derive(Default)]
-pub struct Clock {
+pub struct InputClock {
+    /// The host's recent reports, in ticks.
     leads: VecDeque<f64>,
     planned_lead: Option<f64>,
-    /// The reading in ticks, and when it was taken.
-    reading: Option<(f64, Duration)>,
+    reading: Option<Reading>,
+    /// Its ticks for each real one.
     rate: f64,
 }
 
-fn ticks(time: Duration) -> f64 {
+#[derive(Clone, Copy)]
+struct Reading {
+    ticks: f64,
+    taken_at: Duration,
+}
+
+fn in_ticks(time: Duration) -> f64 {
     time.div_duration_f64(TICK)
 }
 
-impl Clock {
-    pub fn stamp(now: Duration) -> [u8; 2] {
-        ((ticks(now) * STAMPS_PER_TICK) as u64 as u16).to_le_bytes()
-    }
+/// What a datagram that is sent now is stamped with.
+pub fn timestamp(now: Duration) -> Timestamp {
+    Timestamp::from_ticks(in_ticks(now))
+}
 
-    /// `host` is roughly the host's tick, which tells how often the stamp has wrapped.
-    pub fn measure(&mut self, now: Duration, lead: [u8; 2], host: Tick) {
-        let rough = ((host.0 as f64 - ticks(now)) * STAMPS_PER_TICK) as i64;
-        let exact = rough + i64::from(u16::from_le_bytes(lead).wrapping_sub(rough as u16) as i16);
+impl InputClock {
+    /// `host_tick` is roughly the host's tick, which tells how often `lead` has wrapped.
+    pub fn measure(&mut self, now: Duration, lead: Timestamp, host_tick: Tick) {
+        let rough = ((host_tick.0 as f64 - in_ticks(now)) * STAMPS_PER_TICK) as i64;
+        let correction = lead.stamps().wrapping_sub(rough as u16) as i16;
+        let exact = rough + i64::from(correction);
         if self.leads.len() == WINDOW {
             self.leads.pop_front();
         }
         self.leads.push_back(exact as f64 / STAMPS_PER_TICK);
-        let mut sorted = [0.0; WINDOW];
-        let sorted = &mut sorted[..self.leads.len()];
-        sorted.iter_mut().zip(&self.leads).for_each(|(slot, lead)| *slot = *lead);
-        let rank = OUTLIERS * sorted.len() / WINDOW;
-        self.planned_lead = Some(*sorted.select_nth_unstable_by(rank, |a, b| b.total_cmp(a)).1);
+        self.planned_lead = Some(self.greatest_lead_but_outliers());
+    }
+
+    fn greatest_lead_but_outliers(&self) -> f64 {
+        let mut buffer = [0.0; WINDOW];
+        let leads = &mut buffer[..self.leads.len()];
+        for (slot, lead) in leads.iter_mut().zip(&self.leads) {
+            *slot = *lead;
+        }
+        let rank = OUTLIERS * leads.len() / WINDOW;
+        let (_, lead, _) = leads.select_nth_unstable_by(rank, |left, right| right.total_cmp(left));
+        *lead
     }
 
     /// The last tick whose intent is due, once the match has a clock.
-    pub fn advance(&mut self, now: Duration, lossy: bool) -> Option<Tick> {
-        let target = ticks(now) + self.planned_lead? + MARGINS[usize::from(lossy)];
-        let reading = self.reading.map_or(target, |(then, at)| then + ticks(now - at) * self.rate);
-        let behind = target - reading;
-        self.rate = if behind < -JUMP { 0.25 } else { 1.0 + (behind / 30.0).clamp(-SLEW, SLEW) };
-        let reading = if behind > JUMP { target } else { reading };
-        self.reading = Some((reading, now));
-        Some(Tick(reading as u64))
+    pub fn advance(&mut self, now: Duration, is_lossy: bool) -> Option<Tick> {
+        let margin = if is_lossy { LOSSY_MARGIN } else { MARGIN };
+        let target = in_ticks(now) + self.planned_lead? + margin;
+        let mut ticks = match self.reading {
+            Some(last) => last.ticks + in_ticks(now - last.taken_at) * self.rate,
+            None => target,
+        };
+
+        let behind = target - ticks;
+        self.rate = if behind < -MAX_ERROR {
+            WAITING_RATE
+        } else {
+            1.0 + (behind / CORRECTION_TICKS).clamp(-MAX_SLEW, MAX_SLEW)
+        };
+        if behind > MAX_ERROR {
+            ticks = target;
+        }
+        self.reading = Some(Reading { ticks, taken_at: now });
+        Some(Tick(ticks as u64))
     }
 
     /// When the reading next reaches a whole tick.
     pub fn next_tick(&self) -> Option<Duration> {
-        let (reading, at) = self.reading?;
-        Some(
-            at + TICK.mul_f64((reading.floor() + 1.0 - reading) / self.rate)
-                + Duration::from_micros(5),
-        )
+        let Reading { ticks, taken_at } = self.reading?;
+        let remaining = ticks.floor() + 1.0 - ticks;
+        Some(taken_at + TICK.mul_f64(remaining / self.rate) + WAKE_SLACK)
     }
 }

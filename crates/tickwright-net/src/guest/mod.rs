@@ -1,60 +1,87 @@
-//! The peer that follows a host's confirmed frames.
+//! The peer that follows a host's match.
 
 mod clock;
 mod downloads;
-mod follower;
-mod greeting;
-mod guesses;
+mod frame_client;
+mod handshake;
+mod messages;
 mod options;
-mod prediction;
+mod predicted_entities;
+mod predicted_frames;
 mod resync;
 mod rows;
-mod sleep;
+mod snapshot_client;
+mod suspension;
 mod uplink;
-mod viewer;
 
-use crate::role::{Context, Incoming, Lane, Outgoing, PeerId, Role};
-use crate::text::{clean_line, clean_name, clean_occupant};
-use crate::wire::{Readiness, ToGuest, ToHost, decode};
-use crate::{Error, MatchInfo, Notice, Phase, Request, Results, Status, Timeline};
-use follower::Follower;
+use crate::controls::Controls;
+use crate::peer::{Channel, Incoming, PeerId, Quality};
+use crate::role::{Context, Role};
+use crate::text::clean_line;
+use crate::wire::{LobbyState, ToHost, decode};
+use crate::{
+    DebugError, Disconnect, Error, Listing, MatchInfo, Phase, Request, Results, Status, Timeline,
+};
+use downloads::Downloads;
+use frame_client::FrameClient;
+use handshake::GuestHandshake;
 pub use options::JoinOptions;
-use std::{sync::Arc, time::Duration};
-use tickwright_sim::{Occupant, Program, Seat, Tick, World, unpack};
-use viewer::Viewer;
+use snapshot_client::SnapshotClient;
+use std::sync::Arc;
+use std::time::Duration;
+use suspension::SuspensionDetector;
+use tickwright_sim::{Occupant, Program, Tick};
 
 /// A guest's transport has this one connection.
 const HOST: PeerId = PeerId(1);
 
-/// More than fit on a screen.
-const MOST_BANNERS: usize = 64;
-const STOPPED: &str = "The host has stopped the match";
+const HOST_STOPPED: &str = "The host has stopped the match";
 
 pub(crate) struct Guest {
     program: Arc<dyn Program>,
     options: JoinOptions,
-    /// One of these two, once the host has let us in.
-    follower: Option<Follower>,
-    viewer: Option<Viewer>,
+    mode: GuestMode,
+    handshake: GuestHandshake,
+    downloads: Downloads,
+    suspension: SuspensionDetector,
+
+    // What the host has said.
     roster: Vec<Occupant>,
-    readiness: Readiness,
-    listing: Option<Arc<crate::Listing>>,
+    lobby: LobbyState,
+    listing: Option<Arc<Listing>>,
     match_info: Option<Arc<MatchInfo>>,
-    /// Whether the host has said that its player is being asked about us.
-    is_asked_about: bool,
+    /// Whether the host's player has been asked to let us in.
+    was_asked_to_wait: bool,
     may_inspect: bool,
-    /// What a snapshot client cannot work out for itself.
+    /// The scripts' banners, which a snapshot client cannot work out for itself.
     banners: Vec<String>,
+    /// The results, which it cannot either.
     results: Option<Arc<Results>>,
-    sleep: sleep::SleepDetector,
-    greeting: greeting::Greeting,
-    downloads: downloads::Downloads,
-    /// The last tick that the host will close.
+    /// The last tick that the host will confirm.
     end: Option<Tick>,
-    host_gone: Option<String>,
-    /// Whether the match has left its lobby.
-    begun: bool,
-    done: bool,
+
+    /// Why the connection has ended, once it has.
+    disconnect: Option<Disconnect>,
+    has_left: bool,
+}
+
+/// How a guest follows the match. The host's welcome decides it.
+enum GuestMode {
+    /// The host has yet to let us in.
+    Joining,
+    /// Lockstep or rollback.
+    Frames(Box<FrameClient>),
+    Snapshots(Box<SnapshotClient>),
+}
+
+impl GuestMode {
+    fn controls(&mut self) -> Option<&mut Controls> {
+        match self {
+            Self::Joining => None,
+            Self::Frames(client) => Some(&mut client.controls),
+            Self::Snapshots(client) => Some(&mut client.controls),
+        }
+    }
 }
 
 impl Guest {
@@ -62,155 +89,109 @@ impl Guest {
         Self {
             program,
             options,
-            follower: None,
-            viewer: None,
+            mode: GuestMode::Joining,
+            handshake: GuestHandshake::default(),
+            downloads: Downloads::default(),
+            suspension: SuspensionDetector::default(),
             roster: Vec::new(),
-            readiness: Readiness::default(),
+            lobby: LobbyState::default(),
             listing: None,
             match_info: None,
-            is_asked_about: false,
+            was_asked_to_wait: false,
             may_inspect: false,
             banners: Vec::new(),
             results: None,
-            sleep: Default::default(),
-            greeting: Default::default(),
-            downloads: Default::default(),
             end: None,
-            host_gone: None,
-            begun: false,
-            done: false,
+            disconnect: None,
+            has_left: false,
         }
     }
 
-    fn receive(&mut self, context: &mut Context, message: ToGuest) -> Result<(), Error> {
-        let Some(message) =
-            self.greeting.hear(context, self.program.info(), &self.options, message)?
-        else {
-            return Ok(());
-        };
-        match (message, &mut self.follower) {
-            (ToGuest::Lobby(readiness), _) => self.readiness = readiness,
-            (ToGuest::LargeRows { tick, rows }, None) => {
-                if let Some(viewer) = &mut self.viewer {
-                    viewer.take_large_rows(tick, &rows)?;
-                }
-            }
-            (ToGuest::Banners(lines), _) => {
-                self.banners = lines.iter().take(MOST_BANNERS).map(|it| clean_line(it)).collect();
-            }
-            (ToGuest::MayInspect(allowed), _) => {
-                self.may_inspect = allowed;
-                let news =
-                    if allowed { "lets guests inspect" } else { "has stopped guests inspecting" };
-                context.observer.notice(Notice::Info(format!("The host {news} the world")));
-            }
-            (ToGuest::Asking, _) => {
-                self.is_asked_about = true;
-                context.observer.notice(Notice::Info("Waiting for the host to let you in".into()));
-            }
-            (ToGuest::Described(info), _) => {
-                let info = Arc::new(info.cleaned(self.roster.len()));
-                context.observer.described(&info);
-                self.match_info = Some(info);
-            }
-            (ToGuest::Rooms(listing), None) if self.options.errand.room().is_none() => {
-                self.listing = Some(Arc::new(listing));
-                self.leave(context);
-            }
-            (ToGuest::Seated(seat), _) => {
-                self.timeline()
-                    .map_or(Ok(()), |timeline| check_seat(Some(seat), timeline.world()))?;
-                self.follower
-                    .iter_mut()
-                    .for_each(|follower| follower.sit(seat, self.options.pilot));
-                self.viewer.iter_mut().for_each(|viewer| viewer.sit(seat, self.options.pilot));
-            }
-            (ToGuest::Refused(why), _) => return Err(Error::Refused(clean_line(&why))),
-            (ToGuest::Roster(roster), _) => {
-                self.roster = roster.into_iter().map(clean_occupant).collect()
-            }
-            (ToGuest::Chat { name, text }, _) => {
-                context
-                    .observer
-                    .notice(Notice::Chat { name: clean_name(&name), text: clean_line(&text) });
-            }
-            (ToGuest::Info(text), _) => context.observer.notice(Notice::Info(clean_line(&text))),
-            (ToGuest::End(tick), _) => self.end = Some(tick),
-            (ToGuest::Admitted { seat, seats, tick, content }, None) if self.viewer.is_none() => {
-                let world = self
-                    .program
-                    .empty(&self.program.open(&content)?, seats.min(self.program.info().max_seats));
-                check_seat(seat, &world)?;
-                self.viewer = Some(Viewer::new(
-                    context.now,
-                    self.program.clone(),
-                    world,
-                    tick,
-                    seat,
-                    &self.options,
-                ));
-            }
-            (ToGuest::LastSnapshot { tick, outcome, snapshot, results }, _)
-                if self.viewer.is_some() =>
-            {
-                let last = self.options.last_tick.unwrap_or(tick);
-                if let Some(packed) = results
-                    && tick <= last
-                {
-                    self.results = Some(Arc::new(unpack(&packed).map_err(Error::Protocol)?));
-                }
-                self.viewer
-                    .iter_mut()
-                    .try_for_each(|viewer| viewer.finish(tick, outcome, &snapshot, last))?;
-                if outcome.is_none() && Some(tick) != self.options.last_tick {
-                    context.observer.notice(Notice::Info(STOPPED.into()));
-                }
-            }
-            (ToGuest::Welcome { seat, mode, content, world }, None) if self.viewer.is_none() => {
-                let world = self.program.decode(&self.program.open(&content)?, &world)?;
-                check_seat(seat, &world)?;
-                self.follower = Some(Follower::new(
-                    context.now,
-                    self.program.clone(),
-                    world,
-                    seat,
-                    mode,
-                    self.options.pilot,
-                ));
-            }
-            (ToGuest::Frames(batch), Some(follower)) => follower.frames.add(batch)?,
-            (ToGuest::Resync { evidence, content, world }, Some(follower)) => {
-                follower.resync(context, evidence, [&content, &world])?
-            }
-            (ToGuest::OtherMods(theirs), None) if self.viewer.is_none() => {
-                downloads::consent(&self.options, &theirs)?;
-                self.greeting.say_hello(context, self.program.info(), &self.options, &theirs);
-            }
-            (ToGuest::Mod { digest, archive }, _) => self.downloads.receive(
-                context,
-                &self.options,
-                digest,
-                archive.as_ref().map(|it| &it[..]),
-            )?,
-            (ToGuest::Reloaded(content), None) => {
-                let content = self.program.open(&content)?;
-                self.viewer.iter_mut().for_each(|viewer| viewer.reload(&content));
-            }
-            _ => return Err(Error::Protocol("the host's messages are out of order".into())),
+    fn is_joining(&self) -> bool {
+        matches!(self.mode, GuestMode::Joining)
+    }
+
+    /// The tick to stop at: the end of the match, or an earlier one of the player's choice.
+    fn last_tick(&self) -> Tick {
+        const NEVER: Tick = Tick(u64::MAX);
+        self.options.last_tick.unwrap_or(NEVER).min(self.end.unwrap_or(NEVER))
+    }
+
+    fn leave(&mut self, context: &mut Context) {
+        self.has_left = true;
+        context.close(HOST);
+    }
+
+    /// Until the host has let us in, the message is dropped.
+    fn send_if_joined(&self, context: &mut Context, message: &ToHost) {
+        if !self.is_joining() {
+            context.send(HOST, Channel::Control, message);
+        }
+    }
+
+    fn note_quality(&mut self, quality: Quality) {
+        self.downloads.partial_bytes = quality.partial_bytes;
+        match &mut self.mode {
+            GuestMode::Joining => {}
+            GuestMode::Frames(client) => client.uplink.is_lossy = quality.is_lossy,
+            GuestMode::Snapshots(client) => client.uplink.is_lossy = quality.is_lossy,
+        }
+    }
+
+    fn receive_datagram(&mut self, now: Duration, bytes: &[u8]) -> Result<(), Error> {
+        match &mut self.mode {
+            GuestMode::Joining => {}
+            GuestMode::Frames(client) => client.receive(now, decode(bytes)?)?,
+            GuestMode::Snapshots(client) => client.receive(now, bytes)?,
         }
         Ok(())
     }
 
-    fn leave(&mut self, context: &mut Context) {
-        self.done = true;
-        context.outgoing.push((HOST, Outgoing::Close));
-    }
-}
+    /// Runs the ticks that are due, and leaves after the last.
+    fn advance(&mut self, context: &mut Context) -> Result<(), Error> {
+        let last = self.last_tick();
+        match &mut self.mode {
+            GuestMode::Joining => {}
+            GuestMode::Frames(client) => {
+                // A match that is stopped in its lobby ends at tick 0, and has never begun.
+                let is_played_to = |end| end > Tick(0) || self.options.last_tick == Some(end);
+                if client.frames.ready() > 0 || self.end.is_some_and(is_played_to) {
+                    client.begin_once(context)?;
+                }
+                client.update(context, last)?;
 
-fn check_seat(seat: Option<Seat>, world: &World) -> Result<(), Error> {
-    match seat.is_some_and(|seat| seat.index() >= world.seats().len()) {
-        true => Err(Error::Protocol("the host gave us a seat that does not exist".into())),
-        false => Ok(()),
+                if (client.has_begun || self.end.is_some()) && client.has_finished(last) {
+                    let last_world = client.timeline.at(last);
+                    let is_undecided = last_world.is_some_and(|world| world.outcome().is_none());
+                    if is_undecided && self.options.last_tick != Some(last) {
+                        context.inform(HOST_STOPPED);
+                    }
+                    self.leave(context);
+                }
+            }
+            GuestMode::Snapshots(client) => {
+                client.update(context, &self.roster, last)?;
+                if client.has_finished(last) {
+                    self.leave(context);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Fails if the connection has ended. The frames that have arrived are played out first, since
+    /// they may reach the end.
+    fn check_connection(&self, now: Duration) -> Result<(), Error> {
+        let Some(disconnect) = &self.disconnect else { return Ok(()) };
+        if let GuestMode::Frames(client) = &self.mode
+            && client.has_frames_to_run()
+        {
+            return Ok(());
+        }
+        match self.suspension.recent_length(now) {
+            Some(length) => Err(Error::Suspended { seconds: length.as_secs() }),
+            None => Err(Error::Disconnected(disconnect.clone())),
+        }
     }
 }
 
@@ -221,135 +202,93 @@ impl Role for Guest {
         _: PeerId,
         incoming: Incoming,
     ) -> Result<(), Error> {
-        if let Incoming::Quality(quality) = &incoming {
-            self.downloads.arriving = quality.arriving;
-        }
-        match (incoming, &mut self.follower) {
-            _ if self.done => {}
-            (Incoming::Connected(credentials), _) => {
-                self.greeting = greeting::Greeting::new(&self.options, credentials)?;
-                self.greeting.say_hello(
-                    context,
-                    self.program.info(),
-                    &self.options,
-                    &self.options.chosen_mods(),
-                );
+        match incoming {
+            Incoming::Quality(quality) => self.note_quality(quality),
+            _ if self.has_left => {}
+            Incoming::Connected(credentials) => {
+                self.handshake = GuestHandshake::new(&self.options, credentials)?;
+                self.say_hello(context, &self.options.chosen_mods());
             }
-            (Incoming::Message(bytes), _) => self.receive(context, decode(&bytes)?)?,
-            (Incoming::Lost(why), _) => self.host_gone = Some(why),
-            (Incoming::Datagram(bytes), Some(follower)) => {
-                follower.receive(context.now, decode(&bytes)?)?
-            }
-            (Incoming::Quality(quality), Some(follower)) => follower.lossy = quality.lossy,
-            (Incoming::Datagram(bytes), None) => {
-                self.viewer.iter_mut().try_for_each(|viewer| viewer.receive(context.now, &bytes))?
-            }
-            (Incoming::Quality(quality), None) => {
-                self.viewer.iter_mut().for_each(|viewer| viewer.lossy = quality.lossy)
-            }
+            Incoming::Message(bytes) => self.receive_message(context, &bytes)?,
+            Incoming::Datagram(bytes) => self.receive_datagram(context.now, &bytes)?,
+            Incoming::Lost(disconnect) => self.disconnect = Some(disconnect),
         }
         Ok(())
     }
 
     fn request(&mut self, context: &mut Context, request: Request) -> Result<(), Error> {
-        let controls = self.follower.as_mut().map(|follower| &mut follower.controls);
-        match (request, controls.or(self.viewer.as_mut().map(|viewer| &mut viewer.controls))) {
-            (Request::Orders(orders), Some(controls)) => controls.order(orders),
-            (Request::Chat(text), Some(_)) => {
-                context.send(HOST, Lane::Control, &ToHost::Chat(clean_line(&text)))
+        match request {
+            Request::Orders(orders) => {
+                if let Some(controls) = self.mode.controls() {
+                    controls.order(orders);
+                }
             }
-            (Request::Sit(seat), Some(_)) => context.send(HOST, Lane::Control, &ToHost::Sit(seat)),
-            (Request::Ready(ready), Some(_)) => {
-                context.send(HOST, Lane::Control, &ToHost::Ready(ready))
-            }
-            (Request::FillWithBots, Some(_)) => context.send(HOST, Lane::Control, &ToHost::Start),
-            (Request::Steer(_), _) => {
-                context.observer.notice(Notice::Reply(Err("only the host may do that".into())))
-            }
-            (Request::Leave, _) => self.leave(context),
+            Request::Chat(text) => self.send_if_joined(context, &ToHost::Chat(clean_line(&text))),
+            Request::Sit(seat) => self.send_if_joined(context, &ToHost::Sit(seat)),
+            Request::Ready(is_ready) => self.send_if_joined(context, &ToHost::Ready(is_ready)),
+            Request::FillWithBots => self.send_if_joined(context, &ToHost::Start),
+            Request::Debug(_) => context.reply(Err(DebugError::NotHost)),
+            Request::Leave => self.leave(context),
             _ => {}
         }
         Ok(())
     }
 
     fn update(&mut self, context: &mut Context) -> Result<(), Error> {
-        if self.done {
+        if self.has_left {
             return Ok(());
         }
-        self.sleep.note(context.now);
-        if let Some(content) = self.timeline().map(|timeline| timeline.world().content().clone()) {
-            self.downloads.follow(context, &self.options, &content);
+        self.suspension.note_update(context.now);
+        if let Some(timeline) = self.timeline() {
+            let content = timeline.world().content().clone();
+            self.downloads.request_missing(context, &self.options, &content);
         }
-        let last =
-            self.options.last_tick.into_iter().chain(self.end).min().unwrap_or(Tick(u64::MAX));
-        if let Some(viewer) = &mut self.viewer {
-            viewer.update(context, &self.roster, last)?;
-            if viewer.has_finished(last) {
-                self.leave(context);
-                return Ok(());
-            }
+
+        self.advance(context)?;
+        if !self.has_left {
+            self.check_connection(context.now)?;
         }
-        if let Some(follower) = &mut self.follower {
-            let is_over =
-                self.end.is_some_and(|end| end > Tick(0) || self.options.last_tick == Some(end));
-            if !self.begun && (follower.frames.ready() > 0 || is_over) {
-                self.begun = true;
-                context.observer.anchored(follower.confirmed_world())?;
-            }
-            follower.update(context, last)?;
-            if (self.begun || self.end.is_some()) && follower.has_finished(last) {
-                if Some(last) != self.options.last_tick
-                    && follower.timeline.at(last).is_some_and(|world| world.outcome().is_none())
-                {
-                    context.observer.notice(Notice::Info(STOPPED.into()));
-                }
-                self.leave(context);
-                return Ok(());
-            }
-        }
-        // What has arrived is played out first, since it may reach the end.
-        match &self.host_gone {
-            Some(why) if !self.follower.as_ref().is_some_and(Follower::has_frames_to_run) => {
-                let cause = self.sleep.explain_loss(context.now);
-                Err(Error::Connection(cause.unwrap_or_else(|| format!("the host {why}"))))
-            }
-            _ => Ok(()),
-        }
+        Ok(())
     }
 
     fn wake(&self) -> Duration {
-        let wake =
-            self.follower.as_ref().map(Follower::wake).or(self.viewer.as_ref().map(Viewer::wake));
-        wake.filter(|_| !self.done).unwrap_or(Duration::MAX)
+        if self.has_left {
+            return Duration::MAX;
+        }
+        match &self.mode {
+            GuestMode::Joining => Duration::MAX,
+            GuestMode::Frames(client) => client.wake(),
+            GuestMode::Snapshots(client) => client.uplink.wake(),
+        }
     }
 
     fn status(&self) -> Status {
-        let mut status = self
-            .follower
-            .as_ref()
-            .map(|follower| follower.status(&self.roster))
-            .or(self.viewer.as_ref().map(|viewer| viewer.status(&self.roster)))
-            .unwrap_or_default();
-        status.unready = self.readiness.unready.clone();
-        status.leader = self.readiness.leader;
-        status.host = self.greeting.host;
-        status.listing = self.listing.clone();
-        status.is_inspection_refused = !self.may_inspect;
-        status.banners.clone_from(&self.banners);
-        status.results.clone_from(&self.results);
-        status.match_info.clone_from(&self.match_info);
-        status.awaits_admission = self.is_asked_about && status.phase == Phase::Connecting;
-        status.download = self.downloads.progress();
-        if self.done {
-            status.phase = Phase::Done;
+        let status = match &self.mode {
+            GuestMode::Joining => Status::default(),
+            GuestMode::Frames(client) => client.status(&self.roster),
+            GuestMode::Snapshots(client) => client.status(&self.roster),
+        };
+        Status {
+            phase: if self.has_left { Phase::Done } else { status.phase },
+            unready: self.lobby.unready.clone(),
+            leader: self.lobby.leader,
+            host: self.handshake.verified_host,
+            listing: self.listing.clone(),
+            is_inspection_refused: !self.may_inspect,
+            banners: self.banners.clone(),
+            results_from_host: self.results.clone(),
+            match_info: self.match_info.clone(),
+            awaits_admission: self.was_asked_to_wait && self.is_joining(),
+            download: self.downloads.progress(),
+            ..status
         }
-        status
     }
 
     fn timeline(&self) -> Option<&Timeline> {
-        self.follower
-            .as_ref()
-            .map(|follower| &follower.timeline)
-            .or(self.viewer.as_ref().map(|viewer| &viewer.timeline))
+        match &self.mode {
+            GuestMode::Joining => None,
+            GuestMode::Frames(client) => Some(&client.timeline),
+            GuestMode::Snapshots(client) => Some(&client.timeline),
+        }
     }
 }

@@ -1,4 +1,6 @@
-use crate::Pilot;
+//! How to join a match.
+
+use crate::{Fingerprint, ModStore, Pilot, RoomRequest};
 use std::sync::Arc;
 use tickwright_sim::{Manifest, Tick};
 
@@ -14,19 +16,19 @@ pub struct JoinOptions {
     pub spectate: bool,
     /// Whoever joins with the same secret gets the same seat back. The host never learns it.
     pub secret: [u8; 32],
-    /// Which room of a dedicated server's it wants.
+    /// Which room it wants, if the host is a dedicated server.
     #[doc(hidden)]
-    pub errand: crate::Errand,
-    /// The host has to have it too.
+    pub room_request: RoomRequest,
+    /// The match's password. The host has to prove that it has the same.
     pub password: Option<String>,
-    /// The host has to have this key.
+    /// The key that the host has to have.
     #[doc(hidden)]
-    pub pin: Option<crate::Fingerprint>,
+    pub pin: Option<Fingerprint>,
     /// Whether the match waits for [`Request::Ready`](crate::Request::Ready).
     pub takes_time: bool,
     /// Makes a snapshot client acknowledge snapshots unread, so that one machine can be hundreds.
     #[doc(hidden)]
-    pub blind: bool,
+    pub skips_snapshots: bool,
     /// The tick to leave at.
     pub last_tick: Option<Tick>,
     /// The host must give the same hash of a built-in run.
@@ -34,11 +36,11 @@ pub struct JoinOptions {
     pub probe: u64,
     /// The mods of this machine; `None` if it has none and keeps none.
     #[doc(hidden)]
-    pub mods: Option<Arc<dyn crate::ModStore>>,
-    /// Whether to take the host's mods in place of those.
+    pub mods: Option<Arc<dyn ModStore>>,
+    /// Whether to take the host's mods in place of the chosen ones.
     pub accept_mods: bool,
     /// Makes the transport's own random choices repeatable, for tests.
-    pub(crate) entropy: Option<u64>,
+    pub(crate) quic_seed: Option<u64>,
 }
 
 impl JoinOptions {

@@ -1,37 +1,51 @@
+//! Rows of numbers on their way into a world.
+
 use crate::Error;
+use crate::snapshot::Scene;
 use std::ops::Range;
 use tickwright_sim::{Program, Replication, Tick, World};
 
-/// Rows of numbers on their way into a world.
 #[derive(Default)]
 pub struct Rows {
+    /// Those of all the rows, one after another.
     numbers: Vec<i64>,
+    /// Each row, with its part of `numbers`.
     rows: Vec<(u32, Range<usize>)>,
 }
 
 impl Rows {
-    pub fn add(&mut self, row: u32, numbers: &mut dyn Iterator<Item = i64>) {
+    /// The rows of `scene` at `tick`, which lies after `earlier`.
+    pub fn of(scene: &Scene, earlier: &Scene, tick: Tick) -> Self {
+        let mut rows = Self::default();
+        scene.visit_rows(earlier, tick, |row, numbers| rows.add(row, numbers));
+        rows
+    }
+
+    fn add(&mut self, row: u32, numbers: impl Iterator<Item = i64>) {
         let start = self.numbers.len();
         self.numbers.extend(numbers);
         self.rows.push((row, start..self.numbers.len()));
     }
 
     /// Adds a row in place of any with its number.
-    pub fn replace(&mut self, row: u32, numbers: &mut dyn Iterator<Item = i64>) {
+    pub fn replace(&mut self, row: u32, numbers: impl Iterator<Item = i64>) {
         self.rows.retain(|(other, _)| *other != row);
         self.add(row, numbers);
     }
 
-    /// Leaves out what the client owns.
-    pub fn disown(&mut self) {
+    /// Leaves out the entities that the client owns.
+    pub fn remove_owned(&mut self) {
         self.rows.retain(|(_, range)| {
-            !Replication::is_owned(self.numbers[range.clone()].iter().copied())
+            let numbers = &self.numbers[range.clone()];
+            !Replication::is_owned(numbers.iter().copied())
         });
     }
 
+    /// Makes `world` hold these rows and nothing else, at `tick`.
     pub fn fill(&self, program: &dyn Program, world: &mut World, tick: Tick) -> Result<(), Error> {
         let rows: Vec<_> =
             self.rows.iter().map(|(row, range)| (*row, &self.numbers[range.clone()])).collect();
-        Ok(program.replication().read(world, tick, &rows)?)
+        program.replication().read(world, tick, &rows)?;
+        Ok(())
     }
 }

@@ -1,10 +1,12 @@
 //! A guest's intents on their way to the host.
 
-use super::{HOST, clock::Clock};
+use super::HOST;
+use super::clock::{InputClock, timestamp};
 use crate::TICK;
-use crate::feed::Outbox;
-use crate::role::{Context, Lane, Outgoing};
-use crate::wire::{ToHost, Up, encode};
+use crate::peer::Channel;
+use crate::role::Context;
+use crate::sliding_window::SendWindow;
+use crate::wire::{GuestDatagram, Timestamp, ToHost, encode};
 use serde::Serialize;
 use std::time::Duration;
 use tickwright_sim::{Intent, Tick};
@@ -15,46 +17,82 @@ const INTENT_BUDGET: usize = 400;
 const HOST_SILENCE: Duration = Duration::from_millis(500);
 
 pub struct Uplink {
-    pub intents: Outbox,
-    pub clock: Clock,
-    pub next_send: Duration,
-    heard_at: Duration,
+    /// Whether the connection has lost a packet lately.
+    pub is_lossy: bool,
+    intents: SendWindow,
+    clock: InputClock,
+    next_send: Duration,
+    /// When the host's last datagram arrived.
+    last_heard: Duration,
 }
 
 impl Uplink {
+    /// An uplink whose first intent is for the tick that follows `after`.
     pub fn new(now: Duration, after: Tick) -> Self {
-        Self { intents: Outbox::new(after), clock: Clock::default(), next_send: now, heard_at: now }
+        Self {
+            is_lossy: false,
+            intents: SendWindow::new(after),
+            clock: InputClock::default(),
+            next_send: now,
+            last_heard: now,
+        }
     }
 
-    /// Takes in what every datagram of the host's says. `host` is roughly its tick.
-    pub fn hear(&mut self, now: Duration, host: Tick, ack: Tick, lead: Option<[u8; 2]>) {
+    /// Takes in what every datagram of the host's says. `host_tick` need only be roughly right.
+    pub fn note_datagram(
+        &mut self,
+        now: Duration,
+        host_tick: Tick,
+        ack: Tick,
+        lead: Option<Timestamp>,
+    ) {
         self.intents.acknowledge(ack);
-        lead.into_iter().for_each(|lead| self.clock.measure(now, lead, host));
-        self.heard_at = now;
+        if let Some(lead) = lead {
+            self.clock.measure(now, lead, host_tick);
+        }
+        self.last_heard = now;
     }
 
-    /// Whom to name if the host has fallen silent.
-    pub fn silence(&self) -> Option<String> {
-        (self.next_send > self.heard_at + HOST_SILENCE).then(|| "the host".into())
+    /// The last tick whose intent is due, once the match has a clock.
+    pub fn advance_clock(&mut self, now: Duration) -> Option<Tick> {
+        self.clock.advance(now, self.is_lossy)
     }
 
+    /// If the host has fallen silent, what to call it in the status.
+    pub fn waiting_for_host(&self) -> Option<String> {
+        let is_silent = self.next_send > self.last_heard + HOST_SILENCE;
+        is_silent.then(|| "the host".into())
+    }
+
+    /// The tick of the last intent that was issued.
+    pub fn newest_intent(&self) -> Tick {
+        self.intents.newest()
+    }
+
+    /// Queues the intent for `tick`, to be sent at once.
     pub fn issue(&mut self, now: Duration, tick: Tick, intent: &Intent) {
-        self.intents.push(tick, (*intent != Intent::default()).then(|| encode(intent).into()));
+        let record = if *intent == Intent::default() { None } else { Some(encode(intent).into()) };
+        self.intents.push(tick, record);
         self.next_send = now;
     }
 
-    /// Sends what is not yet acknowledged, if that is due, with `more` after each datagram's `Up`.
-    pub fn send<T: Serialize>(&mut self, context: &mut Context, ack: Tick, more: impl Fn() -> T) {
+    /// Sends what is not yet acknowledged, if that is due. Each datagram ends with `trailer`.
+    pub fn send<T: Serialize>(
+        &mut self,
+        context: &mut Context,
+        ack: Tick,
+        trailer: impl Fn() -> T,
+    ) {
         if context.now < self.next_send {
             return;
         }
-        let flush = self.intents.flush(INTENT_BUDGET);
-        for batch in flush.stream {
-            context.send(HOST, Lane::Control, &ToHost::Intents(batch));
+        let due = self.intents.flush(INTENT_BUDGET);
+        for batch in due.stream {
+            context.send(HOST, Channel::Control, &ToHost::Intents(batch));
         }
-        for intents in flush.datagrams {
-            let up = Up { ack, stamp: Clock::stamp(context.now), intents };
-            context.outgoing.push((HOST, Outgoing::Datagram(encode(&(up, more())))));
+        for intents in due.datagrams {
+            let datagram = GuestDatagram { ack, stamp: timestamp(context.now), intents };
+            context.send_datagram(HOST, encode(&(datagram, trailer())));
         }
         // A new intent brings this forward. The rest is in case of loss while there is none.
         self.next_send = context.now + TICK * 3 / 2;

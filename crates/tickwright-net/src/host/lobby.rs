@@ -1,71 +1,92 @@
 //! Before the match: choosing seats, and saying when it may start.
 
-use super::{Driver, Host, Place};
+use super::Host;
+use super::seat_state::InputSource;
 use crate::Phase;
-use crate::local::Controls;
-use crate::role::{Context, Lane, PeerId};
-use crate::wire::{Readiness, ToGuest};
+use crate::controls::Controls;
+use crate::peer::{Channel, PeerId};
+use crate::role::Context;
+use crate::wire::{LobbyState, ToGuest};
 use tickwright_sim::Seat;
 
 impl Host {
-    /// Tells the guests who is ready, and returns whether the match can start.
-    pub(super) fn tend_lobby(&mut self, context: &mut Context) -> bool {
-        let seated = self.members.values().filter_map(|member| Some((member.seat?, member.agrees)));
-        let readiness = Readiness {
-            unready: seated.clone().filter(|(_, agrees)| !agrees).map(|(seat, _)| seat).collect(),
-            leader: self.own_seat.or(seated.map(|(seat, _)| seat).next()),
+    /// Tells the guests who is ready and who leads, if that has changed.
+    pub(super) fn publish_lobby(&mut self, context: &mut Context) {
+        let unready_members = self.members.values().filter(|member| !member.is_ready);
+        let first_guests_seat = self.members.values().find_map(|member| member.seat);
+        let lobby = LobbyState {
+            unready: unready_members.filter_map(|member| member.seat).collect(),
+            leader: self.own_seat.or(first_guests_seat),
         };
-        if readiness != self.readiness {
-            self.broadcast(context, &ToGuest::Lobby(readiness.clone()));
-            self.readiness = readiness;
+        if lobby != self.lobby {
+            self.broadcast(context, &ToGuest::Lobby(lobby.clone()));
+            self.lobby = lobby;
         }
-        self.readiness.unready.is_empty()
-            && self.places.iter().all(|place| !matches!(place.driver, Driver::Open))
+    }
+
+    pub(super) fn can_start(&self) -> bool {
+        self.lobby.unready.is_empty() && !self.seats.iter().any(|state| state.is_open())
     }
 
     pub(super) fn fill_with_bots(&mut self, context: &mut Context) {
-        for (seat, place) in (0..).map(Seat).zip(&mut self.places) {
-            if matches!(place.driver, Driver::Open) && place.holder.is_none() {
-                place.hand_to_bot(seat, &self.options);
+        for (seat, state) in self.timeline.world().seats().zip(&mut self.seats) {
+            if state.is_open() && state.holder.is_none() {
+                state.hand_to_bot(seat, &self.options);
             }
         }
-        self.broadcast(context, &ToGuest::Roster(self.roster()));
+        self.broadcast_roster(context);
     }
 
-    /// Moves a guest, or else the host's own player, to a seat that no person has.
-    pub(super) fn sit(&mut self, context: &mut Context, peer: Option<PeerId>, to: Seat) {
-        let is_free = |place: &Place| {
-            let is_taken = place.holder.is_some() || matches!(place.driver, Driver::Local(_));
-            !is_taken && place.claim.held_until.is_none()
-        };
-        let seat = match peer.and_then(|peer| self.members.get_mut(&peer)) {
-            Some(member) if !member.ready => return,
-            Some(member) => &mut member.seat,
-            None => &mut self.own_seat,
-        };
-        let may_move =
-            self.phase == Phase::Lobby && self.places.get(to.index()).is_some_and(is_free);
-        let Some(from) = seat.filter(|_| may_move) else { return };
-        *seat = Some(to);
-        self.places.swap(from.index(), to.index());
-        self.places[from.index()].free();
+    pub(super) fn move_own_player(&mut self, context: &mut Context, to: Seat) {
+        if let Some(from) = self.own_seat
+            && self.may_move_to(to)
+        {
+            self.own_seat = Some(to);
+            self.swap_seats(from, to);
+            self.broadcast_roster(context);
+        }
+    }
+
+    pub(super) fn move_guest(&mut self, context: &mut Context, peer: PeerId, to: Seat) {
+        if self.may_move_to(to)
+            && let Some(member) = self.members.get_mut(&peer)
+            && member.has_loaded
+            && let Some(from) = member.seat
+        {
+            member.seat = Some(to);
+            self.swap_seats(from, to);
+            context.send(peer, Channel::Control, &ToGuest::Seated(to));
+            self.broadcast_roster(context);
+        }
+    }
+
+    /// In the lobby, a player can move to any seat that no person has or is kept.
+    fn may_move_to(&self, seat: Seat) -> bool {
+        let Some(state) = self.seats.get(seat.index()) else { return false };
+        self.phase == Phase::Lobby && !state.has_person() && !state.claim.is_held()
+    }
+
+    /// The player of `from` moves to `to`, and any bot that was there moves the other way.
+    fn swap_seats(&mut self, from: Seat, to: Seat) {
+        self.seats.swap(from.index(), to.index());
+        let displaced = &mut self.seats[from.index()].claim;
+        displaced.release();
         // What bots have done to a seat stays done, whoever moves there.
-        let bot_ticks = self.places[from.index()].claim.bot_ticks;
-        let was_bot_piloted = self.places[from.index()].claim.info.bot_piloted;
-        self.places[to.index()].claim.inherit(bot_ticks, was_bot_piloted);
+        let was_played_by_bots = displaced.info.bot_piloted || displaced.had_long_stand_in();
+        self.seats[to.index()].claim.info.bot_piloted |= was_played_by_bots;
         self.is_seating_stale = true;
+
+        // Controls are made for one seat.
         for seat in [from, to] {
-            let place = &mut self.places[seat.index()];
-            place.changed_hands = true;
-            match (&mut place.driver, &self.options.player) {
-                (Driver::Bot(_), _) => place.hand_to_bot(seat, &self.options),
-                (Driver::Local(controls), Some((_, pilot))) => {
-                    *controls = Controls::new(*pilot, seat, self.options.skill)
+            let state = &mut self.seats[seat.index()];
+            state.changed_hands = true;
+            match (&mut state.source, &self.options.player) {
+                (InputSource::Bot(_), _) => state.hand_to_bot(seat, &self.options),
+                (InputSource::Local(controls), Some((_, pilot))) => {
+                    *controls = Controls::new(*pilot, seat, self.options.skill);
                 }
                 _ => {}
             }
         }
-        peer.into_iter().for_each(|peer| context.send(peer, Lane::Control, &ToGuest::Seated(to)));
-        self.broadcast(context, &ToGuest::Roster(self.roster()));
     }
 }

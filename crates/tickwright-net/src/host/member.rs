@@ -1,84 +1,122 @@
-use crate::PlayerId;
-use crate::feed::{Inbox, Outbox};
-use crate::role::Quality;
-use crate::snapshot::{Sender, Sight};
+//! A guest that has been let in, as its host sees it.
+
+use super::admission::Applicant;
+use super::resync::DesyncReport;
+use super::seat_state::SeatState;
+use crate::peer::Quality;
+use crate::rate_limit::RateLimit;
+use crate::sliding_window::{ReceiveWindow, SendWindow};
+use crate::snapshot::{SnapshotEncoder, Visibility};
 use crate::text::clean_name;
-use crate::wire::{COMMAND_LIMIT, Hello};
+use crate::wire::{COMMAND_LIMIT, Timestamp, check_input, decode};
+use crate::{PlayerId, ProtocolError};
 use std::net::IpAddr;
 use std::time::Duration;
-use tickwright_sim::{Seat, Tick};
+use tickwright_sim::{Intent, Mode, Seat, Tick};
 
 /// One guest may say this many lines at once, and then one in each interval.
 const CHAT_BURST: u32 = 8;
 const CHAT_INTERVAL: Duration = Duration::from_millis(500);
+/// The most bytes of one guest's intents that wait for their ticks.
+const INTENT_BUFFER_LIMIT: usize = 4 * COMMAND_LIMIT;
 
-/// A guest that has been sent the world: a player or a spectator.
+/// A guest that has been sent the match: a player or a spectator.
 pub struct Member {
     pub name: String,
     pub player: PlayerId,
     pub address: IpAddr,
     pub seat: Option<Seat>,
-    pub frames: Outbox,
-    /// In place of `frames`, for a snapshot client.
-    pub snapshots: Sender,
-    pub sight: Sight,
+    /// Whether it has loaded the world, which its first datagram shows.
+    pub has_loaded: bool,
+    /// Whether its player is ready for the match to start.
+    pub is_ready: bool,
+
+    pub downlink: Downlink,
     /// The last tick that it has said it has.
     pub acked: Tick,
-    pub intents: Inbox,
-    /// Whether it has loaded the world, which its first datagram shows.
-    pub ready: bool,
-    /// Whether its player is ready for the match to start.
-    pub agrees: bool,
+    pub intents: ReceiveWindow,
     /// Its intents are expected from this tick on. Until then it is catching up.
     pub expected_from: Tick,
-    /// See `Down::lead`.
-    pub lead: Option<[u8; 2]>,
+    /// The `lead` of the next datagram to it.
+    pub lead: Option<Timestamp>,
     pub quality: Quality,
-    /// Neither chat nor a resync is served before its time, which limits their rates.
-    pub next_chat: Duration,
+
+    /// Limits its chat, and its other messages that everyone is told of.
+    pub chat_limit: RateLimit<Duration>,
+    /// A report that has yet to be answered with a resync.
+    pub desync: Option<DesyncReport>,
+    /// It is sent no resync before this time.
     pub next_resync: Duration,
-    /// A resync that waits for `next_resync`.
-    pub desync: Option<(Tick, Vec<u64>)>,
-    /// Whether it may send a report, having been resynced.
+    /// Whether it may send a report for the log, having been resynced.
     pub owes_report: bool,
-    /// The hash of some game data, and how many of its mods it has been sent.
-    pub fetched: (u64, usize),
+    pub mod_requests: ModRequests,
+}
+
+/// How a member is told of the match's ticks.
+pub enum Downlink {
+    /// Under lockstep and rollback, the frames that it has not acknowledged.
+    Frames(SendWindow),
+    Snapshots {
+        encoder: SnapshotEncoder,
+        visibility: Visibility,
+    },
+}
+
+/// How many mods a member has asked for since the game data last changed.
+#[derive(Default)]
+pub struct ModRequests {
+    pub content_hash: u64,
+    pub count: usize,
 }
 
 impl Member {
-    pub fn new(hello: &Hello, address: IpAddr, seat: Option<Seat>, world: Tick) -> Self {
+    /// `tick` is that of the world that it is sent.
+    pub fn new(applicant: &Applicant, mode: Mode, tick: Tick) -> Self {
+        let downlink = if mode == Mode::Snapshot {
+            Downlink::Snapshots {
+                encoder: SnapshotEncoder::new(),
+                visibility: Visibility::default(),
+            }
+        } else {
+            Downlink::Frames(SendWindow::new(tick))
+        };
         Self {
-            name: clean_name(&hello.name),
-            player: hello.player,
-            address,
-            seat,
-            frames: Outbox::new(world),
-            snapshots: Sender::new(),
-            sight: Sight::default(),
-            acked: world,
-            intents: Inbox::new(world, 4 * COMMAND_LIMIT),
-            ready: false,
-            agrees: hello.ready,
+            name: clean_name(&applicant.hello.name),
+            player: applicant.hello.player,
+            address: applicant.address,
+            seat: applicant.seat,
+            has_loaded: false,
+            is_ready: applicant.hello.ready,
+            downlink,
+            acked: tick,
+            intents: ReceiveWindow::new(tick, INTENT_BUFFER_LIMIT),
             expected_from: Tick(u64::MAX),
             lead: None,
             quality: Quality::default(),
-            next_chat: Duration::ZERO,
-            next_resync: Duration::ZERO,
+            chat_limit: RateLimit::new(Duration::ZERO, CHAT_BURST, CHAT_INTERVAL),
             desync: None,
+            next_resync: Duration::ZERO,
             owes_report: false,
-            fetched: (0, 0),
+            mod_requests: ModRequests::default(),
         }
-    }
-
-    /// Counts a line against its allowance, if there is any left.
-    pub fn may_speak(&mut self, now: Duration) -> bool {
-        let may = self.next_chat < now + CHAT_INTERVAL * CHAT_BURST;
-        self.next_chat = self.next_chat.max(now) + CHAT_INTERVAL * u32::from(may);
-        may
     }
 
     /// Whether its intent for `tick` should be here and is not.
     pub fn is_late(&self, tick: Tick) -> bool {
         self.seat.is_some() && tick >= self.expected_from && self.intents.through() < tick
+    }
+
+    /// Passes its intents up to `tick` on to its seat.
+    pub fn move_intents(&mut self, tick: Tick, seat: &mut SeatState) -> Result<(), ProtocolError> {
+        while let Some(received) = self.intents.take(tick) {
+            let Some(record) = received.record else { continue };
+            let intent: Intent = decode(&record)?;
+            check_input(intent.input.as_ref())?;
+            seat.queue(intent);
+            if seat.has_too_many_commands() {
+                return Err(ProtocolError::TooManyCommands);
+            }
+        }
+        Ok(())
     }
 }

@@ -1,163 +1,196 @@
 //! The peer that orders everything into confirmed frames.
 
 mod admission;
-mod closing;
-mod delay;
-mod describing;
+mod debug;
+mod description;
 mod history;
+mod input_delay;
 mod lobby;
 mod member;
 mod messages;
 mod moderation;
 mod options;
 mod own_view;
-mod place;
-mod reloading;
-mod rewinding;
+mod reload;
+mod resync;
+mod rewind;
+mod seat_state;
 mod seating;
 mod snapshots;
-mod steering;
+mod ticks;
 
-use crate::door::Door;
+use crate::controls::Controls;
+use crate::handshake::Handshake;
 use crate::identity::Secret;
-use crate::local::Controls;
-use crate::role::{Context, Incoming, Lane, Outgoing, PeerId, Role};
+use crate::peer::{Channel, Incoming, Outgoing, PeerId};
+use crate::role::{Context, Role};
+use crate::snapshot::WorldSamples;
 use crate::text::{clean_line, clean_name};
-use crate::wire::{Readiness, ToGuest, encode};
-use crate::{Counters, Error, Mode, Moderation, Notice, Phase, Request, Status, TICK, Timeline};
-use delay::InputDelay;
+use crate::wire::{LobbyState, ToGuest, encode};
+use crate::{
+    Counters, Error, Moderation, Notice, Observer, Phase, Request, Status, TICK, Timeline,
+};
+use bytes::Bytes;
+use debug::DebugState;
+use description::Description;
+use history::History;
+use input_delay::InputDelay;
 use member::Member;
+use moderation::Moderator;
 pub use options::HostOptions;
-use place::{Driver, Place};
-use std::{collections::BTreeMap, sync::Arc, time::Duration};
-use tickwright_sim::{Content, Occupant, Program, Seat, Tick, World};
+use own_view::OwnView;
+use seat_state::{InputSource, SeatState};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+use ticks::Stall;
+use tickwright_sim::{Content, Intent, Mode, Occupant, Program, Seat, Tick, World};
 
 /// Ticks that a host with guests keeps, so that it still has the first world that differed when
 /// a guest's report of a desync arrives.
 const KEPT_TICKS: usize = 128;
-/// How long guests get to reach the last tick, and how long when the host is in a hurry.
-const FAREWELLS: [Duration; 2] = [Duration::from_secs(30), Duration::from_secs(2)];
+/// Ticks that guests get at the start, besides two round trips, to run ahead of the host.
+const HEAD_START_TICKS: u32 = 15;
+/// How long guests get to reach the last tick of a match that has ended.
+const END_TIMEOUT: Duration = Duration::from_secs(30);
+/// How long they get when the host's player is leaving.
+const LEAVE_TIMEOUT: Duration = Duration::from_secs(2);
+/// With more guests than this, they are not told who comes and goes. It is more than anybody
+/// reads, and its cost grows with the square.
+const MAX_GUESTS_FOR_NEWS: usize = 16;
 
 pub(crate) struct Host {
     program: Arc<dyn Program>,
     options: HostOptions,
     timeline: Timeline,
-    places: Vec<Place>,
+    phase: Phase,
+    counters: Counters,
+
+    seats: Vec<SeatState>,
     own_seat: Option<Seat>,
     members: BTreeMap<PeerId, Member>,
-    door: Door,
-    secret: Option<Secret>,
-    /// As the guests were last told.
-    readiness: Readiness,
-    phase: Phase,
-    /// Playing: when the next tick closes. Closing: when to stop waiting for guests.
-    due: Duration,
-    paused: bool,
-    /// The seat that the next tick waits for, and since when.
-    stall: Option<(Seat, Duration)>,
-    delay: InputDelay,
-    next_send: Duration,
-    counters: Counters,
-    truth: crate::snapshot::Truth,
-    /// Game data for the next frame.
-    reload: Option<Content>,
-    history: history::History,
-    steering: steering::Steering,
-    description: describing::Description,
-    own_view: Option<own_view::OwnView>,
-    /// As those who run no scripts were last told.
-    banners: Vec<String>,
-    moderator: moderation::Moderator,
-    /// The guests as they were last listed, if any can come.
-    moderation: Option<Arc<Moderation>>,
-    /// Whether somebody has come, gone or moved since that list and the description were made.
-    is_seating_stale: bool,
+    handshake: Handshake,
+    password: Option<Secret>,
+    moderator: Moderator,
+
     /// Whether it has been told the time yet.
     has_clock: bool,
+    /// While the match is playing, when its next tick is due.
+    next_tick_at: Duration,
+    /// When the guests are next sent their datagrams.
+    next_send: Duration,
+    /// Once the match has ended, when to stop waiting for the guests.
+    close_deadline: Duration,
+    /// Whether a menu has paused the match.
+    is_paused: bool,
+    stall: Option<Stall>,
+    input_delay: InputDelay,
+
+    /// Game data for the next frame.
+    pending_reload: Option<Content>,
+    history: History,
+    debug: DebugState,
+    samples: WorldSamples,
+    own_view: Option<OwnView>,
+
+    /// The lobby as the guests were last told of it.
+    lobby: LobbyState,
+    /// The scripts' banners as they were last sent to those who run no scripts.
+    banners: Vec<String>,
+    description: Description,
+    /// The guests as they were last listed, if any can come.
+    guest_list: Option<Arc<Moderation>>,
+    /// Whether somebody has come, gone or moved since that list and the description were made.
+    is_seating_stale: bool,
 }
 
 impl Host {
     pub fn new(program: Arc<dyn Program>, world: World, mut options: HostOptions) -> Self {
         options.swappable &= !options.online;
-        let description = describing::Description::new(&options, world.seats().len());
-        let (places, own_seat) = seating::first_places(&world, &description.info, &options);
+        let description = Description::new(&options, world.seats().len());
+        let (seats, own_seat) = seating::initial_seats(&world, &description.info, &options);
+        let can_desync = options.online && options.mode != Mode::Snapshot;
+        let depth = if can_desync { KEPT_TICKS } else { Timeline::MIN_DEPTH };
+        let password = match (&options.password, options.key) {
+            (Some(password), Some(key)) => Some(Secret::of(password, key.fingerprint())),
+            _ => None,
+        };
+
         let mut host = Self {
-            timeline: Timeline::new(
-                program.clone(),
-                world,
-                if options.online && options.mode != Mode::Snapshot { KEPT_TICKS } else { 2 },
-            ),
-            delay: InputDelay::new(&options),
-            door: Door::new(program.info().clone(), options.probe),
-            secret: options
-                .password
-                .as_ref()
-                .zip(options.key)
-                .map(|(it, key)| Secret::of(it, key.fingerprint())),
-            program,
-            options,
-            places,
+            timeline: Timeline::new(program.clone(), world, depth),
+            phase: Phase::Lobby,
+            counters: Counters::default(),
+            seats,
             own_seat,
             members: BTreeMap::new(),
-            readiness: Readiness::default(),
-            phase: Phase::Lobby,
-            due: Duration::ZERO,
-            paused: false,
-            stall: None,
-            next_send: Duration::ZERO,
-            counters: Counters::default(),
-            truth: Default::default(),
-            reload: None,
-            history: Default::default(),
-            steering: Default::default(),
-            description,
-            own_view: None,
-            banners: Vec::new(),
-            moderator: Default::default(),
-            moderation: None,
-            is_seating_stale: true,
+            handshake: Handshake::new(program.info().clone(), options.probe),
+            password,
+            moderator: Moderator::default(),
             has_clock: false,
+            next_tick_at: Duration::ZERO,
+            next_send: Duration::ZERO,
+            close_deadline: Duration::MAX,
+            is_paused: false,
+            stall: None,
+            input_delay: InputDelay::new(&options),
+            pending_reload: None,
+            history: History::default(),
+            debug: DebugState::default(),
+            samples: WorldSamples::default(),
+            own_view: None,
+            lobby: LobbyState::default(),
+            banners: Vec::new(),
+            description,
+            guest_list: None,
+            is_seating_stale: true,
+            program,
+            options,
         };
-        host.take_stock_of_seats();
+        host.refresh_seating();
         host
     }
 
-    /// Call it before anything else is done with a context.
-    fn learn_the_time(&mut self, now: Duration) {
-        if !std::mem::replace(&mut self.has_clock, true) {
+    /// Starts the timers that a new host cannot, since it is not told the time. Call it before
+    /// anything else is done with a context.
+    fn start_timers_once(&mut self, now: Duration) {
+        if !self.has_clock {
+            self.has_clock = true;
             self.hold_saved_seats(now);
             self.is_seating_stale = true;
         }
     }
 
+    /// The last confirmed tick.
     fn tick(&self) -> Tick {
         self.timeline.world().tick()
     }
 
     fn roster(&self) -> Vec<Occupant> {
-        self.places.iter().map(|place| place.occupant.clone()).collect()
+        self.seats.iter().map(|state| state.occupant.clone()).collect()
     }
 
     fn broadcast(&self, context: &mut Context, message: &ToGuest) {
-        let bytes = bytes::Bytes::from(encode(message));
-        context.outgoing.extend(
-            self.members
-                .keys()
-                .map(|&peer| (peer, Outgoing::Message(Lane::Control, bytes.clone()))),
-        );
+        let bytes = Bytes::from(encode(message));
+        for &peer in self.members.keys() {
+            context.outgoing.push((peer, Outgoing::Message(Channel::Control, bytes.clone())));
+        }
+    }
+
+    fn broadcast_roster(&self, context: &mut Context) {
+        self.broadcast(context, &ToGuest::Roster(self.roster()));
     }
 
     /// Tells everyone who came or went.
     fn announce(&self, context: &mut Context, news: String) {
-        // In a crowd that is more than anybody reads, and its cost grows with the square.
-        if self.members.len() <= 16 {
+        let is_crowded = self.members.len() > MAX_GUESTS_FOR_NEWS;
+        if !is_crowded {
             self.broadcast(context, &ToGuest::Info(news.clone()));
         }
         // A snapshot client has no frames to learn it from.
-        if self.members.len() <= 16 || self.options.mode == Mode::Snapshot {
-            self.broadcast(context, &ToGuest::Roster(self.roster()));
+        if !is_crowded || self.options.mode == Mode::Snapshot {
+            self.broadcast_roster(context);
         }
-        context.observer.notice(Notice::Info(news));
+        context.inform(news);
     }
 
     fn chat(&self, context: &mut Context, name: String, text: &str) {
@@ -168,38 +201,69 @@ impl Host {
         }
     }
 
-    fn local_controls(&self) -> Option<&Controls> {
-        match &self.places[self.own_seat?.index()].driver {
-            Driver::Local(controls) => Some(controls),
+    fn own_name(&self) -> String {
+        match &self.options.player {
+            Some((name, _)) => clean_name(name),
+            None => "Host".into(),
+        }
+    }
+
+    fn own_controls(&self) -> Option<&Controls> {
+        match &self.seats[self.own_seat?.index()].source {
+            InputSource::Local(controls) => Some(controls),
             _ => None,
+        }
+    }
+
+    /// They are dropped while recorded input is playing again.
+    fn take_own_orders(&mut self, orders: Intent) {
+        if !self.history.has_future()
+            && let Some(seat) = self.own_seat
+            && let InputSource::Local(controls) = &mut self.seats[seat.index()].source
+        {
+            controls.order(orders);
         }
     }
 
     /// Starts the clock, late enough for every guest to learn of it and get ahead.
     fn start(&mut self, now: Duration) {
-        let slowest = self.members.values().map(|member| member.quality.round_trip).max();
-        self.due = now + slowest.map_or(Duration::ZERO, |round_trip| 2 * round_trip + 15 * TICK);
         self.phase = Phase::Playing;
+        self.next_tick_at = now;
+        if let Some(slowest) = self.members.values().map(|member| member.quality.round_trip).max() {
+            self.next_tick_at += 2 * slowest + HEAD_START_TICKS * TICK;
+        }
         if !self.options.online && self.own_seat.is_some() {
             self.history.begin(&self.program, self.timeline.world());
         }
     }
 
-    /// Closes no more ticks, and gives the guests `patience` to get this far.
-    fn end(&mut self, context: &mut Context, patience: Duration) -> Result<(), Error> {
+    /// Confirms no more ticks, and gives the guests `timeout` at most to get this far.
+    fn end(&mut self, context: &mut Context, timeout: Duration) -> Result<(), Error> {
         if self.phase < Phase::Closing {
-            self.tell_of_rewind(context.observer)?;
-            self.describe(context, true);
-            match self.options.mode {
-                Mode::Snapshot => self.send_last_snapshots(context)?,
-                _ => self.broadcast(context, &ToGuest::End(self.tick())),
+            self.report_rewind(context.observer)?;
+            self.publish_last_description(context);
+            if self.options.mode == Mode::Snapshot {
+                self.send_last_snapshots(context)?;
+            } else {
+                self.broadcast(context, &ToGuest::End(self.tick()));
             }
             self.phase = Phase::Closing;
-            self.due = Duration::MAX;
             self.stall = None;
         }
-        self.due = self.due.min(context.now + patience);
+        self.close_deadline = self.close_deadline.min(context.now + timeout);
         Ok(())
+    }
+
+    fn close_connections(&mut self, context: &mut Context) {
+        for peer in std::mem::take(&mut self.members).into_keys() {
+            context.close(peer);
+        }
+        self.handshake.expire(Duration::MAX, context.outgoing);
+        self.phase = Phase::Done;
+    }
+
+    fn is_swappable(&self) -> bool {
+        self.options.swappable && self.phase < Phase::Closing
     }
 }
 
@@ -210,128 +274,118 @@ impl Role for Host {
         peer: PeerId,
         incoming: Incoming,
     ) -> Result<(), Error> {
-        self.learn_the_time(context.now);
+        self.start_timers_once(context.now);
         // Whatever a guest gets wrong costs that guest alone.
-        if let Err(error) = self.receive(context, peer, incoming) {
-            self.dismiss(context, peer, error.to_string());
+        if let Err(refusal) = self.receive(context, peer, incoming) {
+            self.refuse(context, peer, refusal);
         }
         Ok(())
     }
 
     fn request(&mut self, context: &mut Context, request: Request) -> Result<(), Error> {
-        self.learn_the_time(context.now);
+        self.start_timers_once(context.now);
         match request {
-            Request::Moderate(decision) => self.moderate(context, decision),
-            Request::Inspect => self.own_up_to_looking(context),
-            Request::Stepwise => self.steering.is_stepwise = true,
-            Request::StopStepping => self.steering.steps = self.steering.steps.min(1),
-            Request::Steer(steer) => self.steer(context, steer)?,
-            Request::Orders(orders) if self.history.future.is_empty() => {
-                if let Some(Driver::Local(controls)) =
-                    self.own_seat.map(|seat| &mut self.places[seat.index()].driver)
-                {
-                    controls.order(orders);
-                }
-            }
-            Request::Chat(text) => {
-                let name = self
-                    .options
-                    .player
-                    .as_ref()
-                    .map_or("Host".into(), |(name, _)| clean_name(name));
-                self.chat(context, name, &text);
-            }
+            Request::Orders(orders) => self.take_own_orders(orders),
+            Request::Chat(text) => self.chat(context, self.own_name(), &text),
             Request::FillWithBots => self.fill_with_bots(context),
-            Request::Sit(seat) => self.sit(context, None, seat),
-            Request::Pause(paused) if !self.options.online && self.phase == Phase::Playing => {
-                self.paused = paused;
-                self.due = context.now;
+            Request::Sit(seat) => self.move_own_player(context, seat),
+            Request::Pause(is_paused) => {
+                if !self.options.online && self.phase == Phase::Playing {
+                    self.is_paused = is_paused;
+                    self.next_tick_at = context.now;
+                }
             }
             Request::Reload(content) => {
                 if self.phase == Phase::Lobby {
-                    context.observer.notice(Notice::Info("an edit is ready for the start".into()));
+                    context.inform("an edit is ready for the start");
                 }
-                self.reload = Some(content);
+                self.pending_reload = Some(content);
             }
-            Request::Leave => self.end(context, FAREWELLS[1])?,
-            _ => {}
+            Request::Debug(command) => self.run_debug_command(context, command)?,
+            Request::StopStepping => self.debug.steps_left = self.debug.steps_left.min(1),
+            Request::Stepwise => self.debug.is_stepwise = true,
+            Request::Moderate(decision) => self.moderate(context, decision),
+            Request::Inspect => self.announce_inspection(context),
+            Request::Leave => self.end(context, LEAVE_TIMEOUT)?,
+            Request::Ready(_) | Request::Speed(_) | Request::Seek(_) => {}
         }
         Ok(())
     }
 
     fn update(&mut self, context: &mut Context) -> Result<(), Error> {
-        self.learn_the_time(context.now);
-        self.describe(context, false);
-        if self.phase == Phase::Lobby && self.tend_lobby(context) {
-            context.observer.anchored(self.timeline.world())?;
-            self.start(context.now);
-        }
-        self.tend_own_view()?;
-        self.close_due_ticks(context)?;
-        if context.now >= self.next_send {
-            self.expire(context);
-            match self.options.mode {
-                Mode::Snapshot => self.send_bulletins(context, false)?,
-                _ => self.send_frames(context),
+        self.start_timers_once(context.now);
+        self.publish_description(context);
+
+        if self.phase == Phase::Lobby {
+            self.publish_lobby(context);
+            if self.can_start() {
+                context.observer.anchored(self.timeline.world())?;
+                self.start(context.now);
             }
         }
-        if self.phase == Phase::Closing && (self.members.is_empty() || context.now >= self.due) {
-            context.outgoing.extend(
-                std::mem::take(&mut self.members).into_keys().map(|peer| (peer, Outgoing::Close)),
-            );
-            self.door.expire(Duration::MAX, context.outgoing);
-            self.phase = Phase::Done;
+        self.update_own_view()?;
+        self.run_due_ticks(context)?;
+
+        if context.now >= self.next_send {
+            self.enforce_timeouts(context);
+            if self.options.mode == Mode::Snapshot {
+                self.send_bare_headers(context);
+            } else {
+                self.send_frames(context);
+            }
         }
-        self.describe(context, false);
+
+        let is_wait_over = self.members.is_empty() || context.now >= self.close_deadline;
+        if self.phase == Phase::Closing && is_wait_over {
+            self.close_connections(context);
+        }
+        self.publish_description(context);
         Ok(())
     }
 
     fn wake(&self) -> Duration {
-        match self.phase {
-            Phase::Playing if self.options.flat_out && !self.stands_still() => Duration::ZERO,
-            Phase::Playing if self.stall.is_none() && !self.stands_still() => {
-                self.due.min(self.next_send)
-            }
-            Phase::Done => Duration::MAX,
-            _ => self.next_send,
+        if self.phase == Phase::Done {
+            return Duration::MAX;
+        }
+        let is_running = self.phase == Phase::Playing && !self.is_time_stopped();
+        if is_running && self.options.flat_out {
+            Duration::ZERO
+        } else if is_running && self.stall.is_none() {
+            self.next_tick_at.min(self.next_send)
+        } else {
+            self.next_send
         }
     }
 
     fn status(&self) -> Status {
-        let waiting = self
-            .waiting_for(self.next_send)
-            .map(|seat| self.places[seat.index()].occupant.to_string());
-        let inputs_taken = self.local_controls().map_or(0, |controls| controls.samples);
+        let stalling_seat = self.waiting_for(self.next_send);
+        let ticked_at = match self.phase {
+            Phase::Playing => self.next_tick_at.saturating_sub(TICK),
+            _ => Duration::ZERO,
+        };
+        let counters = Counters {
+            steps: self.timeline.steps(),
+            inputs_taken: self.own_controls().map_or(0, |controls| controls.samples),
+            ..self.counters
+        };
         Status {
             phase: self.phase,
             mode: self.options.mode,
             seat: self.own_seat,
             roster: self.roster(),
-            unready: self.readiness.unready.clone(),
-            leader: self.readiness.leader,
-            host: None,
-            listing: None,
-            download: None,
-            waiting_for: waiting,
+            unready: self.lobby.unready.clone(),
+            leader: self.lobby.leader,
+            waiting_for: stalling_seat.map(|seat| self.seats[seat.index()].occupant.to_string()),
             confirmed: self.tick(),
-            predicted: None,
-            snapshot: None,
-            ticked_at: if self.phase == Phase::Playing {
-                self.due.saturating_sub(TICK)
-            } else {
-                Duration::ZERO
-            },
-            input_delay: self.delay.ticks(),
-            paused: self.paused || self.steering.held || self.steering.fault.is_some(),
+            ticked_at,
+            input_delay: self.input_delay.ticks(),
+            paused: self.is_paused || self.debug.is_paused || self.debug.fault.is_some(),
             history: self.history.span(),
-            playhead: None,
             match_info: Some(self.description.info.clone()),
-            moderation: self.moderation.clone(),
-            awaits_admission: false,
-            is_inspection_refused: false,
-            results: None,
+            moderation: self.guest_list.clone(),
             banners: self.banners.clone(),
-            counters: Counters { steps: self.timeline.steps(), inputs_taken, ..self.counters },
+            counters,
+            ..Status::default()
         }
     }
 
@@ -347,7 +401,18 @@ impl Role for Host {
         self.stall.is_some()
     }
 
-    fn swappable(&mut self) -> Option<&mut Host> {
-        (self.options.swappable && self.phase < Phase::Closing).then_some(self)
+    fn swap(
+        &mut self,
+        program: Arc<dyn Program>,
+        observer: &mut dyn Observer,
+    ) -> Result<(), Error> {
+        if !self.is_swappable() {
+            return Err(Error::NotSwappable);
+        }
+        self.swap_code(program, observer)
+    }
+
+    fn take_fault(&mut self) -> Option<tickwright_sim::Error> {
+        if self.is_swappable() { self.debug.take_fault() } else { None }
     }
 }

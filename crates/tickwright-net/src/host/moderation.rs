@@ -1,177 +1,188 @@
-//! Asking before a stranger is let in, sending guests away, and who may look at the whole world.
+//! Asking before a newcomer is let in, sending guests away, and who may inspect the whole world.
 
 use super::Host;
-use crate::role::{Context, Lane, PeerId};
+use super::admission::Applicant;
+use crate::peer::{Channel, PeerId};
+use crate::role::Context;
 use crate::text::clean_name;
-use crate::transport::household;
-use crate::wire::{Hello, ToGuest};
-use crate::{GuestInfo, HeldSeat, Moderate, Moderation, Notice, Phase, PlayerId};
+use crate::transport::address_block;
+use crate::wire::ToGuest;
+use crate::{GuestInfo, HeldSeat, Moderate, Moderation, Phase, PlayerId, Refusal};
 use std::collections::{BTreeMap, BTreeSet};
 use std::net::IpAddr;
 use std::time::Duration;
-use tickwright_sim::Seat;
 
-/// How long the host's player has to answer, and how many strangers can wait for that.
-const PATIENCE: Duration = Duration::from_secs(60);
-const MOST_WAITING: usize = 8;
-/// How often guests are told again while the host goes on looking.
-const REMINDER_INTERVAL: Duration = Duration::from_secs(30);
+/// How long the host's player has to let a guest in.
+const APPROVAL_TIMEOUT: Duration = Duration::from_secs(60);
+/// How many guests can wait for that.
+const MAX_WAITING: usize = 8;
+/// How often guests are told again while the host goes on inspecting.
+const INSPECTION_NOTICE_INTERVAL: Duration = Duration::from_secs(30);
 
 #[derive(Default)]
 pub struct Moderator {
-    waiting: BTreeMap<PeerId, Stranger>,
-    /// Players who have been in the match, and so are not asked about again.
+    waiting: BTreeMap<PeerId, WaitingGuest>,
+    /// Players who have been in the match, and so need no approval again.
     trusted: BTreeSet<PlayerId>,
     banned_players: BTreeSet<PlayerId>,
     banned_addresses: BTreeSet<IpAddr>,
     /// Whether guests' consoles and overlays may show the world.
     pub allows_inspection: bool,
-    /// Until when every guest knows that the host has looked.
-    owned_up_until: Duration,
+    /// Until this time, every guest has been told that the host inspects the world.
+    next_inspection_notice: Duration,
 }
 
-struct Stranger {
-    hello: Hello,
-    address: IpAddr,
-    seat: Option<Seat>,
+struct WaitingGuest {
+    applicant: Applicant,
     deadline: Duration,
+}
+
+/// What a ban remembers of a guest.
+struct GuestIdentity {
+    player: PlayerId,
+    address: IpAddr,
 }
 
 impl Moderator {
     pub fn is_banned(&self, player: PlayerId, address: IpAddr) -> bool {
-        self.banned_players.contains(&player) || self.banned_addresses.contains(&household(address))
+        self.banned_players.contains(&player)
+            || self.banned_addresses.contains(&address_block(address))
     }
 
-    /// Notes a guest that has been let in.
-    pub fn trust(&mut self, player: PlayerId) {
+    pub fn note_admission(&mut self, player: PlayerId) {
         self.trusted.insert(player);
-        self.owned_up_until = Duration::ZERO;
+        // The newcomer has not heard the last notice.
+        self.next_inspection_notice = Duration::ZERO;
     }
 
-    /// Returns whether it was waiting.
-    pub fn forget(&mut self, peer: PeerId) -> bool {
-        self.waiting.remove(&peer).is_some()
+    /// Takes a guest off the waiting list, if it is on it.
+    pub fn stop_waiting(&mut self, peer: PeerId) -> Option<Applicant> {
+        self.waiting.remove(&peer).map(|waiting| waiting.applicant)
     }
 }
 
 impl Host {
-    /// In the lobby the host sees who comes, and a password is an answer given beforehand.
-    pub(super) fn must_ask_about(&self, player: PlayerId) -> bool {
+    /// In the lobby the host sees who comes, and a password is an approval given beforehand.
+    pub(super) fn needs_approval(&self, player: PlayerId) -> bool {
         let is_known = self.moderator.trusted.contains(&player)
-            || self.places.iter().any(|place| place.is_owned_by(player));
+            || self.seats.iter().any(|state| state.claim.is_owned_by(player));
         self.options.asks_first
-            && self.secret.is_none()
+            && self.password.is_none()
             && self.phase == Phase::Playing
             && !is_known
     }
 
-    /// Has a stranger wait for the host's player. An error is what to refuse it with.
-    pub(super) fn ask_about(
+    /// Has a guest wait for the host's player to let it in.
+    pub(super) fn ask_for_approval(
         &mut self,
         context: &mut Context,
         peer: PeerId,
-        hello: Hello,
-        address: IpAddr,
-        seat: Option<Seat>,
-    ) -> Result<(), String> {
-        if self.moderator.waiting.len() >= MOST_WAITING {
-            return Err("too many are waiting to be let in".into());
+        applicant: Applicant,
+    ) -> Result<(), Refusal> {
+        if self.moderator.waiting.len() >= MAX_WAITING {
+            return Err(Refusal::TooManyWaiting);
         }
-        let news = format!("{} asks to be let in", clean_name(&hello.name));
-        let deadline = context.now + PATIENCE;
-        self.moderator.waiting.insert(peer, Stranger { hello, address, seat, deadline });
+        let name = clean_name(&applicant.hello.name);
+        let deadline = context.now + APPROVAL_TIMEOUT;
+        self.moderator.waiting.insert(peer, WaitingGuest { applicant, deadline });
         self.is_seating_stale = true;
-        self.door.forget(peer);
-        context.send(peer, Lane::Control, &ToGuest::Asking);
-        context.observer.notice(Notice::Info(news));
+        self.handshake.forget(peer);
+
+        context.send(peer, Channel::Control, &ToGuest::AwaitingAdmission);
+        context.inform(format!("{name} asks to be let in"));
         Ok(())
     }
 
-    pub(super) fn turn_away_the_unanswered(&mut self, context: &mut Context) {
+    /// Refuses one guest that has waited in vain, if there is any.
+    pub(super) fn refuse_unanswered(&mut self, context: &mut Context) {
         let is_over = self.phase >= Phase::Closing;
         let mut waiting = self.moderator.waiting.iter();
-        if let Some((&peer, _)) = waiting.find(|(_, it)| is_over || it.deadline <= context.now) {
-            self.dismiss(context, peer, "its player did not let you in".into());
+        let expired = waiting.find(|(_, guest)| is_over || guest.deadline <= context.now);
+        if let Some((&peer, _)) = expired {
+            self.refuse(context, peer, Refusal::NotAdmitted);
         }
     }
 
     pub(super) fn moderate(&mut self, context: &mut Context, decision: Moderate) {
         self.is_seating_stale = true;
         match decision {
-            Moderate::Admit(number) => self.let_in(context, PeerId(number)),
-            Moderate::Kick(number) => {
-                self.expel(context, PeerId(number), "its player has sent you away");
-            }
-            Moderate::Ban(number) => {
-                if let Some((player, address)) = self.expel(context, PeerId(number), BANNED) {
-                    self.moderator.banned_players.insert(player);
-                    self.moderator.banned_addresses.insert(household(address));
+            Moderate::Admit(number) => {
+                let peer = PeerId(number);
+                if let Err(refusal) = self.approve(context, peer) {
+                    self.refuse(context, peer, refusal);
                 }
             }
-            Moderate::AllowInspection(allowed) => {
-                self.moderator.allows_inspection = allowed;
-                self.broadcast(context, &ToGuest::MayInspect(allowed));
+            Moderate::Kick(number) => self.expel(context, PeerId(number), Refusal::Kicked),
+            Moderate::Ban(number) => self.ban(context, PeerId(number)),
+            Moderate::AllowInspection(is_allowed) => {
+                self.moderator.allows_inspection = is_allowed;
+                self.broadcast(context, &ToGuest::MayInspect(is_allowed));
             }
             Moderate::Free(seat) => {
-                if let Some(place) = self.places.get_mut(seat.index())
-                    && place.claim.held_until.is_some()
+                if let Some(state) = self.seats.get_mut(seat.index())
+                    && state.claim.is_held()
                 {
-                    place.free();
+                    state.claim.release();
                 }
             }
         }
     }
 
-    pub(super) fn own_up_to_looking(&mut self, context: &mut Context) {
-        if context.now >= self.moderator.owned_up_until {
-            self.moderator.owned_up_until = context.now + REMINDER_INTERVAL;
+    /// Tells the guests that the host's console or overlay shows the whole world.
+    pub(super) fn announce_inspection(&mut self, context: &mut Context) {
+        if context.now >= self.moderator.next_inspection_notice {
+            self.moderator.next_inspection_notice = context.now + INSPECTION_NOTICE_INTERVAL;
             let news = "The host is inspecting the whole world";
             self.broadcast(context, &ToGuest::Info(news.into()));
         }
     }
 
-    fn let_in(&mut self, context: &mut Context, peer: PeerId) {
-        let Some(stranger) = self.moderator.waiting.remove(&peer) else { return };
+    fn approve(&mut self, context: &mut Context, peer: PeerId) -> Result<(), Refusal> {
+        let Some(mut applicant) = self.moderator.stop_waiting(peer) else { return Ok(()) };
         // Its seat may have gone meanwhile.
-        match self.choose_seat(context.now, &stranger.hello) {
-            Ok(seat) => self.admit(context, peer, &stranger.hello, stranger.address, seat),
-            Err(why) => self.dismiss(context, peer, why),
+        applicant.seat = self.choose_seat(context.now, &applicant.hello)?;
+        self.admit(context, peer, &applicant)
+    }
+
+    fn ban(&mut self, context: &mut Context, peer: PeerId) {
+        let Some(guest) = self.identify(peer) else { return };
+        self.expel(context, peer, Refusal::Banned);
+        self.moderator.banned_players.insert(guest.player);
+        self.moderator.banned_addresses.insert(address_block(guest.address));
+    }
+
+    /// Sends a guest away, and keeps it neither its seat nor its approval.
+    fn expel(&mut self, context: &mut Context, peer: PeerId, refusal: Refusal) {
+        let Some(guest) = self.identify(peer) else { return };
+        let seat = self.members.get(&peer).and_then(|member| member.seat);
+        self.refuse(context, peer, refusal);
+        self.moderator.trusted.remove(&guest.player);
+        if let Some(seat) = seat {
+            self.seats[seat.index()].claim.release();
         }
     }
 
-    /// Returns who it was, and where.
-    fn expel(
-        &mut self,
-        context: &mut Context,
-        peer: PeerId,
-        why: &str,
-    ) -> Option<(PlayerId, IpAddr)> {
-        let (player, address) = match self.members.get(&peer) {
-            Some(member) => (member.player, member.address),
-            None => self.moderator.waiting.get(&peer).map(|it| (it.hello.player, it.address))?,
-        };
-        let seat = self.members.get(&peer).and_then(|member| member.seat);
-        self.dismiss(context, peer, why.into());
-        self.moderator.trusted.remove(&player);
-        if let Some(seat) = seat {
-            self.places[seat.index()].free();
+    /// Who a member or a waiting guest is.
+    fn identify(&self, peer: PeerId) -> Option<GuestIdentity> {
+        if let Some(member) = self.members.get(&peer) {
+            return Some(GuestIdentity { player: member.player, address: member.address });
         }
-        Some((player, address))
+        let applicant = &self.moderator.waiting.get(&peer)?.applicant;
+        Some(GuestIdentity { player: applicant.hello.player, address: applicant.address })
     }
 
     pub(super) fn list_guests(&self) -> Moderation {
         let mut list = Moderation::default();
-        for (peer, member) in &self.members {
-            let name = member.name.clone();
-            list.guests.push(GuestInfo { number: peer.0, name, seat: member.seat });
+        for (&PeerId(number), member) in &self.members {
+            list.guests.push(GuestInfo { number, name: member.name.clone(), seat: member.seat });
         }
-        for (peer, stranger) in &self.moderator.waiting {
-            let name = clean_name(&stranger.hello.name);
-            list.waiting.push(GuestInfo { number: peer.0, name, seat: stranger.seat });
+        for (&PeerId(number), WaitingGuest { applicant, .. }) in &self.moderator.waiting {
+            let name = clean_name(&applicant.hello.name);
+            list.waiting.push(GuestInfo { number, name, seat: applicant.seat });
         }
-        for (seat, place) in (0..).map(Seat).zip(&self.places) {
-            if let Some(owner) = &place.claim.info.owner
-                && place.claim.held_until.is_some()
+        for (seat, state) in self.timeline.world().seats().zip(&self.seats) {
+            if let Some(owner) = &state.claim.info.owner
+                && state.claim.is_held()
             {
                 list.held.push(HeldSeat { seat, name: owner.name.clone() });
             }
@@ -179,5 +190,3 @@ impl Host {
         list
     }
 }
-
-pub const BANNED: &str = "its player has banned you from this match";

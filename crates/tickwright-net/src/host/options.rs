@@ -1,6 +1,8 @@
-use crate::{Mode, Pilot};
+//! How to host a match.
+
+use crate::{HostKey, MatchInfo, ModStore, Pilot, PlayerId};
 use std::sync::Arc;
-use tickwright_sim::{Skill, Tick};
+use tickwright_sim::{Mode, Skill, Tick};
 
 /// How to host a match.
 #[derive(Clone, Debug, Default)]
@@ -16,22 +18,23 @@ pub struct HostOptions {
     pub player: Option<(String, Pilot)>,
     /// Who that player is.
     #[doc(hidden)]
-    pub identity: Option<crate::PlayerId>,
+    pub identity: Option<PlayerId>,
     /// What was saved with the world. Its seats are kept for their players, and it keeps its id
     /// and its map. The skill and the mode are those given here.
     #[doc(hidden)]
-    pub resumes: Option<crate::MatchInfo>,
+    pub resumes: Option<MatchInfo>,
     /// The name of the map that was chosen for a new match.
     #[doc(hidden)]
     pub map: Option<String>,
-    /// Whether a stranger who comes to a running match waits for [`Moderate::Admit`](crate::Moderate::Admit).
+    /// Whether a new player or spectator who comes to a running match waits for
+    /// [`Moderate::Admit`](crate::Moderate::Admit).
     #[doc(hidden)]
     pub asks_first: bool,
     /// How many of the last seats go to bots.
     pub bots: u16,
     /// The seed of those bots.
     pub seed: u64,
-    /// How well they play.
+    /// How well those bots play.
     pub skill: Skill,
     /// Ticks from an input to its effect; `None` follows the measured latency.
     pub input_delay: Option<u8>,
@@ -46,14 +49,14 @@ pub struct HostOptions {
     /// A guest must give the same hash of a built-in run.
     #[doc(hidden)]
     pub probe: u64,
-    /// What guests know it by; `None` for a new one.
+    /// The key that guests know the host by; `None` for a new one.
     #[doc(hidden)]
-    pub key: Option<crate::HostKey>,
-    /// What guests have to prove that they know.
+    pub key: Option<HostKey>,
+    /// The password that guests have to prove that they know.
     pub password: Option<String>,
     /// Where to find the mods that guests ask for.
     #[doc(hidden)]
-    pub mods: Option<Arc<dyn crate::ModStore>>,
+    pub mods: Option<Arc<dyn ModStore>>,
     /// Makes the transport's own random choices repeatable, for tests.
-    pub(crate) entropy: Option<u64>,
+    pub(crate) quic_seed: Option<u64>,
 }

@@ -1,45 +1,62 @@
 //! What the host's own player is shown of a game that keeps secrets.
 
 use super::Host;
-use crate::snapshot::Sight;
+use crate::snapshot::Visibility;
 use crate::{Error, Phase, Timeline};
+use std::sync::Arc;
+use tickwright_sim::{Program, World};
 
+/// A timeline of partial worlds, which hold only what the host's seat may see.
 pub struct OwnView {
     timeline: Timeline,
-    sight: Sight,
+    visibility: Visibility,
     /// The version of the host's timeline that it shows; `None` in the lobby.
     version: Option<u64>,
 }
 
+impl OwnView {
+    /// A view that shows nothing of `world` yet.
+    fn empty(program: &Arc<dyn Program>, world: &World) -> Self {
+        let empty = program.empty(world.content(), world.seats().len() as u16);
+        Self {
+            timeline: Timeline::new(program.clone(), empty, Timeline::MIN_DEPTH),
+            visibility: Visibility::default(),
+            version: None,
+        }
+    }
+}
+
 impl Host {
+    fn needs_own_view(&self) -> bool {
+        self.own_seat.is_some() && self.program.replication().keeps_secrets()
+    }
+
     /// Call it whenever the world may have changed, and at least after each tick.
-    pub(super) fn tend_own_view(&mut self) -> Result<(), Error> {
-        let replication = self.program.replication();
-        if self.own_seat.is_none() || !replication.keeps_secrets() {
+    pub(super) fn update_own_view(&mut self) -> Result<(), Error> {
+        if !self.needs_own_view() {
             return Ok(());
         }
         let world = self.timeline.world();
-        let view = self.own_view.get_or_insert_with(|| {
-            let empty = self.program.empty(world.content(), world.seats().len() as u16);
-            let timeline = Timeline::new(self.program.clone(), empty, 2);
-            OwnView { timeline, sight: Sight::default(), version: None }
-        });
-        // In the lobby a player can try every seat, so like a guest it is shown nothing yet.
+        let view = self.own_view.get_or_insert_with(|| OwnView::empty(&self.program, world));
         let version = self.timeline.version();
+        // In the lobby a player can try every seat, so like a guest it is shown nothing yet.
         if self.phase == Phase::Lobby || view.version == Some(version) {
             return Ok(());
         }
+
         let is_next_tick = view.version.is_some_and(|shown| shown + 1 == version)
             && view.timeline.world().tick() + 1 == world.tick();
         view.version = Some(version);
         if !is_next_tick {
-            view.sight = Sight::default();
+            view.visibility = Visibility::default();
         }
-        view.sight.follow(replication, world, self.own_seat)?;
-        let interest = view.sight.interest().expect("the game keeps secrets");
+
+        let replication = self.program.replication();
+        view.visibility.update(replication, world, self.own_seat)?;
+        let interest = view.visibility.interest().expect("the game keeps secrets");
         let seen = replication.view(world, self.own_seat, interest)?;
         if is_next_tick {
-            view.timeline.show_next(seen, view.sight.newest_cues());
+            view.timeline.show_next(seen, view.visibility.newest_cues());
         } else {
             view.timeline.swap(self.program.clone(), seen);
             view.timeline.forget_cues();
@@ -49,7 +66,7 @@ impl Host {
 
     /// `None` until there is a view, in a game whose whole world the player must not see.
     pub(super) fn shown_timeline(&self) -> Option<&Timeline> {
-        if self.own_seat.is_some() && self.program.replication().keeps_secrets() {
+        if self.needs_own_view() {
             self.own_view.as_ref().map(|view| &view.timeline)
         } else {
             Some(&self.timeline)

@@ -1,110 +1,153 @@
 //! What the host sends to snapshot clients.
 
 use super::Host;
-use crate::role::{Context, Lane, Outgoing};
-use crate::snapshot::{INTERVAL, Terms};
-use crate::wire::{Bulletin, ToGuest, encode};
+use super::member::{Downlink, Member};
+use crate::peer::{Channel, Outgoing, PeerId};
+use crate::role::Context;
+use crate::snapshot::{Delivery, INTERVAL, SnapshotSource};
+use crate::wire::{LastSnapshot, SnapshotHeader, ToGuest, encode};
 use crate::{Error, Results, TICK};
-use tickwright_sim::{Payload, pack};
+use tickwright_sim::{Line, Mode, Payload, Tick, pack};
+
+/// A header's `ack` is kept within this many ticks of its tick, either way.
+const MAX_ACK_OFFSET: i64 = 1 << 30;
 
 impl Host {
-    /// Notes the tick that has just closed, and at every third tells the clients.
+    /// Samples the tick that has just been confirmed, and at every third sends the snapshots.
     pub(super) fn replicate(&mut self, context: &mut Context) -> Result<(), Error> {
         if self.members.is_empty() {
             return Ok(());
         }
         self.relay_lines(context);
-        self.note_tick()?;
+        self.sample_tick()?;
         // The last tick goes on the stream, with the results.
         if self.tick().0.is_multiple_of(INTERVAL) && !self.is_over() {
-            self.send_bulletins(context, true)?;
+            self.send_snapshots(context)?;
+            self.enforce_timeouts(context);
         }
         Ok(())
     }
 
-    fn note_tick(&mut self) -> Result<(), Error> {
+    /// Snapshot clients run no scripts, and would not hear what those tell the players.
+    fn relay_lines(&self, context: &mut Context) {
+        for line in self.timeline.world().lines().iter() {
+            if let Line::Announcement(text) | Line::Warning(text) = line {
+                self.broadcast(context, &ToGuest::Info(text.clone()));
+            }
+        }
+    }
+
+    /// A partial world has no scripts to ask for their banners. That goes for snapshot clients,
+    /// and for the host's own view of a game that keeps secrets.
+    pub(super) fn relay_banners(&mut self, context: &mut Context) {
+        let replication = self.program.replication();
+        if self.options.mode != Mode::Snapshot && !replication.keeps_secrets() {
+            return;
+        }
+        let banners = (replication.banners)(self.timeline.world());
+        // A banner can change in every tick, and snapshots are no more frequent than this.
+        let is_due = self.tick().0.is_multiple_of(INTERVAL) || self.is_over();
+        if is_due && banners != self.banners {
+            self.broadcast(context, &ToGuest::Banners(banners.clone()));
+            self.banners = banners;
+        }
+    }
+
+    fn sample_tick(&mut self) -> Result<(), Error> {
         let replication = self.program.replication();
         let world = self.timeline.world();
         replication.check_rows(world)?;
-        self.truth.sample(replication, world);
+        self.samples.update(replication, world);
         for member in self.members.values_mut() {
-            member.sight.follow(replication, world, member.seat)?;
+            if let Downlink::Snapshots { visibility, .. } = &mut member.downlink {
+                visibility.update(replication, world, member.seat)?;
+            }
         }
         Ok(())
     }
 
-    /// With no snapshot, they keep the clients' clocks set while no tick closes.
-    pub(super) fn send_bulletins(
-        &mut self,
-        context: &mut Context,
-        with_snapshots: bool,
-    ) -> Result<(), Error> {
-        let replication = self.program.replication();
-        let world = self.timeline.world();
-        let truth = &self.truth;
-        for (&peer, member) in self.members.iter_mut().filter(|(_, member)| member.ready) {
-            let mut datagram = encode(&Bulletin {
-                tick: world.tick(),
-                ack: (member.intents.through().0 as i64 - world.tick().0 as i64)
-                    .clamp(-1 << 30, 1 << 30) as i32,
-                lead: member.lead.take(),
-                input_delay: self.delay.ticks(),
-                late_inputs: self.counters.late_inputs,
-            });
-            if with_snapshots {
-                let snapshot = member.snapshots.snapshot(&Terms {
-                    replication,
-                    world,
-                    truth,
-                    seat: member.seat,
-                    sight: &member.sight,
-                    lossy: member.quality.lossy,
-                    last: false,
-                })?;
-                datagram.extend(snapshot.bytes);
-                if let Some(rows) = snapshot.large_rows {
-                    let message = ToGuest::LargeRows { tick: world.tick(), rows: rows.into() };
-                    context.send(peer, Lane::Control, &message);
-                }
+    fn send_snapshots(&mut self, context: &mut Context) -> Result<(), Error> {
+        let tick = self.tick();
+        let input_delay = self.input_delay.ticks();
+        let source = SnapshotSource {
+            replication: self.program.replication(),
+            world: self.timeline.world(),
+            samples: &self.samples,
+        };
+        for (&peer, member) in self.members.iter_mut().filter(|(_, member)| member.has_loaded) {
+            let mut datagram = encode_header(member, tick, input_delay, self.counters.late_inputs);
+            let Downlink::Snapshots { encoder, visibility } = &mut member.downlink else {
+                continue;
+            };
+            let delivery =
+                if member.quality.is_lossy { Delivery::LossyDatagram } else { Delivery::Datagram };
+            let snapshot = encoder.encode(&source, member.seat, visibility, delivery)?;
+            datagram.extend(snapshot.bytes);
+            if let Some(rows) = snapshot.large_rows {
+                let message = ToGuest::LargeRows { tick, rows: rows.into() };
+                context.send(peer, Channel::Control, &message);
             }
-            context.outgoing.push((peer, Outgoing::Datagram(datagram)));
-            // On a short link QUIC would not wait so long, and would nearly double the packets.
-            context.outgoing.push((peer, Outgoing::Hush(TICK * (INTERVAL as u32 + 1))));
+            send_datagram_and_delay_acks(context, peer, datagram);
         }
-        if with_snapshots {
-            self.expire(context);
-        }
-        self.next_send = context.now + TICK * (INTERVAL as u32 + 2);
+        self.schedule_bare_headers(context);
         Ok(())
+    }
+
+    /// Headers with no snapshot keep the clients' clocks set while no tick is confirmed.
+    pub(super) fn send_bare_headers(&mut self, context: &mut Context) {
+        let tick = self.tick();
+        let input_delay = self.input_delay.ticks();
+        for (&peer, member) in self.members.iter_mut().filter(|(_, member)| member.has_loaded) {
+            let datagram = encode_header(member, tick, input_delay, self.counters.late_inputs);
+            send_datagram_and_delay_acks(context, peer, datagram);
+        }
+        self.schedule_bare_headers(context);
+    }
+
+    /// They go out only if the next snapshot is two ticks overdue.
+    fn schedule_bare_headers(&mut self, context: &Context) {
+        self.next_send = context.now + TICK * (INTERVAL as u32 + 2);
     }
 
     pub(super) fn send_last_snapshots(&mut self, context: &mut Context) -> Result<(), Error> {
-        self.note_tick()?;
+        self.sample_tick()?;
         let replication = self.program.replication();
         let world = self.timeline.world();
-        // A match that is only stopped may go on from its save.
-        let are_public = world.outcome().is_some() || !replication.keeps_secrets();
-        let results: Option<Payload> =
-            are_public.then(|| pack(&Results::work_out(&*self.program, world)).into());
+
+        let mut results = None;
+        // A match that is only stopped may go on from its save, so its secrets still matter.
+        if world.outcome().is_some() || !replication.keeps_secrets() {
+            results = Some(Payload::from(pack(&Results::compute(&*self.program, world))));
+        }
+
+        let source = SnapshotSource { replication, world, samples: &self.samples };
         for (&peer, member) in &mut self.members {
-            let snapshot = member.snapshots.snapshot(&Terms {
-                replication,
-                world,
-                truth: &self.truth,
-                seat: member.seat,
-                sight: &member.sight,
-                lossy: true,
-                last: true,
-            })?;
-            let message = ToGuest::LastSnapshot {
+            let Downlink::Snapshots { encoder, visibility } = &mut member.downlink else {
+                continue;
+            };
+            let snapshot = encoder.encode(&source, member.seat, visibility, Delivery::Last)?;
+            let last = LastSnapshot {
                 tick: world.tick(),
                 outcome: world.outcome(),
                 snapshot: snapshot.bytes.into(),
                 results: results.clone(),
             };
             // Behind `Admitted`, which may still be on its way.
-            context.send(peer, Lane::Bulk, &message);
+            context.send(peer, Channel::Bulk, &ToGuest::LastSnapshot(last));
         }
         Ok(())
     }
+}
+
+fn encode_header(member: &mut Member, tick: Tick, input_delay: u8, late_inputs: u64) -> Vec<u8> {
+    let ack_offset = member.intents.through().0 as i64 - tick.0 as i64;
+    let ack = ack_offset.clamp(-MAX_ACK_OFFSET, MAX_ACK_OFFSET) as i32;
+    encode(&SnapshotHeader { tick, ack, lead: member.lead.take(), input_delay, late_inputs })
+}
+
+/// Acknowledgements can ride with the next snapshot. On a short link QUIC would not wait so long,
+/// and would nearly double the packets.
+fn send_datagram_and_delay_acks(context: &mut Context, peer: PeerId, datagram: Vec<u8>) {
+    context.send_datagram(peer, datagram);
+    context.outgoing.push((peer, Outgoing::DelayAcks(TICK * (INTERVAL as u32 + 1))));
 }

@@ -1,3 +1,5 @@
+//! The faults of a simulated link.
+
 use std::ops::Range;
 use std::time::Duration;
 use tickwright_sim::Rng;
@@ -32,18 +34,26 @@ impl Conditions {
         Self { bytes_per_second: Some(bytes_per_second), ..self }
     }
 
-    /// How long each copy of a packet takes: none if it is lost.
-    pub(super) fn fates(&self, rng: &mut Rng) -> Vec<Duration> {
-        let copies =
-            if rng.chance(self.loss) { 0 } else { 1 + usize::from(rng.chance(self.duplication)) };
-        let micros = |rng: &mut Rng| {
-            self.delay_ms.start * 1000 + rng.below(self.delay_ms.len() as u32 * 1000)
-        };
-        (0..copies).map(|_| Duration::from_micros(micros(rng).into())).collect()
+    /// Decides how long each copy of a packet takes. A lost packet has no copies.
+    pub(super) fn draw_delays(&self, rng: &mut Rng) -> Vec<Duration> {
+        if rng.chance(self.loss) {
+            return Vec::new();
+        }
+        let copies = if rng.chance(self.duplication) { 2 } else { 1 };
+        (0..copies).map(|_| self.draw_delay(rng)).collect()
+    }
+
+    fn draw_delay(&self, rng: &mut Rng) -> Duration {
+        let least_micros = self.delay_ms.start * 1000;
+        let jitter_micros = rng.below(self.delay_ms.len() as u32 * 1000);
+        Duration::from_micros((least_micros + jitter_micros).into())
     }
 
     /// How long the uplink is busy with `bytes`.
     pub(super) fn sending_time(&self, bytes: u64) -> Duration {
-        self.bytes_per_second.map_or(Duration::ZERO, |rate| Duration::from_secs(bytes) / rate)
+        match self.bytes_per_second {
+            Some(rate) => Duration::from_secs(bytes) / rate,
+            None => Duration::ZERO,
+        }
     }
 }

@@ -1,5 +1,8 @@
-use crate::{Confirmed, Error, Notice, Observer, Recorder};
-use std::{collections::BTreeMap, sync::Arc};
+//! What a simulated machine has observed.
+
+use crate::{Confirmed, Error, MatchInfo, Notice, Observer, Recorder};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 use tickwright_sim::{Frame, Program, Tick, World};
 
 /// Everything that one station of a [`Lan`](crate::Lan) was told.
@@ -30,40 +33,50 @@ impl Journal {
 
     /// The hashes of a run of the same frames with no network.
     pub fn offline_hashes(&self, program: &Arc<dyn Program>) -> Result<BTreeMap<Tick, u64>, Error> {
-        let Some(mut world) = self.start.clone() else { return Ok(BTreeMap::new()) };
-        let step = |(&tick, frame): (&Tick, &Frame)| {
+        let mut hashes = BTreeMap::new();
+        let Some(mut world) = self.start.clone() else { return Ok(hashes) };
+        for (&tick, frame) in &self.frames {
             program.step(&mut world, frame)?;
-            Ok((tick, world.hash()))
-        };
-        self.frames.iter().map(step).collect()
+            hashes.insert(tick, world.hash());
+        }
+        Ok(hashes)
+    }
+
+    /// The tick of the last confirmed frame.
+    pub(super) fn last_confirmed(&self) -> Option<Tick> {
+        self.frames.keys().next_back().copied()
     }
 }
 
 impl Observer for Journal {
     fn anchored(&mut self, world: &World) -> Result<(), Error> {
-        self.start.get_or_insert_with(|| world.clone());
-        self.recorder
-            .iter_mut()
-            .for_each(|recorder| recorder.keyframe(world).expect("memory takes it"));
+        if self.start.is_none() {
+            self.start = Some(world.clone());
+        }
+        if let Some(recorder) = &mut self.recorder {
+            recorder.keyframe(world).expect("writing to memory cannot fail");
+        }
         Ok(())
     }
 
-    fn described(&mut self, info: &Arc<crate::MatchInfo>) {
+    fn described(&mut self, info: &Arc<MatchInfo>) {
         if let Some(recorder) = &mut self.recorder {
-            recorder.describe(info).expect("memory takes it");
+            recorder.describe(info).expect("writing to memory cannot fail");
         }
     }
 
     fn confirmed(&mut self, confirmed: &Confirmed) -> Result<(), Error> {
         let tick = confirmed.tick;
-        let previous =
-            self.frames.keys().next_back().copied().or(self.start.as_ref().map(World::tick));
+        let previous = self.last_confirmed().or(self.start.as_ref().map(World::tick));
         assert_eq!(previous, Some(tick - 1), "each tick is confirmed once, in order");
+
         self.frames.insert(tick, confirmed.frame.clone());
-        self.hashes.extend(confirmed.world.map(|world| (tick, world.hash())));
-        self.recorder
-            .iter_mut()
-            .for_each(|recorder| recorder.frame(confirmed).expect("memory takes it"));
+        if let Some(world) = confirmed.world {
+            self.hashes.insert(tick, world.hash());
+        }
+        if let Some(recorder) = &mut self.recorder {
+            recorder.frame(confirmed).expect("writing to memory cannot fail");
+        }
         Ok(())
     }
 

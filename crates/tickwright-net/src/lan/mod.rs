@@ -1,81 +1,65 @@
-//! Real sessions on a simulated wire, in virtual time.
+//! A simulated network, on which real sessions run in virtual time.
 
 mod conditions;
 mod journal;
+mod machine;
 mod tamper;
 mod torture;
 
-use crate::{Error, HostOptions, JoinOptions, Phase, Recorder, Request, Session, Status, Timeline};
+use crate::{Error, HostOptions, JoinOptions, Recorder, Request, Session, Status, Timeline};
 pub use conditions::Conditions;
 pub use journal::Journal;
+pub use machine::Traffic;
+use machine::{LocalClock, Machine, size_on_the_wire};
 use std::collections::BTreeMap;
 use std::net::{Ipv4Addr, SocketAddr};
-use std::{sync::Arc, time::Duration};
-pub use tamper::tamper;
+use std::sync::Arc;
+use std::time::Duration;
+pub use tamper::{TamperedMatch, tamper};
 use tickwright_sim::{Game, Orders, Program, Rng, Tick, World};
-
-/// The wire drops larger UDP payloads, as some VPNs do.
-const PAYLOAD_LIMIT: usize = 1200;
-/// The IPv4 and UDP headers of a packet.
-const HEADERS: u64 = 28;
-const QUEUE_LIMIT: Duration = Duration::from_secs(1);
 
 /// Names a machine on a [`Lan`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Station(usize);
 
-/// What a station has sent and received, in bytes with IP and UDP headers.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct Traffic {
-    /// Put on the wire, whether or not it arrived.
-    pub sent: u64,
-    /// Sent to it, whether or not it arrived.
-    pub addressed: u64,
-    /// Packets of its own that were too large for the wire.
-    pub oversized: u64,
+impl Station {
+    fn index(self) -> usize {
+        self.0
+    }
+
+    /// No socket is opened: the address only tells the stations apart, by its port.
+    fn address(self) -> SocketAddr {
+        SocketAddr::from((Ipv4Addr::LOCALHOST, self.0 as u16 + 1))
+    }
+
+    fn at(address: SocketAddr) -> Self {
+        Self(usize::from(address.port()) - 1)
+    }
 }
 
-/// A seeded network for tests. The same seed gives the same packets at the same times.
+/// A seeded, simulated network for tests. The same seed gives the same packets at the same times.
 pub struct Lan {
     seed: u64,
     rng: Rng,
     now: Duration,
     machines: Vec<Machine>,
-    /// By time of arrival and a running number.
-    in_flight: BTreeMap<(Duration, u64), Packet>,
-    launched: u64,
+    in_flight: BTreeMap<Arrival, Packet>,
+    packets_launched: u64,
 }
 
+/// Orders the packets that are in flight.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Arrival {
+    time: Duration,
+    /// Of two that arrive at once, the first to be launched comes first.
+    sequence: u64,
+}
+
+#[derive(Clone)]
 struct Packet {
     from: Station,
     to: Station,
     bytes: Vec<u8>,
-}
-
-struct Machine {
-    session: Session,
-    program: Arc<dyn Program>,
-    journal: Journal,
-    conditions: Conditions,
-    /// Its clock read `.1` when the wire's read `.0`, and has run at `.2` times its pace since.
-    clock: (Duration, Duration, f64),
-    /// Until when it cannot send, and cannot receive.
-    dark_until: [Duration; 2],
-    uplink_free: Duration,
-    killed: bool,
-    wake: Duration,
-    traffic: Traffic,
-}
-
-impl Machine {
-    fn local_time(&self, now: Duration) -> Duration {
-        self.clock.1 + (now - self.clock.0).mul_f64(self.clock.2)
-    }
-}
-
-fn address(station: Station) -> SocketAddr {
-    (Ipv4Addr::LOCALHOST, 1 + station.0 as u16).into()
 }
 
 impl Lan {
@@ -87,7 +71,7 @@ impl Lan {
             now: Duration::ZERO,
             machines: Vec::new(),
             in_flight: BTreeMap::new(),
-            launched: 0,
+            packets_launched: 0,
         }
     }
 
@@ -99,9 +83,10 @@ impl Lan {
         mut options: HostOptions,
     ) -> Station {
         options.online = true;
-        options.entropy = Some(self.rng.bits().into());
+        options.quic_seed = Some(self.rng.bits().into());
         let session = Session::host(program.clone(), world, options).expect("a host can start");
-        self.add(session, program, Conditions::default(), Duration::ZERO)
+        let clock = LocalClock::new(self.now, Duration::ZERO);
+        self.add(Machine::new(self.now, session, program, Conditions::default(), clock))
     }
 
     /// Adds a guest of `host`. Both directions of its link are as `conditions` say, and its clock
@@ -113,60 +98,48 @@ impl Lan {
         mut options: JoinOptions,
         conditions: Conditions,
     ) -> Station {
-        options.entropy = Some(self.rng.bits().into());
-        let clock = Duration::from_millis(self.rng.bits().into());
-        let session = Session::join(program.clone(), clock, address(host), options)
+        options.quic_seed = Some(self.rng.bits().into());
+        let local_time = Duration::from_millis(self.rng.bits().into());
+        let session = Session::join(program.clone(), local_time, host.address(), options)
             .expect("a guest can start");
-        self.add(session, program, conditions, clock)
+        let clock = LocalClock::new(self.now, local_time);
+        self.add(Machine::new(self.now, session, program, conditions, clock))
     }
 
-    fn add(
-        &mut self,
-        session: Session,
-        program: Arc<dyn Program>,
-        conditions: Conditions,
-        clock: Duration,
-    ) -> Station {
-        self.machines.push(Machine {
-            session,
-            program,
-            journal: Journal::new(),
-            conditions,
-            clock: (self.now, clock, 1.0),
-            dark_until: [Duration::ZERO; 2],
-            uplink_free: Duration::ZERO,
-            killed: false,
-            wake: self.now,
-            traffic: Traffic::default(),
-        });
-        Station(self.machines.len() - 1)
+    fn add(&mut self, machine: Machine) -> Station {
+        let station = Station(self.machines.len());
+        self.machines.push(machine);
+        station
     }
 
     /// Changes a station's link.
     pub fn set_conditions(&mut self, station: Station, conditions: Conditions) {
-        self.machines[station.0].conditions = conditions;
+        self.machines[station.index()].conditions = conditions;
     }
 
     /// Makes a station's clock run at `pace` times the true one.
     pub fn skew(&mut self, station: Station, pace: f64) {
-        let machine = &mut self.machines[station.0];
-        machine.clock = (self.now, machine.local_time(self.now), pace);
+        self.machines[station.index()].clock.set_pace(self.now, pace);
     }
 
-    /// Loses all that a station sends for the first time, and all that it is sent for the second.
+    /// Loses all that a station sends for the time `sending`, and all that it is sent for the time
+    /// `receiving`. Both start now.
     pub fn blackout(&mut self, station: Station, sending: Duration, receiving: Duration) {
-        self.machines[station.0].dark_until = [self.now + sending, self.now + receiving];
+        let machine = &mut self.machines[station.index()];
+        machine.mute_until = self.now + sending;
+        machine.deaf_until = self.now + receiving;
     }
 
-    /// Stops a station dead, with no goodbye.
+    /// Stops a station dead, without closing its connections.
     pub fn kill(&mut self, station: Station) {
-        self.machines[station.0].killed = true;
+        self.machines[station.index()].is_killed = true;
     }
 
-    /// Passes on a wish of a station's player.
+    /// Passes on a request of a station's player.
     pub fn request(&mut self, station: Station, request: Request) {
-        self.machines[station.0].session.request(request);
-        self.machines[station.0].wake = self.now;
+        let machine = &mut self.machines[station.index()];
+        machine.session.request(request);
+        machine.wake = self.now;
     }
 
     /// Has a station's player hold this input from now on, and issue these commands.
@@ -176,15 +149,15 @@ impl Lan {
 
     /// Has a station that has not yet run record a replay.
     pub fn record(&mut self, station: Station) {
-        let machine = &mut self.machines[station.0];
+        let machine = &mut self.machines[station.index()];
         machine.journal.recorder = Some(Recorder::new(machine.program.clone(), Vec::new()));
     }
 
     /// Ends a station's recording and returns the file.
     pub fn take_recording(&mut self, station: Station) -> Vec<u8> {
-        let recorder =
-            self.machines[station.0].journal.recorder.take().expect("the station was recording");
-        recorder.finish().expect("memory takes it")
+        let journal = &mut self.machines[station.index()].journal;
+        let recorder = journal.recorder.take().expect("the station was recording");
+        recorder.finish().expect("writing to memory cannot fail")
     }
 
     /// Virtual time since the network was made.
@@ -211,7 +184,7 @@ impl Lan {
     /// A station's session.
     #[doc(hidden)]
     pub fn session(&self, station: Station) -> &Session {
-        &self.machines[station.0].session
+        &self.machines[station.index()].session
     }
 
     /// How a station's session stands.
@@ -221,18 +194,34 @@ impl Lan {
 
     /// What a station has been told.
     pub fn journal(&self, station: Station) -> &Journal {
-        &self.machines[station.0].journal
+        &self.machines[station.index()].journal
     }
 
     /// What a station has sent and been sent.
     pub fn traffic(&self, station: Station) -> Traffic {
-        self.machines[station.0].traffic
+        self.machines[station.index()].traffic
     }
 
     /// Lets time pass.
     pub fn run_for(&mut self, time: Duration) {
         let end = self.now + time;
-        while self.run_next(end) {}
+        loop {
+            let timer = self.earliest_timer().filter(|&(wake, _)| wake <= end);
+            // A packet goes before a timer of the same time.
+            let packet_deadline = timer.map_or(end, |(wake, _)| wake);
+            if let Some(next) = self.in_flight.first_entry()
+                && next.key().time <= packet_deadline
+            {
+                let (arrival, packet) = next.remove_entry();
+                self.now = arrival.time;
+                self.deliver(packet);
+            } else if let Some((wake, station)) = timer {
+                self.now = self.now.max(wake);
+                self.run_machine(station);
+            } else {
+                break;
+            }
+        }
         self.now = end;
     }
 
@@ -241,18 +230,12 @@ impl Lan {
     pub fn run_until(&mut self, limit: Duration, mut done: impl FnMut(&Self) -> bool) {
         let end = self.now + limit;
         while !done(self) {
-            let report = || {
-                self.machines
-                    .iter()
-                    .map(|m| (m.session.status(), m.session.failure()))
-                    .collect::<Vec<_>>()
-            };
-            assert!(
-                self.now < end,
-                "seed {}: not done after {limit:?}: {:#?}",
-                self.seed,
-                report()
-            );
+            if self.now >= end {
+                let sessions = self.machines.iter().map(|machine| &machine.session);
+                let states: Vec<_> =
+                    sessions.map(|session| (session.status(), session.failure())).collect();
+                panic!("seed {}: not done after {limit:?}: {states:#?}", self.seed);
+            }
             self.run_for(Duration::from_millis(1));
         }
     }
@@ -260,88 +243,66 @@ impl Lan {
     /// Lets time pass until `station` has confirmed `tick`.
     #[track_caller]
     pub fn run_to(&mut self, station: Station, tick: Tick) {
-        let from = self.journal(station).frames.keys().next_back().copied().unwrap_or_default();
-        let limit = Duration::from_secs(60 + tick.since(from).min(1 << 20) / 10);
-        self.run_until(limit, |lan| lan.journal(station).frames.keys().next_back() >= Some(&tick));
+        const MAX_COUNTED_TICKS: u64 = 1 << 20;
+
+        // A minute, and six times as long as the ticks should take.
+        let confirmed = self.journal(station).last_confirmed().unwrap_or_default();
+        let ticks_to_go = tick.since(confirmed).min(MAX_COUNTED_TICKS);
+        let limit = Duration::from_secs(60 + ticks_to_go / 10);
+        self.run_until(limit, |lan| {
+            lan.journal(station).last_confirmed().is_some_and(|confirmed| confirmed >= tick)
+        });
     }
 
     /// Lets time pass until every session that was not killed is done.
     #[track_caller]
     pub fn run_out(&mut self, limit: Duration) {
-        self.run_until(limit, |lan| {
-            lan.machines.iter().all(|m| m.killed || m.session.status().phase == Phase::Done)
-        });
+        self.run_until(limit, |lan| lan.machines.iter().all(Machine::is_done));
     }
 
-    /// Handles the next arrival or timer, unless it is after `end`.
-    fn run_next(&mut self, end: Duration) -> bool {
-        let living = self.machines.iter().enumerate().filter(|(_, machine)| !machine.killed);
-        let timer = living
-            .map(|(at, machine)| (machine.wake, Station(at)))
-            .min()
-            .filter(|(wake, _)| *wake <= end);
-        let horizon = timer.map_or(end, |(wake, _)| wake);
-        if let Some(entry) = self.in_flight.first_entry().filter(|entry| entry.key().0 <= horizon) {
-            let ((arrival, _), packet) = entry.remove_entry();
-            self.now = arrival;
-            let machine = &mut self.machines[packet.to.0];
-            if arrival >= machine.dark_until[1] && !machine.killed {
-                machine.session.handle(
-                    machine.local_time(arrival),
-                    address(packet.from),
-                    &packet.bytes,
-                );
-                machine.wake = arrival;
-            }
-        } else if let Some((wake, station)) = timer {
-            self.now = self.now.max(wake);
-            self.run_machine(station);
-        } else {
-            return false;
+    /// When the next machine wakes, and which.
+    fn earliest_timer(&self) -> Option<(Duration, Station)> {
+        let running = self.machines.iter().enumerate().filter(|(_, machine)| !machine.is_killed);
+        running.map(|(index, machine)| (machine.wake, Station(index))).min()
+    }
+
+    fn deliver(&mut self, packet: Packet) {
+        let machine = &mut self.machines[packet.to.index()];
+        if !machine.is_killed && self.now >= machine.deaf_until {
+            let local_time = machine.clock.read(self.now);
+            machine.session.handle(local_time, packet.from.address(), &packet.bytes);
+            machine.wake = self.now;
         }
-        true
     }
 
     fn run_machine(&mut self, station: Station) {
-        let machine = &mut self.machines[station.0];
-        let mut bytes = Vec::new();
-        let local = machine.local_time(self.now);
-        machine.session.update(local, &mut machine.journal);
-        while let Some(to) = self.machines[station.0].session.transmit(local, &mut bytes) {
-            self.launch(Packet {
-                from: station,
-                to: Station(usize::from(to.port()) - 1),
-                bytes: std::mem::take(&mut bytes),
-            });
+        let machine = &mut self.machines[station.index()];
+        let local_time = machine.clock.read(self.now);
+        machine.session.update(local_time, &mut machine.journal);
+
+        loop {
+            let mut bytes = Vec::new();
+            let session = &mut self.machines[station.index()].session;
+            let Some(address) = session.transmit(local_time, &mut bytes) else { break };
+            self.launch(Packet { from: station, to: Station::at(address), bytes });
         }
-        let machine = &mut self.machines[station.0];
-        let wait = machine.session.wake().saturating_sub(local).min(Duration::from_secs(60));
-        // Work takes time, so that a session that is always busy cannot stop the clock.
-        machine.wake = self.now + wait.div_f64(machine.clock.2).max(Duration::from_micros(50));
+        self.machines[station.index()].schedule_wake(self.now);
     }
 
+    /// A packet crosses its sender's link and then its receiver's, and each can lose, copy or
+    /// delay it.
     fn launch(&mut self, packet: Packet) {
-        let size = packet.bytes.len() as u64 + HEADERS;
-        self.machines[packet.to.0].traffic.addressed += size;
-        let sender = &mut self.machines[packet.from.0];
-        sender.traffic.sent += size;
-        sender.traffic.oversized += u64::from(packet.bytes.len() > PAYLOAD_LIMIT);
-        if packet.bytes.len() > PAYLOAD_LIMIT
-            || self.now < sender.dark_until[0]
-            || sender.uplink_free > self.now + QUEUE_LIMIT
-        {
-            return;
-        }
-        sender.uplink_free =
-            sender.uplink_free.max(self.now) + sender.conditions.sending_time(size);
-        let leaves = sender.uplink_free;
-        for first in sender.conditions.fates(&mut self.rng) {
-            for second in self.machines[packet.to.0].conditions.fates(&mut self.rng) {
-                self.launched += 1;
-                self.in_flight.insert(
-                    (leaves + first + second, self.launched),
-                    Packet { bytes: packet.bytes.clone(), ..packet },
-                );
+        self.machines[packet.to.index()].traffic.addressed += size_on_the_wire(&packet.bytes);
+        let sender = &mut self.machines[packet.from.index()];
+        let Some(departure) = sender.enqueue(self.now, &packet.bytes) else { return };
+
+        for first_delay in sender.conditions.draw_delays(&mut self.rng) {
+            let receiver = &self.machines[packet.to.index()];
+            for second_delay in receiver.conditions.draw_delays(&mut self.rng) {
+                self.packets_launched += 1;
+                let time = departure + first_delay + second_delay;
+                let arrival = Arrival { time, sequence: self.packets_launched };
+                self.in_flight.insert(arrival, packet.clone());
             }
         }
     }

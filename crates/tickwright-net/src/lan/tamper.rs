@@ -1,70 +1,108 @@
-//! The match protocol with a meddler between host and guest.
+//! The match protocol, with its bytes altered on their way between host and guest.
 //!
 //! QUIC would drop an altered packet unread, so here the two are joined without it. That is what
 //! a hostile peer, who holds the keys, can do.
 
-use crate::role::{Context, Incoming, Outgoing, PeerId, Role};
-use crate::{
-    Error, HostOptions, JoinOptions, Mode, Pilot, Request, TICK, guest::Guest, host::Host,
-};
+use crate::guest::Guest;
+use crate::host::Host;
+use crate::peer::{Credentials, Incoming, Outgoing, PeerId};
+use crate::role::{Context, Role};
+use crate::{Disconnect, Error, HostOptions, JoinOptions, Pilot, Request, TICK};
 use std::sync::Arc;
-use tickwright_sim::{Program, Tick, World};
+use tickwright_sim::{Mode, Program, Tick, World};
 
-const TICKS: u32 = 90;
+/// Each round is one tick long.
+const ROUNDS: u32 = 90;
+/// The rounds in which both sides chat.
+const CHAT_ROUNDS: [u32; 3] = [10, 40, 70];
 
-/// Plays a second and a half between two bots. `meddle` may change each message and datagram.
+/// What came of a match that was tampered with.
+#[derive(Debug)]
+pub struct TamperedMatch {
+    /// The last tick that the host confirmed.
+    pub host_tick: Tick,
+    /// What ended the guest's session, if anything did.
+    pub guest_failure: Option<Error>,
+}
+
+/// Plays a second and a half between two bots. `alter` may change each message and datagram.
 ///
-/// Returns the host's last tick, and what ended the guest's session if something did. Panics if
-/// anything ends the host's.
+/// Panics if anything ends the host's session.
 pub fn tamper(
     program: &Arc<dyn Program>,
     world: World,
     mode: Mode,
-    mut meddle: impl FnMut(&mut Vec<u8>),
-) -> (Tick, Option<Error>) {
-    let options = HostOptions {
-        mode,
-        online: true,
-        bots: world.seats().len() as u16,
-        ..HostOptions::default()
-    };
-    let guest =
-        Guest::new(program.clone(), JoinOptions { pilot: Pilot::Bot(0), ..JoinOptions::default() });
-    let mut roles: [Box<dyn Role>; 2] =
-        [Box::new(Host::new(program.clone(), world, options)), Box::new(guest)];
-    let mut inboxes = [(); 2].map(|()| vec![Incoming::Connected(Default::default())]);
-    let mut failures = [None, None];
-    for round in 0..TICKS {
-        for (side, role) in roles.iter_mut().enumerate() {
-            let inbox = std::mem::take(&mut inboxes[side]);
-            let mut outgoing = Vec::new();
-            let context =
-                &mut Context { now: TICK * round, observer: &mut (), outgoing: &mut outgoing };
-            let run = || {
-                inbox
-                    .into_iter()
-                    .try_for_each(|incoming| role.handle(context, PeerId(1), incoming))?;
-                if round % 30 == 10 {
-                    role.request(context, Request::Chat("hello".into()))?;
-                }
-                role.update(context)
-            };
-            failures[side] = failures[side].take().or_else(|| run().err());
-            // Showing a status must not panic either.
-            role.status();
-            inboxes[1 - side].extend(outgoing.into_iter().filter_map(|(_, outgoing)| {
-                let (mut bytes, arrive): (Vec<u8>, fn(_) -> _) = match outgoing {
-                    Outgoing::Datagram(bytes) => (bytes, Incoming::Datagram),
-                    Outgoing::Message(_, bytes) => (bytes.into(), Incoming::Message),
-                    Outgoing::Hush(_) => return None,
-                    Outgoing::Close => return Some(Incoming::Lost("left".into())),
-                };
-                meddle(&mut bytes);
-                Some(arrive(bytes.into()))
-            }));
-        }
+    mut alter: impl FnMut(&mut Vec<u8>),
+) -> TamperedMatch {
+    let bots = world.seats().len() as u16;
+    let host_options = HostOptions { mode, online: true, bots, ..HostOptions::default() };
+    let guest_options = JoinOptions { pilot: Pilot::Bot(0), ..JoinOptions::default() };
+    let mut host = Peer::new(Host::new(program.clone(), world, host_options));
+    let mut guest = Peer::new(Guest::new(program.clone(), guest_options));
+
+    for round in 0..ROUNDS {
+        guest.inbox.extend(host.play_round(round, &mut alter));
+        host.inbox.extend(guest.play_round(round, &mut alter));
     }
-    let [host, guest] = failures;
-    assert!(host.is_none(), "a guest ended the host's session: {host:?}");
-    (roles[0].status().confirmed, guest)
+
+    assert!(host.failure.is_none(), "a guest ended the host's session: {:?}", host.failure);
+    TamperedMatch { host_tick: host.role.status().confirmed, guest_failure: guest.failure }
+}
+
+struct Peer<R> {
+    role: R,
+    inbox: Vec<Incoming>,
+    failure: Option<Error>,
+}
+
+impl<R: Role> Peer<R> {
+    fn new(role: R) -> Self {
+        Self { role, inbox: vec![Incoming::Connected(Credentials::default())], failure: None }
+    }
+
+    /// Returns what reaches the other side.
+    fn play_round(&mut self, round: u32, alter: &mut impl FnMut(&mut Vec<u8>)) -> Vec<Incoming> {
+        let inbox = std::mem::take(&mut self.inbox);
+        let mut outgoing = Vec::new();
+        if self.failure.is_none() {
+            let mut context =
+                Context { now: TICK * round, observer: &mut (), outgoing: &mut outgoing };
+            self.failure = self.run(&mut context, round, inbox).err();
+        }
+        // Showing a status must not panic either.
+        self.role.status();
+
+        let mut arrivals = Vec::new();
+        for (_, sent) in outgoing {
+            match sent {
+                Outgoing::Datagram(mut bytes) => {
+                    alter(&mut bytes);
+                    arrivals.push(Incoming::Datagram(bytes.into()));
+                }
+                Outgoing::Message(_, bytes) => {
+                    let mut bytes = Vec::from(bytes);
+                    alter(&mut bytes);
+                    arrivals.push(Incoming::Message(bytes.into()));
+                }
+                Outgoing::DelayAcks(_) => {}
+                Outgoing::Close => arrivals.push(Incoming::Lost(Disconnect::ClosedByPeer)),
+            }
+        }
+        arrivals
+    }
+
+    fn run(
+        &mut self,
+        context: &mut Context,
+        round: u32,
+        inbox: Vec<Incoming>,
+    ) -> Result<(), Error> {
+        for incoming in inbox {
+            self.role.handle(context, PeerId(1), incoming)?;
+        }
+        if CHAT_ROUNDS.contains(&round) {
+            self.role.request(context, Request::Chat("hello".into()))?;
+        }
+        self.role.update(context)
+    }
 }

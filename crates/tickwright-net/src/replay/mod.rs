@@ -7,7 +7,7 @@ mod reader;
 mod recorder;
 
 pub use compare::{Comparison, compare};
-pub(crate) use playback::Playback;
+pub(crate) use playback::{Playback, Purpose};
 pub use reader::Replay;
 pub use recorder::{Recorder, encode_save, encode_save_with};
 use serde::{Deserialize, Serialize};
@@ -27,12 +27,20 @@ struct Header {
     hash_version: u32,
 }
 
-/// The frames of the `count` ticks that follow `after`. The lists go by place, from 0, and
-/// leave out frames that are empty and ticks that have no hash.
+/// The frames of the `count` ticks that follow `after`.
+///
+/// Each entry of a list is stored as a pair: the tick's offset, from 0, and its value. Empty frames
+/// and ticks that have no hash are left out.
 #[derive(Default, Serialize, Deserialize)]
 struct Frames {
     after: Tick,
     count: u32,
     frames: Vec<(u32, Frame)>,
     hashes: Vec<(u32, u64)>,
+}
+
+impl Frames {
+    fn empty_after(after: Tick) -> Self {
+        Self { after, ..Self::default() }
+    }
 }

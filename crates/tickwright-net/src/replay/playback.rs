@@ -1,56 +1,72 @@
+//! Playing a replay as a session.
+
 use super::Replay;
-use crate::role::{Context, Incoming, PeerId, Role};
+use super::reader::RecordedTick;
+use crate::peer::{Incoming, PeerId};
+use crate::role::{Context, Role};
+use crate::text::clean_occupant;
 use crate::{
-    Confirmed, Counters, Error, Notice, Observer, Phase, Playhead, Request, Status, Steer, TICK,
-    Timeline,
+    Confirmed, Counters, DebugCommand, DebugError, Error, Notice, Observer, Phase, Playhead,
+    Request, Status, TICK, Timeline,
 };
 use std::time::Duration;
 use tickwright_sim::Tick;
 
-const SPEEDS: [f32; 2] = [1.0 / 16.0, 64.0];
-/// The most ticks run before requests are looked at again.
-const TICKS_AT_ONCE: u32 = 120;
+const MIN_SPEED: f32 = 1.0 / 16.0;
+const MAX_SPEED: f32 = 64.0;
+/// The most ticks that run before requests are looked at again.
+const MAX_TICKS_PER_UPDATE: u32 = 120;
+/// Time that is lost beyond this is not made up for.
+const MAX_CATCH_UP: Duration = TICK.saturating_mul(4);
 
-/// Plays a replay as a session.
+/// What a replay is played for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Purpose {
+    /// It runs in real time, and follows its keyframes where it departs from its hashes.
+    Watch,
+    /// It runs as fast as it can, and fails on a wrong hash.
+    Verify,
+}
+
 pub(crate) struct Playback {
     replay: Replay,
+    purpose: Purpose,
     timeline: Timeline,
     /// What the viewer is told at the start.
     warnings: Vec<String>,
     /// The tick at which the session ends. With none, it waits at the end for a seek.
     until: Option<Tick>,
-    /// Whether to run flat out, and fail on a wrong hash.
-    verifying: bool,
     phase: Phase,
-    paused: bool,
+    is_paused: bool,
     speed: f32,
-    due: Duration,
-    /// Whether the viewer has been told that it departs from its hashes.
-    warned: bool,
-    ticks_at_once: u32,
+    next_tick_at: Duration,
+    /// Whether the viewer has been told that the replay departs from its hashes.
+    has_warned_of_divergence: bool,
+    max_ticks_per_update: u32,
 }
 
 impl Playback {
-    pub fn new(replay: Replay, until: Option<Tick>, verifying: bool) -> Result<Self, Error> {
+    pub fn new(replay: Replay, until: Option<Tick>, purpose: Purpose) -> Result<Self, Error> {
         let world = replay.keyframe_before(replay.first())?;
         let mut warnings = replay.warnings();
-        match replay.check_orders(replay.first(), until.unwrap_or(replay.last())) {
-            Ok(()) => {}
-            Err(error) if verifying => return Err(error),
-            Err(error) => warnings.push(error.to_string()),
+        if let Err(error) = replay.check_orders(replay.first(), until.unwrap_or(replay.last())) {
+            match purpose {
+                Purpose::Watch => warnings.push(error.to_string()),
+                Purpose::Verify => return Err(error.into()),
+            }
         }
         Ok(Self {
-            timeline: Timeline::new(replay.program.clone(), world, 2),
-            warnings,
+            timeline: Timeline::new(replay.program.clone(), world, Timeline::MIN_DEPTH),
             until: until.map(|until| until.min(replay.last())),
             replay,
-            verifying,
+            purpose,
+            warnings,
             phase: Phase::Connecting,
-            paused: false,
+            is_paused: false,
             speed: 1.0,
-            due: Duration::ZERO,
-            warned: false,
-            ticks_at_once: TICKS_AT_ONCE,
+            next_tick_at: Duration::ZERO,
+            has_warned_of_divergence: false,
+            max_ticks_per_update: MAX_TICKS_PER_UPDATE,
         })
     }
 
@@ -58,47 +74,100 @@ impl Playback {
         self.timeline.world().tick()
     }
 
+    /// The real time that one tick takes.
+    fn tick_length(&self) -> Duration {
+        TICK.div_f32(self.speed)
+    }
+
     fn is_running(&self) -> bool {
-        self.phase == Phase::Playing
-            && !self.paused
-            && self.tick() < self.until.unwrap_or(self.replay.last())
+        let last = self.until.unwrap_or(self.replay.last());
+        self.phase == Phase::Playing && !self.is_paused && self.tick() < last
+    }
+
+    fn begin(&mut self, context: &mut Context) -> Result<(), Error> {
+        self.phase = Phase::Playing;
+        self.next_tick_at = context.now + TICK;
+        for warning in self.warnings.drain(..) {
+            context.warn(warning);
+        }
+        context.observer.anchored(self.timeline.world())
     }
 
     fn step(&mut self, observer: &mut dyn Observer) -> Result<(), Error> {
         let tick = self.tick() + 1;
-        let (frame, check) = self.replay.frame(tick)?;
+        let RecordedTick { frame, hash } = self.replay.recorded_tick(tick)?;
         self.timeline.step(&frame)?;
-        let world = self.timeline.world();
-        let correction = self.replay.correction(world)?;
-        let departs = correction.is_some() || check.is_some_and(|check| check != world.hash());
-        if departs && self.replay.has_same_rules() {
-            if self.verifying {
-                return Err(Error::ReplayDiverged(tick));
-            }
-            if !std::mem::replace(&mut self.warned, true) {
-                observer.notice(Notice::Warning(format!(
-                    "{}; following its keyframes",
-                    Error::ReplayDiverged(tick)
-                )));
-            }
+
+        let keyframe = self.replay.differing_keyframe(self.timeline.world())?;
+        let has_diverged =
+            keyframe.is_some() || hash.is_some_and(|hash| hash != self.timeline.world().hash());
+        if has_diverged && self.replay.has_same_rules() {
+            self.report_divergence(observer, tick)?;
         }
-        observer.confirmed(&Confirmed { tick, frame: &frame, check, world: Some(world) })?;
-        if let Some(world) = correction {
-            observer.anchored(&world)?;
-            self.timeline.anchor(world);
+
+        let world = Some(self.timeline.world());
+        observer.confirmed(&Confirmed { tick, frame: &frame, check: hash, world })?;
+        if let Some(keyframe) = keyframe {
+            observer.anchored(&keyframe)?;
+            self.timeline.anchor(keyframe);
         }
         Ok(())
     }
 
-    fn seek(&mut self, target: Tick) -> Result<(), Error> {
+    fn report_divergence(&mut self, observer: &mut dyn Observer, tick: Tick) -> Result<(), Error> {
+        let error = Error::ReplayDiverged(tick);
+        if self.purpose == Purpose::Verify {
+            return Err(error);
+        }
+        if !self.has_warned_of_divergence {
+            self.has_warned_of_divergence = true;
+            observer.notice(Notice::Warning(format!("{error}; following its keyframes")));
+        }
+        Ok(())
+    }
+
+    fn set_paused(&mut self, now: Duration, is_paused: bool) {
+        self.is_paused = is_paused;
+        self.next_tick_at = now;
+    }
+
+    fn seek(&mut self, context: &mut Context, target: Tick) -> Result<(), Error> {
         let target = target.clamp(self.replay.first(), self.replay.last());
-        if !(self.replay.keyframe_tick(target)..=target).contains(&self.tick()) {
+        let is_on_the_way = (self.replay.keyframe_tick(target)..=target).contains(&self.tick());
+        if !is_on_the_way {
             self.timeline.forget_cues();
             self.timeline.anchor(self.replay.keyframe_before(target)?);
         }
+        // The observer hears only where the seek ends.
         while self.tick() < target {
             self.step(&mut ())?;
         }
+
+        self.next_tick_at = context.now + TICK;
+        if self.phase != Phase::Connecting {
+            context.observer.anchored(self.timeline.world())?;
+        }
+        Ok(())
+    }
+
+    fn run_debug_command(
+        &mut self,
+        context: &mut Context,
+        command: DebugCommand,
+    ) -> Result<(), Error> {
+        match command {
+            DebugCommand::Pause(is_paused) => self.set_paused(context.now, is_paused),
+            DebugCommand::Seek(target) => self.seek(context, target)?,
+            DebugCommand::Step(ticks) => {
+                self.is_paused = true;
+                self.seek(context, self.tick() + ticks.into())?;
+            }
+            DebugCommand::Branch | DebugCommand::RunLine(_) | DebugCommand::Reload(_) => {
+                context.reply(Err(DebugError::ReplayIsReadOnly));
+                return Ok(());
+            }
+        }
+        context.reply(Ok(format!("at tick {}", self.tick())));
         Ok(())
     }
 }
@@ -110,30 +179,11 @@ impl Role for Playback {
 
     fn request(&mut self, context: &mut Context, request: Request) -> Result<(), Error> {
         match request {
-            Request::Pause(paused) => (self.paused, self.due) = (paused, context.now),
-            Request::Speed(speed) if speed > 0.0 => self.speed = speed.clamp(SPEEDS[0], SPEEDS[1]),
-            Request::Seek(target) => {
-                self.seek(target)?;
-                self.due = context.now + TICK;
-                if self.phase != Phase::Connecting {
-                    context.observer.anchored(self.timeline.world())?;
-                }
-            }
-            Request::Steer(steer) => {
-                let reply = match steer {
-                    Steer::Hold(paused) => self.request(context, Request::Pause(paused)).map(Ok),
-                    Steer::Seek(tick) => self.request(context, Request::Seek(tick)).map(Ok),
-                    Steer::Step(ticks) => {
-                        self.paused = true;
-                        self.request(context, Request::Seek(self.tick() + ticks.into())).map(Ok)
-                    }
-                    _ => Ok(Err("a replay cannot be changed".into())),
-                };
-                context
-                    .observer
-                    .notice(Notice::Reply(reply?.map(|()| format!("at tick {}", self.tick()))));
-            }
-            Request::Stepwise => self.ticks_at_once = 1,
+            Request::Pause(is_paused) => self.set_paused(context.now, is_paused),
+            Request::Speed(speed) if speed > 0.0 => self.speed = speed.clamp(MIN_SPEED, MAX_SPEED),
+            Request::Seek(target) => self.seek(context, target)?,
+            Request::Debug(command) => self.run_debug_command(context, command)?,
+            Request::Stepwise => self.max_ticks_per_update = 1,
             Request::Leave => self.phase = Phase::Done,
             _ => {}
         }
@@ -142,19 +192,15 @@ impl Role for Playback {
 
     fn update(&mut self, context: &mut Context) -> Result<(), Error> {
         if self.phase == Phase::Connecting {
-            self.phase = Phase::Playing;
-            self.due = context.now + TICK;
-            for text in self.warnings.drain(..) {
-                context.observer.notice(Notice::Warning(text));
-            }
-            context.observer.anchored(self.timeline.world())?;
+            self.begin(context)?;
         }
-        for _ in 0..self.ticks_at_once {
-            if !self.is_running() || (!self.verifying && context.now < self.due) {
+        for _ in 0..self.max_ticks_per_update {
+            let is_due = self.purpose == Purpose::Verify || context.now >= self.next_tick_at;
+            if !self.is_running() || !is_due {
                 break;
             }
-            self.due =
-                self.due.max(context.now.saturating_sub(4 * TICK)) + TICK.div_f32(self.speed);
+            let was_due_at = self.next_tick_at.max(context.now.saturating_sub(MAX_CATCH_UP));
+            self.next_tick_at = was_due_at + self.tick_length();
             self.step(context.observer)?;
         }
         if self.until.is_some_and(|until| self.tick() >= until) {
@@ -164,28 +210,30 @@ impl Role for Playback {
     }
 
     fn wake(&self) -> Duration {
-        match self.verifying {
-            _ if self.phase == Phase::Connecting => Duration::ZERO,
-            _ if !self.is_running() => Duration::MAX,
-            true => Duration::ZERO,
-            false => self.due,
+        if self.phase == Phase::Connecting {
+            return Duration::ZERO;
+        }
+        if !self.is_running() {
+            return Duration::MAX;
+        }
+        match self.purpose {
+            Purpose::Watch => self.next_tick_at,
+            Purpose::Verify => Duration::ZERO,
         }
     }
 
     fn status(&self) -> Status {
         let world = self.timeline.world();
-        let name = |seat| crate::text::clean_occupant(world.occupant(seat).clone());
+        let roster = world.seats().map(|seat| clean_occupant(world.occupant(seat).clone()));
+        let playhead =
+            Playhead { first: self.replay.first(), last: self.replay.last(), speed: self.speed };
         Status {
             phase: self.phase,
-            roster: world.seats().map(name).collect(),
+            roster: roster.collect(),
             confirmed: self.tick(),
-            ticked_at: self.due.saturating_sub(TICK.div_f32(self.speed)),
+            ticked_at: self.next_tick_at.saturating_sub(self.tick_length()),
             paused: !self.is_running(),
-            playhead: Some(Playhead {
-                first: self.replay.first(),
-                last: self.replay.last(),
-                speed: self.speed,
-            }),
+            playhead: Some(playhead),
             counters: Counters { steps: self.timeline.steps(), ..Counters::default() },
             ..Status::default()
         }

@@ -1,96 +1,127 @@
 //! Numbers packed into bits, lowest first. A number's cost grows with its size: Elias's delta code.
 
-use crate::Error;
+use crate::ProtocolError;
+
+/// A number starts with this many zeros at most, which is enough for 65 bits.
+const MAX_LEADING_ZEROS: u32 = 6;
 
 #[derive(Default)]
-pub struct Writer {
+pub struct BitWriter {
     pub bytes: Vec<u8>,
+    /// In bits.
     pub length: usize,
 }
 
-impl Writer {
-    pub fn flag(&mut self, set: bool) -> bool {
-        self.bits(set.into(), 1);
-        set
+impl BitWriter {
+    pub fn with_capacity(bytes: usize) -> Self {
+        Self { bytes: Vec::with_capacity(bytes), length: 0 }
     }
 
-    /// The lowest `count` bits, up to 120.
+    pub fn flag(&mut self, is_set: bool) {
+        self.bits(is_set.into(), 1);
+    }
+
+    /// Writes the lowest `count` bits of `value`, up to 120.
     pub fn bits(&mut self, value: u128, count: u32) {
-        let taken = self.length % 8;
-        let value = value & ((1 << count) - 1);
-        let begun = if taken > 0 { self.bytes.pop().unwrap_or(0) } else { 0 };
-        self.bytes.extend_from_slice(&(value << taken | u128::from(begun)).to_le_bytes());
+        let used_in_last_byte = self.length % 8;
+        let mut bits = (value & ((1 << count) - 1)) << used_in_last_byte;
+        if used_in_last_byte > 0
+            && let Some(last_byte) = self.bytes.pop()
+        {
+            bits |= u128::from(last_byte);
+        }
+        self.bytes.extend_from_slice(&bits.to_le_bytes());
         self.length += count as usize;
         self.bytes.truncate(self.length.div_ceil(8));
     }
 
+    /// The code has no 0, so it writes `value + 1`. Both that and its width go without their top
+    /// bit, which is always set.
     pub fn number(&mut self, value: u64) {
         let value = u128::from(value) + 1;
         let width = value.ilog2() + 1;
-        self.bits(1 << width.ilog2(), width.ilog2() + 1);
-        self.bits(width.into(), width.ilog2());
+        let zeros = width.ilog2();
+        self.bits(1 << zeros, zeros + 1);
+        self.bits(width.into(), zeros);
         self.bits(value, width - 1);
     }
 
+    /// Zigzag coding: 0, −1, 1, −2 and so on.
     pub fn signed(&mut self, value: i64) {
-        self.number((value << 1 ^ value >> 63) as u64);
+        self.number(((value << 1) ^ (value >> 63)) as u64);
     }
 
     pub fn append(&mut self, other: &Self) {
-        for (at, &byte) in other.bytes.iter().enumerate() {
-            self.bits(byte.into(), (other.length - 8 * at).min(8) as u32);
+        for (index, &byte) in other.bytes.iter().enumerate() {
+            let remaining = other.length - 8 * index;
+            self.bits(byte.into(), remaining.min(8) as u32);
         }
     }
 }
 
-/// The bits that [`Writer::number`] takes.
-pub fn cost(value: u32) -> usize {
+/// The bits that [`BitWriter::number`] takes.
+pub fn number_length(value: u32) -> usize {
     let width = (u64::from(value) + 1).ilog2() + 1;
     (2 * width.ilog2() + width) as usize
 }
 
-pub struct Reader<'a> {
+pub struct BitReader<'a> {
     bytes: &'a [u8],
-    at: usize,
+    /// In bits.
+    position: usize,
 }
 
-pub fn damaged() -> Error {
-    Error::Protocol("a snapshot makes no sense".into())
-}
-
-impl<'a> Reader<'a> {
+impl<'a> BitReader<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes, at: 0 }
+        Self { bytes, position: 0 }
     }
 
-    pub fn flag(&mut self) -> Result<bool, Error> {
-        let byte = self.bytes.get(self.at / 8).ok_or_else(damaged)?;
-        self.at += 1;
-        Ok(byte >> ((self.at - 1) % 8) & 1 == 1)
+    pub fn flag(&mut self) -> Result<bool, ProtocolError> {
+        let Some(byte) = self.bytes.get(self.position / 8) else {
+            return Err(ProtocolError::BadSnapshot);
+        };
+        let bit = (byte >> (self.position % 8)) & 1;
+        self.position += 1;
+        Ok(bit == 1)
     }
 
-    pub fn bits(&mut self, count: u32) -> Result<u128, Error> {
-        (0..count).try_fold(0, |value, bit| Ok(value | u128::from(self.flag()?) << bit))
+    pub fn bits(&mut self, count: u32) -> Result<u128, ProtocolError> {
+        let mut value = 0;
+        for bit in 0..count {
+            value |= u128::from(self.flag()?) << bit;
+        }
+        Ok(value)
     }
 
-    pub fn number(&mut self) -> Result<u64, Error> {
+    pub fn number(&mut self) -> Result<u64, ProtocolError> {
         let mut zeros = 0;
         while !self.flag()? {
-            zeros = Some(zeros + 1).filter(|&zeros| zeros <= 6).ok_or_else(damaged)?;
+            zeros += 1;
+            if zeros > MAX_LEADING_ZEROS {
+                return Err(ProtocolError::BadSnapshot);
+            }
         }
-        let width = (1 << zeros | self.bits(zeros)?) as u32;
-        u64::try_from((1 << (width - 1) | self.bits(width - 1)?) - 1).map_err(|_| damaged())
+        let width = ((1 << zeros) | self.bits(zeros)?) as u32;
+        let value = (1 << (width - 1)) | self.bits(width - 1)?;
+        u64::try_from(value - 1).map_err(|_| ProtocolError::BadSnapshot)
     }
 
-    pub fn signed(&mut self) -> Result<i64, Error> {
-        self.number().map(|value| (value >> 1) as i64 ^ -((value & 1) as i64))
+    pub fn signed(&mut self) -> Result<i64, ProtocolError> {
+        let zigzag = self.number()?;
+        let half = (zigzag >> 1) as i64;
+        Ok(if zigzag & 1 == 0 { half } else { !half })
     }
 
-    /// Reads a count and then that many items, each of at least a bit.
+    /// Reads a count and then that many items. Each takes at least a bit, so a false count runs out
+    /// of bits before it can take much memory.
     pub fn list<T>(
         &mut self,
-        mut item: impl FnMut(&mut Self) -> Result<T, Error>,
-    ) -> Result<Vec<T>, Error> {
-        (0..self.number()?).map(|_| item(self)).collect()
+        mut read_item: impl FnMut(&mut Self) -> Result<T, ProtocolError>,
+    ) -> Result<Vec<T>, ProtocolError> {
+        let mut items = Vec::new();
+        for _ in 0..self.number()? {
+            items.push(read_item(self)?);
+        }
+        Ok(items)
     }
 }

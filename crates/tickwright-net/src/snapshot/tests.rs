@@ -1,29 +1,46 @@
-use super::bits::{Reader, Writer, cost};
-use super::{Receiver, Sender, Sight, Terms, Truth};
+use super::bits::{BitReader, BitWriter, number_length};
+use super::{
+    Delivery, INTERVAL, SnapshotDecoder, SnapshotEncoder, SnapshotSource, Visibility, WorldSamples,
+};
 use tickwright_sim::*;
 
 #[test]
-fn numbers_of_every_size_survive_and_cost_what_is_said() {
+fn numbers_of_every_size_survive_and_have_the_length_that_is_predicted() {
     let mut rng = Rng::new(1);
-    let wide = |_| ((u64::from(rng.bits()) << 32 | u64::from(rng.bits())) >> rng.below(64)) as i64;
-    let numbers = (0..2000).map(wide).chain([0, -1, i64::MIN, i64::MAX]).collect::<Vec<_>>();
-    let mut bits = Writer::default();
-    for &number in &numbers {
-        let before = bits.length;
-        bits.number((number as u32).into());
-        assert_eq!(bits.length - before, cost(number as u32));
-        bits.signed(number);
+    let mut numbers = Vec::new();
+    for _ in 0..2000 {
+        let wide = (u64::from(rng.bits()) << 32) | u64::from(rng.bits());
+        numbers.push((wide >> rng.below(64)) as i64);
     }
-    let mut bits = Reader::new(&bits.bytes);
-    assert!(numbers.iter().all(|&it| (bits.number().unwrap(), bits.signed().unwrap()) == ((it as u32).into(), it)));
+    numbers.extend([0, -1, i64::MIN, i64::MAX]);
+
+    let mut writer = BitWriter::default();
+    for &number in &numbers {
+        let length_before = writer.length;
+        writer.number((number as u32).into());
+        assert_eq!(writer.length - length_before, number_length(number as u32));
+        writer.signed(number);
+    }
+
+    let mut reader = BitReader::new(&writer.bytes);
+    for &number in &numbers {
+        assert_eq!(reader.number().unwrap(), u64::from(number as u32));
+        assert_eq!(reader.signed().unwrap(), number);
+    }
 }
 
-pub struct NoFiles;
+struct NoFiles;
 
 impl Files for NoFiles {
     fn layers(&self) -> Vec<&dyn Layer> {
         Vec::new()
     }
+}
+
+/// The first world of a game that has no data.
+pub fn new_world(program: &dyn Program, seats: u16, seed: u64) -> World {
+    let content = program.load(&NoFiles, &Setup::new(MapChoice::Any, seats)).unwrap();
+    program.start(&content, seed, vec![Occupant::Empty; seats.into()]).unwrap()
 }
 
 /// One entity, whose number counts the ticks.
@@ -36,41 +53,47 @@ impl Game for Counter {
     type Command = ();
 
     fn rules(rules: &mut Rules<Self>) {
-        rules.replicated::<u64>("count", &[]).setup(|step| _ = step.spawn((0_u64,)));
-        rules.system(|step| step.query::<&mut u64>().iter().for_each(|count| *count += 1));
+        rules.replicated::<u64>("count", &[]);
+        rules.setup(|step| {
+            step.spawn((0_u64,));
+        });
+        rules.system(|step| {
+            for count in &mut step.query::<&mut u64>() {
+                *count += 1;
+            }
+        });
     }
 }
 
 #[test]
 fn a_client_that_hears_of_an_entity_that_it_does_not_know_asks_for_it() {
     let program = program::<Counter>();
-    let content = program.load(&NoFiles, &Setup::new(MapChoice::Any, 1)).unwrap();
-    let mut world = program.start(&content, 0, vec![Occupant::Empty]).unwrap();
-    let mut truth = Truth::default();
-    let mut sender = Sender::new();
-    let mut receiver = Receiver::default();
-    let mut log = Vec::new();
+    let mut world = new_world(&*program, 1, 0);
+    let mut samples = WorldSamples::default();
+    let mut encoder = SnapshotEncoder::new();
+    let mut decoder = SnapshotDecoder::default();
+    let mut counts = Vec::new();
+    let mut rows_asked_for = Vec::new();
+
     for round in 0..5 {
-        (0..3).for_each(|_| program.step(&mut world, &Frame::default()).unwrap());
-        truth.sample(program.replication(), &world);
-        if round == 2 {
-            receiver.baselines.clear();
+        for _ in 0..INTERVAL {
+            program.step(&mut world, &Frame::default()).unwrap();
         }
-        let terms = Terms {
-            replication: program.replication(),
-            world: &world,
-            truth: &truth,
-            seat: None,
-            sight: &Sight::default(),
-            lossy: false,
-            last: false,
-        };
-        receiver.receive(world.tick(), &sender.snapshot(&terms).unwrap().bytes).unwrap();
-        sender.acknowledge(world.tick(), &receiver.receipt());
-        let scene = &receiver.newest;
-        scene.each_row(scene, scene.tick, |_, numbers| {
-            log.push((numbers.last().unwrap(), receiver.receipt().unknown))
-        });
+        if round == 2 {
+            decoder.baselines.clear();
+        }
+
+        let replication = program.replication();
+        samples.update(replication, &world);
+        let source = SnapshotSource { replication, world: &world, samples: &samples };
+        let snapshot = encoder.encode(&source, None, &Visibility::default(), Delivery::Datagram);
+        decoder.decode(world.tick(), &snapshot.unwrap().bytes).unwrap();
+        encoder.acknowledge(world.tick(), &decoder.ack());
+
+        let scene = &decoder.newest;
+        scene.visit_rows(scene, scene.tick, |_, numbers| counts.push(numbers.last().unwrap()));
+        rows_asked_for.push(decoder.ack().unknown);
     }
-    assert_eq!(log, [(3, vec![]), (6, vec![]), (6, vec![1]), (12, vec![]), (15, vec![])]);
+    assert_eq!(counts, [3, 6, 6, 12, 15]);
+    assert_eq!(rows_asked_for, [vec![], vec![], vec![1], vec![], vec![]]);
 }

@@ -1,24 +1,30 @@
 //! QUIC's settings, chosen for a game rather than for downloads.
 
+use super::link::CHANNELS;
 use super::tls;
-use crate::Error;
+use crate::disconnect::IDLE_TIMEOUT;
+use crate::{Error, HostKey};
 use quinn_proto::congestion::{Controller, ControllerFactory, CubicConfig};
-use quinn_proto::{AckFrequencyConfig, ClientConfig, Endpoint, EndpointConfig, RttEstimator};
-use quinn_proto::{ServerConfig, TransportConfig, VarInt};
+use quinn_proto::{
+    AckFrequencyConfig, ClientConfig, Endpoint, EndpointConfig, RttEstimator, ServerConfig,
+    TransportConfig, VarInt,
+};
+use std::any::Any;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
-use std::{any::Any, sync::Arc};
 
-/// A peer that is silent for this long is gone.
-pub const SILENCE: Duration = Duration::from_secs(10);
+/// The least that the congestion window shrinks to, in bytes.
 const WINDOW_FLOOR: u64 = 128 << 10;
 
-/// `entropy` makes QUIC's own dice repeatable. Keys are random regardless.
-pub fn endpoint(server: Option<ServerConfig>, entropy: Option<u64>) -> Endpoint {
-    let seed = entropy.map(|seed| std::array::from_fn(|at| seed.to_le_bytes()[at % 8]));
-    Endpoint::new(Arc::new(EndpointConfig::default()), server.map(Arc::new), false, seed)
+/// `seed` makes QUIC's own random choices repeatable. Keys are random regardless.
+pub fn endpoint(server: Option<ServerConfig>, seed: Option<u64>) -> Endpoint {
+    let rng_seed = seed.map(|seed| std::array::from_fn(|index| seed.to_le_bytes()[index % 8]));
+    let allows_mtu_discovery = false;
+    let config = Arc::new(EndpointConfig::default());
+    Endpoint::new(config, server.map(Arc::new), allows_mtu_discovery, rng_seed)
 }
 
-pub fn server(key: &crate::HostKey) -> Result<ServerConfig, Error> {
+pub fn server(key: &HostKey) -> Result<ServerConfig, Error> {
     let mut config = ServerConfig::with_crypto(tls::server(key)?);
     config.transport_config(transport());
     Ok(config)
@@ -37,17 +43,18 @@ fn transport() -> Arc<TransportConfig> {
     acks.ack_eliciting_threshold(VarInt::from_u32(10))
         .reordering_threshold(VarInt::from_u32(0))
         .max_ack_delay(Some(Duration::from_millis(60)));
+
     let mut config = TransportConfig::default();
     config
         .ack_frequency_config(Some(acks))
-        .congestion_controller_factory(Arc::new(FlooredFactory))
-        .max_idle_timeout(SILENCE.try_into().ok())
+        .congestion_controller_factory(Arc::new(FlooredCubicFactory))
+        .max_idle_timeout(IDLE_TIMEOUT.try_into().ok())
         .keep_alive_interval(Some(Duration::from_millis(250)))
         .initial_rtt(Duration::from_millis(50))
         // Packets stay at 1,200 bytes, which every path carries.
         .mtu_discovery_config(None)
         .max_concurrent_bidi_streams(VarInt::from_u32(0))
-        .max_concurrent_uni_streams(VarInt::from_u32(2))
+        .max_concurrent_uni_streams(VarInt::from_u32(CHANNELS))
         .stream_receive_window(VarInt::from_u32(1 << 20))
         .receive_window(VarInt::from_u32(2 << 20))
         // A datagram that has to queue is stale by the time that it leaves.
@@ -58,17 +65,20 @@ fn transport() -> Arc<TransportConfig> {
 
 /// Cubic with a floor under its window. Without one, ordinary wireless loss shrinks the window
 /// until inputs queue for most of a second. The pacer keeps bulk data from abusing the floor.
-struct Floored(Box<dyn Controller>);
+struct FlooredCubic {
+    cubic: Box<dyn Controller>,
+}
 
-struct FlooredFactory;
+struct FlooredCubicFactory;
 
-impl ControllerFactory for FlooredFactory {
+impl ControllerFactory for FlooredCubicFactory {
     fn build(self: Arc<Self>, now: Instant, mtu: u16) -> Box<dyn Controller> {
-        Box::new(Floored(Arc::new(CubicConfig::default()).build(now, mtu)))
+        let cubic = Arc::new(CubicConfig::default()).build(now, mtu);
+        Box::new(FlooredCubic { cubic })
     }
 }
 
-impl Controller for Floored {
+impl Controller for FlooredCubic {
     fn on_ack(
         &mut self,
         now: Instant,
@@ -77,23 +87,23 @@ impl Controller for Floored {
         app_limited: bool,
         rtt: &RttEstimator,
     ) {
-        self.0.on_ack(now, sent, bytes, app_limited, rtt);
+        self.cubic.on_ack(now, sent, bytes, app_limited, rtt);
     }
 
     fn on_congestion_event(&mut self, now: Instant, sent: Instant, persistent: bool, lost: u64) {
-        self.0.on_congestion_event(now, sent, persistent, lost);
+        self.cubic.on_congestion_event(now, sent, persistent, lost);
     }
 
     fn on_mtu_update(&mut self, mtu: u16) {
-        self.0.on_mtu_update(mtu);
+        self.cubic.on_mtu_update(mtu);
     }
 
     fn window(&self) -> u64 {
-        self.0.window().max(WINDOW_FLOOR)
+        self.cubic.window().max(WINDOW_FLOOR)
     }
 
     fn clone_box(&self) -> Box<dyn Controller> {
-        Box::new(Self(self.0.clone_box()))
+        Box::new(Self { cubic: self.cubic.clone_box() })
     }
 
     fn initial_window(&self) -> u64 {

@@ -1,58 +1,93 @@
-use super::lanes::{Receiver, Sender};
-use super::tally::{Tally, Totals};
-use super::{Route, config::SILENCE, pacer::Pacer, tls};
-use crate::role::{Incoming, Lane, Outgoing, Quality};
+//! One QUIC connection.
+
+use super::pacer::Pacer;
+use super::stats::{ReceiveStats, Totals};
+use super::streams::{StreamReader, StreamWriter};
+use super::{Route, tls};
+use crate::disconnect::IDLE_TIMEOUT;
+use crate::peer::{Channel, Incoming, Outgoing, Quality};
+use crate::rate_limit::RateLimit;
 use crate::text::clean_line;
 use crate::wire::COMMAND_LIMIT;
+use crate::{Disconnect, Health};
+use bytes::Bytes;
 use quinn_proto::{
     Connection, ConnectionError, ConnectionEvent, ConnectionHandle, Dir, Endpoint, Event,
+    TransportErrorCode, VarInt,
 };
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
-/// The longest message that a host takes from a stranger and from a guest, and that a guest takes.
-const MESSAGE_LIMITS: [usize; 3] = [32 << 10, 2 * COMMAND_LIMIT, 64 << 20];
-/// A peer for which more than this waits is not reading.
+/// How many streams each side may open: one for each [`Channel`].
+pub const CHANNELS: u32 = 2;
+const CONTROL_PRIORITY: i32 = 0;
+const BULK_PRIORITY: i32 = -1;
+
+/// The longest message that a host takes before it has let a guest in, and after.
+const HANDSHAKE_MESSAGE_LIMIT: usize = 32 << 10;
+const GUEST_MESSAGE_LIMIT: usize = 2 * COMMAND_LIMIT;
+/// The longest message that a guest takes.
+const HOST_MESSAGE_LIMIT: usize = 64 << 20;
+/// A guest may send this many messages and datagrams at once, and then one in each interval.
+const RECEIVE_BURST: u32 = 2000;
+const RECEIVE_INTERVAL: Duration = Duration::from_millis(1);
+/// A peer for which more bytes than this wait is not reading.
 const QUEUE_LIMIT: usize = 96 << 20;
-pub const NOT_READING: &str = "does not read what it is sent";
+
+/// How often the connection's quality is reported.
 const REPORT_INTERVAL: Duration = Duration::from_millis(100);
 /// How long a link counts as lossy after losing a packet.
 const LOSS_MEMORY: Duration = Duration::from_secs(10);
-/// How long to stay after closing, to repeat the goodbye if it was lost.
-const GOODBYE: Duration = Duration::from_millis(300);
+/// How long to stay after closing, to repeat the closing packet if it was lost.
+const LINGER: Duration = Duration::from_millis(300);
 
-/// One QUIC connection.
 pub struct Link {
     pub handle: ConnectionHandle,
     connection: Connection,
-    /// By lane.
-    senders: [Sender; 2],
-    receivers: Vec<Receiver>,
-    /// Whether a stream has had news since they were read.
-    is_readable: bool,
-    pacer: Pacer,
-    pub connected: bool,
-    /// Where it began, which is what limits count it under.
+    /// Whether QUIC's handshake is done, and the connection has not been lost since.
+    pub is_connected: bool,
+    /// The address that it began from, which is what limits count it under.
     pub address: SocketAddr,
-    /// Whether it has been sent a match, which is the first thing on the bulk lane.
+    /// Whether the peer has been sent a match, which is the first thing on the bulk channel.
     is_admitted: bool,
-    pub tally: Tally,
-    /// That of the last datagram that we sent as a guest.
-    numbered: u8,
+    /// Why it is to be closed at its next poll.
+    pub must_close: Option<Disconnect>,
+
+    control: StreamWriter,
+    bulk: StreamWriter,
+    pacer: Pacer,
+    /// The number of the last datagram that we sent as a guest.
+    last_datagram: u8,
+    ack_delay: Option<AckDelay>,
     /// When its handshake began, or since when its backlog has not moved.
     stuck_since: Instant,
-    /// Why it is to be closed at its next poll.
-    pub doom: Option<&'static str>,
+
+    readers: Vec<StreamReader>,
+    /// Whether a stream has had an event since the streams were last read.
+    is_readable: bool,
+    receive_limit: RateLimit<Instant>,
+    pub stats: ReceiveStats,
+
     reported_at: Instant,
+    /// How many of our packets were lost, as of that report.
     lost_packets: u64,
     lossy_until: Instant,
-    goodbye_until: Option<Instant>,
-    /// Until when to send nothing unbidden, and whether what came before that has gone out.
-    hush: Option<(Instant, bool)>,
-    /// Whether the connection may have something to deliver, and to send. An idle link is
-    /// passed over, which matters with hundreds.
-    stirred: [bool; 2],
+
+    /// Whether the connection may have something to deliver. An idle link is passed over, which
+    /// matters with hundreds.
+    may_deliver: bool,
+    /// Likewise, whether it may have something to send.
+    may_transmit: bool,
+    linger_until: Option<Instant>,
+    /// When its earliest timer runs out.
     timeout: Option<Instant>,
+}
+
+/// A time in which the link sends nothing of its own accord.
+struct AckDelay {
+    until: Instant,
+    /// Whether what was queued before it began has gone out.
+    is_flushed: bool,
 }
 
 impl Link {
@@ -60,32 +95,37 @@ impl Link {
         Self {
             handle,
             address: connection.remote_address(),
-            is_admitted: false,
-            tally: Tally::new(now),
-            numbered: 0,
-            stuck_since: now,
-            doom: None,
             connection,
-            senders: Default::default(),
-            receivers: Vec::new(),
-            is_readable: false,
+            is_connected: false,
+            is_admitted: false,
+            must_close: None,
+            control: StreamWriter::new(CONTROL_PRIORITY),
+            bulk: StreamWriter::new(BULK_PRIORITY),
             pacer: Pacer::new(now),
-            connected: false,
+            last_datagram: 0,
+            ack_delay: None,
+            stuck_since: now,
+            readers: Vec::new(),
+            is_readable: false,
+            receive_limit: RateLimit::new(now, RECEIVE_BURST, RECEIVE_INTERVAL),
+            stats: ReceiveStats::new(),
             reported_at: now,
             lost_packets: 0,
             lossy_until: now,
-            goodbye_until: None,
-            hush: None,
-            stirred: [true; 2],
+            may_deliver: true,
+            may_transmit: true,
+            linger_until: None,
             timeout: None,
         }
     }
 
-    pub fn handle(&mut self, event: ConnectionEvent) {
+    pub fn handle_event(&mut self, event: ConnectionEvent) {
         self.connection.handle_event(event);
-        self.stirred = [true; 2];
+        self.may_deliver = true;
+        self.may_transmit = true;
     }
 
+    /// Runs the timers, and delivers whatever has arrived.
     pub fn poll(
         &mut self,
         now: Instant,
@@ -95,221 +135,317 @@ impl Link {
     ) {
         if self.timeout.is_some_and(|timeout| timeout <= now) {
             self.connection.handle_timeout(now);
-            self.goodbye_until.take_if(|until| *until <= now);
-            self.stirred = [true; 2];
+            self.linger_until.take_if(|until| *until <= now);
+            self.may_deliver = true;
+            self.may_transmit = true;
         }
-        if !std::mem::take(&mut self.stirred[0]) && self.doom.is_none() {
+        if !self.may_deliver && self.must_close.is_none() {
             return;
         }
+        self.may_deliver = false;
+
         while let Some(event) = self.connection.poll_endpoint_events() {
             if let Some(answer) = endpoint.handle_event(self.handle, event) {
                 self.connection.handle_event(answer);
             }
         }
-        let mut lost = None;
+        let mut ending = self.poll_events(&mut deliver);
+        if let Err(disconnect) = self.check_and_read(now, totals, &mut deliver) {
+            self.send(now, Outgoing::Close);
+            self.readers.clear();
+            ending = Some(disconnect);
+        }
+        if let Some(disconnect) = ending {
+            self.is_connected = false;
+            deliver(Incoming::Lost(disconnect));
+        }
+    }
+
+    /// Returns why QUIC has ended the connection, if it has.
+    fn poll_events(&mut self, deliver: &mut impl FnMut(Incoming)) -> Option<Disconnect> {
+        let mut ending = None;
         while let Some(event) = self.connection.poll() {
             match event {
                 Event::Connected => match tls::credentials(&self.connection) {
                     Some(credentials) => {
-                        self.connected = true;
+                        self.is_connected = true;
                         deliver(Incoming::Connected(credentials));
                     }
-                    None => self.doom = Some("has a certificate that cannot be read"),
+                    None => self.must_close = Some(Disconnect::BadCertificate),
                 },
                 Event::Stream(_) => self.is_readable = true,
-                Event::ConnectionLost { reason } => lost = Some(self.explain(&reason)),
+                Event::ConnectionLost { reason } => ending = Some(self.classify(reason)),
                 _ => {}
             }
         }
-        let is_stuck = (!self.connected || self.queued() > 0) && now > self.stuck_since + SILENCE;
-        let read = match self.doom.take() {
-            Some(why) => Err(why.into()),
-            None if is_stuck
-                && self.connection.side().is_server()
-                && !self.connection.is_closed() =>
+        ending
+    }
+
+    fn classify(&self, error: ConnectionError) -> Disconnect {
+        match error {
+            ConnectionError::ApplicationClosed(_) => Disconnect::ClosedByPeer,
+            ConnectionError::TimedOut if self.is_connected => Disconnect::TimedOut,
+            ConnectionError::TimedOut => Disconnect::NoAnswer,
+            ConnectionError::Reset => Disconnect::Reset,
+            ConnectionError::ConnectionClosed(close)
+                if close.error_code == TransportErrorCode::CONNECTION_REFUSED =>
             {
-                Err(if self.connected { NOT_READING } else { "never finished its handshake" }
-                    .into())
+                Disconnect::HostIsFull
             }
-            None if self.connected => self.read(now, totals, &mut deliver),
-            None => Ok(()),
-        };
-        if let Err(why) = read {
-            self.send(now, Outgoing::Close);
-            self.receivers.clear();
-            lost = Some(why);
-        }
-        if let Some(why) = lost {
-            self.connected = false;
-            deliver(Incoming::Lost(why));
+            other => Disconnect::Quic { detail: clean_line(&other.to_string()) },
         }
     }
 
-    pub fn health(&self) -> crate::Health {
-        let path = self.connection.stats().path;
-        crate::Health { round_trip: path.rtt, sent: path.sent_packets, lost: path.lost_packets }
-    }
-
-    fn read(
+    /// An error is why we have to close the connection.
+    fn check_and_read(
         &mut self,
         now: Instant,
         totals: &mut Totals,
         deliver: &mut impl FnMut(Incoming),
-    ) -> Result<(), String> {
+    ) -> Result<(), Disconnect> {
+        if let Some(disconnect) = self.must_close.take() {
+            return Err(disconnect);
+        }
+        self.check_progress(now)?;
+        if !self.is_connected {
+            return Ok(());
+        }
+
         if now >= self.reported_at + REPORT_INTERVAL {
-            let lost_packets = self.connection.stats().path.lost_packets;
-            totals.dropped[1] += lost_packets.saturating_sub(self.lost_packets);
-            if std::mem::replace(&mut self.lost_packets, lost_packets) < lost_packets {
-                self.lossy_until = now + LOSS_MEMORY;
-            }
-            self.reported_at = now;
-            deliver(Incoming::Quality(Quality {
-                round_trip: self.connection.rtt(),
-                lossy: now < self.lossy_until,
-                arriving: self.receivers.iter().map(Receiver::arriving).sum(),
-            }));
+            deliver(Incoming::Quality(self.measure_quality(now, totals)));
         }
-        while let Some(stream) = self.connection.streams().accept(Dir::Uni) {
-            if self.receivers.len() == self.senders.len() {
-                return Err("opened too many streams".into());
-            }
-            self.receivers.push(Receiver::new(stream));
-            self.is_readable = true;
+        self.accept_streams()?;
+        let dropped_messages = self.read_messages(now, deliver)?;
+        self.read_datagrams(now, totals, deliver);
+
+        if dropped_messages > 0 {
+            return Err(Disconnect::TooManyMessages);
         }
-        let is_guest = self.connection.side().is_client();
-        let limit = MESSAGE_LIMITS[if is_guest { 2 } else { self.is_admitted.into() }];
-        let mut is_flood = false;
-        let is_readable = std::mem::take(&mut self.is_readable);
-        for receiver in self.receivers.iter_mut().filter(|_| is_readable) {
-            receiver.read(&mut self.connection, limit, |message| {
-                match is_guest || self.tally.allows(now) {
-                    true if !is_flood => deliver(Incoming::Message(message)),
-                    _ => is_flood = true,
-                }
-            })?;
+        if self.queued() > QUEUE_LIMIT {
+            return Err(Disconnect::NotReading);
         }
-        while let Some(datagram) = self.connection.datagrams().recv() {
-            match datagram.first() {
-                _ if is_guest => deliver(Incoming::Datagram(datagram)),
-                Some(&number) if self.tally.allows(now) => {
-                    self.tally.count_datagram(number, totals);
-                    deliver(Incoming::Datagram(datagram.slice(1..)));
-                }
-                _ => {}
-            }
-        }
-        match (is_flood, self.queued() > QUEUE_LIMIT) {
-            (true, _) => Err("sent more than 1,000 messages a second".into()),
-            (_, true) => Err(NOT_READING.into()),
-            _ => Ok(()),
+        Ok(())
+    }
+
+    /// A host does not wait for ever on a peer that keeps the connection alive and does nothing else.
+    fn check_progress(&self, now: Instant) -> Result<(), Disconnect> {
+        if self.is_guests_end() || !self.is_open() || now <= self.stuck_since + IDLE_TIMEOUT {
+            Ok(())
+        } else if !self.is_connected {
+            Err(Disconnect::HandshakeTimedOut)
+        } else if self.queued() > 0 {
+            Err(Disconnect::NotReading)
+        } else {
+            Ok(())
         }
     }
 
-    fn explain(&self, reason: &ConnectionError) -> String {
-        match reason {
-            ConnectionError::ApplicationClosed(_) => "left".into(),
-            ConnectionError::TimedOut if self.connected => {
-                format!("was silent for {} seconds", SILENCE.as_secs())
+    fn measure_quality(&mut self, now: Instant, totals: &mut Totals) -> Quality {
+        let lost_packets = self.connection.stats().path.lost_packets;
+        if lost_packets > self.lost_packets {
+            totals.dropped.sent += lost_packets - self.lost_packets;
+            self.lossy_until = now + LOSS_MEMORY;
+        }
+        self.lost_packets = lost_packets;
+        self.reported_at = now;
+        Quality {
+            round_trip: self.connection.rtt(),
+            is_lossy: now < self.lossy_until,
+            partial_bytes: self.readers.iter().map(StreamReader::partial_bytes).sum(),
+        }
+    }
+
+    fn accept_streams(&mut self) -> Result<(), Disconnect> {
+        while let Some(stream) = self.connection.streams().accept(Dir::Uni) {
+            if self.readers.len() == CHANNELS as usize {
+                return Err(Disconnect::TooManyStreams);
             }
-            ConnectionError::TimedOut => {
-                "does not answer; check the address, the port and any firewall".into()
-            }
-            ConnectionError::Reset => format!(
-                "has dropped this connection, as it does when a guest sleeps or is cut off for {} seconds; join again to get your seat back",
-                SILENCE.as_secs()
-            ),
-            ConnectionError::ConnectionClosed(close)
-                if close.error_code == quinn_proto::TransportErrorCode::CONNECTION_REFUSED =>
+            self.readers.push(StreamReader::new(stream));
+            self.is_readable = true;
+        }
+        Ok(())
+    }
+
+    fn message_limit(&self) -> usize {
+        if self.is_guests_end() {
+            HOST_MESSAGE_LIMIT
+        } else if self.is_admitted {
+            GUEST_MESSAGE_LIMIT
+        } else {
+            HANDSHAKE_MESSAGE_LIMIT
+        }
+    }
+
+    /// Returns how many messages were over the rate limit.
+    fn read_messages(
+        &mut self,
+        now: Instant,
+        deliver: &mut impl FnMut(Incoming),
+    ) -> Result<usize, Disconnect> {
+        if !self.is_readable {
+            return Ok(0);
+        }
+        self.is_readable = false;
+
+        let size_limit = self.message_limit();
+        let is_from_host = self.is_guests_end();
+        let mut dropped = 0;
+        for reader in &mut self.readers {
+            reader.read(&mut self.connection, size_limit, |message| {
+                if is_from_host || self.receive_limit.try_take(now) {
+                    deliver(Incoming::Message(message));
+                } else {
+                    dropped += 1;
+                }
+            })?;
+        }
+        Ok(dropped)
+    }
+
+    fn read_datagrams(
+        &mut self,
+        now: Instant,
+        totals: &mut Totals,
+        deliver: &mut impl FnMut(Incoming),
+    ) {
+        while let Some(datagram) = self.connection.datagrams().recv() {
+            if self.is_guests_end() {
+                deliver(Incoming::Datagram(datagram));
+            } else if let Some(&number) = datagram.first()
+                && self.receive_limit.try_take(now)
             {
-                "has as many connections as it takes, in all or from your address".into()
+                self.stats.count_datagram(number, totals);
+                deliver(Incoming::Datagram(datagram.slice(1..)));
             }
-            other => format!("lost the connection: {}", clean_line(&other.to_string())),
         }
     }
 
     pub fn send(&mut self, now: Instant, outgoing: Outgoing) {
-        if self.connection.is_closed() {
+        if !self.is_open() {
             return;
         }
-        self.stirred[1] = true;
-        self.hush = None;
+        self.may_transmit = true;
+        self.ack_delay = None;
         match outgoing {
-            Outgoing::Hush(time) => self.hush = Some((now + time, false)),
-            Outgoing::Datagram(mut bytes) => {
-                if self.connection.side().is_client() {
-                    self.numbered = self.numbered.wrapping_add(1);
-                    bytes.insert(0, self.numbered);
-                }
-                // One that cannot be sent is one more that was lost.
-                let _ = self.connection.datagrams().send(bytes.into(), true);
-            }
-            Outgoing::Message(lane, message) => {
-                if self.queued() == 0 {
-                    self.stuck_since = now;
-                }
-                self.is_admitted |= matches!(lane, Lane::Bulk);
-                self.senders[lane as usize].push(message)
+            Outgoing::Datagram(bytes) => self.send_datagram(bytes),
+            Outgoing::Message(channel, message) => self.queue_message(now, channel, message),
+            Outgoing::DelayAcks(delay) => {
+                self.ack_delay = Some(AckDelay { until: now + delay, is_flushed: false });
             }
             Outgoing::Close => {
-                self.connection.close(now, 0_u32.into(), bytes::Bytes::new());
-                self.goodbye_until = Some(now + GOODBYE);
-                self.senders = Default::default();
+                self.connection.close(now, VarInt::from_u32(0), Bytes::new());
+                self.linger_until = Some(now + LINGER);
+                self.control.clear();
+                self.bulk.clear();
             }
         }
     }
 
-    pub fn transmit(&mut self, now: Instant, packet: &mut Vec<u8>) -> Option<Route> {
-        if !self.stirred[1] {
-            return None;
+    fn send_datagram(&mut self, mut bytes: Vec<u8>) {
+        if self.is_guests_end() {
+            // The host counts losses by this number.
+            self.last_datagram = self.last_datagram.wrapping_add(1);
+            bytes.insert(0, self.last_datagram);
         }
-        if let Some((until, true)) = self.hush.filter(|it| now < it.0 && !self.has_backlog()) {
-            self.timeout = Some(until);
+        let drop_oldest_if_full = true;
+        // One that cannot be sent is one more that was lost.
+        let _ = self.connection.datagrams().send(bytes.into(), drop_oldest_if_full);
+    }
+
+    fn queue_message(&mut self, now: Instant, channel: Channel, message: Bytes) {
+        if self.queued() == 0 {
+            self.stuck_since = now;
+        }
+        match channel {
+            Channel::Control => self.control.push(message),
+            Channel::Bulk => {
+                self.is_admitted = true;
+                self.bulk.push(message);
+            }
+        }
+    }
+
+    /// Puts the next packet to send into `packet`, and says where to.
+    pub fn transmit(&mut self, now: Instant, packet: &mut Vec<u8>) -> Option<Route> {
+        if !self.may_transmit {
             return None;
         }
         if self.has_backlog() {
-            let round_trip = self.connection.rtt();
-            let shortest = self.connection.min_rtt();
-            self.connection.set_send_window(self.pacer.window(shortest));
-            for (lane, sender) in (0..).zip(&mut self.senders) {
-                let allowance = self.pacer.allowance(now, round_trip, shortest);
-                let written = sender.write(&mut self.connection, -lane, allowance);
-                if written > 0 {
-                    self.stuck_since = now;
-                }
-                self.pacer.spend(written, sender.queued > 0);
-            }
+            self.write_streams(now);
+        } else if let Some(delay) = &self.ack_delay
+            && delay.is_flushed
+            && now < delay.until
+        {
+            self.timeout = Some(delay.until);
+            return None;
         }
+
         packet.clear();
-        let sent = self.connection.poll_transmit(now, 1, packet);
-        self.stirred[1] = sent.is_some();
-        self.hush.iter_mut().for_each(|(_, flushed)| *flushed = sent.is_none());
-        let own = [self.goodbye_until, self.has_backlog().then(|| self.pacer.wake())];
-        self.timeout = own.into_iter().flatten().chain(self.connection.poll_timeout()).min();
-        sent.as_ref().map(Route::of)
+        let max_packets = 1;
+        let transmit = self.connection.poll_transmit(now, max_packets, packet);
+        self.may_transmit = transmit.is_some();
+        if let Some(delay) = &mut self.ack_delay {
+            delay.is_flushed = transmit.is_none();
+        }
+        self.timeout = self.earliest_timer();
+        transmit.as_ref().map(Route::of)
+    }
+
+    /// Hands QUIC as much of the queued messages as the pacer allows.
+    fn write_streams(&mut self, now: Instant) {
+        let round_trip = self.connection.rtt();
+        let shortest = self.connection.min_rtt();
+        self.connection.set_send_window(self.pacer.window(shortest));
+        for writer in [&mut self.control, &mut self.bulk] {
+            let allowance = self.pacer.allowance(now, round_trip, shortest);
+            let written = writer.write(&mut self.connection, allowance);
+            if written > 0 {
+                self.stuck_since = now;
+            }
+            self.pacer.spend(written, writer.queued);
+        }
+    }
+
+    fn earliest_timer(&mut self) -> Option<Instant> {
+        let pacer = self.has_backlog().then(|| self.pacer.wake());
+        let timers = [self.linger_until, pacer, self.connection.poll_timeout()];
+        timers.into_iter().flatten().min()
     }
 
     pub fn wake(&self) -> Option<Instant> {
         self.timeout
     }
 
+    pub fn health(&self) -> Health {
+        let path = self.connection.stats().path;
+        Health { round_trip: path.rtt, sent: path.sent_packets, lost: path.lost_packets }
+    }
+
+    /// Whether the link can be dropped.
     pub fn is_drained(&self) -> bool {
-        // The endpoint hears of it in the poll that clears the first flag.
-        self.connection.is_drained() && !self.stirred[0]
+        // The endpoint hears of it in the poll that clears `may_deliver`.
+        self.connection.is_drained() && !self.may_deliver
     }
 
     pub fn is_open(&self) -> bool {
         !self.connection.is_closed()
     }
 
-    pub fn is_saying_goodbye(&self) -> bool {
-        self.goodbye_until.is_some()
+    pub fn is_lingering(&self) -> bool {
+        self.linger_until.is_some()
     }
 
+    /// Bytes of messages that QUIC has yet to be handed.
     pub fn queued(&self) -> usize {
-        self.senders.iter().map(|sender| sender.queued).sum()
+        self.control.queued + self.bulk.queued
     }
 
     fn has_backlog(&self) -> bool {
-        self.queued() > 0 && !self.connection.is_closed()
+        self.queued() > 0 && self.is_open()
+    }
+
+    /// Whether we are the guest, and the peer is the host.
+    fn is_guests_end(&self) -> bool {
+        self.connection.side().is_client()
     }
 }

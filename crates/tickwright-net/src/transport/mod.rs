@@ -1,65 +1,71 @@
-//! QUIC, without I/O: encrypted datagrams and two lanes of reliable messages for each peer.
-#![expect(missing_docs, reason = "only the server shares it")]
+//! QUIC, without I/O: encrypted datagrams and two channels of reliable messages for each peer.
 
 mod config;
-mod lanes;
 mod link;
 mod pacer;
-mod tally;
+mod stats;
+mod streams;
 mod tls;
 
-use crate::Error;
-use crate::role::{Incoming, Outgoing, PeerId};
-pub(crate) use config::SILENCE;
-pub use lanes::Splitter;
+use crate::peer::{Incoming, Outgoing, PeerId};
+use crate::{Disconnect, Error, Health, HostKey};
 use link::Link;
-use quinn_proto::{Connection, ConnectionHandle, DatagramEvent, Endpoint};
+use quinn_proto::{Connection, ConnectionHandle, DatagramEvent, Endpoint, Transmit};
+pub use stats::{ByDirection, Losses, Totals};
 use std::collections::{BTreeMap, VecDeque};
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::time::{Duration, Instant};
-pub use tally::Totals;
+pub use streams::Splitter;
 
 /// The most bytes that wait to be sent to all peers together.
 const QUEUE_LIMIT: usize = 256 << 20;
 /// With this many handshakes under way, a new one has to prove its address first.
-const CALM: usize = 16;
-/// The most refusals that wait to be sent.
-const MAX_REPLIES: usize = 64;
+const HANDSHAKES_BEFORE_RETRY: usize = 16;
+/// The most packets outside any connection that wait to be sent.
+const MAX_RESPONSES: usize = 64;
+/// How many of the peers that never got a connection are remembered.
+const MAX_TURNED_AWAY: usize = 64;
 
 /// The most that a host holds at once.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
+    /// Open connections, those still in their handshake included.
     pub connections: usize,
+    /// Open connections from one [`address_block`].
     pub per_address: usize,
+    /// Connections that are still in QUIC's handshake.
     pub handshakes: usize,
     /// Whether every guest proves its address first, at the cost of a round trip. Then a forged
     /// packet is never answered with more than its own size.
-    pub wary: bool,
+    pub always_retry: bool,
 }
 
 impl Limits {
-    pub(crate) const OF_A_PLAYER: Self =
-        Self { connections: 1024, per_address: 1024, handshakes: 512, wary: false };
+    /// The limits of a player who hosts a match.
+    pub(crate) const FOR_A_PLAYER: Self =
+        Self { connections: 1024, per_address: 1024, handshakes: 512, always_retry: false };
 }
 
-/// What one subscriber is likely to have: an IPv4 address, or an IPv6 /64.
-pub fn household(address: IpAddr) -> IpAddr {
+/// What one subscriber is likely to have: an IPv4 address, or an IPv6 /64. Limits and bans go by it.
+pub fn address_block(address: IpAddr) -> IpAddr {
+    const PREFIX_MASK: u128 = u128::MAX << 64;
     match address.to_canonical() {
-        IpAddr::V6(address) => Ipv6Addr::from(address.to_bits() >> 64 << 64).into(),
-        other => other,
+        IpAddr::V6(address) => Ipv6Addr::from(address.to_bits() & PREFIX_MASK).into(),
+        v4 => v4,
     }
 }
 
 /// The two ends of a packet's way.
 #[derive(Clone, Copy, Debug)]
 pub struct Route {
+    /// The peer's address.
     pub remote: SocketAddr,
     /// Which of our addresses the peer uses. With `None` the system chooses.
     pub local: Option<IpAddr>,
 }
 
 impl Route {
-    fn of(transmit: &quinn_proto::Transmit) -> Self {
+    fn of(transmit: &Transmit) -> Self {
         Self { remote: transmit.destination, local: transmit.src_ip }
     }
 }
@@ -70,249 +76,294 @@ impl From<SocketAddr> for Route {
     }
 }
 
+/// A packet that belongs to no connection, such as a retry or a refusal.
+struct Response {
+    route: Route,
+    packet: Vec<u8>,
+}
+
+/// All the connections of one UDP socket. It is given packets and the time, and is asked for packets.
 pub struct Transport {
     limits: Limits,
+    /// What it has carried so far.
     pub totals: Totals,
-    /// The latest of those who never got a connection, and why.
-    pub turned_away: VecDeque<(SocketAddr, String)>,
+    /// The latest of the peers that never got a connection, and why. Whoever logs them takes them.
+    pub turned_away: VecDeque<(SocketAddr, Disconnect)>,
     endpoint: Endpoint,
     /// quinn wants an `Instant`. Only differences from this one are ever used.
     epoch: Instant,
     links: BTreeMap<PeerId, Link>,
-    handles: BTreeMap<ConnectionHandle, PeerId>,
-    opened: u64,
+    peers: BTreeMap<ConnectionHandle, PeerId>,
+    last_peer: PeerId,
+    /// What the last poll of the links has found, and `receive` has yet to return.
     incoming: VecDeque<(PeerId, Incoming)>,
-    /// Packets that belong to no connection.
-    replies: VecDeque<(Route, Vec<u8>)>,
-    /// Where `transmit` left off.
-    cursor: PeerId,
-    polled: bool,
+    /// Whether `receive` is in the middle of returning that.
+    is_receiving: bool,
+    responses: VecDeque<Response>,
+    /// The link at which `transmit` left off.
+    transmit_cursor: PeerId,
 }
 
 impl Transport {
     #[expect(clippy::disallowed_methods, reason = "the only way to get an `Instant`")]
-    fn new(endpoint: Endpoint) -> Self {
+    fn new(endpoint: Endpoint, limits: Limits) -> Self {
         Self {
-            limits: Limits::OF_A_PLAYER,
+            limits,
             totals: Totals::default(),
             turned_away: VecDeque::new(),
             endpoint,
             epoch: Instant::now(),
             links: BTreeMap::new(),
-            handles: BTreeMap::new(),
-            opened: 0,
+            peers: BTreeMap::new(),
+            last_peer: PeerId(0),
             incoming: VecDeque::new(),
-            replies: VecDeque::new(),
-            cursor: PeerId(0),
-            polled: false,
+            is_receiving: false,
+            responses: VecDeque::new(),
+            transmit_cursor: PeerId(0),
         }
     }
 
-    pub(crate) fn health(&self) -> crate::Health {
-        self.links.values().map(Link::health).fold(crate::Health::default(), |all, one| {
-            crate::Health {
-                round_trip: all.round_trip.max(one.round_trip),
-                sent: all.sent + one.sent,
-                lost: all.lost + one.lost,
-            }
-        })
+    /// A host's transport. `seed` makes QUIC's random choices repeatable, for tests.
+    pub fn listen(key: &HostKey, limits: Limits, seed: Option<u64>) -> Result<Self, Error> {
+        let endpoint = config::endpoint(Some(config::server(key)?), seed);
+        Ok(Self::new(endpoint, limits))
     }
 
-    pub fn listen(
-        key: &crate::HostKey,
-        limits: Limits,
-        entropy: Option<u64>,
-    ) -> Result<Self, Error> {
-        Ok(Self { limits, ..Self::new(config::endpoint(Some(config::server(key)?), entropy)) })
-    }
-
-    pub fn connect(
-        now: Duration,
-        address: SocketAddr,
-        entropy: Option<u64>,
-    ) -> Result<Self, Error> {
-        let mut transport = Self::new(config::endpoint(None, entropy));
-        let connected = transport.endpoint.connect(
-            transport.epoch + now,
-            config::client()?,
-            address,
-            tls::SERVER_NAME,
-        );
-        let (handle, connection) =
-            connected.map_err(|why| Error::Connection(format!("cannot connect: {why}")))?;
-        transport.adopt(now, handle, connection);
+    /// A guest's transport, whose one connection is `PeerId(1)`. `seed` is as for
+    /// [`listen`](Self::listen).
+    pub fn connect(now: Duration, address: SocketAddr, seed: Option<u64>) -> Result<Self, Error> {
+        let mut transport = Self::new(config::endpoint(None, seed), Limits::FOR_A_PLAYER);
+        let now = transport.epoch + now;
+        let (handle, connection) = transport
+            .endpoint
+            .connect(now, config::client()?, address, tls::SERVER_NAME)
+            .map_err(|error| Error::CannotConnect { detail: error.to_string() })?;
+        transport.add_link(now, handle, connection);
         Ok(transport)
     }
 
-    fn adopt(&mut self, now: Duration, handle: ConnectionHandle, connection: Connection) {
-        self.opened += 1;
-        self.handles.insert(handle, PeerId(self.opened));
-        self.links.insert(PeerId(self.opened), Link::new(self.epoch + now, handle, connection));
+    fn add_link(&mut self, now: Instant, handle: ConnectionHandle, connection: Connection) {
+        let peer = PeerId(self.last_peer.0 + 1);
+        self.last_peer = peer;
+        self.peers.insert(handle, peer);
+        self.links.insert(peer, Link::new(now, handle, connection));
     }
 
+    /// Takes in a UDP packet.
     pub fn handle(&mut self, now: Duration, from: Route, packet: &[u8]) {
-        self.totals.packets[0] += 1;
-        self.totals.bytes[0] += packet.len() as u64;
-        let mut reply = Vec::new();
-        let answer = match self.endpoint.handle(
-            self.epoch + now,
-            from.remote,
-            from.local,
-            None,
-            packet.into(),
-            &mut reply,
-        ) {
+        let now = self.epoch + now;
+        self.totals.packets.received += 1;
+        self.totals.bytes.received += packet.len() as u64;
+
+        let mut buffer = Vec::new();
+        let ecn = None;
+        let event =
+            self.endpoint.handle(now, from.remote, from.local, ecn, packet.into(), &mut buffer);
+        let response = match event {
             Some(DatagramEvent::ConnectionEvent(handle, event)) => {
-                if let Some(link) =
-                    self.handles.get(&handle).and_then(|peer| self.links.get_mut(peer))
+                if let Some(peer) = self.peers.get(&handle)
+                    && let Some(link) = self.links.get_mut(peer)
                 {
-                    link.tally.count_packet(packet, &mut self.totals);
-                    link.handle(event);
+                    link.stats.count_packet(packet, &mut self.totals);
+                    link.handle_event(event);
                 }
                 None
             }
-            Some(DatagramEvent::NewConnection(incoming)) => self.answer(now, incoming, &mut reply),
-            other => {
+            Some(DatagramEvent::NewConnection(attempt)) => self.answer(now, attempt, &mut buffer),
+            Some(DatagramEvent::Response(response)) => {
                 self.totals.strays += 1;
-                if let Some(DatagramEvent::Response(answer)) = other { Some(answer) } else { None }
+                Some(response)
             }
-        };
-        // Its sender's address may be forged, to have us flood somebody else.
-        if let Some(answer) =
-            answer.filter(|it| it.size <= packet.len() && self.replies.len() < MAX_REPLIES)
-        {
-            reply.truncate(answer.size);
-            self.replies.push_back((Route::of(&answer), reply));
-        }
-    }
-
-    fn answer(
-        &mut self,
-        now: Duration,
-        incoming: quinn_proto::Incoming,
-        reply: &mut Vec<u8>,
-    ) -> Option<quinn_proto::Transmit> {
-        let open = self.links.values().filter(|link| link.is_open());
-        let limits = self.limits;
-        let handshakes = || open.clone().filter(|link| !link.connected).count();
-        if !incoming.remote_address_validated() && (limits.wary || handshakes() >= CALM) {
-            return self
-                .endpoint
-                .retry(incoming, reply)
-                .map_err(|it| self.endpoint.ignore(it.into_incoming()))
-                .ok();
-        }
-        let home = household(incoming.remote_address().ip());
-        let is_full = handshakes() >= limits.handshakes
-            || open.clone().filter(|link| household(link.address.ip()) == home).count() >= limits.per_address
-            || open.count() >= limits.connections
-            // Those that are closed linger for three round trips or so.
-            || self.links.len() >= limits.connections.saturating_mul(2);
-        if is_full {
-            self.totals.refused += 1;
-            self.turned_away
-                .push_back((incoming.remote_address(), "is over a limit on connections".into()));
-            return Some(self.endpoint.refuse(incoming, reply));
-        }
-        match self.endpoint.accept(incoming, self.epoch + now, reply, None) {
-            Ok((handle, connection)) => {
-                self.adopt(now, handle, connection);
+            None => {
+                self.totals.strays += 1;
                 None
             }
-            Err(refusal) => refusal.response,
+        };
+
+        // The packet's sender may be forged, to have us flood somebody else.
+        if let Some(response) = response
+            && response.size <= packet.len()
+            && self.responses.len() < MAX_RESPONSES
+        {
+            buffer.truncate(response.size);
+            self.responses.push_back(Response { route: Route::of(&response), packet: buffer });
         }
     }
 
-    /// How many are open, those still in their handshake included.
-    pub fn connections(&self) -> usize {
-        self.links.values().filter(|link| link.is_open()).count()
+    /// Accepts an attempt to connect, or else writes a retry or a refusal into `buffer`.
+    fn answer(
+        &mut self,
+        now: Instant,
+        attempt: quinn_proto::Incoming,
+        buffer: &mut Vec<u8>,
+    ) -> Option<Transmit> {
+        let must_prove_address = !attempt.remote_address_validated()
+            && (self.limits.always_retry || self.handshakes() >= HANDSHAKES_BEFORE_RETRY);
+        if must_prove_address {
+            return match self.endpoint.retry(attempt, buffer) {
+                Ok(retry) => Some(retry),
+                Err(error) => {
+                    self.endpoint.ignore(error.into_incoming());
+                    None
+                }
+            };
+        }
+
+        let address = attempt.remote_address();
+        if self.is_full_for(address) {
+            self.totals.refused += 1;
+            self.turned_away.push_back((address, Disconnect::OverConnectionLimit));
+            return Some(self.endpoint.refuse(attempt, buffer));
+        }
+
+        match self.endpoint.accept(attempt, now, buffer, None) {
+            Ok((handle, connection)) => {
+                self.add_link(now, handle, connection);
+                None
+            }
+            Err(error) => error.response,
+        }
     }
 
-    /// For each peer, how many of its datagrams were dropped since the last call, and of how many.
-    pub fn take_losses(&mut self) -> impl Iterator<Item = (SocketAddr, [u32; 2])> {
-        self.links.values_mut().map(|link| (link.address, std::mem::take(&mut link.tally.recent)))
+    /// Whether one more connection from `address` would be over a limit.
+    fn is_full_for(&self, address: SocketAddr) -> bool {
+        let block = address_block(address.ip());
+        let neighbours = self.open_links().filter(|link| address_block(link.address.ip()) == block);
+        // Those that are closed stay for three round trips or so.
+        let max_links = self.limits.connections.saturating_mul(2);
+
+        self.handshakes() >= self.limits.handshakes
+            || neighbours.count() >= self.limits.per_address
+            || self.connections() >= self.limits.connections
+            || self.links.len() >= max_links
+    }
+
+    fn open_links(&self) -> impl Iterator<Item = &Link> {
+        self.links.values().filter(|link| link.is_open())
+    }
+
+    fn handshakes(&self) -> usize {
+        self.open_links().filter(|link| !link.is_connected).count()
+    }
+
+    /// How many connections are open, those still in their handshake included.
+    pub fn connections(&self) -> usize {
+        self.open_links().count()
+    }
+
+    /// For each peer, what has become of its datagrams since the last call.
+    pub fn take_losses(&mut self) -> impl Iterator<Item = (SocketAddr, Losses)> {
+        self.links.values_mut().map(|link| (link.address, std::mem::take(&mut link.stats.losses)))
+    }
+
+    pub(crate) fn health(&self) -> Health {
+        let mut total = Health::default();
+        for health in self.links.values().map(Link::health) {
+            total.round_trip = total.round_trip.max(health.round_trip);
+            total.sent += health.sent;
+            total.lost += health.lost;
+        }
+        total
     }
 
     /// The next thing that has arrived. Call until it returns `None`.
     pub fn receive(&mut self, now: Duration) -> Option<(PeerId, Incoming)> {
-        if !std::mem::replace(&mut self.polled, true) {
-            let mut queued = 0;
-            self.links.retain(|&peer, link| {
-                queued += link.queued();
-                let address = link.address;
-                let mut is_known = link.connected;
-                link.poll(self.epoch + now, &mut self.endpoint, &mut self.totals, |incoming| {
-                    match &incoming {
-                        Incoming::Lost(why) if !is_known => {
-                            self.turned_away.push_back((address, why.clone()))
-                        }
-                        _ => is_known = true,
-                    }
-                    self.incoming.push_back((peer, incoming))
-                });
-                if link.is_drained() && self.handles.get(&link.handle) == Some(&peer) {
-                    self.handles.remove(&link.handle);
-                }
-                !link.is_drained()
-            });
-            self.turned_away.drain(..self.turned_away.len().saturating_sub(MAX_REPLIES));
-            if queued > QUEUE_LIMIT {
-                self.links
-                    .values_mut()
-                    .max_by_key(|link| link.queued())
-                    .into_iter()
-                    .for_each(|link| link.doom = Some(link::NOT_READING));
-            }
+        if !self.is_receiving {
+            self.poll_links(self.epoch + now);
         }
         let next = self.incoming.pop_front();
-        self.polled = next.is_some();
+        self.is_receiving = next.is_some();
         next
     }
 
+    /// Collects what has arrived on every link, and drops the links that are done with.
+    fn poll_links(&mut self, now: Instant) {
+        let mut queued = 0;
+        self.links.retain(|&peer, link| {
+            queued += link.queued();
+            let address = link.address;
+            let mut has_connected = link.is_connected;
+            link.poll(now, &mut self.endpoint, &mut self.totals, |incoming| {
+                match &incoming {
+                    Incoming::Connected(_) => has_connected = true,
+                    Incoming::Lost(disconnect) if !has_connected => {
+                        self.turned_away.push_back((address, disconnect.clone()));
+                    }
+                    _ => {}
+                }
+                self.incoming.push_back((peer, incoming));
+            });
+
+            // A newer connection may have its handle by now.
+            if link.is_drained() && self.peers.get(&link.handle) == Some(&peer) {
+                self.peers.remove(&link.handle);
+            }
+            !link.is_drained()
+        });
+
+        let excess = self.turned_away.len().saturating_sub(MAX_TURNED_AWAY);
+        self.turned_away.drain(..excess);
+        if queued > QUEUE_LIMIT
+            && let Some(slowest) = self.links.values_mut().max_by_key(|link| link.queued())
+        {
+            slowest.must_close = Some(Disconnect::NotReading);
+        }
+    }
+
+    /// Does what `outgoing` asks, unless that peer's connection is closed.
     pub fn send(&mut self, now: Duration, peer: PeerId, outgoing: Outgoing) {
         if let Some(link) = self.links.get_mut(&peer) {
             link.send(self.epoch + now, outgoing);
         }
     }
 
+    /// Takes no new connections.
     pub fn stop_listening(&mut self) {
         self.endpoint.set_server_config(None);
     }
 
-    pub fn close_all(&mut self, now: Duration) {
+    /// Closes every connection, and takes no new ones.
+    pub(crate) fn close_all(&mut self, now: Duration) {
         self.stop_listening();
-        self.links.values_mut().for_each(|link| link.send(self.epoch + now, Outgoing::Close));
-    }
-
-    /// Whether a peer may not yet have heard that we closed.
-    pub fn is_saying_goodbye(&self) -> bool {
-        self.links.values().any(Link::is_saying_goodbye)
-    }
-
-    pub fn transmit(&mut self, now: Duration, packet: &mut Vec<u8>) -> Option<Route> {
-        let to = self.next_packet(now, packet)?;
-        self.totals.packets[1] += 1;
-        self.totals.bytes[1] += packet.len() as u64;
-        Some(to)
-    }
-
-    fn next_packet(&mut self, now: Duration, packet: &mut Vec<u8>) -> Option<Route> {
-        if let Some((to, reply)) = self.replies.pop_front() {
-            *packet = reply;
-            return Some(to);
+        for link in self.links.values_mut() {
+            link.send(self.epoch + now, Outgoing::Close);
         }
-        for (&peer, link) in self.links.range_mut(self.cursor..) {
-            if let Some(to) = link.transmit(self.epoch + now, packet) {
-                self.cursor = peer;
-                return Some(to);
+    }
+
+    /// Whether a peer may not yet have heard that we closed its connection.
+    pub fn is_lingering(&self) -> bool {
+        self.links.values().any(Link::is_lingering)
+    }
+
+    /// Puts the next packet to send into `packet`, and says where to. Call until it returns `None`.
+    pub fn transmit(&mut self, now: Duration, packet: &mut Vec<u8>) -> Option<Route> {
+        let route = self.next_packet(self.epoch + now, packet)?;
+        self.totals.packets.sent += 1;
+        self.totals.bytes.sent += packet.len() as u64;
+        Some(route)
+    }
+
+    fn next_packet(&mut self, now: Instant, packet: &mut Vec<u8>) -> Option<Route> {
+        if let Some(response) = self.responses.pop_front() {
+            *packet = response.packet;
+            return Some(response.route);
+        }
+        for (&peer, link) in self.links.range_mut(self.transmit_cursor..) {
+            if let Some(route) = link.transmit(now, packet) {
+                self.transmit_cursor = peer;
+                return Some(route);
             }
         }
-        self.cursor = PeerId(0);
+        self.transmit_cursor = PeerId(0);
         None
     }
 
+    /// When to [`receive`](Self::receive) and [`transmit`](Self::transmit) next, if nothing arrives
+    /// before.
     pub fn wake(&self) -> Duration {
-        let soonest = self.links.values().filter_map(Link::wake).min();
-        soonest.map_or(Duration::MAX, |instant| instant.saturating_duration_since(self.epoch))
+        match self.links.values().filter_map(Link::wake).min() {
+            Some(earliest) => earliest.saturating_duration_since(self.epoch),
+            None => Duration::MAX,
+        }
     }
 }

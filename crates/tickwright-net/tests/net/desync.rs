@@ -1,105 +1,107 @@
+//! Finding, reporting and repairing a world that differs from the host's.
+
+use crate::replays::verify;
 use crate::*;
 use std::sync::Arc;
 
-fn play(mode: Mode, programs: [Arc<dyn Program>; 2]) -> (Lan, [Station; 3]) {
-    let [on_host, on_guest] = programs;
+/// A match that has been played to its end.
+struct Played {
+    lan: Lan,
+    host: Station,
+    /// It has recorded the match.
+    guest: Station,
+    /// A second guest, with the host's code.
+    bystander: Station,
+}
+
+fn play(mode: Mode, on_host: Arc<dyn Program>, on_guest: Arc<dyn Program>) -> Played {
     let mut lan = Lan::seeded(1);
-    let host = lan.host(on_host.clone(), world_of(&on_host, 3), hosting(mode, 700));
-    let guests = [(on_guest, 1), (on_host, 2)]
-        .map(|(program, number)| lan.join(program, host, guest(number), link(150, 0.05)));
-    lan.record(guests[0]);
+    let host = lan.host(on_host.clone(), new_world(&on_host, 3), hosting(mode, 700));
+    let guest = lan.join(on_guest, host, bot_guest(1), link(150, 0.05));
+    let bystander = lan.join(on_host, host, bot_guest(2), link(150, 0.05));
+    lan.record(guest);
     lan.run_out(seconds(40));
-    (lan, [host, guests[0], guests[1]])
+    Played { lan, host, guest, bystander }
 }
 
 fn reports(lan: &Lan, station: Station) -> Vec<&Desync> {
-    lan.journal(station)
-        .notices
-        .iter()
-        .filter_map(
-            |notice| if let Notice::Desync(desync) = notice { Some(&**desync) } else { None },
-        )
-        .collect()
+    let mut reports = Vec::new();
+    for notice in &lan.journal(station).notices {
+        if let Notice::Desync(desync) = notice {
+            reports.push(&**desync);
+        }
+    }
+    reports
+}
+
+#[track_caller]
+fn assert_same_last_hash(lan: &Lan, guest: Station, host: Station) {
+    let last_hash = |station| lan.journal(station).hashes.last_key_value();
+    assert_eq!(last_hash(guest), last_hash(host));
+}
+
+fn check_flip_on_guest<const TICK: u64>(mode: Mode) {
+    let Played { mut lan, host, guest, bystander } = play(mode, toy(), program::<Toy<TICK>>());
+
+    let [report] = reports(&lan, guest)[..] else { panic!("{:?}", notices(&lan, guest)) };
+    let field = "entity 0v1: anvil.weight: 1.0 vs 1.0000001";
+    assert_eq!(report.to_string(), format!("desync at tick {TICK} (host vs guest):\n  {field}"));
+    let worlds = report.worlds.as_ref().unwrap();
+    assert_eq!(worlds.host.hash(), lan.journal(host).hashes[&Tick(TICK)]);
+    assert_eq!(worlds.guest.tick(), Tick(TICK));
+    assert_contains(&notices(&lan, host).join("\n"), &format!("guest 1 desynced at tick {TICK}"));
+
+    assert_no_failure(&lan, guest);
+    let hosts_world = lan.confirmed_world(host).unwrap();
+    for station in [guest, bystander] {
+        let world = lan.confirmed_world(station).unwrap();
+        assert_eq!(world.tick(), hosts_world.tick());
+        assert_eq!(world.hash(), hosts_world.hash());
+    }
+    assert_eq!(lan.status(host).counters.desyncs, 1);
+    assert_eq!(lan.status(guest).counters.desyncs, 1);
+    assert_eq!(lan.status(bystander).counters.desyncs, 0);
+
+    let recording = lan.take_recording(guest);
+    assert_eq!(verify(toy(), &recording).unwrap().hashes, lan.journal(host).hashes);
 }
 
 #[test]
 fn one_bit_flipped_on_a_guest_is_reported_by_tick_and_field_and_the_match_recovers() {
-    let cases = [
-        (program::<Toy<121>>(), 121),
-        (program::<Toy<133>>(), 133),
-        (program::<Toy<140>>(), 140),
-        (program::<Toy<699>>(), 699),
-    ];
-    for (mode, (flipped, tick)) in
-        MODES.into_iter().flat_map(|mode| cases.clone().map(|case| (mode, case)))
-    {
-        let (mut lan, [host, guest, bystander]) = play(mode, [toy(), flipped]);
-        let [report] = reports(&lan, guest)[..] else { panic!("{:?}", notices(&lan, guest)) };
-        let expected = format!(
-            "desync at tick {tick} (host vs guest):\n  entity 0v1: anvil.weight: 1.0 vs 1.0000001"
-        );
-        assert_eq!(report.to_string(), expected);
-        let [theirs, ours] = report.worlds.as_ref().unwrap();
-        assert_eq!(
-            (theirs.hash(), ours.tick()),
-            (lan.journal(host).hashes[&Tick(tick)], Tick(tick))
-        );
-        assert!(
-            notices(&lan, host)
-                .iter()
-                .any(|line| line.contains(&format!("guest 1 desynced at tick {tick}")))
-        );
-
-        let last = |station| {
-            lan.session(station).confirmed_world().map(|world| (world.tick(), world.hash()))
-        };
-        assert!(
-            last(guest) == last(host)
-                && last(bystander) == last(host)
-                && lan.session(guest).failure().is_none()
-        );
-        assert_eq!(
-            [host, guest, bystander].map(|station| lan.status(station).counters.desyncs),
-            [1, 1, 0]
-        );
-        assert_eq!(
-            crate::replays::verify(toy(), &lan.take_recording(guest)).unwrap(),
-            lan.journal(host).hashes
-        );
+    // Just after a check, between two, at one, and just before the end.
+    for mode in MODES {
+        check_flip_on_guest::<121>(mode);
+        check_flip_on_guest::<133>(mode);
+        check_flip_on_guest::<140>(mode);
+        check_flip_on_guest::<699>(mode);
     }
 }
 
 #[test]
 fn one_bit_flipped_on_the_host_is_reported_likewise_and_the_guest_follows_the_host() {
     for mode in MODES {
-        let (lan, [host, guest, _]) = play(mode, [program::<Toy<133>>(), toy()]);
-        let expected =
-            "desync at tick 133 (host vs guest):\n  entity 0v1: anvil.weight: 1.0000001 vs 1.0";
+        let Played { lan, host, guest, .. } = play(mode, program::<Toy<133>>(), toy());
+        let [report] = reports(&lan, guest)[..] else { panic!("{:?}", notices(&lan, guest)) };
         assert_eq!(
-            reports(&lan, guest).iter().map(ToString::to_string).collect::<Vec<_>>(),
-            [expected]
+            report.to_string(),
+            "desync at tick 133 (host vs guest):\n  entity 0v1: anvil.weight: 1.0000001 vs 1.0"
         );
-        assert_eq!(
-            lan.journal(guest).hashes.last_key_value(),
-            lan.journal(host).hashes.last_key_value()
-        );
+        assert_same_last_hash(&lan, guest, host);
     }
 }
 
 #[test]
 fn a_report_that_comes_too_late_for_evidence_still_gets_a_world() {
     let mut lan = Lan::seeded(1);
-    let host = lan.host(toy(), world(2), hosting(Mode::Rollback, 900));
-    let guest = lan.join(program::<Toy<133>>(), host, guest(1), link(40, 0.0));
+    let host = lan.host(toy(), toy_world(2), hosting(Mode::Rollback, 900));
+    let guest = lan.join(program::<Toy<133>>(), host, bot_guest(1), link(40, 0.0));
     lan.run_to(host, Tick(130));
     lan.blackout(guest, seconds(4), Duration::ZERO);
     lan.run_out(seconds(30));
+
     assert_eq!(
         reports(&lan, guest)[0].to_string(),
         "desync at or before tick 140; the host no longer had that world"
     );
-    assert_eq!(
-        lan.journal(guest).hashes.last_key_value(),
-        lan.journal(host).hashes.last_key_value()
-    );
+    assert_same_last_hash(&lan, guest, host);
 }

@@ -1,193 +1,154 @@
 //! Truncated, flipped and oversized bytes, with an eye on memory.
-#![expect(unsafe_code, reason = "a counting allocator")]
 
+use crate::damage::{damage, damage_one_of, mutate};
+use crate::memory::within_memory;
+use crate::replays::{record, verify};
 use crate::*;
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
+use std::collections::BTreeSet;
+use std::net::SocketAddr;
 
-struct Counting;
+#[test]
+fn damaged_messages_cost_the_guest_at_most_and_never_the_host() {
+    let untouched = tamper(&toy(), toy_world(2), Mode::Rollback, |_| {});
+    assert!(untouched.host_tick >= Tick(80), "{untouched:?}");
+    assert!(untouched.guest_failure.is_none(), "{untouched:?}");
 
-thread_local! {
-    /// Bytes held by this thread, and the most that it has held.
-    static HELD: Cell<(isize, isize)> = const { Cell::new((0, 0)) };
-}
-
-fn count(change: isize) {
-    HELD.with(|held| held.set((held.get().0 + change, held.get().1.max(held.get().0 + change))));
-}
-
-// SAFETY: every call goes to the system's allocator unchanged.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        count(layout.size() as isize);
-        // SAFETY: as above.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        count(-(layout.size() as isize));
-        // SAFETY: as above.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
-
-#[track_caller]
-pub fn within_memory<R>(mib: isize, work: impl FnOnce() -> R) -> R {
-    HELD.set((0, 0));
-    let result = work();
-    assert!(HELD.get().1 < mib << 20, "it held {} bytes", HELD.get().1);
-    result
-}
-
-pub fn damage(bytes: &mut Vec<u8>, rng: &mut Rng) {
-    let at = rng.below(bytes.len() as u32) as usize;
-    match rng.below(4) {
-        0 => bytes.truncate(at),
-        1 => bytes.iter_mut().skip(at).take(1).for_each(|byte| *byte ^= 1 << rng.below(8)),
-        // As a length or a tick, this is enormous.
-        2 => {
-            _ = bytes
-                .splice(at..at, vec![0xff; 1 + rng.below(9) as usize].into_iter().chain([0x01]))
+    let mut causes = BTreeSet::new();
+    for seed in 0..3000 {
+        // Half the cases aim at the first few messages, which are of the most kinds.
+        let alter = damage_one_of(if seed % 4 < 2 { 8 } else { 200 }, seed);
+        let mode = MODES[seed as usize % 2];
+        let tampered = within_memory(8, || tamper(&toy(), toy_world(2), mode, alter));
+        assert!(tampered.host_tick > Tick(0), "seed {seed}");
+        if let Some(error) = tampered.guest_failure {
+            let message = error.to_string();
+            causes.insert(message.split(':').next().unwrap().to_string());
         }
-        _ => *bytes = (0..rng.below(3000)).map(|_| rng.bits() as u8).collect(),
+    }
+    for cause in ["bad message", "damaged world", "the host refused"] {
+        assert!(causes.contains(cause), "{cause} is not among {causes:?}");
     }
 }
 
 #[test]
-fn damaged_messages_cost_the_guest_at_most_and_never_the_host() {
-    assert!(matches!(tamper(&toy(), world(2), Mode::Rollback, |_| {}), (Tick(80..), None)));
-    let mut causes = std::collections::BTreeSet::new();
-    for seed in 0..3000 {
-        let mut rng = Rng::new(seed);
-        let mut count = 0;
-        // Half the cases aim at the first few messages, which are of the most kinds.
-        let victim = rng.below(if seed % 4 < 2 { 8 } else { 200 });
-        let meddle = |bytes: &mut Vec<u8>| {
-            count += 1;
-            if count == victim {
-                damage(bytes, &mut rng);
-            }
-        };
-        let (tick, failure) =
-            within_memory(8, || tamper(&toy(), world(2), MODES[seed as usize % 2], meddle));
-        assert!(tick > Tick(0), "seed {seed}");
-        causes
-            .extend(failure.map(|error| error.to_string().split(':').next().unwrap().to_string()));
-    }
-    assert!(
-        ["bad message", "damaged world", "the host refused"]
-            .iter()
-            .all(|cause| causes.contains(*cause)),
-        "{causes:?}"
+fn a_guest_of_another_protocol_version_is_told_so() {
+    let mut is_hello = true;
+    let claim_version_one = |bytes: &mut Vec<u8>| {
+        if is_hello {
+            bytes[0] = 1;
+        }
+        is_hello = false;
+    };
+    let tampered = tamper(&toy(), toy_world(2), Mode::Lockstep, claim_version_one);
+    let version = parts::PROTOCOL;
+    assert_eq!(
+        tampered.guest_failure.unwrap().to_string(),
+        format!(
+            "the host refused: it speaks protocol {version} and you speak 1; use the same release"
+        )
     );
+}
+
+/// Passes on each packet of `sender`'s, followed by eight ever more damaged copies of it.
+fn relay_with_noise(
+    now: Duration,
+    sender: &mut Session,
+    from: SocketAddr,
+    receiver: &mut Session,
+    rng: &mut Rng,
+) {
+    sender.update(now, &mut ());
+    let mut packet = Vec::new();
+    while sender.transmit(now, &mut packet).is_some() {
+        receiver.handle(now, from, &packet);
+        for _ in 0..8 {
+            damage(&mut packet, rng);
+            receiver.handle(now, from, &packet);
+        }
+    }
 }
 
 #[test]
 fn noise_and_damaged_packets_on_the_socket_change_nothing() {
+    // These only label the packets: the test opens no socket.
+    let host_address = "127.0.0.1:1".parse().unwrap();
+    let guest_address = "127.0.0.1:2".parse().unwrap();
     let mut options = hosting(Mode::Rollback, 120);
-    let mut rng = Rng::new(1);
-    let mut packet = Vec::new();
     options.online = true;
-    let addresses = ["127.0.0.1:1", "127.0.0.1:2"].map(|text| text.parse().unwrap());
-    let host = Session::host(toy(), world(2), options).unwrap();
-    let mut sessions =
-        [host, Session::join(toy(), Duration::ZERO, addresses[0], guest(1)).unwrap()];
-    within_memory(8, || {
-        for now in (0..1000).map(|round| Duration::from_millis(5 * round)) {
-            for (from, to) in [(0, 1), (1, 0)] {
-                sessions[from].update(now, &mut ());
-                while sessions[from].transmit(now, &mut packet).is_some() {
-                    sessions[to].handle(now, addresses[from], &packet);
-                    for _ in 0..8 {
-                        damage(&mut packet, &mut rng);
-                        sessions[to].handle(now, addresses[from], &packet);
-                    }
-                }
-            }
-        }
-    });
-    let ends = sessions.map(|session| {
-        (
-            session.failure().is_none(),
-            session.confirmed_world().map(|world| (world.tick(), world.hash())),
-        )
-    });
-    assert!(ends[0] == ends[1] && matches!(ends[0], (true, Some((Tick(120), _)))), "{ends:?}");
-}
+    let mut host = Session::host(toy(), toy_world(2), options).unwrap();
+    let mut guest = Session::join(toy(), Duration::ZERO, host_address, bot_guest(1)).unwrap();
 
-/// Changes one value somewhere in a tree, looking inside the CBOR that a world nests.
-pub fn mutate(value: &mut Value, rng: &mut Rng) {
-    let pick = |count: usize, rng: &mut Rng| rng.below(count as u32) as usize;
-    match value {
-        Value::Array(items) if !items.is_empty() && rng.chance(0.9) => {
-            let at = pick(items.len(), rng);
-            mutate(&mut items[at], rng);
+    let mut rng = Rng::new(1);
+    within_memory(8, || {
+        for round in 0..1000 {
+            let now = millis(5 * round);
+            relay_with_noise(now, &mut host, host_address, &mut guest, &mut rng);
+            relay_with_noise(now, &mut guest, guest_address, &mut host, &mut rng);
         }
-        Value::Map(entries) if !entries.is_empty() && rng.chance(0.95) => {
-            let at = pick(entries.len(), rng);
-            mutate(&mut entries[at].1, rng);
-        }
-        Value::Bytes(bytes) => damage(bytes, rng),
-        _ => {
-            *value = [
-                Value::Null,
-                0.into(),
-                3.into(),
-                u32::MAX.into(),
-                u64::MAX.into(),
-                Value::Array(vec![]),
-            ][pick(6, rng)]
-            .clone()
-        }
+    });
+
+    for session in [&host, &guest] {
+        assert!(session.failure().is_none(), "{:?}", session.failure());
+        assert_eq!(session.confirmed_world().unwrap().tick(), Tick(120));
     }
+    assert_eq!(guest.confirmed_world().unwrap().hash(), host.confirmed_world().unwrap().hash());
 }
 
 #[test]
 fn a_damaged_world_with_a_right_checksum_is_refused_or_runs() {
-    let world = Replay::read(toy(), &crate::replays::record(toy(), 50).0)
-        .unwrap()
-        .world_at(Tick(50))
-        .unwrap();
     let program = toy();
-    let document = unpack::<Value>(&world.encode()).unwrap();
+    let mut replay = Replay::read(toy(), &record(toy(), 50).file).unwrap();
+    let world = replay.world_at(Tick(50)).unwrap();
+    let intact = unpack::<Value>(&world.encode()).unwrap();
+
     let mut refused = 0;
     for seed in 0..3000 {
-        let mut document = document.clone();
+        let mut document = intact.clone();
         mutate(&mut document, &mut Rng::new(seed));
-        within_memory(8, || match program.decode(world.content(), &pack(&document)) {
-            Ok(mut world) => {
-                (0..9).for_each(|_| program.step(&mut world, &holding(SPAWN)).unwrap())
+        let bytes = pack(&document);
+        within_memory(8, || match program.decode(world.content(), &bytes) {
+            Ok(mut decoded) => {
+                for _ in 0..9 {
+                    program.step(&mut decoded, &holding(SPAWN)).unwrap();
+                }
             }
-            Err(error) => refused += usize::from(error.to_string().starts_with("damaged world: ")),
+            Err(error) => {
+                if error.to_string().starts_with("damaged world: ") {
+                    refused += 1;
+                }
+            }
         });
-        within_memory(8, || diff(&world.encode(), &pack(&document)).map(drop).unwrap_or_default());
+        // A desync report compares such bytes too, and may fail.
+        within_memory(8, || diff(&world.encode(), &bytes).ok());
     }
     assert!(refused > 2000, "{refused}");
 }
 
 #[test]
 fn damaged_replays_and_saves_are_refused_or_play_within_bounded_memory() {
-    let files = [crate::replays::record(toy(), 130).0, encode_save(toy(), &world(2))];
-    let refused = (0..2000).filter(|&seed| {
+    let files = [record(toy(), 130).file, encode_save(toy(), &toy_world(2))];
+    let mut refused = 0;
+    for seed in 0..2000 {
         let mut file = files[seed as usize % 2].clone();
         damage(&mut file, &mut Rng::new(seed));
-        within_memory(8, || crate::replays::verify(toy(), &file).is_err())
-    });
-    assert!(refused.count() > 1500);
+        if within_memory(8, || verify(toy(), &file).is_err()) {
+            refused += 1;
+        }
+    }
+    assert!(refused > 1500, "{refused}");
 }
 
 #[test]
 fn an_oversized_message_is_refused_on_its_length_alone() {
+    let short_message = [2, 0, 0, 0, 7, 8];
+    let stream = [&short_message[..], &u32::MAX.to_le_bytes()].concat();
     let mut splitter = Splitter::default();
     let mut messages = Vec::new();
-    let stream = [&[2, 0, 0, 0, 7, 8][..], &u32::MAX.to_le_bytes()].concat();
-    let error = within_memory(1, || splitter.feed(&stream, 1000, |message| messages.push(message)))
-        .unwrap_err();
+    let result =
+        within_memory(1, || splitter.feed(&stream, 1000, |message| messages.push(message)));
+    assert_eq!(messages.concat(), [7, 8]);
     assert_eq!(
-        (messages.concat(), &*error),
-        (vec![7, 8], "sent a message of 4294967295 bytes; the limit is 1000")
+        result.unwrap_err().to_string(),
+        "sent a message of 4294967295 bytes; the limit is 1000"
     );
 }

@@ -2,14 +2,19 @@
 
 use crate::*;
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
-/// A mod with no files to read.
-struct Listed(Manifest);
+const MIB: u64 = 1 << 20;
 
-impl Layer for Listed {
+/// A mod with no files to read.
+struct EmptyMod {
+    manifest: Manifest,
+}
+
+impl Layer for EmptyMod {
     fn name(&self) -> &str {
-        &self.0.name
+        &self.manifest.name
     }
 
     fn paths(&self) -> Vec<String> {
@@ -21,26 +26,38 @@ impl Layer for Listed {
     }
 
     fn manifest(&self) -> Option<&Manifest> {
-        Some(&self.0)
+        Some(&self.manifest)
     }
 }
 
-struct Mounted(Vec<Listed>);
+struct MountedMods {
+    mods: Vec<EmptyMod>,
+}
 
-impl Files for Mounted {
+impl Files for MountedMods {
     fn layers(&self) -> Vec<&dyn Layer> {
-        self.0.iter().map(|it| it as _).collect()
+        self.mods.iter().map(|layer| layer as &dyn Layer).collect()
     }
 }
 
-/// A mod's archive is `size` copies of its version.
-#[derive(Debug, Default)]
-struct Store {
+/// A store in which a mod's archive is `size` copies of its version.
+#[derive(Debug)]
+struct FakeStore {
     chosen: Vec<Manifest>,
-    kept: Mutex<Vec<String>>,
+    downloaded: Mutex<Vec<String>>,
 }
 
-impl ModStore for Store {
+impl FakeStore {
+    fn with(mods: &[Manifest]) -> Arc<Self> {
+        Arc::new(Self { chosen: mods.to_vec(), downloaded: Mutex::default() })
+    }
+
+    fn downloaded(&self) -> Vec<String> {
+        self.downloaded.lock().unwrap().clone()
+    }
+}
+
+impl ModStore for FakeStore {
     fn chosen(&self) -> Vec<Manifest> {
         self.chosen.clone()
     }
@@ -53,92 +70,110 @@ impl ModStore for Store {
         Some(vec![wanted.digest[0]; wanted.size as usize])
     }
 
-    fn keep(&self, expected: &Manifest, archive: &[u8]) -> Result<(), String> {
-        assert_eq!(Some(archive.into()), self.archive(expected));
-        self.kept.lock().unwrap().push(expected.name.clone());
+    fn keep(&self, expected: &Manifest, archive: &[u8]) -> Result<(), Box<dyn std::error::Error>> {
+        assert_eq!(Some(archive.to_vec()), self.archive(expected));
+        self.downloaded.lock().unwrap().push(expected.name.clone());
         Ok(())
     }
 }
 
-fn version(name: &str, version: u8, size: u64) -> Manifest {
-    let files = [("same.lua".into(), 0), ("art.png".into(), version.into())].into();
+/// A mod whose versions differ in one of its two files.
+fn manifest(name: &str, version: u8, size: u64) -> Manifest {
+    let files = BTreeMap::from([("same.lua".into(), 0), ("art.png".into(), version.into())]);
     Manifest { name: name.into(), digest: [version; 32], size, files }
 }
 
-fn meet(
-    host: &[Manifest],
-    ours: &[Manifest],
-    accept_mods: bool,
-) -> (Lan, [Station; 2], Arc<Store>) {
-    let (mut lan, [host, guest], store) = connect(host, ours, accept_mods);
-    lan.run_until(seconds(40), |lan| lan.status(guest).phase == Phase::Done);
-    (lan, [host, guest], store)
+#[derive(PartialEq)]
+enum Consent {
+    Given,
+    Withheld,
 }
 
-fn connect(
-    host: &[Manifest],
-    ours: &[Manifest],
-    accept_mods: bool,
-) -> (Lan, [Station; 2], Arc<Store>) {
-    let store = |mods: &[Manifest]| Arc::new(Store { chosen: mods.into(), ..Store::default() });
-    let content = toy()
-        .load(&Mounted(host.iter().cloned().map(Listed).collect()), &Setup::new(MapChoice::Any, 2));
-    let world = toy().start(&content.unwrap(), 1, vec![Occupant::Empty; 2]).unwrap();
-    let mut lan = Lan::seeded(1);
-    let mut options = hosting(Mode::Lockstep, 900);
-    let mut joining = guest(1);
-    let ours = store(ours);
-    options.mods = Some(store(host));
-    joining.mods = Some(ours.clone());
-    joining.accept_mods = accept_mods;
-    let host = lan.host(toy(), world, options);
-    let guest = lan.join(toy(), host, joining, link(80, 0.03));
-    (lan, [host, guest], ours)
+/// A guest with some mods, on its way into a match with others.
+struct Visit {
+    lan: Lan,
+    host: Station,
+    guest: Station,
+    guests_store: Arc<FakeStore>,
 }
 
-#[test]
-fn a_mismatch_is_named_whether_missing_extra_reordered_or_other_bytes() {
-    let [a, b, c] =
-        [("alpha", 1), ("beta", 2), ("gamma", 3)].map(|(name, number)| version(name, number, 10));
-    for (ours, message) in [
-        (vec![a.clone()], "you lack beta;"),
-        (vec![a.clone(), b.clone(), c], "the host does not use gamma;"),
-        (vec![b.clone(), a.clone()], "the host loads them in another order: alpha, beta;"),
-        (vec![a.clone(), version("beta", 9, 10)], "your beta differs from the host's in art.png;"),
-    ] {
-        let (lan, [_, guest], store) = meet(&[a.clone(), b.clone()], &ours, false);
-        assert!(
-            failure(&lan, guest).starts_with(&format!("the host has other mods: {message}")),
-            "{}",
-            failure(&lan, guest)
-        );
-        assert!(store.kept.lock().unwrap().is_empty());
+impl Visit {
+    fn start(hosts_mods: &[Manifest], guests_mods: &[Manifest], consent: Consent) -> Self {
+        let mods = hosts_mods.iter().cloned().map(|manifest| EmptyMod { manifest }).collect();
+        let content = toy().load(&MountedMods { mods }, &Setup::new(MapChoice::Any, 2)).unwrap();
+        let world = toy().start(&content, 1, vec![Occupant::Empty; 2]).unwrap();
+        let mut lan = Lan::seeded(1);
+        let mut options = hosting(Mode::Lockstep, 900);
+        options.mods = Some(FakeStore::with(hosts_mods));
+        let host = lan.host(toy(), world, options);
+
+        let guests_store = FakeStore::with(guests_mods);
+        let mut joining = bot_guest(1);
+        joining.mods = Some(guests_store.clone());
+        joining.accept_mods = consent == Consent::Given;
+        let guest = lan.join(toy(), host, joining, link(80, 0.03));
+        Self { lan, host, guest, guests_store }
+    }
+
+    /// Runs until the guest has played the match or has failed.
+    fn finish(mut self) -> Self {
+        self.lan.run_until(seconds(40), |lan| lan.status(self.guest).phase == Phase::Done);
+        self
     }
 }
 
 #[test]
-fn with_consent_what_is_lacking_arrives_while_the_match_runs_unless_it_is_too_large() {
-    let mods = [version("alpha", 1, 10), version("beta", 2, 3 << 20)];
-    let (lan, [host, guest], store) = meet(&mods, &mods[..1], true);
+fn a_mismatch_is_named_whether_missing_extra_reordered_or_other_bytes() {
+    let alpha = || manifest("alpha", 1, 10);
+    let beta = || manifest("beta", 2, 10);
+    let gamma = manifest("gamma", 3, 10);
+    let edited_beta = manifest("beta", 9, 10);
+    for (guests_mods, difference) in [
+        (vec![alpha()], "you lack beta;"),
+        (vec![alpha(), beta(), gamma], "the host does not use gamma;"),
+        (vec![beta(), alpha()], "the host loads them in another order: alpha, beta;"),
+        (vec![alpha(), edited_beta], "your beta differs from the host's in art.png;"),
+    ] {
+        let visit = Visit::start(&[alpha(), beta()], &guests_mods, Consent::Withheld).finish();
+        let expected = format!("the host has other mods: {difference}");
+        assert_starts_with(&failure(&visit.lan, visit.guest), &expected);
+        assert!(visit.guests_store.downloaded().is_empty());
+    }
+}
+
+#[test]
+fn with_consent_what_is_lacking_arrives_while_the_match_runs() {
+    let mods = [manifest("alpha", 1, 10), manifest("beta", 2, 3 * MIB)];
+    let Visit { lan, host, guest, guests_store } =
+        Visit::start(&mods, &mods[..1], Consent::Given).finish();
     assert_in_sync(&lan, host, &[guest]);
-    assert!(*store.kept.lock().unwrap() == ["beta"] && lan.traffic(host).oversized == 0);
+    assert_eq!(guests_store.downloaded(), ["beta"]);
+    assert_eq!(lan.traffic(host).oversized, 0);
     assert!(lan.now() < seconds(19), "{:?}", lan.now());
-    let (lan, [_, guest], _) = meet(&[version("huge", 1, 49 << 20)], &[], true);
-    assert!(failure(&lan, guest).contains("you lack huge, and over 48 MiB"));
+}
+
+#[test]
+fn a_mod_that_is_too_large_is_not_downloaded_even_with_consent() {
+    let visit = Visit::start(&[manifest("huge", 1, 49 * MIB)], &[], Consent::Given).finish();
+    assert_contains(&failure(&visit.lan, visit.guest), "you lack huge, and over 48 MiB");
 }
 
 #[test]
 fn a_download_tells_how_far_it_has_come() {
-    let mods = [version("alpha", 1, 1 << 20), version("beta", 2, 2 << 20)];
-    let (mut lan, [_, guest], store) = connect(&mods, &[], true);
-    let mut seen = Vec::new();
+    let mods = [manifest("alpha", 1, MIB), manifest("beta", 2, 2 * MIB)];
+    let Visit { mut lan, guest, guests_store, .. } = Visit::start(&mods, &[], Consent::Given);
+    let mut readings = Vec::new();
     lan.run_until(seconds(40), |lan| {
-        seen.extend(lan.status(guest).download);
-        store.kept.lock().unwrap().len() == 2
+        readings.extend(lan.status(guest).download);
+        guests_store.downloaded().len() == 2
     });
-    seen.dedup();
-    assert!(seen.len() > 4, "it moves within a mod too: {seen:?}");
-    assert!(seen.iter().all(|it| it.total == 3 << 20 && it.received <= it.total), "{seen:?}");
-    assert!(seen.is_sorted_by_key(|it| it.received), "{seen:?}");
+
+    readings.dedup();
+    assert!(readings.len() > 4, "it moves within a mod too: {readings:?}");
+    for reading in &readings {
+        assert_eq!(reading.total, 3 * MIB);
+        assert!(reading.received <= reading.total, "{reading:?}");
+    }
+    assert!(readings.is_sorted_by_key(|reading| reading.received), "{readings:?}");
     assert_eq!(lan.status(guest).download, None);
 }

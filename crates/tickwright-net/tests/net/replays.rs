@@ -1,195 +1,224 @@
+//! Recording, playing, seeking and comparing replays, whole and damaged.
+
 use crate::*;
-use std::{collections::BTreeMap, sync::Arc};
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::ErrorKind;
+use std::sync::Arc;
+use tickwright_net::Error;
 
-#[derive(Default)]
-struct Hashes(BTreeMap<Tick, u64>, Vec<String>);
-
-impl Observer for Hashes {
-    fn confirmed(&mut self, confirmed: &Confirmed) -> Result<(), tickwright_net::Error> {
-        self.0.insert(confirmed.tick, confirmed.world.unwrap().hash());
-        Ok(())
-    }
-
-    fn notice(&mut self, notice: Notice) {
-        self.1.push(notice.to_string());
-    }
+/// A replay file, and the hash after each tick of its match.
+pub struct Recording {
+    pub file: Vec<u8>,
+    pub hashes: BTreeMap<Tick, u64>,
 }
 
-fn play_out(program: Arc<dyn Program>, file: &[u8]) -> Result<(Hashes, World), String> {
-    let session = Replay::read(program, file).and_then(|replay| Session::verify(replay, None));
-    let mut session = session.map_err(|error| error.to_string())?;
-    let mut hashes = Hashes::default();
-    while session.status().phase != Phase::Done {
-        session.update(Duration::ZERO, &mut hashes);
-    }
-    session.failure().map_or(Ok((hashes, session.confirmed_world().unwrap().clone())), |error| {
-        Err(error.to_string())
-    })
-}
-
-pub fn verify(program: Arc<dyn Program>, file: &[u8]) -> Result<BTreeMap<Tick, u64>, String> {
-    play_out(program, file).map(|(hashes, _)| hashes.0)
-}
-
-/// A recording of two bots, and its hashes.
-pub fn record(program: Arc<dyn Program>, ticks: u64) -> (Vec<u8>, BTreeMap<Tick, u64>) {
+/// Records a match between two bots.
+pub fn record(program: Arc<dyn Program>, ticks: u64) -> Recording {
     let mut lan = Lan::seeded(1);
     let mut options = hosting(Mode::Lockstep, ticks);
     options.bots = 1;
     options.flat_out = true;
-    let host = lan.host(program.clone(), world_of(&program, 2), options);
+    let host = lan.host(program.clone(), new_world(&program, 2), options);
     lan.record(host);
     lan.run_out(seconds(9));
-    (lan.take_recording(host), lan.journal(host).hashes.clone())
+    Recording { file: lan.take_recording(host), hashes: lan.journal(host).hashes.clone() }
+}
+
+/// What came of playing a file to its end.
+#[derive(Debug, Default)]
+pub struct Played {
+    pub hashes: BTreeMap<Tick, u64>,
+    notices: Vec<String>,
+    last_tick: Tick,
+    /// That of the world that it ended with, which may be a keyframe's.
+    last_hash: u64,
+}
+
+impl Observer for Played {
+    fn confirmed(&mut self, confirmed: &Confirmed) -> Result<(), Error> {
+        self.hashes.insert(confirmed.tick, confirmed.world.unwrap().hash());
+        Ok(())
+    }
+
+    fn notice(&mut self, notice: Notice) {
+        self.notices.push(notice.to_string());
+    }
+}
+
+/// Plays a file to its end, and checks its hashes.
+pub fn verify(program: Arc<dyn Program>, file: &[u8]) -> Result<Played, Error> {
+    let mut session = Session::verify(Replay::read(program, file)?, None)?;
+    let mut played = Played::default();
+    while session.status().phase != Phase::Done {
+        session.update(Duration::ZERO, &mut played);
+    }
+    if let Some(error) = session.failure() {
+        return Err(error.clone());
+    }
+    let world = session.confirmed_world().unwrap();
+    Ok(Played { last_tick: world.tick(), last_hash: world.hash(), ..played })
+}
+
+fn read(file: &[u8]) -> Replay {
+    Replay::read(toy(), file).unwrap()
 }
 
 #[test]
 fn seeking_either_way_in_twenty_minutes_simulates_less_than_ten_seconds() {
-    let (file, hashes) = record(toy(), 72_000);
-    let mut session = Session::watch(Replay::read(toy(), &file).unwrap(), None).unwrap();
+    let recording = record(toy(), 72_000);
+    let mut session = Session::watch(read(&recording.file), None).unwrap();
     let mut rng = Rng::new(1);
-    for target in
-        (0..60).map(|_| 1 + u64::from(rng.below(72_000))).chain([72_000, 599, 600, 601, 1199, 1])
-    {
-        let steps = session.status().counters.steps;
-        session.request(Request::Seek(Tick(target)));
+    let random_targets = (0..60).map(|_| 1 + u64::from(rng.below(72_000)));
+    let ends_and_keyframes = [72_000, 599, 600, 601, 1199, 1];
+
+    for target in random_targets.chain(ends_and_keyframes).map(Tick) {
+        let steps_before = session.status().counters.steps;
+        session.request(Request::Seek(target));
         session.update(Duration::ZERO, &mut ());
-        assert_eq!(session.confirmed_world().unwrap().hash(), hashes[&Tick(target)]);
-        assert!(session.status().counters.steps - steps < 600);
+        assert_eq!(session.confirmed_world().unwrap().hash(), recording.hashes[&target]);
+        assert!(session.status().counters.steps - steps_before < 600);
     }
 }
 
 #[test]
 fn a_replay_pauses_changes_speed_and_waits_at_its_end() {
-    let mut session =
-        Session::watch(Replay::read(toy(), &record(toy(), 500).0).unwrap(), None).unwrap();
+    let mut session = Session::watch(read(&record(toy(), 500).file), None).unwrap();
     let mut now = Duration::ZERO;
-    let mut after_a_second = |request: Request| {
-        session.request(request);
+    for (request, tick_after_a_second) in [
+        (Request::Speed(1.0), 60),
+        (Request::Pause(true), 60),
+        (Request::Speed(4.0), 60),
+        (Request::Pause(false), 300),
+        (Request::Speed(16.0), 500),
+        (Request::Seek(Tick(0)), 500),
+    ] {
+        session.request(request.clone());
         for _ in 0..1000 {
             session.update(now, &mut ());
-            now += Duration::from_millis(1);
+            now += millis(1);
         }
-        session.status().confirmed.0
-    };
-    let requests = [
-        Request::Speed(1.0),
-        Request::Pause(true),
-        Request::Speed(4.0),
-        Request::Pause(false),
-        Request::Speed(16.0),
-        Request::Seek(Tick(0)),
-    ];
-    let ticks = requests.map(&mut after_a_second);
-    assert!(
-        ticks
-            .iter()
-            .zip([60, 60, 60, 300, 500, 500])
-            .all(|(tick, expected)| tick.abs_diff(expected) <= 1),
-        "{ticks:?}"
-    );
+        let Tick(tick) = session.status().confirmed;
+        assert!(tick.abs_diff(tick_after_a_second) <= 1, "tick {tick} after {request:?}");
+    }
 }
 
 #[test]
 fn a_recording_cut_off_anywhere_plays_up_to_its_last_second() {
-    let (file, hashes) = record(toy(), 700);
-    let mut reached = std::collections::BTreeSet::new();
-    for (length, zeros) in (0..file.len()).step_by(7).zip([0, 4096].into_iter().cycle()) {
-        match play_out(toy(), &[&file[..length], &vec![0; zeros]].concat()) {
-            Ok((played, world)) => {
-                assert!(played.0.iter().eq(hashes.iter().take(played.0.len())));
-                assert!(
-                    length + 20 > file.len()
-                        || played.1[0].starts_with("the recording was cut off")
-                );
-                reached.insert(world.tick().0);
+    const END_CHUNK_SIZE: usize = 20;
+
+    let Recording { file, hashes } = record(toy(), 700);
+    let mut last_ticks = BTreeSet::new();
+    for length in (0..file.len()).step_by(7) {
+        let mut cut = file[..length].to_vec();
+        if length % 2 == 1 {
+            // A crash can leave the rest of a file as zeros.
+            cut.extend([0; 4096]);
+        }
+        match verify(toy(), &cut) {
+            Ok(played) => {
+                assert!(played.hashes.iter().eq(hashes.iter().take(played.hashes.len())));
+                if length + END_CHUNK_SIZE <= file.len() {
+                    assert_starts_with(&played.notices[0], "the recording was cut off");
+                }
+                last_ticks.insert(played.last_tick.0);
             }
             Err(error) => {
-                assert!(reached.is_empty() && error.starts_with("it "), "cut at {length}: {error}")
+                assert!(last_ticks.is_empty(), "a shorter cut than {length} has played: {error}");
+                assert_starts_with(&error.to_string(), "it ");
             }
         }
     }
-    assert!(reached.into_iter().eq((0..700).step_by(60).chain([700])));
+    let whole_seconds_and_the_end = (0..700).step_by(60).chain([700]).collect();
+    assert_eq!(last_ticks, whole_seconds_and_the_end);
+}
+
+/// Records the ticks that it observes, until a write fails.
+struct Rerecorder<'a> {
+    recorder: Recorder<&'a mut [u8]>,
+    failure: Option<(Tick, ErrorKind)>,
+}
+
+impl Observer for Rerecorder<'_> {
+    fn confirmed(&mut self, confirmed: &Confirmed) -> Result<(), Error> {
+        if self.failure.is_none()
+            && let Err(error) = self.recorder.frame(confirmed)
+        {
+            self.failure = Some((confirmed.tick, error.kind()));
+        }
+        Ok(())
+    }
 }
 
 #[test]
 fn a_full_disk_is_an_error_and_what_was_written_still_plays() {
     let mut disk = [0; 1500];
     let mut recorder = Recorder::new(toy(), &mut disk[..]);
-    struct Feed<'a, 'b>(&'a mut Recorder<&'b mut [u8]>, Option<(Tick, std::io::ErrorKind)>);
-    impl Observer for Feed<'_, '_> {
-        fn confirmed(&mut self, confirmed: &Confirmed) -> Result<(), tickwright_net::Error> {
-            self.1 = self
-                .1
-                .or_else(|| self.0.frame(confirmed).err().map(|why| (confirmed.tick, why.kind())));
-            Ok(())
-        }
+    recorder.keyframe(&toy_world(2)).unwrap();
+    let mut observer = Rerecorder { recorder, failure: None };
+    let mut session = Session::verify(read(&record(toy(), 900).file), None).unwrap();
+    while session.status().phase != Phase::Done {
+        session.update(Duration::ZERO, &mut observer);
     }
-    recorder.keyframe(&world(2)).unwrap();
-    let mut session =
-        Session::verify(Replay::read(toy(), &record(toy(), 900).0).unwrap(), None).unwrap();
-    let mut feed = Feed(&mut recorder, None);
-    (0..10).for_each(|_| session.update(Duration::ZERO, &mut feed));
-    let (failed_at, why) = feed.1.unwrap();
-    assert_eq!(why, std::io::ErrorKind::WriteZero);
-    assert_eq!(play_out(toy(), &disk).unwrap().1.tick(), failed_at - 60);
+
+    let (failed_at, error) = observer.failure.unwrap();
+    assert_eq!(error, ErrorKind::WriteZero);
+    assert_eq!(verify(toy(), &disk).unwrap().last_tick, failed_at - 60);
 }
 
 #[test]
 fn any_flipped_bit_in_a_replay_or_a_save_is_an_error() {
-    for file in [record(toy(), 130).0, encode_save(toy(), &world(2))] {
-        for at in 0..file.len() {
+    let causes = ["damaged", "not a replay", "format version"];
+    for file in [record(toy(), 130).file, encode_save(toy(), &toy_world(2))] {
+        for index in 0..file.len() {
             let mut damaged = file.clone();
-            damaged[at] ^= 1 << (at % 8);
-            let error = Replay::read(toy(), &damaged)
-                .err()
-                .unwrap_or_else(|| panic!("byte {at} does not matter"))
-                .to_string();
-            assert!(
-                ["damaged", "not a replay", "format version"]
-                    .iter()
-                    .any(|cause| error.contains(cause)),
-                "{error}"
-            );
+            damaged[index] ^= 1 << (index % 8);
+            let Err(error) = Replay::read(toy(), &damaged) else {
+                panic!("byte {index} does not matter");
+            };
+            let message = error.to_string();
+            assert!(causes.iter().any(|cause| message.contains(cause)), "{message}");
         }
     }
 }
 
 #[test]
 fn a_replay_that_does_not_reproduce_says_where() {
-    assert_eq!(
-        verify(program::<Toy<133>>(), &record(toy(), 300).0).unwrap_err(),
-        "the replay does not reproduce its recorded hash at tick 140"
-    );
+    let error = verify(program::<Toy<133>>(), &record(toy(), 300).file).unwrap_err();
+    assert_eq!(error.to_string(), "the replay does not reproduce its recorded hash at tick 140");
 }
 
 #[test]
 fn a_replay_from_other_rules_opens_whole_says_so_and_follows_its_keyframes() {
-    let (file, hashes) = record(toy(), 1200);
-    let (played, last) = play_out(program::<Toy<0, true>>(), &file).unwrap();
-    assert!(played.1[0].starts_with("the rules differ from those it was made with (version 1)"));
-    assert!(played.0.len() == 1200 && played.0[&Tick(599)] != hashes[&Tick(599)]);
-    assert_eq!(last.hash(), hashes[&Tick(1200)]);
+    let recording = record(toy(), 1200);
+    let played = verify(program::<SecondToy>(), &recording.file).unwrap();
+    assert_starts_with(
+        &played.notices[0],
+        "the rules differ from those it was made with (version 1)",
+    );
+    assert_eq!(played.hashes.len(), 1200);
+    assert_ne!(played.hashes[&Tick(599)], recording.hashes[&Tick(599)]);
+    assert_eq!(played.last_hash, recording.hashes[&Tick(1200)]);
 }
 
 #[test]
 fn comparing_files_finds_the_first_tick_and_field() {
-    let file = record(toy(), 700).0;
-    let other = record(program::<Toy<333>>(), 700).0;
-    let read = |program, bytes: &[u8]| Replay::read(program, bytes).unwrap();
-    let save = encode_save(toy(), &read(toy(), &file).world_at(Tick(650)).unwrap());
-    let compared = |program, bytes: &[u8]| {
-        compare([read(toy(), &file), read(program, bytes)], |_, _| {}).unwrap().to_string()
-    };
-    assert_eq!(compared(toy(), &file), "no difference from tick 0 to tick 700");
-    assert_eq!(compared(toy(), &save), "no difference at tick 650");
+    let original = record(toy(), 700).file;
+    let compare_with =
+        |other: Replay| compare([read(&original), other], |_, _| {}).unwrap().to_string();
+    assert_eq!(compare_with(read(&original)), "no difference from tick 0 to tick 700");
+
+    let save = encode_save(toy(), &read(&original).world_at(Tick(650)).unwrap());
+    assert_eq!(compare_with(read(&save)), "no difference at tick 650");
+
+    let flipping = program::<Toy<333>>();
+    let flipped = record(flipping.clone(), 700).file;
     assert_eq!(
-        compared(program::<Toy<333>>(), &other),
+        compare_with(Replay::read(flipping, &flipped).unwrap()),
         "first difference at tick 333:\n  entity 0v1: anvil.weight: 1.0 vs 1.0000001"
     );
     // Where the cause is not in the frames, the next keyframe shows it.
-    assert!(
-        compared(toy(), &other)
-            .starts_with("first difference at tick 600:\n  entity 0v1: anvil.weight")
+    assert_starts_with(
+        &compare_with(read(&flipped)),
+        "first difference at tick 600:\n  entity 0v1: anvil.weight",
     );
 }

@@ -12,20 +12,25 @@ struct Hero {
     inventory: Vec<u64>,
 }
 
+/// Only its owner is sent it.
 #[derive(Clone, Serialize, Deserialize)]
-struct Points(i64);
+struct Score {
+    points: i64,
+}
 
-/// Whether the guests can see it.
 #[derive(Clone, Serialize, Deserialize)]
-struct Guard(bool);
+struct Guard {
+    is_visible: bool,
+}
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 struct Stats {
     kills: u32,
 }
 
+const GUARDS_DIE_AT: Tick = Tick(200);
 /// No snapshot falls on it.
-const LAST: u64 = 601;
+const LAST_TICK: Tick = Tick(601);
 
 #[derive(Default)]
 struct Dungeon;
@@ -36,11 +41,13 @@ impl Game for Dungeon {
     type Command = ();
 
     fn rules(rules: &mut Rules<Self>) {
-        rules.replicated::<Hero>("hero", &[]).replicated::<Guard>("guard", &[]);
-        rules.replicated_to_owner::<Points>("points").resource::<Stats>("stats");
+        rules.replicated::<Hero>("hero", &[]);
+        rules.replicated::<Guard>("guard", &[]);
+        rules.replicated_to_owner::<Score>("score");
+        rules.resource::<Stats>("stats");
         rules.interest(|world, _, interest| {
             for (entity, guard) in &mut world.query::<(Entity, &Guard)>() {
-                if !guard.0 {
+                if !guard.is_visible {
                     interest.hide(entity);
                 }
             }
@@ -48,37 +55,45 @@ impl Game for Dungeon {
         rules.banners(|world| vec![format!("tick {}", world.tick())]);
         rules.setup(|step| {
             for seat in step.seats() {
-                let hero = Hero { seat, steps: 0, inventory: Vec::new() };
-                step.spawn((hero.clone(),));
-                step.spawn_for(seat, (Points(10 + i64::from(seat.0)),));
+                step.spawn((Hero { seat, steps: 0, inventory: Vec::new() },));
+                step.spawn_for(seat, (Score { points: 10 + i64::from(seat.0) },));
             }
-            step.spawn((Guard(true),));
-            step.spawn((Guard(false),));
+            step.spawn((Guard { is_visible: true },));
+            step.spawn((Guard { is_visible: false },));
         });
         rules.system(|step| {
-            let tick = step.tick().0;
-            for hero in &mut step.query::<&mut Hero>() {
-                hero.steps += 1;
-                if tick % 150 == 20 {
-                    hero.inventory = (0..300 + tick).map(|_| step.rng().bits().into()).collect();
-                }
+            move_heroes(step);
+            if step.tick() == GUARDS_DIE_AT {
+                kill_guards(step);
             }
-            if tick == 200 {
-                for (id, guard) in &mut step.query::<(Entity, &Guard)>() {
-                    step.cue(Cue::new(if guard.0 { "seen" } else { "unseen" }, Vec2::X).source(id));
-                    step.despawn(id);
-                    step.resource_mut::<Stats>().kills += 3;
-                }
-            }
-            if tick == LAST {
+            if step.tick() == LAST_TICK {
                 step.finish(Some(1));
             }
         });
     }
 
     fn score(world: &World, seat: Seat) -> Option<i64> {
-        let mut all = world.query::<(&Owner, &Points)>();
-        all.iter().find(|(owner, _)| owner.seat == seat).map(|(_, points)| points.0)
+        let mut scores = world.query::<(&Owner, &Score)>();
+        scores.iter().find(|(owner, _)| owner.seat == seat).map(|(_, score)| score.points)
+    }
+}
+
+fn move_heroes(step: &Step<Dungeon>) {
+    let Tick(tick) = step.tick();
+    for hero in &mut step.query::<&mut Hero>() {
+        hero.steps += 1;
+        if tick % 150 == 20 {
+            hero.inventory = (0..300 + tick).map(|_| step.rng().bits().into()).collect();
+        }
+    }
+}
+
+fn kill_guards(step: &Step<Dungeon>) {
+    for (entity, guard) in &mut step.query::<(Entity, &Guard)>() {
+        let name = if guard.is_visible { "seen" } else { "unseen" };
+        step.cue(Cue::new(name, Vec2::X).source(entity));
+        step.despawn(entity);
+        step.resource_mut::<Stats>().kills += 3;
     }
 }
 
@@ -86,30 +101,38 @@ fn dungeon() -> Arc<dyn Program> {
     program::<Dungeon>()
 }
 
-fn begin(seed: u64, conditions: Conditions) -> (Lan, Station, Station) {
+/// Returns the host, then the guest.
+fn start_dungeon(seed: u64, conditions: Conditions) -> (Lan, Station, Station) {
     let mut lan = Lan::seeded(seed);
-    let host = lan.host(dungeon(), world_of(&dungeon(), 2), hosting(Mode::Snapshot, 9999));
-    let guest = lan.join(dungeon(), host, guest(1), conditions);
+    let host = lan.host(dungeon(), new_world(&dungeon(), 2), hosting(Mode::Snapshot, NEVER));
+    let guest = lan.join(dungeon(), host, bot_guest(1), conditions);
     (lan, host, guest)
 }
 
-fn first_hero(world: &World) -> Option<Hero> {
-    world.query::<&Hero>().iter().find(|hero| hero.seat == Seat(0)).cloned()
+fn run_until_shown(lan: &mut Lan, guest: Station, tick: Tick) {
+    lan.run_until(seconds(30), |lan| lan.status(guest).confirmed >= tick);
+}
+
+fn first_hero(world: &World) -> Hero {
+    world.query::<&Hero>().iter().find(|hero| hero.seat == Seat(0)).unwrap().clone()
 }
 
 #[test]
 fn the_last_cue_of_an_entity_goes_to_those_who_could_see_it_and_the_host_is_no_exception() {
-    let (mut lan, host, guest) = begin(1, link(60, 0.0));
-    lan.run_until(seconds(30), |lan| lan.status(guest).confirmed >= Tick(150));
+    let (mut lan, host, guest) = start_dungeon(1, link(60, 0.0));
+    run_until_shown(&mut lan, guest, GUARDS_DIE_AT - 50);
     for station in [host, guest] {
         let world = lan.world(station).unwrap();
-        assert_eq!(world.query::<&Guard>().iter().map(|it| it.0).collect::<Vec<_>>(), [true]);
-        assert_eq!(world.query::<&Points>().iter().count(), 1);
+        let guards: Vec<_> = world.query::<&Guard>().iter().map(|guard| guard.is_visible).collect();
+        assert_eq!(guards, [true]);
+        assert_eq!(world.query::<&Score>().iter().count(), 1);
     }
-    lan.run_until(seconds(30), |lan| lan.status(guest).confirmed >= Tick(230));
+
+    run_until_shown(&mut lan, guest, GUARDS_DIE_AT + 30);
     for station in [host, guest] {
         let cues = lan.session(station).shown().unwrap().cues();
-        assert_eq!(cues.map(|it| it.cue.name).collect::<Vec<_>>(), [Name::from("seen")]);
+        let names: Vec<_> = cues.map(|presented| presented.cue.name).collect();
+        assert_eq!(names, [Name::from("seen")]);
     }
 }
 
@@ -118,43 +141,47 @@ fn a_game_that_keeps_secrets_is_online_only_in_snapshot_mode() {
     assert_eq!(dungeon().info().net, Mode::Snapshot);
     for mode in MODES {
         let mut options = hosting(mode, 10);
-        assert!(Session::host(dungeon(), world_of(&dungeon(), 2), options.clone()).is_ok());
+        assert!(Session::host(dungeon(), new_world(&dungeon(), 2), options.clone()).is_ok());
+
         options.online = true;
-        let refusal = Session::host(dungeon(), world_of(&dungeon(), 2), options).err().unwrap();
-        assert!(refusal.to_string().starts_with("dungeon keeps secrets"), "{refusal}");
+        let error = Session::host(dungeon(), new_world(&dungeon(), 2), options).err().unwrap();
+        assert_starts_with(&error.to_string(), "dungeon keeps secrets");
     }
 }
 
 #[test]
 fn a_snapshot_client_ends_with_the_hosts_results() {
-    let (mut lan, host, guest) = begin(1, link(60, 0.05));
+    let (mut lan, host, guest) = start_dungeon(1, link(60, 0.05));
     lan.run_out(seconds(60));
-    let [hosts, guests] = [host, guest].map(|station| {
-        Results::of(&*dungeon(), lan.confirmed_world(station).unwrap(), &lan.status(station))
-    });
-    assert_eq!(guests, hosts);
-    assert_eq!(lan.status(guest).banners, [format!("tick {LAST}")]);
-    assert_eq!([Seat(0), Seat(1)].map(|seat| guests.score(seat)), [Some(10), Some(11)]);
-    assert_eq!(guests.stats.unwrap().deserialized::<Stats>().unwrap().kills, 6);
+
+    let results_of =
+        |station| lan.status(station).results(&*dungeon(), lan.confirmed_world(station).unwrap());
+    let results = results_of(guest);
+    assert_eq!(results, results_of(host));
+    assert_eq!(results.score(Seat(0)), Some(10));
+    assert_eq!(results.score(Seat(1)), Some(11));
+    assert_eq!(results.stats.unwrap().deserialized::<Stats>().unwrap().kills, 6);
+    assert_eq!(lan.status(guest).banners, [format!("tick {LAST_TICK}")]);
 }
 
 #[test]
 fn an_entity_too_large_for_a_datagram_arrives_and_goes_on_moving() {
     for seed in 0..6 {
         let conditions = Conditions::default().delay_ms(20..90).loss(0.04 * seed as f32);
-        let (mut lan, host, guest) = begin(seed, conditions);
+        let (mut lan, host, guest) = start_dungeon(seed, conditions);
         // Each is most of two seconds after the inventory was replaced.
-        for tick in [140, 290, 440, 590] {
-            lan.run_until(seconds(30), |lan| lan.status(guest).confirmed >= Tick(tick - 12));
+        for tick in [128, 278, 428, 578] {
+            run_until_shown(&mut lan, guest, Tick(tick));
             let shown = lan.world(guest).unwrap();
-            let hero = first_hero(shown).unwrap();
-            let truth = first_hero(lan.confirmed_world(host).unwrap()).unwrap();
-            assert!(hero.inventory == truth.inventory, "seed {seed}, tick {tick}");
+            let hero = first_hero(shown);
+            let hosts_hero = first_hero(lan.confirmed_world(host).unwrap());
+            assert!(hero.inventory == hosts_hero.inventory, "seed {seed}, tick {tick}");
             assert!(shown.tick().0.abs_diff(hero.steps.into()) <= 12, "seed {seed}, tick {tick}");
         }
+
         lan.run_out(seconds(60));
-        let [ours, truth] = [guest, host].map(|it| first_hero(lan.confirmed_world(it).unwrap()));
-        assert!(ours == truth, "seed {seed}");
+        let last_hero = |station| first_hero(lan.confirmed_world(station).unwrap());
+        assert!(last_hero(guest) == last_hero(host), "seed {seed}");
         // Each of the eight inventories is about 4 kB, and is not sent over and over.
         assert!(lan.status(guest).counters.snapshot_bytes < 60_000, "seed {seed}");
     }

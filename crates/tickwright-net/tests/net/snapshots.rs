@@ -1,8 +1,10 @@
 //! Snapshot mode, on a game that replicates every shape of data.
 
+use crate::damage::damage_one_of;
+use crate::memory::within_memory;
 use crate::*;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -13,15 +15,25 @@ enum Shape {
     Listed { items: Vec<u64>, by_name: BTreeMap<char, Option<bool>> },
 }
 
+/// Each seat owns one, and predicts it.
 #[derive(Clone, Serialize, Deserialize)]
 struct Walker {
     seat: Seat,
     at: Vec2,
 }
 
-/// Seen by its seat alone.
 #[derive(Clone, Serialize, Deserialize)]
-struct Secret(Seat);
+struct Secret {
+    visible_to: Seat,
+}
+
+/// A replicated resource, which is a tuple so that those are covered too.
+type News = (u32, String);
+/// A component that is not replicated.
+type Unsent = f32;
+const UNSENT: Unsent = 1.0;
+
+const WHISPER_INTERVAL: u64 = 30;
 
 #[derive(Default)]
 struct Zoo;
@@ -32,58 +44,29 @@ impl Game for Zoo {
     type Command = Payload;
 
     fn rules(rules: &mut Rules<Self>) {
-        rules
-            .replicated::<Shape>("shape", &[])
-            .replicated::<Walker>("walker", &[("at", 0.25)])
-            .replicated::<Secret>("secret", &[]);
-        rules.replicated_resource::<(u32, String)>("news", &[]).component::<f32>("unsent");
+        rules.replicated::<Shape>("shape", &[]);
+        rules.replicated::<Walker>("walker", &[("at", 0.25)]);
+        rules.replicated::<Secret>("secret", &[]);
+        rules.replicated_resource::<News>("news", &[]);
+        rules.component::<Unsent>("unsent");
         rules.interest(|world, seat, interest| {
-            let mut secrets = world.query::<(Entity, &Secret)>();
-            secrets
-                .iter()
-                .filter(|(_, it)| Some(it.0) != seat)
-                .for_each(|(entity, _)| interest.hide(entity));
+            for (entity, secret) in &mut world.query::<(Entity, &Secret)>() {
+                if seat != Some(secret.visible_to) {
+                    interest.hide(entity);
+                }
+            }
         });
         rules.setup(|step| {
             for seat in step.seats() {
-                step.spawn_for(seat, (Walker { seat, at: Vec2::ZERO }, 1.0_f32));
-                step.spawn((Secret(seat),));
+                step.spawn_for(seat, (Walker { seat, at: Vec2::ZERO }, UNSENT));
+                step.spawn((Secret { visible_to: seat },));
             }
         });
-        rules.predicted_system(|step| {
-            for (entity, walker) in &mut step.query::<(Entity, &mut Walker)>() {
-                walker.at.x += 1.1 * f32::from(step.input(walker.seat));
-                for _ in step.commands().filter(|(seat, _)| *seat == walker.seat) {
-                    step.spawn_for(walker.seat, (Shape::Plain,));
-                    step.cue(Cue::new("made", walker.at).source(entity));
-                }
-            }
-        });
+        rules.predicted_system(walk);
         rules.system(|step| {
-            let tick = step.tick().0;
-            let dice = step.rng().below(40);
-            for (entity, _, ()) in &mut step.query::<(Entity, &Shape, Without<Owner>)>() {
-                match step.rng().below(200) {
-                    0 | 1 => step.despawn(entity),
-                    2 => step.insert(entity, Shape::Named(format!("né {tick}"))),
-                    _ => {}
-                }
-            }
-            match dice {
-                0 => _ = step.spawn((Shape::Pair(-7, tick as f64 / 7.0),)),
-                1 => {
-                    _ = step.spawn((Shape::Listed {
-                        items: vec![u64::MAX, tick],
-                        by_name: [('ü', Some(true)), ('a', None)].into(),
-                    },))
-                }
-                2 => *step.resource_mut() = (tick as u32, "x".repeat(tick as usize % 5)),
-                _ => {}
-            }
-            for (entity, secret) in
-                step.query::<(Entity, &Secret)>().iter().filter(|_| tick % 30 == 0)
-            {
-                step.cue(Cue::new("whisper", Vec2::X * f32::from(secret.0.0)).source(entity));
+            change_at_random(step);
+            if step.tick().0.is_multiple_of(WHISPER_INTERVAL) {
+                whisper(step);
             }
         });
     }
@@ -93,143 +76,202 @@ impl Game for Zoo {
     }
 }
 
+/// Moves each walker, which spawns a shape for each command of its seat's.
+fn walk(step: &Step<Zoo>) {
+    for (entity, walker) in &mut step.query::<(Entity, &mut Walker)>() {
+        walker.at.x += 1.1 * f32::from(step.input(walker.seat));
+        for (seat, _) in step.commands() {
+            if seat == walker.seat {
+                step.spawn_for(seat, (Shape::Plain,));
+                step.cue(Cue::new("made", walker.at).source(entity));
+            }
+        }
+    }
+}
+
+fn change_at_random(step: &Step<Zoo>) {
+    let Tick(tick) = step.tick();
+    let event = step.rng().below(40);
+    for (entity, _, ()) in &mut step.query::<(Entity, &Shape, Without<Owner>)>() {
+        match step.rng().below(200) {
+            0 | 1 => step.despawn(entity),
+            2 => step.insert(entity, Shape::Named(format!("né {tick}"))),
+            _ => {}
+        }
+    }
+    match event {
+        0 => {
+            step.spawn((Shape::Pair(-7, tick as f64 / 7.0),));
+        }
+        1 => {
+            let by_name = BTreeMap::from([('ü', Some(true)), ('a', None)]);
+            step.spawn((Shape::Listed { items: vec![u64::MAX, tick], by_name },));
+        }
+        2 => *step.resource_mut::<News>() = (tick as u32, "x".repeat(tick as usize % 5)),
+        _ => {}
+    }
+}
+
+/// Each secret gives a cue whose x is the number of its seat.
+fn whisper(step: &Step<Zoo>) {
+    for (entity, secret) in &mut step.query::<(Entity, &Secret)>() {
+        let at = Vec2::X * f32::from(secret.visible_to.0);
+        step.cue(Cue::new("whisper", at).source(entity));
+    }
+}
+
 fn zoo() -> Arc<dyn Program> {
     program::<Zoo>()
 }
 
-fn begin(seed: u64, joining: JoinOptions, conditions: Conditions) -> (Lan, Station, Station) {
+fn zoo_world() -> World {
+    new_world(&zoo(), 2)
+}
+
+/// Runs until the guest is playing. Returns the host, then the guest.
+fn start_zoo(seed: u64, joining: JoinOptions, conditions: Conditions) -> (Lan, Station, Station) {
     let mut lan = Lan::seeded(seed);
-    let host = lan.host(zoo(), world_of(&zoo(), 2), hosting(Mode::Snapshot, 1000));
+    let host = lan.host(zoo(), zoo_world(), hosting(Mode::Snapshot, 1000));
     let guest = lan.join(zoo(), host, joining, conditions);
     lan.run_until(seconds(30), |lan| lan.status(guest).confirmed > Tick(30));
     (lan, host, guest)
 }
 
-fn shown(lan: &Lan, station: Station) -> &World {
-    lan.session(station).timeline().unwrap().world()
+fn newest_world(lan: &Lan, station: Station) -> &World {
+    timeline(lan, station).world()
 }
 
-fn contents(world: &World) -> (BTreeMap<Entity, Shape>, (u32, String)) {
-    let shapes = world
-        .query::<(Entity, &Shape)>()
-        .iter()
-        .map(|(entity, shape)| (entity, shape.clone()))
-        .collect();
-    (shapes, world.resource::<(u32, String)>().clone())
+/// The part of a world that every client is sent exactly.
+#[derive(Debug, PartialEq)]
+struct ExactState {
+    shapes: BTreeMap<Entity, Shape>,
+    news: News,
+}
+
+impl ExactState {
+    fn of(world: &World) -> Self {
+        let mut shapes = BTreeMap::new();
+        for (entity, shape) in &mut world.query::<(Entity, &Shape)>() {
+            shapes.insert(entity, shape.clone());
+        }
+        Self { shapes, news: world.resource::<News>().clone() }
+    }
 }
 
 #[test]
 fn each_snapshot_that_arrives_leaves_the_client_right_whatever_was_lost_or_reordered() {
     for seed in 0..8 {
         let conditions = Conditions::default().delay_ms(20..140).loss(0.25).duplication(0.1);
-        let (mut lan, host, guest) = begin(seed, guest(1), conditions);
-        let mut truth = BTreeMap::new();
-        let mut arrived = Vec::new();
+        let (mut lan, host, guest) = start_zoo(seed, bot_guest(1), conditions);
+        let mut hosts_states = BTreeMap::new();
+        let mut arrived = BTreeSet::new();
         let mut checked = 0;
         while lan.status(guest).phase == Phase::Playing {
             if lan.status(host).confirmed == Tick(400) {
                 lan.blackout(guest, seconds(seed % 4), seconds(seed / 2));
             }
             lan.run_for(TICK / 4);
-            truth.entry(shown(&lan, host).tick()).or_insert_with(|| contents(shown(&lan, host)));
+            let hosts_world = newest_world(&lan, host);
+            hosts_states.entry(hosts_world.tick()).or_insert_with(|| ExactState::of(hosts_world));
             arrived.extend(lan.status(guest).snapshot);
-            let world = shown(&lan, guest);
+
+            let shown = newest_world(&lan, guest);
+            let tick = shown.tick();
             // Until the host has seen a loss, it does not repeat itself.
-            if arrived.contains(&world.tick()) && world.tick() > Tick(120) {
-                assert_eq!(
-                    contents(world),
-                    truth[&world.tick()],
-                    "seed {seed}, tick {}",
-                    world.tick()
-                );
+            if arrived.contains(&tick) && tick > Tick(120) {
+                assert_eq!(ExactState::of(shown), hosts_states[&tick], "seed {seed}, tick {tick}");
                 checked += 1;
             }
         }
-        assert!(
-            checked > 300
-                && lan.session(guest).failure().is_none()
-                && lan.status(guest).confirmed == Tick(1000),
-            "seed {seed}: {checked}"
-        );
-        assert!(lan.journal(host).offline_hashes(&zoo()).unwrap() == lan.journal(host).hashes);
+
+        assert!(checked > 300, "seed {seed}: {checked}");
+        assert_no_failure(&lan, guest);
+        assert_eq!(lan.status(guest).confirmed, Tick(1000), "seed {seed}");
+        assert_eq!(lan.journal(host).offline_hashes(&zoo()).unwrap(), lan.journal(host).hashes);
     }
+}
+
+fn known_secrets(lan: &Lan, station: Station) -> Vec<Seat> {
+    newest_world(lan, station).query::<&Secret>().iter().map(|secret| secret.visible_to).collect()
+}
+
+/// The tick and the x of each recent cue.
+fn heard_whispers(lan: &Lan, station: Station) -> Vec<(Tick, f32)> {
+    timeline(lan, station).cues().map(|presented| (presented.tick, presented.cue.at.x)).collect()
 }
 
 #[test]
 fn a_client_has_nothing_that_is_hidden_or_unreplicated_and_hears_each_cue_once() {
-    let mut watching = guest(2);
-    watching.spectate = true;
-    let (mut lan, host, player) = begin(1, guest(1), link(100, 0.0));
-    let spectator = lan.join(zoo(), host, watching, link(100, 0.0));
+    let (mut lan, host, player) = start_zoo(1, bot_guest(1), link(100, 0.0));
+    let watcher = lan.join(zoo(), host, spectator(2), link(100, 0.0));
     lan.run_until(seconds(10), |lan| lan.status(player).confirmed == Tick(310));
-    for (station, secrets, whispers) in [
-        (player, vec![Seat(1)], (3..=10).map(|it| (Tick(30 * it), 1.0)).collect()),
-        (spectator, vec![], vec![]),
-    ] {
-        let world = shown(&lan, station);
-        let cues = lan.session(station).timeline().unwrap().cues();
-        assert_eq!(world.query::<&Secret>().iter().map(|it| it.0).collect::<Vec<_>>(), secrets);
-        assert_eq!(cues.map(|it| (it.tick, it.cue.at.x)).collect::<Vec<_>>(), whispers);
-        assert!(world.is_partial() && world.query::<&f32>().iter().next().is_none());
+
+    let own_whispers: Vec<_> = (3..=10).map(|nth| (Tick(WHISPER_INTERVAL * nth), 1.0)).collect();
+    assert_eq!(known_secrets(&lan, player), [Seat(1)]);
+    assert_eq!(heard_whispers(&lan, player), own_whispers);
+    assert_eq!(known_secrets(&lan, watcher), []);
+    assert_eq!(heard_whispers(&lan, watcher), []);
+
+    for station in [player, watcher] {
+        let world = newest_world(&lan, station);
+        assert!(world.is_partial());
+        assert_eq!(world.query::<&Unsent>().iter().count(), 0);
         assert_eq!(world.query::<&Walker>().iter().count(), 2);
     }
 }
 
-#[test]
-fn what_a_client_spawns_shows_at_once_and_keeps_its_id_when_the_hosts_takes_its_place() {
-    let (mut lan, host, guest) = begin(1, person(1), link(200, 0.0));
-    lan.run_for(seconds(2));
-    lan.request(guest, orders(1, [vec![], vec![]]));
-    let own = |world: &World| {
-        world
-            .query::<(Entity, &Shape, &Owner)>()
-            .iter()
-            .map(|(entity, _, owner)| (entity, *owner))
-            .collect::<Vec<_>>()
-    };
-    lan.run_for(TICK + TICK / 8);
-    let predicted = own(shown(&lan, guest));
-    assert!(predicted.len() == 2 && own(shown(&lan, host)).is_empty());
-    for _ in 0..60 {
-        lan.run_for(TICK);
-        assert_eq!(own(shown(&lan, guest)), predicted);
-    }
-    assert!(own(shown(&lan, host)).iter().map(|it| it.1).eq(predicted.iter().map(|it| it.1)));
-    let made =
-        lan.session(guest).timeline().unwrap().cues().filter(|it| it.cue.name == "made".into());
-    assert_eq!((made.count(), lan.status(guest).counters.rollbacks), (2, 0));
+/// The shapes that commands have spawned, in a station's newest world.
+fn owned_shapes(lan: &Lan, station: Station) -> Vec<(Entity, Owner)> {
+    let mut shapes = newest_world(lan, station).query::<(Entity, &Shape, &Owner)>();
+    shapes.iter().map(|(entity, _, owner)| (entity, *owner)).collect()
 }
 
 #[test]
-fn a_damaged_snapshot_or_receipt_costs_the_client_at_most() {
-    assert!(matches!(
-        tamper(&zoo(), world_of(&zoo(), 2), Mode::Snapshot, |_| {}),
-        (Tick(80..), None)
-    ));
+fn what_a_client_spawns_shows_at_once_and_keeps_its_id_when_the_hosts_takes_its_place() {
+    let (mut lan, host, guest) = start_zoo(1, human_guest(1), link(200, 0.0));
+    lan.run_for(seconds(2));
+    lan.request(guest, orders(1, [vec![], vec![]]));
+    lan.run_for(TICK + TICK / 8);
+    let predicted = owned_shapes(&lan, guest);
+    assert_eq!(predicted.len(), 2);
+    assert_eq!(owned_shapes(&lan, host), []);
+
+    for _ in 0..60 {
+        lan.run_for(TICK);
+        assert_eq!(owned_shapes(&lan, guest), predicted);
+    }
+
+    let owners = |shapes: Vec<(Entity, Owner)>| -> Vec<Owner> {
+        shapes.into_iter().map(|(_, owner)| owner).collect()
+    };
+    assert_eq!(owners(owned_shapes(&lan, host)), owners(predicted));
+    let cues = timeline(&lan, guest).cues();
+    assert_eq!(cues.filter(|presented| presented.cue.name == "made".into()).count(), 2);
+    assert_eq!(lan.status(guest).counters.rollbacks, 0);
+}
+
+#[test]
+fn a_damaged_snapshot_or_acknowledgement_costs_the_client_at_most() {
+    let untouched = tamper(&zoo(), zoo_world(), Mode::Snapshot, |_| {});
+    assert!(untouched.host_tick >= Tick(80), "{untouched:?}");
+    assert!(untouched.guest_failure.is_none(), "{untouched:?}");
+
     let mut failures = 0;
     for seed in 0..1500 {
-        let mut rng = Rng::new(seed);
-        let mut count = 0;
-        let victim = rng.below(if seed % 4 == 0 { 8 } else { 130 });
-        let meddle = |bytes: &mut Vec<u8>| {
-            count += 1;
-            if count == victim {
-                hostile::damage(bytes, &mut rng);
-            }
-        };
-        let (tick, failure) = hostile::within_memory(64, || {
-            tamper(&zoo(), world_of(&zoo(), 2), Mode::Snapshot, meddle)
-        });
-        assert!(tick >= Tick(80), "seed {seed}");
-        failures += u32::from(failure.is_some());
+        let alter = damage_one_of(if seed % 4 == 0 { 8 } else { 130 }, seed);
+        let tampered = within_memory(64, || tamper(&zoo(), zoo_world(), Mode::Snapshot, alter));
+        assert!(tampered.host_tick >= Tick(80), "seed {seed}");
+        if tampered.guest_failure.is_some() {
+            failures += 1;
+        }
     }
     assert!(failures > 100, "{failures}");
 }
 
 #[test]
 fn an_entity_past_the_last_row_is_an_error_and_not_left_out() {
-    let mut world = world_of(&zoo(), 2);
-    world.edit(|world| world.spawn_all((0..1 << 20).map(|_| (1.0_f32,))));
+    let mut world = zoo_world();
+    world.edit(|world| world.spawn_all((0..1 << 20).map(|_| (UNSENT,))));
     assert!(zoo().replication().check_rows(&world).is_ok(), "none of those is replicated");
 
     world.edit(|world| world.spawn((Shape::Plain,)));
@@ -237,6 +279,5 @@ fn an_entity_past_the_last_row_is_an_error_and_not_left_out() {
     let host = lan.host(zoo(), world, hosting(Mode::Snapshot, 1000));
     lan.join(zoo(), host, JoinOptions::default(), Conditions::default());
     lan.run_until(seconds(30), |lan| lan.status(host).phase == Phase::Done);
-    let failure = lan.session(host).failure().unwrap().to_string();
-    assert_eq!(failure, "snapshots hold at most 1048575 entities");
+    assert_eq!(failure(&lan, host), "snapshots hold at most 1048575 entities");
 }

@@ -1,85 +1,26 @@
 //! A rigid body in our own terms, which is how it is stored and hashed.
 
+use super::collider::{Collider, Colliders};
 use crate::Error;
-use crate::range::{HUGE, moderate, within};
+use crate::range::{MAX_MAGNITUDE, check_range, check_vector};
 use rapier2d::prelude as rapier;
-use serde::{Deserialize, Serialize, Serializer};
-use std::sync::Arc;
+use serde::{Deserialize, Serialize};
 use tickwright_sim::{Entity, Vec2};
 
-/// The outline of a [`Collider`], around its body's origin.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Form {
-    /// With its centre and its radius.
-    Circle(Vec2, f32),
-    /// With its centre and its size.
-    Box(Vec2, Vec2),
-    /// Everything within a radius of a line.
-    Capsule([Vec2; 2], f32),
-    /// The convex hull of up to 64 points.
-    Polygon(Vec<Vec2>),
-}
-
-/// A solid part of a [`Body`].
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Collider {
-    /// Its outline.
-    pub form: Form,
-    /// Its mass, spread evenly.
-    pub mass: f32,
-    /// Its coefficient of friction.
-    pub friction: f32,
-    /// The share of its speed that it keeps in a bounce.
-    pub bounce: f32,
-}
-
-impl Collider {
-    /// With a friction of 0.6 and no bounce.
-    pub fn new(form: Form, mass: f32) -> Self {
-        Self { form, mass, friction: 0.6, bounce: 0.0 }
-    }
-
-    /// Sets the friction and the bounce. Two things that touch use the means of theirs.
-    pub fn surface(self, friction: f32, bounce: f32) -> Self {
-        Self { friction, bounce, ..self }
-    }
-
-    pub(super) fn build(&self) -> Result<rapier::ColliderBuilder, Error> {
-        use rapier::ColliderBuilder as Builder;
-        const SIZES: std::ops::RangeInclusive<f32> = 1e-4..=1e6;
-        let near = |point: &Vec2| within("a collider's point", point.length(), 0.0..=1e6);
-        within("a collider's mass", self.mass, 1e-6..=1e12)?;
-        within("friction", self.friction, 0.0..=1e4)?;
-        within("bounce", self.bounce, 0.0..=1.0)?;
-        let builder = match &self.form {
-            Form::Circle(centre, radius) => {
-                near(centre).and(within("a circle's radius", *radius, SIZES))?;
-                Builder::ball(*radius).translation(*centre)
-            }
-            Form::Box(centre, size) => {
-                near(centre)?;
-                size.to_array().iter().try_for_each(|&side| within("a box's size", side, SIZES))?;
-                Builder::cuboid(size.x / 2.0, size.y / 2.0).translation(*centre)
-            }
-            Form::Capsule([a, b], radius) => {
-                near(a).and(near(b)).and(within("a capsule's radius", *radius, SIZES))?;
-                Builder::capsule_from_endpoints(*a, *b, *radius)
-            }
-            Form::Polygon(points) => {
-                points.iter().try_for_each(near)?;
-                let has_area = |[b, c]: &[Vec2; 2]| (b - points[0]).perp_dot(c - points[0]) != 0.0;
-                let sound = points.len() <= 64 && points.array_windows().any(has_area);
-                let hull = sound.then(|| Builder::convex_hull(points)).flatten();
-                hull.ok_or(Error::OutOfRange("a polygon's area or number of points"))?
-            }
-        };
-        Ok(builder.mass(self.mass).friction(self.friction).restitution(self.bounce))
-    }
-}
-
 /// A rigid body: how to add one to [`Bodies`](super::Bodies), and how it stands afterwards.
+///
+/// ```
+/// # use tickwright_physics::*;
+/// # use tickwright_sim::Vec2;
+/// // A hammer that points along the y axis, thrown to the right.
+/// let handle = Collider::new(Form::Box(Vec2::ZERO, Vec2::new(2.0, 0.2)), 1.0);
+/// let head = Collider::new(Form::Circle(Vec2::new(1.0, 0.0), 0.3), 4.0);
+/// let hammer = Body::new(Vec2::new(5.0, 0.0), [handle, head])
+///     .facing(Vec2::Y)
+///     .moving(Vec2::new(8.0, 0.0), 3.0);
+///
+/// assert_eq!(hammer.to_world(Vec2::new(1.0, 0.0)), Vec2::new(5.0, 1.0));
+/// ```
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Body {
@@ -101,42 +42,6 @@ pub struct Body {
     colliders: Colliders,
 }
 
-/// One plain collider needs no memory of its own. Copies of a body share anything more.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(from = "Vec<Collider>")]
-enum Colliders {
-    One([Collider; 1]),
-    Shared(Arc<[Collider]>),
-}
-
-impl Colliders {
-    fn new(mut all: impl Iterator<Item = Collider>) -> Self {
-        match (all.next(), all.next()) {
-            (Some(only), None) if !matches!(only.form, Form::Polygon(_)) => Self::One([only]),
-            (first, second) => Self::Shared(first.into_iter().chain(second).chain(all).collect()),
-        }
-    }
-
-    fn all(&self) -> &[Collider] {
-        match self {
-            Self::One(only) => only,
-            Self::Shared(all) => all,
-        }
-    }
-}
-
-impl From<Vec<Collider>> for Colliders {
-    fn from(all: Vec<Collider>) -> Self {
-        Self::new(all.into_iter())
-    }
-}
-
-impl Serialize for Colliders {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.all().serialize(serializer)
-    }
-}
-
 impl Body {
     /// A body at rest, made of at least one collider.
     pub fn new(position: Vec2, colliders: impl IntoIterator<Item = Collider>) -> Self {
@@ -148,7 +53,7 @@ impl Body {
             fixed: false,
             bullet: false,
             owner: None,
-            colliders: Colliders::new(colliders.into_iter().fuse()),
+            colliders: Colliders::new(colliders),
         }
     }
 
@@ -179,7 +84,7 @@ impl Body {
 
     /// Its solid parts.
     pub fn colliders(&self) -> &[Collider] {
-        self.colliders.all()
+        self.colliders.as_slice()
     }
 
     /// Where a point of its own is in the world.
@@ -187,20 +92,31 @@ impl Body {
         self.position + self.facing.rotate(local)
     }
 
+    /// A vector of the world's, turned into its own axes.
+    pub(super) fn to_local_axes(&self, vector: Vec2) -> Vec2 {
+        let inverse_rotation = self.facing * Vec2::new(1.0, -1.0);
+        inverse_rotation.rotate(vector)
+    }
+
     pub(super) fn pose(&self) -> rapier::Pose {
         pose(self.position, self.facing)
     }
 
     pub(super) fn check(&self) -> Result<(), Error> {
-        moderate("a body's position", self.position)?;
-        moderate("a body's velocity", self.velocity)?;
-        within("a body's spin", self.spin, -HUGE..=HUGE)?;
-        within("the length of a body's facing", self.facing.length(), 0.99..=1.01)?;
-        within("a body's number of colliders", self.colliders().len() as f32, 1.0..=1000.0)?;
-        self.colliders().iter().try_for_each(|collider| collider.build().map(drop))
+        check_vector("a body's position", self.position)?;
+        check_vector("a body's velocity", self.velocity)?;
+        check_range("a body's spin", self.spin, -MAX_MAGNITUDE..=MAX_MAGNITUDE)?;
+        check_range("the length of a body's facing", self.facing.length(), 0.99..=1.01)?;
+        check_range("a body's number of colliders", self.colliders().len() as f32, 1.0..=1000.0)?;
+        for collider in self.colliders() {
+            let _checked = collider.build()?;
+        }
+        Ok(())
     }
 }
 
+/// A position and a unit x axis, as Rapier has them.
 pub(super) fn pose(position: Vec2, facing: Vec2) -> rapier::Pose {
-    rapier::Pose::from_parts(position, rapier::Rotation::from_cos_sin_unchecked(facing.x, facing.y))
+    let rotation = rapier::Rotation::from_cos_sin_unchecked(facing.x, facing.y);
+    rapier::Pose::from_parts(position, rotation)
 }

@@ -3,10 +3,14 @@
 use super::body::pose;
 use super::{Body, BodyId};
 use crate::Error;
-use crate::range::{HUGE, moderate, within};
+use crate::range::{MAX_MAGNITUDE, check_range, check_vector};
 use rapier2d::prelude::{self as rapier, JointAxesMask as Axes, JointAxis as Axis};
 use serde::{Deserialize, Serialize};
 use tickwright_sim::Vec2;
+
+/// The stiffness of a distance joint, per unit of mass. Rapier's limits on a distance only pull, so
+/// a spring does the pushing.
+const ROD_STIFFNESS: f32 = 1e8;
 
 /// How a joint lets two bodies move. Points and directions are in the world, as the bodies stand
 /// when they are joined.
@@ -26,7 +30,28 @@ pub enum JointKind {
     Slider(Vec2, Vec2, [f32; 2]),
 }
 
-/// A joint as it stands.
+/// A joint between two bodies, as it stands. [`Bodies::join`](super::Bodies::join) makes one.
+///
+/// ```
+/// # use tickwright_physics::*;
+/// # use tickwright_sim::Vec2;
+/// let ball = Collider::new(Form::Circle(Vec2::ZERO, 0.2), 10.0);
+/// let pivot = Vec2::new(0.0, 2.0);
+/// let mut bodies = Bodies::default();
+/// let hook = bodies.add(Body::new(pivot, [ball.clone()]).fixed())?;
+/// let weight = bodies.add(Body::new(Vec2::ZERO, [ball]))?;
+/// let hinge = bodies.join([hook, weight], JointKind::Hinge(pivot), f32::INFINITY)?;
+///
+/// let environment = Environment::new(Vec2::new(0.0, -10.0), 0.1);
+/// for _ in 0..120 {
+///     bodies.step(&Terrain::default(), &environment);
+/// }
+///
+/// // It bears the weight of 10 kg.
+/// let joint = bodies.joint(hinge).unwrap();
+/// assert!((joint.force - 100.0).abs() < 5.0);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Joint {
@@ -43,6 +68,7 @@ pub struct Joint {
     freedom: Freedom,
 }
 
+/// What is left of a [`JointKind`] once its points and direction are in the joint's own fields.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 enum Freedom {
     Distance(f32),
@@ -52,67 +78,97 @@ enum Freedom {
     Slider([f32; 2]),
 }
 
+impl JointKind {
+    /// Where it holds each body, in the world.
+    fn points(self) -> [Vec2; 2] {
+        match self {
+            Self::Distance(points) | Self::Rope(points, _) => points,
+            Self::Weld(point) | Self::Hinge(point) | Self::Slider(point, ..) => [point; 2],
+        }
+    }
+
+    /// Its x axis, in the world.
+    fn axis(self) -> Vec2 {
+        match self {
+            Self::Slider(_, direction, _) => direction.normalize_or_zero(),
+            _ => Vec2::X,
+        }
+    }
+
+    fn freedom(self) -> Freedom {
+        match self {
+            Self::Distance([a, b]) => Freedom::Distance(a.distance(b)),
+            Self::Rope(_, length) => Freedom::Rope(length),
+            Self::Weld(_) => Freedom::Weld,
+            Self::Hinge(_) => Freedom::Hinge,
+            Self::Slider(_, _, travel) => Freedom::Slider(travel),
+        }
+    }
+}
+
 impl Joint {
     pub(super) fn new(
         ids: [BodyId; 2],
-        bodies: [&Body; 2],
+        [first, second]: [&Body; 2],
         kind: JointKind,
         strength: f32,
     ) -> Self {
-        let (points, axis, freedom) = match kind {
-            JointKind::Distance([a, b]) => ([a, b], Vec2::X, Freedom::Distance(a.distance(b))),
-            JointKind::Rope(points, length) => (points, Vec2::X, Freedom::Rope(length)),
-            JointKind::Weld(at) => ([at; 2], Vec2::X, Freedom::Weld),
-            JointKind::Hinge(at) => ([at; 2], Vec2::X, Freedom::Hinge),
-            JointKind::Slider(at, along, travel) => {
-                ([at; 2], along.normalize_or_zero(), Freedom::Slider(travel))
-            }
-        };
-        let local = |end: usize, vector| (bodies[end].facing * Vec2::new(1.0, -1.0)).rotate(vector);
+        let [first_point, second_point] = kind.points();
+        let axis = kind.axis();
         Self {
             bodies: ids,
-            anchors: [0, 1].map(|end| local(end, points[end] - bodies[end].position)),
+            anchors: [
+                first.to_local_axes(first_point - first.position),
+                second.to_local_axes(second_point - second.position),
+            ],
             force: 0.0,
             strength,
-            axes: [0, 1].map(|end| local(end, axis)),
-            freedom,
+            axes: [first.to_local_axes(axis), second.to_local_axes(axis)],
+            freedom: kind.freedom(),
         }
     }
 
     pub(super) fn check(&self) -> Result<(), Error> {
-        within("a joint's strength", self.strength, 0.0..=f32::INFINITY)?;
+        check_range("a joint's strength", self.strength, 0.0..=f32::INFINITY)?;
         for (anchor, axis) in self.anchors.into_iter().zip(self.axes) {
-            moderate("a joint's point", anchor)?;
-            within("a slider's direction", axis.length(), 0.98..=1.02)?;
+            check_vector("a joint's point", anchor)?;
+            check_range("a slider's direction", axis.length(), 0.98..=1.02)?;
         }
         match self.freedom {
             Freedom::Distance(length) | Freedom::Rope(length) => {
-                within("a joint's length", length, 1e-6..=HUGE)
+                check_range("a joint's length", length, 1e-6..=MAX_MAGNITUDE)
             }
-            Freedom::Slider([least, most]) => within("a slider's travel", least, -HUGE..=most),
+            Freedom::Slider([min, max]) => {
+                check_range("a slider's travel", min, -MAX_MAGNITUDE..=max)
+            }
             Freedom::Weld | Freedom::Hinge => Ok(()),
         }
     }
 
+    /// Describes it to Rapier.
     pub(super) fn build(&self) -> rapier::GenericJoint {
-        /// Per unit of mass. Rapier's limits on a distance only pull, so a spring does the pushing.
-        const ROD_STIFFNESS: f32 = 1e8;
-        let locking = rapier::GenericJointBuilder::new;
-        let apart = || locking(Axes::empty()).coupled_axes(Axes::LIN_AXES);
+        use rapier::GenericJointBuilder as Builder;
         let builder = match self.freedom {
-            Freedom::Distance(length) => apart()
+            Freedom::Distance(length) => Builder::new(Axes::empty())
+                .coupled_axes(Axes::LIN_AXES)
                 .motor_position(Axis::LinX, length, ROD_STIFFNESS, 0.0)
                 .motor_model(Axis::LinX, rapier::MotorModel::AccelerationBased),
-            Freedom::Rope(length) => apart().limits(Axis::LinX, [0.0, length]),
-            Freedom::Weld => locking(Axes::LOCKED_FIXED_AXES),
-            Freedom::Hinge => locking(Axes::LOCKED_REVOLUTE_AXES),
+            Freedom::Rope(length) => Builder::new(Axes::empty())
+                .coupled_axes(Axes::LIN_AXES)
+                .limits(Axis::LinX, [0.0, length]),
+            Freedom::Weld => Builder::new(Axes::LOCKED_FIXED_AXES),
+            Freedom::Hinge => Builder::new(Axes::LOCKED_REVOLUTE_AXES),
             Freedom::Slider(travel) => {
-                locking(Axes::LOCKED_PRISMATIC_AXES).limits(Axis::LinX, travel)
+                Builder::new(Axes::LOCKED_PRISMATIC_AXES).limits(Axis::LinX, travel)
             }
         };
-        let [first, second] = [0, 1].map(|end| pose(self.anchors[end], self.axes[end]));
-        let at_a_distance = matches!(self.freedom, Freedom::Distance(_) | Freedom::Rope(_));
-        builder.local_frame1(first).local_frame2(second).contacts_enabled(at_a_distance).build()
+
+        let bodies_collide = matches!(self.freedom, Freedom::Distance(_) | Freedom::Rope(_));
+        builder
+            .local_frame1(pose(self.anchors[0], self.axes[0]))
+            .local_frame2(pose(self.anchors[1], self.axes[1]))
+            .contacts_enabled(bodies_collide)
+            .build()
     }
 
     /// The size of the momentum that `solved` passed on in Rapier's last substep.
@@ -122,44 +178,85 @@ impl Joint {
     pub(super) fn impulse(
         &self,
         solved: &rapier::ImpulseJoint,
-        ends: [&rapier::RigidBody; 2],
+        bodies: [&rapier::RigidBody; 2],
     ) -> f32 {
         let locked = solved.impulses;
         let limit = solved.data.limits[0].impulse;
-        let along = ends[0].rotation().transform_vector(self.axes[0]);
-        let at = ends[1].position().transform_point(self.anchors[1]);
-        // A row is a direction, and then its leverage on each body.
-        let row = |direction: Vec2| {
-            let [first, second] = ends.map(|end| (at - end.center_of_mass()).perp_dot(direction));
-            [direction.x, direction.y, first, second]
-        };
-        let turning = [0.0, 0.0, 1.0, 1.0];
-        let x = row(along);
-        let y = row(along.perp());
+        let x_axis = bodies[0].rotation().transform_vector(self.axes[0]);
+        let y_axis = x_axis.perp();
+        let anchor = bodies[1].position().transform_point(self.anchors[1]);
+        let linear = |direction, impulse| Row::linear(bodies, anchor, direction, impulse);
+
         let mut rows = match self.freedom {
             Freedom::Distance(_) => return solved.data.motors[0].impulse.abs(),
             Freedom::Rope(_) => return limit.abs(),
-            Freedom::Weld => [(turning, locked.z), (x, locked.x), (y, locked.y)],
-            Freedom::Hinge => [([0.0; 4], 0.0), (x, locked.x), (y, locked.y)],
-            Freedom::Slider(_) => [(turning, locked.z), (y, locked.y), (x, limit)],
+            Freedom::Weld => {
+                [Row::angular(locked.z), linear(x_axis, locked.x), linear(y_axis, locked.y)]
+            }
+            Freedom::Hinge => [Row::UNUSED, linear(x_axis, locked.x), linear(y_axis, locked.y)],
+            Freedom::Slider(_) => {
+                [Row::angular(locked.z), linear(y_axis, locked.y), linear(x_axis, limit)]
+            }
         };
-        let [first, second] = ends.map(rapier::RigidBody::mass_properties);
-        let lightness = first.effective_inv_mass.x + second.effective_inv_mass.x;
-        let weights = [
-            lightness,
-            lightness,
-            first.effective_world_inv_inertia,
-            second.effective_world_inv_inertia,
-        ];
-        let dot =
-            |a: [f32; 4], b: [f32; 4]| (0..4).map(|at| a[at] * weights[at] * b[at]).sum::<f32>();
-        for earlier in 0..rows.len() {
-            let (base, _) = rows[earlier];
-            for (later, _) in rows[earlier + 1..].iter_mut().filter(|_| dot(base, base) > 0.0) {
-                let share = dot(*later, base) / dot(base, base);
-                *later = std::array::from_fn(|at| later[at] - base[at] * share);
+        orthogonalise(&mut rows, bodies);
+        rows.iter().map(Row::linear_impulse).sum::<Vec2>().length()
+    }
+}
+
+/// One of the constraints that make up a joint.
+struct Row {
+    /// The x and y of its direction, and then its leverage on each body.
+    jacobian: [f32; 4],
+    impulse: f32,
+}
+
+impl Row {
+    const UNUSED: Self = Self { jacobian: [0.0; 4], impulse: 0.0 };
+
+    /// One that keeps the bodies from turning against each other.
+    fn angular(impulse: f32) -> Self {
+        Self { jacobian: [0.0, 0.0, 1.0, 1.0], impulse }
+    }
+
+    /// One that keeps them from parting along `direction` at `anchor`.
+    fn linear(
+        bodies: [&rapier::RigidBody; 2],
+        anchor: Vec2,
+        direction: Vec2,
+        impulse: f32,
+    ) -> Self {
+        let leverage = bodies.map(|body| (anchor - body.center_of_mass()).perp_dot(direction));
+        Self { jacobian: [direction.x, direction.y, leverage[0], leverage[1]], impulse }
+    }
+
+    fn linear_impulse(&self) -> Vec2 {
+        Vec2::new(self.jacobian[0], self.jacobian[1]) * self.impulse
+    }
+}
+
+/// Gram–Schmidt, with a dot product that is weighted by the bodies' inverse masses and inertias.
+fn orthogonalise(rows: &mut [Row], bodies: [&rapier::RigidBody; 2]) {
+    let first = bodies[0].mass_properties();
+    let second = bodies[1].mass_properties();
+    let inverse_mass = first.effective_inv_mass.x + second.effective_inv_mass.x;
+    let weights = [
+        inverse_mass,
+        inverse_mass,
+        first.effective_world_inv_inertia,
+        second.effective_world_inv_inertia,
+    ];
+    let dot = |a: [f32; 4], b: [f32; 4]| (0..4).map(|i| a[i] * weights[i] * b[i]).sum::<f32>();
+
+    for earlier in 0..rows.len() {
+        let base = rows[earlier].jacobian;
+        let length_squared = dot(base, base);
+        if length_squared > 0.0 {
+            for later in &mut rows[earlier + 1..] {
+                let share = dot(later.jacobian, base) / length_squared;
+                for (element, base_element) in later.jacobian.iter_mut().zip(base) {
+                    *element -= base_element * share;
+                }
             }
         }
-        rows.iter().map(|(row, impulse)| Vec2::new(row[0], row[1]) * impulse).sum::<Vec2>().length()
     }
 }

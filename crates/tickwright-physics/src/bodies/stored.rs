@@ -1,36 +1,47 @@
 //! Rigid bodies as part of the world.
 //!
-//! They are described, and hashed, in our own terms. Rapier's exact state rides along under its
-//! version: with it a match goes on bit for bit, and without it the bodies are built anew.
+//! They are described, and hashed, in our own terms. Rapier's exact state is stored beside that,
+//! under its version: with it a match goes on bit for bit, and without it the bodies are built anew.
 
-use super::engine::Engine;
+use super::backend::Backend;
 use super::{Bodies, Description};
+use crate::Error;
+use rapier2d::prelude as rapier;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 use serde_bytes::ByteBuf;
 use std::borrow::Cow;
 use tickwright_sim::{State, StateHasher};
 
-/// Names the layout of [`Engine`], and so of all of Rapier that is in it.
+/// Names the layout of [`Backend`], and so of all of Rapier that is in it.
 const LAYOUT: &str = "rapier 0.36.1, 1";
+/// A greater count of ids is damage, and could overflow.
+const MAX_NEXT_ID: u64 = 1 << 60;
 
 #[derive(Serialize, Deserialize)]
 struct Stored<'a> {
     state: Cow<'a, Description>,
+    /// The name of the backend's layout, and its bytes.
     exact: Option<(Cow<'a, str>, ByteBuf)>,
 }
 
 impl State for Bodies {
     fn copy_from(&mut self, other: &Self) {
-        let Description { bodies, joints, next_id, stepped, passing, touching } = &other.state;
+        let Description { bodies, joints, next_id, first_new_id, ignored_pairs, touching } =
+            &other.state;
         self.state.bodies.clone_from(bodies);
         self.state.joints.clone_from(joints);
         self.state.next_id = *next_id;
-        self.state.stepped = *stepped;
-        self.state.passing.clone_from(passing);
+        self.state.first_new_id = *first_new_id;
+        self.state.ignored_pairs.clone_from(ignored_pairs);
         self.state.touching.clone_from(touching);
-        self.spare = self.engine.take().or(self.spare.take());
-        if let Some(theirs) = &other.engine {
-            self.engine.insert(self.spare.take().unwrap_or_default()).copy_from(theirs);
+
+        if self.backend.is_some() {
+            self.spare_backend = self.backend.take();
+        }
+        if let Some(theirs) = &other.backend {
+            let mut ours = self.spare_backend.take().unwrap_or_default();
+            ours.copy_from(theirs);
+            self.backend = Some(ours);
         }
     }
 
@@ -41,60 +52,98 @@ impl State for Bodies {
 
 impl Serialize for Bodies {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let bytes = self.engine.as_ref().map(postcard::to_stdvec).transpose();
-        let exact = bytes.map_err(ser::Error::custom)?.map(|bytes| (LAYOUT.into(), bytes.into()));
-        Stored { state: Cow::Borrowed(&self.state), exact }.serialize(serializer)
+        let mut stored = Stored { state: Cow::Borrowed(&self.state), exact: None };
+        if let Some(backend) = &self.backend {
+            let bytes = postcard::to_stdvec(backend).map_err(ser::Error::custom)?;
+            stored.exact = Some((LAYOUT.into(), bytes.into()));
+        }
+        stored.serialize(serializer)
     }
 }
 
 impl<'de> Deserialize<'de> for Bodies {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        restore(Stored::deserialize(deserializer)?).map_err(de::Error::custom)
+        let stored = Stored::deserialize(deserializer)?;
+        restore(stored).map_err(de::Error::custom)
     }
 }
 
-fn restore(Stored { state, exact }: Stored) -> Result<Bodies, Box<dyn std::error::Error>> {
-    let state = state.into_owned();
-    state.bodies.values().try_for_each(super::Body::check)?;
-    state.joints.values().try_for_each(super::Joint::check)?;
-    let ids = || state.bodies.keys().map(|id| id.0).chain(state.joints.keys().map(|id| id.0));
-    let named = || {
-        (state.joints.values().flat_map(|joint| joint.bodies))
-            .chain(state.passing.iter().map(|(body, _)| *body))
-    };
-    if state.next_id > 1 << 60
-        || ids().any(|id| id >= state.next_id)
-        || named().any(|body| state.bodies.get(&body).is_none())
-        || state.joints.values().any(|joint| joint.bodies[0] == joint.bodies[1])
-    {
-        return Err("the id of a body or a joint is wrong".into());
+#[derive(Debug, thiserror::Error)]
+enum RestoreError {
+    #[error("the id of a body or a joint is wrong")]
+    WrongId,
+    #[error("Rapier's state is damaged")]
+    DamagedBackend,
+    #[error(transparent)]
+    Invalid(#[from] Error),
+}
+
+fn restore(stored: Stored) -> Result<Bodies, RestoreError> {
+    let state = stored.state.into_owned();
+    for body in state.bodies.values() {
+        body.check()?;
     }
-    let engine = match exact.filter(|(layout, _)| layout == LAYOUT) {
+    for joint in state.joints.values() {
+        joint.check()?;
+    }
+    if !state.has_valid_ids() {
+        return Err(RestoreError::WrongId);
+    }
+
+    let backend = match stored.exact {
         _ if state.bodies.is_empty() => None,
-        Some((_, bytes)) => Some(read_exact(&state, &bytes).ok_or("Rapier's state is damaged")?),
-        None => {
-            let mut engine = Box::<Engine>::default();
-            state.bodies.iter().for_each(|(&id, body)| engine.add(id, body));
-            state.joints.iter().for_each(|(&id, joint)| engine.join(id, joint));
-            Some(engine)
-        }
+        Some((layout, bytes)) if layout == LAYOUT => Some(decode_backend(&state, &bytes)?),
+        _ => Some(rebuild_backend(&state)),
     };
-    Ok(Bodies { state, engine, ..Bodies::default() })
+    Ok(Bodies { state, backend, ..Bodies::default() })
+}
+
+impl Description {
+    /// Whether every id has been given out, and every reference is to a body that exists.
+    fn has_valid_ids(&self) -> bool {
+        let exists = |body| self.bodies.get(body).is_some();
+        let joins_two_bodies = self.joints.values().all(|joint| {
+            let [first, second] = &joint.bodies;
+            first != second && exists(first) && exists(second)
+        });
+        joins_two_bodies
+            && self.next_id <= MAX_NEXT_ID
+            && self.bodies.keys().all(|id| id.0 < self.next_id)
+            && self.joints.keys().all(|id| id.0 < self.next_id)
+            && self.ignored_pairs.iter().all(|(body, _)| exists(body))
+    }
+}
+
+/// A backend that has the bodies and joints, and remembers no contacts.
+fn rebuild_backend(state: &Description) -> Box<Backend> {
+    let mut backend = Box::<Backend>::default();
+    for (&id, body) in state.bodies.iter() {
+        backend.add_body(id, body);
+    }
+    for (&id, joint) in state.joints.iter() {
+        backend.add_joint(id, joint);
+    }
+    backend
 }
 
 /// Checks what our own code relies on. Rapier checks nothing; if it panics, the match ends with
 /// an error.
-fn read_exact(state: &Description, bytes: &[u8]) -> Option<Box<Engine>> {
-    let engine: Box<Engine> = postcard::from_bytes(bytes).ok()?;
-    let world = &engine.world;
-    let is_whole = |&handle| {
-        world.bodies.get(handle).map(|body| body.colliders()).is_some_and(|parts| {
-            !parts.is_empty() && parts.iter().all(|&part| world.colliders.contains(part))
-        })
+fn decode_backend(state: &Description, bytes: &[u8]) -> Result<Box<Backend>, RestoreError> {
+    let Ok(backend) = postcard::from_bytes::<Box<Backend>>(bytes) else {
+        return Err(RestoreError::DamagedBackend);
     };
-    let sound = engine.bodies.keys().eq(state.bodies.keys())
-        && engine.joints.keys().eq(state.joints.keys())
-        && engine.bodies.values().chain(engine.links.values()).all(is_whole)
-        && engine.joints.values().all(|&joint| world.impulse_joints.contains(joint));
-    sound.then_some(engine)
+
+    let world = &backend.world;
+    let is_valid = backend.bodies.keys().eq(state.bodies.keys())
+        && backend.joints.keys().eq(state.joints.keys())
+        && backend.bodies.values().all(|&body| exists_with_colliders(world, body))
+        && backend.link_proxies.values().all(|&proxy| exists_with_colliders(world, proxy))
+        && backend.joints.values().all(|&joint| world.impulse_joints.contains(joint));
+    if is_valid { Ok(backend) } else { Err(RestoreError::DamagedBackend) }
+}
+
+fn exists_with_colliders(world: &rapier::PhysicsWorld, handle: rapier::RigidBodyHandle) -> bool {
+    let Some(body) = world.bodies.get(handle) else { return false };
+    let colliders = body.colliders();
+    !colliders.is_empty() && colliders.iter().all(|&collider| world.colliders.contains(collider))
 }

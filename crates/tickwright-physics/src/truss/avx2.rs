@@ -5,25 +5,30 @@
 #![cfg(target_arch = "x86_64")]
 #![expect(unsafe_code)]
 
-use super::blocks::{Colours, LANES};
+use super::blocks::{LANES, LinkBlocks};
 use super::lanes::{Lanes, Pair};
-use super::solver::Work;
+use super::solver::Solver;
 use std::arch::x86_64::*;
 use std::mem::transmute;
 use std::ops::{Add, Div, Mul, Sub};
 
+// Shuffles that take the x, or the y, of every pair in two registers.
+const EVEN_ELEMENTS: i32 = 0b10_00_10_00;
+const ODD_ELEMENTS: i32 = 0b11_01_11_01;
+
 /// Runs a tick's substeps, or returns false if this CPU lacks AVX2.
-pub fn try_run(work: &mut Work, colours: &Colours) -> bool {
+pub fn try_run(solver: &mut Solver, blocks: &LinkBlocks) -> bool {
     #[target_feature(enable = "avx2")]
-    fn run(work: &mut Work, colours: &Colours) {
-        work.run::<Avx2>(colours);
+    fn run(solver: &mut Solver, blocks: &LinkBlocks) {
+        solver.run::<Avx2>(blocks);
     }
-    let present = is_x86_feature_detected!("avx2");
-    if present {
+
+    let has_avx2 = is_x86_feature_detected!("avx2");
+    if has_avx2 {
         // SAFETY: the CPU has AVX2.
-        unsafe { run(work, colours) };
+        unsafe { run(solver, blocks) };
     }
-    present
+    has_avx2
 }
 
 #[derive(Clone, Copy)]
@@ -79,46 +84,48 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn below(self, other: Self) -> u32 {
+    fn less_mask(self, other: Self) -> u32 {
         // SAFETY: see the module's comment.
         unsafe { _mm256_movemask_ps(_mm256_cmp_ps::<_CMP_LT_OQ>(self.0, other.0)).cast_unsigned() }
     }
 
     #[inline(always)]
-    fn across(pair: impl Fn(usize, usize) -> Pair) -> [Self; 2] {
-        let first = fetch(|lane| pair(0, lane));
-        let second = fetch(|lane| pair(1, lane));
-        let near = (second[0] - first[0]).0;
-        let far = (second[1] - first[1]).0;
+    fn gather_difference(pair: impl Fn(usize, usize) -> Pair) -> [Self; 2] {
+        let first = gather(|lane| pair(0, lane));
+        let second = gather(|lane| pair(1, lane));
+        let lanes_0145 = (second[0] - first[0]).0;
+        let lanes_2367 = (second[1] - first[1]).0;
         // SAFETY: see the module's comment.
         unsafe {
-            [Self(_mm256_shuffle_ps::<0x88>(near, far)), Self(_mm256_shuffle_ps::<0xdd>(near, far))]
+            let x = _mm256_shuffle_ps::<EVEN_ELEMENTS>(lanes_0145, lanes_2367);
+            let y = _mm256_shuffle_ps::<ODD_ELEMENTS>(lanes_0145, lanes_2367);
+            [Self(x), Self(y)]
         }
     }
 
     #[inline(always)]
-    fn add_to(pair: impl Fn(usize) -> Pair, [x, y]: [Self; 2]) -> [Pair; LANES] {
-        let [near, far] = fetch(pair);
+    fn gather_sum(pair: impl Fn(usize) -> Pair, [x, y]: [Self; 2]) -> [Pair; LANES] {
+        let [lanes_0145, lanes_2367] = gather(pair);
         // SAFETY: each is 64 or 8 bytes of plain numbers; and see the module's comment.
         unsafe {
             let sums = [
-                near + Self(_mm256_unpacklo_ps(x.0, y.0)),
-                far + Self(_mm256_unpackhi_ps(x.0, y.0)),
+                lanes_0145 + Self(_mm256_unpacklo_ps(x.0, y.0)),
+                lanes_2367 + Self(_mm256_unpackhi_ps(x.0, y.0)),
             ];
-            let [a, b, e, f, c, d, g, h] = transmute::<[Self; 2], [f64; LANES]>(sums);
-            transmute::<[f64; LANES], [Pair; LANES]>([a, b, c, d, e, f, g, h])
+            let [p0, p1, p4, p5, p2, p3, p6, p7] = transmute::<[Self; 2], [f64; LANES]>(sums);
+            transmute::<[f64; LANES], [Pair; LANES]>([p0, p1, p2, p3, p4, p5, p6, p7])
         }
     }
 }
 
 /// The pairs of lanes 0, 1, 4 and 5, and of the other four, which is how the shuffles want them.
 #[inline(always)]
-fn fetch(pair: impl Fn(usize) -> Pair) -> [Avx2; 2] {
+fn gather(pair: impl Fn(usize) -> Pair) -> [Avx2; 2] {
     // SAFETY: a pair and an `f64` are both 8 bytes of plain numbers; and see the module's comment.
     unsafe {
-        let at = |lane| transmute::<Pair, f64>(pair(lane));
-        let near = _mm256_setr_pd(at(0), at(1), at(4), at(5));
-        let far = _mm256_setr_pd(at(2), at(3), at(6), at(7));
-        [Avx2(_mm256_castpd_ps(near)), Avx2(_mm256_castpd_ps(far))]
+        let packed = |lane| transmute::<Pair, f64>(pair(lane));
+        let lanes_0145 = _mm256_setr_pd(packed(0), packed(1), packed(4), packed(5));
+        let lanes_2367 = _mm256_setr_pd(packed(2), packed(3), packed(6), packed(7));
+        [Avx2(_mm256_castpd_ps(lanes_0145)), Avx2(_mm256_castpd_ps(lanes_2367))]
     }
 }

@@ -4,27 +4,37 @@
 use super::blocks::LANES;
 use std::array::from_fn;
 use std::ops::{Add, Div, Mul, Sub};
+use tickwright_sim::math;
 
 /// x and y of one node or link.
 pub type Pair = [f32; 2];
 
+/// A vector of [`LANES`] numbers.
 pub trait Lanes:
     Copy + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self>
 {
     fn load(values: &[f32; LANES]) -> Self;
+
+    /// The same value in every lane.
+    #[inline(always)]
+    fn splat(value: f32) -> Self {
+        Self::load(&[value; LANES])
+    }
+
     fn store(self) -> [f32; LANES];
     fn sqrt(self) -> Self;
     /// `self` where it is greater than `floor`, otherwise `floor`.
     fn at_least(self, floor: Self) -> Self;
     /// `self` where `test` is not 0, otherwise 0.
     fn unless_zero(self, test: Self) -> Self;
-    /// A bit for each lane that is less.
-    fn below(self, other: Self) -> u32;
+    /// A bit for each lane that is less than that of `other`.
+    fn less_mask(self, other: Self) -> u32;
 
-    /// x and y of each lane's second pair less its first, given the pair for a side and a lane.
-    fn across(pair: impl Fn(usize, usize) -> Pair) -> [Self; 2];
-    /// The pair for each lane plus its x and y.
-    fn add_to(pair: impl Fn(usize) -> Pair, more: [Self; 2]) -> [Pair; LANES];
+    /// Gathers two pairs for each lane, by `pair(end, lane)`. Returns the x and the y of the second
+    /// minus the first.
+    fn gather_difference(pair: impl Fn(usize, usize) -> Pair) -> [Self; 2];
+    /// Gathers a pair for each lane, and returns each with that lane of `x_and_y` added.
+    fn gather_sum(pair: impl Fn(usize) -> Pair, x_and_y: [Self; 2]) -> [Pair; LANES];
 }
 
 /// Plain arrays, which the compiler turns into SSE2 or NEON.
@@ -63,7 +73,7 @@ impl Lanes for Portable {
 
     #[inline(always)]
     fn at_least(self, floor: Self) -> Self {
-        Self(from_fn(|lane| tickwright_sim::math::max(floor.0[lane], self.0[lane])))
+        Self(from_fn(|lane| math::max(floor.0[lane], self.0[lane])))
     }
 
     #[inline(always)]
@@ -72,17 +82,21 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
-    fn below(self, other: Self) -> u32 {
-        (0..LANES).fold(0, |bits, lane| bits | u32::from(self.0[lane] < other.0[lane]) << lane)
+    fn less_mask(self, other: Self) -> u32 {
+        let mut mask = 0;
+        for lane in 0..LANES {
+            mask |= u32::from(self.0[lane] < other.0[lane]) << lane;
+        }
+        mask
     }
 
     #[inline(always)]
-    fn across(pair: impl Fn(usize, usize) -> Pair) -> [Self; 2] {
+    fn gather_difference(pair: impl Fn(usize, usize) -> Pair) -> [Self; 2] {
         from_fn(|axis| Self(from_fn(|lane| pair(1, lane)[axis] - pair(0, lane)[axis])))
     }
 
     #[inline(always)]
-    fn add_to(pair: impl Fn(usize) -> Pair, [x, y]: [Self; 2]) -> [Pair; LANES] {
+    fn gather_sum(pair: impl Fn(usize) -> Pair, [x, y]: [Self; 2]) -> [Pair; LANES] {
         from_fn(|lane| [pair(lane)[0] + x.0[lane], pair(lane)[1] + y.0[lane]])
     }
 }

@@ -2,26 +2,32 @@
 
 mod avx2;
 mod blocks;
+mod broad_phase;
+mod casts;
+mod contacts;
+mod forces;
 mod lanes;
 mod queries;
 mod solver;
-mod springs;
+mod spring;
 mod stored;
-mod strips;
-mod touches;
+
+pub use casts::LinkHit;
+pub use contacts::Impact;
+pub use spring::Spring;
 
 use crate::Error;
-use crate::range::{HUGE, moderate, within};
-use blocks::{Colours, Place};
-pub use queries::LinkHit;
+use crate::range::{MAX_MAGNITUDE, check_range, check_vector, is_bounded};
+use blocks::{LinkBlocks, Slot};
+use broad_phase::BroadPhase;
 use serde::{Deserialize, Serialize};
-pub use solver::{Environment, VectorPath};
+use solver::Solver;
 use std::cell::{Cell, RefCell};
+use stored::Revision;
 use tickwright_sim::{Entity, Vec2, math};
-pub use touches::Impact;
 
 /// What a node with no mass and no links is given.
-const LEAST_MASS: f32 = 1e-6;
+const MIN_MASS: f32 = 1e-6;
 
 /// Names a node of a [`Truss`]. The id of a removed node is used again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -54,57 +60,6 @@ impl LinkId {
     }
 }
 
-/// How a link behaves.
-///
-/// A stiffness or damping too great for the masses at its ends is lowered to what is stable, so
-/// no numbers make the simulation explode.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Spring {
-    /// Force for each unit of stretch.
-    pub stiffness: f32,
-    /// Force for each unit a second of stretching.
-    pub damping: f32,
-    /// The link's whole mass, half at each end.
-    pub mass: f32,
-    /// It snaps when shorter than this share of its rest length; 0 for never.
-    pub shortest: f32,
-    /// It snaps when longer than this share of its rest length.
-    pub longest: f32,
-    /// Whether it only pulls.
-    pub rope: bool,
-}
-
-impl Spring {
-    /// An undamped spring that does not snap.
-    pub fn new(stiffness: f32, mass: f32) -> Self {
-        Self { stiffness, damping: 0.0, mass, shortest: 0.0, longest: HUGE, rope: false }
-    }
-
-    /// Sets the damping.
-    pub fn damped(self, damping: f32) -> Self {
-        Self { damping, ..self }
-    }
-
-    /// Makes it snap outside these shares of its rest length, such as 0.9 and 1.1.
-    pub fn snapping(self, shortest: f32, longest: f32) -> Self {
-        Self { shortest, longest, ..self }
-    }
-
-    /// Makes it only pull.
-    pub fn rope(self) -> Self {
-        Self { rope: true, ..self }
-    }
-
-    fn check(&self) -> Result<(), Error> {
-        within("stiffness", self.stiffness, 0.0..=f32::MAX)?;
-        within("damping", self.damping, 0.0..=f32::MAX)?;
-        within("a link's mass", self.mass, 0.0..=HUGE)?;
-        within("the shortest length", self.shortest, 0.0..=0.9999)?;
-        within("the longest length", self.longest, 1.0001..=HUGE)
-    }
-}
-
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Node {
     position: Vec2,
@@ -112,11 +67,11 @@ struct Node {
     /// and stiff links buzz.
     residue: Vec2,
     velocity: Vec2,
-    /// Besides that of its links.
+    /// Its own mass, besides that of its links.
     mass: f32,
     pinned: bool,
     owner: Option<Entity>,
-    /// Follows from the rest; 0 when pinned.
+    /// One over its whole mass, or 0 when it is pinned.
     #[serde(skip)]
     inverse_mass: f32,
 }
@@ -124,6 +79,7 @@ struct Node {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 struct Link {
     ends: [NodeId; 2],
+    /// The length at which it neither pulls nor pushes.
     rest: f32,
     spring: Spring,
     /// No two links of a node share one. It decides the order in which forces are summed, so it
@@ -132,18 +88,18 @@ struct Link {
     group: u16,
     owner: Option<Entity>,
     #[serde(skip)]
-    place: Place,
+    slot: Slot,
 }
 
 /// A node's links in the order of their ids, so that sums over them do not depend on history.
 #[derive(Clone, Copy, Debug, Default)]
-struct Neighbours {
+struct NodeLinks {
     links: [LinkId; Truss::MAX_LINKS],
     count: u8,
 }
 
-impl Neighbours {
-    fn all(&self) -> &[LinkId] {
+impl NodeLinks {
+    fn as_slice(&self) -> &[LinkId] {
         &self.links[..usize::from(self.count)]
     }
 
@@ -154,8 +110,8 @@ impl Neighbours {
     }
 
     fn remove(&mut self, link: LinkId) {
-        let at = self.all().binary_search(&link).expect("a link is listed at its ends");
-        self.links.copy_within(at + 1.., at);
+        let index = self.as_slice().binary_search(&link).expect("a link is listed at its ends");
+        self.links.copy_within(index + 1.., index);
         self.count -= 1;
     }
 }
@@ -165,6 +121,25 @@ impl Neighbours {
 ///
 /// Methods that take the id of a node or link may panic if it does not exist, unless they say
 /// otherwise.
+///
+/// ```
+/// # use tickwright_physics::*;
+/// # use tickwright_sim::Vec2;
+/// // Hang 10 kg on a rope from a pinned node.
+/// let mut truss = Truss::default();
+/// let hook = truss.add_node(Vec2::ZERO, true, None)?;
+/// let weight = truss.add_node(Vec2::new(0.0, -1.0), false, None)?;
+/// truss.add_mass(weight, 10.0);
+/// let spring = Spring::new(10_000.0, 0.0).damped(500.0).rope();
+/// let rope = truss.add_link([hook, weight], spring, None)?;
+///
+/// let environment = Environment::new(Vec2::new(0.0, -10.0), 0.1);
+/// for _ in 0..120 {
+///     truss.step(&Terrain::default(), &environment);
+/// }
+/// assert!((truss.force(rope) - 100.0).abs() < 1.0);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Default)]
 pub struct Truss {
     nodes: Vec<Option<Node>>,
@@ -172,13 +147,13 @@ pub struct Truss {
     free_nodes: Vec<NodeId>,
     free_links: Vec<LinkId>,
     // These two follow from the above and are kept up to date link by link.
-    neighbours: Vec<Neighbours>,
-    colours: Colours,
-    /// Two trusses of one edition have the same `links`, `neighbours` and `colours`. It is `None`
+    node_links: Vec<NodeLinks>,
+    blocks: LinkBlocks,
+    /// Two trusses of one revision have the same `links`, `node_links` and `blocks`. It is `None`
     /// from a change to those until the next copy.
-    edition: Cell<Option<stored::Edition>>,
-    strips: RefCell<strips::Strips>,
-    work: solver::Work,
+    revision: Cell<Option<Revision>>,
+    broad_phase: RefCell<BroadPhase>,
+    solver: Solver,
 }
 
 impl Truss {
@@ -196,17 +171,19 @@ impl Truss {
         pinned: bool,
         owner: Option<Entity>,
     ) -> Result<NodeId, Error> {
-        moderate("a node's position", position)?;
-        let id = self.free_nodes.pop().unwrap_or_else(|| {
-            self.nodes.push(None);
-            self.neighbours.push(Neighbours::default());
-            NodeId(self.nodes.len() as u32 - 1)
+        check_vector("a node's position", position)?;
+
+        let id = self.allocate_node();
+        self.nodes[id.index()] = Some(Node {
+            position,
+            residue: Vec2::ZERO,
+            velocity: Vec2::ZERO,
+            mass: 0.0,
+            pinned,
+            owner,
+            inverse_mass: 0.0,
         });
-        let residue = Vec2::ZERO;
-        let velocity = Vec2::ZERO;
-        self.nodes[id.index()] =
-            Some(Node { position, residue, velocity, mass: 0.0, pinned, owner, inverse_mass: 0.0 });
-        self.reweigh(id);
+        self.update_mass(id);
         Ok(id)
     }
 
@@ -230,51 +207,59 @@ impl Truss {
         self.check_ends(ends)?;
         spring.check()?;
         let rest = self.span(ends).length();
-        within("a link's length", rest, 1e-6..=HUGE)?;
-        let colour = self.colours_at(ends).trailing_ones() as u8;
-        let id = self.free_links.pop().unwrap_or_else(|| {
-            self.links.push(None);
-            LinkId(self.links.len() as u32 - 1)
-        });
-        self.attach(
-            id,
-            Link { ends, rest, spring, colour, group: 0, owner, place: Place::default() },
-        );
+        check_rest_length(rest)?;
+
+        let first_free_colour = self.colours_at(ends).trailing_ones() as u8;
+        let link = Link {
+            ends,
+            rest,
+            spring,
+            colour: first_free_colour,
+            group: 0,
+            owner,
+            slot: Slot::default(),
+        };
+        let id = self.allocate_link();
+        self.insert_link(id, link);
         Ok(id)
     }
 
     /// Removes a link. Its nodes stay.
     pub fn remove_link(&mut self, id: LinkId) {
         let link = self.links[id.index()].take().expect("the link exists");
-        if let Some(moved) = self.colours.remove(link.colour, link.place) {
-            self.link_mut(moved).place = link.place;
-        }
         self.free_links.push(id);
-        link.ends.iter().for_each(|end| self.neighbours[end.index()].remove(id));
-        link.ends.into_iter().for_each(|end| self.reweigh(end));
+        if let Some(moved) = self.blocks.swap_remove(link.colour, link.slot) {
+            self.link_mut(moved).slot = link.slot;
+        }
+        for end in link.ends {
+            self.node_links[end.index()].remove(id);
+        }
+        self.update_masses(link.ends);
     }
 
     /// Changes how a link behaves, keeping its rest length.
     pub fn set_spring(&mut self, id: LinkId, spring: Spring) -> Result<(), Error> {
         spring.check()?;
         self.link_mut(id).spring = spring;
-        self.link(id).ends.into_iter().for_each(|end| self.reweigh(end));
+        self.update_masses(self.ends(id));
         Ok(())
     }
 
     /// Loads a node with more mass, or with a negative `mass` takes some away again.
     pub fn add_mass(&mut self, id: NodeId, mass: f32) {
         let node = self.node_mut(id);
-        node.mass = math::min(HUGE, math::max(0.0, node.mass + mass));
-        self.reweigh(id);
+        node.mass = math::min(MAX_MAGNITUDE, math::max(0.0, node.mass + mass));
+        self.update_mass(id);
     }
 
     /// Takes away all that [`add_mass`](Self::add_mass) has added.
     pub fn unload(&mut self) {
-        for id in (0..self.nodes.len() as u32).map(NodeId) {
-            if let Some(node) = self.nodes[id.index()].as_mut().filter(|node| node.mass > 0.0) {
+        for index in 0..self.nodes.len() {
+            if let Some(node) = &mut self.nodes[index]
+                && node.mass > 0.0
+            {
                 node.mass = 0.0;
-                self.reweigh(id);
+                self.update_mass(NodeId(index as u32));
             }
         }
     }
@@ -284,7 +269,7 @@ impl Truss {
         let node = self.node_mut(id);
         node.pinned = pinned;
         node.velocity = Vec2::ZERO;
-        self.reweigh(id);
+        self.update_mass(id);
     }
 
     /// Changes a node's momentum. An impulse that is not finite does nothing.
@@ -292,13 +277,9 @@ impl Truss {
     pub fn push(&mut self, id: NodeId, impulse: Vec2) {
         let node = self.node_mut(id);
         let velocity = node.velocity + impulse * node.inverse_mass;
-        if velocity.abs().cmple(Vec2::splat(HUGE)).all() {
+        if is_bounded(velocity) {
             node.velocity = velocity;
-            let fastest = &mut self.strips.get_mut().fastest;
-            let speed = velocity.abs().max_element();
-            if speed > *fastest {
-                *fastest = speed;
-            }
+            self.broad_phase.get_mut().allow_for_velocity(velocity);
         }
     }
 
@@ -310,8 +291,27 @@ impl Truss {
         self.push(second, impulse * along);
     }
 
+    fn allocate_node(&mut self) -> NodeId {
+        if let Some(id) = self.free_nodes.pop() {
+            return id;
+        }
+        self.nodes.push(None);
+        self.node_links.push(NodeLinks::default());
+        NodeId(self.nodes.len() as u32 - 1)
+    }
+
+    fn allocate_link(&mut self) -> LinkId {
+        if let Some(id) = self.free_links.pop() {
+            return id;
+        }
+        self.links.push(None);
+        LinkId(self.links.len() as u32 - 1)
+    }
+
+    /// Fails unless a link could be added between these nodes.
     fn check_ends(&self, ends: [NodeId; 2]) -> Result<(), Error> {
-        if ends[0] == ends[1] || !ends.iter().all(|&end| self.has_node(end)) {
+        let [first, second] = ends;
+        if first == second || !self.has_node(first) || !self.has_node(second) {
             return Err(Error::BadEnds);
         }
         if ends.iter().any(|&end| self.links_at(end).len() == Self::MAX_LINKS) {
@@ -322,32 +322,51 @@ impl Truss {
 
     /// A bit for each colour that is taken at either node.
     fn colours_at(&self, ends: [NodeId; 2]) -> u32 {
-        let links = ends.iter().flat_map(|&end| self.links_at(end));
-        links.fold(0, |taken, &link| taken | 1 << self.link(link).colour)
+        let mut taken = 0;
+        for end in ends {
+            for &link in self.links_at(end) {
+                taken |= 1 << self.link(link).colour;
+            }
+        }
+        taken
     }
 
-    fn attach(&mut self, id: LinkId, mut link: Link) {
-        self.strips.get_mut().is_current = false;
-        link.place = self.colours.add(id, &link);
+    /// Stores a link that has been checked, under an id that has been allocated.
+    fn insert_link(&mut self, id: LinkId, mut link: Link) {
+        self.broad_phase.get_mut().invalidate();
+        link.slot = self.blocks.add(id, &link);
         self.links[id.index()] = Some(link);
-        link.ends.iter().for_each(|end| self.neighbours[end.index()].add(id));
-        link.ends.into_iter().for_each(|end| self.reweigh(end));
+        for end in link.ends {
+            self.node_links[end.index()].add(id);
+        }
+        self.update_masses(link.ends);
+    }
+
+    fn update_masses(&mut self, ends: [NodeId; 2]) {
+        for end in ends {
+            self.update_mass(end);
+        }
     }
 
     /// Brings a node's mass up to date, and with it how stiff its links may be. Every change to a
     /// link ends here.
-    fn reweigh(&mut self, id: NodeId) {
-        self.edition.set(None);
+    fn update_mass(&mut self, id: NodeId) {
+        self.revision.set(None);
         let mass = self.mass(id);
         let node = self.node_mut(id);
         node.inverse_mass = if node.pinned { 0.0 } else { 1.0 / mass };
-        for &link in self.neighbours[id.index()].all() {
-            let link = self.link(link);
-            let crowding = |end| self.node(end).inverse_mass * self.links_at(end).len() as f32;
-            let lightness = math::max(crowding(link.ends[0]), crowding(link.ends[1]));
-            let link = *link;
-            self.colours.tune(&link, lightness);
+
+        for &link in self.node_links[id.index()].as_slice() {
+            let link = *self.link(link);
+            let [first, second] = link.ends;
+            let links_per_mass = math::max(self.links_per_mass(first), self.links_per_mass(second));
+            self.blocks.set_spring(&link, links_per_mass);
         }
+    }
+
+    #[inline]
+    fn links_per_mass(&self, id: NodeId) -> f32 {
+        self.node(id).inverse_mass * self.links_at(id).len() as f32
     }
 
     /// From the first node to the second, with what rounding took from their positions.
@@ -375,4 +394,8 @@ impl Truss {
     fn link_mut(&mut self, id: LinkId) -> &mut Link {
         self.links[id.index()].as_mut().expect("the link exists")
     }
+}
+
+fn check_rest_length(length: f32) -> Result<(), Error> {
+    check_range("a link's length", length, 1e-6..=MAX_MAGNITUDE)
 }

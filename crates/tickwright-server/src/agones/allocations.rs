@@ -4,54 +4,70 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 pub struct Allocations {
-    patience: Duration,
-    /// When each runs out that has raised the counter `rooms`, the oldest first.
-    counted: VecDeque<Instant>,
+    /// How long the players of an allocation are expected.
+    timeout: Duration,
+    /// The deadline of each allocation that has raised the counter `rooms`, the oldest first.
+    counted_deadlines: VecDeque<Instant>,
     /// The counter as it would be if nobody else had changed it.
-    expected: i64,
+    expected_count: i64,
     /// Agones' stamp of the last allocation. One that raises no counter shows in this alone.
-    stamp: Option<String>,
-    /// When that one runs out.
-    last: Option<Instant>,
-    /// How many rooms the server had opened at the last look.
-    opened: u64,
+    last_stamp: Option<String>,
+    /// The deadline of the last allocation, until it has passed.
+    last_deadline: Option<Instant>,
+    /// How many rooms the server had opened at the last update.
+    rooms_opened: u64,
 }
 
 impl Allocations {
-    pub fn new(patience: Duration) -> Self {
-        Self { patience, counted: VecDeque::new(), expected: 0, stamp: None, last: None, opened: 0 }
+    pub fn new(timeout: Duration) -> Self {
+        Self {
+            timeout,
+            counted_deadlines: VecDeque::new(),
+            expected_count: 0,
+            last_stamp: None,
+            last_deadline: None,
+            rooms_opened: 0,
+        }
     }
 
-    /// Takes in what Agones says, and how many rooms have been opened in all.
-    pub fn update(&mut self, now: Instant, stamp: Option<&str>, count: i64, opened: u64) {
-        if stamp != self.stamp.as_deref() {
-            self.stamp = stamp.map(Into::into);
-            self.last = Some(now + self.patience);
+    /// Takes in Agones' stamp and counter, and how many rooms have been opened since the start.
+    pub fn update(&mut self, now: Instant, stamp: Option<&str>, count: i64, rooms_opened: u64) {
+        let deadline = now + self.timeout;
+        if stamp != self.last_stamp.as_deref() {
+            self.last_stamp = stamp.map(String::from);
+            self.last_deadline = Some(deadline);
         }
-        for _ in self.expected..count {
-            self.counted.push_back(now + self.patience);
+
+        // What others have added to the counter are new allocations.
+        for _ in self.expected_count..count {
+            self.counted_deadlines.push_back(deadline);
         }
-        self.expected = count;
-        for _ in self.opened..opened {
-            self.counted.pop_front();
+        self.expected_count = count;
+
+        // Each new room answers the oldest allocation.
+        for _ in self.rooms_opened..rooms_opened {
+            self.counted_deadlines.pop_front();
         }
-        self.opened = opened;
-        self.counted.retain(|until| *until > now);
-        self.last.take_if(|until| *until <= now);
+        self.rooms_opened = rooms_opened;
+
+        self.counted_deadlines.retain(|deadline| *deadline > now);
+        if self.last_deadline.is_some_and(|deadline| deadline <= now) {
+            self.last_deadline = None;
+        }
     }
 
-    /// We have changed the counter to this.
-    pub fn expect(&mut self, count: i64) {
-        self.expected = count;
+    /// Notes that the server itself has changed the counter to `count`.
+    pub fn expect_count(&mut self, count: i64) {
+        self.expected_count = count;
     }
 
-    /// How many rooms the counter holds that are not open yet.
-    pub fn counted(&self) -> usize {
-        self.counted.len()
+    /// How many rooms the counter includes that are not open yet.
+    pub fn pending_rooms(&self) -> usize {
+        self.counted_deadlines.len()
     }
 
     /// Whether a player may be on the way.
     pub fn are_pending(&self) -> bool {
-        self.last.is_some() || !self.counted.is_empty()
+        self.last_deadline.is_some() || !self.counted_deadlines.is_empty()
     }
 }

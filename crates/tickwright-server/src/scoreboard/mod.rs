@@ -1,10 +1,12 @@
 //! The finished matches of a home folder.
 
 mod database;
+mod error;
 mod queue;
 
-use crate::{Error, Finished};
-use database::Fault;
+use crate::error::Error;
+use crate::finished::Finished;
+use error::ScoreboardError;
 use queue::Queue;
 use std::collections::BTreeSet;
 use std::fmt;
@@ -12,10 +14,10 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 /// Enough for other processes to add their matches. One that takes longer is holding the file.
-const WRITING_PATIENCE: Duration = Duration::from_millis(500);
+const WRITE_TIMEOUT: Duration = Duration::from_millis(500);
 /// Only recovering from a crash, or changing a file of the first schema, keeps a reader out.
-const READING_PATIENCE: Duration = Duration::from_secs(10);
-const RETRY: Duration = Duration::from_millis(3);
+const READ_TIMEOUT: Duration = Duration::from_secs(10);
+const RETRY_INTERVAL: Duration = Duration::from_millis(3);
 
 /// A file of finished matches. A match is in it whole or not at all, whenever its writer is killed.
 /// One that the file cannot take for now waits in a queue beside it.
@@ -47,19 +49,21 @@ impl Scoreboard {
     /// Adds a match, making the file and its folder if need be. If the file is damaged or
     /// read-only that is an error, and the match is queued all the same.
     pub fn add(path: &Path, finished: &Finished) -> Result<Added, Error> {
+        // If matches are queued, the file is known to be held, and is not waited for again.
         let queue = Queue::beside(path);
-        let patience = if queue.is_empty() { WRITING_PATIENCE } else { Duration::ZERO };
-        let fault = match patiently(patience, || store(path, Some(finished))) {
+        let timeout = if queue.is_empty() { WRITE_TIMEOUT } else { Duration::ZERO };
+        let cause = match retry_while_busy(timeout, || store(path, Some(finished))) {
             Ok(added) => return Ok(added),
-            Err(fault) => fault,
+            Err(cause) => Box::new(cause),
         };
-        let why = match (queue.push(finished), &fault) {
-            (Ok(()), Fault::Busy) => return Ok(Added::Queued),
-            (Ok(()), _) => format!("{fault}; the match waits in {}", queue.folder().display()),
-            (Err(error), _) => format!("{fault}; the match is lost: {error}"),
+
+        let error = match queue.push(finished) {
+            Ok(()) if matches!(*cause, ScoreboardError::Busy) => return Ok(Added::Queued),
+            Ok(()) => ScoreboardError::MatchQueued { cause, queue: queue.folder().into() },
+            Err(queue_error) => ScoreboardError::MatchLost { cause, queue_error },
         };
         tickwright_files::note_unwritten(path);
-        Err(blame(path, why))
+        Err(error.at(path))
     }
 
     /// Moves any matches that are queued into the file, without waiting for it.
@@ -67,76 +71,83 @@ impl Scoreboard {
         if Queue::beside(path).is_empty() {
             return Ok(());
         }
-        unless_busy(path, store(path, None).map(drop))
+        ignore_busy(path, store(path, None))
     }
 
     /// Makes the file if need be, and fails if any of it is damaged or if it cannot be written.
     /// That another program is holding it is no failure.
     pub fn check(path: &Path) -> Result<(), Error> {
         let verify = || database::verify(&database::open_to_write(path)?);
-        unless_busy(path, patiently(WRITING_PATIENCE, verify))?;
-        unless_busy(path, store(path, None).map(drop))
+        ignore_busy(path, retry_while_busy(WRITE_TIMEOUT, verify))?;
+        ignore_busy(path, store(path, None))
     }
 
     /// Every match, oldest first, those in the queue included. It needs no right to write.
     pub fn read(path: &Path) -> Result<Vec<Finished>, Error> {
         // What cannot be moved is read where it is.
         let _ = Self::catch_up(path);
-        let read = || {
-            // In this order, a match that is being moved is found at least once.
-            let queued = Queue::beside(path).list()?;
-            let mut all = database::read(path)?;
-            let mut ids: BTreeSet<_> = all.iter().map(|finished| finished.id.clone()).collect();
-            for entry in queued {
-                if ids.insert(entry.finished.id.clone()) {
-                    all.push(entry.finished);
-                }
-            }
-            Ok(all)
-        };
-        patiently(READING_PATIENCE, read).map_err(|fault| blame(path, fault))
+        retry_while_busy(READ_TIMEOUT, || read_with_queue(path)).map_err(|error| error.at(path))
     }
 }
 
-/// Brings the file up to date, and adds what is queued and then `new`, all or nothing.
-fn store(path: &Path, new: Option<&Finished>) -> Result<Added, Fault> {
+fn read_with_queue(path: &Path) -> Result<Vec<Finished>, ScoreboardError> {
+    // In this order, a match that is being moved is found at least once.
+    let queue = Queue::beside(path).list()?;
+    let mut matches = database::read(path)?;
+
+    let mut ids: BTreeSet<_> = matches.iter().map(|finished| finished.id.clone()).collect();
+    for queued in queue {
+        let is_new = ids.insert(queued.finished.id.clone());
+        if is_new {
+            matches.push(queued.finished);
+        }
+    }
+    Ok(matches)
+}
+
+/// Brings the file up to date, and adds what is queued and then `new_match`, all or nothing.
+fn store(path: &Path, new_match: Option<&Finished>) -> Result<Added, ScoreboardError> {
     let mut connection = database::open_to_write(path)?;
     let transaction = database::begin(&mut connection)?;
-    let queued = Queue::beside(path).list()?;
-    for entry in &queued {
-        database::insert(&transaction, &entry.finished)?;
+
+    let queue = Queue::beside(path).list()?;
+    for queued in &queue {
+        database::insert(&transaction, &queued.finished)?;
     }
     let mut added = Added::Recorded;
-    if let Some(finished) = new
-        && !database::insert(&transaction, finished)?
-    {
-        added = Added::Already;
+    if let Some(finished) = new_match {
+        let is_new = database::insert(&transaction, finished)?;
+        if !is_new {
+            added = Added::Already;
+        }
     }
     transaction.commit()?;
-    for entry in queued {
-        entry.remove();
+
+    for queued in queue {
+        queued.remove();
     }
     Ok(added)
 }
 
 /// SQLite's own waiting will not do: it gives up at once where it would have to change a lock.
-fn patiently<T>(patience: Duration, attempt: impl Fn() -> Result<T, Fault>) -> Result<T, Fault> {
-    let deadline = Instant::now() + patience;
+fn retry_while_busy<T>(
+    timeout: Duration,
+    attempt: impl Fn() -> Result<T, ScoreboardError>,
+) -> Result<T, ScoreboardError> {
+    let deadline = Instant::now() + timeout;
     loop {
-        match attempt() {
-            Err(Fault::Busy) if Instant::now() < deadline => std::thread::sleep(RETRY),
-            result => return result,
+        let result = attempt();
+        let is_busy = matches!(result, Err(ScoreboardError::Busy));
+        if !is_busy || Instant::now() >= deadline {
+            return result;
         }
+        std::thread::sleep(RETRY_INTERVAL);
     }
 }
 
-fn unless_busy(path: &Path, result: Result<(), Fault>) -> Result<(), Error> {
+fn ignore_busy<T>(path: &Path, result: Result<T, ScoreboardError>) -> Result<(), Error> {
     match result {
-        Ok(()) | Err(Fault::Busy) => Ok(()),
-        Err(fault) => Err(blame(path, fault)),
+        Ok(_) | Err(ScoreboardError::Busy) => Ok(()),
+        Err(error) => Err(error.at(path)),
     }
-}
-
-fn blame(path: &Path, why: impl fmt::Display) -> Error {
-    Error::Scoreboard { path: path.into(), why: why.to_string() }
 }

@@ -1,70 +1,88 @@
 //! Matches that wait for the scoreboard's file, each in a JSON file of its own.
 
-use super::Fault;
-use crate::Finished;
+use super::error::ScoreboardError;
+use crate::error::BoxError;
+use crate::finished::Finished;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
-use tickwright_files::Kind;
+use tickwright_files::{self as files, Kind};
 
-pub struct Queue(PathBuf);
+pub struct Queue {
+    folder: PathBuf,
+}
 
-pub struct Entry {
+pub struct QueuedMatch {
     pub finished: Finished,
     path: PathBuf,
-    written: Option<SystemTime>,
+    modified: Option<SystemTime>,
 }
 
 impl Queue {
     pub fn beside(scoreboard: &Path) -> Self {
         let mut folder = scoreboard.as_os_str().to_owned();
         folder.push("-queue");
-        Self(folder.into())
+        Self { folder: folder.into() }
     }
 
     pub fn folder(&self) -> &Path {
-        &self.0
+        &self.folder
     }
 
     pub fn is_empty(&self) -> bool {
-        self.paths().next().is_none()
+        self.paths().is_empty()
     }
 
-    pub fn push(&self, finished: &Finished) -> Result<(), tickwright_files::Error> {
+    pub fn push(&self, finished: &Finished) -> Result<(), files::Error> {
         let json = serde_json::to_vec(finished).expect("a match is plain data");
         let stem = finished.id.as_deref().unwrap_or("match");
-        tickwright_files::create_new(&self.0, stem, "json", &json).map(drop)
+        files::create_new(&self.folder, stem, "json", &json)?;
+        Ok(())
     }
 
-    /// Oldest first.
-    pub fn list(&self) -> Result<Vec<Entry>, Fault> {
-        let mut entries = Vec::new();
+    /// Every match in the queue, oldest first.
+    pub fn list(&self) -> Result<Vec<QueuedMatch>, ScoreboardError> {
+        let mut matches = Vec::new();
         for path in self.paths() {
-            let unreadable = |why: String| Fault::Queue { path: path.clone(), why };
-            let json = match std::fs::read(&path) {
-                // Another process has moved it.
-                Err(why) if why.kind() == ErrorKind::NotFound => continue,
-                read => read.map_err(|why| unreadable(why.to_string()))?,
+            let finished = match read_match(&path) {
+                Ok(Some(finished)) => finished,
+                Ok(None) => continue,
+                Err(cause) => return Err(ScoreboardError::UnreadableQueueFile { path, cause }),
             };
-            let finished =
-                serde_json::from_slice(&json).map_err(|why| unreadable(why.to_string()))?;
-            let written = path.metadata().and_then(|metadata| metadata.modified()).ok();
-            entries.push(Entry { finished, path, written });
+            let modified = path.metadata().and_then(|metadata| metadata.modified()).ok();
+            matches.push(QueuedMatch { finished, path, modified });
         }
-        entries.sort_by_key(|entry| (entry.finished.finished_at.clone(), entry.written));
-        Ok(entries)
+
+        matches.sort_by_key(|queued| (queued.finished.finished_at.clone(), queued.modified));
+        Ok(matches)
     }
 
-    fn paths(&self) -> impl Iterator<Item = PathBuf> {
-        let files = self.0.read_dir().into_iter().flatten().flatten();
-        let visible = files.filter(|file| !file.file_name().as_encoded_bytes().starts_with(b"."));
-        visible.map(|file| file.path()).filter(|path| path.extension() == Some("json".as_ref()))
+    fn paths(&self) -> Vec<PathBuf> {
+        let mut paths = Vec::new();
+        let Ok(entries) = self.folder.read_dir() else { return paths };
+        for entry in entries.flatten() {
+            let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+            let path = entry.path();
+            if !is_hidden && path.extension().is_some_and(|extension| extension == "json") {
+                paths.push(path);
+            }
+        }
+        paths
     }
 }
 
-impl Entry {
-    /// One that stays behind does no harm, since a match is added only once.
+/// `None` if the file has gone, because another process has moved the match to the scoreboard.
+fn read_match(path: &Path) -> Result<Option<Finished>, BoxError> {
+    match std::fs::read(path) {
+        Ok(json) => Ok(Some(serde_json::from_slice(&json)?)),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(error.into()),
+    }
+}
+
+impl QueuedMatch {
+    /// A file that stays behind does no harm, since a match is added only once.
     pub fn remove(self) {
-        let _ = tickwright_files::remove(&self.path, Kind::Scoreboard);
+        let _ = files::remove(&self.path, Kind::Scoreboard);
     }
 }

@@ -17,40 +17,44 @@ pub trait Bundle: Sized + sealed::Sealed {
     fn spawn_all(world: &WorldMut, bundles: impl Iterator<Item = Self>) -> Scratch<Entity>;
 }
 
-macro_rules! bundle {
-    ($($part:ident $at:tt)+) => {
-        impl<$($part: Plain),+> sealed::Sealed for ($($part,)+) {}
-        impl<$($part: Plain),+> Bundle for ($($part,)+) {
+/// Implements [`Bundle`] for one size of tuple, given each component's type and position.
+macro_rules! impl_bundle_for_tuple {
+    ($($component:ident $position:tt),+) => {
+        impl<$($component: Plain),+> sealed::Sealed for ($($component,)+) {}
+        impl<$($component: Plain),+> Bundle for ($($component,)+) {
             #[inline]
             fn insert_into(self, world: &WorldMut, entity: Entity) {
-                $(world.insert(entity, self.$at);)+
+                $(world.insert(entity, self.$position);)+
             }
 
-            #[expect(non_snake_case)]
             fn spawn_all(world: &WorldMut, bundles: impl Iterator<Item = Self>) -> Scratch<Entity> {
-                let open = || Some(($(world.column_cell::<$part>().open()?,)+));
-                let Some(($(mut $part,)+)) = open() else {
+                let start_batches =
+                    || Some(($(world.column_cell::<$component>().start_batch()?,)+));
+                let Some(mut batches) = start_batches() else {
                     return bundles.map(|bundle| world.spawn(bundle)).collect();
                 };
+
                 let mut count = 0;
                 for bundle in bundles {
-                    $($part.push(bundle.$at);)+
+                    $(batches.$position.push(bundle.$position);)+
                     count += 1;
                 }
+
                 let mut entities = world.entities.borrow_mut();
                 let mut spawned = Scratch::default();
                 entities.allocate_many(count, &mut spawned);
-                $($part.hand_out(&spawned, entities.len());)+
+                $(batches.$position.commit(&spawned, entities.index_limit());)+
                 spawned
             }
         }
     };
 }
-bundle!(A 0);
-bundle!(A 0 B 1);
-bundle!(A 0 B 1 C 2);
-bundle!(A 0 B 1 C 2 D 3);
-bundle!(A 0 B 1 C 2 D 3 E 4);
-bundle!(A 0 B 1 C 2 D 3 E 4 F 5);
-bundle!(A 0 B 1 C 2 D 3 E 4 F 5 G 6);
-bundle!(A 0 B 1 C 2 D 3 E 4 F 5 G 6 H 7);
+
+impl_bundle_for_tuple!(A 0);
+impl_bundle_for_tuple!(A 0, B 1);
+impl_bundle_for_tuple!(A 0, B 1, C 2);
+impl_bundle_for_tuple!(A 0, B 1, C 2, D 3);
+impl_bundle_for_tuple!(A 0, B 1, C 2, D 3, E 4);
+impl_bundle_for_tuple!(A 0, B 1, C 2, D 3, E 4, F 5);
+impl_bundle_for_tuple!(A 0, B 1, C 2, D 3, E 4, F 5, G 6);
+impl_bundle_for_tuple!(A 0, B 1, C 2, D 3, E 4, F 5, G 6, H 7);

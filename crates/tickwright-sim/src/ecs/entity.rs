@@ -1,7 +1,24 @@
+use crate::StateHasher;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
 /// The id of a thing in the world. The id of a despawned entity never names a later one.
+///
+/// ```
+/// # use tickwright_sim::{fixture::*, *};
+/// # #[derive(Clone, Serialize, Deserialize)]
+/// # struct Health { points: u32 }
+/// # let mut world = Match::with_rules(|rules| {
+/// #     rules.component::<Health>("health");
+/// # }).world;
+/// let first = world.edit(|world| world.spawn((Health { points: 1 },)));
+/// world.edit(|world| world.despawn(first));
+/// let second = world.edit(|world| world.spawn((Health { points: 2 },)));
+///
+/// // The index is used again, but the old id finds nothing.
+/// assert_eq!(second.index(), first.index());
+/// assert!(world.get::<Health>(first).is_none());
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(from = "(u32, u32)", into = "(u32, u32)")]
 pub struct Entity {
@@ -40,52 +57,62 @@ impl fmt::Debug for Entity {
     }
 }
 
-/// Hands out ids. Both lists are state: they decide which id comes next.
+/// Allocates ids. Both lists are state: they decide which id comes next.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Entities {
-    /// Odd while the index is in use.
+    /// The generation of each index, which is odd while the index is in use.
     generations: Vec<u32>,
+    /// The indices that are not in use. The last is reused first.
     free: Vec<u32>,
 }
 
 impl Entities {
-    /// Exactly these.
-    pub fn of(living: impl Iterator<Item = Entity>) -> Self {
-        let mut all = Self::default();
+    /// An allocator in which exactly these entities are alive.
+    pub fn with_living(living: impl Iterator<Item = Entity>) -> Self {
+        let mut entities = Self::default();
         for Entity { index, generation } in living {
-            all.generations.resize(all.generations.len().max(index as usize + 1), 0);
-            all.generations[index as usize] = generation;
+            if entities.generations.len() <= index as usize {
+                entities.generations.resize(index as usize + 1, 0);
+            }
+            entities.generations[index as usize] = generation;
         }
-        all.free = (0..all.len()).filter(|&index| !all.in_use(index)).collect();
-        all
+        entities.free = entities.unused_indices().collect();
+        entities
     }
 
     /// Every index is below this.
-    pub fn len(&self) -> u32 {
+    pub fn index_limit(&self) -> u32 {
         self.generations.len() as u32
     }
 
     #[inline]
     pub fn allocate(&mut self) -> Entity {
-        let index = self.free.pop().unwrap_or_else(|| {
-            self.generations.push(0);
-            self.generations.len() as u32 - 1
-        });
+        let index = match self.free.pop() {
+            Some(index) => index,
+            None => {
+                self.generations.push(0);
+                self.generations.len() as u32 - 1
+            }
+        };
         self.generations[index as usize] += 1;
         self.at(index)
     }
 
-    /// The ids that as many calls of [`allocate`](Self::allocate) would give.
+    /// Appends the ids that `count` calls of [`allocate`](Self::allocate) would give.
     pub fn allocate_many(&mut self, count: usize, ids: &mut Vec<Entity>) {
-        let reused = count.min(self.free.len());
-        let generations = &mut self.generations[..];
-        ids.extend(self.free.drain(self.free.len() - reused..).rev().map(|index| {
+        let reused_count = count.min(self.free.len());
+        let reused = self.free.drain(self.free.len() - reused_count..).rev();
+        let generations = self.generations.as_mut_slice();
+        // Unlike a loop of pushes, `extend` checks the capacity once.
+        ids.extend(reused.map(|index| {
             generations[index as usize] += 1;
             Entity { index, generation: generations[index as usize] }
         }));
-        let fresh = self.len()..self.len() + (count - reused) as u32;
-        self.generations.resize(fresh.end as usize, 1);
-        ids.extend(fresh.map(|index| Entity { index, generation: 1 }));
+
+        let first_new = self.index_limit();
+        let new_limit = first_new + (count - reused_count) as u32;
+        self.generations.resize(new_limit as usize, 1);
+        ids.extend((first_new..new_limit).map(|index| Entity { index, generation: 1 }));
     }
 
     #[inline]
@@ -94,6 +121,7 @@ impl Entities {
         self.free.push(entity.index);
     }
 
+    /// The id that this index has now.
     #[inline]
     pub fn at(&self, index: u32) -> Entity {
         Entity { index, generation: self.generations[index as usize] }
@@ -109,6 +137,11 @@ impl Entities {
         self.generations.get(index as usize).is_some_and(|generation| generation % 2 == 1)
     }
 
+    /// Every living entity, in the order of their indices.
+    pub fn living(&self) -> impl Iterator<Item = Entity> {
+        (0..self.index_limit()).filter(|&index| self.in_use(index)).map(|index| self.at(index))
+    }
+
     pub fn count(&self) -> usize {
         self.generations.len() - self.free.len()
     }
@@ -118,15 +151,19 @@ impl Entities {
         self.free.clone_from(&other.free);
     }
 
-    pub fn hash(&self, hasher: &mut crate::StateHasher) {
+    pub fn hash(&self, hasher: &mut StateHasher) {
         hasher.words(&self.generations);
         hasher.words(&self.free);
     }
 
-    pub fn validate(&self) -> Result<(), String> {
+    /// Whether the free list holds each unused index once, and no other. A stored one may not.
+    pub fn is_consistent(&self) -> bool {
         let mut free = self.free.clone();
         free.sort_unstable();
-        let unused = (0..self.generations.len() as u32).filter(|&index| !self.in_use(index));
-        if unused.eq(free) { Ok(()) } else { Err("the list of free entities is wrong".into()) }
+        self.unused_indices().eq(free)
+    }
+
+    fn unused_indices(&self) -> impl Iterator<Item = u32> {
+        (0..self.index_limit()).filter(|&index| !self.in_use(index))
     }
 }

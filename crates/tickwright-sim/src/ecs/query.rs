@@ -1,20 +1,45 @@
-//! Typed queries. The unsafe code hands out `&mut` to distinct rows of a borrowed column.
+//! The terms of typed queries. The unsafe code hands out references to distinct rows of a borrowed
+//! column.
 #![expect(unsafe_code)]
 
+use super::column::RowOrder;
 use super::{Column, Entity};
 use crate::{Plain, World};
+use sealed::{Reads, Sealed};
 use std::cell::{Ref, RefMut};
 use std::marker::PhantomData;
+use std::ops::Deref;
 
 mod sealed {
     pub trait Sealed {}
     /// Without it, a game could implement `ReadOnly` for `&mut` of a type of its own.
     pub trait Reads {}
 }
-use sealed::{Reads, Sealed};
 
 /// What to fetch for each entity: `&A`, `&mut B`, `Option<&C>`, [`Without<D>`], [`Entity`], or a
 /// tuple of those. Entities come in the order of the first component that they must have.
+///
+/// ```
+/// # use tickwright_sim::{fixture::*, *};
+/// # #[derive(Clone, Serialize, Deserialize)]
+/// # struct Position(Vec2);
+/// # #[derive(Clone, Serialize, Deserialize)]
+/// # struct Velocity(Vec2);
+/// fn fly(world: &WorldMut) {
+///     for (position, velocity) in &mut world.query::<(&mut Position, &Velocity)>() {
+///         position.0 += velocity.0;
+///     }
+/// }
+///
+/// # let mut world = Match::with_rules(|rules| {
+/// #     rules.component::<Position>("position").component::<Velocity>("velocity");
+/// # }).world;
+/// let ship = world.edit(|world| world.spawn((Position(Vec2::ZERO), Velocity(Vec2::X))));
+/// let rock = world.edit(|world| world.spawn((Position(Vec2::ZERO),)));
+/// world.edit(fly);
+/// assert_eq!(world.get::<Position>(ship).unwrap().0, Vec2::X);
+/// assert_eq!(world.get::<Position>(rock).unwrap().0, Vec2::ZERO);
+/// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a query",
     note = "write `&{Self}` to read a component, or `&mut {Self}` to change it",
@@ -23,25 +48,42 @@ use sealed::{Reads, Sealed};
 pub trait Query: Sealed {
     /// What each entity yields.
     type Item<'q>;
+
+    /// The borrows that the query holds.
     #[doc(hidden)]
     type Fetch<'w>;
+
     #[doc(hidden)]
     fn fetch(world: &World) -> Self::Fetch<'_>;
-    /// The owners and layout of the first required column.
+
+    /// The first column that the query requires, if it requires any.
     #[doc(hidden)]
-    fn leader<'f>(fetch: &'f Self::Fetch<'_>) -> Option<(&'f [u32], Layout)>;
-    /// Notes which columns have the leader's layout; true if all do.
+    #[inline]
+    fn leader<'f>(_fetch: &'f Self::Fetch<'_>) -> Option<Leader<'f>> {
+        None
+    }
+
+    /// Notes which required columns are *aligned*: their rows are in the leader's order, so they
+    /// need no look-up. Returns whether all are.
     #[doc(hidden)]
-    fn line_up(fetch: &mut Self::Fetch<'_>, leader: Layout) -> bool;
+    #[inline]
+    fn align(_fetch: &mut Self::Fetch<'_>, _leader: RowOrder) -> bool {
+        true
+    }
+
+    /// The item of the entity with this `index`, if that matches.
+    ///
     /// # Safety
-    /// `row` is a row of the leader and `index` its owner; `lined_up` is false or what `line_up`
-    /// returned; while an item lives, `fetch` does too and its row is not asked for again.
+    /// - `row` is a row of the leader, and `index` is its owner.
+    /// - `align` has been given no order but the leader's, and `all_aligned` is false or what that
+    ///   returned.
+    /// - While the item lives, `fetch` does too, and its row is not asked for again.
     #[doc(hidden)]
     unsafe fn item<'q>(
         fetch: &Self::Fetch<'_>,
         row: usize,
         index: u32,
-        lined_up: bool,
+        all_aligned: bool,
     ) -> Option<Self::Item<'q>>;
 }
 
@@ -55,89 +97,141 @@ pub trait ReadOnly: Query + Reads {}
 #[diagnostic::do_not_recommend]
 impl<Q: Query + Reads> ReadOnly for Q {}
 
-/// In a query, passes over entities that have a `T`.
+/// In a query, skips entities that have a `T`. Its item is `()`.
+///
+/// ```
+/// # use tickwright_sim::{fixture::*, *};
+/// # #[derive(Clone, Serialize, Deserialize)]
+/// # struct Health { points: u32 }
+/// # #[derive(Clone, Serialize, Deserialize)]
+/// # struct Shield;
+/// # let mut world = Match::with_rules(|rules| {
+/// #     rules.component::<Health>("health").component::<Shield>("shield");
+/// # }).world;
+/// world.edit(|world| world.spawn((Health { points: 9 }, Shield)));
+/// let exposed = world.edit(|world| world.spawn((Health { points: 1 },)));
+///
+/// let mut query = world.query::<(Entity, &Health, Without<Shield>)>();
+/// let found: Vec<Entity> = query.iter().map(|(entity, _, ())| entity).collect();
+/// assert_eq!(found, [exposed]);
+/// ```
 pub struct Without<T>(PhantomData<T>);
 
-/// A column's fingerprint and length. Safety rests on the length alone.
-type Layout = (u64, usize);
-
-/// A borrowed column.
-pub struct Borrowed<G, T> {
-    guard: G,
-    values: *mut T,
-    lined_up: bool,
+/// The column whose rows a query walks.
+pub struct Leader<'f> {
+    pub(super) owners: &'f [u32],
+    pub(super) order: RowOrder,
 }
 
-impl<T, G: std::ops::Deref<Target = Column<T>>> Borrowed<G, T> {
+/// A column that `guard`, a `Ref` or a `RefMut`, keeps borrowed.
+pub struct BorrowedColumn<G, T> {
+    guard: G,
+    /// The start of the column's values. Every item derives from this one pointer, since a
+    /// reference to the whole slice would invalidate the items handed out before it.
+    values: *mut T,
+    is_aligned: bool,
+}
+
+impl<T, G: Deref<Target = Column<T>>> BorrowedColumn<G, T> {
     #[inline]
-    fn layout(&self) -> Layout {
-        (self.guard.layout, self.guard.owners.len())
+    fn new(guard: G, values: *mut T) -> Self {
+        assert!(guard.values.len() == guard.owners.len(), "each value has an owner");
+        Self { guard, values, is_aligned: false }
     }
 
     #[inline]
-    fn find(&self, row: usize, index: u32, lined_up: bool) -> Option<*mut T> {
-        let row = if lined_up || self.lined_up { row } else { self.guard.row(index)? };
+    fn as_leader(&self) -> Leader<'_> {
+        Leader { owners: &self.guard.owners, order: self.guard.row_order() }
+    }
+
+    #[inline]
+    fn align(&mut self, leader: RowOrder) -> bool {
+        self.is_aligned = self.guard.row_order() == leader;
+        self.is_aligned
+    }
+
+    /// Points to the value of the entity with this `index`, if it has one.
+    ///
+    /// # Safety
+    /// The first two conditions of [`Query::item`].
+    #[inline]
+    unsafe fn find(&self, leader_row: usize, index: u32, all_aligned: bool) -> Option<*mut T> {
+        let row =
+            if all_aligned || self.is_aligned { leader_row } else { self.guard.row(index)? };
         // SAFETY: the row is the column's own, or the leader's and they are equally long.
         Some(unsafe { self.values.add(row) })
     }
 }
 
-macro_rules! references {
-    ($guard:ident, $borrow:ident, $pointer:ident $(, $mut:tt)?) => {
-        impl<T: Plain> Sealed for &$($mut)? T {}
-
-        impl<T: Plain> Query for &$($mut)? T {
-            type Item<'q> = &'q $($mut)? T;
-            type Fetch<'w> = Borrowed<$guard<'w, Column<T>>, T>;
-
-            #[inline]
-            fn fetch(world: &World) -> Self::Fetch<'_> {
-                let $($mut)? guard = world.$borrow::<T>();
-                assert!(guard.values.len() == guard.owners.len(), "each value has an owner");
-                Borrowed { values: guard.values.$pointer() as *mut T, guard, lined_up: false }
-            }
-
-            #[inline]
-            fn leader<'f>(fetch: &'f Self::Fetch<'_>) -> Option<(&'f [u32], Layout)> {
-                Some((&fetch.guard.owners, fetch.layout()))
-            }
-
-            #[inline]
-            fn line_up(fetch: &mut Self::Fetch<'_>, leader: Layout) -> bool {
-                fetch.lined_up = fetch.layout() == leader;
-                fetch.lined_up
-            }
-
-            #[inline]
-            unsafe fn item<'q>(
-                fetch: &Self::Fetch<'_>,
-                row: usize,
-                index: u32,
-                lined_up: bool,
-            ) -> Option<Self::Item<'q>> {
-                // SAFETY: the guard holds the column, and distinct entities have distinct rows.
-                fetch.find(row, index, lined_up).map(|value| unsafe { &$($mut)? *value })
-            }
-        }
-    };
-}
-references!(Ref, column, as_ptr);
-references!(RefMut, column_mut, as_mut_ptr, mut);
+impl<T: Plain> Sealed for &T {}
 impl<T: Plain> Reads for &T {}
+impl<T: Plain> Query for &T {
+    type Item<'q> = &'q T;
+    type Fetch<'w> = BorrowedColumn<Ref<'w, Column<T>>, T>;
 
-/// The methods of a query term that never leads.
-macro_rules! follower {
-    () => {
-        #[inline]
-        fn leader<'f>(_: &'f Self::Fetch<'_>) -> Option<(&'f [u32], Layout)> {
-            None
-        }
+    #[inline]
+    fn fetch(world: &World) -> Self::Fetch<'_> {
+        let guard = world.column::<T>();
+        let values = guard.values.as_ptr().cast_mut();
+        BorrowedColumn::new(guard, values)
+    }
 
-        #[inline]
-        fn line_up(_: &mut Self::Fetch<'_>, _: Layout) -> bool {
-            true
-        }
-    };
+    #[inline]
+    fn leader<'f>(column: &'f Self::Fetch<'_>) -> Option<Leader<'f>> {
+        Some(column.as_leader())
+    }
+
+    #[inline]
+    fn align(column: &mut Self::Fetch<'_>, leader: RowOrder) -> bool {
+        column.align(leader)
+    }
+
+    #[inline]
+    unsafe fn item<'q>(
+        column: &Self::Fetch<'_>,
+        row: usize,
+        index: u32,
+        all_aligned: bool,
+    ) -> Option<Self::Item<'q>> {
+        // SAFETY: the caller's promise, passed on. The guard keeps out writers while the item
+        // lives.
+        unsafe { Some(&*column.find(row, index, all_aligned)?) }
+    }
+}
+
+impl<T: Plain> Sealed for &mut T {}
+impl<T: Plain> Query for &mut T {
+    type Item<'q> = &'q mut T;
+    type Fetch<'w> = BorrowedColumn<RefMut<'w, Column<T>>, T>;
+
+    #[inline]
+    fn fetch(world: &World) -> Self::Fetch<'_> {
+        let mut guard = world.column_mut::<T>();
+        let values = guard.values.as_mut_ptr();
+        BorrowedColumn::new(guard, values)
+    }
+
+    #[inline]
+    fn leader<'f>(column: &'f Self::Fetch<'_>) -> Option<Leader<'f>> {
+        Some(column.as_leader())
+    }
+
+    #[inline]
+    fn align(column: &mut Self::Fetch<'_>, leader: RowOrder) -> bool {
+        column.align(leader)
+    }
+
+    #[inline]
+    unsafe fn item<'q>(
+        column: &Self::Fetch<'_>,
+        row: usize,
+        index: u32,
+        all_aligned: bool,
+    ) -> Option<Self::Item<'q>> {
+        // SAFETY: the caller's promise, passed on. The guard keeps out every other borrow while the
+        // item lives, and distinct entities have distinct rows.
+        unsafe { Some(&mut *column.find(row, index, all_aligned)?) }
+    }
 }
 
 impl<Q: Query> Sealed for Option<Q> {}
@@ -145,7 +239,6 @@ impl<Q: Reads> Reads for Option<Q> {}
 impl<Q: Query> Query for Option<Q> {
     type Item<'q> = Option<Q::Item<'q>>;
     type Fetch<'w> = Q::Fetch<'w>;
-    follower!();
 
     fn fetch(world: &World) -> Self::Fetch<'_> {
         Q::fetch(world)
@@ -156,10 +249,12 @@ impl<Q: Query> Query for Option<Q> {
         fetch: &Self::Fetch<'_>,
         row: usize,
         index: u32,
-        _: bool,
+        _all_aligned: bool,
     ) -> Option<Self::Item<'q>> {
-        // SAFETY: the caller's promise, passed on; `Q` was never lined up.
-        Some(unsafe { Q::item(fetch, row, index, false) })
+        // The columns of `Q` are not required, so `align` never reaches them.
+        let all_aligned = false;
+        // SAFETY: the caller's promise, passed on.
+        Some(unsafe { Q::item(fetch, row, index, all_aligned) })
     }
 }
 
@@ -168,7 +263,6 @@ impl<T: Plain> Reads for Without<T> {}
 impl<T: Plain> Query for Without<T> {
     type Item<'q> = ();
     type Fetch<'w> = Ref<'w, Column<T>>;
-    follower!();
 
     fn fetch(world: &World) -> Self::Fetch<'_> {
         world.column::<T>()
@@ -176,12 +270,12 @@ impl<T: Plain> Query for Without<T> {
 
     #[inline]
     unsafe fn item<'q>(
-        fetch: &Self::Fetch<'_>,
-        _: usize,
+        column: &Self::Fetch<'_>,
+        _row: usize,
         index: u32,
-        _: bool,
+        _all_aligned: bool,
     ) -> Option<Self::Item<'q>> {
-        fetch.row(index).is_none().then_some(())
+        if column.row(index).is_some() { None } else { Some(()) }
     }
 }
 
@@ -190,7 +284,6 @@ impl Reads for Entity {}
 impl Query for Entity {
     type Item<'q> = Entity;
     type Fetch<'w> = &'w World;
-    follower!();
 
     fn fetch(world: &World) -> Self::Fetch<'_> {
         world
@@ -199,16 +292,17 @@ impl Query for Entity {
     #[inline]
     unsafe fn item<'q>(
         world: &Self::Fetch<'_>,
-        _: usize,
+        _row: usize,
         index: u32,
-        _: bool,
+        _all_aligned: bool,
     ) -> Option<Self::Item<'q>> {
         Some(world.entities.borrow().at(index))
     }
 }
 
-macro_rules! tuples {
-    ($($term:ident $at:tt)+) => {
+/// Implements [`Query`] for one size of tuple, given each term's type and position.
+macro_rules! impl_query_for_tuple {
+    ($($term:ident $position:tt),+) => {
         impl<$($term: Query),+> Sealed for ($($term,)+) {}
         impl<$($term: Reads),+> Reads for ($($term,)+) {}
         impl<$($term: Query),+> Query for ($($term,)+) {
@@ -221,13 +315,20 @@ macro_rules! tuples {
             }
 
             #[inline]
-            fn leader<'f>(fetch: &'f Self::Fetch<'_>) -> Option<(&'f [u32], Layout)> {
-                None$(.or_else(|| $term::leader(&fetch.$at)))+
+            fn leader<'f>(fetch: &'f Self::Fetch<'_>) -> Option<Leader<'f>> {
+                $(
+                    if let Some(leader) = $term::leader(&fetch.$position) {
+                        return Some(leader);
+                    }
+                )+
+                None
             }
 
             #[inline]
-            fn line_up(fetch: &mut Self::Fetch<'_>, leader: Layout) -> bool {
-                $($term::line_up(&mut fetch.$at, leader))&+
+            fn align(fetch: &mut Self::Fetch<'_>, leader: RowOrder) -> bool {
+                let mut all_aligned = true;
+                $(all_aligned &= $term::align(&mut fetch.$position, leader);)+
+                all_aligned
             }
 
             #[inline]
@@ -235,102 +336,18 @@ macro_rules! tuples {
                 fetch: &Self::Fetch<'_>,
                 row: usize,
                 index: u32,
-                lined_up: bool,
+                all_aligned: bool,
             ) -> Option<Self::Item<'q>> {
                 // SAFETY: the caller's promise, passed on.
-                unsafe { Some(($($term::item(&fetch.$at, row, index, lined_up)?,)+)) }
+                unsafe { Some(($($term::item(&fetch.$position, row, index, all_aligned)?,)+)) }
             }
         }
     };
 }
-tuples!(A 0);
-tuples!(A 0 B 1);
-tuples!(A 0 B 1 C 2);
-tuples!(A 0 B 1 C 2 D 3);
-tuples!(A 0 B 1 C 2 D 3 E 4);
-tuples!(A 0 B 1 C 2 D 3 E 4 F 5);
 
-/// The columns of a query, borrowed until this is dropped. Loop over `&mut` of it, or
-/// [`iter`](Self::iter).
-pub struct QueryBorrow<'w, Q: Query> {
-    fetch: Q::Fetch<'w>,
-    lined_up: bool,
-}
-
-impl<'w, Q: Query> QueryBorrow<'w, Q> {
-    #[inline]
-    pub(crate) fn new(world: &'w World) -> Self {
-        let mut fetch = Q::fetch(world);
-        let (_, layout) = Q::leader(&fetch).expect("a query names a component that it requires");
-        Self { lined_up: Q::line_up(&mut fetch, layout), fetch }
-    }
-
-    /// Every entity that matches.
-    #[inline]
-    pub fn iter(&mut self) -> QueryIter<'_, 'w, Q> {
-        let owners = Q::leader(&self.fetch).map_or(&[][..], |(owners, _)| owners);
-        QueryIter { fetch: &self.fetch, owners: owners.iter().enumerate(), lined_up: self.lined_up }
-    }
-}
-
-impl<'q, 'w, Q: Query> IntoIterator for &'q mut QueryBorrow<'w, Q> {
-    type Item = Q::Item<'q>;
-    type IntoIter = QueryIter<'q, 'w, Q>;
-
-    #[inline]
-    fn into_iter(self) -> Self::IntoIter {
-        self.iter()
-    }
-}
-
-type Owners<'q> = std::iter::Enumerate<std::slice::Iter<'q, u32>>;
-
-/// Walks the entities of a [`QueryBorrow`].
-pub struct QueryIter<'q, 'w, Q: Query> {
-    fetch: &'q Q::Fetch<'w>,
-    owners: Owners<'q>,
-    lined_up: bool,
-}
-
-impl<'q, Q: Query> Iterator for QueryIter<'q, '_, Q> {
-    type Item = Q::Item<'q>;
-
-    #[inline]
-    fn next(&mut self) -> Option<Self::Item> {
-        let fetch = self.fetch;
-        let lined_up = self.lined_up;
-        // SAFETY: each of the leader's rows comes once, and `'q` is an exclusive borrow of the
-        // `QueryBorrow`, which holds the guards.
-        self.owners.find_map(|(row, &index)| unsafe { Q::item(fetch, row, index, lined_up) })
-    }
-
-    /// Columns that line up get a loop of their own, which the compiler can vectorise.
-    #[inline]
-    fn fold<B, F: FnMut(B, Self::Item) -> B>(self, start: B, step: F) -> B {
-        // SAFETY: as in `next`.
-        unsafe {
-            match self.lined_up {
-                true => walk::<Q, B, true>(self.fetch, self.owners, start, step),
-                false => walk::<Q, B, false>(self.fetch, self.owners, start, step),
-            }
-        }
-    }
-}
-
-/// # Safety
-/// That of [`Query::item`], for each of `owners`.
-#[inline]
-unsafe fn walk<'q, Q: Query, B, const LINED_UP: bool>(
-    fetch: &Q::Fetch<'_>,
-    owners: Owners<'_>,
-    mut sum: B,
-    mut step: impl FnMut(B, Q::Item<'q>) -> B,
-) -> B {
-    for (row, &index) in owners {
-        // SAFETY: the caller's promise, passed on.
-        if let Some(item) = unsafe { Q::item(fetch, row, index, LINED_UP) } {
-            sum = step(sum, item);
-        }
-    }
-    sum
-}
+impl_query_for_tuple!(A 0);
+impl_query_for_tuple!(A 0, B 1);
+impl_query_for_tuple!(A 0, B 1, C 2);
+impl_query_for_tuple!(A 0, B 1, C 2, D 3);
+impl_query_for_tuple!(A 0, B 1, C 2, D 3, E 4);
+impl_query_for_tuple!(A 0, B 1, C 2, D 3, E 4, F 5);

@@ -1,11 +1,24 @@
-//! Builds of modules: calling them, ordering them, and replacing one with the next.
+//! Builds of modules: calling them and ordering them.
 
-use super::{Module, Parts};
-use crate::{Error, Program, Unread, World, WorldMut, caught};
+use super::{Module, ModuleSystem, Parts};
+use crate::ecs::library_id;
+use crate::{Error, World, WorldMut, catch_panic};
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
+/// The name of the [`Initialised`] resource.
+pub(crate) const INITIALISED: &str = "modules";
+
+/// The resource that names the modules whose `initialise` has run.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(crate) struct Initialised {
+    pub names: BTreeSet<String>,
+}
+
+/// One of the functions of a [`Module`] that take a world.
 #[derive(Clone, Copy)]
-enum Moment {
+pub(super) enum Hook {
     Initialise,
     Step,
     Unload,
@@ -13,7 +26,7 @@ enum Moment {
     Shutdown,
 }
 
-/// One build of a [`Module`], with its type forgotten.
+/// One build of a [`Module`], with its type erased.
 #[derive(Clone, Copy)]
 pub struct ModuleCode {
     /// [`Module::NAME`].
@@ -22,16 +35,12 @@ pub struct ModuleCode {
     pub version: &'static str,
     dependencies: &'static [&'static str],
     priority: i32,
-    library: usize,
-    register: fn(&mut Parts) -> Result<(), String>,
-    call: fn(Moment, &WorldMut) -> Result<(), String>,
+    /// The id of the library that it was built into.
+    pub(super) library: usize,
+    // A panic has to be caught in the library where it began, so these return its message.
+    call_register: fn(&mut Parts) -> Result<(), String>,
+    call_hook: fn(Hook, &WorldMut) -> Result<(), String>,
 }
-
-pub(crate) const INITIALISED: &str = "modules";
-
-/// The resource that names the modules whose `initialise` has run.
-#[derive(Clone, Default, serde::Serialize, serde::Deserialize)]
-pub(crate) struct Initialised(pub BTreeSet<String>);
 
 impl ModuleCode {
     /// This library's build of `M`.
@@ -41,131 +50,113 @@ impl ModuleCode {
             version: M::VERSION,
             dependencies: M::DEPENDENCIES,
             priority: M::PRIORITY,
-            library: crate::ecs::library(),
-            register: |parts| caught(|| M::register(parts)),
-            call: |moment, world| {
-                caught(|| match moment {
-                    Moment::Initialise => M::initialise(world),
-                    Moment::Step => M::step(world),
-                    Moment::Unload => M::unload(world),
-                    Moment::Reload => M::reload(world),
-                    Moment::Shutdown => M::shutdown(world),
+            library: library_id(),
+            call_register: |parts| catch_panic(|| M::register(parts)),
+            call_hook: |hook, world| {
+                catch_panic(|| match hook {
+                    Hook::Initialise => M::initialise(world),
+                    Hook::Step => M::step(world),
+                    Hook::Unload => M::unload(world),
+                    Hook::Reload => M::reload(world),
+                    Hook::Shutdown => M::shutdown(world),
                 })
             },
         }
     }
 
-    pub(crate) fn blame(&self, why: String) -> Error {
-        Error::Module { name: self.name.into(), why }
+    /// Calls [`Module::shutdown`].
+    pub fn shut_down(&self, world: &World) -> Result<(), Error> {
+        self.run_hook(Hook::Shutdown, &mut world.clone())
     }
 
-    /// Its systems, the first of which initialises and steps it, and its commands.
-    pub(crate) fn parts<'a>(self, template: &'a mut World) -> Result<Parts<'a>, Error> {
+    /// An error that names this module.
+    pub(crate) fn error(&self, reason: impl ToString) -> Error {
+        Error::Module { name: self.name.into(), why: reason.to_string() }
+    }
+
+    /// Adds its types to `template`, and returns its commands and systems. The first of those
+    /// initialises and steps it.
+    pub(crate) fn register(self, template: &mut World) -> Result<Parts<'_>, Error> {
         let step = move |world: &WorldMut| {
             if !self.is_initialised(world) {
-                world.resource_mut::<Initialised>().0.insert(self.name.into());
-                (self.call)(Moment::Initialise, world)?;
+                world.resource_mut::<Initialised>().names.insert(self.name.into());
+                (self.call_hook)(Hook::Initialise, world)?;
             }
-            (self.call)(Moment::Step, world)
+            (self.call_hook)(Hook::Step, world)
         };
         let mut parts = Parts {
             template,
-            systems: vec![(self.name, Box::new(step))],
+            systems: vec![ModuleSystem { name: self.name, function: Box::new(step) }],
             commands: Vec::new(),
-            fault: None,
+            first_error: None,
         };
-        let fault = (self.register)(&mut parts).err().or(parts.fault.take());
-        fault.map_or(Ok(parts), |why| Err(self.blame(why)))
+
+        (self.call_register)(&mut parts).map_err(|message| self.error(message))?;
+        match parts.first_error.take() {
+            Some(error) => Err(self.error(error)),
+            None => Ok(parts),
+        }
+    }
+
+    /// Calls a hook between ticks, unless the module has not been initialised in this world.
+    pub(super) fn run_hook(&self, hook: Hook, world: &mut World) -> Result<(), Error> {
+        if !self.is_initialised(world) {
+            return Ok(());
+        }
+        let result = world.edit(|world| (self.call_hook)(hook, world));
+        result.map_err(|message| self.error(format!("it panicked: {message}")))
     }
 
     fn is_initialised(&self, world: &World) -> bool {
-        world.resource::<Initialised>().0.contains(self.name)
+        world.resource::<Initialised>().names.contains(self.name)
     }
 
-    fn tell(&self, moment: Moment, world: &mut World) -> Result<(), Error> {
-        match self.is_initialised(world) {
-            true => world
-                .edit(|world| (self.call)(moment, world))
-                .map_err(|why| self.blame(format!("it panicked: {why}"))),
-            false => Ok(()),
-        }
-    }
-
-    /// Calls [`Module::shutdown`].
-    pub fn shut_down(&self, world: &World) -> Result<(), Error> {
-        self.tell(Moment::Shutdown, &mut world.clone())
+    /// The first of its dependencies that is not among `modules`.
+    fn missing_dependency(&self, modules: &[Self]) -> Option<&'static str> {
+        let is_missing = |name: &&str| modules.iter().all(|module| module.name != *name);
+        self.dependencies.iter().copied().find(is_missing)
     }
 }
 
-/// Each after its dependencies, and otherwise by priority and name.
-pub(crate) fn in_order(mut waiting: Vec<ModuleCode>) -> Result<Vec<ModuleCode>, Error> {
-    let has = |all: &[ModuleCode], name: &str| all.iter().any(|it| it.name == name);
+/// Puts each module after its dependencies, and otherwise sorts them by priority and name.
+pub(crate) fn sort_by_dependencies(mut waiting: Vec<ModuleCode>) -> Result<Vec<ModuleCode>, Error> {
     for module in &waiting {
-        if let Some(name) = module.dependencies.iter().find(|name| !has(&waiting, name)) {
-            return Err(module.blame(format!("it needs the module {name}, which is not loaded")));
+        if let Some(name) = module.missing_dependency(&waiting) {
+            return Err(module.error(format!("it needs the module {name}, which is not loaded")));
         }
     }
-    waiting.sort_by_key(|it| (it.priority, it.name));
-    let mut ordered = Vec::new();
-    while let Some(at) =
-        waiting.iter().position(|it| it.dependencies.iter().all(|name| has(&ordered, name)))
-    {
-        ordered.push(waiting.remove(at));
+
+    waiting.sort_by_key(|module| (module.priority, module.name));
+    let mut sorted = Vec::new();
+    while !waiting.is_empty() {
+        let is_ready = |module: &ModuleCode| module.missing_dependency(&sorted).is_none();
+        let Some(ready) = waiting.iter().position(is_ready) else {
+            return Err(cycle_error(&waiting));
+        };
+        sorted.push(waiting.remove(ready));
     }
-    // Each that is left waits for another that is, so following them comes round.
-    let next =
-        |of: &ModuleCode| waiting.iter().find(|it| of.dependencies.contains(&it.name)).copied();
-    let Some(first) = std::iter::successors(waiting.first().copied(), next).nth(waiting.len())
-    else {
-        return Ok(ordered);
+    Ok(sorted)
+}
+
+/// Names a cycle among modules that each depend on another of them.
+fn cycle_error(blocked: &[ModuleCode]) -> Error {
+    let dependency_of = |module: &ModuleCode| {
+        let dependency = blocked.iter().find(|other| module.dependencies.contains(&other.name));
+        dependency.expect("each blocked module waits for another")
     };
-    let rest = std::iter::successors(next(&first), next).take_while(|it| it.name != first.name);
-    let circle: Vec<_> = [first].into_iter().chain(rest).chain([first]).map(|it| it.name).collect();
-    Err(first.blame(format!("its dependencies form a circle: {}", circle.join(" needs "))))
-}
 
-/// [`migrate_lossy`], for an earlier world of a match whose swap has named what it drops.
-pub fn migrate(world: &World, old: &dyn Program, new: &dyn Program) -> Result<World, Error> {
-    migrate_lossy(world, old, new).map(|(world, _)| world)
-}
-
-/// A world of `old`'s as one of `new`'s, and what that drops. It crosses as self-describing
-/// bytes, so the two may have other fields and types. Modules that have a new build are unloaded
-/// and reloaded.
-pub fn migrate_lossy(
-    world: &World,
-    old: &dyn Program,
-    new: &dyn Program,
-) -> Result<(World, Vec<Unread>), Error> {
-    let is_rebuilt = |it: &&ModuleCode, others: &dyn Program| {
-        others.modules().iter().any(|other| other.name == it.name && other.library != it.library)
-    };
-    let mut world = world.clone();
-    for module in old.modules().iter().rev().filter(|it| is_rebuilt(it, new)) {
-        // What is wrong with the old build must not keep out the one that mends it.
-        let mut unloaded = world.clone();
-        if module.tell(Moment::Unload, &mut unloaded).is_ok() {
-            world = unloaded;
-        }
+    // As many steps as there are modules must lead into a cycle.
+    let mut start = &blocked[0];
+    for _ in 0..blocked.len() {
+        start = dependency_of(start);
     }
-    let (mut world, dropped) = reread(&world, new).map_err(|error| match error {
-        Error::Damaged { why, .. } => Error::Data(format!("the state cannot migrate: {why}")),
-        other => other,
-    })?;
-    new.modules()
-        .iter()
-        .filter(|it| is_rebuilt(it, old))
-        .try_for_each(|it| it.tell(Moment::Reload, &mut world))?;
-    Ok((world, dropped))
-}
 
-fn reread(world: &World, new: &dyn Program) -> Result<(World, Vec<Unread>), Error> {
-    let (content, dropped_data) = new.open_lossy(world.content().bytes())?;
-    let (mut world, mut dropped) = new.decode_lossy(&content, &world.encode())?;
-    if !dropped_data.is_empty() {
-        // Or the new code would refuse the saves that it writes.
-        world.content = new.rewrite(&content)?;
+    let mut names = vec![start.name];
+    let mut module = dependency_of(start);
+    while module.name != start.name {
+        names.push(module.name);
+        module = dependency_of(module);
     }
-    dropped.extend(dropped_data);
-    Ok((world, dropped))
+    names.push(start.name);
+    start.error(format!("its dependencies form a circle: {}", names.join(" needs ")))
 }

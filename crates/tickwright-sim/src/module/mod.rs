@@ -1,15 +1,56 @@
 //! Native code that is added to a game, from a library or at build time.
 
 mod code;
+mod migration;
 
-use crate::{Plain, World, WorldMut, caught};
-pub(crate) use code::{INITIALISED, Initialised, in_order};
-pub use code::{ModuleCode, migrate, migrate_lossy};
+use crate::schema::AdoptError;
+use crate::{Plain, World, WorldMut, catch_panic};
+pub use code::ModuleCode;
+pub(crate) use code::{INITIALISED, Initialised, sort_by_dependencies};
+pub use migration::{migrate, migrate_lossy};
 
 /// Rust that adds state, systems and console commands to a game. The same code is loaded from a
 /// dynamic library, or linked in by [`Rules::module`](crate::Rules::module).
 ///
 /// Its state belongs in the world. A `static` starts afresh with each build.
+///
+/// ```
+/// # use tickwright_sim::{fixture::*, *};
+/// #[derive(Clone, Default, Serialize, Deserialize)]
+/// struct Wind {
+///     speed: f32,
+/// }
+///
+/// struct Weather;
+///
+/// impl Module for Weather {
+///     const NAME: &str = "weather";
+///
+///     fn register(parts: &mut Parts) {
+///         parts.resource::<Wind>("wind");
+///     }
+///
+///     fn step(world: &WorldMut) {
+///         world.resource_mut::<Wind>().speed += 0.5;
+///     }
+/// }
+///
+/// fn rules(rules: &mut Rules<MyGame>) {
+///     rules.module::<Weather>();
+/// }
+///
+/// # #[derive(Default)]
+/// # struct MyGame;
+/// # impl Game for MyGame {
+/// #     const NAME: &str = "my-game";
+/// #     type Input = ();
+/// #     type Command = ();
+/// #     fn rules(all: &mut Rules<Self>) { rules(all) }
+/// # }
+/// # let world = Match::of::<MyGame>(0).world_after(4);
+/// // After four ticks:
+/// assert_eq!(world.resource::<Wind>().speed, 2.0);
+/// ```
 pub trait Module: 'static {
     /// What other modules, and messages, call it.
     const NAME: &'static str;
@@ -35,15 +76,62 @@ pub trait Module: 'static {
 }
 
 /// An error is a panic's message. A panic has to be caught in the library where it began.
-pub(crate) type Run = Box<dyn Fn(&WorldMut) -> Result<(), String> + Send + Sync>;
-pub(crate) type Obey = Box<dyn Fn(&WorldMut, &str) -> Result<String, String> + Send + Sync>;
+type GuardedSystem = Box<dyn Fn(&WorldMut) -> Result<(), String> + Send + Sync>;
+type GuardedCommand = Box<dyn Fn(&WorldMut, &str) -> Result<String, String> + Send + Sync>;
+
+pub(crate) struct ModuleSystem {
+    pub name: &'static str,
+    pub function: GuardedSystem,
+}
+
+pub(crate) struct ModuleCommand {
+    pub name: &'static str,
+    pub help: &'static str,
+    pub handler: GuardedCommand,
+}
 
 /// What a [`Module`] adds. The methods are those of [`Rules`](crate::Rules).
+///
+/// ```
+/// # use tickwright_sim::{fixture::*, *};
+/// # #[derive(Clone, Serialize, Deserialize)]
+/// # struct Health { points: u32 }
+/// struct Healing;
+///
+/// impl Module for Healing {
+///     const NAME: &str = "healing";
+///
+///     fn register(parts: &mut Parts) {
+///         // The game has registered this component.
+///         parts.uses::<Health>("health");
+///         parts.system(|world| {
+///             for health in &mut world.query::<&mut Health>() {
+///                 health.points += 1;
+///             }
+///         });
+///     }
+/// }
+///
+/// # #[derive(Default)]
+/// # struct MyGame;
+/// # impl Game for MyGame {
+/// #     const NAME: &str = "my-game";
+/// #     type Input = ();
+/// #     type Command = ();
+/// #     fn rules(all: &mut Rules<Self>) { all.component::<Health>("health").module::<Healing>(); }
+/// # }
+/// # let mut game = Match::of::<MyGame>(0);
+/// # let hero = game.world.edit(|world| world.spawn((Health { points: 0 },)));
+/// # let world = game.world_after(3);
+/// // Three ticks after the hero had no points:
+/// assert_eq!(world.get::<Health>(hero).unwrap().points, 3);
+/// ```
 pub struct Parts<'a> {
     template: &'a mut World,
-    pub(crate) systems: Vec<(&'static str, Run)>,
-    pub(crate) commands: Vec<(&'static str, &'static str, Obey)>,
-    fault: Option<String>,
+    pub(crate) systems: Vec<ModuleSystem>,
+    pub(crate) commands: Vec<ModuleCommand>,
+    /// The first refusal of [`uses`](Self::uses), which fails the module once it has registered.
+    first_error: Option<AdoptError>,
 }
 
 impl Parts<'_> {
@@ -61,34 +149,37 @@ impl Parts<'_> {
 
     /// Reads what was stored as `old` into the component, resource or module `new`.
     pub fn renamed(&mut self, old: &'static str, new: &'static str) -> &mut Self {
-        self.template.retired().renamed.push((old, new));
+        self.template.legacy_names_mut().rename(old, new);
         self
     }
 
     /// Lets files open without the component, resource or module that they hold as `name`.
     pub fn dropped(&mut self, name: &'static str) -> &mut Self {
-        self.template.retired().dropped.push(name);
+        self.template.legacy_names_mut().drop_part(name);
         self
     }
 
     /// Lets files open without a `field` that they hold anywhere within the part `name`.
     pub fn dropped_field(&mut self, name: &'static str, field: &'static str) -> &mut Self {
-        self.template.retired().dropped_fields.push((name, field));
+        self.template.legacy_names_mut().drop_field(name, field);
         self
     }
 
-    /// Lets it use a component or a resource of the game's or of a dependency's. In a library of
-    /// its own, it is refused if it was built with a `T` that has other fields, or with one whose
-    /// fields serde does not all show. The engine's own types need no naming.
+    /// Lets the module use a component or a resource of the game's or of a dependency's. In a
+    /// library of its own, it is refused if it was built with a `T` that has other fields, or with
+    /// one whose fields serde does not all show. The engine's own types need no naming.
     pub fn uses<T: Plain>(&mut self, name: &'static str) -> &mut Self {
-        self.fault = self.fault.take().or(self.template.adopt::<T>(name).err());
+        if let Err(error) = self.template.adopt::<T>(name) {
+            self.first_error.get_or_insert(error);
+        }
         self
     }
 
-    /// Adds a system, which runs after its [`step`](Module::step).
+    /// Adds a system, which runs after the module's [`step`](Module::step).
     pub fn system<F: Fn(&WorldMut) + Send + Sync + 'static>(&mut self, system: F) -> &mut Self {
-        let run = move |world: &WorldMut| caught(|| system(world));
-        self.systems.push((std::any::type_name::<F>(), Box::new(run)));
+        let guarded = move |world: &WorldMut| catch_panic(|| system(world));
+        let name = std::any::type_name::<F>();
+        self.systems.push(ModuleSystem { name, function: Box::new(guarded) });
         self
     }
 
@@ -97,10 +188,13 @@ impl Parts<'_> {
         &mut self,
         name: &'static str,
         help: &'static str,
-        obey: fn(&WorldMut, &str) -> Result<String, String>,
+        handler: fn(&WorldMut, &str) -> Result<String, String>,
     ) -> &mut Self {
-        let obey = move |world: &WorldMut, rest: &str| caught(|| obey(world, rest))?;
-        self.commands.push((name, help, Box::new(obey)));
+        // A panic fails the command, with the panic's message.
+        let guarded = move |world: &WorldMut, arguments: &str| {
+            catch_panic(|| handler(world, arguments)).flatten()
+        };
+        self.commands.push(ModuleCommand { name, help, handler: Box::new(guarded) });
         self
     }
 }

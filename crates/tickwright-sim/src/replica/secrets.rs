@@ -1,6 +1,8 @@
 //! The one filter that everything a seat is shown passes through, in a game that keeps secrets.
 
-use super::{Detail, Interest, Owner, Priority, Reading, Replication};
+use super::rows::RESOURCE_ROW;
+use super::{Interest, Owner, Priority, Reading, Replication, RowDetail};
+use crate::panics::catch_rules_panic;
 use crate::{Entity, Error, Seat, World};
 
 impl Replication {
@@ -16,10 +18,11 @@ impl Replication {
 
     /// What the player in `seat`, or a spectator, is to be told of, and in which order.
     pub fn interest(&self, world: &World, seat: Option<Seat>) -> Result<Interest, Error> {
-        crate::panics::guarded(world.tick, || {
+        catch_rules_panic(world.tick, || {
             let mut priority = Priority::default();
             (self.priority)(world, seat, &mut priority);
-            let mut interest = priority.0;
+            let mut interest = priority.interest;
+
             if let Some(choose) = self.interest {
                 choose(world, seat, &mut interest);
                 for (entity, owner) in &mut world.query::<(Entity, &Owner)>() {
@@ -40,17 +43,20 @@ impl Replication {
         seat: Option<Seat>,
         interest: &Interest,
     ) -> Result<World, Error> {
-        let mut rows = vec![(0, self.exact_row(Detail::Exact, world, 0))];
+        let mut rows = vec![(RESOURCE_ROW, self.exact_row(world, RESOURCE_ROW, RowDetail::Exact))];
         for entity in world.living() {
-            if interest.of(entity.index()).is_some() {
-                let is_own = world.get::<Owner>(entity).is_some_and(|it| Some(it.seat) == seat);
-                let detail = if is_own { Detail::Owners } else { Detail::Exact };
-                let row = entity.index() + 1;
-                rows.push((row, self.exact_row(detail, world, row)));
+            let is_hidden = interest.of(entity.index()).is_none();
+            if is_hidden {
+                continue;
             }
+            let is_own = world.get::<Owner>(entity).is_some_and(|owner| Some(owner.seat) == seat);
+            let detail = if is_own { RowDetail::Owner } else { RowDetail::Exact };
+            let row = entity.index() + 1;
+            rows.push((row, self.exact_row(world, row, detail)));
         }
         rows.retain(|(_, numbers)| !numbers.is_empty());
-        let rows: Vec<_> = rows.iter().map(|(row, numbers)| (*row, &numbers[..])).collect();
+        let rows: Vec<_> = rows.iter().map(|(row, numbers)| (*row, numbers.as_slice())).collect();
+
         let mut view = world.blank(&world.content);
         view.seats.clone_from(&world.seats);
         view.outcome.set(world.outcome());
@@ -58,9 +64,9 @@ impl Replication {
         Ok(view)
     }
 
-    fn exact_row(&self, detail: Detail, world: &World, row: u32) -> Vec<i64> {
+    fn exact_row(&self, world: &World, row: u32, detail: RowDetail) -> Vec<i64> {
         let mut readings = Vec::new();
-        self.write_in(detail, world, row, &mut readings);
+        self.write(world, row, detail, &mut readings);
         readings.into_iter().map(Reading::whole).collect()
     }
 }

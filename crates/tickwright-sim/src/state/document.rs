@@ -1,5 +1,5 @@
-use super::{Part, Retired, Unread, from_cbor, pack, to_cbor, unpack};
-use crate::ecs::Entities;
+use super::{DecodeError, LegacyNames, Part, Unread, from_cbor, pack, to_cbor, unpack};
+use crate::ecs::{ColumnError, Entities};
 use crate::module::{INITIALISED, Initialised};
 use crate::{Error, ModuleCode, Occupant, Outcome, Payload, Rng, Tick, World};
 use serde::{Deserialize, Serialize, de::IgnoredAny};
@@ -7,6 +7,9 @@ use std::{cell::RefCell, collections::BTreeMap};
 
 /// Later ticks are refused, which keeps arithmetic on ticks far from overflow.
 const LAST_TICK: Tick = Tick(1 << 40);
+
+/// The CBOR of each component's column, or of each resource, by its registered name.
+type StoredParts = BTreeMap<String, Payload>;
 
 /// A world as it is stored and sent. Each component and resource is CBOR of its own, under its
 /// registered name, so a document can be read and compared without the game's types.
@@ -19,14 +22,49 @@ pub(crate) struct Document {
     pub seats: Vec<Occupant>,
     pub outcome: Option<Outcome>,
     pub entities: Entities,
-    pub components: BTreeMap<String, Payload>,
-    pub resources: BTreeMap<String, Payload>,
+    pub components: StoredParts,
+    pub resources: StoredParts,
+}
+
+/// What is wrong with a stored world.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum DocumentError {
+    #[error(transparent)]
+    Decode(#[from] DecodeError),
+    #[error("the list of free entities is wrong")]
+    FreeList,
+    #[error("it belongs to other game data")]
+    OtherData,
+    #[error("tick {0} is beyond any match")]
+    TickTooLate(Tick),
+    #[error("it has {0} seats")]
+    SeatCount(usize),
+    #[error("entity {index} is dead but has a `{component}`")]
+    DeadOwner { index: u32, component: String },
+    #[error("component `{name}`: {error}")]
+    Component { name: &'static str, error: ColumnError },
+    #[error("resource `{name}`: {error}")]
+    Resource { name: &'static str, error: DecodeError },
+    /// One of the game's checks has failed.
+    #[error("{reason}")]
+    Refused { reason: String },
+    /// One of the game's checks has failed, perhaps for lack of what was not read.
+    #[error("{reason}, without {}", Unread::list(.unread))]
+    RefusedWithout { reason: String, unread: Vec<Unread> },
+}
+
+impl DocumentError {
+    pub fn into_error(self) -> Error {
+        Error::damaged("world", self)
+    }
 }
 
 impl Document {
-    pub fn read(bytes: &[u8]) -> Result<Self, Error> {
-        let document: Self = unpack(bytes).map_err(|why| Error::damaged("world", why))?;
-        document.entities.validate().map_err(|why| Error::damaged("world", why))?;
+    pub fn read(bytes: &[u8]) -> Result<Self, DocumentError> {
+        let document: Self = unpack(bytes)?;
+        if !document.entities.is_consistent() {
+            return Err(DocumentError::FreeList);
+        }
         Ok(document)
     }
 }
@@ -36,9 +74,15 @@ impl World {
     /// turns into an exact copy.
     #[doc(hidden)]
     pub fn encode(&self) -> Vec<u8> {
-        let entry = |name: &&str, bytes: Vec<u8>| (name.to_string(), Payload::from(bytes));
-        let components = self.schema.component_names.iter().zip(&self.columns);
-        let resources = self.schema.resource_names.iter().zip(&self.resources);
+        let mut components = StoredParts::new();
+        for (&name, column) in self.schema.component_names.iter().zip(&self.columns) {
+            components.insert(name.into(), column.encode().into());
+        }
+        let mut resources = StoredParts::new();
+        for (&name, resource) in self.schema.resource_names.iter().zip(&self.resources) {
+            resources.insert(name.into(), resource.encode().into());
+        }
+
         pack(&Document {
             tick: self.tick,
             data: self.content.data_hash,
@@ -46,8 +90,8 @@ impl World {
             seats: self.seats.clone(),
             outcome: self.outcome.get(),
             entities: self.entities.borrow().clone(),
-            components: components.map(|(name, column)| entry(name, column.encode())).collect(),
-            resources: resources.map(|(name, resource)| entry(name, resource.encode())).collect(),
+            components,
+            resources,
         })
     }
 
@@ -57,43 +101,22 @@ impl World {
         &mut self,
         mut document: Document,
         modules: &[ModuleCode],
-    ) -> Result<Vec<Unread>, String> {
+    ) -> Result<Vec<Unread>, DocumentError> {
         if document.data != self.content.data_hash {
-            return Err("it belongs to other game data".into());
+            return Err(DocumentError::OtherData);
         }
         if document.tick > LAST_TICK {
-            return Err(format!("tick {} is beyond any match", document.tick));
+            return Err(DocumentError::TickTooLate(document.tick));
         }
-        let retired = &self.schema.retired;
+
         let mut unread = Vec::new();
         // A game with no modules may have a resource of its own by that name.
         if !modules.is_empty() || !self.schema.resource_names.contains(&INITIALISED) {
-            unread = keep_present_modules(&mut document, modules, retired)?;
+            let legacy = &self.schema.legacy_names;
+            unread.extend(remove_absent_modules(&mut document.resources, modules, legacy)?);
         }
-
-        for (&name, column) in self.schema.component_names.iter().zip(&mut self.columns) {
-            if let Some(bytes) = take(&mut document.components, name, retired) {
-                let decoded = column.decode(&bytes, &document.entities);
-                let fields = decoded.map_err(|why| format!("component `{name}`: {why}"))?;
-                unread.extend(retired.unread_fields(&Part::Component(name.into()), fields));
-            }
-        }
-        for (name, bytes) in document.components {
-            if !is_empty_column(&bytes) {
-                unread.extend(retired.unread(Part::Component(name)));
-            }
-        }
-
-        for (&name, resource) in self.schema.resource_names.iter().zip(&mut self.resources) {
-            if let Some(bytes) = take(&mut document.resources, name, retired) {
-                let decoded = resource.decode(&bytes);
-                let fields = decoded.map_err(|why| format!("resource `{name}`: {why}"))?;
-                unread.extend(retired.unread_fields(&Part::Resource(name.into()), fields));
-            }
-        }
-        for name in document.resources.into_keys() {
-            unread.extend(retired.unread(Part::Resource(name)));
-        }
+        unread.extend(self.fill_columns(document.components, &document.entities)?);
+        unread.extend(self.fill_resources(document.resources)?);
 
         self.tick = document.tick;
         self.rng = RefCell::new(document.rng);
@@ -102,11 +125,50 @@ impl World {
         self.entities = RefCell::new(document.entities);
         Ok(unread)
     }
+
+    fn fill_columns(
+        &mut self,
+        mut stored: StoredParts,
+        entities: &Entities,
+    ) -> Result<Vec<Unread>, DocumentError> {
+        let legacy = &self.schema.legacy_names;
+        let mut unread = Vec::new();
+        for (&name, column) in self.schema.component_names.iter().zip(&mut self.columns) {
+            let Some(bytes) = take_part(&mut stored, name, legacy) else { continue };
+            let fields = column
+                .decode(&bytes, entities)
+                .map_err(|error| DocumentError::Component { name, error })?;
+            unread.extend(legacy.unread_fields(&Part::Component(name.into()), fields));
+        }
+
+        for (name, bytes) in stored {
+            if !is_empty_column(&bytes) {
+                unread.extend(legacy.unread_part(Part::Component(name)));
+            }
+        }
+        Ok(unread)
+    }
+
+    fn fill_resources(&mut self, mut stored: StoredParts) -> Result<Vec<Unread>, DocumentError> {
+        let legacy = &self.schema.legacy_names;
+        let mut unread = Vec::new();
+        for (&name, resource) in self.schema.resource_names.iter().zip(&mut self.resources) {
+            let Some(bytes) = take_part(&mut stored, name, legacy) else { continue };
+            let fields =
+                resource.decode(&bytes).map_err(|error| DocumentError::Resource { name, error })?;
+            unread.extend(legacy.unread_fields(&Part::Resource(name.into()), fields));
+        }
+
+        for name in stored.into_keys() {
+            unread.extend(legacy.unread_part(Part::Resource(name)));
+        }
+        Ok(unread)
+    }
 }
 
-/// What is stored under `name`, or under a name that it had before.
-fn take(parts: &mut BTreeMap<String, Payload>, name: &str, retired: &Retired) -> Option<Payload> {
-    retired.names_of(name).into_iter().find_map(|name| parts.remove(name))
+/// Removes what is stored under `name`, or under a name that it had before.
+fn take_part(stored: &mut StoredParts, name: &str, legacy: &LegacyNames) -> Option<Payload> {
+    legacy.names_of(name).into_iter().find_map(|name| stored.remove(name))
 }
 
 fn is_empty_column(bytes: &[u8]) -> bool {
@@ -117,23 +179,29 @@ fn is_empty_column(bytes: &[u8]) -> bool {
     from_cbor::<Column>(bytes).is_ok_and(|column| column.owners.is_empty())
 }
 
-/// Takes the modules that are absent off the document's list of those that have begun, and lists them.
-fn keep_present_modules(
-    document: &mut Document,
+/// Takes off the stored list of initialised modules those that are not among `modules`, and
+/// returns them.
+fn remove_absent_modules(
+    resources: &mut StoredParts,
     modules: &[ModuleCode],
-    retired: &Retired,
-) -> Result<Vec<Unread>, String> {
-    let Some(bytes) = document.resources.remove(INITIALISED) else { return Ok(Vec::new()) };
-    let Initialised(mut absent) =
-        from_cbor(&bytes).map_err(|why| format!("resource `{INITIALISED}`: {why}"))?;
+    legacy: &LegacyNames,
+) -> Result<Vec<Unread>, DocumentError> {
+    let Some(bytes) = resources.remove(INITIALISED) else { return Ok(Vec::new()) };
+    let stored: Initialised =
+        from_cbor(&bytes).map_err(|error| DocumentError::Resource { name: INITIALISED, error })?;
+
+    let mut absent = stored.names;
     let mut present = Initialised::default();
     for module in modules {
-        if retired.names_of(module.name).into_iter().any(|name| absent.remove(name)) {
-            present.0.insert(module.name.into());
+        let names = legacy.names_of(module.name);
+        if let Some(stored_name) = names.into_iter().find(|&name| absent.contains(name)) {
+            absent.remove(stored_name);
+            present.names.insert(module.name.into());
         }
     }
+
     if !modules.is_empty() {
-        document.resources.insert(INITIALISED.into(), to_cbor(&present).into());
+        resources.insert(INITIALISED.into(), to_cbor(&present).into());
     }
-    Ok(absent.into_iter().filter_map(|name| retired.unread(Part::Module(name))).collect())
+    Ok(absent.into_iter().filter_map(|name| legacy.unread_part(Part::Module(name))).collect())
 }

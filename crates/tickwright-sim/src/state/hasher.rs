@@ -2,12 +2,13 @@ use super::{Sink, walk};
 use serde::Serialize;
 use xxhash_rust::xxh3::Xxh3Default;
 
-const BUFFER: usize = 4096;
+/// Numbers are gathered into this many bytes, since XXH3 is slow on small pieces.
+const BUFFER_SIZE: usize = 4096;
 
 /// The canonical hash of state: XXH3 over its fields in little-endian order, never over memory.
 pub struct StateHasher {
     state: Xxh3Default,
-    buffer: [u8; BUFFER],
+    buffer: [u8; BUFFER_SIZE],
     filled: usize,
 }
 
@@ -28,6 +29,7 @@ impl StateHasher {
         self.state.digest()
     }
 
+    /// Adds a list of numbers, after its length.
     pub(crate) fn words(&mut self, words: &[u32]) {
         self.put((words.len() as u64).to_le_bytes());
         for word in words {
@@ -37,7 +39,7 @@ impl StateHasher {
 
     #[inline]
     fn put<const N: usize>(&mut self, bytes: [u8; N]) {
-        if self.filled > BUFFER - N {
+        if self.filled > BUFFER_SIZE - N {
             self.flush();
         }
         self.buffer[self.filled..][..N].copy_from_slice(&bytes);
@@ -52,7 +54,7 @@ impl StateHasher {
 
 impl Default for StateHasher {
     fn default() -> Self {
-        Self { state: Xxh3Default::new(), buffer: [0; BUFFER], filled: 0 }
+        Self { state: Xxh3Default::new(), buffer: [0; BUFFER_SIZE], filled: 0 }
     }
 }
 

@@ -1,4 +1,4 @@
-use super::{UnreadField, from_older_cbor, to_cbor};
+use super::{DecodeError, UnreadField, from_older_cbor, to_cbor};
 use crate::StateHasher;
 use serde::{Serialize, de::DeserializeOwned};
 use std::{any::Any, cell::RefCell};
@@ -12,11 +12,13 @@ pub(crate) struct ResourceCell<T> {
 
 /// What the world does with a resource without knowing its type.
 pub(crate) trait AnyResource: Any + Send {
+    /// A resource of the same type, with its default value.
     fn blank(&self) -> Box<dyn AnyResource>;
     fn copy_from(&mut self, other: &dyn AnyResource);
     fn hash(&self, hasher: &mut StateHasher);
     fn encode(&self) -> Vec<u8>;
-    fn decode(&mut self, bytes: &[u8]) -> Result<Vec<UnreadField>, String>;
+    /// Replaces the value, and lists the stored fields that its type does not read.
+    fn decode(&mut self, bytes: &[u8]) -> Result<Vec<UnreadField>, DecodeError>;
 }
 
 impl<T: Default + Serialize + DeserializeOwned + Send + 'static> AnyResource for ResourceCell<T> {
@@ -37,7 +39,7 @@ impl<T: Default + Serialize + DeserializeOwned + Send + 'static> AnyResource for
         to_cbor(&*self.value.borrow())
     }
 
-    fn decode(&mut self, bytes: &[u8]) -> Result<Vec<UnreadField>, String> {
+    fn decode(&mut self, bytes: &[u8]) -> Result<Vec<UnreadField>, DecodeError> {
         let (value, unread) = from_older_cbor(bytes)?;
         *self.value.get_mut() = value;
         Ok(unread)

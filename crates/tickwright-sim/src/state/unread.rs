@@ -1,11 +1,20 @@
-//! Stored state that the running code has no place for, and what a game declares about it.
+//! Stored state that the running code has no place for.
 
-use super::UnreadField;
 use crate::Error;
 use std::fmt;
 
-/// How many a message names.
-const NAMED: usize = 12;
+/// How many unread things a message names.
+const MAX_LISTED: usize = 12;
+/// How many characters of a name a message shows.
+const MAX_NAME_LENGTH: usize = 200;
+
+/// A stored field that its type has no place for.
+#[derive(Debug, PartialEq)]
+pub(crate) struct UnreadField {
+    pub name: String,
+    /// Where it first occurs, such as `hull.armour`. Positions in lists are left out.
+    pub path: String,
+}
 
 /// A part of a stored world, or of a replay.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -20,7 +29,7 @@ pub(crate) enum Part {
 
 impl Part {
     /// What declarations call it.
-    fn name(&self) -> &str {
+    pub fn name(&self) -> &str {
         match self {
             Self::Module(name) | Self::Component(name) | Self::Resource(name) => name,
             Self::Data => "data",
@@ -33,18 +42,18 @@ impl Part {
 /// Something stored that the running code does not read, and has not declared dropped.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Unread {
-    part: Part,
+    pub(super) part: Part,
     /// The path of a field, unless it is the whole part.
-    field: Option<String>,
+    pub(super) field: Option<String>,
 }
 
 impl Unread {
-    /// The first few, for a message.
+    /// Names the first few, for a message.
     pub fn list(all: &[Self]) -> String {
-        let named: Vec<String> = all.iter().take(NAMED).map(Self::to_string).collect();
-        match all.len() - named.len() {
-            0 => named.join(", "),
-            more => format!("{}, and {more} more", named.join(", ")),
+        let listed: Vec<String> = all.iter().take(MAX_LISTED).map(Self::to_string).collect();
+        match all.len() - listed.len() {
+            0 => listed.join(", "),
+            more => format!("{}, and {more} more", listed.join(", ")),
         }
     }
 
@@ -56,10 +65,10 @@ impl Unread {
 
 impl fmt::Display for Unread {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        // The names come from a file.
-        let shown = |name: &str| name.escape_debug().take(200).collect::<String>();
+        // The names come from a file, so they may hold anything.
+        let sanitise = |name: &str| name.escape_debug().take(MAX_NAME_LENGTH).collect::<String>();
         if let Some(field) = &self.field {
-            write!(f, "the field `{}` of ", shown(field))?;
+            write!(f, "the field `{}` of ", sanitise(field))?;
         }
         let kind = match self.part {
             Part::Module(_) => "module",
@@ -68,47 +77,6 @@ impl fmt::Display for Unread {
             Part::Data => "game",
             Part::Input | Part::Command => "players'",
         };
-        write!(f, "the {kind} `{}`", shown(self.part.name()))
-    }
-}
-
-/// What a game and its modules declare that earlier versions stored.
-#[derive(Clone, Default)]
-pub(crate) struct Retired {
-    /// Each old name, and the present one.
-    pub renamed: Vec<(&'static str, &'static str)>,
-    pub dropped: Vec<&'static str>,
-    /// Each part's name, and its field's.
-    pub dropped_fields: Vec<(&'static str, &'static str)>,
-}
-
-impl Retired {
-    /// The names that `name` has had, itself first.
-    pub fn names_of<'a>(&self, name: &'a str) -> Vec<&'a str> {
-        let mut names = vec![name];
-        while let Some((old, _)) =
-            self.renamed.iter().find(|(old, new)| names.contains(new) && !names.contains(old))
-        {
-            names.push(old);
-        }
-        names
-    }
-
-    /// The whole of `part`, unless it is declared dropped.
-    pub fn unread(&self, part: Part) -> Option<Unread> {
-        let is_declared =
-            self.dropped.iter().any(|name| self.names_of(name).contains(&part.name()));
-        (!is_declared).then_some(Unread { part, field: None })
-    }
-
-    /// Those of its `fields` that are not declared dropped.
-    pub fn unread_fields(&self, part: &Part, mut fields: Vec<UnreadField>) -> Vec<Unread> {
-        for (of, dropped) in &self.dropped_fields {
-            if self.names_of(part.name()).contains(of) {
-                fields.retain(|field| field.name != *dropped);
-            }
-        }
-        let unread = |field: UnreadField| Unread { part: part.clone(), field: Some(field.path) };
-        fields.into_iter().map(unread).collect()
+        write!(f, "the {kind} `{}`", sanitise(self.part.name()))
     }
 }

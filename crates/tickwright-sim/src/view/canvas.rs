@@ -1,6 +1,18 @@
 use crate::{Align, Camera, Color, Emitter, Item, Name, Shape, Stamp, Vec2};
 
 /// A draw list: plain data that a renderer draws and a test can read.
+///
+/// ```
+/// # use tickwright_sim::*;
+/// let mut canvas = Canvas::new(Vec2::new(1280.0, 720.0));
+/// canvas.camera = Camera::new(Vec2::ZERO, 360.0);
+/// canvas.sprite("ship", Vec2::ZERO).rotate(0.5).scale(2.0);
+/// canvas.circle(Vec2::ZERO, 40.0, Color::WHITE).outline(2.0);
+/// canvas.layer(1).text("Ready", Vec2::new(0.0, -60.0), 20.0, Color::WHITE);
+///
+/// assert_eq!(canvas.items().len(), 3);
+/// assert_eq!(canvas.texts(), ["Ready"]);
+/// ```
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Canvas {
@@ -13,12 +25,14 @@ pub struct Canvas {
     stamps: Vec<[u32; 5]>,
     texts: Vec<String>,
     emitters: Vec<Emitter>,
+    /// The layer that new items go in.
     layer: i16,
-    shift: Vec2,
+    /// What new items are moved by.
+    parallax_offset: Vec2,
 }
 
 impl Canvas {
-    /// An empty list for a picture of `viewport` pixels.
+    /// An empty list for a `viewport` of so many pixels.
     pub fn new(viewport: Vec2) -> Self {
         Self {
             camera: Camera::default(),
@@ -29,11 +43,11 @@ impl Canvas {
             texts: Vec::new(),
             emitters: Vec::new(),
             layer: 0,
-            shift: Vec2::ZERO,
+            parallax_offset: Vec2::ZERO,
         }
     }
 
-    /// Empties it for the next picture, keeping its memory.
+    /// Empties it for the next rendered frame, keeping its memory.
     #[doc(hidden)]
     pub fn reset(&mut self, viewport: Vec2) {
         self.items.clear();
@@ -46,21 +60,21 @@ impl Canvas {
     /// Puts what is added from now on in `layer`, with no parallax.
     pub fn layer(&mut self, layer: i16) -> &mut Self {
         self.layer = layer;
-        self.shift = Vec2::ZERO;
+        self.parallax_offset = Vec2::ZERO;
         self
     }
 
     /// Makes what is added from now on slide past at `rate` times the camera's pace: 0 stays
     /// with the camera, 1 stays with the world.
     pub fn parallax(&mut self, rate: Vec2) -> &mut Self {
-        self.shift = self.camera.centre * (Vec2::ONE - rate);
+        self.parallax_offset = self.camera.centre * (Vec2::ONE - rate);
         self
     }
 
-    /// The top left and bottom right of what the picture shows, at the present parallax.
+    /// The top left and bottom right of what the camera shows, at the present parallax.
     pub fn visible(&self) -> [Vec2; 2] {
-        [Vec2::ZERO, self.viewport]
-            .map(|pixel| self.camera.to_world(pixel, self.viewport) - self.shift)
+        let point_at = |pixel| self.camera.to_world(pixel, self.viewport) - self.parallax_offset;
+        [point_at(Vec2::ZERO), point_at(self.viewport)]
     }
 
     /// The size of one pixel in world units.
@@ -72,12 +86,12 @@ impl Canvas {
     #[inline]
     pub fn sprite(&mut self, name: impl Into<Name>, at: Vec2) -> &mut Item {
         let name = name.into();
-        let at = at + self.shift;
+        let at = at + self.parallax_offset;
         self.add(Shape::Sprite { name, at, axes: [Vec2::X, Vec2::Y], frame: 0 }, Color::WHITE)
     }
 
-    /// Adds many copies of one sprite, which costs far less than adding each, but takes a draw call.
-    /// What is done to the item is done to every copy, about its own pivot.
+    /// Adds many copies of one sprite, which costs far less than adding each, but takes a draw
+    /// call. What is done to the item is done to every copy, about its own pivot.
     pub fn sprites(
         &mut self,
         name: impl Into<Name>,
@@ -85,10 +99,16 @@ impl Canvas {
     ) -> &mut Item {
         let first = self.stamps.len() as u32;
         self.stamps.extend(copies.into_iter().map(Stamp::words));
-        let name = name.into();
         let copies = first..self.stamps.len() as u32;
-        let shape =
-            Shape::Sprites { name, copies, offset: self.shift, axes: [Vec2::X, Vec2::Y], frame: 0 };
+
+        let name = name.into();
+        let shape = Shape::Sprites {
+            name,
+            copies,
+            offset: self.parallax_offset,
+            axes: [Vec2::X, Vec2::Y],
+            frame: 0,
+        };
         self.add(shape, Color::WHITE)
     }
 
@@ -99,7 +119,7 @@ impl Canvas {
 
     /// Adds a filled box.
     pub fn rect(&mut self, centre: Vec2, size: Vec2, color: Color) -> &mut Item {
-        let centre = centre + self.shift;
+        let centre = centre + self.parallax_offset;
         let half = size.abs() / 2.0;
         self.add(Shape::Rounded { centre, half, facing: Vec2::X, radius: 0.0, stroke: 0.0 }, color)
     }
@@ -107,9 +127,8 @@ impl Canvas {
     /// Adds a line with round ends.
     pub fn line(&mut self, from: Vec2, to: Vec2, width: f32, color: Color) -> &mut Item {
         let size = Vec2::new(from.distance(to) + width, width);
-        self.rect(from.midpoint(to), size, color)
-            .round(width)
-            .face((to - from).normalize_or(Vec2::X))
+        let direction = (to - from).normalize_or(Vec2::X);
+        self.rect(from.midpoint(to), size, color).round(width).face(direction)
     }
 
     /// Adds a triangle, filled with `color` or with a repeating `texture` tinted by it.
@@ -119,10 +138,8 @@ impl Canvas {
         texture: Option<Name>,
         color: Color,
     ) -> &mut Item {
-        self.add(
-            Shape::Triangle { corners: corners.map(|corner| corner + self.shift), texture },
-            color,
-        )
+        let corners = corners.map(|corner| corner + self.parallax_offset);
+        self.add(Shape::Triangle { corners, texture }, color)
     }
 
     /// Adds a polygon, which may be concave, filled like a [`triangle`](Self::triangle). For a
@@ -137,7 +154,8 @@ impl Canvas {
     pub fn text(&mut self, text: impl ToString, at: Vec2, size: f32, color: Color) -> &mut Item {
         self.texts.push(text.to_string());
         let text = self.texts.len() as u32 - 1;
-        self.add(Shape::Text { text, at: at + self.shift, size, align: Align::Centre }, color)
+        let at = at + self.parallax_offset;
+        self.add(Shape::Text { text, at, size, align: Align::Centre }, color)
     }
 
     /// Adds a burst of particles as it looks `age` seconds after it began at `at`.
@@ -146,11 +164,11 @@ impl Canvas {
             self.emitters.push(*emitter);
         }
         let emitter = self.emitters.len() as u32 - 1;
-        let at = at + self.shift;
+        let at = at + self.parallax_offset;
         self.add(Shape::Particles { emitter, at, heading: 0.0, age, seed }, Color::WHITE)
     }
 
-    /// The picture's size in pixels.
+    /// The viewport's size in pixels.
     pub fn viewport(&self) -> Vec2 {
         self.viewport
     }
@@ -160,7 +178,7 @@ impl Canvas {
         &self.items
     }
 
-    /// The copies of the [`Shape::Sprites`] items: the bits of a place, an axis and a tint.
+    /// The copies of the [`Shape::Sprites`] items: the bits of a position, an axis and a tint.
     #[doc(hidden)]
     pub fn stamps(&self) -> &[[u32; 5]] {
         &self.stamps
@@ -184,7 +202,10 @@ impl Canvas {
 
 /// Cuts a polygon, which may be concave, into triangles.
 pub fn triangulate(outline: &[Vec2]) -> Vec<[Vec2; 3]> {
-    let mut corners: Vec<u32> = Vec::new();
-    earcut::Earcut::new().earcut(outline.iter().map(Vec2::to_array), &[], &mut corners);
-    corners.as_chunks().0.iter().map(|three| three.map(|at| outline[at as usize])).collect()
+    let holes = [];
+    let mut indices: Vec<u32> = Vec::new();
+    earcut::Earcut::new().earcut(outline.iter().map(Vec2::to_array), &holes, &mut indices);
+
+    let (triangles, _) = indices.as_chunks::<3>();
+    triangles.iter().map(|triangle| triangle.map(|index| outline[index as usize])).collect()
 }

@@ -3,7 +3,22 @@ use crate::{Color, Name, Vec2};
 /// How a burst of particles looks and moves. The GPU works out each particle from the burst's
 /// age and seed, so a burst costs the CPU the same however many it has.
 ///
-/// Pairs are the least and the most, or the value at birth and at death.
+/// Pairs are the minimum and the maximum, or the value at birth and at death.
+///
+/// ```
+/// # use tickwright_sim::*;
+/// const SPARKS: Emitter = Emitter::new("spark", 40).life(0.2, 0.6).speed(50.0, 300.0).additive();
+///
+/// fn draw_hits(view: &View, canvas: &mut Canvas) {
+///     for live in view.cues {
+///         if live.cue.name == Name::new("hit") {
+///             canvas.particles(&SPARKS, live.cue.at, live.age, live.seed());
+///         }
+///     }
+/// }
+///
+/// assert_eq!(SPARKS.sized(2.0).speed, [100.0, 600.0]);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Emitter {
@@ -13,7 +28,7 @@ pub struct Emitter {
     pub count: u32,
     /// Seconds that a particle lives.
     pub life: [f32; 2],
-    /// Its first speed.
+    /// Its initial speed.
     pub speed: [f32; 2],
     /// How far its direction may be from the burst's, in radians.
     pub spread: f32,
@@ -29,15 +44,6 @@ pub struct Emitter {
     pub spin: f32,
     /// Whether it adds light instead of covering what is behind.
     pub additive: bool,
-}
-
-macro_rules! setters {
-    ($($(#[$doc:meta])* $field:ident($($part:ident: $type:ty),+) = $value:expr;)*) => {$(
-        $(#[$doc])*
-        pub const fn $field(self, $($part: $type),+) -> Self {
-            Self { $field: $value, ..self }
-        }
-    )*};
 }
 
 impl Emitter {
@@ -58,23 +64,44 @@ impl Emitter {
         }
     }
 
-    setters! {
-        /// Sets how long a particle lives.
-        life(least: f32, most: f32) = [least, most];
-        /// Sets a particle's first speed.
-        speed(least: f32, most: f32) = [least, most];
-        /// Sets how far particles fan out.
-        spread(radians: f32) = radians;
-        /// Sets a particle's acceleration.
-        gravity(x: f32, y: f32) = Vec2::new(x, y);
-        /// Sets how quickly a particle slows.
-        drag(per_second: f32) = per_second;
-        /// Sets how a particle grows or shrinks.
-        scale(birth: f32, death: f32) = [birth, death];
-        /// Sets how a particle changes colour.
-        tint(birth: Color, death: Color) = [birth, death];
-        /// Makes particles tumble.
-        spin(radians_per_second: f32) = radians_per_second;
+    /// Sets how long a particle lives.
+    pub const fn life(self, min: f32, max: f32) -> Self {
+        Self { life: [min, max], ..self }
+    }
+
+    /// Sets a particle's initial speed.
+    pub const fn speed(self, min: f32, max: f32) -> Self {
+        Self { speed: [min, max], ..self }
+    }
+
+    /// Sets how far particles fan out.
+    pub const fn spread(self, radians: f32) -> Self {
+        Self { spread: radians, ..self }
+    }
+
+    /// Sets a particle's acceleration.
+    pub const fn gravity(self, x: f32, y: f32) -> Self {
+        Self { gravity: Vec2::new(x, y), ..self }
+    }
+
+    /// Sets how quickly a particle slows.
+    pub const fn drag(self, per_second: f32) -> Self {
+        Self { drag: per_second, ..self }
+    }
+
+    /// Sets how a particle grows or shrinks.
+    pub const fn scale(self, birth: f32, death: f32) -> Self {
+        Self { scale: [birth, death], ..self }
+    }
+
+    /// Sets how a particle changes colour.
+    pub const fn tint(self, birth: Color, death: Color) -> Self {
+        Self { tint: [birth, death], ..self }
+    }
+
+    /// Makes particles tumble.
+    pub const fn spin(self, radians_per_second: f32) -> Self {
+        Self { spin: radians_per_second, ..self }
     }
 
     /// Makes particles add light.
@@ -84,7 +111,9 @@ impl Emitter {
 
     /// The same burst, `factor` times as large.
     pub const fn sized(self, factor: f32) -> Self {
-        self.speed(self.speed[0] * factor, self.speed[1] * factor)
-            .scale(self.scale[0] * factor, self.scale[1] * factor)
+        let [min_speed, max_speed] = self.speed;
+        let [birth_scale, death_scale] = self.scale;
+        self.speed(min_speed * factor, max_speed * factor)
+            .scale(birth_scale * factor, death_scale * factor)
     }
 }

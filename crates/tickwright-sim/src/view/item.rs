@@ -38,7 +38,7 @@ pub enum Shape {
         at: Vec2,
         /// Where its own x and y units point.
         axes: [Vec2; 2],
-        /// Counts through an animation, and wraps.
+        /// The frame of its animation, which wraps after the last.
         frame: u32,
     },
     /// Many copies of one sprite.
@@ -52,7 +52,7 @@ pub enum Shape {
         offset: Vec2,
         /// Where its own x and y units point.
         axes: [Vec2; 2],
-        /// Counts through an animation, and wraps.
+        /// The frame of its animation, which wraps after the last.
         frame: u32,
     },
     /// A filled triangle.
@@ -72,7 +72,7 @@ pub enum Shape {
         half: Vec2,
         /// The direction of its x axis.
         facing: Vec2,
-        /// That of its corners.
+        /// The radius of its corners.
         radius: f32,
         /// The width of its outline; 0 when it is filled.
         stroke: f32,
@@ -141,7 +141,7 @@ impl Item {
     pub fn face(&mut self, direction: Vec2) -> &mut Self {
         match &mut self.shape {
             Shape::Sprite { axes, .. } | Shape::Sprites { axes, .. } => {
-                *axes = axes.map(|axis| direction.rotate(axis))
+                *axes = axes.map(|axis| direction.rotate(axis));
             }
             Shape::Rounded { facing, .. } => *facing = direction.rotate(*facing),
             _ => {}
@@ -159,16 +159,17 @@ impl Item {
     #[inline]
     pub fn stretch(&mut self, x: f32, y: f32) -> &mut Self {
         if let Shape::Sprite { axes, .. } | Shape::Sprites { axes, .. } = &mut self.shape {
-            *axes = [axes[0] * x, axes[1] * y];
+            let [x_axis, y_axis] = *axes;
+            *axes = [x_axis * x, y_axis * y];
         }
         self
     }
 
-    /// Shows the picture of an animated sprite (`NAME.0`, `NAME.1`, …) that is due `seconds`
+    /// Shows the frame of an animated sprite (`NAME.0`, `NAME.1`, …) that is due `seconds`
     /// after its start. It loops.
-    pub fn animate(&mut self, seconds: f32, pictures_per_second: f32) -> &mut Self {
+    pub fn animate(&mut self, seconds: f32, frames_per_second: f32) -> &mut Self {
         if let Shape::Sprite { frame, .. } | Shape::Sprites { frame, .. } = &mut self.shape {
-            *frame = (seconds * pictures_per_second) as u32;
+            *frame = (seconds * frames_per_second) as u32;
         }
         self
     }

@@ -23,8 +23,34 @@ use std::collections::BTreeSet;
 use std::sync::{Mutex, PoisonError};
 pub use theme::Theme;
 
-/// The match at the moment of one picture, which usually lies between two ticks. It derefs to
-/// the later one's [`World`].
+/// The match at the moment of one rendered frame, which usually lies between two ticks. It derefs
+/// to the later one's [`World`].
+///
+/// ```
+/// # use tickwright_sim::{fixture::*, *};
+/// # #[derive(Clone, Serialize, Deserialize)]
+/// # struct Ship { at: Vec2 }
+/// fn draw(view: &View, canvas: &mut Canvas) {
+///     for (entity, ship) in &mut view.query::<(Entity, &Ship)>() {
+///         let at = view.smooth(entity, ship, |ship| ship.at);
+///         canvas.sprite("ship", at);
+///     }
+/// }
+///
+/// # let mut before = Match::with_rules(|rules| {
+/// #     rules.component::<Ship>("ship");
+/// # }).world;
+/// # let ship = before.edit(|world| world.spawn((Ship { at: Vec2::ZERO },)));
+/// # let mut world = before.clone();
+/// # world.edit(|world| world.insert(ship, Ship { at: Vec2::new(8.0, 0.0) }));
+/// # let mut view = View::new(&world, Vec2::new(1280.0, 720.0));
+/// # view.before = &before;
+/// # view.blend = 0.25;
+/// // A quarter of the way through a tick in which the ship goes from x = 0 to x = 8:
+/// let mut canvas = Canvas::new(view.viewport);
+/// draw(&view, &mut canvas);
+/// assert!(matches!(canvas.items()[0].shape, Shape::Sprite { at, .. } if at.x == 2.0));
+/// ```
 #[derive(Clone, Copy)]
 #[non_exhaustive]
 pub struct View<'a> {
@@ -32,15 +58,15 @@ pub struct View<'a> {
     pub world: &'a World,
     /// The tick before it.
     pub before: &'a World,
-    /// Where the picture lies between them, from 0 to 1.
+    /// Where the rendered frame lies between them, from 0 to 1.
     pub blend: f32,
     /// The local player's seat; `None` for a spectator.
     pub seat: Option<Seat>,
     /// The cues of the last few seconds, oldest first.
     pub cues: &'a [LiveCue],
-    /// Real seconds since the last picture; 0 for the first.
+    /// Real seconds since the last rendered frame; 0 for the first.
     pub elapsed: f32,
-    /// The picture's size in pixels.
+    /// The rendered frame's size in pixels.
     pub viewport: Vec2,
     /// Each action, with what is printed on the first key or button that it is bound to.
     #[doc(hidden)]
@@ -48,8 +74,8 @@ pub struct View<'a> {
     /// Where to note the actions that are asked for and have no label.
     #[doc(hidden)]
     pub unknown_labels: Option<&'a Mutex<BTreeSet<String>>>,
-    /// Where the last picture looked, if new code has been swapped in since. A swap starts the
-    /// [`Game`](crate::Game) value afresh, and this lets its camera go on.
+    /// The camera of the last rendered frame, if new code has been swapped in since. A swap starts
+    /// the [`Game`](crate::Game) value afresh, and this lets its camera go on.
     pub inherited_camera: Option<Camera>,
 }
 
@@ -93,7 +119,7 @@ impl<'a> View<'a> {
         V: std::ops::Mul<f32, Output = V> + std::ops::Add<Output = V>,
     {
         match self.before.get::<T>(entity) {
-            Some(then) => read(&then) * (1.0 - self.blend) + read(now) * self.blend,
+            Some(before) => read(&before) * (1.0 - self.blend) + read(now) * self.blend,
             None => read(now),
         }
     }

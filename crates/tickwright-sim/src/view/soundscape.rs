@@ -1,7 +1,7 @@
 use crate::Name;
 
 /// What should be heard at the moment, besides cues. Like a [`Canvas`](crate::Canvas) it starts
-/// empty for each picture; the mixer fades from one to the next.
+/// empty for each rendered frame; the mixer fades from one to the next.
 ///
 /// Sounds are WAV, OGG or MP3 files under `assets/sounds/`. A cue plays the sound of its name.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -17,12 +17,12 @@ pub struct Soundscape {
     pub priorities: Vec<(Name, i8)>,
     /// How much of the sound effects goes through a low-pass filter, from 0 to 1.
     pub muffle: f32,
-    /// How much of them echoes, from 0 to 1.
+    /// How much of the sound effects echoes, from 0 to 1.
     pub echo: f32,
-    /// How much of them reverberates, from 0 to 1.
+    /// How much of the sound effects reverberates, from 0 to 1.
     pub reverb: f32,
-    /// How much of them goes through a chorus, from 0 to 1.
+    /// How much of the sound effects goes through a chorus, from 0 to 1.
     pub chorus: f32,
-    /// How much of them is distorted, from 0 to 1.
+    /// How much of the sound effects is distorted, from 0 to 1.
     pub distortion: f32,
 }

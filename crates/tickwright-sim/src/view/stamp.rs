@@ -1,6 +1,14 @@
 use crate::{Color, Vec2};
 
 /// One of many copies of a sprite, for [`Canvas::sprites`](crate::Canvas::sprites).
+///
+/// ```
+/// # use tickwright_sim::*;
+/// # let mut canvas = Canvas::new(Vec2::new(1280.0, 720.0));
+/// let stars = (0..1000).map(|number| Stamp::new(Vec2::X * number as f32).scale(0.5));
+/// canvas.sprites("star", stars);
+/// assert_eq!(canvas.items().len(), 1);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stamp {
     at: Vec2,
@@ -10,7 +18,7 @@ pub struct Stamp {
 }
 
 impl Stamp {
-    /// With its pivot at `at`.
+    /// A copy with its pivot at `at`.
     #[inline]
     pub fn new(at: Vec2) -> Self {
         Self { at, axis: Vec2::X, tint: Color::WHITE }
@@ -34,10 +42,16 @@ impl Stamp {
         Self { tint, ..self }
     }
 
+    /// The bits of its fields, as the GPU reads them.
     #[inline]
     pub(super) fn words(self) -> [u32; 5] {
-        let [x, y, axis_x, axis_y] =
-            [self.at.x, self.at.y, self.axis.x, self.axis.y].map(f32::to_bits);
-        [x, y, axis_x, axis_y, u32::from_ne_bytes(self.tint.0)]
+        let Self { at, axis, tint: Color(rgba) } = self;
+        [
+            at.x.to_bits(),
+            at.y.to_bits(),
+            axis.x.to_bits(),
+            axis.y.to_bits(),
+            u32::from_ne_bytes(rgba),
+        ]
     }
 }

@@ -4,13 +4,14 @@ mod ecs;
 mod grid;
 mod maths;
 mod messages;
+mod modules;
+mod replication;
 mod schedule;
 mod state;
 mod stored;
-mod unwinding;
 
 use serde::{Deserialize, Serialize};
-use std::sync::Arc;
+use tickwright_sim::fixture::Match;
 use tickwright_sim::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,6 +25,16 @@ struct Health {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 struct Log(Vec<String>);
 
+impl Log {
+    fn add(&mut self, line: impl ToString) {
+        self.0.push(line.to_string());
+    }
+
+    fn lines(&self) -> &[String] {
+        &self.0
+    }
+}
+
 /// Spawns, wounds and despawns at random.
 #[derive(Default)]
 struct Churn;
@@ -34,44 +45,33 @@ impl Game for Churn {
     type Command = String;
 
     fn rules(rules: &mut Rules<Self>) {
-        rules.component::<Place>("place").component::<Health>("health").resource::<Log>("log");
-        rules.system(|step| {
-            for (seat, text) in step.commands() {
-                step.resource_mut::<Log>().0.push(format!(
-                    "{} {text} {}",
-                    seat.0,
-                    step.input(seat)
-                ));
-            }
-            let at = Vec2::new(step.rng().unit(), 0.0);
-            step.spawn((Place(at), Health { points: 9 }));
-            for (entity, health) in &mut step.query::<(Entity, &mut Health)>() {
-                health.points = health.points.saturating_sub(step.rng().below(2));
-                if health.points == 0 {
-                    step.despawn(entity);
-                }
-            }
-        });
+        rules.component::<Place>("place");
+        rules.component::<Health>("health");
+        rules.resource::<Log>("log");
+        rules.system(log_commands).system(spawn_and_wound);
     }
 }
 
-struct NoFiles;
-
-impl Files for NoFiles {
-    fn layers(&self) -> Vec<&dyn Layer> {
-        Vec::new()
+fn log_commands(step: &Step<Churn>) {
+    for (seat, text) in step.commands() {
+        let input = step.input(seat);
+        step.resource_mut::<Log>().add(format!("{} {text} {input}", seat.index()));
     }
 }
 
-fn start<G: Game>(seed: u64) -> (Arc<dyn Program>, World) {
-    let program = program::<G>();
-    let content = program.load(&NoFiles, &Setup::new(MapChoice::Any, 2)).unwrap();
-    let world = program.start(&content, seed, vec![Occupant::Bot; 2]).unwrap();
-    (program, world)
+fn spawn_and_wound(step: &Step<Churn>) {
+    let at = Vec2::new(step.rng().unit(), 0.0);
+    step.spawn((Place(at), Health { points: 9 }));
+
+    for (entity, health) in &mut step.query::<(Entity, &mut Health)>() {
+        health.points = health.points.saturating_sub(step.rng().below(2));
+        if health.points == 0 {
+            step.despawn(entity);
+        }
+    }
 }
 
-fn run(program: &Arc<dyn Program>, world: &mut World, ticks: u32) {
-    for _ in 0..ticks {
-        program.step(world, &Frame::default()).unwrap();
-    }
+/// A world with the types of [`Churn`] and no entities.
+fn empty_world() -> World {
+    Match::of::<Churn>(0).world
 }

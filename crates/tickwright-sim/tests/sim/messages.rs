@@ -4,42 +4,47 @@ use crate::*;
 
 #[test]
 fn the_worlds_random_numbers_can_be_drawn_twice_in_one_expression() {
-    let mut world = start::<Churn>(5).1;
-    let mut expected = Rng::new(5);
+    let seed = 5;
+    let mut world = Match::of::<Churn>(seed).world;
+    let mut expected = Rng::new(seed);
     world.edit(|world| {
         let at = Vec2::new(world.rng().unit(), world.rng().unit());
         assert_eq!(at, Vec2::new(expected.unit(), expected.unit()));
 
         let mut kept = world.rng();
         let drawn = [kept.bits(), world.rng().bits(), Rng::bits(&mut kept), kept.bits()];
-        assert_eq!(drawn, [(); 4].map(|()| expected.bits()));
+        for bits in drawn {
+            assert_eq!(bits, expected.bits());
+        }
     });
 }
 
 #[test]
 #[should_panic(expected = "an earlier `step.rng()` is still lent as a `&mut Rng`")]
 fn lending_the_random_numbers_twice_says_what_to_do() {
-    start::<Churn>(0).1.edit(|world| [Rng::bits(&mut world.rng()), Rng::bits(&mut world.rng())]);
+    empty_world().edit(|world| [Rng::bits(&mut world.rng()), Rng::bits(&mut world.rng())]);
+}
+
+#[track_caller]
+fn assert_panics_with<R>(advice: &str, mistake: impl FnOnce() -> R) {
+    let message = catch_panic(mistake).err().expect("it should have panicked");
+    assert!(message.contains(advice), "{message}");
 }
 
 #[test]
 fn an_unregistered_type_is_told_the_call_that_registers_it() {
     #[derive(Serialize, Deserialize)]
     struct Rooms;
+
     impl GameData for Rooms {
         fn load(_: &dyn Files, _: &Setup) -> Result<Self, Error> {
             Ok(Self)
         }
     }
-    let world = start::<Churn>(0).1;
-    let panics = [
-        (caught(|| _ = world.resource::<Grid>()), "add `rules.state::<Grid>(\"NAME\")`"),
-        (caught(|| _ = world.resource::<u8>()), "add `rules.resource::<u8>(\"NAME\")`"),
-        (caught(|| _ = world.query::<&Log>()), "add `rules.component::<Log>(\"NAME\")`"),
-        (caught(|| _ = world.data::<Rooms>()), "add `rules.data::<Rooms>()`"),
-    ];
-    for (panic, advice) in panics {
-        let message = panic.unwrap_err();
-        assert!(message.contains(advice), "{message}");
-    }
+
+    let world = empty_world();
+    assert_panics_with("add `rules.state::<Grid>(\"NAME\")`", || world.resource::<Grid>());
+    assert_panics_with("add `rules.resource::<u8>(\"NAME\")`", || world.resource::<u8>());
+    assert_panics_with("add `rules.component::<Log>(\"NAME\")`", || world.query::<&Log>());
+    assert_panics_with("add `rules.data::<Rooms>()`", || world.data::<Rooms>());
 }

@@ -1,13 +1,11 @@
 //! The command line that every game has.
 
-use crate::Error;
-use crate::settings::{Resolution, Volume};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use std::path::PathBuf;
+use tickwright_runtime::settings::{Resolution, Volume};
+use tickwright_runtime::{Error, check_password};
 use tickwright_sim::{Mode, Skill};
-
-const PASSWORD_VARIABLE: &str = "TICKWRIGHT_PASSWORD";
 
 #[derive(Parser)]
 #[command(about = "With no command, opens the main menu.", long_about = None)]
@@ -31,23 +29,7 @@ pub enum Command {
         options: MatchOptions,
     },
     /// Join a match, also one that is under way
-    Join {
-        /// An address, or an invite: ADDR:PORT[/ROOM][#FINGERPRINT]
-        #[arg(value_name = "ADDR:PORT")]
-        address: String,
-        /// Watch without taking a seat
-        #[arg(long)]
-        spectate: bool,
-        /// A dedicated server's room, which is opened if it is not there [default: main]
-        #[arg(long, value_name = "NAME")]
-        room: Option<String>,
-        /// Open the room with --password if it is not there; the server's key must be known
-        #[arg(long)]
-        open: bool,
-        /// The host's or the room's
-        #[arg(long, value_parser = password)]
-        password: Option<String>,
-    },
+    Join(JoinArguments),
     /// Run a dedicated server, with a match in each room
     Serve {
         #[command(flatten)]
@@ -75,6 +57,40 @@ pub enum Command {
     /// Make or check a mod
     #[command(subcommand)]
     Mod(ModCommand),
+}
+
+impl Command {
+    /// Whether it opens a window, unless it is told not to.
+    pub fn can_show_window(&self) -> bool {
+        matches!(self, Self::Play(_) | Self::Host { .. } | Self::Join(_) | Self::Replay { .. })
+    }
+
+    pub fn listens_on_settings_port(&self) -> bool {
+        match self {
+            Self::Host { listen, .. } => listen.is_none(),
+            Self::Serve { server, .. } => server.listen.is_none(),
+            _ => false,
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct JoinArguments {
+    /// An address, or an invite: ADDR:PORT[/ROOM][#FINGERPRINT]
+    #[arg(value_name = "ADDR:PORT")]
+    pub address: String,
+    /// Watch without taking a seat
+    #[arg(long)]
+    pub spectate: bool,
+    /// A dedicated server's room, which is opened if it is not there [default: main]
+    #[arg(long, value_name = "NAME")]
+    pub room: Option<String>,
+    /// Open the room with --password if it is not there; the server's key must be known
+    #[arg(long)]
+    pub open: bool,
+    /// The host's or the room's
+    #[arg(long, value_parser = password)]
+    pub password: Option<String>,
 }
 
 #[derive(Subcommand)]
@@ -128,43 +144,9 @@ pub struct MatchOptions {
     pub load: Option<PathBuf>,
 }
 
-impl MatchOptions {
-    /// What guests have to know: the password that was given, or else that of the environment.
-    pub fn required_password(&self) -> Result<Option<String>, Error> {
-        // The menu's field is empty when nothing was typed in it.
-        if let Some(given) = &self.password
-            && !given.is_empty()
-        {
-            return Ok(Some(given.clone()));
-        }
-        let Some(value) = std::env::var_os(PASSWORD_VARIABLE) else { return Ok(None) };
-        match value.to_str().ok_or("it is not UTF-8").and_then(password) {
-            Ok(password) => Ok(Some(password)),
-            Err(why) => Err(Error::Usage(format!("{PASSWORD_VARIABLE}: {why}"))),
-        }
-    }
-
-    /// Says in the log whether guests need a password, and where that came from.
-    pub fn log_lock(&self) {
-        match self.required_password() {
-            Ok(None) => tracing::info!("not locked: guests need no password"),
-            Ok(password) if password == self.password => {
-                tracing::info!("locked: guests need the password")
-            }
-            _ => tracing::info!("locked: guests need the password in {PASSWORD_VARIABLE}"),
-        }
-    }
-}
-
-/// An empty one is more often a variable that was not set than a wish for none.
-fn password(text: &str) -> Result<String, &'static str> {
-    if text.is_empty() {
-        Err("it is empty; for no password, leave it out")
-    } else if text.contains(char::is_control) {
-        Err("it holds a line break or another control character, which no guest could type")
-    } else {
-        Ok(text.into())
-    }
+fn password(text: &str) -> Result<String, Error> {
+    check_password(text)?;
+    Ok(text.into())
 }
 
 #[derive(Args)]

@@ -1,48 +1,48 @@
-//! From a command line to an exit code.
+//! From a command line to an exit code: it parses into plain configuration, and picks a front.
 
 mod arguments;
-mod log;
+mod configuration;
+mod mod_check;
 mod output;
-mod progress;
-mod spool;
 mod tools;
 mod usage;
+#[cfg_attr(not(feature = "client"), path = "no_window.rs")]
+mod window;
 
-use crate::Error;
-use crate::console::Terminal;
-use crate::run::{Launcher, Match, OnSignal, Summary, Venue, Visit};
-use arguments::{Arguments, Command, ModCommand};
-pub use arguments::{MatchOptions, RunOptions, ServerOptions};
+use crate::devtools::DevTools;
+use crate::driver::{Driver, Headless};
+use crate::process::signals::{self, OnSignal};
+use crate::process::{self, log, shutdown};
+use crate::serve;
+use arguments::{Arguments, Command, MatchOptions, ModCommand, RunOptions};
 use clap::{CommandFactory, FromArgMatches};
-#[cfg(feature = "client")]
-pub use output::{clock, to_json};
-pub use output::{report, shorten};
-pub use progress::Progress;
-pub use spool::Spool;
 use std::process::ExitCode;
 use std::sync::Arc;
-use tickwright_net::Errand;
+use tickwright_files::{self as files, Kind};
+use tickwright_runtime::saves::save_match;
+use tickwright_runtime::{Error, Launcher, Summary, Venue};
 use tickwright_sim::Program;
+
+const USAGE_CODE: u8 = 2;
 
 pub fn main(program: Arc<dyn Program>) -> ExitCode {
     let info = program.info();
     let matches = Arguments::command().name(info.name).version(info.version).get_matches();
     let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    let Ok(_log) = log::start().inspect_err(|why| eprintln!("error: cannot start the log: {why}"))
-    else {
-        return ExitCode::FAILURE;
-    };
-    tickwright_sim::hush_expected_panics();
-    crate::run::catch_interrupts(match arguments.command {
+    let _flush_log = log::start();
+    tickwright_sim::install_panic_hook();
+    signals::catch(match arguments.command {
         Some(Command::Diff { .. } | Command::Data(_) | Command::Scores | Command::Hello) => {
             OnSignal::Exit
         }
         _ => OnSignal::Finish,
     });
-    crate::run::sharpen_timer();
-    let code = execute(program, arguments).unwrap_or_else(|error| fail(&[error]));
+    process::raise_timer_resolution();
+
+    let code = execute(program, arguments).unwrap_or_else(|error| report_failures(&[error]));
+
     // These were reported when they failed, which may be hours and matches ago.
-    let unwritten = tickwright_files::unwritten();
+    let unwritten = files::unwritten();
     if code == ExitCode::SUCCESS && !unwritten.is_empty() {
         for path in unwritten {
             tracing::error!("{} was not written", path.display());
@@ -53,174 +53,169 @@ pub fn main(program: Arc<dyn Program>) -> ExitCode {
 }
 
 /// Logs the failures, and gives the exit code of the first.
-fn fail(failures: &[Error]) -> ExitCode {
+fn report_failures(failures: &[Error]) -> ExitCode {
+    use tickwright_net::Error::{KeepsSecrets, NoSnapshots};
+
     for error in failures {
         tracing::error!("{error}");
     }
-    ExitCode::from(match failures.first() {
-        None => 0,
-        Some(Error::Usage(_) | Error::Net(tickwright_net::Error::NoSnapshots(_))) => 2,
-        Some(Error::Net(tickwright_net::Error::KeepsSecrets(_))) => 2,
-        Some(Error::Interrupted) => crate::run::INTERRUPTED_CODE,
-        Some(_) => 1,
-    })
-}
-
-/// For a process that is about to exit without returning from [`main`].
-pub fn flush_log() {
-    progress::clear();
-    log::flush();
-}
-
-fn execute(
-    program: Arc<dyn Program>,
-    Arguments { mut command, run }: Arguments,
-) -> Result<ExitCode, Error> {
-    if command.is_none() && (run.headless || why_no_window().is_some()) {
-        if !run.headless
-            && let Some(why) = why_no_window()
-        {
-            tracing::info!("{why}, so here is a match between bots (`sim`); see --help for more");
-        }
-        command = Some(Command::Sim(MatchOptions::default()));
+    match failures.first() {
+        None => ExitCode::SUCCESS,
+        Some(Error::Usage(_) | Error::Net(NoSnapshots(_) | KeepsSecrets(_))) => USAGE_CODE.into(),
+        Some(Error::Interrupted) => shutdown::INTERRUPTED_CODE.into(),
+        Some(_) => ExitCode::FAILURE,
     }
+}
+
+fn execute(program: Arc<dyn Program>, arguments: Arguments) -> Result<ExitCode, Error> {
+    let Arguments { command, run } = arguments;
+    let command = command.or_else(|| command_instead_of_menu(&run));
     usage::check(command.as_ref(), &run)?;
-    let mut launcher = Launcher::new(program, run)?;
-    let Some(command) = command else { return show(launcher, None) };
-    let windowed = !launcher.options.headless
-        && matches!(
-            command,
-            Command::Play(_) | Command::Host { .. } | Command::Join { .. } | Command::Replay { .. }
-        );
-    if let Some(why) = why_no_window().filter(|_| windowed) {
-        return Err(Error::about(why, "add --headless to run without a window"));
-    }
-    launcher.windowed = windowed;
-    launcher.has_other_use_for_mods = !matches!(command, Command::Sim(_) | Command::Data(_));
-    if !windowed && let Some(path) = &launcher.options.screenshot {
-        try_screenshot(path)?;
-    }
-    let listens_as_set = match &command {
-        Command::Host { listen, .. } => listen.is_none(),
-        Command::Serve { server, .. } => server.listen.is_none(),
-        _ => false,
+    let (mut launcher, mut devtools) = prepare(program, command.as_ref(), &run)?;
+    let Some(command) = command else { return run_in_window(launcher, devtools, None, &run) };
+    check_prerequisites(&launcher, &command)?;
+
+    let has_result_to_reach = matches!(command, Command::Sim(_) | Command::Replay { .. });
+    let mut host = |options: MatchOptions, venue| {
+        Driver::host(&mut launcher, &mut devtools, &options.into(), &venue)
     };
-    if listens_as_set && let Some(why) = &launcher.settings.broken {
-        return Err(Error::about("cannot tell which port to listen on", why));
-    }
-    let is_flat_out = !windowed && matches!(command, Command::Sim(_) | Command::Replay { .. });
-    let game = match command {
-        Command::Play(options) => launcher.start(&options, &Venue::Local)?,
-        Command::Sim(options) => {
-            let mut game = launcher.start(&options, &Venue::FlatOut)?;
-            game.progress = launcher.progress("Simulating", launcher.options.ticks);
-            game
-        }
-        Command::Host { listen, options } => launcher.start(&options, &Venue::Online(listen))?,
-        Command::Join { address, spectate, room, open, password } => {
-            let mut visit = Visit::parse(&address)?;
-            visit.spectate = spectate;
-            visit.password = password;
-            visit.errand = room.map_or(visit.errand, Errand::Join);
-            if open && let Errand::Join(room) = visit.errand {
-                visit.errand = Errand::Open(room);
-            }
-            launcher.join(visit)?
-        }
+    let driver = match command {
+        Command::Play(options) => host(options, Venue::Local)?,
+        Command::Sim(options) => host(options, Venue::FlatOut)?,
+        Command::Host { listen, options } => host(options, Venue::Online { listen })?,
+        Command::Join(options) => Driver::join(&mut launcher, &mut devtools, options.try_into()?)?,
+        Command::Replay { file, seek } => Driver::replay(&launcher, &mut devtools, &file, seek)?,
         Command::Serve { server, options } => {
-            return crate::run::serve(launcher, &server, options).map(|()| ExitCode::SUCCESS);
+            let program = launcher.program.clone();
+            let terminal = devtools.take_terminal();
+            if let Some(ended) = serve::run(launcher, terminal, &server.into(), &options.into())? {
+                output::report(&*program, &ended.world, &ended.status, run.json)?;
+            }
+            return Ok(ExitCode::SUCCESS);
         }
-        Command::Replay { file, seek } => launcher.replay(&file, seek)?,
-        Command::Data(options) => return tools::data(&launcher, &options),
+        Command::Data(options) => return tools::data(&launcher, &options.into()),
         Command::Mod(ModCommand::New { folder }) => return tools::new_mod(&launcher, &folder),
         Command::Mod(ModCommand::Check { path, options }) => {
-            return tools::check_mod(&launcher, &path, &options);
+            return tools::check_mod(&launcher, &path, &options.into(), run.json);
         }
         Command::Hello => return tools::hello(&launcher),
-        Command::Scores => return tools::scores(&launcher),
-        Command::Diff { a, b } => return tools::diff(&launcher, [&a, &b]),
+        Command::Scores => return tools::scores(&launcher, run.json),
+        Command::Diff { a, b } => return tools::diff(&launcher, &a, &b),
     };
-    if windowed {
-        return show(launcher, Some(game));
+    if launcher.config.has_window {
+        return run_in_window(launcher, devtools, Some(driver), &run);
     }
-    let mut summary = game.run(&mut ());
-    // A signal is how a match in real time is meant to end, but these have a result to reach.
-    if is_flat_out && summary.is_cut_short {
+    let mut summary = driver.run(&mut Headless);
+    // A signal is how a match in real time is meant to end.
+    if has_result_to_reach && summary.was_interrupted {
         summary.failures.push(Error::Interrupted);
     }
-    Ok(conclude(launcher, Some(summary)))
+    Ok(conclude(&launcher, devtools, Some(summary), &run))
 }
 
-#[cfg(feature = "client")]
-fn why_no_window() -> Option<&'static str> {
-    let set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    (cfg!(all(unix, not(target_os = "macos"))) && !set("DISPLAY") && !set("WAYLAND_DISPLAY"))
-        .then_some("there is no display")
+/// With no command and no window, bots play.
+fn command_instead_of_menu(run: &RunOptions) -> Option<Command> {
+    if !run.headless {
+        let cause = window::unavailable()?;
+        tracing::info!("{cause}, so here is a match between bots (`sim`); see --help for more");
+    }
+    Some(Command::Sim(MatchOptions::default()))
 }
 
-#[cfg(feature = "client")]
-fn show(launcher: Launcher, game: Option<Match>) -> Result<ExitCode, Error> {
-    let (launcher, summary) = crate::client::show(launcher, game)?;
-    Ok(conclude(launcher, summary))
+/// Loads the code, the settings and the mods, and starts the console.
+fn prepare(
+    built_in: Arc<dyn Program>,
+    command: Option<&Command>,
+    run: &RunOptions,
+) -> Result<(Launcher, DevTools), Error> {
+    let mut devtools = DevTools::default();
+    let program = devtools.load_program(built_in, run.modules.as_deref())?;
+    if let Ok(executable) = std::env::current_exe() {
+        files::protect(&executable, Kind::Code);
+    }
+    if run.console && cfg!(unix) {
+        files::protect("/dev/stdin".as_ref(), Kind::Input);
+    }
+
+    let mut config = run.to_config();
+    config.control_check = window::CONTROL_CHECK;
+    config.has_window = !run.headless && command.is_none_or(Command::can_show_window);
+    config.refuses_unused_mods = matches!(command, Some(Command::Sim(_) | Command::Data(_)));
+    let launcher = Launcher::new(program, config)?;
+    if run.console {
+        devtools.open_terminal()?;
+    }
+    Ok((launcher, devtools))
 }
 
-#[cfg(feature = "client")]
-use crate::client::screenshot;
-
-/// Fails now, and not after a long match, if there is nothing to draw with.
-#[cfg(feature = "client")]
-fn try_screenshot(_: &std::path::Path) -> Result<(), Error> {
-    tickwright_media::Gpu::offscreen()?;
+/// Fails now, and not after a long match, for what this machine or its settings lack.
+fn check_prerequisites(launcher: &Launcher, command: &Command) -> Result<(), Error> {
+    if launcher.config.has_window {
+        if let Some(cause) = window::unavailable() {
+            return Err(Error::about(cause, "add --headless to run without a window"));
+        }
+    } else if let Some(path) = &launcher.config.outputs.screenshot {
+        window::check_screenshot(path)?;
+    }
+    if command.listens_on_settings_port()
+        && let Some(cause) = &launcher.settings.broken
+    {
+        return Err(Error::about("cannot tell which port to listen on", cause));
+    }
     Ok(())
 }
 
-#[cfg(not(feature = "client"))]
-fn try_screenshot(path: &std::path::Path) -> Result<(), Error> {
-    Err(Error::writing(path, NO_CLIENT))
-}
-
-#[cfg(not(feature = "client"))]
-const NO_CLIENT: &str = "this build has no graphics";
-
-#[cfg(not(feature = "client"))]
-fn why_no_window() -> Option<&'static str> {
-    Some(NO_CLIENT)
-}
-
-#[cfg(not(feature = "client"))]
-fn show(_: Launcher, _: Option<Match>) -> Result<ExitCode, Error> {
-    Err(Error::about("cannot open a window", NO_CLIENT))
-}
-
-#[cfg(not(feature = "client"))]
-fn screenshot(_: &Launcher, _: &Summary, path: &std::path::Path) -> Result<(), Error> {
-    Err(Error::writing(path, NO_CLIENT))
+/// With no `driver`, the window opens at the main menu.
+fn run_in_window(
+    launcher: Launcher,
+    devtools: DevTools,
+    driver: Option<Driver>,
+    run: &RunOptions,
+) -> Result<ExitCode, Error> {
+    let (launcher, devtools, summary) = window::show(launcher, devtools, driver)?;
+    Ok(conclude(&launcher, devtools, summary, run))
 }
 
 /// Writes and prints what the options ask for. One thing that fails does not cost the others.
-fn conclude(mut launcher: Launcher, mut summary: Option<Summary>) -> ExitCode {
-    let mut failures = summary.as_mut().map_or(Vec::new(), |it| std::mem::take(&mut it.failures));
-    let played = summary.as_ref().and_then(|summary| Some((summary, summary.world.as_ref()?)));
-    if let Some((summary, world)) = played {
-        if !summary.is_saved
-            && let Some(path) = &launcher.options.save
-        {
-            let program = summary.program.clone();
-            let info = summary.status.match_info.as_deref();
-            let saved = crate::run::save_match(program, world, info, Some(path), &launcher.home);
-            failures.extend(saved.err());
-        }
-        if let Some(path) = &launcher.options.screenshot {
-            failures.extend(screenshot(&launcher, summary, path).err());
-        }
+fn conclude(
+    launcher: &Launcher,
+    mut devtools: DevTools,
+    mut summary: Option<Summary>,
+    run: &RunOptions,
+) -> ExitCode {
+    devtools.update();
+    let mut failures = Vec::new();
+    if let Some(summary) = &mut summary {
+        failures.append(&mut summary.failures);
+        failures.extend(write_final_files(launcher, &devtools, summary));
     }
-    // Its last answers come before the line of JSON, which cannot follow if they are stuck.
-    let answered = launcher.terminal.take().map_or(Ok(()), Terminal::finish);
-    if let Some((summary, world)) = played {
-        let as_json = launcher.options.json && answered.is_ok();
+
+    // The console's last answers come before the line of JSON, which cannot follow if they are stuck.
+    let console_failure = devtools.take_terminal().and_then(|terminal| terminal.finish().err());
+    if let Some(summary) = &summary
+        && let Some(world) = &summary.world
+    {
+        let as_json = run.json && console_failure.is_none();
         failures.extend(output::report(&*summary.program, world, &summary.status, as_json).err());
     }
-    failures.extend(answered.err());
-    launcher.desk.board().note_refused_save();
-    fail(&failures)
+    failures.extend(console_failure);
+    devtools.note_refused_save();
+    report_failures(&failures)
+}
+
+/// Writes the save and the screenshot that were asked for, and returns what went wrong.
+fn write_final_files(launcher: &Launcher, devtools: &DevTools, summary: &Summary) -> Vec<Error> {
+    let mut failures = Vec::new();
+    let Some(world) = &summary.world else { return failures };
+    if !summary.is_saved
+        && let Some(path) = &launcher.config.outputs.save
+    {
+        let info = summary.status.match_info.as_deref();
+        let saved = save_match(summary.program.clone(), world, info, Some(path), &launcher.home);
+        failures.extend(saved.err());
+    }
+    if let Some(path) = &launcher.config.outputs.screenshot {
+        failures.extend(window::screenshot(launcher, devtools.options(), summary, path).err());
+    }
+    failures
 }

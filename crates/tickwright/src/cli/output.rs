@@ -1,46 +1,25 @@
 //! What a run prints of its results.
 
-use crate::Error;
+use crate::format::{clock, to_json};
+use crate::process::log;
 use serde_json::{Value, json};
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
-use tickwright_net::{Results, Status};
+use tickwright_net::Status;
+use tickwright_runtime::Error;
 use tickwright_server::Finished;
 use tickwright_sim::{Program, Tick, World};
 
 /// Prints a line. A reader that has had enough, such as `head`, is no failure.
 pub fn print(line: impl Display) -> Result<(), Error> {
     // Where both go to one place, a result comes after what was logged on the way to it.
-    super::log::flush();
+    log::flush();
     match writeln!(std::io::stdout(), "{line}") {
-        Err(why) if why.kind() != ErrorKind::BrokenPipe => {
-            Err(Error::about("cannot write to standard output", why))
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::about("cannot write to standard output", error))
         }
         _ => Ok(()),
     }
-}
-
-/// Writes a number that was an `f32` as one: 0.9, not 0.8999999761581421.
-pub fn shorten(value: &mut Value) {
-    match value {
-        Value::Number(number) => {
-            let single = number
-                .as_f64()
-                .filter(|&double| number.is_f64() && f64::from(double as f32) == double);
-            *number = single
-                .and_then(|double| (double as f32).to_string().parse().ok())
-                .unwrap_or(number.clone());
-        }
-        Value::Array(items) => items.iter_mut().for_each(shorten),
-        Value::Object(fields) => fields.values_mut().for_each(shorten),
-        _ => {}
-    }
-}
-
-pub fn to_json(value: &Option<tickwright_sim::Value>) -> Value {
-    let mut json = serde_json::to_value(value).unwrap_or_default();
-    shorten(&mut json);
-    json
 }
 
 /// Says how the match stands at its last confirmed tick.
@@ -51,50 +30,53 @@ pub fn report(
     as_json: bool,
 ) -> Result<(), Error> {
     let tick = world.tick();
-    let hash = (!world.is_partial()).then(|| format!("{:016x}", world.hash()));
-    let winner = world.outcome().map(|outcome| outcome.winner);
-    let how = match winner {
-        Some(Some(team)) => format!("team {team} won"),
-        Some(None) if program.info().cooperative => "lost".into(),
-        Some(None) => "a draw".into(),
-        None => "stopped".into(),
-    };
-    let hashed = hash.as_ref().map(|hash| format!(", hash {hash}")).unwrap_or_default();
-    tracing::info!("{how} at tick {tick} ({}){hashed}", clock(tick));
+    let hash = if world.is_partial() { None } else { Some(format!("{:016x}", world.hash())) };
+    let mut line = format!("{} at tick {tick} ({})", describe_outcome(program, world), clock(tick));
+    if let Some(hash) = &hash {
+        line += &format!(", hash {hash}");
+    }
+    tracing::info!("{line}");
     if !as_json {
         return Ok(());
     }
-    let results = Results::of(program, world, status);
-    let stats = Some(to_json(&results.stats)).filter(|stats| !stats.is_null());
+
+    let stats = match to_json(&status.results(program, world).stats) {
+        Value::Null => json!({}),
+        stats => stats,
+    };
     print(json!({
         "ticks": tick.0,
         "hash": hash,
-        "finished": winner.is_some(),
-        "winner": winner.flatten(),
+        "finished": world.outcome().is_some(),
+        "winner": world.outcome().and_then(|outcome| outcome.winner),
         "entities": world.entity_count(),
         "desyncs": status.counters.desyncs,
         "rollbacks": status.counters.rollbacks,
         "late_inputs": status.counters.late_inputs,
-        "stats": stats.unwrap_or(json!({})),
+        "stats": stats,
     }))
 }
 
-/// Minutes and seconds.
-pub fn clock(tick: Tick) -> String {
-    let seconds = tick.seconds() as u64;
-    format!("{}:{:02}", seconds / 60, seconds % 60)
+fn describe_outcome(program: &dyn Program, world: &World) -> String {
+    let Some(outcome) = world.outcome() else { return "stopped".into() };
+    match outcome.winner {
+        Some(team) => format!("team {team} won"),
+        None if program.info().cooperative => "lost".into(),
+        None => "a draw".into(),
+    }
 }
 
 pub fn scores(matches: &[Finished], as_json: bool) -> Result<(), Error> {
     if as_json {
-        return print(matches.iter().map(Finished::to_json).collect::<serde_json::Value>());
+        return print(matches.iter().map(Finished::to_json).collect::<Value>());
     }
     if matches.is_empty() {
         tracing::info!("no match has finished yet");
     }
-    for it in matches {
-        let mut line = format!("{}  {:>6}  {}", it.day(), clock(Tick(it.ticks)), it.line_up());
-        let remarks = it.remarks();
+    for finished in matches {
+        let duration = clock(Tick(finished.ticks));
+        let mut line = format!("{}  {duration:>6}  {}", finished.day(), finished.line_up());
+        let remarks = finished.remarks();
         if !remarks.is_empty() {
             line += &format!("  [{remarks}]");
         }

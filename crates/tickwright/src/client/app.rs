@@ -1,321 +1,333 @@
-//! One picture after another, with no window in sight: input goes in, and a canvas, an overlay
-//! and sound come out.
+//! One frame after another, with no window in sight: input goes in, and a canvas, an overlay and
+//! sound come out.
 
-use super::input::{self, Input, Listener};
-use super::notices::Notices;
+use super::asset_cache::AssetCache;
+use super::backdrop::Backdrop;
+use super::input::bindings;
+use super::live_match::LiveMatch;
 use super::scenes::Scene;
-use super::{shell::Shell, stage::Stage, style, wardrobe::Wardrobe, widgets};
-use crate::Error;
-use crate::run::{Launcher, Match};
+use super::state::AppState;
+use super::toasts::Toasts;
+use super::{debug, style, widgets};
+use crate::devtools::DevTools;
+use crate::driver::Driver;
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::time::Instant;
-use tickwright_media::{Mixer, Overlay, Sprites};
-use tickwright_sim::{Actions, Canvas, Soundscape, Vec2};
+use tickwright_media::{Mixer, Overlay, Sounds, Sprites};
+use tickwright_runtime::{Error, Launcher, tracy};
+use tickwright_sim::{Actions, Canvas, LiveCue, Program, Soundscape, Vec2};
+
+/// The most seconds by which one frame moves a gamepad's cursor or ages a toast.
+const LONGEST_UI_STEP: f32 = 0.1;
 
 pub struct App {
-    pub shell: Shell,
+    pub state: AppState,
     pub scene: Scene,
-    pub ui: egui::Context,
+    pub gui: egui::Context,
+    /// What the game has drawn in the last frame.
     pub canvas: Canvas,
+    /// The menus and the HUD of the last frame.
     pub overlay: Overlay,
-    pub notices: Notices,
+    pub toasts: Toasts,
     /// `None` when nothing listens.
     pub mixer: Option<Mixer>,
-    /// Whether the renderer has yet to take the shell's sprites.
+    /// Whether the renderer has yet to take the state's sprites.
     pub has_new_sprites: bool,
-    wardrobe: Wardrobe,
-    /// Bots playing behind the menus.
-    backdrop: Option<Stage>,
-    backdrop_failed: bool,
-    last_picture: Instant,
+    /// Whether to fill `texts`, which only tests read.
+    pub keeps_texts: bool,
+    pub texts: Vec<VisibleText>,
+    assets: AssetCache,
+    backdrop: Backdrop,
+    last_frame_at: Instant,
     /// The actions that the game has asked for but lacks, each of which is reported once.
     unknown_actions: BTreeSet<String>,
-    pub keeps_texts: bool,
-    /// Each text in the last picture, and where, if they are kept.
-    pub texts: Vec<(String, egui::Rect)>,
+}
+
+/// A text of the menus or the HUD in the last frame.
+pub struct VisibleText {
+    pub text: String,
+    /// In egui's points.
+    pub rect: egui::Rect,
 }
 
 impl App {
-    /// Starts in `game`, or else at the main menu.
-    pub fn new(mut launcher: Launcher, game: Option<Match>) -> Result<Self, Error> {
-        launcher.windowed = true;
-        let sprites = Sprites::load(&launcher.shelf.files())?;
-        let input = Input::new(&launcher)?;
-        sprites.prepare();
-        let ui = style::context(launcher.program.info().theme, &sprites);
-        let stage = game.map(|game| Stage::new(&launcher.program, game)).transpose()?;
-        let message = launcher.settings.notice().map(|text| (text, true));
-        let mut app = Self {
-            has_new_sprites: false,
-            wardrobe: Wardrobe::new(&launcher.shelf),
-            scene: if stage.is_some() { Scene::lobby() } else { Scene::Menu },
-            shell: Shell {
-                launcher,
-                input,
-                sprites,
-                stage,
-                summary: None,
-                message,
-                choices: Default::default(),
-                debugger: Default::default(),
-                viewport: Vec2::ONE,
-                quit: false,
-            },
-            ui,
+    /// Starts in the match of `driver`, or else at the main menu.
+    pub fn new(
+        launcher: Launcher,
+        devtools: DevTools,
+        driver: Option<Driver>,
+    ) -> Result<Self, Error> {
+        let assets = AssetCache::new(&launcher.mods);
+        let state = AppState::new(launcher, devtools, driver)?;
+        let scene = if state.game.is_some() { Scene::lobby() } else { Scene::Menu };
+        let gui = style::context(state.launcher.program.info().theme, &state.sprites);
+        let mut toasts = Toasts::default();
+        toasts.warn_of_each(state.sprites.warnings());
+        toasts.warn_of_each(bindings::conflicts(&state.launcher, &state.input.bindings));
+
+        Ok(Self {
+            state,
+            scene,
+            gui,
             canvas: Canvas::new(Vec2::ONE),
             overlay: Overlay::default(),
+            toasts,
             mixer: None,
-            backdrop: None,
-            backdrop_failed: false,
-            last_picture: Instant::now(),
-            notices: Notices::default(),
-            unknown_actions: BTreeSet::new(),
-            keeps_texts: cfg!(test),
+            has_new_sprites: false,
+            keeps_texts: false,
             texts: Vec::new(),
-        };
-        app.report_flaws(app.shell.sprites.clone().flaws());
-        app.report_clashes();
-        Ok(app)
+            assets,
+            backdrop: Backdrop::default(),
+            last_frame_at: Instant::now(),
+            unknown_actions: BTreeSet::new(),
+        })
     }
 
-    /// Tells the player what is missing from the pictures or sounds.
-    pub fn report_flaws(&mut self, flaws: &[tickwright_media::Error]) {
-        for flaw in flaws {
-            self.notices.warn(flaw);
+    /// Builds the next frame, `viewport` pixels in size.
+    pub fn build_frame(
+        &mut self,
+        now: Instant,
+        viewport: Vec2,
+        gui_input: egui::RawInput,
+    ) -> egui::PlatformOutput {
+        let seconds = now.saturating_duration_since(self.last_frame_at).as_secs_f32();
+        self.last_frame_at = now;
+        self.canvas.reset(viewport);
+        self.state.viewport = viewport.max(Vec2::ONE);
+        for game in self.state.game.iter_mut().chain(&mut self.backdrop.game) {
+            game.begin_frame(seconds);
         }
+        self.poll(now);
+        self.reload_assets();
+
+        let ui_seconds = seconds.min(LONGEST_UI_STEP);
+        self.state.input.move_pad_cursor(&self.gui, viewport, ui_seconds);
+        self.toasts.age(ui_seconds);
+        let actions = self.read_controls();
+        if actions.pressed("fullscreen") {
+            let settings = &mut self.state.launcher.settings.current;
+            settings.fullscreen = !settings.fullscreen;
+        }
+        let gui_output = self.run_gui(gui_input, &actions);
+
+        self.backdrop.update(&mut self.state, now);
+        self.draw_and_mix();
+        tracy::mark_rendered_frame();
+
+        self.report_unknown_actions(&actions);
+        if self.keeps_texts {
+            self.texts = texts(&gui_output);
+        }
+        self.overlay.update(&self.gui, gui_output)
     }
 
-    fn report_clashes(&mut self) {
-        for clash in input::clashes(&self.shell.launcher, &self.shell.input.bindings) {
-            self.notices.warn(clash);
-        }
-    }
-
-    fn report_unknown_actions(&mut self, actions: &Actions) {
-        let mut unknown = actions.take_unknown();
-        for stage in self.shell.stage.iter().chain(&self.backdrop) {
-            unknown.append(&mut stage.take_unknown_labels());
-        }
-        let known: Vec<&str> = self.shell.input.bindings.iter().map(|(name, _)| name).collect();
-        for name in unknown {
-            if !known.contains(&name.as_str()) && self.unknown_actions.insert(name.clone()) {
-                let known = known.iter().copied();
-                self.notices.warn(tickwright_mods::unknown_name("action", &name, known));
-            }
-        }
-    }
-
-    /// Follows the match. It is called also while no picture is wanted.
+    /// Follows the match and the developer tools. It is called also while no frame is wanted.
     pub fn poll(&mut self, now: Instant) {
-        if let Some(stage) = &mut self.shell.stage {
-            stage.refresh(now);
-            self.shell.quit |= stage.summary.as_ref().is_some_and(|it| it.other_mods.is_none())
-                && self.shell.launcher.options.ticks.is_some();
-            if !std::sync::Arc::ptr_eq(&self.shell.launcher.program, &stage.program) {
-                self.shell.launcher.program = stage.program.clone();
-                // egui knows the game's values by `TypeId`, which outlives a change of their fields.
-                self.ui.data_mut(|data| data.clear());
-                match input::bindings(&self.shell.launcher) {
-                    Ok(bindings) => self.shell.input.bindings = bindings,
-                    Err(error) => self.notices.warn(error),
-                }
-                self.unknown_actions.clear();
-                self.report_clashes();
+        self.state.devtools.update();
+        if let Some(game) = &mut self.state.game {
+            game.update(now);
+
+            // A run with a last tick ends with its match, unless the player has yet to be asked
+            // about the host's mods.
+            if self.state.launcher.config.last_tick.is_some()
+                && let Some(summary) = &game.summary
+                && summary.other_mods.is_none()
+            {
+                self.state.wants_to_quit = true;
+            }
+            if !Arc::ptr_eq(&self.state.launcher.program, &game.program) {
+                let program = game.program.clone();
+                self.adopt_program(program);
             }
         }
-        if let Some(next) = self.scene.follow_match(&mut self.shell) {
-            self.switch(next);
+        if let Some(next) = self.scene.follow_match(&self.state) {
+            self.switch_scene(next);
         }
     }
 
-    /// Takes up the pictures and sounds of the mods that are shown. Broken ones leave the old.
-    fn follow_mods(&mut self) {
-        let world = self.shell.stage.iter().chain(&self.backdrop).find_map(Stage::world);
-        let (sprites, sounds) =
-            self.wardrobe.follow(&self.shell.launcher.shelf, world.map(|world| world.content()));
-        if let Some(sprites) = sprites.and_then(|loaded| self.shell.warn(loaded)) {
-            sprites.prepare();
-            self.report_flaws(sprites.flaws());
-            style::show_sprites(&self.ui, &sprites);
-            self.shell.sprites = sprites;
-            self.has_new_sprites = true;
+    /// Goes on with the code that the match has swapped in.
+    fn adopt_program(&mut self, program: Arc<dyn Program>) {
+        let state = &mut self.state;
+        state.launcher.program = program;
+        // egui knows the game's values by `TypeId`, which outlives a change of their fields.
+        self.gui.data_mut(|data| data.clear());
+
+        match bindings::load(&state.launcher) {
+            Ok(loaded) => state.input.bindings = loaded,
+            Err(error) => self.toasts.warn(error),
         }
-        if let Some(sounds) = sounds.and_then(|loaded| self.shell.warn(loaded)) {
-            self.report_flaws(sounds.flaws());
-            if let Some(mixer) = &mut self.mixer {
-                mixer.set_sounds(sounds);
-            }
-        }
+        self.unknown_actions.clear();
+        self.toasts.warn_of_each(bindings::conflicts(&state.launcher, &state.input.bindings));
     }
 
-    fn switch(&mut self, next: Scene) {
-        self.scene.exit(&mut self.shell);
+    fn switch_scene(&mut self, next: Scene) {
+        self.state.message = None;
+        if self.scene.edits_settings() {
+            self.state.save_settings();
+        }
         // That the settings were not stored. The next scene may be brief, or show no messages.
-        if let Some((failure, _)) = self.shell.message.take() {
-            self.notices.repeat(failure);
+        if let Some(failure) = self.state.message.take() {
+            self.toasts.warn_without_logging(failure.text);
         }
+
         self.scene = next;
-        self.scene.enter(&mut self.shell);
-        self.shell.input.begin_scene(self.scene.listener());
-        if let Some(focused) = self.ui.memory(|memory| memory.focused()) {
-            self.ui.memory_mut(|memory| memory.surrender_focus(focused));
+        self.scene.enter(&mut self.state);
+        self.state.input.begin_scene(self.scene.input_mode());
+        if let Some(focused) = self.gui.memory(|memory| memory.focused()) {
+            self.gui.memory_mut(|memory| memory.surrender_focus(focused));
         }
-        if let Some(mixer) =
-            self.mixer.as_mut().filter(|_| matches!(self.scene, Scene::Menu | Scene::Lobby(_)))
+        if matches!(self.scene, Scene::Menu | Scene::Lobby(_))
+            && let Some(mixer) = &mut self.mixer
         {
             mixer.forget_cues();
         }
     }
 
-    /// Makes the next picture, `viewport` pixels in size.
-    pub fn frame(
-        &mut self,
-        now: Instant,
-        viewport: Vec2,
-        mut raw: egui::RawInput,
-    ) -> egui::PlatformOutput {
-        let seconds = now
-            .saturating_duration_since(std::mem::replace(&mut self.last_picture, now))
-            .as_secs_f32();
-        self.canvas.reset(viewport);
-        self.shell.viewport = viewport.max(Vec2::ONE);
-        self.shell
-            .stage
-            .iter_mut()
-            .chain(&mut self.backdrop)
-            .for_each(|stage| stage.begin_picture(seconds));
-        self.poll(now);
-        self.follow_mods();
-        self.shell.input.steer_cursor(&self.ui, viewport, seconds.min(0.1));
-        self.notices.age(seconds.min(0.1));
-        let actions = self.control();
-        if actions.pressed("fullscreen") {
-            self.shell.launcher.settings.current.fullscreen ^= true;
-        }
+    /// Takes up the sprites and sounds of the mods that are shown. Broken ones leave the old.
+    fn reload_assets(&mut self) {
+        let mut games = self.state.game.iter().chain(&self.backdrop.game);
+        let content = games.find_map(LiveMatch::world).map(|world| world.content());
+        let reloaded = self.assets.reload(&self.state.launcher.mods, content);
 
-        raw.events = self.shell.input.next_ui_events(std::mem::take(&mut raw.events));
-        let mut next = None;
-        let output = self.ui.clone().run_ui(raw, |ui| {
-            next = next.take().or_else(|| self.scene.show(ui, &mut self.shell, &actions));
-            self.notices.show(ui);
-            self.shell
-                .input
-                .pad_cursor(ui.ctx())
-                .into_iter()
-                .for_each(|at| widgets::cursor(ui, at));
-        });
-        if let Some(next) = next {
-            self.switch(next);
+        match reloaded.sprites {
+            Some(Ok(sprites)) => self.set_sprites(sprites),
+            Some(Err(error)) => self.state.warn(&error),
+            None => {}
         }
-        let listener = self.scene.listener();
-        if std::mem::replace(&mut self.shell.input.listener, listener) == Listener::Game
-            && listener != Listener::Game
-        {
-            self.shell.input.devices.release_all();
+        match reloaded.sounds {
+            Some(Ok(sounds)) => self.set_sounds(sounds),
+            Some(Err(error)) => self.state.warn(&error),
+            None => {}
         }
-        self.present(now);
-        crate::instruments::tracy::picture_mark();
-        self.report_unknown_actions(&actions);
-        if self.keeps_texts {
-            self.texts = texts(&output);
-        }
-        self.overlay.update(&self.ui, output)
     }
 
-    /// Reads the devices, and lets the game turn them into orders.
-    fn control(&mut self) -> Actions {
-        let Shell { input, stage, viewport, .. } = &mut self.shell;
-        // A tap waits for a tick only if one is coming to take it.
-        let used = stage
-            .as_mut()
-            .filter(|stage| stage.takes_orders())
-            .map_or(u64::MAX, |stage| stage.used_reading());
-        let (actions, reading) = input.devices.read(&input.bindings, used);
-        if let Some(stage) = stage {
+    fn set_sprites(&mut self, sprites: Sprites) {
+        sprites.prepare();
+        self.toasts.warn_of_each(sprites.warnings());
+        style::set_sprites(&self.gui, &sprites);
+        self.state.sprites = sprites;
+        self.has_new_sprites = true;
+    }
+
+    fn set_sounds(&mut self, sounds: Sounds) {
+        self.toasts.warn_of_each(sounds.warnings());
+        if let Some(mixer) = &mut self.mixer {
+            mixer.set_sounds(sounds);
+        }
+    }
+
+    /// Reads the devices, and sends the match the orders that the game makes of them.
+    fn read_controls(&mut self) -> Actions {
+        let AppState { input, game, viewport, .. } = &mut self.state;
+        let used_reading = match game {
+            Some(game) if game.takes_orders() => game.used_reading(),
+            // No tick is coming to take a tap, so none is kept for one.
+            _ => u64::MAX,
+        };
+        let (actions, reading) = input.devices.read(&input.bindings, used_reading);
+
+        if let Some(game) = game {
             let labels = input.labels();
-            let orders = stage
-                .view(*viewport, &labels)
-                .map(|(view, presenter)| presenter.control(&view, &actions));
-            orders.into_iter().for_each(|orders| stage.order(orders, reading));
+            if let Some((view, presenter)) = game.view(*viewport, &labels) {
+                let intent = presenter.control(&view, &actions);
+                game.send_orders(intent, reading);
+            }
         }
         actions
     }
 
+    /// Shows the scene, and goes to the next if the player has chosen one.
+    fn run_gui(&mut self, mut gui_input: egui::RawInput, actions: &Actions) -> egui::FullOutput {
+        let new_events = std::mem::take(&mut gui_input.events);
+        gui_input.events = self.state.input.next_gui_events(new_events);
+
+        let mut next_scene = None;
+        let output = self.gui.run_ui(gui_input, |ui| {
+            // egui may make several passes, and a choice must be acted on only once.
+            if next_scene.is_none() {
+                next_scene = self.scene.show(ui, &mut self.state, actions);
+            }
+            self.toasts.show(ui);
+            if let Some(position) = self.state.input.pad_cursor(ui.ctx()) {
+                widgets::cursor(ui, position);
+            }
+        });
+
+        if let Some(next) = next_scene {
+            self.switch_scene(next);
+        }
+        self.state.input.set_mode(self.scene.input_mode());
+        output
+    }
+
     /// Fills the canvas and updates the sound.
-    fn present(&mut self, now: Instant) {
-        self.tend_backdrop(now);
-        let labels = self.shell.input.labels();
-        let volumes = self.shell.volumes();
-        let viewport = self.shell.viewport;
+    fn draw_and_mix(&mut self) {
+        let labels = self.state.input.labels();
+        let volumes = self.state.volumes();
+        let AppState { game, devtools, viewport, .. } = &mut self.state;
+        let shows_hitboxes =
+            devtools.options().hitboxes && game.as_mut().is_some_and(LiveMatch::inspect);
+
         let mut soundscape = Soundscape::default();
-        let mut cues = &[][..];
-        let desk = self.shell.launcher.desk.clone();
-        let shows_shapes =
-            desk.board().hitbox && self.shell.stage.as_mut().is_some_and(Stage::inspect);
-        if let Some((view, presenter)) =
-            self.shell.stage.as_mut().and_then(|stage| stage.view(viewport, &labels))
+        let mut cues: &[LiveCue] = &[];
+        if let Some(game) = game.as_mut()
+            && let Some((view, presenter)) = game.view(*viewport, &labels)
         {
             presenter.draw(&view, &mut self.canvas);
             presenter.sound(&view, &mut soundscape);
-            if shows_shapes {
-                super::debug::draw_shapes(&view, presenter, &mut self.canvas);
+            if shows_hitboxes {
+                debug::draw_hitboxes(&view, presenter, &mut self.canvas);
             }
-            presenter
-                .take_fault()
-                .into_iter()
-                .for_each(|why| desk.board().picture_fault = Some(why));
+            if let Some(message) = presenter.take_fault() {
+                devtools.report_presenter_panic(message);
+            }
             cues = view.cues;
-        } else if let Some((view, presenter)) =
-            self.backdrop.as_mut().and_then(|stage| stage.view(viewport, &labels))
+        } else if let Some(backdrop) = &mut self.backdrop.game
+            && let Some((view, presenter)) = backdrop.view(*viewport, &labels)
         {
             presenter.draw(&view, &mut self.canvas);
         }
-        if !self.scene.is_in_play() {
-            soundscape = Soundscape::default();
-            soundscape.music = Some("menu".into());
-        } else if !matches!(self.scene, Scene::Play(_)) {
-            soundscape.muffle = 1.0;
-        }
-        soundscape.play.extend(widgets::take_sounds(&self.ui));
-        soundscape.play.append(&mut desk.board().sounds);
+
+        self.scene.adjust_soundscape(&mut soundscape);
+        soundscape.play.extend(widgets::take_sounds(&self.gui));
+        soundscape.play.append(&mut devtools.report.sounds);
         if let Some(mixer) = &mut self.mixer {
             mixer.set_volumes(volumes);
             mixer.update(&soundscape, cues, &self.canvas);
         }
-        if let Some(stage) = self.shell.stage.as_mut().filter(|_| !self.canvas.items().is_empty()) {
-            stage.camera = Some(self.canvas.camera);
-            stage.is_swapped = false;
+
+        if !self.canvas.items().is_empty()
+            && let Some(game) = game
+        {
+            game.remember_camera(self.canvas.camera);
         }
     }
 
-    fn tend_backdrop(&mut self, now: Instant) {
-        if self.shell.stage.as_ref().is_some_and(|stage| stage.world().is_some()) {
-            self.backdrop = None;
-            return;
+    /// Warns of each action that the game has asked about, but has not declared.
+    fn report_unknown_actions(&mut self, actions: &Actions) {
+        let mut asked_for = actions.take_unknown();
+        for game in self.state.game.iter().chain(&self.backdrop.game) {
+            asked_for.append(&mut game.take_unknown_labels());
         }
-        if let Some(summary) = self.backdrop.as_ref().and_then(|stage| stage.summary.as_ref()) {
-            self.backdrop_failed = !summary.failures.is_empty();
-            self.backdrop = None;
+
+        let known: Vec<&str> = self.state.input.bindings.iter().map(|(name, _)| name).collect();
+        for name in asked_for {
+            if !known.contains(&name.as_str()) && self.unknown_actions.insert(name.clone()) {
+                let warning = tickwright_mods::unknown_name("action", &name, known.iter().copied());
+                self.toasts.warn(warning);
+            }
         }
-        if self.backdrop.is_none() && !self.backdrop_failed {
-            let launcher = &self.shell.launcher;
-            self.backdrop = self
-                .shell
-                .report(launcher.backdrop().and_then(|game| Stage::new(&launcher.program, game)));
-            self.backdrop_failed = self.backdrop.is_none();
-        }
-        self.backdrop.iter_mut().for_each(|stage| stage.refresh(now));
     }
 }
 
-/// Each text that can be seen, and where.
-fn texts(output: &egui::FullOutput) -> Vec<(String, egui::Rect)> {
+fn texts(output: &egui::FullOutput) -> Vec<VisibleText> {
     let mut texts = Vec::new();
     for clipped in &output.shapes {
-        if let egui::Shape::Text(text) = &clipped.shape
-            && clipped.clip_rect.intersects(text.visual_bounding_rect())
-        {
-            texts.push((text.galley.text().into(), text.visual_bounding_rect()));
+        let egui::Shape::Text(shape) = &clipped.shape else { continue };
+        let rect = shape.visual_bounding_rect();
+        if clipped.clip_rect.intersects(rect) {
+            texts.push(VisibleText { text: shape.galley.text().into(), rect });
         }
     }
     texts

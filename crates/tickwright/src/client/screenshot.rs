@@ -1,26 +1,38 @@
-use super::{input::Input, stage::age_cues, style};
-use crate::Error;
-use crate::run::{Launcher, Summary};
+//! `--screenshot`: one frame, drawn with no window.
+
+use super::input::Input;
+use super::live_match::live_cues;
+use super::{debug, style, widgets};
+use crate::devtools::DebugOptions;
 use std::path::Path;
 use tickwright_files::Kind;
 use tickwright_media::{Gpu, Overlay, Renderer, Sprites};
-use tickwright_sim::{Canvas, Seat, Vec2, View};
+use tickwright_net::Status;
+use tickwright_runtime::{Error, Launcher, Summary};
+use tickwright_sim::{Canvas, LiveCue, Presenter, Seat, Vec2, View};
 
 /// egui measures in one pass what it places in the next.
 const HUD_PASSES: u8 = 4;
 
-/// Draws the last tick of a match as a player would see it, with no window. Where nobody had a
-/// seat, that is the player of the first.
-pub fn screenshot(launcher: &Launcher, summary: &Summary, path: &Path) -> Result<(), Error> {
+/// Draws the last tick of a match as a player would see it, and writes it as a PNG. Where nobody had
+/// a seat, that is the player of the first.
+pub fn screenshot(
+    launcher: &Launcher,
+    options: DebugOptions,
+    summary: &Summary,
+    path: &Path,
+) -> Result<(), Error> {
     let Some(world) = summary.view.as_ref().or(summary.world.as_ref()) else { return Ok(()) };
-    let resolution = launcher.settings.current.resolution;
-    let viewport = Vec2::new(resolution.0 as f32, resolution.1 as f32);
-    let sprites = Sprites::load(&launcher.shelf.files_with(world.content().mods()))?;
+    let files = launcher.mods.files_with(world.content().mods());
+    let sprites = Sprites::load(&files).map_err(Error::front)?;
     let labels = Input::new(launcher)?.labels();
-    for flaw in sprites.flaws() {
-        tracing::warn!("{flaw}");
+    for warning in sprites.warnings() {
+        tracing::warn!("{warning}");
     }
-    let cues: Vec<_> = age_cues(&summary.cues, world.tick(), 1.0).collect();
+
+    let resolution = launcher.settings.current.resolution;
+    let viewport = Vec2::new(resolution.width as f32, resolution.height as f32);
+    let cues: Vec<LiveCue> = live_cues(&summary.cues, world.tick(), 1.0).collect();
     let mut view = View::new(world, viewport);
     view.seat = summary.status.seat.or(Some(Seat(0)));
     view.cues = &cues;
@@ -28,23 +40,45 @@ pub fn screenshot(launcher: &Launcher, summary: &Summary, path: &Path) -> Result
 
     let mut presenter = summary.program.presenter();
     let mut canvas = Canvas::new(viewport);
-    let mut overlay = Overlay::default();
     presenter.draw(&view, &mut canvas);
-    if launcher.desk.board().hitbox && !summary.status.is_inspection_refused {
-        super::debug::draw_shapes(&view, &mut *presenter, &mut canvas);
+    if options.hitboxes && !summary.status.is_inspection_refused {
+        debug::draw_hitboxes(&view, &mut *presenter, &mut canvas);
     }
-    let ui = style::context(launcher.program.info().theme, &sprites);
+    let gui = style::context(launcher.program.info().theme, &sprites);
+    let mut overlay = lay_out_hud(&gui, &view, &mut *presenter, &summary.status);
+    if let Some(panic) = presenter.take_fault() {
+        return Err(Error::writing(path, format_args!("the game's drawing panicked: {panic}")));
+    }
+
+    let png = render_png(&sprites, &canvas, &mut overlay).map_err(Error::front)?;
+    tickwright_files::replace(path, Kind::Screenshot, &png)?;
+    Ok(())
+}
+
+fn lay_out_hud(
+    gui: &egui::Context,
+    view: &View,
+    presenter: &mut dyn Presenter,
+    status: &Status,
+) -> Overlay {
+    let mut overlay = Overlay::default();
     for pass in 0..HUD_PASSES {
-        let output = ui.run_ui(style::offscreen_input(viewport, pass.into()), |ui| {
-            drop(presenter.hud(&view, ui));
-            super::widgets::banners(ui, world, &summary.status);
+        let input = style::offscreen_input(view.viewport, pass.into());
+        let output = gui.run_ui(input, |ui| {
+            presenter.hud(view, ui);
+            widgets::banners(ui, view.world, status);
         });
-        overlay.update(&ui, output);
+        overlay.update(gui, output);
     }
-    if let Some(why) = presenter.take_fault() {
-        return Err(Error::writing(path, format_args!("the game's drawing panicked: {why}")));
-    }
-    let picture =
-        Renderer::new(Gpu::offscreen()?, None, &sprites)?.capture(&canvas, &mut overlay)?;
-    Ok(tickwright_files::replace(path, Kind::Screenshot, &tickwright_media::encode_png(&picture))?)
+    overlay
+}
+
+fn render_png(
+    sprites: &Sprites,
+    canvas: &Canvas,
+    overlay: &mut Overlay,
+) -> Result<Vec<u8>, tickwright_media::Error> {
+    let mut renderer = Renderer::new(Gpu::offscreen()?, None, sprites)?;
+    let image = renderer.capture(canvas, overlay)?;
+    Ok(tickwright_media::encode_png(&image))
 }

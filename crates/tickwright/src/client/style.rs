@@ -1,67 +1,78 @@
 //! A game's [`Theme`] as egui's fonts and style.
 
-use egui::{Color32, FontData, FontDefinitions, FontFamily, FontId, Stroke, TextStyle};
+use egui::{Color32, FontData, FontDefinitions, FontFamily, FontId, Stroke, TextStyle, Ui};
 use std::sync::Arc;
 use tickwright_media::{BOLD_FONT, FONT, SpriteLoader, Sprites};
 use tickwright_sim::{Color, Theme, Vec2};
 
 /// Menus and HUDs are laid out for at least this many points, and scaled to the window.
-const LAYOUT: Vec2 = Vec2::new(1100.0, 720.0);
+const LAYOUT_SIZE: Vec2 = Vec2::new(1100.0, 720.0);
+const SMALLEST_SCALE: f32 = 0.1;
 
 pub fn pixels_per_point(viewport: Vec2) -> f32 {
-    (viewport / LAYOUT).min_element().max(0.1)
+    (viewport / LAYOUT_SIZE).min_element().max(SMALLEST_SCALE)
 }
 
-/// What egui needs to know about a picture that no window shows.
+/// What egui needs to know about a frame that no window shows.
 pub fn offscreen_input(viewport: Vec2, seconds: f64) -> egui::RawInput {
     let scale = pixels_per_point(viewport);
-    let screen_rect = Some(egui::Rect::from_min_size(
-        egui::Pos2::ZERO,
-        egui::vec2(viewport.x, viewport.y) / scale,
-    ));
-    let mut input = egui::RawInput { screen_rect, time: Some(seconds), ..Default::default() };
-    input.viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point =
-        Some(scale);
+    let size_in_points = egui::vec2(viewport.x, viewport.y) / scale;
+    let mut input = egui::RawInput {
+        screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, size_in_points)),
+        time: Some(seconds),
+        ..Default::default()
+    };
+    let root = input.viewports.entry(egui::ViewportId::ROOT).or_default();
+    root.native_pixels_per_point = Some(scale);
     input
 }
 
 pub fn bold(size: f32) -> FontId {
-    FontId::new(size, FontFamily::Name("bold".into()))
+    FontId::new(size, bold_family())
 }
 
+fn bold_family() -> FontFamily {
+    FontFamily::Name("bold".into())
+}
+
+/// The theme's accent colour.
+pub fn accent(ui: &Ui) -> Color32 {
+    ui.visuals().hyperlink_color
+}
+
+/// An egui context with the engine's fonts, the game's colours and its sprites.
 pub fn context(theme: Theme, sprites: &Sprites) -> egui::Context {
-    let mut fonts = FontDefinitions::empty();
-    for (name, bytes) in [("regular", FONT), ("bold", BOLD_FONT)] {
-        fonts.font_data.insert(name.into(), Arc::new(FontData::from_static(bytes)));
-    }
-    for (family, font) in [
-        (FontFamily::Proportional, "regular"),
-        (FontFamily::Monospace, "regular"),
-        (bold(1.0).family, "bold"),
-    ] {
-        fonts.families.insert(family, vec![font.into()]);
-    }
-    let context = egui::Context::default();
-    context.set_fonts(fonts);
-    show_sprites(&context, sprites);
-    context.set_theme(egui::Theme::Dark);
-    context.options_mut(|options| options.zoom_with_keyboard = false);
-    context.all_styles_mut(|style| apply(theme, style));
-    context
+    let gui = egui::Context::default();
+    gui.set_fonts(fonts());
+    set_sprites(&gui, sprites);
+    gui.set_theme(egui::Theme::Dark);
+    gui.options_mut(|options| options.zoom_with_keyboard = false);
+    gui.all_styles_mut(|style| {
+        set_layout(style);
+        set_colors(&mut style.visuals, theme);
+        set_widget_colors(&mut style.visuals.widgets, theme);
+    });
+    gui
 }
 
 /// Has `sprite://NAME` show these.
-pub fn show_sprites(context: &egui::Context, sprites: &Sprites) {
-    context.forget_all_images();
-    context.loaders().image.lock().clear();
-    context.add_image_loader(Arc::new(SpriteLoader(sprites.clone())));
+pub fn set_sprites(gui: &egui::Context, sprites: &Sprites) {
+    gui.forget_all_images();
+    gui.loaders().image.lock().clear();
+    gui.add_image_loader(Arc::new(SpriteLoader(sprites.clone())));
 }
 
-fn apply(theme: Theme, style: &mut egui::Style) {
-    let color = |Color([r, g, b, a]): Color| Color32::from_rgba_unmultiplied(r, g, b, a);
-    let shade = |share: f32| color(theme.panel.mix(theme.text, share));
-    let accent = color(theme.accent);
-    let text = color(theme.text);
+fn fonts() -> FontDefinitions {
+    let mut fonts = FontDefinitions::empty();
+    fonts.font_data.insert("regular".into(), Arc::new(FontData::from_static(FONT)));
+    fonts.font_data.insert("bold".into(), Arc::new(FontData::from_static(BOLD_FONT)));
+    fonts.families.insert(FontFamily::Proportional, vec!["regular".into()]);
+    fonts.families.insert(FontFamily::Monospace, vec!["regular".into()]);
+    fonts.families.insert(bold_family(), vec!["bold".into()]);
+    fonts
+}
+
+fn set_layout(style: &mut egui::Style) {
     style.text_styles.extend([
         (TextStyle::Small, FontId::proportional(13.0)),
         (TextStyle::Body, FontId::proportional(17.0)),
@@ -75,35 +86,49 @@ fn apply(theme: Theme, style: &mut egui::Style) {
     style.interaction.selectable_labels = false;
     style.interaction.tooltip_delay = 0.15;
     style.interaction.show_tooltips_only_when_still = false;
+}
 
-    let visuals = &mut style.visuals;
-    visuals.window_fill = color(theme.panel.faded(0.95));
-    visuals.panel_fill = color(theme.panel);
-    visuals.window_stroke = Stroke::new(1.5, shade(0.2));
+fn set_colors(visuals: &mut egui::Visuals, theme: Theme) {
+    visuals.window_fill = to_egui(theme.panel.faded(0.95));
+    visuals.panel_fill = to_egui(theme.panel);
+    visuals.window_stroke = Stroke::new(1.5, shade(theme, 0.2));
     visuals.window_corner_radius = 12.into();
     visuals.menu_corner_radius = 8.into();
     visuals.window_shadow =
         egui::Shadow { offset: [0, 4], blur: 14, spread: 0, color: Color32::from_black_alpha(80) };
     visuals.popup_shadow = visuals.window_shadow;
-    visuals.extreme_bg_color = color(theme.panel.mix(Color::BLACK, 0.4));
-    visuals.hyperlink_color = accent;
+
+    visuals.extreme_bg_color = to_egui(theme.panel.mix(Color::BLACK, 0.4));
+    visuals.hyperlink_color = to_egui(theme.accent);
     visuals.error_fg_color = Color32::from_rgb(255, 128, 112);
-    visuals.selection.bg_fill = color(theme.panel.mix(theme.accent, 0.45));
-    visuals.selection.stroke = Stroke::new(2.0, accent);
+    visuals.selection.bg_fill = to_egui(theme.panel.mix(theme.accent, 0.45));
+    visuals.selection.stroke = Stroke::new(2.0, to_egui(theme.accent));
     visuals.slider_trailing_fill = true;
-    let widgets = &mut visuals.widgets;
-    for (widget, fill, edge) in [
-        (&mut widgets.noninteractive, shade(0.0), Stroke::new(1.0, shade(0.15))),
-        (&mut widgets.inactive, shade(0.09), Stroke::new(1.5, shade(0.16))),
-        (&mut widgets.hovered, shade(0.18), Stroke::new(1.5, shade(0.5))),
-        (&mut widgets.active, color(theme.panel.mix(theme.accent, 0.22)), Stroke::new(1.5, accent)),
-        (&mut widgets.open, shade(0.18), Stroke::new(1.5, accent)),
-    ] {
+}
+
+fn set_widget_colors(widgets: &mut egui::style::Widgets, theme: Theme) {
+    let set = |widget: &mut egui::style::WidgetVisuals, fill: Color32, edge: Stroke| {
         widget.bg_fill = fill;
         widget.weak_bg_fill = fill;
         widget.bg_stroke = edge;
-        widget.fg_stroke = Stroke::new(1.5, text);
+        widget.fg_stroke = Stroke::new(1.5, to_egui(theme.text));
         widget.corner_radius = 8.into();
         widget.expansion = 0.0;
-    }
+    };
+    let accent_edge = Stroke::new(1.5, to_egui(theme.accent));
+
+    set(&mut widgets.noninteractive, shade(theme, 0.0), Stroke::new(1.0, shade(theme, 0.15)));
+    set(&mut widgets.inactive, shade(theme, 0.09), Stroke::new(1.5, shade(theme, 0.16)));
+    set(&mut widgets.hovered, shade(theme, 0.18), Stroke::new(1.5, shade(theme, 0.5)));
+    set(&mut widgets.active, to_egui(theme.panel.mix(theme.accent, 0.22)), accent_edge);
+    set(&mut widgets.open, shade(theme, 0.18), accent_edge);
+}
+
+/// The colour that is this share of the way from the theme's panel to its text.
+fn shade(theme: Theme, share: f32) -> Color32 {
+    to_egui(theme.panel.mix(theme.text, share))
+}
+
+fn to_egui(Color([red, green, blue, alpha]): Color) -> Color32 {
+    Color32::from_rgba_unmultiplied(red, green, blue, alpha)
 }

@@ -71,8 +71,8 @@ fn shares_system_heap(allocator: &dyn GlobalAlloc) -> bool {
 fn system_reuses_blocks(allocator: &dyn GlobalAlloc, size: usize) -> bool {
     let mut kept = Vec::with_capacity(BLOCKS);
     let mut freed = Vec::with_capacity(BLOCKS);
-    let most = SEARCHED_BLOCKS.min(SEARCHED_BYTES / size);
-    let mut taken = Vec::with_capacity(most);
+    let limit = SEARCHED_BLOCKS.min(SEARCHED_BYTES / size);
+    let mut taken = Vec::with_capacity(limit);
     // Every other block stays, so that no page is given back and no two gaps merge.
     for _ in 0..BLOCKS {
         kept.push(Block::new(allocator, size));
@@ -81,9 +81,11 @@ fn system_reuses_blocks(allocator: &dyn GlobalAlloc, size: usize) -> bool {
     let gaps: BTreeSet<usize> = freed.iter().map(|block| block.start.addr()).collect();
     freed.clear();
     let mut reused = 0;
-    while reused <= BLOCKS / 2 && taken.len() < most {
+    while reused <= BLOCKS / 2 && taken.len() < limit {
         let block = Block::new(&System, size);
-        reused += usize::from(gaps.contains(&block.start.addr()));
+        if gaps.contains(&block.start.addr()) {
+            reused += 1;
+        }
         taken.push(block);
     }
     reused > BLOCKS / 2
@@ -116,10 +118,10 @@ mod tests {
     }
 
     /// It keeps what is freed for itself, as allocators with heaps of their own do.
-    struct Hoarding;
+    struct NeverFreeing;
 
     // SAFETY: its blocks are the system's.
-    unsafe impl GlobalAlloc for Hoarding {
+    unsafe impl GlobalAlloc for NeverFreeing {
         unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
             // SAFETY: the caller's promise, passed on.
             unsafe { System.alloc(layout) }
@@ -132,7 +134,7 @@ mod tests {
     fn the_systems_allocator_is_told_from_others() {
         assert!(shares_system_heap(&Global));
         assert!(!shares_system_heap(&WithHeader));
-        assert!(!shares_system_heap(&Hoarding));
+        assert!(!shares_system_heap(&NeverFreeing));
     }
 
     #[test]

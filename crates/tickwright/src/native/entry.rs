@@ -4,7 +4,7 @@ use super::allocator::uses_system_allocator;
 use std::any::TypeId;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
-use tickwright_sim::{Game, Module, ModuleCode, Program, caught};
+use tickwright_sim::{Game, Module, ModuleCode, Program, catch_panic};
 use tracing::Dispatch;
 
 /// The entry point's name is this and then the crate's. Its number changes if [`Entry`] does.
@@ -31,9 +31,13 @@ macro_rules! export_module {
 macro_rules! export_entry {
     ($entry:expr) => {
         const _: () = {
-            // With the crate's name in it, so that several can be linked into one program.
-            #[allow(unsafe_code)]
-            #[unsafe(export_name = concat!("tickwright_entry_2_", env!("CARGO_CRATE_NAME")))]
+            // With the crate's name in it, so that several can be linked into one program. Unit
+            // tests do not export it, since that would compile the whole game a second time.
+            #[allow(unsafe_code, dead_code)]
+            #[cfg_attr(
+                not(test),
+                unsafe(export_name = concat!("tickwright_entry_2_", env!("CARGO_CRATE_NAME")))
+            )]
             extern "C" fn entry() -> $crate::native::Entry {
                 $entry
             }
@@ -70,11 +74,11 @@ pub(super) fn fingerprint() -> u64 {
 fn open(log: Dispatch, make: fn() -> Code) -> Result<Code, String> {
     // A library has its own statics, and so no logger.
     let _ = tracing::dispatcher::set_global_default(log);
-    caught(make)
+    catch_panic(make)
 }
 
 impl Entry {
-    fn of(open: Open) -> Self {
+    fn new(open: Open) -> Self {
         Self {
             fingerprint: fingerprint(),
             uses_system_allocator: uses_system_allocator(),
@@ -83,10 +87,10 @@ impl Entry {
     }
 
     pub fn game<G: Game>() -> Self {
-        Self::of(|log| open(log, || Code::Game(tickwright_mods::program::<G>())))
+        Self::new(|log| open(log, || Code::Game(tickwright_mods::program::<G>())))
     }
 
     pub fn module<M: Module>() -> Self {
-        Self::of(|log| open(log, || Code::Module(ModuleCode::of::<M>())))
+        Self::new(|log| open(log, || Code::Module(ModuleCode::of::<M>())))
     }
 }

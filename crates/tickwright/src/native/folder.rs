@@ -1,11 +1,13 @@
 //! The libraries in a folder, and which builds of them make up the running code.
 
-use super::{entry::Code, library};
-use crate::Error;
+use super::entry::Code;
+use super::library;
 use std::collections::BTreeMap;
+use std::env::consts::DLL_EXTENSION;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use tickwright_mods::Mod;
+use tickwright_runtime::{Error, home};
 use tickwright_sim::Program;
 
 /// What `tickwright dev` has to say of the build, for the window to show.
@@ -14,142 +16,191 @@ const BUILD_REPORT: &str = "build.txt";
 pub struct Libraries {
     folder: PathBuf,
     built_in: Arc<dyn Program>,
-    /// Each file's stamp at the last look, and when it was last loaded.
-    stamps: BTreeMap<PathBuf, [u64; 2]>,
-    /// By the module's name, or `None` for the game.
-    slots: BTreeMap<Option<&'static str>, Slot>,
+    stamps: BTreeMap<PathBuf, Stamps>,
+    slots: BTreeMap<Part, Slot>,
     /// What the running builds make.
-    pub program: Arc<dyn Program>,
+    program: Arc<dyn Program>,
 }
 
+/// A library's file at two moments.
+#[derive(Default)]
+struct Stamps {
+    last_seen: u64,
+    last_loaded: u64,
+}
+
+/// What a library holds.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Part {
+    Game,
+    Module(&'static str),
+}
+
+/// The code for one part.
+#[derive(Clone, Default)]
+enum Build {
+    /// The built-in game, or no module.
+    #[default]
+    WithoutLibrary,
+    Loaded(Code),
+}
+
+/// The builds of one part.
 #[derive(Default)]
 struct Slot {
-    running: Option<Code>,
+    running: Build,
     has_panicked: bool,
-    /// What to go back to if it does. Here and below, an inner `None` is to do without the library.
-    previous: Option<Option<Code>>,
+    /// What to go back to if the running one panics.
+    previous: Option<Build>,
     /// What is to run next, once all that it needs is there.
-    waiting: Option<Option<Code>>,
+    waiting: Option<Build>,
 }
 
 impl Libraries {
     /// Loads what is there. A library that cannot be used is left out, with a warning.
     pub fn open(folder: &Path, built_in: Arc<dyn Program>) -> Result<Self, Error> {
-        let folder = folder
-            .read_dir()
-            .and(std::path::absolute(folder))
-            .map_err(|why| Error::reading(folder, why))?;
-        library::sweep(&folder);
-        let (stamps, slots) = Default::default();
-        let mut libraries = Self { folder, program: built_in.clone(), built_in, stamps, slots };
-        let warn = &mut |text: String| tracing::warn!("{text}");
-        libraries.look(warn);
-        if libraries.look(warn) {
-            libraries.offer(warn, |_, names| {
-                tracing::info!("loaded {names}");
+        let unreadable = |error| Error::reading(folder, error);
+        folder.read_dir().map_err(unreadable)?;
+        let mut libraries = Self {
+            folder: std::path::absolute(folder).map_err(unreadable)?,
+            program: built_in.clone(),
+            built_in,
+            stamps: BTreeMap::new(),
+            slots: BTreeMap::new(),
+        };
+        library::remove_stale_copies(&libraries.folder);
+
+        let mut warn = |text: String| tracing::warn!("{text}");
+        // The first scan only notes what is there.
+        libraries.scan(&mut warn);
+        if libraries.scan(&mut warn) {
+            libraries.offer(&mut warn, |_, description| {
+                tracing::info!("loaded {description}");
                 true
             });
         }
         Ok(libraries)
     }
 
+    /// What the running builds make.
+    pub fn program(&self) -> Arc<dyn Program> {
+        self.program.clone()
+    }
+
     /// Empty if there is none.
     pub fn build_report(&self) -> String {
-        let bytes = crate::home::read_limited(&self.folder.join(BUILD_REPORT), 1);
-        String::from_utf8_lossy(&bytes.unwrap_or_default()).into()
+        let bytes = home::read_limited(&self.folder.join(BUILD_REPORT), 1).unwrap_or_default();
+        String::from_utf8_lossy(&bytes).into()
     }
 
-    /// Loads each file that has changed and then stayed as it was for one look. True if one loaded.
-    pub fn look(&mut self, warn: &mut dyn FnMut(String)) -> bool {
-        let is_library = |path: &PathBuf| {
-            path.extension().is_some_and(|it| it == std::env::consts::DLL_EXTENSION)
-                && path.file_name().is_some_and(|it| !it.as_encoded_bytes().starts_with(b"."))
-                && path.is_file()
-        };
-        let entries = self.folder.read_dir().into_iter().flatten().flatten();
-        let (mut paths, mut any): (Vec<_>, _) =
-            (entries.map(|it| it.path()).filter(is_library).collect(), false);
-        paths.sort();
-        for path in paths {
-            let now = Mod::stamp(&path);
-            let [seen, loaded] = self.stamps.entry(path.clone()).or_default();
-            if std::mem::replace(seen, now) != now || std::mem::replace(loaded, now) == now {
+    fn library_paths(&self) -> Vec<PathBuf> {
+        let mut paths = home::list_folder(&self.folder);
+        paths.retain(|path| {
+            let name = path.file_name().unwrap_or_default();
+            let is_hidden = name.as_encoded_bytes().starts_with(b".");
+            path.extension() == Some(DLL_EXTENSION.as_ref()) && !is_hidden && path.is_file()
+        });
+        paths
+    }
+
+    /// The folder, and the libraries in it that are links to somewhere else.
+    pub fn paths_to_watch(&self) -> Vec<PathBuf> {
+        let mut paths = self.library_paths();
+        paths.retain(|path| path.is_symlink());
+        paths.push(self.folder.clone());
+        paths
+    }
+
+    /// Loads each file that has changed and then stayed as it was for one scan. True if one loaded.
+    pub fn scan(&mut self, warn: &mut dyn FnMut(String)) -> bool {
+        let mut has_loaded = false;
+        for path in self.library_paths() {
+            let stamp = Mod::stamp(&path);
+            let stamps = self.stamps.entry(path.clone()).or_default();
+            let is_stable = stamps.last_seen == stamp;
+            stamps.last_seen = stamp;
+            if !is_stable || stamps.last_loaded == stamp {
                 continue;
             }
-            let name = match library::load(&path) {
-                Ok(Code::Game(game)) if game.info().name != self.built_in.info().name => {
-                    Err(format!(
-                        "cannot load {}: it is another game, {}",
-                        path.display(),
-                        game.info().name
-                    ))
+            stamps.last_loaded = stamp;
+            match self.load(&path) {
+                Ok((part, code)) => {
+                    self.slots.entry(part).or_default().waiting = Some(Build::Loaded(code));
+                    has_loaded = true;
                 }
-                Ok(code @ Code::Game(_)) => Ok((None, code)),
-                Ok(Code::Module(module)) => Ok((Some(module.name), Code::Module(module))),
-                Err(error) => Err(error.to_string()),
-            };
-            if let Ok((name, code)) = name.map_err(&mut *warn) {
-                self.slots.entry(name).or_default().waiting = Some(Some(code));
-                any = true;
+                Err(error) => warn(error.to_string()),
             }
         }
-        any
+        has_loaded
     }
 
-    /// Has the build before take the place of one that has panicked: of the module `name`, or else
-    /// of the game. False if there is nothing to go back to.
-    pub fn blame(&mut self, name: Option<&str>) -> bool {
-        let is_loaded = self.slots.iter().any(|(it, slot)| *it == name && slot.running.is_some());
-        // A module that is not in the folder is linked into the game.
-        let name = name.filter(|_| is_loaded);
-        let Some((_, slot)) = self.slots.iter_mut().find(|(it, _)| **it == name) else {
-            return false;
+    /// Whether no file is waiting for a second scan.
+    pub fn is_settled(&self) -> bool {
+        self.stamps
+            .iter()
+            .all(|(path, stamps)| stamps.last_seen == stamps.last_loaded || !path.is_file())
+    }
+
+    fn load(&self, path: &Path) -> Result<(Part, Code), Error> {
+        let code = library::load(path)?;
+        let part = match &code {
+            Code::Game(game) if game.info().name != self.built_in.info().name => {
+                let cause = format!("it is another game, {}", game.info().name);
+                return Err(library::cannot_load(path, cause));
+            }
+            Code::Game(_) => Part::Game,
+            Code::Module(module) => Part::Module(module.name),
         };
-        slot.waiting = slot.previous.take().or(name.map(|_| None));
+        Ok((part, code))
+    }
+
+    fn find_module(&self, wanted: &str) -> Option<Part> {
+        self.slots
+            .keys()
+            .copied()
+            .find(|part| matches!(part, Part::Module(name) if *name == wanted))
+    }
+
+    /// Has the build before take the place of one that has panicked: of `module`, or else of the
+    /// game. False if there is nothing to go back to.
+    pub fn revert(&mut self, module: Option<&str>) -> bool {
+        // A module that is not loaded from the folder is linked into the game.
+        let part = match module.and_then(|name| self.find_module(name)) {
+            Some(part) if matches!(self.slots[&part].running, Build::Loaded(_)) => part,
+            _ => Part::Game,
+        };
+        let Some(slot) = self.slots.get_mut(&part) else { return false };
         slot.has_panicked = true;
+        slot.waiting = slot.previous.take();
+        if slot.waiting.is_none() && part != Part::Game {
+            slot.waiting = Some(Build::WithoutLibrary);
+        }
         slot.waiting.is_some()
     }
 
-    /// Puts together as much as can run of what waits. `swap` is given that and the names of what
-    /// is new in it, and says whether the match has taken it.
+    /// Puts together as much as can run of what waits. `swap` is given that and a description of
+    /// what is new in it, and says whether the match has taken it.
     pub fn offer(
         &mut self,
         warn: &mut dyn FnMut(String),
         swap: impl FnOnce(&Arc<dyn Program>, String) -> bool,
     ) {
-        let mut changes: BTreeMap<_, _> = self
-            .slots
-            .iter()
-            .filter_map(|(name, slot)| Some((*name, slot.waiting.clone()?)))
-            .collect();
-        let program = loop {
-            let error = match self.compose(&changes) {
-                _ if changes.is_empty() => return,
-                Ok(program) => break program,
-                Err(error) => error,
-            };
-            warn(error.to_string());
-            let named = |it: &Option<&str>| matches!(&error, tickwright_sim::Error::Module { name, .. } if *it == Some(name));
-            match self.slots.keys().copied().find(named).map(|name| (name, changes.get(&name))) {
-                Some((name, Some(Some(_)))) => _ = changes.remove(&name),
-                // The others have changed under it.
-                Some((name, None)) => _ = changes.insert(name, None),
-                _ => return,
+        let mut changes = BTreeMap::new();
+        for (&part, slot) in &self.slots {
+            if let Some(build) = &slot.waiting {
+                changes.insert(part, build.clone());
             }
-        };
-        let title = |(name, code): (&Option<&str>, &Option<Code>)| match (name, code) {
-            (None, _) => "the game".into(),
-            (Some(name), Some(_)) => format!("the module {name}"),
-            (Some(name), None) => format!("the rest without the module {name}"),
-        };
-        let is_taken =
-            swap(&program, changes.iter().map(title).collect::<Vec<String>>().join(", "));
-        for (name, code) in changes {
-            let slot = self.slots.entry(name).or_default();
+        }
+        let Some(program) = self.compose_what_can_run(&mut changes, warn) else { return };
+        let is_taken = swap(&program, describe(&changes));
+
+        for (part, build) in changes {
+            let slot = self.slots.entry(part).or_default();
             slot.waiting = None;
             if is_taken {
-                let old = std::mem::replace(&mut slot.running, code);
-                slot.previous = (!std::mem::take(&mut slot.has_panicked)).then_some(old);
+                let old = std::mem::replace(&mut slot.running, build);
+                slot.previous = if slot.has_panicked { None } else { Some(old) };
+                slot.has_panicked = false;
             }
         }
         if is_taken {
@@ -157,19 +208,58 @@ impl Libraries {
         }
     }
 
+    /// Leaves out of `changes` each module that does not fit, until the rest does.
+    fn compose_what_can_run(
+        &self,
+        changes: &mut BTreeMap<Part, Build>,
+        warn: &mut dyn FnMut(String),
+    ) -> Option<Arc<dyn Program>> {
+        while !changes.is_empty() {
+            let error = match self.compose(changes) {
+                Ok(program) => return Some(program),
+                Err(error) => error,
+            };
+            warn(error.to_string());
+            let tickwright_sim::Error::Module { name, .. } = &error else { return None };
+            let misfit = self.find_module(name)?;
+            match changes.get(&misfit) {
+                // Its new build goes on waiting.
+                Some(Build::Loaded(_)) => changes.remove(&misfit),
+                // The others have changed under it.
+                None => changes.insert(misfit, Build::WithoutLibrary),
+                Some(Build::WithoutLibrary) => return None,
+            };
+        }
+        None
+    }
+
     fn compose(
         &self,
-        changes: &BTreeMap<Option<&str>, Option<Code>>,
+        changes: &BTreeMap<Part, Build>,
     ) -> Result<Arc<dyn Program>, tickwright_sim::Error> {
         let mut game = &self.built_in;
         let mut modules = Vec::new();
-        for (name, slot) in &self.slots {
-            match changes.get(name).unwrap_or(&slot.running) {
-                Some(Code::Game(loaded)) => game = loaded,
-                Some(Code::Module(module)) => modules.push(*module),
-                None => {}
+        for (part, slot) in &self.slots {
+            match changes.get(part).unwrap_or(&slot.running) {
+                Build::Loaded(Code::Game(loaded)) => game = loaded,
+                Build::Loaded(Code::Module(module)) => modules.push(*module),
+                Build::WithoutLibrary => {}
             }
         }
         game.with_modules(&modules)
     }
+}
+
+fn describe(changes: &BTreeMap<Part, Build>) -> String {
+    let mut phrases = Vec::new();
+    for change in changes {
+        phrases.push(match change {
+            (Part::Game, _) => "the game".into(),
+            (Part::Module(name), Build::Loaded(_)) => format!("the module {name}"),
+            (Part::Module(name), Build::WithoutLibrary) => {
+                format!("the rest without the module {name}")
+            }
+        });
+    }
+    phrases.join(", ")
 }

@@ -1,27 +1,32 @@
 //! A map file. docs/redoubt.md describes it.
 
-use super::battlefield;
+use super::limits::MAX_BEAMS;
+use super::{Fort, generate_map};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use std::collections::BTreeMap;
 use tickwright::Vec2;
 use tickwright::data::{Error, Files, MapChoice, Setup, read_json, unknown_name};
 
-pub(super) const MOST_BEAMS: usize = 200_000;
-/// Among the smallest maps that fit, this one goes first.
-const USUAL: &str = "maps/cliffs.json";
-/// A generated map is called this and its number of beams.
-const GENERATED: &str = "siege-";
+/// When no map is asked for, this one is preferred to others with as many forts.
+const DEFAULT_MAP: &str = "maps/cliffs.json";
+/// A generated map's name is this and then its number of beams.
+const GENERATED_PREFIX: &str = "siege-";
+
+/// In a saved map, an array or an object whose contents are shorter than this stays on one line.
+const LINE_LENGTH: usize = 80;
+/// Items that are all at most this long, such as points, share their lines.
+const SHORT_ITEM_LENGTH: usize = 16;
+const SHORT_ITEMS_PER_LINE: usize = 6;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a map")]
 pub struct Map {
-    /// What the camera shows when it shows everything.
+    /// The bounds of the battlefield, which the camera shows when it is zoomed all the way out.
     pub view: Area,
     /// The folder of sprites that its sky and ground come from.
-    #[serde(default = "Map::usual_scenery")]
+    #[serde(default = "Map::default_scenery")]
     pub scenery: String,
-    /// Its usual speed. It starts out blowing to the right, if this is positive.
+    /// The wind's usual speed. It starts out blowing to the right, if this is positive.
     #[serde(default)]
     pub wind: f32,
     /// Whether the player is led through a first match, against bots that do nothing.
@@ -37,13 +42,15 @@ pub struct Map {
     pub forts: Vec<Fort>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+/// An axis-aligned box.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an object with `min` and `max`")]
 pub struct Area {
     pub min: Vec2,
     pub max: Vec2,
 }
 
+/// One outline of the terrain.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an object with `points`")]
 pub struct Land {
@@ -60,120 +67,186 @@ pub enum Surface {
     Rock,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a fort")]
-pub struct Fort {
-    pub team: u16,
-    /// Those on the ground are foundations.
-    pub joints: Vec<Vec2>,
-    /// By material, each as two places in `joints`.
-    pub beams: BTreeMap<String, Vec<[usize; 2]>>,
-    pub devices: Vec<Placed>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, expecting = "an object with `kind` and `at`")]
-pub struct Placed {
-    pub kind: String,
-    pub at: Vec2,
+/// A map, and what messages call it.
+pub(super) struct NamedMap {
+    pub name: String,
+    pub map: Map,
 }
 
 impl Area {
+    /// The box that has these two points as opposite corners.
+    pub fn between(a: Vec2, b: Vec2) -> Self {
+        Self { min: a.min(b), max: a.max(b) }
+    }
+
+    /// The smallest box that holds all of `points`, or `None` if there are none.
+    pub fn around(points: impl IntoIterator<Item = Vec2>) -> Option<Self> {
+        let mut points = points.into_iter();
+        let first = points.next()?;
+        Some(points.fold(Self::between(first, first), Self::including))
+    }
+
+    /// This box, grown just enough to hold `point`.
+    pub fn including(self, point: Vec2) -> Self {
+        Self { min: self.min.min(point), max: self.max.max(point) }
+    }
+
+    /// This box, grown by `margin` on every side.
+    pub fn padded(self, margin: Vec2) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
     pub fn contains(&self, point: Vec2) -> bool {
         point.cmpge(self.min).all() && point.cmple(self.max).all()
+    }
+
+    pub fn centre(&self) -> Vec2 {
+        self.min.midpoint(self.max)
+    }
+
+    pub fn size(&self) -> Vec2 {
+        self.max - self.min
     }
 }
 
 impl Map {
-    /// The game's own. A mod can add more.
+    /// The sceneries that come with the game. A mod can add more.
     pub const SCENERIES: [&str; 5] = ["meadow", "autumn", "canyon", "tundra", "cave"];
 
-    pub(super) fn usual_scenery() -> String {
+    pub(super) fn default_scenery() -> String {
         Self::SCENERIES[0].into()
     }
 
     pub fn is_on_the_left(&self, at: Vec2) -> bool {
-        at.x < self.view.min.midpoint(self.view.max).x
+        at.x < self.view.centre().x
     }
 
-    /// As a file for a person to read.
+    /// Whether ground at this point allows foundations.
+    pub fn is_paved(&self, at: Vec2) -> bool {
+        self.foundations.iter().any(|zone| zone.contains(at))
+    }
+
+    pub fn nearest_ore(&self, at: Vec2) -> Option<Vec2> {
+        self.ore.iter().copied().min_by(|a, b| a.distance(at).total_cmp(&b.distance(at)))
+    }
+
+    pub fn terrain_point_count(&self) -> usize {
+        self.terrain.iter().map(|land| land.points.len()).sum()
+    }
+
+    /// The text of its file, laid out for a person to read.
     pub fn to_json(&self) -> String {
-        lay_out(&serde_json::to_value(self).expect("a map is plain data"), 0) + "\n"
+        let value = serde_json::to_value(self).expect("a map is plain data");
+        format_json(&value, 0) + "\n"
     }
 
-    /// The map that `setup` asks for, with at least a fort for each seat, and what to call it.
-    pub(super) fn choose(files: &dyn Files, setup: &Setup) -> Result<(String, Self), Error> {
-        let seats = usize::from(setup.seats);
-        let paths = files.list("maps");
-        let names: Vec<&str> = paths
-            .iter()
-            .filter_map(|path| path.strip_prefix("maps/")?.strip_suffix(".json"))
-            .collect();
-        let built_in = |name: &str| {
-            let path = format!("maps/{name}.json");
-            let bytes = files
-                .read(&path)?
-                .ok_or_else(|| Error::Data(unknown_name("map", name, names.iter().copied())))?;
-            Ok::<_, Error>((path.clone(), read_json::<Self>(&path, &bytes)?))
-        };
-        let (name, map) = match &setup.map {
-            MapChoice::File { path, bytes } => (path.clone(), read_json(path, bytes)?),
-            MapChoice::Named(name) => match name.strip_prefix(GENERATED).map(str::parse) {
-                Some(Ok(beams @ ..=MOST_BEAMS)) => (name.clone(), battlefield(beams, setup.seats)),
-                Some(_) => {
-                    return Err(Error::Data(format!(
-                        "map `{name}`: after {GENERATED} comes a number of beams, at most {MOST_BEAMS}"
-                    )));
-                }
-                None => built_in(name)?,
-            },
-            _ => {
-                let all = names.iter().map(|name| built_in(name)).collect::<Result<Vec<_>, _>>()?;
-                let fitting = all
-                    .into_iter()
-                    .filter(|(_, map)| map.forts.len() >= seats)
-                    .min_by_key(|(path, map)| (map.forts.len(), path != USUAL));
-                fitting.unwrap_or_else(|| ("the generated map".into(), battlefield(0, setup.seats)))
+    /// The map that `setup` asks for. It has at least one fort for each seat.
+    pub(super) fn choose(files: &dyn Files, setup: &Setup) -> Result<NamedMap, Error> {
+        let NamedMap { name, map } = match &setup.map {
+            MapChoice::File { path, bytes } => {
+                NamedMap { name: path.clone(), map: read_json(path, bytes)? }
             }
+            MapChoice::Named(name) => match name.strip_prefix(GENERATED_PREFIX) {
+                Some(beams) => generate_by_name(name, beams, setup.seats)?,
+                None => read_by_name(files, name)?,
+            },
+            _ => smallest_that_fits(files, setup.seats)?,
         };
-        if map.forts.len() < seats {
-            return Err(Error::Data(format!(
-                "{name} has forts for {} players, not for {seats}",
-                map.forts.len()
-            )));
+
+        let forts = map.forts.len();
+        let seats = usize::from(setup.seats);
+        if forts < seats {
+            let message = format!("{name} has forts for {forts} players, not for {seats}");
+            return Err(Error::Data(message));
         }
         if files.list(&format!("assets/textures/{}", map.scenery)).is_empty() {
-            let why = unknown_name("scenery", &map.scenery, Self::SCENERIES);
-            return Err(Error::Data(format!("{name}: {why}")));
+            let message = unknown_name("scenery", &map.scenery, Self::SCENERIES);
+            return Err(Error::Data(format!("{name}: {message}")));
         }
-        Ok((name, map))
+        Ok(NamedMap { name, map })
     }
 }
 
-/// Whatever is short stays on one line.
-fn lay_out(value: &Value, depth: usize) -> String {
-    let (items, [open, close]): (Vec<String>, _) = match value {
-        Value::Array(items) => {
-            (items.iter().map(|item| lay_out(item, depth + 1)).collect(), ['[', ']'])
-        }
-        Value::Object(fields) => (
-            fields
-                .iter()
-                .map(|(key, item)| format!("{}: {}", Value::from(&**key), lay_out(item, depth + 1)))
-                .collect(),
-            ['{', '}'],
-        ),
-        other => {
-            return other.as_f64().map_or(other.to_string(), |number| (number as f32).to_string());
-        }
+/// The names of the maps that the game and its mods have.
+fn map_names(files: &dyn Files) -> Vec<String> {
+    let paths = files.list("maps");
+    let names = paths.iter().filter_map(|path| path.strip_prefix("maps/")?.strip_suffix(".json"));
+    names.map(String::from).collect()
+}
+
+fn read_by_name(files: &dyn Files, name: &str) -> Result<NamedMap, Error> {
+    let path = format!("maps/{name}.json");
+    let Some(bytes) = files.read(&path)? else {
+        let known = map_names(files);
+        return Err(Error::Data(unknown_name("map", name, known.iter().map(String::as_str))));
     };
-    let line = items.join(", ");
-    let indent = "  ".repeat(depth);
-    if line.len() < 80 && !line.contains('\n') {
-        return format!("{open}{line}{close}");
+    let map = read_json(&path, &bytes)?;
+    Ok(NamedMap { name: path, map })
+}
+
+/// `beams` is the part of `name` after its prefix.
+fn generate_by_name(name: &str, beams: &str, seats: u16) -> Result<NamedMap, Error> {
+    match beams.parse() {
+        Ok(beams) if beams <= MAX_BEAMS => {
+            Ok(NamedMap { name: name.into(), map: generate_map(beams, seats) })
+        }
+        _ => Err(Error::Data(format!(
+            "map `{name}`: after {GENERATED_PREFIX} comes a number of beams, at most {MAX_BEAMS}"
+        ))),
     }
-    let across = if items.iter().all(|item| item.len() <= 16) { 6 } else { 1 };
-    let rows: Vec<String> =
-        items.chunks(across).map(|row| format!("{indent}  {}", row.join(", "))).collect();
-    format!("{open}\n{}\n{indent}{close}", rows.join(",\n"))
+}
+
+/// The map with the fewest forts that has one for each seat, or else a generated one.
+fn smallest_that_fits(files: &dyn Files, seats: u16) -> Result<NamedMap, Error> {
+    let mut fitting = Vec::new();
+    for name in map_names(files) {
+        let candidate = read_by_name(files, &name)?;
+        if candidate.map.forts.len() >= usize::from(seats) {
+            fitting.push(candidate);
+        }
+    }
+
+    let smallest = fitting
+        .into_iter()
+        .min_by_key(|candidate| (candidate.map.forts.len(), candidate.name != DEFAULT_MAP));
+    let generated = || NamedMap { name: "the generated map".into(), map: generate_map(0, seats) };
+    Ok(smallest.unwrap_or_else(generated))
+}
+
+/// Formats `value`, which is nested `depth` deep, keeping whatever is short on one line.
+fn format_json(value: &Value, depth: usize) -> String {
+    match value {
+        Value::Array(items) => {
+            let items: Vec<_> = items.iter().map(|item| format_json(item, depth + 1)).collect();
+            format!("[{}]", join_items(&items, depth))
+        }
+        Value::Object(fields) => {
+            let mut items = Vec::new();
+            for (key, item) in fields {
+                let quoted_key = Value::from(key.as_str());
+                items.push(format!("{quoted_key}: {}", format_json(item, depth + 1)));
+            }
+            format!("{{{}}}", join_items(&items, depth))
+        }
+        // A map's numbers are `f32`s, which would gain spurious digits as `f64`s.
+        scalar => match scalar.as_f64() {
+            Some(number) => (number as f32).to_string(),
+            None => scalar.to_string(),
+        },
+    }
+}
+
+/// The text between the brackets of an array or an object.
+fn join_items(items: &[String], depth: usize) -> String {
+    let one_line = items.join(", ");
+    if one_line.len() < LINE_LENGTH && !one_line.contains('\n') {
+        return one_line;
+    }
+
+    let are_short = items.iter().all(|item| item.len() <= SHORT_ITEM_LENGTH);
+    let per_line = if are_short { SHORT_ITEMS_PER_LINE } else { 1 };
+    let indent = "  ".repeat(depth);
+    let lines: Vec<_> =
+        items.chunks(per_line).map(|line| format!("{indent}  {}", line.join(", "))).collect();
+    format!("\n{}\n{indent}", lines.join(",\n"))
 }

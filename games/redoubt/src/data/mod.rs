@@ -1,54 +1,79 @@
 //! What a match reads and never changes: the kinds of things, from Lua, and the map.
 
 mod art;
-mod battlefield;
+mod error;
 mod field;
+mod fort;
+mod generator;
 mod kinds;
 mod limits;
 mod lint;
-mod lua;
+mod lists;
+mod loader;
 mod map;
 
-pub use battlefield::{battlefield, smallest_fort};
+pub use art::Overlays;
+pub use error::{BeamError, FortError, MapError, UnknownName};
 pub use field::Field;
+pub use fort::{Floor, Fort, PlacedDevice};
+pub use generator::{generate_map, smallest_fort};
 pub use kinds::{
     Barrel, Constants, DeviceKind, Gun, MatchRules, Material, Prerequisite, ProjectileKind, Rotor,
     Upgrade,
 };
-pub use map::{Area, Fort, Land, Map, Placed, Surface};
+pub use map::{Area, Land, Map, Surface};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::sync::Arc;
 use tickwright::Seat;
-use tickwright::data::{Error, Files, GameData, Setup, unknown_name};
+use tickwright::data::{Error, Files, GameData, Setup};
 
 pub const MAX_SEATS: u16 = 8;
 
-/// A place in [`Data::materials`].
+/// An index into [`Data::materials`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MaterialId(pub u16);
 
-/// A place in [`Data::devices`].
+/// An index into [`Data::devices`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DeviceId(pub u16);
 
-/// A place in [`Data::projectiles`].
+/// An index into [`Data::projectiles`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ProjectileId(pub u16);
 
-/// The data as it travels and is stored: everything that the Lua files defined, under its Lua
-/// names, whether or not this version has a use for it.
+impl MaterialId {
+    pub fn index(self) -> usize {
+        usize::from(self.0)
+    }
+}
+
+impl DeviceId {
+    pub fn index(self) -> usize {
+        usize::from(self.0)
+    }
+}
+
+impl ProjectileId {
+    pub fn index(self) -> usize {
+        usize::from(self.0)
+    }
+}
+
+/// The data as it is sent and stored: everything that the Lua files defined, under its Lua names,
+/// whether or not this version has a use for it.
 #[derive(Clone, Serialize, Deserialize)]
 struct Source {
     definitions: Value,
     art: art::Art,
-    /// With one fort for each seat.
+    /// Has exactly one fort for each seat.
     map: Map,
     /// The map's other forts, which only the sandbox keeps, to save them again.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     spare_forts: Vec<Fort>,
 }
 
+/// The definitions and the map, typed and checked.
 #[derive(Deserialize)]
 #[serde(try_from = "Source")]
 pub struct Data {
@@ -59,11 +84,12 @@ pub struct Data {
     /// Lua's `Devices` and then its `Weapons`.
     pub devices: Vec<DeviceKind>,
     pub projectiles: Vec<ProjectileKind>,
-    /// As the match began. `rules::field` is how it stands.
+    /// The map as the match began. `rules::field` includes the sandbox's edits.
     pub field: Arc<Field>,
 }
 
 impl Data {
+    /// The team of `seat`: 1 or 2, or 0 if it has no fort.
     pub fn team(&self, seat: Seat) -> u16 {
         self.field.map.forts.get(seat.index()).map_or(0, |fort| fort.team)
     }
@@ -74,15 +100,15 @@ impl Data {
     }
 
     pub fn material(&self, id: MaterialId) -> &Material {
-        &self.materials[usize::from(id.0)]
+        &self.materials[id.index()]
     }
 
     pub fn device(&self, id: DeviceId) -> &DeviceKind {
-        &self.devices[usize::from(id.0)]
+        &self.devices[id.index()]
     }
 
     pub fn projectile(&self, id: ProjectileId) -> &ProjectileKind {
-        &self.projectiles[usize::from(id.0)]
+        &self.projectiles[id.index()]
     }
 
     pub fn each_material(&self) -> impl Iterator<Item = (MaterialId, &Material)> {
@@ -93,71 +119,93 @@ impl Data {
         (0..).map(DeviceId).zip(&self.devices)
     }
 
+    pub fn each_projectile(&self) -> impl Iterator<Item = (ProjectileId, &ProjectileKind)> {
+        (0..).map(ProjectileId).zip(&self.projectiles)
+    }
+
     pub fn find_material(&self, save_name: &str) -> Option<MaterialId> {
-        self.each_material().find(|(_, material)| material.save_name == save_name).map(|(id, _)| id)
+        let (id, _) = self.each_material().find(|(_, material)| material.save_name == save_name)?;
+        Some(id)
     }
 
     pub fn find_device(&self, save_name: &str) -> Option<DeviceId> {
-        self.each_device().find(|(_, kind)| kind.save_name == save_name).map(|(id, _)| id)
+        let (id, _) = self.each_device().find(|(_, kind)| kind.save_name == save_name)?;
+        Some(id)
     }
 
-    /// For a name that someone has typed: the error suggests another.
-    pub fn material_named(&self, save_name: &str) -> Result<MaterialId, String> {
-        let names = self.materials.iter().map(|it| &*it.save_name);
-        self.find_material(save_name).ok_or_else(|| unknown_name("material", save_name, names))
+    pub fn find_projectile(&self, save_name: &str) -> Option<ProjectileId> {
+        let (id, _) = self.each_projectile().find(|(_, kind)| kind.save_name == save_name)?;
+        Some(id)
     }
 
-    /// Likewise.
-    pub fn device_named(&self, save_name: &str) -> Result<DeviceId, String> {
-        let names = self.devices.iter().map(|it| &*it.save_name);
-        self.find_device(save_name).ok_or_else(|| unknown_name("device", save_name, names))
+    /// Finds a material by a name that someone has typed. The error suggests another.
+    pub fn material_named(&self, save_name: &str) -> Result<MaterialId, UnknownName> {
+        let known = self.materials.iter().map(|material| material.save_name.as_str());
+        self.find_material(save_name).ok_or_else(|| UnknownName::new("material", save_name, known))
     }
 
-    /// The entries of a list such as `Weapons`, with all that Lua gave them.
+    /// Finds a device by a name that someone has typed. The error suggests another.
+    pub fn device_named(&self, save_name: &str) -> Result<DeviceId, UnknownName> {
+        let known = self.devices.iter().map(|kind| kind.save_name.as_str());
+        self.find_device(save_name).ok_or_else(|| UnknownName::new("device", save_name, known))
+    }
+
+    /// The entries of a list such as `Weapons`, with every field that Lua gave them.
     pub fn entries(&self, list: &str) -> &[Value] {
-        self.source.definitions[list].as_array().map_or(&[], Vec::as_slice)
-    }
-
-    /// What Lua has at a `path` such as `Physics.Gravity`, in `Constants` or `Rules`.
-    pub fn lookup(&self, table: &str, path: &str) -> Option<&Value> {
-        path.split('.')
-            .try_fold(self.source.definitions.get(table)?, |within, name| within.get(name))
-    }
-
-    fn find_pictures(&mut self) {
-        let art = &self.source.art;
-        self.materials
-            .iter_mut()
-            .flat_map(|it| [&mut it.sprite, &mut it.icon])
-            .for_each(|name| art.resolve(name));
-        self.projectiles.iter_mut().for_each(|it| art.resolve(&mut it.sprite));
-        for it in &mut self.devices {
-            let parts = it
-                .gun
-                .iter_mut()
-                .map(|gun| &mut gun.barrel.sprite)
-                .chain(it.rotor.iter_mut().map(|rotor| &mut rotor.sprite));
-            parts.chain([&mut it.sprite, &mut it.icon]).for_each(|name| art.resolve(name));
-            it.coats = art.coats(&it.sprite);
+        match &self.source.definitions[list] {
+            Value::Array(entries) => entries,
+            _ => &[],
         }
     }
 
-    fn assemble(source: Source, map_name: &str) -> Result<Self, Error> {
+    /// The value at a `path` such as `Physics.Gravity`, in the table `Constants` or `Rules`.
+    pub fn lookup(&self, table: &str, path: &str) -> Option<&Value> {
+        let mut value = self.source.definitions.get(table)?;
+        for key in path.split('.') {
+            value = value.get(key)?;
+        }
+        Some(value)
+    }
+
+    /// Types and checks `source`. Messages call its map `map_name`.
+    fn from_source(source: Source, map_name: &str) -> Result<Self, Error> {
         let definitions = &source.definitions;
-        let projectiles = kinds::projectiles(definitions)?;
-        let blame = |why| Error::Data(format!("{map_name}: {why}"));
-        let mut data = Self {
-            constants: kinds::constants(definitions)?,
-            rules: kinds::match_rules(definitions)?,
-            materials: kinds::materials(definitions)?,
-            devices: kinds::devices(definitions, &projectiles)?,
-            projectiles,
-            field: Arc::new(source.map.clone().try_into().map_err(blame)?),
-            source,
-        };
-        data.find_pictures();
-        data.field.check_forts(&data).map_err(blame)?;
+        let projectiles = kinds::read_projectiles(definitions)?;
+        let constants = kinds::read_constants(definitions)?;
+        let rules = kinds::read_match_rules(definitions)?;
+        let materials = kinds::read_materials(definitions)?;
+        let devices = kinds::read_devices(definitions, &projectiles)?;
+
+        let in_map = |error: MapError| Error::Data(format!("{map_name}: {error}"));
+        let field = Arc::new(Field::try_from(source.map.clone()).map_err(in_map)?);
+
+        let mut data = Self { source, constants, rules, materials, devices, projectiles, field };
+        data.resolve_images();
+        data.field.check_forts(&data).map_err(in_map)?;
         Ok(data)
+    }
+
+    /// Replaces each name of a sprite or an icon with that of the image that it stands for.
+    fn resolve_images(&mut self) {
+        let art = &self.source.art;
+        for material in &mut self.materials {
+            art.resolve(&mut material.sprite);
+            art.resolve(&mut material.icon);
+        }
+        for projectile in &mut self.projectiles {
+            art.resolve(&mut projectile.sprite);
+        }
+        for device in &mut self.devices {
+            if let Some(gun) = &mut device.gun {
+                art.resolve(&mut gun.barrel.sprite);
+            }
+            if let Some(rotor) = &mut device.rotor {
+                art.resolve(&mut rotor.sprite);
+            }
+            art.resolve(&mut device.sprite);
+            art.resolve(&mut device.icon);
+            device.overlays = art.overlays(&device.sprite);
+        }
     }
 }
 
@@ -165,7 +213,7 @@ impl TryFrom<Source> for Data {
     type Error = Error;
 
     fn try_from(source: Source) -> Result<Self, Error> {
-        Self::assemble(source, "the map")
+        Self::from_source(source, "the map")
     }
 }
 
@@ -177,13 +225,16 @@ impl Serialize for Data {
 
 impl GameData for Data {
     fn load(files: &dyn Files, setup: &Setup) -> Result<Self, Error> {
-        let (definitions, art) = lua::definitions(files, setup.variant)?;
-        let (name, mut map) = Map::choose(files, setup)?;
-        let spare_forts = map.forts.split_off(setup.seats.into());
-        let mut data = Self::assemble(Source { definitions, art, map, spare_forts }, &name)?;
-        for (at, fort) in (usize::from(setup.seats)..).zip(&data.source.spare_forts) {
-            if let Err(why) = fort.check(&data, &data.field.terrain) {
-                files.report_mistake(&format!("{name}: forts[{at}].{why}"));
+        let seats = usize::from(setup.seats);
+        let (definitions, art) = loader::load_definitions(files, setup.variant)?;
+        let map::NamedMap { name, mut map } = Map::choose(files, setup)?;
+        let spare_forts = map.forts.split_off(seats);
+        let mut data = Self::from_source(Source { definitions, art, map, spare_forts }, &name)?;
+
+        // A broken fort that nobody plays is reported, and does not stop the match.
+        for (index, fort) in (seats..).zip(&data.source.spare_forts) {
+            if let Err(error) = fort.check(&data, &data.field.terrain) {
+                files.report_mistake(&format!("{name}: {}", MapError::Fort { index, error }));
             }
         }
         if !data.rules.sandbox {

@@ -1,64 +1,49 @@
 //! What a player can order. Any of it may come from a hostile machine, so all of it is checked.
 
-use super::{Aim, Anchor, Beam, Condition, Device, Edit, Framing, Refusal, Siting, Step};
-use super::{beam_at, economy, framing, joint_at, sandbox, weapons, work};
+use super::{
+    Aim, Anchor, Beam, BeamPlan, Burning, Condition, Device, DevicePlan, Edit, Refusal,
+    ScriptEvent, Step,
+};
+use super::{
+    beam_at, conversion, devices, economy, joint_at, notify_scripts, refund, sandbox, tech, weapons,
+};
 use crate::data::{Data, DeviceId, MaterialId};
 use serde::{Deserialize, Serialize};
-use tickwright::physics::Truss;
 use tickwright::{Cue, Entity, Seat, Vec2, World};
 
-/// Building goes by places and not by ids: under rollback a joint that was just built may get
+/// Every number in a command is smaller than this.
+const NUMBER_LIMIT: f32 = 1e7;
+
+/// Building goes by positions and not by ids: under rollback a joint that was just built may get
 /// another id, but it stays where it is.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Command {
     /// Lays a beam from the joint at `from`.
-    Lay {
-        material: MaterialId,
-        from: Vec2,
-        to: Vec2,
-    },
-    /// Grows a box from the beam at `from`.
-    Grow {
-        material: MaterialId,
-        from: Vec2,
-        to: Vec2,
-    },
-    Convert {
-        beam: Entity,
-        material: MaterialId,
-    },
-    Place {
-        kind: DeviceId,
-        at: Vec2,
-    },
-    Fire {
-        weapon: Entity,
-        aim: Aim,
-    },
-    Scrap {
-        target: Entity,
-    },
-    Upgrade {
-        device: Entity,
-        to: DeviceId,
-    },
+    Lay { material: MaterialId, from: Vec2, to: Vec2 },
+    /// Grows a braced box from the beam at `from`.
+    Grow { material: MaterialId, from: Vec2, to: Vec2 },
+    /// Rebuilds a beam in another material.
+    Convert { beam: Entity, material: MaterialId },
+    /// Builds a device on the floor or the ground near `at`.
+    Place { kind: DeviceId, at: Vec2 },
+    /// Fires one burst.
+    Fire { weapon: Entity, aim: Aim },
+    /// Removes a beam or a device, for a refund.
+    Scrap { target: Entity },
+    /// Rebuilds a device as another kind.
+    Upgrade { device: Entity, to: DeviceId },
     /// Has a weapon fire whenever it is ready, as it was last aimed, or stop doing so.
-    Automate {
-        weapon: Entity,
-        on: bool,
-    },
+    Automate { weapon: Entity, on: bool },
     /// Repairs everything within [`Command::REPAIR_RADIUS`].
-    Repair {
-        at: Vec2,
-    },
-    /// In the sandbox alone.
+    Repair { at: Vec2 },
+    /// Changes the map. Only the sandbox allows it.
     Edit(Edit),
 }
 
 impl Command {
     pub const REPAIR_RADIUS: f32 = 130.0;
-    /// How far a joint or a beam may have swayed since the player took hold of it.
-    pub const SWAY: f32 = 30.0;
+    /// How far a joint or a beam may have swayed since the player began to drag from it.
+    pub const MAX_SWAY: f32 = 30.0;
 
     fn builds(&self) -> bool {
         matches!(
@@ -71,18 +56,21 @@ impl Command {
         )
     }
 
-    /// Whether its numbers are numbers, and its kinds exist.
-    fn makes_sense(&self, data: &Data) -> bool {
-        let material = |id: MaterialId| usize::from(id.0) < data.materials.len();
-        let point = |at: Vec2| at.abs().cmplt(Vec2::splat(1e7)).all();
+    /// Whether its numbers are in range, and the kinds that it names exist.
+    fn is_valid(&self, data: &Data) -> bool {
+        let is_material = |id: MaterialId| id.index() < data.materials.len();
+        let is_number = |number: f32| number.abs() < NUMBER_LIMIT;
+        let is_point = |point: Vec2| is_number(point.x) && is_number(point.y);
         match *self {
-            Self::Lay { material: id, from, to } | Self::Grow { material: id, from, to } => {
-                material(id) && point(from) && point(to)
+            Self::Lay { material, from, to } | Self::Grow { material, from, to } => {
+                is_material(material) && is_point(from) && is_point(to)
             }
-            Self::Convert { material: id, .. } => material(id),
-            Self::Place { kind, at } => usize::from(kind.0) < data.devices.len() && point(at),
-            Self::Fire { aim, .. } => point(Vec2::new(aim.angle, aim.power)) && point(aim.target),
-            Self::Repair { at } => point(at),
+            Self::Convert { material, .. } => is_material(material),
+            Self::Place { kind, at } => kind.index() < data.devices.len() && is_point(at),
+            Self::Fire { aim, .. } => {
+                is_number(aim.angle) && is_number(aim.power) && is_point(aim.target)
+            }
+            Self::Repair { at } => is_point(at),
             Self::Scrap { .. } | Self::Upgrade { .. } | Self::Automate { .. } | Self::Edit(_) => {
                 true
             }
@@ -91,97 +79,104 @@ impl Command {
 }
 
 pub fn apply(step: &Step) {
-    for (seat, command) in step.commands() {
+    for (player, command) in step.commands() {
         // A refused command changes nothing. The player's own machine has already said why.
-        if carry_out(step, seat, command).is_ok() && command.builds() {
-            sandbox::note_building(step, sandbox::acting_seat(step, seat));
+        let succeeded = execute(step, player, command).is_ok();
+        if succeeded && command.builds() {
+            sandbox::record_building(step, sandbox::acting_seat(step, player));
         }
     }
 }
 
-fn carry_out(step: &Step, player: Seat, command: Command) -> Result<(), Refusal> {
-    if !command.makes_sense(step.data()) {
-        return Err(Refusal::Nonsense);
+fn execute(step: &Step, player: Seat, command: Command) -> Result<(), Refusal> {
+    if !command.is_valid(step.data()) {
+        return Err(Refusal::Invalid);
     }
+
     let seat = sandbox::acting_seat(step, player);
     match command {
-        Command::Edit(edit) => sandbox::apply(step, player, edit),
         Command::Lay { material, from, to } => {
-            let anchor =
-                Anchor::Joint(joint_at(step, seat, from, Command::SWAY).ok_or(Refusal::NotYours)?);
-            Framing::plan(step, seat, material, anchor, to).build(step, seat, material)
+            let joint = joint_at(step, seat, from, Command::MAX_SWAY).ok_or(Refusal::NotYours)?;
+            let plan = BeamPlan::new(step, seat, material, Anchor::Joint(joint), to);
+            plan.build(step, seat, material)
         }
         Command::Grow { material, from, to } => {
-            let (_, beam, _) =
-                beam_at(step, seat, from, Command::SWAY, |_| true).ok_or(Refusal::NotYours)?;
-            Framing::plan(step, seat, material, Anchor::Beam(beam.link, from), to)
-                .build(step, seat, material)
+            let picked =
+                beam_at(step, seat, from, Command::MAX_SWAY, |_| true).ok_or(Refusal::NotYours)?;
+            let anchor = Anchor::Beam { link: picked.beam.link, from };
+            BeamPlan::new(step, seat, material, anchor, to).build(step, seat, material)
         }
-        Command::Convert { beam, material } => framing::convert(step, seat, beam, material),
-        Command::Place { kind, at } => Siting::plan(step, seat, kind, at).build(step, seat, kind),
-        Command::Fire { weapon, aim } => weapons::order(step, seat, weapon, aim),
+        Command::Convert { beam, material } => conversion::convert(step, seat, beam, material),
+        Command::Place { kind, at } => {
+            DevicePlan::new(step, seat, kind, at).build(step, seat, kind)
+        }
+        Command::Fire { weapon, aim } => weapons::order_fire(step, seat, weapon, aim),
         Command::Scrap { target } => scrap(step, seat, target),
-        Command::Upgrade { device, to } => super::tech::upgrade(step, seat, device, to),
-        Command::Automate { weapon, on } => weapons::automate(step, seat, weapon, on),
+        Command::Upgrade { device, to } => tech::upgrade(step, seat, device, to),
+        Command::Automate { weapon, on } => weapons::set_automatic(step, seat, weapon, on),
         Command::Repair { at } => {
-            repair(step, seat, at);
+            start_repairs(step, seat, at);
             Ok(())
         }
+        Command::Edit(edit) => sandbox::apply(step, player, edit),
     }
 }
 
-/// The middle of a beam or a device.
-fn middle(step: &Step, entity: Entity) -> Option<Vec2> {
-    let of_beam = step
-        .get::<Beam>(entity)
-        .map(|beam| step.resource::<Truss>().segment(beam.link))
-        .map(|[a, b]| a.midpoint(b));
-    of_beam.or_else(|| step.get::<Device>(entity)?.centre(step))
-}
-
-fn is_vital(world: &World, entity: Entity) -> bool {
-    world.get::<Device>(entity).is_some_and(|device| world.data::<Data>().device(device.kind).vital)
-}
-
-/// The condition of something that `seat` could scrap.
-pub fn scrappable(world: &World, seat: Seat, target: Entity) -> Result<Condition, Refusal> {
-    let condition = Condition::owned(world, target, seat).ok_or(Refusal::NotYours)?;
+/// The condition of `target`, if `seat` can scrap it.
+pub fn check_scrap(world: &World, seat: Seat, target: Entity) -> Result<Condition, Refusal> {
+    let condition = Condition::if_owned(world, target, seat).ok_or(Refusal::NotYours)?;
     if is_vital(world, target) {
-        Err(Refusal::Vital)
-    } else if world.query::<&Device>().iter().any(|device| device.mount.is_on(target)) {
-        Err(Refusal::CarriesDevice)
-    } else {
-        Ok(condition)
+        return Err(Refusal::Vital);
     }
+    if devices::any_stands_on(world, target) {
+        return Err(Refusal::CarriesDevice);
+    }
+    Ok(condition)
 }
 
 fn scrap(step: &Step, seat: Seat, target: Entity) -> Result<(), Refusal> {
-    let condition = scrappable(step, seat, target)?;
-    economy::receive(step, seat, work::refund(step, target, &condition));
-    middle(step, target).into_iter().for_each(|at| step.cue(Cue::new("scrap", at).source(target)));
-    super::report(step, super::Happening::Scrapped(target, seat));
+    let condition = check_scrap(step, seat, target)?;
+    economy::receive(step, seat, refund(step, target, &condition));
+    if let Some(at) = centre_of(step, target) {
+        step.cue(Cue::new("scrap", at).source(target));
+    }
+    notify_scripts(step, ScriptEvent::Scrapped { entity: target, by: seat });
+
     // It goes at the end of the stage. Until then no other command may use it.
     step.insert(target, Condition { owner: None, health: 0.0, ..condition });
     step.despawn(target);
     Ok(())
 }
 
-fn repair(step: &Step, seat: Seat, at: Vec2) {
-    let mut any = false;
+fn start_repairs(step: &Step, seat: Seat, at: Vec2) {
+    let mut any_started = false;
     for (entity, condition) in &mut step.query::<(Entity, &mut Condition)>() {
-        let wants = condition.working_for() == Some(seat)
-            && (condition.health < 1.0 || step.get::<super::Burning>(entity).is_some())
-            && !condition.repairing
-            && !is_vital(step, entity);
-        if wants
-            && middle(step, entity)
-                .is_some_and(|middle| middle.distance(at) <= Command::REPAIR_RADIUS)
+        if condition.working_for() != Some(seat) || condition.repairing {
+            continue;
+        }
+        let needs_repair = condition.health < 1.0 || step.get::<Burning>(entity).is_some();
+        if needs_repair
+            && !is_vital(step, entity)
+            && let Some(centre) = centre_of(step, entity)
+            && centre.distance(at) <= Command::REPAIR_RADIUS
         {
             condition.repairing = true;
-            any = true;
+            any_started = true;
         }
     }
-    if any {
+    if any_started {
         step.cue(Cue::new("repair", at));
     }
+}
+
+/// The centre of a beam or a device.
+fn centre_of(world: &World, entity: Entity) -> Option<Vec2> {
+    match world.get::<Beam>(entity) {
+        Some(beam) => Some(beam.centre(&world.resource())),
+        None => world.get::<Device>(entity)?.centre(world),
+    }
+}
+
+fn is_vital(world: &World, entity: Entity) -> bool {
+    devices::kind_of(world, entity).is_some_and(|kind| kind.vital)
 }

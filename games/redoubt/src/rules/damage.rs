@@ -1,112 +1,165 @@
 //! Losing health, and being destroyed.
 
-use super::{Beam, Condition, Device, Happening, Step, beams, report};
-use crate::data::{Data, ProjectileId};
+use super::{Beam, Condition, Device, ScriptEvent, Step};
+use super::{beams, device_index, devices, fire, notify_scripts};
+use crate::data::{Data, ProjectileId, ProjectileKind};
 use tickwright::physics::{Bodies, Truss};
-use tickwright::{Cue, Entity, Scratch, Vec2, math};
+use tickwright::{Cue, Entity, Scratch, Vec2, World, math};
 
-/// A blast of this much damage knocks out a shield, for this many ticks.
-const KNOCKOUT: (f32, u64) = (25.0, 360);
+/// A blast that does this much damage to a shield knocks it out, for this many ticks.
+const SHIELD_KNOCKOUT_DAMAGE: f32 = 25.0;
+const SHIELD_KNOCKOUT_TICKS: u64 = 360;
+/// The impulse of an exploding device, for each point of its damage to beams.
+const IMPULSE_PER_DAMAGE: f32 = 25.0;
 
-/// An explosion. Its effect falls off evenly from its centre to its edge.
+/// Which multiplier applies to some damage.
+#[derive(Clone, Copy)]
+pub enum DamageType<'a> {
+    /// None does, as for fire and for falls.
+    Plain,
+    Direct(&'a ProjectileKind),
+    Splash(&'a ProjectileKind),
+}
+
+impl DamageType<'_> {
+    fn multiplier(self, target_name: &str) -> f32 {
+        match self {
+            Self::Plain => 1.0,
+            Self::Direct(kind) => kind.direct_multiplier(target_name),
+            Self::Splash(kind) => kind.splash_multiplier(target_name),
+        }
+    }
+}
+
+/// Damage over an area. It falls off evenly from the centre to nothing at the edge.
+#[derive(Clone, Copy, Default)]
+pub struct Splash {
+    /// At the centre.
+    pub damage: f32,
+    pub radius: f32,
+}
+
+/// An explosion.
 #[derive(Default)]
 pub struct Blast {
     pub at: Vec2,
-    /// The damage at its centre, and its radius.
-    pub to_beams: (f32, f32),
-    pub to_devices: (f32, f32),
+    pub to_beams: Splash,
+    pub to_devices: Splash,
     /// The momentum that it gives a beam at its centre.
     pub impulse: f32,
     /// How far from its centre it starts fires.
-    pub igniting: f32,
-    pub shot: Option<ProjectileId>,
+    pub ignition_radius: f32,
+    /// The shot that burst, whose multipliers apply.
+    pub projectile: Option<ProjectileId>,
+}
+
+/// What damage needs to know of a material or a kind of device.
+struct TargetStats<'a> {
+    save_name: &'a str,
+    hit_points: f32,
+}
+
+impl<'a> TargetStats<'a> {
+    fn of(world: &'a World, target: Entity) -> Option<Self> {
+        if let Some(beam) = world.get::<Beam>(target) {
+            let material = world.data::<Data>().material(beam.material);
+            return Some(Self { save_name: &material.save_name, hit_points: material.hit_points });
+        }
+        let kind = devices::kind_of(world, target)?;
+        Some(Self { save_name: &kind.save_name, hit_points: kind.hit_points })
+    }
 }
 
 /// Does damage to a beam or a device, and returns what is left over if that destroys it.
-/// `multiplier` is given the target's SaveName.
-pub fn deal(step: &Step, target: Entity, damage: f32, multiplier: impl Fn(&str) -> f32) -> f32 {
-    let data = step.data::<Data>();
-    let of_beam = step
-        .get::<Beam>(target)
-        .map(|beam| data.material(beam.material))
-        .map(|it| (&it.save_name, it.hit_points));
-    let stats = of_beam.or_else(|| {
-        step.get::<Device>(target)
-            .map(|device| data.device(device.kind))
-            .map(|it| (&it.save_name, it.hit_points))
-    });
-    let (Some((name, hit_points)), Some(mut condition)) =
-        (stats, step.get_mut::<Condition>(target))
-    else {
-        return 0.0;
-    };
-    let share = damage * multiplier(name) / hit_points;
-    let had = math::max(0.0, condition.health);
-    condition.health = math::max(0.0, had - share);
-    if condition.health < had {
-        report(step, Happening::Damaged(target, (had - condition.health) * hit_points));
+pub fn deal(step: &Step, target: Entity, damage: f32, damage_type: DamageType) -> f32 {
+    let Some(stats) = TargetStats::of(step, target) else { return 0.0 };
+    let Some(mut condition) = step.get_mut::<Condition>(target) else { return 0.0 };
+
+    // Health is a fraction of the hit points.
+    let loss = damage * damage_type.multiplier(stats.save_name) / stats.hit_points;
+    let before = math::max(0.0, condition.health);
+    condition.health = math::max(0.0, before - loss);
+    if condition.health < before {
+        let amount = (before - condition.health) * stats.hit_points;
+        notify_scripts(step, ScriptEvent::Damaged { entity: target, amount });
     }
-    if share > had { damage * (1.0 - had / share) } else { 0.0 }
+
+    if loss > before { damage * (1.0 - before / loss) } else { 0.0 }
 }
 
-pub fn blast(step: &Step, blast: &Blast) {
-    let data = step.data::<Data>();
-    let multiplier =
-        |name: &str| blast.shot.map_or(1.0, |shot| data.projectile(shot).multipliers(name)[1]);
-    let (damage, radius) = blast.to_beams;
-    if radius > 0.0 {
-        step.resource_mut::<Bodies>().explode(blast.at, radius, blast.impulse);
-        let caught: Scratch<_> = step.resource::<Truss>().links_near(blast.at, radius).collect();
-        for &(link, along) in &caught {
-            let mut truss = step.resource_mut::<Truss>();
-            let [a, b] = truss.segment(link);
-            let offset = a.lerp(b, along) - blast.at;
-            let force = math::max(0.0, 1.0 - offset.length() / radius);
-            truss.push_link(link, along, offset.normalize_or_zero() * (blast.impulse * force));
-            let Some(entity) = truss.link_owner(link) else { continue };
-            deal(step, entity, damage * force, multiplier);
-            let shield = step
-                .get_mut::<Beam>(entity)
-                .filter(|beam| data.material(beam.material).energy_run_cost > 0.0);
-            if shield.is_some_and(|mut shield| {
-                damage * force >= KNOCKOUT.0
-                    && shield.hold_open(step.tick(), step.tick() + KNOCKOUT.1)
-            }) {
-                step.cue(Cue::new("shield_down", a.midpoint(b)).source(entity));
-            }
+/// Takes away all the health of a beam or a device, so that [`destroy`] removes it.
+pub fn kill(step: &Step, target: Entity) {
+    if let Some(mut condition) = step.get_mut::<Condition>(target) {
+        condition.health = 0.0;
+    }
+}
+
+pub fn apply_blast(step: &Step, blast: &Blast) {
+    let damage_type = match blast.projectile {
+        Some(kind) => DamageType::Splash(step.data::<Data>().projectile(kind)),
+        None => DamageType::Plain,
+    };
+    if blast.to_beams.radius > 0.0 {
+        step.resource_mut::<Bodies>().explode(blast.at, blast.to_beams.radius, blast.impulse);
+        blast_beams(step, blast, damage_type);
+    }
+    if blast.ignition_radius > 0.0 {
+        fire::ignite_around(step, blast.at, blast.ignition_radius);
+    }
+    if blast.to_devices.radius > 0.0 {
+        blast_devices(step, blast, damage_type);
+    }
+}
+
+fn blast_beams(step: &Step, blast: &Blast, damage_type: DamageType) {
+    let Splash { damage, radius } = blast.to_beams;
+    let mut truss = step.resource_mut::<Truss>();
+    let caught: Scratch<_> = truss.links_near(blast.at, radius).collect();
+    for &(link, along) in &caught {
+        let [a, b] = truss.segment(link);
+        let offset = a.lerp(b, along) - blast.at;
+        let strength = math::max(0.0, 1.0 - offset.length() / radius);
+        truss.push_link(link, along, offset.normalize_or_zero() * (blast.impulse * strength));
+
+        let Some(entity) = truss.link_owner(link) else { continue };
+        deal(step, entity, damage * strength, damage_type);
+        if damage * strength >= SHIELD_KNOCKOUT_DAMAGE {
+            knock_out_shield(step, entity, a.midpoint(b));
         }
     }
-    if blast.igniting > 0.0 {
-        let truss = step.resource::<Truss>();
-        truss
-            .links_near(blast.at, blast.igniting)
-            .filter_map(|(link, _)| truss.link_owner(link))
-            .for_each(|beam| super::fire::ignite(step, beam));
+}
+
+/// Takes a beam down for a while, if it is a shield.
+fn knock_out_shield(step: &Step, entity: Entity, centre: Vec2) {
+    let Some(mut beam) = step.get_mut::<Beam>(entity) else { return };
+    if !step.data::<Data>().material(beam.material).is_shield() {
+        return;
     }
-    let (damage, radius) = blast.to_devices;
-    let caught = (radius > 0.0).then(|| super::places::devices_around(step, [blast.at; 2], radius));
-    for &(entity, device) in caught.iter().flatten() {
-        let Some(([a, b], girth)) =
-            device.pose(step).map(|pose| pose.body(data.device(device.kind)))
-        else {
-            continue;
-        };
-        let force =
-            1.0 - math::max(0.0, math::distance_to_segment(a, b, blast.at) - girth) / radius;
-        if force > 0.0 {
-            deal(step, entity, damage * force, multiplier);
+    let was_up = beam.hold_open(step.tick(), step.tick() + SHIELD_KNOCKOUT_TICKS);
+    if was_up {
+        step.cue(Cue::new("shield_down", centre).source(entity));
+    }
+}
+
+fn blast_devices(step: &Step, blast: &Blast, damage_type: DamageType) {
+    let Splash { damage, radius } = blast.to_devices;
+    for &(entity, device) in &device_index::devices_near(step, [blast.at; 2], radius) {
+        let Some(capsule) = device.capsule(step) else { continue };
+        let distance = math::max(0.0, capsule.distance_to_axis(blast.at) - capsule.radius);
+        let strength = 1.0 - distance / radius;
+        if strength > 0.0 {
+            deal(step, entity, damage * strength, damage_type);
         }
     }
 }
 
 /// Removes whatever has no health left.
 pub fn destroy(step: &Step) {
-    for (entity, condition) in
-        step.query::<(Entity, &Condition)>().iter().filter(|(_, condition)| condition.health <= 0.0)
-    {
-        report(step, Happening::Destroyed(entity));
+    let mut conditions = step.query::<(Entity, &Condition)>();
+    for (entity, condition) in conditions.iter().filter(|(_, condition)| condition.health <= 0.0) {
+        notify_scripts(step, ScriptEvent::Destroyed(entity));
         if let Some(beam) = step.get::<Beam>(entity) {
-            beams::shatter(step, entity, &beam, condition.owner.is_some());
+            beams::shatter(step, entity, &beam, condition);
         } else if let Some(device) = step.get::<Device>(entity) {
             explode(step, entity, &device);
         }
@@ -117,15 +170,19 @@ fn explode(step: &Step, entity: Entity, device: &Device) {
     let kind = step.data::<Data>().device(device.kind);
     if let Some(at) = device.centre(step) {
         step.cue(Cue::new(&kind.destroy_effect, at).source(entity));
-        let to_beams = (kind.structure_splash_damage, kind.structure_splash_damage_max_radius);
-        let to_devices = (kind.device_splash_damage, kind.device_splash_damage_max_radius);
         step.send(Blast {
             at,
-            to_beams,
-            to_devices,
-            impulse: 25.0 * to_beams.0,
-            igniting: kind.incendiary_radius,
-            shot: None,
+            to_beams: Splash {
+                damage: kind.structure_splash_damage,
+                radius: kind.structure_splash_damage_max_radius,
+            },
+            to_devices: Splash {
+                damage: kind.device_splash_damage,
+                radius: kind.device_splash_damage_max_radius,
+            },
+            impulse: IMPULSE_PER_DAMAGE * kind.structure_splash_damage,
+            ignition_radius: kind.incendiary_radius,
+            projectile: None,
         });
     }
     step.despawn(entity);

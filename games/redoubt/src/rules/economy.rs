@@ -1,23 +1,24 @@
 //! Metal and energy.
 
-use super::{Beam, Condition, Device, Pose, Refusal, Step};
-use crate::data::{Data, DeviceKind, Gun, MAX_SEATS, Material};
+use super::wind::turbine_efficiency;
+use super::{Beam, Condition, Device, Refusal, Step};
+use crate::data::{Data, DeviceKind, Gun, MAX_SEATS, Material, Upgrade};
 use serde::{Deserialize, Serialize};
-use std::ops::{Add, Mul};
-use tickwright::physics::{Space, Thing, Truss};
-use tickwright::{Entity, Seat, TICK_RATE, TICK_SECONDS, Vec2, World, math};
+use std::ops::{Add, AddAssign, Mul};
+use tickwright::{Entity, Seat, TICK_RATE, TICK_SECONDS, World, math};
 
-/// How far to each side a turbine wants clear air, and what each blocked side costs it.
-pub const CLEAR_AIR: f32 = 250.0;
-const SHELTER_LOSS: f32 = 0.35;
+const TICKS_PER_SECOND: u64 = TICK_RATE as u64;
 
+/// An amount of metal and of energy: a cost, a stock or a rate.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Goods {
+pub struct Resources {
     pub metal: f32,
     pub energy: f32,
 }
 
-impl Goods {
+impl Resources {
+    pub const ZERO: Self = Self { metal: 0.0, energy: 0.0 };
+
     pub fn new(metal: f32, energy: f32) -> Self {
         Self { metal, energy }
     }
@@ -30,12 +31,16 @@ impl Goods {
         Self::new(kind.metal_cost, kind.energy_cost)
     }
 
-    pub fn for_shot(gun: &Gun) -> Self {
+    pub fn for_upgrade(upgrade: &Upgrade) -> Self {
+        Self::new(upgrade.metal_cost, upgrade.energy_cost)
+    }
+
+    pub fn for_burst(gun: &Gun) -> Self {
         Self::new(gun.metal_fire_cost, gun.energy_fire_cost)
     }
 }
 
-impl Add for Goods {
+impl Add for Resources {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
@@ -43,7 +48,13 @@ impl Add for Goods {
     }
 }
 
-impl Mul<f32> for Goods {
+impl AddAssign for Resources {
+    fn add_assign(&mut self, other: Self) {
+        *self = *self + other;
+    }
+}
+
+impl Mul<f32> for Resources {
     type Output = Self;
 
     fn mul(self, factor: f32) -> Self {
@@ -51,18 +62,63 @@ impl Mul<f32> for Goods {
     }
 }
 
+/// One seat's resources.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Treasury {
-    pub stock: Goods,
-    pub capacity: Goods,
+    pub stock: Resources,
+    pub capacity: Resources,
     /// For each second.
-    pub income: Goods,
+    pub income: Resources,
 }
 
-/// By seat.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Treasuries(pub Vec<Treasury>);
+impl Treasury {
+    pub fn of(world: &World, seat: Seat) -> Self {
+        world.resource::<Treasuries>().0[seat.index()]
+    }
 
+    /// Refuses a `cost` that `seat` cannot pay.
+    pub fn check_funds(world: &World, seat: Seat, cost: Resources) -> Result<(), Refusal> {
+        let stock = Self::of(world, seat).stock;
+        let rules = &world.data::<Data>().rules;
+        let has_metal = rules.unlimited_metal || stock.metal >= cost.metal;
+        let has_energy = rules.unlimited_energy || stock.energy >= cost.energy;
+        if !has_metal {
+            return Err(Refusal::NoMetal);
+        }
+        if !has_energy {
+            return Err(Refusal::NoEnergy);
+        }
+        Ok(())
+    }
+
+    /// Adds `change`, which may be negative, to the stock.
+    fn receive(&mut self, change: Resources) {
+        self.stock.metal = add_to_stock(self.stock.metal, change.metal, self.capacity.metal);
+        self.stock.energy = add_to_stock(self.stock.energy, change.energy, self.capacity.energy);
+    }
+}
+
+/// Gains stop at the capacity, but what is already above it is kept.
+fn add_to_stock(stock: f32, change: f32, capacity: f32) -> f32 {
+    let ceiling = math::max(stock, capacity);
+    math::max(0.0, math::min(stock + change, ceiling))
+}
+
+/// Each seat's treasury, in order.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Treasuries(Vec<Treasury>);
+
+impl Treasuries {
+    pub(super) fn new(seats: usize, stock: Resources) -> Self {
+        Self(vec![Treasury { stock, ..Treasury::default() }; seats])
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.0.len()
+    }
+}
+
+// Not derived, so that `clone_from` reuses the allocation.
 impl Clone for Treasuries {
     fn clone(&self) -> Self {
         Self(self.0.clone())
@@ -73,123 +129,79 @@ impl Clone for Treasuries {
     }
 }
 
-impl Treasury {
-    pub fn of(world: &World, seat: Seat) -> Self {
-        world.resource::<Treasuries>().0[seat.index()]
-    }
-
-    /// Whether `seat` can pay `cost`.
-    pub fn covers(world: &World, seat: Seat, cost: Goods) -> Result<(), Refusal> {
-        let stock = Self::of(world, seat).stock;
-        let rules = &world.data::<Data>().rules;
-        match (
-            stock.metal >= cost.metal || rules.unlimited_metal,
-            stock.energy >= cost.energy || rules.unlimited_energy,
-        ) {
-            (false, _) => Err(Refusal::NoMetal),
-            (_, false) => Err(Refusal::NoEnergy),
-            _ => Ok(()),
-        }
-    }
-
-    /// Gains stop at the capacity, but what is already above it is kept.
-    fn receive(&mut self, goods: Goods) {
-        let add = |stock: f32, gain: f32, capacity: f32| {
-            math::max(0.0, math::min(stock + gain, math::max(stock, capacity)))
-        };
-        let Self { stock, capacity, .. } = *self;
-        self.stock = Goods::new(
-            add(stock.metal, goods.metal, capacity.metal),
-            add(stock.energy, goods.energy, capacity.energy),
-        );
-    }
-}
-
-pub fn pay(step: &Step, seat: Seat, cost: Goods) -> Result<(), Refusal> {
-    Treasury::covers(step, seat, cost)?;
+pub fn pay(step: &Step, seat: Seat, cost: Resources) -> Result<(), Refusal> {
+    Treasury::check_funds(step, seat, cost)?;
     let rules = &step.data::<Data>().rules;
-    let due = |cost: f32, unlimited: bool| if unlimited { 0.0 } else { -cost };
-    receive(
-        step,
-        seat,
-        Goods::new(
-            due(cost.metal, rules.unlimited_metal),
-            due(cost.energy, rules.unlimited_energy),
-        ),
-    );
+    let metal = if rules.unlimited_metal { 0.0 } else { -cost.metal };
+    let energy = if rules.unlimited_energy { 0.0 } else { -cost.energy };
+    receive(step, seat, Resources { metal, energy });
     Ok(())
 }
 
-pub fn receive(step: &Step, seat: Seat, goods: Goods) {
-    step.resource_mut::<Treasuries>().0[seat.index()].receive(goods);
+pub fn receive(step: &Step, seat: Seat, amount: Resources) {
+    step.resource_mut::<Treasuries>().0[seat.index()].receive(amount);
 }
 
+/// What one seat's devices and shields add up to.
+#[derive(Clone, Copy, Default)]
+struct Totals {
+    income: Resources,
+    capacity: Resources,
+}
+
+/// Works out each seat's income and capacity, and adds a tick's income to its stock.
 pub fn collect(step: &Step) {
+    let mut totals_by_seat = [Totals::default(); MAX_SEATS as usize];
+    run_devices(step, &mut totals_by_seat);
+    run_shields(step, &mut totals_by_seat);
+
+    let mut treasuries = step.resource_mut::<Treasuries>();
+    for (treasury, totals) in treasuries.0.iter_mut().zip(totals_by_seat) {
+        treasury.income = totals.income;
+        treasury.capacity = totals.capacity;
+        treasury.receive(totals.income * TICK_SECONDS);
+    }
+}
+
+fn run_devices(step: &Step, totals_by_seat: &mut [Totals]) {
     let data = step.data::<Data>();
-    let mut totals = [Treasury::default(); MAX_SEATS as usize];
     for (entity, device, condition) in &mut step.query::<(Entity, &mut Device, &Condition)>() {
-        let (kind, Some(seat)) = (data.device(device.kind), condition.working_for()) else {
-            continue;
-        };
+        let Some(seat) = condition.working_for() else { continue };
+        let kind = data.device(device.kind);
+
         // Once a second, and not all on one tick.
-        if (step.tick().0 + u64::from(entity.index())).is_multiple_of(TICK_RATE.into()) {
-            device.efficiency = efficiency(step, seat, device, kind);
+        if (step.tick().0 + u64::from(entity.index())).is_multiple_of(TICKS_PER_SECOND) {
+            device.efficiency = turbine_efficiency(step, seat, device).unwrap_or(1.0);
         }
-        let starved = kind.energy_production_rate < 0.0
-            && Treasury::covers(step, seat, Goods::new(0.0, 1.0)).is_err();
-        let output = Goods::new(kind.metal_production_rate, kind.energy_production_rate)
-            * if starved { 0.0 } else { device.efficiency };
-        let total = &mut totals[seat.index()];
-        total.income = total.income + output;
-        total.capacity =
-            total.capacity + Goods::new(kind.metal_storage_capacity, kind.energy_storage_capacity);
+
+        let is_unpowered = kind.energy_production_rate < 0.0 && !has_energy(step, seat);
+        let efficiency = if is_unpowered { 0.0 } else { device.efficiency };
+        let rates = Resources::new(kind.metal_production_rate, kind.energy_production_rate);
+        let storage = Resources::new(kind.metal_storage_capacity, kind.energy_storage_capacity);
+        let totals = &mut totals_by_seat[seat.index()];
+        totals.income += rates * efficiency;
+        totals.capacity += storage;
     }
+}
+
+/// Charges for each shield that has power, and takes the others down for a second.
+fn run_shields(step: &Step, totals_by_seat: &mut [Totals]) {
+    let data = step.data::<Data>();
     for (beam, condition) in &mut step.query::<(&mut Beam, &Condition)>() {
-        let cost = data.material(beam.material).energy_run_cost;
-        match condition.working_for().filter(|&seat| {
-            cost > 0.0 && Treasury::covers(step, seat, Goods::new(0.0, 1.0)).is_ok()
-        }) {
-            Some(seat) => totals[seat.index()].income.energy -= cost,
-            None if cost > 0.0 => {
-                _ = beam.hold_open(step.tick(), step.tick() + u64::from(TICK_RATE))
-            }
-            None => {}
+        let material = data.material(beam.material);
+        if !material.is_shield() {
+            continue;
+        }
+        if let Some(seat) = condition.working_for()
+            && has_energy(step, seat)
+        {
+            totals_by_seat[seat.index()].income.energy -= material.energy_run_cost;
+        } else {
+            beam.hold_open(step.tick(), step.tick() + TICKS_PER_SECOND);
         }
     }
-    for (treasury, total) in step.resource_mut::<Treasuries>().0.iter_mut().zip(totals) {
-        treasury.income = total.income;
-        treasury.capacity = total.capacity;
-        treasury.receive(total.income * TICK_SECONDS);
-    }
 }
 
-/// Where a turbine meets the wind.
-pub fn hub(pose: Pose, kind: &DeviceKind) -> Vec2 {
-    pose.above(0.7 * kind.selection_height)
-}
-
-fn efficiency(world: &World, seat: Seat, device: &Device, kind: &DeviceKind) -> f32 {
-    let (Some(full_height), Some(pose)) = (kind.max_wind_height, device.pose(world)) else {
-        return 1.0;
-    };
-    let data = world.data::<Data>();
-    let truss = world.resource::<Truss>();
-    let field = super::field(world);
-    let hub = hub(pose, kind);
-    let lowest = field.bases[seat.index()];
-    let share = kind.min_wind_efficiency
-        + (1.0 - kind.min_wind_efficiency) * ((lowest - hub.y) / full_height).clamp(0.0, 1.0);
-    let breaks_wind = |thing| match thing {
-        Thing::Link(link) => Beam::of(world, &truss, link)
-            .is_some_and(|(_, beam)| data.material(beam.material).collides_with_wind),
-        _ => true,
-    };
-    let space = Space::new(&field.terrain).with_truss(&truss);
-    let sheltered =
-        |side: &f32| !space.can_see(hub, hub + Vec2::X * (side * CLEAR_AIR), breaks_wind);
-    let blowing = (field.map.wind.abs().midpoint(super::wind(world).abs()) / super::RATED_WIND)
-        .clamp(0.7, 1.25);
-    share
-        * blowing
-        * (1.0 - SHELTER_LOSS * [-1.0, 1.0].into_iter().filter(sheltered).count() as f32)
+fn has_energy(world: &World, seat: Seat) -> bool {
+    Treasury::check_funds(world, seat, Resources { metal: 0.0, energy: 1.0 }).is_ok()
 }

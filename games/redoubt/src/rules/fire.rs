@@ -1,23 +1,32 @@
 //! Fire, which spreads along what burns, weakens it, and is put out by repair.
 
-use super::{Beam, Condition, Stats, Step, beams, damage, places, wind};
+use super::damage::{self, DamageType};
+use super::{Beam, Condition, Stats, Step, beams, device_index, wind};
 use crate::data::Data;
 use serde::{Deserialize, Serialize};
 use tickwright::physics::Truss;
 use tickwright::{Cue, Entity, Scratch, Tick, Vec2, math};
 
-/// A fire acts once in this many ticks.
+/// A fire does damage, and may spread, once in this many ticks.
 const INTERVAL: u64 = 20;
-/// Hit points that it takes each time, from its beam and from a device on it.
-const BURN: [f32; 2] = [4.0, 1.5];
+/// The hit points that it takes each time, from its beam and from each device on that.
+const BEAM_DAMAGE: f32 = 4.0;
+const DEVICE_DAMAGE: f32 = 1.5;
 /// Ticks that it burns before it spreads, and before it dies down.
-const TAKING_HOLD: u64 = 150;
-const LIFE: u64 = 1500;
+const SPREAD_DELAY: u64 = 150;
+const LIFETIME: u64 = 1500;
 /// The chance each time that it reaches a neighbour on its own level, in still air.
-const SPREAD: f32 = 0.012;
-/// The share of its strength that a beam has left when it is nearly burnt through.
-const CHARRED: f32 = 0.3;
+const SPREAD_CHANCE: f32 = 0.012;
+/// The fraction of that chance that is left downwards or against the wind.
+const MIN_SPREAD_FACTOR: f32 = 0.15;
+/// The wind speed that doubles the chance downwind. A stronger wind adds no more.
+const FULL_WIND: f32 = 200.0;
+/// What rising air adds to the chance straight upwards, as a multiple of it.
+const UPDRAUGHT: f32 = 1.6;
+/// The fraction of its strength that a beam has left when it is nearly burnt through.
+const CHARRED_STRENGTH: f32 = 0.3;
 
+/// A beam that is on fire.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Burning {
     pub since: Tick,
@@ -25,74 +34,98 @@ pub struct Burning {
 
 /// Sets fire to a beam, if it burns and is not being repaired.
 pub fn ignite(step: &Step, entity: Entity) {
-    let beam = step
-        .get::<Beam>(entity)
-        .map(|beam| *beam)
-        .filter(|beam| step.data::<Data>().material(beam.material).catches_fire);
-    let dry = step.get::<Burning>(entity).is_none()
-        && step.get::<Condition>(entity).is_some_and(|it| !it.repairing && it.health > 0.0);
-    if let Some(beam) = beam.filter(|_| dry) {
-        step.insert(entity, Burning { since: step.tick() });
-        step.cue(Cue::new("ignite", step.resource::<Truss>().segment(beam.link)[0]).source(entity));
-        step.resource_mut::<Stats>().fires_started += 1;
+    let Some(beam) = step.get::<Beam>(entity) else { return };
+    let Some(condition) = step.get::<Condition>(entity) else { return };
+    let can_ignite = step.data::<Data>().material(beam.material).catches_fire
+        && step.get::<Burning>(entity).is_none()
+        && !condition.repairing
+        && condition.health > 0.0;
+    if !can_ignite {
+        return;
+    }
+
+    step.insert(entity, Burning { since: step.tick() });
+    let [at, _] = step.resource::<Truss>().segment(beam.link);
+    step.cue(Cue::new("ignite", at).source(entity));
+    step.resource_mut::<Stats>().fires_started += 1;
+}
+
+/// Sets fire to the beams within `radius` of `centre`.
+pub fn ignite_around(step: &Step, centre: Vec2, radius: f32) {
+    let truss = step.resource::<Truss>();
+    for (link, _) in truss.links_near(centre, radius) {
+        if let Some(beam) = truss.link_owner(link) {
+            ignite(step, beam);
+        }
     }
 }
 
 pub fn burn(step: &Step) {
-    let mut reached = Scratch::default();
+    let mut spread_to = Scratch::default();
     for (entity, burning, beam) in &mut step.query::<(Entity, &Burning, &Beam)>() {
         let age = step.tick().since(burning.since);
-        let material = step.data::<Data>().material(beam.material);
-        if age >= LIFE
-            || !material.catches_fire
-            || step.get::<Condition>(entity).is_none_or(|it| it.repairing)
-        {
+        let goes_out = age >= LIFETIME
+            || !step.data::<Data>().material(beam.material).catches_fire
+            || step.get::<Condition>(entity).is_none_or(|condition| condition.repairing);
+        if goes_out {
             step.remove::<Burning>(entity);
-            weaken(step, beam, 1.0);
+            set_strength(step, beam, 1.0);
         } else if age % INTERVAL == INTERVAL - 1 {
-            damage::deal(step, entity, BURN[0], |_| 1.0);
-            let segment = step.resource::<Truss>().segment(beam.link);
-            let near = places::devices_around(step, segment, beams::RADIUS);
-            for &(device, _) in near.iter().filter(|(_, device)| device.mount.is_on(entity)) {
-                damage::deal(step, device, BURN[1], |_| 1.0);
-            }
-            weaken(
-                step,
-                beam,
-                CHARRED
-                    + (1.0 - CHARRED)
-                        * step.get::<Condition>(entity).map_or(0.0, |it| it.health.clamp(0.0, 1.0)),
-            );
-            if age >= TAKING_HOLD {
-                spread(step, beam, &mut reached);
+            scorch(step, entity, beam);
+            if age >= SPREAD_DELAY {
+                spread(step, beam, &mut spread_to);
             }
         }
     }
-    reached.iter().for_each(|&entity| ignite(step, entity));
+
+    for &entity in &spread_to {
+        ignite(step, entity);
+    }
 }
 
-/// Leaves a beam `share` of the strain that it can take.
-fn weaken(step: &Step, beam: &Beam, share: f32) {
+/// Damages a burning beam and the devices on it, and weakens it to match.
+fn scorch(step: &Step, entity: Entity, beam: &Beam) {
+    damage::deal(step, entity, BEAM_DAMAGE, DamageType::Plain);
+
+    let segment = step.resource::<Truss>().segment(beam.link);
+    for &(device_entity, device) in &device_index::devices_near(step, segment, beams::RADIUS) {
+        if device.mount.is_on(entity) {
+            damage::deal(step, device_entity, DEVICE_DAMAGE, DamageType::Plain);
+        }
+    }
+
+    let health = step.get::<Condition>(entity).map_or(0.0, |condition| condition.health);
+    let strength = CHARRED_STRENGTH + (1.0 - CHARRED_STRENGTH) * health.clamp(0.0, 1.0);
+    set_strength(step, beam, strength);
+}
+
+/// Makes a beam snap at `strength` times the strain that its material can take.
+fn set_strength(step: &Step, beam: &Beam, strength: f32) {
     let mut truss = step.resource_mut::<Truss>();
-    let sound = step.data::<Data>().material(beam.material).spring(truss.rest_length(beam.link));
-    let shortest = if sound.rope { 0.0 } else { 1.0 - (1.0 - sound.shortest) * share };
-    let spring = sound.snapping(shortest, 1.0 + (sound.longest - 1.0) * share);
+    let intact = step.data::<Data>().material(beam.material).spring(truss.rest_length(beam.link));
+    let shortest = if intact.rope { 0.0 } else { 1.0 - (1.0 - intact.shortest) * strength };
+    let longest = 1.0 + (intact.longest - 1.0) * strength;
+    let spring = intact.snapping(shortest, longest);
     truss.set_spring(beam.link, spring).expect("the data's limits are within the solver's");
 }
 
-fn spread(step: &Step, beam: &Beam, reached: &mut Vec<Entity>) {
+/// Adds to `spread_to` those of a burning beam's neighbours that the fire reaches this time.
+fn spread(step: &Step, beam: &Beam, spread_to: &mut Vec<Entity>) {
     let truss = step.resource::<Truss>();
-    let draught = Vec2::new((wind::wind(step) / 200.0).clamp(-1.0, 1.0), -1.6);
-    let middle = |link| truss.segment(link).into_iter().sum::<Vec2>() / 2.0;
-    for &link in truss
-        .ends(beam.link)
-        .iter()
-        .flat_map(|&end| truss.links_at(end))
-        .filter(|&&link| link != beam.link)
-    {
-        let favour = (middle(link) - middle(beam.link)).normalize_or_zero().dot(draught);
-        if step.rng().chance(SPREAD * math::max(0.15, 1.0 + favour)) {
-            reached.extend(truss.link_owner(link));
+    let draught = Vec2::new((wind(step) / FULL_WIND).clamp(-1.0, 1.0), -UPDRAUGHT);
+    let centre = beam.centre(&truss);
+
+    for joint in truss.ends(beam.link) {
+        for &neighbour in truss.links_at(joint) {
+            if neighbour == beam.link {
+                continue;
+            }
+            let [a, b] = truss.segment(neighbour);
+            let direction = (a.midpoint(b) - centre).normalize_or_zero();
+            let factor = math::max(MIN_SPREAD_FACTOR, 1.0 + direction.dot(draught));
+            if step.rng().chance(SPREAD_CHANCE * factor) {
+                spread_to.extend(truss.link_owner(neighbour));
+            }
         }
     }
 }

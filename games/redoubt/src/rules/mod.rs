@@ -1,17 +1,23 @@
 //! The simulation. It knows behaviours, never the name of a material or a weapon.
 
+mod anti_air;
 mod ballistics;
 mod barrel;
+mod beam_plan;
 mod beams;
 mod commands;
+mod condition;
+mod connectivity;
+mod conversion;
 mod damage;
+mod device_index;
+mod device_plan;
 mod devices;
 mod economy;
 mod fire;
-mod framing;
 mod obstacles;
 mod outcome;
-mod places;
+mod picking;
 mod rays;
 mod refusal;
 mod reloading;
@@ -19,39 +25,42 @@ mod sandbox;
 mod scripting;
 mod setup;
 mod shots;
-mod siting;
-mod survey;
 mod tech;
+mod validation;
 mod weapons;
 mod wind;
-mod work;
 mod wreckage;
 
 use crate::Redoubt;
 use crate::data::Data;
-pub use ballistics::{Aim, Flight, solve};
+pub use ballistics::{Aim, Flight, solve_aim};
+pub use beam_plan::{Anchor, BeamEnd, BeamPlan};
 pub use beams::Beam;
-pub use commands::{Command, scrappable};
-pub use devices::{Device, Mount, Pose};
-pub use economy::{CLEAR_AIR, Goods, Treasuries, Treasury, hub};
+pub use commands::{Command, check_scrap};
+pub use condition::{Condition, refund};
+pub use conversion::conversion_cost;
+pub use device_plan::DevicePlan;
+pub use devices::{Capsule, Device, Mount, Pose};
+pub use economy::{Resources, Treasuries, Treasury};
 pub use fire::Burning;
-pub use framing::{Anchor, End, Framing, beam_at, conversion, joint_at};
 pub use obstacles::stops_shot;
 pub use outcome::{Stats, vital_health};
+pub use picking::{PickedBeam, beam_at, joint_at};
 pub use rays::Ray;
 pub use refusal::Refusal;
-pub use sandbox::{Edit, acting_seat, field, survey_map};
-use scripting::{Happening, report};
+pub use sandbox::{Edit, ExportError, acting_seat, export_map, field};
+use scripting::{ScriptEvent, notify_scripts};
 pub use shots::Shot;
-pub use siting::Siting;
-pub use tech::{Permits, lacking, population, upgrade_terms};
+pub use tech::{EnabledOverrides, check_upgrade, count_devices, missing_prerequisite};
 use tickwright::physics::{Bodies, Truss};
-use tickwright::{Rules, TICK_RATE, World};
+use tickwright::{Rules, TICK_RATE};
 pub use weapons::{Weapon, beams_ahead, can_fire};
-pub use wind::{RATED_WIND, wind};
-pub use work::{Condition, refund};
+pub use wind::{RATED_WIND, TURBINE_CLEARANCE, turbine_hub, wind};
 
 type Step<'a> = tickwright::Step<'a, Redoubt>;
+
+/// The team of what belongs to nobody, which is no team's friend.
+const NO_TEAM: u16 = 0;
 
 pub fn register(rules: &mut Rules<Redoubt>) {
     rules
@@ -65,79 +74,41 @@ pub fn register(rules: &mut Rules<Redoubt>) {
         .component::<Ray>("ray")
         .state::<Truss>("truss")
         .state::<Bodies>("bodies")
-        .state::<places::Places>("places")
+        .state::<device_index::DeviceIndex>("places")
         .resource::<sandbox::Sandbox>("sandbox")
         .resource::<Treasuries>("treasuries")
-        .resource::<survey::Changed>("structure_changed")
+        .resource::<connectivity::StructureChanged>("structure_changed")
         .resource::<outcome::Ending>("ending")
-        .resource::<Permits>("permits")
+        .resource::<EnabledOverrides>("permits")
         .resource::<Stats>("stats")
         .on_reload(reloading::migrate)
-        .check(check)
-        .on_remove::<Beam>(beams::detach)
-        .on_remove::<Device>(wreckage::clear)
-        .listen(damage::blast)
-        .listen(rays::shine)
-        .setup(setup::raise_forts);
+        .check(|world| validation::check_world(world).map_err(|error| error.to_string()))
+        .on_remove::<Beam>(beams::remove_link)
+        .on_remove::<Device>(wreckage::remove_body)
+        .listen(damage::apply_blast)
+        .listen(rays::trace)
+        .setup(setup::start_match);
     rules
         .stage(
             "orders",
-            (commands::apply, work::advance, weapons::repeat, weapons::guard, weapons::fire),
+            (
+                commands::apply,
+                condition::advance,
+                weapons::auto_fire,
+                anti_air::defend,
+                weapons::fire,
+            ),
         )
         .stage(
             "physics",
-            (wind::blow, wreckage::tumble, beams::step_truss, shots::fly, shots::intercept),
+            (wind::blow, wreckage::tumble, beams::step_truss, shots::fly, anti_air::intercept),
         )
         .stage("damage", (fire::burn, wreckage::loosen, damage::destroy))
-        .stage("outcome", (survey::run, economy::collect, outcome::judge));
+        .stage("outcome", (connectivity::update, economy::collect, outcome::judge));
     scripting::register(rules);
 }
 
 /// The nearest whole number of ticks.
-fn ticks(seconds: f32) -> u32 {
-    (seconds * TICK_RATE as f32).round() as u32
-}
-
-/// Refuses a world from a file or a peer in which an id leads nowhere.
-fn check(world: &World) -> Result<(), String> {
-    let data = world.data::<Data>();
-    let truss = world.resource::<Truss>();
-    let seats = world.seats().len();
-    let seated = |owner: Option<tickwright::Seat>| owner.is_none_or(|seat| seat.index() < seats);
-    let beams = world
-        .query::<(tickwright::Entity, &Beam, &Condition)>()
-        .iter()
-        .filter(|(entity, beam, _)| {
-            truss.link_owner(beam.link) == Some(*entity)
-                && usize::from(beam.material.0) < data.materials.len()
-        })
-        .count();
-    let faults = [
-        (
-            "its seats",
-            data.field.map.forts.len() == seats
-                && field(world).map.forts.len() == seats
-                && world.resource::<Treasuries>().0.len() == seats,
-        ),
-        ("a beam", beams == truss.link_count() && beams == world.query::<&Beam>().iter().count()),
-        ("an owner", world.query::<&Condition>().iter().all(|condition| seated(condition.owner))),
-        (
-            "a device",
-            world
-                .query::<&Device>()
-                .iter()
-                .all(|device| usize::from(device.kind.0) < data.devices.len()),
-        ),
-        (
-            "a shot",
-            world
-                .query::<&Shot>()
-                .iter()
-                .all(|shot| usize::from(shot.kind.0) < data.projectiles.len()),
-        ),
-    ];
-    faults
-        .into_iter()
-        .find(|(_, sound)| !sound)
-        .map_or(Ok(()), |(what, _)| Err(format!("something is wrong with {what}")))
+fn ticks(seconds: f32) -> u64 {
+    u64::from((seconds * TICK_RATE as f32).round() as u32)
 }

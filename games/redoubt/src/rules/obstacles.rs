@@ -1,23 +1,30 @@
 //! What is in the way of a shot or a ray.
 
-use super::{Beam, Condition, Device, Step, beams, places};
+use super::{Beam, Condition, Device, Step, beams, device_index, field};
 use crate::data::{Data, Material, ProjectileKind};
 use tickwright::physics::{LinkHit, LinkId, Truss};
-use tickwright::{Entity, Vec2, World, math};
+use tickwright::{Entity, Vec2, World};
 
 pub enum Obstacle<'a> {
     Ground,
-    Beam(Entity, &'a Material, LinkHit),
-    Device(Entity, Device),
+    Beam { entity: Entity, material: &'a Material, hit: LinkHit },
+    Device { entity: Entity, device: Device },
 }
 
 impl Obstacle<'_> {
     pub fn entity(&self) -> Option<Entity> {
         match *self {
             Self::Ground => None,
-            Self::Beam(entity, ..) | Self::Device(entity, _) => Some(entity),
+            Self::Beam { entity, .. } | Self::Device { entity, .. } => Some(entity),
         }
     }
+}
+
+/// Where a path meets an obstacle.
+pub struct Collision<'a> {
+    /// From 0 at the start of the path to 1 at its end.
+    pub fraction: f32,
+    pub obstacle: Obstacle<'a>,
 }
 
 /// Whether a link is in the way of `team`'s shots of this kind. Team 0 is nobody's friend.
@@ -28,52 +35,75 @@ pub fn stops_shot(
     kind: &ProjectileKind,
     team: u16,
 ) -> bool {
+    let Some((entity, beam)) = Beam::of(world, truss, link) else { return false };
+    let Some(condition) = world.get::<Condition>(entity) else { return false };
+    let is_solid = !beam.is_open(world.tick()) && condition.health > 0.0;
+    if !is_solid {
+        return false;
+    }
+
     let data = world.data::<Data>();
-    Beam::of(world, truss, link).filter(|(_, beam)| !beam.is_open(world.tick())).is_some_and(
-        |(entity, beam)| {
-            let material = data.material(beam.material);
-            let condition = world.get::<Condition>(entity);
-            condition.filter(|condition| condition.health > 0.0).is_some_and(|condition| {
-                match (condition.owner.is_some_and(|seat| data.team(seat) == team), kind.is_ray()) {
-                    (true, false) => material.collides_with_friendly_projectiles,
-                    (false, false) => material.collides_with_enemy_projectiles,
-                    (true, true) => material.collides_with_friendly_beams,
-                    (false, true) => material.collides_with_enemy_beams,
-                }
-            })
-        },
-    )
+    let material = data.material(beam.material);
+    let is_friendly = condition.is_of_team(data, team);
+    match (is_friendly, kind.is_ray()) {
+        (true, false) => material.collides_with_friendly_projectiles,
+        (false, false) => material.collides_with_enemy_projectiles,
+        (true, true) => material.collides_with_friendly_beams,
+        (false, true) => material.collides_with_enemy_beams,
+    }
 }
 
-/// The first thing on `path` other than `passed`, and how far along the path it is.
-pub fn first<'a>(
+/// The first thing on `path` that stops `team`'s shots of this kind, other than `ignored_beam`.
+pub fn first_on_path<'a>(
     step: &'a Step,
     kind: &ProjectileKind,
     team: u16,
     path: [Vec2; 2],
-    passed: Option<Entity>,
-) -> Option<(f32, Obstacle<'a>)> {
+    ignored_beam: Option<Entity>,
+) -> Option<Collision<'a>> {
+    let ground = first_ground(step, path);
+    let beam = first_beam(step, kind, team, path, ignored_beam);
+    let device = first_device(step, team, path);
+
+    // A tie goes to the earlier in this list.
+    [device, beam, ground].into_iter().flatten().min_by(|a, b| a.fraction.total_cmp(&b.fraction))
+}
+
+fn first_ground<'a>(world: &World, [from, to]: [Vec2; 2]) -> Option<Collision<'a>> {
+    let hit = field(world).terrain.cast(from, to)?;
+    Some(Collision { fraction: hit.fraction, obstacle: Obstacle::Ground })
+}
+
+fn first_beam<'a>(
+    world: &'a World,
+    kind: &ProjectileKind,
+    team: u16,
+    path: [Vec2; 2],
+    ignored: Option<Entity>,
+) -> Option<Collision<'a>> {
+    let truss = world.resource::<Truss>();
+    let is_solid =
+        |link| truss.link_owner(link) != ignored && stops_shot(world, &truss, link, kind, team);
+    let hit = truss.sweep(path, beams::RADIUS, is_solid)?;
+
+    let (entity, beam) = Beam::of(world, &truss, hit.link)?;
+    let material = world.data::<Data>().material(beam.material);
+    Some(Collision { fraction: hit.fraction, obstacle: Obstacle::Beam { entity, material, hit } })
+}
+
+/// Shots pass through their own team's devices.
+fn first_device<'a>(step: &Step, team: u16, path: [Vec2; 2]) -> Option<Collision<'a>> {
     let data = step.data::<Data>();
-    let truss = step.resource::<Truss>();
-    let ground = super::field(step)
-        .terrain
-        .cast(path[0], path[1])
-        .map(|hit| (hit.fraction, Obstacle::Ground));
-    let solid =
-        |link| truss.link_owner(link) != passed && stops_shot(step, &truss, link, kind, team);
-    let beam = truss.sweep(path, beams::RADIUS, solid).and_then(|hit| {
-        let (entity, beam) = Beam::of(step, &truss, hit.link)?;
-        Some((hit.fraction, Obstacle::Beam(entity, data.material(beam.material), hit)))
-    });
-    let near = places::devices_around(step, path, 0.0);
-    let hostile = near.iter().filter(|(entity, _)| {
-        step.get::<Condition>(*entity).is_some_and(|it| {
-            it.health > 0.0 && it.owner.is_none_or(|seat| data.team(seat) != team)
-        })
-    });
-    let devices = hostile.filter_map(|&(entity, device)| {
-        let (line, radius) = device.pose(step)?.body(data.device(device.kind));
-        Some((math::sweep_capsule(path, line, radius)?, Obstacle::Device(entity, device)))
-    });
-    devices.chain(beam).chain(ground).min_by(|a, b| a.0.total_cmp(&b.0))
+    let collide = |&(entity, device): &(Entity, Device)| {
+        let condition = step.get::<Condition>(entity)?;
+        let is_target = condition.health > 0.0 && !condition.is_of_team(data, team);
+        if !is_target {
+            return None;
+        }
+        let fraction = device.capsule(step)?.cast(path)?;
+        Some(Collision { fraction, obstacle: Obstacle::Device { entity, device } })
+    };
+
+    let near = device_index::devices_near(step, path, 0.0);
+    near.iter().filter_map(collide).min_by(|a, b| a.fraction.total_cmp(&b.fraction))
 }

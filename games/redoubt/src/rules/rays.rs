@@ -1,69 +1,72 @@
 //! Weapons that fire a ray, which arrives at once and burns for as long as it lasts.
 
-use super::obstacles::{self, Obstacle};
-use super::{Flight, Stats, Step, damage};
+use super::damage::{self, Blast, DamageType};
+use super::obstacles::{self, Collision, Obstacle};
+use super::scripting::ProjectileHit;
+use super::{Flight, NO_TEAM, ScriptEvent, Stats, Step, notify_scripts};
 use crate::data::{Data, ProjectileId};
 use serde::{Deserialize, Serialize};
 use tickwright::{Entity, TICK_SECONDS, Vec2};
 
-const REACH: f32 = 14_000.0;
+/// How far a ray goes from the muzzle, and from each reflection.
+const RANGE: f32 = 14_000.0;
 /// The muzzle, up to three reflections, and the end.
-const CORNERS: usize = 5;
+const POINTS: usize = 5;
 
-/// The path of a weapon's ray in the last tick. Corners that it does not need repeat its end.
+/// The path of a weapon's ray in the last tick. Points that it does not need repeat its end.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Ray(pub [Vec2; CORNERS]);
+pub struct Ray(pub [Vec2; POINTS]);
 
-/// A weapon is shining during this tick.
-pub struct Shining {
+/// An event for each tick in which a weapon fires its ray.
+pub struct RayFired {
     pub weapon: Entity,
     pub kind: ProjectileId,
     pub team: u16,
     pub muzzle: Flight,
 }
 
-pub fn shine(step: &Step, &Shining { weapon, kind: id, mut team, muzzle }: &Shining) {
-    let kind = step.data::<Data>().projectile(id);
-    let mut corners = [muzzle.at; CORNERS];
-    let mut direction = muzzle.velocity.normalize_or(Vec2::X);
-    let mut mirror = None;
-    for corner in 1..CORNERS {
-        let path = [corners[corner - 1], corners[corner - 1] + direction * REACH];
-        let met = obstacles::first(step, kind, team, path, mirror);
-        let end = path[0].lerp(path[1], met.as_ref().map_or(1.0, |(fraction, _)| *fraction));
-        corners[corner..].fill(end);
-        match met {
-            // Once turned, it burns its own side too.
-            Some((_, Obstacle::Beam(entity, material, hit))) if material.reflects_beams => {
-                direction = direction.reflect(hit.normal);
-                mirror = Some(entity);
-                team = 0;
-            }
-            met => {
-                if let Some(target) = met.and_then(|(_, obstacle)| obstacle.entity()) {
-                    let damage = kind.projectile_damage * TICK_SECONDS;
-                    super::report(
-                        step,
-                        super::Happening::Hit {
-                            shot: weapon,
-                            kind: id,
-                            team,
-                            target: Some(target),
-                            at: end,
-                            damage,
-                        },
-                    );
-                    damage::deal(step, target, damage, |name| kind.multipliers(name)[0]);
-                    step.send(damage::Blast {
-                        at: end,
-                        igniting: kind.igniting(),
-                        ..Default::default()
-                    });
-                    step.resource_mut::<Stats>().count_hit(id);
-                }
-                break;
-            }
+/// Follows a ray through its reflections, and burns what it ends on.
+pub fn trace(step: &Step, fired: &RayFired) {
+    let kind = step.data::<Data>().projectile(fired.kind);
+    let mut points = [fired.muzzle.at; POINTS];
+    let mut direction = fired.muzzle.velocity.normalize_or(Vec2::X);
+    let mut team = fired.team;
+    let mut last_mirror = None;
+
+    for next in 1..POINTS {
+        let from = points[next - 1];
+        let to = from + direction * RANGE;
+        let collision = obstacles::first_on_path(step, kind, team, [from, to], last_mirror);
+        let end = from.lerp(to, collision.as_ref().map_or(1.0, |collision| collision.fraction));
+        points[next..].fill(end);
+
+        let Some(Collision { obstacle, .. }) = collision else { break };
+        if let Obstacle::Beam { entity, material, hit } = obstacle
+            && material.reflects_beams
+        {
+            direction = direction.reflect(hit.normal);
+            last_mirror = Some(entity);
+            // Once reflected, it burns its own side too.
+            team = NO_TEAM;
+            continue;
         }
+        if let Some(target) = obstacle.entity() {
+            burn(step, fired, team, target, end);
+        }
+        break;
     }
-    step.insert(weapon, Ray(corners));
+    step.insert(fired.weapon, Ray(points));
+}
+
+/// Does a tick's damage to `target`, for a ray that now counts as `team`'s.
+fn burn(step: &Step, fired: &RayFired, team: u16, target: Entity, at: Vec2) {
+    let kind = step.data::<Data>().projectile(fired.kind);
+    let damage = kind.projectile_damage * TICK_SECONDS;
+    let shot = fired.weapon;
+    let hit = ProjectileHit { shot, kind: fired.kind, team, target: Some(target), at, damage };
+    notify_scripts(step, ScriptEvent::Hit(hit));
+
+    damage::deal(step, target, damage, DamageType::Direct(kind));
+    step.send(Blast { at, ignition_radius: kind.ignition_radius(), ..Blast::default() });
+    step.resource_mut::<Stats>().count_hit(fired.kind);
 }

@@ -1,70 +1,65 @@
-use std::fmt;
+//! The reasons for which a command can be refused.
 
-/// Why the rules will not carry out a command.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+use thiserror::Error;
+
+/// Why the rules will not carry out a command. Its message is shown beside the pointer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Error)]
 pub enum Refusal {
-    /// It names something that does not exist, or holds a number that is not one.
-    Nonsense,
+    /// It names something that does not exist, or holds a number that is not finite.
+    #[error("That cannot be done")]
+    Invalid,
+    #[error("Not yours")]
     NotYours,
+    #[error("Not enough metal")]
     NoMetal,
+    #[error("Not enough energy")]
     NoEnergy,
+    #[error("Too short")]
     TooShort,
+    #[error("Too long")]
     TooLong,
+    #[error("No second joint in reach to brace it")]
     Unbraced,
+    #[error("Already built")]
     AlreadyThere,
+    #[error("That joint is full")]
     JointFull,
+    #[error("The ground is in the way")]
     InTheGround,
-    NoFooting,
+    #[error("Foundations need paved ground")]
+    NotPaved,
+    #[error("Outside the battlefield")]
     OutOfBounds,
+    #[error("Place it on a wooden floor of yours")]
     NeedsFloor,
+    #[error("Place it on the ground")]
     NeedsGround,
+    #[error("Place it on ore")]
     NeedsOre,
+    #[error("Too far from your fort")]
     TooFar,
+    #[error("Too steep")]
     TooSteep,
+    #[error("No room")]
     NoRoom,
+    #[error("Still being built")]
     Unfinished,
+    #[error("It carries a device")]
     CarriesDevice,
+    #[error("Not the reactor")]
     Vital,
+    #[error("Reloading")]
     Reloading,
+    #[error("The truce is not over")]
     Truce,
+    #[error("Not unlocked yet")]
     Locked,
-    Enough,
+    #[error("You can have no more of these")]
+    LimitReached,
+    #[error("It has no upgrade")]
     NoUpgrade,
-    Tangled,
+    #[error("The outline would cross itself")]
+    SelfIntersecting,
+    #[error("That ground has been built on since")]
     BuiltOn,
-}
-
-impl fmt::Display for Refusal {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Self::Nonsense => "That cannot be done",
-            Self::NotYours => "Not yours",
-            Self::NoMetal => "Not enough metal",
-            Self::NoEnergy => "Not enough energy",
-            Self::TooShort => "Too short",
-            Self::TooLong => "Too long",
-            Self::Unbraced => "No second joint in reach to brace it",
-            Self::AlreadyThere => "Already built",
-            Self::JointFull => "That joint is full",
-            Self::InTheGround => "The ground is in the way",
-            Self::NoFooting => "Foundations need paved ground",
-            Self::OutOfBounds => "Outside the battlefield",
-            Self::NeedsFloor => "Place it on a wooden floor of yours",
-            Self::NeedsGround => "Place it on the ground",
-            Self::NeedsOre => "Place it on ore",
-            Self::TooFar => "Too far from your fort",
-            Self::TooSteep => "Too steep",
-            Self::NoRoom => "No room",
-            Self::Unfinished => "Still being built",
-            Self::CarriesDevice => "It carries a device",
-            Self::Vital => "Not the reactor",
-            Self::Reloading => "Reloading",
-            Self::Locked => "Not unlocked yet",
-            Self::Enough => "You can have no more of these",
-            Self::NoUpgrade => "It has no upgrade",
-            Self::Tangled => "The outline would cross itself",
-            Self::BuiltOn => "That ground has been built on since",
-            Self::Truce => "The truce is not over",
-        })
-    }
 }

@@ -1,28 +1,38 @@
-//! The local player's side: camera, tools, picture, HUD and sound. None of it affects the match.
+//! The local player's side: camera, tools, drawing, HUD and sound. None of it affects the match.
 
 mod camera;
 pub mod debug;
+mod devices;
 mod effects;
 mod forts;
 mod guides;
 mod hud;
-mod landscaping;
-mod offers;
+mod interpolation;
+mod land_tools;
+mod projectiles;
+mod proposals;
 mod scenery;
+mod sights;
+mod sky;
 mod sound;
-mod toolbox;
+mod tool_state;
 mod tools;
 mod tutorial;
 
 use crate::Redoubt;
 use crate::data::Data;
 use crate::rules::{Command, acting_seat, field};
-use camera::Rig;
-pub use camera::{fort_camera, overview};
+use camera::CameraRig;
+pub use camera::overview;
 use scenery::Scenery;
+use sound::Alarm;
+use std::sync::Arc;
+use tickwright::egui::Ui;
 use tickwright::{Actions, Canvas, Color, Orders, Seat, Soundscape, View, World};
-use tools::Hand;
+use tool_state::ToolState;
+use tutorial::Tutorial;
 
+/// Each action, with the keys and buttons that it has by default.
 pub const ACTIONS: &[(&str, &str)] = &[
     ("use", "MouseLeft"),
     ("cancel", "MouseRight"),
@@ -75,108 +85,140 @@ mod layer {
     pub const GUIDES: i16 = 8;
 }
 
+/// The colours of what is drawn over the world.
+mod palette {
+    use tickwright::Color;
+
+    pub const ACCENT: Color = Color::hex(0xffc24b);
+    pub const GOOD: Color = Color::hex(0x9dffb0);
+    pub const BAD: Color = Color::hex(0xff5a47);
+    /// Behind the others, so that they show against any background.
+    pub const BACKING: Color = Color::hex(0x1b2433);
+}
+
 #[derive(Default)]
 pub struct Player {
-    rig: Rig,
-    hand: Hand,
+    camera: CameraRig,
+    tools: ToolState,
     scenery: Option<Scenery>,
-    alarm: sound::Alarm,
+    alarm: Alarm,
     showing_stress: bool,
-    tutorial: tutorial::Tutorial,
-    drafting: hud::Drafting,
-    /// How many materials and devices there were when `hand` was last used.
-    kinds: [usize; 2],
-    /// The seat that the camera, the hand, the alarm and the tutorial have been following.
+    tutorial: Tutorial,
+    sandbox_bar: hud::SandboxBar,
+    /// How many materials, and how many kinds of device, there were when `tools` was last used.
+    material_count: usize,
+    device_count: usize,
+    /// The seat that the camera, the tools, the alarm and the tutorial have been following.
     seat: Option<Seat>,
 }
 
 impl Player {
-    /// A hot reload may have taken away what is in the hand.
-    fn follow_data(&mut self, data: &Data) {
-        let kinds = [data.materials.len(), data.devices.len()];
-        if std::mem::replace(&mut self.kinds, kinds) != kinds {
-            self.hand = Hand::default();
-        }
-    }
-
-    /// A player changes seats in the lobby and in the sandbox.
-    fn follow_seat(&mut self, view: &View) {
-        let seat = acting(view).seat;
-        if seat != self.seat {
-            self.seat = seat;
-            self.rig.change_seat();
-            self.hand.let_go();
-            self.alarm = sound::Alarm::default();
-            self.tutorial = tutorial::Tutorial::default();
-        }
-    }
-
     pub fn control(&mut self, view: &View, actions: &Actions) -> Vec<Command> {
         self.follow_data(view.data());
         self.follow_seat(view);
-        self.rig.inherit(view);
-        let view = &acting(view);
-        self.showing_stress ^= actions.pressed("show_stress");
-        // What the player points at is what the last picture showed.
-        let camera = self.rig.camera(view);
-        let commands = view
-            .seat
-            .map(|seat| self.hand.control(view, seat, actions, &camera))
-            .unwrap_or_default();
-        self.rig.control(view, actions, self.hand.is_idle());
+        self.camera.inherit(view);
+        let view = &acting_view(view);
+        if actions.pressed("show_stress") {
+            self.showing_stress = !self.showing_stress;
+        }
+
+        // The camera moves after this, since the player points at what was last rendered.
+        let commands = match view.seat {
+            Some(seat) => self.tools.control(view, seat, actions, &self.camera.current(view)),
+            None => Vec::new(),
+        };
+        let is_dragging_camera = actions.held("grab")
+            || actions.held("cancel")
+            || (actions.held("use") && self.tools.is_idle());
+        self.camera.control(view, actions, is_dragging_camera);
         commands
     }
 
     pub fn draw(&mut self, view: &View, canvas: &mut Canvas) {
         self.follow_data(view.data());
         self.follow_seat(view);
-        let (view, field) = (&acting(view), field(view));
-        self.scenery.take_if(|scenery| !std::sync::Arc::ptr_eq(&scenery.field, &field));
-        canvas.camera = self.rig.camera(view);
-        canvas.camera.centre += effects::shake(view, &canvas.camera);
-        self.scenery.get_or_insert_with(|| Scenery::new(&field)).draw(view, canvas);
+        let view = &acting_view(view);
+        canvas.camera = self.camera.current(view);
+        canvas.camera.centre += effects::camera_shake(view, &canvas.camera);
+
+        // An edit or a hot reload replaces the field.
+        let field = field(view);
+        self.scenery.take_if(|scenery| !Arc::ptr_eq(&scenery.field, &field));
+        let scenery = self.scenery.get_or_insert_with(|| Scenery::new(&field));
+
+        scenery.draw(view, canvas);
         forts::draw(view, canvas, self.showing_stress);
+        projectiles::draw(view, canvas);
         effects::draw(view, canvas);
-        guides::draw(view, canvas, &self.hand);
-        self.tutorial.follow(view).into_iter().for_each(|lesson| lesson.draw(view, canvas));
+        guides::draw(view, canvas, &self.tools);
+        if let Some(step) = self.tutorial.advance(view) {
+            step.draw(view, canvas);
+        }
     }
 
-    pub fn hud(
-        &mut self,
-        view: &View,
-        ui: &mut tickwright::egui::Ui,
-        orders: &mut Orders<Redoubt>,
-    ) {
+    pub fn hud(&mut self, view: &View, ui: &mut Ui, orders: &mut Orders<Redoubt>) {
         self.follow_data(view.data());
         self.follow_seat(view);
-        let view = &acting(view);
-        if let Some(seat) = view.seat.filter(|_| view.data::<Data>().rules.sandbox) {
-            self.drafting.show(view, ui, seat, orders);
+        let view = &acting_view(view);
+
+        if view.data::<Data>().rules.sandbox
+            && let Some(seat) = view.seat
+        {
+            self.sandbox_bar.show(view, ui, seat, orders);
         }
-        hud::show(view, ui, &mut self.hand);
-        self.tutorial.follow(view).into_iter().for_each(|lesson| hud::show_lesson(ui, &lesson));
+        hud::show(view, ui, &mut self.tools);
+        if let Some(step) = self.tutorial.advance(view) {
+            hud::show_tutorial_step(ui, &step);
+        }
     }
 
     pub fn sound(&mut self, view: &View, soundscape: &mut Soundscape) {
         self.follow_seat(view);
-        soundscape
-            .play
-            .extend(self.hand.sound.take().into_iter().chain(self.tutorial.sound.take()));
-        sound::fill(view, &self.rig.camera(view), &mut self.alarm, soundscape);
+        soundscape.play.extend(self.tools.sound.take());
+        soundscape.play.extend(self.tutorial.sound.take());
+        sound::fill(view, &self.camera.current(view), soundscape);
+        self.alarm.update(view, soundscape);
+    }
+
+    /// A hot reload may have taken away the material or the device that is selected.
+    fn follow_data(&mut self, data: &Data) {
+        if self.material_count != data.materials.len() || self.device_count != data.devices.len() {
+            self.material_count = data.materials.len();
+            self.device_count = data.devices.len();
+            self.tools = ToolState::default();
+        }
+    }
+
+    /// A player changes seats in the lobby and in the sandbox.
+    fn follow_seat(&mut self, view: &View) {
+        let seat = acting_view(view).seat;
+        if seat != self.seat {
+            self.seat = seat;
+            self.camera.change_seat();
+            self.tools.reset_pointer();
+            self.alarm = Alarm::default();
+            self.tutorial = Tutorial::default();
+        }
     }
 }
 
 /// The view from the seat that the player gives orders for, which in the sandbox may be any.
-fn acting<'a>(view: &View<'a>) -> View<'a> {
+fn acting_view<'a>(view: &View<'a>) -> View<'a> {
     let mut acting = *view;
     acting.seat = view.seat.map(|seat| acting_seat(view, seat));
     acting
 }
 
+/// Blue for team 1, red for team 2, and grey for what belongs to nobody.
 fn team_color(world: &World, owner: Option<Seat>) -> Color {
-    Color::hex(match owner.map(|seat| world.data::<Data>().team(seat)) {
-        Some(1) => 0x3d9bff,
-        Some(_) => 0xff5a47,
-        None => 0x777777,
-    })
+    match owner.map(|seat| world.data::<Data>().team(seat)) {
+        Some(1) => Color::hex(0x3d9bff),
+        Some(_) => Color::hex(0xff5a47),
+        None => Color::hex(0x777777),
+    }
+}
+
+/// The name of whoever plays `seat`, cut to at most `max_chars`.
+fn player_name(view: &View, seat: Seat, max_chars: usize) -> String {
+    view.occupant(seat).to_string().chars().take(max_chars).collect()
 }

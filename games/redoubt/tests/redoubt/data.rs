@@ -1,10 +1,21 @@
+//! Loading maps and definitions, sound and faulty.
+
 use crate::*;
+use redoubt::data::{Fort, PlacedDevice, generate_map};
+use tickwright::math::distance_to_segment;
 
-const CLIFFS: &str = include_str!("../../data/maps/cliffs.json");
+const MATERIALS: &str = "materials/building_materials.lua";
 
-fn with_map(text: &str) -> Result<Table, String> {
-    Table::new(MapChoice::File { path: "my.json".into(), bytes: text.into() }, 2, 1)
-        .map_err(|error| error.to_string())
+fn with_map(text: &str) -> Result<Table, tickwright::Error> {
+    Table::new(map_file("my.json", text), 2, 1)
+}
+
+#[track_caller]
+fn error_of(loaded: Result<Table, tickwright::Error>) -> String {
+    match loaded {
+        Ok(_) => panic!("it was loaded"),
+        Err(error) => error.to_string(),
+    }
 }
 
 #[test]
@@ -35,32 +46,37 @@ fn a_bad_map_is_named_with_its_fault() {
         ("[-1900, 0]", "[1e30, 0]", "is further than 1000000 from the origin"),
         ("\"team\": 2", "\"team\": 7", "forts[1].team: it is 7, and must be 1 or 2"),
     ] {
-        assert!(CLIFFS.contains(right), "{right}");
-        let error = with_map(&CLIFFS.replacen(right, wrong, 1)).err().unwrap();
-        assert!(error.contains(message), "{error}");
+        assert!(CLIFFS_JSON.contains(right), "{right}");
+        let error = error_of(with_map(&CLIFFS_JSON.replacen(right, wrong, 1)));
+        assert_contains(&error, message);
     }
-    for length in (0..CLIFFS.trim_end().len()).step_by(13) {
-        assert!(with_map(&CLIFFS[..length]).err().unwrap().starts_with("my.json:"));
+}
+
+#[test]
+fn a_map_that_is_cut_short_is_named() {
+    for length in (0..CLIFFS_JSON.trim_end().len()).step_by(13) {
+        let error = error_of(with_map(&CLIFFS_JSON[..length]));
+        assert!(error.starts_with("my.json:"), "{error}");
     }
-    let error = |map: &str, seats| {
-        Table::new(MapChoice::Named(map.into()), seats, 1).err().unwrap().to_string()
-    };
+}
+
+#[test]
+fn an_unknown_map_or_one_with_too_few_forts_is_refused() {
+    let error = |map: &str, seats| error_of(Table::new(MapChoice::Named(map.into()), seats, 1));
     assert_eq!(error("clifs", 2), "there is no map `clifs`; did you mean `cliffs`?");
     assert_eq!(error("cliffs", 3), "maps/cliffs.json has forts for 2 players, not for 3");
 }
 
 #[test]
 fn a_map_saved_by_another_editor_gives_the_same_match() {
-    let typed = format!(
-        "\u{feff}// mine\r\n{}",
-        CLIFFS.replace('\n', "\r\n").replace("[0, 4]", "[0.0, 4,]")
-    );
-    assert_eq!(with_map(&typed).unwrap().world.hash(), on_map("cliffs", 2, 1).world.hash());
+    let edited = CLIFFS_JSON.replace('\n', "\r\n").replace("[0, 4]", "[0.0, 4,]");
+    let with_mark_and_comment = format!("\u{feff}// mine\r\n{edited}");
+    assert_eq!(with_map(&with_mark_and_comment).unwrap().world.hash(), cliffs().world.hash());
 }
 
 #[test]
 fn a_map_that_was_written_out_gives_the_same_match() {
-    let table = on_map("cliffs", 2, 1);
+    let table = cliffs();
     let text = table.world.data::<Data>().field.map.to_json();
     assert_eq!(with_map(&text).unwrap().world.hash(), table.world.hash());
 }
@@ -74,30 +90,38 @@ fn a_map_past_a_limit_is_refused_with_the_limit() {
         ("\"devices\": [", r#"{"kind": "mine", "at": [0, 0]},"#, 9999, "10001 devices"),
         ("\"bracing\": [", "[0, 4],", 199_961, "200001 beams"),
     ] {
-        let text = CLIFFS.replacen(start, &format!("{start}{}", item.repeat(times)), 1);
-        let error = with_map(&text).err().unwrap();
-        assert!(error.contains(message), "{error}");
+        let longer_list = format!("{start}{}", item.repeat(times));
+        let error = error_of(with_map(&CLIFFS_JSON.replacen(start, &longer_list, 1)));
+        assert_contains(&error, message);
     }
+}
+
+/// The index of the first of the nearest beams within reach, found by trying them all.
+fn nearest_beam(fort: &Fort, point: Vec2) -> Option<usize> {
+    const REACH: f32 = 30.0;
+    let beams = fort.beams.values().flatten();
+    let gaps = beams.map(|&[a, b]| distance_to_segment(fort.joints[a], fort.joints[b], point));
+    let (index, gap) = gaps.enumerate().min_by(|(_, a), (_, b)| a.total_cmp(b))?;
+    (gap <= REACH).then_some(index)
 }
 
 #[test]
 fn a_device_stands_on_the_first_of_the_nearest_beams_within_reach() {
-    let mut fort = redoubt::data::battlefield(600, 1).forts.remove(0);
-    let places = (-100..-35).flat_map(|x| (-45..3).map(move |y| at(25 * x, 25 * y)));
-    fort.devices = places.map(|at| redoubt::data::Placed { kind: String::new(), at }).collect();
+    let mut fort = generate_map(600, 1).forts.remove(0);
+    fort.devices.clear();
+    for column in -100..-35 {
+        for row in -45..3 {
+            fort.devices.push(PlacedDevice { kind: String::new(), at: at(25 * column, 25 * row) });
+        }
+    }
+
     for (device, floor) in fort.devices.iter().zip(fort.floors()) {
-        let gaps = fort.beams.values().flatten().map(|&[a, b]| {
-            tickwright::math::distance_to_segment(fort.joints[a], fort.joints[b], device.at)
-        });
-        let nearest = gaps.enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
-        let expected = nearest.filter(|(_, gap)| *gap <= 30.0).map(|(beam, _)| beam);
-        assert_eq!(floor.map(|(beam, _)| beam), expected, "{}", device.at);
+        assert_eq!(floor.map(|floor| floor.beam), nearest_beam(&fort, device.at), "{}", device.at);
     }
 }
 
 #[test]
 fn a_bad_lua_file_is_named_with_its_fault() {
-    const MATERIALS: &str = "materials/building_materials.lua";
     for (path, text, message) in [
         (MATERIALS, "\nMaterials = = 1", "building_materials.lua:2: Expected identifier"),
         (
@@ -131,26 +155,26 @@ fn a_bad_lua_file_is_named_with_its_fault() {
         ("db/defaults.lua", "Notes = string.rep('x', 17000)", "more than 16 KiB of JSON"),
         ("db/constants.lua", "Physics = nil", "db/constants.lua: missing field `Physics`"),
     ] {
-        let error = modded(&[(path, text)]).err().unwrap();
-        assert!(error.contains(message), "{error}");
+        assert_contains(&error_of(try_modded(&[(path, text)])), message);
     }
 }
 
 #[test]
 fn numbers_at_the_ends_of_their_ranges_leave_no_nan_and_no_panic() {
-    for lua in [
-        "it.Stiffness = 1e30 it.SpringDamping = 1e30 it.Mass = 0.001",
-        "it.Stiffness = 0 it.Mass = 1e9 it.MaxCompression = 0 it.MaxExpansion = 1000",
-        "it.HitPoints = 0.001 it.BuildTime = 0 it.MetalBuildCost = 0",
+    for changes in [
+        "material.Stiffness = 1e30 material.SpringDamping = 1e30 material.Mass = 0.001",
+        "material.Stiffness = 0 material.Mass = 1e9
+            material.MaxCompression = 0 material.MaxExpansion = 1000",
+        "material.HitPoints = 0.001 material.BuildTime = 0 material.MetalBuildCost = 0",
     ] {
-        let script = format!("for _, it in ipairs(Materials) do {lua} end");
-        let mut table =
-            modded(&[UNLIMITED, ("materials/building_materials.lua", &script)]).unwrap();
-        [LEFT, RIGHT].into_iter().for_each(|seat| table.add_bot(seat, 1));
-        // Often, since what holds a NaN may soon be destroyed.
+        let script = format!("for _, material in ipairs(Materials) do {changes} end");
+        let mut table = modded(&[UNLIMITED, (MATERIALS, &script)]);
+        add_bots(&mut table, 1);
+
+        // Look often, since what holds a NaN may soon be destroyed.
         for _ in 0..40 {
             table.run(100);
-            assert_eq!(tickwright_sim::find_nan(&table.world.encode()).unwrap(), None, "{lua}");
+            assert_eq!(tickwright_sim::find_nan(&table.world.encode()).unwrap(), None, "{changes}");
         }
         table.program.decode(table.world.content(), &table.world.encode()).unwrap();
     }

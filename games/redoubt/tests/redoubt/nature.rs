@@ -2,132 +2,172 @@
 
 use crate::*;
 
-/// Stacks boxes on the beam at `from`, too quickly for them to have swayed.
-fn stack(table: &mut Table, from: Vec2, step: Vec2, count: u8) {
-    for done in (0..count).map(f32::from) {
-        let material = material(table, "bracing");
-        let from = from + step * done;
-        order(table, LEFT, Command::Grow { material, from, to: from + step });
+/// Stacks boxes of the left seat's on the beam at `base`, too quickly for them to have swayed.
+fn raise_tower(table: &mut Table, base: Vec2, storeys: u8) {
+    let storey = at(0, -100);
+    for built in 0..storeys {
+        let from = base + storey * f32::from(built);
+        grow(table, LEFT, "bracing", from, from + storey);
     }
 }
 
-fn kindle(table: &mut Table, entity: Entity) {
+fn ignite(table: &mut Table, entity: Entity) {
     table.world.edit(|world| world.insert(entity, Burning { since: world.tick() }));
 }
 
-fn flames(world: &World) -> Vec<Vec2> {
-    world
-        .query::<(&Burning, &Beam)>()
-        .iter()
-        .map(|(_, beam)| {
-            world.resource::<Truss>().segment(beam.link).into_iter().sum::<Vec2>() / 2.0
-        })
-        .collect()
+/// The height of the middle of each burning beam.
+fn flame_heights(world: &World) -> Vec<f32> {
+    let mut heights = Vec::new();
+    for (_, beam) in &mut world.query::<(&Burning, &Beam)>() {
+        let [a, b] = world.resource::<Truss>().segment(beam.link);
+        heights.push(-a.midpoint(b).y);
+    }
+    heights
+}
+
+/// Draws from the world's generator, so that what follows has other luck.
+fn skip_random_numbers(table: &mut Table, count: u32) {
+    table.world.edit(|world| {
+        for _ in 0..count {
+            world.rng().bits();
+        }
+    });
 }
 
 #[test]
 fn fire_climbs_wood_faster_than_it_descends_and_stops_at_armour() {
-    let mut rise = 0;
-    let mut fall = 0;
-    for wait in 0..12 {
-        let mut table = modded(&RANGE).unwrap();
-        stack(&mut table, at(-1150, -200), at(0, -100), 7);
+    let mut above = 0;
+    let mut below = 0;
+    for trial in 0..12 {
+        let mut table = firing_range();
+        raise_tower(&mut table, at(-1150, -200), 7);
+        let middle = beam_near(&table.world, LEFT, at(-1150, -500));
+        let top = beam_near(&table.world, LEFT, at(-1150, -900));
         // Every beam that ends at height 800, so that no wood leads past it.
-        let storey = [at(-1100, -750), at(-1200, -750), at(-1150, -750), at(-1150, -800)];
-        let [lit, top] = [-500, -900].map(|y| beam(&table.world, LEFT, at(-1150, y)));
-        convert(&mut table, LEFT, "armour", &storey);
-        table.world.edit(|world| (0..wait * 100).for_each(|_| _ = world.rng().bits()));
-        kindle(&mut table, lit);
+        let firebreak = [at(-1100, -750), at(-1200, -750), at(-1150, -750), at(-1150, -800)];
+        convert(&mut table, LEFT, "armour", &firebreak);
+
+        skip_random_numbers(&mut table, trial * 100);
+        ignite(&mut table, middle);
         table.run(700);
-        let heights: Vec<f32> = flames(&table.world).iter().map(|at| -at.y).collect();
-        rise += heights.iter().filter(|&&height| height > 520.0).count();
-        fall += heights.iter().filter(|&&height| height < 480.0).count();
-        assert!(!table.run_until(800, |world| flames(world).iter().any(|at| at.y < -730.0)));
+        for height in flame_heights(&table.world) {
+            if height > 520.0 {
+                above += 1;
+            } else if height < 480.0 {
+                below += 1;
+            }
+        }
+
+        let reaches_firebreak =
+            |world: &World| flame_heights(world).iter().any(|&height| height > 730.0);
+        assert!(!table.run_until(800, reaches_firebreak));
         assert_eq!(health(&table.world, top), 1.0);
     }
-    assert!(rise > 2 * fall && rise > 24, "{rise} above and {fall} below");
+    assert!(above > 24, "{above} above");
+    assert!(above > 2 * below, "{above} above and {below} below");
 }
 
 #[test]
 fn fire_eats_and_weakens_a_beam_until_repair_puts_it_out() {
-    let mut table = modded(&RANGE).unwrap();
-    let post = beam(&table.world, LEFT, at(-1400, -150));
-    kindle(&mut table, post);
-    let limit = |world: &World| {
-        world.resource::<Truss>().spring(world.get::<Beam>(post).unwrap().link).longest
+    let mut table = firing_range();
+    let post = beam_near(&table.world, LEFT, at(-1400, -150));
+    let stretch_limit = |world: &World| {
+        let link = world.get::<Beam>(post).unwrap().link;
+        world.resource::<Truss>().spring(link).longest
     };
-    let sound = limit(&table.world);
+    let undamaged_limit = stretch_limit(&table.world);
+
+    ignite(&mut table, post);
     table.run(140);
-    assert!(health(&table.world, post) < 0.95 && limit(&table.world) < sound);
+    assert!(health(&table.world, post) < 0.95);
+    assert!(stretch_limit(&table.world) < undamaged_limit);
+
     order(&mut table, LEFT, Command::Repair { at: at(-1400, -150) });
     table.run(300);
-    assert_eq!(
-        (flames(&table.world).len(), health(&table.world, post), limit(&table.world)),
-        (0, 1.0, sound)
-    );
+    assert_eq!(flame_heights(&table.world).len(), 0);
+    assert_eq!(health(&table.world, post), 1.0);
+    assert_eq!(stretch_limit(&table.world), undamaged_limit);
 }
-
-/// Carries the tower across the chasm.
-const THROW: Vec2 = Vec2::new(1290.0, -1250.0);
 
 #[test]
 fn a_falling_tower_crushes_what_is_under_it() {
-    let mut table = modded(&RANGE).unwrap();
-    let gun = build(&mut table, RIGHT, "machinegun", at(1150, -230));
-    let roof = beam(&table.world, RIGHT, at(1150, -200));
-    // A tower of the other side's, cut loose and thrown onto that roof.
-    let truss_before: Vec<_> = table.world.resource::<Truss>().nodes().collect();
-    stack(&mut table, at(-1350, -200), at(0, -100), 4);
-    let cuts = [at(-1400, -250), at(-1300, -250), at(-1350, -250)]
-        .map(|place| beam(&table.world, LEFT, place));
-    table.world.edit(|world| cuts.map(|cut| world.despawn(cut)));
+    let mut table = firing_range();
+    let gun = build(&mut table, RIGHT, "machinegun", RIGHT_ROOF);
+    let roof = beam_near(&table.world, RIGHT, at(1150, -200));
+
+    // A tower of the other side's is cut loose.
+    let fort_nodes: Vec<_> = table.world.resource::<Truss>().nodes().collect();
+    raise_tower(&mut table, at(-1350, -200), 4);
+    let legs = [at(-1400, -250), at(-1300, -250), at(-1350, -250)];
+    let legs = legs.map(|point| beam_near(&table.world, LEFT, point));
+    table.world.edit(|world| {
+        for leg in legs {
+            world.despawn(leg);
+        }
+    });
+
+    // It is thrown across the chasm, onto that roof.
+    let velocity = Vec2::new(1290.0, -1250.0);
     table.world.edit(|world| {
         let mut truss = world.resource_mut::<Truss>();
-        for node in truss.nodes().filter(|node| !truss_before.contains(node)).collect::<Vec<_>>() {
-            let impulse = THROW * truss.mass(node);
+        let tower_nodes: Vec<_> = truss.nodes().filter(|node| !fort_nodes.contains(node)).collect();
+        for node in tower_nodes {
+            let impulse = velocity * truss.mass(node);
             truss.push(node, impulse);
         }
     });
     table.run(240);
-    assert!(
-        health(&table.world, gun) < 0.5 && health(&table.world, roof) < 1.0,
-        "{} {}",
-        health(&table.world, gun),
-        health(&table.world, roof)
-    );
+
+    let gun_health = health(&table.world, gun);
+    assert!(gun_health < 0.5, "{gun_health}");
+    assert!(health(&table.world, roof) < 1.0);
 }
 
 #[test]
 fn rope_reaches_far_needs_no_brace_and_hangs() {
-    let mut table = modded(&RANGE).unwrap();
-    stack(&mut table, at(-1150, -200), at(0, -100), 4);
-    let material = material(&table, "rope");
-    order(&mut table, LEFT, Command::Lay { material, from: at(-1100, -600), to: at(-800, -600) });
-    let rope = beam(&table.world, LEFT, at(-850, -600));
+    let mut table = firing_range();
+    raise_tower(&mut table, at(-1150, -200), 4);
+    lay(&mut table, LEFT, "rope", at(-1100, -600), at(-800, -600));
+    let rope = beam_near(&table.world, LEFT, at(-850, -600));
+
     table.run(2400);
-    let [top, end] =
-        table.world.resource::<Truss>().segment(table.world.get::<Beam>(rope).unwrap().link);
+    let [top, end] = beam_ends(&table.world, rope);
     assert!((end - top).distance(at(0, 300)) < 15.0, "{top} to {end}");
 }
 
 #[test]
-fn wind_leans_on_a_tower_and_bends_a_shell() {
-    let mut table = modded(&RANGE).unwrap();
-    stack(&mut table, at(-1250, -200), at(0, -100), 7);
+fn wind_leans_on_a_tower() {
+    let mut table = firing_range();
+    raise_tower(&mut table, at(-1250, -200), 7);
     let top = joint_at(&table.world, LEFT, at(-1200, -900), 25.0).unwrap();
     finish_work(&mut table);
-    let leans = [1.0, -1.0].map(|side: f32| {
-        assert!(table.run_until(20_000, |world| wind(world) * side > 100.0));
+
+    let mut top_x_in_wind = |direction: f32| {
+        assert!(table.run_until(20_000, |world| wind(world) * direction > 100.0));
         table.run(900);
         table.world.resource::<Truss>().position(top).x
-    });
-    assert!(leans[0] > leans[1] + 3.0, "{leans:?}");
+    };
+    let blown_right = top_x_in_wind(1.0);
+    let blown_left = top_x_in_wind(-1.0);
+    assert!(blown_right > blown_left + 3.0, "{blown_right} and {blown_left}");
+}
 
+#[test]
+fn wind_bends_a_shell() {
+    let table = firing_range();
     let data = table.world.data::<Data>();
-    let gun = data.device(kind(&table, "mortar")).gun.as_ref().unwrap();
-    let [still, blown] = [0.0, 200.0].map(|wind| {
+    let gun = data.device(device_id(&table, "mortar")).gun.as_ref().unwrap();
+
+    let distance_in_wind = |wind| {
         let mut flight = Flight::leaving(gun, Vec2::ZERO, Aim::raised(1.2, true, 0.6));
-        (0..200).map(|_| flight.advance(data.projectile(gun.shot), wind)[1].x).last().unwrap()
-    });
+        let mut distance = 0.0;
+        for _ in 0..200 {
+            let [_, to] = flight.advance(data.projectile(gun.shot), wind);
+            distance = to.x;
+        }
+        distance
+    };
+    let still = distance_in_wind(0.0);
+    let blown = distance_in_wind(200.0);
     assert!(blown > still + 30.0, "{still} and {blown}");
 }

@@ -7,7 +7,7 @@ use tickwright::physics::Bodies;
 use tickwright::testing::{Replay, program};
 use tickwright::{Module, Parts, WorldMut};
 use tickwright_sim::ModuleCode;
-use tickwright_testkit::holds;
+use tickwright_testkit::json_contains;
 
 fn releases() -> Vec<PathBuf> {
     tickwright_testkit::releases(env!("CARGO_MANIFEST_DIR"))
@@ -38,33 +38,48 @@ impl Module for Rot {
 
     fn step(world: &WorldMut) {
         *world.resource_mut::<u64>() += 1;
-        world.query::<&mut Condition>().iter().for_each(|it| it.health *= 0.999);
+        for condition in &mut world.query::<&mut Condition>() {
+            condition.health *= 0.999;
+        }
+    }
+}
+
+fn healths(world: &World) -> Vec<(Entity, f32)> {
+    let mut conditions = world.query::<(Entity, &Condition)>();
+    conditions.iter().map(|(entity, condition)| (entity, condition.health)).collect()
+}
+
+#[track_caller]
+fn assert_same_match(a: &World, b: &World) {
+    assert!(healths(a) == healths(b), "the healths differ at tick {}", a.tick());
+    for name in ["truss", "bodies", "treasuries", "stats", "scripts"] {
+        let is_same = a.describe_resource(name).unwrap() == b.describe_resource(name).unwrap();
+        assert!(is_same, "{name} differs at tick {}", a.tick());
     }
 }
 
 #[test]
 fn a_replay_opens_whole_after_a_change_to_the_rules() {
-    let facts = |world: &World| {
-        let mut conditions = world.query::<(Entity, &Condition)>();
-        let healths: Vec<_> = conditions.iter().map(|(entity, it)| (entity, it.health)).collect();
-        let parts = ["truss", "bodies", "treasuries", "stats", "scripts"];
-        (healths, parts.map(|name| world.describe_resource(name).unwrap()))
-    };
+    const KEYFRAME_INTERVAL: usize = 600;
     for release in releases() {
         let file = read(&release, "match.replay");
         let rotting = program::<Redoubt>().with_modules(&[ModuleCode::of::<Rot>()]).unwrap();
-        let mut before = Replay::read(program::<Redoubt>(), &file).unwrap();
-        let mut after = Replay::read(rotting, &file).unwrap();
-        assert!(after.warnings()[0].contains("the rules differ") && after.last() == before.last());
-        for keyframe in (0..=before.last().0).step_by(600).map(Tick) {
-            let worlds = [&mut before, &mut after].map(|it| it.world_at(keyframe).unwrap());
-            assert!(facts(&worlds[0]) == facts(&worlds[1]), "tick {keyframe}");
+        let mut plain = Replay::read(program::<Redoubt>(), &file).unwrap();
+        let mut changed = Replay::read(rotting, &file).unwrap();
+        assert_contains(&changed.warnings()[0], "the rules differ");
+        assert_eq!(changed.last(), plain.last());
+
+        for keyframe in (0..=plain.last().0).step_by(KEYFRAME_INTERVAL).map(Tick) {
+            let expected = plain.world_at(keyframe).unwrap();
+            assert_same_match(&changed.world_at(keyframe).unwrap(), &expected);
         }
+
         // Between keyframes the new rules hold, and the recorded commands are still carried out.
-        let worlds = [&mut before, &mut after].map(|it| it.world_at(Tick(599)).unwrap());
-        assert!(facts(&worlds[0]).0 != facts(&worlds[1]).0);
-        let at_first = after.world_at(Tick(0)).unwrap().entity_count();
-        assert!(worlds[1].entity_count() > at_first);
+        let plain_world = plain.world_at(Tick(599)).unwrap();
+        let changed_world = changed.world_at(Tick(599)).unwrap();
+        assert!(healths(&changed_world) != healths(&plain_world));
+        let entities_at_first = changed.world_at(Tick(0)).unwrap().entity_count();
+        assert!(changed_world.entity_count() > entities_at_first);
     }
 }
 
@@ -73,12 +88,13 @@ fn maps_open_whole() {
     for release in releases() {
         let bytes = read(&release, "map.json");
         let stored = serde_json::from_slice(&bytes).unwrap();
-        let mut table =
-            Table::new(MapChoice::File { path: "map.json".into(), bytes }, 2, 1).unwrap();
+        let mut table = Table::new(map_file("map.json", bytes), 2, 1).unwrap();
         let now = serde_json::to_vec(&field(&table.world).map).unwrap();
-        assert!(holds(&serde_json::from_slice(&now).unwrap(), &stored));
+        assert!(json_contains(&serde_json::from_slice(&now).unwrap(), &stored));
+
         table.run(300);
-        assert!(table.world.outcome().is_none() && beam_count(&table.world, LEFT) > 0);
+        assert_eq!(table.world.outcome(), None);
+        assert!(beam_count(&table.world, LEFT) > 0);
     }
 }
 
@@ -92,7 +108,7 @@ fn scoreboards_open_whole_and_take_more() {
         folder.run("sim --mod end").ok();
         let now = folder.run("scores --json").json();
         assert_eq!(now.as_array().unwrap().len(), stored.len() + 1);
-        assert!(holds(&now, &stored.into()), "{now}");
+        assert!(json_contains(&now, &stored.into()), "{now}");
     }
 }
 
@@ -102,6 +118,7 @@ fn saved_rooms_are_resumed_with_their_locks_and_seats() {
     let homes = releases().into_iter().map(|release| release.join("server"));
     let homes: Vec<_> = homes.filter(|home| home.exists()).collect();
     assert!(!homes.is_empty());
+
     for home in homes {
         let folder = folder();
         folder.write("home/identity", [7; 32]);
@@ -112,9 +129,11 @@ fn saved_rooms_are_resumed_with_their_locks_and_seats() {
                 folder.write(&copy, std::fs::read(file.path()).unwrap());
             }
         }
+
         let mut server = folder.start("serve --listen 127.0.0.1:0 --console");
-        let invite = server.hear("invite: ");
+        let invite = server.wait_for_log("invite: ");
         assert_eq!(server.ask("rooms"), "fort: 1 of 2 seats, saved, locked");
+
         let join = format!("join {invite} --room fort --password pass --home guest");
         let played = folder.run(&format!("{join} --headless --ticks 1 --json")).json();
         assert!(played["ticks"].as_u64() > Some(60), "{played}");

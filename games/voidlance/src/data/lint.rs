@@ -1,137 +1,176 @@
 //! Finding what in a stage or a blueprint has no effect.
 
-use super::parts::{Death, Guns, Parts, Sprite};
-use super::{Data, Stage, Wave};
+use super::components::{Death, Guns, Parts, Sprite};
+use super::{Data, Stage};
 use std::collections::BTreeSet;
-use tickwright::data::{Blueprint, Files, unknown_name};
+use tickwright::data::{Blueprint, Files, MapChoice, unknown_name};
 
-/// The pictures that every scenery has.
+/// The sprites that every scenery has.
 const BACKDROP: [&str; 3] = ["far", "near", "landmark"];
 
 struct Lint<'a> {
     files: &'a dyn Files,
     data: &'a Data,
-    pictures: BTreeSet<String>,
+    sprites: BTreeSet<String>,
     sounds: BTreeSet<String>,
     /// The folders that have a backdrop.
     sceneries: BTreeSet<String>,
 }
 
-/// Reports it to `files`. With `is_from_file`, the stage's name is its path.
-pub fn check(files: &dyn Files, data: &Data, is_from_file: bool) {
-    let pictures = asset_names(files, "assets/textures");
-    let folders = pictures.iter().filter_map(|name| name.rsplit_once('/'));
-    let sceneries = folders.filter(|(_, name)| BACKDROP.contains(name)).map(|it| it.0.into());
-    let lint = Lint {
-        files,
-        data,
-        sceneries: sceneries.collect(),
-        pictures,
-        sounds: asset_names(files, "assets/sounds"),
-    };
+/// Reports what it finds to `files`.
+pub fn check(files: &dyn Files, data: &Data, map: &MapChoice) {
+    let sprites = asset_names(files, "assets/textures");
+    let sounds = asset_names(files, "assets/sounds");
+    let sceneries = scenery_names(&sprites);
+    let lint = Lint { files, data, sprites, sounds, sceneries };
+
     for (name, stage) in &data.stages {
-        lint.stage(&if is_from_file { name.clone() } else { format!("stages/{name}.json") }, stage);
+        let path = match map {
+            MapChoice::File { path, .. } => path.clone(),
+            _ => format!("stages/{name}.json"),
+        };
+        lint.check_scenery(&path, stage);
+        lint.check_timing(&path, stage);
     }
     for (blueprint, name) in data.blueprints.iter() {
-        lint.blueprint(&format!("blueprint `{name}`"), blueprint);
+        lint.check_blueprint(&format!("blueprint `{name}`"), blueprint);
     }
 }
 
-/// An animation goes by its name too.
+/// The name of each file in `folder`, and of each animation that has a frame 0 there.
 fn asset_names(files: &dyn Files, folder: &str) -> BTreeSet<String> {
     let mut names = BTreeSet::new();
     for path in files.list(folder) {
-        if let Some((name, _)) = path[folder.len() + 1..].rsplit_once('.') {
-            names.extend([name, name.strip_suffix(".0").unwrap_or(name)].map(String::from));
+        let within_folder = &path[folder.len() + 1..];
+        let Some((name, _extension)) = within_folder.rsplit_once('.') else { continue };
+        names.insert(name.to_string());
+        if let Some(animation) = name.strip_suffix(".0") {
+            names.insert(animation.to_string());
+        }
+    }
+    names
+}
+
+fn scenery_names(sprites: &BTreeSet<String>) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    for sprite in sprites {
+        if let Some((folder, name)) = sprite.rsplit_once('/')
+            && BACKDROP.contains(&name)
+        {
+            names.insert(folder.to_string());
         }
     }
     names
 }
 
 impl Lint<'_> {
-    fn mistake(&self, place: &str, why: &str) {
-        self.files.report_mistake(&format!("{place}: {why}"));
+    fn report_mistake(&self, place: &str, message: &str) {
+        self.files.report_mistake(&format!("{place}: {message}"));
     }
 
-    fn stage(&self, path: &str, stage: &Stage) {
+    fn check_scenery(&self, path: &str, stage: &Stage) {
         let scenery = stage.scenery.to_lowercase();
-        if self.sceneries.contains(&scenery) {
-            for name in BACKDROP {
-                self.picture(path, &format!("{scenery}/{name}"));
-            }
-            for name in self.scenic_pictures(stage) {
-                self.picture(path, &format!("{scenery}/{}", name.to_lowercase()));
-            }
-            if !self.sounds.contains(&format!("music/{scenery}")) {
-                self.files.report_warning(&format!("{path}: there is no sound `music/{scenery}`"));
-            }
-        } else {
+        if !self.sceneries.contains(&scenery) {
             let known = self.sceneries.iter().map(String::as_str);
-            self.mistake(path, &unknown_name("scenery", &stage.scenery, known));
+            self.report_mistake(path, &unknown_name("scenery", &stage.scenery, known));
+            return;
         }
-        let end = format!("the stage's {} seconds are over", stage.seconds.0);
-        for (at, wave) in stage.waves.iter().enumerate() {
-            let place = format!("{path}: waves[{at}]");
-            let last = wave.at.ticks() + wave.every.ticks() * u64::from(wave.count.max(1) - 1);
-            if wave.at.ticks() >= stage.seconds.ticks() {
-                self.mistake(&place, &format!("it never comes, since at {} {end}", wave.at.0));
+
+        for name in BACKDROP {
+            self.check_sprite(path, &format!("{scenery}/{name}"));
+        }
+        for name in self.scenery_sprites(stage) {
+            self.check_sprite(path, &format!("{scenery}/{}", name.to_lowercase()));
+        }
+        if !self.sounds.contains(&format!("music/{scenery}")) {
+            self.files.report_warning(&format!("{path}: there is no sound `music/{scenery}`"));
+        }
+    }
+
+    fn check_timing(&self, path: &str, stage: &Stage) {
+        let end = stage.seconds.ticks();
+        let is_over = format!("the stage's {} seconds are over", stage.seconds.0);
+
+        for (index, wave) in stage.waves.iter().enumerate() {
+            let place = format!("{path}: waves[{index}]");
+            let first = wave.at.ticks();
+            let last = first + wave.every.ticks() * u64::from(wave.count.saturating_sub(1));
+            if first >= end {
+                let message = format!("it never comes, since at {} {is_over}", wave.at.0);
+                self.report_mistake(&place, &message);
             } else if wave.spawn.is_none() && wave.or.is_empty() {
-                self.mistake(&place, "it has nothing to `spawn`");
-            } else if last >= stage.seconds.ticks() {
-                self.files.report_warning(&format!("{place}: {end} before all of it has come"));
+                self.report_mistake(&place, "it has nothing to `spawn`");
+            } else if last >= end {
+                self.files.report_warning(&format!("{place}: {is_over} before all of it has come"));
             }
         }
-        for (at, time) in stage.checkpoints.iter().enumerate() {
+
+        for (index, time) in stage.checkpoints.iter().enumerate() {
             // A boss's fight goes on past the end, and may have checkpoints of its own.
-            if stage.boss.is_none() && time.ticks() > stage.seconds.ticks() {
-                let place = format!("{path}: checkpoints[{at}]");
-                self.mistake(&place, &format!("it is never reached, since at {} {end}", time.0));
+            if stage.boss.is_none() && time.ticks() > end {
+                let message = format!("it is never reached, since at {} {is_over}", time.0);
+                self.report_mistake(&format!("{path}: checkpoints[{index}]"), &message);
             }
         }
     }
 
-    /// Each NAME of a `*/NAME` among what the waves and the boss are drawn with.
-    fn scenic_pictures(&self, stage: &Stage) -> BTreeSet<&str> {
-        let kinds = |wave: &Wave| [&wave.or, wave.spawn.as_slice(), wave.then.as_slice()].concat();
-        let blueprints = stage.waves.iter().flat_map(kinds).chain(stage.boss);
-        let sprites = blueprints.filter_map(|it| self.data.blueprints.get::<Sprite>(it));
-        sprites.filter_map(|sprite| sprite.texture.strip_prefix("*/")).collect()
+    /// Each NAME of a `*/NAME` among the sprites of the stage's waves and its boss.
+    fn scenery_sprites(&self, stage: &Stage) -> BTreeSet<&str> {
+        let mut used: Vec<Blueprint> = Vec::new();
+        for wave in &stage.waves {
+            used.extend(&wave.or);
+            used.extend(wave.spawn);
+            used.extend(wave.then);
+        }
+        used.extend(stage.boss);
+
+        used.into_iter()
+            .filter_map(|blueprint| self.data.blueprints.get::<Sprite>(blueprint))
+            .filter_map(|sprite| sprite.texture.strip_prefix("*/"))
+            .collect()
     }
 
-    fn blueprint(&self, place: &str, blueprint: Blueprint) {
+    fn check_blueprint(&self, place: &str, blueprint: Blueprint) {
         let blueprints = &self.data.blueprints;
         if let Some(sprite) = blueprints.get::<Sprite>(blueprint)
             && !sprite.texture.starts_with('*')
         {
-            self.picture(place, &sprite.texture.to_lowercase());
+            self.check_sprite(place, &sprite.texture.to_lowercase());
         }
         if let Some(death) = blueprints.get::<Death>(blueprint)
-            && let cue = death.cue.to_lowercase()
-            && !cue.is_empty()
-            && !is_among(&cue, &self.sounds)
+            && !death.cue.is_empty()
         {
-            let known: Vec<_> = self.sounds.iter().map(String::as_str).collect();
-            self.files.report_unknown(&format!("{place}: there is no sound `{cue}`"), &cue, &known);
+            self.check_sound(place, &death.cue.to_lowercase());
         }
-        let guns = blueprints.get::<Guns>(blueprint);
-        if guns.is_some_and(|guns| guns.0.iter().any(|gun| gun.shot.is_none())) {
-            self.mistake(place, "one of its `guns` has no `shot`");
+        if let Some(Guns(guns)) = blueprints.get(blueprint)
+            && guns.iter().any(|gun| gun.shot.is_none())
+        {
+            self.report_mistake(place, "one of its `guns` has no `shot`");
         }
-        let parts = blueprints.get::<Parts>(blueprint);
-        if parts.is_some_and(|parts| parts.0.iter().any(|it| it.blueprint.is_none())) {
-            self.mistake(place, "one of its `parts` has no `blueprint`");
+        if let Some(Parts(parts)) = blueprints.get(blueprint)
+            && parts.iter().any(|part| part.blueprint.is_none())
+        {
+            self.report_mistake(place, "one of its `parts` has no `blueprint`");
         }
     }
 
-    fn picture(&self, place: &str, name: &str) {
-        if !is_among(name, &self.pictures) {
-            let known = self.pictures.iter().map(String::as_str);
-            self.mistake(place, &unknown_name("picture", name, known));
+    fn check_sprite(&self, place: &str, name: &str) {
+        if !is_known(name, &self.sprites) {
+            let known = self.sprites.iter().map(String::as_str);
+            self.report_mistake(place, &unknown_name("sprite", name, known));
+        }
+    }
+
+    fn check_sound(&self, place: &str, name: &str) {
+        if !is_known(name, &self.sounds) {
+            let known: Vec<_> = self.sounds.iter().map(String::as_str).collect();
+            let message = format!("{place}: there is no sound `{name}`");
+            self.files.report_unknown(&message, name, &known);
         }
     }
 }
 
-/// A mod's assets outside of the usual folders go by their paths, and are taken on trust.
-fn is_among(name: &str, assets: &BTreeSet<String>) -> bool {
+/// A mod's assets outside of the usual folders go by their paths, and are not checked.
+fn is_known(name: &str, assets: &BTreeSet<String>) -> bool {
     assets.contains(name) || name.starts_with("mods/")
 }

@@ -1,9 +1,10 @@
 //! A stage file. docs/voidlance.md describes it.
 
-use super::parts::Number;
+use super::Number;
 use serde::{Deserialize, Serialize};
 use tickwright::data::Blueprint;
 
+/// One level of the game.
 #[derive(Serialize, Deserialize)]
 #[serde(default, expecting = "a stage")]
 pub struct Stage {
@@ -36,7 +37,7 @@ impl Default for Stage {
     }
 }
 
-/// Things that come in from the right, one after another.
+/// A group of entities that come in from the right, one after another.
 #[derive(Serialize, Deserialize)]
 #[serde(default, expecting = "a wave")]
 pub struct Wave {
@@ -59,17 +60,16 @@ pub struct Wave {
 
 impl Default for Wave {
     fn default() -> Self {
-        let zero = Number(0.0);
         Self {
-            at: zero,
+            at: Number(0.0),
             spawn: None,
             or: Vec::new(),
             then: None,
             count: 1,
             every: Number(0.3),
             y: Number(360.0),
-            step: zero,
-            jitter: zero,
+            step: Number(0.0),
+            jitter: Number(0.0),
         }
     }
 }

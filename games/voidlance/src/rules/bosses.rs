@@ -1,53 +1,68 @@
-//! Things of several parts, and the end of a boss.
+//! Entities of several parts, and the end of a boss.
 
-use super::spawning::{Attached, Born};
+use super::spawning::{Attached, Born, place_of};
 use super::{Act, Place, Progress, Step, stages};
-use crate::data::Data;
-use crate::data::parts::{Health, Shutter, WeakPoint};
+use crate::data::blueprints;
+use crate::data::components::{Health, Shutter, WeakPoint};
 use tickwright::data::Blueprint;
-use tickwright::{Entity, Vec2, World};
+use tickwright::{Entity, Vec2, World, math};
 
-/// Ticks that a shutter takes to slide.
-const SLIDING: f32 = 24.0;
+/// Ticks that a shutter takes to open, or to shut.
+const SLIDE_TICKS: f32 = 24.0;
 
-/// Parts move with what they are fixed to, and go with it.
+/// Parts move with what they are fixed to, and are removed with it.
 pub fn carry_parts(step: &Step) {
-    for (entity, attached, born, shutter) in
-        &mut step.query::<(Entity, &Attached, &Born, Option<&Shutter>)>()
-    {
-        let Some(at) = step.get::<Place>(attached.to).map(|place| place.at) else {
+    let mut parts = step.query::<(Entity, &Attached, &Born, Option<&Shutter>)>();
+    for (entity, attached, born, shutter) in &mut parts {
+        let Some(whole_at) = place_of(step, attached.to) else {
             step.despawn(entity);
             continue;
         };
-        let slid = shutter.map_or(0.0, |it| {
-            let [shut, open] = [it.shut, it.open].map(|time| time.ticks());
-            let beat = step.tick().since(born.0) % (shut + open).max(1);
-            it.slide.0
-                * (beat.saturating_sub(shut).min(shut + open - beat) as f32 / SLIDING)
-                    .clamp(0.0, 1.0)
-        });
-        step.insert(entity, Place { at: at + attached.offset - Vec2::Y * slid });
+        let lift = match shutter {
+            Some(shutter) => shutter_lift(shutter, born.age(step)),
+            None => 0.0,
+        };
+        step.insert(entity, Place { at: whole_at + attached.offset - Vec2::Y * lift });
     }
+}
+
+/// How far a shutter has slid up at this age.
+fn shutter_lift(shutter: &Shutter, age: u64) -> f32 {
+    let shut_ticks = shutter.shut.ticks();
+    let period = shut_ticks + shutter.open.ticks();
+    let time = age % period.max(1);
+
+    let since_opening = time.saturating_sub(shut_ticks);
+    let until_shut = period - time;
+    let share_open = since_opening.min(until_shut) as f32 / SLIDE_TICKS;
+    shutter.slide.0 * share_open.clamp(0.0, 1.0)
 }
 
 /// What a weak point starts with: its blueprint's health for each seat. `None` for anything else.
 pub fn full_health(world: &World, blueprint: Blueprint) -> Option<u32> {
-    let blueprints = &world.data::<Data>().blueprints;
-    let health = blueprints.get::<WeakPoint>(blueprint).and(blueprints.get::<Health>(blueprint))?;
+    let blueprints = blueprints(world);
+    blueprints.get::<WeakPoint>(blueprint)?;
+    let health = blueprints.get::<Health>(blueprint)?;
     Some(health.points.saturating_mul(world.seats().len() as u32))
 }
 
 /// Keeps the boss's meter, and ends the stage with its last weak point.
-pub fn watch(step: &Step) {
+pub fn update_meter(step: &Step) {
     if step.resource::<Progress>().act != Act::Boss {
         return;
     }
-    let mut weak = step.query::<(&WeakPoint, &Health, &Blueprint)>();
-    let shares = weak.iter().map(|(_, health, &blueprint)| {
-        health.points as f32 / full_health(step, blueprint).map_or(1, |full| full.max(1)) as f32
-    });
-    match shares.reduce(tickwright::math::max) {
+    match healthiest_weak_point(step) {
         Some(share) => step.resource_mut::<Progress>().boss = (100.0 * share).ceil() as u8,
         None => stages::clear(step),
     }
+}
+
+/// The greatest share of its full health that any weak point has left.
+fn healthiest_weak_point(world: &World) -> Option<f32> {
+    let mut weak_points = world.query::<(&WeakPoint, &Health, &Blueprint)>();
+    let shares = weak_points.iter().map(|(_, health, &blueprint)| {
+        let full = full_health(world, blueprint).unwrap_or(1).max(1);
+        health.points as f32 / full as f32
+    });
+    shares.reduce(math::max)
 }

@@ -5,19 +5,20 @@ mod crew;
 mod guns;
 mod hits;
 mod motion;
+mod pickups;
 mod pods;
-mod prey;
 mod scripting;
 mod ships;
 mod spawning;
 mod stages;
+mod targets;
 
 use crate::Voidlance;
-use crate::data::{Data, parts::*};
+use crate::data::{Data, components::*};
 pub use crew::{Crew, Pilot, Stats};
-pub use pods::{Pod, Station};
-pub use ships::{Ship, Stick, hull, ship_of};
-pub use spawning::{Flipped, Heading, Place, spawn};
+pub use pods::{Pod, Station, has_pod};
+pub use ships::{FlyingShip, Ship, Stick, hull, ship_of};
+pub use spawning::{Flipped, Heading, Place, spawn, spawn_shot};
 pub use stages::{Act, Progress, stage};
 use tickwright::data::Blueprint;
 use tickwright::replication::Priority;
@@ -27,15 +28,24 @@ use tickwright::{Entity, Grid, Rules, Seat, Vec2, World};
 pub const FIELD: Vec2 = Vec2::new(1280.0, 720.0);
 /// What places are rounded to in a snapshot.
 const GRAIN: f32 = 0.25;
+/// What headings are rounded to in a snapshot, in radians.
+const HEADING_GRAIN: f32 = std::f32::consts::TAU / 65536.0;
 
 type Step<'a> = tickwright::Step<'a, Voidlance>;
 
 pub fn register(rules: &mut Rules<Voidlance>) {
-    // A snapshot client looks everything else up in an entity's blueprint.
+    register_replicated_state(rules);
+    register_other_state(rules);
+    register_systems(rules);
+    scripting::register(rules);
+}
+
+/// A snapshot client looks everything else up in an entity's blueprint.
+fn register_replicated_state(rules: &mut Rules<Voidlance>) {
     rules
         .replicated::<Place>("place", &[("at", GRAIN)])
         .replicated::<Blueprint>("blueprint", &[])
-        .replicated::<Heading>("heading", &[("angle", std::f32::consts::TAU / 65536.0)])
+        .replicated::<Heading>("heading", &[("angle", HEADING_GRAIN)])
         .replicated::<Flipped>("flipped", &[])
         .replicated::<Ship>("ship", &[("charge", 1.0), ("safe", 1.0)])
         .replicated::<Pod>("pod", &[])
@@ -45,6 +55,9 @@ pub fn register(rules: &mut Rules<Voidlance>) {
         .replicated_resource::<Crew>("crew", &[])
         .replicated_resource::<Stats>("stats", &[])
         .priority(nearest_first);
+}
+
+fn register_other_state(rules: &mut Rules<Voidlance>) {
     rules
         .data::<Data>()
         .component::<Sprite>("sprite")
@@ -69,9 +82,11 @@ pub fn register(rules: &mut Rules<Voidlance>) {
         .component::<spawning::Attached>("attached")
         .component::<guns::FiredBy>("fired_by")
         .resource::<stages::Dice>("dice")
-        .state::<Grid>("grid")
-        .setup(crew::muster)
-        .setup(stages::begin);
+        .state::<Grid>("grid");
+}
+
+fn register_systems(rules: &mut Rules<Voidlance>) {
+    rules.setup(crew::set_up).setup(stages::begin);
     rules
         .stage("orders", (stages::advance, crew::return_to_flight))
         .predicted_system(ships::steer)
@@ -83,16 +98,19 @@ pub fn register(rules: &mut Rules<Voidlance>) {
         .predicted_system(motion::fly)
         .system(bosses::carry_parts)
         .system(guns::fire);
-    rules.stage("contact", (hits::resolve_all,)).stage("outcome", (bosses::watch, crew::judge));
-    scripting::register(rules);
+    rules.stage("contact", (hits::resolve_all,));
+    rules.stage("outcome", (bosses::update_meter, crew::check_defeat));
 }
 
 /// When a snapshot is full, what is nearest the player's ship goes first.
 fn nearest_first(world: &World, seat: Option<Seat>, priority: &mut Priority) {
-    let ship = seat.and_then(|seat| ship_of(world, seat));
-    let centre = ship.map_or(FIELD / 2.0, |(_, at)| at);
+    let centre = match seat.and_then(|seat| ship_of(world, seat)) {
+        Some(ship) => ship.at,
+        None => FIELD / 2.0,
+    };
     for (entity, place, collider) in &mut world.query::<(Entity, &Place, Option<&Collider>)>() {
-        let gap = (place.at - centre).abs() - collider.map_or(Vec2::ZERO, |it| it.size() / 2.0);
+        let size = collider.map(Collider::size).unwrap_or_default();
+        let gap = (place.at - centre).abs() - size / 2.0;
         priority.distance(entity, gap.max(Vec2::ZERO).length());
     }
 }

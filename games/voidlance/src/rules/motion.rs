@@ -1,107 +1,149 @@
 //! How everything but ships and pods moves.
 
-use super::prey::Prey;
-use super::spawning::{Attached, Born};
+use super::spawning::{Attached, Born, place_of};
+use super::targets::TargetIndex;
 use super::{FIELD, GRAIN, Heading, Place, Ship, Step, stage};
-use crate::data::Data;
-use crate::data::parts::*;
+use crate::data::blueprints;
+use crate::data::components::{
+    Collider, Dive, Gravity, Homing, Hover, Scrolls, Velocity, WaveMotion,
+};
 use std::f32::consts::TAU;
 use tickwright::data::Blueprint;
 use tickwright::{Entity, TICK_RATE, TICK_SECONDS, Vec2, Without, World, math};
 
-/// How far outside the field a thing's edge goes before it is gone, left or right and up or down.
-const BEYOND: Vec2 = Vec2::new(80.0, 200.0);
-
-fn nearest(places: impl Iterator<Item = Vec2>, to: Vec2) -> Option<Vec2> {
-    places.min_by(|a, b| a.distance_squared(to).total_cmp(&b.distance_squared(to)))
-}
+/// How far outside the field an entity's edge goes before it is removed.
+const DESPAWN_MARGIN: Vec2 = Vec2::new(80.0, 200.0);
+/// The finest movement in a tick that a snapshot holds exactly.
+const STRIDE_GRAIN: f32 = GRAIN / 128.0;
+/// A heading ignores a turn of fewer radians.
+const MIN_TURN: f32 = 1e-3;
 
 /// How far a velocity carries in a tick. It is a rate that a snapshot holds exactly, so that what
 /// flies straight never has to be sent again.
 fn stride(velocity: Vec2) -> Vec2 {
-    const FINEST: f32 = GRAIN / 128.0;
-    (velocity / TICK_RATE as f32 / FINEST).round() * FINEST
+    (velocity / TICK_RATE as f32 / STRIDE_GRAIN).round() * STRIDE_GRAIN
 }
 
+/// The place of the ship that is nearest to `to`.
 pub fn nearest_ship(world: &World, to: Vec2) -> Option<Vec2> {
-    nearest(world.query::<(&Ship, &Place)>().iter().map(|(_, place)| place.at), to)
+    let mut ships = world.query::<(&Ship, &Place)>();
+    let places = ships.iter().map(|(_, place)| place.at);
+    places.min_by(|a, b| a.distance_squared(to).total_cmp(&b.distance_squared(to)))
 }
 
-/// Changes velocities.
+/// Half the size of a blueprint's collider, or zero if it has none.
+pub fn half_size(world: &World, blueprint: Blueprint) -> Vec2 {
+    match blueprints(world).get::<Collider>(blueprint) {
+        Some(collider) => collider.size() / 2.0,
+        None => Vec2::ZERO,
+    }
+}
+
+/// Changes velocities, and the headings that follow them.
 pub fn steer(step: &Step) {
+    apply_gravity(step);
+    start_dives(step);
+    home_in(step);
+    turn_headings(step);
+}
+
+fn apply_gravity(step: &Step) {
     for (gravity, velocity) in &mut step.query::<(&Gravity, &mut Velocity)>() {
-        *velocity = Velocity::of(velocity.get() + Vec2::Y * gravity.pull.0 * TICK_SECONDS);
+        *velocity = Velocity::new(velocity.get() + Vec2::Y * gravity.pull.0 * TICK_SECONDS);
     }
-    for (dive, born, place, velocity) in &mut step.query::<(&Dive, &Born, &Place, &mut Velocity)>()
-    {
-        if let Some(ship) =
-            nearest_ship(step, place.at).filter(|_| step.tick().since(born.0) == dive.after.ticks())
+}
+
+fn start_dives(step: &Step) {
+    let mut divers = step.query::<(&Dive, &Born, &Place, &mut Velocity)>();
+    for (dive, born, place, velocity) in &mut divers {
+        if born.age(step) == dive.after.ticks()
+            && let Some(ship) = nearest_ship(step, place.at)
         {
-            *velocity = Velocity::of((ship - place.at).normalize_or(Vec2::NEG_X) * dive.speed.0);
+            let direction = (ship - place.at).normalize_or(Vec2::NEG_X);
+            *velocity = Velocity::new(direction * dive.speed.0);
         }
     }
-    let mut prey = Prey::default();
-    for (homing, born, place, collider, velocity) in
-        &mut step.query::<(&Homing, &Born, &Place, &Collider, &mut Velocity)>()
-    {
-        if step.tick().since(born.0) < homing.until.ticks()
-            && let Some(prey) = prey.nearest(step, collider.mask, place.at)
+}
+
+fn home_in(step: &Step) {
+    let mut targets = TargetIndex::default();
+    let mut seekers = step.query::<(&Homing, &Born, &Place, &Collider, &mut Velocity)>();
+    for (homing, born, place, collider, velocity) in &mut seekers {
+        if born.age(step) < homing.until.ticks()
+            && let Some(target) = targets.nearest(step, collider.mask, place.at)
         {
-            let off = math::wrap_angle((prey - place.at).to_angle() - velocity.get().to_angle());
-            let most = homing.turn.0.abs().to_radians() * TICK_SECONDS;
-            *velocity =
-                Velocity::of(Vec2::from_angle(off.clamp(-most, most)).rotate(velocity.get()));
+            let wanted_angle = (target - place.at).to_angle();
+            let wanted_turn = math::wrap_angle(wanted_angle - velocity.get().to_angle());
+            let max_turn = homing.turn.0.abs().to_radians() * TICK_SECONDS;
+            let rotation = Vec2::from_angle(wanted_turn.clamp(-max_turn, max_turn));
+            *velocity = Velocity::new(rotation.rotate(velocity.get()));
         }
     }
+}
+
+fn turn_headings(step: &Step) {
     for (heading, velocity) in &mut step.query::<(&mut Heading, &Velocity)>() {
         // Never a jump of a whole turn, which would be drawn as a spin.
         let turn = math::wrap_angle(velocity.get().to_angle() - heading.angle);
-        heading.angle += if turn.abs() > 1e-3 { turn } else { 0.0 };
+        // Adding zero counts too: it turns -0.0 into 0.0, which has another hash.
+        heading.angle += if turn.abs() > MIN_TURN { turn } else { 0.0 };
     }
 }
 
-/// Moves things by other means than their velocity.
+/// Moves entities by other means than their velocity.
 pub fn drift(step: &Step) {
-    let pace = stage(step).pace.0;
-    step.query::<(&Scrolls, &mut Place)>()
-        .iter()
-        .for_each(|(_, place)| place.at -= stride(Vec2::X * pace));
-    for (wave, born, place) in &mut step.query::<(&WaveMotion, &Born, &mut Place)>() {
-        let (age, height) = (step.tick().since(born.0), |age: u64| {
-            wave.amplitude.0
-                * math::sin(TAU * (wave.frequency.0 * age as f32 * TICK_SECONDS).fract())
-        });
-        place.at.y += height(age + 1) - height(age);
+    scroll(step);
+    weave(step);
+    hover(step);
+}
+
+fn scroll(step: &Step) {
+    let scrolled = stride(Vec2::X * stage(step).pace.0);
+    for (_, place) in &mut step.query::<(&Scrolls, &mut Place)>() {
+        place.at -= scrolled;
     }
+}
+
+fn weave(step: &Step) {
+    for (wave, born, place) in &mut step.query::<(&WaveMotion, &Born, &mut Place)>() {
+        let age = born.age(step);
+        place.at.y += wave_height(wave, age + 1) - wave_height(wave, age);
+    }
+}
+
+fn wave_height(wave: &WaveMotion, age: u64) -> f32 {
+    let cycles = wave.frequency.0 * age as f32 * TICK_SECONDS;
+    wave.amplitude.0 * math::sin(TAU * cycles.fract())
+}
+
+fn hover(step: &Step) {
     for (entity, hover, born, velocity) in &mut step.query::<(Entity, &Hover, &Born, &Velocity)>() {
-        let Some(at) = step.get::<Place>(entity).map(|place| place.at) else { continue };
-        if at.x <= hover.x.0 && step.tick().since(born.0) < hover.until.ticks() {
-            let off = nearest_ship(step, at).map_or(0.0, |ship| ship.y - at.y);
-            let most = hover.track.0.abs() * TICK_SECONDS;
-            step.insert(
-                entity,
-                Place { at: at - stride(velocity.get()) + Vec2::Y * off.clamp(-most, most) },
-            );
+        let Some(at) = place_of(step, entity) else { continue };
+        if at.x <= hover.x.0 && born.age(step) < hover.until.ticks() {
+            let to_ship = match nearest_ship(step, at) {
+                Some(ship) => ship.y - at.y,
+                None => 0.0,
+            };
+            let max_move = hover.track.0.abs() * TICK_SECONDS;
+            let tracking = Vec2::Y * to_ship.clamp(-max_move, max_move);
+            // It keeps its velocity for later, so this undoes what `fly` is about to add.
+            step.insert(entity, Place { at: at - stride(velocity.get()) + tracking });
         }
     }
 }
 
-/// Moves things by their velocity, and removes what has left the field.
+/// Moves entities by their velocity, and removes those that have left the field.
 pub fn fly(step: &Step) {
     for (velocity, place) in &mut step.query::<(&Velocity, &mut Place)>() {
         place.at += stride(velocity.get());
     }
-    for (entity, place, &blueprint, ()) in
-        &mut step.query::<(Entity, &Place, &Blueprint, Without<Attached>)>()
-    {
-        let outside = (place.at - FIELD / 2.0).abs() - FIELD / 2.0 - BEYOND;
-        if outside.max_element() > 0.0 && outside.cmpgt(half_size(step, blueprint)).any() {
+
+    let mut wholes = step.query::<(Entity, &Place, &Blueprint, Without<Attached>)>();
+    for (entity, place, &blueprint, ()) in &mut wholes {
+        let past_margin = (place.at - FIELD / 2.0).abs() - FIELD / 2.0 - DESPAWN_MARGIN;
+        // The first test spares most entities the look-up of their size.
+        if past_margin.max_element() > 0.0 && past_margin.cmpgt(half_size(step, blueprint)).any() {
             step.despawn(entity);
         }
     }
-}
-
-/// Half the size of a blueprint's collider.
-pub fn half_size(world: &World, blueprint: Blueprint) -> Vec2 {
-    world.data::<Data>().blueprints.get(blueprint).map_or(Vec2::ZERO, Collider::size) / 2.0
 }

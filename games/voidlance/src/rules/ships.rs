@@ -1,10 +1,11 @@
 //! The players' ships.
 
-use super::guns::salvo;
+use super::guns::{Shooter, salvo};
 use super::{FIELD, Place, Pod, Station, Step};
-use crate::data::parts::{Hull, Pickup};
-use crate::data::{Data, ship_blueprint};
+use crate::data::components::{Gun, Hull, Pickup};
+use crate::data::{blueprints, ship_blueprint};
 use serde::{Deserialize, Serialize};
+use std::f32::consts::PI;
 use tickwright::data::Blueprint;
 use tickwright::{Cue, Entity, Seat, TICK_SECONDS, Tick, Vec2, World, math};
 
@@ -12,23 +13,32 @@ use tickwright::{Cue, Entity, Seat, TICK_SECONDS, Tick, Vec2, World, math};
 const MARGIN: Vec2 = Vec2::new(34.0, 20.0);
 /// A stick is read in this many steps each way. Finer ones would only be more to send.
 const STICK_STEPS: f32 = 4.0;
+/// The angles at which ships and pods fire.
+const FORWARDS: f32 = 0.0;
+const BACKWARDS: f32 = PI;
+/// For each level of charge.
+const LANCE_CUES: [&str; 3] = ["lance_1", "lance_2", "lance_3"];
 
 /// What a player holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Stick {
+    /// Along x and y, in steps.
     pub push: [i8; 2],
     pub fire: bool,
     pub pod: bool,
 }
 
 impl Stick {
-    pub fn new(push: Vec2, fire: bool, pod: bool) -> Self {
-        Self { push: push.to_array().map(|axis| (axis * STICK_STEPS).round() as i8), fire, pod }
+    /// With no button held. A full push is 1 along an axis.
+    pub fn pushed(direction: Vec2) -> Self {
+        let steps = (direction * STICK_STEPS).round();
+        Self { push: [steps.x as i8, steps.y as i8], fire: false, pod: false }
     }
 
     /// No longer than 1, whatever was sent.
     pub fn direction(self) -> Vec2 {
-        (Vec2::from(self.push.map(f32::from)) / STICK_STEPS).clamp_length_max(1.0)
+        let [x, y] = self.push;
+        (Vec2::new(x.into(), y.into()) / STICK_STEPS).clamp_length_max(1.0)
     }
 }
 
@@ -42,36 +52,73 @@ pub struct Ship {
     /// The pick-up whose weapon its pod fires.
     pub weapon: Option<Blueprint>,
     pub missiles: bool,
+    /// How many speed pick-ups it has.
     pub boosts: u8,
 }
 
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Trigger {
-    /// When the gun, the pod's weapon and the missiles may next fire.
-    loaded_at: [Tick; 3],
-    pub pod_was_held: bool,
-}
-
-pub fn hull(world: &World, seat: Seat) -> &Hull {
-    world.data::<Data>().blueprints.get(ship_blueprint(seat)).expect("the data was checked")
-}
-
-/// A seat's ship and where it is, while it flies.
-pub fn ship_of(world: &World, seat: Seat) -> Option<(Entity, Vec2)> {
-    let mut ships = world.query::<(Entity, &Ship, &Place)>();
-    ships.iter().find(|(_, ship, _)| ship.seat == seat).map(|(entity, _, place)| (entity, place.at))
-}
-
 impl Ship {
+    pub const FULL_LEVEL: f32 = 3.0;
+
+    /// Pixels a second.
     pub fn speed(&self, world: &World) -> f32 {
         let hull = hull(world, self.seat);
         hull.speed.0 + hull.boost.0 * f32::from(self.boosts)
     }
 
-    /// From 0 to 3. Each whole number is a level of lance.
+    /// Its charge, from 0 to [`Self::FULL_LEVEL`]. Each whole number is a level of lance.
     pub fn level(&self, world: &World) -> f32 {
-        (self.charge / hull(world, self.seat).charge.ticks().max(1) as f32).clamp(0.0, 3.0)
+        let ticks_per_level = hull(world, self.seat).charge.ticks().max(1);
+        (self.charge / ticks_per_level as f32).clamp(0.0, Self::FULL_LEVEL)
     }
+}
+
+/// The state of a ship's weapons, which only its own player needs.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Trigger {
+    /// When each [`Weapon`] may next fire.
+    loaded_at: [Tick; 3],
+    pub pod_was_held: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Weapon {
+    Gun,
+    Pod,
+    Missiles,
+}
+
+impl Trigger {
+    /// Says whether `weapon` is loaded. If so, it is about to fire, and starts to reload.
+    fn pull(&mut self, weapon: Weapon, gun: &Gun, now: Tick) -> bool {
+        let loaded_at = &mut self.loaded_at[weapon as usize];
+        if now < *loaded_at {
+            return false;
+        }
+        *loaded_at = now + gun.every.ticks();
+        true
+    }
+}
+
+/// A copy of a ship, with its entity and its place.
+#[derive(Clone, Copy)]
+pub struct FlyingShip {
+    pub entity: Entity,
+    pub ship: Ship,
+    pub at: Vec2,
+}
+
+/// A seat's ship, while it flies.
+pub fn ship_of(world: &World, seat: Seat) -> Option<FlyingShip> {
+    for (entity, &ship, place) in &mut world.query::<(Entity, &Ship, &Place)>() {
+        if ship.seat == seat {
+            return Some(FlyingShip { entity, ship, at: place.at });
+        }
+    }
+    None
+}
+
+pub fn hull(world: &World, seat: Seat) -> &Hull {
+    blueprints(world).get(ship_blueprint(seat)).expect("the data was checked")
 }
 
 pub fn steer(step: &Step) {
@@ -84,63 +131,73 @@ pub fn steer(step: &Step) {
 
 /// A press fires the gun and the pod's weapon. Letting go after a charge fires a lance.
 pub fn shoot(step: &Step) {
-    for (entity, ship, trigger, place) in
-        &mut step.query::<(Entity, &mut Ship, &mut Trigger, &Place)>()
-    {
-        let hull = hull(step, ship.seat);
-        let level = ship.level(step) as usize;
-        let seat = ship.seat;
+    let mut ships = step.query::<(Entity, &mut Ship, &mut Trigger, &Place)>();
+    for (entity, ship, trigger, place) in &mut ships {
         let cue = |name: &str| step.cue(Cue::new(name, place.at).source(entity));
-        if !step.input(seat).fire {
+        let level = ship.level(step) as usize;
+
+        if !step.input(ship.seat).fire {
             if level > 0 {
-                salvo(step, &hull.lances[level - 1], place.at, 0.0, Some((seat, true)));
-                cue(["lance_1", "lance_2", "lance_3"][level - 1]);
+                let lance = &hull(step, ship.seat).lances[level - 1];
+                salvo(step, lance, place.at, FORWARDS, Shooter::Predicted(ship.seat));
+                cue(LANCE_CUES[level - 1]);
             }
             ship.charge = 0.0;
             continue;
         }
-        if ship.charge == 0.0 {
-            let weapon = ship
-                .weapon
-                .and_then(|it| step.data::<Data>().blueprints.get::<Pickup>(it)?.weapon.as_ref());
-            let mut pods = step.query::<(&Pod, &Place)>();
-            let pod = pods.iter().find(|(pod, _)| pod.seat == seat);
-            let from_pod = pod.map(|(pod, place)| {
-                let angle = if pod.station == Station::Tail { std::f32::consts::PI } else { 0.0 };
-                (weapon.unwrap_or(&hull.gun), place.at, angle)
-            });
-            // A bare pod at the nose would only repeat the ship's own shot.
-            let from_pod = from_pod.filter(|_| {
-                weapon.is_some() || pod.is_some_and(|(pod, _)| pod.station != Station::Nose)
-            });
-            for (loaded_at, (gun, at, angle)) in trigger
-                .loaded_at
-                .iter_mut()
-                .zip([(&hull.gun, place.at, 0.0)].into_iter().chain(from_pod))
-            {
-                if step.tick() >= *loaded_at {
-                    *loaded_at = step.tick() + gun.every.ticks();
-                    salvo(step, gun, at, angle, Some((seat, true)));
-                }
-            }
+
+        let is_new_press = ship.charge == 0.0;
+        if is_new_press {
+            fire_gun(step, ship, trigger, place.at);
+            fire_from_pod(step, ship, trigger);
             cue("shot");
         }
-        ship.charge += f32::from(level < 3);
+        if ship.level(step) < Ship::FULL_LEVEL {
+            ship.charge += 1.0;
+        }
         if ship.level(step) as usize > level {
             cue("charged");
         }
     }
 }
 
+fn fire_gun(step: &Step, ship: &Ship, trigger: &mut Trigger, at: Vec2) {
+    let gun = &hull(step, ship.seat).gun;
+    if trigger.pull(Weapon::Gun, gun, step.tick()) {
+        salvo(step, gun, at, FORWARDS, Shooter::Predicted(ship.seat));
+    }
+}
+
+fn fire_from_pod(step: &Step, ship: &Ship, trigger: &mut Trigger) {
+    let mut pods = step.query::<(&Pod, &Place)>();
+    let Some((pod, place)) = pods.iter().find(|(pod, _)| pod.seat == ship.seat) else { return };
+    let gun = match picked_up_weapon(step, ship) {
+        Some(gun) => gun,
+        // A bare pod at the nose would only repeat the ship's own shot.
+        None if pod.station == Station::Nose => return,
+        None => &hull(step, ship.seat).gun,
+    };
+    if trigger.pull(Weapon::Pod, gun, step.tick()) {
+        let angle = if pod.station == Station::Tail { BACKWARDS } else { FORWARDS };
+        salvo(step, gun, place.at, angle, Shooter::Predicted(ship.seat));
+    }
+}
+
+fn picked_up_weapon<'w>(world: &'w World, ship: &Ship) -> Option<&'w Gun> {
+    let pickup = blueprints(world).get::<Pickup>(ship.weapon?)?;
+    pickup.weapon.as_ref()
+}
+
 /// Missiles chase what a client cannot foresee, so they are not predicted.
 pub fn launch_missiles(step: &Step) {
-    for (entity, ship, trigger, place) in &mut step.query::<(Entity, &Ship, &mut Trigger, &Place)>()
-    {
-        if ship.missiles && ship.charge > 0.0 && step.tick() >= trigger.loaded_at[2] {
+    let mut ships = step.query::<(Entity, &Ship, &mut Trigger, &Place)>();
+    for (entity, ship, trigger, place) in &mut ships {
+        if ship.missiles && ship.charge > 0.0 {
             let gun = &hull(step, ship.seat).missiles;
-            trigger.loaded_at[2] = step.tick() + gun.every.ticks();
-            salvo(step, gun, place.at, 0.0, Some((ship.seat, false)));
-            step.cue(Cue::new("missile", place.at).source(entity));
+            if trigger.pull(Weapon::Missiles, gun, step.tick()) {
+                salvo(step, gun, place.at, FORWARDS, Shooter::Unpredicted(ship.seat));
+                step.cue(Cue::new("missile", place.at).source(entity));
+            }
         }
     }
 }

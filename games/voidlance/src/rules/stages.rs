@@ -2,20 +2,31 @@
 
 use super::motion::half_size;
 use super::{Crew, FIELD, Place, Stats, Step, hits, spawn};
-use crate::data::parts::{Collider, Layers};
-use crate::data::{Data, Stage, Wave};
+use crate::data::components::Collider;
+use crate::data::layers::{ENEMY, ENEMY_SHOT};
+use crate::data::{Data, Stage, Wave, blueprints};
 use serde::{Deserialize, Serialize};
+use std::ops::Range;
+use tickwright::data::Blueprint;
 use tickwright::scripts::{Id, Scripts};
 use tickwright::{Cue, Entity, Rng, Tick, Vec2, World};
 
 /// Ticks from the end of one stage to the next.
-const INTERLUDE: u64 = 300;
+const INTERLUDE_TICKS: u64 = 300;
+/// How far beyond the field the edge of a wave's member starts, and that of a boss.
+const WAVE_MARGIN: f32 = 30.0;
+const BOSS_MARGIN: f32 = 70.0;
+/// The team of all the seats.
+const CREW_TEAM: u16 = 1;
 
+/// The part of a stage that is being played.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Act {
+    /// The waves are coming.
     #[default]
     Flight,
     Boss,
+    /// The pause before the next stage.
     Cleared,
     /// Nobody is flying.
     Down,
@@ -23,7 +34,7 @@ pub enum Act {
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Progress {
-    /// A place in [`Data::stages`].
+    /// An index into [`Data::stages`].
     pub stage: u16,
     /// Ticks into the stage. It goes back at a restart.
     pub clock: f32,
@@ -34,20 +45,30 @@ pub struct Progress {
     pub boss: u8,
 }
 
-/// What this attempt's waves are varied by.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Dice(u32);
-
 impl Progress {
+    /// How much of the boss's health each of its phases lasts for.
+    pub const PHASE_HEALTH: u8 = 34;
+
     /// From 1 to 3, as the boss weakens.
     pub fn phase(&self) -> u8 {
-        if self.act == Act::Boss { 3 - self.boss.min(100) / 34 } else { 1 }
+        if self.act == Act::Boss { 3 - self.boss.min(100) / Self::PHASE_HEALTH } else { 1 }
+    }
+
+    pub fn is_last_stage(&self, world: &World) -> bool {
+        usize::from(self.stage) + 1 >= world.data::<Data>().stages.len()
     }
 }
 
+/// The seed that varies the waves, drawn anew for each attempt at a stage.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Dice(u32);
+
+/// The stage that is being played. After a hot reload has removed it, that is the last.
 pub fn stage(world: &World) -> &Stage {
     let stages = &world.data::<Data>().stages;
-    &stages[usize::from(world.resource::<Progress>().stage).min(stages.len() - 1)].1
+    let index = usize::from(world.resource::<Progress>().stage).min(stages.len() - 1);
+    let (_name, stage) = &stages[index];
+    stage
 }
 
 pub fn enter(step: &Step, act: Act) {
@@ -56,110 +77,122 @@ pub fn enter(step: &Step, act: Act) {
     progress.since = step.tick();
 }
 
+/// Starts an attempt at a stage, `clock` ticks into it.
 fn start(step: &Step, stage: u16, clock: u64) {
     *step.resource_mut() =
         Progress { stage, clock: clock as f32, act: Act::Flight, since: step.tick(), boss: 100 };
-    step.resource_mut::<Dice>().0 = step.rng().bits();
+    *step.resource_mut() = Dice(step.rng().bits());
 }
 
+/// Starts the match's first stage.
 pub fn begin(step: &Step) {
     start(step, step.data::<Data>().first, 0);
 }
 
 /// Empties the field, and goes back to the last checkpoint.
 pub fn restart(step: &Step) {
-    let Progress { stage: number, clock, since, .. } = *step.resource::<Progress>();
+    for (entity, _) in &mut step.query::<(Entity, &Place)>() {
+        step.despawn(entity);
+    }
+
+    let progress = *step.resource::<Progress>();
     // The stage has scrolled on since the last ship was lost.
-    let reached = (clock as u64).saturating_sub(step.tick().since(since));
-    let passed =
-        stage(step).checkpoints.iter().map(|time| time.ticks()).filter(|&tick| tick <= reached);
-    step.query::<(Entity, &Place)>().iter().for_each(|(entity, _)| step.despawn(entity));
-    start(step, number, passed.max().unwrap_or(0));
+    let reached = (progress.clock as u64).saturating_sub(step.tick().since(progress.since));
+    let checkpoints = stage(step).checkpoints.iter().map(|time| time.ticks());
+    let last_passed = checkpoints.filter(|&checkpoint| checkpoint <= reached).max();
+    start(step, progress.stage, last_passed.unwrap_or(0));
 }
 
 /// Ends a stage. Everyone gains a life, also those who were out.
 pub fn clear(step: &Step) {
-    let hostile = const { Layers::named("enemy").and(Layers::named("enemy_shot")) };
-    for (entity, _) in
-        step.query::<(Entity, &Collider)>().iter().filter(|(_, it)| it.layer.meets(hostile))
-    {
-        hits::end(step, entity);
+    for (entity, collider) in &mut step.query::<(Entity, &Collider)>() {
+        if collider.layer.meets(ENEMY.and(ENEMY_SHOT)) {
+            hits::remove_from_play(step, entity);
+        }
     }
-    step.resource_mut::<Crew>()
-        .0
-        .iter_mut()
-        .for_each(|pilot| pilot.lives = pilot.lives.saturating_add(1));
+    step.resource_mut::<Crew>().grant_life();
     step.resource_mut::<Stats>().stages_cleared += 1;
     step.cue(Cue::new("stage_clear", FIELD / 2.0));
     enter(step, Act::Cleared);
 }
 
+/// Runs the stage's clock, and does what is due by it.
 pub fn advance(step: &Step) {
     let progress = *step.resource::<Progress>();
-    let stage = stage(step);
     let clock = progress.clock as u64;
+    let stage = stage(step);
     step.resource_mut::<Progress>().clock += 1.0;
+
     match progress.act {
         Act::Flight if clock >= stage.seconds.ticks() => match stage.boss {
-            Some(boss) => {
-                let spawned = spawn(
-                    step,
-                    boss,
-                    Vec2::new(FIELD.x + half_size(step, boss).x + 70.0, FIELD.y / 2.0),
-                    None,
-                    None,
-                );
-                Scripts::tell(step, "on_boss", || {
-                    Some((Id(spawned?), step.data::<Data>().blueprints.name(boss)?))
-                });
-                step.cue(Cue::new("warning", FIELD / 2.0));
-                enter(step, Act::Boss);
-            }
+            Some(boss) => spawn_boss(step, boss),
             None => clear(step),
         },
         Act::Flight => {
-            (0..)
-                .zip(&stage.waves)
-                .for_each(|(number, wave)| _ = release(step, number, wave, clock));
-            if step.tick() > progress.since + 1
-                && stage.checkpoints.iter().any(|time| time.ticks() == clock)
-            {
+            for (number, wave) in (0..).zip(&stage.waves) {
+                spawn_wave(step, number, wave, clock);
+            }
+            let has_just_started = step.tick() <= progress.since + 1;
+            if !has_just_started && stage.checkpoints.iter().any(|time| time.ticks() == clock) {
                 step.cue(Cue::new("checkpoint", FIELD / 2.0));
             }
         }
-        Act::Cleared if step.tick() >= progress.since + INTERLUDE => {
-            match usize::from(progress.stage) + 1 < step.data::<Data>().stages.len() {
-                true => start(step, progress.stage + 1, 0),
-                false => step.finish(Some(1)),
+        Act::Cleared if step.tick() >= progress.since + INTERLUDE_TICKS => {
+            if progress.is_last_stage(step) {
+                step.finish(Some(CREW_TEAM));
+            } else {
+                start(step, progress.stage + 1, 0);
             }
         }
-        _ => {}
+        Act::Cleared | Act::Boss | Act::Down => {}
     }
 }
 
-/// Spawns whichever of a wave are due.
-fn release(step: &Step, number: u64, wave: &Wave, clock: u64) -> Option<()> {
-    let since = clock.checked_sub(wave.at.ticks())?;
-    let every = wave.every.ticks();
-    let due = match every {
-        0 if since == 0 => 0..wave.count.into(),
-        1.. if since.is_multiple_of(every) => {
-            since / every..(since / every + 1).min(wave.count.into())
-        }
-        _ => return None,
-    };
-    // The same for each of the wave.
-    let mut rng = Rng::new(u64::from(step.resource::<Dice>().0) << 32 | number);
-    let kind = wave.or.get(rng.below(wave.or.len() as u32 + 1) as usize);
-    let y = wave.y.0 + wave.jitter.0 * rng.range(-1.0..1.0);
-    for index in due {
-        let blueprint = wave.then.filter(|_| index > 0).or(kind.copied()).or(wave.spawn)?;
-        let at = Vec2::new(
-            FIELD.x + half_size(step, blueprint).x + 30.0,
-            y + wave.step.0 * index as f32,
-        );
-        // Once the field is full, the rest would not fit either.
-        spawn(step, blueprint, at, None, None)?;
+fn spawn_boss(step: &Step, blueprint: Blueprint) {
+    let x = FIELD.x + half_size(step, blueprint).x + BOSS_MARGIN;
+    let boss = spawn(step, blueprint, Vec2::new(x, FIELD.y / 2.0));
+    Scripts::tell(step, "on_boss", || Some((Id(boss?), blueprints(step).name(blueprint)?)));
+    step.cue(Cue::new("warning", FIELD / 2.0));
+    enter(step, Act::Boss);
+}
+
+/// Spawns whichever members of the stage's wave of this number are due.
+fn spawn_wave(step: &Step, number: u64, wave: &Wave, clock: u64) {
+    let due = due_members(wave, clock);
+    if due.is_empty() {
+        return;
     }
-    Some(())
+
+    // Seeded alike in each tick, so that all members get the same variation.
+    let dice = u64::from(step.resource::<Dice>().0);
+    let mut rng = Rng::new((dice << 32) | number);
+    // One past the end of `or` stands for `spawn`.
+    let choice = rng.below(wave.or.len() as u32 + 1) as usize;
+    let leader = wave.or.get(choice).copied().or(wave.spawn);
+    let first_y = wave.y.0 + wave.jitter.0 * rng.range(-1.0..1.0);
+
+    for index in due {
+        let blueprint = if index == 0 { leader } else { wave.then.or(leader) };
+        let Some(blueprint) = blueprint else { return };
+        let x = FIELD.x + half_size(step, blueprint).x + WAVE_MARGIN;
+        let y = first_y + wave.step.0 * index as f32;
+        if spawn(step, blueprint, Vec2::new(x, y)).is_none() {
+            // The field is full, so the rest would not fit either.
+            return;
+        }
+    }
+}
+
+/// The indices of the members of a wave that come in this tick.
+fn due_members(wave: &Wave, clock: u64) -> Range<u64> {
+    const NONE: Range<u64> = 0..0;
+    let Some(elapsed) = clock.checked_sub(wave.at.ticks()) else { return NONE };
+    let count = u64::from(wave.count);
+    let every = wave.every.ticks();
+
+    if every == 0 {
+        return if elapsed == 0 { 0..count } else { NONE };
+    }
+    let index = elapsed / every;
+    if elapsed.is_multiple_of(every) && index < count { index..index + 1 } else { NONE }
 }

@@ -1,144 +1,198 @@
 //! Lives, scores, charge, the way through the stage, and banners.
 
 use super::{act_seconds, layer, seat_color};
-use crate::data::parts::Sprite;
-use crate::data::{Data, ship_blueprint};
+use crate::data::components::Sprite;
+use crate::data::{blueprints, ship_blueprint};
 use crate::rules::{Act, Crew, FIELD, Pilot, Progress, Ship, ship_of, stage};
+use tickwright::data::Blueprint;
 use tickwright::{Align, Canvas, Color, Name, Seat, Vec2, View, math};
 
+/// The size of a pilot's panel, and the space between two.
 const PANEL: Vec2 = Vec2::new(300.0, 44.0);
-const INK: Color = Color::hex(0x070a18);
+const PANEL_GAP: f32 = 14.0;
+const MAX_NAME_LETTERS: usize = 12;
+const PROGRESS_WIDTH: f32 = 420.0;
+
+const DARK: Color = Color::hex(0x070a18);
 const PALE: Color = Color::hex(0xe8eef7);
 const ALARM: Color = Color::hex(0xff4f6b);
 const ACCENT: Color = Color::hex(0x6fe3ff);
 
+/// What is announced as an act begins.
+struct Banner {
+    title: String,
+    subtitle: String,
+    color: Color,
+    /// How long it shows.
+    seconds: f32,
+}
+
 /// `origin` is where the field's top left corner would be if it did not shake.
 pub fn draw(view: &View, canvas: &mut Canvas, origin: Vec2) {
     let crew = view.resource::<Crew>();
-    for (seat, pilot) in view.seats().zip(&crew.0) {
-        let x = FIELD.x / 2.0
-            + (f32::from(seat.0) - (crew.0.len() - 1) as f32 / 2.0) * (PANEL.x + 14.0);
-        draw_pilot(view, canvas, seat, pilot, origin + Vec2::new(x, FIELD.y - PANEL.y / 2.0 - 7.0));
+    for (seat, pilot) in view.seats().zip(crew.pilots()) {
+        let x = FIELD.x / 2.0 + crew.offset_from_middle(seat) * (PANEL.x + PANEL_GAP);
+        let y = FIELD.y - PANEL.y / 2.0 - PANEL_GAP / 2.0;
+        draw_panel(view, canvas, seat, pilot, origin + Vec2::new(x, y));
     }
-    draw_course(view, canvas, origin + Vec2::new(FIELD.x / 2.0, 20.0));
-    // The results take its place.
+    draw_progress(view, canvas, origin + Vec2::new(FIELD.x / 2.0, 20.0));
+    // The results take the banner's place.
     if view.outcome().is_none() {
-        draw_banner(view, canvas, origin + Vec2::new(FIELD.x / 2.0, 190.0), !crew.is_out());
+        draw_banner(view, canvas, origin + Vec2::new(FIELD.x / 2.0, 190.0));
     }
 }
 
-fn meter(canvas: &mut Canvas, left: Vec2, size: Vec2, share: f32, color: Color) {
+/// A bar that is filled to `share` from its `left` end.
+fn draw_meter(canvas: &mut Canvas, left: Vec2, size: Vec2, share: f32, color: Color) {
     canvas.rect(left + Vec2::X * size.x / 2.0, size, PALE.faded(0.16)).round(size.y);
     let width = size.x * share.clamp(0.0, 1.0);
     canvas.rect(left + Vec2::X * width / 2.0, Vec2::new(width, size.y), color).round(size.y);
 }
 
-fn draw_pilot(view: &View, canvas: &mut Canvas, seat: Seat, pilot: &Pilot, centre: Vec2) {
-    let (color, at) = (seat_color(seat).faded(if pilot.lives > 0 { 1.0 } else { 0.45 }), |x, y| {
-        centre + Vec2::new(x, y)
-    });
-    let ship = ship_of(view, seat)
-        .and_then(|(entity, _)| view.get::<Ship>(entity).map(|ship| *ship))
-        .unwrap_or_default();
-    let picture = |blueprint| {
-        view.data::<Data>()
-            .blueprints
-            .get::<Sprite>(blueprint)
-            .map(|sprite| Name::from(&*sprite.texture))
-    };
-    canvas.rect(centre, PANEL, INK.faded(0.78)).round(10.0);
-    canvas.rect(centre, PANEL, color.faded(0.8)).round(10.0).outline(if view.seat == Some(seat) {
-        2.0
-    } else {
-        0.8
-    });
-    picture(ship_blueprint(seat))
-        .into_iter()
-        .for_each(|name| _ = canvas.sprite(name, at(-122.0, 0.0)).scale(0.62));
+fn draw_panel(view: &View, canvas: &mut Canvas, seat: Seat, pilot: &Pilot, centre: Vec2) {
+    let opacity = if pilot.lives > 0 { 1.0 } else { 0.45 };
+    let color = seat_color(seat).faded(opacity);
+    let border = if view.seat == Some(seat) { 2.0 } else { 0.8 };
+    canvas.rect(centre, PANEL, DARK.faded(0.78)).round(10.0);
+    canvas.rect(centre, PANEL, color.faded(0.8)).round(10.0).outline(border);
+
+    let at = |x, y| centre + Vec2::new(x, y);
+    if let Some(icon) = icon_of(view, ship_blueprint(seat)) {
+        canvas.sprite(icon, at(-122.0, 0.0)).scale(0.62);
+    }
+    let name: String = view.occupant(seat).to_string().chars().take(MAX_NAME_LETTERS).collect();
     canvas.text(format!("×{}", pilot.lives), at(-98.0, 1.0), 18.0, color).align(Align::Left);
-    let name: String = view.occupant(seat).to_string().chars().take(12).collect();
     canvas.text(name, at(-58.0, -9.0), 14.0, color).align(Align::Left);
     canvas.text(format!("{:07}", pilot.score), at(138.0, -8.0), 19.0, PALE).align(Align::Right);
-    let level = ship.level(view);
+
+    let ship = ship_of(view, seat).map(|flying| flying.ship).unwrap_or_default();
+    draw_charge(canvas, ship.level(view), at(-58.0, 11.0));
+    draw_upgrades(view, canvas, &ship, at(84.0, 11.0));
+}
+
+/// One cell for each level of lance.
+fn draw_charge(canvas: &mut Canvas, level: f32, left: Vec2) {
     for cell in [0.0, 1.0, 2.0] {
         let color = if level >= cell + 1.0 { PALE } else { ACCENT };
-        meter(canvas, at(-58.0 + 42.0 * cell, 11.0), Vec2::new(39.0, 7.0), level - cell, color);
-    }
-    let extras = [("pickup_missile", ship.missiles), ("pickup_speed", ship.boosts > 0)];
-    let icons = ship
-        .weapon
-        .and_then(picture)
-        .into_iter()
-        .chain(extras.into_iter().filter(|(_, has)| *has).map(|(name, _)| name.into()));
-    for (place, icon) in icons.enumerate() {
-        canvas.sprite(icon, at(84.0 + 22.0 * place as f32, 11.0)).scale(0.48);
+        let cell_left = left + Vec2::X * 42.0 * cell;
+        draw_meter(canvas, cell_left, Vec2::new(39.0, 7.0), level - cell, color);
     }
 }
 
-/// How far the stage has come, or the boss's health.
-fn draw_course(view: &View, canvas: &mut Canvas, centre: Vec2) {
-    const WIDTH: f32 = 420.0;
-    let progress = *view.resource::<Progress>();
-    let stage = stage(view);
-    let left = centre - Vec2::X * WIDTH / 2.0;
-    let along = |ticks: f32| ticks / stage.seconds.ticks().max(1) as f32;
-    canvas.rect(centre, Vec2::new(WIDTH + 28.0, 22.0), INK.faded(0.7)).round(11.0);
-    let (share, color, marks): (_, _, Vec<f32>) = match progress.act {
-        Act::Boss => (f32::from(progress.boss) / 100.0, ALARM, vec![0.34, 0.68]),
-        _ => (
-            along(progress.clock),
-            ACCENT,
-            stage.checkpoints.iter().map(|time| along(time.ticks() as f32)).collect(),
-        ),
+fn draw_upgrades(view: &View, canvas: &mut Canvas, ship: &Ship, mut at: Vec2) {
+    let mut add_icon = |icon: Name| {
+        canvas.sprite(icon, at).scale(0.48);
+        at.x += 22.0;
     };
-    meter(
-        canvas,
-        left,
-        Vec2::new(WIDTH, if progress.act == Act::Boss { 9.0 } else { 4.0 }),
-        share,
-        color,
-    );
-    for mark in marks.into_iter().filter(|mark| (0.0..=1.0).contains(mark)) {
-        canvas.rect(left + Vec2::X * WIDTH * mark, Vec2::new(2.0, 12.0), PALE.faded(0.8));
+    if let Some(weapon) = ship.weapon
+        && let Some(icon) = icon_of(view, weapon)
+    {
+        add_icon(icon);
+    }
+    if ship.missiles {
+        add_icon(Name::new("pickup_missile"));
+    }
+    if ship.boosts > 0 {
+        add_icon(Name::new("pickup_speed"));
     }
 }
 
-fn draw_banner(view: &View, canvas: &mut Canvas, centre: Vec2, has_lives: bool) {
+fn icon_of(view: &View, blueprint: Blueprint) -> Option<Name> {
+    let sprite = blueprints(view).get::<Sprite>(blueprint)?;
+    Some(Name::from(&*sprite.texture))
+}
+
+/// The boss's health with its phases, or else how far the stage has come with its checkpoints.
+fn draw_progress(view: &View, canvas: &mut Canvas, centre: Vec2) {
+    let progress = *view.resource::<Progress>();
+    let left = centre - Vec2::X * PROGRESS_WIDTH / 2.0;
+    canvas.rect(centre, Vec2::new(PROGRESS_WIDTH + 28.0, 22.0), DARK.faded(0.7)).round(11.0);
+
+    if progress.act == Act::Boss {
+        let share = |health: u8| f32::from(health) / 100.0;
+        draw_meter(canvas, left, Vec2::new(PROGRESS_WIDTH, 9.0), share(progress.boss), ALARM);
+        draw_mark(canvas, left, share(Progress::PHASE_HEALTH));
+        draw_mark(canvas, left, share(2 * Progress::PHASE_HEALTH));
+    } else {
+        let stage = stage(view);
+        let length = stage.seconds.ticks().max(1) as f32;
+        draw_meter(canvas, left, Vec2::new(PROGRESS_WIDTH, 4.0), progress.clock / length, ACCENT);
+        for checkpoint in &stage.checkpoints {
+            draw_mark(canvas, left, checkpoint.ticks() as f32 / length);
+        }
+    }
+}
+
+/// A tick mark across the progress bar, `share` of the way along it.
+fn draw_mark(canvas: &mut Canvas, left: Vec2, share: f32) {
+    if (0.0..=1.0).contains(&share) {
+        let at = left + Vec2::X * PROGRESS_WIDTH * share;
+        canvas.rect(at, Vec2::new(2.0, 12.0), PALE.faded(0.8));
+    }
+}
+
+fn draw_banner(view: &View, canvas: &mut Canvas, centre: Vec2) {
     let progress = *view.resource::<Progress>();
     let age = act_seconds(view);
-    let key = |action: &str| view.label(action);
-    let (title, line, color, life) = match progress.act {
-        Act::Flight if progress.since.0 == 0 && view.seat.is_some() => {
-            let help = format!(
+    let banner = banner(view, &progress, age);
+
+    // The first banner of a match is there from the start.
+    let head_start = if progress.since.0 == 0 { 1.0 } else { 0.0 };
+    let fading_in = 4.0 * age + head_start;
+    let fading_out = 2.0 * (banner.seconds - age);
+    let opacity = math::min(fading_in, fading_out);
+    if opacity <= 0.0 {
+        return;
+    }
+
+    // The band is behind everything that flies, so that it dims no threat.
+    let band = DARK.faded(0.5).faded(opacity);
+    canvas.rect(centre + Vec2::Y * 14.0, Vec2::new(FIELD.x, 112.0), band).layer(layer::BACKDROP);
+    canvas.text(banner.title, centre, 48.0, banner.color.faded(opacity));
+    canvas.text(banner.subtitle, centre + Vec2::Y * 46.0, 19.0, PALE.faded(0.85).faded(opacity));
+}
+
+fn banner(view: &View, progress: &Progress, age: f32) -> Banner {
+    match progress.act {
+        Act::Flight if progress.since.0 == 0 && view.seat.is_some() => Banner {
+            title: stage(view).title.to_uppercase(),
+            subtitle: format!(
                 "Tap {} to shoot, hold it for a lance.  {} launches and recalls the pod.",
-                key("fire"),
-                key("pod")
-            );
-            (stage(view).title.to_uppercase(), help, PALE, 6.0)
-        }
-        Act::Flight => (
-            stage(view).title.to_uppercase(),
-            format!("Stage {}", u32::from(progress.stage) + 1),
-            PALE,
-            3.0,
-        ),
-        Act::Boss => (
-            "WARNING".into(),
-            "Strike the core while its shutter is open".into(),
-            ALARM.faded(0.75 + 0.25 * math::sin(age * 9.0)),
-            3.5,
-        ),
-        Act::Cleared => ("STAGE CLEAR".into(), "Everyone gains a ship".into(), ACCENT, 4.5),
-        Act::Down if has_lives => ("SHIP LOST".into(), "Back to the checkpoint".into(), PALE, 3.0),
-        Act::Down => ("GAME OVER".into(), String::new(), ALARM, 9.0),
-    };
-    let opacity = math::min(4.0 * age + f32::from(progress.since.0 == 0), 2.0 * (life - age));
-    if opacity > 0.0 {
-        // The band is behind everything that flies, so that it dims no threat.
-        canvas
-            .rect(centre + Vec2::Y * 14.0, Vec2::new(FIELD.x, 112.0), INK.faded(0.5).faded(opacity))
-            .layer(layer::BACKDROP);
-        canvas.text(title, centre, 48.0, color.faded(opacity));
-        canvas.text(line, centre + Vec2::Y * 46.0, 19.0, PALE.faded(0.85).faded(opacity));
+                view.label("fire"),
+                view.label("pod")
+            ),
+            color: PALE,
+            seconds: 6.0,
+        },
+        Act::Flight => Banner {
+            title: stage(view).title.to_uppercase(),
+            subtitle: format!("Stage {}", u32::from(progress.stage) + 1),
+            color: PALE,
+            seconds: 3.0,
+        },
+        Act::Boss => Banner {
+            title: "WARNING".into(),
+            subtitle: "Strike the core while its shutter is open".into(),
+            color: ALARM.faded(0.75 + 0.25 * math::sin(age * 9.0)),
+            seconds: 3.5,
+        },
+        Act::Cleared => Banner {
+            title: "STAGE CLEAR".into(),
+            subtitle: "Everyone gains a ship".into(),
+            color: ACCENT,
+            seconds: 4.5,
+        },
+        Act::Down if view.resource::<Crew>().is_out() => Banner {
+            title: "GAME OVER".into(),
+            subtitle: String::new(),
+            color: ALARM,
+            seconds: 9.0,
+        },
+        Act::Down => Banner {
+            title: "SHIP LOST".into(),
+            subtitle: "Back to the checkpoint".into(),
+            color: PALE,
+            seconds: 3.0,
+        },
     }
 }

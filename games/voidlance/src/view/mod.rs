@@ -1,35 +1,41 @@
-//! The picture and the sound. It reads only what is replicated, and keeps no state.
+//! Drawing and sound. They read only what is replicated, and keep no state.
 
 mod backdrop;
 mod effects;
 mod hud;
-mod things;
+mod sprites;
 
-use crate::data::{Data, parts::Collider};
+use crate::data::blueprints;
+use crate::data::components::Collider;
 use crate::rules::{Act, FIELD, Place, Progress, stage};
 use tickwright::data::Blueprint;
-use tickwright::{Camera, Canvas, Color, Entity, Name, Seat, Soundscape, Vec2, View};
+use tickwright::{Camera, Canvas, Color, Entity, Item, Name, Seat, Soundscape, Vec2, View};
 
-/// Drawing order, from the back. Blueprints' layers lie between the first two.
+/// Drawing order, from the back. Blueprints' layers lie between the first and the last.
 mod layer {
     pub const BACKDROP: i16 = -100;
     pub const EFFECTS: i16 = 5;
     pub const HUD: i16 = 100;
 }
 
-const PRIORITIES: [(&str, i8); 7] = [
-    ("boss_blast", 3),
-    ("warning", 3),
-    ("ship_lost", 2),
-    ("pickup", 1),
-    ("hit", -1),
-    ("deflect", -2),
-    ("enemy_shot", -2),
+/// Which sounds are kept when too many play at once. The rest have 0.
+const SOUND_PRIORITIES: [(Name, i8); 7] = [
+    (Name::new("boss_blast"), 3),
+    (Name::new("warning"), 3),
+    (Name::new("ship_lost"), 2),
+    (Name::new("pickup"), 1),
+    (Name::new("hit"), -1),
+    (Name::new("deflect"), -2),
+    (Name::new("enemy_shot"), -2),
 ];
 
 /// Each ship also has a shape of its own, so nothing is told by colour alone.
+const SEAT_COLORS: [Color; 4] =
+    [Color::hex(0x56b4e9), Color::hex(0xe69f00), Color::hex(0xe8eef7), Color::hex(0xcc79a7)];
+const HITBOX_COLOR: Color = Color::hex(0x5cff8a);
+
 fn seat_color(seat: Seat) -> Color {
-    Color::hex([0x56b4e9, 0xe69f00, 0xe8eef7, 0xcc79a7][seat.index() % 4])
+    SEAT_COLORS[seat.index() % SEAT_COLORS.len()]
 }
 
 /// Seconds since the present act began.
@@ -37,36 +43,49 @@ fn act_seconds(view: &View) -> f32 {
     view.seconds() - view.resource::<Progress>().since.seconds()
 }
 
-pub fn draw(view: &View, canvas: &mut Canvas, is_backdrop: bool) {
-    canvas.camera = Camera::framing(Vec2::ZERO, FIELD, view.viewport);
-    canvas.background = Color::BLACK;
+/// A rectangle over the whole field, however that shakes.
+fn cover_field(canvas: &mut Canvas, color: Color) -> &mut Item {
+    canvas.rect(FIELD / 2.0, FIELD + 100.0, color)
+}
+
+pub fn draw(view: &View, canvas: &mut Canvas, wants_hud: bool) {
     let shake = effects::shake(view);
+    canvas.camera = Camera::framing(Vec2::ZERO, FIELD, view.viewport);
     canvas.camera.centre += shake;
+    canvas.background = Color::BLACK;
+
     backdrop::draw(view, canvas);
-    things::draw(view, canvas);
+    sprites::draw(view, canvas);
     effects::draw(view, canvas);
-    // What follows keeps still while the field shakes.
+
+    // What follows moves with the camera, and so keeps still while the field shakes.
     canvas.layer(layer::HUD);
-    for side in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
-        let size = Vec2::splat(20_000.0);
-        canvas.rect(FIELD / 2.0 + shake + side * (FIELD + size + 1.0) / 2.0, size, Color::BLACK);
-    }
+    draw_letterbox(canvas, FIELD / 2.0 + shake);
     // A lobby shows the world before its first tick.
-    if !is_backdrop && view.tick().0 > 0 {
+    if wants_hud && view.tick().0 > 0 {
         hud::draw(view, canvas, shake);
     }
 }
 
-/// By their blueprints, since a snapshot client has no colliders.
+/// Blacks out what a window of another shape would show around the field.
+fn draw_letterbox(canvas: &mut Canvas, centre: Vec2) {
+    let size = Vec2::splat(20_000.0);
+    for side in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
+        canvas.rect(centre + side * (FIELD + size + 1.0) / 2.0, size, Color::BLACK);
+    }
+}
+
 pub fn draw_hitboxes(view: &View, canvas: &mut Canvas) {
-    let blueprints = &view.data::<Data>().blueprints;
-    let width = 1.5 * canvas.pixel();
+    let line_width = 1.5 * canvas.pixel();
     for (entity, &blueprint, place) in &mut view.query::<(Entity, &Blueprint, &Place)>() {
-        let own = view.get::<Collider>(entity).map(|it| it.size());
-        if let Some(size) = own.or(blueprints.get(blueprint).map(Collider::size)) {
-            canvas
-                .rect(view.smooth(entity, place, |it| it.at), size, Color::hex(0x5cff8a))
-                .outline(width);
+        // A snapshot client has no colliders, and goes by the blueprint's.
+        let size = match view.get::<Collider>(entity) {
+            Some(collider) => Some(collider.size()),
+            None => blueprints(view).get(blueprint).map(Collider::size),
+        };
+        if let Some(size) = size {
+            let at = view.smooth(entity, place, |place| place.at);
+            canvas.rect(at, size, HITBOX_COLOR).outline(line_width);
         }
     }
 }
@@ -78,5 +97,5 @@ pub fn sound(view: &View, soundscape: &mut Soundscape) {
         Act::Flight | Act::Down => Some(Name::from(&stage(view).scenery)),
     };
     soundscape.reverb = 0.08;
-    soundscape.priorities.extend(PRIORITIES.map(|(name, priority)| (Name::new(name), priority)));
+    soundscape.priorities.extend(SOUND_PRIORITIES);
 }

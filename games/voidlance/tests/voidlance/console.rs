@@ -2,7 +2,9 @@
 
 use crate::*;
 use std::time::Duration;
-use tickwright::testing::{Conditions, HostOptions, JoinOptions, Lan, Pilot, Request, Steer};
+use tickwright::testing::{
+    Conditions, DebugCommand, HostOptions, JoinOptions, Lan, Pilot, Request,
+};
 use tickwright::{Mode, Tick};
 
 #[test]
@@ -10,36 +12,37 @@ fn the_host_pauses_steps_and_spawns_in_every_mode_and_the_guest_keeps_up() {
     for mode in [Mode::Lockstep, Mode::Rollback, Mode::Snapshot] {
         let Table { program, world, .. } = calm(1);
         let mut lan = Lan::seeded(1);
-        let mut options = HostOptions::default();
+
+        let mut hosting = HostOptions::default();
+        hosting.mode = mode;
+        let host = lan.host(program.clone(), world, hosting);
+
         let mut joining = JoinOptions::default();
-        options.mode = mode;
         joining.pilot = Pilot::Bot(1);
         joining.accept_mods = true;
-        let host = lan.host(program.clone(), world, options);
-        let guest =
-            lan.join(program, host, joining, Conditions::default().delay_ms(40..50).loss(0.05));
+        let link = Conditions::default().delay_ms(40..50).loss(0.05);
+        let guest = lan.join(program, host, joining, link);
         lan.run_to(host, Tick(200));
-        let steer = |lan: &mut Lan, steer: Steer, seconds: u64| {
-            lan.request(host, Request::Steer(steer));
+
+        // Gives the host a command, and returns its tick some seconds later.
+        let mut tick_after = |command: DebugCommand, seconds: u64| {
+            lan.request(host, Request::Debug(command));
             lan.run_for(Duration::from_secs(seconds));
             lan.status(host).confirmed
         };
-        let paused = steer(&mut lan, Steer::Hold(true), 60);
+        let paused = tick_after(DebugCommand::Pause(true), 60);
         assert!(paused < Tick(202));
-        assert_eq!(steer(&mut lan, Steer::Step(7), 2), paused + 7);
-        let spawn = Steer::Obey(r#"spawn block {"place": {"at": [1100, 30]}}"#.into());
-        assert_eq!(steer(&mut lan, spawn, 2), paused + 8);
-        let now = steer(&mut lan, Steer::Hold(false), 4);
-        let late = lan.status(host).counters.late_inputs;
-        lan.run_for(Duration::from_secs(2));
+        assert_eq!(tick_after(DebugCommand::Step(7), 2), paused + 7);
+        let spawn = DebugCommand::RunLine(r#"spawn block {"place": {"at": [1100, 30]}}"#.into());
+        assert_eq!(tick_after(spawn, 2), paused + 8);
+        let resumed = tick_after(DebugCommand::Pause(false), 4);
+        assert!(resumed > paused + 200, "{mode:?}");
 
-        let status = lan.status(guest);
-        let world = lan.world(guest).unwrap();
-        assert!(
-            now > paused + 200 && status.confirmed > now + 90 && status.counters.desyncs == 0,
-            "{mode:?}"
-        );
-        assert!(lan.status(host).counters.late_inputs < late + 10, "{mode:?}");
-        assert!(world.query::<&Blueprint>().iter().any(|it| *it == Blueprint::named("block")));
+        let late_inputs = lan.status(host).counters.late_inputs;
+        lan.run_for(Duration::from_secs(2));
+        assert!(lan.status(host).counters.late_inputs < late_inputs + 10, "{mode:?}");
+        assert!(lan.status(guest).confirmed > resumed + 90, "{mode:?}");
+        assert_eq!(lan.status(guest).counters.desyncs, 0, "{mode:?}");
+        assert!(count(lan.world(guest).unwrap(), "block") > 0, "{mode:?}");
     }
 }

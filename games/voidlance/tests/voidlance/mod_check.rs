@@ -3,19 +3,27 @@
 use crate::*;
 use serde_json::{Value, json};
 
-fn check(files: &[(&str, &str)]) -> (Option<i32>, Value) {
+struct Checked {
+    exit_code: Option<i32>,
+    report: Value,
+}
+
+/// Runs `mod check` on a mod `m` of these files.
+fn check(files: &[(&str, &str)]) -> Checked {
     let folder = folder();
     for (path, text) in files {
         folder.write(&format!("m/{path}"), text);
     }
     let ended = folder.run("mod check m --ticks 2 --json");
-    let report = serde_json::from_str(&ended.stdout);
-    (ended.code, report.unwrap_or_else(|_| panic!("{}{}", ended.stdout, ended.stderr)))
+    let Ok(report) = serde_json::from_str(&ended.stdout) else {
+        panic!("{}{}", ended.stdout, ended.stderr);
+    };
+    Checked { exit_code: ended.code, report }
 }
 
 #[test]
-fn what_a_stage_or_a_blueprint_names_in_vain_fails_the_check() {
-    let (code, report) = check(&[
+fn what_has_no_effect_in_a_stage_or_a_blueprint_fails_the_check() {
+    let Checked { exit_code, report } = check(&[
         ("stage/x.json", "{}"),
         ("stages/late.json", r#"{"seconds": 10, "waves": [{"at": 12, "spawn": "wasp"}, {}]}"#),
         ("stages/ugly.json", r#"{"scenery": "hvie"}"#),
@@ -25,7 +33,7 @@ fn what_a_stage_or_a_blueprint_names_in_vain_fails_the_check() {
     assert_eq!(
         report["errors"],
         json!([
-            "blueprint `wasp`: there is no picture `dorne`; did you mean `drone`?",
+            "blueprint `wasp`: there is no sprite `dorne`; did you mean `drone`?",
             "m/blueprints/dron.json: it replaces nothing, and no data or script names it; did you \
              mean `blueprints/drone.json`?",
             "m/stage/x.json: the game does not read it; did you mean `stages/x.json`?",
@@ -34,13 +42,14 @@ fn what_a_stage_or_a_blueprint_names_in_vain_fails_the_check() {
             "stages/ugly.json: there is no scenery `hvie`; did you mean `hive`?",
         ])
     );
-    assert_eq!((code, &report["warnings"]), (Some(1), &json!([])));
+    assert_eq!(report["warnings"], json!([]));
+    assert_eq!(exit_code, Some(1));
 }
 
 #[test]
 fn a_new_stage_with_its_own_enemies_checks_clean() {
     const SVG: &str = "<svg xmlns='http://www.w3.org/2000/svg' width='4' height='4'/>";
-    let (code, report) = check(&[
+    let Checked { exit_code, report } = check(&[
         ("stages/nest.json", r#"{"waves": [{"spawn": "wasp"}, {"spawn": "wall"}]}"#),
         ("blueprints/wasp.json", r#"{"components": {"sprite": {"texture": "*/wasp"}}}"#),
         ("assets/textures/drift/wasp.0.svg", SVG),
@@ -48,7 +57,9 @@ fn a_new_stage_with_its_own_enemies_checks_clean() {
         ("blueprints/grub.json", r#"{"components": {}}"#),
         ("script.lua", "function on_boss() spawn('grub') end"),
     ]);
-    assert_eq!((code, &report["errors"], &report["warnings"]), (Some(0), &json!([]), &json!([])));
+    assert_eq!(report["errors"], json!([]));
+    assert_eq!(report["warnings"], json!([]));
+    assert_eq!(exit_code, Some(0));
 }
 
 #[test]
@@ -60,21 +71,17 @@ fn a_stage_with_a_mistake_still_plays() {
 
 #[test]
 fn a_wrong_name_with_the_hash_of_a_right_one_names_no_blueprint() {
-    let mut names = (0..).map(|number| format!("z{number}"));
-    let twin = names.find(|it| Blueprint::named(it) == Blueprint::named("drone"));
+    let twin = name_with_hash_of("drone");
     let script = format!(
-        "local twin, drone = '{}', spawn('drone')
+        "local twin, drone = '{twin}', spawn('drone')
         Log(pcall(spawn, twin))
         Log(pcall(set, drone, 'guns', {{ {{ shot = twin }} }}))
         Log(#find(twin), #find('Drone'))
         set(drone, 'guns', {{ {{ shot = 'Orb' }} }})
         set(drone, 'guns', get(drone, 'guns'))
-        Log(pcall(set, drone, 'guns', {{ {{ shto = 'orb' }} }}))",
-        twin.unwrap()
+        Log(pcall(set, drone, 'guns', {{ {{ shto = 'orb' }} }}))"
     );
     let mut table = modded(1, &[CALM, ("script.lua", &script)]).unwrap();
     table.run(1);
-    let expected = ["no blueprint `z", "no blueprint `z", "0 1", "did you mean `shot`?"];
-    assert_eq!(table.log.len(), expected.len(), "{:?}", table.log);
-    assert!(table.log.iter().zip(expected).all(|(line, it)| line.contains(it)), "{:?}", table.log);
+    assert_logged(&table, &["no blueprint `z", "no blueprint `z", "0 1", "did you mean `shot`?"]);
 }

@@ -1,18 +1,18 @@
 //! A server that stops, and starts again.
-#![cfg(target_os = "linux")]
 
-use crate::serve::{GUEST, files, refusal, serve, wait_for_tick};
+use crate::serve::{GUEST, files, refused_start, serve, wait_for_tick};
 use crate::*;
 use std::path::PathBuf;
-use tickwright_testkit::{Folder, eventually};
+use tickwright_testkit::eventually;
 
 fn save_of(folder: &Folder, room: &str) -> Option<PathBuf> {
-    let is_its = |path: &PathBuf| path.to_string_lossy().contains(&format!(".{room}."));
-    files(folder, "home/saves").into_iter().find(is_its)
+    let infix = format!(".{room}.");
+    files(folder, "home/saves").into_iter().find(|path| path.to_string_lossy().contains(&infix))
 }
 
 fn saved_tick(folder: &Folder, room: &str) -> Option<u64> {
-    Some(tickwright::testing::load::<Voidlance>(&save_of(folder, room)?).unwrap().tick().0)
+    let save = save_of(folder, room)?;
+    Some(load_world(&save).tick().0)
 }
 
 #[test]
@@ -21,6 +21,7 @@ fn a_kill_during_the_drain_finds_the_match_saved() {
     let (mut server, address) = serve(&folder, "--players 1 --drain 600 --console");
     let _guest = folder.start(&format!("join {address}/ours --home guest {GUEST}"));
     wait_for_tick(&mut server, "ours", 1);
+
     server.signal("TERM");
     let first = eventually("it is saved", || saved_tick(&folder, "ours"));
     eventually("it is saved again", || saved_tick(&folder, "ours").filter(|tick| *tick > first));
@@ -43,34 +44,35 @@ fn a_match_that_reaches_match_ticks_is_saved() {
 fn a_restart_resumes_each_room_and_a_loaded_save_appears_in_no_other() {
     let folder = folder();
     let (mut server, _) = serve(&folder, "--players 1 --drain 0 --console");
-    let invite = server.hear("invite: ");
+    let invite = server.wait_for_log("invite: ");
     let join = |invite: &str, rest: &str| folder.start(&format!("join {invite} {rest} {GUEST}"));
     let ann = join(&invite, "--room alpha --home ann");
     wait_for_tick(&mut server, "alpha", 60);
     let bob = join(&invite, "--room beta --home bob --open --password pass");
     wait_for_tick(&mut server, "beta", 1);
     server.terminate().ok();
-    let [alpha, beta] = [ann, bob].map(|guest| guest.wait().json()["ticks"].as_u64().unwrap());
+    let alpha_tick = ann.wait().json()["ticks"].as_u64().unwrap();
+    let beta_tick = bob.wait().json()["ticks"].as_u64().unwrap();
     for room in ["alpha", "beta"] {
         std::fs::copy(save_of(&folder, room).unwrap(), folder.path(room)).unwrap();
     }
 
     let (mut server, _) = serve(&folder, "--load alpha --drain 0 --hash-log log");
-    let invite = server.hear("invite: ");
+    let invite = server.wait_for_log("invite: ");
     let refused = join(&invite, "--room beta --home bob").wait().stderr;
-    assert!(refused.contains("it needs a password"), "{refused}");
-    for (rest, room, last) in [
-        ("--room beta --home bob --password pass", "beta", beta),
-        ("--room alpha --home ann", "alpha", alpha),
+    assert_contains(&refused, "it needs a password");
+    for (rest, room, saved_at) in [
+        ("--room beta --home bob --password pass", "beta", beta_tick),
+        ("--room alpha --home ann", "alpha", alpha_tick),
         ("--home ann", "main", 0),
     ] {
-        join(&invite, &format!("{rest} --ticks {}", last + 5)).wait().ok();
+        join(&invite, &format!("{rest} --ticks {}", saved_at + 5)).wait().ok();
         let hashes = folder.text(&format!("log.{room}"));
-        assert!(hashes.starts_with(&format!("{} ", last + 1)), "{room}: {hashes}");
+        assert!(hashes.starts_with(&format!("{} ", saved_at + 1)), "{room}: {hashes}");
     }
 
     let elsewhere = folder.command("serve --listen 127.0.0.1:0 --load beta --home elsewhere");
-    assert_eq!(refusal(elsewhere, "a room that had a password"), 1);
+    assert_eq!(refused_start(elsewhere, "a room that had a password"), 1);
 }
 
 #[test]
@@ -79,7 +81,7 @@ fn a_folder_that_cannot_be_written_stops_the_start_or_fails_the_drain() {
     for name in ["saves", "rooms", "replays"] {
         folder.write(&format!("{name}/{name}"), "in the way");
         let command = folder.command(&format!("serve --listen 127.0.0.1:0 --home {name}"));
-        assert_eq!(refusal(command, &format!("cannot write {name}/{name}")), 1);
+        assert_eq!(refused_start(command, &format!("cannot write {name}/{name}")), 1);
     }
 
     let (mut server, address) = serve(&folder, "--players 1 --drain 0 --console");
@@ -87,8 +89,7 @@ fn a_folder_that_cannot_be_written_stops_the_start_or_fails_the_drain() {
     wait_for_tick(&mut server, "main", 1);
     let _ = std::fs::remove_dir_all(folder.path("home/saves"));
     folder.write("home/saves", "in the way");
-    let ended = server.terminate();
-    assert!(ended.code == Some(1) && ended.stderr.contains("is not saved"), "{}", ended.stderr);
+    assert_failed(&server.terminate(), 1, "is not saved");
 }
 
 #[test]
@@ -99,13 +100,15 @@ fn a_match_outlasts_the_suspension_of_its_server() {
     let (mut server, address) = serve(&folder, "--players 1 --drain 0 --console --mod busy");
     let _guest = folder.start(&format!("join {address} --home guest {GUEST} --mod busy"));
     let tick = wait_for_tick(&mut server, "main", 1);
+
     server.signal("STOP");
     // Its length is what is tested: a fifth of it is more than a room may fall behind.
     std::thread::sleep(std::time::Duration::from_secs(27));
     server.signal("CONT");
+
     let ended = server.terminate().ok();
     assert!(!ended.stderr.contains("has failed"), "{}", ended.stderr);
-    assert!(saved_tick(&folder, "main") >= Some(tick));
+    assert!(saved_tick(&folder, "main").unwrap() >= tick);
 }
 
 #[test]

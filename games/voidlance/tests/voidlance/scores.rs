@@ -1,5 +1,6 @@
 //! What the scoreboard counts.
 
+use crate::assert_contains;
 use serde_json::{Value, json};
 use tickwright_testkit::Folder;
 
@@ -19,8 +20,10 @@ fn a_row_has_its_map_and_skill() {
     let folder = folder();
     folder.run("play --headless --mod brief --map forge --skill easy --name Ann").ok();
     let row = &scores(&folder)[0];
-    assert!(row["map"] == "forge" && row["skill"] == "easy", "{row}");
-    assert!(row["edited"] == false && row["ranked"] == true, "{row}");
+    assert_eq!(row["map"], "forge");
+    assert_eq!(row["skill"], "easy");
+    assert_eq!(row["edited"], false);
+    assert_eq!(row["ranked"], true);
     assert!(folder.run("scores").ok().stdout.ends_with("[map forge; easy bots; mods: brief]\n"));
 }
 
@@ -32,7 +35,7 @@ fn a_match_counts_once_however_often_it_is_loaded() {
     let first = scores(&folder);
     assert_eq!(first.len(), 1);
     let again = folder.run("play --headless --load early.save").ok().stderr;
-    assert!(again.contains("keeps this match's first result"), "{again}");
+    assert_contains(&again, "keeps this match's first result");
     folder.run("play --headless --load finished.save").ok();
     assert_eq!(scores(&folder), first);
 }
@@ -71,8 +74,9 @@ fn a_score_that_was_set_is_not_ranked() {
     game.tell("set crew.0.score 9000");
     game.wait().ok();
     let row = &scores(&folder)[0];
-    assert!(row["players"][0]["score"].as_i64() >= Some(9000) && row["edited"] == true, "{row}");
-    assert!(folder.run("scores").ok().stdout.contains("not ranked: edited"));
+    assert!(row["players"][0]["score"].as_i64().unwrap() >= 9000, "{row}");
+    assert_eq!(row["edited"], true);
+    assert_contains(&folder.run("scores").ok().stdout, "not ranked: edited");
 }
 
 #[test]

@@ -15,17 +15,22 @@ const DEAD_ZONE: f32 = 0.2;
 #[derive(Debug)]
 pub enum Report {
     /// A button, a trigger or one direction of a stick, from 0 to 1.
-    Moved(usize, Pad, f32),
+    Moved {
+        pad: usize,
+        part: Pad,
+        value: f32,
+    },
     Unplugged(usize),
     /// Why a pad does not work as it should.
-    Complaint(String),
+    Warning(String),
 }
 
 /// Listens for gamepads, which may come and go at any time. With none it reports nothing.
 pub struct Gamepads {
     reports: Receiver<Report>,
+    /// How far each part of each pad is pushed, by the pad's number and the part.
     values: HashMap<(usize, Pad), f32>,
-    complaints: Vec<String>,
+    warnings: Vec<String>,
 }
 
 impl Gamepads {
@@ -39,7 +44,7 @@ impl Gamepads {
 
     fn unconnected() -> (Sender<Report>, Self) {
         let (sender, reports) = channel();
-        (sender, Self { reports, values: HashMap::new(), complaints: Vec::new() })
+        (sender, Self { reports, values: HashMap::new(), warnings: Vec::new() })
     }
 
     /// What has moved since the last call, each with its value from 0 to 1, oldest first.
@@ -47,39 +52,46 @@ impl Gamepads {
         let mut changes = Vec::new();
         while let Ok(report) = self.reports.try_recv() {
             match report {
-                Report::Moved(pad, part, value) => changes.extend(self.set(pad, part, value)),
+                Report::Moved { pad, part, value } => changes.extend(self.set(pad, part, value)),
                 Report::Unplugged(pad) => {
-                    let parts: Vec<_> =
-                        self.values.keys().filter(|(of, _)| *of == pad).copied().collect();
-                    for (_, part) in parts {
+                    for part in self.parts_of(pad) {
                         changes.extend(self.set(pad, part, 0.0));
                     }
                 }
-                Report::Complaint(text) => self.complaints.push(text),
+                Report::Warning(text) => self.warnings.push(text),
             }
         }
         changes
     }
 
     /// What polling has turned up that the player should be told.
-    pub fn take_complaints(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.complaints)
+    pub fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
     }
 
     /// Returns the change that this makes to all pads taken as one.
     fn set(&mut self, pad: usize, part: Pad, value: f32) -> Option<(Pad, f32)> {
-        let before = self.value(part);
-        self.values.insert((pad, part), ((value - DEAD_ZONE) / (1.0 - DEAD_ZONE)).clamp(0.0, 1.0));
-        let now = self.value(part);
-        (now != before).then_some((part, now))
+        let before = self.combined_value(part);
+        let past_dead_zone = (value - DEAD_ZONE) / (1.0 - DEAD_ZONE);
+        self.values.insert((pad, part), past_dead_zone.clamp(0.0, 1.0));
+        let after = self.combined_value(part);
+        (after != before).then_some((part, after))
     }
 
-    fn value(&self, part: Pad) -> f32 {
-        self.values
-            .iter()
-            .filter(|((_, known), _)| *known == part)
-            .map(|(_, value)| *value)
-            .fold(0.0, f32::max)
+    /// The furthest that `part` is pushed on any pad.
+    fn combined_value(&self, part: Pad) -> f32 {
+        let mut furthest = 0.0;
+        for (&(_, moved), &value) in &self.values {
+            if moved == part {
+                furthest = f32::max(furthest, value);
+            }
+        }
+        furthest
+    }
+
+    /// The parts of one pad that have ever moved.
+    fn parts_of(&self, pad: usize) -> Vec<Pad> {
+        self.values.keys().filter(|&&(owner, _)| owner == pad).map(|&(_, part)| part).collect()
     }
 }
 
@@ -91,7 +103,7 @@ mod tests {
     fn a_stick_is_still_within_its_dead_zone_and_reaches_one() {
         let (system, mut pads) = Gamepads::unconnected();
         for value in [0.15, 0.19, 1.0, 0.0] {
-            system.send(Report::Moved(0, Pad::MoveLeft, value)).unwrap();
+            system.send(Report::Moved { pad: 0, part: Pad::MoveLeft, value }).unwrap();
         }
         assert_eq!(pads.poll(), [(Pad::MoveLeft, 1.0), (Pad::MoveLeft, 0.0)]);
     }
@@ -99,13 +111,11 @@ mod tests {
     #[test]
     fn unplugging_a_pad_lets_go_of_what_only_it_held() {
         let (system, mut pads) = Gamepads::unconnected();
-        let reports = [
-            Report::Moved(0, Pad::South, 1.0),
-            Report::Moved(1, Pad::South, 1.0),
-            Report::Moved(1, Pad::MoveRight, 1.0),
-        ];
-        reports.into_iter().for_each(|report| system.send(report).unwrap());
+        for (pad, part) in [(0, Pad::South), (1, Pad::South), (1, Pad::MoveRight)] {
+            system.send(Report::Moved { pad, part, value: 1.0 }).unwrap();
+        }
         assert_eq!(pads.poll(), [(Pad::South, 1.0), (Pad::MoveRight, 1.0)]);
+
         system.send(Report::Unplugged(1)).unwrap();
         assert_eq!(pads.poll(), [(Pad::MoveRight, 0.0)]);
     }

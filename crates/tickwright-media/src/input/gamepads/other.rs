@@ -21,7 +21,7 @@ const BUTTONS: [(Button, Pad); 14] = [
     (Button::DPadRight, Pad::Right),
 ];
 
-/// In gilrs, up is positive.
+/// Each axis with its negative direction and its positive one. In gilrs, up is positive.
 const AXES: [(Axis, [Pad; 2]); 4] = [
     (Axis::LeftStickX, [Pad::MoveLeft, Pad::MoveRight]),
     (Axis::LeftStickY, [Pad::MoveDown, Pad::MoveUp]),
@@ -32,8 +32,8 @@ const AXES: [(Axis, [Pad; 2]); 4] = [
 pub fn listen(mappings: &str, reports: &Sender<Report>) {
     let mut gilrs = match GilrsBuilder::new().add_mappings(mappings).build() {
         Ok(gilrs) => gilrs,
-        Err(why) => {
-            let _ = reports.send(Report::Complaint(format!("gamepads cannot be used: {why}")));
+        Err(error) => {
+            let _ = reports.send(Report::Warning(format!("gamepads cannot be used: {error}")));
             return;
         }
     };
@@ -48,19 +48,29 @@ pub fn listen(mappings: &str, reports: &Sender<Report>) {
 }
 
 fn translate(pad: usize, event: EventType) -> Vec<Report> {
+    let mut reports = Vec::new();
     match event {
-        EventType::ButtonChanged(button, value, _) => BUTTONS
-            .iter()
-            .filter(|(known, _)| *known == button)
-            .map(|&(_, part)| Report::Moved(pad, part, value))
-            .collect(),
-        EventType::AxisChanged(axis, value, _) => AXES
-            .iter()
-            .filter(|(known, _)| *known == axis)
-            .flat_map(|&(_, [less, more])| [(less, -value), (more, value)])
-            .map(|(part, value)| Report::Moved(pad, part, value.max(0.0)))
-            .collect(),
-        EventType::Disconnected => vec![Report::Unplugged(pad)],
-        _ => Vec::new(),
+        EventType::ButtonChanged(moved, value, _) => {
+            for (button, part) in BUTTONS {
+                if button == moved {
+                    reports.push(Report::Moved { pad, part, value });
+                }
+            }
+        }
+        EventType::AxisChanged(moved, position, _) => {
+            for (axis, [negative, positive]) in AXES {
+                if axis == moved {
+                    reports.push(Report::Moved {
+                        pad,
+                        part: negative,
+                        value: (-position).max(0.0),
+                    });
+                    reports.push(Report::Moved { pad, part: positive, value: position.max(0.0) });
+                }
+            }
+        }
+        EventType::Disconnected => reports.push(Report::Unplugged(pad)),
+        _ => {}
     }
+    reports
 }

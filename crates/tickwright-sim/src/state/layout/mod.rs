@@ -13,7 +13,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use std::any::type_name;
 
 /// The crates that the fingerprint of a library covers.
-const FINGERPRINTED: [&str; 8] = [
+const FINGERPRINTED_CRATES: [&str; 8] = [
     "core::",
     "alloc::",
     "std::",
@@ -24,31 +24,34 @@ const FINGERPRINTED: [&str; 8] = [
     "tickwright_mods::",
 ];
 /// Far more than it takes to meet each variant of each enum.
-const MOST_SAMPLES: usize = 10_000;
+const MAX_SAMPLES: usize = 10_000;
 
 /// What is known of one build of a type.
 #[derive(Debug, PartialEq, Eq)]
 pub(crate) enum Layout {
-    /// A hash of the names, Rust types, sizes and places of its fields and variants.
+    /// A hash of the names, Rust types, sizes and offsets of its fields and variants.
     Known(u64),
     /// It holds this type, of which serde shows only a part.
     Opaque(String),
 }
 
+/// The layout of this library's build of `T`.
 pub(crate) fn layout<T: Serialize + DeserializeOwned>() -> Layout {
     let mut findings = Findings::default();
     let mut hasher = StateHasher::default();
     findings.note::<T>();
-    for _ in 0..MOST_SAMPLES {
+    for _ in 0..MAX_SAMPLES {
         let Ok(sample) = T::deserialize(Sampler::new(&mut findings)) else { break };
         offsets::hash(&sample, &mut hasher);
-        if findings.has_met_every_variant() {
-            if let Some(opaque) = findings.opaque_type() {
-                return Layout::Opaque(opaque.into());
-            }
-            hasher.value(&findings.hasher.finish());
-            return Layout::Known(hasher.finish());
+        if !findings.has_met_every_variant() {
+            continue;
         }
+
+        if let Some(opaque) = findings.opaque_type() {
+            return Layout::Opaque(opaque.into());
+        }
+        hasher.value(&findings.hasher.finish());
+        return Layout::Known(hasher.finish());
     }
     Layout::Opaque(type_name::<T>().into())
 }
@@ -60,7 +63,7 @@ fn is_fingerprinted(path: &str) -> bool {
         return false;
     }
     let is_primitive = !path.contains("::");
-    is_primitive || FINGERPRINTED.iter().any(|name| path.starts_with(name))
+    is_primitive || FINGERPRINTED_CRATES.iter().any(|prefix| path.starts_with(prefix))
 }
 
 #[cfg(test)]
@@ -72,19 +75,19 @@ mod tests {
     use std::collections::{BTreeMap, BTreeSet};
     use std::sync::Arc;
 
-    /// Within one function, each `It` has the same path, as two builds of a type have.
+    /// Within one function, each `Subject` has the same path, as two builds of a type have.
     macro_rules! layout_of {
         ($($item:item)*) => {{
             $(#[derive(Serialize, Deserialize)] $item)*
-            layout::<It>()
+            layout::<Subject>()
         }};
     }
 
     #[track_caller]
     fn assert_all_differ<const N: usize>(layouts: [Layout; N]) {
-        for (at, layout) in layouts.iter().enumerate() {
-            assert!(matches!(layout, Layout::Known(_)), "{at}: {layout:?}");
-            assert!(!layouts[..at].contains(layout), "{at} is like an earlier one");
+        for (index, layout) in layouts.iter().enumerate() {
+            assert!(matches!(layout, Layout::Known(_)), "{index}: {layout:?}");
+            assert!(!layouts[..index].contains(layout), "{index} is like an earlier one");
         }
     }
 
@@ -92,41 +95,41 @@ mod tests {
     fn types_that_serialise_alike_differ_if_their_memory_does() {
         assert_eq!(
             layout_of!(
-                struct It(u64);
+                struct Subject(u64);
             ),
             layout_of!(
-                struct It(u64);
+                struct Subject(u64);
             )
         );
         assert_all_differ([
             layout_of!(
-                struct It(u64);
+                struct Subject(u64);
             ),
             layout_of!(
-                struct It(Box<u64>);
+                struct Subject(Box<u64>);
             ),
             layout_of!(
-                struct It(Arc<u64>);
+                struct Subject(Arc<u64>);
             ),
             layout_of!(
-                struct It(Vec<u64>);
+                struct Subject(Vec<u64>);
             ),
             layout_of!(
-                struct It(BTreeSet<u64>);
+                struct Subject(BTreeSet<u64>);
             ),
             layout_of!(
-                struct It(u32, Box<u8>);
+                struct Subject(u32, Box<u8>);
             ),
             layout_of!(
                 #[repr(C)]
-                struct It(u32, Box<u8>);
+                struct Subject(u32, Box<u8>);
             ),
             layout_of!(
-                struct It(Box<Inner>);
+                struct Subject(Box<Inner>);
                 struct Inner(u32, Box<u8>);
             ),
             layout_of!(
-                struct It(Box<Inner>);
+                struct Subject(Box<Inner>);
                 #[repr(C)]
                 struct Inner(u32, Box<u8>);
             ),
@@ -138,7 +141,7 @@ mod tests {
         macro_rules! with_fields {
             ($($fields:tt)*) => {
                 layout_of! {
-                    enum It { Calm, Wild(Vec<It>), Other(Inner) }
+                    enum Subject { Calm, Wild(Vec<Subject>), Other(Inner) }
                     enum Inner { First, Second { $($fields)* }, Third }
                 }
             };
@@ -158,7 +161,7 @@ mod tests {
             const NAMES: &[&str] = &["friend"];
         }
         assert_all_differ([layout_of! {
-            struct It {
+            struct Subject {
                 #[serde(alias = "place")]
                 at: Vec2,
                 target: Option<Entity>,
@@ -176,39 +179,39 @@ mod tests {
     fn a_type_of_which_serde_shows_only_a_part_is_opaque() {
         let layouts = [
             layout_of!(
-                struct It {
+                struct Subject {
                     shown: u64,
                     #[serde(skip)]
                     hidden: Box<u64>,
                 }
             ),
             layout_of!(
-                struct It(Vec<Inner>);
+                struct Subject(Vec<Inner>);
                 struct Inner(u8, u8, #[serde(skip)] bool);
             ),
             layout_of!(
-                enum It {
+                enum Subject {
                     Only(u64, u64, #[serde(skip)] String),
                 }
             ),
             layout_of!(
-                struct It(Box<Inner>);
+                struct Subject(Box<Inner>);
                 #[serde(transparent)]
                 struct Inner(Box<u64>);
             ),
             layout_of!(
-                struct It(#[serde(with = "serde_bytes")] Vec<u8>, u8);
+                struct Subject(#[serde(with = "serde_bytes")] Vec<u8>, u8);
             ),
             layout_of!(
                 #[serde(untagged)]
-                enum It {
+                enum Subject {
                     Number(u64),
                     Text(String),
                 }
             ),
         ];
-        for (at, layout) in layouts.iter().enumerate() {
-            assert!(matches!(layout, Layout::Opaque(_)), "{at}");
+        for (index, layout) in layouts.iter().enumerate() {
+            assert!(matches!(layout, Layout::Opaque(_)), "{index}");
         }
     }
 }

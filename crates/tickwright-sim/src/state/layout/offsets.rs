@@ -6,11 +6,12 @@ use serde::Serialize;
 use std::any::type_name;
 use std::ops::Range;
 
-/// What these point to is serialised as if it were they.
+/// Serde writes these as the value that they point to.
 const POINTERS: [&str; 2] = ["alloc::boxed::Box<", "alloc::sync::Arc<"];
 
+/// Adds the offset of each field of `value`, at any depth, within what holds it.
 pub(super) fn hash<T: Serialize>(value: &T, hasher: &mut StateHasher) {
-    let mut offsets = Offsets { hasher, open: Vec::new() };
+    let mut offsets = Offsets { hasher, containers: Vec::new() };
     offsets.open(value);
     walk(value, &mut offsets);
 }
@@ -18,10 +19,10 @@ pub(super) fn hash<T: Serialize>(value: &T, hasher: &mut StateHasher) {
 struct Offsets<'a> {
     hasher: &'a mut StateHasher,
     /// The values that the walk is within, outermost first.
-    open: Vec<Whole>,
+    containers: Vec<Container>,
 }
 
-enum Whole {
+enum Container {
     /// The addresses of its bytes.
     InPlace(Range<usize>),
     /// The address of its first field, once that is met.
@@ -35,21 +36,23 @@ impl Sink for Offsets<'_> {
 
     fn open<T: ?Sized>(&mut self, part: &T) {
         let address = std::ptr::from_ref(part).addr();
-        let start = match self.open.last_mut() {
-            Some(Whole::InPlace(bytes)) if bytes.contains(&address) => bytes.start,
-            Some(Whole::BehindPointer(first)) => *first.get_or_insert(address),
+        let start = match self.containers.last_mut() {
+            Some(Container::InPlace(bytes)) if bytes.contains(&address) => bytes.start,
+            Some(Container::BehindPointer(first)) => *first.get_or_insert(address),
             _ => address,
         };
         self.hasher.value(&(address.wrapping_sub(start) as u64));
 
         let is_pointer = POINTERS.iter().any(|name| type_name::<T>().starts_with(name));
-        self.open.push(match is_pointer {
-            true => Whole::BehindPointer(None),
-            false => Whole::InPlace(address..address + size_of_val(part)),
-        });
+        let container = if is_pointer {
+            Container::BehindPointer(None)
+        } else {
+            Container::InPlace(address..address + size_of_val(part))
+        };
+        self.containers.push(container);
     }
 
     fn close(&mut self) {
-        self.open.pop();
+        self.containers.pop();
     }
 }

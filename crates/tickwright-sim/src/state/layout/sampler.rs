@@ -10,12 +10,16 @@ use std::collections::{BTreeMap, BTreeSet};
 /// From this depth on, lists are empty and enums are their first variant, so that a type that
 /// holds itself ends.
 const EXPLORED_DEPTH: u16 = 12;
+/// A type that still has not ended at this depth is given up on.
 const DEPTH_LIMIT: u16 = 100;
 /// These hold no value of the type in their angle brackets.
 const MARKERS: [&str; 2] = ["core::marker::PhantomData", "tickwright_sim::layers::Layers"];
+/// The fewest bytes that an enum's tag takes.
+const TAG_SIZE: usize = 1;
 
 type Names = &'static [&'static str];
 
+/// What the samples so far have shown of a type.
 #[derive(Default)]
 pub(super) struct Findings {
     pub hasher: StateHasher,
@@ -24,24 +28,28 @@ pub(super) struct Findings {
     /// Each struct and enum by its type's name, and whether its fields leave no room for another.
     filled: BTreeMap<&'static str, bool>,
     /// By the name of each enum's type.
-    enums: BTreeMap<&'static str, Turns>,
+    enums: BTreeMap<&'static str, VariantProgress>,
 }
 
-struct Turns {
-    taken: usize,
+/// How far the samples have gone through the variants of one enum.
+struct VariantProgress {
+    sampled: usize,
     variants: usize,
 }
 
+/// The paths in a type's name, such as `alloc::vec::Vec` and `u8` in `alloc::vec::Vec<u8>`.
 fn paths(type_name: &'static str) -> impl Iterator<Item = &'static str> {
     let pieces = type_name.split(|letter| "<>()[],;& ".contains(letter));
     pieces.filter(|path| !path.is_empty())
 }
 
 impl Findings {
+    /// Notes that a value of type `T` was asked for.
     pub fn note<T>(&mut self) {
         let name = type_name::<T>();
         let sizes = [size_of::<T>(), align_of::<T>(), size_of::<Option<T>>()];
         self.hasher.value(&(name, sizes, std::mem::needs_drop::<T>()));
+
         let mut previous = "";
         for path in paths(name) {
             if !MARKERS.contains(&previous) {
@@ -59,7 +67,7 @@ impl Findings {
     }
 
     pub fn has_met_every_variant(&self) -> bool {
-        self.enums.values().all(|turns| turns.taken >= turns.variants)
+        self.enums.values().all(|progress| progress.sampled >= progress.variants)
     }
 
     /// A type that was read by way of another, or that has room for fields which were not read.
@@ -86,27 +94,34 @@ impl<'a> Sampler<'a> {
         Self { findings, depth: 0 }
     }
 
-    fn parts(self, count: usize) -> Parts<'a> {
-        Parts { findings: self.findings, depth: self.depth + 1, left: count, bytes: 0, variant: "" }
+    fn members(self, count: usize) -> Members<'a> {
+        Members {
+            findings: self.findings,
+            depth: self.depth + 1,
+            remaining: count,
+            bytes: 0,
+            variant: "",
+        }
     }
 
     /// How many items a list, a map or an option gets.
     fn length(&self) -> usize {
-        usize::from(self.depth < EXPLORED_DEPTH)
+        if self.depth < EXPLORED_DEPTH { 1 } else { 0 }
     }
 }
 
 /// The fields or items of one value.
-struct Parts<'a> {
+struct Members<'a> {
     findings: &'a mut Findings,
     depth: u16,
-    left: usize,
-    /// The size of those so far.
+    remaining: usize,
+    /// The size of those that have been sampled.
     bytes: usize,
+    /// In an enum, the name of the variant.
     variant: &'static str,
 }
 
-impl Parts<'_> {
+impl Members<'_> {
     fn sample<'de, S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value, Error> {
         self.findings.note::<S::Value>();
         self.bytes += size_of::<S::Value>();
@@ -114,13 +129,14 @@ impl Parts<'_> {
     }
 
     fn sampler(&mut self) -> Result<Sampler<'_>, Error> {
-        match self.depth < DEPTH_LIMIT {
-            true => Ok(Sampler { findings: self.findings, depth: self.depth }),
-            false => Err(de::Error::custom("it is nested too deeply")),
+        if self.depth >= DEPTH_LIMIT {
+            return Err(de::Error::custom("it is nested too deeply"));
         }
+        Ok(Sampler { findings: self.findings, depth: self.depth })
     }
 }
 
+/// Implements the methods after each colon by the call of the visitor before it.
 macro_rules! scalars {
     ($($visit:ident($sample:expr): $($method:ident)*;)*) => {$($(
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
@@ -150,17 +166,17 @@ impl<'de> Deserializer<'de> for Sampler<'_> {
         if self.length() == 0 {
             return visitor.visit_none();
         }
-        visitor.visit_some(self.parts(1).sampler()?)
+        visitor.visit_some(self.members(1).sampler()?)
     }
 
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
         let length = self.length();
-        visitor.visit_seq(&mut self.parts(length))
+        visitor.visit_seq(&mut self.members(length))
     }
 
     fn deserialize_map<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
         let length = self.length();
-        visitor.visit_map(&mut self.parts(length))
+        visitor.visit_map(&mut self.members(length))
     }
 
     fn deserialize_tuple<V: Visitor<'de>>(
@@ -168,7 +184,7 @@ impl<'de> Deserializer<'de> for Sampler<'_> {
         count: usize,
         visitor: V,
     ) -> Result<V::Value, Error> {
-        visitor.visit_seq(&mut self.parts(count))
+        visitor.visit_seq(&mut self.members(count))
     }
 
     fn deserialize_unit_struct<V: Visitor<'de>>(
@@ -195,7 +211,7 @@ impl<'de> Deserializer<'de> for Sampler<'_> {
         count: usize,
         visitor: V,
     ) -> Result<V::Value, Error> {
-        let mut fields = self.parts(count);
+        let mut fields = self.members(count);
         let value = visitor.visit_seq(&mut fields)?;
         fields.findings.note_contents::<V::Value>(fields.bytes);
         Ok(value)
@@ -219,18 +235,18 @@ impl<'de> Deserializer<'de> for Sampler<'_> {
         visitor: V,
     ) -> Result<V::Value, Error> {
         self.findings.hasher.value(variants);
-        let mut turn = 0;
+        let mut variant = 0;
         if self.depth < EXPLORED_DEPTH {
-            let fresh = Turns { taken: 0, variants: variants.len() };
-            let turns = self.findings.enums.entry(type_name::<V::Value>()).or_insert(fresh);
-            turn = turns.taken % variants.len().max(1);
-            turns.taken += 1;
+            let fresh = VariantProgress { sampled: 0, variants: variants.len() };
+            let progress = self.findings.enums.entry(type_name::<V::Value>()).or_insert(fresh);
+            variant = progress.sampled % variants.len().max(1);
+            progress.sampled += 1;
         }
-        let mut fields = self.parts(0);
-        fields.variant = variants.get(turn).copied().unwrap_or_default();
+
+        let mut fields = self.members(0);
+        fields.variant = variants.get(variant).copied().unwrap_or_default();
         let value = visitor.visit_enum(&mut fields)?;
-        let tag = 1;
-        fields.findings.note_contents::<V::Value>(fields.bytes + tag);
+        fields.findings.note_contents::<V::Value>(fields.bytes + TAG_SIZE);
         Ok(value)
     }
 
@@ -241,22 +257,22 @@ impl<'de> Deserializer<'de> for Sampler<'_> {
     serde::forward_to_deserialize_any! { unit identifier ignored_any }
 }
 
-impl<'de> de::SeqAccess<'de> for &mut Parts<'_> {
+impl<'de> de::SeqAccess<'de> for &mut Members<'_> {
     type Error = Error;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(
         &mut self,
         seed: S,
     ) -> Result<Option<S::Value>, Error> {
-        if self.left == 0 {
+        if self.remaining == 0 {
             return Ok(None);
         }
-        self.left -= 1;
+        self.remaining -= 1;
         self.sample(seed).map(Some)
     }
 }
 
-impl<'de> de::MapAccess<'de> for &mut Parts<'_> {
+impl<'de> de::MapAccess<'de> for &mut Members<'_> {
     type Error = Error;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(
@@ -271,16 +287,17 @@ impl<'de> de::MapAccess<'de> for &mut Parts<'_> {
     }
 }
 
-impl<'de> de::EnumAccess<'de> for &mut Parts<'_> {
+impl<'de> de::EnumAccess<'de> for &mut Members<'_> {
     type Error = Error;
     type Variant = Self;
 
     fn variant_seed<S: DeserializeSeed<'de>>(self, seed: S) -> Result<(S::Value, Self), Error> {
-        Ok((seed.deserialize(StrDeserializer::<Error>::new(self.variant))?, self))
+        let variant = seed.deserialize(StrDeserializer::<Error>::new(self.variant))?;
+        Ok((variant, self))
     }
 }
 
-impl<'de> de::VariantAccess<'de> for &mut Parts<'_> {
+impl<'de> de::VariantAccess<'de> for &mut Members<'_> {
     type Error = Error;
 
     fn unit_variant(self) -> Result<(), Error> {
@@ -292,7 +309,7 @@ impl<'de> de::VariantAccess<'de> for &mut Parts<'_> {
     }
 
     fn tuple_variant<V: Visitor<'de>>(self, count: usize, visitor: V) -> Result<V::Value, Error> {
-        self.left = count;
+        self.remaining = count;
         visitor.visit_seq(self)
     }
 

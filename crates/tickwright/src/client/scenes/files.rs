@@ -1,81 +1,94 @@
-use super::{Scene, Shell, setup};
-use crate::client::widgets::{
-    back_button, default_button, entry, escaped, focus_by_default, message, panel, scrolling,
-};
-use std::path::{Path, PathBuf};
+//! Choosing a replay to watch, or a save to go on from.
 
-/// The replays to watch, or the saves to go on from.
-pub struct List {
+use super::match_form::MatchForm;
+use super::{Scene, enter_lobby, paths};
+use crate::client::state::AppState;
+use crate::client::widgets;
+use crate::driver::Driver;
+use egui::{RichText, Ui};
+use std::path::PathBuf;
+use tickwright_runtime::home::Home;
+
+pub struct FileList {
     folder: PathBuf,
-    /// Each with its size, in words.
-    files: Vec<(PathBuf, String)>,
-    /// For saves, the options of the match to go on with.
-    setup: Option<setup::Form>,
+    /// Newest first.
+    files: Vec<ListedFile>,
 }
 
-pub fn stem(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into()
+struct ListedFile {
+    path: PathBuf,
+    kilobytes: u64,
 }
 
-pub fn newest_first(folder: &Path, extension: &str) -> Vec<PathBuf> {
-    let mut paths: Vec<PathBuf> =
-        folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
-    paths.retain(|path| path.extension().is_some_and(|found| found == extension));
-    paths.sort_by_cached_key(|path| {
-        std::cmp::Reverse(path.metadata().and_then(|file| file.modified()).ok())
-    });
-    paths
+enum Choice {
+    File(PathBuf),
+    Back,
 }
 
-impl List {
-    pub fn replays(shell: &Shell) -> Self {
-        Self::new(shell.launcher.home.path("replays"), "replay", None)
+pub fn show_replays(ui: &mut Ui, state: &mut AppState, list: &FileList) -> Option<Scene> {
+    let choice = widgets::panel(ui, "Replays", 480.0, |ui| list.show(ui, state))?;
+    match choice {
+        Choice::File(path) => {
+            let launched = Driver::replay(&state.launcher, &mut state.devtools, &path, None);
+            enter_lobby(state, launched)
+        }
+        Choice::Back => Some(Scene::Menu),
+    }
+}
+
+pub fn show_saves(
+    ui: &mut Ui,
+    state: &mut AppState,
+    list: &FileList,
+    form: &MatchForm,
+) -> Option<Scene> {
+    let choice = widgets::panel(ui, "Saved matches", 480.0, |ui| list.show(ui, state))?;
+    match choice {
+        Choice::File(path) => form.start_saved(state, path),
+        Choice::Back => Some(Scene::Setup(form.clone())),
+    }
+}
+
+impl FileList {
+    pub fn replays(home: &Home) -> Self {
+        Self::new(home.path("replays"), "replay")
     }
 
-    pub fn saves(shell: &Shell, setup: setup::Form) -> Self {
-        Self::new(shell.launcher.home.path("saves"), "save", Some(setup))
+    pub fn saves(home: &Home) -> Self {
+        Self::new(home.path("saves"), "save")
     }
 
-    fn new(folder: PathBuf, extension: &str, setup: Option<setup::Form>) -> Self {
-        let size = |path: &Path| {
-            format!("{} kB", path.metadata().map_or(0, |file| file.len().div_ceil(1000)))
-        };
-        let files = newest_first(&folder, extension)
-            .into_iter()
-            .map(|path| (path.clone(), size(&path)))
-            .collect();
-        Self { folder, files, setup }
+    fn new(folder: PathBuf, extension: &str) -> Self {
+        let mut files = Vec::new();
+        for path in paths::newest_first(&folder, extension) {
+            let bytes = path.metadata().map_or(0, |metadata| metadata.len());
+            files.push(ListedFile { path, kilobytes: bytes.div_ceil(1000) });
+        }
+        Self { folder, files }
     }
 
-    pub fn show(&mut self, ui: &mut egui::Ui, shell: &mut Shell) -> Option<Scene> {
-        panel(ui, if self.setup.is_some() { "Saved matches" } else { "Replays" }, 480.0, |ui| {
-            let mut chosen = None;
-            scrolling(400.0).show(ui, |ui| {
-                for (path, size) in &self.files {
-                    chosen = focus_by_default(entry(ui, &stem(path), size))
-                        .clicked()
-                        .then(|| path.clone())
-                        .or(chosen.take());
+    fn show(&self, ui: &mut Ui, state: &AppState) -> Option<Choice> {
+        let mut choice = None;
+        widgets::scroll_area(400.0).show(ui, |ui| {
+            for file in &self.files {
+                let size = format!("{} kB", file.kilobytes);
+                let row = widgets::entry(ui, &paths::stem(&file.path), &size);
+                widgets::focus_by_default(&row);
+                if row.clicked() {
+                    choice = Some(Choice::File(file.path.clone()));
                 }
-            });
-            let lead = if self.files.is_empty() { "None yet. They will be in" } else { "In" };
-            ui.label(
-                egui::RichText::new(format!("{lead} {}", self.folder.display())).small().weak(),
-            );
-            let back = if self.files.is_empty() {
-                default_button(ui, "Back") || escaped(ui)
-            } else {
-                back_button(ui, "Back")
-            };
-            message(ui, &shell.message);
-            match (chosen, &self.setup) {
-                (Some(path), Some(setup)) => setup.start(shell, Some(path)),
-                (Some(path), None) => {
-                    let game = shell.launcher.replay(&path, None);
-                    shell.enter(game).then(Scene::lobby)
-                }
-                (None, setup) => back.then(|| setup.clone().map_or(Scene::Menu, Scene::Setup)),
             }
-        })
+        });
+
+        let lead = if self.files.is_empty() { "None yet. They will be in" } else { "In" };
+        ui.label(RichText::new(format!("{lead} {}", self.folder.display())).small().weak());
+        let back = if self.files.is_empty() {
+            widgets::default_back_button(ui, "Back")
+        } else {
+            widgets::back_button(ui, "Back")
+        };
+        widgets::status_label(ui, state.message.as_ref());
+
+        choice.or(back.then_some(Choice::Back))
     }
 }

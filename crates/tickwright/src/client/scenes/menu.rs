@@ -1,62 +1,78 @@
-use super::{Scene, Shell, files, join, settings, setup};
-use crate::client::style::bold;
-use crate::client::widgets::{accent, button, default_button, message};
-use crate::{cli::MatchOptions, run::Venue};
-use egui::{Align2, Color32, RichText, Ui};
+//! The main menu, under the game's logo.
 
-pub fn show(ui: &mut Ui, shell: &mut Shell) -> Option<Scene> {
-    ui.painter().rect_filled(ui.ctx().content_rect(), 0.0, Color32::from_black_alpha(40));
-    egui::Area::new(egui::Id::unique("title")).anchor(Align2::CENTER_CENTER, [0.0, -215.0]).show(
-        ui.ctx(),
-        |ui| {
-            if shell.sprites.names().any(|name| name == "logo") {
-                ui.add(
-                    egui::Image::new("sprite://logo").fit_to_exact_size(egui::vec2(620.0, 170.0)),
-                );
-            } else {
-                let title = RichText::new(shell.launcher.program.info().name.to_uppercase())
-                    .font(bold(96.0))
-                    .color(accent(ui));
-                ui.add(egui::Label::new(title).extend());
-            }
-        },
-    );
-    let area = egui::Area::new(egui::Id::unique("menu"))
-        .pivot(Align2::CENTER_TOP)
-        .fixed_pos(ui.ctx().content_rect().center() - egui::vec2(0.0, 100.0));
-    area.show(ui.ctx(), |ui| {
-        egui::Frame::window(ui.style()).inner_margin(18).show(ui, |ui| choose(ui, shell)).inner
-    })
-    .inner
+use super::files::FileList;
+use super::join::JoinForm;
+use super::match_form::{MatchForm, MatchKind};
+use super::scores::Rankings;
+use super::settings::{Origin, SettingsMenu};
+use super::{Scene, enter_lobby};
+use crate::client::state::AppState;
+use crate::client::style::{accent, bold};
+use crate::client::widgets;
+use crate::driver::Driver;
+use egui::{Align2, Area, Frame, Id, Image, Label, RichText, Ui, vec2};
+use tickwright_runtime::{MatchConfig, Venue};
+
+pub fn show(ui: &mut Ui, state: &mut AppState) -> Option<Scene> {
+    widgets::dim_background(ui, 40);
+    let title_area = Area::new(Id::unique("title")).anchor(Align2::CENTER_CENTER, [0.0, -215.0]);
+    title_area.show(ui.ctx(), |ui| show_title(ui, state));
+
+    let top = ui.ctx().content_rect().center() - vec2(0.0, 100.0);
+    let menu_area = Area::new(Id::unique("menu")).pivot(Align2::CENTER_TOP).fixed_pos(top);
+    let shown = menu_area.show(ui.ctx(), |ui| {
+        Frame::window(ui.style()).inner_margin(18).show(ui, |ui| show_buttons(ui, state)).inner
+    });
+    shown.inner
 }
 
-fn choose(ui: &mut Ui, shell: &mut Shell) -> Option<Scene> {
+/// The sprite `logo`, or else the game's name.
+fn show_title(ui: &mut Ui, state: &AppState) {
+    if state.sprites.names().any(|name| name == "logo") {
+        ui.add(Image::new("sprite://logo").fit_to_exact_size(vec2(620.0, 170.0)));
+    } else {
+        let name = state.launcher.program.info().name.to_uppercase();
+        let title = RichText::new(name).font(bold(96.0)).color(accent(ui));
+        ui.add(Label::new(title).extend());
+    }
+}
+
+fn show_buttons(ui: &mut Ui, state: &mut AppState) -> Option<Scene> {
     ui.set_width(300.0);
-    let chosen = [
-        default_button(ui, "Play").then(|| Scene::Setup(setup::Form::new(shell, false))),
-        button(ui, "Host a match").clicked().then(|| Scene::Setup(setup::Form::new(shell, true))),
-        button(ui, "Join a match").clicked().then(|| Scene::Join(join::Form::default())),
-        shortcuts(ui, shell),
-        button(ui, "Replays").clicked().then(|| Scene::Files(files::List::replays(shell))),
-        button(ui, "Scores").clicked().then(|| super::scores::load(shell)),
-        button(ui, "Settings").clicked().then(|| Scene::Settings(settings::Form::new(false))),
-    ];
-    shell.quit |= button(ui, "Quit").clicked();
-    message(ui, &shell.message);
-    chosen.into_iter().flatten().next()
+    let mut next = None;
+    if widgets::default_button(ui, "Play") {
+        next = Some(Scene::Setup(MatchForm::new(state, MatchKind::Local)));
+    }
+    if widgets::button(ui, "Host a match").clicked() {
+        next = Some(Scene::Setup(MatchForm::new(state, MatchKind::Hosted)));
+    }
+    if widgets::button(ui, "Join a match").clicked() {
+        next = Some(Scene::Join(JoinForm::default()));
+    }
+    let shortcuts = state.launcher.program.info().shortcuts;
+    for &(label, map) in shortcuts {
+        if widgets::button(ui, label).clicked() {
+            next = play_map(state, map);
+        }
+    }
+    if widgets::button(ui, "Replays").clicked() {
+        next = Some(Scene::Replays(FileList::replays(&state.launcher.home)));
+    }
+    if widgets::button(ui, "Scores").clicked() {
+        next = Some(Scene::Scores(state.launcher.scores().map(Rankings::new)));
+    }
+    if widgets::button(ui, "Settings").clicked() {
+        next = Some(Scene::Settings(SettingsMenu::new(Origin::MainMenu)));
+    }
+    if widgets::button(ui, "Quit").clicked() {
+        state.wants_to_quit = true;
+    }
+    widgets::status_label(ui, state.message.as_ref());
+    next
 }
 
-fn shortcuts(ui: &mut Ui, shell: &mut Shell) -> Option<Scene> {
-    let pressed = shell
-        .launcher
-        .program
-        .info()
-        .shortcuts
-        .iter()
-        .filter(|(label, _)| button(ui, label).clicked());
-    let map = pressed.fold(None, |_, (_, map)| Some(map.to_string()))?;
-    let game = shell
-        .launcher
-        .start(&MatchOptions { map: Some(map), ..MatchOptions::default() }, &Venue::Local);
-    shell.enter(game).then(Scene::lobby)
+fn play_map(state: &mut AppState, map: &str) -> Option<Scene> {
+    let config = MatchConfig { map: Some(map.into()), ..MatchConfig::default() };
+    let launched = Driver::host(&mut state.launcher, &mut state.devtools, &config, &Venue::Local);
+    enter_lobby(state, launched)
 }

@@ -1,129 +1,169 @@
 //! The screens that every game has.
+//!
+//! Each has a `show`, which returns the next scene if the player has chosen one.
 
 mod chat;
+mod controls;
 mod files;
+mod guests;
 mod join;
 mod lobby;
+mod match_form;
 mod menu;
-mod mods;
+mod mod_consent;
+mod mod_list;
+mod paths;
 mod pause;
 mod play;
-mod players;
+mod replay_bar;
 mod results;
+mod room_form;
 mod rooms;
 mod scores;
 mod settings;
 mod setup;
-mod timeline;
 
-use super::{input::Listener, shell::Shell};
+use super::input::InputMode;
+use super::state::AppState;
+use crate::driver::Driver;
+use chat::ChatLine;
+use files::FileList;
+use guests::GuestList;
+use join::JoinForm;
+use match_form::MatchForm;
+use mod_list::ModList;
+use rooms::RoomBrowser;
+use scores::Rankings;
+use settings::{Origin, SettingsMenu};
 use tickwright_net::{Phase, Request};
-use tickwright_sim::Actions;
+use tickwright_runtime::{Error, OtherMods};
+use tickwright_sim::{Actions, Soundscape};
 
 pub enum Scene {
     Menu,
     /// Choosing the options of a local or a hosted match.
-    Setup(setup::Form),
-    Mods(mods::List),
-    Join(join::Form),
-    /// Those of a dedicated server.
-    Rooms(rooms::Browser),
-    /// The host has other mods: how they differ, and the bytes to download.
-    Consent(String, u64),
-    /// Choosing a replay or a save.
-    Files(files::List),
-    /// With the matches to list, or why there are none.
-    Scores(Result<Vec<tickwright_server::Finished>, String>),
-    Settings(settings::Form),
+    Setup(MatchForm),
+    /// Choosing its mods.
+    Mods(ModList, MatchForm),
+    /// Choosing a save for it to go on from.
+    Saves(FileList, MatchForm),
+    Replays(FileList),
+    Join(JoinForm),
+    /// Choosing a room on a dedicated server.
+    Rooms(RoomBrowser),
+    /// Asking whether to take a host's mods.
+    ModConsent(OtherMods),
+    Scores(Result<Rankings, Error>),
+    Settings(SettingsMenu),
     /// Connecting, and waiting for the seats to fill.
-    Lobby(chat::Draft),
-    /// With a draft while the player types a line of chat.
-    Play(Option<chat::Draft>),
+    Lobby(ChatLine),
+    /// With a line of chat while the player types one.
+    Play(Option<ChatLine>),
     Pause,
-    /// A host's guests.
-    Players(players::List),
+    /// A host's list of its guests.
+    Guests(GuestList),
     Results,
 }
 
 impl Scene {
     pub fn lobby() -> Self {
-        Self::Lobby(chat::Draft::default())
+        Self::Lobby(ChatLine::default())
     }
 
-    pub fn enter(&mut self, shell: &mut Shell) {
-        match (&self, &shell.stage) {
-            (Self::Menu, _) => shell.leave(),
-            (Self::Pause, Some(stage)) => stage.request(Request::Pause(true)),
-            // A replay has a pause button of its own, and waits for that.
-            (Self::Play(_), Some(stage)) if stage.status().playhead.is_none() => {
-                stage.request(Request::Pause(false))
-            }
+    /// Does to the match what it means to come to this scene.
+    pub fn enter(&self, state: &mut AppState) {
+        if let Self::Menu = self {
+            state.leave_match();
+        }
+        let Some(game) = &state.game else { return };
+        // A replay has a pause button of its own, and waits for that.
+        let is_replay = game.status().playhead.is_some();
+        match self {
+            Self::Pause => game.request(Request::Pause(true)),
+            Self::Play(_) if !is_replay => game.request(Request::Pause(false)),
             _ => {}
         }
     }
 
-    pub fn exit(&mut self, shell: &mut Shell) {
-        shell.message = None;
-        if matches!(self, Self::Settings(_) | Self::Setup(_) | Self::Join(_)) {
-            shell.save_settings();
-        }
+    /// Whether the settings are to be saved when the player leaves it.
+    pub fn edits_settings(&self) -> bool {
+        matches!(self, Self::Settings(_) | Self::Setup(_) | Self::Join(_))
     }
 
     /// The scene that the match itself calls for, if it is another.
-    pub fn follow_match(&self, shell: &mut Shell) -> Option<Self> {
-        let stage = shell.stage.as_ref()?;
-        match self {
-            Self::Results | Self::Consent(..) | Self::Rooms(_) => None,
-            _ if stage.status().listing.is_some() => {
-                Some(Self::Rooms(rooms::Browser::new(stage.status().listing.clone()?, shell)))
-            }
-            _ if stage.summary.is_some() => {
-                let other_mods = stage.summary.as_ref()?.other_mods.clone();
-                Some(other_mods.map_or(Self::Results, |(differences, bytes)| {
-                    Self::Consent(differences, bytes)
-                }))
-            }
-            Self::Lobby(_) if stage.status().phase >= Phase::Playing => Some(Self::Play(None)),
-            _ => None,
+    pub fn follow_match(&self, state: &AppState) -> Option<Self> {
+        let game = state.game.as_ref()?;
+        if matches!(self, Self::Results | Self::ModConsent(_) | Self::Rooms(_)) {
+            return None;
         }
+
+        if let Some(listing) = &game.status().listing {
+            let server = state.launcher.last_joined.clone();
+            return Some(Self::Rooms(RoomBrowser::new(listing.clone(), server)));
+        }
+        if let Some(summary) = &game.summary {
+            return match &summary.other_mods {
+                Some(other_mods) => Some(Self::ModConsent(other_mods.clone())),
+                None => Some(Self::Results),
+            };
+        }
+        if matches!(self, Self::Lobby(_)) && game.status().phase >= Phase::Playing {
+            return Some(Self::Play(None));
+        }
+        None
     }
 
     /// Shows the scene, and returns the next one if the player has chosen it.
     pub fn show(
         &mut self,
         ui: &mut egui::Ui,
-        shell: &mut Shell,
+        state: &mut AppState,
         actions: &Actions,
     ) -> Option<Self> {
         match self {
-            Self::Menu => menu::show(ui, shell),
-            Self::Setup(form) => form.show(ui, shell),
-            Self::Mods(list) => list.show(ui, shell),
-            Self::Consent(differences, bytes) => mods::ask(ui, shell, differences, *bytes),
-            Self::Join(form) => form.show(ui, shell),
-            Self::Rooms(browser) => browser.show(ui, shell),
-            Self::Files(list) => list.show(ui, shell),
-            Self::Scores(matches) => scores::show(ui, matches),
-            Self::Settings(form) => form.show(ui, shell),
-            Self::Lobby(draft) => lobby::show(ui, shell, draft),
-            Self::Play(draft) => play::show(ui, shell, actions, draft),
-            Self::Pause => pause::show(ui, shell),
-            Self::Players(list) => list.show(ui, shell),
-            Self::Results => results::show(ui, shell),
+            Self::Menu => menu::show(ui, state),
+            Self::Setup(form) => setup::show(ui, state, form),
+            Self::Mods(list, form) => list.show(ui, state, form),
+            Self::Saves(list, form) => files::show_saves(ui, state, list, form),
+            Self::Replays(list) => files::show_replays(ui, state, list),
+            Self::Join(form) => form.show(ui, state),
+            Self::Rooms(browser) => browser.show(ui, state),
+            Self::ModConsent(other_mods) => mod_consent::show(ui, state, other_mods),
+            Self::Scores(rankings) => scores::show(ui, rankings),
+            Self::Settings(menu) => menu.show(ui, state),
+            Self::Lobby(chat_line) => lobby::show(ui, state, chat_line),
+            Self::Play(chat_line) => play::show(ui, state, actions, chat_line),
+            Self::Pause => pause::show(ui, state),
+            Self::Guests(list) => list.show(ui, state),
+            Self::Results => results::show(ui, state),
         }
     }
 
-    pub fn listener(&self) -> Listener {
+    pub fn input_mode(&self) -> InputMode {
         match self {
-            Self::Play(None) => Listener::Game,
-            Self::Settings(form) if form.capturing.is_some() => Listener::Capture,
-            _ => Listener::Menus,
+            Self::Play(None) => InputMode::Game,
+            Self::Settings(menu) if menu.awaits_control() => InputMode::Capture,
+            _ => InputMode::Menus,
         }
     }
 
-    /// Whether the match's own music is wanted.
-    pub fn is_in_play(&self) -> bool {
-        matches!(self, Self::Play(_) | Self::Pause)
-            || matches!(self, Self::Settings(form) if form.in_match)
+    /// Muffles the match under its own menus, and puts the menu's music in its place elsewhere.
+    pub fn adjust_soundscape(&self, soundscape: &mut Soundscape) {
+        match self {
+            Self::Play(_) => {}
+            Self::Pause => soundscape.muffle = 1.0,
+            Self::Settings(menu) if menu.origin == Origin::PauseMenu => soundscape.muffle = 1.0,
+            _ => {
+                *soundscape = Soundscape::default();
+                soundscape.music = Some("menu".into());
+            }
+        }
     }
+}
+
+/// Enters a match that was just launched, and returns its lobby. If it was not, the present scene
+/// stays and shows why.
+fn enter_lobby(state: &mut AppState, launched: Result<Driver, Error>) -> Option<Scene> {
+    state.enter_match(launched);
+    state.game.is_some().then(Scene::lobby)
 }

@@ -1,76 +1,103 @@
-use super::{Scene, Shell, chat, players, timeline};
-use crate::client::widgets::{accent, banners};
-use egui::{Align2, RichText, Ui};
-use std::time::{Duration, Instant};
-use tickwright_net::{Notice, Request};
-use tickwright_sim::{Actions, Intent};
+//! The match itself: the game's HUD, and what the engine shows over it.
 
-/// How long a line of chat stays up.
-const CHAT_TIME: Duration = Duration::from_secs(10);
+use super::chat::{self, ChatLine};
+use super::{Scene, guests, replay_bar};
+use crate::client::debug::DebugContext;
+use crate::client::live_match::LiveMatch;
+use crate::client::state::AppState;
+use crate::client::style::accent;
+use crate::client::widgets;
+use egui::{Align2, Area, Frame, Id, Key, Label, RichText, Ui};
+use std::time::Duration;
+use tickwright_net::{Notice, Request};
+use tickwright_sim::{Actions, HudOutput, Intent, MapToSave};
+
+/// How long a line of chat stays up while the player is not typing.
+const CHAT_LIFETIME: Duration = Duration::from_secs(10);
 
 pub fn show(
     ui: &mut Ui,
-    shell: &mut Shell,
+    state: &mut AppState,
     actions: &Actions,
-    draft: &mut Option<chat::Draft>,
+    chat_line: &mut Option<ChatLine>,
 ) -> Option<Scene> {
-    let Some(stage) = &mut shell.stage else { return Some(Scene::Menu) };
-    let labels = shell.input.labels();
-    let (commands, maps) = stage
-        .view(shell.viewport, &labels)
-        .map(|(view, presenter)| presenter.hud(&view, ui))
-        .unwrap_or_default();
-    if !commands.is_empty() {
-        stage.request(Request::Orders(Intent { input: None, commands }));
+    show_game_hud(ui, state);
+    let Some(game) = &mut state.game else { return Some(Scene::Menu) };
+
+    replay_bar::show(ui, game, actions);
+    if let Some(world) = game.world() {
+        widgets::banners(ui, world, game.status());
     }
-    for (name, json) in maps {
-        let notice = match shell.launcher.home.save_map(&name, &json) {
+    guests::ask_about_stranger(ui, game);
+    if let Some(name) = &game.status().waiting_for {
+        show_waiting_for(ui, name);
+    }
+
+    show_chat(ui, game, chat_line);
+    let is_replay = game.status().playhead.is_some();
+    if actions.pressed("chat") && !is_replay {
+        *chat_line = Some(ChatLine::default());
+    }
+
+    let context = DebugContext {
+        game,
+        devtools: &mut state.devtools,
+        home: &state.launcher.home,
+        viewport: state.viewport,
+    };
+    state.debug_ui.show(ui, context, actions);
+    actions.pressed("menu").then_some(Scene::Pause)
+}
+
+/// Shows the HUD, sends its commands, and saves the maps that it asks to.
+fn show_game_hud(ui: &mut Ui, state: &mut AppState) {
+    let Some(game) = &mut state.game else { return };
+    let labels = state.input.labels();
+    let Some((view, presenter)) = game.view(state.viewport, &labels) else { return };
+    let HudOutput { commands, maps } = presenter.hud(&view, ui);
+
+    if !commands.is_empty() {
+        game.request(Request::Orders(Intent { input: None, commands }));
+    }
+    for MapToSave { name, json } in maps {
+        let notice = match state.launcher.home.save_map(&name, &json) {
             Ok(path) => Notice::Info(format!("Saved {}", path.display())),
             Err(error) => Notice::Warning(error.to_string()),
         };
         tracing::info!("{notice}");
-        stage.log.push_back((Instant::now(), notice));
+        game.add_to_log(notice);
     }
-    timeline::show(ui, stage, actions);
+}
 
-    if let Some(world) = stage.world() {
-        banners(ui, world, stage.status());
-    }
-    players::ask_about_stranger(ui, stage);
-    if let Some(name) = &stage.status().waiting_for {
-        let banner = |ui: &mut Ui| {
-            ui.add(
-                egui::Label::new(
-                    RichText::new(format!("Waiting for {name}")).heading().color(accent(ui)),
-                )
-                .extend(),
-            )
-        };
-        let area = egui::Area::new(egui::Id::unique("waiting"))
-            .anchor(Align2::CENTER_TOP, [0.0, 130.0])
-            .interactable(false);
-        area.show(ui.ctx(), |ui| egui::Frame::window(ui.style()).show(ui, banner));
-    }
-    let area = egui::Area::new(egui::Id::unique("chat"))
+/// Names the player who is holding the match up.
+fn show_waiting_for(ui: &Ui, name: &str) {
+    let text = RichText::new(format!("Waiting for {name}")).heading().color(accent(ui));
+    let area = Area::new(Id::unique("waiting"))
+        .anchor(Align2::CENTER_TOP, [0.0, 130.0])
+        .interactable(false);
+    area.show(ui.ctx(), |ui| {
+        Frame::window(ui.style()).show(ui, |ui| ui.add(Label::new(text).extend()));
+    });
+}
+
+/// The recent log; or while the player types, all of it and their line. Enter and Escape end that.
+fn show_chat(ui: &Ui, game: &LiveMatch, chat_line: &mut Option<ChatLine>) {
+    let is_typing = chat_line.is_some();
+    let area = Area::new(Id::unique("chat"))
         .anchor(Align2::LEFT_BOTTOM, [14.0, -130.0])
-        .interactable(draft.is_some());
+        .interactable(is_typing);
+
     area.show(ui.ctx(), |ui| {
         ui.set_width(420.0);
         ui.spacing_mut().item_spacing.y = 2.0;
-        chat::show_log(ui, stage, if draft.is_some() { Duration::MAX } else { CHAT_TIME });
-        if let Some(line) = draft.as_mut().map(|draft| draft.show(ui, stage)) {
-            if ui.input(|input| {
-                input.key_pressed(egui::Key::Enter) || input.key_pressed(egui::Key::Escape)
-            }) {
-                *draft = None;
-            } else {
-                line.request_focus();
-            }
+        chat::show_log(ui, game, if is_typing { Duration::MAX } else { CHAT_LIFETIME });
+
+        let Some(line) = chat_line.as_mut() else { return };
+        let field = line.show(ui, game);
+        if ui.input(|input| input.key_pressed(Key::Enter) || input.key_pressed(Key::Escape)) {
+            *chat_line = None;
+        } else {
+            field.request_focus();
         }
     });
-    if actions.pressed("chat") && stage.status().playhead.is_none() {
-        *draft = Some(chat::Draft::default());
-    }
-    crate::client::debug::show(ui, shell, actions);
-    actions.pressed("menu").then_some(Scene::Pause)
 }

@@ -1,183 +1,171 @@
 //! A dedicated server's rooms: choosing one, or opening one.
 
-use super::{Scene, Shell};
-use crate::client::widgets::*;
-use crate::run::Visit;
-use egui::Ui;
+use super::room_form::{LISTING_LIMIT, RoomForm, map_title};
+use super::{Scene, enter_lobby};
+use crate::client::state::AppState;
+use crate::client::text::title_case;
+use crate::client::widgets::{self, StatusMessage};
+use crate::driver::Driver;
+use egui::{Sides, Ui};
 use std::sync::Arc;
 use tickwright_net::parts::{clean_line, clean_name};
-use tickwright_net::{Errand, ListedRoom, Listing, Wishes, room_name};
+use tickwright_net::{ListedRoom, Listing, RoomRequest, room_name};
+use tickwright_runtime::JoinConfig;
 
 const LIST_HEIGHT: f32 = 310.0;
-/// The most maps and mods that are taken from a server's word.
-const CHOICES: usize = 200;
 
-pub struct Browser {
+pub struct RoomBrowser {
     listing: Arc<Listing>,
-    /// How the server was reached.
-    visit: Visit,
+    /// How the server was reached. Joining by it again gives a new listing.
+    server: JoinConfig,
     page: Page,
+    /// For the room that is being joined or opened.
     password: String,
 }
 
 enum Page {
     List,
-    /// By its place in the listing.
-    Room(usize),
-    New(String, Wishes),
+    Room {
+        /// Its place in the listing.
+        index: usize,
+    },
+    NewRoom(RoomForm),
 }
 
-fn summary(room: &ListedRoom) -> String {
-    let state = if room.playing { "playing" } else { "waiting" };
-    let lock = if room.locked { "password · " } else { "" };
-    format!("{lock}{state} · {} of {}", room.players, room.wishes.seats)
-}
-
-fn map_title(map: &Option<String>) -> String {
-    map.as_deref().map_or("The usual".into(), |map| title_case(&clean_name(map)))
-}
-
-impl Browser {
-    pub fn new(listing: Arc<Listing>, shell: &Shell) -> Self {
-        Self {
-            listing,
-            visit: shell.launcher.joined.clone(),
-            page: Page::List,
-            password: String::new(),
-        }
+impl RoomBrowser {
+    pub fn new(listing: Arc<Listing>, server: JoinConfig) -> Self {
+        Self { listing, server, page: Page::List, password: String::new() }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, shell: &mut Shell) -> Option<Scene> {
+    pub fn show(&mut self, ui: &mut Ui, state: &mut AppState) -> Option<Scene> {
         let title = match &self.page {
             Page::List => "Rooms".into(),
-            Page::Room(at) => clean_line(&self.listing.rooms[*at].name),
-            Page::New(..) => "Open a room".into(),
+            Page::Room { index } => clean_line(&self.listing.rooms[*index].name),
+            Page::NewRoom(_) => "Open a room".into(),
         };
-        let is_list = matches!(self.page, Page::List);
-        let (visit, back) = panel(ui, &title, 520.0, |ui| {
-            let visit = match self.page {
-                Page::List => self.show_list(ui, shell),
-                Page::Room(at) => self.show_room(ui, at),
-                Page::New(..) => self.show_form(ui, shell),
+        let is_at_list = matches!(self.page, Page::List);
+
+        widgets::panel(ui, &title, 520.0, |ui| {
+            let to_join = match self.page {
+                Page::List => self.show_list(ui, state),
+                Page::Room { index } => self.show_room(ui, index),
+                Page::NewRoom(_) => self.show_form(ui, state),
             };
-            let back = back_button(ui, "Back");
-            message(ui, &shell.message);
-            (visit, back)
-        });
-        if back {
-            self.page = Page::List;
-            shell.message = None;
-        }
-        let entered = visit.is_some_and(|visit| {
-            let game = shell.launcher.join(visit);
-            shell.enter(game)
-        });
-        entered.then(Scene::lobby).or((back && is_list).then_some(Scene::Menu))
+            let back = widgets::back_button(ui, "Back");
+            widgets::status_label(ui, state.message.as_ref());
+
+            if let Some(config) = to_join {
+                let launched = Driver::join(&mut state.launcher, &mut state.devtools, config);
+                return enter_lobby(state, launched);
+            }
+            if back && is_at_list {
+                return Some(Scene::Menu);
+            }
+            if back {
+                self.page = Page::List;
+                state.message = None;
+            }
+            None
+        })
     }
 
-    fn visit(&self, errand: Errand, spectate: bool) -> Visit {
-        let password = if self.listing.locked {
-            self.visit.password.clone()
-        } else {
-            Some(self.password.clone())
-        };
-        Visit { errand, password, spectate, takes_time: true, ..self.visit.clone() }
-    }
-
-    fn show_list(&mut self, ui: &mut Ui, shell: &Shell) -> Option<Visit> {
-        ui.vertical_centered(|ui| ui.weak(&self.visit.address));
+    fn show_list(&mut self, ui: &mut Ui, state: &AppState) -> Option<JoinConfig> {
+        self.password.clear();
+        ui.vertical_centered(|ui| ui.weak(&self.server.invite.address));
         if self.listing.rooms.is_empty() {
             ui.vertical_centered(|ui| ui.label("Nobody has opened a room yet."));
         }
-        self.password.clear();
-        scrolling(LIST_HEIGHT).show(ui, |ui| {
-            for (at, room) in self.listing.rooms.iter().enumerate().take(CHOICES) {
-                if entry(ui, &clean_name(&room.name), &summary(room)).clicked() {
-                    self.page = Page::Room(at);
+        widgets::scroll_area(LIST_HEIGHT).show(ui, |ui| {
+            for (index, room) in self.listing.rooms.iter().enumerate().take(LISTING_LIMIT) {
+                if widgets::entry(ui, &clean_name(&room.name), &describe(room)).clicked() {
+                    self.page = Page::Room { index };
                 }
             }
         });
-        ui.add_space(8.0);
-        if default_button(ui, "Open a room") {
-            let name = room_name(&shell.launcher.settings.current.name).unwrap_or_default();
-            self.page = Page::New(name, self.listing.usual.clone());
+
+        widgets::gap(ui);
+        if widgets::default_button(ui, "Open a room") {
+            let name = room_name(&state.launcher.settings.current.name).unwrap_or_default();
+            self.page = Page::NewRoom(RoomForm { name, options: self.listing.defaults.clone() });
         }
-        button(ui, "Refresh").clicked().then(|| self.visit.clone())
+        let refresh = widgets::button(ui, "Refresh").clicked();
+        refresh.then(|| self.server.clone())
     }
 
-    fn show_room(&mut self, ui: &mut Ui, at: usize) -> Option<Visit> {
-        let room = &self.listing.rooms[at];
-        let Wishes { map, variant, mode, mods, .. } = &room.wishes;
-        let rules = variant.as_deref().map(|it| ("Rules", title_case(&clean_name(it))));
-        let mods = (!mods.is_empty()).then(|| ("Mods", clean_line(&mods.join(", "))));
-        let map = (!self.listing.maps.is_empty()).then(|| ("Map", map_title(map)));
-        for (label, value) in [
-            Some(("Players", summary(room))),
-            map,
-            rules,
-            Some(("Netcode", format!("{mode:?}"))),
-            mods,
-        ]
-        .into_iter()
-        .flatten()
-        {
-            egui::Sides::new().shrink_right().truncate().show(
-                ui,
-                |ui| ui.weak(label),
-                |ui| ui.label(value),
-            );
-        }
+    fn show_room(&mut self, ui: &mut Ui, index: usize) -> Option<JoinConfig> {
+        let room = &self.listing.rooms[index];
+        show_details(ui, room, &self.listing);
         if room.locked && !self.listing.locked {
-            focus_by_default(secret_field(ui, "Password", &mut self.password));
+            let field = widgets::password_field(ui, &mut self.password);
+            widgets::focus_by_default(&field);
         }
-        ui.add_space(8.0);
-        let join = default_button(ui, "Join");
-        let watch = button(ui, "Watch").clicked();
-        (join || watch).then(|| self.visit(Errand::Join(room.name.clone()), watch))
+
+        widgets::gap(ui);
+        let join = widgets::default_button(ui, "Join");
+        let watch = widgets::button(ui, "Watch").clicked();
+        if !join && !watch {
+            return None;
+        }
+        let config = self.join_config(RoomRequest::Join(room.name.clone()));
+        Some(JoinConfig { spectate: watch, ..config })
     }
 
-    fn show_form(&mut self, ui: &mut Ui, shell: &mut Shell) -> Option<Visit> {
-        let (Page::New(name, wishes), offer) = (&mut self.page, &self.listing) else { return None };
-        let program = &*shell.launcher.program;
-        let options = |ui: &mut Ui| {
-            field(ui, "Name", name, "");
-            if !offer.locked {
-                secret_field(ui, "Password", &mut self.password);
+    fn show_form(&mut self, ui: &mut Ui, state: &mut AppState) -> Option<JoinConfig> {
+        let Page::NewRoom(form) = &mut self.page else { return None };
+        widgets::scroll_area(450.0).show(ui, |ui| {
+            form.show(ui, &mut self.password, &self.listing, &*state.launcher.program);
+        });
+
+        widgets::gap(ui);
+        if !widgets::default_button(ui, "Open") {
+            return None;
+        }
+        match room_name(&form.name) {
+            Ok(name) => {
+                let options = form.options.clone();
+                Some(self.join_config(RoomRequest::Create(name, options)))
             }
-            let maps: Vec<_> = [None]
-                .into_iter()
-                .chain(offer.maps.iter().take(CHOICES).cloned().map(Some))
-                .collect();
-            if maps.len() > 1 {
-                choice(ui, "Map", &mut wishes.map, &maps, map_title);
+            Err(error) => {
+                state.message = Some(StatusMessage::error(error));
+                None
             }
-            variant(ui, &mut wishes.variant, program);
-            let seats: Vec<_> = (1..=offer.most_seats.clamp(1, program.info().max_seats)).collect();
-            choice(ui, "Players", &mut wishes.seats, &seats, u16::to_string);
-            wishes.bots = wishes.bots.min(wishes.seats.saturating_sub(1));
-            choice(
-                ui,
-                "Of those, bots",
-                &mut wishes.bots,
-                &(0..wishes.seats.max(1)).collect::<Vec<_>>(),
-                u16::to_string,
-            );
-            skill(ui, &mut wishes.skill);
-            net_mode(ui, &mut wishes.mode, program);
-            for name in offer.usual.mods.iter().take(CHOICES) {
-                let mut is_on = wishes.mods.contains(name);
-                toggle(ui, &format!("Mod: {}", clean_name(name)), &mut is_on);
-                wishes.mods.retain(|it| it != name);
-                wishes.mods.extend(is_on.then(|| name.clone()));
-            }
-        };
-        scrolling(450.0).show(ui, options);
-        ui.add_space(8.0);
-        let name = default_button(ui, "Open").then(|| room_name(name))?;
-        let errand = Errand::Create(
-            name.map_err(|why| shell.message = Some((why, true))).ok()?,
-            wishes.clone(),
-        );
-        Some(self.visit(errand, false))
+        }
     }
+
+    /// A server that has a password of its own has no others for its rooms.
+    fn join_config(&self, room: RoomRequest) -> JoinConfig {
+        let mut config = self.server.clone();
+        config.invite.room = room;
+        config.spectate = false;
+        config.waits_for_ready = true;
+        if !self.listing.locked {
+            config.password = Some(self.password.clone());
+        }
+        config
+    }
+}
+
+fn describe(room: &ListedRoom) -> String {
+    let lock = if room.locked { "password · " } else { "" };
+    let phase = if room.playing { "playing" } else { "waiting" };
+    format!("{lock}{phase} · {} of {}", room.players, room.options.seats)
+}
+
+fn show_details(ui: &mut Ui, room: &ListedRoom, listing: &Listing) {
+    let options = &room.options;
+    show_detail(ui, "Players", &describe(room));
+    if !listing.maps.is_empty() {
+        show_detail(ui, "Map", &map_title(&options.map));
+    }
+    if let Some(variant) = &options.variant {
+        show_detail(ui, "Rules", &title_case(&clean_name(variant)));
+    }
+    show_detail(ui, "Netcode", &format!("{:?}", options.mode));
+    if !options.mods.is_empty() {
+        show_detail(ui, "Mods", &clean_line(&options.mods.join(", ")));
+    }
+}
+
+fn show_detail(ui: &mut Ui, label: &str, value: &str) {
+    Sides::new().shrink_right().truncate().show(ui, |ui| ui.weak(label), |ui| ui.label(value));
 }

@@ -1,138 +1,176 @@
-use super::{Scene, Shell};
-use crate::cli::clock;
-use crate::client::widgets::{back_button, entry, focus_by_default, message, panel, scrolling};
+//! The finished matches of this home folder, the best first.
+
+use super::Scene;
+use crate::client::text::truncate;
+use crate::client::widgets;
+use crate::format::clock;
+use egui::{Label, RichText, Ui};
 use std::cmp::Reverse;
+use tickwright_runtime::Error;
 use tickwright_server::Finished;
 use tickwright_sim::Tick;
 
-/// Of those that are ranked, and of the rest.
-const SHOWN: usize = 100;
+/// How many matches are shown of those that are ranked, and of the rest.
+const MATCH_LIMIT: usize = 100;
+/// How many characters of names fit in a row, and how many beside a score.
+const LINE_UP_LIMIT: usize = 60;
+const NAMES_LIMIT: usize = 44;
 
-pub fn load(shell: &mut Shell) -> Scene {
-    Scene::Scores(shell.launcher.scores().map(arrange).map_err(|error| error.to_string()))
+pub struct Rankings {
+    /// The best first, or in a game without scores the latest.
+    ranked: Vec<Finished>,
+    /// The latest first.
+    unranked: Vec<Finished>,
 }
 
-/// The ranked matches, the best first or in a game without scores the latest. Then the latest of
-/// the rest.
-fn arrange(all: Vec<Finished>) -> Vec<Finished> {
-    let (mut ranked, rest): (Vec<_>, Vec<_>) = all.into_iter().rev().partition(is_ranked);
-    ranked.sort_by_key(|it| Reverse(points(it)));
-    ranked.truncate(SHOWN);
-    ranked.extend(rest.into_iter().take(SHOWN));
-    ranked
-}
-
-fn is_ranked(it: &Finished) -> bool {
-    it.unranked_because().is_empty()
-}
-
-/// What a match is ranked by. Bots' scores do not count.
-fn points(it: &Finished) -> Option<i64> {
-    total(it).or(it.people().filter_map(|player| player.score).max())
-}
-
-/// The people's scores together, if all seats were of one team.
-fn total(it: &Finished) -> Option<i64> {
-    let team = it.people().next()?.team;
-    if it.players.iter().any(|player| player.team != team) {
-        return None;
-    }
-    it.people().try_fold(0_i64, |sum, player| Some(sum.saturating_add(player.score?)))
-}
-
-fn headline(it: &Finished) -> String {
-    let Some(total) = total(it) else { return it.line_up().chars().take(60).collect() };
-    let names: Vec<&str> = it.people().map(|player| &*player.name).collect();
-    let names: String = names.join(", ").chars().take(44).collect();
-    let won = it.players.iter().any(|player| Some(player.team) == it.winner);
-    format!("{total}   {names}{}", if won { " (won)" } else { "" })
-}
-
-pub fn show(ui: &mut egui::Ui, matches: &Result<Vec<Finished>, String>) -> Option<Scene> {
-    panel(ui, "Scores", 760.0, |ui| {
-        if let Ok(matches) = matches {
-            scrolling(440.0).show(ui, |ui| show_list(ui, matches));
+impl Rankings {
+    pub fn new(oldest_first: Vec<Finished>) -> Self {
+        let mut ranked = Vec::new();
+        let mut unranked = Vec::new();
+        for finished in oldest_first.into_iter().rev() {
+            if finished.unranked_because().is_empty() {
+                ranked.push(finished);
+            } else {
+                unranked.push(finished);
+            }
         }
-        message(ui, &matches.as_ref().err().map(|why| (why.clone(), true)));
-        back_button(ui, "Back").then_some(Scene::Menu)
+
+        ranked.sort_by_key(|finished| Reverse(points(finished)));
+        ranked.truncate(MATCH_LIMIT);
+        unranked.truncate(MATCH_LIMIT);
+        Self { ranked, unranked }
+    }
+
+    fn show(&self, ui: &mut Ui) {
+        if self.ranked.is_empty() && self.unranked.is_empty() {
+            ui.weak("No match has finished yet.");
+        }
+        for (index, finished) in self.ranked.iter().enumerate() {
+            let mut label = headline(finished);
+            if points(finished).is_some() {
+                label = format!("{}.   {label}", index + 1);
+            }
+            show_match(ui, finished, &label);
+        }
+
+        if !self.unranked.is_empty() {
+            widgets::gap(ui);
+            ui.vertical_centered(|ui| ui.strong("Not ranked"));
+        }
+        for finished in &self.unranked {
+            show_match(ui, finished, &headline(finished));
+        }
+    }
+}
+
+pub fn show(ui: &mut Ui, rankings: &Result<Rankings, Error>) -> Option<Scene> {
+    widgets::panel(ui, "Scores", 760.0, |ui| {
+        match rankings {
+            Ok(rankings) => {
+                widgets::scroll_area(440.0).show(ui, |ui| rankings.show(ui));
+            }
+            Err(error) => widgets::error_label(ui, error),
+        }
+        widgets::back_button(ui, "Back").then_some(Scene::Menu)
     })
 }
 
-fn show_list(ui: &mut egui::Ui, matches: &[Finished]) {
-    if matches.is_empty() {
-        ui.weak("No match has finished yet.");
-    }
-    let (ranked, rest) = matches.split_at(matches.partition_point(is_ranked));
-    for (place, it) in (1..).zip(ranked) {
-        match points(it) {
-            Some(_) => show_match(ui, it, &format!("{place}.   {}", headline(it))),
-            None => show_match(ui, it, &headline(it)),
-        }
-    }
-    if !rest.is_empty() {
-        ui.add_space(8.0);
-        ui.vertical_centered(|ui| ui.strong("Not ranked"));
-    }
-    for it in rest {
-        show_match(ui, it, &headline(it));
-    }
+/// What a match is ranked by. Bots' scores do not count.
+fn points(finished: &Finished) -> Option<i64> {
+    let best_score = finished.people().filter_map(|player| player.score).max();
+    team_total(finished).or(best_score)
 }
 
-fn show_match(ui: &mut egui::Ui, it: &Finished, headline: &str) {
-    let when = format!("{}   {}", clock(Tick(it.ticks)), it.day());
-    let mut area = focus_by_default(entry(ui, headline, &when));
-    let remarks = it.remarks();
+/// The people's scores together, if all seats were of one team.
+fn team_total(finished: &Finished) -> Option<i64> {
+    let team = finished.people().next()?.team;
+    if finished.players.iter().any(|player| player.team != team) {
+        return None;
+    }
+    let mut total: i64 = 0;
+    for player in finished.people() {
+        total = total.saturating_add(player.score?);
+    }
+    Some(total)
+}
+
+fn headline(finished: &Finished) -> String {
+    let Some(total) = team_total(finished) else {
+        return truncate(&finished.line_up(), LINE_UP_LIMIT);
+    };
+    let names: Vec<&str> = finished.people().map(|player| player.name.as_str()).collect();
+    let names = truncate(&names.join(", "), NAMES_LIMIT);
+    let has_won = finished.players.iter().any(|player| Some(player.team) == finished.winner);
+    let outcome = if has_won { " (won)" } else { "" };
+    format!("{total}   {names}{outcome}")
+}
+
+fn show_match(ui: &mut Ui, finished: &Finished, label: &str) {
+    let length_and_day = format!("{}   {}", clock(Tick(finished.ticks)), finished.day());
+    let row = widgets::entry(ui, label, &length_and_day);
+    widgets::focus_by_default(&row);
+
+    let mut row_with_remarks = row.rect;
+    let remarks = finished.remarks();
     if !remarks.is_empty() {
         let line = ui.horizontal(|ui| {
             ui.add_space(14.0);
-            ui.add(egui::Label::new(egui::RichText::new(remarks).weak()).truncate());
+            ui.add(Label::new(RichText::new(remarks).weak()).truncate());
         });
-        area.rect = area.rect.union(line.response.rect);
+        row_with_remarks = row.rect.union(line.response.rect);
     }
-    if area.gained_focus() {
-        ui.scroll_to_rect(area.rect, None);
+    if row.gained_focus() {
+        ui.scroll_to_rect(row_with_remarks, None);
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::*;
-    use serde_json::{Value, json};
+    use super::Rankings;
+    use crate::client::style;
+    use serde_json::json;
+    use tickwright_media::Sprites;
+    use tickwright_server::Finished;
+    use tickwright_sim::Theme;
 
-    /// A person and a bot as one crew. `more` replaces fields of the match.
-    fn crew(name: &str, score: i64, bot_score: i64, more: Value) -> Finished {
-        let mut finished = json!({
+    /// A match of one second, by a person and a bot as one team.
+    fn crew(name: &str, score: i64, bot_score: i64) -> Finished {
+        let finished = json!({
             "finished_at": "2020-06-15T12:00:00Z", "version": "0", "ticks": 60, "stats": {},
             "players": [
                 {"name": name, "bot": false, "team": 1, "score": score},
                 {"name": "Bot", "bot": true, "team": 1, "score": bot_score},
             ],
         });
-        finished.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
         serde_json::from_value(finished).unwrap()
+    }
+
+    /// All that the list shows but the matches' lengths and days.
+    fn shown_texts(rankings: &Rankings) -> Vec<String> {
+        let gui = style::context(Theme::DEFAULT, &Sprites::default());
+        let mut output = gui.run_ui(egui::RawInput::default(), |ui| rankings.show(ui));
+        output.textures_delta.clear();
+        let texts = tickwright_testkit::texts(&output).into_iter().map(|(text, _)| text);
+        texts.filter(|text| !text.starts_with("0:01")).collect()
     }
 
     #[test]
     fn people_are_ranked_by_their_own_points_and_the_rest_follow_with_the_reason() {
-        let mut piloted = crew("Piloted", 7000, 0, json!({}));
+        let mut best = crew("Best", 200, 0);
+        best.map = Some("forge".into());
+        best.skill = Some("hard".into());
+        let carried = crew("Carried", 100, 5000);
+        let mut cheat = crew("Cheat", 9000, 0);
+        cheat.edited = Some(true);
+        let mut learner = crew("Learner", 8000, 0);
+        learner.map = Some("tutorial".into());
+        let mut piloted = crew("Piloted", 7000, 0);
         piloted.players[0].bot_piloted = Some(true);
-        let matches = arrange(vec![
-            crew("Best", 200, 0, json!({"map": "forge", "skill": "hard"})),
-            crew("Carried", 100, 5000, json!({})),
-            crew("Cheat", 9000, 0, json!({"edited": true})),
-            crew("Learner", 8000, 0, json!({"map": "tutorial"})),
-            piloted,
-        ]);
-        let no_files = tickwright_mods::Vfs::new(Vec::new(), &[]).unwrap();
-        let sprites = tickwright_media::Sprites::load(&no_files).unwrap();
-        let context = crate::client::style::context(tickwright_sim::Theme::DEFAULT, &sprites);
-        let mut output = context.run_ui(egui::RawInput::default(), |ui| show_list(ui, &matches));
-        output.textures_delta.clear();
-        let shown = tickwright_testkit::texts(&output);
-        let texts = shown.iter().map(|(text, _)| text.as_str());
-        let texts: Vec<_> = texts.filter(|text| !text.starts_with("0:01")).collect();
+
+        let rankings = Rankings::new(vec![best, carried, cheat, learner, piloted]);
+
         assert_eq!(
-            texts,
+            shown_texts(&rankings),
             [
                 "1.   200   Best",
                 "map forge; hard bots",

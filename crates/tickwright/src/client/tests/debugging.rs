@@ -1,149 +1,199 @@
 //! The console and the debug overlay, by mouse and keyboard.
 
-use super::*;
+use super::clicker::{self, START_PLACE, beep, join_config, jumps, place};
+use super::player::{Player, is_playing, shows, status, voice_count, world};
+use crate::client::app::App;
+use crate::client::match_thread::MatchThread;
+use crate::devtools::DevTools;
+use crate::driver::Driver;
+use egui::{Key, pos2, vec2};
+use tickwright_media::{Mixer, Sounds, Volumes};
+use tickwright_runtime::MatchConfig;
+use tickwright_sim::{Tick, Vec2};
+use winit::keyboard::KeyCode;
+
+fn with_overlay_open() -> Player {
+    let mut player = Player::in_match();
+    player.tap_key(KeyCode::F12);
+    player
+}
+
+fn open_console(player: &mut Player) {
+    player.tap_key(KeyCode::Backquote);
+    player.run_frames(4);
+}
+
+fn draws_hitboxes(app: &App) -> bool {
+    app.canvas.texts() == ["hitbox"]
+}
 
 #[test]
 fn the_console_completes_remembers_and_keeps_its_keys_from_the_game() {
     let mut player = Player::in_match();
-    player.tap(Control::Key(KeyCode::Backquote));
-    player.frames(4);
-    player.tap(Control::Key(KeyCode::KeyJ));
-    assert_eq!(player.after_ticks(4).0, 0);
-    for part in ["hitb", "o"] {
-        player.feed([Event::Text(part.into())]);
-        player.key(Key::Tab);
-    }
-    player.enter("n");
-    player.until(|app| shows("> hitbox on")(app) && app.canvas.texts() == ["hitbox"]);
-    assert_eq!(player.app.canvas.items().len(), 3, "with a veil, and the truss's one node");
-    player.enter("hitbox off");
-    player.until(|app| app.canvas.items().is_empty());
-    [Key::ArrowUp, Key::ArrowUp, Key::Enter].into_iter().for_each(|key| player.key(key));
-    player.until(|app| app.canvas.texts() == ["hitbox"]);
+    open_console(&mut player);
+    player.tap_key(KeyCode::KeyJ);
+    assert_eq!(jumps(player.wait_ticks(4)), 0);
 
-    for (name, text) in [("debug", "Entities"), ("metrics", "pictures a second")] {
-        player.enter(&format!("{name} on"));
-        player.until(shows(text));
-        player.enter(&format!("{name} off"));
-        player.until(|app| !shows(text)(app));
+    player.type_text("hitb");
+    player.type_key(Key::Tab);
+    player.type_text("o");
+    player.type_key(Key::Tab);
+    player.type_line("n");
+    player.wait_until(|app| shows(app, "> hitbox on") && draws_hitboxes(app));
+    assert_eq!(player.app.canvas.items().len(), 3, "with the dimming, and the truss's one node");
+    player.type_line("hitbox off");
+    player.wait_until(|app| app.canvas.items().is_empty());
+
+    player.type_key(Key::ArrowUp);
+    player.type_key(Key::ArrowUp);
+    player.type_key(Key::Enter);
+    player.wait_until(draws_hitboxes);
+
+    for (command, text) in [("debug", "Entities"), ("metrics", "frames a second")] {
+        player.type_line(&format!("{command} on"));
+        player.wait_for_text(text);
+        player.type_line(&format!("{command} off"));
+        player.wait_until(|app| !shows(app, text));
     }
-    player.key(Key::Backtick);
-    player.tap(Control::Key(KeyCode::KeyJ));
-    assert!(player.after_ticks(4).0 > 0 && !shows("> hitbox")(&player.app));
+
+    player.type_key(Key::Backtick);
+    player.tap_key(KeyCode::KeyJ);
+    assert!(jumps(player.wait_ticks(4)) > 0);
+    assert!(!shows(&player.app, "> hitbox"));
 }
 
 #[test]
 fn play_sound_reaches_the_mixer() {
     let mut player = Player::at_menu();
+    let (mixer, _samples) = Mixer::new(Sounds::default(), Volumes::FULL);
+    player.app.mixer = Some(mixer);
     let folder = player.home.path().join("mine");
     std::fs::create_dir_all(folder.join("assets/sounds")).unwrap();
     std::fs::write(folder.join("assets/sounds/beep.wav"), beep()).unwrap();
-    let (mixer, _tap) =
-        tickwright_media::Mixer::tapped(Default::default(), tickwright_media::Volumes::FULL);
-    player.app.mixer = Some(mixer);
-    player.app.shell.launcher.shelf.open(vec![folder]).unwrap();
-    player.pad(&[Pad::South, Pad::South]);
-    player.until(|app| matches!(app.scene, Scene::Play(_)));
-    player.tap(Control::Key(KeyCode::Backquote));
-    player.frames(4);
-    assert_eq!(player.app.mixer.as_ref().unwrap().voice_count(), 0);
-    player.enter("playSound beep");
-    player.until(|app| app.mixer.as_ref().unwrap().voice_count() == 1);
+    player.app.state.launcher.mods.select_paths(vec![folder]).unwrap();
+    player.start_local_match();
+    open_console(&mut player);
+    assert_eq!(voice_count(&player.app), 0);
+
+    player.type_line("playSound beep");
+
+    player.wait_until(|app| voice_count(app) == 1);
 }
 
 #[test]
 fn the_inspector_edits_and_kills_and_the_timeline_takes_that_back() {
-    let mut player = Player::debugging();
-    player.after_ticks(10);
-    player.press("Pause");
-    player.until(|app| status(app).paused);
-    let start = status(&player.app).confirmed;
-    let place = |app: &App| world(app).query::<&Vec2>().iter().next().copied();
-    player.press("0v1  place");
-    let field =
-        player.app.texts.iter().find(|(text, _)| text.starts_with("22.")).unwrap().0.clone();
-    player.press(&field);
-    player.enter("-5");
-    player.until(|app| place(app) == Some(Vec2::new(11.0, -5.0)));
-    player.press("Kill");
-    player.until(|app| place(app).is_none() && shows("0v1 is gone")(app));
-    player.press("Step");
-    player.until(|app| status(app).confirmed == start + 3);
+    let mut player = with_overlay_open();
+    player.wait_ticks(10);
+    player.click("Pause");
+    player.wait_until(|app| status(app).paused);
+    let paused_at = status(&player.app).confirmed;
 
-    player.press("Back 10 s");
-    player.until(|app| place(app) == Some(Vec2::new(11.0, 22.0)));
-    let above = player.find("Step").center_top() - egui::vec2(0.0, 18.0);
-    player.feed(tickwright_testkit::click(above));
-    player.until(|app| status(app).confirmed > Tick(0) && status(app).confirmed < start);
-    player.press("Play");
-    player.until(|app| place(app).is_none());
+    // The edit, the kill and the step each take one tick.
+    player.click("0v1  place");
+    let y_field = player.app.texts.iter().find(|visible| visible.text.starts_with("22.")).unwrap();
+    let y_text = y_field.text.clone();
+    player.click(&y_text);
+    player.type_line("-5");
+    player.wait_until(|app| place(world(app)) == Some(Vec2::new(11.0, -5.0)));
+    player.click("Kill");
+    player.wait_until(|app| place(world(app)).is_none() && shows(app, "0v1 is gone"));
+    player.click("Step");
+    player.wait_until(|app| status(app).confirmed == paused_at + 3);
 
-    ["Pause", "Back 10 s"].into_iter().for_each(|label| player.press(label));
-    player.until(|app| place(app).is_some());
-    ["Take over", "Play"].into_iter().for_each(|label| player.press(label));
-    player.until(|app| status(app).confirmed > start + 10);
-    assert_eq!(place(&player.app), Some(Vec2::new(11.0, 22.0)));
+    // Played again from before them, the edits happen again.
+    player.click("Back 10 s");
+    player.wait_until(|app| place(world(app)) == Some(START_PLACE));
+    let on_slider = player.find("Step").center_top() - vec2(0.0, 18.0);
+    player.click_at(on_slider);
+    player.wait_until(|app| status(app).confirmed > Tick(0) && status(app).confirmed < paused_at);
+    player.click("Play");
+    player.wait_until(|app| place(world(app)).is_none());
+
+    // Once the player has taken over, they do not.
+    player.click("Pause");
+    player.click("Back 10 s");
+    player.wait_until(|app| place(world(app)).is_some());
+    player.click("Take over");
+    player.click("Play");
+    player.wait_until(|app| status(app).confirmed > paused_at + 10);
+    assert_eq!(place(world(&player.app)), Some(START_PLACE));
 }
 
 #[test]
-fn the_pages_show_resources_times_and_gauges_and_tuning_is_live_and_exported() {
-    let mut player = Player::debugging();
+fn the_pages_show_resources_times_and_gauges() {
+    let mut player = with_overlay_open();
     for (page, text) in [
         ("Resources", "clicks"),
         ("Systems", "closures in rules"),
         ("Graphs", "jumps so far"),
         ("Network", "no network"),
     ] {
-        player.press(page);
-        player.until(shows(text));
+        player.click(page);
+        player.wait_for_text(text);
     }
-    player.press("Shapes");
-    player.until(|app| app.canvas.texts() == ["hitbox"]);
-    ["Data", "Tune"].into_iter().for_each(|label| player.press(label));
-    player.until(shows("tuned"));
-    player.press("Name of the mod");
-    player.enter("mine");
-    player.press("Export");
+    player.click("Shapes");
+    player.wait_until(draws_hitboxes);
+}
+
+#[test]
+fn tuning_is_live_and_is_exported_once() {
+    let mut player = with_overlay_open();
+    player.click("Data");
+    player.click("Tune");
+    player.wait_for_text("tuned");
+
+    player.click("Name of the mod");
+    player.type_line("mine");
+    player.click("Export");
     let exported = std::fs::read_to_string(player.home.path().join("mods/mine/script.lua"));
     assert_eq!(exported.unwrap(), "banner('tuned')");
-    player.press("Export");
-    player.until(shows("a mod of that name already"));
-    player.press("Undo all");
-    player.until(|app| !shows("tuned")(app));
+    player.click("Export");
+    player.wait_for_text("a mod of that name already");
 
-    let gone = tempfile::tempdir().unwrap();
-    player.app.shell.launcher.shelf.open(vec![gone.path().into()]).unwrap();
-    drop(gone);
-    player.press("Reload");
-    player.until(shows("not reloaded: cannot read the mod"));
-    player.app.shell.launcher.desk.board().build = "The build failed\nsrc/lib.rs:3: no".into();
-    player.until(shows("src/lib.rs:3: no"));
+    player.click("Undo all");
+    player.wait_until(|app| !shows(app, "tuned"));
+}
+
+#[test]
+fn a_failed_reload_and_a_failed_build_are_shown() {
+    let mut player = with_overlay_open();
+    let removed_mod = tempfile::tempdir().unwrap();
+    player.app.state.launcher.mods.select_paths(vec![removed_mod.path().into()]).unwrap();
+    drop(removed_mod);
+    player.click("Reload");
+    player.wait_for_text("not reloaded: cannot read the mod");
+
+    player.app.state.devtools.report.build = "The build failed\nsrc/lib.rs:3: no".into();
+    player.wait_for_text("src/lib.rs:3: no");
+}
+
+fn newest_network_reading(app: &App, name: &str) -> Option<f32> {
+    let curves = &app.state.devtools.report.readings.network;
+    let curve = curves.iter().find(|curve| curve.name == name)?;
+    curve.values.back().copied()
 }
 
 #[test]
 fn the_sliders_fake_lag_which_the_graphs_then_show() {
-    let mut player = Player::at_menu();
-    let venue = Venue::Online(Some("127.0.0.1:0".into()));
-    let game = player.app.shell.launcher.start(&MatchOptions::default(), &venue).unwrap();
-    let address = game.listening.unwrap().to_string();
-    let home = tempfile::tempdir().unwrap();
-    let guest = launcher(home.path(), RunOptions::default())
-        .join(crate::run::Visit::parse(&address).unwrap())
-        .unwrap();
-    let _guest = crate::client::link::Link::start(guest).unwrap();
-    player.app.shell.enter(Ok(game));
-    player.app.scene = Scene::lobby();
-    player.until(|app| matches!(app.scene, Scene::Play(_)));
-    player.tap(Control::Key(KeyCode::F12));
-    player.press("Network");
+    let mut host = Player::at_menu();
+    let address = host.host_on_loopback(&MatchConfig::default());
+    let guest_home = tempfile::tempdir().unwrap();
+    let mut launcher = clicker::launcher(clicker::run_config(guest_home.path())).unwrap();
+    let mut devtools = DevTools::default();
+    let guest = Driver::join(&mut launcher, &mut devtools, join_config(&address)).unwrap();
+    let _guest = MatchThread::start(guest).unwrap();
+    host.wait_until(is_playing);
+
+    host.tap_key(KeyCode::F12);
+    host.click("Network");
     for label in ["Fake lag", "Fake loss"] {
-        let at = egui::pos2(player.find("Resources").right(), player.find(label).center().y);
-        player.feed(tickwright_testkit::click(at));
+        // The end of the second tab is over the middle of the sliders.
+        let on_slider = pos2(host.find("Resources").right(), host.find(label).center().y);
+        host.click_at(on_slider);
     }
-    for (curve, least) in [(0, 150.0), (1, 1.0)] {
-        player.until(|app| {
-            app.shell.launcher.desk.board().readings.network[curve].values.back() > Some(&least)
-        });
-    }
-    assert!(shows("round trip, ms")(&player.app) && shows("rollback depth")(&player.app));
+
+    host.wait_until(|app| newest_network_reading(app, "round trip, ms") > Some(150.0));
+    host.wait_until(|app| newest_network_reading(app, "loss, %") > Some(1.0));
+    assert!(shows(&host.app, "round trip, ms"));
+    assert!(shows(&host.app, "rollback depth"));
 }

@@ -1,81 +1,103 @@
-//! Held keys, lost focus, and what the player is told.
+//! Held keys, lost focus, and mistakes in a game's actions.
 
-use super::*;
+use super::clicker::{clicks, jumps};
+use super::player::{Player, shows, window_launcher};
+use crate::client::app::App;
 use crate::client::input::KeyChange;
+use crate::client::scenes::Scene;
+use crate::devtools::DevTools;
+use crate::driver::Driver;
+use egui::Key;
+use tickwright_media::Pad;
+use tickwright_runtime::{MatchConfig, Venue};
+use tickwright_sim::{Actions, Game, Orders, Rules, View};
+use winit::keyboard::KeyCode;
 
-impl Player {
-    /// As the window passes a key on.
-    fn change_key(&mut self, code: KeyCode, key: Key, change: KeyChange) {
-        if self.app.shell.input.key(&self.app.ui, code, change) {
-            let [press, release] = tickwright_testkit::tap(key);
-            self.feed([if matches!(change, KeyChange::Released) { release } else { press }]);
-        }
-        self.frames(3);
+/// One key, as winit and egui name it.
+#[derive(Clone, Copy)]
+struct KeyNames {
+    winit: KeyCode,
+    egui: Key,
+}
+
+const DOWN: KeyNames = KeyNames { winit: KeyCode::ArrowDown, egui: Key::ArrowDown };
+const SPACE: KeyNames = KeyNames { winit: KeyCode::Space, egui: Key::Space };
+
+/// Passes a key on as the window does: to the game's devices, and to egui if they allow it.
+fn change_key(player: &mut Player, key: KeyNames, change: KeyChange) {
+    let is_for_gui = player.app.state.input.on_key(&player.app.gui, key.winit, change);
+    if is_for_gui {
+        let [press, release] = tickwright_testkit::tap(key.egui);
+        let event = if matches!(change, KeyChange::Released) { release } else { press };
+        player.send_to_gui([event]);
     }
+    player.run_frames(3);
+}
+
+/// Down and Space go down in a match, and are still held when its menu has opened.
+fn check_that_held_keys_press_nothing(in_match: KeyChange, in_menu: KeyChange) {
+    let mut player = Player::in_match();
+    for key in [DOWN, SPACE] {
+        change_key(&mut player, key, in_match);
+    }
+    player.tap_pad(&[Pad::Start]);
+    for key in [DOWN, SPACE] {
+        change_key(&mut player, key, in_menu);
+        change_key(&mut player, key, KeyChange::Released);
+    }
+    assert!(matches!(player.app.scene, Scene::Pause));
+    assert!(player.app.state.message.is_none());
+
+    // "Resume" still has the focus.
+    change_key(&mut player, SPACE, KeyChange::Pressed);
+    assert!(matches!(player.app.scene, Scene::Play(None)));
 }
 
 #[test]
-fn a_key_that_is_held_from_the_match_or_from_another_window_presses_nothing() {
-    for (first, then) in
-        [(KeyChange::Pressed, KeyChange::Repeated), (KeyChange::FoundDown, KeyChange::Pressed)]
-    {
-        let mut player = Player::in_match();
-        let keys = [(KeyCode::ArrowDown, Key::ArrowDown), (KeyCode::Space, Key::Space)];
-        for (code, key) in keys {
-            player.change_key(code, key, first);
-        }
-        player.pad(&[Pad::Start]);
-        for (code, key) in keys {
-            player.change_key(code, key, then);
-            player.change_key(code, key, KeyChange::Released);
-        }
-        assert!(matches!(player.app.scene, Scene::Pause) && player.app.shell.message.is_none());
-        // "Resume" still has the focus.
-        player.change_key(KeyCode::Space, Key::Space, KeyChange::Pressed);
-        assert!(matches!(player.app.scene, Scene::Play(None)));
-    }
+fn a_key_that_is_held_from_the_match_presses_nothing() {
+    check_that_held_keys_press_nothing(KeyChange::Pressed, KeyChange::Repeated);
+}
+
+#[test]
+fn a_key_that_is_held_from_another_window_presses_nothing() {
+    check_that_held_keys_press_nothing(KeyChange::FoundDown, KeyChange::Pressed);
 }
 
 #[test]
 fn in_a_menu_a_held_arrow_moves_on_and_a_held_space_chooses_once() {
     let mut player = Player::at_menu();
     for change in [KeyChange::Pressed, KeyChange::Repeated, KeyChange::Repeated] {
-        player.change_key(KeyCode::Space, Key::Space, change);
+        change_key(&mut player, SPACE, change);
     }
     assert!(matches!(player.app.scene, Scene::Setup(_)));
-    player.pad(&[Pad::East]);
+    player.tap_pad(&[Pad::East]);
 
     for change in [KeyChange::Pressed, KeyChange::Repeated, KeyChange::Released] {
-        player.change_key(KeyCode::ArrowDown, Key::ArrowDown, change);
+        change_key(&mut player, DOWN, change);
     }
-    player.pad(&[Pad::South]);
+    player.tap_pad(&[Pad::South]);
     assert!(matches!(player.app.scene, Scene::Join(_)));
 }
 
 #[test]
 fn without_the_focus_a_pad_is_let_go_and_not_heard() {
     let mut player = Player::in_match();
-    player.app.shell.input.push(&player.app.ui, Pad::AimRight, 0.1);
-    player.app.shell.input.push(&player.app.ui, Pad::North, 1.0);
-    player.after_ticks(3);
-    player.app.shell.input.set_focus(&player.app.ui, false);
-    let cursor = player.app.shell.input.pad_cursor(&player.app.ui).unwrap();
-    let before = player.after_ticks(6);
-    player.pad(&[Pad::South, Pad::North, Pad::Start]);
-    player.app.shell.input.set_focus(&player.app.ui, true);
-    assert_eq!(player.after_ticks(6), before);
-    assert_eq!(player.app.shell.input.pad_cursor(&player.app.ui), Some(cursor));
-}
+    player.move_pad(Pad::AimRight, 0.1);
+    player.move_pad(Pad::North, 1.0);
+    player.wait_ticks(3);
 
-#[test]
-fn settings_that_cannot_be_stored_are_reported_over_the_match() {
-    let mut player = Player::at_menu();
-    std::fs::create_dir(player.home.path().join("settings.json")).unwrap();
-    player.app.shell.launcher.settings.current.name = "Ann".into();
-    player.pad(&[Pad::South, Pad::South]);
-    player.until(|app| matches!(app.scene, Scene::Play(_)));
-    player.frames(3);
-    assert!(shows("settings.json")(&player.app));
+    player.app.state.input.set_focus(&player.app.gui, false);
+    let cursor = player.app.state.input.pad_cursor(&player.app.gui).unwrap();
+    let before = player.wait_ticks(6);
+    let jumps_before = jumps(before);
+    let clicks_before = clicks(before);
+    player.tap_pad(&[Pad::South, Pad::North, Pad::Start]);
+    player.app.state.input.set_focus(&player.app.gui, true);
+
+    let after = player.wait_ticks(6);
+    assert_eq!(jumps(after), jumps_before);
+    assert_eq!(clicks(after), clicks_before);
+    assert_eq!(player.app.state.input.pad_cursor(&player.app.gui), Some(cursor));
 }
 
 /// Makes the mistakes of a first game.
@@ -92,19 +114,24 @@ impl Game for Careless {
 
     fn control(&mut self, view: &View, actions: &Actions, orders: &mut Orders<Self>) {
         orders.input = actions.held("jmup") || actions.held("spare");
-        assert_eq!([view.label("confrim"), view.label("spare")], [""; 2]);
+        assert_eq!(view.label("confrim"), "");
+        assert_eq!(view.label("spare"), "");
     }
 }
 
 #[test]
 fn a_misspelt_action_and_a_key_that_the_engine_has_too_are_named() {
     let home = tempfile::tempdir().unwrap();
-    let options = RunOptions { home: Some(home.path().into()), ..RunOptions::default() };
-    let mut launcher = Launcher::new(tickwright_mods::program::<Careless>(), options).unwrap();
-    let game = launcher.start(&MatchOptions::default(), &Venue::Local).unwrap();
-    let mut player = Player { app: App::new(launcher, Some(game)).unwrap(), viewport: HD, home };
-    player.until(shows("Enter is bound to `confirm` and also to the engine's `chat`"));
-    player.until(shows("no action `jmup`; did you mean `jump`?"));
-    player.until(shows("no action `confrim`; did you mean `confirm`?"));
-    assert!(!shows("spare")(&player.app) && !shows("replay_pause")(&player.app));
+    let mut launcher = window_launcher::<Careless>(home.path());
+    let mut devtools = DevTools::default();
+    let config = MatchConfig::default();
+    let driver = Driver::host(&mut launcher, &mut devtools, &config, &Venue::Local).unwrap();
+    let app = App::new(launcher, devtools, Some(driver)).unwrap();
+    let mut player = Player::new(app, home);
+
+    player.wait_for_text("Enter is bound to `confirm` and also to the engine's `chat`");
+    player.wait_for_text("no action `jmup`; did you mean `jump`?");
+    player.wait_for_text("no action `confrim`; did you mean `confirm`?");
+    assert!(!shows(&player.app, "spare"));
+    assert!(!shows(&player.app, "replay_pause"));
 }

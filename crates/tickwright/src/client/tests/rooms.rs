@@ -1,57 +1,102 @@
 //! A dedicated server, through the menus.
 
-use super::*;
+use super::clicker::{self, LOOPBACK};
+use super::player::{Player, is_playing, shows, status, world};
+use crate::serve::{self, ServeConfig};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread::JoinHandle;
+use std::time::Duration;
+use tempfile::TempDir;
+use tickwright_net::Phase;
+use tickwright_runtime::MatchConfig;
+use tickwright_sim::{Seat, Tick};
 
-impl Player {
-    fn browsing(name: &str, address: &str) -> Self {
-        let mut player = Self::at_menu();
-        player.app.shell.launcher.settings.current.name = name.into();
-        player.press("Join a match");
-        player.enter(address);
-        player.until(shows("Refresh"));
-        player
+/// A server on a thread of its own, which stops when this is dropped.
+struct RunningServer {
+    address: String,
+    should_stop: Arc<AtomicBool>,
+    thread: Option<JoinHandle<()>>,
+    _home: TempDir,
+}
+
+impl RunningServer {
+    fn start() -> Self {
+        let home = tempfile::tempdir().unwrap();
+        let launcher = clicker::launcher(clicker::run_config(home.path())).unwrap();
+        let (mut server, _fingerprint) =
+            serve::start(launcher, &serve_config(), MatchConfig::default(), None).unwrap();
+        let address = server.address().to_string();
+
+        let should_stop = Arc::new(AtomicBool::new(false));
+        let told_to_stop = should_stop.clone();
+        let thread =
+            std::thread::spawn(
+                move || {
+                    while server.turn() && !told_to_stop.load(Ordering::Relaxed) {}
+                },
+            );
+        Self { address, should_stop, thread: Some(thread), _home: home }
     }
+}
+
+impl Drop for RunningServer {
+    fn drop(&mut self) {
+        self.should_stop.store(true, Ordering::Relaxed);
+        if let Some(thread) = self.thread.take() {
+            let has_panicked = thread.join().is_err();
+            assert!(!has_panicked || std::thread::panicking(), "the server has panicked");
+        }
+    }
+}
+
+fn serve_config() -> ServeConfig {
+    ServeConfig {
+        listen: Some(LOOPBACK.into()),
+        metrics: None,
+        workers: None,
+        max_rooms: 128,
+        max_connections: 1024,
+        max_per_address: 64,
+        max_handshakes: 256,
+        match_ticks: 864_000,
+        replay_quota_bytes: 1 << 30,
+        save_quota_bytes: 1 << 30,
+        bans: None,
+        drain: Duration::ZERO,
+    }
+}
+
+fn at_list_of_rooms(name: &str, server: &RunningServer) -> Player {
+    let mut player = Player::joining(name, &server.address);
+    player.wait_for_text("Refresh");
+    player
 }
 
 #[test]
 fn a_room_is_opened_found_and_started_when_both_are_ready() {
-    use clap::Parser;
-    #[derive(Parser)]
-    struct Serve {
-        #[command(flatten)]
-        options: crate::cli::ServerOptions,
-    }
-    let home = tempfile::tempdir().unwrap();
-    let host = launcher(home.path(), RunOptions::default());
-    let Serve { options } = Serve::parse_from(["serve", "--listen", "127.0.0.1:0", "--drain", "0"]);
-    let (mut server, _) =
-        crate::run::start_server(host, &options, MatchOptions::default(), None).unwrap();
-    let address = server.addresses().0.to_string();
-    let (alive, dropped) = std::sync::mpsc::channel::<()>();
-    let serving = std::thread::spawn(move || {
-        while server.turn() && dropped.try_recv() == Err(std::sync::mpsc::TryRecvError::Empty) {}
-    });
+    let server = RunningServer::start();
+    let mut ann = at_list_of_rooms("Ann", &server);
+    ann.click("Open a room");
+    ann.click("None"); // The empty field for a password
+    ann.type_text("secret");
+    ann.click("Open");
+    ann.wait_for_text("Ann (you) · not ready");
+    ann.click("Team 2");
+    ann.wait_until(|app| status(app).seat == Some(Seat(1)));
+    assert!(shows(&ann.app, &format!("Friends can join at {}/ann", server.address)));
 
-    let mut ann = Player::browsing("Ann", &address);
-    ["Open a room", "None"].into_iter().for_each(|label| ann.press(label));
-    ann.feed([Event::Text("secret".into())]);
-    ann.press("Open");
-    ann.until(shows("Ann (you) · not ready"));
-    ann.press("Team 2");
-    ann.until(|app| status(app).seat == Some(Seat(1)));
-    assert!(shows(&format!("Friends can join at {address}/ann"))(&ann.app));
+    let mut bob = at_list_of_rooms("Bob", &server);
+    bob.click("password · waiting · 1 of 2");
+    bob.type_text("secret");
+    bob.click("Join");
+    bob.click("Ready");
+    ann.wait_for_text("Bob · ready");
+    assert_eq!(status(&ann.app).phase, Phase::Lobby);
 
-    let mut bob = Player::browsing("Bob", &address);
-    bob.press("password · waiting · 1 of 2");
-    bob.feed([Event::Text("secret".into())]);
-    ["Join", "Ready"].into_iter().for_each(|label| bob.press(label));
-    ann.until(shows("Bob · ready"));
-    assert_eq!(status(&ann.app).phase, tickwright_net::Phase::Lobby);
-    ann.press("Ready");
+    ann.click("Ready");
     for player in [&mut ann, &mut bob] {
-        player.until(|app| matches!(app.scene, Scene::Play(_)) && world(app).tick() > Tick(5));
+        player.wait_until(|app| is_playing(app) && world(app).tick() > Tick(5));
     }
     assert_eq!(world(&bob.app).occupant(Seat(1)).to_string(), "Ann");
-    drop((ann, bob, alive));
-    serving.join().unwrap();
 }

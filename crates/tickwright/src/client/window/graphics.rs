@@ -1,27 +1,29 @@
 //! Drawing to the window, on a graphics device that may be lost and come back.
 
-use crate::Error;
 use crate::client::app::App;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tickwright_media::{Error as MediaError, Renderer, Screen, Sprites};
+use tickwright_runtime::Error;
 use tickwright_sim::Canvas;
-use winit::{event_loop::OwnedDisplayHandle, window::Window};
+use winit::event_loop::OwnedDisplayHandle;
+use winit::window::Window;
 
 /// A driver takes some seconds to reset.
-const RETRY: Duration = Duration::from_secs(1);
-/// After this many attempts it is given up, also if each worked only for a moment.
-const MOST_ATTEMPTS: u32 = 20;
+const RETRY_INTERVAL: Duration = Duration::from_secs(1);
+/// After this many attempts the device is given up, also if each worked only for a moment.
+const ATTEMPT_LIMIT: u32 = 20;
 /// A device that has lasted this long starts that count afresh.
-const STEADY: Duration = Duration::from_secs(60);
+const STABLE_AFTER: Duration = Duration::from_secs(60);
 
 pub struct Graphics {
     /// `None` while it is lost.
     device: Option<Device>,
     display: OwnedDisplayHandle,
     window: Arc<Window>,
-    /// From a loss until a picture has been shown again.
+    /// From a loss until a frame has been shown again.
     pub is_recovering: bool,
+    /// How often a lost device has been opened again.
     attempts: u32,
     last_attempt: Instant,
 }
@@ -39,8 +41,9 @@ impl Graphics {
         window: Arc<Window>,
         sprites: &Sprites,
     ) -> Result<Self, Error> {
+        let device = Device::open(&display, &window, sprites).map_err(Error::front)?;
         Ok(Self {
-            device: Some(Device::open(&display, &window, sprites)?),
+            device: Some(device),
             display,
             window,
             is_recovering: false,
@@ -49,50 +52,54 @@ impl Graphics {
         })
     }
 
+    /// Whether the CPU draws, for want of a graphics card.
     pub fn is_software(&self) -> bool {
         self.device.as_ref().is_some_and(|device| device.is_software)
     }
 
-    /// Shows the app's last picture. Returns false if that cannot be done just now.
+    /// Shows the app's last frame. Returns false if that cannot be done just now.
     pub fn present(&mut self, app: &mut App) -> Result<bool, Error> {
-        if self.device.is_none() && self.last_attempt.elapsed() >= RETRY {
+        if self.device.is_none() && self.last_attempt.elapsed() >= RETRY_INTERVAL {
             self.reopen(app)?;
         }
         let Some(device) = &mut self.device else { return Ok(false) };
+
         match device.present(app) {
             Ok(is_shown) => {
-                self.is_recovering &= !is_shown;
+                if is_shown {
+                    self.is_recovering = false;
+                }
                 Ok(is_shown)
             }
             Err(loss @ MediaError::GpuLost(_)) if self.has_attempts_left() => {
-                app.notices.warn(loss);
+                app.toasts.warn(loss);
                 self.device = None;
                 self.is_recovering = true;
                 Ok(false)
             }
-            Err(error) => Err(error.into()),
+            Err(error) => Err(Error::front(error)),
         }
     }
 
     fn has_attempts_left(&mut self) -> bool {
-        if self.last_attempt.elapsed() > STEADY {
+        if self.last_attempt.elapsed() > STABLE_AFTER {
             self.attempts = 0;
         }
-        self.attempts < MOST_ATTEMPTS
+        self.attempts < ATTEMPT_LIMIT
     }
 
     fn reopen(&mut self, app: &mut App) -> Result<(), Error> {
         self.attempts += 1;
         self.last_attempt = Instant::now();
-        match Device::open(&self.display, &self.window, &app.shell.sprites) {
+        match Device::open(&self.display, &self.window, &app.state.sprites) {
             Ok(device) => {
-                app.notices.inform(format_args!("drawing again, with {}", device.name));
+                app.toasts.inform(format_args!("drawing again, with {}", device.name));
                 self.device = Some(device);
+                Ok(())
             }
-            Err(_) if self.has_attempts_left() => {}
-            Err(why) => return Err(Error::about("the graphics device did not come back", why)),
+            Err(_) if self.has_attempts_left() => Ok(()),
+            Err(error) => Err(Error::about("the graphics device did not come back", error)),
         }
-        Ok(())
     }
 }
 
@@ -109,22 +116,21 @@ impl Device {
         Ok(Self { renderer, screen, name, is_software })
     }
 
+    /// Returns whether the frame was shown.
     fn present(&mut self, app: &mut App) -> Result<bool, MediaError> {
-        if std::mem::take(&mut app.has_new_sprites)
-            && let Err(why) = self.renderer.set_sprites(&app.shell.sprites)
-        {
-            app.notices.warn(format_args!("the new pictures are not shown: {why}"));
-        }
-        match self.renderer.present(&mut self.screen, &app.canvas, &mut app.overlay) {
-            // The match goes on, and the player needs the menus to save it.
-            Err(MediaError::TooMuch { what, limit, .. }) => {
-                app.notices.warn(format_args!(
-                    "the picture cannot be drawn: it has more than {limit} {what}"
-                ));
-                let blank = Canvas::new(app.canvas.viewport());
-                self.renderer.present(&mut self.screen, &blank, &mut app.overlay)
+        if app.has_new_sprites {
+            app.has_new_sprites = false;
+            if let Err(error) = self.renderer.set_sprites(&app.state.sprites) {
+                app.toasts.warn(format_args!("the new images are not shown: {error}"));
             }
-            presented => presented,
         }
+
+        let presented = self.renderer.present(&mut self.screen, &app.canvas, &mut app.overlay);
+        let Err(MediaError::TooMuch { what, limit, .. }) = presented else { return presented };
+
+        // The match goes on, and the player needs the menus to save it.
+        app.toasts.warn(format_args!("the frame cannot be drawn: it has more than {limit} {what}"));
+        let blank = Canvas::new(app.canvas.viewport());
+        self.renderer.present(&mut self.screen, &blank, &mut app.overlay)
     }
 }

@@ -4,32 +4,43 @@
 use crate::client::app::App;
 use serde_json::json;
 use std::path::PathBuf;
+use tickwright_files::Kind;
+use tickwright_runtime::Error;
+
+const PATH_VARIABLE: &str = "TICKWRIGHT_READOUT";
 
 pub struct Readout {
     path: PathBuf,
-    pictures: u64,
+    frames_shown: u64,
 }
 
 impl Readout {
-    pub fn if_asked_for() -> Option<Self> {
-        let path = std::env::var_os("TICKWRIGHT_READOUT").filter(|path| !path.is_empty())?;
-        Some(Self { path: path.into(), pictures: 0 })
+    /// `None` unless the environment names a file.
+    pub fn from_environment() -> Option<Self> {
+        let path = std::env::var_os(PATH_VARIABLE)?;
+        if path.is_empty() {
+            return None;
+        }
+        Some(Self { path: path.into(), frames_shown: 0 })
     }
 
-    pub fn write(&mut self, app: &App, millihertz: Option<u32>) -> Result<(), crate::Error> {
-        self.pictures += 1;
-        let text = |(text, place): &(String, egui::Rect)| {
-            let centre = place.center() * app.ui.pixels_per_point();
-            json!({ "text": text, "x": centre.x.round(), "y": centre.y.round() })
-        };
+    /// Call it after each frame that is shown.
+    pub fn write(&mut self, app: &App, refresh_millihertz: Option<u32>) -> Result<(), Error> {
+        self.frames_shown += 1;
+        let mut texts = Vec::new();
+        for visible in &app.texts {
+            let pixel = visible.rect.center() * app.gui.pixels_per_point();
+            texts.push(json!({ "text": visible.text, "x": pixel.x.round(), "y": pixel.y.round() }));
+        }
+
         let readout = json!({
-            "picture": self.pictures,
-            "size": app.shell.viewport.to_array(),
-            "millihertz": millihertz,
-            "busy": app.shell.input.is_busy(),
-            "texts": app.texts.iter().map(text).collect::<Vec<_>>(),
+            "picture": self.frames_shown,
+            "size": app.state.viewport.to_array(),
+            "millihertz": refresh_millihertz,
+            "busy": app.state.input.is_busy(),
+            "texts": texts,
         });
-        let bytes = readout.to_string().into_bytes();
-        Ok(tickwright_files::replace(&self.path, tickwright_files::Kind::Report, &bytes)?)
+        tickwright_files::replace(&self.path, Kind::Report, readout.to_string().as_bytes())?;
+        Ok(())
     }
 }

@@ -13,23 +13,25 @@ type SetExitHandler = unsafe extern "C" fn(Display, ExitHandler, *mut c_void);
 
 static IS_DISCONNECTED: AtomicBool = AtomicBool::new(false);
 
+/// Whether the X server has gone.
 pub fn is_disconnected() -> bool {
     IS_DISCONNECTED.load(Ordering::Relaxed)
 }
 
 /// Has Xlib's calls fail instead, if the display is an X server. That takes libX11 1.7.
 #[expect(unsafe_code, reason = "winit does not offer it")]
-pub fn survive_disconnection(events: &EventLoop<()>) -> Result<(), libloading::Error> {
+pub fn survive_disconnection(event_loop: &EventLoop<()>) -> Result<(), libloading::Error> {
     extern "C" fn on_error(_: Display) -> c_int {
         0
     }
     extern "C" fn on_exit(_: Display, _: *mut c_void) {
         IS_DISCONNECTED.store(true, Ordering::Relaxed);
     }
-    let Ok(RawDisplayHandle::Xlib(handle)) = events.display_handle().map(|it| it.as_raw()) else {
-        return Ok(());
-    };
+
+    let Ok(handle) = event_loop.display_handle() else { return Ok(()) };
+    let RawDisplayHandle::Xlib(handle) = handle.as_raw() else { return Ok(()) };
     let Some(display) = handle.display else { return Ok(()) };
+
     // SAFETY: winit has loaded this library, keeps it loaded, and opened `display` with it. The
     // signatures are those in `Xlib.h`, and the handlers call nothing.
     unsafe {

@@ -1,124 +1,168 @@
-//! The functions about joints and beams, which scripts call nodes and links.
+//! The script functions about joints and beams, which scripts call nodes and links.
 
-use super::devices::harm;
-use super::values::{Amount, Node, Point, has_room, team_of};
+use super::devices::damage_or_heal;
+use super::values::{Amount, CallError, NO_ID, Node, Point, is_world_full, status_code, team_of};
 use crate::Redoubt;
 use crate::data::{Data, MaterialId};
-use crate::rules::{Beam, Condition, Shot, Step, beams, fire};
+use crate::rules::{Beam, Condition, NO_TEAM, Shot, Step, beams, damage, fire};
+use std::collections::BTreeSet;
+use std::ops::Range;
 use tickwright::physics::{NodeId, Truss};
 use tickwright::scripts::Scripting;
 use tickwright::{Entity, Seat, Vec2, World};
 
 /// The lengths that a script's beam may have.
-const LENGTHS: std::ops::Range<f32> = 10.0..5000.0;
+const LENGTHS: Range<f32> = 10.0..5000.0;
 
-pub fn add(api: Scripting<Redoubt>) -> Scripting<Redoubt> {
-    api.function("NodeExists", |step, (node,): (Node,)| Ok(motion(step, node).is_some()))
-        .function("NodePosition", |step, (node,): (Node,)| {
-            Ok(Point(motion(step, node).unwrap_or_default()[0]))
+/// How a joint or a shot is moving.
+#[derive(Default)]
+struct Motion {
+    position: Vec2,
+    velocity: Vec2,
+}
+
+pub fn add_functions(api: Scripting<Redoubt>) -> Scripting<Redoubt> {
+    api.function("NodeExists", |step, (node,)| Ok(motion(step, node).is_some()))
+        .function("NodePosition", |step, (node,)| {
+            Ok(Point(motion(step, node).unwrap_or_default().position))
         })
-        .function("NodeVelocity", |step, (node,): (Node,)| {
-            Ok(Point(motion(step, node).unwrap_or_default()[1]))
+        .function("NodeVelocity", |step, (node,)| {
+            Ok(Point(motion(step, node).unwrap_or_default().velocity))
         })
-        .function("NodeTeam", |step, (node,): (Node,)| {
-            let of_joint =
-                || owner(step, node).map_or(0, |(_, seat)| step.data::<Data>().team(seat));
-            Ok(step.get::<Shot>(node.entity()).map_or_else(of_joint, |shot| shot.team))
-        })
-        .function("GetNodes", |step, (team,): (u16,)| {
-            let truss = step.resource::<Truss>();
-            let mut beams = step.query::<(Entity, &Beam)>();
-            let own = beams.iter().filter(|(entity, _)| team_of(step, *entity) == team);
-            Ok(own
-                .flat_map(|(_, beam)| truss.ends(beam.link))
-                .map(Node::number)
-                .collect::<std::collections::BTreeSet<_>>())
-        })
-        .function("GetLinkedNodes", |step, (node,): (Node,)| {
-            let truss = step.resource::<Truss>();
-            let others = |joint| {
-                truss
-                    .links_at(joint)
-                    .iter()
-                    .map(|&link| Node::number(truss.other_end(link, joint)))
-                    .collect()
-            };
-            Ok(node.joint(&truss).map_or(Vec::new(), others))
-        })
-        .function("GetLinkMaterialSaveName", |step, (a, b): (Node, Node)| {
-            Ok(beam_between(step, a, b)
-                .map(|(_, beam)| step.data::<Data>().material(beam.material).save_name.clone()))
-        })
-        .function("GetLinkHealth", |step, (a, b): (Node, Node)| {
-            Ok(beam_between(step, a, b)
-                .and_then(|(entity, _)| step.get::<Condition>(entity))
-                .map_or(0.0, |it| it.health))
-        })
-        .function("ApplyDamageToLink", |step, (a, b, amount): (Node, Node, Amount)| {
-            beam_between(step, a, b).into_iter().for_each(|(entity, _)| harm(step, entity, amount));
+        .function("NodeTeam", |step, (node,)| Ok(node_team(step, node)))
+        .function("GetNodes", |step, (team,)| Ok(team_nodes(step, team)))
+        .function("GetLinkedNodes", |step, (node,)| Ok(linked_nodes(step, node)))
+        .function("GetLinkMaterialSaveName", |step, (a, b)| Ok(link_material(step, a, b)))
+        .function("GetLinkHealth", |step, (a, b)| Ok(link_health(step, a, b).unwrap_or(0.0)))
+        .function("ApplyDamageToLink", |step, (a, b, Amount(damage))| {
+            if let Some((entity, _)) = beam_between(step, a, b) {
+                damage_or_heal(step, entity, damage);
+            }
             Ok(())
         })
-        .function("IgniteLink", |step, (a, b): (Node, Node)| {
-            beam_between(step, a, b).into_iter().for_each(|(entity, _)| fire::ignite(step, entity));
+        .function("IgniteLink", |step, (a, b)| {
+            if let Some((entity, _)) = beam_between(step, a, b) {
+                fire::ignite(step, entity);
+            }
             Ok(())
         })
-        .function("DestroyLink", |step, (_, a, b): (Option<f64>, Node, Node)| {
-            let condition =
-                beam_between(step, a, b).and_then(|(entity, _)| step.get_mut::<Condition>(entity));
-            condition.into_iter().for_each(|mut it| it.health = 0.0);
+        .function("DestroyLink", |step, (_team, a, b): (Option<f64>, _, _)| {
+            if let Some((entity, _)) = beam_between(step, a, b) {
+                damage::kill(step, entity);
+            }
             Ok(())
         })
-        .function("CreateLink", |step, (team, name, a, b): (u16, String, Node, Node)| {
-            let material = step.data::<Data>().material_named(&name)?;
-            let to = b.joint(&step.resource());
-            Ok(to.and_then(|to| join(step, team, material, a, to)).map_or(-1, |()| 0))
+        .function("CreateLink", |step, (team, material, a, b): (_, String, _, _)| {
+            Ok(create_link(step, team, &material, a, b)?)
         })
-        .function("CreateNode", |step, (team, name, from, at): (u16, String, Node, Point)| {
-            let material = step.data::<Data>().material_named(&name)?;
-            let joint = step
-                .resource_mut::<Truss>()
-                .add_node(at.0, false, None)
-                .map_err(|why| why.to_string())?;
-            let joined = join(step, team, material, from, joint);
-            Ok(joined.map(|()| Node::number(joint)).unwrap_or_else(|| {
-                step.resource_mut::<Truss>().remove_node(joint);
-                -1
-            }))
+        .function("CreateNode", |step, (team, material, from, Point(at)): (_, String, _, _)| {
+            Ok(create_node(step, team, &material, from, at)?)
         })
 }
 
 pub fn beam_between(world: &World, a: Node, b: Node) -> Option<(Entity, Beam)> {
     let truss = world.resource::<Truss>();
-    Beam::of(world, &truss, truss.link_between(a.joint(&truss)?, b.joint(&truss)?)?)
+    let link = truss.link_between(a.joint(&truss)?, b.joint(&truss)?)?;
+    Beam::of(world, &truss, link)
 }
 
-/// The place and the velocity of a joint or a shot.
-fn motion(world: &World, node: Node) -> Option<[Vec2; 2]> {
+fn motion(world: &World, node: Node) -> Option<Motion> {
     let truss = world.resource::<Truss>();
-    let of_joint = node.joint(&truss).map(|joint| [truss.position(joint), truss.velocity(joint)]);
-    of_joint.or_else(|| {
-        world.get::<Shot>(node.entity()).map(|shot| [shot.flight.at, shot.flight.velocity])
-    })
+    if let Some(joint) = node.joint(&truss) {
+        return Some(Motion { position: truss.position(joint), velocity: truss.velocity(joint) });
+    }
+    let flight = world.get::<Shot>(node.entity())?.flight;
+    Some(Motion { position: flight.at, velocity: flight.velocity })
 }
 
-/// A joint, if it is somebody's.
-fn owner(world: &World, node: Node) -> Option<(NodeId, Seat)> {
+fn node_team(world: &World, node: Node) -> u16 {
+    if let Some(shot) = world.get::<Shot>(node.entity()) {
+        shot.team
+    } else if let Some(joint) = node.joint(&world.resource())
+        && let Some(seat) = joint_owner(world, joint)
+    {
+        world.data::<Data>().team(seat)
+    } else {
+        NO_TEAM
+    }
+}
+
+/// The owner of the first beam at `joint` that has one.
+fn joint_owner(world: &World, joint: NodeId) -> Option<Seat> {
     let truss = world.resource::<Truss>();
-    let joint = node.joint(&truss)?;
-    truss
-        .links_at(joint)
-        .iter()
-        .find_map(|&link| Some((joint, world.get::<Condition>(truss.link_owner(link)?)?.owner?)))
+    let mut beams = truss.links_at(joint).iter().filter_map(|&link| truss.link_owner(link));
+    beams.find_map(|beam| world.get::<Condition>(beam)?.owner)
 }
 
-fn join(step: &Step, team: u16, material: MaterialId, from: Node, to: NodeId) -> Option<()> {
-    let (from, seat) =
-        owner(step, from).filter(|(_, seat)| step.data::<Data>().team(*seat) == team)?;
-    let truss = step.resource::<Truss>();
-    let fits = LENGTHS.contains(&truss.position(from).distance(truss.position(to)))
-        && truss.link_between(from, to).is_none();
-    drop(truss);
-    (fits && has_room(step)).then(|| {
-        beams::spawn(step, [from, to], material, Condition::finished(seat)).ok().map(drop)
-    })?
+fn team_nodes(world: &World, team: u16) -> BTreeSet<i64> {
+    let truss = world.resource::<Truss>();
+    let mut nodes = BTreeSet::new();
+    for (entity, beam) in &mut world.query::<(Entity, &Beam)>() {
+        if team_of(world, entity) == team {
+            nodes.extend(truss.ends(beam.link).map(Node::id_of));
+        }
+    }
+    nodes
+}
+
+fn linked_nodes(world: &World, node: Node) -> Vec<i64> {
+    let truss = world.resource::<Truss>();
+    let Some(joint) = node.joint(&truss) else { return Vec::new() };
+    truss.links_at(joint).iter().map(|&link| Node::id_of(truss.other_end(link, joint))).collect()
+}
+
+fn link_material(world: &World, a: Node, b: Node) -> Option<String> {
+    let (_, beam) = beam_between(world, a, b)?;
+    Some(world.data::<Data>().material(beam.material).save_name.clone())
+}
+
+fn link_health(world: &World, a: Node, b: Node) -> Option<f32> {
+    let (entity, _) = beam_between(world, a, b)?;
+    Some(world.get::<Condition>(entity)?.health)
+}
+
+fn create_link(step: &Step, team: u16, material: &str, a: Node, b: Node) -> Result<i32, CallError> {
+    let material = step.data::<Data>().material_named(material)?;
+    let to = b.joint(&step.resource());
+    let beam = to.and_then(|to| spawn_beam(step, team, material, a, to));
+    Ok(status_code(beam.is_some()))
+}
+
+/// Adds a joint at `at` with a beam to it, and returns the joint's id.
+fn create_node(
+    step: &Step,
+    team: u16,
+    material: &str,
+    from: Node,
+    at: Vec2,
+) -> Result<i64, CallError> {
+    let material = step.data::<Data>().material_named(material)?;
+    let joint = step.resource_mut::<Truss>().add_node(at, false, None)?;
+    if spawn_beam(step, team, material, from, joint).is_none() {
+        step.resource_mut::<Truss>().remove_node(joint);
+        return Ok(NO_ID);
+    }
+    Ok(Node::id_of(joint))
+}
+
+/// Spawns a finished beam from a joint of `team`'s, if one fits there.
+fn spawn_beam(
+    step: &Step,
+    team: u16,
+    material: MaterialId,
+    from: Node,
+    to: NodeId,
+) -> Option<Entity> {
+    let from = from.joint(&step.resource())?;
+    let seat = joint_owner(step, from)?;
+    let is_own_joint = step.data::<Data>().team(seat) == team;
+    if !is_own_joint || !can_link(&step.resource(), from, to) || is_world_full(step) {
+        return None;
+    }
+    beams::spawn(step, [from, to], material, Condition::finished(seat)).ok()
+}
+
+fn can_link(truss: &Truss, a: NodeId, b: NodeId) -> bool {
+    let length = truss.position(a).distance(truss.position(b));
+    LENGTHS.contains(&length) && truss.link_between(a, b).is_none()
 }

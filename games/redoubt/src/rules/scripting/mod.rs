@@ -1,29 +1,27 @@
 //! What scripts can do in Redoubt, and what they are told. data/modding/game.d.lua describes both.
 
-mod arms;
 mod devices;
-mod happenings;
+mod events;
 mod links;
 mod teams;
 mod values;
+mod weapons;
 
 use crate::Redoubt;
-pub use happenings::{Happening, report};
+pub use events::{ProjectileHit, ScriptEvent, notify_scripts};
 use tickwright::Rules;
 use tickwright::scripts::Scripting;
 
+/// The components that scripts may read and not write.
+const READ_ONLY: [&str; 6] = ["beam", "device", "condition", "weapon", "shot", "ray"];
+
 pub fn register(rules: &mut Rules<Redoubt>) {
-    rules.listen(happenings::tell);
-    let api = Scripting::default().helpers("scripts/match.lua").read_only(&[
-        "beam",
-        "device",
-        "condition",
-        "weapon",
-        "shot",
-        "ray",
-    ]);
-    [devices::add, links::add, arms::add, teams::add]
-        .into_iter()
-        .fold(api, |api, add| add(api))
-        .add_to(rules);
+    rules.listen(events::run_callbacks);
+
+    let mut api = Scripting::default().helpers("scripts/match.lua").read_only(&READ_ONLY);
+    api = devices::add_functions(api);
+    api = links::add_functions(api);
+    api = weapons::add_functions(api);
+    api = teams::add_functions(api);
+    api.add_to(rules);
 }

@@ -1,125 +1,79 @@
-//! The HUD: stores, reactors, the toolbar, and a note at the pointer.
+//! The HUD: resources, reactors, the toolbar, and a tooltip at the pointer.
 
 mod sandbox;
 mod status;
+mod tool_info;
 mod toolbar;
+mod widgets;
 
-use super::{tools::Hand, tutorial::Lesson};
+use super::tool_state::{ToolState, Tooltip};
+use super::tutorial::TutorialStep;
 use crate::data::Data;
-use crate::rules::Goods;
-pub use sandbox::Drafting;
-use tickwright::egui::{
-    self, Align2, Color32, FontFamily, FontId, Image, Rect, RichText, Ui, pos2, vec2,
-};
-use tickwright::{Color, View};
+use crate::rules::{Resources, vital_health};
+pub use sandbox::SandboxBar;
+use tickwright::View;
+use tickwright::egui::{Align2, Area, Frame, Id, Label, Sides, Ui, pos2, vec2};
+use widgets::{cost_row, error_label, heading};
 
-pub fn show(view: &View, ui: &mut Ui, hand: &mut Hand) {
+const TUTORIAL_WIDTH: f32 = 620.0;
+
+pub fn show(view: &View, ui: &mut Ui, tools: &mut ToolState) {
     status::show_reactors(view, ui);
-    let rules = &view.data::<Data>().rules;
-    if let Some(seat) = view.seat {
-        if !rules.sandbox && crate::rules::vital_health(view, seat) == 0.0 {
-            return announce(ui, "Your reactor is lost".into());
-        }
-        let left = rules.truce(view.data::<Data>().team(seat)) - view.seconds();
-        if left > 0.0 {
-            announce(ui, format!("Truce  {}", status::clock(left + 1.0)));
-        }
-        if !rules.sandbox {
-            status::show_stores(view, ui, seat);
-        }
-        toolbar::show(view, ui, seat, hand);
-        show_note(ui, hand);
+    let Some(seat) = view.seat else { return };
+    let data = view.data::<Data>();
+
+    if !data.rules.sandbox && vital_health(view, seat) == 0.0 {
+        announce(ui, "Your reactor is lost");
+        return;
+    }
+    let truce_left = data.rules.truce(data.team(seat)) - view.seconds();
+    if truce_left > 0.0 {
+        // Rounded up, so that it does not show 0:00 for its last second.
+        announce(ui, &format!("Truce  {}", status::format_clock(truce_left + 1.0)));
+    }
+
+    if !data.rules.sandbox {
+        status::show_resources(view, ui, seat);
+    }
+    toolbar::show(view, ui, seat, tools);
+    if let Some(tooltip) = tools.tooltip {
+        show_tooltip(ui, tooltip);
     }
 }
 
-fn announce(ui: &Ui, text: String) {
-    let text = RichText::new(text).font(bold(22.0)).color(ui.visuals().hyperlink_color);
-    let area = egui::Area::new(egui::Id::unique("news"))
-        .anchor(Align2::CENTER_TOP, [0.0, 78.0])
-        .interactable(false);
-    area.show(ui.ctx(), |ui| {
-        egui::Frame::window(ui.style()).show(ui, |ui| ui.add(egui::Label::new(text).extend()))
+pub fn show_tutorial_step(ui: &Ui, step: &TutorialStep) {
+    banner(ui, "tutorial", |ui| {
+        ui.set_width(TUTORIAL_WIDTH);
+        let title = heading(ui, step.title, 22.0);
+        Sides::new().show(ui, |ui| ui.label(title), |ui| ui.weak(&step.progress));
+        ui.label(&step.text);
     });
 }
 
-pub fn show_lesson(ui: &Ui, lesson: &Lesson) {
-    let contents = |ui: &mut Ui| {
-        ui.set_width(620.0);
-        let title =
-            RichText::new(lesson.title).font(bold(22.0)).color(ui.visuals().hyperlink_color);
-        egui::Sides::new().show(ui, |ui| ui.label(title), |ui| ui.weak(&lesson.progress));
-        ui.label(&lesson.text);
-    };
-    let area = egui::Area::new(egui::Id::unique("lesson"))
-        .anchor(Align2::CENTER_TOP, [0.0, 78.0])
-        .interactable(false);
-    area.show(ui.ctx(), |ui| egui::Frame::window(ui.style()).show(ui, contents));
-}
-
-fn bold(size: f32) -> FontId {
-    FontId::new(size, FontFamily::Name("bold".into()))
-}
-
-fn color(Color([r, g, b, a]): Color) -> Color32 {
-    Color32::from_rgba_unmultiplied(r, g, b, a)
-}
-
-fn icon(name: &str) -> Image<'static> {
-    Image::new(format!("sprite://{name}")).texture_options(egui::TextureOptions::LINEAR)
-}
-
-/// A panel against an edge of the picture.
-fn plate(ui: &Ui, name: &str, anchor: Align2, contents: impl FnOnce(&mut Ui)) {
-    let area = egui::Area::new(egui::Id::unique(name)).anchor(anchor, anchor.to_sign() * -10.0);
-    area.show(ui.ctx(), |ui| {
-        egui::Frame::window(ui.style()).inner_margin(8).show(ui, |ui| ui.horizontal(contents))
+fn announce(ui: &Ui, text: &str) {
+    banner(ui, "announcement", |ui| {
+        ui.add(Label::new(heading(ui, text, 22.0)).extend());
     });
 }
 
-fn gauge(ui: &Ui, rect: Rect, share: f32, fill: Color32) {
-    ui.painter().rect_filled(rect, 3.0, ui.visuals().extreme_bg_color);
-    ui.painter().rect_filled(rect.split_left_right_at_fraction(share.clamp(0.0, 1.0)).0, 3.0, fill);
+/// A panel under the top bar, which the pointer passes through.
+fn banner(ui: &Ui, id: &str, contents: impl FnOnce(&mut Ui)) {
+    let area =
+        Area::new(Id::unique(id)).anchor(Align2::CENTER_TOP, [0.0, 78.0]).interactable(false);
+    area.show(ui.ctx(), |ui| Frame::window(ui.style()).show(ui, contents));
 }
 
-/// Icons and amounts in a row. What is gained has a plus.
-fn amounts(ui: &mut Ui, cost: Goods) {
-    ui.spacing_mut().item_spacing.x = 3.0;
-    for (name, amount) in [("icon_metal", cost.metal), ("icon_energy", cost.energy)]
-        .into_iter()
-        .filter(|(_, amount)| amount.abs() >= 0.5)
-    {
-        ui.add(icon(name).fit_to_exact_size(vec2(20.0, 20.0)));
-        ui.label(
-            RichText::new(format!("{}{:.0} ", if amount < 0.0 { "+" } else { "" }, amount.abs()))
-                .font(bold(16.0)),
-        );
-    }
-}
-
-fn show_note(ui: &Ui, hand: &Hand) {
-    let Some((pixel, verdict)) = hand.note.filter(|(_, verdict)| *verdict != Ok(Goods::default()))
-    else {
+fn show_tooltip(ui: &Ui, Tooltip { pixel, cost }: Tooltip) {
+    if cost == Ok(Resources::ZERO) || ui.ctx().is_pointer_over_egui() {
         return;
+    }
+    let contents = |ui: &mut Ui| match cost {
+        Ok(cost) => cost_row(ui, cost),
+        Err(refusal) => error_label(ui, &refusal.to_string()),
     };
-    if ui.ctx().is_pointer_over_egui() {
-        return;
-    }
+
     let at = pos2(pixel.x, pixel.y) / ui.ctx().pixels_per_point() + vec2(22.0, 20.0);
-    let contents = |ui: &mut Ui| match verdict {
-        Ok(cost) => amounts(ui, cost),
-        Err(refusal) => {
-            _ = ui.add(
-                egui::Label::new(
-                    RichText::new(refusal.to_string()).color(ui.visuals().error_fg_color),
-                )
-                .extend(),
-            )
-        }
-    };
-    let frame = egui::Frame::window(ui.style()).inner_margin(vec2(8.0, 4.0)).corner_radius(6);
-    egui::Area::new(egui::Id::unique("note"))
-        .fixed_pos(at)
-        .interactable(false)
-        .fade_in(false)
-        .show(ui.ctx(), |ui| frame.show(ui, |ui| ui.horizontal(contents)));
+    let area = Area::new(Id::unique("tooltip")).fixed_pos(at).interactable(false).fade_in(false);
+    let frame = Frame::window(ui.style()).inner_margin(vec2(8.0, 4.0)).corner_radius(6);
+    area.show(ui.ctx(), |ui| frame.show(ui, |ui| ui.horizontal(contents)));
 }

@@ -1,140 +1,148 @@
-//! How the match stands.
+//! How the match stands: resources, wind, reactors and the clock.
 
-use super::{bold, color, gauge, icon, plate};
+use super::widgets::{accent_color, bar, bold, icon, panel, seat_color};
 use crate::data::Data;
 use crate::rules::{Treasury, vital_health, wind};
-use crate::view::team_color;
-use tickwright::egui::{Align2, Color32, FontId, Rect, Sense, Ui, vec2};
+use crate::view::player_name;
+use tickwright::egui::{Align, Align2, Color32, FontId, Layout, Rect, Sense, Ui, vec2};
 use tickwright::{Seat, View};
 
-pub fn show_stores(view: &View, ui: &Ui, seat: Seat) {
+/// The height of everything in the top bar, in points.
+const HEIGHT: f32 = 40.0;
+const METAL_COLOR: Color32 = Color32::from_rgb(178, 200, 224);
+const ENERGY_COLOR: Color32 = Color32::from_rgb(255, 214, 74);
+const GAIN_COLOR: Color32 = Color32::from_rgb(140, 224, 140);
+const MAX_NAME_CHARS: usize = 13;
+
+/// The readout for metal, or for energy.
+struct Meter {
+    icon: &'static str,
+    /// Says where it comes from.
+    tooltip: &'static str,
+    color: Color32,
+    stock: f32,
+    capacity: f32,
+    income: f32,
+    is_unlimited: bool,
+}
+
+pub fn show_resources(view: &View, ui: &Ui, seat: Seat) {
     let Treasury { stock, capacity, income } = Treasury::of(view, seat);
     let rules = &view.data::<Data>().rules;
-    let stores = [
-        (
-            "icon_metal",
-            "Metal comes from mines",
-            stock.metal,
-            capacity.metal,
-            income.metal,
-            rules.unlimited_metal,
-            Color32::from_rgb(178, 200, 224),
-        ),
-        (
-            "icon_energy",
-            "Energy comes from turbines",
-            stock.energy,
-            capacity.energy,
-            income.energy,
-            rules.unlimited_energy,
-            Color32::from_rgb(255, 214, 74),
-        ),
-    ];
-    plate(ui, "stores", Align2::LEFT_TOP, |ui| {
-        for (name, source, stock, capacity, income, unlimited, fill) in stores {
-            let (rect, response) = ui.allocate_exact_size(vec2(158.0, 40.0), Sense::hover());
-            icon(name)
-                .paint_at(ui, Rect::from_min_size(rect.min + vec2(0.0, 2.0), vec2(36.0, 36.0)));
-            let amount = if unlimited { "Plenty".into() } else { format!("{:.0}", stock.floor()) };
-            ui.painter().text(
-                rect.min + vec2(42.0, 14.0),
-                Align2::LEFT_CENTER,
-                amount,
-                bold(23.0),
-                ui.visuals().text_color(),
-            );
-            let trend = if income < 0.0 {
-                ui.visuals().error_fg_color
-            } else {
-                Color32::from_rgb(140, 224, 140)
-            };
-            if !unlimited {
-                ui.painter().text(
-                    rect.right_top() + vec2(-4.0, 17.0),
-                    Align2::RIGHT_CENTER,
-                    format!("{income:+.0}/s"),
-                    FontId::proportional(15.0),
-                    trend,
-                );
-            }
-            gauge(
-                ui,
-                Rect::from_min_size(rect.min + vec2(42.0, 30.0), vec2(112.0, 6.0)),
-                if capacity > 0.0 { stock / capacity } else { 0.0 },
-                fill,
-            );
-            response.on_hover_text(format!("{source}. You can store {capacity:.0}."));
-        }
-        let (rect, response) = ui.allocate_exact_size(vec2(66.0, 40.0), Sense::hover());
-        let speed = wind(view);
-        icon("icon_wind")
-            .paint_at(ui, Rect::from_center_size(rect.center() - vec2(0.0, 6.0), vec2(28.0, 28.0)));
-        let reach = vec2((speed / 5.0).clamp(-60.0, 60.0), 0.0);
-        ui.painter().arrow(
-            rect.center_bottom() - vec2(0.0, 6.0) - reach / 2.0,
-            reach,
-            (2.0, ui.visuals().text_color()),
-        );
-        response.on_hover_text("Wind turns turbines, carries fire and bends mortar shells.");
+    let metal = Meter {
+        icon: "icon_metal",
+        tooltip: "Metal comes from mines",
+        color: METAL_COLOR,
+        stock: stock.metal,
+        capacity: capacity.metal,
+        income: income.metal,
+        is_unlimited: rules.unlimited_metal,
+    };
+    let energy = Meter {
+        icon: "icon_energy",
+        tooltip: "Energy comes from turbines",
+        color: ENERGY_COLOR,
+        stock: stock.energy,
+        capacity: capacity.energy,
+        income: income.energy,
+        is_unlimited: rules.unlimited_energy,
+    };
+
+    panel(ui, "resources", Align2::LEFT_TOP, |ui| {
+        metal.show(ui);
+        energy.show(ui);
+        show_wind(ui, wind(view));
     });
+}
+
+impl Meter {
+    fn show(&self, ui: &mut Ui) {
+        let (rect, response) = ui.allocate_exact_size(vec2(158.0, HEIGHT), Sense::hover());
+        let icon_rect = Rect::from_min_size(rect.min + vec2(0.0, 2.0), vec2(36.0, 36.0));
+        icon(self.icon).paint_at(ui, icon_rect);
+
+        let stock =
+            if self.is_unlimited { "Plenty".into() } else { format!("{:.0}", self.stock.floor()) };
+        let stock_at = rect.min + vec2(42.0, 14.0);
+        ui.painter().text(
+            stock_at,
+            Align2::LEFT_CENTER,
+            stock,
+            bold(23.0),
+            ui.visuals().text_color(),
+        );
+
+        if !self.is_unlimited {
+            let income = format!("{:+.0}/s", self.income);
+            let income_at = rect.right_top() + vec2(-4.0, 17.0);
+            let color = if self.income < 0.0 { ui.visuals().error_fg_color } else { GAIN_COLOR };
+            let font = FontId::proportional(15.0);
+            ui.painter().text(income_at, Align2::RIGHT_CENTER, income, font, color);
+        }
+
+        let fullness = if self.capacity > 0.0 { self.stock / self.capacity } else { 0.0 };
+        let bar_rect = Rect::from_min_size(rect.min + vec2(42.0, 30.0), vec2(112.0, 6.0));
+        bar(ui, bar_rect, fullness, self.color);
+        response.on_hover_text(format!("{}. You can store {:.0}.", self.tooltip, self.capacity));
+    }
+}
+
+fn show_wind(ui: &mut Ui, speed: f32) {
+    let (rect, response) = ui.allocate_exact_size(vec2(66.0, HEIGHT), Sense::hover());
+    let icon_rect = Rect::from_center_size(rect.center() - vec2(0.0, 6.0), vec2(28.0, 28.0));
+    icon("icon_wind").paint_at(ui, icon_rect);
+
+    let arrow = vec2((speed / 5.0).clamp(-60.0, 60.0), 0.0);
+    let tail = rect.center_bottom() - vec2(0.0, 6.0) - arrow / 2.0;
+    ui.painter().arrow(tail, arrow, (2.0, ui.visuals().text_color()));
+    response.on_hover_text("Wind turns turbines, carries fire and bends mortar shells.");
 }
 
 /// Each team's reactors, on either side of the clock.
 pub fn show_reactors(view: &View, ui: &Ui) {
-    let data = view.data::<Data>();
-    let team = |ui: &mut Ui, team: u16, edge: Align2| {
-        let seats: Vec<Seat> = view.seats().filter(|&seat| data.team(seat) == team).collect();
-        let (rect, _) = ui.allocate_exact_size(vec2(130.0, 40.0), Sense::hover());
-        let name = match seats[..] {
-            [seat] => view.occupant(seat).to_string().chars().take(13).collect(),
-            _ => format!("Team {team}"),
-        };
-        ui.painter().text(
-            edge.pos_in_rect(&rect),
-            edge,
-            name,
-            bold(17.0),
-            ui.visuals().text_color(),
-        );
-        let width = rect.width() / seats.len() as f32;
-        for (place, &seat) in seats.iter().enumerate() {
-            let bar = Rect::from_min_size(
-                rect.min + vec2(width * place as f32, 25.0),
-                vec2(width - 2.0, 11.0),
-            );
-            gauge(ui, bar, vital_health(view, seat), color(team_color(view, Some(seat))));
-        }
-    };
-    plate(
-        ui,
-        "reactors",
-        if view.seat.is_some() { Align2::RIGHT_TOP } else { Align2::CENTER_TOP },
-        |ui| {
-            ui.with_layout(
-                tickwright::egui::Layout::left_to_right(tickwright::egui::Align::Min),
-                |ui| {
-                    team(ui, 1, Align2::LEFT_TOP);
-                    let (rect, _) = ui.allocate_exact_size(vec2(66.0, 40.0), Sense::hover());
-                    let elapsed = view.tick().seconds();
-                    let seconds = if data.rules.time_limit > 0.0 {
-                        data.rules.time_limit - elapsed
-                    } else {
-                        elapsed
-                    };
-                    ui.painter().text(
-                        rect.center(),
-                        Align2::CENTER_CENTER,
-                        clock(seconds),
-                        bold(23.0),
-                        ui.visuals().hyperlink_color,
-                    );
-                    team(ui, 2, Align2::RIGHT_TOP);
-                },
-            );
-        },
-    );
+    let anchor = if view.seat.is_some() { Align2::RIGHT_TOP } else { Align2::CENTER_TOP };
+    panel(ui, "reactors", anchor, |ui| {
+        ui.with_layout(Layout::left_to_right(Align::Min), |ui| {
+            show_team(view, ui, 1, Align2::LEFT_TOP);
+            show_clock(view, ui);
+            show_team(view, ui, 2, Align2::RIGHT_TOP);
+        });
+    });
 }
 
-pub fn clock(seconds: f32) -> String {
-    format!("{}:{:02}", seconds as u32 / 60, seconds as u32 % 60)
+/// A team's name, over a health bar for each of its seats.
+fn show_team(view: &View, ui: &mut Ui, team: u16, name_anchor: Align2) {
+    let data = view.data::<Data>();
+    let seats: Vec<Seat> = view.seats().filter(|&seat| data.team(seat) == team).collect();
+    let (rect, _) = ui.allocate_exact_size(vec2(130.0, HEIGHT), Sense::hover());
+
+    let name = match seats[..] {
+        [only_seat] => player_name(view, only_seat, MAX_NAME_CHARS),
+        _ => format!("Team {team}"),
+    };
+    let name_at = name_anchor.pos_in_rect(&rect);
+    ui.painter().text(name_at, name_anchor, name, bold(17.0), ui.visuals().text_color());
+
+    let width = rect.width() / seats.len() as f32;
+    for (index, &seat) in seats.iter().enumerate() {
+        let corner = rect.min + vec2(width * index as f32, 25.0);
+        let bar_rect = Rect::from_min_size(corner, vec2(width - 2.0, 11.0));
+        bar(ui, bar_rect, vital_health(view, seat), seat_color(view, seat));
+    }
+}
+
+/// It counts down if the match has a time limit, and otherwise up.
+fn show_clock(view: &View, ui: &mut Ui) {
+    let time_limit = view.data::<Data>().rules.time_limit;
+    let elapsed = view.tick().seconds();
+    let text = format_clock(if time_limit > 0.0 { time_limit - elapsed } else { elapsed });
+
+    let (rect, _) = ui.allocate_exact_size(vec2(66.0, HEIGHT), Sense::hover());
+    ui.painter().text(rect.center(), Align2::CENTER_CENTER, text, bold(23.0), accent_color(ui));
+}
+
+/// As minutes and whole seconds, such as `4:05`.
+pub fn format_clock(seconds: f32) -> String {
+    let seconds = seconds as u32;
+    format!("{}:{:02}", seconds / 60, seconds % 60)
 }

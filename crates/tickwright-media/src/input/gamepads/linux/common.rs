@@ -11,38 +11,42 @@ const MICROSOFT: u16 = 0x045e;
 const NINTENDO: u16 = 0x057e;
 const SONY: u16 = 0x054c;
 
-const STICK_AND_HAT: &str = "leftx:a0,lefty:a1,dpup:h0.1,dpright:h0.2,dpdown:h0.4,dpleft:h0.8";
+const LEFT_STICK_AND_HAT: &str = "leftx:a0,lefty:a1,dpup:h0.1,dpright:h0.2,dpdown:h0.4,dpleft:h0.8";
 /// What follows the four face buttons on most pads that only number theirs.
-const IN_ORDER: &str = "leftshoulder:b4,rightshoulder:b5,lefttrigger:b6,righttrigger:b7,\
+const USUAL_BUTTONS: &str = "leftshoulder:b4,rightshoulder:b5,lefttrigger:b6,righttrigger:b7,\
                         back:b8,start:b9";
 
 /// `None` if there is no telling. A wrong guess would take a throttle at rest for a pushed stick.
 pub fn layout(hardware: &Hardware) -> Option<Layout> {
-    if let Some([face, rest, right_stick]) = numbered(hardware) {
-        return sdl::parse(&[face, rest, right_stick, STICK_AND_HAT].join(","), hardware).ok();
+    if let Some(mapping) = built_in_mapping(hardware) {
+        sdl::parse(&mapping, hardware).ok()
+    } else if hardware.has_key(Key::BTN_SOUTH) {
+        Some(by_names(hardware))
+    } else {
+        None
     }
-    hardware.has_key(Key::BTN_SOUTH).then(|| by_names(hardware))
 }
 
-/// Pads that the generic driver serves. It deals out key codes in order, so their names mean nothing.
-fn numbered(hardware: &Hardware) -> Option<[&'static str; 3]> {
-    Some(match (hardware.vendor, hardware.product) {
+/// The SDL mapping of a pad that the generic driver serves. That deals out key codes in order, so
+/// their names mean nothing.
+fn built_in_mapping(hardware: &Hardware) -> Option<String> {
+    let [face_buttons, other_buttons, right_stick] = match (hardware.vendor, hardware.product) {
         // Dual Action, RumblePad 2, and the F310 and F710 with their switch at D.
         (LOGITECH, 0xc216 | 0xc218 | 0xc219) => {
-            ["x:b0,a:b1,b:b2,y:b3", IN_ORDER, "rightx:a2,righty:a3"]
+            ["x:b0,a:b1,b:b2,y:b3", USUAL_BUTTONS, "rightx:a2,righty:a3"]
         }
         // The chip in many unbranded pads. Some have a spare axis before the right stick.
         (DRAGONRISE, 0x0006) if hardware.axes.len() >= 7 => {
-            ["y:b0,b:b1,a:b2,x:b3", IN_ORDER, "rightx:a3,righty:a4"]
+            ["y:b0,b:b1,a:b2,x:b3", USUAL_BUTTONS, "rightx:a3,righty:a4"]
         }
-        (DRAGONRISE, 0x0006) => ["y:b0,b:b1,a:b2,x:b3", IN_ORDER, "rightx:a2,righty:a3"],
+        (DRAGONRISE, 0x0006) => ["y:b0,b:b1,a:b2,x:b3", USUAL_BUTTONS, "rightx:a2,righty:a3"],
         // DualShock 4 and DualSense.
         (SONY, 0x05c4 | 0x09cc | 0x0ba0 | 0x0ce6 | 0x0df2) if !hardware.has_own_driver() => {
-            ["x:b0,a:b1,b:b2,y:b3", IN_ORDER, "rightx:a2,righty:a5"]
+            ["x:b0,a:b1,b:b2,y:b3", USUAL_BUTTONS, "rightx:a2,righty:a5"]
         }
         // Switch Pro.
         (NINTENDO, 0x2009) if !hardware.has_own_driver() => {
-            ["a:b0,b:b1,x:b2,y:b3", IN_ORDER, "rightx:a2,righty:a3"]
+            ["a:b0,b:b1,x:b2,y:b3", USUAL_BUTTONS, "rightx:a2,righty:a3"]
         }
         // Xbox One S by Bluetooth, with its first firmware.
         (MICROSOFT, 0x02e0) => [
@@ -51,12 +55,20 @@ fn numbered(hardware: &Hardware) -> Option<[&'static str; 3]> {
             "rightx:a3,righty:a4",
         ],
         _ => return None,
-    })
+    };
+    Some([face_buttons, other_buttons, right_stick, LEFT_STICK_AND_HAT].join(","))
 }
 
 /// For a pad whose keys and axes are named for what they are.
 fn by_names(hardware: &Hardware) -> Layout {
     let mut layout = Layout::default();
+    bind_buttons(&mut layout, hardware);
+    bind_d_pad(&mut layout, hardware);
+    bind_sticks_and_triggers(&mut layout, hardware);
+    layout
+}
+
+fn bind_buttons(layout: &mut Layout, hardware: &Hardware) {
     // `BTN_X` is the same code as `BTN_NORTH`, and `BTN_Y` as `BTN_WEST`. Sony's and Nintendo's
     // drivers mean the places. The others mean an Xbox pad's letters, where X is on the left.
     let [west, north] = match hardware.vendor {
@@ -76,8 +88,9 @@ fn by_names(hardware: &Hardware) -> Layout {
     ] {
         layout.bind(Source::Key(key), part);
     }
-    bind_d_pad(&mut layout, hardware);
+}
 
+fn bind_sticks_and_triggers(layout: &mut Layout, hardware: &Hardware) {
     // Android's convention, which most Bluetooth pads follow, has the right stick on Z and RZ.
     let z_axes = [Axis::ABS_Z, Axis::ABS_RZ];
     let pedals = [Axis::ABS_BRAKE, Axis::ABS_GAS];
@@ -85,25 +98,25 @@ fn by_names(hardware: &Hardware) -> Layout {
     let is_android =
         hardware.has_axes(z_axes) && (hardware.has_axes(pedals) || !hardware.has_axes(r_axes));
     let right_stick = if is_android { z_axes } else { r_axes };
+    let [right_x, right_y] = right_stick;
     for (axis, directions) in [
         (Axis::ABS_X, [Pad::MoveLeft, Pad::MoveRight]),
         (Axis::ABS_Y, [Pad::MoveUp, Pad::MoveDown]),
-        (right_stick[0], [Pad::AimLeft, Pad::AimRight]),
-        (right_stick[1], [Pad::AimUp, Pad::AimDown]),
+        (right_x, [Pad::AimLeft, Pad::AimRight]),
+        (right_y, [Pad::AimUp, Pad::AimDown]),
     ] {
         layout.bind_both_ways(Source::whole(axis), directions);
     }
 
-    let analogue = [[Axis::ABS_HAT2Y, Axis::ABS_HAT2X], pedals, z_axes]
+    let analogue_triggers = [[Axis::ABS_HAT2Y, Axis::ABS_HAT2X], pedals, z_axes]
         .into_iter()
         .find(|&axes| hardware.has_axes(axes) && axes != right_stick);
-    let [left, right] = match analogue {
+    let [left, right] = match analogue_triggers {
         Some(axes) => axes.map(Source::whole),
         None => [Key::BTN_TL2, Key::BTN_TR2].map(Source::Key),
     };
     layout.bind(left, Pad::LeftTrigger);
     layout.bind(right, Pad::RightTrigger);
-    layout
 }
 
 fn bind_d_pad(layout: &mut Layout, hardware: &Hardware) {

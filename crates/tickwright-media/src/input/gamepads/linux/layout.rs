@@ -14,14 +14,16 @@ pub struct Hardware {
     pub vendor: u16,
     pub product: u16,
     pub version: u16,
+    /// The codes of its keys and buttons.
     pub keys: BTreeSet<u16>,
-    pub axes: BTreeMap<u16, Range>,
+    /// By code.
+    pub axes: BTreeMap<u16, AxisRange>,
 }
 
 #[derive(Clone, Copy)]
-pub struct Range {
-    pub least: i32,
-    pub most: i32,
+pub struct AxisRange {
+    pub min: i32,
+    pub max: i32,
     /// Whether the driver states any noise, dead zone or resolution for it.
     pub is_filtered: bool,
 }
@@ -30,17 +32,24 @@ impl Hardware {
     pub fn of(device: &Device) -> Self {
         let id = device.input_id();
         let mut axes = BTreeMap::new();
-        for (axis, info) in device.get_absinfo().into_iter().flatten() {
-            let is_filtered = [info.fuzz(), info.flat(), info.resolution()] != [0; 3];
-            axes.insert(axis.0, Range { least: info.minimum(), most: info.maximum(), is_filtered });
+        if let Ok(infos) = device.get_absinfo() {
+            for (Axis(code), info) in infos {
+                let is_filtered = info.fuzz() != 0 || info.flat() != 0 || info.resolution() != 0;
+                let range = AxisRange { min: info.minimum(), max: info.maximum(), is_filtered };
+                axes.insert(code, range);
+            }
         }
+        let keys = match device.supported_keys() {
+            Some(keys) => keys.iter().map(|Key(code)| code).collect(),
+            None => BTreeSet::new(),
+        };
         Self {
             name: device.name().unwrap_or_default().into(),
             bus: id.bus_type().0,
             vendor: id.vendor(),
             product: id.product(),
             version: id.version(),
-            keys: device.supported_keys().into_iter().flatten().map(|key| key.0).collect(),
+            keys,
             axes,
         }
     }
@@ -63,14 +72,15 @@ impl Hardware {
     }
 }
 
-impl Range {
-    /// From -1 to 1.
+impl AxisRange {
+    /// Where `value` lies in the range, from -1 to 1.
     pub fn position(self, value: i32) -> f32 {
-        let length = self.most as f32 - self.least as f32;
-        if length > 0.0 { 2.0 * (value as f32 - self.least as f32) / length - 1.0 } else { 0.0 }
+        let length = self.max as f32 - self.min as f32;
+        if length > 0.0 { 2.0 * (value as f32 - self.min as f32) / length - 1.0 } else { 0.0 }
     }
 }
 
+/// What on a device moves a part of the gamepad.
 #[derive(Clone, Copy)]
 pub enum Source {
     Key(Key),
@@ -89,42 +99,51 @@ impl Source {
 }
 
 #[derive(Default)]
-pub struct Layout(Vec<(Source, Pad)>);
+pub struct Layout {
+    bindings: Vec<(Source, Pad)>,
+}
 
 impl Layout {
     pub fn bind(&mut self, source: Source, part: Pad) {
-        self.0.push((source, part));
+        self.bindings.push((source, part));
     }
 
     /// Binds the two halves of a source to opposite directions.
-    pub fn bind_both_ways(&mut self, source: Source, [less, more]: [Pad; 2]) {
+    pub fn bind_both_ways(&mut self, source: Source, [negative, positive]: [Pad; 2]) {
         match source {
-            Source::Key(_) => self.bind(source, more),
+            Source::Key(_) => self.bind(source, positive),
             Source::Axis { axis, from, to } => {
                 let middle = from.midpoint(to);
-                self.bind(Source::Axis { axis, from: middle, to: from }, less);
-                self.bind(Source::Axis { axis, from: middle, to }, more);
+                self.bind(Source::Axis { axis, from: middle, to: from }, negative);
+                self.bind(Source::Axis { axis, from: middle, to }, positive);
             }
         }
     }
 
     /// The parts that a key moves, each with its value from 0 to 1.
     pub fn key(&self, moved: Key, is_down: bool) -> Vec<(Pad, f32)> {
-        let value = |&(source, part): &(Source, Pad)| match source {
-            Source::Key(key) if key == moved => Some((part, f32::from(is_down))),
-            _ => None,
-        };
-        self.0.iter().filter_map(value).collect()
+        let mut moves = Vec::new();
+        for &(source, part) in &self.bindings {
+            if let Source::Key(key) = source
+                && key == moved
+            {
+                moves.push((part, f32::from(is_down)));
+            }
+        }
+        moves
     }
 
-    /// The same for an axis, at a position from -1 to 1.
+    /// The parts that an axis moves when it is at a position from -1 to 1, each with its value.
     pub fn axis(&self, moved: Axis, position: f32) -> Vec<(Pad, f32)> {
-        let value = |&(source, part): &(Source, Pad)| match source {
-            Source::Axis { axis, from, to } if axis == moved => {
-                Some((part, ((position - from) / (to - from)).clamp(0.0, 1.0)))
+        let mut moves = Vec::new();
+        for &(source, part) in &self.bindings {
+            if let Source::Axis { axis, from, to } = source
+                && axis == moved
+            {
+                let travel = (position - from) / (to - from);
+                moves.push((part, travel.clamp(0.0, 1.0)));
             }
-            _ => None,
-        };
-        self.0.iter().filter_map(value).collect()
+        }
+        moves
     }
 }

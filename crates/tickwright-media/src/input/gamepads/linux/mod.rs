@@ -11,43 +11,72 @@ use super::Report;
 use evdev::{Device, EventSummary};
 use layout::{Hardware, Layout};
 use std::collections::HashMap;
+use std::fs::DirEntry;
 use std::path::PathBuf;
 use std::sync::mpsc::Sender;
 use std::thread::JoinHandle;
 use std::time::{Duration, SystemTime};
 
+const SCAN_INTERVAL: Duration = Duration::from_secs(1);
+/// Pads are numbered from 1.
+const NO_PAD: usize = 0;
+
 /// Looks for new pads once a second, and reads each on a thread of its own.
 pub fn listen(mappings: &str, reports: &Sender<Report>) {
     // Steam sets this for the pads that it knows.
     let from_environment = std::env::var("SDL_GAMECONTROLLERCONFIG").unwrap_or_default();
-    let mappings = format!("{mappings}\n{from_environment}");
-    let mut readers: HashMap<PathBuf, JoinHandle<()>> = HashMap::new();
-    // Opening a device is slow, so one is tried again only when its node has changed.
-    let mut tried: HashMap<PathBuf, Option<SystemTime>> = HashMap::new();
-    let mut plugged = 0;
-    // No pad has this number, so the report changes nothing; it fails once nobody listens.
-    while reports.send(Report::Unplugged(0)).is_ok() {
-        readers.retain(|_, reader| !reader.is_finished());
-        for entry in std::fs::read_dir("/dev/input").into_iter().flatten().flatten() {
-            let path = entry.path();
-            let made = entry.metadata().and_then(|node| node.modified()).ok();
-            if !entry.file_name().to_string_lossy().starts_with("event")
-                || readers.contains_key(&path)
-                || tried.get(&path) == Some(&made)
-            {
-                continue;
-            }
-            let Ok(device) = Device::open(&path) else { continue };
-            tried.insert(path.clone(), made);
-            let hardware = Hardware::of(&device);
-            if hardware.is_joystick() {
-                plugged += 1;
-                let reader = Reader::new(plugged, hardware, &mappings);
-                let reports = reports.clone();
-                readers.insert(path, std::thread::spawn(move || reader.run(device, &reports)));
+    let mut scanner = Scanner {
+        mappings: format!("{mappings}\n{from_environment}"),
+        reports: reports.clone(),
+        readers: HashMap::new(),
+        opened: HashMap::new(),
+        pads_seen: 0,
+    };
+    // This report changes nothing, but fails once nobody listens.
+    while reports.send(Report::Unplugged(NO_PAD)).is_ok() {
+        scanner.scan();
+        std::thread::sleep(SCAN_INTERVAL);
+    }
+}
+
+/// Finds pads among the kernel's input devices.
+struct Scanner {
+    mappings: String,
+    reports: Sender<Report>,
+    readers: HashMap<PathBuf, JoinHandle<()>>,
+    /// The time of each node when it was last opened. That is slow, so a device is tried again only
+    /// when its node has changed.
+    opened: HashMap<PathBuf, Option<SystemTime>>,
+    pads_seen: usize,
+}
+
+impl Scanner {
+    fn scan(&mut self) {
+        self.readers.retain(|_, reader| !reader.is_finished());
+        let Ok(nodes) = std::fs::read_dir("/dev/input") else { return };
+        for node in nodes.filter_map(Result::ok) {
+            if node.file_name().to_string_lossy().starts_with("event") {
+                self.read_if_new_pad(&node);
             }
         }
-        std::thread::sleep(Duration::from_secs(1));
+    }
+
+    fn read_if_new_pad(&mut self, node: &DirEntry) {
+        let path = node.path();
+        let modified = node.metadata().and_then(|metadata| metadata.modified()).ok();
+        if self.readers.contains_key(&path) || self.opened.get(&path) == Some(&modified) {
+            return;
+        }
+        let Ok(device) = Device::open(&path) else { return };
+        self.opened.insert(path.clone(), modified);
+
+        let hardware = Hardware::of(&device);
+        if hardware.is_joystick() {
+            self.pads_seen += 1;
+            let reader = Reader::new(self.pads_seen, hardware, &self.mappings);
+            let reports = self.reports.clone();
+            self.readers.insert(path, std::thread::spawn(move || reader.run(device, &reports)));
+        }
     }
 }
 
@@ -58,27 +87,33 @@ struct Reader {
     layout: Layout,
     /// What to tell the player when a button is first pressed. Until then the device may be a
     /// wheel or a keyboard's lights, which nobody means to play with.
-    complaint: Option<String>,
+    warning: Option<String>,
 }
 
 impl Reader {
     fn new(pad: usize, hardware: Hardware, mappings: &str) -> Self {
         let name = hardware.name.escape_debug();
-        let mut complaint = None;
-        let mapped = sdl::find(mappings, &hardware).and_then(|fields| {
-            let describe =
-                |why| format!("the mapping for the gamepad \"{name}\" is not used: {why}");
-            sdl::parse(fields, &hardware).map_err(|why| complaint = Some(describe(why))).ok()
-        });
-        let layout = mapped.or_else(|| common::layout(&hardware)).unwrap_or_else(|| {
-            complaint.get_or_insert(format!(
+        let mut warning = None;
+        if let Some(fields) = sdl::find(mappings, &hardware) {
+            match sdl::parse(fields, &hardware) {
+                Ok(layout) => return Self { pad, hardware, layout, warning },
+                Err(error) => {
+                    let text =
+                        format!("the mapping for the gamepad \"{name}\" is not used: {error}");
+                    warning = Some(text);
+                }
+            }
+        }
+
+        let layout = common::layout(&hardware);
+        if layout.is_none() && warning.is_none() {
+            warning = Some(format!(
                 "the layout of the gamepad \"{name}\" is not known; add an SDL mapping for {} to \
                  gamecontrollerdb.txt in the game's home folder",
                 sdl::guid(&hardware)
             ));
-            Layout::default()
-        });
-        Self { pad, hardware, layout, complaint }
+        }
+        Self { pad, hardware, layout: layout.unwrap_or_default(), warning }
     }
 
     fn run(mut self, mut device: Device, reports: &Sender<Report>) {
@@ -96,8 +131,11 @@ impl Reader {
         let mut reports = Vec::new();
         let moves = match event {
             EventSummary::Key(_, key, value) => {
-                reports.extend(self.complaint.take().map(Report::Complaint));
-                self.layout.key(key, value != 0)
+                if let Some(warning) = self.warning.take() {
+                    reports.push(Report::Warning(warning));
+                }
+                let is_down = value != 0;
+                self.layout.key(key, is_down)
             }
             EventSummary::AbsoluteAxis(_, axis, value) => match self.hardware.axes.get(&axis.0) {
                 Some(range) => self.layout.axis(axis, range.position(value)),
@@ -105,7 +143,9 @@ impl Reader {
             },
             _ => Vec::new(),
         };
-        reports.extend(moves.into_iter().map(|(part, value)| Report::Moved(self.pad, part, value)));
+        for (part, value) in moves {
+            reports.push(Report::Moved { pad: self.pad, part, value });
+        }
         reports
     }
 }

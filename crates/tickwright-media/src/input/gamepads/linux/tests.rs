@@ -1,9 +1,10 @@
 //! Each pad is described as its kernel driver presents it.
 
-use super::layout::{Hardware, Range};
+use super::layout::{AxisRange, Hardware};
 use super::{Reader, Report, sdl};
 use crate::Pad::{self, *};
 use evdev::{AbsoluteAxisCode as Axis, EventType, InputEvent, KeyCode as Key};
+use std::collections::BTreeMap;
 
 const USB: u16 = 3;
 const BLUETOOTH: u16 = 5;
@@ -12,13 +13,18 @@ const SIX_AXES: [Axis; 6] =
     [Axis::ABS_X, Axis::ABS_Y, Axis::ABS_Z, Axis::ABS_RX, Axis::ABS_RY, Axis::ABS_RZ];
 const FOUR_AXES: [Axis; 4] = [Axis::ABS_X, Axis::ABS_Y, Axis::ABS_Z, Axis::ABS_RZ];
 
-/// With a hat, and other axes from 0 to 1000.
-fn pad(id: [u16; 4], keys: impl IntoIterator<Item = u16>, axes: &[Axis]) -> Hardware {
+/// A pad with this bus, vendor, product and version. It has a hat, and its other axes go from 0 to 1000.
+fn pad(id: [u16; 4], keys: impl IntoIterator<Item = u16>, other_axes: &[Axis]) -> Hardware {
+    let mut axes = BTreeMap::new();
+    for Axis(code) in HAT {
+        axes.insert(code, AxisRange { min: -1, max: 1, is_filtered: false });
+    }
+    for &Axis(code) in other_axes {
+        axes.insert(code, AxisRange { min: 0, max: 1000, is_filtered: true });
+    }
+
     let [bus, vendor, product, version] = id;
-    let hat = HAT.map(|axis| (axis.0, Range { least: -1, most: 1, is_filtered: false }));
-    let axes = axes.iter().map(|axis| (axis.0, Range { least: 0, most: 1000, is_filtered: true }));
     let keys = keys.into_iter().collect();
-    let axes = axes.chain(hat).collect();
     Hardware { name: "123456789".into(), bus, vendor, product, version, keys, axes }
 }
 
@@ -48,7 +54,7 @@ impl Reader {
 
 fn pushed(reports: Vec<Report>) -> Vec<(Pad, f32)> {
     let pushed = |report| match report {
-        Report::Moved(_, part, value) if value > 0.0 => Some((part, value)),
+        Report::Moved { part, value, .. } if value > 0.0 => Some((part, value)),
         _ => None,
     };
     reports.into_iter().filter_map(pushed).collect()
@@ -75,7 +81,8 @@ fn the_left_face_button_is_west_whichever_code_its_driver_gives_it() {
         ([BLUETOOTH, 0x057e, 0x2009, 0x8001], Key::BTN_WEST, Key::BTN_NORTH),
     ] {
         let mut pad = Reader::new(1, pad(id, named_keys(), &SIX_AXES), "");
-        assert_eq!([pad.press(left), pad.press(top)], [[West], [North]], "{id:x?}");
+        assert_eq!(pad.press(left), [West], "{id:x?}");
+        assert_eq!(pad.press(top), [North], "{id:x?}");
         assert_eq!(pad.push(Axis::ABS_RY, 0), [(AimUp, 1.0)]);
         assert_eq!(pad.push(Axis::ABS_RZ, 500), [(RightTrigger, 0.5)]);
         assert_eq!(pad.push(Axis::ABS_HAT0X, -1), [(Left, 1.0)]);
@@ -104,7 +111,7 @@ fn an_unknown_pad_is_named_once_with_its_guid_when_it_is_first_pressed() {
     let mut pad = Reader::new(1, unknown_pad(), "");
     assert!(pad.feed(EventType::ABSOLUTE, Axis::ABS_Z.0, 0).is_empty());
     let reports = pad.feed(EventType::KEY, Key::BTN_TRIGGER.0, 1);
-    let [Report::Complaint(text)] = &reports[..] else { panic!("{reports:?}") };
+    let [Report::Warning(text)] = &reports[..] else { panic!("{reports:?}") };
     assert!(text.contains("0300000034120000cdab000010010000"), "{text}");
     assert!(pad.feed(EventType::KEY, Key::BTN_TRIGGER.0, 0).is_empty());
 }
@@ -148,7 +155,8 @@ fn a_malformed_mapping_is_named_and_the_usual_layout_serves() {
     let xbox = pad([USB, 0x045e, 0x028e, 0x0114], named_keys(), &SIX_AXES);
     let mapping = format!("{},Pad,a:é1", sdl::guid(&xbox));
     let reports = Reader::new(1, xbox, &mapping).feed(EventType::KEY, Key::BTN_SOUTH.0, 1);
-    let [Report::Complaint(text), Report::Moved(1, South, 1.0)] = &reports[..] else {
+    let [Report::Warning(text), Report::Moved { pad: 1, part: South, value: 1.0 }] = &reports[..]
+    else {
         panic!("{reports:?}");
     };
     assert!(text.contains("`a:é1`"), "{text}");

@@ -1,0 +1,160 @@
+//! The layers of docs/architecture.md, between crates and within them.
+
+mod imports;
+
+use imports::Crate;
+use serde_json::Value;
+use std::path::Path;
+use std::process::Command;
+
+/// Every package, with all those of the workspace that it may use outside its tests.
+const CRATE_LAYERS: [(&str, &[&str]); 16] = [
+    ("files", &[]),
+    ("sim", &[]),
+    ("lua", &["sim"]),
+    ("mods", &["sim", "lua"]),
+    ("net", &["sim"]),
+    ("physics", &["sim"]),
+    ("media", &["sim"]),
+    ("udp", &["net"]),
+    ("server", &["files", "sim", "net", "udp"]),
+    ("runtime", &["files", "sim", "mods", "net", "physics", "udp", "server"]),
+    (
+        "tickwright",
+        &["files", "sim", "mods", "net", "physics", "media", "udp", "server", "runtime"],
+    ),
+    ("cli", &["files"]),
+    ("testkit", &["sim", "net"]),
+    ("redoubt", &["tickwright"]),
+    ("voidlance", &["tickwright"]),
+    ("arena", &["tickwright"]),
+];
+
+/// Every module of the `tickwright` crate, with those that it may use outside its tests.
+const MODULE_LAYERS: [(&str, &[&str]); 9] = [
+    ("format", &[]),
+    ("process", &[]),
+    ("native", &[]),
+    ("testing", &[]),
+    ("devtools", &["format", "process", "native"]),
+    ("driver", &["process", "devtools"]),
+    ("serve", &["process", "devtools"]),
+    ("client", &["format", "process", "devtools", "driver"]),
+    ("cli", &["format", "process", "devtools", "driver", "serve", "client"]),
+];
+
+/// The libraries that only one module of the `tickwright` crate may name.
+const CONFINED_LIBRARIES: [(&str, &str); 3] =
+    [("clap::", "cli"), ("egui::", "client"), ("winit::", "client")];
+
+fn cargo(arguments: &str) -> String {
+    let output =
+        Command::new(env!("CARGO")).args(arguments.split(' ')).arg("--offline").output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// The names of all the crates that these packages are built from.
+fn dependencies(selection: &str) -> Vec<String> {
+    let tree = cargo(&format!("tree {selection} -e normal --prefix none"));
+    tree.lines().filter_map(|line| line.split(' ').next()).map(String::from).collect()
+}
+
+fn read_crate(name: &str) -> Crate {
+    Crate::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(name).join("src"))
+}
+
+fn allowed<'a>(layers: &[(&str, &'a [&'a str])], name: &str) -> &'a [&'a str] {
+    match layers.iter().find(|(layer, _)| *layer == name) {
+        Some((_, allowed)) => allowed,
+        None => panic!("{name} needs a place in the layers"),
+    }
+}
+
+fn short_name(package: &Value) -> String {
+    package["name"].as_str().unwrap().replace("tickwright-", "")
+}
+
+#[test]
+fn crates_depend_only_on_those_below_them() {
+    let metadata: Value =
+        serde_json::from_str(&cargo("metadata --no-deps --format-version 1")).unwrap();
+    for package in metadata["packages"].as_array().unwrap() {
+        let name = short_name(package);
+        let allowed = allowed(&CRATE_LAYERS, &name);
+        for dependency in package["dependencies"].as_array().unwrap() {
+            let is_ours = dependency["path"].is_string();
+            if is_ours && dependency["kind"] != "dev" {
+                let used = short_name(dependency);
+                assert!(allowed.contains(&used.as_str()), "{name} uses {used}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_server_has_no_graphics_or_sound_crate() {
+    let crates = dependencies("-p redoubt -p voidlance -p arena --no-default-features");
+    assert!(crates.contains(&"quinn-proto".into()));
+    for name in ["wgpu", "winit", "egui", "kira"] {
+        assert!(!crates.contains(&name.into()), "a server has {name}");
+    }
+}
+
+#[test]
+fn the_runtime_knows_no_command_line_or_window_and_starts_no_thread() {
+    let crates = dependencies("-p tickwright-runtime");
+    assert!(crates.contains(&"tickwright-net".into()));
+    for name in ["clap", "egui", "winit"] {
+        assert!(!crates.contains(&name.into()), "the runtime has {name}");
+    }
+    assert_eq!(read_crate("tickwright-runtime").modules_that_name("thread::"), [""; 0]);
+}
+
+#[test]
+fn the_modules_of_tickwright_use_only_those_below_them() {
+    let engine = read_crate("tickwright");
+    let imports = engine.imports_between_children_of("");
+    assert!(imports["cli"].contains("client"));
+    for (module, used_modules) in &imports {
+        let allowed = allowed(&MODULE_LAYERS, module);
+        for used in used_modules {
+            assert!(allowed.contains(&used.as_str()), "{module} uses {used}");
+        }
+    }
+    for (library, owner) in CONFINED_LIBRARIES {
+        for module in engine.modules_that_name(library) {
+            assert_eq!(module.split("::").next(), Some(owner), "{module} names {library}");
+        }
+    }
+}
+
+#[test]
+fn no_modules_of_the_shell_import_each_other_in_a_circle() {
+    for name in ["tickwright", "tickwright-runtime"] {
+        let source = read_crate(name);
+        for parent in source.modules() {
+            assert_eq!(source.circle_among_children_of(parent), [""; 0], "in {name}::{parent}");
+        }
+    }
+    for name in ["tickwright-net", "tickwright-server"] {
+        assert_eq!(read_crate(name).circle_among_children_of(""), [""; 0], "in {name}");
+    }
+}
+
+#[test]
+fn a_circle_is_found_through_a_group_a_parent_and_a_re_export() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
+    std::fs::create_dir(folder.path().join("b")).unwrap();
+    write("lib.rs", "mod a; mod b; mod c; mod d;\npub use a::{First, Second};");
+    write("a.rs", "use crate::{b::{self, inner::Inner}, d};");
+    write("b/mod.rs", "mod inner;");
+    write("b/inner.rs", "fn f() { super::super::c::g() }");
+    write("c.rs", "use crate::Second;");
+    write("d.rs", "// crate::a\n#[cfg(test)]\nmod tests { use crate::a; }");
+    assert_eq!(Crate::read(folder.path()).circle_among_children_of(""), ["a", "b", "c"]);
+
+    write("c.rs", "");
+    assert_eq!(Crate::read(folder.path()).circle_among_children_of(""), [""; 0]);
+}

@@ -1,0 +1,117 @@
+//! The input of a seat that is played on this machine.
+
+use crate::wire::{COMMAND_LIMIT, check_input, command_cost};
+use crate::{Error, Notice, Observer};
+use std::collections::VecDeque;
+use tickwright_sim::{Bot, Intent, Payload, Program, Seat, Skill, World};
+
+/// Who plays the seat of this machine.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Pilot {
+    /// A person, through [`Request::Orders`](crate::Request::Orders).
+    #[default]
+    Person,
+    /// The game's bot, with this seed.
+    Bot(u64),
+}
+
+/// Turns the orders of a person or a bot on this machine into one intent a tick.
+#[derive(Default)]
+pub(crate) struct Controls {
+    bot: Option<Bot>,
+    held_input: Option<Payload>,
+    /// The last input that went into an intent.
+    sent_input: Option<Payload>,
+    /// Commands that have yet to go into an intent.
+    commands: VecDeque<Payload>,
+    /// How many intents have been made.
+    pub samples: u64,
+}
+
+impl Controls {
+    pub fn new(pilot: Pilot, seat: Seat, skill: Skill) -> Self {
+        let bot = match pilot {
+            Pilot::Person => None,
+            Pilot::Bot(seed) => Some(Bot::new(seat, seed, skill)),
+        };
+        Self { bot, ..Self::default() }
+    }
+
+    /// A guest's controls. A spectator has some too, which are never sampled.
+    pub fn for_guest(pilot: Pilot, seat: Option<Seat>) -> Self {
+        match seat {
+            Some(seat) => Self::new(pilot, seat, Skill::default()),
+            None => Self::default(),
+        }
+    }
+
+    pub fn is_bot(&self) -> bool {
+        self.bot.is_some()
+    }
+
+    /// For a world that has jumped: the held input is sent again, and a bot starts afresh.
+    pub fn reset(&mut self) {
+        self.sent_input = None;
+        self.commands.clear();
+        if let Some(bot) = &mut self.bot {
+            bot.forget();
+        }
+    }
+
+    /// Takes a person's orders, unless a bot has the seat.
+    pub fn order(&mut self, orders: Intent) {
+        if self.bot.is_none() {
+            self.accept(orders);
+        }
+    }
+
+    fn accept(&mut self, orders: Intent) {
+        if orders.input.is_some() {
+            self.held_input = orders.input;
+        }
+        self.commands.extend(orders.commands);
+    }
+
+    /// The next intent: the input if it has changed, and the commands that fit in a tick.
+    pub fn sample(
+        &mut self,
+        program: &dyn Program,
+        world: &World,
+        observer: &mut dyn Observer,
+    ) -> Result<Intent, Error> {
+        if let Some(bot) = &mut self.bot {
+            let orders = program.think(world, bot)?;
+            self.accept(orders);
+        }
+        self.samples += 1;
+
+        let mut input = None;
+        if self.held_input != self.sent_input {
+            check_input(self.held_input.as_ref())?;
+            self.sent_input.clone_from(&self.held_input);
+            input = self.held_input.clone();
+        }
+        Ok(Intent { input, commands: self.take_commands(observer) })
+    }
+
+    fn take_commands(&mut self, observer: &mut dyn Observer) -> Vec<Payload> {
+        let mut commands = Vec::new();
+        // Just enough for the largest command.
+        let mut space = command_cost(COMMAND_LIMIT);
+        while let Some(command) = self.commands.pop_front() {
+            let size = command.len();
+            if size > COMMAND_LIMIT {
+                let text = format!("a command of {size} bytes was not sent: the limit is 1 MiB");
+                observer.notice(Notice::Warning(text));
+            } else if command_cost(size) <= space {
+                space -= command_cost(size);
+                commands.push(command);
+            } else {
+                self.commands.push_front(command);
+                break;
+            }
+        }
+        commands
+    }
+}

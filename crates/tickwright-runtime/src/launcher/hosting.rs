@@ -1,0 +1,142 @@
+//! Matches that this process hosts.
+
+use super::worlds::{Opening, map_name};
+use super::{Launcher, bind, cannot_listen};
+use crate::config::{MatchConfig, Venue};
+use crate::error::Error;
+use crate::home;
+use crate::invite::Invite;
+use crate::network::{Link, Network, address};
+use crate::outputs::{OutputConfig, Outputs};
+use crate::probe::probe;
+use crate::running::Match;
+use tickwright_net::{HostKey, HostOptions, PlayerId, Session};
+use tickwright_sim::{Tick, World};
+
+const BACKDROP_SEATS: u16 = 2;
+
+impl Launcher {
+    /// Hosts a match. Only an online one uses `network`.
+    pub fn host(
+        &self,
+        config: &MatchConfig,
+        venue: &Venue,
+        network: &mut dyn Network,
+    ) -> Result<Match, Error> {
+        let seed = match (config.seed, venue) {
+            (Some(seed), _) => seed,
+            (None, Venue::FlatOut) => 0,
+            (None, _) => home::random_seed(),
+        };
+        let opening = self.opening(config, seed)?;
+        let options = self.host_options(config, venue, &opening, seed)?;
+        let outputs = self.outputs(OutputConfig {
+            is_host: true,
+            // A match is counted where it ends, and not again where it is loaded.
+            records_score: opening.world.outcome().is_none(),
+            ..self.output_config()
+        });
+
+        let mut game = match venue {
+            Venue::Online { listen } => {
+                self.go_online(opening.world, options, outputs, config, listen.as_deref(), network)?
+            }
+            Venue::Local | Venue::FlatOut => {
+                let session = Session::host(self.program.clone(), opening.world, options)?;
+                Match::new(session, None, outputs)
+            }
+        };
+        game.last_tick = self.config.last_tick;
+        Ok(game)
+    }
+
+    fn host_options(
+        &self,
+        config: &MatchConfig,
+        venue: &Venue,
+        opening: &Opening,
+        seed: u64,
+    ) -> Result<HostOptions, Error> {
+        let is_online = matches!(venue, Venue::Online { .. });
+        let is_flat_out = matches!(venue, Venue::FlatOut);
+        let seats = opening.world.seats().len() as u16;
+        let never_ends = seats == 1 && !self.program.info().cooperative;
+        if is_flat_out && never_ends && self.config.last_tick.is_none() {
+            return Err(Error::usage(
+                "with one seat nobody can win; add --ticks to say when to stop",
+            ));
+        }
+        let free_seats = if is_flat_out { seats } else { seats - 1 };
+        if config.bots > free_seats {
+            return Err(Error::Usage(format!(
+                "--bots {} is too many: of {seats} seats (--players), {free_seats} can go to bots",
+                config.bots
+            )));
+        }
+
+        let mut options = HostOptions::default();
+        options.mode = opening.mode(config, &*self.program, is_online);
+        options.skill = opening.skill(config);
+        options.map = config.map.as_deref().map(map_name);
+        options.resumes = opening.saved.clone();
+        options.bots = if is_online { config.bots } else { free_seats };
+        options.seed = seed;
+        options.input_delay = config.input_delay;
+        options.flat_out = is_flat_out;
+        options.last_tick = self.config.last_tick.map(Tick);
+        options.swappable = self.config.swaps_code && matches!(venue, Venue::Local);
+        if !is_flat_out {
+            options.player = Some((self.player_name()?, self.pilot(seed)));
+            // A local match needs no identity, and can be played from a read-only home folder.
+            if (is_online || self.home.can_have_secret())
+                && let Ok(secret) = self.home.secret()
+            {
+                options.identity = Some(PlayerId::of(&secret));
+            }
+        }
+        Ok(options)
+    }
+
+    fn go_online(
+        &self,
+        world: World,
+        mut options: HostOptions,
+        outputs: Outputs,
+        config: &MatchConfig,
+        listen: Option<&str>,
+        network: &mut dyn Network,
+    ) -> Result<Match, Error> {
+        options.password = config.required_password()?;
+        let wanted = address::listening(listen, self.settings.current.network.udp_port)?;
+        let pipe = bind(network, wanted)?;
+        let listening = pipe.local_address().map_err(|error| cannot_listen(wanted, error))?;
+        let key = HostKey::of(&self.home.secret()?);
+        let was_locked = options.resumes.as_ref().is_some_and(|saved| saved.locked);
+        if was_locked && options.password.is_none() {
+            return Err(Error::usage("that save is of a room with a password; give it one"));
+        }
+        options.key = Some(key);
+        options.online = true;
+        options.asks_first = self.config.has_window;
+        options.probe = probe();
+        options.mods = Some(self.mods.clone());
+
+        let session = Session::host(self.program.clone(), world, options)?;
+        let mut game = Match::new(session, Some(Link::new(pipe)), outputs);
+        game.listening = Some(listening);
+        game.invite = Some(Invite::to_host(listening, key.fingerprint()));
+        Ok(game)
+    }
+
+    /// A match between bots that leaves no files, to show behind the menus.
+    pub fn backdrop(&self) -> Result<Match, Error> {
+        let mut options = HostOptions::default();
+        options.bots = self.program.info().max_seats.min(BACKDROP_SEATS);
+        options.seed = home::random_seed();
+        let config = MatchConfig { players: Some(options.bots), ..MatchConfig::default() };
+        let world = self.opening(&config, options.seed)?.world;
+        let session = Session::host(self.program.clone(), world, options)?;
+        let outputs = OutputConfig { ignores_scripts: true, ..OutputConfig::default() };
+        Ok(Match::new(session, None, self.outputs(outputs)))
+    }
+}

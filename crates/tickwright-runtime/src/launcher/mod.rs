@@ -1,0 +1,158 @@
+//! Setting up matches as a configuration asks.
+
+mod hosting;
+mod joining;
+mod replays;
+mod worlds;
+
+use crate::config::{JoinConfig, RunConfig};
+use crate::error::Error;
+use crate::home::{self, Home};
+use crate::mods::ModLibrary;
+use crate::network::{Network, Pipe};
+use crate::outputs::{OutputConfig, Outputs, StreamOpener};
+use crate::settings::SettingsFile;
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use tickwright_files::{self as files, Cause, Kind, Stream};
+use tickwright_mods::Vfs;
+use tickwright_net::Pilot;
+use tickwright_net::parts::check_name;
+use tickwright_server::{Finished, Scoreboard};
+use tickwright_sim::Program;
+pub use worlds::{Opening, map_name, read_map};
+
+/// What the matches of one process share.
+pub struct Launcher {
+    /// The game, with its modules.
+    pub program: Arc<dyn Program>,
+    /// What the front has asked for.
+    pub config: RunConfig,
+    /// Where the player's files are.
+    pub home: Home,
+    /// The player's settings.
+    pub settings: SettingsFile,
+    /// The mods on this machine, and which of them are chosen.
+    pub mods: Arc<ModLibrary>,
+    /// The last match that was joined.
+    pub last_joined: JoinConfig,
+    /// Whether a match has begun, and so has taken the replay and the hash log that were named.
+    streams_taken: Arc<AtomicBool>,
+}
+
+impl Launcher {
+    /// Reads the settings and the mods, and refuses now an output that could not be written.
+    pub fn new(program: Arc<dyn Program>, config: RunConfig) -> Result<Self, Error> {
+        let home = Home::new(config.home.clone(), program.info().name);
+        let mut settings = match &config.settings_file {
+            Some(path) => SettingsFile::load_strictly(path.clone(), config.control_check)?,
+            None => SettingsFile::load(home.path("settings.json"), config.control_check),
+        };
+        settings.override_with(&config.overrides);
+        let game_files = Vfs::new(program.files(), &[])?;
+        let mods = Arc::new(ModLibrary::new(home.clone(), &game_files, &config.mods)?);
+
+        home.protect();
+        files::protect(settings.path(), Kind::Settings);
+        for (path, kind) in config.outputs.given() {
+            reserve(path, kind)?;
+        }
+        Ok(Self {
+            program,
+            config,
+            home,
+            settings,
+            mods,
+            last_joined: JoinConfig::default(),
+            streams_taken: Arc::default(),
+        })
+    }
+
+    /// Every finished match, oldest first.
+    pub fn scores(&self) -> Result<Vec<Finished>, Error> {
+        Ok(Scoreboard::read(&self.home.scoreboard())?)
+    }
+
+    fn player_name(&self) -> Result<String, Error> {
+        let name = &self.settings.current.name;
+        check_name(name).map_err(Error::usage)?;
+        Ok(name.clone())
+    }
+
+    fn pilot(&self, seed: u64) -> Pilot {
+        if self.config.bot_plays { Pilot::Bot(seed) } else { Pilot::Person }
+    }
+
+    /// Keeps writes of other kinds off a file that is read, and refuses now an output that is one.
+    fn protect_input(&self, input: &Path, kind: Kind) -> Result<(), Error> {
+        files::protect(input, kind);
+        for (output, output_kind) in self.config.outputs.given() {
+            let is_stream = matches!(output_kind, Kind::Replay | Kind::HashLog);
+            if is_stream && self.are_streams_taken() {
+                continue;
+            }
+            if files::protected_as(output, output_kind).is_some() {
+                return Err(Error::Usage(format!(
+                    "{} is being read, so it cannot also be written",
+                    output.display()
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    fn are_streams_taken(&self) -> bool {
+        self.streams_taken.load(Ordering::Relaxed)
+    }
+
+    /// A named replay and hash log go to the first match that begins, and to it alone. Any other
+    /// match in a window is recorded in the home folder.
+    fn output_config(&self) -> OutputConfig {
+        let mut config = OutputConfig {
+            paths: self.config.outputs.clone(),
+            sync_test: self.config.sync_test,
+            begun: self.streams_taken.clone(),
+            ..OutputConfig::default()
+        };
+        if self.are_streams_taken() {
+            config.paths.record = None;
+            config.paths.hash_log = None;
+        }
+        if self.config.has_window {
+            config.default_replay = Some(new_replay_in(self.home.path("replays")));
+        }
+        config
+    }
+
+    /// The observer that writes what `config` asks for, in this launcher's home folder.
+    pub fn outputs(&self, config: OutputConfig) -> Outputs {
+        Outputs::new(self.program.clone(), self.home.clone(), config)
+    }
+}
+
+fn reserve(path: &Path, kind: Kind) -> Result<(), Error> {
+    files::reserve(path, kind).map_err(|error| match error.cause {
+        Cause::Protected(owner) => Error::Usage(format!(
+            "{} is named for two different things: it is {owner}",
+            path.display()
+        )),
+        _ => error.into(),
+    })
+}
+
+fn new_replay_in(folder: PathBuf) -> StreamOpener {
+    Box::new(move || {
+        let stream = Stream::create_new(&folder, &home::timestamp(), "replay")?;
+        Ok((stream.path().into(), Box::new(stream)))
+    })
+}
+
+fn bind(network: &mut dyn Network, address: SocketAddr) -> Result<Box<dyn Pipe>, Error> {
+    network.bind(address).map_err(|error| cannot_listen(address, error))
+}
+
+fn cannot_listen(address: SocketAddr, error: std::io::Error) -> Error {
+    Error::about(format_args!("cannot listen on {address}"), error)
+}

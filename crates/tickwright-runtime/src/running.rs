@@ -1,0 +1,321 @@
+//! A match that has been launched: a session, its pipe and its files.
+
+use crate::error::Error;
+use crate::invite::Invite;
+use crate::known_hosts::KnownHost;
+use crate::network::{ByteCounts, FakeConditions, Fallbacks, Link};
+use crate::outputs::Outputs;
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::Duration;
+use tickwright_net::{Notice, Observer, Phase, PresentedCue, Request, Session, Status};
+use tickwright_sim::{Program, Tick, World};
+
+/// One peer's part in a match.
+///
+/// Call [`poll`](Self::poll) when a packet has arrived, after a [`request`](Self::request), and at
+/// [`next_poll`](Self::next_poll), until the phase is [`Phase::Done`]. Then [`finish`](Self::finish).
+pub struct Match {
+    session: Session,
+    /// `None` in a local match or a replay.
+    link: Option<Link>,
+    outputs: Outputs,
+    departure: Option<Departure>,
+    /// The player whom the log last named as holding the match up.
+    waiting_for: Option<String>,
+    pub(crate) fallbacks: Fallbacks,
+    /// The address or the file to name if the match fails.
+    pub(crate) subject: Option<String>,
+    /// Where to note the host's key, until it has shown one.
+    pub(crate) known_host: Option<KnownHost>,
+    /// Where it listens, if we host it.
+    pub listening: Option<SocketAddr>,
+    /// What a friend would join it by, if we host it.
+    pub invite: Option<Invite>,
+    /// The tick at which it stops at the latest, if that is known.
+    pub last_tick: Option<u64>,
+}
+
+/// Why a match was left before its end.
+enum Departure {
+    Quit,
+    Interrupted(EmergencySave),
+    Refused(Error),
+}
+
+/// What was saved at the moment of an interruption.
+enum EmergencySave {
+    NotWanted,
+    Written(Tick),
+    Failed(Error),
+}
+
+/// What is left of a match.
+pub struct Summary {
+    /// The code that it ended with.
+    pub program: Arc<dyn Program>,
+    /// The world at the last confirmed tick; `None` if the match never began.
+    pub world: Option<World>,
+    /// How things stood at the end.
+    pub status: Status,
+    /// What the host's player was shown of `world`, in a game that keeps secrets.
+    pub view: Option<World>,
+    /// The cues of the last confirmed ticks.
+    pub cues: Vec<PresentedCue>,
+    /// What went wrong with the match or its files.
+    pub failures: Vec<Error>,
+    /// Whether it was [interrupted](Match::interrupt).
+    pub was_interrupted: bool,
+    /// Whether that has already saved `world`.
+    pub is_saved: bool,
+    /// Set if the match was not joined because the host has other mods.
+    pub other_mods: Option<OtherMods>,
+}
+
+/// A host's mods that the player has yet to agree to.
+#[derive(Clone)]
+pub struct OtherMods {
+    /// How they differ from ours, in words.
+    pub differences: String,
+    /// The size of the download.
+    pub bytes: u64,
+}
+
+impl Match {
+    pub(crate) fn new(session: Session, link: Option<Link>, outputs: Outputs) -> Self {
+        Self {
+            session,
+            link,
+            outputs,
+            departure: None,
+            waiting_for: None,
+            fallbacks: Fallbacks::default(),
+            subject: None,
+            known_host: None,
+            listening: None,
+            invite: None,
+            last_tick: None,
+        }
+    }
+
+    /// Does all that is due at `now`: takes in packets, runs ticks, sends packets and writes files.
+    ///
+    /// `now` counts from the first call, and must not go back.
+    pub fn poll(&mut self, now: Duration) -> Status {
+        if let Some(link) = &mut self.link {
+            link.receive(now, &mut self.session);
+        }
+        self.leave_if_outputs_cannot_be_written();
+        self.session.update(now, &mut self.outputs);
+        if let Some(link) = &mut self.link {
+            link.send(now, &mut self.session);
+        }
+        self.outputs.flush();
+
+        let status = self.session.status();
+        if status.phase == Phase::Connecting
+            && let Some(link) = &mut self.link
+        {
+            self.fallbacks.update(now, &mut self.session, link);
+        }
+        self.remember_host(&status);
+        self.log_waiting(&status);
+        status
+    }
+
+    /// When to poll next, if no packet arrives before.
+    pub fn next_poll(&self) -> Duration {
+        match &self.link {
+            Some(link) => self.session.wake().min(link.next_due()),
+            None => self.session.wake(),
+        }
+    }
+
+    /// The worlds and the status, to read.
+    pub fn session(&self) -> &Session {
+        &self.session
+    }
+
+    /// Passes on the local player's orders, or another request, for the next poll.
+    pub fn request(&mut self, request: Request) {
+        self.session.request(request);
+    }
+
+    /// Logs a notice, and adds it to those for the player.
+    pub fn notify(&mut self, notice: Notice) {
+        self.outputs.notice(notice);
+    }
+
+    /// The notices for the player. They pile up until the caller takes them out.
+    pub fn notices(&mut self) -> &mut Vec<Notice> {
+        &mut self.outputs.notices
+    }
+
+    /// Goes on with other code, on the same state. A failure leaves the old code running.
+    pub fn swap(&mut self, program: Arc<dyn Program>) -> Result<(), tickwright_net::Error> {
+        self.session.swap(program, &mut self.outputs)
+    }
+
+    /// Why a match that can take new code has stopped to wait for some, once.
+    pub fn take_fault(&mut self) -> Option<tickwright_sim::Error> {
+        self.session.take_fault()
+    }
+
+    /// Whether it has peers, or could have.
+    pub fn is_online(&self) -> bool {
+        self.link.is_some()
+    }
+
+    /// The traffic so far.
+    pub fn byte_counts(&self) -> ByteCounts {
+        self.link.as_ref().map(|link| link.bytes).unwrap_or_default()
+    }
+
+    /// Delays and drops this peer's packets from now on.
+    pub fn fake_conditions(&mut self, conditions: FakeConditions) {
+        if let Some(link) = &mut self.link {
+            link.conditions = conditions;
+        }
+    }
+
+    /// Whether it has begun to leave before the end.
+    pub fn is_leaving(&self) -> bool {
+        self.departure.is_some()
+    }
+
+    /// Starts to leave in good order, as the player has asked.
+    pub fn quit(&mut self) {
+        if !self.is_leaving() {
+            self.leave(Departure::Quit);
+        }
+    }
+
+    /// Saves at once, and then starts to leave. It is for a signal, whose sender may kill the
+    /// process before the goodbyes are said.
+    pub fn interrupt(&mut self) {
+        if !self.is_leaving() {
+            let save = self.save_now();
+            self.leave(Departure::Interrupted(save));
+        }
+    }
+
+    fn leave(&mut self, departure: Departure) {
+        self.departure = Some(departure);
+        self.session.request(Request::Leave);
+    }
+
+    /// A player's own unfinished match is saved even if no option asks for it.
+    fn save_now(&self) -> EmergencySave {
+        let Some(world) = self.session.confirmed_world() else { return EmergencySave::NotWanted };
+        let is_own = self.outputs.is_host() && self.session.status().seat.is_some();
+        let is_wanted = self.outputs.has_save_path() || (is_own && world.outcome().is_none());
+        if !is_wanted || !self.outputs.has_begun() {
+            return EmergencySave::NotWanted;
+        }
+        match self.outputs.save_match(world) {
+            Ok(path) => {
+                tracing::info!("saved tick {} as {}", world.tick(), path.display());
+                EmergencySave::Written(world.tick())
+            }
+            Err(error) => EmergencySave::Failed(error),
+        }
+    }
+
+    fn leave_if_outputs_cannot_be_written(&mut self) {
+        if !self.is_leaving()
+            && let Some(option) = self.outputs.option_that_needs_whole_world()
+            && self.session.confirmed_world().is_some_and(World::is_partial)
+        {
+            self.leave(Departure::Refused(Error::Usage(format!(
+                "{option} needs the whole world, and in snapshot mode only the host has that"
+            ))));
+        }
+    }
+
+    fn remember_host(&mut self, status: &Status) {
+        if let Some(fingerprint) = status.host
+            && let Some(known_host) = self.known_host.take()
+            && let Err(error) = known_host.remember(fingerprint)
+        {
+            self.notify(Notice::Warning(format!("The host's key is not noted: {error}")));
+        }
+    }
+
+    fn log_waiting(&mut self, status: &Status) {
+        if status.waiting_for == self.waiting_for {
+            return;
+        }
+        self.waiting_for.clone_from(&status.waiting_for);
+        if let Some(name) = &self.waiting_for {
+            tracing::info!("Waiting for {name}");
+        }
+    }
+
+    /// Completes the match's files, and records its score.
+    pub fn finish(mut self) -> Summary {
+        let mut summary = self.summarise();
+        match self.departure.take() {
+            Some(Departure::Interrupted(save)) => {
+                summary.was_interrupted = true;
+                match save {
+                    EmergencySave::Written(tick) => {
+                        summary.is_saved = summary.world.as_ref().map(World::tick) == Some(tick);
+                    }
+                    // A save to a given path is tried again, and that failure is the one to report.
+                    EmergencySave::Failed(error) if !self.outputs.has_save_path() => {
+                        summary.failures.push(error);
+                    }
+                    EmergencySave::Failed(_) | EmergencySave::NotWanted => {}
+                }
+            }
+            Some(Departure::Refused(error)) => {
+                summary.failures.push(error);
+                summary.world = None;
+                summary.view = None;
+            }
+            Some(Departure::Quit) | None => {}
+        }
+        summary.failures.extend(self.outputs.finish(summary.world.as_ref()));
+        summary
+    }
+
+    /// What the session has to say of its end.
+    fn summarise(&self) -> Summary {
+        let mut summary = Summary {
+            program: self.outputs.program().clone(),
+            world: self.final_world().cloned(),
+            status: self.session.status(),
+            view: None,
+            cues: Vec::new(),
+            failures: Vec::new(),
+            was_interrupted: false,
+            is_saved: false,
+            other_mods: None,
+        };
+        if let Some(shown) = self.session.shown() {
+            summary.cues.extend(shown.cues());
+            summary.cues.retain(|cue| cue.tick <= summary.status.confirmed);
+            if summary.world.is_some() && shown.world().is_partial() {
+                summary.view = Some(shown.world().clone());
+            }
+        }
+        if let Some(failure) = self.session.failure() {
+            summary.failures.push(match &self.subject {
+                Some(subject) => Error::about(subject, failure),
+                None => failure.clone().into(),
+            });
+            if let tickwright_net::Error::OtherMods { differences, bytes, .. } = failure {
+                summary.other_mods =
+                    Some(OtherMods { differences: differences.clone(), bytes: *bytes });
+            }
+        }
+        summary
+    }
+
+    fn final_world(&self) -> Option<&World> {
+        let world = self.session.confirmed_world()?;
+        // The outputs are told nothing of a snapshot guest's partial worlds.
+        let has_begun = self.outputs.has_begun() || (world.is_partial() && world.tick().0 > 0);
+        has_begun.then_some(world)
+    }
+}

@@ -1,0 +1,129 @@
+//! The keys of the settings, and their defaults. docs/settings.md describes each.
+
+use super::values::{self, Resolution, Volume};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use std::collections::BTreeMap;
+
+/// The keys that hold other keys.
+pub const SECTIONS: [&str; 3] = ["audio", "network", "bindings"];
+
+/// Fails for a name that is not that of a key or a button. Only a front with devices knows them.
+pub type ControlCheck = fn(&str) -> Result<(), Box<dyn std::error::Error>>;
+
+/// All that a player can set.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, expecting = "an object of settings")]
+pub struct Settings {
+    /// What other players see.
+    pub name: String,
+    /// The size of the window and of screenshots.
+    pub resolution: Resolution,
+    /// Whether the window fills the screen.
+    pub fullscreen: bool,
+    /// The volumes.
+    pub audio: Audio,
+    /// The ports, and the last server.
+    pub network: Network,
+    /// The names of the controls, for those actions that the player has changed.
+    pub bindings: BTreeMap<String, Vec<String>>,
+}
+
+/// The `audio` section.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, expecting = "an object of audio settings")]
+pub struct Audio {
+    /// The master volume, which scales the three below.
+    pub volume: Volume,
+    /// Silence, with the volumes kept.
+    pub mute: bool,
+    /// The volume of sound effects.
+    pub effects: Volume,
+    /// The volume of music.
+    pub music: Volume,
+    /// The volume of background loops.
+    pub ambience: Volume,
+}
+
+/// The `network` section.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, expecting = "an object of network settings")]
+pub struct Network {
+    /// Where a host listens, and the port of an address that names none.
+    #[serde(deserialize_with = "values::port")]
+    pub udp_port: u16,
+    /// The port of a server's metrics, if their address names none.
+    #[serde(deserialize_with = "values::port")]
+    pub tcp_port: u16,
+    /// The address that the menu offers to join.
+    pub last_server: String,
+}
+
+impl Settings {
+    pub(super) fn to_json(&self) -> Value {
+        serde_json::to_value(self).expect("settings are plain data")
+    }
+}
+
+/// The keys of a JSON object. Any other value has none.
+pub fn keys(object: &Value) -> impl Iterator<Item = &str> {
+    object.as_object().into_iter().flat_map(Map::keys).map(String::as_str)
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            name: "Player".into(),
+            resolution: Resolution { width: 1280, height: 720 },
+            fullscreen: false,
+            audio: Audio::default(),
+            network: Network::default(),
+            bindings: BTreeMap::new(),
+        }
+    }
+}
+
+impl Default for Audio {
+    fn default() -> Self {
+        Self {
+            volume: Volume(80.0),
+            mute: false,
+            effects: Volume(100.0),
+            music: Volume(70.0),
+            ambience: Volume(100.0),
+        }
+    }
+}
+
+impl Default for Network {
+    fn default() -> Self {
+        Self { udp_port: 7777, tcp_port: 7778, last_server: String::new() }
+    }
+}
+
+/// Values that take the place of the file's for one run, and are not saved.
+#[derive(Clone, Default)]
+pub struct Overrides {
+    /// For [`Settings::name`].
+    pub name: Option<String>,
+    /// For [`Settings::resolution`].
+    pub resolution: Option<Resolution>,
+    /// For [`Settings::fullscreen`].
+    pub fullscreen: Option<bool>,
+    /// For [`Audio::volume`].
+    pub volume: Option<Volume>,
+    /// For [`Audio::mute`].
+    pub mute: Option<bool>,
+}
+
+impl Overrides {
+    pub(super) fn apply(&self, settings: &mut Settings) {
+        if let Some(name) = &self.name {
+            settings.name.clone_from(name);
+        }
+        settings.resolution = self.resolution.unwrap_or(settings.resolution);
+        settings.fullscreen = self.fullscreen.unwrap_or(settings.fullscreen);
+        settings.audio.volume = self.volume.unwrap_or(settings.audio.volume);
+        settings.audio.mute = self.mute.unwrap_or(settings.audio.mute);
+    }
+}

@@ -1,0 +1,97 @@
+//! From clap's options to the plain configuration that the layers below take.
+
+use super::arguments::{JoinArguments, MatchOptions, RunOptions, ServerOptions};
+use crate::serve::ServeConfig;
+use std::time::Duration;
+use tickwright_net::RoomRequest;
+use tickwright_runtime::settings::Overrides;
+use tickwright_runtime::{Error, Invite, JoinConfig, MatchConfig, OutputPaths, RunConfig};
+
+impl RunOptions {
+    /// What depends on the command is left at its default.
+    pub fn to_config(&self) -> RunConfig {
+        let options = self.clone();
+        RunConfig {
+            home: options.home,
+            settings_file: options.config,
+            overrides: Overrides {
+                name: options.name,
+                resolution: options.resolution,
+                fullscreen: options.fullscreen,
+                volume: options.volume,
+                mute: options.mute,
+            },
+            mods: options.mods,
+            accepts_mods: options.accept_mods,
+            bot_plays: options.bot,
+            last_tick: options.ticks,
+            outputs: OutputPaths {
+                record: options.record,
+                save: options.save,
+                hash_log: options.hash_log,
+                screenshot: options.screenshot,
+            },
+            sync_test: options.sync_test,
+            swaps_code: options.modules.is_some(),
+            ..RunConfig::default()
+        }
+    }
+}
+
+impl From<MatchOptions> for MatchConfig {
+    fn from(options: MatchOptions) -> Self {
+        Self {
+            map: options.map,
+            variant: options.variant,
+            seed: options.seed,
+            players: options.players,
+            bots: options.bots,
+            skill: options.skill,
+            net: options.net,
+            input_delay: options.input_delay,
+            password: options.password,
+            load: options.load,
+        }
+    }
+}
+
+impl TryFrom<JoinArguments> for JoinConfig {
+    type Error = Error;
+
+    fn try_from(arguments: JoinArguments) -> Result<Self, Error> {
+        let mut invite = Invite::parse(&arguments.address)?;
+        if let Some(room) = arguments.room {
+            invite.room = RoomRequest::Join(room);
+        }
+        if arguments.open
+            && let RoomRequest::Join(room) = invite.room
+        {
+            invite.room = RoomRequest::Open(room);
+        }
+        Ok(Self {
+            invite,
+            password: arguments.password,
+            spectate: arguments.spectate,
+            waits_for_ready: false,
+        })
+    }
+}
+
+impl From<ServerOptions> for ServeConfig {
+    fn from(options: ServerOptions) -> Self {
+        Self {
+            listen: options.listen,
+            metrics: options.metrics,
+            workers: options.workers.map(usize::from),
+            max_rooms: options.max_rooms as usize,
+            max_connections: options.max_connections as usize,
+            max_per_address: options.max_per_address as usize,
+            max_handshakes: options.max_handshakes as usize,
+            match_ticks: options.match_ticks,
+            replay_quota_bytes: u64::from(options.replay_quota) << 20,
+            save_quota_bytes: u64::from(options.save_quota) << 20,
+            bans: options.bans,
+            drain: Duration::from_secs(options.drain.into()),
+        }
+    }
+}

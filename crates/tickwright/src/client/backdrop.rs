@@ -1,0 +1,48 @@
+//! The match between bots that plays behind the menus.
+
+use super::live_match::LiveMatch;
+use super::state::AppState;
+use crate::driver::Driver;
+use std::time::Instant;
+use tickwright_runtime::{Error, Launcher};
+
+#[derive(Default)]
+pub struct Backdrop {
+    pub game: Option<LiveMatch>,
+    /// Once one has failed, no other is started.
+    has_failed: bool,
+}
+
+impl Backdrop {
+    /// Keeps a match going for as long as the player has none of their own to look at.
+    pub fn update(&mut self, state: &mut AppState, now: Instant) {
+        let has_own_world = state.game.as_ref().and_then(LiveMatch::world).is_some();
+        if has_own_world {
+            self.game = None;
+            return;
+        }
+
+        if let Some(game) = &self.game
+            && let Some(summary) = &game.summary
+        {
+            self.has_failed = !summary.failures.is_empty();
+            self.game = None;
+        }
+        if self.game.is_none() && !self.has_failed {
+            match start(&state.launcher) {
+                Ok(game) => self.game = Some(game),
+                Err(error) => {
+                    state.show_error(&error);
+                    self.has_failed = true;
+                }
+            }
+        }
+        if let Some(game) = &mut self.game {
+            game.update(now);
+        }
+    }
+}
+
+fn start(launcher: &Launcher) -> Result<LiveMatch, Error> {
+    LiveMatch::start(&launcher.program, Driver::backdrop(launcher)?)
+}

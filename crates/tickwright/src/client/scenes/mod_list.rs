@@ -1,0 +1,124 @@
+//! Choosing mods for a match.
+
+use super::match_form::MatchForm;
+use super::{Scene, paths};
+use crate::client::state::AppState;
+use crate::client::text::truncate;
+use crate::client::widgets::{self, StatusMessage};
+use egui::{RichText, Ui};
+use std::path::{Path, PathBuf};
+use tickwright_mods::{Finding, UsageTracker};
+use tickwright_runtime::{Launcher, mods};
+use tickwright_sim::{MapChoice, Setup};
+
+/// How many characters of a title fit in a row.
+const TITLE_LIMIT: usize = 44;
+
+pub struct ModList {
+    /// Where mods are installed.
+    folder: PathBuf,
+    /// Sorted by title.
+    entries: Vec<ListedMod>,
+}
+
+struct ListedMod {
+    path: PathBuf,
+    title: String,
+}
+
+impl ModList {
+    /// Lists the chosen mods, and those that are installed and offer themselves.
+    pub fn new(launcher: &Launcher) -> Self {
+        let selection = launcher.mods.selection();
+        let mut candidates = selection.paths.clone();
+        for path in mods::installed(&launcher.home) {
+            if !selection.paths.contains(&path) {
+                candidates.push(path);
+            }
+        }
+
+        let mut entries = Vec::new();
+        for path in candidates {
+            let title = match selection.files.open(&path) {
+                Ok(opened) if !opened.selectable && !selection.paths.contains(&path) => continue,
+                Ok(opened) => match &opened.category {
+                    Some(category) => format!("{} ({category})", opened.title),
+                    None => opened.title.clone(),
+                },
+                // One that does not open is listed too, and says why when it is picked.
+                Err(_) => paths::stem(&path),
+            };
+            entries.push(ListedMod { path, title });
+        }
+        entries.sort_by_key(|listed| listed.title.to_lowercase());
+        Self { folder: mods::installed_folder(&launcher.home), entries }
+    }
+
+    /// `form` is what the player goes back to.
+    pub fn show(&self, ui: &mut Ui, state: &mut AppState, form: &MatchForm) -> Option<Scene> {
+        let back = widgets::panel(ui, "Mods", 520.0, |ui| {
+            widgets::scroll_area(380.0).show(ui, |ui| self.show_rows(ui, state));
+            let hint = format!("Put a mod's folder or zip file in {}", self.folder.display());
+            ui.label(RichText::new(hint).small().weak());
+            let back = widgets::back_button(ui, "Back");
+            widgets::status_label(ui, state.message.as_ref());
+            back
+        });
+        if !back {
+            return None;
+        }
+
+        let mut form = form.clone();
+        form.list_maps(&state.launcher);
+        Some(Scene::Setup(form))
+    }
+
+    fn show_rows(&self, ui: &mut Ui, state: &mut AppState) {
+        let chosen = state.launcher.mods.selection().paths;
+        for listed in &self.entries {
+            let value = if chosen.contains(&listed.path) { "On" } else { "Off" };
+            let row = widgets::entry(ui, &truncate(&listed.title, TITLE_LIMIT), value);
+            widgets::focus_by_default(&row);
+            if row.clicked() {
+                toggle(state, &listed.path);
+            }
+        }
+    }
+}
+
+/// Turns a mod on or off, and shows what is wrong with the new choice.
+fn toggle(state: &mut AppState, path: &Path) {
+    let mut chosen = state.launcher.mods.selection().paths;
+    if chosen.iter().any(|other| other == path) {
+        chosen.retain(|other| other != path);
+    } else {
+        chosen.push(path.into());
+    }
+    state.message = match state.launcher.mods.select_paths(chosen) {
+        Ok(()) => worst_finding(&state.launcher),
+        Err(error) => Some(StatusMessage::error(error)),
+    };
+}
+
+/// Loads a small match's data from the chosen mods, and words the worst that the game finds in them.
+fn worst_finding(launcher: &Launcher) -> Option<StatusMessage> {
+    let program = &*launcher.program;
+    let files = launcher.mods.files();
+    let seats = program.info().max_seats.min(2);
+    let mut tracker = UsageTracker::new(&files, program);
+    if let Err(error) = tracker.load(&Setup::new(MapChoice::Any, seats)) {
+        return Some(StatusMessage::error(error));
+    }
+
+    let findings = tracker.report().findings;
+    let (worst, others) = findings.split_first()?;
+    let mut text = worst.text().to_owned();
+    if !others.is_empty() {
+        text += &format!("\n`mod check` lists {} more.", others.len());
+    }
+    if matches!(worst, Finding::Mistake(_)) {
+        Some(StatusMessage::error(text))
+    } else {
+        Some(StatusMessage::info(text))
+    }
+}

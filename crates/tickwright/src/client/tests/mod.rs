@@ -1,0 +1,11 @@
+//! The client with everything but a window.
+
+mod clicker;
+mod debugging;
+mod devices;
+mod hosting;
+mod launching;
+mod menus;
+mod player;
+mod playing;
+mod rooms;

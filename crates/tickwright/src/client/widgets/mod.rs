@@ -1,0 +1,21 @@
+//! The parts that every menu is made of. Each works by mouse, keyboard and gamepad.
+
+mod buttons;
+mod choices;
+mod hud;
+mod panel;
+mod row;
+mod status;
+mod text_field;
+
+pub use buttons::{
+    back_button, button, default_back_button, default_button, entry, focus_by_default,
+};
+pub use choices::{
+    choice, net_mode_choice, number_choice, skill_choice, stepper, toggle, variant_choice,
+};
+pub use hud::{banners, cursor};
+pub use panel::{dim_background, gap, panel, scroll_area};
+pub use row::take_sounds;
+pub use status::{Severity, StatusMessage, error_label, status_label};
+pub use text_field::{password_field, submitted, text_field};

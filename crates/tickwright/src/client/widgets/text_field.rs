@@ -1,0 +1,42 @@
+//! Rows to type in.
+
+use super::row;
+use egui::{FocusDirection, Key, Response, Sense, TextEdit, Ui, vec2};
+
+const CHARACTER_LIMIT: usize = 200;
+
+/// With an empty `label`, the field takes the whole row.
+pub fn text_field(ui: &mut Ui, label: &str, text: &mut String, hint: &str) -> Response {
+    labelled(ui, label, TextEdit::singleline(text).hint_text(hint))
+}
+
+/// A field for a password, which may be left out.
+pub fn password_field(ui: &mut Ui, text: &mut String) -> Response {
+    labelled(ui, "Password", TextEdit::singleline(text).hint_text("None").password(true))
+}
+
+/// Whether Enter was just pressed in a field.
+pub fn submitted(field: &Response) -> bool {
+    field.lost_focus() && field.ctx.input(|input| input.key_pressed(Key::Enter))
+}
+
+fn labelled(ui: &mut Ui, label: &str, edit: TextEdit) -> Response {
+    let (rect, _) = ui.allocate_exact_size(row::size(ui), Sense::hover());
+    row::paint_label(ui, rect, label);
+    let area = if label.is_empty() { rect } else { row::value_area(rect) };
+    let edit = edit.char_limit(CHARACTER_LIMIT).margin(vec2(10.0, 8.0)).id_salt(label);
+    let response = ui.put(area, edit);
+
+    // One line has no use for up and down, and a gamepad has no other way out.
+    if response.has_focus() && !response.gained_focus() {
+        move_focus_on(ui, Key::ArrowUp, FocusDirection::Up);
+        move_focus_on(ui, Key::ArrowDown, FocusDirection::Down);
+    }
+    response
+}
+
+fn move_focus_on(ui: &Ui, key: Key, direction: FocusDirection) {
+    if ui.input(|input| input.key_pressed(key)) {
+        ui.memory_mut(|memory| memory.move_focus(direction));
+    }
+}

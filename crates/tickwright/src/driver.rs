@@ -1,0 +1,192 @@
+//! The native loop: it polls a match in real time, and sleeps until a packet or a tick is due.
+//!
+//! It waits for nothing else, so a slow or hidden window cannot hold a match up.
+
+use crate::devtools::{Agent, DevTools};
+use crate::process::{Progress, shutdown};
+use std::path::Path;
+use std::time::{Duration, Instant};
+use tickwright_net::{Phase, Status};
+use tickwright_runtime::network::address;
+use tickwright_runtime::{Error, JoinConfig, Launcher, Match, MatchConfig, Summary, Venue};
+use tickwright_udp::EventLoop;
+
+/// The longest sleep, which is how soon a signal is noticed.
+const LONGEST_SLEEP: Duration = Duration::from_millis(50);
+/// How often a match that stands still for a script looks whether that has gone on.
+const SCRIPT_INTERVAL: Duration = Duration::from_millis(1);
+
+/// Whoever watches and steers a match, on the match's thread.
+pub trait Frontend {
+    /// Passes on the player's requests, just before a poll.
+    fn before_poll(&mut self, _game: &mut Match) {}
+
+    /// Sees the result of a poll, and may take its notices. The match's time counts from `epoch`.
+    fn after_poll(&mut self, _game: &mut Match, _status: &Status, _epoch: Instant) {}
+}
+
+/// For a match that nobody watches.
+pub struct Headless;
+
+impl Frontend for Headless {}
+
+/// A match with its sockets and its developer tools, ready to run.
+pub struct Driver {
+    // Dropped first, which answers the commands that still wait.
+    agent: Option<Agent>,
+    pub game: Match,
+    event_loop: EventLoop,
+    progress: Option<Progress>,
+    download_progress: Option<Progress>,
+}
+
+fn cannot_wait(error: std::io::Error) -> Error {
+    Error::about("cannot wait for packets", error)
+}
+
+impl Driver {
+    fn launch(launch: impl FnOnce(&mut EventLoop) -> Result<Match, Error>) -> Result<Self, Error> {
+        let mut event_loop = EventLoop::new().map_err(cannot_wait)?;
+        let game = launch(&mut event_loop)?;
+        Ok(Self { agent: None, game, event_loop, progress: None, download_progress: None })
+    }
+
+    pub fn host(
+        launcher: &mut Launcher,
+        devtools: &mut DevTools,
+        config: &MatchConfig,
+        venue: &Venue,
+    ) -> Result<Self, Error> {
+        if let Some(program) = devtools.latest_program() {
+            launcher.program = program;
+        }
+        let mut driver = Self::launch(|network| launcher.host(config, venue, network))?;
+        let mut agent = devtools.attach(launcher);
+        if matches!(venue, Venue::FlatOut) {
+            driver.run_flat_out(&mut agent, devtools, "Simulating");
+        } else {
+            devtools.watch_for_edits(&mut agent, launcher, config, venue)?;
+        }
+        driver.agent = Some(agent);
+
+        if let Some(listening) = driver.game.listening
+            && let Some(invite) = &driver.game.invite
+        {
+            tracing::info!("listening on {listening}");
+            tracing::info!("invite: {invite}");
+            address::log_others(listening);
+            config.log_password_source();
+        }
+        Ok(driver)
+    }
+
+    pub fn join(
+        launcher: &mut Launcher,
+        devtools: &mut DevTools,
+        config: JoinConfig,
+    ) -> Result<Self, Error> {
+        let driver = Self::launch(|network| launcher.join(config, network))?;
+        Ok(Self { agent: Some(devtools.attach(launcher)), ..driver })
+    }
+
+    /// Joins the last host again, now that the player has agreed to its mods.
+    #[cfg(feature = "client")]
+    pub fn rejoin_accepting_mods(
+        launcher: &Launcher,
+        devtools: &mut DevTools,
+    ) -> Result<Self, Error> {
+        let driver = Self::launch(|network| launcher.rejoin_accepting_mods(network))?;
+        Ok(Self { agent: Some(devtools.attach(launcher)), ..driver })
+    }
+
+    pub fn replay(
+        launcher: &Launcher,
+        devtools: &mut DevTools,
+        path: &Path,
+        seek: Option<u64>,
+    ) -> Result<Self, Error> {
+        let mut driver = Self::launch(|_| launcher.replay(path, seek))?;
+        let mut agent = devtools.attach(launcher);
+        if !launcher.config.has_window {
+            driver.run_flat_out(&mut agent, devtools, "Checking");
+        }
+        driver.agent = Some(agent);
+        Ok(driver)
+    }
+
+    /// The match between bots that plays behind the menus.
+    #[cfg(feature = "client")]
+    pub fn backdrop(launcher: &Launcher) -> Result<Self, Error> {
+        Self::launch(|_| launcher.backdrop())
+    }
+
+    /// A match that keeps to no clock either waits for the console, or shows a progress bar. A bar
+    /// beside the console would hide its answers.
+    fn run_flat_out(&mut self, agent: &mut Agent, devtools: &DevTools, label: &str) {
+        if devtools.has_terminal() {
+            agent.pace_for_console(&mut self.game);
+        } else {
+            self.progress = Some(Progress::ticks(label, self.game.last_tick));
+        }
+    }
+
+    /// Lets another thread cut the loop's sleep short.
+    #[cfg(feature = "client")]
+    pub fn waker(&self) -> Result<tickwright_udp::Waker, Error> {
+        self.event_loop.waker().map_err(cannot_wait)
+    }
+
+    /// Runs the match to its end, on this thread.
+    pub fn run(mut self, frontend: &mut dyn Frontend) -> Summary {
+        let epoch = Instant::now();
+        if let Some(agent) = &mut self.agent {
+            agent.begin(&mut self.game);
+        }
+        let mut is_held = false;
+        loop {
+            frontend.before_poll(&mut self.game);
+            if shutdown::is_interrupted() {
+                self.game.interrupt();
+            } else if shutdown::is_requested() {
+                self.game.quit();
+            }
+
+            let status = if is_held && !self.game.is_leaving() {
+                self.game.session().status()
+            } else {
+                self.game.poll(epoch.elapsed())
+            };
+            if let Some(agent) = &mut self.agent {
+                agent.update(epoch.elapsed(), &mut self.game, &status);
+            }
+            frontend.after_poll(&mut self.game, &status, epoch);
+            self.game.notices().clear();
+            self.show_progress(&status);
+
+            is_held = self.agent.as_mut().is_some_and(|agent| agent.holds_ticks(&self.game));
+            if is_held {
+                self.event_loop.wait(SCRIPT_INTERVAL);
+            } else if status.phase == Phase::Done {
+                return self.game.finish();
+            } else {
+                let until_due = self.game.next_poll().saturating_sub(epoch.elapsed());
+                if !until_due.is_zero() {
+                    self.event_loop.wait(until_due.min(LONGEST_SLEEP));
+                }
+            }
+        }
+    }
+
+    fn show_progress(&mut self, status: &Status) {
+        if let Some(progress) = &self.progress {
+            progress.set(status.confirmed.0);
+        }
+        let Some(download) = &status.download else {
+            self.download_progress = None;
+            return;
+        };
+        let new_bar = || Progress::bytes("Downloading", download.total);
+        let bar = self.download_progress.get_or_insert_with(new_bar);
+        bar.set_with_total(download.received, download.total);
+    }
+}

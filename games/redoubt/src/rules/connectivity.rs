@@ -1,0 +1,152 @@
+//! After a fort has changed: what is still connected to a reactor, and where its devices weigh.
+
+use super::{Beam, Condition, Device, Mount, Stats, Step, vital_health};
+use crate::data::{Data, MAX_SEATS};
+use serde::{Deserialize, Serialize};
+use tickwright::physics::{NodeId, Truss};
+use tickwright::{Cue, Entity, Scratch, Vec2};
+
+/// Losing this many beams at once is a collapse.
+const COLLAPSE_BEAMS: u32 = 6;
+/// The collision group of a link that collides with no other.
+const NO_GROUP: u16 = 0;
+
+/// Whether an update is due.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct StructureChanged(bool);
+
+pub fn request_update(step: &Step) {
+    *step.resource_mut() = StructureChanged(true);
+}
+
+pub fn update(step: &Step) {
+    let StructureChanged(is_due) = std::mem::take(&mut *step.resource_mut());
+    if is_due {
+        let reactor_joints = load_floors(step);
+        disown_beams(step, &reactor_joints);
+        disown_devices(step);
+    }
+}
+
+/// Puts each device's mass on its floor, and returns one joint of each reactor's floor.
+fn load_floors(step: &Step) -> Scratch<NodeId> {
+    let data = step.data::<Data>();
+    let mut truss = step.resource_mut::<Truss>();
+    let mut reactor_joints = Scratch::default();
+
+    truss.unload();
+    for device in &mut step.query::<&Device>() {
+        let Mount::Beam { beam, along, .. } = device.mount else { continue };
+        let Some(floor) = step.get::<Beam>(beam) else { continue };
+        let kind = data.device(device.kind);
+        let [first, second] = truss.ends(floor.link);
+        truss.add_mass(first, kind.mass * (1.0 - along));
+        truss.add_mass(second, kind.mass * along);
+        if kind.vital {
+            reactor_joints.push(first);
+        }
+    }
+    reactor_joints
+}
+
+/// The connected pieces of the truss, numbered from 1. Those that hold a reactor come first.
+struct Pieces {
+    /// The piece of each joint, by its index; 0 until the flood fill reaches it.
+    by_joint: Scratch<u32>,
+    count: u32,
+    count_with_reactor: u32,
+}
+
+impl Pieces {
+    fn find(truss: &Truss, reactor_joints: &[NodeId]) -> Self {
+        let mut pieces = Self { by_joint: Scratch::default(), count: 0, count_with_reactor: 0 };
+        let index_limit = truss.nodes().last().map_or(0, |joint| joint.index() + 1);
+        pieces.by_joint.resize(index_limit, 0);
+
+        let mut stack = Scratch::default();
+        for &joint in reactor_joints {
+            pieces.flood_fill(truss, joint, &mut stack);
+        }
+        pieces.count_with_reactor = pieces.count;
+        for joint in truss.nodes() {
+            pieces.flood_fill(truss, joint, &mut stack);
+        }
+        pieces
+    }
+
+    /// Numbers the piece that holds `start`, unless it has a number. `stack` is working space.
+    fn flood_fill(&mut self, truss: &Truss, start: NodeId, stack: &mut Vec<NodeId>) {
+        if self.by_joint[start.index()] != 0 {
+            return;
+        }
+        self.count += 1;
+        stack.push(start);
+        while let Some(joint) = stack.pop() {
+            if self.by_joint[joint.index()] == 0 {
+                self.by_joint[joint.index()] = self.count;
+                stack
+                    .extend(truss.links_at(joint).iter().map(|&link| truss.other_end(link, joint)));
+            }
+        }
+    }
+}
+
+/// What no chain of beams joins to a reactor belongs to nobody, and its foundations give way.
+/// Separate pieces collide with each other.
+fn disown_beams(step: &Step, reactor_joints: &[NodeId]) {
+    let data = step.data::<Data>();
+    let mut truss = step.resource_mut::<Truss>();
+    let pieces = Pieces::find(&truss, reactor_joints);
+
+    let mut lost_beams = 0;
+    let mut sum_of_positions = Vec2::ZERO;
+    for (beam, condition) in &mut step.query::<(&Beam, &mut Condition)>() {
+        let [first, second] = truss.ends(beam.link);
+        let piece = pieces.by_joint[first.index()];
+        let collides = data.material(beam.material).collides_with_structures;
+        let group = if collides { u16::try_from(piece).unwrap_or(NO_GROUP) } else { NO_GROUP };
+        truss.set_group(beam.link, group);
+
+        let is_cut_off = piece > pieces.count_with_reactor;
+        if is_cut_off && condition.owner.is_some() {
+            condition.owner = None;
+            lost_beams += 1;
+            sum_of_positions += truss.position(first);
+            for joint in [first, second] {
+                if truss.is_pinned(joint) {
+                    truss.set_pinned(joint, false);
+                }
+            }
+        }
+    }
+
+    step.resource_mut::<Stats>().links_broken += u64::from(lost_beams);
+    if lost_beams >= COLLAPSE_BEAMS {
+        step.cue(Cue::new("collapse", sum_of_positions / lost_beams as f32));
+    }
+}
+
+/// A device is lost with its floor, and one on the ground with its owner's last reactor.
+fn disown_devices(step: &Step) {
+    // Whether each seat has a reactor, once that has been asked.
+    let mut reactor_cache = [None; MAX_SEATS as usize];
+    let owner_of = |entity: Entity| step.get::<Condition>(entity)?.owner;
+
+    for (entity, device) in &mut step.query::<(Entity, &Device)>() {
+        let old_owner = owner_of(entity);
+        let new_owner = match device.mount {
+            Mount::Beam { beam, .. } => owner_of(beam),
+            Mount::Ground(_) => old_owner.filter(|&seat| {
+                *reactor_cache[seat.index()].get_or_insert_with(|| vital_health(step, seat) > 0.0)
+            }),
+            Mount::Loose(_) => None,
+        };
+
+        if let Some(mut condition) = step.get_mut::<Condition>(entity) {
+            condition.owner = new_owner;
+        }
+        if new_owner != old_owner && step.data::<Data>().device(device.kind).vital {
+            reactor_cache.fill(None);
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! The pieces that the HUD's panels are made of.
+
+use crate::rules::Resources;
+use crate::view::team_color;
+use tickwright::egui::{
+    Align2, Area, Color32, FontFamily, FontId, Frame, Id, Image, Label, Rect, RichText,
+    TextureOptions, Ui, vec2,
+};
+use tickwright::{Color, Seat, World};
+
+/// From a panel to the edges of the window, in points.
+const PANEL_MARGIN: f32 = 10.0;
+
+pub fn bold(size: f32) -> FontId {
+    FontId::new(size, FontFamily::Name("bold".into()))
+}
+
+/// The theme's accent, which egui has as the colour of links.
+pub fn accent_color(ui: &Ui) -> Color32 {
+    ui.visuals().hyperlink_color
+}
+
+/// The colour of `seat`'s team.
+pub fn seat_color(world: &World, seat: Seat) -> Color32 {
+    let Color([red, green, blue, alpha]) = team_color(world, Some(seat));
+    Color32::from_rgba_unmultiplied(red, green, blue, alpha)
+}
+
+pub fn heading(ui: &Ui, text: &str, size: f32) -> RichText {
+    RichText::new(text).font(bold(size)).color(accent_color(ui))
+}
+
+/// It never wraps.
+pub fn error_label(ui: &mut Ui, text: &str) {
+    let text = RichText::new(text).color(ui.visuals().error_fg_color);
+    ui.add(Label::new(text).extend());
+}
+
+pub fn icon(sprite: &str) -> Image<'static> {
+    Image::new(format!("sprite://{sprite}")).texture_options(TextureOptions::LINEAR)
+}
+
+/// A panel against an edge of the window, with its contents in a row.
+pub fn panel(ui: &Ui, id: &str, anchor: Align2, contents: impl FnOnce(&mut Ui)) {
+    let area = Area::new(Id::unique(id)).anchor(anchor, anchor.to_sign() * -PANEL_MARGIN);
+    area.show(ui.ctx(), |ui| {
+        Frame::window(ui.style()).inner_margin(8).show(ui, |ui| ui.horizontal(contents))
+    });
+}
+
+/// Fills `fraction` of `rect`, from the left.
+pub fn bar(ui: &Ui, rect: Rect, fraction: f32, color: Color32) {
+    let (filled, _) = rect.split_left_right_at_fraction(fraction.clamp(0.0, 1.0));
+    ui.painter().rect_filled(rect, 3.0, ui.visuals().extreme_bg_color);
+    ui.painter().rect_filled(filled, 3.0, color);
+}
+
+/// An icon and an amount for each part of `cost` that does not round to 0. A refund has a plus.
+pub fn cost_row(ui: &mut Ui, cost: Resources) {
+    ui.spacing_mut().item_spacing.x = 3.0;
+    for (sprite, amount) in [("icon_metal", cost.metal), ("icon_energy", cost.energy)] {
+        if amount.abs() >= 0.5 {
+            let sign = if amount < 0.0 { "+" } else { "" };
+            ui.add(icon(sprite).fit_to_exact_size(vec2(20.0, 20.0)));
+            ui.label(RichText::new(format!("{sign}{:.0} ", amount.abs())).font(bold(16.0)));
+        }
+    }
+}
