@@ -1,6 +1,7 @@
 //! The part of a world that snapshot clients are sent, as rows of numbers.
 
 mod cursor;
+mod field_names;
 mod interest;
 mod reader;
 mod rows;
@@ -10,6 +11,7 @@ mod writer;
 use crate::state::walk;
 use crate::{Entity, Occupant, Outcome, Plain, Seat, StateHasher, Tick, World, WorldMut};
 use cursor::{Cursor, Precision, Steps};
+use field_names::FieldNames;
 pub use interest::{Interest, Priority};
 use reader::Reader;
 pub use rows::RowDetail;
@@ -48,6 +50,7 @@ pub(crate) enum Audience {
 /// One replicated type of component or resource.
 struct ReplicatedType {
     steps: Steps,
+    field_names: FieldNames,
     audience: Audience,
     /// Returns whether there was a value.
     write: fn(&World, Entity, &mut Writer) -> bool,
@@ -108,9 +111,10 @@ impl Replication {
     }
 
     pub(crate) fn add_component<T: Plain>(&mut self, steps: Steps, audience: Audience) {
-        check_new_type::<T>(&self.components, steps);
+        let field_names = check_new_type::<T>(&self.components, steps);
         self.components.push(ReplicatedType {
             steps,
+            field_names,
             audience,
             write: |world, entity, writer| {
                 let Some(component) = world.get::<T>(entity) else { return false };
@@ -125,10 +129,11 @@ impl Replication {
     }
 
     pub(crate) fn add_resource<T: Plain>(&mut self, name: &'static str, steps: Steps) {
-        check_new_type::<T>(&self.resources, steps);
+        let field_names = check_new_type::<T>(&self.resources, steps);
         self.resource_names.push(name);
         self.resources.push(ReplicatedType {
             steps,
+            field_names,
             audience: Audience::Everyone,
             write: |world, _, writer| {
                 walk(&*world.resource::<T>(), writer);
@@ -149,16 +154,20 @@ impl Replication {
     }
 }
 
-/// Panics unless `T`, with these steps, can be added to the `existing` types.
-fn check_new_type<T: Plain>(existing: &[ReplicatedType], steps: Steps) {
+/// Panics unless `T`, with these steps, can be added to the `existing` types. Returns the names that
+/// a reader needs to find those steps.
+fn check_new_type<T: Plain>(existing: &[ReplicatedType], steps: Steps) -> FieldNames {
     assert!(steps.iter().all(|&(_, step)| step > 0.0), "a step is greater than 0");
     assert!(
         existing.len() < MAX_TYPES,
         "at most {MAX_TYPES} components and {MAX_TYPES} resources are replicated"
     );
 
+    let field_names = if steps.is_empty() { FieldNames::default() } else { FieldNames::of::<T>() };
+
     // Reading from nothing fails, but first finds a misspelt field: now, not in the middle of a
     // match.
-    let mut reader = Reader { cursor: Cursor::new(steps, Precision::Rounded), numbers: &[] };
-    let _ = T::deserialize(&mut reader);
+    let cursor = Cursor::new(steps, Precision::Rounded);
+    let _ = T::deserialize(&mut Reader { cursor, field_names: &field_names, numbers: &[] });
+    field_names
 }

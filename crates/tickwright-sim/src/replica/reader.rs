@@ -1,6 +1,7 @@
 //! From the numbers that a snapshot carries to components.
 
 use super::cursor::{Cursor, Precision, float_bits};
+use super::field_names::FieldNames;
 use serde::de::{self, DeserializeSeed, IntoDeserializer, Visitor, value::Error};
 
 type Names = &'static [&'static str];
@@ -8,6 +9,7 @@ type Names = &'static [&'static str];
 /// Reads what a [`Writer`](super::writer::Writer) wrote, once rounded.
 pub(super) struct Reader<'n> {
     pub cursor: Cursor,
+    pub field_names: &'n FieldNames,
     /// Those that have not been read yet.
     pub numbers: &'n [i64],
 }
@@ -195,6 +197,18 @@ struct Items<'r, 'n> {
     names: Names,
 }
 
+impl Items<'_, '_> {
+    fn next_name(&mut self) -> Option<&'static str> {
+        loop {
+            let name = self.names.split_off_first()?;
+            // Only an outermost field has a step, so only there does the name matter.
+            if !(self.reader.cursor.is_outermost() && self.reader.field_names.is_alias(name)) {
+                return Some(name);
+            }
+        }
+    }
+}
+
 impl<'de> de::SeqAccess<'de> for Items<'_, '_> {
     type Error = Error;
 
@@ -207,7 +221,7 @@ impl<'de> de::SeqAccess<'de> for Items<'_, '_> {
         }
         self.remaining -= 1;
 
-        let field = self.names.split_off_first();
+        let field = self.next_name();
         if let Some(name) = field {
             self.reader.cursor.enter(name);
         }

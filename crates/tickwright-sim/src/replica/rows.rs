@@ -136,7 +136,8 @@ impl Replication {
                 continue;
             }
             let cursor = Cursor::new(replicated.steps, precision);
-            let mut reader = Reader { cursor, numbers: values };
+            let mut reader =
+                Reader { cursor, field_names: &replicated.field_names, numbers: values };
             (replicated.read)(world, entity, &mut reader)
                 .map_err(|error| Error::damaged("snapshot", error))?;
             values = reader.numbers;

@@ -29,7 +29,13 @@ pub(crate) trait Sink {
 /// Gives `sink` every number that `value` serialises, in order.
 #[inline]
 pub(crate) fn walk<T: Serialize + ?Sized>(value: &T, sink: &mut impl Sink) {
-    value.serialize(Walker { sink }).expect("the type's Serialize refused its own value");
+    try_walk(value, sink).expect("the type's Serialize refused its own value");
+}
+
+/// The same, for a value that its type may refuse to serialise.
+#[inline]
+pub(crate) fn try_walk<T: Serialize + ?Sized>(value: &T, sink: &mut impl Sink) -> std::fmt::Result {
+    value.serialize(Walker { sink })
 }
 
 struct Walker<'a, S> {

@@ -59,3 +59,30 @@ fn an_owner_is_sent_everything_exactly() {
     assert_eq!(*client.get::<Ship>(ship).unwrap(), ship_at(Vec2::new(1.3, -2.0)));
     assert_eq!(client.get::<Health>(ship).unwrap().points, 5);
 }
+
+#[test]
+fn an_alias_does_not_give_a_field_the_step_of_another() {
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    struct Renamed {
+        #[serde(alias = "age", alias = "years")]
+        mass: f32,
+        #[serde(alias = "position")]
+        x: f32,
+        state: State,
+        heading: f32,
+    }
+    #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+    enum State {
+        Flying,
+        #[serde(skip_serializing)]
+        OnlyInOldSaves,
+    }
+    let mut game = Match::with_rules(|rules| {
+        rules.replicated::<Renamed>("renamed", &[("x", 0.5), ("heading", 0.25)]);
+    });
+    let sent = Renamed { mass: 0.3, x: 7.5, state: State::Flying, heading: 1.25 };
+    let entity = game.world.edit(|world| world.spawn((sent.clone(),)));
+    for detail in [RowDetail::Rounded, RowDetail::Exact] {
+        assert_eq!(*send(&game, entity, detail).get::<Renamed>(entity).unwrap(), sent);
+    }
+}

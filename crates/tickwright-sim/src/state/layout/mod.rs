@@ -56,6 +56,20 @@ pub(crate) fn layout<T: Serialize + DeserializeOwned>() -> Layout {
     Layout::Opaque(type_name::<T>().into())
 }
 
+/// Gives `visit` made-up values of `T`, which between them have every variant of every enum in it.
+/// False if `T` cannot be made up.
+pub(crate) fn visit_samples<T: DeserializeOwned>(mut visit: impl FnMut(&T)) -> bool {
+    let mut findings = Findings::default();
+    for _ in 0..MAX_SAMPLES {
+        let Ok(sample) = T::deserialize(Sampler::new(&mut findings)) else { return false };
+        visit(&sample);
+        if findings.has_met_every_variant() {
+            return true;
+        }
+    }
+    false
+}
+
 /// Whether every library that can be loaded has the same idea of the type at this path.
 fn is_fingerprinted(path: &str) -> bool {
     if cfg!(test) && path.contains("::tests::") {
