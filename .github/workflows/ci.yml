@@ -84,6 +84,15 @@ jobs:
       - name: The unsafe code of the ECS and the truss solver
         run: cargo test --locked --tests --target x86_64-unknown-linux-gnu -p tickwright-sim -p tickwright-physics
 
+  miri:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+      - run: rustup toolchain install nightly --profile minimal --component miri,rust-src
+      - name: The unsafe code of the ECS
+        run: "cargo +nightly miri test --locked -p tickwright-sim --test sim ecs::"
+
   fuzz:
     runs-on: ubuntu-24.04
     timeout-minutes: 120
