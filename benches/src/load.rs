@@ -12,7 +12,7 @@ use std::path::Path;
 use std::process::Command;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use tickwright::testing::{RoomRequest, JoinOptions, Phase, Program, Request, probe, program};
+use tickwright::testing::{JoinOptions, Phase, Program, Request, RoomRequest, probe, program};
 use tickwright::{Orders, Rng, Vec2};
 use tickwright_testkit::{Client, Running, metric};
 use voidlance::Voidlance;

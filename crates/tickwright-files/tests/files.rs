@@ -150,8 +150,8 @@ fn a_protected_folder_guards_its_files_and_those_that_it_links_to() {
 #[cfg(unix)]
 #[test]
 fn a_protected_folder_guards_the_folders_that_it_links_to() {
-    for destination in ["../shared", ".."] {
-        let (folder, outside) = folder_with("shared/common.lua");
+    for destination in ["../library", ".."] {
+        let (folder, outside) = folder_with("library/common.lua");
         let protected = folder.path().join("mod");
         fs::create_dir(&protected).unwrap();
         std::os::unix::fs::symlink(destination, protected.join("link")).unwrap();
