@@ -22,7 +22,7 @@ pub(crate) fn random_bytes<const N: usize>() -> [u8; N] {
     bytes
 }
 
-fn hmac_sha256(key: &[u8], message: &[u8]) -> [u8; 32] {
+pub(crate) fn hmac_sha256(key: &[u8], message: &[u8]) -> [u8; 32] {
     let tag = hmac::sign(&hmac::Key::new(hmac::HMAC_SHA256, key), message);
     tag.as_ref().try_into().expect("SHA-256 is 32 bytes")
 }
@@ -63,7 +63,7 @@ impl fmt::Debug for HostKey {
 }
 
 /// The first 16 bytes of the SHA-256 of a host's `SubjectPublicKeyInfo`. It is written in hex.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Fingerprint([u8; 16]);
 
 impl Fingerprint {
@@ -116,7 +116,7 @@ fn player_key_pair(secret: &[u8; 32]) -> Ed25519KeyPair {
     key_pair(&hmac_sha256(secret, b"tickwright player key"))
 }
 
-/// A password, stretched and bound to one host.
+/// What two sides have to share: a password that is stretched and bound to one host, or a key.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Secret([u8; 32]);
 
@@ -129,6 +129,15 @@ impl Secret {
         Self(secret)
     }
 
+    /// One that nobody can guess.
+    pub fn random() -> Self {
+        Self(random_bytes())
+    }
+
+    pub(crate) fn from_key(key: [u8; 32]) -> Self {
+        Self(key)
+    }
+
     /// Compares two secrets in constant time.
     pub fn matches(&self, other: &Self) -> bool {
         let key = hmac::Key::new(hmac::HMAC_SHA256, &self.0);
@@ -136,19 +145,35 @@ impl Secret {
     }
 }
 
+impl PartialEq for Secret {
+    fn eq(&self, other: &Self) -> bool {
+        self.matches(other)
+    }
+}
+
+impl fmt::Debug for Secret {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("a secret")
+    }
+}
+
 /// Which end of a connection we are.
 #[derive(Clone, Copy)]
-pub(crate) enum Side {
+pub enum Side {
+    /// The one that has dialled.
     Guest,
+    /// The one that has answered.
     Host,
 }
 
 /// One side of SPAKE2, by which both ends prove that they have the same password.
-pub(crate) struct PasswordExchange(Spake2<Ed25519Group>);
+pub struct PasswordExchange(Spake2<Ed25519Group>);
 
 /// What each side sends to show that the exchange has given it the same key.
-pub(crate) struct Confirmations {
+pub struct Confirmations {
+    /// What the guest sends.
     pub guest: Secret,
+    /// What the host sends.
     pub host: Secret,
 }
 

@@ -7,6 +7,7 @@
 //!
 //! Only what the `tickwright` crate re-exports is a stable interface.
 
+mod code;
 mod controls;
 mod disconnect;
 mod error;
@@ -37,8 +38,10 @@ mod sync_test;
 mod text;
 mod timeline;
 mod transport;
+pub mod tunnel;
 mod wire;
 
+pub use code::{CodeError, JoinCode, MAX_RELAYS};
 pub use controls::Pilot;
 pub use disconnect::Disconnect;
 pub use error::{DebugError, Error, FileError, ProtocolError};
@@ -70,7 +73,8 @@ pub use transport::Splitter;
 /// The parts of a host, for a server that puts many behind one socket.
 pub mod parts {
     pub use crate::handshake::{Access, Handshake, VerifiedGuest};
-    pub use crate::identity::Secret;
+    pub use crate::identity::{Confirmations, PasswordExchange, Secret, Side};
+    pub use crate::rate_limit::RateLimit;
     pub use crate::peer::{Channel, Credentials, Incoming, Outgoing, PeerId, Quality};
     pub use crate::text::{InvisibleName, check_name, clean_line, clean_name};
     pub use crate::transport::{

@@ -1,0 +1,1 @@
+//! Matches on a LAN.

@@ -1,0 +1,1 @@
+//! A tunnel on iroh.
