@@ -23,7 +23,7 @@ pub struct Settings {
     pub fullscreen: bool,
     /// The volumes.
     pub audio: Audio,
-    /// The ports, and the last server.
+    /// The ports, the last server, the relay and the LAN.
     pub network: Network,
     /// The names of the controls, for those actions that the player has changed.
     pub bindings: BTreeMap<String, Vec<String>>,
@@ -57,6 +57,10 @@ pub struct Network {
     pub tcp_port: u16,
     /// The address that the menu offers to join.
     pub last_server: String,
+    /// The URL of the only relay to use for join codes. If it is empty, the game's own are used.
+    pub relay: String,
+    /// Whether matches are announced and searched for on the LAN.
+    pub lan: bool,
 }
 
 impl Settings {
@@ -97,7 +101,13 @@ impl Default for Audio {
 
 impl Default for Network {
     fn default() -> Self {
-        Self { udp_port: 7777, tcp_port: 7778, last_server: String::new() }
+        Self {
+            udp_port: 7777,
+            tcp_port: 7778,
+            last_server: String::new(),
+            relay: String::new(),
+            lan: true,
+        }
     }
 }
 
@@ -114,6 +124,10 @@ pub struct Overrides {
     pub volume: Option<Volume>,
     /// For [`Audio::mute`].
     pub mute: Option<bool>,
+    /// For [`Network::relay`].
+    pub relay: Option<String>,
+    /// For [`Network::lan`].
+    pub lan: Option<bool>,
 }
 
 impl Overrides {
@@ -125,5 +139,9 @@ impl Overrides {
         settings.fullscreen = self.fullscreen.unwrap_or(settings.fullscreen);
         settings.audio.volume = self.volume.unwrap_or(settings.audio.volume);
         settings.audio.mute = self.mute.unwrap_or(settings.audio.mute);
+        if let Some(relay) = &self.relay {
+            settings.network.relay.clone_from(relay);
+        }
+        settings.network.lan = self.lan.unwrap_or(settings.network.lan);
     }
 }

@@ -134,6 +134,23 @@ fn saving_keeps_unknown_keys_and_leaves_flags_out() {
 }
 
 #[test]
+fn a_relay_for_one_run_is_not_saved() {
+    let sample = Sample::new(r#"{"network": {"relay": "https://mine.example"}}"#);
+    let mut file = sample.load();
+    let relay = Some("http://127.0.0.1:3340".into());
+    file.override_with(&Overrides { relay, lan: Some(false), ..Overrides::default() });
+    assert_eq!(file.current.network.relay, "http://127.0.0.1:3340");
+    assert!(!file.current.network.lan);
+
+    file.current.network.udp_port = 4000;
+    file.save().unwrap();
+    let saved = sample.settings().network;
+    assert_eq!(saved.udp_port, 4000);
+    assert_eq!(saved.relay, "https://mine.example");
+    assert!(saved.lan);
+}
+
+#[test]
 fn a_broken_file_is_never_overwritten() {
     for at_the_start in ["{oops", "{}"] {
         let sample = Sample::new(at_the_start);

@@ -235,6 +235,9 @@ pub struct RunOptions {
     /// When joining, download and use the host's mods
     #[arg(long, global = true)]
     pub accept_mods: bool,
+    /// The only relay to use for join codes; nothing else is contacted, not even the LAN
+    #[arg(long, global = true, value_name = "URL")]
+    pub relay: Option<String>,
     /// The name that other players see
     #[arg(long, global = true)]
     pub name: Option<String>,

@@ -20,6 +20,9 @@ impl RunOptions {
                 fullscreen: options.fullscreen,
                 volume: options.volume,
                 mute: options.mute,
+                // A run that names its relay contacts nothing else.
+                lan: options.relay.is_some().then_some(false),
+                relay: options.relay,
             },
             mods: options.mods,
             accepts_mods: options.accept_mods,

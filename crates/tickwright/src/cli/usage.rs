@@ -65,6 +65,7 @@ fn option_uses(command: &str, run: &RunOptions, options: &MatchOptions) -> Vec<O
         row("--json", run.json, !is_one_of(&["diff", "mod new"])),
         row("--bot", run.bot, is_one_of(&[MENU, "play", "host", "join", "sim", "mod check"])),
         row("--accept-mods", run.accept_mods, is_one_of(&[MENU, "join"])),
+        row("--relay", run.relay.is_some(), is_one_of(&[MENU, "host", "join", "serve"])),
         row("--mod", !run.mods.is_empty(), !is_one_of(&["scores", "hello"])),
         row("--password", options.password.is_some(), is_one_of(&["host", "serve"])),
         row("--load", options.load.is_some(), !is_check),
