@@ -1,13 +1,13 @@
 //! A temporary folder to run a game in.
 
-use crate::process::{Ended, Running};
+use crate::process::{Ended, LAN_VARIABLE, Running};
 use serde_json::Value;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use tempfile::TempDir;
 
-/// A folder that the game runs in, with no display. It is deleted when dropped.
+/// A folder that the game runs in, with no display and no LAN. It is deleted when dropped.
 ///
 /// Arguments are given as one string, which is split at white space.
 pub struct Folder {
@@ -59,6 +59,7 @@ impl Folder {
     fn command_without_display(&self, program: &str) -> Command {
         let mut command = Command::new(program);
         command.current_dir(self.root.path()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+        command.env(LAN_VARIABLE, "off");
         command
     }
 

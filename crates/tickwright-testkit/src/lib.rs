@@ -8,6 +8,8 @@ mod desktop;
 mod folder;
 mod golden;
 mod metrics;
+#[cfg(target_os = "linux")]
+mod namespace;
 mod process;
 #[cfg(unix)]
 mod terminal;
@@ -21,6 +23,8 @@ pub use desktop::{Desktop, SCREEN_SIZE};
 pub use folder::{Folder, line_count};
 pub use golden::{json_contains, releases};
 pub use metrics::{http_get, metric};
+#[cfg(target_os = "linux")]
+pub use namespace::{LAN_ADDRESSES, Namespace};
 pub use process::{Ended, Running};
 #[cfg(unix)]
 pub use terminal::TerminalOutput;

@@ -8,6 +8,8 @@ use std::time::Duration;
 
 /// Only so that a test that has failed ends. It leaves time for a process that compiles a game.
 const LINE_TIMEOUT: Duration = Duration::from_secs(900);
+/// With `off` in it, a game neither announces matches on its LAN nor searches for them.
+pub const LAN_VARIABLE: &str = "TICKWRIGHT_LAN";
 
 /// A process that runs. It is killed when dropped, so that a failed test leaves nothing running.
 pub struct Running {
@@ -31,8 +33,12 @@ impl Running {
         Self::with_stderr(&mut command, Stdio::piped())
     }
 
-    /// Unless `stderr` is piped, the log stays empty.
+    /// Unless `stderr` is piped, the log stays empty. The LAN is off, unless the command sets or
+    /// removes that variable itself.
     pub fn with_stderr(command: &mut Command, stderr: impl Into<Stdio>) -> Self {
+        if !command.get_envs().any(|(name, _)| name == LAN_VARIABLE) {
+            command.env(LAN_VARIABLE, "off");
+        }
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(stderr);
         let mut child = command.spawn().unwrap();
 

@@ -1,12 +1,11 @@
 //! A virtual display, with a mouse, a keyboard and a network of its own.
 
-mod namespace;
 mod sound;
 
 use crate::folder::Folder;
+use crate::namespace::Namespace;
 use crate::process::{Running, send_signal};
 use crate::wait::{eventually, wait_until};
-use namespace::Namespace;
 use serde_json::Value;
 use sound::SoundServer;
 use std::io::{BufRead, BufReader};
@@ -63,6 +62,15 @@ impl Desktop {
         Self::x11_on(self.network.clone())
     }
 
+    /// An X server on each machine of a [LAN](Namespace::lan).
+    pub fn on_lan() -> [Self; 2] {
+        Namespace::lan().map(|machine| Self::x11_on(Rc::new(machine)))
+    }
+
+    pub fn network(&self) -> &Namespace {
+        &self.network
+    }
+
     fn x11_on(network: Rc<Namespace>) -> Self {
         let mut display_server = Command::new("Xvfb")
             .args(["-displayfd", "1", "-screen", "0", &format!("{WIDTH}x{HEIGHT}x24")])
@@ -107,7 +115,7 @@ impl Desktop {
 
     /// Runs the game on this desktop's network, with no display.
     pub fn start(&self, folder: &Folder, arguments: &str) -> Running {
-        Running::new(self.network.enter(&folder.command(arguments)))
+        self.network.start(folder, arguments)
     }
 
     /// The command that runs the game on this desktop.
@@ -154,6 +162,13 @@ impl Desktop {
         });
     }
 
+    /// Every text that the window shows.
+    pub fn texts(&self) -> Vec<String> {
+        let readout = self.readout();
+        let shown = readout["texts"].as_array().unwrap();
+        shown.iter().map(|shown| shown["text"].as_str().unwrap().into()).collect()
+    }
+
     /// Where the window shows exactly this text, if it does.
     pub fn find(&self, text: &str) -> Option<Vec2> {
         let readout = self.readout();
@@ -186,7 +201,8 @@ impl Desktop {
 
     /// The X id of the game's window.
     pub fn window(&self) -> String {
-        let output = self.run_tool("xdotool", "search --onlyvisible --name ^(Redoubt|Voidlance)$");
+        let search = "search --onlyvisible --name ^(Arena|Redoubt|Voidlance)$";
+        let output = self.run_tool("xdotool", search);
         String::from_utf8(output).unwrap().trim().into()
     }
 
