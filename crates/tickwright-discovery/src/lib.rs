@@ -1,1 +1,23 @@
-//! Matches on a LAN.
+//! Matches on a LAN, by multicast DNS.
+//!
+//! A host keeps an [`Announcer`], and a player who looks for one keeps a [`Search`]. Each has a
+//! thread for its sockets, so its caller never waits for the network.
+//!
+//! Anyone on the LAN can announce anything. What a search gives is safe to show, and proves nothing.
+#![allow(clippy::disallowed_methods, reason = "it keeps to real time, outside any simulation")]
+
+mod announcement;
+mod announcer;
+mod daemon;
+mod error;
+mod match_list;
+mod search;
+
+pub use announcement::{Activity, Announcement, Build};
+pub use announcer::Announcer;
+pub use error::Error;
+pub use match_list::FoundMatch;
+pub use search::Search;
+
+/// The DNS-SD service of every game on this engine.
+const SERVICE_TYPE: &str = "_tickwright._udp.local.";
