@@ -41,4 +41,11 @@ pub enum Error {
     WriteFolder { path: PathBuf, source: io::Error },
     #[error(transparent)]
     WriteFile(#[from] tickwright_files::Error),
+
+    #[cfg(feature = "relay")]
+    #[error(transparent)]
+    Relay(#[from] tickwright_relay::RelayError),
+    #[cfg(feature = "relay")]
+    #[error("cannot handle signals: {0}")]
+    Signals(ctrlc::Error),
 }

@@ -4,6 +4,8 @@ mod cargo;
 mod dev;
 mod engine;
 mod error;
+#[cfg(feature = "relay")]
+mod relay;
 mod scaffold;
 mod watcher;
 
@@ -37,6 +39,9 @@ enum Command {
         #[arg(last = true, value_name = "ARGS")]
         arguments: Vec<String>,
     },
+    /// Run a relay, through which players join by a code
+    #[cfg(feature = "relay")]
+    Relay(relay::Options),
 }
 
 fn main() -> ExitCode {
@@ -56,5 +61,10 @@ fn run(command: Command) -> Result<ExitCode, Error> {
             Ok(ExitCode::SUCCESS)
         }
         Command::Dev { build, arguments } => dev::run(&build, &arguments),
+        #[cfg(feature = "relay")]
+        Command::Relay(options) => {
+            relay::run(options)?;
+            Ok(ExitCode::SUCCESS)
+        }
     }
 }

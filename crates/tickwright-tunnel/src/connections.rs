@@ -1,0 +1,110 @@
+//! Makes and takes the connections that carry packets.
+
+use crate::endpoint::{DIAL_PAUSE, Endpoint, Purpose};
+use crate::inbox::{InboxSender, Packet};
+use crate::peers::{Peers, address_of};
+use crate::task::Task;
+use crate::{message, unproved};
+use iroh::PublicKey;
+use iroh::endpoint::{Connection, RecvStream};
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use tickwright_net::parts::Secret;
+use tokio::time::sleep;
+
+/// No packet of ours is longer, in bytes.
+pub const MAX_PACKET: usize = 1200;
+
+/// Our own endpoint, with where its packets come from and go to.
+#[derive(Clone)]
+pub struct Connections {
+    pub endpoint: Arc<Endpoint>,
+    pub peers: Arc<Peers>,
+    pub inbox: InboxSender,
+}
+
+impl Connections {
+    /// Takes the connections of peers that have the pass, until the endpoint closes.
+    pub async fn accept_all(self) {
+        let endpoint = self.endpoint.clone();
+        unproved::accept_all(&endpoint, move |connection| self.clone().check_pass(connection))
+            .await;
+    }
+
+    /// Dials the peers for which packets are waiting. Never returns.
+    pub async fn dial_as_needed(self) {
+        let mut dials: BTreeMap<PublicKey, Task> = BTreeMap::new();
+        loop {
+            dials.retain(|_, dial| dial.is_running());
+            for key in self.peers.to_dial() {
+                dials
+                    .entry(key)
+                    .or_insert_with(|| Task::spawn(self.clone().dial_while_needed(key)));
+            }
+            self.peers.dial_needed.notified().await;
+        }
+    }
+
+    /// Returns once the peer has taken our pass.
+    pub async fn connect(&self, key: PublicKey) {
+        loop {
+            if let Some(mut reply) = self.dial(key).await
+                && message::read::<()>(&mut reply).await.is_some()
+            {
+                return;
+            }
+            sleep(DIAL_PAUSE).await;
+        }
+    }
+
+    async fn dial_while_needed(self, key: PublicKey) {
+        while self.peers.to_dial().contains(&key) {
+            self.dial(key).await;
+            sleep(DIAL_PAUSE).await;
+        }
+    }
+
+    /// Packets follow the pass at once, to save a round trip. The peer's reply is on the stream
+    /// that this returns.
+    async fn dial(&self, key: PublicKey) -> Option<RecvStream> {
+        let pass = self.peers.pass()?;
+        let connection = self.endpoint.dial(key, Purpose::Packets).await?;
+        let (mut output, input) = connection.open_bi().await.ok()?;
+        message::write(&mut output, &pass).await?;
+        if self.peers.pass() != Some(pass) {
+            return None;
+        }
+        self.carry_packets(connection)?;
+        Some(input)
+    }
+
+    /// A connection that fails the check closes as it is dropped, with its datagrams unread.
+    async fn check_pass(self, connection: Connection) -> Option<()> {
+        let (mut output, mut input) = connection.accept_bi().await.ok()?;
+        let shown: Secret = message::read(&mut input).await?;
+        if !shown.matches(&self.peers.pass()?) {
+            return None;
+        }
+        self.carry_packets(connection)?;
+        message::write(&mut output, &()).await
+    }
+
+    /// `None` if there are too many peers.
+    fn carry_packets(&self, connection: Connection) -> Option<()> {
+        if !self.peers.attach(&connection) {
+            return None;
+        }
+        let peers = self.peers.clone();
+        let inbox = self.inbox.clone();
+        tokio::spawn(async move {
+            let from = address_of(connection.remote_id());
+            while let Ok(bytes) = connection.read_datagram().await {
+                if bytes.len() <= MAX_PACKET {
+                    inbox.deliver(Packet { from, bytes });
+                }
+            }
+            peers.detach(&connection);
+        });
+        Some(())
+    }
+}

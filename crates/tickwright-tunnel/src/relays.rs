@@ -1,0 +1,180 @@
+//! The relays that a tunnel may use.
+
+use crate::trust;
+use iroh::dns::DnsResolver;
+use iroh::{RelayUrl, SecretKey};
+use iroh_relay::client::{ClientBuilder, ConnectError, DialError};
+use iroh_relay::defaults::DEFAULT_RELAY_QUIC_PORT;
+use iroh_relay::tls::{CaTlsConfig, default_provider};
+use rustls::pki_types::CertificateDer;
+use std::error::Error;
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+use tickwright_net::parts::clean_line;
+use tickwright_net::{CodeError, MAX_RELAYS};
+use tokio::task::JoinSet;
+
+/// Where a relay is, and how it is authenticated.
+#[derive(Clone)]
+pub struct Relay {
+    pub url: RelayUrl,
+    pub trust: CaTlsConfig,
+}
+
+/// The relays with these URLs, or the default ones if there are none.
+pub fn parse_list(urls: &[String]) -> Result<Vec<Relay>, CodeError> {
+    if urls.is_empty() {
+        return Ok(default_list());
+    }
+    if let Some(surplus) = urls.get(MAX_RELAYS) {
+        return Err(bad_relay(surplus, &format!("a game can have at most {MAX_RELAYS} relays")));
+    }
+    urls.iter().map(|url| Relay::parse(url)).collect()
+}
+
+/// A code holds its relay's index, so this order must never change.
+fn default_list() -> Vec<Relay> {
+    use iroh::defaults::prod;
+    vec![
+        Relay::new(prod::default_na_east_relay().url),
+        Relay::new(prod::default_na_west_relay().url),
+        Relay::new(prod::default_eu_relay().url),
+        Relay::new(prod::default_ap_relay().url),
+    ]
+}
+
+/// The one of `relays` that a peer means by `url`.
+pub fn find<'a>(relays: &'a [Relay], url: &str) -> Result<&'a Relay, CodeError> {
+    if let Ok(wanted) = Relay::parse(url)
+        && let Some(relay) = relays.iter().find(|relay| relay.url == wanted.url)
+    {
+        return Ok(relay);
+    }
+    Err(CodeError::ForeignRelay { relay: clean_line(url) })
+}
+
+/// The index of the relay that answers first. If all fail, the error is the last one's.
+pub async fn nearest(relays: &[Relay]) -> Result<usize, CodeError> {
+    if relays.len() == 1 {
+        return Ok(0);
+    }
+    let mut probes = JoinSet::new();
+    for (index, relay) in relays.iter().cloned().enumerate() {
+        probes.spawn(async move { relay.probe().await.map(|()| index) });
+    }
+    let mut failure = relays[0].silent();
+    while let Some(Ok(answer)) = probes.join_next().await {
+        match answer {
+            Ok(index) => return Ok(index),
+            Err(error) => failure = error,
+        }
+    }
+    Err(failure)
+}
+
+/// Asks the system's name servers. iroh's default one would go on to ask public ones.
+pub fn resolver() -> DnsResolver {
+    DnsResolver::builder().with_system_defaults().disable_fallback().build()
+}
+
+fn bad_relay(url: &str, detail: &str) -> CodeError {
+    CodeError::BadRelay { relay: url.into(), detail: detail.into() }
+}
+
+/// The causes above the last one name only layers of iroh.
+pub fn root_cause(mut error: &dyn Error) -> String {
+    while let Some(source) = error.source() {
+        error = source;
+    }
+    clean_line(&error.to_string())
+}
+
+impl Relay {
+    fn new(url: RelayUrl) -> Self {
+        let is_plain = url.scheme() == "http";
+        let trust = if is_plain { trust::any_certificate() } else { CaTlsConfig::embedded() };
+        Self { url, trust }
+    }
+
+    fn parse(text: &str) -> Result<Self, CodeError> {
+        let lower_case = text.trim().to_ascii_lowercase();
+        if !lower_case.starts_with("http://") && !lower_case.starts_with("https://") {
+            let advice = "write https://HOST, or http://HOST:PORT if it has no certificate";
+            return Err(bad_relay(text, advice));
+        }
+        let url: RelayUrl = text.parse().map_err(|error| bad_relay(text, &root_cause(&error)))?;
+        if url.as_str() != url.origin().ascii_serialization() + "/" {
+            return Err(bad_relay(text, "a relay's URL has only a scheme, a host and a port"));
+        }
+        if url.port() == Some(0) {
+            return Err(bad_relay(text, "0 is not a port"));
+        }
+        Ok(Self::new(url))
+    }
+
+    /// Also accepts certificates that `authority` has signed.
+    pub fn trust_also(&mut self, authority: CertificateDer<'static>) {
+        self.trust = self.trust.clone().with_extra_roots([authority]);
+    }
+
+    /// Its URL, as players and peers see it.
+    pub fn name(&self) -> String {
+        self.url.as_str().trim_end_matches('/').into()
+    }
+
+    /// The UDP port at which it tells a client its public address.
+    pub fn discovery_port(&self) -> u16 {
+        match self.url.port() {
+            None | Some(80 | 443) => DEFAULT_RELAY_QUIC_PORT,
+            Some(port) => port,
+        }
+    }
+
+    /// The loopback address of its family, if it is on this machine.
+    pub fn loopback(&self) -> Option<IpAddr> {
+        let host = self.url.host_str()?.trim_matches(['[', ']']);
+        if host.trim_end_matches('.').rsplit('.').next() == Some("localhost") {
+            return Some(Ipv4Addr::LOCALHOST.into());
+        }
+        let address = host.parse::<IpAddr>().ok()?.to_canonical();
+        if !address.is_loopback() && !address.is_unspecified() {
+            return None;
+        }
+        match address {
+            IpAddr::V4(_) => Some(Ipv4Addr::LOCALHOST.into()),
+            IpAddr::V6(_) => Some(Ipv6Addr::LOCALHOST.into()),
+        }
+    }
+
+    /// Connects once under a throwaway key, since an endpoint would try again for ever and not say
+    /// why. It never returns while the relay is silent.
+    pub async fn probe(&self) -> Result<(), CodeError> {
+        let tls = self.trust.client_config(default_provider());
+        let tls = tls.map_err(|error| self.unreachable(root_cause(&error)))?;
+        let client = ClientBuilder::new(self.url.clone(), SecretKey::generate(), resolver())
+            .tls_client_config(tls);
+        loop {
+            match client.connect().await {
+                Ok(_) => return Ok(()),
+                Err(ConnectError::Dial { source: DialError::Timeout { .. }, .. }) => {}
+                Err(error) => return Err(self.unreachable(root_cause(&error))),
+            }
+        }
+    }
+
+    /// Returns once the relay is known to be unreachable, and so perhaps never.
+    pub async fn failure(&self) -> CodeError {
+        match self.probe().await {
+            Ok(()) => std::future::pending().await,
+            Err(error) => error,
+        }
+    }
+
+    /// The error for a relay that has not answered in time.
+    pub fn silent(&self) -> CodeError {
+        self.unreachable("it does not answer".into())
+    }
+
+    fn unreachable(&self, detail: String) -> CodeError {
+        CodeError::RelayUnreachable { relay: self.name(), detail }
+    }
+}

@@ -1,0 +1,139 @@
+//! The tunnel's thread.
+
+use crate::node::{Node, Setup, until_relay_fails};
+use crate::task::Task;
+use std::io;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, sync_channel};
+use std::time::Duration;
+use tickwright_net::tunnel::{Rendezvous, TunnelEvent};
+use tickwright_net::{CodeError, Fingerprint, JoinCode};
+use tokio::sync::mpsc;
+use tokio::time::Instant;
+use tracing::subscriber::NoSubscriber;
+
+/// From a call to its event.
+const TIME_LIMIT: Duration = Duration::from_secs(4);
+/// The longest that stopping waits for the thread.
+const STOP_TIMEOUT: Duration = Duration::from_millis(300);
+const MAX_REQUESTS: usize = 256;
+
+pub enum Command {
+    OpenCode(Fingerprint),
+    CloseCode,
+    LookUp(JoinCode),
+    Enter(Rendezvous),
+}
+
+struct Request {
+    command: Command,
+    deadline: Instant,
+}
+
+/// A handle on the thread.
+pub struct Worker {
+    requests: mpsc::Sender<Request>,
+    /// Disconnects when the thread ends.
+    ended: Receiver<()>,
+}
+
+impl Worker {
+    pub fn start(setup: Setup) -> io::Result<Self> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let (requests, receiver) = mpsc::channel(MAX_REQUESTS);
+        let (running, ended) = sync_channel(0);
+        std::thread::Builder::new().name("tunnel".into()).spawn(move || {
+            // iroh logs what is routine here as warnings and errors. What matters is an event.
+            let _silence = tracing::subscriber::set_default(NoSubscriber::new());
+            runtime.block_on(serve(Arc::new(Node::new(setup)), receiver));
+            runtime.shutdown_timeout(STOP_TIMEOUT);
+            drop(running);
+        })?;
+        Ok(Self { requests, ended })
+    }
+
+    pub fn ask(&self, command: Command) -> Result<(), CodeError> {
+        let request = Request { command, deadline: Instant::now() + TIME_LIMIT };
+        match self.requests.try_send(request) {
+            Ok(()) => Ok(()),
+            Err(_) => Err(CodeError::System { detail: "their thread does not respond".into() }),
+        }
+    }
+
+    pub fn stop(self) {
+        drop(self.requests);
+        let _ = self.ended.recv_timeout(STOP_TIMEOUT);
+    }
+}
+
+/// The requests that are still waiting for the network.
+#[derive(Default)]
+struct UnderWay {
+    opening: Option<Task>,
+    looking_up: Option<Task>,
+    entering: Option<Task>,
+}
+
+async fn serve(node: Arc<Node>, mut requests: mpsc::Receiver<Request>) {
+    let mut under_way = UnderWay::default();
+    while let Some(Request { command, deadline }) = requests.recv().await {
+        match command {
+            Command::OpenCode(fingerprint) => {
+                under_way = UnderWay::default();
+                node.close_code().await;
+                under_way.opening = Some(Task::spawn(open(node.clone(), fingerprint, deadline)));
+            }
+            Command::CloseCode => {
+                under_way.opening = None;
+                node.close_code().await;
+            }
+            Command::LookUp(code) => {
+                under_way = UnderWay::default();
+                node.close_code().await;
+                under_way.looking_up = Some(Task::spawn(look_up(node.clone(), code, deadline)));
+            }
+            Command::Enter(rendezvous) => {
+                if let Some(entering) = enter(&node, &rendezvous, deadline).await {
+                    under_way.entering = Some(entering);
+                }
+            }
+        }
+    }
+    drop(under_way);
+    node.close().await;
+}
+
+async fn open(node: Arc<Node>, fingerprint: Fingerprint, deadline: Instant) {
+    let event = match node.open_code(fingerprint, deadline).await {
+        Ok(rendezvous) => TunnelEvent::CodeOpened(rendezvous),
+        Err(error) => TunnelEvent::Failed(error),
+    };
+    node.setup.inbox.report(event);
+}
+
+async fn look_up(node: Arc<Node>, code: JoinCode, deadline: Instant) {
+    let event = match node.look_up(code, deadline).await {
+        Ok(invitation) => TunnelEvent::Found(invitation),
+        Err(error) => TunnelEvent::Failed(error),
+    };
+    node.setup.inbox.report(event);
+}
+
+/// If the rendezvous is new to us, gives a task that reports its relay being unreachable.
+async fn enter(node: &Node, rendezvous: &Rendezvous, deadline: Instant) -> Option<Task> {
+    let inbox = node.setup.inbox.clone();
+    let endpoint = match node.enter(rendezvous).await {
+        Ok(endpoint) => endpoint?,
+        Err(error) => {
+            inbox.report(TunnelEvent::Failed(error));
+            return None;
+        }
+    };
+    Some(Task::spawn(async move {
+        match until_relay_fails(&endpoint.relay, deadline, endpoint.online()).await {
+            Ok(Some(())) => {}
+            Ok(None) => inbox.report(TunnelEvent::Failed(endpoint.relay.silent())),
+            Err(error) => inbox.report(TunnelEvent::Failed(error)),
+        }
+    }))
+}
