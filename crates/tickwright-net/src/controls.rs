@@ -59,6 +59,14 @@ impl Controls {
         }
     }
 
+    /// Takes the place of `old`. A person goes on holding what they held.
+    pub fn inherit(&mut self, old: &Self) {
+        self.samples = old.samples;
+        if self.bot.is_none() {
+            self.held_input.clone_from(&old.held_input);
+        }
+    }
+
     /// Takes a person's orders, unless a bot has the seat.
     pub fn order(&mut self, orders: Intent) {
         if self.bot.is_none() {

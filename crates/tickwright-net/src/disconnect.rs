@@ -14,6 +14,9 @@ pub enum Disconnect {
     /// The peer closed the connection in good order.
     #[error("left")]
     ClosedByPeer,
+    /// The peer was our guest, and plays on under another host.
+    #[error("has gone to another host")]
+    ChangedHosts,
     /// We closed the connection in good order.
     #[error("was disconnected")]
     ClosedLocally,
@@ -27,10 +30,7 @@ pub enum Disconnect {
     #[error("does not answer; check the address, the port and any firewall")]
     NoAnswer,
     /// The host no longer knows of the connection.
-    #[error(
-        "has dropped this connection, as it does when a guest sleeps or is cut off for {} seconds; join again to get your seat back",
-        IDLE_TIMEOUT.as_secs()
-    )]
+    #[error("has dropped this connection")]
     Reset,
     /// The host is at one of its limits on connections.
     #[error("has as many connections as it takes, in all or from your address")]

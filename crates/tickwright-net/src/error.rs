@@ -1,6 +1,7 @@
 //! What can go wrong in a session or a replay.
 
-use crate::disconnect::{Disconnect, IDLE_TIMEOUT};
+use crate::code::CodeError;
+use crate::disconnect::Disconnect;
 use crate::identity::Fingerprint;
 use crate::mods::DOWNLOAD_LIMIT;
 use crate::refusal::Refusal;
@@ -73,16 +74,18 @@ pub enum Error {
     /// The connection to the host has ended, or was never made.
     #[error("the host {0}")]
     Disconnected(Disconnect),
-    /// The connection has ended because this process was stopped for too long.
-    #[error(
-        "this program was suspended for {seconds} seconds, and the host waits only {}; join again to get your seat back",
-        IDLE_TIMEOUT.as_secs()
-    )]
+    /// The host has stayed away for as long as a guest tries to rejoin, and has no successor.
+    #[error("the host has been silent for {seconds} seconds{cause}")]
     #[non_exhaustive]
-    Suspended {
-        /// How long it was stopped.
+    HostLost {
+        /// How long that is.
         seconds: u64,
+        /// Why the match does not go on without it.
+        cause: NoSuccessor,
     },
+    /// A code gives no match, or a match gets no code.
+    #[error(transparent)]
+    Code(#[from] CodeError),
     /// A peer sent something that the protocol does not allow.
     #[error("bad message: {0}")]
     Protocol(ProtocolError),
@@ -125,6 +128,27 @@ pub enum Error {
         /// The path to the field that holds it.
         field: String,
     },
+}
+
+/// Why a match ends with its host. Its text ends the sentence of [`Error::HostLost`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum NoSuccessor {
+    /// It is a server's, or had not begun.
+    #[error("")]
+    NoPlan,
+    /// It is in snapshot mode.
+    #[error(", and in snapshot mode nobody else has the world")]
+    NoWorld,
+    /// One guest cannot tell the host's failure from that of its own link.
+    #[error(", and there is no other guest to agree on a successor with")]
+    OnlyGuest,
+    /// No majority of the guests has come together.
+    #[error(", and too few of the other guests can be reached to agree on a successor")]
+    NoMajority,
+    /// The host has named one, which does not answer.
+    #[error(", and the guest that it handed over to cannot be reached")]
+    Unreachable,
 }
 
 /// How a peer has broken the protocol.

@@ -4,10 +4,11 @@ use crate::identity::{PasswordExchange, Secret, Side};
 use crate::peer::{Channel, Credentials, Outgoing, PeerId};
 use crate::text::{check_name, clean};
 use crate::transport::address_block;
+use crate::tunnel::is_tunnelled;
 use crate::wire::{Hello, PROTOCOL, PasswordProof, ToGuest, decode, encode, encode_refusal};
 use crate::{Listing, Refusal};
 use std::collections::BTreeMap;
-use std::net::IpAddr;
+use std::net::{IpAddr, Ipv6Addr};
 use std::time::Duration;
 use tickwright_sim::GameInfo;
 
@@ -182,6 +183,15 @@ impl Handshake {
         self.pending.remove(&peer);
     }
 
+    /// Forgets a peer that has said nothing yet, and returns its credentials.
+    pub(crate) fn release(&mut self, peer: PeerId) -> Option<Credentials> {
+        let pending = self.pending.get(&peer)?;
+        if pending.hellos > 0 || !matches!(pending.expected, Expected::Hello) {
+            return None;
+        }
+        Some(self.pending.remove(&peer)?.credentials)
+    }
+
     /// Closes the connections whose time is up by `now`.
     pub fn expire(&mut self, now: Duration, outgoing: &mut Vec<(PeerId, Outgoing)>) {
         for (peer, _) in self.pending.extract_if(.., |_, pending| pending.deadline <= now) {
@@ -237,7 +247,12 @@ impl PasswordAttempts {
         credentials: &Credentials,
         result: Option<T>,
     ) -> Result<T, Refusal> {
-        let block = address_block(credentials.address.ip());
+        // A peer in a tunnel can have as many addresses as it likes, so they all count as one.
+        let block = if is_tunnelled(credentials.address) {
+            Ipv6Addr::UNSPECIFIED.into()
+        } else {
+            address_block(credentials.address.ip())
+        };
         let restored_at = self.restored_at.get(&block).copied().unwrap_or(now).max(now);
         // Half an interval less, or the time that a burst takes would earn one more attempt.
         let max_debt = ATTEMPT_INTERVAL * ATTEMPT_BURST - ATTEMPT_INTERVAL / 2;
@@ -257,7 +272,7 @@ fn send(outgoing: &mut Vec<(PeerId, Outgoing)>, peer: PeerId, message: Vec<u8>) 
 }
 
 /// Decodes a hello, and checks that it is from the same build and from the player whom it names.
-fn check_hello(
+pub(crate) fn check_hello(
     game: &GameInfo,
     probe: u64,
     credentials: &Credentials,

@@ -7,16 +7,19 @@
 //!
 //! Only what the `tickwright` crate re-exports is a stable interface.
 
+mod carryover;
 mod code;
 mod controls;
 mod disconnect;
 mod error;
+mod frame_log;
 mod guest;
 mod handshake;
 mod host;
 mod identity;
 mod lan;
 mod match_info;
+mod migration;
 mod moderation;
 mod mods;
 mod observer;
@@ -34,6 +37,7 @@ mod session;
 mod sliding_window;
 mod snapshot;
 mod status;
+mod succession;
 mod sync_test;
 mod text;
 mod timeline;
@@ -44,13 +48,13 @@ mod wire;
 pub use code::{CodeError, JoinCode, MAX_RELAYS};
 pub use controls::Pilot;
 pub use disconnect::Disconnect;
-pub use error::{DebugError, Error, FileError, ProtocolError};
+pub use error::{DebugError, Error, FileError, NoSuccessor, ProtocolError};
 pub use guest::JoinOptions;
 pub use host::HostOptions;
 pub use identity::{Fingerprint, HostKey, PlayerId};
 pub use lan::{Conditions, Journal, Lan, Station, Traffic};
 #[doc(hidden)]
-pub use lan::{TamperedMatch, tamper};
+pub use lan::{TamperedMatch, TortureReport, tamper};
 pub use match_info::{MatchId, MatchInfo, SeatInfo, SeatOwner};
 pub use moderation::{GuestInfo, HeldSeat, Moderate, Moderation};
 pub use mods::{DOWNLOAD_LIMIT, ModStore};
@@ -63,7 +67,9 @@ pub use rooms::{
     DEFAULT_ROOM, ListedRoom, Listing, RoomNameError, RoomOptions, RoomRequest, room_name,
 };
 pub use session::Session;
-pub use status::{Counters, Download, Health, Phase, Playhead, Status, TickSpan};
+pub use status::{
+    CodeState, Counters, Download, Health, Outage, Phase, Playhead, Status, TickSpan,
+};
 pub use sync_test::SyncTest;
 pub use tickwright_sim::Mode;
 pub use timeline::{PresentedCue, Timeline};
@@ -74,8 +80,8 @@ pub use transport::Splitter;
 pub mod parts {
     pub use crate::handshake::{Access, Handshake, VerifiedGuest};
     pub use crate::identity::{Confirmations, PasswordExchange, Secret, Side};
-    pub use crate::rate_limit::RateLimit;
     pub use crate::peer::{Channel, Credentials, Incoming, Outgoing, PeerId, Quality};
+    pub use crate::rate_limit::RateLimit;
     pub use crate::text::{InvisibleName, check_name, clean_line, clean_name};
     pub use crate::transport::{
         ByDirection, Limits, Losses, Route, Totals, Transport, address_block,

@@ -1,5 +1,6 @@
 //! How a host controls who plays.
 
+use std::net::SocketAddr;
 use tickwright_sim::Seat;
 
 /// A host's guests, and the seats that it is keeping.
@@ -24,6 +25,8 @@ pub struct GuestInfo {
     pub name: String,
     /// Its seat, or the one that it would get; `None` for a spectator.
     pub seat: Option<Seat>,
+    /// Where it joined from. That of a guest that came by a code is made up.
+    pub address: SocketAddr,
 }
 
 /// A seat that nobody but its player can take.

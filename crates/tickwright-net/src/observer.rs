@@ -19,6 +19,15 @@ pub trait Observer {
         self.anchored(world)
     }
 
+    /// A guest is back in the match, and goes on from a world that the ticks so far do not lead to.
+    /// If `has_diverged`, the others may have played some of those ticks differently.
+    fn rejoined(&mut self, world: &World, _has_diverged: bool) -> Result<(), Error> {
+        self.anchored(world)
+    }
+
+    /// This peer has become the host of its match, or has stepped down.
+    fn hosting_changed(&mut self, _is_host: bool) {}
+
     /// A local match goes on from this world, with other code.
     fn swapped(&mut self, _program: &Arc<dyn Program>, world: &World) -> Result<(), Error> {
         self.anchored(world)

@@ -43,6 +43,8 @@ pub enum Outgoing {
     DelayAcks(Duration),
     /// Closes the connection.
     Close,
+    /// Closes the connection to a host, telling it that the match goes on under another.
+    Abandon,
 }
 
 /// What the TLS handshake has established about a connection.
@@ -75,4 +77,6 @@ pub struct Quality {
     pub is_lossy: bool,
     /// Bytes of messages that have arrived only in part.
     pub partial_bytes: u64,
+    /// Where the peer is by now.
+    pub address: Option<SocketAddr>,
 }

@@ -173,6 +173,9 @@ pub enum Refusal {
         detail: String,
     },
 
+    /// The guest has lost its connection, and the host now has another match than that.
+    #[error("the match that you were in is gone")]
+    OtherMatch,
     /// The host has another version of the protocol, so only the text of its refusal can be read.
     /// No host sends this variant.
     #[error("{text}")]

@@ -46,8 +46,15 @@ pub enum Request {
     /// Says that the console or the overlay shows the whole world. A host tells its guests.
     #[doc(hidden)]
     Inspect,
-    /// Ends the session in good order.
+    /// Ends the session in good order. A player who hosts a running match hands it to a guest.
     Leave,
+    /// Has a host end the match for everyone. A guest just leaves.
+    EndMatch,
+    /// Has a guest go on with bots in the other seats, once its [`Outage`](crate::Outage) allows.
+    PlayAlone,
+    /// Has a host get a join code. It is for whoever drives the session, and has the tunnel.
+    #[doc(hidden)]
+    OpenCode,
 }
 
 /// What a console asks of a host, or of a replay.

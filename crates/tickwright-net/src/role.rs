@@ -1,8 +1,11 @@
 //! What a session needs of the part that it plays: host, guest or player of a replay.
 
 use crate::peer::{Channel, Incoming, Outgoing, PeerId};
+use crate::succession::Contact;
+use crate::transport::{Accepting, Transport};
+use crate::tunnel::Rendezvous;
 use crate::wire::encode;
-use crate::{DebugError, Error, Notice, Observer, Request, Status, Timeline};
+use crate::{DebugError, Error, Fingerprint, Notice, Observer, Request, Status, Timeline};
 use std::sync::Arc;
 use std::time::Duration;
 use tickwright_sim::Program;
@@ -12,6 +15,8 @@ pub(crate) struct Context<'a> {
     pub now: Duration,
     pub observer: &'a mut dyn Observer,
     pub outgoing: &'a mut Vec<(PeerId, Outgoing)>,
+    /// `None` where the session has no connections of its own.
+    pub transport: Option<&'a mut Transport>,
 }
 
 impl Context<'_> {
@@ -25,6 +30,24 @@ impl Context<'_> {
 
     pub fn close(&mut self, peer: PeerId) {
         self.outgoing.push((peer, Outgoing::Close));
+    }
+
+    /// Closes every connection, and takes no new ones.
+    pub fn close_all(&mut self) {
+        if let Some(transport) = &mut self.transport {
+            transport.close_all(self.now);
+        }
+    }
+
+    /// Starts a connection; `None` if that address cannot have one.
+    pub fn dial(&mut self, contact: Contact) -> Option<PeerId> {
+        self.transport.as_mut()?.dial(self.now, contact).ok()
+    }
+
+    pub fn accept(&mut self, accepting: Accepting) {
+        if let Some(transport) = &mut self.transport {
+            transport.accepting = accepting;
+        }
     }
 
     /// Tells the local player some news.
@@ -77,6 +100,17 @@ pub(crate) trait Role: Send {
     fn awaits_input(&self) -> bool {
         true
     }
+
+    /// On a guest, its connection to the host.
+    fn host_connection(&self) -> Option<PeerId> {
+        None
+    }
+
+    /// Tells a guest of the first attempt to reach its host, and of any key that this has to have.
+    fn set_host(&mut self, _contact: Contact, _attempt: PeerId, _pin: Option<Fingerprint>) {}
+
+    /// Tells a host that its match has a code.
+    fn set_rendezvous(&mut self, _context: &mut Context, _rendezvous: Rendezvous) {}
 
     /// Goes on with other code, on the same state. A failure leaves the old code running.
     fn swap(

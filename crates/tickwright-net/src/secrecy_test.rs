@@ -156,7 +156,8 @@ impl Client {
 
     fn update(&mut self, now: Duration, network: &mut Rng) {
         let mut outgoing = Vec::new();
-        let context = &mut Context { now, observer: &mut (), outgoing: &mut outgoing };
+        let context =
+            &mut Context { now, observer: &mut (), outgoing: &mut outgoing, transport: None };
         for incoming in self.to_guest.drain(..) {
             self.guest.handle(context, PeerId(1), incoming).unwrap();
         }
@@ -174,7 +175,7 @@ fn carry(sent: Outgoing, network: &mut Rng) -> Option<Incoming> {
         Outgoing::Datagram(bytes) => Some(Incoming::Datagram(bytes.into())),
         Outgoing::Message(_, bytes) => Some(Incoming::Message(bytes)),
         Outgoing::DelayAcks(_) => None,
-        Outgoing::Close => Some(Incoming::Lost(Disconnect::ClosedByPeer)),
+        Outgoing::Close | Outgoing::Abandon => Some(Incoming::Lost(Disconnect::ClosedByPeer)),
     }
 }
 
@@ -182,7 +183,7 @@ fn bytes_of(sent: &Outgoing) -> Vec<u8> {
     match sent {
         Outgoing::Datagram(bytes) => bytes.clone(),
         Outgoing::Message(_, bytes) => bytes.to_vec(),
-        Outgoing::DelayAcks(_) | Outgoing::Close => Vec::new(),
+        Outgoing::DelayAcks(_) | Outgoing::Close | Outgoing::Abandon => Vec::new(),
     }
 }
 
@@ -224,7 +225,8 @@ fn play(seed: u64, secret_seed: u64) -> Observations {
     for round in 0..2 * LAST_TICK.0 as u32 {
         let now = TICK * round;
         let mut outgoing = Vec::new();
-        let context = &mut Context { now, observer: &mut (), outgoing: &mut outgoing };
+        let context =
+            &mut Context { now, observer: &mut (), outgoing: &mut outgoing, transport: None };
         for (number, client) in (0..).zip(&mut clients) {
             for incoming in client.to_host.drain(..) {
                 host.handle(context, PeerId(number), incoming).unwrap();

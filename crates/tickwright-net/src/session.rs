@@ -1,14 +1,17 @@
 //! One peer's part in a match: a role, and the transport that connects it to the others.
 
-use crate::guest::Guest;
 use crate::host::Host;
+use crate::identity::random_bytes;
+use crate::migration::Participant;
 use crate::peer::{Incoming, Outgoing, PeerId};
 use crate::replay::{Playback, Purpose};
 use crate::role::{Context, Role};
-use crate::transport::{Limits, Route, Transport};
+use crate::succession::{Contact, SessionId, Standby};
+use crate::transport::{Accepting, Limits, Route, Transport};
+use crate::tunnel::{Invitation, Rendezvous, TunnelKey};
 use crate::{
-    Error, Health, HostKey, HostOptions, JoinOptions, Observer, Phase, Replay, Request, Status,
-    Timeline,
+    Error, Fingerprint, Health, HostKey, HostOptions, JoinOptions, Observer, Phase, Replay,
+    Request, Status, Timeline,
 };
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -28,6 +31,8 @@ pub struct Session {
     /// What a server has delivered to this room since the last update.
     deliveries: Vec<Delivery>,
     outgoing: Vec<(PeerId, Outgoing)>,
+    /// For the role, at the next update.
+    rendezvous: Option<Rendezvous>,
     failure: Option<Error>,
 }
 
@@ -45,6 +50,7 @@ impl Session {
             requests: Vec::new(),
             deliveries: Vec::new(),
             outgoing: Vec::new(),
+            rendezvous: None,
             failure: None,
         }
     }
@@ -55,12 +61,20 @@ impl Session {
         world: World,
         mut options: HostOptions,
     ) -> Result<Self, Error> {
-        let mut transport = None;
-        if options.online {
-            let key = options.key.get_or_insert_with(HostKey::random);
-            transport = Some(Transport::listen(key, Limits::FOR_A_PLAYER, options.quic_seed)?);
+        if !options.online {
+            return Self::room(program, world, options);
         }
-        Ok(Self { transport, ..Self::room(program, world, options)? })
+        Self::check_mode(&*program, options.mode, true)?;
+        let key = *options.key.get_or_insert_with(HostKey::random);
+        let transport = Transport::listen(&key, Limits::FOR_A_PLAYER, options.quic_seed)?;
+        options.migrates = options.player.is_some();
+        if let Some(as_guest) = &mut options.as_guest {
+            as_guest.standby = standby(&key, as_guest.tunnel_key, options.quic_seed);
+        }
+        let as_guest = options.as_guest.clone();
+        let probe = options.probe;
+        let host = Host::new(program.clone(), world, options);
+        Ok(Self::new(Participant::host(program, key, host, as_guest, probe), Some(transport)))
     }
 
     /// Hosts a match with no transport, for a server that shares one among its rooms.
@@ -92,8 +106,61 @@ impl Session {
         address: SocketAddr,
         options: JoinOptions,
     ) -> Result<Self, Error> {
-        let transport = Transport::connect(now, address, options.quic_seed)?;
-        Ok(Self::new(Guest::new(program, options), Some(transport)))
+        let mut session = Self::join_later(program, options)?;
+        session.dial_host(now, Contact::Address(address), None)?;
+        Ok(session)
+    }
+
+    /// A guest that waits for its code to be looked up, and then for [`connect`](Self::connect).
+    #[doc(hidden)]
+    pub fn join_later(program: Arc<dyn Program>, mut options: JoinOptions) -> Result<Self, Error> {
+        let key = HostKey::of(&options.secret);
+        let mut transport = Transport::listen(&key, Limits::FOR_A_PLAYER, options.quic_seed)?;
+        transport.accepting = Accepting::Nobody;
+        options.standby = standby(&key, options.tunnel_key, options.quic_seed);
+        Ok(Self::new(Participant::guest(program, key, options), Some(transport)))
+    }
+
+    /// Joins the host that a code stands for.
+    #[doc(hidden)]
+    pub fn connect(&mut self, now: Duration, invitation: &Invitation) {
+        let contact = Contact::Tunnel(invitation.host);
+        if let Err(error) = self.dial_host(now, contact, Some(invitation.fingerprint)) {
+            self.fail(error);
+        }
+    }
+
+    fn dial_host(
+        &mut self,
+        now: Duration,
+        contact: Contact,
+        pin: Option<Fingerprint>,
+    ) -> Result<(), Error> {
+        if let Some(transport) = &mut self.transport {
+            self.role.set_host(contact, transport.dial(now, contact)?, pin);
+        }
+        Ok(())
+    }
+
+    /// Ends the session, for a cause that only its driver can know of.
+    #[doc(hidden)]
+    pub fn fail(&mut self, error: Error) {
+        self.failure.get_or_insert(error);
+    }
+
+    /// Tells a host that its match has a code, which it passes on to its guests.
+    #[doc(hidden)]
+    pub fn set_rendezvous(&mut self, rendezvous: Rendezvous) {
+        self.rendezvous = Some(rendezvous);
+    }
+
+    /// The peers that it has begun to dial through a tunnel since the last call.
+    #[doc(hidden)]
+    pub fn take_introductions(&mut self) -> Vec<TunnelKey> {
+        match &mut self.transport {
+            Some(transport) => std::mem::take(&mut transport.introductions),
+            None => Vec::new(),
+        }
     }
 
     /// Plays a replay in real time, up to `last` or else until asked to leave.
@@ -152,7 +219,7 @@ impl Session {
 
     /// How the connections are doing; `None` in a match that has no network.
     pub fn health(&self) -> Option<Health> {
-        self.transport.as_ref().map(Transport::health)
+        Some(self.transport.as_ref()?.health(self.role.host_connection()))
     }
 
     /// Does whatever is due, and tells `observer` what came of it.
@@ -173,17 +240,21 @@ impl Session {
     }
 
     fn run_role(&mut self, now: Duration, observer: &mut dyn Observer) -> Result<(), Error> {
-        let context = &mut Context { now, observer, outgoing: &mut self.outgoing };
+        let transport = self.transport.as_mut();
+        let context = &mut Context { now, observer, outgoing: &mut self.outgoing, transport };
         for delivery in self.deliveries.drain(..) {
             context.now = delivery.arrival;
             self.role.handle(context, delivery.peer, delivery.incoming)?;
         }
 
         context.now = now;
-        if let Some(transport) = &mut self.transport {
-            while let Some((peer, incoming)) = transport.receive(now) {
-                self.role.handle(context, peer, incoming)?;
-            }
+        while let Some(transport) = &mut context.transport
+            && let Some((peer, incoming)) = transport.receive(now)
+        {
+            self.role.handle(context, peer, incoming)?;
+        }
+        if let Some(rendezvous) = self.rendezvous.take() {
+            self.role.set_rendezvous(context, rendezvous);
         }
         for request in self.requests.drain(..) {
             self.role.request(context, request)?;
@@ -222,6 +293,7 @@ impl Session {
         let mut status = self.role.status();
         if self.failure.is_some() || status.phase == Phase::Done {
             let is_lingering = self.transport.as_ref().is_some_and(Transport::is_lingering);
+            status.outage = None;
             status.phase = if is_lingering { Phase::Closing } else { Phase::Done };
         }
         status
@@ -247,4 +319,10 @@ impl Session {
     pub fn confirmed_world(&self) -> Option<&World> {
         self.timeline()?.at(self.role.status().confirmed)
     }
+}
+
+/// `seed` makes the session's id repeatable, for tests.
+fn standby(key: &HostKey, tunnel: Option<TunnelKey>, seed: Option<u64>) -> Standby {
+    let session = SessionId(seed.map_or_else(random_bytes, u64::to_le_bytes));
+    Standby { session, fingerprint: key.fingerprint(), tunnel }
 }

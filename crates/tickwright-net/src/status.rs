@@ -1,6 +1,9 @@
 //! What a session reports about itself.
 
-use crate::{Fingerprint, Listing, MatchInfo, Moderation, Results};
+use crate::tunnel::{Path, Rendezvous};
+use crate::{CodeError, Fingerprint, JoinCode, Listing, MatchInfo, Moderation, Results};
+use std::collections::BTreeMap;
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 use tickwright_sim::{Mode, Occupant, Program, Seat, Tick, World};
@@ -72,6 +75,30 @@ pub struct Download {
     pub total: u64,
 }
 
+/// A guest has lost its host, and is trying to rejoin or to agree on a successor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Outage {
+    /// How long the host has been silent.
+    pub length: Duration,
+    /// Whether it would take [`Request::PlayAlone`](crate::Request::PlayAlone).
+    pub may_play_alone: bool,
+}
+
+/// Whether a match has a join code.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum CodeState {
+    /// Nobody has asked for one.
+    #[default]
+    None,
+    /// The relay has yet to answer.
+    Opening,
+    /// Friends can join by it.
+    Open(JoinCode),
+    /// It was asked for in vain.
+    Failed(CodeError),
+}
+
 /// What a player may want to know about a session.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
@@ -138,6 +165,37 @@ pub struct Status {
     pub download: Option<Download>,
     /// On a snapshot client whose match has ended, the results that the host has sent.
     pub(crate) results_from_host: Option<Arc<Results>>,
+    /// Whether this peer hosts the match, which can change.
+    pub is_host: bool,
+    /// How many hosts the match has had before the present one.
+    pub migrations: u32,
+    /// Whether this is a host that would leave the match to a guest.
+    pub can_hand_over: bool,
+    /// Set while a guest is cut off from the match.
+    pub outage: Option<Outage>,
+    /// The match's code. Whoever has the tunnel fills this in, and the next two.
+    #[doc(hidden)]
+    pub code: CodeState,
+    /// How a host reaches those of its guests that came by a code.
+    #[doc(hidden)]
+    pub paths: BTreeMap<SocketAddr, Path>,
+    /// How such a guest reaches its host.
+    #[doc(hidden)]
+    pub host_path: Option<Path>,
+    /// On a guest, where its host is.
+    #[doc(hidden)]
+    pub host_address: Option<SocketAddr>,
+    /// What the peers of a match with a code share.
+    #[doc(hidden)]
+    pub rendezvous: Option<Arc<Rendezvous>>,
+    /// On a guest, how many have a vote on the next host.
+    pub(crate) voter_count: u16,
+    /// Whether this guest has to be reachable there, in case the host goes.
+    #[doc(hidden)]
+    pub needs_tunnel: bool,
+    /// Whether this peer joined through loopback, and so takes guests from nowhere else.
+    #[doc(hidden)]
+    pub stays_on_loopback: bool,
     /// Totals so far.
     pub counters: Counters,
 }

@@ -117,6 +117,15 @@ impl Timeline {
         self.withdraw_later_cues();
     }
 
+    /// Takes the place of `old`, with its counts and with its cues as far as they still hold.
+    pub(crate) fn inherit(&mut self, old: &Self) {
+        self.cues.clone_from(&old.cues);
+        self.last_cue_id = old.last_cue_id;
+        self.steps = old.steps;
+        self.anchors = old.anchors + 1;
+        self.withdraw_later_cues();
+    }
+
     /// Goes on with other code, from a world of that code's.
     pub(crate) fn swap(&mut self, program: Arc<dyn Program>, world: World) {
         self.program = program;

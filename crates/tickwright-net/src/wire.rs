@@ -2,8 +2,13 @@
 //!
 //! Postcard sends no names, so the order of all fields and variants here is part of the protocol.
 
+use crate::frame_log::Position;
 use crate::identity::Secret;
 use crate::mods::ModId;
+use crate::succession::{
+    Ballot, Handover, KnownPeer, MigrationPlan, Resume, Standby, Standing, Term,
+};
+use crate::tunnel::Rendezvous;
 use crate::{Listing, MatchInfo, PlayerId, ProtocolError, Refusal, RoomRequest};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -11,7 +16,10 @@ use tickwright_sim::{Frame, Manifest, Mode, Occupant, Outcome, Payload, Seat, Ti
 
 /// The version of the protocol, which changes when a release changes any message. It comes first
 /// on the wire, so that any version can read it.
-pub const PROTOCOL: u32 = 3;
+pub const PROTOCOL: u32 = 4;
+
+/// What a peer of a match puts before its [`Hello`] to a candidate. No protocol has this version.
+pub const PEER_HELLO: u32 = 0;
 /// The host's hash rides with every frame whose tick is a multiple of this.
 pub const CHECK_INTERVAL: u64 = 20;
 /// The most bytes of commands that one seat sends in a tick, and so the largest command.
@@ -48,6 +56,16 @@ pub struct Hello {
     pub has_password: bool,
     /// Whether the match may start without a [`ToHost::Ready`].
     pub ready: bool,
+    pub standby: Standby,
+    /// Set by a guest that has lost its connection, and wants to go on.
+    pub resume: Option<Resume>,
+}
+
+impl Hello {
+    /// Its signature has to have been checked.
+    pub fn is_from(&self, peer: &KnownPeer) -> bool {
+        self.player == peer.player && self.standby.session == peer.session()
+    }
 }
 
 /// A guest's answer to [`ToGuest::Challenge`].
@@ -79,6 +97,10 @@ pub enum ToHost {
     Ready(bool),
     /// From the leader: gives the open seats to bots.
     Start,
+    /// To a candidate. One that has become the host ignores it.
+    Ballot(Ballot),
+    /// To a candidate, likewise: confirmed frames that it lacks.
+    Frames(Batch),
 }
 
 /// A host's messages.
@@ -92,6 +114,9 @@ pub enum ToGuest {
     Welcome {
         seat: Option<Seat>,
         mode: Mode,
+        term: Term,
+        /// The digest of the world's position.
+        digest: u64,
         content: Payload,
         world: Payload,
     },
@@ -112,6 +137,7 @@ pub enum ToGuest {
         seat: Option<Seat>,
         seats: u16,
         tick: Tick,
+        term: Term,
         content: Payload,
     },
     /// In place of `End`, for a snapshot client.
@@ -150,6 +176,24 @@ pub enum ToGuest {
     Banners(Vec<String>),
     /// Whether the guest's console and overlay may show the world.
     MayInspect(bool),
+    /// In place of `Welcome`, for a guest that goes on from the world that it has.
+    Resumed {
+        seat: Option<Seat>,
+        term: Term,
+        position: Position,
+    },
+    /// The match has a code.
+    Rendezvous(Rendezvous),
+    Plan(Box<MigrationPlan>),
+    /// In place of `End`, from a host that leaves the match to its guests.
+    Handover(Handover),
+    /// With that, for a snapshot client that is to be the next host.
+    WorldToHost {
+        content: Payload,
+        world: Payload,
+    },
+    /// From a candidate. A guest that has been let in ignores it.
+    Standing(Standing),
 }
 
 /// What repairs a guest that is out of sync.

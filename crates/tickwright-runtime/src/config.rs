@@ -158,6 +158,8 @@ pub enum Venue {
     Online {
         /// The address to listen on. The default is every interface, on the settings' port.
         listen: Option<String>,
+        /// Whether it needs a join code from the start.
+        code: bool,
     },
 }
 

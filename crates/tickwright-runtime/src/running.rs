@@ -1,9 +1,9 @@
-//! A match that has been launched: a session, its pipe and its files.
+//! A match that has been launched: a session, its pipes and its files.
 
 use crate::error::Error;
 use crate::invite::Invite;
 use crate::known_hosts::KnownHost;
-use crate::network::{ByteCounts, FakeConditions, Fallbacks, Link};
+use crate::network::{ByteCounts, FakeConditions, Fallbacks, Link, address};
 use crate::outputs::Outputs;
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -28,9 +28,9 @@ pub struct Match {
     pub(crate) subject: Option<String>,
     /// Where to note the host's key, until it has shown one.
     pub(crate) known_host: Option<KnownHost>,
-    /// Where it listens, if we host it.
+    /// Where it listens, while we host it.
     pub listening: Option<SocketAddr>,
-    /// What a friend would join it by, if we host it.
+    /// What a friend would join it by there.
     pub invite: Option<Invite>,
     /// The tick at which it stops at the latest, if that is known.
     pub last_tick: Option<u64>,
@@ -103,21 +103,23 @@ impl Match {
     /// `now` counts from the first call, and must not go back.
     pub fn poll(&mut self, now: Duration) -> Status {
         if let Some(link) = &mut self.link {
+            if let Some(warning) = link.take_code_events(now, &mut self.session) {
+                self.outputs.notice(Notice::Warning(warning));
+            }
             link.receive(now, &mut self.session);
         }
         self.leave_if_outputs_cannot_be_written();
         self.session.update(now, &mut self.outputs);
+        let mut status = self.session.status();
         if let Some(link) = &mut self.link {
+            link.update_code(now, &mut status);
             link.send(now, &mut self.session);
+            if status.phase == Phase::Connecting {
+                self.fallbacks.update(now, &mut self.session, link);
+            }
         }
         self.outputs.flush();
-
-        let status = self.session.status();
-        if status.phase == Phase::Connecting
-            && let Some(link) = &mut self.link
-        {
-            self.fallbacks.update(now, &mut self.session, link);
-        }
+        self.follow_role(&status);
         self.remember_host(&status);
         self.log_waiting(&status);
         status
@@ -138,7 +140,52 @@ impl Match {
 
     /// Passes on the local player's orders, or another request, for the next poll.
     pub fn request(&mut self, request: Request) {
-        self.session.request(request);
+        match (request, &mut self.link) {
+            (Request::OpenCode, Some(link)) if self.outputs.is_host() => link.open_code(),
+            (request, _) => self.session.request(request),
+        }
+    }
+
+    /// Gets a code, and fails without one.
+    pub(crate) fn require_code(&mut self) -> Result<(), tickwright_net::Error> {
+        match &mut self.link {
+            Some(link) => Ok(link.require_code()?),
+            None => Ok(()),
+        }
+    }
+
+    /// Notes where guests find this host, if it has an address.
+    pub(crate) fn start_listening(&mut self) {
+        if let Some(link) = &self.link
+            && let Some(address) = link.address()
+        {
+            self.listening = Some(address);
+            self.invite = Some(Invite::to_host(address, link.fingerprint));
+        }
+    }
+
+    /// Says in the log where guests find this host.
+    pub fn log_addresses(&self) {
+        if let Some(listening) = self.listening
+            && let Some(invite) = &self.invite
+        {
+            tracing::info!("listening on {listening}");
+            tracing::info!("invite: {invite}");
+            address::log_others(listening);
+        }
+    }
+
+    /// Keeps `listening` and `invite` true as the match changes hosts.
+    fn follow_role(&mut self, status: &Status) {
+        let takes_guests = status.moderation.is_some() && status.phase <= Phase::Playing;
+        if !takes_guests {
+            self.listening = None;
+            self.invite = None;
+        } else if self.listening.is_none() {
+            self.subject = None;
+            self.start_listening();
+            self.log_addresses();
+        }
     }
 
     /// Logs a notice, and adds it to those for the player.
@@ -275,8 +322,23 @@ impl Match {
             }
             Some(Departure::Quit) | None => {}
         }
+        summary.failures.extend(self.offer_to_play_alone().err());
         summary.failures.extend(self.outputs.finish(summary.world.as_ref()));
         summary
+    }
+
+    /// Saves the match of a guest whose host has gone for good, so that its player can go on.
+    fn offer_to_play_alone(&self) -> Result<(), Error> {
+        use tickwright_net::{Error::HostLost, NoSuccessor};
+        let Some(HostLost { cause, .. }) = self.session.failure() else { return Ok(()) };
+        if *cause != NoSuccessor::NoPlan
+            && let Some(world) = self.final_world()
+            && !world.is_partial()
+        {
+            let path = self.outputs.save_match(world)?;
+            tracing::info!("to play on alone, use `play --load` with {}", path.display());
+        }
+        Ok(())
     }
 
     /// What the session has to say of its end.

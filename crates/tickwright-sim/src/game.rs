@@ -56,6 +56,9 @@ pub trait Game: Default + 'static {
     const COOPERATIVE: bool = false;
     /// The colours of its menus.
     const THEME: Theme = Theme::DEFAULT;
+    /// The URLs of the relays behind its join codes, at most eight. With none it uses the public ones
+    /// of iroh's makers, which are for development and hobby use.
+    const RELAYS: &'static [&'static str] = &[];
 
     /// What a player holds down. When it is late, it is guessed to be unchanged.
     type Input: Plain + Default;

@@ -2,6 +2,7 @@
 
 use mio::{Events, Interest, Poll, Token};
 use std::io;
+use std::sync::Arc;
 use std::time::Duration;
 
 /// Whoever wakes looks at everything, so the sources need not be told apart.
@@ -11,30 +12,47 @@ const ANY_SOURCE: Token = Token(0);
 pub struct EventLoop {
     poll: Poll,
     events: Events,
+    registry: Registry,
+    waker: Waker,
 }
 
+/// Adds sockets to an event loop, from any thread.
+#[derive(Clone)]
+pub struct Registry(Arc<mio::Registry>);
+
 /// Cuts an event loop's sleep short, from any thread.
-pub struct Waker(mio::Waker);
+#[derive(Clone)]
+pub struct Waker(Arc<mio::Waker>);
 
 impl EventLoop {
     /// One with no socket yet.
     pub fn new() -> io::Result<Self> {
-        Ok(Self { poll: Poll::new()?, events: Events::with_capacity(4) })
+        let poll = Poll::new()?;
+        let registry = Registry(Arc::new(poll.registry().try_clone()?));
+        let waker = Waker(Arc::new(mio::Waker::new(poll.registry(), ANY_SOURCE)?));
+        Ok(Self { poll, events: Events::with_capacity(4), registry, waker })
     }
 
-    pub(crate) fn register(&self, socket: &mut mio::net::UdpSocket) -> io::Result<()> {
-        self.poll.registry().register(socket, ANY_SOURCE, Interest::READABLE)
+    /// What its sockets are bound with.
+    pub fn registry(&self) -> &Registry {
+        &self.registry
     }
 
-    /// A loop can have only one.
-    pub fn waker(&self) -> io::Result<Waker> {
-        Ok(Waker(mio::Waker::new(self.poll.registry(), ANY_SOURCE)?))
+    /// What another thread wakes it with.
+    pub fn waker(&self) -> Waker {
+        self.waker.clone()
     }
 
     /// Sleeps for at most `timeout`. Packets that were left unread before do not end the sleep.
     pub fn wait(&mut self, timeout: Duration) {
         // It fails when a signal arrives, which is as good a reason to wake as any.
         let _ = self.poll.poll(&mut self.events, Some(timeout));
+    }
+}
+
+impl Registry {
+    pub(crate) fn register(&self, socket: &mut mio::net::UdpSocket) -> io::Result<()> {
+        self.0.register(socket, ANY_SOURCE, Interest::READABLE)
     }
 }
 

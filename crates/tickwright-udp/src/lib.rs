@@ -3,5 +3,5 @@
 mod event_loop;
 mod socket;
 
-pub use event_loop::{EventLoop, Waker};
+pub use event_loop::{EventLoop, Registry, Waker};
 pub use socket::Socket;

@@ -1,6 +1,6 @@
 //! The UDP socket of a server, a host or a guest.
 
-use crate::event_loop::EventLoop;
+use crate::event_loop::Registry;
 use quinn_udp::{RecvMeta, Transmit, UdpSocketState};
 use socket2::{Domain, Protocol, SockRef, Type};
 use std::io::{self, ErrorKind, IoSliceMut};
@@ -19,8 +19,8 @@ pub struct Socket {
 }
 
 impl Socket {
-    /// Binds a port, whose packets wake `event_loop`. `[::]` binds it for IPv4 too, on every system.
-    pub fn bind(address: SocketAddr, event_loop: &EventLoop) -> io::Result<Self> {
+    /// Binds a port, whose packets wake an event loop. `[::]` binds it for IPv4 too, on every system.
+    pub fn bind(address: SocketAddr, registry: &Registry) -> io::Result<Self> {
         let domain = Domain::for_address(address);
         let socket = socket2::Socket::new(domain, Type::DGRAM, Some(Protocol::UDP))?;
         if address.is_ipv6() && address.ip().is_unspecified() {
@@ -32,7 +32,7 @@ impl Socket {
         // This makes it non-blocking, too.
         let state = UdpSocketState::new((&socket).into())?;
         let mut socket = mio::net::UdpSocket::from_std(socket);
-        event_loop.register(&mut socket)?;
+        registry.register(&mut socket)?;
         Ok(Self { socket, state, buffer: vec![0; READ_SIZE].into() })
     }
 

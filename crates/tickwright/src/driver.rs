@@ -3,13 +3,19 @@
 //! It waits for nothing else, so a slow or hidden window cannot hold a match up.
 
 use crate::devtools::{Agent, DevTools};
+use crate::network::NativeNetwork;
 use crate::process::{Progress, shutdown};
 use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tickwright_net::{Phase, Status};
-use tickwright_runtime::network::address;
+use tickwright_runtime::Network;
 use tickwright_runtime::{Error, JoinConfig, Launcher, Match, MatchConfig, Summary, Venue};
 use tickwright_udp::EventLoop;
+
+/// Whether this build has join codes.
+#[cfg(feature = "client")]
+pub const HAS_CODES: bool = cfg!(feature = "codes");
 
 /// The longest sleep, which is how soon a signal is noticed.
 const LONGEST_SLEEP: Duration = Duration::from_millis(50);
@@ -45,9 +51,12 @@ fn cannot_wait(error: std::io::Error) -> Error {
 }
 
 impl Driver {
-    fn launch(launch: impl FnOnce(&mut EventLoop) -> Result<Match, Error>) -> Result<Self, Error> {
-        let mut event_loop = EventLoop::new().map_err(cannot_wait)?;
-        let game = launch(&mut event_loop)?;
+    fn launch(
+        launch: impl FnOnce(&Arc<dyn Network>) -> Result<Match, Error>,
+    ) -> Result<Self, Error> {
+        let event_loop = EventLoop::new().map_err(cannot_wait)?;
+        let network: Arc<dyn Network> = Arc::new(NativeNetwork::new(&event_loop));
+        let game = launch(&network)?;
         Ok(Self { agent: None, game, event_loop, progress: None, download_progress: None })
     }
 
@@ -69,12 +78,8 @@ impl Driver {
         }
         driver.agent = Some(agent);
 
-        if let Some(listening) = driver.game.listening
-            && let Some(invite) = &driver.game.invite
-        {
-            tracing::info!("listening on {listening}");
-            tracing::info!("invite: {invite}");
-            address::log_others(listening);
+        if driver.game.is_online() {
+            driver.game.log_addresses();
             config.log_password_source();
         }
         Ok(driver)
@@ -132,8 +137,8 @@ impl Driver {
 
     /// Lets another thread cut the loop's sleep short.
     #[cfg(feature = "client")]
-    pub fn waker(&self) -> Result<tickwright_udp::Waker, Error> {
-        self.event_loop.waker().map_err(cannot_wait)
+    pub fn waker(&self) -> tickwright_udp::Waker {
+        self.event_loop.waker()
     }
 
     /// Runs the match to its end, on this thread.

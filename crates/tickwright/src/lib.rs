@@ -59,6 +59,7 @@ mod driver;
 mod format;
 #[doc(hidden)]
 pub mod native;
+mod network;
 mod process;
 mod serve;
 pub mod testing;

@@ -7,8 +7,8 @@ use tickwright_mods::{Definitions, Vfs};
 use tickwright_sim::{Frame, Line, MapChoice, Setup};
 
 pub use tickwright_net::{
-    Conditions, Counters, HostOptions, JoinOptions, Journal, Lan, Phase, Pilot, Request, Station,
-    Status, Traffic,
+    Conditions, Counters, HostOptions, JoinOptions, Journal, Lan, Outage, Phase, Pilot, Request,
+    Station, Status, Traffic,
 };
 pub use tickwright_sim::Content;
 

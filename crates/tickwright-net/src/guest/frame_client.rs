@@ -4,7 +4,9 @@
 use super::predicted_frames::PredictedFrames;
 use super::resync::SyncState;
 use super::uplink::Uplink;
+use crate::carryover::{Carryover, ConfirmedState};
 use crate::controls::Controls;
+use crate::frame_log::FrameLog;
 use crate::role::Context;
 use crate::sliding_window::{ReceiveWindow, ReceivedTick};
 use crate::text::{clean_name, clean_occupant};
@@ -41,6 +43,8 @@ pub struct FrameClient {
     pub program: Arc<dyn Program>,
     pub timeline: Timeline,
     pub frames: ReceiveWindow,
+    /// The frames that have been taken from there.
+    pub log: FrameLog,
     pub controls: Controls,
     pub uplink: Uplink,
     /// Whether the match has left its lobby.
@@ -50,7 +54,7 @@ pub struct FrameClient {
     pub(super) predicted: PredictedFrames,
     pub(super) counters: Counters,
     seat: Option<Seat>,
-    mode: Mode,
+    pub(super) mode: Mode,
     /// `None` until the host has said.
     input_delay: Option<u8>,
     waiting_for: Option<Seat>,
@@ -66,11 +70,12 @@ impl FrameClient {
     pub fn new(
         now: Duration,
         program: Arc<dyn Program>,
-        world: World,
+        confirmed: ConfirmedState,
         seat: Option<Seat>,
         mode: Mode,
         pilot: Pilot,
     ) -> Self {
+        let ConfirmedState { world, log } = confirmed;
         let tick = world.tick();
         // A report of a desync needs every world since the last check.
         let predicted_ticks = if mode == Mode::Rollback { MAX_PREDICTED_TICKS } else { 0 };
@@ -79,6 +84,7 @@ impl FrameClient {
             timeline: Timeline::new(program.clone(), world, depth as usize),
             program,
             frames: ReceiveWindow::new(tick, FRAME_BUFFER_LIMIT),
+            log,
             controls: Controls::for_guest(pilot, seat),
             uplink: Uplink::new(now, tick),
             has_begun: false,
@@ -94,6 +100,19 @@ impl FrameClient {
             ticked_at: now,
             next_frame_at: now,
         }
+    }
+
+    pub fn inherit(&mut self, carryover: Carryover) {
+        self.timeline.inherit(carryover.timeline);
+        self.counters = carryover.counters;
+        if let Some(controls) = carryover.controls {
+            self.controls.inherit(controls);
+        }
+    }
+
+    /// It has to be in sync.
+    pub fn confirmed_state(&self) -> ConfirmedState {
+        ConfirmedState { world: self.confirmed_world().clone(), log: self.log.clone() }
     }
 
     /// Changes seats, in the lobby.
@@ -125,7 +144,7 @@ impl FrameClient {
         self.timeline.world().tick()
     }
 
-    fn is_in_sync(&self) -> bool {
+    pub fn is_in_sync(&self) -> bool {
         matches!(self.sync, SyncState::InSync)
     }
 
@@ -174,6 +193,12 @@ impl FrameClient {
 
         self.uplink.send(context, self.frames.through(), || ());
         Ok(())
+    }
+
+    /// What is left to do with no connection.
+    pub fn run_frames_in_hand(&mut self, context: &mut Context, last: Tick) -> Result<(), Error> {
+        self.apply_resync(context)?;
+        self.run_confirmed(context, last)
     }
 
     /// The last tick whose intent should have been sent by now.
@@ -246,6 +271,7 @@ impl FrameClient {
     /// The next confirmed frame, if it has arrived and is no later than `limit`.
     pub(super) fn take_frame(&mut self, limit: Tick) -> Result<Option<NextFrame>, ProtocolError> {
         let Some(ReceivedTick { tick, record }) = self.frames.take(limit) else { return Ok(None) };
+        self.log.push(tick, record.as_ref().map(|record| &record[..]));
         let ConfirmedFrame { frame, check } = match record {
             Some(record) => decode(&record)?,
             None => ConfirmedFrame::default(),
@@ -282,12 +308,8 @@ impl FrameClient {
         Ok(())
     }
 
-    pub fn wake(&self) -> Duration {
-        if self.has_frames_to_run() {
-            self.uplink.wake().min(self.frames_due_at())
-        } else {
-            self.uplink.wake()
-        }
+    pub fn next_frame_due(&self) -> Duration {
+        if self.has_frames_to_run() { self.frames_due_at() } else { Duration::MAX }
     }
 
     /// `lobby_roster` is what to show until frames say who sits where.

@@ -5,8 +5,8 @@ use crate::identity::{PasswordExchange, Secret, Side};
 use crate::mods::mod_ids;
 use crate::peer::{Channel, Credentials};
 use crate::role::Context;
-use crate::wire::{Hello, PROTOCOL, PasswordProof, ToGuest};
-use crate::{Error, Fingerprint, Pilot, PlayerId};
+use crate::wire::{Hello, PasswordProof, ToGuest};
+use crate::{Error, Fingerprint};
 use tickwright_sim::Manifest;
 
 #[derive(Default)]
@@ -44,6 +44,12 @@ impl GuestHandshake {
         Ok(Self { credentials, password, verified_host: None })
     }
 
+    /// For a successor, whose key the last host has vouched for.
+    pub fn with_known_host(credentials: Credentials) -> Self {
+        let verified_host = Some(credentials.fingerprint);
+        Self { credentials, password: PasswordState::Settled, verified_host }
+    }
+
     pub fn is_password_settled(&self) -> bool {
         matches!(self.password, PasswordState::Settled)
     }
@@ -57,23 +63,11 @@ impl GuestHandshake {
 impl Guest {
     /// `mods` are those that the player has chosen, or will take.
     pub(super) fn say_hello(&self, context: &mut Context, mods: &[Manifest]) {
-        let game = self.program.info();
-        let options = &self.options;
         let hello = Hello {
-            protocol: PROTOCOL,
-            game: game.name.into(),
-            version: game.version.into(),
-            rules: game.rules,
-            probe: options.probe,
-            name: options.name.clone(),
-            player: PlayerId::of(&options.secret),
-            signature: PlayerId::prove(&options.secret, &self.handshake.credentials.binding).into(),
-            is_bot: options.pilot != Pilot::Person,
-            spectate: options.spectate,
             mods: mod_ids(mods),
-            room_request: options.room_request.clone(),
             has_password: !self.handshake.is_password_settled(),
-            ready: !options.takes_time,
+            resume: self.resume(),
+            ..self.options.hello(self.program.info(), &self.handshake.credentials)
         };
         context.send(HOST, Channel::Control, &hello);
     }

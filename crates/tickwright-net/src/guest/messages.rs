@@ -1,10 +1,12 @@
 //! What a guest makes of its host's messages.
 
 use super::downloads::check_consent;
-use super::frame_client::FrameClient;
 use super::snapshot_client::SnapshotClient;
 use super::{Guest, GuestMode, HOST_STOPPED};
+use crate::carryover::ConfirmedState;
+use crate::frame_log::{FrameLog, Position};
 use crate::role::Context;
+use crate::succession::Term;
 use crate::text::{clean_line, clean_name, clean_occupant};
 use crate::wire::{LastSnapshot, ToGuest, decode_head, decode_refusal};
 use crate::{Error, Notice, ProtocolError};
@@ -66,49 +68,97 @@ impl Guest {
                 self.downloads.receive(context, &self.options, digest, archive)?;
             }
             ToGuest::End(tick) => self.end = Some(tick),
-            other => self.receive_for_mode(context, other)?,
+            ToGuest::Rendezvous(rendezvous) => {
+                self.provisions.rendezvous = Some(Arc::new(rendezvous));
+            }
+            ToGuest::Plan(plan) => self.provisions.plan = Some(plan),
+            ToGuest::Handover(handover) => self.provisions.handover = Some(handover),
+            ToGuest::Standing(_) => {}
+            other if self.is_welcome => self.receive_for_mode(context, other)?,
+            other => self.receive_before_welcome(context, other)?,
         }
         Ok(())
     }
 
-    /// Takes in a message that makes sense in only some of a guest's modes.
-    fn receive_for_mode(&mut self, context: &mut Context, message: ToGuest) -> Result<(), Error> {
-        let is_browsing = self.options.room_request.room().is_none();
-        match (&mut self.mode, message) {
-            (GuestMode::Joining, ToGuest::OtherMods(hosts_mods)) => {
+    /// Takes in a message from a host that has yet to let us in on this connection.
+    fn receive_before_welcome(
+        &mut self,
+        context: &mut Context,
+        message: ToGuest,
+    ) -> Result<(), Error> {
+        match message {
+            ToGuest::OtherMods(hosts_mods) => {
                 check_consent(&self.options, &hosts_mods)?;
                 self.say_hello(context, &hosts_mods);
             }
-            (GuestMode::Joining | GuestMode::Snapshots(_), ToGuest::Rooms(listing))
-                if is_browsing =>
-            {
+            ToGuest::Rooms(listing) if self.options.room_request.room().is_none() => {
                 self.listing = Some(Arc::new(listing));
                 self.leave(context);
             }
-            (GuestMode::Joining, ToGuest::Welcome { seat, mode, content, world }) => {
+            ToGuest::Welcome { seat, mode, term, digest, content, world } => {
                 let content = self.program.open(&content)?;
                 let world = self.program.decode(&content, &world)?;
                 check_seat(seat, &world)?;
-                let program = self.program.clone();
-                let pilot = self.options.pilot;
-                let client = FrameClient::new(context.now, program, world, seat, mode, pilot);
-                self.mode = GuestMode::Frames(Box::new(client));
+                if let GuestMode::Frames(client) = &self.mode
+                    && client.has_begun
+                {
+                    let has_diverged =
+                        term != self.provisions.term || world.tick() < client.confirmed;
+                    context.observer.rejoined(&world, has_diverged)?;
+                }
+                let log = FrameLog::starting_at(Position { tick: world.tick(), digest });
+                self.note_welcome(context, term);
+                self.follow_frames(context.now, ConfirmedState { world, log }, seat, mode);
             }
-            (GuestMode::Joining, ToGuest::Admitted { seat, seats, tick, content }) => {
+            ToGuest::Resumed { seat, term, position } => {
+                let GuestMode::Frames(client) = &self.mode else {
+                    return Err(ProtocolError::UnexpectedMessage.into());
+                };
+                if self.position() != Some(position) {
+                    return Err(ProtocolError::UnexpectedMessage.into());
+                }
+                let confirmed = client.confirmed_state();
+                let mode = client.mode;
+                check_seat(seat, &confirmed.world)?;
+                self.note_welcome(context, term);
+                self.follow_frames(context.now, confirmed, seat, mode);
+            }
+            ToGuest::Admitted { seat, seats, tick, term, content } => {
                 let content = self.program.open(&content)?;
                 let world = self.program.empty(&content, seats.min(self.program.info().max_seats));
                 check_seat(seat, &world)?;
                 let program = self.program.clone();
                 let options = &self.options;
                 let client = SnapshotClient::new(context.now, program, world, tick, seat, options);
-                self.mode = GuestMode::Snapshots(Box::new(client));
+                self.note_welcome(context, term);
+                self.follow_snapshots(client);
             }
             // These are for a snapshot client, and change nothing before it is one.
-            (GuestMode::Joining, ToGuest::LargeRows { .. }) => {}
-            (GuestMode::Joining, ToGuest::Reloaded(content)) => {
+            ToGuest::LargeRows { .. } => {}
+            ToGuest::Reloaded(content) => {
                 self.program.open(&content)?;
             }
+            _ => return Err(ProtocolError::UnexpectedMessage.into()),
+        }
+        Ok(())
+    }
 
+    fn note_welcome(&mut self, context: &mut Context, term: Term) {
+        if !self.is_joining() {
+            let is_same_host = term == self.provisions.term;
+            context.inform(if is_same_host {
+                "Back in the match"
+            } else {
+                "The match has a new host"
+            });
+        }
+        self.provisions.term = term;
+        self.is_welcome = true;
+    }
+
+    /// Takes in a message that makes sense in only one of a guest's modes.
+    fn receive_for_mode(&mut self, context: &mut Context, message: ToGuest) -> Result<(), Error> {
+        match (&mut self.mode, message) {
             (GuestMode::Frames(client), ToGuest::Frames(batch)) => client.frames.add(batch)?,
             (GuestMode::Frames(client), ToGuest::Resync(resync)) => {
                 client.receive_resync(context, resync)?;
@@ -116,6 +166,10 @@ impl Guest {
 
             (GuestMode::Snapshots(client), ToGuest::LargeRows { tick, rows }) => {
                 client.receive_large_rows(tick, &rows)?;
+            }
+            (GuestMode::Snapshots(_), ToGuest::WorldToHost { content, world }) => {
+                let content = self.program.open(&content)?;
+                self.provisions.world = Some(self.program.decode(&content, &world)?);
             }
             (GuestMode::Snapshots(client), ToGuest::Reloaded(content)) => {
                 client.reload(&self.program.open(&content)?);

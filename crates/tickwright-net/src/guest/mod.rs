@@ -8,10 +8,10 @@ mod messages;
 mod options;
 mod predicted_entities;
 mod predicted_frames;
+mod rejoining;
 mod resync;
 mod rows;
 mod snapshot_client;
-mod suspension;
 mod uplink;
 
 use crate::controls::Controls;
@@ -19,31 +19,30 @@ use crate::peer::{Channel, Incoming, PeerId, Quality};
 use crate::role::{Context, Role};
 use crate::text::clean_line;
 use crate::wire::{LobbyState, ToHost, decode};
-use crate::{
-    DebugError, Disconnect, Error, Listing, MatchInfo, Phase, Request, Results, Status, Timeline,
-};
+use crate::{DebugError, Error, Listing, MatchInfo, Phase, Request, Results, Status, Timeline};
 use downloads::Downloads;
 use frame_client::FrameClient;
 use handshake::GuestHandshake;
 pub use options::JoinOptions;
+use rejoining::Provisions;
 use snapshot_client::SnapshotClient;
 use std::sync::Arc;
 use std::time::Duration;
-use suspension::SuspensionDetector;
 use tickwright_sim::{Occupant, Program, Tick};
 
-/// A guest's transport has this one connection.
-const HOST: PeerId = PeerId(1);
+/// Stands for whichever connection leads to the host. No transport gives out this id.
+pub(crate) const HOST: PeerId = PeerId(0);
 
 const HOST_STOPPED: &str = "The host has stopped the match";
 
 pub(crate) struct Guest {
-    program: Arc<dyn Program>,
-    options: JoinOptions,
+    pub program: Arc<dyn Program>,
+    pub options: JoinOptions,
     mode: GuestMode,
     handshake: GuestHandshake,
     downloads: Downloads,
-    suspension: SuspensionDetector,
+    /// Whether the host has let us in on the present connection.
+    is_welcome: bool,
 
     // What the host has said.
     roster: Vec<Occupant>,
@@ -60,8 +59,8 @@ pub(crate) struct Guest {
     /// The last tick that the host will confirm.
     end: Option<Tick>,
 
-    /// Why the connection has ended, once it has.
-    disconnect: Option<Disconnect>,
+    pub provisions: Provisions,
+
     has_left: bool,
 }
 
@@ -92,7 +91,7 @@ impl Guest {
             mode: GuestMode::Joining,
             handshake: GuestHandshake::default(),
             downloads: Downloads::default(),
-            suspension: SuspensionDetector::default(),
+            is_welcome: false,
             roster: Vec::new(),
             lobby: LobbyState::default(),
             listing: None,
@@ -102,12 +101,13 @@ impl Guest {
             banners: Vec::new(),
             results: None,
             end: None,
-            disconnect: None,
+            provisions: Provisions::default(),
             has_left: false,
         }
     }
 
-    fn is_joining(&self) -> bool {
+    /// Whether we have never been in the match.
+    pub fn is_joining(&self) -> bool {
         matches!(self.mode, GuestMode::Joining)
     }
 
@@ -124,7 +124,7 @@ impl Guest {
 
     /// Until the host has let us in, the message is dropped.
     fn send_if_joined(&self, context: &mut Context, message: &ToHost) {
-        if !self.is_joining() {
+        if self.is_welcome {
             context.send(HOST, Channel::Control, message);
         }
     }
@@ -140,6 +140,7 @@ impl Guest {
 
     fn receive_datagram(&mut self, now: Duration, bytes: &[u8]) -> Result<(), Error> {
         match &mut self.mode {
+            _ if !self.is_welcome => {}
             GuestMode::Joining => {}
             GuestMode::Frames(client) => client.receive(now, decode(bytes)?)?,
             GuestMode::Snapshots(client) => client.receive(now, bytes)?,
@@ -158,7 +159,11 @@ impl Guest {
                 if client.frames.ready() > 0 || self.end.is_some_and(is_played_to) {
                     client.begin_once(context)?;
                 }
-                client.update(context, last)?;
+                if self.is_welcome {
+                    client.update(context, last)?;
+                } else {
+                    client.run_frames_in_hand(context, last)?;
+                }
 
                 if (client.has_begun || self.end.is_some()) && client.has_finished(last) {
                     let last_world = client.timeline.at(last);
@@ -169,6 +174,7 @@ impl Guest {
                     self.leave(context);
                 }
             }
+            GuestMode::Snapshots(_) if !self.is_welcome => {}
             GuestMode::Snapshots(client) => {
                 client.update(context, &self.roster, last)?;
                 if client.has_finished(last) {
@@ -177,21 +183,6 @@ impl Guest {
             }
         }
         Ok(())
-    }
-
-    /// Fails if the connection has ended. The frames that have arrived are played out first, since
-    /// they may reach the end.
-    fn check_connection(&self, now: Duration) -> Result<(), Error> {
-        let Some(disconnect) = &self.disconnect else { return Ok(()) };
-        if let GuestMode::Frames(client) = &self.mode
-            && client.has_frames_to_run()
-        {
-            return Ok(());
-        }
-        match self.suspension.recent_length(now) {
-            Some(length) => Err(Error::Suspended { seconds: length.as_secs() }),
-            None => Err(Error::Disconnected(disconnect.clone())),
-        }
     }
 }
 
@@ -211,7 +202,7 @@ impl Role for Guest {
             }
             Incoming::Message(bytes) => self.receive_message(context, &bytes)?,
             Incoming::Datagram(bytes) => self.receive_datagram(context.now, &bytes)?,
-            Incoming::Lost(disconnect) => self.disconnect = Some(disconnect),
+            Incoming::Lost(disconnect) => return Err(Error::Disconnected(disconnect)),
         }
         Ok(())
     }
@@ -228,7 +219,7 @@ impl Role for Guest {
             Request::Ready(is_ready) => self.send_if_joined(context, &ToHost::Ready(is_ready)),
             Request::FillWithBots => self.send_if_joined(context, &ToHost::Start),
             Request::Debug(_) => context.reply(Err(DebugError::NotHost)),
-            Request::Leave => self.leave(context),
+            Request::Leave | Request::EndMatch => self.leave(context),
             _ => {}
         }
         Ok(())
@@ -238,17 +229,13 @@ impl Role for Guest {
         if self.has_left {
             return Ok(());
         }
-        self.suspension.note_update(context.now);
-        if let Some(timeline) = self.timeline() {
+        if self.is_welcome
+            && let Some(timeline) = self.timeline()
+        {
             let content = timeline.world().content().clone();
             self.downloads.request_missing(context, &self.options, &content);
         }
-
-        self.advance(context)?;
-        if !self.has_left {
-            self.check_connection(context.now)?;
-        }
-        Ok(())
+        self.advance(context)
     }
 
     fn wake(&self) -> Duration {
@@ -257,7 +244,9 @@ impl Role for Guest {
         }
         match &self.mode {
             GuestMode::Joining => Duration::MAX,
-            GuestMode::Frames(client) => client.wake(),
+            GuestMode::Frames(client) if !self.is_welcome => client.next_frame_due(),
+            GuestMode::Frames(client) => client.next_frame_due().min(client.uplink.wake()),
+            GuestMode::Snapshots(_) if !self.is_welcome => Duration::MAX,
             GuestMode::Snapshots(client) => client.uplink.wake(),
         }
     }
@@ -278,7 +267,9 @@ impl Role for Guest {
             banners: self.banners.clone(),
             results_from_host: self.results.clone(),
             match_info: self.match_info.clone(),
-            awaits_admission: self.was_asked_to_wait && self.is_joining(),
+            awaits_admission: self.was_asked_to_wait && !self.is_welcome,
+            migrations: self.provisions.term.number,
+            rendezvous: self.provisions.rendezvous.clone(),
             download: self.downloads.progress(),
             ..status
         }

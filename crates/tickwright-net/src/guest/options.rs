@@ -1,8 +1,12 @@
 //! How to join a match.
 
-use crate::{Fingerprint, ModStore, Pilot, RoomRequest};
+use crate::peer::Credentials;
+use crate::succession::Standby;
+use crate::tunnel::TunnelKey;
+use crate::wire::{Hello, PROTOCOL};
+use crate::{Fingerprint, ModStore, Pilot, PlayerId, RoomRequest};
 use std::sync::Arc;
-use tickwright_sim::{Manifest, Tick};
+use tickwright_sim::{GameInfo, Manifest, Tick};
 
 /// How to join a match.
 #[derive(Clone, Debug, Default)]
@@ -39,11 +43,42 @@ pub struct JoinOptions {
     pub mods: Option<Arc<dyn ModStore>>,
     /// Whether to take the host's mods in place of the chosen ones.
     pub accept_mods: bool,
+    /// Whether a player is there to be asked: whether to play on alone, and as a successor, whether
+    /// to let a stranger in.
+    #[doc(hidden)]
+    pub has_window: bool,
+    /// What peers reach this one by in a tunnel, if it has one.
+    #[doc(hidden)]
+    pub tunnel_key: Option<TunnelKey>,
+    /// The session fills this in.
+    pub(crate) standby: Standby,
     /// Makes the transport's own random choices repeatable, for tests.
     pub(crate) quic_seed: Option<u64>,
 }
 
 impl JoinOptions {
+    /// The hello on one connection, of a guest with no mods, no password and no past.
+    pub(crate) fn hello(&self, game: &GameInfo, credentials: &Credentials) -> Hello {
+        Hello {
+            protocol: PROTOCOL,
+            game: game.name.into(),
+            version: game.version.into(),
+            rules: game.rules,
+            probe: self.probe,
+            name: self.name.clone(),
+            player: PlayerId::of(&self.secret),
+            signature: PlayerId::prove(&self.secret, &credentials.binding).into(),
+            is_bot: self.pilot != Pilot::Person,
+            spectate: self.spectate,
+            mods: Vec::new(),
+            room_request: self.room_request.clone(),
+            has_password: false,
+            ready: !self.takes_time,
+            standby: self.standby,
+            resume: None,
+        }
+    }
+
     pub(super) fn chosen_mods(&self) -> Vec<Manifest> {
         self.mods.as_ref().map(|store| store.chosen()).unwrap_or_default()
     }

@@ -108,6 +108,14 @@ impl SnapshotClient {
         }
     }
 
+    /// Takes the place of the client of an earlier connection, and goes on showing its last tick.
+    pub fn inherit(&mut self, old: Self) {
+        self.shown = old.shown.map(|shown| shown.min(self.input_tick));
+        self.late_inputs = old.late_inputs;
+        self.controls.inherit(&old.controls);
+        self.timeline = old.timeline;
+    }
+
     pub fn receive(&mut self, now: Duration, datagram: &[u8]) -> Result<(), ProtocolError> {
         let (header, snapshot) = decode_head::<SnapshotHeader>(datagram)?;
         let tick = header.tick.min(MAX_TICK);

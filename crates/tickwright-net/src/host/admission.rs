@@ -1,16 +1,18 @@
 //! Guests coming and going.
 
 use super::Host;
-use super::member::Member;
+use super::member::{Downlink, Member};
 use super::resync::EncodedMatch;
+use crate::frame_log::Position;
 use crate::handshake::Access;
 use crate::mods::mod_ids;
-use crate::peer::{Channel, PeerId};
+use crate::peer::{Channel, Credentials, PeerId};
 use crate::role::Context;
+use crate::tunnel::Rendezvous;
 use crate::wire::{Hello, ToGuest};
 use crate::{Disconnect, Phase, Refusal};
 use std::fmt::Display;
-use std::net::IpAddr;
+use std::net::SocketAddr;
 use std::time::Duration;
 use tickwright_sim::{Mode, Seat, TICK_RATE, Tick};
 
@@ -24,7 +26,7 @@ const CATCH_UP_TICKS: u64 = 5 * TICK_RATE as u64;
 /// A guest that has passed the handshake, and is not yet a member.
 pub struct Applicant {
     pub hello: Hello,
-    pub address: IpAddr,
+    pub address: SocketAddr,
     /// The seat that it would get; `None` for a spectator.
     pub seat: Option<Seat>,
 }
@@ -44,25 +46,79 @@ impl Host {
         let guest = self.handshake.receive(context.now, peer, message, context.outgoing, access)?;
         let Some(guest) = guest else { return Ok(()) };
 
-        let hello = guest.hello;
-        let address = guest.credentials.address.ip();
-        if self.moderator.is_banned(hello.player, address) {
-            return Err(Refusal::Banned);
-        }
-        let seat = self.choose_seat(context.now, &hello)?;
+        let applicant =
+            self.check_applicant(context.now, guest.hello, guest.credentials.address)?;
+        let hello = &applicant.hello;
         let mods = self.newest_content().mods();
-        if hello.mods != mod_ids(mods) {
+        // A guest that was in the match has agreed to them, and may have been through reloads.
+        if hello.resume.is_none() && hello.mods != mod_ids(mods) {
             // It says hello again if it will take them.
             context.send(peer, Channel::Control, &ToGuest::OtherMods(mods.to_vec()));
             return Ok(());
         }
-
-        let applicant = Applicant { hello, address, seat };
-        if self.needs_approval(applicant.hello.player) {
+        if self.needs_approval(hello.player) {
             self.ask_for_approval(context, peer, applicant)
         } else {
             self.admit(context, peer, &applicant)
         }
+    }
+
+    /// Finds a seat for a guest, unless it is one to keep out.
+    fn check_applicant(
+        &self,
+        now: Duration,
+        hello: Hello,
+        address: SocketAddr,
+    ) -> Result<Applicant, Refusal> {
+        if hello.resume.is_some_and(|resume| resume.match_id != self.succession.term.match_id) {
+            return Err(Refusal::OtherMatch);
+        }
+        if self.moderator.is_banned(hello.player, address.ip()) {
+            return Err(Refusal::Banned);
+        }
+        let seat = self.choose_seat(now, &hello)?;
+        // Only a player displaces an older connection, and never a session that tries by itself.
+        let holder = seat.and_then(|seat| self.members.get(&self.seats[seat.index()].holder?));
+        if hello.resume.is_some()
+            && holder.is_some_and(|holder| holder.standby.session != hello.standby.session)
+        {
+            return Err(Refusal::JoinedElsewhere);
+        }
+        Ok(Applicant { hello, address, seat })
+    }
+
+    /// Gives up a connection that has said nothing yet, and returns its credentials.
+    pub fn release_newcomer(&mut self, peer: PeerId) -> Option<Credentials> {
+        self.handshake.release(peer)
+    }
+
+    /// Lets in a peer that it [knows](Self::knows), with no further questions.
+    pub fn readmit(
+        &mut self,
+        context: &mut Context,
+        peer: PeerId,
+        hello: Hello,
+        address: SocketAddr,
+    ) {
+        let applicant = self.check_applicant(context.now, hello, address);
+        let admitted = applicant.and_then(|applicant| {
+            self.admit(context, peer, &applicant)?;
+            Ok(applicant)
+        });
+        match admitted {
+            // It has the world, so no bot has to stand in while it answers.
+            Ok(applicant) if self.resumable_position(&applicant.hello).is_some() => {
+                self.seat_member(context.now, peer);
+            }
+            Ok(_) => {}
+            Err(refusal) => self.refuse(context, peer, refusal),
+        }
+    }
+
+    /// Where a guest stands, if frames are all that it needs to go on.
+    fn resumable_position(&self, hello: &Hello) -> Option<Position> {
+        let position = hello.resume?.position?;
+        (self.options.mode != Mode::Snapshot && self.log.contains(position)).then_some(position)
     }
 
     /// Makes a guest a member, and sends it the match.
@@ -72,8 +128,14 @@ impl Host {
         peer: PeerId,
         applicant: &Applicant,
     ) -> Result<(), Refusal> {
-        let welcome = self.welcome(applicant.seat)?;
-        let member = Member::new(applicant, self.options.mode, self.tick());
+        let position = self.resumable_position(&applicant.hello);
+        let welcome = self.welcome(applicant.seat, position)?;
+        let tick = position.map_or(self.tick(), |position| position.tick);
+        let mut member = Member::new(applicant, self.options.mode, tick);
+        if position.is_some() {
+            member.downlink = Downlink::Frames(self.log.window_after(tick));
+        }
+        self.drop_earlier_connection(context, &applicant.hello);
         if let Some(seat) = applicant.seat {
             if let Some(old_connection) = self.seats[seat.index()].holder {
                 self.refuse(context, old_connection, Refusal::JoinedElsewhere);
@@ -82,6 +144,7 @@ impl Host {
         }
         self.handshake.forget(peer);
         self.moderator.note_admission(applicant.hello.player);
+        self.succession.note_arrival(&member);
         self.members.insert(peer, member);
         self.is_seating_stale = true;
 
@@ -91,42 +154,67 @@ impl Host {
         if !self.banners.is_empty() {
             context.send(peer, Channel::Control, &ToGuest::Banners(self.banners.clone()));
         }
-        if self.moderator.allows_inspection {
+        if self.moderator.access.allows_inspection {
             context.send(peer, Channel::Control, &ToGuest::MayInspect(true));
+        }
+        if let Some(rendezvous) = &self.succession.rendezvous {
+            context.send(
+                peer,
+                Channel::Control,
+                &ToGuest::Rendezvous(Rendezvous::clone(rendezvous)),
+            );
         }
         context.send(peer, Channel::Bulk, &welcome);
         Ok(())
     }
 
-    fn welcome(&self, seat: Option<Seat>) -> Result<ToGuest, Refusal> {
+    /// A session that connects again has given up on any connection that we still have to it.
+    fn drop_earlier_connection(&mut self, context: &mut Context, hello: &Hello) {
+        let is_same =
+            |member: &Member| hello.resume.is_some() && hello.is_from(&member.as_known_peer());
+        if let Some((&peer, _)) = self.members.iter().find(|(_, member)| is_same(member)) {
+            self.remove(context, peer, "lost the connection");
+            context.close(peer);
+        }
+    }
+
+    fn welcome(&self, seat: Option<Seat>, position: Option<Position>) -> Result<ToGuest, Refusal> {
+        let term = self.succession.term;
+        if let Some(position) = position {
+            return Ok(ToGuest::Resumed { seat, term, position });
+        }
         let world = self.timeline.world();
         if self.options.mode == Mode::Snapshot {
             let content = world.content().bytes().to_vec().into();
             let seats = world.seats().len() as u16;
-            return Ok(ToGuest::Admitted { seat, seats, tick: world.tick(), content });
+            return Ok(ToGuest::Admitted { seat, seats, tick: world.tick(), term, content });
         }
         let EncodedMatch { content, world } = EncodedMatch::of(world)?;
-        Ok(ToGuest::Welcome { seat, mode: self.options.mode, content, world })
+        let digest = self.log.position().digest;
+        Ok(ToGuest::Welcome { seat, mode: self.options.mode, term, digest, content, world })
     }
 
-    /// A member has loaded the world: from the next frame on, its seat is its own.
+    /// A member has loaded the world, and everyone is told.
     pub(super) fn finish_joining(&mut self, context: &mut Context, peer: PeerId) {
+        self.seat_member(context.now, peer);
+        let member = &self.members[&peer];
+        let verb = if member.seat.is_some() { "joined" } else { "is watching" };
+        self.announce(context, format!("{} {verb}", member.name));
+    }
+
+    /// From the next frame on, a member's seat is its own.
+    fn seat_member(&mut self, now: Duration, peer: PeerId) {
         let mut first_expected = self.tick() + 1;
         if self.phase == Phase::Playing {
             first_expected = first_expected + CATCH_UP_TICKS;
         }
         let Some(member) = self.members.get_mut(&peer) else { return };
         member.has_loaded = true;
+        member.heard_at = now;
         member.expected_from = first_expected;
-
-        let news = match member.seat {
-            Some(seat) => {
-                self.seats[seat.index()].hand_to_guest(&member.name);
-                format!("{} joined", member.name)
-            }
-            None => format!("{} is watching", member.name),
-        };
-        self.announce(context, news);
+        if let Some(seat) = member.seat {
+            self.seats[seat.index()].hand_to_guest(&member.name);
+        }
     }
 
     /// Sends a peer away, whether it is a member or not, and tells it why.

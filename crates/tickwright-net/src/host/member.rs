@@ -7,10 +7,11 @@ use crate::peer::Quality;
 use crate::rate_limit::RateLimit;
 use crate::sliding_window::{ReceiveWindow, SendWindow};
 use crate::snapshot::{SnapshotEncoder, Visibility};
+use crate::succession::{Candidate, KnownPeer, Standby};
 use crate::text::clean_name;
 use crate::wire::{COMMAND_LIMIT, Timestamp, check_input, decode};
 use crate::{PlayerId, ProtocolError};
-use std::net::IpAddr;
+use std::net::SocketAddr;
 use std::time::Duration;
 use tickwright_sim::{Intent, Mode, Seat, Tick};
 
@@ -24,10 +25,16 @@ const INTENT_BUFFER_LIMIT: usize = 4 * COMMAND_LIMIT;
 pub struct Member {
     pub name: String,
     pub player: PlayerId,
-    pub address: IpAddr,
+    pub standby: Standby,
+    /// Where it joined from.
+    pub address: SocketAddr,
     pub seat: Option<Seat>,
     /// Whether it has loaded the world, which its first datagram shows.
     pub has_loaded: bool,
+    /// When its last datagram arrived.
+    pub heard_at: Duration,
+    /// Whether it has been sent a migration plan.
+    pub has_plan: bool,
     /// Whether its player is ready for the match to start.
     pub is_ready: bool,
 
@@ -85,7 +92,10 @@ impl Member {
             player: applicant.hello.player,
             address: applicant.address,
             seat: applicant.seat,
+            standby: applicant.hello.standby,
             has_loaded: false,
+            heard_at: Duration::ZERO,
+            has_plan: false,
             is_ready: applicant.hello.ready,
             downlink,
             acked: tick,
@@ -99,6 +109,11 @@ impl Member {
             owes_report: false,
             mod_requests: ModRequests::default(),
         }
+    }
+
+    pub fn as_known_peer(&self) -> KnownPeer {
+        let address = self.quality.address.unwrap_or(self.address);
+        KnownPeer { player: self.player, candidate: Candidate { standby: self.standby, address } }
     }
 
     /// Whether its intent for `tick` should be here and is not.

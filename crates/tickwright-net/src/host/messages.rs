@@ -30,7 +30,10 @@ impl Host {
             Incoming::Connected(credentials) => {
                 self.handshake.begin(context.now, peer, credentials);
             }
-            Incoming::Lost(disconnect) => self.remove(context, peer, disconnect),
+            Incoming::Lost(disconnect) => {
+                self.note_loss(context.now, peer, &disconnect);
+                self.remove(context, peer, disconnect);
+            }
             Incoming::Quality(quality) => {
                 if let Some(member) = self.members.get_mut(&peer) {
                     member.quality = quality;
@@ -66,6 +69,7 @@ impl Host {
         let clock = self.match_clock(context.now);
         let tick = self.tick();
         let member = self.members.get_mut(&peer).expect("the caller checked");
+        member.heard_at = context.now;
         member.acked = member.acked.max(datagram.ack.min(tick));
         match &mut member.downlink {
             Downlink::Frames(frames) => frames.acknowledge(datagram.ack),
@@ -134,6 +138,7 @@ impl Host {
                 }
             }
             ToHost::FetchMod(digest) => self.send_mod(context, peer, digest)?,
+            ToHost::Ballot(_) | ToHost::Frames(_) => {}
         }
         Ok(())
     }

@@ -17,14 +17,17 @@ mod rewind;
 mod seat_state;
 mod seating;
 mod snapshots;
+mod succession;
 mod ticks;
 
 use crate::controls::Controls;
+use crate::frame_log::{FrameLog, Position};
 use crate::handshake::Handshake;
 use crate::identity::Secret;
 use crate::peer::{Channel, Incoming, Outgoing, PeerId};
 use crate::role::{Context, Role};
 use crate::snapshot::WorldSamples;
+use crate::succession::Term;
 use crate::text::{clean_line, clean_name};
 use crate::wire::{LobbyState, ToGuest, encode};
 use crate::{
@@ -43,6 +46,7 @@ use seat_state::{InputSource, SeatState};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
+use succession::Succession;
 use ticks::Stall;
 use tickwright_sim::{Content, Intent, Mode, Occupant, Program, Seat, Tick, World};
 
@@ -53,7 +57,7 @@ const KEPT_TICKS: usize = 128;
 const HEAD_START_TICKS: u32 = 15;
 /// How long guests get to reach the last tick of a match that has ended.
 const END_TIMEOUT: Duration = Duration::from_secs(30);
-/// How long they get when the host's player is leaving.
+/// How long they get when the host's player ends it.
 const LEAVE_TIMEOUT: Duration = Duration::from_secs(2);
 /// With more guests than this, they are not told who comes and goes. It is more than anybody
 /// reads, and its cost grows with the square.
@@ -72,6 +76,9 @@ pub(crate) struct Host {
     handshake: Handshake,
     password: Option<Secret>,
     moderator: Moderator,
+    /// Kept only where guests simulate.
+    log: FrameLog,
+    succession: Succession,
 
     /// Whether it has been told the time yet.
     has_clock: bool,
@@ -116,6 +123,9 @@ impl Host {
             _ => None,
         };
 
+        let digest = if can_desync { world.hash() } else { 0 };
+        let log = FrameLog::starting_at(Position { tick: world.tick(), digest });
+        let term = Term { match_id: description.info.id, number: 0, host: options.session() };
         let mut host = Self {
             timeline: Timeline::new(program.clone(), world, depth),
             phase: Phase::Lobby,
@@ -126,6 +136,8 @@ impl Host {
             handshake: Handshake::new(program.info().clone(), options.probe),
             password,
             moderator: Moderator::default(),
+            log,
+            succession: Succession::new(term),
             has_clock: false,
             next_tick_at: Duration::ZERO,
             next_send: Duration::ZERO,
@@ -202,9 +214,10 @@ impl Host {
     }
 
     fn own_name(&self) -> String {
-        match &self.options.player {
-            Some((name, _)) => clean_name(name),
-            None => "Host".into(),
+        match (&self.options.player, &self.options.as_guest) {
+            (Some((name, _)), _) => clean_name(name),
+            (None, Some(spectator)) => clean_name(&spectator.name),
+            (None, None) => "Host".into(),
         }
     }
 
@@ -215,11 +228,17 @@ impl Host {
         }
     }
 
+    fn own_controls_mut(&mut self) -> Option<&mut Controls> {
+        match &mut self.seats[self.own_seat?.index()].source {
+            InputSource::Local(controls) => Some(controls),
+            _ => None,
+        }
+    }
+
     /// They are dropped while recorded input is playing again.
     fn take_own_orders(&mut self, orders: Intent) {
         if !self.history.has_future()
-            && let Some(seat) = self.own_seat
-            && let InputSource::Local(controls) = &mut self.seats[seat.index()].source
+            && let Some(controls) = self.own_controls_mut()
         {
             controls.order(orders);
         }
@@ -306,8 +325,10 @@ impl Role for Host {
             Request::Stepwise => self.debug.is_stepwise = true,
             Request::Moderate(decision) => self.moderate(context, decision),
             Request::Inspect => self.announce_inspection(context),
-            Request::Leave => self.end(context, LEAVE_TIMEOUT)?,
+            Request::Leave => self.leave(context)?,
+            Request::EndMatch => self.end(context, LEAVE_TIMEOUT)?,
             Request::Ready(_) | Request::Speed(_) | Request::Seek(_) => {}
+            Request::PlayAlone | Request::OpenCode => {}
         }
         Ok(())
     }
@@ -335,6 +356,7 @@ impl Role for Host {
             }
         }
 
+        self.update_succession(context);
         let is_wait_over = self.members.is_empty() || context.now >= self.close_deadline;
         if self.phase == Phase::Closing && is_wait_over {
             self.close_connections(context);
@@ -384,6 +406,10 @@ impl Role for Host {
             match_info: Some(self.description.info.clone()),
             moderation: self.guest_list.clone(),
             banners: self.banners.clone(),
+            is_host: true,
+            migrations: self.succession.term.number,
+            can_hand_over: self.can_hand_over(),
+            rendezvous: self.succession.rendezvous.clone(),
             counters,
             ..Status::default()
         }

@@ -4,11 +4,12 @@ use super::Host;
 use super::admission::Applicant;
 use crate::peer::{Channel, PeerId};
 use crate::role::Context;
+use crate::succession::AccessList;
 use crate::text::clean_name;
 use crate::transport::address_block;
 use crate::wire::ToGuest;
 use crate::{GuestInfo, HeldSeat, Moderate, Moderation, Phase, PlayerId, Refusal};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::net::IpAddr;
 use std::time::Duration;
 
@@ -22,12 +23,7 @@ const INSPECTION_NOTICE_INTERVAL: Duration = Duration::from_secs(30);
 #[derive(Default)]
 pub struct Moderator {
     waiting: BTreeMap<PeerId, WaitingGuest>,
-    /// Players who have been in the match, and so need no approval again.
-    trusted: BTreeSet<PlayerId>,
-    banned_players: BTreeSet<PlayerId>,
-    banned_addresses: BTreeSet<IpAddr>,
-    /// Whether guests' consoles and overlays may show the world.
-    pub allows_inspection: bool,
+    pub access: AccessList,
     /// Until this time, every guest has been told that the host inspects the world.
     next_inspection_notice: Duration,
 }
@@ -45,12 +41,12 @@ struct GuestIdentity {
 
 impl Moderator {
     pub fn is_banned(&self, player: PlayerId, address: IpAddr) -> bool {
-        self.banned_players.contains(&player)
-            || self.banned_addresses.contains(&address_block(address))
+        self.access.banned_players.contains(&player)
+            || self.access.banned_addresses.contains(&address_block(address))
     }
 
     pub fn note_admission(&mut self, player: PlayerId) {
-        self.trusted.insert(player);
+        self.access.trusted.insert(player);
         // The newcomer has not heard the last notice.
         self.next_inspection_notice = Duration::ZERO;
     }
@@ -64,7 +60,7 @@ impl Moderator {
 impl Host {
     /// In the lobby the host sees who comes, and a password is an approval given beforehand.
     pub(super) fn needs_approval(&self, player: PlayerId) -> bool {
-        let is_known = self.moderator.trusted.contains(&player)
+        let is_known = self.moderator.access.trusted.contains(&player)
             || self.seats.iter().any(|state| state.claim.is_owned_by(player));
         self.options.asks_first
             && self.password.is_none()
@@ -115,7 +111,7 @@ impl Host {
             Moderate::Kick(number) => self.expel(context, PeerId(number), Refusal::Kicked),
             Moderate::Ban(number) => self.ban(context, PeerId(number)),
             Moderate::AllowInspection(is_allowed) => {
-                self.moderator.allows_inspection = is_allowed;
+                self.moderator.access.allows_inspection = is_allowed;
                 self.broadcast(context, &ToGuest::MayInspect(is_allowed));
             }
             Moderate::Free(seat) => {
@@ -147,8 +143,8 @@ impl Host {
     fn ban(&mut self, context: &mut Context, peer: PeerId) {
         let Some(guest) = self.identify(peer) else { return };
         self.expel(context, peer, Refusal::Banned);
-        self.moderator.banned_players.insert(guest.player);
-        self.moderator.banned_addresses.insert(address_block(guest.address));
+        self.moderator.access.banned_players.insert(guest.player);
+        self.moderator.access.banned_addresses.insert(address_block(guest.address));
     }
 
     /// Sends a guest away, and keeps it neither its seat nor its approval.
@@ -156,7 +152,7 @@ impl Host {
         let Some(guest) = self.identify(peer) else { return };
         let seat = self.members.get(&peer).and_then(|member| member.seat);
         self.refuse(context, peer, refusal);
-        self.moderator.trusted.remove(&guest.player);
+        self.moderator.access.trusted.remove(&guest.player);
         if let Some(seat) = seat {
             self.seats[seat.index()].claim.release();
         }
@@ -165,20 +161,31 @@ impl Host {
     /// Who a member or a waiting guest is.
     fn identify(&self, peer: PeerId) -> Option<GuestIdentity> {
         if let Some(member) = self.members.get(&peer) {
-            return Some(GuestIdentity { player: member.player, address: member.address });
+            return Some(GuestIdentity { player: member.player, address: member.address.ip() });
         }
         let applicant = &self.moderator.waiting.get(&peer)?.applicant;
-        Some(GuestIdentity { player: applicant.hello.player, address: applicant.address })
+        Some(GuestIdentity { player: applicant.hello.player, address: applicant.address.ip() })
     }
 
     pub(super) fn list_guests(&self) -> Moderation {
         let mut list = Moderation::default();
         for (&PeerId(number), member) in &self.members {
-            list.guests.push(GuestInfo { number, name: member.name.clone(), seat: member.seat });
+            let name = member.name.clone();
+            list.guests.push(GuestInfo {
+                number,
+                name,
+                seat: member.seat,
+                address: member.address,
+            });
         }
         for (&PeerId(number), WaitingGuest { applicant, .. }) in &self.moderator.waiting {
             let name = clean_name(&applicant.hello.name);
-            list.waiting.push(GuestInfo { number, name, seat: applicant.seat });
+            list.waiting.push(GuestInfo {
+                number,
+                name,
+                seat: applicant.seat,
+                address: applicant.address,
+            });
         }
         for (seat, state) in self.timeline.world().seats().zip(&self.seats) {
             if let Some(owner) = &state.claim.info.owner

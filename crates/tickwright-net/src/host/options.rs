@@ -1,6 +1,8 @@
 //! How to host a match.
 
-use crate::{HostKey, MatchInfo, ModStore, Pilot, PlayerId};
+use crate::succession::{Candidate, KnownPeer, SessionId};
+use crate::{HostKey, JoinOptions, MatchInfo, ModStore, Pilot, PlayerId};
+use std::net::Ipv4Addr;
 use std::sync::Arc;
 use tickwright_sim::{Mode, Skill, Tick};
 
@@ -57,6 +59,25 @@ pub struct HostOptions {
     /// Where to find the mods that guests ask for.
     #[doc(hidden)]
     pub mods: Option<Arc<dyn ModStore>>,
+    /// How its player would join the match, should the guests go on under another host. With `None`
+    /// it stays the host whatever they do.
+    #[doc(hidden)]
+    pub as_guest: Option<JoinOptions>,
+    /// Whether the match outlives this host. The session sets it for a player's match.
+    pub(crate) migrates: bool,
     /// Makes the transport's own random choices repeatable, for tests.
     pub(crate) quic_seed: Option<u64>,
+}
+
+impl HostOptions {
+    pub(super) fn session(&self) -> SessionId {
+        self.as_guest.as_ref().map(|as_guest| as_guest.standby.session).unwrap_or_default()
+    }
+
+    /// What a successor knows this host by. It is for this host to call, so it needs no address.
+    pub(super) fn own_entry(&self) -> Option<KnownPeer> {
+        let standby = self.as_guest.as_ref()?.standby;
+        let candidate = Candidate { standby, address: (Ipv4Addr::UNSPECIFIED, 0).into() };
+        Some(KnownPeer { player: self.identity?, candidate })
+    }
 }

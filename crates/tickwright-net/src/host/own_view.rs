@@ -31,6 +31,15 @@ impl Host {
         self.own_seat.is_some() && self.program.replication().keeps_secrets()
     }
 
+    /// Has the view take the place of what the player was shown as a guest.
+    pub(super) fn inherit_own_view(&mut self, shown: &Timeline) {
+        if self.needs_own_view() {
+            let mut view = OwnView::empty(&self.program, self.timeline.world());
+            view.timeline.inherit(shown);
+            self.own_view = Some(view);
+        }
+    }
+
     /// Call it whenever the world may have changed, and at least after each tick.
     pub(super) fn update_own_view(&mut self) -> Result<(), Error> {
         if !self.needs_own_view() {

@@ -194,7 +194,7 @@ impl Host {
     }
 
     fn queue_frame(&mut self, tick: Tick, frame: Frame, check: Option<u64>) {
-        if self.members.is_empty() || self.options.mode == Mode::Snapshot {
+        if !self.options.online || self.options.mode == Mode::Snapshot {
             return;
         }
         let mut record = None;
@@ -202,6 +202,7 @@ impl Host {
             let confirmed = ConfirmedFrame { frame, check: check.map(u64::to_le_bytes) };
             record = Some(Bytes::from(encode(&confirmed)));
         }
+        self.log.push(tick, record.as_deref());
         for member in self.members.values_mut() {
             if let Downlink::Frames(frames) = &mut member.downlink {
                 frames.push(tick, record.clone());

@@ -17,18 +17,39 @@ pub struct Journal {
     pub frames: BTreeMap<Tick, Frame>,
     /// Chat, news, warnings and desync reports, oldest first. Each displays as a player sees it.
     pub notices: Vec<Notice>,
-    pub(super) recorder: Option<Recorder<Vec<u8>>>,
+    /// What it was told before each time that it rejoined with another world, oldest first. The
+    /// notices stay above.
+    pub earlier: Vec<Journal>,
+    /// In one of those, whether the others may have played some of its ticks differently.
+    pub has_diverged: bool,
+    program: Arc<dyn Program>,
+    recorder: Option<Recorder<Vec<u8>>>,
+    /// Its replay, once that is finished.
+    pub(super) recording: Vec<u8>,
 }
 
 impl Journal {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(program: Arc<dyn Program>) -> Self {
         Self {
             start: None,
             hashes: BTreeMap::new(),
             frames: BTreeMap::new(),
             notices: Vec::new(),
+            earlier: Vec::new(),
+            has_diverged: false,
+            program,
             recorder: None,
+            recording: Vec::new(),
         }
+    }
+
+    pub(super) fn start_recording(&mut self) {
+        self.recorder = Some(Recorder::new(self.program.clone(), Vec::new()));
+    }
+
+    pub(super) fn finish_recording(&mut self) {
+        let recorder = self.recorder.take().expect("the station was recording");
+        self.recording = recorder.finish().expect("writing to memory cannot fail");
     }
 
     /// The hashes of a run of the same frames with no network.
@@ -57,6 +78,19 @@ impl Observer for Journal {
             recorder.keyframe(world).expect("writing to memory cannot fail");
         }
         Ok(())
+    }
+
+    fn rejoined(&mut self, world: &World, has_diverged: bool) -> Result<(), Error> {
+        let mut part = std::mem::replace(self, Self::new(self.program.clone()));
+        part.has_diverged = has_diverged;
+        if part.recorder.is_some() {
+            part.finish_recording();
+            self.start_recording();
+        }
+        self.notices = std::mem::take(&mut part.notices);
+        self.earlier = std::mem::take(&mut part.earlier);
+        self.earlier.push(part);
+        self.anchored(world)
     }
 
     fn described(&mut self, info: &Arc<MatchInfo>) {

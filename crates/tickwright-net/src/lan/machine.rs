@@ -2,6 +2,7 @@
 
 use super::{Conditions, Journal};
 use crate::{Phase, Session};
+use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 use tickwright_sim::Program;
@@ -12,6 +13,8 @@ const PAYLOAD_LIMIT: usize = 1200;
 const HEADER_BYTES: u64 = 28;
 /// An uplink drops a packet that would have to queue for longer than this.
 const MAX_QUEUE_TIME: Duration = Duration::from_secs(1);
+/// How many packets wait for a frozen machine. More are lost.
+const SOCKET_BUFFER: usize = 256;
 /// Work takes time, so that a session that is always busy cannot stop the clock.
 const MIN_SLEEP: Duration = Duration::from_micros(50);
 const MAX_SLEEP: Duration = Duration::from_secs(60);
@@ -60,7 +63,6 @@ impl LocalClock {
 /// A session, with its clock and its link. The times here are the network's.
 pub struct Machine {
     pub session: Session,
-    pub program: Arc<dyn Program>,
     pub journal: Journal,
     pub conditions: Conditions,
     pub clock: LocalClock,
@@ -68,6 +70,11 @@ pub struct Machine {
     pub mute_until: Duration,
     /// Until when all that it is sent is lost.
     pub deaf_until: Duration,
+    /// Until when it does not run. What it is sent meanwhile waits in `socket_buffer`.
+    pub frozen_until: Duration,
+    pub socket_buffer: Vec<(SocketAddr, Vec<u8>)>,
+    /// The last byte of its IP address.
+    pub host_number: u8,
     /// When its uplink will have sent what is queued.
     uplink_free_at: Duration,
     pub is_killed: bool,
@@ -86,12 +93,14 @@ impl Machine {
     ) -> Self {
         Self {
             session,
-            program,
-            journal: Journal::new(),
+            journal: Journal::new(program),
             conditions,
             clock,
             mute_until: Duration::ZERO,
             deaf_until: Duration::ZERO,
+            frozen_until: Duration::ZERO,
+            socket_buffer: Vec::new(),
+            host_number: 1,
             uplink_free_at: Duration::ZERO,
             is_killed: false,
             wake: now,
@@ -101,6 +110,18 @@ impl Machine {
 
     pub fn is_done(&self) -> bool {
         self.is_killed || self.session.status().phase == Phase::Done
+    }
+
+    pub fn receive(&mut self, now: Duration, from: SocketAddr, packet: Vec<u8>) {
+        if self.is_killed || now < self.deaf_until {
+            return;
+        }
+        if now >= self.frozen_until {
+            self.session.handle(self.clock.read(now), from, &packet);
+            self.wake = now;
+        } else if self.socket_buffer.len() < SOCKET_BUFFER {
+            self.socket_buffer.push((from, packet));
+        }
     }
 
     /// Sleeps until the session next has something to do.

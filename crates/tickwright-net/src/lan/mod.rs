@@ -6,7 +6,7 @@ mod machine;
 mod tamper;
 mod torture;
 
-use crate::{Error, HostOptions, JoinOptions, Recorder, Request, Session, Status, Timeline};
+use crate::{Error, HostOptions, JoinOptions, Request, Session, Status, Timeline};
 pub use conditions::Conditions;
 pub use journal::Journal;
 pub use machine::Traffic;
@@ -17,6 +17,7 @@ use std::sync::Arc;
 use std::time::Duration;
 pub use tamper::{TamperedMatch, tamper};
 use tickwright_sim::{Game, Orders, Program, Rng, Tick, World};
+pub use torture::TortureReport;
 
 /// Names a machine on a [`Lan`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,11 +28,7 @@ impl Station {
         self.0
     }
 
-    /// No socket is opened: the address only tells the stations apart, by its port.
-    fn address(self) -> SocketAddr {
-        SocketAddr::from((Ipv4Addr::LOCALHOST, self.0 as u16 + 1))
-    }
-
+    /// No socket is opened: an address only tells the stations apart, by its port.
     fn at(address: SocketAddr) -> Self {
         Self(usize::from(address.port()) - 1)
     }
@@ -45,6 +42,13 @@ pub struct Lan {
     machines: Vec<Machine>,
     in_flight: BTreeMap<Arrival, Packet>,
     packets_launched: u64,
+    splits: Vec<Split>,
+}
+
+/// A time in which some stations reach only each other.
+struct Split {
+    side: Vec<Station>,
+    until: Duration,
 }
 
 /// Orders the packets that are in flight.
@@ -57,8 +61,8 @@ struct Arrival {
 
 #[derive(Clone)]
 struct Packet {
-    from: Station,
-    to: Station,
+    from: SocketAddr,
+    to: SocketAddr,
     bytes: Vec<u8>,
 }
 
@@ -72,6 +76,7 @@ impl Lan {
             machines: Vec::new(),
             in_flight: BTreeMap::new(),
             packets_launched: 0,
+            splits: Vec::new(),
         }
     }
 
@@ -100,7 +105,7 @@ impl Lan {
     ) -> Station {
         options.quic_seed = Some(self.rng.bits().into());
         let local_time = Duration::from_millis(self.rng.bits().into());
-        let session = Session::join(program.clone(), local_time, host.address(), options)
+        let session = Session::join(program.clone(), local_time, self.address(host), options)
             .expect("a guest can start");
         let clock = LocalClock::new(self.now, local_time);
         self.add(Machine::new(self.now, session, program, conditions, clock))
@@ -110,6 +115,17 @@ impl Lan {
         let station = Station(self.machines.len());
         self.machines.push(machine);
         station
+    }
+
+    fn address(&self, station: Station) -> SocketAddr {
+        let ip = Ipv4Addr::new(127, 0, 0, self.machines[station.index()].host_number);
+        SocketAddr::from((ip, station.index() as u16 + 1))
+    }
+
+    /// Gives a station another address, as when it changes networks. The old one leads nowhere.
+    pub fn change_address(&mut self, station: Station) {
+        let machine = &mut self.machines[station.index()];
+        machine.host_number = machine.host_number.wrapping_add(1);
     }
 
     /// Changes a station's link.
@@ -128,6 +144,31 @@ impl Lan {
         let machine = &mut self.machines[station.index()];
         machine.mute_until = self.now + sending;
         machine.deaf_until = self.now + receiving;
+    }
+
+    /// Suspends a station for this long, from now. Its clock runs on.
+    pub fn freeze(&mut self, station: Station, length: Duration) {
+        self.machines[station.index()].frozen_until = self.now + length;
+    }
+
+    /// Loses all that passes between these stations and the others for this long, from now.
+    pub fn split(&mut self, side: &[Station], length: Duration) {
+        self.splits.push(Split { side: side.into(), until: self.now + length });
+    }
+
+    /// Whether any blackout, freeze or split has yet to end.
+    fn has_faults(&self) -> bool {
+        let is_afflicted = |machine: &Machine| {
+            let until = machine.mute_until.max(machine.deaf_until).max(machine.frozen_until);
+            !machine.is_killed && self.now < until
+        };
+        self.machines.iter().any(is_afflicted)
+            || self.splits.iter().any(|split| self.now < split.until)
+    }
+
+    /// The station that a guest is with, or was last with. A host has none.
+    pub fn host_of(&self, station: Station) -> Option<Station> {
+        self.status(station).host_address.map(Station::at)
     }
 
     /// Stops a station dead, without closing its connections.
@@ -149,15 +190,14 @@ impl Lan {
 
     /// Has a station that has not yet run record a replay.
     pub fn record(&mut self, station: Station) {
-        let machine = &mut self.machines[station.index()];
-        machine.journal.recorder = Some(Recorder::new(machine.program.clone(), Vec::new()));
+        self.journal_mut(station).start_recording();
     }
 
     /// Ends a station's recording and returns the file.
     pub fn take_recording(&mut self, station: Station) -> Vec<u8> {
-        let journal = &mut self.machines[station.index()].journal;
-        let recorder = journal.recorder.take().expect("the station was recording");
-        recorder.finish().expect("writing to memory cannot fail")
+        let journal = self.journal_mut(station);
+        journal.finish_recording();
+        std::mem::take(&mut journal.recording)
     }
 
     /// Virtual time since the network was made.
@@ -195,6 +235,10 @@ impl Lan {
     /// What a station has been told.
     pub fn journal(&self, station: Station) -> &Journal {
         &self.machines[station.index()].journal
+    }
+
+    fn journal_mut(&mut self, station: Station) -> &mut Journal {
+        &mut self.machines[station.index()].journal
     }
 
     /// What a station has sent and been sent.
@@ -263,28 +307,35 @@ impl Lan {
     /// When the next machine wakes, and which.
     fn earliest_timer(&self) -> Option<(Duration, Station)> {
         let running = self.machines.iter().enumerate().filter(|(_, machine)| !machine.is_killed);
-        running.map(|(index, machine)| (machine.wake, Station(index))).min()
+        running
+            .map(|(index, machine)| (machine.wake.max(machine.frozen_until), Station(index)))
+            .min()
     }
 
     fn deliver(&mut self, packet: Packet) {
-        let machine = &mut self.machines[packet.to.index()];
-        if !machine.is_killed && self.now >= machine.deaf_until {
-            let local_time = machine.clock.read(self.now);
-            machine.session.handle(local_time, packet.from.address(), &packet.bytes);
-            machine.wake = self.now;
+        let from = Station::at(packet.from);
+        let to = Station::at(packet.to);
+        let is_split = self.splits.iter().any(|split| {
+            self.now < split.until && split.side.contains(&from) != split.side.contains(&to)
+        });
+        if !is_split && packet.to == self.address(to) {
+            self.machines[to.index()].receive(self.now, packet.from, packet.bytes);
         }
     }
 
     fn run_machine(&mut self, station: Station) {
         let machine = &mut self.machines[station.index()];
         let local_time = machine.clock.read(self.now);
+        for (from, packet) in machine.socket_buffer.drain(..) {
+            machine.session.handle(local_time, from, &packet);
+        }
         machine.session.update(local_time, &mut machine.journal);
 
         loop {
             let mut bytes = Vec::new();
             let session = &mut self.machines[station.index()].session;
             let Some(address) = session.transmit(local_time, &mut bytes) else { break };
-            self.launch(Packet { from: station, to: Station::at(address), bytes });
+            self.launch(Packet { from: self.address(station), to: address, bytes });
         }
         self.machines[station.index()].schedule_wake(self.now);
     }
@@ -292,12 +343,13 @@ impl Lan {
     /// A packet crosses its sender's link and then its receiver's, and each can lose, copy or
     /// delay it.
     fn launch(&mut self, packet: Packet) {
-        self.machines[packet.to.index()].traffic.addressed += size_on_the_wire(&packet.bytes);
-        let sender = &mut self.machines[packet.from.index()];
+        let to = Station::at(packet.to);
+        self.machines[to.index()].traffic.addressed += size_on_the_wire(&packet.bytes);
+        let sender = &mut self.machines[Station::at(packet.from).index()];
         let Some(departure) = sender.enqueue(self.now, &packet.bytes) else { return };
 
         for first_delay in sender.conditions.draw_delays(&mut self.rng) {
-            let receiver = &self.machines[packet.to.index()];
+            let receiver = &self.machines[to.index()];
             for second_delay in receiver.conditions.draw_delays(&mut self.rng) {
                 self.packets_launched += 1;
                 let time = departure + first_delay + second_delay;

@@ -35,7 +35,8 @@ pub fn tamper(
     mut alter: impl FnMut(&mut Vec<u8>),
 ) -> TamperedMatch {
     let bots = world.seats().len() as u16;
-    let host_options = HostOptions { mode, online: true, bots, ..HostOptions::default() };
+    let host_options =
+        HostOptions { mode, online: true, migrates: true, bots, ..HostOptions::default() };
     let guest_options = JoinOptions { pilot: Pilot::Bot(0), ..JoinOptions::default() };
     let mut host = Peer::new(Host::new(program.clone(), world, host_options));
     let mut guest = Peer::new(Guest::new(program.clone(), guest_options));
@@ -65,8 +66,12 @@ impl<R: Role> Peer<R> {
         let inbox = std::mem::take(&mut self.inbox);
         let mut outgoing = Vec::new();
         if self.failure.is_none() {
-            let mut context =
-                Context { now: TICK * round, observer: &mut (), outgoing: &mut outgoing };
+            let mut context = Context {
+                now: TICK * round,
+                observer: &mut (),
+                outgoing: &mut outgoing,
+                transport: None,
+            };
             self.failure = self.run(&mut context, round, inbox).err();
         }
         // Showing a status must not panic either.
@@ -85,7 +90,9 @@ impl<R: Role> Peer<R> {
                     arrivals.push(Incoming::Message(bytes.into()));
                 }
                 Outgoing::DelayAcks(_) => {}
-                Outgoing::Close => arrivals.push(Incoming::Lost(Disconnect::ClosedByPeer)),
+                Outgoing::Close | Outgoing::Abandon => {
+                    arrivals.push(Incoming::Lost(Disconnect::ClosedByPeer));
+                }
             }
         }
         arrivals

@@ -184,7 +184,7 @@ impl Role for Playback {
             Request::Seek(target) => self.seek(context, target)?,
             Request::Debug(command) => self.run_debug_command(context, command)?,
             Request::Stepwise => self.max_ticks_per_update = 1,
-            Request::Leave => self.phase = Phase::Done,
+            Request::Leave | Request::EndMatch => self.phase = Phase::Done,
             _ => {}
         }
         Ok(())

@@ -38,6 +38,9 @@ const QUEUE_LIMIT: usize = 96 << 20;
 const REPORT_INTERVAL: Duration = Duration::from_millis(100);
 /// How long a link counts as lossy after losing a packet.
 const LOSS_MEMORY: Duration = Duration::from_secs(10);
+/// The application's codes for closing a connection.
+const CLOSED: VarInt = VarInt::from_u32(0);
+const ABANDONED: VarInt = VarInt::from_u32(1);
 /// How long to stay after closing, to repeat the closing packet if it was lost.
 const LINGER: Duration = Duration::from_millis(300);
 
@@ -183,6 +186,9 @@ impl Link {
 
     fn classify(&self, error: ConnectionError) -> Disconnect {
         match error {
+            ConnectionError::ApplicationClosed(close) if close.error_code == ABANDONED => {
+                Disconnect::ChangedHosts
+            }
             ConnectionError::ApplicationClosed(_) => Disconnect::ClosedByPeer,
             ConnectionError::TimedOut if self.is_connected => Disconnect::TimedOut,
             ConnectionError::TimedOut => Disconnect::NoAnswer,
@@ -252,6 +258,7 @@ impl Link {
             round_trip: self.connection.rtt(),
             is_lossy: now < self.lossy_until,
             partial_bytes: self.readers.iter().map(StreamReader::partial_bytes).sum(),
+            address: Some(self.connection.remote_address()),
         }
     }
 
@@ -332,13 +339,16 @@ impl Link {
             Outgoing::DelayAcks(delay) => {
                 self.ack_delay = Some(AckDelay { until: now + delay, is_flushed: false });
             }
-            Outgoing::Close => {
-                self.connection.close(now, VarInt::from_u32(0), Bytes::new());
-                self.linger_until = Some(now + LINGER);
-                self.control.clear();
-                self.bulk.clear();
-            }
+            Outgoing::Close => self.close(now, CLOSED),
+            Outgoing::Abandon => self.close(now, ABANDONED),
         }
+    }
+
+    fn close(&mut self, now: Instant, code: VarInt) {
+        self.connection.close(now, code, Bytes::new());
+        self.linger_until = Some(now + LINGER);
+        self.control.clear();
+        self.bulk.clear();
     }
 
     fn send_datagram(&mut self, mut bytes: Vec<u8>) {

@@ -8,6 +8,8 @@ mod streams;
 mod tls;
 
 use crate::peer::{Incoming, Outgoing, PeerId};
+use crate::succession::{Contact, is_loopback};
+use crate::tunnel::TunnelKey;
 use crate::{Disconnect, Error, Health, HostKey};
 use link::Link;
 use quinn_proto::{Connection, ConnectionHandle, DatagramEvent, Endpoint, Transmit};
@@ -44,6 +46,14 @@ impl Limits {
     /// The limits of a player who hosts a match.
     pub(crate) const FOR_A_PLAYER: Self =
         Self { connections: 1024, per_address: 1024, handshakes: 512, always_retry: false };
+}
+
+/// Whose attempts to connect are answered.
+#[derive(Clone, Copy)]
+pub(crate) enum Accepting {
+    Nobody,
+    Loopback,
+    Anybody,
 }
 
 /// What one subscriber is likely to have: an IPv4 address, or an IPv6 /64. Limits and bans go by it.
@@ -85,6 +95,9 @@ struct Response {
 /// All the connections of one UDP socket. It is given packets and the time, and is asked for packets.
 pub struct Transport {
     limits: Limits,
+    pub(crate) accepting: Accepting,
+    /// The keys that it has dialled since they were last taken, for whoever has the tunnel.
+    pub(crate) introductions: Vec<TunnelKey>,
     /// What it has carried so far.
     pub totals: Totals,
     /// The latest of the peers that never got a connection, and why. Whoever logs them takes them.
@@ -109,6 +122,8 @@ impl Transport {
     fn new(endpoint: Endpoint, limits: Limits) -> Self {
         Self {
             limits,
+            accepting: Accepting::Anybody,
+            introductions: Vec::new(),
             totals: Totals::default(),
             turned_away: VecDeque::new(),
             endpoint,
@@ -133,20 +148,36 @@ impl Transport {
     /// [`listen`](Self::listen).
     pub fn connect(now: Duration, address: SocketAddr, seed: Option<u64>) -> Result<Self, Error> {
         let mut transport = Self::new(config::endpoint(None, seed), Limits::FOR_A_PLAYER);
-        let now = transport.epoch + now;
-        let (handle, connection) = transport
-            .endpoint
-            .connect(now, config::client()?, address, tls::SERVER_NAME)
-            .map_err(|error| Error::CannotConnect { detail: error.to_string() })?;
-        transport.add_link(now, handle, connection);
+        transport.dial(now, Contact::Address(address))?;
         Ok(transport)
     }
 
-    fn add_link(&mut self, now: Instant, handle: ConnectionHandle, connection: Connection) {
+    /// Starts a connection.
+    pub(crate) fn dial(&mut self, now: Duration, contact: Contact) -> Result<PeerId, Error> {
+        let now = self.epoch + now;
+        let (handle, connection) = self
+            .endpoint
+            .connect(now, config::client()?, contact.address(), tls::SERVER_NAME)
+            .map_err(|error| Error::CannotConnect { detail: error.to_string() })?;
+        if let Contact::Tunnel(key) = contact
+            && !self.introductions.contains(&key)
+        {
+            self.introductions.push(key);
+        }
+        Ok(self.add_link(now, handle, connection))
+    }
+
+    fn add_link(
+        &mut self,
+        now: Instant,
+        handle: ConnectionHandle,
+        connection: Connection,
+    ) -> PeerId {
         let peer = PeerId(self.last_peer.0 + 1);
         self.last_peer = peer;
         self.peers.insert(handle, peer);
         self.links.insert(peer, Link::new(now, handle, connection));
+        peer
     }
 
     /// Takes in a UDP packet.
@@ -197,6 +228,15 @@ impl Transport {
         attempt: quinn_proto::Incoming,
         buffer: &mut Vec<u8>,
     ) -> Option<Transmit> {
+        let is_answered = match self.accepting {
+            Accepting::Nobody => false,
+            Accepting::Loopback => is_loopback(attempt.remote_address()),
+            Accepting::Anybody => true,
+        };
+        if !is_answered {
+            self.endpoint.ignore(attempt);
+            return None;
+        }
         let must_prove_address = !attempt.remote_address_validated()
             && (self.limits.always_retry || self.handshakes() >= HANDSHAKES_BEFORE_RETRY);
         if must_prove_address {
@@ -256,9 +296,14 @@ impl Transport {
         self.links.values_mut().map(|link| (link.address, std::mem::take(&mut link.stats.losses)))
     }
 
-    pub(crate) fn health(&self) -> Health {
+    /// That of one connection, or else of all that have been made.
+    pub(crate) fn health(&self, only: Option<PeerId>) -> Health {
         let mut total = Health::default();
-        for health in self.links.values().map(Link::health) {
+        for (&peer, link) in &self.links {
+            if !link.is_connected || only.is_some_and(|only| only != peer) {
+                continue;
+            }
+            let health = link.health();
             total.round_trip = total.round_trip.max(health.round_trip);
             total.sent += health.sent;
             total.lost += health.lost;

@@ -1,15 +1,14 @@
 //! Matches that this process hosts.
 
 use super::worlds::{Opening, map_name};
-use super::{Launcher, bind, cannot_listen};
+use super::{Launcher, bind};
 use crate::config::{MatchConfig, Venue};
 use crate::error::Error;
 use crate::home;
-use crate::invite::Invite;
 use crate::network::{Link, Network, address};
 use crate::outputs::{OutputConfig, Outputs};
-use crate::probe::probe;
 use crate::running::Match;
+use std::sync::Arc;
 use tickwright_net::{HostKey, HostOptions, PlayerId, Session};
 use tickwright_sim::{Tick, World};
 
@@ -21,7 +20,7 @@ impl Launcher {
         &self,
         config: &MatchConfig,
         venue: &Venue,
-        network: &mut dyn Network,
+        network: &Arc<dyn Network>,
     ) -> Result<Match, Error> {
         let seed = match (config.seed, venue) {
             (Some(seed), _) => seed,
@@ -38,8 +37,14 @@ impl Launcher {
         });
 
         let mut game = match venue {
-            Venue::Online { listen } => {
-                self.go_online(opening.world, options, outputs, config, listen.as_deref(), network)?
+            Venue::Online { listen, code } => {
+                let listen = listen.as_deref();
+                let mut game =
+                    self.go_online(opening.world, options, outputs, config, listen, network)?;
+                if *code {
+                    game.require_code()?;
+                }
+                game
             }
             Venue::Local | Venue::FlatOut => {
                 let session = Session::host(self.program.clone(), opening.world, options)?;
@@ -104,13 +109,15 @@ impl Launcher {
         outputs: Outputs,
         config: &MatchConfig,
         listen: Option<&str>,
-        network: &mut dyn Network,
+        network: &Arc<dyn Network>,
     ) -> Result<Match, Error> {
         options.password = config.required_password()?;
         let wanted = address::listening(listen, self.settings.current.network.udp_port)?;
-        let pipe = bind(network, wanted)?;
-        let listening = pipe.local_address().map_err(|error| cannot_listen(wanted, error))?;
-        let key = HostKey::of(&self.home.secret()?);
+        let mut router = self.router(network);
+        bind(&mut router, wanted)?;
+        let mut as_guest = self.guest_options(&router)?;
+        as_guest.password.clone_from(&options.password);
+        let key = HostKey::of(&as_guest.secret);
         let was_locked = options.resumes.as_ref().is_some_and(|saved| saved.locked);
         if was_locked && options.password.is_none() {
             return Err(Error::usage("that save is of a room with a password; give it one"));
@@ -118,13 +125,13 @@ impl Launcher {
         options.key = Some(key);
         options.online = true;
         options.asks_first = self.config.has_window;
-        options.probe = probe();
+        options.probe = as_guest.probe;
         options.mods = Some(self.mods.clone());
-
+        options.as_guest = Some(as_guest);
         let session = Session::host(self.program.clone(), world, options)?;
-        let mut game = Match::new(session, Some(Link::new(pipe)), outputs);
-        game.listening = Some(listening);
-        game.invite = Some(Invite::to_host(listening, key.fingerprint()));
+
+        let mut game = Match::new(session, Some(Link::new(router, key.fingerprint())), outputs);
+        game.start_listening();
         Ok(game)
     }
 

@@ -5,53 +5,81 @@ use crate::config::JoinConfig;
 use crate::error::Error;
 use crate::known_hosts::KnownHost;
 use crate::network::address::{self, Endpoint};
-use crate::network::{Link, Network};
-use crate::probe::probe;
+use crate::network::{Link, Network, Router};
 use crate::running::Match;
 use std::net::SocketAddr;
+use std::sync::Arc;
 use std::time::Duration;
-use tickwright_net::{JoinOptions, Session};
-use tickwright_sim::Tick;
+use tickwright_net::{Fingerprint, HostKey, JoinCode, JoinOptions, Session};
+
+/// What is known of a join besides where to.
+#[derive(Clone, Copy)]
+struct Terms {
+    accepts_mods: bool,
+    /// The key that the host has to have.
+    pin: Option<Fingerprint>,
+}
 
 impl Launcher {
     /// Joins a match, also one that is under way.
-    pub fn join(&mut self, config: JoinConfig, network: &mut dyn Network) -> Result<Match, Error> {
+    pub fn join(&mut self, config: JoinConfig, network: &Arc<dyn Network>) -> Result<Match, Error> {
         self.last_joined = config;
         self.mods.refresh()?;
         self.connect(self.config.accepts_mods, network)
     }
 
     /// Joins the last host again, now that the player has agreed to its mods.
-    pub fn rejoin_accepting_mods(&self, network: &mut dyn Network) -> Result<Match, Error> {
+    pub fn rejoin_accepting_mods(&self, network: &Arc<dyn Network>) -> Result<Match, Error> {
         self.connect(true, network)
     }
 
-    fn connect(&self, accepts_mods: bool, network: &mut dyn Network) -> Result<Match, Error> {
-        let JoinConfig { invite, password, spectate, waits_for_ready } = self.last_joined.clone();
-        let name = self.player_name()?;
-        let endpoint = Endpoint::parse(&invite.address, self.settings.current.network.udp_port)?;
-        let addresses = endpoint.addresses()?;
-        let known_host = KnownHost::new(&self.home, &endpoint, invite.fingerprint);
+    fn connect(&self, accepts_mods: bool, network: &Arc<dyn Network>) -> Result<Match, Error> {
+        self.player_name()?;
+        let invite = &self.last_joined.invite;
+        let mut game = match invite.code {
+            Some(code) => {
+                self.look_up(code, Terms { accepts_mods, pin: invite.fingerprint }, network)?
+            }
+            None => {
+                let endpoint =
+                    Endpoint::parse(&invite.address, self.settings.current.network.udp_port)?;
+                let addresses = endpoint.addresses()?;
+                let known_host = KnownHost::new(&self.home, &endpoint, invite.fingerprint);
+                let terms = Terms { accepts_mods, pin: known_host.pin()? };
+                let mut game = self.dial_each(&addresses, terms, network)?;
+                game.known_host = Some(known_host);
+                game.subject = Some(endpoint.to_string());
+                game
+            }
+        };
+        game.last_tick = self.config.last_tick;
+        Ok(game)
+    }
 
-        let mut options = JoinOptions::default();
-        options.pin = known_host.pin()?;
+    fn join_options(&self, terms: Terms, router: &Router) -> Result<JoinOptions, Error> {
+        let JoinConfig { invite, password, spectate, waits_for_ready } = self.last_joined.clone();
+        let mut options = self.guest_options(router)?;
+        options.pin = terms.pin;
+        options.accept_mods = terms.accepts_mods;
         options.room_request = invite.room;
         options.takes_time = waits_for_ready;
         options.password = password.filter(|password| !password.is_empty());
-        options.mods = Some(self.mods.clone());
-        options.accept_mods = accepts_mods;
-        options.name = name;
         options.spectate = spectate;
-        options.secret = self.home.secret()?;
-        options.probe = probe();
-        options.pilot = self.pilot(0);
-        options.last_tick = self.config.last_tick.map(Tick);
+        Ok(options)
+    }
 
-        let mut game = self.dial_each(&addresses, &options, network)?;
-        game.known_host = Some(known_host);
-        game.subject = Some(endpoint.to_string());
-        game.last_tick = self.config.last_tick;
-        Ok(game)
+    fn look_up(
+        &self,
+        code: JoinCode,
+        terms: Terms,
+        network: &Arc<dyn Network>,
+    ) -> Result<Match, Error> {
+        let router = self.router(network);
+        let options = self.join_options(terms, &router)?;
+        let mut link = Link::new(router, HostKey::of(&options.secret).fingerprint());
+        let session = Session::join_later(self.program.clone(), options)?;
+        link.look_up(code).map_err(tickwright_net::Error::Code)?;
+        Ok(Match::new(session, Some(link), self.outputs(self.output_config())))
     }
 
     /// A match with whichever of `addresses` answers first. Those that this machine cannot send to,
@@ -59,12 +87,12 @@ impl Launcher {
     fn dial_each(
         &self,
         addresses: &[SocketAddr],
-        options: &JoinOptions,
-        network: &mut dyn Network,
+        terms: Terms,
+        network: &Arc<dyn Network>,
     ) -> Result<Match, Error> {
         let mut attempts = Vec::new();
         for &address in addresses {
-            attempts.push(self.dial(address, options, network));
+            attempts.push(self.dial(address, terms, network));
         }
         attempts.sort_by_key(Result::is_err);
 
@@ -80,12 +108,15 @@ impl Launcher {
     fn dial(
         &self,
         address: SocketAddr,
-        options: &JoinOptions,
-        network: &mut dyn Network,
+        terms: Terms,
+        network: &Arc<dyn Network>,
     ) -> Result<(Session, Link), Error> {
-        let session = Session::join(self.program.clone(), Duration::ZERO, address, options.clone())
+        let mut router = self.router(network);
+        let options = self.join_options(terms, &router)?;
+        let fingerprint = HostKey::of(&options.secret).fingerprint();
+        let session = Session::join(self.program.clone(), Duration::ZERO, address, options)
             .map_err(|error| Error::about(address, error))?;
-        let pipe = bind(network, address::facing(address))?;
-        Ok((session, Link::new(pipe)))
+        bind(&mut router, address::facing(address))?;
+        Ok((session, Link::new(router, fingerprint)))
     }
 }

@@ -7,21 +7,22 @@ mod worlds;
 
 use crate::config::{JoinConfig, RunConfig};
 use crate::error::Error;
-use crate::home::{self, Home};
+use crate::home::Home;
 use crate::mods::ModLibrary;
-use crate::network::{Network, Pipe};
-use crate::outputs::{OutputConfig, Outputs, StreamOpener};
+use crate::network::{Network, Router};
+use crate::outputs::{OutputConfig, Outputs, replay_in_home};
+use crate::probe::probe;
 use crate::settings::SettingsFile;
 use std::net::SocketAddr;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use tickwright_files::{self as files, Cause, Kind, Stream};
+use tickwright_files::{self as files, Cause, Kind};
 use tickwright_mods::Vfs;
-use tickwright_net::Pilot;
 use tickwright_net::parts::check_name;
+use tickwright_net::{JoinOptions, Pilot};
 use tickwright_server::{Finished, Scoreboard};
-use tickwright_sim::Program;
+use tickwright_sim::{Program, Tick};
 pub use worlds::{Opening, map_name, read_map};
 
 /// What the matches of one process share.
@@ -75,6 +76,34 @@ impl Launcher {
         Ok(Scoreboard::read(&self.home.scoreboard())?)
     }
 
+    /// The relays to use: the player's own, or else the game's.
+    pub fn relays(&self) -> Vec<String> {
+        match self.settings.current.network.relay.trim() {
+            "" => self.program.info().relays.iter().map(ToString::to_string).collect(),
+            relay => vec![relay.into()],
+        }
+    }
+
+    /// The ways to the peers of one match, of which none is open yet.
+    fn router(&self, network: &Arc<dyn Network>) -> Router {
+        Router::new(network.clone(), network.tunnel(self.program.info().name, &self.relays()))
+    }
+
+    /// How this player is a guest, whichever the match.
+    fn guest_options(&self, router: &Router) -> Result<JoinOptions, Error> {
+        let mut options = JoinOptions::default();
+        options.name = self.player_name()?;
+        options.secret = self.home.secret()?;
+        options.pilot = self.pilot(0);
+        options.probe = probe();
+        options.mods = Some(self.mods.clone());
+        options.accept_mods = self.config.accepts_mods;
+        options.last_tick = self.config.last_tick.map(Tick);
+        options.has_window = self.config.has_window;
+        options.tunnel_key = router.tunnel.as_ref().ok().map(|tunnel| tunnel.key());
+        Ok(options)
+    }
+
     fn player_name(&self) -> Result<String, Error> {
         let name = &self.settings.current.name;
         check_name(name).map_err(Error::usage)?;
@@ -121,7 +150,8 @@ impl Launcher {
             config.paths.hash_log = None;
         }
         if self.config.has_window {
-            config.default_replay = Some(new_replay_in(self.home.path("replays")));
+            config.default_replay = Some(replay_in_home(&self.home));
+            config.restarts_replay = true;
         }
         config
     }
@@ -142,17 +172,8 @@ fn reserve(path: &Path, kind: Kind) -> Result<(), Error> {
     })
 }
 
-fn new_replay_in(folder: PathBuf) -> StreamOpener {
-    Box::new(move || {
-        let stream = Stream::create_new(&folder, &home::timestamp(), "replay")?;
-        Ok((stream.path().into(), Box::new(stream)))
-    })
-}
-
-fn bind(network: &mut dyn Network, address: SocketAddr) -> Result<Box<dyn Pipe>, Error> {
-    network.bind(address).map_err(|error| cannot_listen(address, error))
-}
-
-fn cannot_listen(address: SocketAddr, error: std::io::Error) -> Error {
-    Error::about(format_args!("cannot listen on {address}"), error)
+fn bind(router: &mut Router, address: SocketAddr) -> Result<(), Error> {
+    router
+        .bind(address)
+        .map_err(|error| Error::about(format_args!("cannot listen on {address}"), error))
 }

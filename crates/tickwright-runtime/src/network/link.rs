@@ -1,10 +1,12 @@
-//! A session's pipe, with the lag and loss that a developer fakes.
+//! A session's pipes and its code, with the lag and loss that a developer fakes.
 
-use super::pipe::Pipe;
+use super::code_keeper::CodeKeeper;
+use super::router::Router;
 use std::collections::VecDeque;
+use std::net::SocketAddr;
 use std::time::Duration;
-use tickwright_net::Session;
 use tickwright_net::parts::Route;
+use tickwright_net::{CodeError, Fingerprint, JoinCode, Session, Status};
 use tickwright_sim::Rng;
 
 /// The most packets read before ticks get their turn.
@@ -30,9 +32,12 @@ pub struct ByteCounts {
     pub sent: u64,
 }
 
-/// Moves packets between a session and a pipe.
+/// Moves packets between a session and its pipes.
 pub struct Link {
-    pipe: Box<dyn Pipe>,
+    router: Router,
+    code: CodeKeeper,
+    /// The key that this peer shows as a host.
+    pub fingerprint: Fingerprint,
     pub conditions: FakeConditions,
     pub bytes: ByteCounts,
     incoming: DelayQueue,
@@ -43,9 +48,11 @@ pub struct Link {
 }
 
 impl Link {
-    pub fn new(pipe: Box<dyn Pipe>) -> Self {
+    pub fn new(router: Router, fingerprint: Fingerprint) -> Self {
         Self {
-            pipe,
+            router,
+            code: CodeKeeper::new(fingerprint),
+            fingerprint,
             conditions: FakeConditions::default(),
             bytes: ByteCounts::default(),
             incoming: DelayQueue::new(0),
@@ -55,12 +62,51 @@ impl Link {
         }
     }
 
+    /// Where peers on its network reach this one.
+    pub fn address(&self) -> Option<SocketAddr> {
+        self.router.address()
+    }
+
+    /// Asks for a code, which the match can do without.
+    pub fn open_code(&mut self) {
+        self.code.open(&mut self.router.tunnel);
+    }
+
+    /// Asks for a code, without which the session fails.
+    pub fn require_code(&mut self) -> Result<(), CodeError> {
+        self.router.tunnel.as_ref().map_err(CodeError::clone)?;
+        self.code.require();
+        self.open_code();
+        Ok(())
+    }
+
+    /// Finds the host of a code, for a session that waits to be connected.
+    pub fn look_up(&mut self, code: JoinCode) -> Result<(), CodeError> {
+        let tunnel = self.router.tunnel.as_deref_mut().map_err(|error| error.clone())?;
+        self.code.require();
+        self.code.look_up(tunnel, code);
+        Ok(())
+    }
+
+    /// Tells `session` what has come of a code. Returns a warning for the player.
+    pub fn take_code_events(&mut self, now: Duration, session: &mut Session) -> Option<String> {
+        self.code.take_events(now, self.router.tunnel.as_deref_mut().ok()?, session)
+    }
+
+    /// Keeps the tunnel in step with the session's `status`, and adds to that what the tunnel knows.
+    pub fn update_code(&mut self, now: Duration, status: &mut Status) {
+        if let Ok(tunnel) = self.router.tunnel.as_deref_mut() {
+            self.code.follow(now, tunnel, status);
+        }
+        self.code.describe(self.router.tunnel.as_deref().ok(), status);
+    }
+
     /// Gives `session` what has arrived.
     pub fn receive(&mut self, now: Duration, session: &mut Session) {
         while let Some(packet) = self.incoming.pop_due(now) {
             session.handle(now, packet.route, &packet.bytes);
         }
-        self.has_backlog = self.pipe.receive(PACKETS_AT_ONCE, &mut |route, packet| {
+        self.has_backlog = self.router.receive(PACKETS_AT_ONCE, &mut |route, packet| {
             self.bytes.received += packet.len() as u64;
             if self.incoming.lets_through(now, self.conditions, route, packet) {
                 session.handle(now, route, packet);
@@ -70,13 +116,18 @@ impl Link {
 
     /// Sends all that `session` has to send.
     pub fn send(&mut self, now: Duration, session: &mut Session) {
+        for peer in session.take_introductions() {
+            if let Ok(tunnel) = &mut self.router.tunnel {
+                tunnel.introduce(peer);
+            }
+        }
         while let Some(packet) = self.outgoing.pop_due(now) {
-            self.pipe.send(packet.route, &packet.bytes);
+            self.router.send(packet.route, &packet.bytes);
         }
         while let Some(route) = session.transmit_routed(now, &mut self.buffer) {
             self.bytes.sent += self.buffer.len() as u64;
             if self.outgoing.lets_through(now, self.conditions, route, &self.buffer) {
-                self.pipe.send(route, &self.buffer);
+                self.router.send(route, &self.buffer);
             }
         }
     }

@@ -2,13 +2,21 @@
 
 use std::io;
 use std::net::SocketAddr;
+use tickwright_net::CodeError;
 use tickwright_net::parts::Route;
-use tickwright_udp::{EventLoop, Socket};
+use tickwright_net::tunnel::Tunnel;
+use tickwright_udp::Socket;
 
-/// Opens pipes for a match.
-pub trait Network {
+/// Opens pipes for a match, at its start and later.
+pub trait Network: Send + Sync {
     /// A pipe at this address of ours. Port 0 stands for any that is free.
-    fn bind(&mut self, address: SocketAddr) -> io::Result<Box<dyn Pipe>>;
+    fn bind(&self, address: SocketAddr) -> io::Result<Box<dyn Pipe>>;
+
+    /// A tunnel for this game's codes, at these relays or else at the default ones. It has contacted
+    /// nothing yet.
+    fn tunnel(&self, _game: &str, _relays: &[String]) -> Result<Box<dyn Tunnel>, CodeError> {
+        Err(CodeError::NotBuilt)
+    }
 }
 
 /// Carries packets to and from peers. It never blocks, and may lose or reorder them.
@@ -21,12 +29,6 @@ pub trait Pipe: Send {
 
     /// Sends one packet.
     fn send(&mut self, route: Route, packet: &[u8]);
-}
-
-impl Network for EventLoop {
-    fn bind(&mut self, address: SocketAddr) -> io::Result<Box<dyn Pipe>> {
-        Ok(Box::new(Socket::bind(address, self)?))
-    }
 }
 
 impl Pipe for Socket {

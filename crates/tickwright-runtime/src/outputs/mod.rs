@@ -5,7 +5,7 @@ mod streams;
 
 use crate::config::OutputPaths;
 use crate::error::Error;
-use crate::home::Home;
+use crate::home::{self, Home};
 use crate::{saves, tracy};
 use std::io::{BufWriter, Write};
 use std::path::PathBuf;
@@ -13,7 +13,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 pub use streams::StreamOpener;
 use streams::{Destination, OutputStream, Sink};
-use tickwright_files::Kind;
+use tickwright_files::{Kind, Stream};
 use tickwright_net::{Confirmed, Desync, MatchInfo, Notice, Observer, Recorder, SyncTest};
 use tickwright_server::{Added, Finished, Scoreboard};
 use tickwright_sim::{Line, Program, Tick, World};
@@ -28,6 +28,8 @@ pub struct OutputConfig {
     pub paths: OutputPaths,
     /// Starts the replay, if `paths` names none.
     pub default_replay: Option<StreamOpener>,
+    /// Whether a new replay is started in the home folder, when one cannot go on.
+    pub restarts_replay: bool,
     /// Whether every tick is simulated again.
     pub sync_test: bool,
     /// Whether the match goes on the home folder's scoreboard if it finishes.
@@ -38,6 +40,15 @@ pub struct OutputConfig {
     pub ignores_scripts: bool,
     /// It is set when the match begins, which is when its files are opened.
     pub begun: Arc<AtomicBool>,
+}
+
+/// Starts a replay in the home folder, under the date and the time.
+pub fn replay_in_home(home: &Home) -> StreamOpener {
+    let folder = home.path("replays");
+    Box::new(move || {
+        let stream = Stream::create_new(&folder, &home::timestamp(), "replay")?;
+        Ok((stream.path().into(), Box::new(stream)))
+    })
 }
 
 /// The observer of a session that writes its files.
@@ -134,7 +145,7 @@ impl Outputs {
     pub fn finish(mut self, world: Option<&World>) -> Vec<Error> {
         // First, since the rest runs a game's code and may wait for another process.
         self.recording.close(Recorder::finish);
-        self.hash_log.close(|log| log.into_inner().map_err(|error| error.into_error()));
+        self.close_hash_log();
 
         let mut failures = Vec::new();
         if let Some(world) = world {
@@ -148,6 +159,10 @@ impl Outputs {
         failures.extend(self.recording.into_failure());
         failures.extend(self.hash_log.into_failure());
         failures
+    }
+
+    fn close_hash_log(&mut self) {
+        self.hash_log.close(|log| log.into_inner().map_err(|error| error.into_error()));
     }
 
     fn record_score(&self, world: &World) -> Result<(), Error> {
@@ -216,6 +231,34 @@ impl Observer for Outputs {
             sync_test.anchored(world)?;
         }
         Ok(())
+    }
+
+    fn rejoined(&mut self, world: &World, has_diverged: bool) -> Result<(), tickwright_net::Error> {
+        let last = self.last_tick.replace(world.tick()).unwrap_or_default();
+        if has_diverged && self.hash_log.is_open() {
+            self.close_hash_log();
+            let text =
+                format!("The hash log ends at tick {last}, as the others went on without you");
+            self.notice(Notice::Info(text));
+        }
+        if self.recording.is_open() {
+            self.recording.close(Recorder::finish);
+            let text =
+                format!("The recording ends at tick {last}, as the others went on without you");
+            self.notice(Notice::Info(text));
+            if self.config.restarts_replay && self.config.paths.record.is_none() {
+                self.flush();
+                let next = Destination::Opened(replay_in_home(&self.home));
+                self.recording = OutputStream::new(Some(next));
+                self.open_files();
+            }
+        }
+        self.anchored(world)
+    }
+
+    fn hosting_changed(&mut self, is_host: bool) {
+        self.config.is_host = is_host;
+        self.config.records_score = is_host;
     }
 
     fn described(&mut self, info: &Arc<MatchInfo>) {

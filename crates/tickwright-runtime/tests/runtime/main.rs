@@ -58,15 +58,15 @@ impl Player {
         Self { home, launcher }
     }
 
-    fn host(&self, wire: &mut Wire, config: &MatchConfig) -> Match {
-        let venue = Venue::Online { listen: Some(HOST_ADDRESS.into()) };
-        self.launcher.host(config, &venue, wire).unwrap()
+    fn host(&self, wire: &Wire, config: &MatchConfig) -> Match {
+        let venue = Venue::Online { listen: Some(HOST_ADDRESS.into()), code: false };
+        self.launcher.host(config, &venue, &wire.network()).unwrap()
     }
 
     /// Joins by the host's invite, as a friend would paste it.
-    fn join(&mut self, wire: &mut Wire, host: &Match) -> Match {
+    fn join(&mut self, wire: &Wire, host: &Match) -> Match {
         let invite = Invite::parse(&host.invite.as_ref().unwrap().to_string()).unwrap();
-        self.launcher.join(JoinConfig { invite, ..JoinConfig::default() }, wire).unwrap()
+        self.launcher.join(JoinConfig { invite, ..JoinConfig::default() }, &wire.network()).unwrap()
     }
 
     fn read(&self, file: &str) -> String {
@@ -101,11 +101,11 @@ fn has_played_a_second(game: &Match) -> bool {
 #[test]
 fn a_host_and_a_guest_play_a_match_to_its_end() {
     for mode in [Mode::Lockstep, Mode::Rollback] {
-        let mut wire = Wire::default();
+        let wire = Wire::default();
         let ann = Player::named("Ann");
         let mut bob = Player::named("Bob");
-        let mut host = ann.host(&mut wire, &MatchConfig { net: Some(mode), ..Default::default() });
-        let mut guest = bob.join(&mut wire, &host);
+        let mut host = ann.host(&wire, &MatchConfig { net: Some(mode), ..Default::default() });
+        let mut guest = bob.join(&wire, &host);
         guest.fake_conditions(FakeConditions { delay: Duration::from_millis(10), loss: 0.05 });
 
         run_until(&wire, &mut host, &mut guest, has_played_a_second);
@@ -128,11 +128,11 @@ fn a_host_and_a_guest_play_a_match_to_its_end() {
 
 #[test]
 fn an_interrupted_host_saves_at_once_and_the_match_goes_on_from_there() {
-    let mut wire = Wire::default();
+    let wire = Wire::default();
     let ann = Player::named("Ann");
     let mut bob = Player::named("Bob");
-    let mut host = ann.host(&mut wire, &MatchConfig::default());
-    let mut guest = bob.join(&mut wire, &host);
+    let mut host = ann.host(&wire, &MatchConfig::default());
+    let mut guest = bob.join(&wire, &host);
     hold_button(&mut host);
     run_until(&wire, &mut host, &mut guest, has_played_a_second);
 
@@ -149,11 +149,11 @@ fn an_interrupted_host_saves_at_once_and_the_match_goes_on_from_there() {
 
 #[test]
 fn an_address_that_is_taken_is_named() {
-    let mut wire = Wire::default();
+    let wire = Wire::default();
     let ann = Player::named("Ann");
-    let _first = ann.host(&mut wire, &MatchConfig::default());
+    let _first = ann.host(&wire, &MatchConfig::default());
 
-    let venue = Venue::Online { listen: Some(HOST_ADDRESS.into()) };
-    let error = ann.launcher.host(&MatchConfig::default(), &venue, &mut wire).err().unwrap();
+    let venue = Venue::Online { listen: Some(HOST_ADDRESS.into()), code: false };
+    let error = ann.launcher.host(&MatchConfig::default(), &venue, &wire.network()).err().unwrap();
     assert!(error.to_string().starts_with("cannot listen on 192.0.2.1:7777: "), "{error}");
 }

@@ -27,6 +27,10 @@ struct Packet {
 }
 
 impl Wire {
+    pub fn network(&self) -> Arc<dyn Network> {
+        Arc::new(self.clone())
+    }
+
     pub fn now(&self) -> Duration {
         self.0.lock().unwrap().now
     }
@@ -41,7 +45,7 @@ impl Wire {
 }
 
 impl Network for Wire {
-    fn bind(&mut self, mut address: SocketAddr) -> io::Result<Box<dyn Pipe>> {
+    fn bind(&self, mut address: SocketAddr) -> io::Result<Box<dyn Pipe>> {
         let mut state = self.0.lock().unwrap();
         if address.port() == 0 {
             address = SocketAddr::from(([192, 0, 2, 100 + state.in_flight.len() as u8], 50_000));

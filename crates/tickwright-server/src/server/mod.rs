@@ -33,8 +33,9 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 use tickwright_net::parts::{Handshake, Incoming, Outgoing, PeerId, Secret, Transport};
+use tickwright_net::tunnel::{Tunnel, TunnelEvent, is_tunnelled};
 use tickwright_net::{DEFAULT_ROOM, Disconnect, PlayerId};
-use tickwright_udp::{EventLoop, Socket};
+use tickwright_udp::{EventLoop, Socket, Waker};
 use tracing::info;
 
 /// The most packets that a turn reads before it answers them.
@@ -54,6 +55,8 @@ pub struct Server {
     config: Config,
 
     socket: Socket,
+    /// Set once it has been asked for a code.
+    tunnel: Option<Box<dyn Tunnel>>,
     event_loop: EventLoop,
     /// Whether the last turn left packets unread.
     has_unread_packets: bool,
@@ -103,10 +106,10 @@ impl Server {
         let address = config.listen;
         let cannot_listen = |cause| Error::Listen { address, cause };
         let event_loop = EventLoop::new().map_err(cannot_listen)?;
-        let socket = Socket::bind(address, &event_loop).map_err(cannot_listen)?;
+        let socket = Socket::bind(address, event_loop.registry()).map_err(cannot_listen)?;
         socket.widen_receive_buffer(RECEIVE_BUFFER_BYTES);
         config.listen = socket.local_addr().map_err(cannot_listen)?;
-        let waker = event_loop.waker().map_err(cannot_listen)?;
+        let waker = event_loop.waker();
         let transport =
             Transport::listen(&config.key, config.limits, None).map_err(Error::Transport)?;
 
@@ -141,6 +144,7 @@ impl Server {
         let fingerprint = config.key.fingerprint();
         let mut server = Self {
             socket,
+            tunnel: None,
             event_loop,
             has_unread_packets: false,
             transport,
@@ -185,6 +189,23 @@ impl Server {
         self.config.metrics
     }
 
+    /// What a tunnel has to call when a packet arrives.
+    pub fn waker(&self) -> Waker {
+        self.event_loop.waker()
+    }
+
+    /// Also takes guests through this tunnel, by a new code. An [event](Self::next_tunnel_event)
+    /// tells which.
+    pub fn open_code(&mut self, mut tunnel: Box<dyn Tunnel>) {
+        tunnel.open_code(self.config.key.fingerprint());
+        self.tunnel = Some(tunnel);
+    }
+
+    /// What has come of [`open_code`](Self::open_code), once.
+    pub fn next_tunnel_event(&mut self) -> Option<TunnelEvent> {
+        self.tunnel.as_mut()?.next_event()
+    }
+
     /// How many rooms run, those that are stopping included.
     pub fn room_count(&self) -> usize {
         self.rooms.len()
@@ -227,8 +248,16 @@ impl Server {
 
     fn receive(&mut self) {
         self.has_unread_packets = self.socket.receive(MAX_PACKETS_PER_TURN, |route, packet| {
-            self.transport.handle(self.now, route, packet);
+            // Such a sender is forged.
+            if !is_tunnelled(route.remote) {
+                self.transport.handle(self.now, route, packet);
+            }
         });
+        if let Some(tunnel) = &mut self.tunnel {
+            self.has_unread_packets |= tunnel.receive(MAX_PACKETS_PER_TURN, &mut |from, packet| {
+                self.transport.handle(self.now, from.into(), packet);
+            });
+        }
 
         while let Some((peer, incoming)) = self.transport.receive(self.now) {
             self.route(peer, incoming);
@@ -291,7 +320,10 @@ impl Server {
 
         let mut packet = Vec::new();
         while let Some(route) = self.transport.transmit(self.now, &mut packet) {
-            self.socket.send(route, &packet);
+            match &mut self.tunnel {
+                Some(tunnel) if is_tunnelled(route.remote) => tunnel.send(route.remote, &packet),
+                _ => self.socket.send(route, &packet),
+            }
         }
     }
 

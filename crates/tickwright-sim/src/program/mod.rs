@@ -35,6 +35,8 @@ pub struct GameInfo {
     pub maps: &'static str,
     /// [`Game::THEME`].
     pub theme: Theme,
+    /// [`Game::RELAYS`].
+    pub relays: &'static [&'static str],
 }
 
 /// A [`Game`] with its types erased. The netcode and the shell know a game only through this,

@@ -38,6 +38,7 @@ impl<G: Game> TypedProgram<G> {
             cooperative: G::COOPERATIVE,
             maps: G::MAPS,
             theme: G::THEME,
+            relays: G::RELAYS,
         };
         Self {
             info,

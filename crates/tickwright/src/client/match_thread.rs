@@ -67,7 +67,7 @@ impl MatchThread {
     pub fn start(driver: Driver) -> Result<Self, Error> {
         let (requests, receiver) = channel();
         let shared = Arc::new(Mutex::new(RenderState::default()));
-        let waker = driver.waker()?;
+        let waker = driver.waker();
         let mut publisher =
             Publisher { requests: receiver, shared: shared.clone(), last_reading: 0, copied: None };
 

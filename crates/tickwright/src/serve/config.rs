@@ -21,6 +21,7 @@ const AGONES_VARIABLE: &str = "AGONES_SDK_HTTP_PORT";
 /// The server's own options. `serve --help` describes each.
 pub struct ServeConfig {
     pub listen: Option<String>,
+    pub code: bool,
     pub metrics: Option<String>,
     pub workers: Option<usize>,
     pub max_rooms: usize,

@@ -6,12 +6,14 @@ mod room_outputs;
 
 use crate::devtools::Vocabulary;
 use crate::devtools::console::{Terminal, TerminalHandle};
+use crate::network;
 use crate::process::shutdown;
 pub use config::ServeConfig;
 use room_factory::RoomFactory;
 pub use room_outputs::EndedMatch;
 use std::sync::mpsc::{Sender, channel};
 use tickwright_net::Fingerprint;
+use tickwright_net::tunnel::TunnelEvent;
 use tickwright_runtime::network::address;
 use tickwright_runtime::{Error, Invite, Launcher, MatchConfig};
 use tickwright_server::Server;
@@ -36,6 +38,13 @@ pub fn run(
     }
     let mut last_ended = None;
     while server.turn() {
+        match server.next_tunnel_event() {
+            Some(TunnelEvent::CodeOpened(rendezvous)) => {
+                tracing::info!("code: {}", rendezvous.code)
+            }
+            Some(TunnelEvent::Failed(error)) => return Err(Error::Net(error.into())),
+            Some(TunnelEvent::Found(_)) | None => {}
+        }
         last_ended = ended_matches.try_iter().last().or(last_ended);
         let all_have_ended = last_ended.is_some() && server.room_count() == 0;
         if shutdown::is_requested() || all_have_ended {
@@ -68,8 +77,15 @@ pub fn start(
     }
     let server_config = config::server_config(&launcher, config, &defaults, loaded)?;
     let fingerprint = server_config.key.fingerprint();
+    let game = launcher.program.info().name;
+    let relays = launcher.relays();
     let rooms = RoomFactory::new(launcher, config, defaults, ended)?;
-    Ok((Server::start(server_config, Box::new(rooms))?, fingerprint))
+    let mut server = Server::start(server_config, Box::new(rooms))?;
+    if config.code {
+        let tunnel = network::tunnel(game, &relays, server.waker());
+        server.open_code(tunnel.map_err(tickwright_net::Error::Code)?);
+    }
+    Ok((server, fingerprint))
 }
 
 fn log_addresses(

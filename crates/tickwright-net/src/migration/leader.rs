@@ -1,0 +1,150 @@
+//! A host that takes in the guests of its predecessor, and notices when it has been succeeded.
+
+use super::candidates::CandidateLinks;
+use super::dialler::EAGERLY;
+use super::voters::{VoterLinks, is_peer_hello};
+use crate::host::Host;
+use crate::peer::{Incoming, PeerId};
+use crate::role::{Context, Role};
+use crate::succession::{Candidate, MAX_CANDIDATES, Resume, Stance};
+use crate::{Error, JoinOptions};
+use std::time::Duration;
+use tickwright_sim::GameInfo;
+
+/// How often it counts the guests that are missing.
+const ROLL_CALL_INTERVAL: Duration = Duration::from_millis(100);
+
+pub struct Leader {
+    pub host: Host,
+    /// How this peer would join the match; `None` if it never steps down.
+    pub as_guest: Option<JoinOptions>,
+    pub voters: VoterLinks,
+    /// To the missing guests, while those are enough to have chosen another host.
+    pub inquiries: CandidateLinks,
+    /// Whether it came to the match through loopback.
+    pub stays_on_loopback: bool,
+    game: GameInfo,
+    probe: u64,
+    next_roll_call: Duration,
+}
+
+impl Leader {
+    pub fn new(host: Host, game: GameInfo, probe: u64, as_guest: Option<JoinOptions>) -> Self {
+        Self {
+            host,
+            as_guest,
+            voters: VoterLinks::default(),
+            inquiries: CandidateLinks::default(),
+            stays_on_loopback: false,
+            game,
+            probe,
+            next_roll_call: Duration::ZERO,
+        }
+    }
+
+    pub fn handle(
+        &mut self,
+        context: &mut Context,
+        peer: PeerId,
+        incoming: Incoming,
+    ) -> Result<(), Error> {
+        if let Some(options) = &self.as_guest
+            && self.inquiries.owns(peer)
+        {
+            // We back nobody, so none of them lets us in.
+            self.inquiries.handle(context, peer, incoming, |credentials| {
+                options.hello(&self.game, credentials)
+            });
+            return Ok(());
+        }
+        if let Incoming::Message(message) = &incoming
+            && is_peer_hello(message)
+            && let Some(credentials) = self.host.release_newcomer(peer)
+        {
+            self.voters.add(context.now, peer, credentials);
+        }
+        if self.voters.get(peer).is_some() {
+            self.voters.handle(context, &self.game, self.probe, peer, incoming);
+            return Ok(());
+        }
+        self.host.handle(context, peer, incoming)
+    }
+
+    pub fn update(&mut self, context: &mut Context) -> Result<(), Error> {
+        self.admit_backers(context);
+        self.host.update(context)?;
+        if self.host.is_done() {
+            context.close_all();
+            return Ok(());
+        }
+        let stance = if self.host.is_playing() {
+            Stance::Hosting { guests: self.host.responsive_guests(context.now) as u16 }
+        } else {
+            Stance::Following
+        };
+        self.voters.answer(context, self.host.term(), stance, |hello| self.host.knows(hello));
+        if context.now >= self.next_roll_call {
+            self.next_roll_call = context.now + ROLL_CALL_INTERVAL;
+            self.inquire(context);
+        }
+        Ok(())
+    }
+
+    fn admit_backers(&mut self, context: &mut Context) {
+        if !self.host.is_playing() {
+            return;
+        }
+        let mut backers = Vec::new();
+        for (peer, link) in self.voters.iter() {
+            if let Some(ballot) = link.ballot(context.now)
+                && ballot.backs
+                && link.is_known(&|hello| self.host.knows(hello))
+            {
+                backers.push((peer, ballot));
+            }
+        }
+        for (peer, ballot) in backers {
+            let link = self.voters.remove(peer).expect("it was just seen");
+            let mut hello = *link.hello.expect("it is known");
+            hello.resume =
+                Some(Resume { match_id: ballot.term.match_id, position: ballot.position });
+            self.host.readmit(context, peer, hello, link.credentials.address);
+        }
+    }
+
+    /// Asks the missing guests how they stand, if they could have been a majority.
+    fn inquire(&mut self, context: &mut Context) {
+        let mut wanted = Vec::new();
+        if self.as_guest.is_some() && self.host.may_be_succeeded() {
+            let missing = self.host.missing_guests(context.now);
+            if missing.len() >= 2 && missing.len() > self.host.responsive_guests(context.now) {
+                for candidate in missing.into_iter().take(MAX_CANDIDATES) {
+                    wanted.extend(candidate.contact(None).map(|contact| (candidate, contact)));
+                }
+            }
+        }
+        self.inquiries.maintain(context, &wanted, EAGERLY);
+        self.inquiries.send_ballots(context, self.host.term(), None);
+    }
+
+    /// The peer that hosts the match for most of our guests, if there is one.
+    pub fn usurper(&self, now: Duration) -> Option<Candidate> {
+        if !self.host.is_playing() {
+            return None;
+        }
+        let term = self.host.term();
+        for link in self.inquiries.iter() {
+            if let Some(standing) = link.standing(now)
+                && standing.term.match_id == term.match_id
+                && let Stance::Hosting { guests } = standing.stance
+            {
+                let theirs = (standing.term.number, usize::from(guests), standing.term.host);
+                let ours = (term.number, self.host.responsive_guests(now), term.host);
+                if theirs > ours {
+                    return Some(link.candidate);
+                }
+            }
+        }
+        None
+    }
+}
