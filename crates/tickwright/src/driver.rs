@@ -3,6 +3,7 @@
 //! It waits for nothing else, so a slow or hidden window cannot hold a match up.
 
 use crate::devtools::{Agent, DevTools};
+use crate::lan::Presence;
 use crate::network::NativeNetwork;
 use crate::process::{Progress, shutdown};
 use std::path::Path;
@@ -42,6 +43,8 @@ pub struct Driver {
     agent: Option<Agent>,
     pub game: Match,
     event_loop: EventLoop,
+    /// `None` offline, and with the LAN turned off.
+    presence: Option<Presence>,
     progress: Option<Progress>,
     download_progress: Option<Progress>,
 }
@@ -57,7 +60,14 @@ impl Driver {
         let event_loop = EventLoop::new().map_err(cannot_wait)?;
         let network: Arc<dyn Network> = Arc::new(NativeNetwork::new(&event_loop));
         let game = launch(&network)?;
-        Ok(Self { agent: None, game, event_loop, progress: None, download_progress: None })
+        Ok(Self {
+            agent: None,
+            game,
+            event_loop,
+            presence: None,
+            progress: None,
+            download_progress: None,
+        })
     }
 
     pub fn host(
@@ -81,6 +91,7 @@ impl Driver {
         if driver.game.is_online() {
             driver.game.log_addresses();
             config.log_password_source();
+            driver.presence = Presence::new(launcher, config.required_password()?.is_some());
         }
         Ok(driver)
     }
@@ -91,7 +102,7 @@ impl Driver {
         config: JoinConfig,
     ) -> Result<Self, Error> {
         let driver = Self::launch(|network| launcher.join(config, network))?;
-        Ok(Self { agent: Some(devtools.attach(launcher)), ..driver })
+        Ok(driver.into_guest(launcher, devtools))
     }
 
     /// Joins the last host again, now that the player has agreed to its mods.
@@ -101,7 +112,14 @@ impl Driver {
         devtools: &mut DevTools,
     ) -> Result<Self, Error> {
         let driver = Self::launch(|network| launcher.rejoin_accepting_mods(network))?;
-        Ok(Self { agent: Some(devtools.attach(launcher)), ..driver })
+        Ok(driver.into_guest(launcher, devtools))
+    }
+
+    /// A guest may become the host, and the match then keeps the password that it joined with.
+    fn into_guest(self, launcher: &Launcher, devtools: &mut DevTools) -> Self {
+        let password = launcher.last_joined.password.as_deref().unwrap_or_default();
+        let presence = Presence::new(launcher, !password.is_empty());
+        Self { agent: Some(devtools.attach(launcher)), presence, ..self }
     }
 
     pub fn replay(
@@ -148,6 +166,7 @@ impl Driver {
             agent.begin(&mut self.game);
         }
         let mut is_held = false;
+        let mut status = Status::default();
         loop {
             frontend.before_poll(&mut self.game);
             if shutdown::is_interrupted() {
@@ -156,13 +175,15 @@ impl Driver {
                 self.game.quit();
             }
 
-            let status = if is_held && !self.game.is_leaving() {
-                self.game.session().status()
-            } else {
-                self.game.poll(epoch.elapsed())
-            };
+            // While a script holds the match, its commands see what the last poll has found.
+            if !is_held || self.game.is_leaving() {
+                status = self.game.poll(epoch.elapsed());
+            }
             if let Some(agent) = &mut self.agent {
                 agent.update(epoch.elapsed(), &mut self.game, &status);
+            }
+            if let Some(presence) = &mut self.presence {
+                presence.follow_match(&self.game, &status);
             }
             frontend.after_poll(&mut self.game, &status, epoch);
             self.game.notices().clear();
@@ -172,7 +193,11 @@ impl Driver {
             if is_held {
                 self.event_loop.wait(SCRIPT_INTERVAL);
             } else if status.phase == Phase::Done {
-                return self.game.finish();
+                let summary = self.game.finish();
+                if let Some(presence) = self.presence {
+                    presence.finish();
+                }
+                return summary;
             } else {
                 let until_due = self.game.next_poll().saturating_sub(epoch.elapsed());
                 if !until_due.is_zero() {

@@ -57,6 +57,7 @@ mod client;
 mod devtools;
 mod driver;
 mod format;
+mod lan;
 #[doc(hidden)]
 pub mod native;
 mod network;

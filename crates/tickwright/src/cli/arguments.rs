@@ -25,11 +25,16 @@ pub enum Command {
         /// Where to listen [default: every interface, on the settings' port]
         #[arg(long, value_name = "ADDR:PORT")]
         listen: Option<String>,
+        /// Also take guests from the internet, by a code that is logged
+        #[arg(long)]
+        code: bool,
         #[command(flatten)]
         options: MatchOptions,
     },
     /// Join a match, also one that is under way
     Join(JoinArguments),
+    /// List the matches on the LAN
+    Find,
     /// Run a dedicated server, with a match in each room
     Serve {
         #[command(flatten)]
@@ -76,8 +81,8 @@ impl Command {
 
 #[derive(Args)]
 pub struct JoinArguments {
-    /// An address, or an invite: ADDR:PORT[/ROOM][#FINGERPRINT]
-    #[arg(value_name = "ADDR:PORT")]
+    /// A join code, an address, or an invite: ADDR:PORT[/ROOM][#FINGERPRINT]
+    #[arg(value_name = "CODE|ADDR:PORT")]
     pub address: String,
     /// Watch without taking a seat
     #[arg(long)]
@@ -154,6 +159,9 @@ pub struct ServerOptions {
     /// Where to listen [default: every interface, on the settings' port]
     #[arg(long, value_name = "ADDR:PORT")]
     pub listen: Option<String>,
+    /// Also take guests from the internet, by a code that is logged
+    #[arg(long)]
+    pub code: bool,
     /// Serve /healthz and /metrics over HTTP there
     #[arg(long, value_name = "ADDR:PORT")]
     pub metrics: Option<String>,

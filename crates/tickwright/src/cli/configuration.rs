@@ -7,11 +7,14 @@ use tickwright_net::RoomRequest;
 use tickwright_runtime::settings::Overrides;
 use tickwright_runtime::{Error, Invite, JoinConfig, MatchConfig, OutputPaths, RunConfig};
 
+/// Overrides the setting `network.lan`, so that tests and scripts can keep off the LAN.
+pub const LAN_VARIABLE: &str = "TICKWRIGHT_LAN";
+
 impl RunOptions {
     /// What depends on the command is left at its default.
-    pub fn to_config(&self) -> RunConfig {
+    pub fn to_config(&self) -> Result<RunConfig, Error> {
         let options = self.clone();
-        RunConfig {
+        Ok(RunConfig {
             home: options.home,
             settings_file: options.config,
             overrides: Overrides {
@@ -20,8 +23,7 @@ impl RunOptions {
                 fullscreen: options.fullscreen,
                 volume: options.volume,
                 mute: options.mute,
-                // A run that names its relay contacts nothing else.
-                lan: options.relay.is_some().then_some(false),
+                lan: self.lan_override()?,
                 relay: options.relay,
             },
             mods: options.mods,
@@ -37,6 +39,20 @@ impl RunOptions {
             sync_test: options.sync_test,
             swaps_code: options.modules.is_some(),
             ..RunConfig::default()
+        })
+    }
+
+    fn lan_override(&self) -> Result<Option<bool>, Error> {
+        // A run that names its relay contacts nothing else.
+        if self.relay.is_some() {
+            return Ok(Some(false));
+        }
+        let value = std::env::var_os(LAN_VARIABLE).unwrap_or_default();
+        match value.to_string_lossy().trim() {
+            "" => Ok(None),
+            "on" => Ok(Some(true)),
+            "off" => Ok(Some(false)),
+            other => Err(Error::Usage(format!("{LAN_VARIABLE}: {other:?} is neither on nor off"))),
         }
     }
 }
@@ -84,6 +100,7 @@ impl From<ServerOptions> for ServeConfig {
     fn from(options: ServerOptions) -> Self {
         Self {
             listen: options.listen,
+            code: options.code,
             metrics: options.metrics,
             workers: options.workers.map(usize::from),
             max_rooms: options.max_rooms as usize,

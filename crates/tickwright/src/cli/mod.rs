@@ -2,6 +2,7 @@
 
 mod arguments;
 mod configuration;
+mod find;
 mod mod_check;
 mod output;
 mod tools;
@@ -32,9 +33,13 @@ pub fn main(program: Arc<dyn Program>) -> ExitCode {
     let _flush_log = log::start();
     tickwright_sim::install_panic_hook();
     signals::catch(match arguments.command {
-        Some(Command::Diff { .. } | Command::Data(_) | Command::Scores | Command::Hello) => {
-            OnSignal::Exit
-        }
+        Some(
+            Command::Diff { .. }
+            | Command::Data(_)
+            | Command::Scores
+            | Command::Hello
+            | Command::Find,
+        ) => OnSignal::Exit,
         _ => OnSignal::Finish,
     });
     process::raise_timer_resolution();
@@ -82,7 +87,7 @@ fn execute(program: Arc<dyn Program>, arguments: Arguments) -> Result<ExitCode, 
     let driver = match command {
         Command::Play(options) => host(options, Venue::Local)?,
         Command::Sim(options) => host(options, Venue::FlatOut)?,
-        Command::Host { listen, options } => host(options, Venue::Online { listen })?,
+        Command::Host { listen, code, options } => host(options, Venue::Online { listen, code })?,
         Command::Join(options) => Driver::join(&mut launcher, &mut devtools, options.try_into()?)?,
         Command::Replay { file, seek } => Driver::replay(&launcher, &mut devtools, &file, seek)?,
         Command::Serve { server, options } => {
@@ -98,6 +103,7 @@ fn execute(program: Arc<dyn Program>, arguments: Arguments) -> Result<ExitCode, 
         Command::Mod(ModCommand::Check { path, options }) => {
             return tools::check_mod(&launcher, &path, &options.into(), run.json);
         }
+        Command::Find => return find::run(&launcher, run.json),
         Command::Hello => return tools::hello(&launcher),
         Command::Scores => return tools::scores(&launcher, run.json),
         Command::Diff { a, b } => return tools::diff(&launcher, &a, &b),
@@ -137,7 +143,7 @@ fn prepare(
         files::protect("/dev/stdin".as_ref(), Kind::Input);
     }
 
-    let mut config = run.to_config();
+    let mut config = run.to_config()?;
     config.control_check = window::CONTROL_CHECK;
     config.has_window = !run.headless && command.is_none_or(Command::can_show_window);
     config.refuses_unused_mods = matches!(command, Some(Command::Sim(_) | Command::Data(_)));

@@ -1,11 +1,12 @@
 //! A running match as the window shows it: interpolated worlds, live cues and a log.
 
+use super::join_attempt::JoinAttempt;
 use super::match_thread::{MatchThread, RenderState};
 use crate::driver::Driver;
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
-use tickwright_net::{Notice, Phase, PresentedCue, Request, Status, TICK};
+use tickwright_net::{Fingerprint, Notice, Phase, PresentedCue, Request, Status, TICK};
 use tickwright_runtime::{Error, Invite, Summary};
 use tickwright_sim::{
     Camera, Intent, LiveCue, Presenter, Program, TICK_SECONDS, Tick, Vec2, View, World,
@@ -38,10 +39,8 @@ pub struct LiveMatch {
     inspected_at: Option<Instant>,
     /// Chat and news, oldest first.
     pub log: VecDeque<LogEntry>,
-    /// Whether guests can join it here.
-    pub is_listening: bool,
-    /// What a friend would join it by, if we host it.
-    pub invite: Option<Invite>,
+    /// What the player filled in, if they came by the join screen.
+    pub attempt: Option<JoinAttempt>,
     /// Set once the match is over.
     pub summary: Option<Summary>,
 }
@@ -54,8 +53,6 @@ pub struct LogEntry {
 impl LiveMatch {
     /// Runs the match on a thread of its own. `program` is the code that it starts with.
     pub fn start(program: &Arc<dyn Program>, driver: Driver) -> Result<Self, Error> {
-        let is_listening = driver.game.listening.is_some();
-        let invite = driver.game.invite.clone();
         Ok(Self {
             thread: MatchThread::start(driver)?,
             state: RenderState::default(),
@@ -70,8 +67,7 @@ impl LiveMatch {
             seconds_since_end: 0.0,
             inspected_at: None,
             log: VecDeque::new(),
-            is_listening,
-            invite,
+            attempt: None,
             summary: None,
         })
     }
@@ -130,6 +126,16 @@ impl LiveMatch {
 
     pub fn status(&self) -> &Status {
         &self.state.status
+    }
+
+    /// What a friend would join the match by, while we host it.
+    pub fn invite(&self) -> Option<&Invite> {
+        self.state.invite.as_ref()
+    }
+
+    /// The key that the host has shown, if it was refused for being known by another.
+    pub fn refused_key(&self) -> Option<Fingerprint> {
+        self.state.refused_key
     }
 
     /// The newest world that is shown, which may be a prediction.

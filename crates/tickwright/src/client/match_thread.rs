@@ -8,8 +8,8 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 use std::time::Instant;
-use tickwright_net::{Notice, Phase, PresentedCue, Request, Status, Timeline};
-use tickwright_runtime::{Error, Match, Summary};
+use tickwright_net::{Fingerprint, Notice, Phase, PresentedCue, Request, Status, Timeline};
+use tickwright_runtime::{Error, Invite, Match, Summary};
 use tickwright_sim::{Intent, Program, Tick, World};
 use tickwright_udp::Waker;
 
@@ -25,6 +25,10 @@ pub struct RenderState {
     pub program: Option<Arc<dyn Program>>,
     pub cues: Vec<PresentedCue>,
     pub status: Status,
+    /// What a friend would join the match by, while we host it.
+    pub invite: Option<Invite>,
+    /// The key that the host has shown, if it was refused for being known by another.
+    pub refused_key: Option<Fingerprint>,
     /// When the newest tick was due.
     pub ticked_at: Option<Instant>,
     /// The number of the last reading of the devices that a tick has used.
@@ -114,6 +118,8 @@ impl MatchThread {
             copy.program = shared.program.take();
         }
         copy.status.clone_from(&shared.status);
+        copy.invite.clone_from(&shared.invite);
+        copy.refused_key = shared.refused_key;
         copy.ticked_at = shared.ticked_at;
         copy.used_reading = shared.used_reading;
         copy.notices.append(&mut shared.notices);
@@ -178,6 +184,10 @@ impl Frontend for Publisher {
             shared.used_reading = self.last_reading;
         }
         shared.status.clone_from(status);
+        shared.invite.clone_from(&game.invite);
+        if let Some(tickwright_net::Error::HostChanged { found, .. }) = game.session().failure() {
+            shared.refused_key = Some(*found);
+        }
         shared.ticked_at = Some(epoch + status.ticked_at);
         let room = NOTICE_LIMIT.saturating_sub(shared.notices.len());
         shared.notices.extend(game.notices().drain(..).take(room));

@@ -9,6 +9,7 @@ mod asset_cache;
 mod backdrop;
 mod debug;
 mod input;
+mod join_attempt;
 mod live_match;
 mod match_thread;
 mod scenes;

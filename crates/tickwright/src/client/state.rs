@@ -3,6 +3,7 @@
 use super::debug::DebugUi;
 use super::input::Input;
 use super::live_match::LiveMatch;
+use super::text::as_sentence;
 use super::widgets::StatusMessage;
 use crate::devtools::DevTools;
 use crate::driver::Driver;
@@ -30,6 +31,8 @@ pub struct AppState {
     pub last_hosted_config: Option<MatchConfig>,
     /// The size of the window in pixels, which is never zero.
     pub viewport: Vec2,
+    /// Whether the window is to paste the clipboard into the field that has the focus.
+    pub wants_to_paste: bool,
     pub wants_to_quit: bool,
 }
 
@@ -61,6 +64,7 @@ impl AppState {
             last_local_config: None,
             last_hosted_config: None,
             viewport: Vec2::ONE,
+            wants_to_paste: false,
             wants_to_quit: false,
         })
     }
@@ -89,7 +93,7 @@ impl AppState {
 
     /// Shows a failure under the present menu.
     pub fn show_error(&mut self, error: &Error) {
-        self.message = Some(StatusMessage::error(error));
+        self.message = Some(StatusMessage::error(as_sentence(&error.to_string())));
     }
 
     /// Logs and shows a failure that may come in the middle of a match, where there is no menu.

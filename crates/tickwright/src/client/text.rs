@@ -9,6 +9,12 @@ pub fn capitalise(text: &str) -> String {
     }
 }
 
+/// Capitalises a text that begins with a word, but not one that begins with a path.
+pub fn as_sentence(text: &str) -> String {
+    let first_word = text.split(' ').next().unwrap_or_default();
+    if first_word.chars().all(char::is_alphabetic) { capitalise(text) } else { text.into() }
+}
+
 /// `replay_pause` as "Replay pause".
 pub fn title_case(name: &str) -> String {
     capitalise(&name.replace('_', " "))

@@ -1,6 +1,6 @@
 //! Lines that show for a while over whichever scene there is, for trouble that belongs to none.
 
-use super::text::capitalise;
+use super::text::as_sentence;
 use super::widgets::Severity;
 use egui::{Align2, Area, Frame, Id, Order, RichText, Ui};
 use std::fmt::Display;
@@ -93,10 +93,4 @@ impl Toasts {
             ui.small(format!("The log has {hidden} more"));
         }
     }
-}
-
-/// Capitalises a text that begins with a word, but not one that begins with a path.
-fn as_sentence(text: &str) -> String {
-    let first_word = text.split(' ').next().unwrap_or_default();
-    if first_word.chars().all(char::is_alphabetic) { capitalise(text) } else { text.into() }
 }

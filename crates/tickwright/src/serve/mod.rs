@@ -6,6 +6,7 @@ mod room_outputs;
 
 use crate::devtools::Vocabulary;
 use crate::devtools::console::{Terminal, TerminalHandle};
+use crate::lan::Presence;
 use crate::network;
 use crate::process::shutdown;
 pub use config::ServeConfig;
@@ -28,6 +29,11 @@ pub fn run(
 ) -> Result<Option<EndedMatch>, Error> {
     let (sender, ended_matches) = channel();
     let sender = launcher.config.last_tick.is_some().then_some(sender);
+    // Under Agones a matchmaker sends the guests, and the pod's network is no LAN.
+    let mut presence = match config::agones_port()? {
+        Some(_) => None,
+        None => Presence::new(&launcher, defaults.required_password()?.is_some()),
+    };
     let (mut server, fingerprint) = start(launcher, config, defaults.clone(), sender)?;
     log_addresses(&server, fingerprint, defaults)?;
 
@@ -49,6 +55,12 @@ pub fn run(
         let all_have_ended = last_ended.is_some() && server.room_count() == 0;
         if shutdown::is_requested() || all_have_ended {
             server.drain();
+            if let Some(presence) = presence.take() {
+                presence.finish();
+            }
+        }
+        if let Some(presence) = &mut presence {
+            presence.follow_server(&server, fingerprint);
         }
         if let Some(console) = &console {
             run_next_command(&mut server, console);

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::process::Command;
 
 /// Every package, with all those of the workspace that it may use outside its tests.
-const CRATE_LAYERS: [(&str, &[&str]); 16] = [
+const CRATE_LAYERS: [(&str, &[&str]); 19] = [
     ("files", &[]),
     ("sim", &[]),
     ("lua", &["sim"]),
@@ -17,13 +17,28 @@ const CRATE_LAYERS: [(&str, &[&str]); 16] = [
     ("physics", &["sim"]),
     ("media", &["sim"]),
     ("udp", &["net"]),
+    ("tunnel", &["net"]),
+    ("discovery", &["net"]),
+    ("relay", &["files"]),
     ("server", &["files", "sim", "net", "udp"]),
     ("runtime", &["files", "sim", "mods", "net", "physics", "udp", "server"]),
     (
         "tickwright",
-        &["files", "sim", "mods", "net", "physics", "media", "udp", "server", "runtime"],
+        &[
+            "files",
+            "sim",
+            "mods",
+            "net",
+            "physics",
+            "media",
+            "udp",
+            "tunnel",
+            "discovery",
+            "server",
+            "runtime",
+        ],
     ),
-    ("cli", &["files"]),
+    ("cli", &["files", "relay"]),
     ("testkit", &["sim", "net"]),
     ("redoubt", &["tickwright"]),
     ("voidlance", &["tickwright"]),
@@ -31,16 +46,18 @@ const CRATE_LAYERS: [(&str, &[&str]); 16] = [
 ];
 
 /// Every module of the `tickwright` crate, with those that it may use outside its tests.
-const MODULE_LAYERS: [(&str, &[&str]); 9] = [
+const MODULE_LAYERS: [(&str, &[&str]); 11] = [
     ("format", &[]),
     ("process", &[]),
     ("native", &[]),
     ("testing", &[]),
+    ("lan", &[]),
+    ("network", &[]),
     ("devtools", &["format", "process", "native"]),
-    ("driver", &["process", "devtools"]),
-    ("serve", &["process", "devtools"]),
-    ("client", &["format", "process", "devtools", "driver"]),
-    ("cli", &["format", "process", "devtools", "driver", "serve", "client"]),
+    ("driver", &["process", "lan", "network", "devtools"]),
+    ("serve", &["process", "lan", "network", "devtools"]),
+    ("client", &["format", "process", "lan", "devtools", "driver"]),
+    ("cli", &["format", "process", "lan", "devtools", "driver", "serve", "client"]),
 ];
 
 /// The libraries that only one module of the `tickwright` crate may name.
@@ -98,6 +115,19 @@ fn a_server_has_no_graphics_or_sound_crate() {
     assert!(crates.contains(&"quinn-proto".into()));
     for name in ["wgpu", "winit", "egui", "kira"] {
         assert!(!crates.contains(&name.into()), "a server has {name}");
+    }
+}
+
+#[test]
+fn only_a_build_with_join_codes_has_iroh_and_tokio() {
+    let games = "-p arena -p redoubt -p voidlance";
+    let usual = dependencies(games);
+    let without = dependencies(&format!("{games} --no-default-features --features arena/client"));
+    assert!(without.contains(&"winit".into()));
+    for name in ["iroh", "tokio"] {
+        assert!(usual.contains(&name.into()), "the usual build lacks {name}");
+        let found = without.iter().find(|other| other.starts_with(name));
+        assert_eq!(found, None, "in a build without codes");
     }
 }
 

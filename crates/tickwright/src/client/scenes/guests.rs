@@ -5,9 +5,10 @@ use crate::client::live_match::LiveMatch;
 use crate::client::state::AppState;
 use crate::client::style::accent;
 use crate::client::widgets;
+use crate::devtools::console::path_of;
 use egui::{Align2, Area, Frame, Id, PointerButton, RichText, Ui};
-use tickwright_net::{GuestInfo, Moderate, Moderation, Phase, Request};
-use tickwright_sim::Seat;
+use tickwright_net::tunnel::{Path, is_tunnelled};
+use tickwright_net::{GuestInfo, Moderate, Moderation, Phase, Request, Status};
 
 const LIST_HEIGHT: f32 = 300.0;
 
@@ -65,7 +66,7 @@ impl GuestList {
             }
         }
         for guest in &moderation.guests {
-            if widgets::entry(ui, &guest.name, &seat_name(guest.seat)).clicked() {
+            if widgets::entry(ui, &guest.name, &describe(game.status(), guest)).clicked() {
                 self.selected = Some(guest.number);
             }
         }
@@ -106,11 +107,23 @@ impl GuestList {
     }
 }
 
-fn seat_name(seat: Option<Seat>) -> String {
-    match seat {
+fn describe(status: &Status, guest: &GuestInfo) -> String {
+    let role = match guest.seat {
         Some(seat) => format!("Seat {}", seat.index() + 1),
         None => "Watching".into(),
+    };
+    match path_of(status, guest) {
+        Some(path) => format!("{role} · {path}"),
+        None => role,
     }
+}
+
+/// How a guest reaches its host, while it does.
+pub fn own_path(status: &Status) -> Option<Path> {
+    if status.is_host || status.outage.is_some() {
+        return None;
+    }
+    if is_tunnelled(status.host_address?) { status.host_path } else { Some(Path::Direct) }
 }
 
 /// Asks over the running match about the first stranger who waits, if any does.

@@ -1,18 +1,19 @@
 //! Connecting, and then waiting for the seats to fill.
 
 use super::chat::{self, ChatLine};
-use super::{Scene, guests};
+use super::{Scene, guests, invitation, outage};
 use crate::client::live_match::LiveMatch;
 use crate::client::state::AppState;
-use crate::client::widgets::{self, StatusMessage};
+use crate::client::widgets;
+use crate::devtools::console::path_of;
 use egui::Ui;
 use std::time::Duration;
+use tickwright_net::tunnel::Path;
 use tickwright_net::{Moderation, Phase, Request, Status};
-use tickwright_runtime::{Invite, Launcher};
 use tickwright_sim::{Occupant, Seat};
 
-const ROSTER_HEIGHT: f32 = 185.0;
-const CHAT_HEIGHT: f32 = 110.0;
+const ROSTER_HEIGHT: f32 = 165.0;
+const CHAT_HEIGHT: f32 = 90.0;
 /// How many of the match's mods are named, and with how many characters each.
 const MOD_LIMIT: usize = 12;
 const MOD_NAME_LIMIT: usize = 40;
@@ -23,12 +24,12 @@ pub fn show(ui: &mut Ui, state: &mut AppState, chat_line: &mut ChatLine) -> Opti
     if status.phase == Phase::Connecting {
         return show_connecting(ui, status);
     }
-    let invite = invite_for_friends(game, &state.launcher);
+    let title =
+        if outage::is_noticeable(status) { outage::RECONNECTING } else { "Waiting for players" };
 
-    widgets::panel(ui, "Waiting for players", 480.0, |ui| {
-        if let Some(invite) = &invite {
-            let location = Invite { fingerprint: None, ..invite.clone() };
-            ui.vertical_centered(|ui| ui.weak(format!("Friends can join at {location}")));
+    widgets::panel(ui, title, 560.0, |ui| {
+        if let Some(message) = invitation::show(ui, game, &state.launcher) {
+            state.message = Some(message);
         }
         widgets::scroll_area(ROSTER_HEIGHT).show(ui, |ui| show_roster(ui, game));
         show_mods(ui, game);
@@ -36,35 +37,32 @@ pub fn show(ui: &mut Ui, state: &mut AppState, chat_line: &mut ChatLine) -> Opti
         show_chat(ui, game, chat_line);
         show_start_buttons(ui, game);
 
-        if let Some(invite) = &invite
-            && widgets::button(ui, "Copy an invite").clicked()
-        {
-            ui.ctx().copy_text(invite.to_string());
-            state.message = Some(StatusMessage::info("Copied. A friend pastes it as the address."));
-        }
-        let mut next = if has_guests(status) { guests::show_button(ui, game) } else { None };
+        let next = show_last_row(ui, game);
         widgets::status_label(ui, state.message.as_ref());
-        // Not on Escape, which would be a slip that sends everyone home.
-        if widgets::button(ui, "Leave").clicked() {
-            next = Some(Scene::Menu);
-        }
         next
     })
+}
+
+/// Leaving is not on Escape, which would be a slip that sends everyone home.
+fn show_last_row(ui: &mut Ui, game: &LiveMatch) -> Option<Scene> {
+    let mut next = None;
+    ui.columns(1 + usize::from(has_guests(game.status())), |columns| {
+        if widgets::button(&mut columns[0], "Leave").clicked() {
+            next = Some(Scene::Menu);
+        }
+        if let Some(column) = columns.get_mut(1)
+            && let Some(guest_list) = guests::show_button(column, game)
+        {
+            next = Some(guest_list);
+        }
+    });
+    next
 }
 
 fn show_connecting(ui: &mut Ui, status: &Status) -> Option<Scene> {
     let title = if status.awaits_admission { "Asking the host" } else { "Connecting" };
     let cancel = widgets::panel(ui, title, 300.0, |ui| widgets::default_back_button(ui, "Cancel"));
     cancel.then_some(Scene::Menu)
-}
-
-/// A host's own, or for a guest the way that it came itself. A local match has none.
-fn invite_for_friends(game: &LiveMatch, launcher: &Launcher) -> Option<Invite> {
-    if let Some(invite) = &game.invite {
-        return Some(invite.clone());
-    }
-    let fingerprint = game.status().host?;
-    Some(Invite { fingerprint: Some(fingerprint), ..launcher.last_joined.invite.clone() })
 }
 
 fn has_guests(status: &Status) -> bool {
@@ -77,12 +75,25 @@ fn show_roster(ui: &mut Ui, game: &LiveMatch) {
     ui.spacing_mut().item_spacing.y = 3.0;
     for (index, occupant) in status.roster.iter().enumerate() {
         let seat = Seat(index as u16);
-        let description = describe_occupant(status, seat, occupant);
+        let mut description = describe_occupant(status, seat, occupant);
+        if let Some(path) = path_of_seat(status, seat) {
+            description += &format!(" · {path}");
+        }
         let row = widgets::entry(ui, &seat_label(game, seat), &description);
         if row.clicked() && !matches!(occupant, Occupant::Player(_)) {
             game.request(Request::Sit(seat));
         }
     }
+}
+
+/// Only a host knows how others are connected.
+fn path_of_seat(status: &Status, seat: Seat) -> Option<Path> {
+    if status.seat == Some(seat) {
+        return guests::own_path(status);
+    }
+    let moderation = status.moderation.as_ref()?;
+    let guest = moderation.guests.iter().find(|guest| guest.seat == Some(seat))?;
+    path_of(status, guest)
 }
 
 fn seat_label(game: &LiveMatch, seat: Seat) -> String {
@@ -143,7 +154,7 @@ fn show_start_buttons(ui: &mut Ui, game: &LiveMatch) {
     let status = game.status();
     let Some(seat) = status.seat else { return };
 
-    if !game.is_listening {
+    if !status.is_host {
         let is_ready = !status.unready.contains(&seat);
         let label = if is_ready { "Not ready after all" } else { "Ready" };
         if widgets::button(ui, label).clicked() {

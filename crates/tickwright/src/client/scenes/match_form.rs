@@ -121,9 +121,9 @@ impl MatchForm {
     fn online_venue(&self, settings: &mut Settings) -> Venue {
         if let Ok(port) = self.listen.trim().parse() {
             settings.network.udp_port = port;
-            return Venue::Online { listen: None };
+            return Venue::Online { listen: None, code: false };
         }
-        Venue::Online { listen: Some(self.listen.clone()) }
+        Venue::Online { listen: Some(self.listen.clone()), code: false }
     }
 }
 

@@ -47,7 +47,7 @@ fn show_buttons(ui: &mut Ui, state: &mut AppState) -> Option<Scene> {
         next = Some(Scene::Setup(MatchForm::new(state, MatchKind::Hosted)));
     }
     if widgets::button(ui, "Join a match").clicked() {
-        next = Some(Scene::Join(JoinForm::default()));
+        next = Some(Scene::Join(JoinForm::new(&state.launcher).into()));
     }
     let shortcuts = state.launcher.program.info().shortcuts;
     for &(label, map) in shortcuts {

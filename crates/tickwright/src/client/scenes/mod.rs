@@ -6,12 +6,16 @@ mod chat;
 mod controls;
 mod files;
 mod guests;
+mod invitation;
 mod join;
+mod key_change;
+mod lan_list;
 mod lobby;
 mod match_form;
 mod menu;
 mod mod_consent;
 mod mod_list;
+mod outage;
 mod paths;
 mod pause;
 mod play;
@@ -24,6 +28,8 @@ mod settings;
 mod setup;
 
 use super::input::InputMode;
+use super::join_attempt::JoinAttempt;
+use super::live_match::LiveMatch;
 use super::state::AppState;
 use crate::driver::Driver;
 use chat::ChatLine;
@@ -35,8 +41,8 @@ use mod_list::ModList;
 use rooms::RoomBrowser;
 use scores::Rankings;
 use settings::{Origin, SettingsMenu};
-use tickwright_net::{Phase, Request};
-use tickwright_runtime::{Error, OtherMods};
+use tickwright_net::{Phase, Request, Status};
+use tickwright_runtime::{Error, OtherMods, Summary};
 use tickwright_sim::{Actions, Soundscape};
 
 pub enum Scene {
@@ -48,7 +54,9 @@ pub enum Scene {
     /// Choosing a save for it to go on from.
     Saves(FileList, MatchForm),
     Replays(FileList),
-    Join(JoinForm),
+    Join(Box<JoinForm>),
+    /// Asking whether to trust a match on the LAN, whose address is known by another key.
+    KeyChange(Box<JoinAttempt>),
     /// Choosing a room on a dedicated server.
     Rooms(RoomBrowser),
     /// Asking whether to take a host's mods.
@@ -60,6 +68,8 @@ pub enum Scene {
     /// With a line of chat while the player types one.
     Play(Option<ChatLine>),
     Pause,
+    /// The choice of a guest that has been without its host for long.
+    Outage,
     /// A host's list of its guests.
     Guests(GuestList),
     Results,
@@ -72,7 +82,7 @@ impl Scene {
 
     /// Does to the match what it means to come to this scene.
     pub fn enter(&self, state: &mut AppState) {
-        if let Self::Menu = self {
+        if let Self::Menu | Self::Join(_) | Self::KeyChange(_) = self {
             state.leave_match();
         }
         let Some(game) = &state.game else { return };
@@ -102,15 +112,37 @@ impl Scene {
             return Some(Self::Rooms(RoomBrowser::new(listing.clone(), server)));
         }
         if let Some(summary) = &game.summary {
-            return match &summary.other_mods {
-                Some(other_mods) => Some(Self::ModConsent(other_mods.clone())),
-                None => Some(Self::Results),
-            };
+            return Some(Self::after_match(game, summary));
         }
-        if matches!(self, Self::Lobby(_)) && game.status().phase >= Phase::Playing {
-            return Some(Self::Play(None));
+        let status = game.status();
+        match self {
+            Self::Lobby(_) | Self::Play(_) if outage::offers_choice(status) => Some(Self::Outage),
+            Self::Outage if !outage::offers_choice(status) => Some(Self::in_match(status)),
+            Self::Guests(_) if !status.is_host => Some(Self::in_match(status)),
+            Self::Lobby(_) if status.phase >= Phase::Playing => Some(Self::Play(None)),
+            _ => None,
         }
-        None
+    }
+
+    /// Where a player is who has no menu open.
+    fn in_match(status: &Status) -> Self {
+        if status.phase < Phase::Playing { Self::lobby() } else { Self::Play(None) }
+    }
+
+    fn after_match(game: &LiveMatch, summary: &Summary) -> Self {
+        if let Some(other_mods) = &summary.other_mods {
+            return Self::ModConsent(other_mods.clone());
+        }
+        let Some(attempt) = &game.attempt else { return Self::Results };
+        if summary.world.is_some() || summary.failures.is_empty() {
+            return Self::Results;
+        }
+        if let Some(found) = &attempt.listed
+            && game.refused_key() == Some(found.announcement.fingerprint)
+        {
+            return Self::KeyChange(attempt.clone().into());
+        }
+        Self::Join(JoinForm::filled_in(attempt.clone(), summary.failures.first()).into())
     }
 
     /// Shows the scene, and returns the next one if the player has chosen it.
@@ -127,6 +159,7 @@ impl Scene {
             Self::Saves(list, form) => files::show_saves(ui, state, list, form),
             Self::Replays(list) => files::show_replays(ui, state, list),
             Self::Join(form) => form.show(ui, state),
+            Self::KeyChange(attempt) => key_change::show(ui, state, attempt),
             Self::Rooms(browser) => browser.show(ui, state),
             Self::ModConsent(other_mods) => mod_consent::show(ui, state, other_mods),
             Self::Scores(rankings) => scores::show(ui, rankings),
@@ -134,6 +167,7 @@ impl Scene {
             Self::Lobby(chat_line) => lobby::show(ui, state, chat_line),
             Self::Play(chat_line) => play::show(ui, state, actions, chat_line),
             Self::Pause => pause::show(ui, state),
+            Self::Outage => outage::show(ui, state),
             Self::Guests(list) => list.show(ui, state),
             Self::Results => results::show(ui, state),
         }
@@ -151,7 +185,7 @@ impl Scene {
     pub fn adjust_soundscape(&self, soundscape: &mut Soundscape) {
         match self {
             Self::Play(_) => {}
-            Self::Pause => soundscape.muffle = 1.0,
+            Self::Pause | Self::Outage => soundscape.muffle = 1.0,
             Self::Settings(menu) if menu.origin == Origin::PauseMenu => soundscape.muffle = 1.0,
             _ => {
                 *soundscape = Soundscape::default();

@@ -1,7 +1,7 @@
 //! The match itself: the game's HUD, and what the engine shows over it.
 
 use super::chat::{self, ChatLine};
-use super::{Scene, guests, replay_bar};
+use super::{Scene, guests, outage, replay_bar};
 use crate::client::debug::DebugContext;
 use crate::client::live_match::LiveMatch;
 use crate::client::state::AppState;
@@ -29,8 +29,10 @@ pub fn show(
         widgets::banners(ui, world, game.status());
     }
     guests::ask_about_stranger(ui, game);
-    if let Some(name) = &game.status().waiting_for {
-        show_waiting_for(ui, name);
+    if outage::is_noticeable(game.status()) {
+        show_hold_up(ui, outage::RECONNECTING);
+    } else if let Some(name) = &game.status().waiting_for {
+        show_hold_up(ui, &format!("Waiting for {name}"));
     }
 
     show_chat(ui, game, chat_line);
@@ -69,9 +71,9 @@ fn show_game_hud(ui: &mut Ui, state: &mut AppState) {
     }
 }
 
-/// Names the player who is holding the match up.
-fn show_waiting_for(ui: &Ui, name: &str) {
-    let text = RichText::new(format!("Waiting for {name}")).heading().color(accent(ui));
+/// Says why the match stands still.
+fn show_hold_up(ui: &Ui, reason: &str) {
+    let text = RichText::new(reason).heading().color(accent(ui));
     let area = Area::new(Id::unique("waiting"))
         .anchor(Align2::CENTER_TOP, [0.0, 130.0])
         .interactable(false);

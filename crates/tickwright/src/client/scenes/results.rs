@@ -6,15 +6,13 @@ use crate::client::style::accent;
 use crate::client::text::title_case;
 use crate::client::widgets;
 use crate::format::{clock, to_json};
-use egui::{Id, RichText, Sides, Ui};
+use egui::{RichText, Sides, Ui};
 use serde_json::Value;
 use std::time::Duration;
 use tickwright_net::Results;
 use tickwright_runtime::Summary;
 use tickwright_sim::World;
 
-/// Seconds for which presses are ignored, since a player may still be tapping fire.
-const GRACE_SECONDS: f64 = 1.2;
 /// How long a line of the match's log stays up.
 const LOG_LIFETIME: Duration = Duration::from_secs(20);
 /// How many winners are named.
@@ -40,7 +38,7 @@ pub fn show(ui: &mut Ui, state: &AppState) -> Option<Scene> {
         chat::show_log(ui, game, LOG_LIFETIME);
 
         widgets::gap(ui);
-        let takes_presses = seconds_shown(ui) >= GRACE_SECONDS;
+        let takes_presses = widgets::has_settled(ui, "results");
         let is_pressed = widgets::default_button(ui, "Main menu");
         (is_pressed && takes_presses).then_some(Scene::Menu)
     })
@@ -96,27 +94,4 @@ fn winner_names(world: &World, summary: &Summary, results: &Results) -> Vec<Stri
 fn show_figure(ui: &mut Ui, name: &str, value: &str) {
     let value = RichText::new(value).size(19.0).color(accent(ui));
     Sides::new().show(ui, |ui| ui.label(name), |ui| ui.label(value));
-}
-
-/// An unbroken run of egui's passes in which the results were shown.
-#[derive(Clone, Copy)]
-struct Showing {
-    /// In egui's seconds.
-    began_at: f64,
-    last_pass: u64,
-}
-
-/// How long the results have been up. Call it in every pass that shows them.
-fn seconds_shown(ui: &Ui) -> f64 {
-    let now = ui.input(|input| input.time);
-    let pass = ui.ctx().cumulative_pass_nr();
-    ui.data_mut(|data| {
-        let new_showing = Showing { began_at: now, last_pass: pass };
-        let showing = data.get_temp_mut_or(Id::unique("results"), new_showing);
-        if pass > showing.last_pass + 1 {
-            showing.began_at = now;
-        }
-        showing.last_pass = pass;
-        now - showing.began_at
-    })
 }

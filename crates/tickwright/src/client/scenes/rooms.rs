@@ -10,7 +10,7 @@ use egui::{Sides, Ui};
 use std::sync::Arc;
 use tickwright_net::parts::{clean_line, clean_name};
 use tickwright_net::{ListedRoom, Listing, RoomRequest, room_name};
-use tickwright_runtime::JoinConfig;
+use tickwright_runtime::{Invite, JoinConfig};
 
 const LIST_HEIGHT: f32 = 310.0;
 
@@ -71,7 +71,7 @@ impl RoomBrowser {
 
     fn show_list(&mut self, ui: &mut Ui, state: &AppState) -> Option<JoinConfig> {
         self.password.clear();
-        ui.vertical_centered(|ui| ui.weak(&self.server.invite.address));
+        ui.vertical_centered(|ui| ui.weak(server_name(&self.server.invite)));
         if self.listing.rooms.is_empty() {
             ui.vertical_centered(|ui| ui.label("Nobody has opened a room yet."));
         }
@@ -142,6 +142,13 @@ impl RoomBrowser {
             config.password = Some(self.password.clone());
         }
         config
+    }
+}
+
+fn server_name(invite: &Invite) -> String {
+    match invite.code {
+        Some(code) => code.to_string(),
+        None => invite.address.clone(),
     }
 }
 

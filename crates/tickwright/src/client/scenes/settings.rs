@@ -51,7 +51,7 @@ impl SettingsMenu {
         }
 
         let back = widgets::panel(ui, "Settings", 440.0, |ui| {
-            show_values(ui, &mut state.launcher.settings.current);
+            show_values(ui, &mut state.launcher.settings.current, self.origin);
             widgets::gap(ui);
             if widgets::default_button(ui, "Controls") {
                 self.controls_page = Some(ControlsPage::default());
@@ -72,8 +72,12 @@ impl SettingsMenu {
     }
 }
 
-fn show_values(ui: &mut Ui, settings: &mut Settings) {
+fn show_values(ui: &mut Ui, settings: &mut Settings, origin: Origin) {
     widgets::text_field(ui, "Your name", &mut settings.name, "");
+    // A match reads it when it starts.
+    if origin == Origin::MainMenu {
+        widgets::toggle(ui, "Matches on the LAN", &mut settings.network.lan);
+    }
     widgets::choice(
         ui,
         "Window size",

@@ -3,6 +3,7 @@
 use crate::client::check_control;
 use std::path::Path;
 use tickwright_physics::Truss;
+use tickwright_runtime::settings::Overrides;
 use tickwright_runtime::{Error, Invite, JoinConfig, Launcher, RunConfig, Venue};
 use tickwright_sim::{
     Actions, Bot, Camera, Canvas, Color, Game, Orders, Rules, Seat, Tick, Tuning, Vec2, View, World,
@@ -89,9 +90,15 @@ pub fn place(world: &World) -> Option<Vec2> {
     world.query::<&Vec2>().iter().next().copied()
 }
 
-/// For a run with no window, whose files are in `home`.
+/// For a run with no window, whose files are in `home`. It keeps off the LAN, and its relay is no
+/// URL, so it can contact none.
 pub fn run_config(home: &Path) -> RunConfig {
-    RunConfig { home: Some(home.into()), control_check: Some(check_control), ..Default::default() }
+    RunConfig {
+        home: Some(home.into()),
+        control_check: Some(check_control),
+        overrides: Overrides { lan: Some(false), relay: Some("none".into()), ..Default::default() },
+        ..Default::default()
+    }
 }
 
 pub fn launcher(config: RunConfig) -> Result<Launcher, Error> {
@@ -102,7 +109,7 @@ pub fn launcher(config: RunConfig) -> Result<Launcher, Error> {
 pub const LOOPBACK: &str = "127.0.0.1:0";
 
 pub fn on_loopback() -> Venue {
-    Venue::Online { listen: Some(LOOPBACK.into()) }
+    Venue::Online { listen: Some(LOOPBACK.into()), code: false }
 }
 
 pub fn join_config(address: &str) -> JoinConfig {

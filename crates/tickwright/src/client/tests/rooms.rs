@@ -53,6 +53,7 @@ impl Drop for RunningServer {
 fn serve_config() -> ServeConfig {
     ServeConfig {
         listen: Some(LOOPBACK.into()),
+        code: false,
         metrics: None,
         workers: None,
         max_rooms: 128,

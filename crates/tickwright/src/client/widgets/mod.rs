@@ -3,8 +3,10 @@
 mod buttons;
 mod choices;
 mod hud;
+mod list_item;
 mod panel;
 mod row;
+mod settling;
 mod status;
 mod text_field;
 
@@ -15,7 +17,9 @@ pub use choices::{
     choice, net_mode_choice, number_choice, skill_choice, stepper, toggle, variant_choice,
 };
 pub use hud::{banners, cursor};
+pub use list_item::{ListItem, list_item};
 pub use panel::{dim_background, gap, panel, scroll_area};
 pub use row::take_sounds;
+pub use settling::has_settled;
 pub use status::{Severity, StatusMessage, error_label, status_label};
-pub use text_field::{password_field, submitted, text_field};
+pub use text_field::{field_with_button, password_field, submitted, text_field};

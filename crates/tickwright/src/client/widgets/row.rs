@@ -22,7 +22,13 @@ pub fn value_area(row: Rect) -> Rect {
 /// Adds an empty row that can be clicked. `label` tells it from one that was there before.
 pub fn clickable(ui: &mut Ui, label: &str) -> Response {
     let response = ui.allocate_response(size(ui), Sense::click());
-    let visuals = ui.style().interact(&response);
+    decorate(ui, &response, label);
+    response
+}
+
+/// Gives a row that can be clicked its background and its sounds.
+pub fn decorate(ui: &Ui, response: &Response, label: &str) {
+    let visuals = ui.style().interact(response);
     ui.painter().rect(
         response.rect,
         visuals.corner_radius,
@@ -45,7 +51,6 @@ pub fn clickable(ui: &mut Ui, label: &str) -> Response {
     } else if is_highlighted && !was_highlighted {
         queue_sound(ui, "hover");
     }
-    response
 }
 
 /// Writes `label` at the left of a row.

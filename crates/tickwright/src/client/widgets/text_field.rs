@@ -1,13 +1,31 @@
 //! Rows to type in.
 
+use super::buttons::button;
 use super::row;
-use egui::{FocusDirection, Key, Response, Sense, TextEdit, Ui, vec2};
+use egui::{FocusDirection, Key, Response, Sense, TextEdit, Ui, UiBuilder, vec2};
 
 const CHARACTER_LIMIT: usize = 200;
+/// The share of its row that a field takes beside a button.
+const FIELD_SHARE: f32 = 0.8;
 
 /// With an empty `label`, the field takes the whole row.
 pub fn text_field(ui: &mut Ui, label: &str, text: &mut String, hint: &str) -> Response {
     labelled(ui, label, TextEdit::singleline(text).hint_text(hint))
+}
+
+/// A field, and a button to its right. Returns them in that order.
+pub fn field_with_button(
+    ui: &mut Ui,
+    text: &mut String,
+    hint: &str,
+    label: &str,
+) -> (Response, Response) {
+    let (_, rect) = ui.allocate_space(row::size(ui));
+    let (left, mut right) = rect.split_left_right_at_fraction(FIELD_SHARE);
+    right.min.x += ui.spacing().item_spacing.x;
+    let field = text_field(&mut ui.new_child(UiBuilder::new().max_rect(left)), "", text, hint);
+    let button = button(&mut ui.new_child(UiBuilder::new().max_rect(right)), label);
+    (field, button)
 }
 
 /// A field for a password, which may be left out.

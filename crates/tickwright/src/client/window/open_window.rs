@@ -112,6 +112,11 @@ impl OpenWindow {
         let output = app.build_frame(now, viewport, input);
         catch_display_panic(|| {
             self.gui_state.handle_platform_output(&self.window, output);
+            if std::mem::take(&mut app.state.wants_to_paste)
+                && let Some(text) = self.gui_state.clipboard_text()
+            {
+                self.gui_state.egui_input_mut().events.push(egui::Event::Paste(text));
+            }
             self.set_mode(WindowMode::from_settings(app));
             self.check_monitor(now);
         })?;

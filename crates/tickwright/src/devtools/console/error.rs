@@ -21,6 +21,8 @@ pub enum CommandError {
     CannotReload,
     #[error("only the host of an online match may do that")]
     NotHost,
+    #[error("only a guest whose host has long stopped answering may do that")]
+    CannotPlayAlone,
     #[error("give a guest's number or name; `players` lists them")]
     NoGuestGiven,
     #[error("no guest is called or numbered `{0}`")]

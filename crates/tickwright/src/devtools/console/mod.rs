@@ -11,5 +11,7 @@ mod saving;
 mod terminal;
 
 pub(super) use interpreter::Interpreter;
+#[cfg(feature = "client")]
+pub use moderation::path_of;
 pub(super) use outbox::Outbox;
 pub use terminal::{Terminal, TerminalHandle};

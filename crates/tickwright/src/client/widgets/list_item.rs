@@ -1,0 +1,45 @@
+//! A row of two lines, in a list that changes while it is shown.
+
+use super::row;
+use crate::client::style::{accent, bold};
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{Align2, Color32, FontId, Id, Rect, Response, Sense, Ui, vec2};
+
+const HEIGHT: f32 = 50.0;
+
+pub struct ListItem<'a> {
+    /// It keeps the focus by this when others come and go.
+    pub id: Id,
+    pub title: &'a str,
+    pub subtitle: &'a str,
+    /// What stands to the right of the title.
+    pub value: &'a str,
+    /// One that is not is greyed, and can still be chosen to hear why.
+    pub is_available: bool,
+}
+
+pub fn list_item(ui: &mut Ui, item: &ListItem) -> Response {
+    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), HEIGHT));
+    let response = ui.interact(rect, item.id, Sense::click());
+    row::decorate(ui, &response, item.title);
+
+    let weak = ui.visuals().weak_text_color();
+    let title_color = if item.is_available { ui.visuals().text_color() } else { weak };
+    let value_color = if item.is_available { accent(ui) } else { weak };
+    let inside = rect.shrink2(vec2(row::PADDING, 5.0));
+    let (upper, lower) = inside.split_top_bottom_at_fraction(0.56);
+    let (left, right) = upper.split_left_right_at_fraction(0.5);
+    paint_line(ui, left, Align2::LEFT_CENTER, item.title, bold(17.0), title_color);
+    paint_line(ui, right, Align2::RIGHT_CENTER, item.value, bold(15.0), value_color);
+    paint_line(ui, lower, Align2::LEFT_CENTER, item.subtitle, FontId::proportional(14.0), weak);
+    response
+}
+
+/// Text that is wider than `area` is cut short.
+fn paint_line(ui: &Ui, area: Rect, align: Align2, text: &str, font: FontId, color: Color32) {
+    let mut job = LayoutJob::simple_singleline(text.into(), font, color);
+    job.wrap = TextWrapping::truncate_at_width(area.width());
+    let galley = ui.painter().layout_job(job);
+    let position = align.align_size_within_rect(galley.size(), area).min;
+    ui.painter().galley(position, galley, color);
+}
