@@ -41,6 +41,8 @@ pub enum Outgoing {
     Message(Channel, Bytes),
     /// More will be sent within this time, so acknowledgements can wait to ride with it.
     DelayAcks(Duration),
+    /// Lifts the limit on the size of a stranger's messages.
+    Trust,
     /// Closes the connection.
     Close,
     /// Closes the connection to a host, telling it that the match goes on under another.

@@ -28,6 +28,10 @@ impl Context<'_> {
         self.outgoing.push((peer, Outgoing::Datagram(datagram)));
     }
 
+    pub fn trust(&mut self, peer: PeerId) {
+        self.outgoing.push((peer, Outgoing::Trust));
+    }
+
     pub fn close(&mut self, peer: PeerId) {
         self.outgoing.push((peer, Outgoing::Close));
     }

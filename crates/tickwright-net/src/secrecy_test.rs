@@ -8,13 +8,16 @@ use crate::peer::{Credentials, Incoming, Outgoing, PeerId};
 use crate::role::{Context, Role};
 use crate::snapshot::tests::new_world;
 use crate::{
-    DebugCommand, Disconnect, HostOptions, JoinOptions, Phase, Pilot, PresentedCue, Request, TICK,
+    DebugCommand, Disconnect, HostOptions, JoinOptions, MatchId, MatchInfo, Phase, Pilot,
+    PresentedCue, Request, TICK,
 };
 use serde::{Deserialize, Serialize};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 use tickwright_sim::*;
 
+/// The matches that are compared share it.
+static MATCH_ID: LazyLock<MatchId> = LazyLock::new(MatchId::random);
 const LAST_TICK: Tick = Tick(200);
 /// It plays, but what it is sent is not compared: it may see what the others may not.
 const UNCOMPARED_SEAT: Seat = Seat(2);
@@ -174,7 +177,7 @@ fn carry(sent: Outgoing, network: &mut Rng) -> Option<Incoming> {
         Outgoing::Datagram(_) if network.chance(DATAGRAM_LOSS) => None,
         Outgoing::Datagram(bytes) => Some(Incoming::Datagram(bytes.into())),
         Outgoing::Message(_, bytes) => Some(Incoming::Message(bytes)),
-        Outgoing::DelayAcks(_) => None,
+        Outgoing::DelayAcks(_) | Outgoing::Trust => None,
         Outgoing::Close | Outgoing::Abandon => Some(Incoming::Lost(Disconnect::ClosedByPeer)),
     }
 }
@@ -183,7 +186,9 @@ fn bytes_of(sent: &Outgoing) -> Vec<u8> {
     match sent {
         Outgoing::Datagram(bytes) => bytes.clone(),
         Outgoing::Message(_, bytes) => bytes.to_vec(),
-        Outgoing::DelayAcks(_) | Outgoing::Close | Outgoing::Abandon => Vec::new(),
+        Outgoing::DelayAcks(_) | Outgoing::Trust | Outgoing::Close | Outgoing::Abandon => {
+            Vec::new()
+        }
     }
 }
 
@@ -213,6 +218,7 @@ fn play(seed: u64, secret_seed: u64) -> Observations {
         player: Some(("host".into(), Pilot::Bot(0))),
         bots: 1,
         last_tick: Some(LAST_TICK),
+        resumes: Some(MatchInfo { id: Some(*MATCH_ID), ..MatchInfo::default() }),
         ..HostOptions::default()
     };
     let mut host = Host::new(program.clone(), world, options);

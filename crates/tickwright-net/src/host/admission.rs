@@ -164,7 +164,10 @@ impl Host {
                 &ToGuest::Rendezvous(Rendezvous::clone(rendezvous)),
             );
         }
-        context.send(peer, Channel::Bulk, &welcome);
+        context.trust(peer);
+        // Frames that follow at once must not overtake it.
+        let channel = if position.is_some() { Channel::Control } else { Channel::Bulk };
+        context.send(peer, channel, &welcome);
         Ok(())
     }
 

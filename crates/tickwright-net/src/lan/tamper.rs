@@ -89,7 +89,7 @@ impl<R: Role> Peer<R> {
                     alter(&mut bytes);
                     arrivals.push(Incoming::Message(bytes.into()));
                 }
-                Outgoing::DelayAcks(_) => {}
+                Outgoing::DelayAcks(_) | Outgoing::Trust => {}
                 Outgoing::Close | Outgoing::Abandon => {
                     arrivals.push(Incoming::Lost(Disconnect::ClosedByPeer));
                 }

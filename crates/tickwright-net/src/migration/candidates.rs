@@ -118,8 +118,7 @@ impl CandidateLinks {
     ) {
         self.links.retain_mut(|link| {
             let is_wanted = wanted.iter().any(|(candidate, contact)| {
-                let is_reached = link.exchange.is_some() || link.dialler.contact == *contact;
-                candidate.standby == link.candidate.standby && is_reached
+                candidate.standby == link.candidate.standby && *contact == link.dialler.contact
             });
             let is_kept = is_wanted || link.has_our_vote();
             if !is_kept {

@@ -154,9 +154,9 @@ impl VoterLinks {
                 && link.is_known(&knows)
             {
                 link.is_answered = true;
-                // The bulk channel lifts the limit on the size of its messages, for its frames.
+                context.trust(peer);
                 let standing = Standing { answers: ballot.number, term, stance };
-                context.send(peer, Channel::Bulk, &ToGuest::Standing(standing));
+                context.send(peer, Channel::Control, &ToGuest::Standing(standing));
             }
             true
         });

@@ -51,7 +51,7 @@ pub struct Link {
     pub is_connected: bool,
     /// The address that it began from, which is what limits count it under.
     pub address: SocketAddr,
-    /// Whether the peer has been sent a match, which is the first thing on the bulk channel.
+    /// Whether the peer has been let in, and so may send larger messages.
     is_admitted: bool,
     /// Why it is to be closed at its next poll.
     pub must_close: Option<Disconnect>,
@@ -339,6 +339,7 @@ impl Link {
             Outgoing::DelayAcks(delay) => {
                 self.ack_delay = Some(AckDelay { until: now + delay, is_flushed: false });
             }
+            Outgoing::Trust => self.is_admitted = true,
             Outgoing::Close => self.close(now, CLOSED),
             Outgoing::Abandon => self.close(now, ABANDONED),
         }
@@ -368,10 +369,7 @@ impl Link {
         }
         match channel {
             Channel::Control => self.control.push(message),
-            Channel::Bulk => {
-                self.is_admitted = true;
-                self.bulk.push(message);
-            }
+            Channel::Bulk => self.bulk.push(message),
         }
     }
 

@@ -187,9 +187,9 @@ fn a_host_that_dies_or_is_not_there_is_named() {
     lan.run_to(guest, Tick(30));
     lan.kill(host);
     let late = lan.join(toy(), host, bot_guest(2), link(20, 0.0));
-    lan.run_out(seconds(12));
+    lan.run_out(seconds(32));
 
-    assert_eq!(failure(&lan, guest), "the host was silent for 10 seconds");
+    assert_starts_with(&failure(&lan, guest), "the host has been silent for 30 seconds");
     assert_starts_with(&failure(&lan, late), "the host does not answer");
 }
 
@@ -265,13 +265,4 @@ fn a_match_that_is_at_its_last_tick_from_the_start_ends_for_everyone() {
         assert_no_failure(&lan, station);
         assert!(lan.journal(station).start.is_some(), "{station:?}");
     }
-}
-
-#[test]
-fn guests_are_told_when_the_host_stops_the_match() {
-    let (mut lan, host, [guest]) = start(1, hosting(Mode::Rollback, 6000), [link(50, 0.0)]);
-    lan.run_to(guest, Tick(50));
-    lan.request(host, Request::Leave);
-    lan.run_out(seconds(5));
-    assert_eq!(notices(&lan, guest).last().unwrap(), "The host has stopped the match");
 }

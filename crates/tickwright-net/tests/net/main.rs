@@ -7,6 +7,7 @@ mod joining;
 mod lobby;
 mod lockstep;
 mod memory;
+mod migration;
 mod mods;
 mod replays;
 mod rollback;
@@ -15,6 +16,7 @@ mod secrets;
 mod snapshots;
 mod sync_test;
 mod time;
+mod torture;
 mod toy;
 mod wire;
 

@@ -120,7 +120,7 @@ fn whisper(step: &Step<Zoo>) {
     }
 }
 
-fn zoo() -> Arc<dyn Program> {
+pub fn zoo() -> Arc<dyn Program> {
     program::<Zoo>()
 }
 

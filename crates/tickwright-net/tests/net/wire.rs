@@ -94,9 +94,3 @@ fn a_command_over_the_limit_is_refused_by_its_sender() {
     let small = LoggedCommand { seat: Seat(1), first_byte: 2, length: 1 };
     assert_eq!(logged_commands(lan.confirmed_world(host).unwrap()), [small]);
 }
-
-#[test]
-fn everything_going_wrong_at_once_changes_no_hash() {
-    let compared: usize = (0..40).map(|seed| Lan::torture(&toy(), seed, toy_world)).sum();
-    assert!(compared > 100_000, "{compared}");
-}
