@@ -6,7 +6,7 @@ use crate::peers::{Peers, address_of};
 use crate::task::Task;
 use crate::{message, unproved};
 use iroh::PublicKey;
-use iroh::endpoint::{Connection, RecvStream};
+use iroh::endpoint::Connection;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use tickwright_net::parts::Secret;
@@ -45,14 +45,9 @@ impl Connections {
         }
     }
 
-    /// Returns once the peer has taken our pass.
+    /// Dials until the peer answers.
     pub async fn connect(&self, key: PublicKey) {
-        loop {
-            if let Some(mut reply) = self.dial(key).await
-                && message::read::<()>(&mut reply).await.is_some()
-            {
-                return;
-            }
+        while self.dial(key).await.is_none() {
             sleep(DIAL_PAUSE).await;
         }
     }
@@ -64,29 +59,24 @@ impl Connections {
         }
     }
 
-    /// Packets follow the pass at once, to save a round trip. The peer's reply is on the stream
-    /// that this returns.
-    async fn dial(&self, key: PublicKey) -> Option<RecvStream> {
+    /// Packets follow the pass at once. A peer that does not take it closes the connection.
+    async fn dial(&self, key: PublicKey) -> Option<()> {
         let pass = self.peers.pass()?;
         let connection = self.endpoint.dial(key, Purpose::Packets).await?;
-        let (mut output, input) = connection.open_bi().await.ok()?;
-        message::write(&mut output, &pass).await?;
+        message::write(&mut connection.open_uni().await.ok()?, &pass).await?;
         if self.peers.pass() != Some(pass) {
             return None;
         }
-        self.carry_packets(connection)?;
-        Some(input)
+        self.carry_packets(connection)
     }
 
     /// A connection that fails the check closes as it is dropped, with its datagrams unread.
     async fn check_pass(self, connection: Connection) -> Option<()> {
-        let (mut output, mut input) = connection.accept_bi().await.ok()?;
-        let shown: Secret = message::read(&mut input).await?;
+        let shown: Secret = message::read(&mut connection.accept_uni().await.ok()?).await?;
         if !shown.matches(&self.peers.pass()?) {
             return None;
         }
-        self.carry_packets(connection)?;
-        message::write(&mut output, &()).await
+        self.carry_packets(connection)
     }
 
     /// `None` if there are too many peers.

@@ -13,7 +13,7 @@ use tokio::time::Instant;
 use tracing::subscriber::NoSubscriber;
 
 /// From a call to its event.
-const TIME_LIMIT: Duration = Duration::from_secs(4);
+const TIME_LIMIT: Duration = Duration::from_millis(4200);
 /// The longest that stopping waits for the thread.
 const STOP_TIMEOUT: Duration = Duration::from_millis(300);
 const MAX_REQUESTS: usize = 256;

@@ -25,6 +25,7 @@ fn a_guest_finds_its_host_and_is_woken_for_events_and_packets() {
     assert!(guest.path(host.key().address()).is_some());
     wait_until("a wake for the event", || wakes.load(Ordering::SeqCst) == 1);
 
+    wait_until("the pass", || host.path(guest.key().address()).is_some());
     host.send(guest.key().address(), b"welcome");
     wait_until("a wake for the packet", || wakes.load(Ordering::SeqCst) == 2);
     assert_eq!(received(&mut guest), [(host.key().address(), b"welcome".to_vec())]);

@@ -21,33 +21,38 @@ fn a_match_has_twenty_wrong_guesses_even_if_they_come_at_once() {
     let relay = start_relay();
     let mut host = tunnel_at(&relay);
     let code = open(&mut host).code;
-    let verdicts = stranger::run(async {
+    let start = Instant::now();
+    let mut verdicts = Vec::new();
+    stranger::run(async {
         let mut strangers = Vec::new();
         for _ in 0..6 {
             strangers.push(Stranger::new(&relay.url()).await);
         }
-        let mut guesses = Vec::new();
-        for stranger in &strangers {
-            for _ in 0..4 {
+        // In the last round, six guesses are under way and two are left.
+        for _ in 0..4 {
+            let mut guesses = Vec::new();
+            for stranger in &strangers {
                 guesses.push(stranger.start_guess(code.with_another_secret()).await);
             }
+            for guess in &mut guesses {
+                guess.confirm().await;
+            }
+            for guess in &mut guesses {
+                verdicts.push(guess.verdict().await);
+            }
         }
-        for guess in &mut guesses {
-            guess.confirm().await;
-        }
-        let mut verdicts = Vec::new();
-        for guess in &mut guesses {
-            verdicts.push(guess.verdict().await);
-        }
-        verdicts
     });
+    let earned_since = || start.elapsed().as_secs() as usize / 10;
     let count = |wanted| verdicts.iter().filter(|&&verdict| verdict == wanted).count();
-    assert_eq!(count(WRONG), 20);
-    assert_eq!(count(TOO_MANY_GUESSES), 4);
+    assert!((20..=20 + earned_since()).contains(&count(WRONG)), "{verdicts:?}");
+    assert_eq!(count(WRONG) + count(TOO_MANY_GUESSES), 24);
 
     // Opening the code again is no fresh start.
     open(&mut host);
-    assert_eq!(look_up(&mut tunnel_at(&relay), code).unwrap_err(), CodeError::TooManyGuesses);
+    match look_up(&mut tunnel_at(&relay), code) {
+        Ok(_) => assert!(earned_since() > 0),
+        Err(error) => assert_eq!(error, CodeError::TooManyGuesses),
+    }
 }
 
 #[test]

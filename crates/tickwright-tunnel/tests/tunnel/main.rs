@@ -117,6 +117,7 @@ impl Match {
         let mut guest = tunnel_at(relay);
         let rendezvous = open(&mut host);
         look_up(&mut guest, rendezvous.code).unwrap();
+        wait_until("the pass", || host.path(guest.key().address()).is_some());
         Self { host, guest, rendezvous }
     }
 

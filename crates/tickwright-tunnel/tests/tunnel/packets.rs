@@ -108,7 +108,7 @@ fn nothing_passes_without_the_pass() {
         let stranger = Stranger::new(&relay.url()).await;
         let connection = stranger.dial_peer(host.key()).await;
         connection.send_datagram(b"let me in"[..].into()).unwrap();
-        let (mut output, _input) = connection.open_bi().await.unwrap();
+        let mut output = connection.open_uni().await.unwrap();
         stranger::write(&mut output, &Secret::random()).await;
         connection.closed().await;
     });
