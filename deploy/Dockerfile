@@ -4,7 +4,7 @@ FROM rust:1.95-bookworm AS build
 ARG GAME=redoubt
 WORKDIR /source
 COPY . .
-RUN cargo build --release --locked --package "$GAME" --no-default-features \
+RUN cargo build --release --locked --package "$GAME" --no-default-features --features codes \
     && cp "target/release/$GAME" /server
 
 FROM debian:bookworm-slim

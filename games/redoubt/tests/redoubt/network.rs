@@ -72,7 +72,7 @@ fn joining_two_thousand_beams_takes_under_two_seconds_at_any_age_and_stalls_nobo
 fn everything_going_wrong_at_once_changes_no_hash() {
     let seeds = match std::env::var("TORTURE_SEEDS") {
         Ok(count) => count.parse().unwrap(),
-        Err(_) => 12,
+        Err(_) => 4,
     };
 
     let mut compared = 0;

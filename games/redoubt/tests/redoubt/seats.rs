@@ -93,7 +93,7 @@ fn a_guest_inspects_the_world_only_with_permission_and_is_told_when_the_host_doe
 
 #[cfg(unix)]
 #[test]
-fn a_guest_that_was_suspended_is_told_so_and_gets_its_seat_back() {
+fn a_guest_that_was_suspended_gets_its_seat_back_by_itself() {
     let folder = folder();
     let mut host = folder.start(&format!("{HOST} --players 3 --bots 1"));
     let address = host.wait_for_log("listening on ");
@@ -104,14 +104,14 @@ fn a_guest_that_was_suspended_is_told_so_and_gets_its_seat_back() {
     ann.signal("STOP");
     host.wait_for_log("Ann was silent");
     ann.signal("CONT");
+    ann.wait_for_log("Back in the match");
+    host.wait_for_log("Ann joined");
+    assert!(host.ask("players").contains("Ann, seat 2"));
+
+    ann.signal("TERM");
     let stderr = ann.wait().stderr;
-    assert_contains(&stderr, "this program was suspended for 1");
     assert_lacks(&stderr, "Waiting for Ann");
     assert_lacks(&stderr, "reset by peer");
-
-    let _ann = join(&folder, &address, "Ann");
-    host.wait_for_log("Ann joined");
-    assert!(host.ask("players").ends_with("Ann, seat 2"));
 }
 
 #[test]
