@@ -324,5 +324,5 @@ impl Session {
 /// `seed` makes the session's id repeatable, for tests.
 fn standby(key: &HostKey, tunnel: Option<TunnelKey>, seed: Option<u64>) -> Standby {
     let session = SessionId(seed.map_or_else(random_bytes, u64::to_le_bytes));
-    Standby { session, fingerprint: key.fingerprint(), tunnel }
+    Standby { session, fingerprint: key.fingerprint(), tunnel, stays_on_loopback: false }
 }

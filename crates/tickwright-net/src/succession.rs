@@ -8,7 +8,7 @@ use crate::{Fingerprint, MatchId, MatchInfo, PlayerId};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::net::{IpAddr, SocketAddr};
-use tickwright_sim::Tick;
+use tickwright_sim::{Seat, Tick};
 
 /// The most guests that stand ready to succeed the host.
 pub const MAX_CANDIDATES: usize = 8;
@@ -32,6 +32,8 @@ pub struct Standby {
     pub session: SessionId,
     pub fingerprint: Fingerprint,
     pub tunnel: Option<TunnelKey>,
+    /// Whether it joined through loopback, and so takes no connection from anywhere else.
+    pub stays_on_loopback: bool,
 }
 
 /// What the hello of a guest that has been in the match adds.
@@ -54,6 +56,7 @@ pub struct Candidate {
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct KnownPeer {
     pub player: PlayerId,
+    pub seat: Option<Seat>,
     pub candidate: Candidate,
 }
 
@@ -91,7 +94,8 @@ pub struct HostState {
     pub absent: Vec<KnownPeer>,
     pub info: MatchInfo,
     pub access: AccessList,
-    pub seed: u64,
+    /// Whether a stranger who comes to the running match has to be approved.
+    pub asks_first: bool,
     pub input_delay: Option<u8>,
     pub last_tick: Option<Tick>,
 }
@@ -151,7 +155,7 @@ pub struct Campaign {
     pub failures: u32,
     /// Its place among the candidates.
     pub rank: u8,
-    /// Its backers send it the frames that they have past this.
+    /// Set once it has enough backers. They send it the frames that they have past this.
     pub position: Option<Position>,
 }
 

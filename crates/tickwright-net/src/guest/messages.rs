@@ -72,6 +72,8 @@ impl Guest {
                 self.provisions.rendezvous = Some(Arc::new(rendezvous));
             }
             ToGuest::Plan(plan) => self.provisions.plan = Some(plan),
+            // The successor knows nothing of a guest that has yet to load the world.
+            ToGuest::Handover(_) if self.is_joining() => {}
             ToGuest::Handover(handover) => self.provisions.handover = Some(handover),
             ToGuest::Standing(_) => {}
             other if self.is_welcome => self.receive_for_mode(context, other)?,

@@ -174,9 +174,10 @@ impl Guest {
                     self.leave(context);
                 }
             }
-            GuestMode::Snapshots(_) if !self.is_welcome => {}
             GuestMode::Snapshots(client) => {
-                client.update(context, &self.roster, last)?;
+                if self.is_welcome {
+                    client.update(context, &self.roster, last)?;
+                }
                 if client.has_finished(last) {
                     self.leave(context);
                 }

@@ -82,6 +82,7 @@ impl Guest {
         }
         self.is_welcome = false;
         self.was_asked_to_wait = false;
+        self.may_inspect = false;
         self.downloads = Default::default();
     }
 
@@ -89,7 +90,6 @@ impl Guest {
     pub fn adopt_connection(&mut self, credentials: Credentials) {
         self.handshake = GuestHandshake::with_known_host(credentials);
         self.forget_connection();
-        self.may_inspect = false;
         self.provisions.world = None;
     }
 

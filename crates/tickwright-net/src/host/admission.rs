@@ -73,6 +73,9 @@ impl Host {
         if hello.resume.is_some_and(|resume| resume.match_id != self.succession.term.match_id) {
             return Err(Refusal::OtherMatch);
         }
+        if self.is_impostor(&hello) {
+            return Err(Refusal::BadSignature);
+        }
         if self.moderator.is_banned(hello.player, address.ip()) {
             return Err(Refusal::Banned);
         }
@@ -92,7 +95,7 @@ impl Host {
         self.handshake.release(peer)
     }
 
-    /// Lets in a peer that it [knows](Self::knows), with no further questions.
+    /// Lets in a peer that it [knows](Self::known_peer), with no further questions.
     pub fn readmit(
         &mut self,
         context: &mut Context,
@@ -109,6 +112,7 @@ impl Host {
             // It has the world, so no bot has to stand in while it answers.
             Ok(applicant) if self.resumable_position(&applicant.hello).is_some() => {
                 self.seat_member(context.now, peer);
+                self.broadcast_roster(context);
             }
             Ok(_) => {}
             Err(refusal) => self.refuse(context, peer, refusal),

@@ -113,7 +113,8 @@ impl Member {
 
     pub fn as_known_peer(&self) -> KnownPeer {
         let address = self.quality.address.unwrap_or(self.address);
-        KnownPeer { player: self.player, candidate: Candidate { standby: self.standby, address } }
+        let candidate = Candidate { standby: self.standby, address };
+        KnownPeer { player: self.player, seat: self.seat, candidate }
     }
 
     /// Whether its intent for `tick` should be here and is not.

@@ -17,6 +17,8 @@ use std::time::Duration;
 const APPROVAL_TIMEOUT: Duration = Duration::from_secs(60);
 /// How many guests can wait for that.
 const MAX_WAITING: usize = 8;
+/// Past this many players, one that has no seat is asked about each time.
+const MAX_TRUSTED: usize = 1024;
 /// How often guests are told again while the host goes on inspecting.
 const INSPECTION_NOTICE_INTERVAL: Duration = Duration::from_secs(30);
 
@@ -46,9 +48,15 @@ impl Moderator {
     }
 
     pub fn note_admission(&mut self, player: PlayerId) {
-        self.access.trusted.insert(player);
+        if self.access.trusted.len() < MAX_TRUSTED {
+            self.access.trusted.insert(player);
+        }
         // The newcomer has not heard the last notice.
         self.next_inspection_notice = Duration::ZERO;
+    }
+
+    pub fn waiting_peers(&self) -> impl Iterator<Item = PeerId> {
+        self.waiting.keys().copied()
     }
 
     /// Takes a guest off the waiting list, if it is on it.
@@ -153,6 +161,7 @@ impl Host {
         let seat = self.members.get(&peer).and_then(|member| member.seat);
         self.refuse(context, peer, refusal);
         self.moderator.access.trusted.remove(&guest.player);
+        self.succession.forget(guest.player);
         if let Some(seat) = seat {
             self.seats[seat.index()].claim.release();
         }

@@ -4,7 +4,7 @@ use crate::succession::{Candidate, KnownPeer, SessionId};
 use crate::{HostKey, JoinOptions, MatchInfo, ModStore, Pilot, PlayerId};
 use std::net::Ipv4Addr;
 use std::sync::Arc;
-use tickwright_sim::{Mode, Skill, Tick};
+use tickwright_sim::{Mode, Seat, Skill, Tick};
 
 /// How to host a match.
 #[derive(Clone, Debug, Default)]
@@ -63,6 +63,8 @@ pub struct HostOptions {
     /// it stays the host whatever they do.
     #[doc(hidden)]
     pub as_guest: Option<JoinOptions>,
+    /// The seat that its player had as a guest.
+    pub(crate) former_seat: Option<Seat>,
     /// Whether the match outlives this host. The session sets it for a player's match.
     pub(crate) migrates: bool,
     /// Makes the transport's own random choices repeatable, for tests.
@@ -75,9 +77,9 @@ impl HostOptions {
     }
 
     /// What a successor knows this host by. It is for this host to call, so it needs no address.
-    pub(super) fn own_entry(&self) -> Option<KnownPeer> {
+    pub(super) fn own_entry(&self, seat: Option<Seat>) -> Option<KnownPeer> {
         let standby = self.as_guest.as_ref()?.standby;
         let candidate = Candidate { standby, address: (Ipv4Addr::UNSPECIFIED, 0).into() };
-        Some(KnownPeer { player: self.identity?, candidate })
+        Some(KnownPeer { player: self.identity?, seat, candidate })
     }
 }

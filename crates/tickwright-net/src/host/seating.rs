@@ -31,6 +31,7 @@ enum Fit {
 /// Offline nobody else can come for a seat, so one that had their name will do first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Drawbacks {
+    is_not_former: bool,
     is_not_own: bool,
     owner_may_come: bool,
     had_other_name: bool,
@@ -65,6 +66,7 @@ fn seat_own_player(world: &World, seats: &mut [SeatState], options: &HostOptions
     let drawbacks = |&seat: &Seat| {
         let claim = &seats[seat.index()].claim;
         Drawbacks {
+            is_not_former: options.former_seat != Some(seat),
             is_not_own: !options.identity.is_some_and(|player| claim.is_owned_by(player)),
             owner_may_come: claim.has_owner() && options.online,
             had_other_name: *world.occupant(seat) != occupant,
@@ -133,6 +135,13 @@ impl Host {
         }
 
         let occupant = Occupant::Player(clean_name(&hello.name).into());
+        // A host and a guest with one home folder are one player, who has two seats.
+        if let Some(seat) = self.known_peer(hello).and_then(|peer| peer.seat)
+            && seat.index() < self.seats.len()
+            && self.fit(seat, hello.player, &occupant) == Some(Fit::Own)
+        {
+            return Ok(Some(seat));
+        }
         let with_fit = |seat| Some((self.fit(seat, hello.player, &occupant)?, seat));
         if let Some((_, seat)) = self.timeline.world().seats().filter_map(with_fit).min() {
             return Ok(Some(seat));

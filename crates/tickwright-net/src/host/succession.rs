@@ -8,17 +8,19 @@ use crate::disconnect::IDLE_TIMEOUT;
 use crate::peer::{Channel, PeerId};
 use crate::role::Context;
 use crate::succession::{
-    Candidate, Handover, HostState, KnownPeer, MAX_CANDIDATES, MigrationPlan, Term, is_loopback,
+    Candidate, Handover, HostState, KnownPeer, MAX_CANDIDATES, MigrationPlan, Term,
 };
 use crate::tunnel::{Rendezvous, is_tunnelled};
 use crate::wire::{Hello, ToGuest};
-use crate::{Disconnect, Error, MatchInfo, Phase};
+use crate::{Disconnect, Error, MatchInfo, Phase, PlayerId};
 use std::sync::Arc;
 use std::time::Duration;
 use tickwright_sim::{Mode, Program};
 
 /// How often the plan is brought up to date.
 const REVIEW_INTERVAL: Duration = Duration::from_millis(250);
+/// The plan grows with the peers in it, so each this many add another interval.
+const CROWD: u32 = 64;
 /// A member that has sent no datagram for this long is in no state to take over, or has gone.
 const SILENCE: Duration = Duration::from_secs(2);
 /// How long a peer that has vanished is remembered, which is as long as its seat is kept.
@@ -72,6 +74,11 @@ impl Succession {
         });
     }
 
+    /// Has a player who is sent away come back as a stranger, whichever session they use.
+    pub fn forget(&mut self, player: PlayerId) {
+        self.absent.retain(|absent| absent.peer.player != player);
+    }
+
     fn note_absence(&mut self, now: Duration, peer: KnownPeer, absence: Absence) {
         if self.absent.len() == MAX_ABSENT {
             self.absent.remove(0);
@@ -94,7 +101,9 @@ impl Host {
         options.bots = confirmed.world.seats().len() as u16;
         options.skill = state.info.skill;
         options.resumes = Some(state.info);
-        options.seed = state.seed;
+        // The last host's is also that of the world, which may be a secret.
+        options.seed = confirmed.world.hash();
+        options.asks_first |= state.asks_first;
         options.input_delay = state.input_delay;
         options.last_tick = options.last_tick.into_iter().chain(state.last_tick).min();
 
@@ -163,31 +172,54 @@ impl Host {
         self.succession.rendezvous = Some(rendezvous);
     }
 
-    /// Whether this is the hello of a peer that has been in the match, and was not sent away.
-    pub fn knows(&self, hello: &Hello) -> bool {
+    /// Those that are or have been in the match, and were not sent away.
+    fn known_peers(&self) -> impl Iterator<Item = KnownPeer> {
         let members = self.members.values().map(Member::as_known_peer);
-        let absent = self.succession.absent.iter().map(|absent| absent.peer);
-        members.chain(absent).any(|peer| hello.is_from(&peer))
+        members.chain(self.succession.absent.iter().map(|absent| absent.peer))
+    }
+
+    pub fn known_peer(&self, hello: &Hello) -> Option<KnownPeer> {
+        self.known_peers().find(|peer| hello.is_from(peer))
+    }
+
+    /// Whether a hello has copied the id of another player's session, which is no secret.
+    pub(super) fn is_impostor(&self, hello: &Hello) -> bool {
+        let session = hello.standby.session;
+        let is_anothers = |peer: KnownPeer| peer.session() == session && !hello.is_from(&peer);
+        self.options.migrates
+            && (session == self.succession.term.host || self.known_peers().any(is_anothers))
     }
 
     pub fn responsive_guests(&self, now: Duration) -> usize {
         self.members.values().filter(|member| is_responsive(member, now)).count()
     }
 
-    /// The guests that are not heard from, and have not said goodbye.
-    pub fn missing_guests(&self, now: Duration) -> Vec<Candidate> {
+    /// The guests that are not heard from and have not said goodbye, the likeliest successors first.
+    /// It is empty unless they are most of the guests, and most of those who play: anyone can bring
+    /// spectators.
+    pub fn missing_majority(&self, now: Duration) -> Vec<Candidate> {
         let mut missing = Vec::new();
-        for member in self.members.values() {
-            if member.has_loaded && !is_responsive(member, now) {
-                missing.push(member.as_known_peer().candidate);
-            }
+        let mut present = Vec::new();
+        for member in self.members.values().filter(|member| member.has_loaded) {
+            let list = if is_responsive(member, now) { &mut present } else { &mut missing };
+            list.push(member.as_known_peer());
         }
-        for absent in &self.succession.absent {
+        for absent in self.succession.absent.iter().rev() {
             if absent.absence != Absence::Inherited && now >= absent.since + SILENCE {
-                missing.push(absent.peer.candidate);
+                missing.push(absent.peer);
             }
         }
-        missing
+
+        let players = |peers: &[KnownPeer]| peers.iter().filter(|peer| peer.seat.is_some()).count();
+        if missing.len() <= present.len().max(1) || players(&missing) <= players(&present) {
+            return Vec::new();
+        }
+        let plan = self.succession.plan.as_ref();
+        missing.sort_by_key(|peer| {
+            let rank = plan.and_then(|plan| plan.rank_of(peer.session()));
+            (rank.is_none(), peer.seat.is_none())
+        });
+        missing.into_iter().map(|peer| peer.candidate).collect()
     }
 
     /// Call it before a member whose connection has ended is removed.
@@ -238,7 +270,7 @@ impl Host {
         }
         // Nobody on another machine can reach one on loopback. One in a tunnel can keep the code.
         candidates.sort_by_key(|(_, member)| {
-            (is_loopback(member.address), member.seat.is_none(), !is_tunnelled(member.address))
+            (member.standby.stays_on_loopback, member.seat.is_none(), !is_tunnelled(member.address))
         });
         candidates.truncate(MAX_CANDIDATES);
         candidates
@@ -248,7 +280,7 @@ impl Host {
         let mut state = HostState {
             info: MatchInfo::clone(&self.description.info),
             access: self.moderator.access.clone(),
-            seed: self.options.seed,
+            asks_first: self.options.asks_first,
             input_delay: self.options.input_delay,
             last_tick: self.options.last_tick,
             ..HostState::default()
@@ -263,7 +295,7 @@ impl Host {
                 state.absent.push(absent.peer);
             }
         }
-        state.absent.extend(self.options.own_entry());
+        state.absent.extend(self.options.own_entry(self.own_seat));
 
         let candidates = self.candidates().into_iter();
         MigrationPlan {
@@ -275,7 +307,8 @@ impl Host {
     }
 
     fn publish_plan(&mut self, context: &mut Context) {
-        self.succession.next_review = context.now + REVIEW_INTERVAL;
+        let peers = (self.members.len() + self.succession.absent.len()) as u32;
+        self.succession.next_review = context.now + REVIEW_INTERVAL * (1 + peers / CROWD);
         self.succession.absent.retain(|absent| context.now < absent.since + ABSENCE_LIMIT);
         if self.members.is_empty() {
             return;
@@ -350,8 +383,17 @@ impl Host {
         }
     }
 
-    /// Sends the guests on to the next host.
-    pub fn say_goodbye(&self, context: &mut Context, successor: Candidate) {
+    /// Sends the guests on to a host that has taken our place, and everyone else away.
+    pub fn resign(&mut self, context: &mut Context, successor: Candidate) {
+        self.say_goodbye(context, successor);
+        self.handshake.expire(Duration::MAX, context.outgoing);
+        let loading = self.members.iter().filter(|(_, member)| !member.has_loaded);
+        for peer in loading.map(|(&peer, _)| peer).chain(self.moderator.waiting_peers()) {
+            context.close(peer);
+        }
+    }
+
+    fn say_goodbye(&self, context: &mut Context, successor: Candidate) {
         self.broadcast(context, &ToGuest::Handover(Handover { last: self.tick(), successor }));
     }
 }

@@ -7,6 +7,7 @@ use crate::guest::Guest;
 use crate::host::Host;
 use crate::peer::{Credentials, Incoming, Outgoing, PeerId};
 use crate::role::{Context, Role};
+use crate::succession::{SessionId, Standby};
 use crate::{Disconnect, Error, HostOptions, JoinOptions, Pilot, Request, TICK};
 use std::sync::Arc;
 use tickwright_sim::{Mode, Program, Tick, World};
@@ -37,7 +38,8 @@ pub fn tamper(
     let bots = world.seats().len() as u16;
     let host_options =
         HostOptions { mode, online: true, migrates: true, bots, ..HostOptions::default() };
-    let guest_options = JoinOptions { pilot: Pilot::Bot(0), ..JoinOptions::default() };
+    let standby = Standby { session: SessionId([1; 8]), ..Standby::default() };
+    let guest_options = JoinOptions { pilot: Pilot::Bot(0), standby, ..JoinOptions::default() };
     let mut host = Peer::new(Host::new(program.clone(), world, host_options));
     let mut guest = Peer::new(Guest::new(program.clone(), guest_options));
 

@@ -47,6 +47,7 @@ enum Vote {
     /// It still binds us, until the candidate has answered this ballot without having won.
     Withdrawn {
         ballot: u32,
+        at: Duration,
     },
 }
 
@@ -68,6 +69,15 @@ impl CandidateLink {
         exchange.standing.filter(|_standing| now < exchange.heard_at + FRESH_FOR)
     }
 
+    /// Its term and its number of guests, if it says that it hosts the match of our `term`.
+    pub fn hosting(&self, now: Duration, term: Term) -> Option<(Term, u16)> {
+        let standing = self.standing(now)?;
+        let Stance::Hosting { guests } = standing.stance else { return None };
+        let is_ours =
+            standing.term.match_id == term.match_id && standing.term.host == self.session();
+        is_ours.then_some((standing.term, guests))
+    }
+
     fn has_our_vote(&self) -> bool {
         self.exchange.as_ref().is_some_and(|exchange| exchange.vote != Vote::None)
     }
@@ -82,10 +92,18 @@ impl Exchange {
     fn note_standing(&mut self, now: Duration, standing: Standing) {
         self.standing = Some(standing);
         self.heard_at = now;
-        if let Vote::Withdrawn { ballot } = self.vote
+        if let Vote::Withdrawn { ballot, .. } = self.vote
             && standing.answers >= ballot
         {
             self.vote = Vote::None;
+        }
+    }
+
+    fn is_vote_void(&self, now: Duration) -> bool {
+        match self.vote {
+            Vote::None => false,
+            Vote::Given => now >= self.heard_at + VOTE_TIMEOUT,
+            Vote::Withdrawn { at, .. } => now >= self.heard_at.min(at) + VOTE_TIMEOUT,
         }
     }
 
@@ -199,10 +217,11 @@ impl CandidateLinks {
         for link in &mut self.links {
             let is_chosen = choice == Some(link.session());
             let Some(exchange) = &mut link.exchange else { continue };
-            if exchange.vote != Vote::None && now >= exchange.heard_at + VOTE_TIMEOUT {
+            if exchange.is_vote_void(now) {
                 link.close(context);
             } else if exchange.vote == Vote::Given && !is_chosen {
-                exchange.set_vote(now, Vote::Withdrawn { ballot: exchange.ballots_sent + 1 });
+                exchange
+                    .set_vote(now, Vote::Withdrawn { ballot: exchange.ballots_sent + 1, at: now });
             }
         }
         if !self.has_voted()

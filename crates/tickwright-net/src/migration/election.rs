@@ -9,12 +9,15 @@ use std::time::Duration;
 use tickwright_sim::Tick;
 
 /// A candidate that has no majority after this long lets the next have a turn.
-pub const TURN: Duration = Duration::from_secs(5);
+const TURN: Duration = Duration::from_secs(5);
 /// How long a candidate with a majority waits for the guests that it has not heard from. One of them
 /// may have confirmed a later tick.
 const WAIT_FOR_SILENT: Duration = Duration::from_millis(1250);
 /// How long it waits for one that it hears, but that has yet to back it or to send its frames.
 const WAIT_FOR_SLOW: Duration = Duration::from_secs(4);
+/// A majority that takes longer than this to form has had trouble of its own, which may have been
+/// all that kept it from the host. So the host gets this long again to answer.
+const WAIT_FOR_HOST: Duration = Duration::from_millis(2500);
 /// How long a successor that the host has named waits, so that bots need not stand in.
 const WAIT_AFTER_GOODBYE: Duration = Duration::from_millis(250);
 
@@ -42,11 +45,8 @@ impl Merit {
 pub fn find_host(now: Duration, term: Term, links: &CandidateLinks) -> Option<SessionId> {
     let mut best = None;
     for link in links.iter() {
-        if let Some(standing) = link.standing(now)
-            && standing.term.match_id == term.match_id
-            && let Stance::Hosting { guests } = standing.stance
-        {
-            best = best.max(Some((standing.term.number, guests, link.session())));
+        if let Some((their_term, guests)) = link.hosting(now, term) {
+            best = best.max(Some((their_term.number, guests, link.session())));
         }
     }
     best.map(|(_, _, session)| session)
@@ -76,10 +76,8 @@ pub struct Tally {
     /// Both count ourselves.
     voters: usize,
     backers: usize,
-    /// Whether a voter is in touch, and does not back us yet.
-    has_undecided: bool,
-    /// Whether a backer has confirmed a tick that we have not, and may still be sending it.
-    awaits_frames: bool,
+    /// Whether a voter is in touch, and does not back us yet or has ticks that we lack.
+    has_slow_voter: bool,
 }
 
 impl Tally {
@@ -89,48 +87,98 @@ impl Tally {
         term: Term,
         confirmed: Option<Tick>,
         state: &HostState,
-        links: &VoterLinks,
+        voters: &VoterLinks,
+        candidates: &CandidateLinks,
     ) -> Self {
         let mut backers = BTreeSet::new();
         let mut in_touch = BTreeSet::new();
-        let mut awaits_frames = false;
-        for (_, link) in links.iter() {
-            let Some(ballot) = link.ballot(now) else { continue };
-            let Some(hello) = &link.hello else { continue };
-            if !state.voters.iter().any(|voter| hello.is_from(voter)) {
-                continue;
-            }
-            in_touch.insert(hello.standby.session);
+        let mut is_anybody_ahead = false;
+        for (_, link) in voters.iter() {
+            let Some((session, ballot)) = link.vote(now, state) else { continue };
+            in_touch.insert(session);
             if ballot.backs {
-                backers.insert(hello.standby.session);
-                let is_ahead = ballot.position.map(|position| position.tick) > confirmed;
-                awaits_frames |=
-                    ballot.term == term && is_ahead && now < link.changed_at + WAIT_FOR_SLOW;
+                backers.insert(session);
             }
+            let their_tick = ballot.position.map(|position| position.tick);
+            is_anybody_ahead |= ballot.term == term && their_tick > confirmed;
+        }
+        // One that still hears the host sends no ballots, but answers ours.
+        for link in candidates.iter().filter(|link| link.standing(now).is_some()) {
+            in_touch.insert(link.session());
         }
         Self {
             voters: state.voters.len(),
             backers: backers.len() + 1,
-            has_undecided: in_touch.len() > backers.len(),
-            awaits_frames,
+            has_slow_voter: is_anybody_ahead || in_touch.len() > backers.len(),
         }
     }
 
-    /// Whether we take over from a host that has fallen silent. One guest is never enough, since
-    /// it cannot tell that from a failure of its own link.
-    pub fn is_won(&self, orphaned_for: Duration) -> bool {
-        let has_majority = self.backers >= 2 && 2 * self.backers > self.voters;
-        has_majority && self.is_complete(orphaned_for)
-    }
-
-    /// Whether no guest is left to wait for, which might have ticks that we lack.
-    pub fn is_complete(&self, orphaned_for: Duration) -> bool {
-        let patience = if self.has_undecided { WAIT_FOR_SLOW } else { WAIT_FOR_SILENT };
-        !self.awaits_frames && (self.backers >= self.voters || orphaned_for >= patience)
+    /// One guest is never enough, since it cannot tell the host's silence from its own deafness.
+    pub fn has_majority(&self) -> bool {
+        self.backers >= 2 && 2 * self.backers > self.voters
     }
 
     /// Whether we take over from a host that has named us, and whose last tick we have.
     pub fn is_ready_for_handover(&self, since_goodbye: Duration) -> bool {
         self.backers >= self.voters || since_goodbye >= WAIT_AFTER_GOODBYE
+    }
+}
+
+/// How our own campaign has gone in this outage.
+#[derive(Default)]
+pub struct Candidacy {
+    /// For how long we have been our own choice, without enough backers.
+    time_in_vain: Duration,
+    /// Set while we have enough.
+    quorum: Option<Quorum>,
+}
+
+struct Quorum {
+    age: Duration,
+    is_late: bool,
+}
+
+impl Candidacy {
+    pub fn failures(&self) -> u32 {
+        self.time_in_vain.div_duration_f32(TURN) as u32
+    }
+
+    pub fn has_quorum(&self) -> bool {
+        self.quorum.is_some()
+    }
+
+    /// Call it at each update in which we are our own choice.
+    pub fn advance(&mut self, elapsed: Duration, has_quorum: bool, orphaned_for: Duration) {
+        match &mut self.quorum {
+            _ if !has_quorum => {
+                self.quorum = None;
+                self.time_in_vain += elapsed;
+            }
+            Some(quorum) => quorum.age += elapsed,
+            None => {
+                let is_late = orphaned_for > WAIT_FOR_HOST;
+                self.quorum = Some(Quorum { age: Duration::ZERO, is_late });
+            }
+        }
+    }
+
+    /// Call it at each update in which we are not.
+    pub fn stand_back(&mut self) {
+        self.quorum = None;
+    }
+
+    /// Whether we have had enough backers for so long that nobody is left to wait for.
+    pub fn is_won(&self, tally: &Tally) -> bool {
+        let Some(quorum) = &self.quorum else { return false };
+        let wait = if tally.has_slow_voter {
+            WAIT_FOR_SLOW
+        } else if quorum.is_late {
+            WAIT_FOR_HOST
+        } else if tally.backers < tally.voters {
+            WAIT_FOR_SILENT
+        } else {
+            Duration::ZERO
+        };
+        quorum.age >= wait
     }
 }

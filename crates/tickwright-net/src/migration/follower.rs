@@ -2,7 +2,7 @@
 
 use super::candidates::{CandidateLinks, Promotion};
 use super::dialler::{Dialler, EAGERLY, IDLY};
-use super::election::{self, TURN, Tally};
+use super::election::{self, Candidacy, Tally};
 use super::host_link::{Goodbye, HostLink, ORPHANED_AFTER, Rejection};
 use super::voters::VoterLinks;
 use crate::guest::{Guest, HOST};
@@ -33,12 +33,9 @@ pub struct Follower {
     pub link: HostLink,
     pub candidates: CandidateLinks,
     pub voters: VoterLinks,
-    /// Whether it joined through loopback, and so takes no connection from anywhere else.
-    pub stays_on_loopback: bool,
-    /// Whether we are our own choice for the next host.
-    is_campaigning: bool,
-    /// For how long we have been, in this outage.
-    campaign_time: Duration,
+    candidacy: Candidacy,
+    /// Whether it is time to take over as the host.
+    pub is_elected: bool,
 }
 
 impl Follower {
@@ -48,14 +45,13 @@ impl Follower {
             link: HostLink::default(),
             candidates: CandidateLinks::default(),
             voters: VoterLinks::default(),
-            stays_on_loopback: false,
-            is_campaigning: false,
-            campaign_time: Duration::ZERO,
+            candidacy: Candidacy::default(),
+            is_elected: false,
         }
     }
 
     pub fn set_host(&mut self, contact: Contact, attempt: PeerId, pin: Option<Fingerprint>) {
-        self.stays_on_loopback = is_loopback(contact.address());
+        self.guest.options.standby.stays_on_loopback = is_loopback(contact.address());
         self.link.dialler = Some(Dialler::with_attempt(contact, attempt));
         self.guest.options.pin = self.guest.options.pin.or(pin);
     }
@@ -185,14 +181,15 @@ impl Follower {
         self.tell_guest(context, Incoming::Message(promotion.first_message))
     }
 
-    /// Frames count only from a voter that had the same host, and only while we stand for election.
+    /// Frames count only from a backer that had the same host, and only once we have enough backers.
     fn take_frames(&mut self, context: &mut Context, peer: PeerId, batch: Batch) {
-        let Some(link) = self.voters.get(peer) else { return };
-        let term = self.guest.provisions.term;
-        let has_our_term = link.ballot(context.now).is_some_and(|ballot| ballot.term == term);
-        if self.is_campaigning
-            && has_our_term
-            && link.is_known(&|hello| knows(self.host_state(), hello))
+        if self.candidacy.has_quorum()
+            && let Some(state) = self.host_state()
+            && let Some((_, ballot)) =
+                self.voters.get(peer).and_then(|link| link.vote(context.now, state))
+            && ballot.backs
+            && ballot.term == self.guest.provisions.term
+            && ballot.position.is_some_and(|position| batch.last() <= position.tick)
             && self.guest.add_relayed_frames(batch).is_err()
         {
             self.voters.close(context, peer);
@@ -210,10 +207,7 @@ impl Follower {
     }
 
     pub fn update(&mut self, context: &mut Context) -> Result<(), Error> {
-        if self.is_campaigning {
-            self.campaign_time += context.now.saturating_sub(self.link.now);
-        }
-        self.link.advance(context.now);
+        let elapsed = self.link.advance(context.now);
         if !self.guest.has_left() {
             self.update_host_link(context)?;
             if !self.is_halted() {
@@ -224,7 +218,7 @@ impl Follower {
             context.close_all();
             return Ok(());
         }
-        self.update_election(context);
+        self.update_election(context, elapsed);
         self.check_patience()
     }
 
@@ -249,10 +243,10 @@ impl Follower {
         Ok(())
     }
 
-    fn update_election(&mut self, context: &mut Context) {
+    fn update_election(&mut self, context: &mut Context, elapsed: Duration) {
         context.accept(match self.host_state() {
             None => Accepting::Nobody,
-            Some(_) if self.stays_on_loopback => Accepting::Loopback,
+            Some(_) if self.guest.options.standby.stays_on_loopback => Accepting::Loopback,
             Some(_) => Accepting::Anybody,
         });
         let is_uneasy = self.link.is_uneasy();
@@ -261,14 +255,18 @@ impl Follower {
 
         let choice = self.choose(context.now);
         self.candidates.vote_for(context, choice);
-        self.is_campaigning = choice == Some(self.session()) && !self.is_halted();
+        if choice == Some(self.session()) && !self.is_halted() {
+            self.count_votes(context.now, elapsed);
+        } else {
+            self.candidacy.stand_back();
+        }
         let term = self.guest.provisions.term;
         if is_uneasy || self.candidates.has_voted() {
             self.candidates.send_ballots(context, term, self.guest.position());
             self.candidates
                 .send_frames(context, term, |position| self.guest.frames_after(position));
         } else {
-            self.campaign_time = Duration::ZERO;
+            self.candidacy = Candidacy::default();
         }
 
         // It is told also while we back another, or a better candidate could never be found.
@@ -319,13 +317,13 @@ impl Follower {
         } else {
             position.is_some() && (is_named || self.link.orphaned_for().is_some())
         };
-        let failures = self.campaign_time.div_duration_f32(TURN) as u32;
-        may_stand.then_some(Campaign { failures, rank, position })
+        let position = if self.candidacy.has_quorum() { position } else { None };
+        may_stand.then_some(Campaign { failures: self.candidacy.failures(), rank, position })
     }
 
     /// Whom we want for the next host; `None` while we stay with the present one, or know of none.
     fn choose(&self, now: Duration) -> Option<SessionId> {
-        if !self.link.is_uneasy() {
+        if self.link.goodbye.is_none() && self.link.orphaned_for().is_none() {
             return None;
         }
         let term = self.guest.provisions.term;
@@ -353,16 +351,13 @@ impl Follower {
         standing.is_some_and(|standing| matches!(standing.stance, Stance::Campaigning(_)))
     }
 
-    /// Whether it is time to take over as the host.
-    pub fn is_elected(&self, now: Duration) -> bool {
-        if !self.is_campaigning || self.guest.has_left() || self.guest.has_frames_to_run() {
-            return false;
-        }
-        let Some(state) = self.host_state() else { return false };
+    fn count_votes(&mut self, now: Duration, elapsed: Duration) {
+        let Some(state) = self.host_state() else { return };
+        let term = self.guest.provisions.term;
         let confirmed = self.guest.position().map(|position| position.tick);
-        let tally = Tally::count(now, self.guest.provisions.term, confirmed, state, &self.voters);
-        let orphaned_for = self.link.orphaned_for();
+        let tally = Tally::count(now, term, confirmed, state, &self.voters, &self.candidates);
 
+        let mut has_quorum = tally.has_majority();
         if let Some(goodbye) = self.link.goodbye
             && self.named_successor() == Some(self.session())
         {
@@ -371,13 +366,14 @@ impl Follower {
                 None => self.guest.provisions.world.is_some(),
             };
             if has_last_tick {
-                return tally.is_ready_for_handover(now.saturating_sub(goodbye.at));
+                self.is_elected = tally.is_ready_for_handover(now.saturating_sub(goodbye.at));
+                return;
             }
-            // The host has gone before its last frames got through.
-            let is_gone = confirmed.is_some() && self.link.silence() >= ORPHANED_AFTER;
-            return is_gone && orphaned_for.is_some_and(|time| tally.is_complete(time));
+            // We still need no majority, if the host goes before its last frames get through.
+            has_quorum = confirmed.is_some() && self.link.silence() >= ORPHANED_AFTER;
         }
-        orphaned_for.is_some_and(|time| tally.is_won(time))
+        self.candidacy.advance(elapsed, has_quorum, self.link.orphaned_for().unwrap_or_default());
+        self.is_elected = self.candidacy.is_won(&tally) && !self.guest.has_frames_to_run();
     }
 
     /// Whether we have a match of a player's that we could go on with.
@@ -434,7 +430,7 @@ impl Follower {
         status.host_address = self.link.address();
         status.needs_tunnel = self.plan().is_some_and(|plan| plan.needs_tunnel);
         status.voter_count = self.plan().map_or(0, |plan| plan.voter_count);
-        status.stays_on_loopback = self.stays_on_loopback;
+        status.stays_on_loopback = self.guest.options.standby.stays_on_loopback;
         let is_cut_off = self.link.is_uneasy() || !self.guest.is_welcome();
         if is_cut_off && !self.guest.is_joining() && !self.guest.has_left() {
             let may_play_alone = self.may_play_alone();

@@ -70,13 +70,16 @@ impl HostLink {
         }
     }
 
-    /// Call it at each update. The time for which we were suspended is not the host's silence.
-    pub fn advance(&mut self, now: Duration) {
+    /// Call it at each update. Returns the time since the last, unless we were suspended for that:
+    /// then it is not the host's silence either.
+    pub fn advance(&mut self, now: Duration) -> Duration {
         let gap = now.saturating_sub(self.now);
-        if gap > SUSPENSION {
-            self.heard_at = now.min(self.heard_at + gap);
-        }
         self.now = now;
+        if gap <= SUSPENSION {
+            return gap;
+        }
+        self.heard_at = now.min(self.heard_at + gap);
+        Duration::ZERO
     }
 
     pub fn redial(&mut self, context: &mut Context) {

@@ -7,7 +7,7 @@ use crate::host::Host;
 use crate::peer::{Incoming, PeerId};
 use crate::role::{Context, Role};
 use crate::succession::{Candidate, MAX_CANDIDATES, Resume, Stance};
-use crate::{Error, JoinOptions};
+use crate::{Error, JoinOptions, Status};
 use std::time::Duration;
 use tickwright_sim::GameInfo;
 
@@ -21,8 +21,6 @@ pub struct Leader {
     pub voters: VoterLinks,
     /// To the missing guests, while those are enough to have chosen another host.
     pub inquiries: CandidateLinks,
-    /// Whether it came to the match through loopback.
-    pub stays_on_loopback: bool,
     game: GameInfo,
     probe: u64,
     next_roll_call: Duration,
@@ -35,11 +33,15 @@ impl Leader {
             as_guest,
             voters: VoterLinks::default(),
             inquiries: CandidateLinks::default(),
-            stays_on_loopback: false,
             game,
             probe,
             next_roll_call: Duration::ZERO,
         }
+    }
+
+    pub fn status(&self) -> Status {
+        let standby = self.as_guest.as_ref().map(|options| options.standby).unwrap_or_default();
+        Status { stays_on_loopback: standby.stays_on_loopback, ..self.host.status() }
     }
 
     pub fn handle(
@@ -82,7 +84,9 @@ impl Leader {
         } else {
             Stance::Following
         };
-        self.voters.answer(context, self.host.term(), stance, |hello| self.host.knows(hello));
+        self.voters.answer(context, self.host.term(), stance, |hello| {
+            self.host.known_peer(hello).is_some()
+        });
         if context.now >= self.next_roll_call {
             self.next_roll_call = context.now + ROLL_CALL_INTERVAL;
             self.inquire(context);
@@ -98,14 +102,16 @@ impl Leader {
         for (peer, link) in self.voters.iter() {
             if let Some(ballot) = link.ballot(context.now)
                 && ballot.backs
-                && link.is_known(&|hello| self.host.knows(hello))
+                && let Some(known) =
+                    link.hello.as_ref().and_then(|hello| self.host.known_peer(hello))
             {
-                backers.push((peer, ballot));
+                backers.push((peer, ballot, known));
             }
         }
-        for (peer, ballot) in backers {
+        for (peer, ballot, known) in backers {
             let link = self.voters.remove(peer).expect("it was just seen");
             let mut hello = *link.hello.expect("it is known");
+            hello.spectate = known.seat.is_none();
             hello.resume =
                 Some(Resume { match_id: ballot.term.match_id, position: ballot.position });
             self.host.readmit(context, peer, hello, link.credentials.address);
@@ -116,11 +122,10 @@ impl Leader {
     fn inquire(&mut self, context: &mut Context) {
         let mut wanted = Vec::new();
         if self.as_guest.is_some() && self.host.may_be_succeeded() {
-            let missing = self.host.missing_guests(context.now);
-            if missing.len() >= 2 && missing.len() > self.host.responsive_guests(context.now) {
-                for candidate in missing.into_iter().take(MAX_CANDIDATES) {
-                    wanted.extend(candidate.contact(None).map(|contact| (candidate, contact)));
-                }
+            for candidate in
+                self.host.missing_majority(context.now).into_iter().take(MAX_CANDIDATES)
+            {
+                wanted.extend(candidate.contact(None).map(|contact| (candidate, contact)));
             }
         }
         self.inquiries.maintain(context, &wanted, EAGERLY);
@@ -134,11 +139,8 @@ impl Leader {
         }
         let term = self.host.term();
         for link in self.inquiries.iter() {
-            if let Some(standing) = link.standing(now)
-                && standing.term.match_id == term.match_id
-                && let Stance::Hosting { guests } = standing.stance
-            {
-                let theirs = (standing.term.number, usize::from(guests), standing.term.host);
+            if let Some((their_term, guests)) = link.hosting(now, term) {
+                let theirs = (their_term.number, usize::from(guests), their_term.host);
                 let ours = (term.number, self.host.responsive_guests(now), term.host);
                 if theirs > ours {
                     return Some(link.candidate);

@@ -106,7 +106,7 @@ impl Role for Participant {
             }
             Part::Follower(follower) => {
                 follower.update(context)?;
-                if follower.is_elected(context.now) {
+                if follower.is_elected {
                     let mut leader =
                         transitions::take_over(context, &self.program, self.key, follower)?;
                     leader.update(context)?;
@@ -126,9 +126,7 @@ impl Role for Participant {
 
     fn status(&self) -> Status {
         match &self.part {
-            Part::Leader(leader) => {
-                Status { stays_on_loopback: leader.stays_on_loopback, ..leader.host.status() }
-            }
+            Part::Leader(leader) => leader.status(),
             Part::Follower(follower) => follower.status(),
         }
     }

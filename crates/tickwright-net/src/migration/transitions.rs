@@ -39,7 +39,6 @@ pub fn take_over(
 
     let mut leader = Leader::new(host, program.info().clone(), as_guest.probe, Some(as_guest));
     leader.voters = std::mem::take(&mut follower.voters);
-    leader.stays_on_loopback = follower.stays_on_loopback;
     Ok(leader)
 }
 
@@ -72,6 +71,7 @@ fn own_options(guest: &Guest) -> HostOptions {
     HostOptions {
         mode: status.mode,
         player: status.seat.map(|_| (joined.name.clone(), joined.pilot)),
+        former_seat: status.seat,
         identity: Some(PlayerId::of(&joined.secret)),
         last_tick: joined.last_tick,
         probe: joined.probe,
@@ -108,8 +108,8 @@ pub fn step_down(
     leader: &mut Leader,
     successor: Candidate,
 ) -> Follower {
+    leader.host.resign(context, successor);
     let host = &leader.host;
-    host.say_goodbye(context, successor);
     context.observer.hosting_changed(false);
     context.inform("The others have played on under another host; joining them");
 
@@ -133,6 +133,5 @@ pub fn step_down(
     follower.link.goodbye = Some(Goodbye { handover, at: context.now });
     follower.candidates = std::mem::take(&mut leader.inquiries);
     follower.voters = std::mem::take(&mut leader.voters);
-    follower.stays_on_loopback = leader.stays_on_loopback;
     follower
 }

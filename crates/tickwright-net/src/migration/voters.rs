@@ -4,7 +4,7 @@ use super::candidates::FRESH_FOR;
 use crate::handshake::check_hello;
 use crate::peer::{Channel, Credentials, Incoming, PeerId};
 use crate::role::Context;
-use crate::succession::{Ballot, Stance, Standing, Term};
+use crate::succession::{Ballot, HostState, SessionId, Stance, Standing, Term};
 use crate::wire::{Batch, Hello, PEER_HELLO, ToGuest, ToHost, decode, decode_head};
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -25,8 +25,6 @@ pub struct VoterLink {
     /// Its last one.
     ballot: Option<Ballot>,
     heard_at: Duration,
-    /// When its ballots last began or ceased to back us.
-    pub changed_at: Duration,
     is_answered: bool,
     /// When next to check that it is no stranger.
     next_check: Duration,
@@ -38,7 +36,14 @@ impl VoterLink {
         if now < self.heard_at + FRESH_FOR { self.ballot } else { None }
     }
 
-    pub fn is_known(&self, knows: &impl Fn(&Hello) -> bool) -> bool {
+    /// The same, if it is from one of the voters.
+    pub fn vote(&self, now: Duration, state: &HostState) -> Option<(SessionId, Ballot)> {
+        let hello = self.hello.as_ref()?;
+        let voter = state.voters.iter().find(|voter| hello.is_from(voter))?;
+        Some((voter.session(), self.ballot(now)?))
+    }
+
+    fn is_known(&self, knows: &impl Fn(&Hello) -> bool) -> bool {
         self.hello.as_deref().is_some_and(knows)
     }
 
@@ -58,9 +63,6 @@ impl VoterLink {
         }
         match decode(message) {
             Ok(ToHost::Ballot(ballot)) => {
-                if self.ballot.map(|last| last.backs) != Some(ballot.backs) {
-                    self.changed_at = now;
-                }
                 self.ballot = Some(ballot);
                 self.heard_at = now;
                 self.is_answered = false;
@@ -86,7 +88,6 @@ impl VoterLinks {
             hello: None,
             ballot: None,
             heard_at: now,
-            changed_at: now,
             is_answered: true,
             next_check: now + STRANGER_TIMEOUT,
         };

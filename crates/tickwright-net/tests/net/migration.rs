@@ -343,3 +343,71 @@ fn in_snapshot_mode_a_guest_rejoins_but_a_host_that_dies_ends_the_match() {
         "the host has been silent for 30 seconds, and in snapshot mode nobody else has the world"
     );
 }
+
+#[test]
+fn guests_that_were_offline_together_go_back_to_their_host_and_choose_no_other() {
+    for seconds_offline in 12..16 {
+        let (mut lan, host, [first, second]) = running(Mode::Rollback, NEVER);
+        lan.set_conditions(host, link(100, 0.0));
+        for guest in [first, second] {
+            lan.blackout(guest, seconds(seconds_offline), seconds(seconds_offline));
+        }
+        lan.run_for(seconds(seconds_offline + 5));
+        await_host(&mut lan, Duration::ZERO, host, &[first, second]);
+        assert_eq!(lan.status(host).migrations, 0);
+    }
+}
+
+#[test]
+fn a_candidate_that_lost_the_host_early_still_waits_for_the_guest_that_heard_it_last() {
+    let (mut lan, host, [first, second, third]) = running(Mode::Rollback, 900);
+    lan.blackout(first, seconds(5), seconds(5));
+    lan.run_for(seconds(4));
+    lan.blackout(second, Duration::ZERO, millis(600));
+    lan.run_for(millis(500));
+    lan.kill(host);
+    lan.run_out(seconds(30));
+    for guest in [first, second, third] {
+        assert!(lan.journal(guest).earlier.is_empty(), "{guest:?}");
+        assert_eq!(lan.status(guest).confirmed, Tick(900));
+    }
+}
+
+#[test]
+fn a_host_does_not_yield_to_spectators() {
+    let (mut lan, host, [player]) = running(Mode::Rollback, NEVER);
+    let watchers = [2, 3, 4].map(|number| lan.join(toy(), host, spectator(number), link(20, 0.0)));
+    lan.run_for(seconds(2));
+    lan.split(&watchers, seconds(8));
+    lan.run_for(seconds(20));
+    assert_eq!(lan.status(watchers[1]).migrations, 1);
+    await_host(&mut lan, Duration::ZERO, host, &[player]);
+}
+
+#[test]
+fn a_guest_that_is_still_loading_when_the_host_leaves_is_told_so() {
+    let mut lan = Lan::seeded(1);
+    let mut options = player_hosting(Mode::Rollback, 600);
+    options.bots = 1;
+    let host = lan.host(toy(), heavy_world(3, 400_000), options);
+    lan.join(toy(), host, bot_guest(1), link(10, 0.0));
+    lan.run_to(host, Tick(60));
+    let late = lan.join(toy(), host, bot_guest(2), link(300, 0.0));
+    lan.run_for(seconds(1));
+    lan.request(host, Request::Leave);
+    lan.run_out(seconds(20));
+    assert_eq!(failure(&lan, late), "the host left");
+}
+
+#[test]
+fn a_guest_with_the_hosts_own_home_folder_keeps_its_seat_as_the_successor() {
+    let mut lan = Lan::seeded(1);
+    let host = lan.host(toy(), toy_world(2), player_hosting(Mode::Lockstep, 200));
+    let mut twin = bot_guest(FIRST_HOST);
+    twin.name = "host".into();
+    let guest = lan.join(toy(), host, twin, link(20, 0.0));
+    lan.run_to(guest, Tick(60));
+    lan.request(host, Request::Leave);
+    lan.run_out(seconds(9));
+    assert_eq!(roster(&lan, guest), ["Bot", "host"]);
+}

@@ -42,6 +42,9 @@ impl Server {
             self.handshake.send_listing(self.now, peer, listing, &mut self.outbox);
             return Ok(());
         };
+        if hello.resume.is_some() && self.directory().find(&name, hello.player).is_none() {
+ return Err(Refusal::OtherMatch);
+ }
         let id = match hello.room_request {
             RoomRequest::Create(_, room_options) => {
                 self.create_room(name, room_options, secret, hello.player)?

@@ -1,6 +1,6 @@
 //! What happens to the host, and what has to come of it.
 
-use super::{Station, Torture};
+use super::{SPECTATOR, Station, Torture};
 use crate::{Phase, Request};
 use std::time::Duration;
 use tickwright_sim::Tick;
@@ -55,7 +55,10 @@ impl Torture {
         }
 
         let has_recovered = self.settle();
-        let is_excused = !was_calm || self.report.has_dreadful_links || self.is_decided();
+        let is_excused = !was_calm
+            || self.is_divided_by_spectators()
+            || self.report.has_dreadful_links
+            || self.is_decided();
         assert!(
             has_recovered || !must_recover || is_excused,
             "seed {}: {guests} guests have not come together after {first:?}",
@@ -212,6 +215,14 @@ impl Torture {
                 && usize::from(status.voter_count) == present.len() - 1
         };
         !self.lan.has_faults() && present.iter().all(|&peer| peer == host || is_in_step(peer))
+    }
+
+    /// A majority that owes itself to spectators may play on, but no other host yields to it.
+    fn is_divided_by_spectators(&self) -> bool {
+        let statuses: Vec<_> =
+            self.present().into_iter().map(|peer| self.lan.status(peer)).collect();
+        let hosts = statuses.iter().filter(|status| status.is_host).count();
+        hosts > 1 && self.peers.iter().any(|peer| peer.player == SPECTATOR)
     }
 
     /// Those that have not found the host go home.
