@@ -48,6 +48,7 @@ pub fn describe(found: &FoundMatch) -> Vec<String> {
             words.push(if *is_playing { "playing" } else { "waiting" }.into());
             words.push(format!("{players} of {seats}"));
         }
+        Activity::Server { rooms: 0 } => words.push("empty server".into()),
         Activity::Server { rooms: 1 } => words.push("server with 1 room".into()),
         Activity::Server { rooms } => words.push(format!("server with {rooms} rooms")),
     }

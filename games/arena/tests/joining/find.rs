@@ -104,3 +104,17 @@ fn find_says_that_the_lan_is_turned_off() {
     assert_eq!(ended.code, Some(1));
     assert!(ended.stderr.contains("`network.lan`"), "{}", ended.stderr);
 }
+
+#[test]
+fn a_relay_is_refused_where_it_has_no_use_and_so_is_a_bad_switch_for_the_lan() {
+    let folder = folder();
+    for command in ["find", "sim", "play --headless"] {
+        let ended = folder.run(&format!("{command} --relay http://127.0.0.1:3340"));
+        assert_eq!(ended.code, Some(2));
+        assert!(ended.stderr.contains("has no use for --relay"), "{}", ended.stderr);
+    }
+
+    let ended = folder.start_after("export TICKWRIGHT_LAN=of", "hello").wait();
+    assert_eq!(ended.code, Some(2));
+    assert!(ended.stderr.contains("neither on nor off"), "{}", ended.stderr);
+}

@@ -41,7 +41,8 @@ fn a_host_gets_a_code_by_mouse_and_a_guest_joins_with_it_by_keyboard() {
     let _relay = start_relay(&hosts);
     let relay = format!("--relay http://{RELAY_ADDRESS}");
 
-    let _host = hosts.open(&folder, &format!("{relay} --home host --hash-log host.log"));
+    let mut host =
+        hosts.open(&folder, &format!("{relay} --console --home host --hash-log host.log"));
     hosts.press("Host a match");
     hosts.press("Start");
     hosts.press("Get a code");
@@ -54,8 +55,12 @@ fn a_host_gets_a_code_by_mouse_and_a_guest_joins_with_it_by_keyboard() {
     guests.keys("Return");
     assert_both_play_the_same_match(&folder);
 
+    assert_eq!(host.ask("code"), code);
+    wait_until("a hole is punched", || host.ask("players").ends_with("seat 2, direct"));
     guests.keys("Escape");
     guests.wait_for_text(&code);
+    host.tell("end");
+    guests.wait_for_text("The match has stopped");
     guest.terminate().ok();
     for file in ["guest/settings.json", "guest/known_hosts"] {
         assert!(!folder.text(file).to_uppercase().contains(&code), "{file} has the code");

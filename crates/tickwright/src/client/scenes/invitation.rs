@@ -1,16 +1,16 @@
 //! How friends get into the match: its code, and its invite.
 
 use crate::client::live_match::LiveMatch;
-use crate::client::style::{accent, bold};
+use crate::client::style::bold;
 use crate::client::text::as_sentence;
 use crate::client::widgets::{self, StatusMessage};
 use crate::driver::HAS_CODES;
-use egui::{RichText, Ui};
+use egui::{Frame, RichText, Ui};
 use tickwright_net::tunnel::is_tunnelled;
-use tickwright_net::{CodeState, DEFAULT_ROOM, Request, Status};
+use tickwright_net::{CodeState, DEFAULT_ROOM, JoinCode, Request, Status};
 use tickwright_runtime::{Invite, Launcher};
 
-const CODE_SIZE: f32 = 38.0;
+const CODE_SIZE: f32 = 36.0;
 
 /// Shows what there is to pass on, if anything. Returns what to say of a button that was pressed.
 pub fn show(ui: &mut Ui, game: &LiveMatch, launcher: &Launcher) -> Option<StatusMessage> {
@@ -71,16 +71,25 @@ fn show_heading(ui: &mut Ui, status: &Status, invite: Option<&Invite>) {
     ui.spacing_mut().item_spacing.y = 2.0;
     let location = invite.map(|invite| Invite { fingerprint: None, ..invite.clone() });
     if let CodeState::Open(code) = &status.code {
-        ui.label(RichText::new(code.to_string()).font(bold(CODE_SIZE)).color(accent(ui)));
+        show_code(ui, *code);
         match location {
             Some(location) => ui.weak(format!("Friends can join by this code, or at {location}")),
             None => ui.weak("Friends can join by this code"),
         };
-    } else if let CodeState::Failed(error) = &status.code {
+        return;
+    }
+    if let CodeState::Failed(error) = &status.code {
         widgets::error_label(ui, as_sentence(&error.to_string()));
-    } else if let Some(location) = location {
+    }
+    if let Some(location) = location {
         ui.weak(format!("Friends can join at {location}"));
     }
+}
+
+fn show_code(ui: &mut Ui, code: JoinCode) {
+    let text = RichText::new(code.to_string()).font(bold(CODE_SIZE)).extra_letter_spacing(2.0);
+    let well = Frame::new().fill(ui.visuals().extreme_bg_color).corner_radius(10).inner_margin(4);
+    well.show(ui, |ui| ui.vertical_centered(|ui| ui.label(text)));
 }
 
 /// One button, which goes from asking for a code to copying it.

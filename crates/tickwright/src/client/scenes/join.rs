@@ -108,7 +108,7 @@ impl JoinForm {
             return None;
         }
         if self.lacks_password_for(&found) {
-            let text = format!("Type the password of {name}'s match, and then join.");
+            let text = "That match has a password. Type it, and then join.";
             state.message = Some(StatusMessage::info(text));
             self.awaits_password = Some(found);
             return None;

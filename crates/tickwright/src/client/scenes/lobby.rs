@@ -13,7 +13,7 @@ use tickwright_net::{Moderation, Phase, Request, Status};
 use tickwright_sim::{Occupant, Seat};
 
 const ROSTER_HEIGHT: f32 = 165.0;
-const CHAT_HEIGHT: f32 = 90.0;
+const CHAT_HEIGHT: f32 = 80.0;
 /// How many of the match's mods are named, and with how many characters each.
 const MOD_LIMIT: usize = 12;
 const MOD_NAME_LIMIT: usize = 40;

@@ -76,7 +76,11 @@ fn a_code_that_cannot_be_opened_says_why_and_keeps_the_focus_for_another_try() {
 
     let mut host = Player::at_menu();
     host.host_on_loopback(&MatchConfig::default());
-    host.click("Get a code");
+    host.find("Get a code");
+    // From the line of chat, past both seats.
+    for key in [Key::ArrowUp, Key::ArrowUp, Key::ArrowUp, Key::ArrowLeft, Key::Enter] {
+        host.type_key(key);
+    }
     let focus = host.app.gui.memory(|memory| memory.focused());
     host.find("Try again");
     assert!(matches!(status(&host.app).code, CodeState::Failed(_)));
