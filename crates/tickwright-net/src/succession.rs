@@ -119,7 +119,7 @@ pub struct Handover {
     pub successor: Candidate,
 }
 
-/// What a guest tells each candidate while its host is silent, ten times a second.
+/// What a guest tells each candidate while its host is silent, twenty times a second.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Ballot {
     /// Counts the ballots on this connection.

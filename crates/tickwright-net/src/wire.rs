@@ -5,9 +5,7 @@
 use crate::frame_log::Position;
 use crate::identity::Secret;
 use crate::mods::ModId;
-use crate::succession::{
-    Ballot, Handover, KnownPeer, MigrationPlan, Resume, Standby, Standing, Term,
-};
+use crate::succession::{Handover, KnownPeer, MigrationPlan, Resume, Standby, Term};
 use crate::tunnel::Rendezvous;
 use crate::{Listing, MatchInfo, PlayerId, ProtocolError, Refusal, RoomRequest};
 use serde::de::DeserializeOwned;
@@ -97,9 +95,7 @@ pub enum ToHost {
     Ready(bool),
     /// From the leader: gives the open seats to bots.
     Start,
-    /// To a candidate. One that has become the host ignores it.
-    Ballot(Ballot),
-    /// To a candidate, likewise: confirmed frames that it lacks.
+    /// To a candidate: confirmed frames that it lacks. One that has become the host ignores them.
     Frames(Batch),
 }
 
@@ -192,8 +188,6 @@ pub enum ToGuest {
         content: Payload,
         world: Payload,
     },
-    /// From a candidate. A guest that has been let in ignores it.
-    Standing(Standing),
 }
 
 /// What repairs a guest that is out of sync.

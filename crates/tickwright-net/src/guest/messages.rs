@@ -75,7 +75,6 @@ impl Guest {
             // The successor knows nothing of a guest that has yet to load the world.
             ToGuest::Handover(_) if self.is_joining() => {}
             ToGuest::Handover(handover) => self.provisions.handover = Some(handover),
-            ToGuest::Standing(_) => {}
             other if self.is_welcome => self.receive_for_mode(context, other)?,
             other => self.receive_before_welcome(context, other)?,
         }

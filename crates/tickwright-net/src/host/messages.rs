@@ -138,7 +138,7 @@ impl Host {
                 }
             }
             ToHost::FetchMod(digest) => self.send_mod(context, peer, digest)?,
-            ToHost::Ballot(_) | ToHost::Frames(_) => {}
+            ToHost::Frames(_) => {}
         }
         Ok(())
     }

@@ -1,15 +1,16 @@
 //! A peer's connections to those that might be the next host, and its vote among them.
 
+use super::datagram;
 use super::dialler::Dialler;
 use crate::frame_log::Position;
 use crate::peer::{Channel, Credentials, Incoming, PeerId};
 use crate::role::Context;
 use crate::succession::{Ballot, Candidate, Contact, SessionId, Stance, Standing, Term};
-use crate::wire::{Batch, Hello, PEER_HELLO, ToGuest, ToHost, decode};
+use crate::wire::{Batch, Hello, PEER_HELLO, ToHost};
 use bytes::Bytes;
 use std::time::Duration;
 
-const BALLOT_INTERVAL: Duration = Duration::from_millis(100);
+const BALLOT_INTERVAL: Duration = Duration::from_millis(50);
 /// How long a ballot or a standing counts.
 pub const FRESH_FOR: Duration = Duration::from_millis(1500);
 /// A vote for a candidate that is silent for this long is void. By then it has stopped counting it.
@@ -90,10 +91,14 @@ impl CandidateLink {
 
 impl Exchange {
     fn note_standing(&mut self, now: Duration, standing: Standing) {
+        if self.standing.is_some_and(|last| last.answers > standing.answers) {
+            return;
+        }
         self.standing = Some(standing);
         self.heard_at = now;
         if let Vote::Withdrawn { ballot, .. } = self.vote
             && standing.answers >= ballot
+            && !matches!(standing.stance, Stance::Hosting { .. })
         {
             self.vote = Vote::None;
         }
@@ -196,9 +201,7 @@ impl CandidateLinks {
             }
             Incoming::Message(bytes) => {
                 let exchange = link.exchange.as_mut()?;
-                if let Ok(ToGuest::Standing(standing)) = decode(&bytes) {
-                    exchange.note_standing(context.now, standing);
-                } else if exchange.vote == Vote::None {
+                if exchange.vote == Vote::None {
                     link.close(context);
                 } else {
                     let credentials = exchange.credentials;
@@ -206,7 +209,10 @@ impl CandidateLinks {
                     return Some(Promotion { dialler, credentials, first_message: bytes });
                 }
             }
-            Incoming::Datagram(_) | Incoming::Quality(_) => {}
+            Incoming::Datagram(bytes) => {
+                link.exchange.as_mut()?.note_standing(context.now, datagram::read(&bytes)?);
+            }
+            Incoming::Quality(_) => {}
         }
         None
     }
@@ -222,6 +228,8 @@ impl CandidateLinks {
             } else if exchange.vote == Vote::Given && !is_chosen {
                 exchange
                     .set_vote(now, Vote::Withdrawn { ballot: exchange.ballots_sent + 1, at: now });
+            } else if matches!(exchange.vote, Vote::Withdrawn { .. }) && is_chosen {
+                exchange.set_vote(now, Vote::Given);
             }
         }
         if !self.has_voted()
@@ -248,7 +256,7 @@ impl CandidateLinks {
                 exchange.ballots_sent += 1;
                 let backs = exchange.vote == Vote::Given;
                 let ballot = Ballot { number: exchange.ballots_sent, term, backs, position };
-                context.send(peer, Channel::Control, &ToHost::Ballot(ballot));
+                context.send_datagram(peer, datagram::write(&ballot));
             }
         }
     }

@@ -1,6 +1,7 @@
 //! A guest that gets back into its match by itself: under the same host, or under a successor.
 
 use super::candidates::{CandidateLinks, Promotion};
+use super::datagram;
 use super::dialler::{Dialler, EAGERLY, IDLY};
 use super::election::{self, Candidacy, Tally};
 use super::host_link::{Goodbye, HostLink, ORPHANED_AFTER, Rejection};
@@ -133,6 +134,7 @@ impl Follower {
             }
             // Until we have said hello, the host has nothing to say.
             _ if self.link.unannounced.is_some() => return Ok(()),
+            Incoming::Datagram(bytes) if datagram::is_marked(&bytes) => return Ok(()),
             Incoming::Quality(quality) => {
                 self.link.note_partial_bytes(context.now, quality.partial_bytes);
             }

@@ -1,6 +1,7 @@
 //! A host that takes in the guests of its predecessor, and notices when it has been succeeded.
 
 use super::candidates::CandidateLinks;
+use super::datagram;
 use super::dialler::EAGERLY;
 use super::voters::{VoterLinks, is_peer_hello};
 use crate::host::Host;
@@ -69,7 +70,11 @@ impl Leader {
             self.voters.handle(context, &self.game, self.probe, peer, incoming);
             return Ok(());
         }
-        self.host.handle(context, peer, incoming)
+        match incoming {
+            // It was on its way when its sender was let in.
+            Incoming::Datagram(bytes) if datagram::is_marked(&bytes) => Ok(()),
+            other => self.host.handle(context, peer, other),
+        }
     }
 
     pub fn update(&mut self, context: &mut Context) -> Result<(), Error> {

@@ -4,6 +4,7 @@
 //! the plain role, and adds the connections between peers on which a successor is chosen.
 
 mod candidates;
+mod datagram;
 mod dialler;
 mod election;
 mod follower;

@@ -1,11 +1,12 @@
 //! The connections that other peers of the match have made to us, and their ballots.
 
 use super::candidates::FRESH_FOR;
+use super::datagram;
 use crate::handshake::check_hello;
-use crate::peer::{Channel, Credentials, Incoming, PeerId};
+use crate::peer::{Credentials, Incoming, PeerId};
 use crate::role::Context;
 use crate::succession::{Ballot, HostState, SessionId, Stance, Standing, Term};
-use crate::wire::{Batch, Hello, PEER_HELLO, ToGuest, ToHost, decode, decode_head};
+use crate::wire::{Batch, Hello, PEER_HELLO, ToHost, decode, decode_head};
 use std::collections::BTreeMap;
 use std::time::Duration;
 use tickwright_sim::GameInfo;
@@ -47,10 +48,17 @@ impl VoterLink {
         self.hello.as_deref().is_some_and(knows)
     }
 
+    fn note_ballot(&mut self, now: Duration, ballot: Ballot) {
+        if self.ballot.is_none_or(|last| last.number < ballot.number) {
+            self.ballot = Some(ballot);
+            self.heard_at = now;
+            self.is_answered = false;
+        }
+    }
+
     /// Returns any frames that the message brings. An error is the end of the connection.
     fn receive(
         &mut self,
-        now: Duration,
         game: &GameInfo,
         probe: u64,
         message: &[u8],
@@ -62,12 +70,6 @@ impl VoterLink {
             return Ok(None);
         }
         match decode(message) {
-            Ok(ToHost::Ballot(ballot)) => {
-                self.ballot = Some(ballot);
-                self.heard_at = now;
-                self.is_answered = false;
-                Ok(None)
-            }
             Ok(ToHost::Frames(batch)) => Ok(Some(batch)),
             _ => Err(BadVoter),
         }
@@ -122,14 +124,15 @@ impl VoterLinks {
     ) -> Option<Batch> {
         let link = self.links.get_mut(&peer)?;
         match incoming {
-            Incoming::Message(bytes) => match link.receive(context.now, game, probe, &bytes) {
+            Incoming::Message(bytes) => match link.receive(game, probe, &bytes) {
                 Ok(frames) => return frames,
                 Err(BadVoter) => self.close(context, peer),
             },
             Incoming::Lost(_) => {
                 self.links.remove(&peer);
             }
-            Incoming::Connected(_) | Incoming::Datagram(_) | Incoming::Quality(_) => {}
+            Incoming::Datagram(bytes) => link.note_ballot(context.now, datagram::read(&bytes)?),
+            Incoming::Connected(_) | Incoming::Quality(_) => {}
         }
         None
     }
@@ -157,7 +160,7 @@ impl VoterLinks {
                 link.is_answered = true;
                 context.trust(peer);
                 let standing = Standing { answers: ballot.number, term, stance };
-                context.send(peer, Channel::Control, &ToGuest::Standing(standing));
+                context.send_datagram(peer, datagram::write(&standing));
             }
             true
         });
