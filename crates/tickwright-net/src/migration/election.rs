@@ -103,8 +103,10 @@ impl Tally {
             is_anybody_ahead |= ballot.term == term && their_tick > confirmed;
         }
         // One that still hears the host sends no ballots, but answers ours.
-        for link in candidates.iter().filter(|link| link.standing(now).is_some()) {
-            in_touch.insert(link.session());
+        for link in candidates.iter() {
+            if link.standing(now).is_some_and(|standing| standing.term == term) {
+                in_touch.insert(link.session());
+            }
         }
         Self {
             voters: state.voters.len(),

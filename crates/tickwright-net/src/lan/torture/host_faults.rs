@@ -48,8 +48,8 @@ impl Torture {
         let first = self.inflict(host);
         let mut must_recover = guests >= 2 || (guests == 1 && first != Fault::Kill);
         if self.rng.chance(SECOND_FAULT_CHANCE) {
-            must_recover = guests >= 3;
-            self.inflict_second(host);
+            let has_stranded_guests = self.inflict_second(host);
+            must_recover = guests >= 3 && !has_stranded_guests;
         } else if was_calm && must_recover {
             self.time_recovery(host, first);
         }
@@ -116,8 +116,9 @@ impl Torture {
         self.lan.split(&minority, length);
     }
 
-    /// Hits the successor as it takes over, or any guest while they are choosing one.
-    fn inflict_second(&mut self, first_host: Station) {
+    /// Hits the successor as it takes over, or any guest while they are choosing one. Returns whether
+    /// that leaves guests between two hosts: the first comes back, and they have not reached the second.
+    fn inflict_second(&mut self, first_host: Station) -> bool {
         const ELECTION_MS: u32 = 4000;
         let mut victim = None;
         if self.rng.chance(0.5) {
@@ -131,10 +132,18 @@ impl Torture {
         }
         // The earliest guest is the likeliest successor.
         let earliest = self.present().into_iter().find(|&station| station != first_host);
-        if let Some(victim) = victim.or(earliest) {
-            self.report.second_faults += 1;
-            self.inflict(victim);
+        let Some(victim) = victim.or(earliest) else { return false };
+        let mut stranded = Vec::new();
+        if self.peers[first_host.index()].is_present && self.lan.status(victim).is_host {
+            stranded = self.present();
+            stranded.retain(|&guest| self.lan.host_of(guest).is_some_and(|host| host != victim));
         }
+        for &guest in &stranded {
+            self.peer_mut(guest).was_cut_off = true;
+        }
+        self.report.second_faults += 1;
+        self.inflict(victim);
+        !stranded.is_empty()
     }
 
     fn time_recovery(&mut self, old_host: Station, fault: Fault) {
