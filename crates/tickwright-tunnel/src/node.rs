@@ -19,6 +19,8 @@ use tickwright_net::{CodeError, Fingerprint, JoinCode};
 use tokio::sync::Mutex;
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 
+/// How long the host of a right code has to answer. A bad link may have used up the time of the look-up.
+const HOST_TIMEOUT: Duration = Duration::from_secs(10);
 const FLUSH_TIMEOUT: Duration = Duration::from_millis(50);
 const CLOSE_TIMEOUT: Duration = Duration::from_millis(180);
 
@@ -110,7 +112,7 @@ impl Node {
             return Err(CodeError::HostUnreachable);
         };
         self.setup.peers.introduce(host);
-        match timeout_at(deadline, connections.connect(host)).await {
+        match timeout(HOST_TIMEOUT, connections.connect(host)).await {
             Ok(()) => Ok(invitation),
             Err(_) => Err(CodeError::HostUnreachable),
         }
