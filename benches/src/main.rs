@@ -60,8 +60,8 @@ enum Suite {
     Load,
     /// A whole match of Arena between 256 guests on the simulated wire, in lockstep and in rollback.
     Crowd,
-    /// Two processes of each game in rollback, over a bad link. It takes two minutes, and needs
-    /// `cargo build --release --workspace` first.
+    /// Two processes of each game in rollback, over a bad link: by plain UDP, through the tunnel, and
+    /// relayed. It takes seven minutes, and needs `cargo build --release --workspace` first.
     Wire,
 }
 
@@ -70,10 +70,19 @@ fn main() -> ExitCode {
     if std::env::args().nth(1).is_some_and(|word| word == "serve") {
         return tickwright::run::<voidlance::Voidlance>();
     }
+    // The wire suite runs it again in each of its namespaces.
+    #[cfg(target_os = "linux")]
+    if std::env::args().nth(1).is_some_and(|word| word == wire::namespaces::ADAPTER_COMMAND) {
+        return exit_code(wire::namespaces::run_adapter());
+    }
 
     let arguments = Arguments::parse();
     let format = if arguments.json { Format::Json } else { Format::Text };
-    match run(arguments.suite, format) {
+    exit_code(run(arguments.suite, format))
+}
+
+fn exit_code(result: Result<(), Failure>) -> ExitCode {
+    match result {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("error: {error}");
