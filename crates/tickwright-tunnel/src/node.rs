@@ -20,7 +20,7 @@ use tokio::sync::Mutex;
 use tokio::time::{Instant, sleep, timeout, timeout_at};
 
 /// How long the host of a right code has to answer. A bad link may have used up the time of the look-up.
-const HOST_TIMEOUT: Duration = Duration::from_secs(10);
+const HOST_TIMEOUT: Duration = Duration::from_secs(5);
 const FLUSH_TIMEOUT: Duration = Duration::from_millis(50);
 const CLOSE_TIMEOUT: Duration = Duration::from_millis(180);
 
