@@ -46,8 +46,8 @@ pub enum CodeError {
     /// The host takes no more guesses for now.
     #[error("too many wrong codes have been tried for this match; wait a minute")]
     TooManyGuesses,
-    /// The code is right, and then its host cannot be reached.
-    #[error("the code is right, but its host does not answer")]
+    /// A host is found, and then falls silent.
+    #[error("the host of this code has stopped answering")]
     HostUnreachable,
     /// The relay does not answer, or refuses.
     #[error("cannot reach the relay {relay}: {detail}")]

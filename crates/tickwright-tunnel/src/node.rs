@@ -17,9 +17,11 @@ use tickwright_net::parts::Secret;
 use tickwright_net::tunnel::{Invitation, Rendezvous, TunnelKey};
 use tickwright_net::{CodeError, Fingerprint, JoinCode};
 use tokio::sync::Mutex;
-use tokio::time::{Instant, sleep, timeout, timeout_at};
+use tokio::time::{Instant, sleep, sleep_until, timeout, timeout_at};
 
-/// How long the host of a right code has to answer. A bad link may have used up the time of the look-up.
+/// A code is not called expired before this many times as long as it took to reach the relay.
+const PATIENCE_FACTOR: u32 = 5;
+/// How long a host that has been found has for each further step.
 const HOST_TIMEOUT: Duration = Duration::from_secs(5);
 const FLUSH_TIMEOUT: Duration = Duration::from_millis(50);
 const CLOSE_TIMEOUT: Duration = Duration::from_millis(180);
@@ -219,19 +221,30 @@ impl Node {
         code: JoinCode,
         deadline: Instant,
     ) -> Result<Admission, CodeError> {
-        let relay = &endpoint.relay;
-        let expired = || CodeError::Expired { relay: relay.name() };
-        let exchange = async {
-            let host = self.code_key(code).public();
-            let connection = endpoint.keep_dialling(host, Purpose::Code).await;
-            code_exchange::ask(connection, code).await.ok_or_else(expired)?
+        let host = self.code_key(code).public();
+        let connection = tokio::select! {
+            connection = endpoint.keep_dialling(host, Purpose::Code) => connection,
+            error = endpoint.relay.failure() => return Err(error),
+            error = give_up_on_code(endpoint, deadline) => return Err(error),
         };
-        // A relay says nothing about a key that it does not know, so only time tells.
-        match until_relay_fails(relay, deadline, exchange).await? {
-            Some(answer) => answer,
-            None if endpoint.is_online() => Err(expired()),
-            None => Err(relay.silent()),
+        match timeout(HOST_TIMEOUT, code_exchange::ask(connection, code)).await {
+            Ok(Some(answer)) => answer,
+            Ok(None) | Err(_) => Err(CodeError::HostUnreachable),
         }
+    }
+}
+
+/// A relay says nothing about a key that it does not know, so only time tells that a code has expired.
+/// On a link that is slow to reach the relay, it takes longer to be sure.
+async fn give_up_on_code(endpoint: &Endpoint, deadline: Instant) -> CodeError {
+    let start = Instant::now();
+    if timeout_at(deadline, endpoint.online()).await.is_ok() {
+        sleep_until(deadline.max(start + PATIENCE_FACTOR * start.elapsed())).await;
+    }
+    if endpoint.is_online() {
+        CodeError::Expired { relay: endpoint.relay.name() }
+    } else {
+        endpoint.relay.silent()
     }
 }
 
