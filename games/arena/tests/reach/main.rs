@@ -8,8 +8,10 @@ mod migration;
 mod nat;
 mod player;
 
+type Case = dyn Fn() + Sync;
+
 /// Runs cases side by side, since they mostly wait. Each one's thread has its name, for a panic.
-fn run_together(cases: &[(&str, &(dyn Fn() + Sync))]) {
+fn run_together(cases: &[(&str, &Case)]) {
     std::thread::scope(|scope| {
         for &(name, case) in cases {
             std::thread::Builder::new().name(name.into()).spawn_scoped(scope, case).unwrap();
