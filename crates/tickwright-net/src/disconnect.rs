@@ -14,9 +14,9 @@ pub enum Disconnect {
     /// The peer closed the connection in good order.
     #[error("left")]
     ClosedByPeer,
-    /// The peer was our guest, and plays on under another host.
-    #[error("has gone to another host")]
-    ChangedHosts,
+    /// The peer has given up on this connection, and not on the match.
+    #[error("has lost touch with this host")]
+    Abandoned,
     /// We closed the connection in good order.
     #[error("was disconnected")]
     ClosedLocally,

@@ -1,21 +1,13 @@
 //! The last minute of confirmed frames, from which a guest that was away can catch up.
 
 use crate::sliding_window::SendWindow;
-use serde::{Deserialize, Serialize};
+use crate::succession::Position;
 use std::collections::VecDeque;
 use tickwright_sim::{TICK_RATE, Tick};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 const KEPT_TICKS: u64 = 60 * TICK_RATE as u64;
 const BYTE_LIMIT: usize = 16 << 20;
-
-/// How far a peer has come, and by which frames.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Position {
-    pub tick: Tick,
-    /// A hash of every record through that tick. Peers that have gone separate ways differ in it.
-    pub digest: u64,
-}
 
 #[derive(Clone, Default)]
 pub struct FrameLog {

@@ -45,7 +45,7 @@ pub enum Outgoing {
     Trust,
     /// Closes the connection.
     Close,
-    /// Closes the connection to a host, telling it that the match goes on under another.
+    /// Closes the connection, telling the host that this is no goodbye: we may come back.
     Abandon,
 }
 

@@ -2,7 +2,6 @@
 //!
 //! As in `wire.rs`, the order of all fields and variants is part of the protocol.
 
-use crate::frame_log::Position;
 use crate::tunnel::{TunnelKey, is_tunnelled};
 use crate::{Fingerprint, MatchId, MatchInfo, PlayerId};
 use serde::{Deserialize, Serialize};
@@ -16,6 +15,14 @@ pub const MAX_CANDIDATES: usize = 8;
 /// Tells one session from every other, also from another of the same player's.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct SessionId(pub [u8; 8]);
+
+/// How far a peer has come, and by which frames.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Position {
+    pub tick: Tick,
+    /// A hash of every record through that tick. Peers that have gone separate ways differ in it.
+    pub digest: u64,
+}
 
 /// One peer's time as the host of a match.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

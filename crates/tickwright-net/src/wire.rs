@@ -2,10 +2,9 @@
 //!
 //! Postcard sends no names, so the order of all fields and variants here is part of the protocol.
 
-use crate::frame_log::Position;
 use crate::identity::Secret;
 use crate::mods::ModId;
-use crate::succession::{Handover, KnownPeer, MigrationPlan, Resume, Standby, Term};
+use crate::succession::{Handover, KnownPeer, MigrationPlan, Position, Resume, Standby, Term};
 use crate::tunnel::Rendezvous;
 use crate::{Listing, MatchInfo, PlayerId, ProtocolError, Refusal, RoomRequest};
 use serde::de::DeserializeOwned;

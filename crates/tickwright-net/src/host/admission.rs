@@ -3,11 +3,11 @@
 use super::Host;
 use super::member::{Downlink, Member};
 use super::resync::EncodedMatch;
-use crate::frame_log::Position;
 use crate::handshake::Access;
 use crate::mods::mod_ids;
 use crate::peer::{Channel, Credentials, PeerId};
 use crate::role::Context;
+use crate::succession::Position;
 use crate::tunnel::Rendezvous;
 use crate::wire::{Hello, ToGuest};
 use crate::{Disconnect, Phase, Refusal};

@@ -31,6 +31,8 @@ pub struct Member {
     pub seat: Option<Seat>,
     /// Whether it has loaded the world, which its first datagram shows.
     pub has_loaded: bool,
+    /// Whether it was in the match before this connection.
+    pub is_returning: bool,
     /// When its last datagram arrived.
     pub heard_at: Duration,
     /// Whether it has been sent a migration plan.
@@ -96,6 +98,7 @@ impl Member {
             has_loaded: false,
             heard_at: Duration::ZERO,
             has_plan: false,
+            is_returning: applicant.hello.resume.is_some(),
             is_ready: applicant.hello.ready,
             downlink,
             acked: tick,

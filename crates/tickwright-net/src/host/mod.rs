@@ -21,13 +21,13 @@ mod succession;
 mod ticks;
 
 use crate::controls::Controls;
-use crate::frame_log::{FrameLog, Position};
+use crate::frame_log::FrameLog;
 use crate::handshake::Handshake;
 use crate::identity::Secret;
 use crate::peer::{Channel, Incoming, Outgoing, PeerId};
 use crate::role::{Context, Role};
 use crate::snapshot::WorldSamples;
-use crate::succession::Term;
+use crate::succession::{Position, Term};
 use crate::text::{clean_line, clean_name};
 use crate::wire::{LobbyState, ToGuest, encode};
 use crate::{

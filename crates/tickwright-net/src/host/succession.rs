@@ -224,11 +224,11 @@ impl Host {
 
     /// Call it before a member whose connection has ended is removed.
     pub(super) fn note_loss(&mut self, now: Duration, peer: PeerId, disconnect: &Disconnect) {
-        use Disconnect::{ChangedHosts, Reset, TimedOut};
+        use Disconnect::{Abandoned, Reset, TimedOut};
         if self.options.migrates
-            && matches!(disconnect, ChangedHosts | Reset | TimedOut)
+            && matches!(disconnect, Abandoned | Reset | TimedOut)
             && let Some(member) = self.members.get(&peer)
-            && member.has_loaded
+            && (member.has_loaded || member.is_returning)
         {
             let since = now.saturating_sub(SILENCE);
             self.succession.note_absence(since, member.as_known_peer(), Absence::Vanished);

@@ -2,10 +2,9 @@
 
 use super::datagram;
 use super::dialler::Dialler;
-use crate::frame_log::Position;
 use crate::peer::{Channel, Credentials, Incoming, PeerId};
 use crate::role::Context;
-use crate::succession::{Ballot, Candidate, Contact, SessionId, Stance, Standing, Term};
+use crate::succession::{Ballot, Candidate, Contact, Position, SessionId, Stance, Standing, Term};
 use crate::wire::{Batch, Hello, PEER_HELLO, ToHost};
 use bytes::Bytes;
 use std::time::Duration;
@@ -210,7 +209,13 @@ impl CandidateLinks {
                 }
             }
             Incoming::Datagram(bytes) => {
-                link.exchange.as_mut()?.note_standing(context.now, datagram::read(&bytes)?);
+                let exchange = link.exchange.as_mut()?;
+                match datagram::read(&bytes) {
+                    Some(standing) => exchange.note_standing(context.now, standing),
+                    // It has let us in, and its frames have overtaken the news.
+                    None if exchange.vote == Vote::Given => exchange.heard_at = context.now,
+                    None => {}
+                }
             }
             Incoming::Quality(_) => {}
         }

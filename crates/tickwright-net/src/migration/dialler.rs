@@ -59,17 +59,10 @@ impl Dialler {
         self.connection.take_if(|connection| *connection == peer).is_some()
     }
 
+    /// We stay in the match, so the peer is to remember us.
     pub fn close(&mut self, context: &mut Context) {
         for peer in self.attempts.drain(..).chain(self.connection.take()) {
-            context.close(peer);
-        }
-    }
-
-    /// Closes the connection to a host, telling it that the match goes on under another.
-    pub fn abandon(&mut self, context: &mut Context) {
-        if let Some(peer) = self.connection.take() {
             context.outgoing.push((peer, Outgoing::Abandon));
         }
-        self.close(context);
     }
 }

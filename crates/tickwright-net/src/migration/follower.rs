@@ -177,7 +177,7 @@ impl Follower {
         context: &mut Context,
         promotion: Promotion,
     ) -> Result<(), Error> {
-        self.link.abandon(context);
+        self.link.close(context);
         self.link = HostLink::new(context.now, Some(promotion.dialler));
         self.guest.adopt_connection(promotion.credentials);
         self.tell_guest(context, Incoming::Message(promotion.first_message))

@@ -98,12 +98,6 @@ impl HostLink {
         }
     }
 
-    pub fn abandon(&mut self, context: &mut Context) {
-        if let Some(dialler) = &mut self.dialler {
-            dialler.abandon(context);
-        }
-    }
-
     /// Since when there has been no sign of life.
     pub fn silence(&self) -> Duration {
         self.now.saturating_sub(self.heard_at)

@@ -34,7 +34,7 @@ pub fn take_over(
         host.share_rendezvous(context, rendezvous);
     }
     context.inform("You are the host now");
-    follower.link.abandon(context);
+    follower.link.close(context);
     follower.candidates.close_all(context);
 
     let mut leader = Leader::new(host, program.info().clone(), as_guest.probe, Some(as_guest));

@@ -187,7 +187,7 @@ impl Link {
     fn classify(&self, error: ConnectionError) -> Disconnect {
         match error {
             ConnectionError::ApplicationClosed(close) if close.error_code == ABANDONED => {
-                Disconnect::ChangedHosts
+                Disconnect::Abandoned
             }
             ConnectionError::ApplicationClosed(_) => Disconnect::ClosedByPeer,
             ConnectionError::TimedOut if self.is_connected => Disconnect::TimedOut,
