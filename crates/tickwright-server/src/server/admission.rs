@@ -43,8 +43,8 @@ impl Server {
             return Ok(());
         };
         if hello.resume.is_some() && self.directory().find(&name, hello.player).is_none() {
- return Err(Refusal::OtherMatch);
- }
+            return Err(Refusal::OtherMatch);
+        }
         let id = match hello.room_request {
             RoomRequest::Create(_, room_options) => {
                 self.create_room(name, room_options, secret, hello.player)?

@@ -181,7 +181,7 @@ fn a_guest_reads_and_measures_but_changes_nothing() {
     guest.ask("loss 0");
 
     assert_eq!(guest.ask("playSound cannon_fire"), "playing cannon_fire, but there is no window");
-    host.tell("quit");
+    host.tell("end");
     assert_eq!(host.wait().json()["desyncs"], 0);
     assert_eq!(guest.wait().json()["desyncs"], 0);
 }

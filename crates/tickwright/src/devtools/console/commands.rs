@@ -22,7 +22,7 @@ const BUILT_IN: [(&str, &str); 18] = [
     ("branch", "takes over from the inputs that are playing again"),
     ("save", "[FILE]: saves the match"),
     ("reload", "loads the mods and the map again"),
-    ("quit", "ends the match and the program, in good order"),
+    ("quit", "leaves the match and ends the program, in good order"),
     ("debug", "on|off: shows the debug overlay"),
     ("metrics", "on|off: shows the time of a tick and the state of the network"),
     ("hitbox", "on|off: draws what collides, joints and stress"),
