@@ -108,12 +108,13 @@ impl JoinCode {
     /// Whether `text` is meant as a code, right or mistyped, and not as an address. A mistyped one
     /// must not go to a name server.
     pub fn is_meant(text: &str) -> bool {
+        let text = unwrapped(text);
         if text.contains(['.', ':', '/', '#']) {
             return false;
         }
         let groups: Vec<&str> = groups(text).collect();
         let length: usize = groups.iter().map(|group| group.chars().count()).sum();
-        let starts_with_digit = text.trim().starts_with(char::is_numeric);
+        let starts_with_digit = text.starts_with(char::is_numeric);
         let is_near = |count: usize, wanted: usize| count.abs_diff(wanted) <= 1;
         let is_grouped_alike = is_near(length, LENGTH)
             && groups.iter().all(|group| is_near(group.chars().count(), GROUP_LENGTH));
@@ -135,6 +136,15 @@ impl JoinCode {
     /// What both sides prove that they know. It is too short to be sent, even as a hash.
     pub fn secret(self) -> Secret {
         Secret::from_key(hmac_sha256(&self.0, b"tickwright code secret"))
+    }
+}
+
+/// Takes off what gets copied with a code: the log's label, quotes, or the end of a sentence.
+fn unwrapped(text: &str) -> &str {
+    let text = text.trim_matches(|character: char| !character.is_alphanumeric());
+    match text.split_once(':') {
+        Some((label, code)) if label.eq_ignore_ascii_case("code") => code.trim_start(),
+        _ => text,
     }
 }
 
@@ -176,7 +186,7 @@ impl FromStr for JoinCode {
 
     /// Takes any letter case, and any spaces or hyphens between the characters.
     fn from_str(text: &str) -> Result<Self, CodeError> {
-        let characters: Vec<char> = groups(text).flat_map(str::chars).collect();
+        let characters: Vec<char> = groups(unwrapped(text)).flat_map(str::chars).collect();
         if characters.len() != LENGTH {
             return Err(CodeError::WrongLength { length: characters.len() });
         }
@@ -244,6 +254,9 @@ mod tests {
             written.replace('-', "\u{2013}"),
             written.replace('0', "o").replace('1', "l"),
             format!(" {written}\r\n"),
+            format!("{written}."),
+            format!("\u{201c}{written}\u{201d}!"),
+            format!("code: {written}"),
         ] {
             assert!(JoinCode::is_meant(&typed), "{typed}");
             assert_eq!(typed.parse(), Ok(sample()), "{typed}");
@@ -282,8 +295,16 @@ mod tests {
 
     #[test]
     fn addresses_and_the_names_of_machines_are_not_codes() {
-        for text in ["localhost", "gamingserver", "living-room-pc", "192.0.2.100", "::1", "3ds", ""]
-        {
+        for text in [
+            "localhost",
+            "gamingserver",
+            "living-room-pc",
+            "192.0.2.100",
+            "::1",
+            "3ds",
+            "code:7777",
+            "",
+        ] {
             assert!(!JoinCode::is_meant(text), "{text}");
         }
     }

@@ -201,6 +201,17 @@ pub struct Status {
 }
 
 impl Status {
+    /// Whether this is a host that guests can join now.
+    pub fn takes_guests(&self) -> bool {
+        self.moderation.is_some() && self.phase <= Phase::Playing
+    }
+
+    /// Whether this is a host that could take guests by a code.
+    #[doc(hidden)]
+    pub fn may_open_code(&self) -> bool {
+        self.takes_guests() && !self.stays_on_loopback
+    }
+
     /// The results of the session's last confirmed `world`.
     #[doc(hidden)]
     pub fn results(&self, program: &dyn Program, world: &World) -> Results {

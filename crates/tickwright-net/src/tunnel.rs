@@ -80,7 +80,7 @@ pub enum TunnelEvent {
 }
 
 /// Carries packets to peers by their keys. It never blocks, and contacts nothing before the first
-/// call of `open_code`, `look_up` or `enter`.
+/// call that is about a code or a rendezvous.
 pub trait Tunnel: Send {
     /// What other peers know this end by.
     fn key(&self) -> TunnelKey;
@@ -88,6 +88,9 @@ pub trait Tunnel: Send {
     /// Answers to a code, as the host with this fingerprint: to that of the rendezvous that it is
     /// in, or else to a new one at the nearest relay. A newer host of the same code displaces it.
     fn open_code(&mut self, fingerprint: Fingerprint);
+
+    /// Enters a rendezvous, and answers to its code. It fails if the relay is not one of ours.
+    fn take_over_code(&mut self, rendezvous: &Rendezvous, fingerprint: Fingerprint);
 
     /// Stops answering to the code. The peers stay.
     fn close_code(&mut self);

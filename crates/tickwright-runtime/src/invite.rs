@@ -34,7 +34,13 @@ impl Invite {
         };
         let room = RoomRequest::Join(room);
         if JoinCode::is_meant(address) {
-            let code = address.parse().map_err(tickwright_net::Error::Code)?;
+            let code = address.parse().map_err(|error| {
+                if address.trim().starts_with(char::is_alphabetic) {
+                    Error::about(error, "if that is the name of a machine, add its port")
+                } else {
+                    tickwright_net::Error::Code(error).into()
+                }
+            })?;
             return Ok(Self { address: String::new(), code: Some(code), room, fingerprint });
         }
         Ok(Self { address: address.trim().into(), code: None, room, fingerprint })

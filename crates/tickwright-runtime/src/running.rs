@@ -141,7 +141,9 @@ impl Match {
     /// Passes on the local player's orders, or another request, for the next poll.
     pub fn request(&mut self, request: Request) {
         match (request, &mut self.link) {
-            (Request::OpenCode, Some(link)) if self.outputs.is_host() => link.open_code(),
+            (Request::OpenCode, Some(link)) if self.session.status().may_open_code() => {
+                link.open_code()
+            }
             (request, _) => self.session.request(request),
         }
     }
@@ -177,8 +179,7 @@ impl Match {
 
     /// Keeps `listening` and `invite` true as the match changes hosts.
     fn follow_role(&mut self, status: &Status) {
-        let takes_guests = status.moderation.is_some() && status.phase <= Phase::Playing;
-        if !takes_guests {
+        if !status.takes_guests() {
             self.listening = None;
             self.invite = None;
         } else if self.listening.is_none() {

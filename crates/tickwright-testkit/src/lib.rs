@@ -25,7 +25,7 @@ pub use golden::{json_contains, releases};
 pub use metrics::{http_get, metric};
 #[cfg(target_os = "linux")]
 pub use namespace::{LAN_ADDRESSES, Namespace};
-pub use process::{Ended, Running};
+pub use process::{Ended, Running, pass_on, relay_command};
 #[cfg(unix)]
 pub use terminal::TerminalOutput;
 pub use ui::{click, tap, texts};

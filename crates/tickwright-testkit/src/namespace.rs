@@ -2,6 +2,7 @@
 //! listens on every interface that it finds.
 
 use crate::folder::Folder;
+use crate::process::pass_on;
 use crate::process::{LAN_VARIABLE, Running};
 use crate::wait::wait_until;
 use std::io::{BufRead, BufReader};
@@ -77,17 +78,7 @@ impl Namespace {
         let mut command = Command::new("nsenter");
         command.args(["--user", "--net", "--preserve-credentials", "--target"]);
         command.arg(self.holder.id().to_string());
-        command.arg(outside.get_program()).args(outside.get_args());
-
-        if let Some(folder) = outside.get_current_dir() {
-            command.current_dir(folder);
-        }
-        for (name, value) in outside.get_envs() {
-            match value {
-                Some(value) => command.env(name, value),
-                None => command.env_remove(name),
-            };
-        }
+        pass_on(outside, &mut command);
         if self.has_lan {
             command.env_remove(LAN_VARIABLE);
         }

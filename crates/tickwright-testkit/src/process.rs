@@ -189,3 +189,26 @@ impl Iterator for PipeLines {
         }
     }
 }
+
+/// Has `wrapper` run `inner`, in its folder and with its variables.
+pub fn pass_on(inner: &Command, wrapper: &mut Command) {
+    wrapper.arg(inner.get_program()).args(inner.get_args());
+    if let Some(folder) = inner.get_current_dir() {
+        wrapper.current_dir(folder);
+    }
+    for (name, value) in inner.get_envs() {
+        match value {
+            Some(value) => wrapper.env(name, value),
+            None => wrapper.env_remove(name),
+        };
+    }
+}
+
+/// `tickwright relay` at this address. The tool is looked for beside the program of a `game`.
+pub fn relay_command(game: &str, address: &str) -> Command {
+    let tool = std::path::Path::new(game).with_file_name("tickwright");
+    assert!(tool.exists(), "run the tests with --workspace, which builds {}", tool.display());
+    let mut command = Command::new(tool);
+    command.args(["relay", "--listen", address]);
+    command
+}

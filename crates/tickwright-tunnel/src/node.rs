@@ -70,10 +70,11 @@ impl Node {
     pub async fn open_code(
         &self,
         fingerprint: Fingerprint,
+        inherited: Option<Rendezvous>,
         deadline: Instant,
     ) -> Result<Rendezvous, CodeError> {
         let current = self.state.lock().await.rendezvous.clone();
-        let rendezvous = match current {
+        let rendezvous = match inherited.or(current) {
             Some(rendezvous) => rendezvous,
             None => self.new_rendezvous(deadline).await?,
         };

@@ -80,7 +80,11 @@ impl Tunnel for IrohTunnel {
     }
 
     fn open_code(&mut self, fingerprint: Fingerprint) {
-        self.ask(Command::OpenCode(fingerprint));
+        self.ask(Command::OpenCode(fingerprint, None));
+    }
+
+    fn take_over_code(&mut self, rendezvous: &Rendezvous, fingerprint: Fingerprint) {
+        self.ask(Command::OpenCode(fingerprint, Some(rendezvous.clone())));
     }
 
     fn close_code(&mut self) {

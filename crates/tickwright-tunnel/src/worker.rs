@@ -19,7 +19,8 @@ const STOP_TIMEOUT: Duration = Duration::from_millis(300);
 const MAX_REQUESTS: usize = 256;
 
 pub enum Command {
-    OpenCode(Fingerprint),
+    /// With the rendezvous of another host, if it is to take that over.
+    OpenCode(Fingerprint, Option<Rendezvous>),
     CloseCode,
     LookUp(JoinCode),
     Enter(Rendezvous),
@@ -78,10 +79,11 @@ async fn serve(node: Arc<Node>, mut requests: mpsc::Receiver<Request>) {
     let mut under_way = UnderWay::default();
     while let Some(Request { command, deadline }) = requests.recv().await {
         match command {
-            Command::OpenCode(fingerprint) => {
+            Command::OpenCode(fingerprint, inherited) => {
                 under_way = UnderWay::default();
                 node.close_code().await;
-                under_way.opening = Some(Task::spawn(open(node.clone(), fingerprint, deadline)));
+                let opening = open(node.clone(), fingerprint, inherited, deadline);
+                under_way.opening = Some(Task::spawn(opening));
             }
             Command::CloseCode => {
                 under_way.opening = None;
@@ -103,8 +105,13 @@ async fn serve(node: Arc<Node>, mut requests: mpsc::Receiver<Request>) {
     node.close().await;
 }
 
-async fn open(node: Arc<Node>, fingerprint: Fingerprint, deadline: Instant) {
-    let event = match node.open_code(fingerprint, deadline).await {
+async fn open(
+    node: Arc<Node>,
+    fingerprint: Fingerprint,
+    inherited: Option<Rendezvous>,
+    deadline: Instant,
+) {
+    let event = match node.open_code(fingerprint, inherited, deadline).await {
         Ok(rendezvous) => TunnelEvent::CodeOpened(rendezvous),
         Err(error) => TunnelEvent::Failed(error),
     };

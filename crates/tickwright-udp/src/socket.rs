@@ -6,6 +6,7 @@ use socket2::{Domain, Protocol, SockRef, Type};
 use std::io::{self, ErrorKind, IoSliceMut};
 use std::net::{SocketAddr, UdpSocket};
 use tickwright_net::parts::Route;
+use tickwright_net::tunnel::is_tunnelled;
 
 /// The system may join packets from one sender, up to the most that UDP carries.
 const READ_SIZE: usize = 1 << 16;
@@ -63,6 +64,10 @@ impl Socket {
             let route = Route { remote: meta.addr, local: meta.dst_ip };
             let packets = self.buffer[..meta.len].chunks(meta.stride.max(1));
             count += packets.len().max(1);
+            // Only a tunnel's peers have such addresses, so this one is forged.
+            if is_tunnelled(route.remote) {
+                continue;
+            }
             for packet in packets {
                 deliver(route, packet);
             }

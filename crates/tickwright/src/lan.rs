@@ -93,9 +93,7 @@ impl Presence {
         if !self.is_due() {
             return;
         }
-        let takes_guests = status.is_host && matches!(status.phase, Phase::Lobby | Phase::Playing);
-        if takes_guests
-            && let Some(listening) = game.listening
+        if let Some(listening) = game.listening
             && let Some(invite) = &game.invite
             && let Some(fingerprint) = invite.fingerprint
         {

@@ -5,6 +5,8 @@ mod layers;
 mod mistakes;
 mod modules;
 mod new;
+#[cfg(all(unix, feature = "relay"))]
+mod relay;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

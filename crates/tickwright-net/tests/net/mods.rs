@@ -177,3 +177,22 @@ fn a_download_tells_how_far_it_has_come() {
     assert!(readings.is_sorted_by_key(|reading| reading.received), "{readings:?}");
     assert_eq!(lan.status(guest).download, None);
 }
+
+#[test]
+fn a_successor_holds_newcomers_to_the_matchs_mods_and_serves_them() {
+    let mods = [manifest("tanks", 1, 100)];
+    let Visit { mut lan, host, guest: successor, .. } = Visit::start(&mods, &[], Consent::Given);
+    lan.run_to(host, Tick(60));
+    lan.request(host, Request::Leave);
+    lan.run_for(seconds(1));
+
+    let store = FakeStore::with(&[]);
+    let mut options = spectator(2);
+    options.mods = Some(store.clone());
+    let unwilling = lan.join(toy(), successor, options.clone(), link(20, 0.0));
+    options.accept_mods = true;
+    lan.join(toy(), successor, options, link(20, 0.0));
+    lan.run_for(seconds(1));
+    assert_contains(&failure(&lan, unwilling), "you lack tanks");
+    assert_eq!(store.downloaded(), ["tanks"]);
+}

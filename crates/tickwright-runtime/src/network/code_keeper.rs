@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::time::Duration;
 use tickwright_net::tunnel::{Path, Tunnel, TunnelEvent};
-use tickwright_net::{CodeError, CodeState, Fingerprint, JoinCode, Phase, Session, Status};
+use tickwright_net::{CodeError, CodeState, Fingerprint, JoinCode, Session, Status};
 
 /// How soon a peer tries again to get to the relay of a code that the match already has.
 const RETRY_INTERVAL: Duration = Duration::from_secs(10);
@@ -50,16 +50,22 @@ impl CodeKeeper {
         self.is_required = true;
     }
 
+    /// Asks for a new code. How that goes is logged, and is in the status.
     pub fn open(&mut self, tunnel: &mut Result<Box<dyn Tunnel>, CodeError>) {
         match tunnel {
             Ok(_) if self.activity == Activity::Answering => {}
-            Ok(tunnel) => self.answer(&mut **tunnel),
-            Err(error) => self.state = CodeState::Failed(error.clone()),
+            Ok(tunnel) => {
+                tunnel.open_code(self.fingerprint);
+                self.note_opening();
+            }
+            Err(error) => {
+                tracing::warn!("there is no code: {error}");
+                self.state = CodeState::Failed(error.clone());
+            }
         }
     }
 
-    fn answer(&mut self, tunnel: &mut dyn Tunnel) {
-        tunnel.open_code(self.fingerprint);
+    fn note_opening(&mut self) {
         self.activity = Activity::Answering;
         self.state = CodeState::Opening;
     }
@@ -84,27 +90,39 @@ impl CodeKeeper {
                 TunnelEvent::CodeOpened(rendezvous) => {
                     tracing::info!("code: {}", rendezvous.code);
                     self.state = CodeState::Open(rendezvous.code);
+                    self.retry_at = None;
                     session.set_rendezvous(rendezvous);
                 }
                 TunnelEvent::Found(invitation) => session.connect(now, &invitation),
                 TunnelEvent::Failed(error) if was_required => session.fail(error.into()),
                 TunnelEvent::Failed(error) => {
-                    if self.retry_at.is_none() {
-                        warning = Some(format!("Nobody can come by a code: {error}"));
-                    }
-                    self.retry_at = Some(now + RETRY_INTERVAL);
-                    self.activity = Activity::Idle;
-                    self.state = CodeState::Failed(error);
+                    warning = self.note_failure(now, error, &session.status());
                 }
             }
         }
         warning
     }
 
+    /// Returns a warning, for the first failure of something that the player has not asked for.
+    fn note_failure(&mut self, now: Duration, error: CodeError, status: &Status) -> Option<String> {
+        self.activity = Activity::Idle;
+        self.state = CodeState::Failed(error.clone());
+        if status.rendezvous.is_none() {
+            tracing::warn!("there is no code: {error}");
+            return None;
+        }
+        let is_first = self.retry_at.replace(now + RETRY_INTERVAL).is_none();
+        let consequence = if status.is_host {
+            "Nobody can come by the code"
+        } else {
+            "If the host goes, you may lose those who came by the code"
+        };
+        is_first.then(|| format!("{consequence}: {error}"))
+    }
+
     /// Has the code follow the role of host, and a guest be reachable if it has to be.
     pub fn follow(&mut self, now: Duration, tunnel: &mut dyn Tunnel, status: &Status) {
-        let takes_guests =
-            status.is_host && status.phase <= Phase::Playing && status.moderation.is_some();
+        let takes_guests = status.takes_guests();
         if self.activity == Activity::Answering && !takes_guests {
             tunnel.close_code();
             self.activity = Activity::Entered;
@@ -117,19 +135,18 @@ impl CodeKeeper {
         };
         if !status.is_host {
             self.state = CodeState::Open(rendezvous.code);
-        } else if status.stays_on_loopback && self.activity != Activity::Answering {
+        } else if status.stays_on_loopback {
             self.state = CodeState::None;
         }
         if self.retry_at.is_some_and(|retry_at| now < retry_at) {
             return;
         }
-        let has_to_answer = takes_guests && !status.stays_on_loopback;
-        if self.activity == Activity::Idle && (has_to_answer || status.needs_tunnel) {
+        if status.may_open_code() && self.activity != Activity::Answering {
+            tunnel.take_over_code(rendezvous, self.fingerprint);
+            self.note_opening();
+        } else if status.needs_tunnel && self.activity == Activity::Idle {
             tunnel.enter(rendezvous);
             self.activity = Activity::Entered;
-        }
-        if self.activity == Activity::Entered && has_to_answer {
-            self.answer(tunnel);
         }
     }
 

@@ -56,12 +56,7 @@ impl Router {
         let main = self.main.as_mut().map(|main| &mut main.pipe);
         let others = self.others.iter_mut().filter_map(|(_, pipe)| pipe.as_mut());
         for pipe in main.into_iter().chain(others) {
-            has_more |= pipe.receive(limit, &mut |route, packet| {
-                // Such a sender is forged.
-                if !is_tunnelled(route.remote) {
-                    deliver(route, packet);
-                }
-            });
+            has_more |= pipe.receive(limit, deliver);
         }
         if let Ok(tunnel) = &mut self.tunnel {
             has_more |= tunnel.receive(limit, &mut |from, packet| deliver(from.into(), packet));

@@ -1,10 +1,11 @@
 //! Hosts and guests through the runtime alone: no thread, socket or window, and a virtual clock.
 
+mod tunnel;
 mod wire;
 
 use std::time::Duration;
 use tempfile::TempDir;
-use tickwright_net::{Phase, Request};
+use tickwright_net::{CodeState, Phase, Request};
 use tickwright_runtime::network::FakeConditions;
 use tickwright_runtime::{Invite, JoinConfig, Launcher, Match, MatchConfig, RunConfig, Venue};
 use tickwright_sim::{Game, Mode, Orders, Rules, Seat, Tick, World};
@@ -20,6 +21,7 @@ struct Race;
 
 impl Game for Race {
     const NAME: &str = "race";
+    const RELAYS: &[&str] = &["https://relay.example"];
     type Input = bool;
     type Command = ();
 
@@ -94,6 +96,10 @@ fn has_ended(game: &Match) -> bool {
     game.session().status().phase == Phase::Done
 }
 
+fn is_over_or_has_migrated(game: &Match) -> bool {
+    has_ended(game) || game.session().status().migrations > 0
+}
+
 fn has_played_a_second(game: &Match) -> bool {
     game.session().status().confirmed >= Tick(60)
 }
@@ -140,7 +146,7 @@ fn an_interrupted_host_saves_at_once_and_the_match_goes_on_from_there() {
     host.interrupt();
     let saves = tickwright_runtime::home::list_folder(&ann.home.path().join("saves"));
     assert_eq!(saves.len(), 1);
-    run_until(&wire, &mut host, &mut guest, has_ended);
+    run_until(&wire, &mut host, &mut guest, is_over_or_has_migrated);
     assert!(host.finish().was_interrupted);
 
     let config = MatchConfig { load: Some(saves[0].clone()), ..MatchConfig::default() };
@@ -156,4 +162,33 @@ fn an_address_that_is_taken_is_named() {
     let venue = Venue::Online { listen: Some(HOST_ADDRESS.into()), code: false };
     let error = ann.launcher.host(&MatchConfig::default(), &venue, &wire.network()).err().unwrap();
     assert!(error.to_string().starts_with("cannot listen on 192.0.2.1:7777: "), "{error}");
+}
+
+#[test]
+fn a_code_is_opened_only_on_request_and_passes_to_the_successor_with_the_score() {
+    let wire = Wire::default();
+    let ann = Player::named("Ann");
+    let mut bob = Player::named("Bob");
+    let mut host = ann.host(&wire, &MatchConfig::default());
+    let mut guest = bob.join(&wire, &host);
+    guest.request(Request::OpenCode);
+    run_until(&wire, &mut host, &mut guest, has_played_a_second);
+    assert!(wire.tunnel_calls().is_empty());
+
+    host.request(Request::OpenCode);
+    run_until(&wire, &mut host, &mut guest, |game| game.session().status().rendezvous.is_some());
+    let code = host.poll(wire.now()).code;
+    assert!(matches!(code, CodeState::Open(_)));
+
+    hold_button(&mut guest);
+    host.quit();
+    run_until(&wire, &mut host, &mut guest, is_over_or_has_migrated);
+    assert_eq!(guest.poll(wire.now()).code, code);
+    assert!(host.listening.is_none() && guest.listening.is_some());
+    let calls = ["open at https://relay.example", "close", "take over at https://relay.example"];
+    assert_eq!(wire.tunnel_calls(), calls);
+
+    run_until(&wire, &mut host, &mut guest, has_ended);
+    assert_eq!(distance(&guest.finish().world.unwrap(), Seat(1)), GOAL);
+    assert_eq!(bob.launcher.scores().unwrap().len(), 1);
 }

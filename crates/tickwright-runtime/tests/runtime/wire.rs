@@ -1,11 +1,14 @@
 //! A network in memory, on a clock that the test moves.
 
+use crate::tunnel::{Calls, RecordingTunnel};
 use std::collections::{BTreeMap, VecDeque};
 use std::io;
 use std::net::SocketAddr;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
+use tickwright_net::CodeError;
 use tickwright_net::parts::Route;
+use tickwright_net::tunnel::Tunnel;
 use tickwright_runtime::network::{Network, Pipe};
 
 pub const LATENCY: Duration = Duration::from_millis(30);
@@ -18,6 +21,8 @@ struct State {
     now: Duration,
     /// For each bound address, the packets on their way to it.
     in_flight: BTreeMap<SocketAddr, VecDeque<Packet>>,
+    /// What all tunnels have been asked to do, in order.
+    tunnel_calls: Calls,
 }
 
 struct Packet {
@@ -29,6 +34,10 @@ struct Packet {
 impl Wire {
     pub fn network(&self) -> Arc<dyn Network> {
         Arc::new(self.clone())
+    }
+
+    pub fn tunnel_calls(&self) -> Vec<String> {
+        self.0.lock().unwrap().tunnel_calls.lock().unwrap().clone()
     }
 
     pub fn now(&self) -> Duration {
@@ -45,6 +54,10 @@ impl Wire {
 }
 
 impl Network for Wire {
+    fn tunnel(&self, _game: &str, relays: &[String]) -> Result<Box<dyn Tunnel>, CodeError> {
+        Ok(Box::new(RecordingTunnel::new(relays, self.0.lock().unwrap().tunnel_calls.clone())))
+    }
+
     fn bind(&self, mut address: SocketAddr) -> io::Result<Box<dyn Pipe>> {
         let mut state = self.0.lock().unwrap();
         if address.port() == 0 {

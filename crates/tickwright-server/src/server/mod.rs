@@ -248,10 +248,7 @@ impl Server {
 
     fn receive(&mut self) {
         self.has_unread_packets = self.socket.receive(MAX_PACKETS_PER_TURN, |route, packet| {
-            // Such a sender is forged.
-            if !is_tunnelled(route.remote) {
-                self.transport.handle(self.now, route, packet);
-            }
+            self.transport.handle(self.now, route, packet);
         });
         if let Some(tunnel) = &mut self.tunnel {
             self.has_unread_packets |= tunnel.receive(MAX_PACKETS_PER_TURN, &mut |from, packet| {

@@ -74,9 +74,12 @@ fn nothing_is_contacted_unasked_and_never_a_foreign_relay() {
     tunnel.close_code();
 
     for relay in [foreign.url(), "\u{1b}[2J\nnot a URL".into()] {
-        tunnel.enter(&Rendezvous { relay, code: JoinCode::random(0, 1), pass: Secret::random() });
+        let rendezvous = Rendezvous { relay, code: JoinCode::random(0, 1), pass: Secret::random() };
+        tunnel.enter(&rendezvous);
         let CodeError::ForeignRelay { relay } = failure(&mut tunnel) else { panic!() };
         assert!(!relay.contains(char::is_control));
+        tunnel.take_over_code(&rendezvous, fingerprint(1));
+        assert!(matches!(failure(&mut tunnel), CodeError::ForeignRelay { .. }));
     }
     drop(tunnel);
     assert!(!ours.was_contacted());
@@ -91,7 +94,8 @@ fn a_relay_that_refuses_is_reported_with_the_reason() {
     let assert_refused = |error| match error {
         CodeError::RelayUnreachable { relay, detail } => {
             assert_eq!(relay, closed.url());
-            assert!(detail.contains("refused"), "{detail}");
+            // Other systems are slow to refuse, or never do.
+            assert!(detail.contains("refused") || !cfg!(target_os = "linux"), "{detail}");
         }
         other => panic!("{other}"),
     };

@@ -197,6 +197,14 @@ pub struct ServerOptions {
     pub drain: u32,
 }
 
+/// An empty one is more often a variable that was not set than a wish for the public relays.
+fn relay(text: &str) -> Result<String, &'static str> {
+    if text.trim().is_empty() {
+        return Err("it is empty; for the game's own relays, leave it out");
+    }
+    Ok(text.into())
+}
+
 fn at_least_one() -> impl TypedValueParser<Value = u32> {
     clap::value_parser!(u32).range(1..)
 }
@@ -244,7 +252,7 @@ pub struct RunOptions {
     #[arg(long, global = true)]
     pub accept_mods: bool,
     /// The only relay to use for join codes; nothing else is contacted, not even the LAN
-    #[arg(long, global = true, value_name = "URL")]
+    #[arg(long, global = true, value_name = "URL", value_parser = relay)]
     pub relay: Option<String>,
     /// The name that other players see
     #[arg(long, global = true)]

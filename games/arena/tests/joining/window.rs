@@ -1,9 +1,9 @@
 //! Two real windows, from the main menu into a match.
 
 use crate::folder;
-use std::path::Path;
-use std::process::Command;
-use tickwright_testkit::{Desktop, Folder, Running, eventually, line_count, wait_until};
+use tickwright_testkit::{
+    Desktop, Folder, Running, eventually, line_count, relay_command, wait_until,
+};
 
 const RELAY_ADDRESS: &str = "127.0.0.1:3340";
 const TICKS_TO_COMPARE: usize = 60;
@@ -18,10 +18,7 @@ fn assert_both_play_the_same_match(folder: &Folder) {
 }
 
 fn start_relay(desktop: &Desktop) -> Running {
-    let tool = Path::new(env!("CARGO_BIN_EXE_arena")).with_file_name("tickwright");
-    assert!(tool.exists(), "run the tests with --workspace, which builds {}", tool.display());
-    let mut command = Command::new(tool);
-    command.args(["relay", "--listen", RELAY_ADDRESS]);
+    let command = relay_command(env!("CARGO_BIN_EXE_arena"), RELAY_ADDRESS);
     let mut relay = Running::new(desktop.network().enter(&command));
     relay.wait_for_log(RELAY_ADDRESS);
     relay

@@ -1,9 +1,8 @@
 //! The network of `tools/nat-lab`, with a relay on its internet.
 
 use crate::machine::Machine;
-use std::path::Path;
 use std::process::Command;
-use tickwright_testkit::Running;
+use tickwright_testkit::{Running, pass_on, relay_command};
 
 const SCRIPT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tools/nat-lab");
 const RELAY_ADDRESS: &str = "203.0.113.100:3340";
@@ -29,10 +28,7 @@ impl Lab {
         let mut holder = Running::new(script);
         holder.wait_for_log("the lab is ready");
 
-        let tool = Path::new(env!("CARGO_BIN_EXE_arena")).with_file_name("tickwright");
-        assert!(tool.exists(), "run the tests with --workspace, which builds {}", tool.display());
-        let mut command = Command::new(tool);
-        command.args(["relay", "--listen", RELAY_ADDRESS]);
+        let command = relay_command(env!("CARGO_BIN_EXE_arena"), RELAY_ADDRESS);
         let internet = Place { lab: holder.child.id(), name: "internet" };
         let mut relay = Running::new(internet.enter(&command));
         relay.wait_for_log("listening on ");
@@ -53,10 +49,8 @@ impl Place {
     pub fn enter(&self, outside: &Command) -> Command {
         let mut command = Command::new(SCRIPT);
         command.env("NAT_LAB", self.lab.to_string());
-        command.args(["at", self.name]).arg(outside.get_program()).args(outside.get_args());
-        if let Some(folder) = outside.get_current_dir() {
-            command.current_dir(folder);
-        }
+        command.args(["at", self.name]);
+        pass_on(outside, &mut command);
         command
     }
 

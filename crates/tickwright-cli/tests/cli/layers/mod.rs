@@ -19,7 +19,7 @@ const CRATE_LAYERS: [(&str, &[&str]); 19] = [
     ("udp", &["net"]),
     ("tunnel", &["net"]),
     ("discovery", &["net"]),
-    ("relay", &["files"]),
+    ("relay", &[]),
     ("server", &["files", "sim", "net", "udp"]),
     ("runtime", &["files", "sim", "mods", "net", "physics", "udp", "server"]),
     (

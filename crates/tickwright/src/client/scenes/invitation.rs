@@ -44,7 +44,7 @@ pub fn show(ui: &mut Ui, game: &LiveMatch, launcher: &Launcher) -> Option<Status
 }
 
 fn may_ask_for_code(status: &Status) -> bool {
-    HAS_CODES && status.is_host && status.moderation.is_some()
+    HAS_CODES && status.may_open_code()
 }
 
 /// A host's own, or for a guest the address that it reaches its host at. A local match has none.

@@ -51,7 +51,10 @@ impl SettingsMenu {
         }
 
         let back = widgets::panel(ui, "Settings", 440.0, |ui| {
-            show_values(ui, &mut state.launcher.settings.current, self.origin);
+            // A match reads it when it starts. A run that is kept off the LAN stays off it.
+            let offers_lan = self.origin == Origin::MainMenu
+                && state.launcher.config.overrides.lan != Some(false);
+            show_values(ui, &mut state.launcher.settings.current, offers_lan);
             widgets::gap(ui);
             if widgets::default_button(ui, "Controls") {
                 self.controls_page = Some(ControlsPage::default());
@@ -72,10 +75,9 @@ impl SettingsMenu {
     }
 }
 
-fn show_values(ui: &mut Ui, settings: &mut Settings, origin: Origin) {
+fn show_values(ui: &mut Ui, settings: &mut Settings, offers_lan: bool) {
     widgets::text_field(ui, "Your name", &mut settings.name, "");
-    // A match reads it when it starts.
-    if origin == Origin::MainMenu {
+    if offers_lan {
         widgets::toggle(ui, "Matches on the LAN", &mut settings.network.lan);
     }
     widgets::choice(

@@ -23,6 +23,8 @@ pub enum CommandError {
     NotHost,
     #[error("only a guest whose host has long stopped answering may do that")]
     CannotPlayAlone,
+    #[error("the match is ending, or has come to this host through loopback and stays there")]
+    CannotOpenCode,
     #[error("give a guest's number or name; `players` lists them")]
     NoGuestGiven,
     #[error("no guest is called or numbered `{0}`")]

@@ -37,6 +37,7 @@ fn code(status: &Status) -> Result<Action, CommandError> {
     match &status.code {
         CodeState::Open(code) => Ok(Action::Answer(code.to_string())),
         _ if status.moderation.is_none() => Err(CommandError::NotHost),
+        _ if !status.may_open_code() => Err(CommandError::CannotOpenCode),
         CodeState::Opening => Ok(Action::Answer("the code is being opened".into())),
         CodeState::None | CodeState::Failed(_) => {
             let answer = "asking for a code, which the log will show".into();
