@@ -171,7 +171,7 @@ fn saving_a_file_updates_a_hosted_match_and_its_guest() {
     let folder = folder();
     folder.write("live/script.lua", announcing_script("first"));
     let mut host =
-        folder.start("host --listen 127.0.0.1:0 --headless --bot --mod live --record a.replay");
+        folder.start("host --listen 127.0.0.1:0 --headless --bot --mod live --record a.replay --console");
     let address = host.wait_for_log("listening on ");
     let mut guest =
         folder.start(&format!("join {address} --headless --bot --accept-mods --home guest --json"));
@@ -184,7 +184,8 @@ fn saving_a_file_updates_a_hosted_match_and_its_guest() {
     let tick = host.wait_for_log("second at");
     assert_eq!(guest.wait_for_log("second at"), tick);
 
-    host.terminate().ok();
+    host.tell("end");
+    host.wait().ok();
     assert_eq!(guest.wait().json()["desyncs"], 0);
     let replayed = folder.run("replay a.replay --headless --home other").ok();
     assert_contains(&replayed.stderr, &format!("second at {tick}"));
