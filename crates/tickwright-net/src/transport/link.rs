@@ -49,6 +49,8 @@ pub struct Link {
     connection: Connection,
     /// Whether QUIC's handshake is done, and the connection has not been lost since.
     pub is_connected: bool,
+    /// Whether the host has said that it has finished the handshake too. The host itself knows.
+    is_confirmed: bool,
     /// The address that it began from, which is what limits count it under.
     pub address: SocketAddr,
     /// Whether the peer has been let in, and so may send larger messages.
@@ -98,6 +100,7 @@ impl Link {
         Self {
             handle,
             address: connection.remote_address(),
+            is_confirmed: connection.side().is_server(),
             connection,
             is_connected: false,
             is_admitted: false,
@@ -217,6 +220,12 @@ impl Link {
             return Ok(());
         }
 
+        if !self.is_confirmed && self.connection.stats().frame_rx.handshake_done > 0 {
+            // The hello went with the last packet of the handshake. If that was lost, the answer to
+            // this shows it sooner than a timer would.
+            self.is_confirmed = true;
+            self.connection.ping();
+        }
         if now >= self.reported_at + REPORT_INTERVAL {
             deliver(Incoming::Quality(self.measure_quality(now, totals)));
         }
