@@ -88,7 +88,9 @@ fn a_killed_guest_rejoins_its_seat_and_a_terminated_host_finishes_its_files() {
     let saved = folder.run("sim --load host.save --ticks 0 --json").json();
     let last_line = format!("{} {}\n", saved["ticks"], saved["hash"].as_str().unwrap());
     for (guest, hash_log) in [(ann, "ann.log"), (bob, "bob.log")] {
-        wait_until("the guest has the host's last tick", || folder.text(hash_log).contains(&last_line));
+        wait_until("the guest has the host's last tick", || {
+            folder.text(hash_log).contains(&last_line)
+        });
         guest.terminate().ok();
     }
     assert_lacks(&folder.run("replay host.replay --headless").ok().stderr, "cut off");

@@ -170,8 +170,8 @@ fn announcing_script(word: &str) -> String {
 fn saving_a_file_updates_a_hosted_match_and_its_guest() {
     let folder = folder();
     folder.write("live/script.lua", announcing_script("first"));
-    let mut host =
-        folder.start("host --listen 127.0.0.1:0 --headless --bot --mod live --record a.replay --console");
+    let mut host = folder
+        .start("host --listen 127.0.0.1:0 --headless --bot --mod live --record a.replay --console");
     let address = host.wait_for_log("listening on ");
     let mut guest =
         folder.start(&format!("join {address} --headless --bot --accept-mods --home guest --json"));

@@ -20,7 +20,7 @@ pub fn show(ui: &mut Ui, state: &mut AppState) -> Option<Scene> {
     let is_online = status.moderation.is_some() || status.host.is_some();
     let width = if is_online { ONLINE_WIDTH } else { LOCAL_WIDTH };
 
-    widgets::panel(ui, title(status), width, |ui| {
+    widgets::named_panel(ui, "pause", title(status), width, |ui| {
         if is_online && let Some(message) = invitation::show(ui, game, &state.launcher) {
             state.message = Some(message);
         }

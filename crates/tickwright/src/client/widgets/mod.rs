@@ -18,7 +18,7 @@ pub use choices::{
 };
 pub use hud::{banners, cursor};
 pub use list_item::{ListItem, list_item};
-pub use panel::{dim_background, gap, panel, scroll_area};
+pub use panel::{dim_background, gap, named_panel, panel, scroll_area};
 pub use row::take_sounds;
 pub use settling::has_settled;
 pub use status::{Severity, StatusMessage, error_label, status_label};

@@ -5,6 +5,17 @@ use egui::{Align2, Area, Color32, Frame, Id, RichText, ScrollArea, Ui};
 
 /// Darkens the frame, and shows `contents` in a box in the middle of it.
 pub fn panel<R>(ui: &mut Ui, title: &str, width: f32, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    named_panel(ui, title, title, width, contents)
+}
+
+/// A [`panel`] whose title can change without its buttons losing the focus.
+pub fn named_panel<R>(
+    ui: &mut Ui,
+    name: &str,
+    title: &str,
+    width: f32,
+    contents: impl FnOnce(&mut Ui) -> R,
+) -> R {
     dim_background(ui, 90);
     let titled_contents = |ui: &mut Ui| {
         ui.set_width(width);
@@ -13,7 +24,7 @@ pub fn panel<R>(ui: &mut Ui, title: &str, width: f32, contents: impl FnOnce(&mut
         contents(ui)
     };
 
-    let area = Area::new(Id::unique(("panel", title)))
+    let area = Area::new(Id::unique(("panel", name)))
         .anchor(Align2::CENTER_CENTER, [0.0, 0.0])
         .fade_in(false);
     let shown = area.show(ui.ctx(), |ui| {
