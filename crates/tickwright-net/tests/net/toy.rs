@@ -53,7 +53,7 @@ impl<const FLIP_AT: u64, const IS_SECOND_VERSION: bool> Game for Toy<FLIP_AT, IS
         rules.component::<Spark>("spark");
         rules.component::<Anvil>("anvil");
         rules.resource::<CommandLog>("commands");
-        rules.resource::<Payload>("ballast");
+        rules.resource::<Ballast>("ballast");
         rules.setup(|step| {
             step.spawn((Anvil { weight: 1.0 },));
         });
@@ -148,12 +148,16 @@ pub fn toy_world(seats: u16) -> World {
     new_world(&toy(), seats)
 }
 
-/// A world that takes `bytes` bytes to send.
+/// What makes a world heavy. Words are quicker to hash than bytes, which every tick of a test is.
+type Ballast = Vec<u64>;
+
+/// A world that takes at least `bytes` bytes to send.
 pub fn heavy_world(seats: u16, bytes: usize) -> World {
     let mut rng = Rng::new(0);
-    let noise: Vec<u8> = (0..bytes).map(|_| rng.bits() as u8).collect();
+    let mut word = || u64::from(rng.bits()) << 32 | u64::from(rng.bits());
+    let noise: Ballast = (0..bytes / size_of::<u64>()).map(|_| word()).collect();
     let mut world = toy_world(seats);
-    world.edit(|world| *world.resource_mut::<Payload>() = noise.into());
+    world.edit(|world| *world.resource_mut::<Ballast>() = noise);
     world
 }
 

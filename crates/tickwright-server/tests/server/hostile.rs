@@ -89,6 +89,9 @@ impl RawPeer {
             vec![room_request],
             with_length(room.as_bytes()),
             vec![has_password.into(), 1],
+            // Its session and its fingerprint; no tunnel, not on loopback, and nothing to resume.
+            vec![7; 8 + 16],
+            vec![0, 0, 0],
         ];
         fields.concat()
     }
