@@ -66,7 +66,7 @@ impl CandidateLink {
     /// What it has lately said of itself.
     pub fn standing(&self, now: Duration) -> Option<Standing> {
         let exchange = self.exchange.as_ref()?;
-        exchange.standing.filter(|_standing| now < exchange.heard_at + FRESH_FOR)
+        if now < exchange.heard_at + FRESH_FOR { exchange.standing } else { None }
     }
 
     /// Its term and its number of guests, if it says that it hosts the match of our `term`.
