@@ -22,6 +22,9 @@ const MAX_WINDOW: f64 = 1e6;
 /// A round trip this much over the shortest, and a quarter of that, means that a queue is building.
 const QUEUE_DELAY: Duration = Duration::from_millis(25);
 
+/// A round trip that is under this share of the last is falling.
+const FALLING: f64 = 0.97;
+
 /// Meters stream data by delay, so that a big world does not fill a slow uplink's queue, which
 /// inputs have to pass through too.
 pub struct Pacer {
@@ -30,6 +33,8 @@ pub struct Pacer {
     credit: f64,
     credited_at: Instant,
     adjusted_at: Instant,
+    /// The round-trip time then. Before the first time, nothing of ours can have queued.
+    last_round_trip: Duration,
     /// Whether the rate has held something back since it was last adjusted.
     was_limiting: bool,
 }
@@ -41,6 +46,7 @@ impl Pacer {
             credit: BURST,
             credited_at: now,
             adjusted_at: now,
+            last_round_trip: Duration::MAX,
             was_limiting: false,
         }
     }
@@ -59,13 +65,19 @@ impl Pacer {
             }
             self.was_limiting = false;
             self.adjusted_at = now;
+            self.last_round_trip = round_trip;
         }
         self.credit as usize
     }
 
     fn adjust_rate(&mut self, round_trip: Duration, shortest: Duration) {
         let is_queueing = round_trip > shortest + shortest / 4 + QUEUE_DELAY;
-        let factor = if is_queueing {
+        // Then the queue is draining, or never was one: a packet that is lost in the handshake leaves
+        // the measure too high for a while.
+        let is_falling = round_trip < self.last_round_trip.mul_f64(FALLING);
+        let factor = if is_queueing && is_falling {
+            1.0
+        } else if is_queueing {
             shortest.div_duration_f64(round_trip).clamp(SHARPEST_DECREASE, MILDEST_DECREASE)
         } else {
             INCREASE
