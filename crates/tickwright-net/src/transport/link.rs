@@ -1,5 +1,6 @@
 //! One QUIC connection.
 
+use super::last_flight::LastFlight;
 use super::pacer::Pacer;
 use super::stats::{ReceiveStats, Totals};
 use super::streams::{StreamReader, StreamWriter};
@@ -51,6 +52,8 @@ pub struct Link {
     pub is_connected: bool,
     /// Whether the host has said that it has finished the handshake too. The host itself knows.
     is_confirmed: bool,
+    /// Kept until then.
+    last_flight: Option<LastFlight>,
     /// The address that it began from, which is what limits count it under.
     pub address: SocketAddr,
     /// Whether the peer has been let in, and so may send larger messages.
@@ -102,6 +105,7 @@ impl Link {
             address: connection.remote_address(),
             is_confirmed: connection.side().is_server(),
             connection,
+            last_flight: None,
             is_connected: false,
             is_admitted: false,
             must_close: None,
@@ -224,6 +228,7 @@ impl Link {
             // The hello went with the last packet of the handshake. If that was lost, the answer to
             // this shows it sooner than a timer would.
             self.is_confirmed = true;
+            self.last_flight = None;
             self.connection.ping();
         }
         if now >= self.reported_at + REPORT_INTERVAL {
@@ -387,6 +392,9 @@ impl Link {
         if !self.may_transmit {
             return None;
         }
+        if let Some(route) = self.last_flight.as_mut().and_then(|last| last.repeat(now, packet)) {
+            return Some(route);
+        }
         if self.has_backlog() {
             self.write_streams(now);
         } else if let Some(delay) = &self.ack_delay
@@ -404,8 +412,16 @@ impl Link {
         if let Some(delay) = &mut self.ack_delay {
             delay.is_flushed = transmit.is_none();
         }
+        let route = transmit.as_ref().map(Route::of);
+        if self.is_connected
+            && !self.is_confirmed
+            && self.last_flight.is_none()
+            && let Some(route) = route
+        {
+            self.last_flight = Some(LastFlight::new(now, self.connection.rtt(), route, packet));
+        }
         self.timeout = self.earliest_timer();
-        transmit.as_ref().map(Route::of)
+        route
     }
 
     /// Hands QUIC as much of the queued messages as the pacer allows.
@@ -425,7 +441,8 @@ impl Link {
 
     fn earliest_timer(&mut self) -> Option<Instant> {
         let pacer = self.has_backlog().then(|| self.pacer.wake());
-        let timers = [self.linger_until, pacer, self.connection.poll_timeout()];
+        let repeat = self.last_flight.as_ref().and_then(LastFlight::due);
+        let timers = [self.linger_until, pacer, repeat, self.connection.poll_timeout()];
         timers.into_iter().flatten().min()
     }
 

@@ -1,6 +1,7 @@
 //! QUIC, without I/O: encrypted datagrams and two channels of reliable messages for each peer.
 
 mod config;
+mod last_flight;
 mod link;
 mod pacer;
 mod stats;
