@@ -6,7 +6,7 @@ use std::net::{SocketAddr, TcpStream};
 /// The whole response, from its status line on.
 pub fn http_get(address: SocketAddr, path: &str) -> String {
     let mut stream = TcpStream::connect(address).unwrap();
-    let request = format!("GET {path} HTTP/1.1\r\nHost: server\r\n\r\n");
+    let request = format!("GET {path} HTTP/1.1\r\nHost: server\r\nConnection: close\r\n\r\n");
     stream.write_all(request.as_bytes()).unwrap();
 
     let mut response = String::new();

@@ -3,7 +3,7 @@
 use super::Host;
 use super::member::Downlink;
 use super::resync::DesyncReport;
-use crate::peer::{Channel, Incoming, PeerId};
+use crate::peer::{Channel, Incoming, PeerId, Quality};
 use crate::role::Context;
 use crate::text::clean_line;
 use crate::wire::{
@@ -34,11 +34,7 @@ impl Host {
                 self.note_loss(context.now, peer, &disconnect);
                 self.remove(context, peer, disconnect);
             }
-            Incoming::Quality(quality) => {
-                if let Some(member) = self.members.get_mut(&peer) {
-                    member.quality = quality;
-                }
-            }
+            Incoming::Quality(quality) => self.note_quality(peer, quality),
             Incoming::Message(bytes) => {
                 if self.handshake.is_pending(peer) {
                     self.continue_handshake(context, peer, &bytes)?;
@@ -53,6 +49,12 @@ impl Host {
             }
         }
         Ok(())
+    }
+
+    pub fn note_quality(&mut self, peer: PeerId, quality: Quality) {
+        if let Some(member) = self.members.get_mut(&peer) {
+            member.quality = quality;
+        }
     }
 
     fn receive_datagram(

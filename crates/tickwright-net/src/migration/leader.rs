@@ -120,6 +120,7 @@ impl Leader {
             hello.resume =
                 Some(Resume { match_id: ballot.term.match_id, position: ballot.position });
             self.host.readmit(context, peer, hello, link.credentials.address);
+            self.host.note_quality(peer, link.quality);
         }
     }
 

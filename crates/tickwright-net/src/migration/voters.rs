@@ -3,7 +3,7 @@
 use super::candidates::FRESH_FOR;
 use super::datagram;
 use crate::handshake::check_hello;
-use crate::peer::{Credentials, Incoming, PeerId};
+use crate::peer::{Credentials, Incoming, PeerId, Quality};
 use crate::role::Context;
 use crate::succession::{Ballot, HostState, SessionId, Stance, Standing, Term};
 use crate::wire::{Batch, Hello, PEER_HELLO, ToHost, decode, decode_head};
@@ -23,6 +23,8 @@ pub struct VoterLink {
     pub credentials: Credentials,
     /// Its signature is checked. Whether it is of this match is asked each time that it matters.
     pub hello: Option<Box<Hello>>,
+    /// As last measured. Its address may have changed since the connection was made.
+    pub quality: Quality,
     /// Its last one.
     ballot: Option<Ballot>,
     heard_at: Duration,
@@ -88,6 +90,7 @@ impl VoterLinks {
         let link = VoterLink {
             credentials,
             hello: None,
+            quality: Quality::default(),
             ballot: None,
             heard_at: now,
             is_answered: true,
@@ -132,7 +135,8 @@ impl VoterLinks {
                 self.links.remove(&peer);
             }
             Incoming::Datagram(bytes) => link.note_ballot(context.now, datagram::read(&bytes)?),
-            Incoming::Connected(_) | Incoming::Quality(_) => {}
+            Incoming::Quality(quality) => link.quality = quality,
+            Incoming::Connected(_) => {}
         }
         None
     }

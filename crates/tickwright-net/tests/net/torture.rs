@@ -37,3 +37,9 @@ fn everything_going_wrong_at_once_changes_no_hash() {
     assert!(compared as u64 > 2500 * seeds, "{compared}");
     assert!(second_faults > 0 && divergences > 0);
 }
+
+/// A guest has changed its address, and the successor dies before its second plan is out.
+#[test]
+fn a_successors_first_plan_has_the_present_addresses() {
+    assert!(Lan::torture(&toy(), 980, toy_world) > 0);
+}
