@@ -15,6 +15,8 @@ use tickwright_sim::{Interest, Name, Replication, Seat, TICK_RATE, Tick, World};
 const SNAPSHOT_LIMIT: usize = 1000;
 /// Budget that is not used is saved up, to at most this many bytes.
 const MAX_CREDIT: usize = 4 * SNAPSHOT_LIMIT;
+/// A client that has sent nothing for this many snapshots, half a second, probably gets none either.
+const SILENT_SNAPSHOTS: u32 = 10;
 /// On a lossy link, a delta or a cue is sent this many times without waiting to hear whether it
 /// arrived. A delta is sent more often while the credit is nearly full.
 const LOSSY_COPIES: usize = 2;
@@ -73,6 +75,8 @@ pub struct SnapshotEncoder {
     acked: Tick,
     /// The later ones, oldest first.
     unacked: VecDeque<SentSnapshot>,
+    /// How many snapshots have been sent since the client was last heard from.
+    snapshots_since_heard: u32,
     /// How many names of cues the client is known to have.
     known_names: usize,
     /// Bytes of budget in hand.
@@ -131,6 +135,11 @@ impl DueRow {
     }
 }
 
+/// The bytes of budget that come with each snapshot.
+fn income(replication: &Replication) -> usize {
+    (u64::from(replication.budget) * INTERVAL / u64::from(TICK_RATE)) as usize
+}
+
 impl SnapshotEncoder {
     /// An encoder with a full budget in hand, since there is everything to tell.
     pub fn new() -> Self {
@@ -138,6 +147,7 @@ impl SnapshotEncoder {
             rows: Vec::new(),
             acked: Tick(0),
             unacked: VecDeque::new(),
+            snapshots_since_heard: 0,
             known_names: 0,
             credit: MAX_CREDIT,
             stream_credit: MAX_STREAM_CREDIT,
@@ -146,6 +156,8 @@ impl SnapshotEncoder {
 
     /// `newest` is the newest snapshot that the client has.
     pub fn acknowledge(&mut self, newest: Tick, ack: &SnapshotAck) {
+        self.snapshots_since_heard = 0;
+
         // One that was never sent, or has been dealt with, tells nothing.
         let Some(sent) = self.unacked.iter().find(|sent| sent.tick == newest) else { return };
         self.known_names = sent.names;
@@ -186,7 +198,7 @@ impl SnapshotEncoder {
 
         self.add_credit(source.replication);
         let space = match delivery {
-            Delivery::Datagram | Delivery::LossyDatagram => 8 * self.credit.min(SNAPSHOT_LIMIT),
+            Delivery::Datagram | Delivery::LossyDatagram => 8 * self.allowance(source.replication),
             Delivery::Last => usize::MAX / 2,
         };
         let space_for_cues = space / 3;
@@ -203,14 +215,24 @@ impl SnapshotEncoder {
         if self.unacked.len() > MAX_UNACKED {
             self.unacked.pop_front();
         }
+        self.snapshots_since_heard = self.snapshots_since_heard.saturating_add(1);
         self.credit = self.credit.saturating_sub(bits.bytes.len());
         Ok(EncodedSnapshot { bytes: bits.bytes, large_rows })
     }
 
     fn add_credit(&mut self, replication: &Replication) {
-        let income = u64::from(replication.budget) * INTERVAL / u64::from(TICK_RATE);
-        self.credit = (self.credit + income as usize).min(MAX_CREDIT);
+        self.credit = (self.credit + income(replication)).min(MAX_CREDIT);
         self.stream_credit = (self.stream_credit + STREAM_INCOME).min(MAX_STREAM_CREDIT);
+    }
+
+    /// The most bytes that the next snapshot may have.
+    fn allowance(&self, replication: &Replication) -> usize {
+        let in_hand = self.credit.min(SNAPSHOT_LIMIT);
+        if self.snapshots_since_heard < SILENT_SNAPSHOTS {
+            return in_hand;
+        }
+        // The rest is saved for when it is back, and has everything to catch up on.
+        in_hand.min(income(replication) / 2)
     }
 
     /// Writes new names of cues into half of `space` bits at most. Returns all that the client will

@@ -2,6 +2,7 @@ use super::bits::{BitReader, BitWriter, number_length};
 use super::{
     Delivery, INTERVAL, SnapshotDecoder, SnapshotEncoder, SnapshotSource, Visibility, WorldSamples,
 };
+use std::ops::Range;
 use tickwright_sim::*;
 
 #[test]
@@ -96,4 +97,63 @@ fn a_client_that_hears_of_an_entity_that_it_does_not_know_asks_for_it() {
     }
     assert_eq!(counts, [3, 6, 6, 12, 15]);
     assert_eq!(rows_asked_for, [vec![], vec![], vec![1], vec![], vec![]]);
+}
+
+/// More entities than the budget can keep up with, whose numbers nobody could foresee.
+#[derive(Default)]
+struct Dice;
+
+impl Game for Dice {
+    const NAME: &str = "dice";
+    type Input = ();
+    type Command = ();
+
+    fn rules(rules: &mut Rules<Self>) {
+        rules.replicated::<u64>("face", &[]);
+        rules.snapshot_budget(4000);
+        rules.setup(|step| {
+            for face in 0..500_u64 {
+                step.spawn((face,));
+            }
+        });
+        rules.system(|step| {
+            for face in &mut step.query::<&mut u64>() {
+                *face = Rng::new(*face).bits().into();
+            }
+        });
+    }
+}
+
+#[test]
+fn budget_is_saved_up_while_a_client_is_silent_and_spent_when_it_is_back() {
+    const SILENCE: Range<usize> = 40..100;
+    let program = program::<Dice>();
+    let mut world = new_world(&*program, 1, 0);
+    let mut samples = WorldSamples::default();
+    let mut encoder = SnapshotEncoder::new();
+    let mut decoder = SnapshotDecoder::default();
+
+    let mut sizes = Vec::new();
+    for round in 0..110 {
+        for _ in 0..INTERVAL {
+            program.step(&mut world, &Frame::default()).unwrap();
+        }
+        let replication = program.replication();
+        samples.update(replication, &world);
+        let source = SnapshotSource { replication, world: &world, samples: &samples };
+        let snapshot = encoder.encode(&source, None, &Visibility::default(), Delivery::Datagram);
+        let bytes = snapshot.unwrap().bytes;
+        sizes.push(bytes.len());
+
+        if !SILENCE.contains(&round) {
+            decoder.decode(world.tick(), &bytes).unwrap();
+            encoder.acknowledge(world.tick(), &decoder.ack());
+        }
+    }
+
+    let bytes_in = |rounds: Range<usize>| sizes[rounds].iter().sum::<usize>();
+    assert!(bytes_in(36..40) < 900, "{sizes:?}");
+    assert!(bytes_in(96..100) > 200, "a client that only cannot send still sees: {sizes:?}");
+    assert!(bytes_in(101..105) > 3000, "{sizes:?}");
+    assert!(bytes_in(0..110) <= 4000 + 110 * 200, "{sizes:?}");
 }
