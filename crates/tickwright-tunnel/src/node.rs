@@ -21,6 +21,7 @@ use tokio::time::{Instant, sleep, sleep_until, timeout, timeout_at};
 
 /// A code is not called expired before this many times as long as it took to reach the relay.
 const PATIENCE_FACTOR: u32 = 5;
+const MAX_PATIENCE: Duration = Duration::from_secs(20);
 /// How long a host that has been found has for each further step.
 const HOST_TIMEOUT: Duration = Duration::from_secs(5);
 const FLUSH_TIMEOUT: Duration = Duration::from_millis(50);
@@ -88,9 +89,7 @@ impl Node {
             own_endpoint.online().await;
             code_endpoint.online().await;
         };
-        if until_relay_fails(relay, deadline, both_online).await?.is_none() {
-            return Err(relay.silent());
-        }
+        relay.reach(both_online, deadline).await?;
         self.enter(&rendezvous).await?;
         self.state.lock().await.open_code = Some(open_code);
         Ok(rendezvous)
@@ -225,7 +224,6 @@ impl Node {
         let host = self.code_key(code).public();
         let connection = tokio::select! {
             connection = endpoint.keep_dialling(host, Purpose::Code) => connection,
-            error = endpoint.relay.failure() => return Err(error),
             error = give_up_on_code(endpoint, deadline) => return Err(error),
         };
         match timeout(HOST_TIMEOUT, code_exchange::ask(connection, code)).await {
@@ -239,24 +237,15 @@ impl Node {
 /// On a link that is slow to reach the relay, it takes longer to be sure.
 async fn give_up_on_code(endpoint: &Endpoint, deadline: Instant) -> CodeError {
     let start = Instant::now();
-    if timeout_at(deadline, endpoint.online()).await.is_ok() {
-        sleep_until(deadline.max(start + PATIENCE_FACTOR * start.elapsed())).await;
+    if let Err(error) = endpoint.relay.reach(endpoint.online(), deadline).await {
+        return error;
     }
+    let patience = MAX_PATIENCE.min(PATIENCE_FACTOR * start.elapsed());
+    sleep_until(deadline.max(start + patience)).await;
+
     if endpoint.is_online() {
         CodeError::Expired { relay: endpoint.relay.name() }
     } else {
         endpoint.relay.silent()
-    }
-}
-
-/// Runs `work`, which needs the relay, and gives `None` at the deadline.
-pub async fn until_relay_fails<F: Future>(
-    relay: &Relay,
-    deadline: Instant,
-    work: F,
-) -> Result<Option<F::Output>, CodeError> {
-    tokio::select! {
-        output = timeout_at(deadline, work) => Ok(output.ok()),
-        error = relay.failure() => Err(error),
     }
 }

@@ -9,9 +9,15 @@ use iroh_relay::tls::{CaTlsConfig, default_provider};
 use rustls::pki_types::CertificateDer;
 use std::error::Error;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
+use std::time::Duration;
 use tickwright_net::parts::clean_line;
 use tickwright_net::{CodeError, MAX_RELAYS};
 use tokio::task::JoinSet;
+use tokio::time::{Instant, sleep_until, timeout_at};
+
+/// How much longer an endpoint has to connect to a relay that has answered a probe. A few lost
+/// packets hold a TCP connection up for seconds.
+const LOSSY_LINK_GRACE: Duration = Duration::from_secs(8);
 
 /// Where a relay is, and how it is authenticated.
 #[derive(Clone)]
@@ -161,11 +167,26 @@ impl Relay {
         }
     }
 
-    /// Returns once the relay is known to be unreachable, and so perhaps never.
-    pub async fn failure(&self) -> CodeError {
-        match self.probe().await {
-            Ok(()) => std::future::pending().await,
-            Err(error) => error,
+    /// Waits for an endpoint to be `online` here, or for a probe to show why it will not be.
+    pub async fn reach(
+        &self,
+        online: impl Future<Output = ()>,
+        deadline: Instant,
+    ) -> Result<(), CodeError> {
+        tokio::select! {
+            () = online => Ok(()),
+            error = self.give_up(deadline) => Err(error),
+        }
+    }
+
+    async fn give_up(&self, deadline: Instant) -> CodeError {
+        match timeout_at(deadline, self.probe()).await {
+            Ok(Ok(())) => {
+                sleep_until(deadline + LOSSY_LINK_GRACE).await;
+                self.silent()
+            }
+            Ok(Err(error)) => error,
+            Err(_) => self.silent(),
         }
     }
 
@@ -176,5 +197,28 @@ impl Relay {
 
     fn unreachable(&self, detail: String) -> CodeError {
         CodeError::RelayUnreachable { relay: self.name(), detail }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slow_endpoint_is_waited_for_only_at_a_relay_that_has_answered() {
+        let any_port = (Ipv4Addr::LOCALHOST, 0).into();
+        let server = tickwright_relay::Relay::start(tickwright_relay::RelayConfig::new(any_port));
+        let server = server.unwrap();
+        let black_hole = std::net::TcpListener::bind(any_port).unwrap();
+        let answering = Relay::parse(&server.url()).unwrap();
+        let silent = Relay::parse(&format!("http://{}", black_hole.local_addr().unwrap())).unwrap();
+
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+        let outcomes = runtime.block_on(async {
+            let deadline = Instant::now() + Duration::from_secs(3);
+            let late = || sleep_until(deadline + Duration::from_secs(1));
+            tokio::join!(answering.reach(late(), deadline), silent.reach(late(), deadline))
+        });
+        assert_eq!(outcomes, (Ok(()), Err(silent.silent())));
     }
 }

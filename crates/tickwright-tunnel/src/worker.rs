@@ -1,6 +1,6 @@
 //! The tunnel's thread.
 
-use crate::node::{Node, Setup, until_relay_fails};
+use crate::node::{Node, Setup};
 use crate::task::Task;
 use std::io;
 use std::sync::Arc;
@@ -137,10 +137,8 @@ async fn enter(node: &Node, rendezvous: &Rendezvous, deadline: Instant) -> Optio
         }
     };
     Some(Task::spawn(async move {
-        match until_relay_fails(&endpoint.relay, deadline, endpoint.online()).await {
-            Ok(Some(())) => {}
-            Ok(None) => inbox.report(TunnelEvent::Failed(endpoint.relay.silent())),
-            Err(error) => inbox.report(TunnelEvent::Failed(error)),
+        if let Err(error) = endpoint.relay.reach(endpoint.online(), deadline).await {
+            inbox.report(TunnelEvent::Failed(error));
         }
     }))
 }
