@@ -56,8 +56,15 @@ fn a_host_gets_a_code_by_mouse_and_a_guest_joins_with_it_by_keyboard() {
     wait_until("a hole is punched", || host.ask("players").ends_with("seat 2, direct"));
     guests.keys("Escape");
     guests.wait_for_text(&code);
+    guests.press("Copy the code");
     host.tell("end");
     guests.wait_for_text("The match has stopped");
+
+    guests.press("Main menu");
+    guests.press("Join a match");
+    assert!(guests.find(&code).is_none());
+    guests.press("Paste");
+    guests.wait_for_text(&code);
     guest.terminate().ok();
     for file in ["guest/settings.json", "guest/known_hosts"] {
         assert!(!folder.text(file).to_uppercase().contains(&code), "{file} has the code");

@@ -63,9 +63,10 @@ fn a_host_that_leaves_hands_over_the_code_and_the_password() {
 fn a_host_that_was_frozen_steps_down_and_rejoins_by_itself() {
     let (machine, _relay) = Machine::with_relay();
     let mut ann = Player::host(&machine, "Ann", "--players 3");
-    let bob = Player::join(&machine, "Bob", &ann.code());
+    let mut bob = Player::join(&machine, "Bob", &ann.code());
     let cat = Player::join(&machine, "Cat", &ann.code());
     assert_play_on(&[&ann, &bob, &cat]);
+    assert!(bob.process.ask("alone").starts_with("error: "), "Bob has left a host that answers");
 
     ann.process.signal("STOP");
     let (mut successor, follower) = wait_for_successor(bob, cat);
