@@ -231,8 +231,9 @@ impl SnapshotEncoder {
         if self.snapshots_since_heard < SILENT_SNAPSHOTS {
             return in_hand;
         }
-        // The rest is saved for when it is back, and has everything to catch up on.
-        in_hand.min(income(replication) / 2)
+        // A reserve is saved up for when it is back, and has everything to catch up on.
+        let spare = self.credit.saturating_sub(RESERVE_FOR_FURTHER_COPIES);
+        in_hand.min(spare.max(income(replication) / 2))
     }
 
     /// Writes new names of cues into half of `space` bits at most. Returns all that the client will
