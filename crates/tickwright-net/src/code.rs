@@ -86,10 +86,16 @@ impl JoinCode {
     /// A new code for a host at the relay with this index, of `relay_count`.
     pub fn random(relay: usize, relay_count: usize) -> Self {
         assert!(relay < relay_count && relay_count <= MAX_RELAYS);
-        let mut values = random_bytes::<LENGTH>().map(|byte| byte % 32);
         let digits: Vec<usize> = (relay..MAX_RELAYS).step_by(relay_count).collect();
-        values[0] = FIRST_DIGIT + digits[usize::from(values[0]) % digits.len()] as u8;
-        Self::with_check(values)
+        loop {
+            let mut values = random_bytes::<LENGTH>().map(|byte| byte % 32);
+            values[0] = FIRST_DIGIT + digits[usize::from(values[0]) % digits.len()] as u8;
+            let code = Self::with_check(values);
+            // A few would pass for the name of a machine, if their first digit were misread.
+            if has_inner_digit(&code.to_string().replace('-', "")[1..]) {
+                return code;
+            }
+        }
     }
 
     /// The code with the same first half and another secret, as somebody who guesses would try.
@@ -118,7 +124,8 @@ impl JoinCode {
         let is_near = |count: usize, wanted: usize| count.abs_diff(wanted) <= 1;
         let is_grouped_alike = is_near(length, LENGTH)
             && groups.iter().all(|group| is_near(group.chars().count(), GROUP_LENGTH));
-        is_grouped_alike || (starts_with_digit && length >= 2 * GROUP_LENGTH)
+        let is_mixed_alike = is_near(length, LENGTH) && groups.len() == 1 && has_inner_digit(text);
+        is_grouped_alike || is_mixed_alike || (starts_with_digit && length >= 2 * GROUP_LENGTH)
     }
 
     /// The index of its relay, of `relay_count`.
@@ -137,6 +144,11 @@ impl JoinCode {
     pub fn secret(self) -> Secret {
         Secret::from_key(hmac_sha256(&self.0, b"tickwright code secret"))
     }
+}
+
+/// A machine's name usually has its number at the end, if it has one.
+fn has_inner_digit(text: &str) -> bool {
+    text.trim_end_matches(char::is_numeric).contains(char::is_numeric)
 }
 
 /// Takes off what gets copied with a code: the log's label, quotes, or the end of a sentence.
@@ -266,9 +278,11 @@ mod tests {
     #[test]
     fn any_one_wrong_character_and_any_two_that_change_places_are_noticed() {
         let assert_mistyped = |values| {
-            let typed = JoinCode(values).to_string();
-            assert!(JoinCode::is_meant(&typed), "{typed}");
-            assert_eq!(typed.parse::<JoinCode>(), Err(CodeError::Mistyped), "{typed}");
+            let written = JoinCode(values).to_string();
+            for typed in [written.replace('-', ""), written] {
+                assert!(JoinCode::is_meant(&typed), "{typed}");
+                assert_eq!(typed.parse::<JoinCode>(), Err(CodeError::Mistyped), "{typed}");
+            }
         };
         for index in 0..LENGTH {
             for difference in 1..32 {
@@ -288,9 +302,11 @@ mod tests {
 
     #[test]
     fn a_missing_character_is_counted() {
-        let typed = &sample().to_string()[1..];
-        assert!(JoinCode::is_meant(typed));
-        assert_eq!(typed.parse::<JoinCode>(), Err(CodeError::WrongLength { length: 11 }));
+        let written = &sample().to_string()[1..];
+        for typed in [written, &written.replace('-', "")] {
+            assert!(JoinCode::is_meant(typed));
+            assert_eq!(typed.parse::<JoinCode>(), Err(CodeError::WrongLength { length: 11 }));
+        }
     }
 
     #[test]
@@ -298,6 +314,7 @@ mod tests {
         for text in [
             "localhost",
             "gamingserver",
+            "raspberrypi4",
             "living-room-pc",
             "192.0.2.100",
             "::1",
@@ -306,6 +323,14 @@ mod tests {
             "",
         ] {
             assert!(!JoinCode::is_meant(text), "{text}");
+        }
+    }
+
+    #[test]
+    fn no_code_passes_for_a_name_when_its_first_digit_is_misread() {
+        for _ in 0..1000 {
+            let rest = &JoinCode::random(0, 1).to_string().replace('-', "")[1..];
+            assert!(JoinCode::is_meant(&format!("Z{rest}")), "{rest}");
         }
     }
 

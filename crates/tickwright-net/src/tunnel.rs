@@ -95,8 +95,8 @@ pub trait Tunnel: Send {
     /// Stops answering to the code. The peers stay.
     fn close_code(&mut self);
 
-    /// Finds the host of a code, and enters its rendezvous. A code that is not right fails within five
-    /// seconds.
+    /// Finds the host of a code, and enters its rendezvous. On a fair link, a code that is not right
+    /// fails within five seconds.
     fn look_up(&mut self, code: JoinCode);
 
     /// Becomes reachable by the peers of a rendezvous, unless it already is. It fails if the relay
