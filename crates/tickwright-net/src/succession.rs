@@ -73,6 +73,16 @@ impl KnownPeer {
     }
 }
 
+/// Whether some `guests` may have a host of their own, without the `others`. Guests elect by this
+/// rule and a host yields by it, so that two hosts do not stay side by side.
+///
+/// One guest is never enough, since it cannot tell the host's silence from its own deafness. Nor do
+/// spectators outvote those who play.
+pub fn is_quorum(guests: &[KnownPeer], others: &[KnownPeer]) -> bool {
+    let players = |peers: &[KnownPeer]| peers.iter().filter(|peer| peer.seat.is_some()).count();
+    guests.len() >= 2 && guests.len() > others.len() && players(guests) >= players(others)
+}
+
 /// What a guest does if its host goes.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct MigrationPlan {

@@ -8,14 +8,14 @@ use crate::disconnect::IDLE_TIMEOUT;
 use crate::peer::{Channel, PeerId};
 use crate::role::Context;
 use crate::succession::{
-    Candidate, Handover, HostState, KnownPeer, MAX_CANDIDATES, MigrationPlan, Term,
+    Candidate, Handover, HostState, KnownPeer, MAX_CANDIDATES, MigrationPlan, Term, is_quorum,
 };
 use crate::tunnel::{Rendezvous, is_tunnelled};
 use crate::wire::{Hello, ToGuest};
 use crate::{Disconnect, Error, MatchInfo, Phase, PlayerId};
 use std::sync::Arc;
 use std::time::Duration;
-use tickwright_sim::{Mode, Program};
+use tickwright_sim::{Mode, Program, Seat};
 
 /// How often the plan is brought up to date.
 const REVIEW_INTERVAL: Duration = Duration::from_millis(250);
@@ -56,8 +56,8 @@ enum Absence {
     Expected,
     /// It has fallen silent, or has gone to another host.
     Vanished,
-    /// It was away before this host's time, or was the last host.
-    Inherited,
+    /// It has had no vote under this host: it went before this host began to play, or was the last host.
+    Earlier,
 }
 
 impl Succession {
@@ -112,7 +112,7 @@ impl Host {
         host.moderator.access = state.access;
         host.succession.term = term;
         for peer in state.absent {
-            host.succession.note_absence(now, peer, Absence::Inherited);
+            host.succession.note_absence(now, peer, Absence::Earlier);
         }
         for peer in state.voters {
             if peer.session() != term.host {
@@ -195,9 +195,8 @@ impl Host {
     }
 
     /// The guests that are not heard from and have not said goodbye, the likeliest successors first.
-    /// It is empty unless they are most of the guests, and most of those who play: anyone can bring
-    /// spectators.
-    pub fn missing_majority(&self, now: Duration) -> Vec<Candidate> {
+    /// It is empty unless they are enough to have elected another host.
+    pub fn missing_quorum(&self, now: Duration) -> Vec<Candidate> {
         let mut missing = Vec::new();
         let mut present = Vec::new();
         for member in self.members.values().filter(|member| member.has_loaded) {
@@ -205,13 +204,14 @@ impl Host {
             list.push(member.as_known_peer());
         }
         for absent in self.succession.absent.iter().rev() {
-            if absent.absence != Absence::Inherited && now >= absent.since + SILENCE {
-                missing.push(absent.peer);
+            if absent.absence != Absence::Earlier && now >= absent.since + SILENCE {
+                // Any number of guests can have had one seat in turn.
+                let seat =
+                    absent.peer.seat.filter(|&seat| self.owns_seat(absent.peer.player, seat));
+                missing.push(KnownPeer { seat, ..absent.peer });
             }
         }
-
-        let players = |peers: &[KnownPeer]| peers.iter().filter(|peer| peer.seat.is_some()).count();
-        if missing.len() <= present.len().max(1) || players(&missing) <= players(&present) {
+        if !is_quorum(&missing, &present) {
             return Vec::new();
         }
         let plan = self.succession.plan.as_ref();
@@ -220,6 +220,10 @@ impl Host {
             (rank.is_none(), peer.seat.is_none())
         });
         missing.into_iter().map(|peer| peer.candidate).collect()
+    }
+
+    fn owns_seat(&self, player: PlayerId, seat: Seat) -> bool {
+        self.seats.get(seat.index()).is_some_and(|state| state.claim.is_owned_by(player))
     }
 
     /// Call it before a member whose connection has ended is removed.
@@ -231,7 +235,8 @@ impl Host {
             && (member.has_loaded || member.is_returning)
         {
             let since = now.saturating_sub(SILENCE);
-            self.succession.note_absence(since, member.as_known_peer(), Absence::Vanished);
+            let absence = if self.is_playing() { Absence::Vanished } else { Absence::Earlier };
+            self.succession.note_absence(since, member.as_known_peer(), absence);
         }
         if self.succession.successor == Some(peer) && *disconnect != Disconnect::ClosedByPeer {
             // It has taken over, as far as we can tell. If it has left, another is named.

@@ -2,7 +2,7 @@
 
 use super::candidates::CandidateLinks;
 use super::voters::VoterLinks;
-use crate::succession::{Campaign, HostState, SessionId, Stance, Term};
+use crate::succession::{Campaign, HostState, KnownPeer, SessionId, Stance, Term, is_quorum};
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -76,6 +76,8 @@ pub struct Tally {
     /// Both count ourselves.
     voters: usize,
     backers: usize,
+    /// Whether the backers are enough to replace a host that has not said goodbye.
+    pub has_quorum: bool,
     /// Whether a voter is in touch, and does not back us yet or has ticks that we lack.
     has_slow_voter: bool,
 }
@@ -84,6 +86,7 @@ impl Tally {
     /// `confirmed` is our last tick; `None` in snapshot mode.
     pub fn count(
         now: Duration,
+        own_session: SessionId,
         term: Term,
         confirmed: Option<Tick>,
         state: &HostState,
@@ -108,16 +111,17 @@ impl Tally {
                 in_touch.insert(link.session());
             }
         }
+        let is_for_us = |voter: &KnownPeer| {
+            voter.session() == own_session || backers.contains(&voter.session())
+        };
+        let (in_favour, others): (Vec<_>, Vec<_>) =
+            state.voters.iter().copied().partition(is_for_us);
         Self {
             voters: state.voters.len(),
             backers: backers.len() + 1,
+            has_quorum: is_quorum(&in_favour, &others),
             has_slow_voter: is_anybody_ahead || in_touch.len() > backers.len(),
         }
-    }
-
-    /// One guest is never enough, since it cannot tell the host's silence from its own deafness.
-    pub fn has_majority(&self) -> bool {
-        self.backers >= 2 && 2 * self.backers > self.voters
     }
 
     /// Whether we take over from a host that has named us, and whose last tick we have.

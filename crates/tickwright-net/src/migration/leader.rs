@@ -124,12 +124,11 @@ impl Leader {
         }
     }
 
-    /// Asks the missing guests how they stand, if they could have been a majority.
+    /// Asks the missing guests how they stand, if they could have elected another host.
     fn inquire(&mut self, context: &mut Context) {
         let mut wanted = Vec::new();
         if self.as_guest.is_some() && self.host.may_be_succeeded() {
-            for candidate in
-                self.host.missing_majority(context.now).into_iter().take(MAX_CANDIDATES)
+            for candidate in self.host.missing_quorum(context.now).into_iter().take(MAX_CANDIDATES)
             {
                 wanted.extend(candidate.contact(None).map(|contact| (candidate, contact)));
             }

@@ -374,14 +374,83 @@ fn a_candidate_that_lost_the_host_early_still_waits_for_the_guest_that_heard_it_
 }
 
 #[test]
-fn a_host_does_not_yield_to_spectators() {
+fn spectators_who_lose_the_players_start_no_match_of_their_own() {
     let (mut lan, host, [player]) = running(Mode::Rollback, NEVER);
     let watchers = [2, 3, 4].map(|number| lan.join(toy(), host, spectator(number), link(20, 0.0)));
     lan.run_for(seconds(2));
     lan.split(&watchers, seconds(8));
     lan.run_for(seconds(20));
-    assert_eq!(lan.status(watchers[1]).migrations, 1);
     await_host(&mut lan, Duration::ZERO, host, &[player]);
+    await_host(&mut lan, Duration::ZERO, host, &watchers);
+    assert_eq!(lan.status(watchers[0]).migrations, 0);
+}
+
+#[test]
+fn a_frozen_host_with_spectators_alone_is_back_in_its_seat() {
+    let (mut lan, host, []) = running(Mode::Rollback, NEVER);
+    let first = lan.join(toy(), host, spectator(1), link(20, 0.0));
+    let second = lan.join(toy(), host, spectator(2), link(40, 0.0));
+    lan.run_for(seconds(2));
+    lan.freeze(host, seconds(5));
+    await_host(&mut lan, seconds(9), first, &[second, host]);
+    lan.run_for(seconds(1));
+    assert_eq!(roster(&lan, second), ["host"]);
+}
+
+#[test]
+fn half_of_the_players_and_a_spectator_draw_the_others_to_their_host() {
+    let (mut lan, host, [first, second]) = running(Mode::Rollback, NEVER);
+    let watcher = lan.join(toy(), host, spectator(3), link(20, 0.0));
+    lan.run_for(seconds(2));
+    lan.split(&[second, watcher], seconds(14));
+    await_host(&mut lan, seconds(20), second, &[watcher, host, first]);
+}
+
+/// Has a guest come, load the world and die, and waits until the host has given up on it.
+fn pass_through(lan: &mut Lan, host: Station, number: u8) -> Station {
+    let passer = lan.join(toy(), host, bot_guest(number), link(20, 0.0));
+    lan.run_for(seconds(1));
+    assert!(lan.status(passer).seat.is_some());
+    lan.kill(passer);
+    lan.run_for(seconds(11));
+    passer
+}
+
+/// A host that asked after them would believe one that claimed to have succeeded it.
+#[track_caller]
+fn assert_not_asked_after(lan: &mut Lan, passers: [Station; 3]) {
+    let addressed = |lan: &Lan| passers.map(|passer| lan.traffic(passer).addressed);
+    // Attempts to connect that are under way run out.
+    lan.run_for(seconds(15));
+    let before = addressed(lan);
+    lan.run_for(seconds(10));
+    assert_eq!(addressed(lan), before);
+}
+
+#[test]
+fn those_who_have_passed_through_the_lobby_have_no_say_over_the_host() {
+    let mut lan = Lan::seeded(1);
+    let host = lan.host(toy(), toy_world(3), player_hosting(Mode::Rollback, NEVER));
+    let passers = [3, 4, 5].map(|number| pass_through(&mut lan, host, number));
+    for number in [1, 2] {
+        lan.join(toy(), host, bot_guest(number), link(20, 0.0));
+    }
+    lan.run_to(host, Tick(60));
+    assert_not_asked_after(&mut lan, passers);
+}
+
+#[test]
+fn those_who_have_had_one_seat_in_turn_do_not_outvote_a_player() {
+    let mut options = player_hosting(Mode::Rollback, NEVER);
+    options.bots = 1;
+    let (mut lan, host, [_player]) = start(1, options, [link(20, 0.0)]);
+    lan.run_to(host, Tick(60));
+    let passers = [3, 4, 5].map(|number| {
+        let passer = pass_through(&mut lan, host, number);
+        lan.request(host, Request::Moderate(Moderate::Free(Seat(2))));
+        passer
+    });
+    assert_not_asked_after(&mut lan, passers);
 }
 
 #[test]

@@ -49,16 +49,13 @@ impl Torture {
         let mut must_recover = guests >= 2 || (guests == 1 && first != Fault::Kill);
         if self.rng.chance(SECOND_FAULT_CHANCE) {
             let has_stranded_guests = self.inflict_second(host);
-            must_recover = guests >= 3 && !has_stranded_guests;
+            must_recover = guests >= 3 && !has_stranded_guests && self.has_players();
         } else if was_calm && must_recover {
             self.time_recovery(host, first);
         }
 
         let has_recovered = self.settle();
-        let is_excused = !was_calm
-            || self.is_divided_by_spectators()
-            || self.report.has_dreadful_links
-            || self.is_decided();
+        let is_excused = !was_calm || self.report.has_dreadful_links || self.is_decided();
         assert!(
             has_recovered || !must_recover || is_excused,
             "seed {}: {guests} guests have not come together after {first:?}",
@@ -226,12 +223,9 @@ impl Torture {
         !self.lan.has_faults() && present.iter().all(|&peer| peer == host || is_in_step(peer))
     }
 
-    /// A majority that owes itself to spectators may play on, but no other host yields to it.
-    fn is_divided_by_spectators(&self) -> bool {
-        let statuses: Vec<_> =
-            self.present().into_iter().map(|peer| self.lan.status(peer)).collect();
-        let hosts = statuses.iter().filter(|status| status.is_host).count();
-        hosts > 1 && self.peers.iter().any(|peer| peer.player == SPECTATOR)
+    /// Spectators cannot tell that the last player has gone too, and elect nobody without that one.
+    fn has_players(&self) -> bool {
+        self.peers.iter().any(|peer| peer.is_present && peer.player != SPECTATOR)
     }
 
     /// Those that have not found the host go home.

@@ -129,9 +129,17 @@ impl Follower {
         let Some(state) = self.host_state() else { return };
         let term = self.guest.provisions.term;
         let confirmed = self.guest.position().map(|position| position.tick);
-        let tally = Tally::count(now, term, confirmed, state, &self.voters, &self.candidates);
+        let tally = Tally::count(
+            now,
+            self.session(),
+            term,
+            confirmed,
+            state,
+            &self.voters,
+            &self.candidates,
+        );
 
-        let mut has_quorum = tally.has_majority();
+        let mut has_quorum = tally.has_quorum;
         if let Some(goodbye) = self.link.goodbye
             && self.named_successor() == Some(self.session())
         {
