@@ -24,6 +24,8 @@ const LOSSY_COPIES: usize = 2;
 /// it is there for a burst of changes.
 const RESERVE_FOR_SECOND_COPY: usize = SNAPSHOT_LIMIT;
 const RESERVE_FOR_FURTHER_COPIES: usize = MAX_CREDIT * 3 / 4;
+/// The credit that is saved up for a silent client, which has everything to catch up on when it is back.
+const RESERVE_FOR_RETURN: usize = MAX_CREDIT - SNAPSHOT_LIMIT / 2;
 /// The longest that the count at the head of a list gets, in bits.
 const MAX_COUNT_BITS: usize = 24;
 /// A delta of more bits than this goes on the stream, and leaves the snapshot to others.
@@ -231,8 +233,7 @@ impl SnapshotEncoder {
         if self.snapshots_since_heard < SILENT_SNAPSHOTS {
             return in_hand;
         }
-        // A reserve is saved up for when it is back, and has everything to catch up on.
-        let spare = self.credit.saturating_sub(RESERVE_FOR_FURTHER_COPIES);
+        let spare = self.credit.saturating_sub(RESERVE_FOR_RETURN);
         in_hand.min(spare.max(income(replication) / 2))
     }
 
