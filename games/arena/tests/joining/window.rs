@@ -24,6 +24,14 @@ fn start_relay(desktop: &Desktop) -> Running {
     relay
 }
 
+/// The results take no press in their first moments.
+fn leave_results(desktop: &Desktop) {
+    wait_until("it shows the main menu", || {
+        desktop.press("Main menu");
+        desktop.find("Main menu").is_none()
+    });
+}
+
 /// Three groups of four characters.
 fn is_code(text: &str) -> bool {
     text.split('-').map(str::len).eq([4, 4, 4])
@@ -60,7 +68,7 @@ fn a_host_gets_a_code_by_mouse_and_a_guest_joins_with_it_by_keyboard() {
     host.tell("end");
     guests.wait_for_text("The match has stopped");
 
-    guests.press("Main menu");
+    leave_results(&guests);
     guests.press("Join a match");
     assert!(guests.find(&code).is_none());
     guests.press("Paste");
