@@ -71,6 +71,26 @@ pub enum CompileError {
     Unsupported { name: String },
 }
 
+#[cfg(target_arch = "wasm32")]
+fn to_bytecode(name: &str, source: &str) -> Result<Vec<u8>, CompileError> {
+    if source.len() > Chunk::SOURCE_LIMIT {
+        return Err(CompileError::TooLarge { name: name.into() });
+    }
+
+    let options = luau_compiler::CompileOptions {
+        optimization_level: 0,
+        debug_level: 2,
+        ..Default::default()
+    };
+    let bytecode = luau_compiler::compile_bytes(format!("do end {source}"), options);
+    if let [0, b':', message @ ..] = &bytecode[..] {
+        let message = String::from_utf8_lossy(message).into_owned();
+        return Err(CompileError::Syntax { name: name.into(), message });
+    }
+    Ok(bytecode)
+}
+
+#[cfg(not(target_arch = "wasm32"))]
 fn to_bytecode(name: &str, source: &str) -> Result<Vec<u8>, CompileError> {
     if source.len() > Chunk::SOURCE_LIMIT {
         return Err(CompileError::TooLarge { name: name.into() });
