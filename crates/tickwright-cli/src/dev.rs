@@ -20,7 +20,10 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// Runs the game with these arguments until it ends, and returns its exit code.
 pub fn run(options: &Options, arguments: &[String]) -> Result<ExitCode, Error> {
-    let game = Game::find(options)?;
+    let game = Game::find(Path::new("."), options)?;
+    if !game.package.has_library() {
+        return Err(Error::NoLibrary { package: game.package.name });
+    }
     // Each watcher is made before its build, so that an edit during the build causes another.
     let mut watcher = SourceWatcher::new(&game.source_folders)?;
     let program = game.build_program()?;

@@ -1,6 +1,7 @@
 //! Why a command failed.
 
 use std::io;
+use std::net::SocketAddr;
 use std::path::PathBuf;
 
 #[derive(Debug, thiserror::Error)]
@@ -10,9 +11,9 @@ pub enum Error {
     #[error("{} is not empty", .0.display())]
     FolderNotEmpty(PathBuf),
 
-    /// `cargo metadata` failed with this message.
+    /// Cargo or rustc, asked about the project, failed with this message.
     #[error("{0}")]
-    Metadata(String),
+    Query(String),
     #[error("choose the game with --package; the programs here are: {}", .programs.join(", "))]
     AmbiguousPackage { programs: Vec<String> },
     #[error(
@@ -26,8 +27,49 @@ pub enum Error {
         summary: String,
     },
 
+    #[error("{} is not a game's folder: it has no Cargo.toml", .0.display())]
+    NoManifest(PathBuf),
+    #[error("{package} does not depend on tickwright")]
+    NoEngine { package: String },
+    #[error(
+        "Rust's WebAssembly target is missing; install it with `rustup target add wasm32-unknown-unknown`"
+    )]
+    NoWasmTarget,
+    #[error("a page needs {tool}; install it with `{install}`, or give its path in {variable}")]
+    NoTool { tool: &'static str, install: &'static str, variable: &'static str },
+    #[error("{variable} is {value:?}, which cannot be run")]
+    BadTool { variable: String, value: String },
+    #[error(
+        "the game's Cargo.lock has wasm-bindgen {locked}, and this tool binds only {supported}; \
+        install the tool from the engine that the game uses, or run \
+        `cargo update wasm-bindgen --precise {supported}`"
+    )]
+    BindgenVersion { locked: String, supported: &'static str },
+    #[error("cannot bind {} to JavaScript: {message}", path.display())]
+    Bind { path: PathBuf, message: String },
+    #[error(
+        "cannot read the files that the game embeds; install the tool from the engine that the game uses"
+    )]
+    EmbeddedFiles,
+    #[error(
+        "{} is in the way: ship did not write it, or it has changed since; move it, or choose another --out",
+        .0.display()
+    )]
+    InTheWay(PathBuf),
+    #[error(
+        "{}, the list of what ship wrote there, is damaged; choose another --out",
+        .0.display()
+    )]
+    DamagedRecord(PathBuf),
+    #[error("cannot make the archive: {0}")]
+    Archive(io::Error),
+    #[error("cannot serve on {address}: {source}")]
+    Serve { address: SocketAddr, source: io::Error },
+
     #[error("cannot run cargo: {0}")]
     RunCargo(io::Error),
+    #[error("cannot run rustc: {0}")]
+    RunRustc(io::Error),
     #[error("cannot run {}: {source}", path.display())]
     RunGame { path: PathBuf, source: io::Error },
     #[error(transparent)]

@@ -7,6 +7,7 @@ mod error;
 #[cfg(feature = "relay")]
 mod relay;
 mod scaffold;
+mod ship;
 mod watcher;
 
 use clap::{Parser, Subcommand};
@@ -39,6 +40,8 @@ enum Command {
         #[arg(last = true, value_name = "ARGS")]
         arguments: Vec<String>,
     },
+    /// Pack a game for its players: a program for this system, or a web page
+    Ship(ship::Options),
     /// Run a relay, through which players join by a code
     #[cfg(feature = "relay")]
     Relay(relay::Options),
@@ -61,6 +64,10 @@ fn run(command: Command) -> Result<ExitCode, Error> {
             Ok(ExitCode::SUCCESS)
         }
         Command::Dev { build, arguments } => dev::run(&build, &arguments),
+        Command::Ship(options) => {
+            ship::run(&options)?;
+            Ok(ExitCode::SUCCESS)
+        }
         #[cfg(feature = "relay")]
         Command::Relay(options) => {
             relay::run(options)?;

@@ -1,36 +1,46 @@
 //! The parts of `cargo metadata`'s output that the tool reads.
 
-use super::cargo;
+use super::{answer, cargo};
 use crate::error::Error;
 use serde::Deserialize;
 use std::path::{Path, PathBuf};
 
 #[derive(Deserialize)]
 pub struct Metadata {
-    /// The workspace's own.
-    packages: Vec<Package>,
+    /// The workspace's own, and their dependencies if those were asked for.
+    pub packages: Vec<Package>,
     /// The ids of the packages that cargo builds in this folder when none is named.
     workspace_default_members: Vec<String>,
     pub target_directory: PathBuf,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub struct Package {
     id: String,
     pub name: String,
+    pub version: String,
+    pub description: Option<String>,
+    pub authors: Vec<String>,
+    pub repository: Option<String>,
+    /// An SPDX expression.
+    pub license: Option<String>,
+    /// From the package's folder.
+    pub license_file: Option<PathBuf>,
+    /// The registry or the git repository that it is from; `None` for a local folder.
+    pub source: Option<String>,
     manifest_path: PathBuf,
     default_run: Option<String>,
     targets: Vec<Target>,
     dependencies: Vec<Dependency>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct Target {
     name: String,
     kind: Vec<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 struct Dependency {
     name: String,
     /// `dev` or `build`; `None` for a normal dependency.
@@ -39,17 +49,12 @@ struct Dependency {
 }
 
 impl Metadata {
-    /// Asks cargo about the workspace that the current folder is in.
-    pub fn read() -> Result<Self, Error> {
-        let output = cargo()
-            .args(["metadata", "--format-version=1", "--no-deps"])
-            .output()
-            .map_err(Error::RunCargo)?;
-        if !output.status.success() {
-            let stderr = String::from_utf8_lossy(&output.stderr);
-            return Err(Error::Metadata(stderr.trim().trim_start_matches("error: ").into()));
-        }
-        serde_json::from_slice(&output.stdout).map_err(|error| Error::Metadata(error.to_string()))
+    /// Asks cargo about the workspace that `folder` is in.
+    pub fn read(folder: &Path, options: &[String]) -> Result<Self, Error> {
+        let mut command = cargo(folder);
+        command.args(["metadata", "--format-version=1"]).args(options);
+        let json = answer(command.output().map_err(Error::RunCargo)?)?;
+        serde_json::from_str(&json).map_err(|error| Error::Query(error.to_string()))
     }
 
     /// The package with a program that has this name, or else the only one that cargo would run.
@@ -110,7 +115,7 @@ impl Package {
         main.or(self.target_names("bin").next()).unwrap_or_default()
     }
 
-    fn folder(&self) -> &Path {
+    pub fn folder(&self) -> &Path {
         self.manifest_path.parent().expect("a manifest is in a folder")
     }
 

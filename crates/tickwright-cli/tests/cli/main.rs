@@ -7,6 +7,7 @@ mod modules;
 mod new;
 #[cfg(all(unix, feature = "relay"))]
 mod relay;
+mod ship;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
