@@ -73,6 +73,10 @@ fn notices(package: &Package) -> Result<BTreeSet<PathBuf>, Error> {
             notices.insert(entry.into_path());
         }
     }
+    // The game has been shipped into its own folder.
+    if folder.join(out_folder::RECORD).exists() {
+        notices.remove(&folder.join(FILE));
+    }
     if let Some(file) = &package.license_file {
         notices.insert(folder.join(file));
     }

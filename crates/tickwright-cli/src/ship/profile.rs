@@ -8,29 +8,20 @@ pub struct Profile {
     name: &'static str,
     /// In TOML.
     settings: &'static [&'static str],
+    strip: &'static str,
 }
 
 pub const NATIVE: Profile = Profile {
     name: "ship",
-    settings: &[
-        "opt-level='s'",
-        "lto='fat'",
-        "codegen-units=1",
-        "panic='unwind'",
-        "strip='symbols'",
-    ],
+    settings: &["opt-level='s'", "lto='fat'", "codegen-units=1", "panic='unwind'"],
+    strip: "symbols",
 };
 
-/// Not stripped, since wasm-bindgen reads the names of functions. It then drops them.
 pub const WEB: Profile = Profile {
     name: "ship-web",
-    settings: &[
-        "opt-level='z'",
-        "lto='fat'",
-        "codegen-units=1",
-        "panic='abort'",
-        "strip='debuginfo'",
-    ],
+    settings: &["opt-level='z'", "lto='fat'", "codegen-units=1", "panic='abort'"],
+    // wasm-bindgen reads the names of functions, and then drops them.
+    strip: "debuginfo",
 };
 
 /// Where a match spends its time. These and the game's own packages are optimised for speed.
@@ -49,7 +40,8 @@ const FAST_PACKAGES: &[&str] = &[
 impl Profile {
     /// The arguments that define it and choose it.
     pub fn arguments(&self, project: &Project) -> Vec<String> {
-        let mut settings = vec!["inherits='release'".to_string(), "debug=false".to_string()];
+        let strip = format!("strip='{}'", self.strip);
+        let mut settings = vec!["inherits='release'".into(), "debug=false".into(), strip.clone()];
         for setting in self.settings {
             settings.push(setting.to_string());
         }
@@ -57,6 +49,8 @@ impl Profile {
         for package in &project.packages {
             if project.is_own(package) || FAST_PACKAGES.contains(&package.name.as_str()) {
                 settings.push(format!("package.'{}'.opt-level=3", package.name));
+                // Cargo forgets a profile's `strip` for a package that has settings of its own.
+                settings.push(format!("package.'{}'.{strip}", package.name));
             }
         }
 
