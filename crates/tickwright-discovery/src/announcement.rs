@@ -1,7 +1,8 @@
 //! What a host says of itself, and that as the keys of a TXT record.
 
+#[cfg(not(target_family = "wasm"))]
 use mdns_sd::TxtProperties;
-use std::str::FromStr;
+
 use tickwright_net::Fingerprint;
 use tickwright_net::parts::{PROTOCOL, clean_line, clean_name};
 
@@ -93,6 +94,7 @@ impl Announcement {
     }
 
     /// Reads what anyone may have sent. It is `None` if a key is missing or makes no sense.
+    #[cfg(not(target_family = "wasm"))]
     pub(crate) fn from_properties(properties: &TxtProperties) -> Option<Self> {
         let build = Build {
             game: text(properties, "game")?,
@@ -109,6 +111,7 @@ impl Announcement {
     }
 }
 
+#[cfg(not(target_family = "wasm"))]
 fn read_activity(properties: &TxtProperties) -> Option<Activity> {
     let is_playing = match properties.get_property_val_str("state")? {
         "server" => return Some(Activity::Server { rooms: parsed(properties, "rooms")? }),
@@ -122,11 +125,13 @@ fn read_activity(properties: &TxtProperties) -> Option<Activity> {
     Some(Activity::Match { map, players: players.min(seats), seats, is_playing })
 }
 
-fn parsed<T: FromStr>(properties: &TxtProperties, key: &str) -> Option<T> {
+#[cfg(not(target_family = "wasm"))]
+fn parsed<T: std::str::FromStr>(properties: &TxtProperties, key: &str) -> Option<T> {
     properties.get_property_val_str(key)?.parse().ok()
 }
 
 /// `None` if it is missing or empty.
+#[cfg(not(target_family = "wasm"))]
 fn text(properties: &TxtProperties, key: &str) -> Option<String> {
     let text = clean_text(properties.get_property_val_str(key)?);
     if text.is_empty() { None } else { Some(text) }

@@ -13,30 +13,25 @@
 //! Every write says what [`Kind`] of file it makes, and is refused if the file is protected as
 //! another kind. A write that fails leaves the old file whole, and is listed by [`unwritten`], from
 //! which the process takes its exit code. Symbolic links, hard links, modes and owners are kept.
+//!
+//! In a page the same calls go to the browser's storage. So the home folder is also read through
+//! this crate, by [`open`], [`details`] and [`list_folder`].
 
 #![allow(clippy::disallowed_methods, reason = "waiting for a lock needs a clock")]
 
+mod details;
 mod error;
 mod failures;
 mod kind;
-mod lock;
-mod new_file;
-mod overwrite;
-mod path;
-mod protection;
-mod stream;
-mod target;
-mod temp_file;
+mod names;
+#[cfg_attr(target_family = "wasm", path = "page/mod.rs")]
+#[cfg_attr(not(target_family = "wasm"), path = "disk/mod.rs")]
+mod store;
 mod update;
-mod whole_file;
 
+pub use details::Details;
 pub use error::{Cause, Error};
 pub use failures::{note_unwritten, unwritten};
 pub use kind::Kind;
-pub use lock::Lock;
-pub use new_file::{create_folder, create_new, create_new_folder, create_secret};
-pub use protection::{protect, protected_as};
-pub use stream::Stream;
-pub use temp_file::remove_stale_temp_files;
+pub use store::*;
 pub use update::{Update, editable};
-pub use whole_file::{check, check_folder, remove, replace, reserve};

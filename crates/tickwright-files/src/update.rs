@@ -3,17 +3,11 @@
 use crate::error::Error;
 use crate::failures::track_failure;
 use crate::kind::Kind;
-use crate::lock::Lock;
-use crate::path::folder_of;
-use crate::whole_file::replace;
+use crate::store::{Lock, lock_for_update, open, replace};
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-/// An update takes milliseconds, so only a process that was suspended in one takes this long.
-const LOCK_TIMEOUT: Duration = Duration::from_secs(10);
 const MAX_MIB: u64 = 64;
 const MAX_BYTES: u64 = MAX_MIB << 20;
 
@@ -41,8 +35,7 @@ impl Update {
     /// Makes the folder, waits for any other update of the file, and reads it.
     pub fn begin(path: &Path, kind: Kind) -> Result<Self, Error> {
         track_failure(path, || {
-            fs::create_dir_all(folder_of(path))?;
-            let lock = Lock::wait_for(path, LOCK_TIMEOUT)?;
+            let lock = lock_for_update(path)?;
             let old = read_if_exists(path)?;
             Ok(Self { path: path.into(), kind, old, _lock: lock })
         })
@@ -74,7 +67,7 @@ pub fn editable(bytes: &[u8]) -> Vec<u8> {
 }
 
 fn read_if_exists(path: &Path) -> io::Result<Option<Vec<u8>>> {
-    let file = match File::open(path) {
+    let file = match open(path) {
         Ok(file) => file,
         Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
         Err(error) => return Err(error),

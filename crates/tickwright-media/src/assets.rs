@@ -193,6 +193,10 @@ fn last_of_each_name<'a>(layers: &'a [LayerFiles], folder: &str) -> Vec<Asset<'a
 /// Deals the items out to a thread for each core. The results are in the order of the items.
 fn parallel_map<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     let workers = std::thread::available_parallelism().map_or(1, usize::from);
+    // As in a page, which can start no thread.
+    if workers == 1 {
+        return items.iter().map(work).collect();
+    }
     let work_on_share = |worker: usize| -> Vec<R> {
         items.iter().skip(worker).step_by(workers).map(&work).collect()
     };

@@ -36,10 +36,10 @@ pub enum Error {
     #[doc(hidden)]
     #[error(transparent)]
     Net(#[from] tickwright_net::Error),
-    /// The server or the scoreboard cannot be used.
+    /// The scoreboard cannot be used.
     #[doc(hidden)]
     #[error(transparent)]
-    Server(#[from] tickwright_server::Error),
+    Scoreboard(#[from] tickwright_scores::Error),
     /// A failure in a layer above the runtime, such as the renderer.
     #[doc(hidden)]
     #[error(transparent)]

@@ -1,10 +1,15 @@
-//! Where a match is, as players pass it on: `CODE[/ROOM]`, or `ADDR:PORT[/ROOM][#FINGERPRINT]`.
+//! Where a match is, as players pass it on: `CODE[/ROOM]`, or `ADDR:PORT[/ROOM][#FINGERPRINT]`,
+//! or a link to the game in a page, `URL#join=CODE[/ROOM]`.
 
 use crate::error::Error;
 use crate::network::address::{bad_address, reachable};
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use std::fmt::{self, Display};
 use std::net::SocketAddr;
 use tickwright_net::{DEFAULT_ROOM, Fingerprint, JoinCode, RoomRequest};
+
+/// What has to be escaped in a value of a link.
+const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'/').remove(b':');
 
 /// A host, and a room if the host is a dedicated server.
 #[derive(Clone, Default)]
@@ -20,8 +25,34 @@ pub struct Invite {
 }
 
 impl Invite {
-    /// Reads a code, an invite, or a bare address.
+    /// Reads a code, an invite, a link, or a bare address.
     pub fn parse(text: &str) -> Result<Self, Error> {
+        let scheme = text.trim().split_once("://").unwrap_or_default().0;
+        if ["http", "https"].iter().any(|known| scheme.eq_ignore_ascii_case(known)) {
+            return Self::parse_link(text.trim());
+        }
+        Self::parse_plain(text)
+    }
+
+    fn parse_link(link: &str) -> Result<Self, Error> {
+        let mut keys = link.rsplit(['?', '#', '&']);
+        let Some(value) = keys.find_map(|key| key.strip_prefix("join=")) else {
+            return Err(bad_address(link, "this link leads to no match: it has no `#join=CODE`"));
+        };
+        Self::parse_plain(&percent_decode_str(value).decode_utf8_lossy())
+    }
+
+    /// A link that opens the game at `page` and joins. It names `relay`, if that is given.
+    pub fn to_link(&self, page: &str, relay: Option<&str>) -> String {
+        let page = page.split('#').next().unwrap_or(page);
+        let mut link = format!("{page}#join={}", utf8_percent_encode(&self.to_string(), RESERVED));
+        if let Some(relay) = relay {
+            link += &format!("&relay={}", utf8_percent_encode(relay, RESERVED));
+        }
+        link
+    }
+
+    fn parse_plain(text: &str) -> Result<Self, Error> {
         let (location, fingerprint) = match text.trim().split_once('#') {
             Some((location, fingerprint)) => (location, Some(fingerprint)),
             None => (text.trim(), None),
@@ -75,4 +106,19 @@ impl Display for Invite {
         }
         Ok(())
     }
+}
+
+#[test]
+fn a_link_holds_a_code_and_its_room() {
+    let code = JoinCode::random(0, 1);
+    let invite = Invite::parse(&format!("{code}/my_room")).unwrap();
+    let link = invite.to_link("https://example.org/game/#top", Some("http://[::1]:3340"));
+    assert_eq!(
+        link,
+        format!("https://example.org/game/#join={code}/my%5Froom&relay=http://%5B::1%5D:3340")
+    );
+    assert_eq!(Invite::parse(&format!(" {link}\n")).unwrap().to_string(), invite.to_string());
+
+    let error = Invite::parse("HTTPS://example.org/game/").err().unwrap().to_string();
+    assert!(error.contains("leads to no match"), "{error}");
 }

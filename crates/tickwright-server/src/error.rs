@@ -58,13 +58,8 @@ pub enum Error {
     #[error("{0}; it holds until this process ends")]
     WriteBans(tickwright_files::Error),
     /// The scoreboard cannot be read or written. It is left as it is.
-    #[error("the scoreboard {}: {cause}", path.display())]
-    Scoreboard {
-        /// The scoreboard's file.
-        path: PathBuf,
-        /// What is wrong with it.
-        cause: BoxError,
-    },
+    #[error(transparent)]
+    Scoreboard(#[from] tickwright_scores::Error),
     /// A file or a folder cannot be written.
     #[error(transparent)]
     Write(#[from] tickwright_files::Error),

@@ -1,4 +1,4 @@
-//! A dedicated server, which runs many rooms behind one UDP port, and the scoreboard that any host keeps.
+//! A dedicated server, which runs many rooms behind one UDP port.
 //!
 //! The *main thread*, which is the caller's, has the socket and does all the encryption. The other
 //! threads take typed messages from it, and answer with an `Event`:
@@ -19,7 +19,6 @@ mod checkpoint;
 mod config;
 mod error;
 mod event;
-mod finished;
 mod hosting;
 mod http;
 mod log;
@@ -29,7 +28,6 @@ mod pool;
 mod quota;
 mod room;
 mod saver;
-mod scoreboard;
 mod server;
 mod tasks;
 mod threads;
@@ -38,7 +36,5 @@ pub use archive::Archive;
 pub use bans::Bans;
 pub use config::{Config, Encode, Timeouts};
 pub use error::{BoxError, Error};
-pub use finished::{Finished, Player};
 pub use hosting::{Hosting, Opened, Records, Resumed};
-pub use scoreboard::{Added, Scoreboard};
 pub use server::{CommandError, Server};

@@ -3,7 +3,6 @@
 use crate::checkpoint::SharedCheckpoint;
 use crate::config::Config;
 use crate::error::{BoxError, Error};
-use crate::finished::Finished;
 use crate::hosting::{Hosting, Resumed};
 use crate::log::one_line;
 use crate::metadata::RoomMetadata;
@@ -11,13 +10,14 @@ use crate::metrics::Ending;
 use crate::pool::Pool;
 use crate::room::{Room, RoomFailure, RoomId};
 use crate::saver::{Retention, SaveJob};
-use crate::scoreboard::Scoreboard;
 use crate::threads::ChannelThread;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 use tickwright_net::RoomOptions;
+use tickwright_scores::Finished;
+use tickwright_scores::Scoreboard;
 use tickwright_sim::{Program, catch_panic};
 use tracing::{info, warn};
 

@@ -59,6 +59,9 @@ pub trait Game: Default + 'static {
     /// The URLs of the relays behind its join codes, at most eight. With none it uses the public ones
     /// of iroh's makers, which are for development and hobby use.
     const RELAYS: &'static [&'static str] = &[];
+    /// Where the site from `tickwright ship --web` is published. With it, players on a desktop can
+    /// invite friends by a link too.
+    const WEB_ADDRESS: &'static str = "";
 
     /// What a player holds down. When it is late, it is guessed to be unchanged.
     type Input: Plain + Default;

@@ -9,10 +9,10 @@ use iroh::PublicKey;
 use iroh::endpoint::Connection;
 use serde::{Deserialize, Serialize};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Instant;
 use tickwright_net::parts::{PasswordExchange, Secret, Side};
 use tickwright_net::tunnel::Invitation;
 use tickwright_net::{CodeError, JoinCode};
+use web_time::Instant;
 
 /// What the right code is exchanged for.
 #[derive(Clone, Serialize, Deserialize)]

@@ -7,10 +7,10 @@ use crate::task::Task;
 use crate::{message, unproved};
 use iroh::PublicKey;
 use iroh::endpoint::Connection;
+use n0_future::time::sleep;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use tickwright_net::parts::Secret;
-use tokio::time::sleep;
 
 /// No packet of ours is longer, in bytes.
 pub const MAX_PACKET: usize = 1200;
@@ -86,7 +86,7 @@ impl Connections {
         }
         let peers = self.peers.clone();
         let inbox = self.inbox.clone();
-        tokio::spawn(async move {
+        n0_future::task::spawn(async move {
             let from = address_of(connection.remote_id());
             while let Ok(bytes) = connection.read_datagram().await {
                 if bytes.len() <= MAX_PACKET {

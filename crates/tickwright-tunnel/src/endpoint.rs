@@ -1,15 +1,13 @@
 //! A key's presence at one relay.
 
-use crate::relays::{self, Relay, root_cause};
+use crate::relays::{Relay, root_cause};
 use crate::transport;
 use iroh::endpoint::{Connection, Incoming, PortmapperConfig, presets};
 use iroh::{EndpointAddr, NetReportConfig, PublicKey, RelayConfig, RelayMode, SecretKey, Watcher};
-use iroh_relay::RelayQuicConfig;
-use std::sync::Arc;
+use n0_future::time::{sleep, timeout};
 use std::time::Duration;
 use tickwright_net::CodeError;
 use tokio::sync::watch;
-use tokio::time::{sleep, timeout};
 
 /// Starting afresh keeps the gaps between retransmissions to about a second.
 const DIAL_TIMEOUT: Duration = Duration::from_secs(3);
@@ -99,13 +97,14 @@ impl Endpoint {
     /// Turns address discovery on, once the relay has been found without it. With it on from the
     /// start, iroh would not connect to the relay for three seconds wherever UDP is blocked.
     /// It never returns, since each replacement needs the same.
+    #[cfg(not(target_family = "wasm"))]
     pub async fn discover_addresses(&self) {
         self.with_current(|endpoint| async move {
             let mut statuses = endpoint.home_relay_status();
             while statuses.get().is_empty() && statuses.updated().await.is_ok() {}
-            let discovery = RelayQuicConfig::new(self.relay.discovery_port());
+            let discovery = iroh_relay::RelayQuicConfig::new(self.relay.discovery_port());
             let config = RelayConfig::new(self.relay.url.clone(), Some(discovery));
-            endpoint.insert_relay(self.relay.url.clone(), Arc::new(config)).await;
+            endpoint.insert_relay(self.relay.url.clone(), config.into()).await;
             std::future::pending::<()>().await;
         })
         .await;
@@ -130,27 +129,38 @@ async fn bind(
     key: SecretKey,
     purpose: Purpose,
 ) -> Result<iroh::Endpoint, CodeError> {
-    let system_error =
-        |error: &dyn std::error::Error| CodeError::System { detail: root_cause(error) };
-
     // iroh connects only to a relay that has answered a probe. The probe goes to that relay.
     let mut probes = NetReportConfig::minimal();
     probes.https_probes = true;
 
-    let mut builder = iroh::Endpoint::builder(presets::Minimal)
+    let builder = iroh::Endpoint::builder(presets::Minimal)
         .secret_key(key)
         .alpns(vec![purpose.protocol().to_vec()])
         .relay_mode(RelayMode::Custom(RelayConfig::new(relay.url.clone(), None).into()))
         .ca_tls_config(relay.trust.clone())
-        .dns_resolver(relays::resolver())
         .net_report_config(probes)
         .portmapper_config(PortmapperConfig::Disabled)
         .transport_config(transport::config());
-    if purpose == Purpose::Code {
-        builder = builder.clear_ip_transports();
-    } else if let Some(loopback) = relay.loopback() {
-        let only_loopback = builder.clear_ip_transports().bind_addr((loopback, 0));
-        builder = only_loopback.map_err(|error| system_error(&error))?;
-    }
+    #[cfg(not(target_family = "wasm"))]
+    let builder = choose_sockets(builder, relay, purpose)?;
     builder.bind().await.map_err(|error| system_error(&error))
+}
+
+/// A page has no sockets, and always goes through the relay.
+#[cfg(not(target_family = "wasm"))]
+fn choose_sockets(
+    builder: iroh::endpoint::Builder,
+    relay: &Relay,
+    purpose: Purpose,
+) -> Result<iroh::endpoint::Builder, CodeError> {
+    let builder = builder.dns_resolver(crate::relays::resolver());
+    if purpose == Purpose::Code {
+        return Ok(builder.clear_ip_transports());
+    }
+    let Some(loopback) = relay.loopback() else { return Ok(builder) };
+    builder.clear_ip_transports().bind_addr((loopback, 0)).map_err(|error| system_error(&error))
+}
+
+fn system_error(error: &dyn std::error::Error) -> CodeError {
+    CodeError::System { detail: root_cause(error) }
 }

@@ -2,7 +2,8 @@
 
 use iroh::PublicKey;
 use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 const FOR_THE_MATCH: Allowance = Allowance { burst: 20, interval: Duration::from_secs(10) };
 /// A new key costs nothing, so this only keeps one clumsy guest from locking the others out.

@@ -19,6 +19,8 @@ mod message;
 mod node;
 mod peers;
 mod relays;
+#[cfg_attr(target_family = "wasm", path = "page_runner.rs")]
+mod runner;
 mod task;
 mod transport;
 mod trust;

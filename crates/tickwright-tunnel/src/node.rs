@@ -8,16 +8,16 @@ use crate::guess_limit::GuessLimit;
 use crate::inbox::InboxSender;
 use crate::peers::Peers;
 use crate::relays::{self, Relay};
-use crate::task::Task;
+use crate::task::{Task, time_until};
 use crate::{unproved, watchdog};
 use iroh::{PublicKey, SecretKey};
+use n0_future::time::{Instant, sleep, sleep_until, timeout};
 use std::sync::Arc;
 use std::time::Duration;
 use tickwright_net::parts::Secret;
 use tickwright_net::tunnel::{Invitation, Rendezvous, TunnelKey};
 use tickwright_net::{CodeError, Fingerprint, JoinCode};
 use tokio::sync::Mutex;
-use tokio::time::{Instant, sleep, sleep_until, timeout, timeout_at};
 
 /// A code is not called expired before this many times as long as it took to reach the relay.
 const PATIENCE_FACTOR: u32 = 5;
@@ -64,7 +64,7 @@ struct OpenCode {
 
 impl Node {
     pub fn new(setup: Setup) -> Self {
-        let guess_limit = Arc::new(GuessLimit::new(std::time::Instant::now()).into());
+        let guess_limit = Arc::new(GuessLimit::new(web_time::Instant::now()).into());
         Self { setup, guess_limit, state: Mutex::default() }
     }
 
@@ -156,7 +156,7 @@ impl Node {
 
     async fn new_rendezvous(&self, deadline: Instant) -> Result<Rendezvous, CodeError> {
         let relays = &self.setup.relays;
-        let Ok(nearest) = timeout_at(deadline, relays::nearest(relays)).await else {
+        let Ok(nearest) = timeout(time_until(deadline), relays::nearest(relays)).await else {
             return Err(relays[0].silent());
         };
         let index = nearest?;
@@ -188,6 +188,7 @@ impl Node {
             Task::spawn(connections.clone().accept_all()),
             Task::spawn(connections.clone().dial_as_needed()),
             Task::spawn(watchdog::watch(endpoint.clone(), peers)),
+            #[cfg(not(target_family = "wasm"))]
             Task::spawn(async move { endpoint.discover_addresses().await }),
         ];
         state.own_endpoint = Some(OwnEndpoint { connections: connections.clone(), _tasks: tasks });

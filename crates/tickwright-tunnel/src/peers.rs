@@ -7,10 +7,11 @@ use iroh::endpoint::{Connection, VarInt};
 use std::collections::{BTreeMap, VecDeque};
 use std::net::SocketAddr;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use tickwright_net::parts::Secret;
 use tickwright_net::tunnel::{Path, TunnelKey};
 use tokio::sync::Notify;
+use web_time::Instant;
 
 const MAX_PEERS: usize = 256;
 /// Packets that wait for a connection to one peer. The oldest gives way.

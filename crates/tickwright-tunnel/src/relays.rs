@@ -1,19 +1,19 @@
 //! The relays that a tunnel may use.
 
+use crate::task::time_until;
 use crate::trust;
-use iroh::dns::DnsResolver;
 use iroh::{RelayUrl, SecretKey};
 use iroh_relay::client::{ClientBuilder, ConnectError, DialError};
-use iroh_relay::defaults::DEFAULT_RELAY_QUIC_PORT;
-use iroh_relay::tls::{CaTlsConfig, default_provider};
+use iroh_relay::tls::CaTlsConfig;
+use n0_future::task::JoinSet;
+use n0_future::time::{Instant, sleep_until, timeout};
 use rustls::pki_types::CertificateDer;
 use std::error::Error;
+#[cfg(not(target_family = "wasm"))]
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr};
 use std::time::Duration;
 use tickwright_net::parts::clean_line;
 use tickwright_net::{CodeError, MAX_RELAYS};
-use tokio::task::JoinSet;
-use tokio::time::{Instant, sleep_until, timeout_at};
 
 /// How much longer an endpoint has to connect to a relay that has answered a probe. A few lost
 /// packets hold a TCP connection up for seconds.
@@ -78,8 +78,9 @@ pub async fn nearest(relays: &[Relay]) -> Result<usize, CodeError> {
 }
 
 /// Asks the system's name servers. iroh's default one would go on to ask public ones.
-pub fn resolver() -> DnsResolver {
-    DnsResolver::builder().with_system_defaults().disable_fallback().build()
+#[cfg(not(target_family = "wasm"))]
+pub fn resolver() -> iroh::dns::DnsResolver {
+    iroh::dns::DnsResolver::builder().with_system_defaults().disable_fallback().build()
 }
 
 fn bad_relay(url: &str, detail: &str) -> CodeError {
@@ -97,7 +98,14 @@ pub fn root_cause(mut error: &dyn Error) -> String {
 impl Relay {
     fn new(url: RelayUrl) -> Self {
         let is_plain = url.scheme() == "http";
-        let trust = if is_plain { trust::any_certificate() } else { CaTlsConfig::embedded() };
+        // A browser has authorities of its own, so a page need not carry their certificates.
+        let trust = if cfg!(target_family = "wasm") {
+            CaTlsConfig::custom_roots([])
+        } else if is_plain {
+            trust::any_certificate()
+        } else {
+            CaTlsConfig::embedded()
+        };
         Self { url, trust }
     }
 
@@ -128,14 +136,16 @@ impl Relay {
     }
 
     /// The UDP port at which it tells a client its public address.
+    #[cfg(not(target_family = "wasm"))]
     pub fn discovery_port(&self) -> u16 {
         match self.url.port() {
-            None | Some(80 | 443) => DEFAULT_RELAY_QUIC_PORT,
+            None | Some(80 | 443) => iroh_relay::defaults::DEFAULT_RELAY_QUIC_PORT,
             Some(port) => port,
         }
     }
 
     /// The loopback address of its family, if it is on this machine.
+    #[cfg(not(target_family = "wasm"))]
     pub fn loopback(&self) -> Option<IpAddr> {
         let host = self.url.host_str()?.trim_matches(['[', ']']);
         if host.trim_end_matches('.').rsplit('.').next() == Some("localhost") {
@@ -154,10 +164,7 @@ impl Relay {
     /// Connects once under a throwaway key, since an endpoint would try again for ever and not say
     /// why. It never returns while the relay is silent.
     pub async fn probe(&self) -> Result<(), CodeError> {
-        let tls = self.trust.client_config(default_provider());
-        let tls = tls.map_err(|error| self.unreachable(root_cause(&error)))?;
-        let client = ClientBuilder::new(self.url.clone(), SecretKey::generate(), resolver())
-            .tls_client_config(tls);
+        let client = self.client()?;
         loop {
             match client.connect().await {
                 Ok(_) => return Ok(()),
@@ -165,6 +172,20 @@ impl Relay {
                 Err(error) => return Err(self.unreachable(root_cause(&error))),
             }
         }
+    }
+
+    #[cfg(not(target_family = "wasm"))]
+    fn client(&self) -> Result<ClientBuilder, CodeError> {
+        let tls = self.trust.client_config(iroh_relay::tls::default_provider());
+        let tls = tls.map_err(|error| self.unreachable(root_cause(&error)))?;
+        let client = ClientBuilder::new(self.url.clone(), SecretKey::generate(), resolver());
+        Ok(client.tls_client_config(tls))
+    }
+
+    /// The browser looks the name up, and checks the certificate.
+    #[cfg(target_family = "wasm")]
+    fn client(&self) -> Result<ClientBuilder, CodeError> {
+        Ok(ClientBuilder::new(self.url.clone(), SecretKey::generate()))
     }
 
     /// Waits for an endpoint to be `online` here, or for a probe to show why it will not be.
@@ -180,7 +201,7 @@ impl Relay {
     }
 
     async fn give_up(&self, deadline: Instant) -> CodeError {
-        match timeout_at(deadline, self.probe()).await {
+        match timeout(time_until(deadline), self.probe()).await {
             Ok(Ok(())) => {
                 sleep_until(deadline + LOSSY_LINK_GRACE).await;
                 self.silent()

@@ -3,7 +3,8 @@
 use iroh::endpoint::{Controller, ControllerFactory, QuicTransportConfig, VarInt};
 use std::any::Any;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 /// It leaves 1,212 bytes for a datagram, and our packets have at most 1,200.
 const MTU: u16 = 1250;

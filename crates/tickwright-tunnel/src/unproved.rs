@@ -1,10 +1,10 @@
 //! Connections whose other end has proved nothing yet.
 
 use crate::endpoint::Endpoint;
-use crate::task::Task;
+use crate::task::{MaybeSend, Task};
 use iroh::endpoint::{Connection, IncomingAddr};
+use n0_future::time::timeout;
 use std::time::Duration;
-use tokio::time::timeout;
 
 /// From a connection's first packet to the end of its proof.
 const TIME_LIMIT: Duration = Duration::from_secs(4);
@@ -22,9 +22,9 @@ struct Unproved {
 /// At a limit the oldest gives way to the newest, so connections that say nothing keep nobody out.
 pub async fn accept_all<F>(
     endpoint: &Endpoint,
-    check: impl Fn(Connection) -> F + Clone + Send + 'static,
+    check: impl Fn(Connection) -> F + Clone + MaybeSend + 'static,
 ) where
-    F: Future<Output = Option<()>> + Send,
+    F: Future<Output = Option<()>> + MaybeSend + 'static,
 {
     let mut waiting: Vec<Unproved> = Vec::new();
     while let Some(incoming) = endpoint.accept().await {

@@ -5,9 +5,9 @@
 
 use crate::endpoint::{Endpoint, Purpose};
 use crate::peers::Peers;
+use n0_future::time::{sleep, timeout};
 use std::sync::Arc;
 use std::time::Duration;
-use tokio::time::{sleep, timeout};
 
 const CHECK_INTERVAL: Duration = Duration::from_millis(500);
 const PROBE_TIMEOUT: Duration = Duration::from_secs(3);

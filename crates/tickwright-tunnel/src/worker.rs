@@ -1,21 +1,18 @@
-//! The tunnel's thread.
+//! What does the tunnel's work: a thread of its own, or in a page a task.
 
 use crate::node::{Node, Setup};
+use crate::runner::Runner;
 use crate::task::Task;
+use n0_future::time::Instant;
 use std::io;
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, sync_channel};
 use std::time::Duration;
 use tickwright_net::tunnel::{Rendezvous, TunnelEvent};
 use tickwright_net::{CodeError, Fingerprint, JoinCode};
 use tokio::sync::mpsc;
-use tokio::time::Instant;
-use tracing::subscriber::NoSubscriber;
 
 /// From a call to its event.
 const TIME_LIMIT: Duration = Duration::from_millis(4200);
-/// The longest that stopping waits for the thread.
-const STOP_TIMEOUT: Duration = Duration::from_millis(300);
 const MAX_REQUESTS: usize = 256;
 
 pub enum Command {
@@ -31,26 +28,17 @@ struct Request {
     deadline: Instant,
 }
 
-/// A handle on the thread.
+/// A handle on the work.
 pub struct Worker {
     requests: mpsc::Sender<Request>,
-    /// Disconnects when the thread ends.
-    ended: Receiver<()>,
+    runner: Runner,
 }
 
 impl Worker {
     pub fn start(setup: Setup) -> io::Result<Self> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let (requests, receiver) = mpsc::channel(MAX_REQUESTS);
-        let (running, ended) = sync_channel(0);
-        std::thread::Builder::new().name("tunnel".into()).spawn(move || {
-            // iroh logs what is routine here as warnings and errors. What matters is an event.
-            let _silence = tracing::subscriber::set_default(NoSubscriber::new());
-            runtime.block_on(serve(Arc::new(Node::new(setup)), receiver));
-            runtime.shutdown_timeout(STOP_TIMEOUT);
-            drop(running);
-        })?;
-        Ok(Self { requests, ended })
+        let runner = Runner::start(serve(Arc::new(Node::new(setup)), receiver))?;
+        Ok(Self { requests, runner })
     }
 
     pub fn ask(&self, command: Command) -> Result<(), CodeError> {
@@ -63,7 +51,7 @@ impl Worker {
 
     pub fn stop(self) {
         drop(self.requests);
-        let _ = self.ended.recv_timeout(STOP_TIMEOUT);
+        self.runner.wait();
     }
 }
 

@@ -56,12 +56,18 @@ mod cli;
 mod client;
 mod devtools;
 mod driver;
+mod exports;
 mod format;
+#[cfg(not(target_family = "wasm"))]
 mod lan;
+#[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub mod native;
 mod network;
+#[cfg(target_family = "wasm")]
+mod page;
 mod process;
+#[cfg(not(target_family = "wasm"))]
 mod serve;
 pub mod testing;
 
@@ -131,28 +137,10 @@ pub fn run<G: Game>() -> ExitCode {
 /// that prints `cargo::rerun-if-changed=data`.
 #[macro_export]
 macro_rules! embed {
-    ($folder:tt) => {{
-        use $crate::embedding::include_dir;
-        static FOLDER: include_dir::Dir = include_dir::include_dir!($folder);
-        $crate::embedding::flatten(&FOLDER)
-    }};
+    ($folder:tt) => {
+        $crate::embed_folder!($folder)
+    };
 }
 
 #[doc(hidden)]
-pub mod embedding {
-    pub use include_dir;
-
-    /// Every file in the folder and below it, with its path.
-    pub fn flatten(folder: &'static include_dir::Dir) -> Vec<(&'static str, &'static [u8])> {
-        let mut files = Vec::new();
-        for file in folder.files() {
-            if let Some(path) = file.path().to_str() {
-                files.push((path, file.contents()));
-            }
-        }
-        for subfolder in folder.dirs() {
-            files.extend(flatten(subfolder));
-        }
-        files
-    }
-}
+pub use tickwright_embed::embed_folder;

@@ -1,14 +1,11 @@
 //! Music and ambience.
 
-use super::stream::{LoopingDecoder, Stream};
+use super::playback::{self, Playback};
+use super::stream::Stream;
 use super::{decibels, tween_ms};
-use kira::sound::PlaybackState;
-use kira::sound::streaming::{Decoder, StreamingSoundData, StreamingSoundHandle};
 use kira::track::TrackHandle;
 use kira::{Easing, Tween};
 use std::collections::HashMap;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 use tickwright_sim::Name;
 
 /// A smaller change of loudness is not passed on to the mixer.
@@ -24,11 +21,8 @@ pub struct Loops {
 }
 
 struct Loop {
-    handle: StreamingSoundHandle<symphonia::core::errors::Error>,
+    playback: Playback,
     loudness: f32,
-    sample_rate: u32,
-    /// How many samples have been queued for the mixer.
-    queued: Arc<AtomicU64>,
 }
 
 impl Loops {
@@ -46,12 +40,15 @@ impl Loops {
         let is_wanted = |name: &Name| wanted.iter().any(|(wanted, _)| wanted == name);
         for (_, unwanted) in self.playing.extract_if(|name, _| !is_wanted(name)) {
             if let Some(mut unwanted) = unwanted {
-                unwanted.handle.stop(fade_out);
+                unwanted.playback.stop(fade_out);
                 self.fading.push(unwanted);
             }
         }
 
         for &(name, loudness) in wanted {
+            if !library.get(&name).is_some_and(playback::is_ready) {
+                continue;
+            }
             let start = || Loop::start(&mut self.bus, library.get(&name)?, loudness, fade_in);
             if let Some(playing) = self.playing.entry(name).or_insert_with(start) {
                 playing.set_loudness(loudness);
@@ -63,33 +60,24 @@ impl Loops {
     pub fn seconds_ahead(&self) -> f64 {
         let all = self.playing.values().flatten().chain(&self.fading);
         let audible = all.filter(|sound| sound.is_playing());
-        audible.map(Loop::seconds_ahead).fold(f64::INFINITY, f64::min)
+        audible.map(|sound| sound.playback.seconds_ahead()).fold(f64::INFINITY, f64::min)
     }
 }
 
 impl Loop {
     fn start(bus: &mut TrackHandle, stream: &Stream, loudness: f32, fade: Tween) -> Option<Self> {
-        let decoder = LoopingDecoder::open(stream).ok()?;
-        let sample_rate = decoder.sample_rate();
-        let queued = decoder.queued.clone();
-        let sound = StreamingSoundData::from_decoder(decoder);
-        let handle = bus.play(sound.volume(decibels(loudness)).fade_in_tween(fade)).ok()?;
-        Some(Self { handle, loudness, sample_rate, queued })
+        let playback = Playback::start(bus, stream, decibels(loudness), fade)?;
+        Some(Self { playback, loudness })
     }
 
     fn is_playing(&self) -> bool {
-        self.handle.state() != PlaybackState::Stopped
+        self.playback.is_playing()
     }
 
     fn set_loudness(&mut self, loudness: f32) {
         if (self.loudness - loudness).abs() > LOUDNESS_TOLERANCE {
             self.loudness = loudness;
-            self.handle.set_volume(decibels(loudness), tween_ms(100));
+            self.playback.set_volume(decibels(loudness), tween_ms(100));
         }
-    }
-
-    fn seconds_ahead(&self) -> f64 {
-        let queued = self.queued.load(Ordering::Acquire) as f64 / f64::from(self.sample_rate);
-        queued - self.handle.position()
     }
 }

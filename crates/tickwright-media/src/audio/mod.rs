@@ -4,7 +4,11 @@ mod acoustics;
 mod chorus;
 mod decoder;
 mod loops;
+#[cfg_attr(target_family = "wasm", path = "output/page.rs")]
 mod output;
+#[cfg_attr(target_family = "wasm", path = "page_playback.rs")]
+mod playback;
+mod sound_event;
 mod sounds;
 mod source;
 mod stream;
@@ -15,7 +19,8 @@ use kira::effect::compressor::CompressorBuilder;
 use kira::track::{TrackBuilder, TrackHandle};
 use kira::{AudioManager, AudioManagerSettings, Decibels, Tween};
 use loops::Loops;
-pub use output::{AudioOutput, SoundEvent};
+pub use output::AudioOutput;
+pub use sound_event::SoundEvent;
 pub use sounds::Sounds;
 pub use source::SampleSource;
 use std::time::Duration;

@@ -91,8 +91,11 @@ fn decode_all(files: &dyn Files, check: StreamCheck) -> Decoded<Sound> {
 
 /// Damage past the header is only a warning, since the rest can still be played.
 fn open_stream(asset: &Asset, check: StreamCheck) -> Result<Stream, DecodeError> {
-    let file: Arc<[u8]> = asset.bytes.into();
-    let mut decoder = Decoder::open(file.clone())?;
+    let stream = Stream { path: asset.full_path().into(), file: asset.bytes.into() };
+    if stream.is_fetched_later() {
+        return Ok(stream);
+    }
+    let mut decoder = Decoder::open(stream.file.clone())?;
 
     let mut packet = decoder.next_frames();
     while check == StreamCheck::WholeFile && matches!(packet, Ok(Some(_))) {
@@ -101,7 +104,7 @@ fn open_stream(asset: &Asset, check: StreamCheck) -> Result<Stream, DecodeError>
     if let Err(error) = packet {
         asset.warn(describe_damage(&error));
     }
-    Ok(Stream { path: asset.full_path().into(), file })
+    Ok(stream)
 }
 
 fn decode_effect(asset: &Asset, budget: &Budget) -> Result<StaticSoundData, DecodeError> {

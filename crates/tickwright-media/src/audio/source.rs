@@ -29,6 +29,7 @@ impl SampleSource {
         }
     }
 
+    #[cfg(not(target_family = "wasm"))]
     pub(super) fn set_rate(&self, rate: u32) {
         if let Some(renderer) = &mut *self.lock() {
             renderer.on_change_sample_rate(rate);

@@ -3,7 +3,6 @@
 use super::decoder::Decoder;
 use kira::Frame;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 use symphonia::core::errors::Error;
 
 /// What a file with no samples is played as.
@@ -17,15 +16,18 @@ pub struct Stream {
     pub file: Arc<[u8]>,
 }
 
+impl Stream {
+    /// Whether it is one of the game's own, which a page fetches once it is running.
+    pub fn is_fetched_later(&self) -> bool {
+        cfg!(target_family = "wasm") && self.file.is_empty()
+    }
+}
+
 /// Decodes a stream over and over. It finds the end by reaching it, since the length that a file
 /// states may be missing, as in many MP3s, or wrong.
 pub struct LoopingDecoder {
     stream: Stream,
     decoder: Decoder,
-    /// How many samples have been returned.
-    returned: u64,
-    /// How many of those have since been queued for the mixer.
-    pub queued: Arc<AtomicU64>,
     has_warned: bool,
 }
 
@@ -34,10 +36,21 @@ impl LoopingDecoder {
         Ok(Self {
             stream: stream.clone(),
             decoder: Decoder::open(stream.file.clone())?,
-            returned: 0,
-            queued: Arc::default(),
             has_warned: false,
         })
+    }
+
+    pub fn sample_rate(&self) -> u32 {
+        self.decoder.sample_rate
+    }
+
+    /// The next few samples, of which there is at least one.
+    pub fn decode(&mut self) -> Result<Vec<Frame>, Error> {
+        if let Some(frames) = self.next_frames() {
+            return Ok(frames);
+        }
+        self.decoder = Decoder::open(self.stream.file.clone())?;
+        Ok(self.next_frames().unwrap_or_else(|| SILENCE.into()))
     }
 
     /// `None` at the end of what can be read.
@@ -61,34 +74,4 @@ impl LoopingDecoder {
 
 pub fn describe_damage(error: &Error) -> String {
     format!("a part of it cannot be played ({error})")
-}
-
-impl kira::sound::streaming::Decoder for LoopingDecoder {
-    type Error = Error;
-
-    fn sample_rate(&self) -> u32 {
-        self.decoder.sample_rate
-    }
-
-    fn num_frames(&self) -> usize {
-        isize::MAX as usize
-    }
-
-    fn decode(&mut self) -> Result<Vec<Frame>, Error> {
-        self.queued.store(self.returned, Ordering::Release);
-        let frames = match self.next_frames() {
-            Some(frames) => frames,
-            None => {
-                self.decoder = Decoder::open(self.stream.file.clone())?;
-                self.next_frames().unwrap_or_else(|| SILENCE.into())
-            }
-        };
-        self.returned += frames.len() as u64;
-        Ok(frames)
-    }
-
-    /// It is asked only for the start, before anything is decoded.
-    fn seek(&mut self, _: usize) -> Result<usize, Error> {
-        Ok(0)
-    }
 }

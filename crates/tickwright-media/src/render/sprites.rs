@@ -96,6 +96,25 @@ impl Sprites {
         let _ = std::thread::Builder::new().name("sprites".into()).spawn(draw_all);
     }
 
+    /// Draws one SVG that is still to be drawn, for a page, which has no thread to spare.
+    pub fn prepare_one(&self) {
+        let mut pixels = self.bitmaps.values().map(|bitmap| &bitmap.pixels);
+        if let Some(undrawn) = pixels.find(|pixels| LazyLock::get(pixels).is_none()) {
+            LazyLock::force(undrawn);
+        }
+    }
+
+    /// The sprite `icon`, with colours that are not multiplied by their opacity.
+    pub fn icon(&self) -> Option<Image> {
+        let mut icon = Image::clone(&self.bitmaps.get("icon")?.pixels);
+        for Rgba(pixel) in icon.pixels_mut() {
+            let [red, green, blue, alpha] = *pixel;
+            let color = egui::Color32::from_rgba_premultiplied(red, green, blue, alpha);
+            *pixel = color.to_srgba_unmultiplied();
+        }
+        Some(icon)
+    }
+
     /// The names of the sprites.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.bitmaps.keys().map(String::as_str)

@@ -78,6 +78,10 @@ fn leads_to_file_within(link: &Path, root: &Path) -> bool {
 /// A hash of the name, size and time of each file of the mod, or of the one file, at `path`.
 pub fn stamp(path: &Path) -> u64 {
     let mut hasher = DefaultHasher::new();
+    if !path.is_dir() {
+        tickwright_files::details(path).hash(&mut hasher);
+        return hasher.finish();
+    }
     for FolderFile { name, metadata, .. } in files_at(path).unwrap_or_default() {
         name.hash(&mut hasher);
         metadata.len().hash(&mut hasher);
@@ -87,10 +91,5 @@ pub fn stamp(path: &Path) -> u64 {
 }
 
 fn files_at(path: &Path) -> Result<Vec<FolderFile>, PackageError> {
-    let path = path.canonicalize()?;
-    if path.is_dir() {
-        return list(&path, &mut Listing::default());
-    }
-    let metadata = path.metadata()?;
-    Ok(vec![FolderFile { name: String::new(), path, metadata }])
+    list(&path.canonicalize()?, &mut Listing::default())
 }

@@ -14,7 +14,6 @@ use listing::{Listing, Omission};
 use ring::digest::{Context, SHA256};
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs::File;
 use std::io::{BufReader, Cursor};
 use std::path::Path;
 use tickwright_sim::{Files, Layer, Manifest};
@@ -57,7 +56,8 @@ impl Mod {
         let cannot_read = |error: PackageError| {
             Error::Data(format!("cannot read the mod {}: {error}", path.display()))
         };
-        let real_path = path.canonicalize().map_err(|error| cannot_read(error.into()))?;
+        let real_path =
+            tickwright_files::real_path(path).map_err(|error| cannot_read(error.into()))?;
         let name = name_at(&real_path);
 
         let mut listing = read_listing(&real_path).map_err(cannot_read)?;
@@ -132,7 +132,7 @@ fn read_listing(path: &Path) -> Result<Listing, PackageError> {
     if path.is_dir() {
         folder::read(path)
     } else {
-        archive::read(BufReader::new(File::open(path)?))
+        archive::read(BufReader::new(tickwright_files::open(path)?))
     }
 }
 

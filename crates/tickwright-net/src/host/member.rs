@@ -1,6 +1,7 @@
 //! A guest that has been let in, as its host sees it.
 
 use super::admission::Applicant;
+use super::leads::Leads;
 use super::resync::DesyncReport;
 use super::seat_state::SeatState;
 use crate::peer::Quality;
@@ -9,7 +10,7 @@ use crate::sliding_window::{ReceiveWindow, SendWindow};
 use crate::snapshot::{SnapshotEncoder, Visibility};
 use crate::succession::{Candidate, KnownPeer, Standby};
 use crate::text::clean_name;
-use crate::wire::{COMMAND_LIMIT, Timestamp, check_input, decode};
+use crate::wire::{COMMAND_LIMIT, check_input, decode};
 use crate::{PlayerId, ProtocolError};
 use std::net::SocketAddr;
 use std::time::Duration;
@@ -46,8 +47,7 @@ pub struct Member {
     pub intents: ReceiveWindow,
     /// Its intents are expected from this tick on. Until then it is catching up.
     pub expected_from: Tick,
-    /// The `lead` of the next datagram to it.
-    pub lead: Option<Timestamp>,
+    pub leads: Leads,
     pub quality: Quality,
 
     /// Limits its chat, and its other messages that everyone is told of.
@@ -104,7 +104,7 @@ impl Member {
             acked: tick,
             intents: ReceiveWindow::new(tick, INTENT_BUFFER_LIMIT),
             expected_from: Tick(u64::MAX),
-            lead: None,
+            leads: Leads::new(applicant.address),
             quality: Quality::default(),
             chat_limit: RateLimit::new(Duration::ZERO, CHAT_BURST, CHAT_INTERVAL),
             desync: None,

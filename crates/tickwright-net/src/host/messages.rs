@@ -79,7 +79,7 @@ impl Host {
                 encoder.acknowledge(datagram.ack, &decode(rest)?)
             }
         }
-        member.lead = clock.map(|clock| clock.since(datagram.stamp));
+        member.leads.note(clock.map(|clock| clock.since(datagram.stamp)));
 
         if member.seat.is_some() {
             member.intents.add(datagram.intents)?;
@@ -174,7 +174,7 @@ impl Host {
             for frames in due.datagrams {
                 let datagram = HostDatagram {
                     ack: member.intents.through(),
-                    lead: if sends_lead { member.lead.take() } else { None },
+                    lead: if sends_lead { member.leads.take() } else { None },
                     input_delay: self.input_delay.ticks(),
                     waiting_for,
                     late_inputs: self.counters.late_inputs,

@@ -5,6 +5,7 @@ mod debug;
 mod description;
 mod history;
 mod input_delay;
+mod leads;
 mod lobby;
 mod member;
 mod messages;

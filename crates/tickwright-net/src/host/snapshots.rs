@@ -142,7 +142,7 @@ impl Host {
 fn encode_header(member: &mut Member, tick: Tick, input_delay: u8, late_inputs: u64) -> Vec<u8> {
     let ack_offset = member.intents.through().0 as i64 - tick.0 as i64;
     let ack = ack_offset.clamp(-MAX_ACK_OFFSET, MAX_ACK_OFFSET) as i32;
-    encode(&SnapshotHeader { tick, ack, lead: member.lead.take(), input_delay, late_inputs })
+    encode(&SnapshotHeader { tick, ack, lead: member.leads.take(), input_delay, late_inputs })
 }
 
 /// Acknowledgements can ride with the next snapshot. On a short link QUIC would not wait so long,

@@ -11,7 +11,8 @@ use quinn_proto::{
 };
 use std::any::Any;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 /// The least that the congestion window shrinks to, in bytes.
 const WINDOW_FLOOR: u64 = 128 << 10;

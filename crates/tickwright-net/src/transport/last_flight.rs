@@ -4,7 +4,8 @@
 //! again: six, if an earlier packet was lost too.
 
 use super::Route;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 const MAX_REPEATS: u32 = 3;
 const MIN_INTERVAL: Duration = Duration::from_millis(100);

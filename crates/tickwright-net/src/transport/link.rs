@@ -17,7 +17,8 @@ use quinn_proto::{
     TransportErrorCode, VarInt,
 };
 use std::net::SocketAddr;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 /// How many streams each side may open: one for each [`Channel`].
 pub const CHANNELS: u32 = 2;

@@ -17,8 +17,9 @@ use quinn_proto::{Connection, ConnectionHandle, DatagramEvent, Endpoint, Transmi
 pub use stats::{ByDirection, Losses, Totals};
 use std::collections::{BTreeMap, VecDeque};
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 pub use streams::Splitter;
+use web_time::Instant;
 
 /// The most bytes that wait to be sent to all peers together.
 const QUEUE_LIMIT: usize = 256 << 20;

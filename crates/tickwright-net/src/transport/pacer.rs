@@ -1,6 +1,7 @@
 //! Metering the data on a connection's streams.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 /// Rates, in bytes a second.
 const INITIAL_RATE: f64 = 64e3;

@@ -5,7 +5,7 @@ mod reading;
 
 use crate::error::Error;
 pub use names::{plain_name, timestamp};
-pub use reading::{list_folder, read_limited};
+pub use reading::read_limited;
 use ring::rand::{SecureRandom, SystemRandom};
 use std::path::PathBuf;
 use tickwright_files::{self as files, Kind, Update};
@@ -39,11 +39,7 @@ pub struct Home {
 impl Home {
     /// `chosen`, or else the platform's folder for the game.
     pub fn new(chosen: Option<PathBuf>, game: &str) -> Self {
-        let folder = chosen.unwrap_or_else(|| match directories::ProjectDirs::from("", "", game) {
-            Some(platform) => platform.data_dir().to_owned(),
-            None => format!(".{game}").into(),
-        });
-        Self { folder }
+        Self { folder: chosen.unwrap_or_else(|| platform_folder(game)) }
     }
 
     /// The file or folder of this name within it.
@@ -88,13 +84,13 @@ impl Home {
 
     /// Whether [`secret`](Self::secret) is there, or could be written.
     pub(crate) fn can_have_secret(&self) -> bool {
-        self.path("identity").exists() || files::check_folder(&self.path("")).is_ok()
+        files::exists(&self.path("identity")) || files::check_folder(&self.path("")).is_ok()
     }
 
     /// The secret by which a host knows this player again, and guests know this host.
     pub fn secret(&self) -> Result<[u8; SECRET_BYTES], Error> {
         let path = self.path("identity");
-        if !path.exists() {
+        if !files::exists(&path) {
             files::create_secret(&path, &random_bytes::<SECRET_BYTES>())?;
         }
         let damage = match <[u8; SECRET_BYTES]>::try_from(read_limited(&path, 1)?) {
@@ -105,6 +101,20 @@ impl Home {
         let remedy = "restore it, or delete it to get a new identity";
         Err(Error::reading(&path, format_args!("{damage}; {remedy}")))
     }
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn platform_folder(game: &str) -> PathBuf {
+    match directories::ProjectDirs::from("", "", game) {
+        Some(platform) => platform.data_dir().to_owned(),
+        None => format!(".{game}").into(),
+    }
+}
+
+/// The browser's storage for a game holds nothing else.
+#[cfg(target_family = "wasm")]
+fn platform_folder(_: &str) -> PathBuf {
+    PathBuf::new()
 }
 
 /// A seed from the system's random numbers.

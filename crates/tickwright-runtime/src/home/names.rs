@@ -5,7 +5,7 @@ use unicode_normalization::char::is_combining_mark;
 
 /// The present time, as the name of a file.
 pub fn timestamp() -> String {
-    jiff::Zoned::now().strftime("%Y-%m-%d %H.%M.%S").to_string()
+    tickwright_scores::local_time(jiff::Timestamp::now()).strftime("%Y-%m-%d %H.%M.%S").to_string()
 }
 
 /// `name` if it is safe as a file's on every system. `purpose` is for the error.

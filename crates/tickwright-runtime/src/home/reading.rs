@@ -1,9 +1,9 @@
-//! Reading the user's files and folders.
+//! Reading the user's files.
 
 use crate::error::Error;
-use std::fs::File;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use tickwright_files as files;
 
 /// Reads a file of at most `limit_mib` MiB.
 pub fn read_limited(path: &Path, limit_mib: u64) -> Result<Vec<u8>, Error> {
@@ -13,8 +13,8 @@ pub fn read_limited(path: &Path, limit_mib: u64) -> Result<Vec<u8>, Error> {
 fn read(path: &Path, limit_mib: u64) -> io::Result<Vec<u8>> {
     let limit = limit_mib << 20;
     let too_large = || io::Error::other(format!("it is larger than {limit_mib} MiB"));
-    let file = File::open(path)?;
-    if file.metadata().is_ok_and(|metadata| metadata.len() > limit) {
+    let file = files::open(path)?;
+    if files::details(path).is_some_and(|details| details.size > limit) {
         return Err(too_large());
     }
 
@@ -25,12 +25,4 @@ fn read(path: &Path, limit_mib: u64) -> io::Result<Vec<u8>> {
         return Err(too_large());
     }
     Ok(bytes)
-}
-
-/// What is directly in `folder`, sorted by name. A folder that cannot be read has nothing.
-pub fn list_folder(folder: &Path) -> Vec<PathBuf> {
-    let Ok(entries) = folder.read_dir() else { return Vec::new() };
-    let mut paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
-    paths.sort();
-    paths
 }

@@ -41,7 +41,7 @@ impl Launcher {
                 let listen = listen.as_deref();
                 let mut game =
                     self.go_online(opening.world, options, outputs, config, listen, network)?;
-                if *code {
+                if *code || !network.has_sockets() {
                     game.require_code()?;
                 }
                 game
@@ -112,9 +112,11 @@ impl Launcher {
         network: &Arc<dyn Network>,
     ) -> Result<Match, Error> {
         options.password = config.required_password()?;
-        let wanted = address::listening(listen, self.settings.current.network.udp_port)?;
         let mut router = self.router(network);
-        bind(&mut router, wanted)?;
+        if network.has_sockets() {
+            let wanted = address::listening(listen, self.settings.current.network.udp_port)?;
+            bind(&mut router, wanted)?;
+        }
         let mut as_guest = self.guest_options(&router)?;
         as_guest.password.clone_from(&options.password);
         let key = HostKey::of(&as_guest.secret);

@@ -40,6 +40,10 @@ impl Launcher {
             Some(code) => {
                 self.look_up(code, Terms { accepts_mods, pin: invite.fingerprint }, network)?
             }
+            None if !network.has_sockets() => {
+                let advice = "a browser joins only by a code or a link; ask the host for one";
+                return Err(Error::about(&invite.address, advice));
+            }
             None => {
                 let endpoint =
                     Endpoint::parse(&invite.address, self.settings.current.network.udp_port)?;

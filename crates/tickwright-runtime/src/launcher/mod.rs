@@ -21,7 +21,7 @@ use tickwright_files::{self as files, Cause, Kind};
 use tickwright_mods::Vfs;
 use tickwright_net::parts::check_name;
 use tickwright_net::{JoinOptions, Pilot};
-use tickwright_server::{Finished, Scoreboard};
+use tickwright_scores::{Finished, Scoreboard};
 use tickwright_sim::{Program, Tick};
 pub use worlds::{Opening, map_name, read_map};
 

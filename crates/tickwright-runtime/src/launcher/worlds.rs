@@ -107,7 +107,9 @@ impl Launcher {
         }
         let map = match &config.map {
             None => MapChoice::Any,
-            Some(path) if Path::new(path).is_file() || path.contains(['.', '/', '\\']) => {
+            Some(path)
+                if tickwright_files::is_file(path.as_ref()) || path.contains(['.', '/', '\\']) =>
+            {
                 self.protect_input(path.as_ref(), Kind::Map)?;
                 read_map(path)?
             }

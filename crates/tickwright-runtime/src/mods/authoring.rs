@@ -44,7 +44,7 @@ type ModFiles = BTreeMap<String, Vec<u8>>;
 
 /// Writes a small working mod for `game` into a folder that is new or empty.
 pub fn scaffold(game: &Vfs, folder: &Path) -> Result<(), Error> {
-    if folder.is_file() || !home::list_folder(folder).is_empty() {
+    if folder.is_file() || !tickwright_files::list_folder(folder).is_empty() {
         return Err(Error::writing(folder, "there is something there already; name a new folder"));
     }
     let name = match folder.file_name() {

@@ -1,9 +1,7 @@
 //! The mods that hosts have sent, each a zip file that is named by its digest.
 
 use crate::home::{self, Home};
-use std::fs::{self, File};
 use std::path::PathBuf;
-use std::time::SystemTime;
 use tickwright_files::{self as files, Kind};
 use tickwright_mods::Mod;
 use tickwright_sim::Manifest;
@@ -30,9 +28,7 @@ impl Downloads {
         let path = self.path(manifest);
         let archive = home::read_limited(&path, LIMIT_MIB).ok()?;
         let unpacked = Mod::unpack(manifest, &archive).ok()?;
-        if let Ok(file) = File::options().append(true).open(path) {
-            let _ = file.set_modified(SystemTime::now());
-        }
+        files::touch(&path);
         Some(unpacked)
     }
 
@@ -46,19 +42,19 @@ impl Downloads {
 
     fn prune(&self) {
         let mut stored = Vec::new();
-        for path in home::list_folder(&self.folder) {
-            if let Ok(metadata) = path.metadata() {
-                stored.push((path, metadata));
+        for path in files::list_folder(&self.folder) {
+            if let Some(details) = files::details(&path) {
+                stored.push((path, details));
             }
         }
-        stored.sort_by_key(|(_, metadata)| metadata.modified().ok());
+        stored.sort_by_key(|(_, details)| details.modified);
 
         let mut total = 0;
-        for (path, metadata) in stored.into_iter().rev() {
-            total += metadata.len();
+        for (path, details) in stored.into_iter().rev() {
+            total += details.size;
             let is_download = path.extension().is_some_and(|extension| extension == "zip");
             if total > LIMIT_MIB << 20 && is_download {
-                let _ = fs::remove_file(path);
+                let _ = files::remove(&path, Kind::Mod);
             }
         }
     }

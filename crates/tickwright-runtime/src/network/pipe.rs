@@ -5,10 +5,14 @@ use std::net::SocketAddr;
 use tickwright_net::CodeError;
 use tickwright_net::parts::Route;
 use tickwright_net::tunnel::Tunnel;
-use tickwright_udp::Socket;
 
 /// Opens pipes for a match, at its start and later.
 pub trait Network: Send + Sync {
+    /// Whether peers can be reached at their addresses. A page has only the tunnel.
+    fn has_sockets(&self) -> bool {
+        true
+    }
+
     /// A pipe at this address of ours. Port 0 stands for any that is free.
     fn bind(&self, address: SocketAddr) -> io::Result<Box<dyn Pipe>>;
 
@@ -31,16 +35,17 @@ pub trait Pipe: Send {
     fn send(&mut self, route: Route, packet: &[u8]);
 }
 
-impl Pipe for Socket {
+#[cfg(not(target_family = "wasm"))]
+impl Pipe for tickwright_udp::Socket {
     fn local_address(&self) -> io::Result<SocketAddr> {
         self.local_addr()
     }
 
     fn receive(&mut self, limit: usize, deliver: &mut dyn FnMut(Route, &[u8])) -> bool {
-        Socket::receive(self, limit, deliver)
+        Self::receive(self, limit, deliver)
     }
 
     fn send(&mut self, route: Route, packet: &[u8]) {
-        Socket::send(self, route, packet);
+        Self::send(self, route, packet);
     }
 }

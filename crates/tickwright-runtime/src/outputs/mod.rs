@@ -15,7 +15,7 @@ pub use streams::StreamOpener;
 use streams::{Destination, OutputStream, Sink};
 use tickwright_files::{Kind, Stream};
 use tickwright_net::{Confirmed, Desync, MatchInfo, Notice, Observer, Recorder, SyncTest};
-use tickwright_server::{Added, Finished, Scoreboard};
+use tickwright_scores::{Added, Finished, Scoreboard};
 use tickwright_sim::{Line, Program, Tick, World};
 
 /// The most desync reports of a match. A game that cannot stay in sync would fill the disk.

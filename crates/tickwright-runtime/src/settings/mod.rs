@@ -45,7 +45,7 @@ impl SettingsFile {
 
     /// A missing or broken file gives the defaults, and a bad key its own default.
     pub(crate) fn load(path: PathBuf, control_check: Option<ControlCheck>) -> Self {
-        if !path.exists() {
+        if !tickwright_files::exists(&path) {
             return Self::new(path, Reading::default(), control_check);
         }
         match read_file(&path, control_check) {

@@ -1,10 +1,10 @@
 //! What goes into a room, and what comes out of it.
 
 use crate::error::BoxError;
-use crate::finished::Finished;
 use std::time::Duration;
 use tickwright_net::parts::{Incoming, Outgoing, PeerId};
 use tickwright_net::{Phase, PlayerId, Request};
+use tickwright_scores::Finished;
 use tickwright_sim::Tick;
 
 /// What the main thread sends to a room.

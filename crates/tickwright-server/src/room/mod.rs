@@ -7,7 +7,6 @@ mod observer;
 pub use messages::{RoomEvent, RoomFailure, RoomMessage, RoomStatus};
 
 use crate::checkpoint::SharedCheckpoint;
-use crate::finished::Finished;
 use crate::hosting::{Opened, Records};
 use crate::log::{GuestLog, one_line};
 use crate::metrics::{Ending, Metrics};
@@ -17,6 +16,7 @@ use observer::{Progress, RoomObserver};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tickwright_net::{Error, Moderate, Notice, Phase, PlayerId, Request, Session, Status, TICK};
+use tickwright_scores::Finished;
 use tickwright_sim::{Occupant, Program, Seat, Tick};
 use tracing::{info, warn};
 

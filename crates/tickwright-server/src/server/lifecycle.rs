@@ -3,7 +3,6 @@
 use super::Server;
 use super::entry::{MatchSource, RoomEntry, StopReason};
 use crate::checkpoint::SharedCheckpoint;
-use crate::finished::Finished;
 use crate::hosting::Resumed;
 use crate::log::one_line;
 use crate::metadata::RoomMetadata;
@@ -16,6 +15,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 use tickwright_net::parts::Secret;
 use tickwright_net::{Phase, Refusal, Request, RoomOptions};
+use tickwright_scores::Finished;
 use tracing::warn;
 
 /// How long the seats of a loaded match are kept for their players, from the server's start.

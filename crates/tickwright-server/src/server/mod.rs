@@ -22,7 +22,6 @@ use crate::metrics::{Ending, Metrics};
 use crate::pool::Pool;
 use crate::room::{RoomContext, RoomEvent, RoomId, RoomMessage};
 use crate::saver::{SaveJob, Saver};
-use crate::scoreboard::Scoreboard;
 use crate::tasks::{self, MatchStart, Task};
 use crate::threads::ChannelThread;
 use directory::Directory;
@@ -35,6 +34,7 @@ use std::time::{Duration, Instant};
 use tickwright_net::parts::{Handshake, Incoming, Outgoing, PeerId, Secret, Transport};
 use tickwright_net::tunnel::{Tunnel, TunnelEvent, is_tunnelled};
 use tickwright_net::{DEFAULT_ROOM, Disconnect, PlayerId};
+use tickwright_scores::Scoreboard;
 use tickwright_udp::{EventLoop, Socket, Waker};
 use tracing::info;
 

@@ -4,7 +4,7 @@ use crate::harness::*;
 use crate::toy::Toy;
 use std::time::Duration;
 use tickwright_net::{JoinOptions, Request, RoomRequest};
-use tickwright_server::Scoreboard;
+use tickwright_scores::Scoreboard;
 use tickwright_sim::{Mode, Occupant, Seat, Tick};
 use tickwright_testkit::{Client, http_get, wait_until};
 

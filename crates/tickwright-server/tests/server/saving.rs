@@ -6,7 +6,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use tickwright_net::{MatchId, Phase, Replay, Request};
-use tickwright_server::{Config, Resumed, Scoreboard};
+use tickwright_scores::Scoreboard;
+use tickwright_server::{Config, Resumed};
 use tickwright_sim::{Occupant, Seat, Tick};
 use tickwright_testkit::{Client, eventually, wait_until};
 

@@ -10,7 +10,7 @@ use std::sync::Barrier;
 use std::time::Duration;
 use tempfile::TempDir;
 use tickwright_net::MatchInfo;
-use tickwright_server::{Added, Finished, Scoreboard};
+use tickwright_scores::{Added, Finished, Scoreboard};
 use tickwright_sim::{Frame, Game, MapChoice, Occupant, Rules, Seat, Setup, Skill, World, program};
 
 /// A game that team 2 wins at its first tick.

@@ -37,6 +37,8 @@ pub struct GameInfo {
     pub theme: Theme,
     /// [`Game::RELAYS`].
     pub relays: &'static [&'static str],
+    /// [`Game::WEB_ADDRESS`].
+    pub web_address: &'static str,
 }
 
 /// A [`Game`] with its types erased. The netcode and the shell know a game only through this,

@@ -39,6 +39,7 @@ impl<G: Game> TypedProgram<G> {
             maps: G::MAPS,
             theme: G::THEME,
             relays: G::RELAYS,
+            web_address: G::WEB_ADDRESS,
         };
         Self {
             info,

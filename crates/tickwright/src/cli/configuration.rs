@@ -1,8 +1,6 @@
 //! From clap's options to the plain configuration that the layers below take.
 
-use super::arguments::{JoinArguments, MatchOptions, RunOptions, ServerOptions};
-use crate::serve::ServeConfig;
-use std::time::Duration;
+use super::arguments::{JoinArguments, MatchOptions, RunOptions};
 use tickwright_net::RoomRequest;
 use tickwright_runtime::settings::Overrides;
 use tickwright_runtime::{Error, Invite, JoinConfig, MatchConfig, OutputPaths, RunConfig};
@@ -96,8 +94,9 @@ impl TryFrom<JoinArguments> for JoinConfig {
     }
 }
 
-impl From<ServerOptions> for ServeConfig {
-    fn from(options: ServerOptions) -> Self {
+#[cfg(not(target_family = "wasm"))]
+impl From<super::arguments::ServerOptions> for crate::serve::ServeConfig {
+    fn from(options: super::arguments::ServerOptions) -> Self {
         Self {
             listen: options.listen,
             code: options.code,
@@ -111,7 +110,7 @@ impl From<ServerOptions> for ServeConfig {
             replay_quota_bytes: u64::from(options.replay_quota) << 20,
             save_quota_bytes: u64::from(options.save_quota) << 20,
             bans: options.bans,
-            drain: Duration::from_secs(options.drain.into()),
+            drain: std::time::Duration::from_secs(options.drain.into()),
         }
     }
 }

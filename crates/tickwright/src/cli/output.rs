@@ -1,25 +1,32 @@
 //! What a run prints of its results.
 
 use crate::format::{clock, to_json};
-use crate::process::log;
 use serde_json::{Value, json};
 use std::fmt::Display;
-use std::io::{ErrorKind, Write};
 use tickwright_net::Status;
 use tickwright_runtime::Error;
-use tickwright_server::Finished;
+use tickwright_scores::Finished;
 use tickwright_sim::{Program, Tick, World};
 
 /// Prints a line. A reader that has had enough, such as `head`, is no failure.
+#[cfg(not(target_family = "wasm"))]
 pub fn print(line: impl Display) -> Result<(), Error> {
+    use std::io::{ErrorKind, Write};
+
     // Where both go to one place, a result comes after what was logged on the way to it.
-    log::flush();
+    crate::process::log::flush();
     match writeln!(std::io::stdout(), "{line}") {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(Error::about("cannot write to standard output", error))
         }
         _ => Ok(()),
     }
+}
+
+#[cfg(target_family = "wasm")]
+pub fn print(line: impl Display) -> Result<(), Error> {
+    crate::page::log(&line.to_string());
+    Ok(())
 }
 
 /// Says how the match stands at its last confirmed tick.

@@ -8,15 +8,15 @@ use super::live_match::LiveMatch;
 use super::scenes::Scene;
 use super::state::AppState;
 use super::toasts::Toasts;
-use super::{debug, style, widgets};
+use super::{IS_PAGE, debug, style, widgets};
 use crate::devtools::DevTools;
 use crate::driver::Driver;
 use std::collections::BTreeSet;
 use std::sync::Arc;
-use std::time::Instant;
 use tickwright_media::{Mixer, Overlay, Sounds, Sprites};
 use tickwright_runtime::{Error, Launcher, tracy};
 use tickwright_sim::{Actions, Canvas, LiveCue, Program, Soundscape, Vec2};
+use web_time::Instant;
 
 /// The most seconds by which one frame moves a gamepad's cursor or ages a toast.
 const LONGEST_UI_STEP: f32 = 0.1;
@@ -130,7 +130,8 @@ impl App {
 
             // A run with a last tick ends with its match, unless the player has yet to be asked
             // about the host's mods.
-            if self.state.launcher.config.last_tick.is_some()
+            if !IS_PAGE
+                && self.state.launcher.config.last_tick.is_some()
                 && let Some(summary) = &game.summary
                 && summary.other_mods.is_none()
             {

@@ -3,8 +3,8 @@
 use super::live_match::LiveMatch;
 use super::state::AppState;
 use crate::driver::Driver;
-use std::time::Instant;
 use tickwright_runtime::{Error, Launcher};
+use web_time::Instant;
 
 #[derive(Default)]
 pub struct Backdrop {

@@ -5,12 +5,15 @@ use super::match_thread::{MatchThread, RenderState};
 use crate::driver::Driver;
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
-use tickwright_net::{Fingerprint, Notice, Phase, PresentedCue, Request, Status, TICK};
-use tickwright_runtime::{Error, Invite, Summary};
+use std::time::Duration;
+use tickwright_net::{
+    CodeState, Fingerprint, Notice, Phase, PresentedCue, Request, RoomRequest, Status, TICK,
+};
+use tickwright_runtime::{Error, Invite, Launcher, Summary};
 use tickwright_sim::{
     Camera, Intent, LiveCue, Presenter, Program, TICK_SECONDS, Tick, Vec2, View, World,
 };
+use web_time::Instant;
 
 const LOG_LINES: usize = 8;
 /// A cue is dropped from the view at this age, in seconds.
@@ -41,6 +44,9 @@ pub struct LiveMatch {
     pub log: VecDeque<LogEntry>,
     /// What the player filled in, if they came by the join screen.
     pub attempt: Option<JoinAttempt>,
+    /// What a guest has to know, for the page to join again after a reload.
+    #[cfg(target_family = "wasm")]
+    pub password: Option<String>,
     /// Set once the match is over.
     pub summary: Option<Summary>,
 }
@@ -54,6 +60,8 @@ impl LiveMatch {
     /// Runs the match on a thread of its own. `program` is the code that it starts with.
     pub fn start(program: &Arc<dyn Program>, driver: Driver) -> Result<Self, Error> {
         Ok(Self {
+            #[cfg(target_family = "wasm")]
+            password: driver.password.clone(),
             thread: MatchThread::start(driver)?,
             state: RenderState::default(),
             program: program.clone(),
@@ -131,6 +139,18 @@ impl LiveMatch {
     /// What a friend would join the match by, while we host it.
     pub fn invite(&self) -> Option<&Invite> {
         self.state.invite.as_ref()
+    }
+
+    /// The match's code, with its room if it is on a server.
+    pub fn invite_by_code(&self, launcher: &Launcher) -> Option<Invite> {
+        let CodeState::Open(code) = self.status().code else { return None };
+        let mut invite = Invite { code: Some(code), ..Invite::default() };
+        if !self.status().is_host
+            && let Some(room) = launcher.last_joined.invite.room.room()
+        {
+            invite.room = RoomRequest::Join(room.into());
+        }
+        Some(invite)
     }
 
     /// The key that the host has shown, if it was refused for being known by another.

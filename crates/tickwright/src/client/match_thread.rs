@@ -3,15 +3,14 @@
 //! The state is double-buffered. The match's thread copies the worlds into a shared
 //! [`RenderState`], and the window swaps those for its own, so no tick allocates a world.
 
+use super::match_runner::MatchRunner;
 use crate::driver::{Driver, Frontend};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::thread::JoinHandle;
-use std::time::Instant;
 use tickwright_net::{Fingerprint, Notice, Phase, PresentedCue, Request, Status, Timeline};
 use tickwright_runtime::{Error, Invite, Match, Summary};
 use tickwright_sim::{Intent, Program, Tick, World};
-use tickwright_udp::Waker;
+use web_time::Instant;
 
 /// Notices beyond this many are dropped while the window is not looking.
 const NOTICE_LIMIT: usize = 200;
@@ -61,25 +60,18 @@ enum WindowRequest {
 /// The window's end. Dropping it leaves the match.
 pub struct MatchThread {
     requests: Sender<WindowRequest>,
-    waker: Waker,
     shared: Arc<Mutex<RenderState>>,
-    /// `None` once it has been joined.
-    thread: Option<JoinHandle<Summary>>,
+    runner: MatchRunner,
 }
 
 impl MatchThread {
     pub fn start(driver: Driver) -> Result<Self, Error> {
         let (requests, receiver) = channel();
         let shared = Arc::new(Mutex::new(RenderState::default()));
-        let waker = driver.waker();
-        let mut publisher =
+        let publisher =
             Publisher { requests: receiver, shared: shared.clone(), last_reading: 0, copied: None };
 
-        let thread = std::thread::Builder::new()
-            .name("match".into())
-            .spawn(move || driver.run(&mut publisher))
-            .map_err(|error| Error::about("cannot start the match", error))?;
-        Ok(Self { requests, waker, shared, thread: Some(thread) })
+        Ok(Self { requests, shared, runner: MatchRunner::start(driver, publisher)? })
     }
 
     fn send(&self, request: WindowRequest) {
@@ -90,7 +82,7 @@ impl MatchThread {
     /// Has the match take a request at once.
     pub fn request(&self, request: Request) {
         self.send(WindowRequest::Session(request));
-        self.waker.wake();
+        self.runner.wake();
     }
 
     /// Sends the orders that came from this reading of the devices. They are not due before the
@@ -104,7 +96,7 @@ impl MatchThread {
     pub fn confirmed_world(&self) -> Option<World> {
         let (reply, replies) = channel();
         self.send(WindowRequest::ConfirmedWorld { reply });
-        self.waker.wake();
+        self.runner.hurry();
         replies.recv().ok()
     }
 
@@ -126,14 +118,14 @@ impl MatchThread {
     }
 
     pub fn is_finished(&self) -> bool {
-        self.thread.as_ref().is_none_or(JoinHandle::is_finished)
+        self.runner.is_finished()
     }
 
     /// Leaves the match and waits for its files and goodbyes. Only the first call has a summary.
     pub fn finish(&mut self) -> Option<Summary> {
         // Not `Match::quit`, after which a signal that is closing the window would save nothing.
         self.request(Request::Leave);
-        self.thread.take()?.join().ok()
+        self.runner.finish()
     }
 }
 

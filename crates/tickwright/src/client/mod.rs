@@ -1,7 +1,7 @@
 //! The window, its menus, and a match as the player sees and hears it.
 //!
 //! `window` feeds events to an `App`, which builds each rendered frame from the present `Scene`.
-//! The match runs on a thread of its own, and a `LiveMatch` follows it. In this module a *frame* is
+//! The match runs on a thread of its own, or between a page's events, and a `LiveMatch` follows it. In this module a *frame* is
 //! always a rendered one, never the simulation's `Frame` of inputs.
 
 mod app;
@@ -11,8 +11,11 @@ mod debug;
 mod input;
 mod join_attempt;
 mod live_match;
+#[cfg_attr(target_family = "wasm", path = "page_match_runner.rs")]
+mod match_runner;
 mod match_thread;
 mod scenes;
+#[cfg(not(target_family = "wasm"))]
 mod screenshot;
 mod state;
 mod style;
@@ -24,5 +27,9 @@ mod widgets;
 mod window;
 
 pub use input::bindings::check_control;
+#[cfg(not(target_family = "wasm"))]
 pub use screenshot::screenshot;
 pub use window::show;
+
+/// A page has no LAN, no ports, no folders and no way to quit.
+const IS_PAGE: bool = cfg!(target_family = "wasm");

@@ -14,6 +14,7 @@ pub fn pixels_per_point(viewport: Vec2) -> f32 {
 }
 
 /// What egui needs to know about a frame that no window shows.
+#[cfg(not(target_family = "wasm"))]
 pub fn offscreen_input(viewport: Vec2, seconds: f64) -> egui::RawInput {
     let scale = pixels_per_point(viewport);
     let size_in_points = egui::vec2(viewport.x, viewport.y) / scale;

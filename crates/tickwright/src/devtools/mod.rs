@@ -3,9 +3,12 @@
 //! [`DevTools`] is the front's end, and lasts for the process. Each match gets an [`Agent`] on its
 //! own thread. The two share nothing, and talk by the types in [`messages`].
 #![cfg_attr(not(feature = "client"), allow(dead_code, reason = "much of it serves the window"))]
+#![cfg_attr(target_family = "wasm", allow(dead_code, reason = "a page has no terminal or watcher"))]
 
 mod agent;
 pub mod console;
+#[cfg(not(target_family = "wasm"))]
+mod desktop;
 pub mod messages;
 mod options;
 mod profiler;
@@ -15,21 +18,18 @@ pub mod tuning;
 mod vocabulary;
 mod watcher;
 
-use crate::native::Libraries;
 pub use agent::Agent;
 use console::{Outbox, Terminal};
 use messages::{Command, Event, Message, Source, TranscriptLine};
 pub use options::{DebugOptions, OptionChange};
 use readings::Readings;
 use std::collections::VecDeque;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Arc, Mutex, PoisonError};
-use tickwright_files::{self as files, Kind};
-use tickwright_runtime::{Error, Launcher, MatchConfig, Venue};
+use tickwright_files as files;
+use tickwright_runtime::Launcher;
 use tickwright_sim::{Name, Program, Tuning};
 pub use vocabulary::Vocabulary;
-use watcher::{WatchedMatch, Watcher};
 
 const TRANSCRIPT_LINES: usize = 500;
 
@@ -43,7 +43,8 @@ pub struct DevTools {
     refused_save: Option<PathBuf>,
     terminal: Option<Terminal>,
     /// Lent to the watcher of each local match in turn.
-    libraries: Option<Arc<Mutex<Libraries>>>,
+    #[cfg(not(target_family = "wasm"))]
+    libraries: Option<desktop::SharedLibraries>,
     to_match: Option<Sender<Message>>,
     events: Receiver<Event>,
     /// Each agent gets a clone.
@@ -83,6 +84,7 @@ impl Default for DevTools {
             tuning: None,
             refused_save: None,
             terminal: None,
+            #[cfg(not(target_family = "wasm"))]
             libraries: None,
             to_match: None,
             events,
@@ -92,32 +94,9 @@ impl Default for DevTools {
 }
 
 impl DevTools {
-    /// Returns `built_in` with the native libraries in `modules`, and with its systems timed.
-    pub fn load_program(
-        &mut self,
-        built_in: Arc<dyn Program>,
-        modules: Option<&Path>,
-    ) -> Result<Arc<dyn Program>, Error> {
-        if let Some(folder) = modules {
-            let libraries = Libraries::open(folder, built_in.clone())?;
-            self.libraries = Some(Arc::new(Mutex::new(libraries)));
-            files::protect(folder, Kind::Code);
-        }
-        let program = self.latest_program().unwrap_or(built_in);
+    /// Has the overlay and `metrics` time each of the program's systems.
+    pub fn time_systems(program: &dyn Program) {
         program.attach(&profiler::PROFILER);
-        Ok(program)
-    }
-
-    /// The code that the native libraries make by now, if there is a folder of them.
-    pub fn latest_program(&self) -> Option<Arc<dyn Program>> {
-        let libraries = self.libraries.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner);
-        Some(libraries.program())
-    }
-
-    /// Takes commands from standard input, and answers on standard output.
-    pub fn open_terminal(&mut self) -> Result<(), Error> {
-        self.terminal = Some(Terminal::start()?);
-        Ok(())
     }
 
     pub fn has_terminal(&self) -> bool {
@@ -145,34 +124,6 @@ impl DevTools {
             has_window: launcher.config.has_window,
         };
         Agent::new(launcher, self.options, messages, outbox)
-    }
-
-    /// Has a hosted match take up edits to its mods, its map and, if it is local, its code.
-    pub fn watch_for_edits(
-        &mut self,
-        agent: &mut Agent,
-        launcher: &Launcher,
-        config: &MatchConfig,
-        venue: &Venue,
-    ) -> Result<(), Error> {
-        let mut watched = WatchedMatch {
-            program: launcher.program.clone(),
-            mods: launcher.mods.clone(),
-            setup: None,
-            libraries: None,
-        };
-        if config.load.is_none() {
-            watched.setup = Some(launcher.setup(config)?);
-            self.tuning = Some(Tuning::new());
-        }
-        if matches!(venue, Venue::Local) {
-            watched.libraries.clone_from(&self.libraries);
-        }
-        match Watcher::start(watched) {
-            Ok(watcher) => agent.set_watcher(watcher),
-            Err(error) => tracing::warn!("edits will not be reloaded: {error}"),
-        }
-        Ok(())
     }
 
     /// Takes in what the match has sent.

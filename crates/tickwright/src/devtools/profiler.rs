@@ -1,9 +1,10 @@
 //! The time that each system takes, on the thread that asks.
 
 use std::cell::RefCell;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use tickwright_runtime::tracy;
 use tickwright_sim::Probe;
+use web_time::Instant;
 
 pub static PROFILER: Profiler = Profiler;
 

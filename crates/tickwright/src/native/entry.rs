@@ -10,41 +10,6 @@ use tracing::Dispatch;
 /// The entry point's name is this and then the crate's. Its number changes if [`Entry`] does.
 pub(super) const SYMBOL: &str = "tickwright_entry_2_";
 
-/// Lets `tickwright dev` swap this [`Game`](crate::Game) into a running match. It goes in the game's library.
-#[macro_export]
-macro_rules! export_game {
-    ($game:ty) => {
-        $crate::export_entry!($crate::native::Entry::game::<$game>());
-    };
-}
-
-/// Lets `--modules` load this [`Module`](crate::Module) from a `cdylib`.
-#[macro_export]
-macro_rules! export_module {
-    ($module:ty) => {
-        $crate::export_entry!($crate::native::Entry::module::<$module>());
-    };
-}
-
-#[doc(hidden)]
-#[macro_export]
-macro_rules! export_entry {
-    ($entry:expr) => {
-        const _: () = {
-            // With the crate's name in it, so that several can be linked into one program. Unit
-            // tests do not export it, since that would compile the whole game a second time.
-            #[allow(unsafe_code, dead_code)]
-            #[cfg_attr(
-                not(test),
-                unsafe(export_name = concat!("tickwright_entry_2_", env!("CARGO_CRATE_NAME")))
-            )]
-            extern "C" fn entry() -> $crate::native::Entry {
-                $entry
-            }
-        };
-    };
-}
-
 #[derive(Clone)]
 pub(super) enum Code {
     Game(Arc<dyn Program>),

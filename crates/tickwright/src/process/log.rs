@@ -1,23 +1,13 @@
 //! What goes to standard error.
 
-use super::progress;
 use super::spool::Spool;
+use super::{log_format, progress};
 use std::io::{self, Write};
 use std::sync::LazyLock;
 use std::time::Duration;
-use tracing::level_filters::LevelFilter;
-use tracing::{Event, Level, Subscriber};
-use tracing_subscriber::filter::Targets;
-use tracing_subscriber::fmt::format::Writer;
-use tracing_subscriber::fmt::{FmtContext, FormatEvent, FormatFields};
-use tracing_subscriber::layer::SubscriberExt;
-use tracing_subscriber::registry::LookupSpan;
 
 /// How long a reader that takes nothing holds up the end of the process.
 const FLUSH_TIMEOUT: Duration = Duration::from_secs(10);
-/// These would let any stranger's packet, or any X server's quirk, fill the log.
-const SILENCED_CRATES: [&str; 3] = ["quinn_proto", "winit", "calloop"];
-
 static SPOOL: LazyLock<Spool> = LazyLock::new(|| Spool::start("log", write_to_stderr));
 
 fn write_to_stderr(line: &[u8]) -> io::Result<()> {
@@ -36,17 +26,7 @@ impl Drop for FlushGuard {
 pub fn start() -> FlushGuard {
     // Now, since its thread takes the priority of the one that starts it.
     LazyLock::force(&SPOOL);
-    let mut filter = Targets::new().with_default(Level::INFO);
-    for name in SILENCED_CRATES {
-        filter = filter.with_target(name, LevelFilter::OFF);
-    }
-    let lines = tracing_subscriber::fmt::layer()
-        .event_format(PlainFormat)
-        .with_writer(|| SpoolWriter)
-        .log_internal_errors(false);
-    let subscriber = tracing_subscriber::registry().with(lines).with(filter);
-    // A game that has set up its own logging keeps it.
-    let _ = tracing::subscriber::set_global_default(subscriber);
+    log_format::install(|| SpoolWriter, &[]);
     FlushGuard
 }
 
@@ -77,29 +57,5 @@ impl Write for SpoolWriter {
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
-    }
-}
-
-/// A line is its message, after `warning:` or `error:` if it is one.
-struct PlainFormat;
-
-impl<S, N> FormatEvent<S, N> for PlainFormat
-where
-    S: Subscriber + for<'a> LookupSpan<'a>,
-    N: for<'a> FormatFields<'a> + 'static,
-{
-    fn format_event(
-        &self,
-        context: &FmtContext<S, N>,
-        mut line: Writer,
-        event: &Event,
-    ) -> std::fmt::Result {
-        match *event.metadata().level() {
-            Level::ERROR => line.write_str("error: ")?,
-            Level::WARN => line.write_str("warning: ")?,
-            _ => {}
-        }
-        context.format_fields(line.by_ref(), event)?;
-        writeln!(line)
     }
 }

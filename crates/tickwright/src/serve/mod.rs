@@ -94,7 +94,8 @@ pub fn start(
     let rooms = RoomFactory::new(launcher, config, defaults, ended)?;
     let mut server = Server::start(server_config, Box::new(rooms))?;
     if config.code {
-        let tunnel = network::tunnel(game, &relays, server.waker());
+        let waker = server.waker();
+        let tunnel = network::tunnel(game, &relays, move || waker.wake());
         server.open_code(tunnel.map_err(tickwright_net::Error::Code)?);
     }
     Ok((server, fingerprint))

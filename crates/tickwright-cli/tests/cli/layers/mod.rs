@@ -8,11 +8,12 @@ use std::path::Path;
 use std::process::Command;
 
 /// Every package, with all those of the workspace that it may use outside its tests.
-const CRATE_LAYERS: [(&str, &[&str]); 19] = [
+const CRATE_LAYERS: [(&str, &[&str]); 21] = [
     ("files", &[]),
+    ("embed", &[]),
     ("sim", &[]),
     ("lua", &["sim"]),
-    ("mods", &["sim", "lua"]),
+    ("mods", &["files", "sim", "lua"]),
     ("net", &["sim"]),
     ("physics", &["sim"]),
     ("media", &["sim"]),
@@ -20,8 +21,9 @@ const CRATE_LAYERS: [(&str, &[&str]); 19] = [
     ("tunnel", &["net"]),
     ("discovery", &["net"]),
     ("relay", &[]),
-    ("server", &["files", "sim", "net", "udp"]),
-    ("runtime", &["files", "sim", "mods", "net", "physics", "udp", "server"]),
+    ("scores", &["files", "sim", "net"]),
+    ("server", &["files", "sim", "net", "udp", "scores"]),
+    ("runtime", &["files", "sim", "mods", "net", "physics", "udp", "scores"]),
     (
         "tickwright",
         &[
@@ -34,6 +36,8 @@ const CRATE_LAYERS: [(&str, &[&str]); 19] = [
             "udp",
             "tunnel",
             "discovery",
+            "embed",
+            "scores",
             "server",
             "runtime",
         ],
@@ -46,9 +50,11 @@ const CRATE_LAYERS: [(&str, &[&str]); 19] = [
 ];
 
 /// Every module of the `tickwright` crate, with those that it may use outside its tests.
-const MODULE_LAYERS: [(&str, &[&str]); 11] = [
+const MODULE_LAYERS: [(&str, &[&str]); 13] = [
     ("format", &[]),
-    ("process", &[]),
+    ("exports", &["native"]),
+    ("page", &[]),
+    ("process", &["page"]),
     ("native", &[]),
     ("testing", &[]),
     ("lan", &[]),
@@ -56,8 +62,8 @@ const MODULE_LAYERS: [(&str, &[&str]); 11] = [
     ("devtools", &["format", "process", "native"]),
     ("driver", &["process", "lan", "network", "devtools"]),
     ("serve", &["process", "lan", "network", "devtools"]),
-    ("client", &["format", "process", "lan", "devtools", "driver"]),
-    ("cli", &["format", "process", "lan", "devtools", "driver", "serve", "client"]),
+    ("client", &["format", "page", "process", "lan", "devtools", "driver"]),
+    ("cli", &["format", "page", "process", "lan", "devtools", "driver", "serve", "client"]),
 ];
 
 /// The libraries that only one module of the `tickwright` crate may name.

@@ -4,8 +4,7 @@
 #[cfg_attr(not(target_os = "linux"), path = "other.rs")]
 mod system;
 
-use super::SampleSource;
-use std::fmt;
+use super::{SampleSource, SoundEvent};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
@@ -17,27 +16,6 @@ const CHECK_INTERVAL: Duration = Duration::from_millis(250);
 const IDLE_CHECK_LIMIT: u32 = 12;
 /// How many intervals pass between attempts to open a device.
 const RETRY_INTERVALS: u32 = 4;
-
-/// A change in whether there is sound.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum SoundEvent {
-    /// There was no device to begin with, for this reason.
-    Missing(String),
-    /// The device has stopped.
-    Lost,
-    /// A device plays, after either of those.
-    Restored,
-}
-
-impl fmt::Display for SoundEvent {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Missing(reason) => write!(f, "there is no sound: {reason}"),
-            Self::Lost => f.write_str("there is no sound: the device has stopped; waiting for one"),
-            Self::Restored => f.write_str("there is sound again"),
-        }
-    }
-}
 
 /// Plays a [`SampleSource`] on the default sound device, until this is dropped.
 pub struct AudioOutput {

@@ -1,7 +1,8 @@
 //! Every gamepad, as one.
 
 #[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
-#[cfg_attr(not(target_os = "linux"), path = "other.rs")]
+#[cfg_attr(target_family = "wasm", path = "page.rs")]
+#[cfg_attr(not(any(target_os = "linux", target_family = "wasm")), path = "other.rs")]
 mod system;
 
 use super::Pad;
@@ -38,6 +39,9 @@ impl Gamepads {
     /// `SDL_GAMECONTROLLERCONFIG` are added.
     pub fn open(mappings: String) -> Self {
         let (sender, pads) = Self::unconnected();
+        #[cfg(target_family = "wasm")]
+        system::listen(&mappings, &sender);
+        #[cfg(not(target_family = "wasm"))]
         std::thread::spawn(move || system::listen(&mappings, &sender));
         pads
     }
@@ -49,6 +53,9 @@ impl Gamepads {
 
     /// What has moved since the last call, each with its value from 0 to 1, oldest first.
     pub fn poll(&mut self) -> Vec<(Pad, f32)> {
+        #[cfg(target_family = "wasm")]
+        system::read_pads();
+
         let mut changes = Vec::new();
         while let Ok(report) = self.reports.try_recv() {
             match report {

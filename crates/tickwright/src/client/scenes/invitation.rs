@@ -1,4 +1,4 @@
-//! How friends get into the match: its code, and its invite.
+//! How friends get into the match: its code, its link and its invite.
 
 use crate::client::live_match::LiveMatch;
 use crate::client::style::bold;
@@ -19,7 +19,10 @@ pub fn show(ui: &mut Ui, game: &LiveMatch, launcher: &Launcher) -> Option<Status
         let status = game.status();
         let invite = invite_for_friends(game, launcher);
         let has_code_button = may_ask_for_code(status) || matches!(status.code, CodeState::Open(_));
-        let button_count = usize::from(has_code_button) + usize::from(invite.is_some());
+        let link = link_for_friends(game, launcher);
+        let button_count = usize::from(has_code_button)
+            + usize::from(link.is_some())
+            + usize::from(invite.is_some());
         if button_count == 0 {
             return None;
         }
@@ -29,6 +32,13 @@ pub fn show(ui: &mut Ui, game: &LiveMatch, launcher: &Launcher) -> Option<Status
         ui.columns(button_count, |columns| {
             if has_code_button {
                 message = show_code_button(&mut columns[0], game);
+            }
+            if let Some(link) = link
+                && widgets::button(&mut columns[1], "Copy a link").clicked()
+            {
+                columns[1].ctx().copy_text(link);
+                message =
+                    Some(StatusMessage::info("The link is copied. A friend opens it to join."));
             }
             if let Some(invite) = &invite
                 && widgets::button(&mut columns[button_count - 1], "Copy an invite").clicked()
@@ -45,6 +55,24 @@ pub fn show(ui: &mut Ui, game: &LiveMatch, launcher: &Launcher) -> Option<Status
 
 fn may_ask_for_code(status: &Status) -> bool {
     HAS_CODES && status.may_open_code()
+}
+
+/// One that opens the game in a browser and joins, if the match has a code and the game a page.
+fn link_for_friends(game: &LiveMatch, launcher: &Launcher) -> Option<String> {
+    let invite = game.invite_by_code(launcher)?;
+    #[cfg(target_family = "wasm")]
+    let page = &crate::page::own_address();
+    #[cfg(not(target_family = "wasm"))]
+    let page = launcher.program.info().web_address;
+    if page.is_empty() {
+        return None;
+    }
+
+    // The page knows the game's own relays, but not one that this player has chosen.
+    let relay = launcher.settings.current.network.relay.trim();
+    #[cfg(target_family = "wasm")]
+    let relay = if crate::page::shipped_relay().as_deref() == Some(relay) { "" } else { relay };
+    Some(invite.to_link(page, Some(relay).filter(|relay| !relay.is_empty())))
 }
 
 /// A host's own, or for a guest the address that it reaches its host at. A local match has none.

@@ -1,7 +1,9 @@
 //! Saying which host or server to join, or choosing one on the LAN.
 
+#[cfg(not(target_family = "wasm"))]
 use super::lan_list::LanList;
 use super::{Scene, enter_lobby};
+use crate::client::IS_PAGE;
 use crate::client::join_attempt::JoinAttempt;
 use crate::client::state::AppState;
 use crate::client::text::as_sentence;
@@ -12,12 +14,18 @@ use tickwright_discovery::FoundMatch;
 use tickwright_net::{Fingerprint, RoomRequest};
 use tickwright_runtime::{Error, Invite, JoinConfig, Launcher};
 
-const HINT: &str =
-    if HAS_CODES { "A code, an address or an invite" } else { "An address or an invite" };
+const HINT: &str = if IS_PAGE {
+    "A code or a link"
+} else if HAS_CODES {
+    "A code, an address or an invite"
+} else {
+    "An address or an invite"
+};
 
 /// The player's name is kept in the settings.
 pub struct JoinForm {
     attempt: JoinAttempt,
+    #[cfg(not(target_family = "wasm"))]
     lan_list: LanList,
     /// Why the last attempt has failed, until that is shown.
     failure: Option<String>,
@@ -36,6 +44,7 @@ impl JoinForm {
         let awaits_password = attempt.listed.clone().filter(|found| found.announcement.is_locked);
         Self {
             attempt,
+            #[cfg(not(target_family = "wasm"))]
             lan_list: LanList::default(),
             failure: failure.map(|error| as_sentence(&error.to_string())),
             awaits_password,
@@ -54,7 +63,10 @@ impl JoinForm {
             let join = widgets::button(ui, "Join").clicked();
 
             widgets::gap(ui);
+            #[cfg(not(target_family = "wasm"))]
             let chosen = self.lan_list.show(ui, &state.launcher);
+            #[cfg(target_family = "wasm")]
+            let chosen = None;
             let back = widgets::back_button(ui, "Back");
             widgets::status_label(ui, state.message.as_ref());
 
@@ -150,6 +162,7 @@ fn join_config(attempt: &JoinAttempt) -> Result<JoinConfig, Error> {
         return Err(Error::usage("Say where to join in the box at the top."));
     }
     let mut invite = Invite::parse(&destination)?;
+    // A link has slashes of its own, and leads to one match.
     let names_room = destination.contains('/');
     if !names_room {
         // A server answers with its list of rooms, and a player's host with its match.

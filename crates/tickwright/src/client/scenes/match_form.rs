@@ -4,7 +4,7 @@
 use super::{Scene, enter_lobby, paths};
 use crate::client::state::AppState;
 use crate::client::text::title_case;
-use crate::client::widgets;
+use crate::client::{IS_PAGE, widgets};
 use crate::driver::Driver;
 use egui::Ui;
 use std::path::{Path, PathBuf};
@@ -83,7 +83,9 @@ impl MatchForm {
             widgets::net_mode_choice(ui, config.net.get_or_insert(program.info().net), program);
             widgets::text_field(ui, "Your name", &mut launcher.settings.current.name, "");
             widgets::password_field(ui, config.password.get_or_insert_default());
-            widgets::text_field(ui, "UDP port", &mut self.listen, "port or address:port");
+            if !IS_PAGE {
+                widgets::text_field(ui, "UDP port", &mut self.listen, "port or address:port");
+            }
         }
     }
 

@@ -8,7 +8,7 @@ use super::settings::{Origin, SettingsMenu};
 use super::{Scene, enter_lobby};
 use crate::client::state::AppState;
 use crate::client::style::{accent, bold};
-use crate::client::widgets;
+use crate::client::{IS_PAGE, widgets};
 use crate::driver::Driver;
 use egui::{Align2, Area, Frame, Id, Image, Label, RichText, Ui, vec2};
 use tickwright_runtime::{MatchConfig, Venue};
@@ -64,7 +64,7 @@ fn show_buttons(ui: &mut Ui, state: &mut AppState) -> Option<Scene> {
     if widgets::button(ui, "Settings").clicked() {
         next = Some(Scene::Settings(SettingsMenu::new(Origin::MainMenu)));
     }
-    if widgets::button(ui, "Quit").clicked() {
+    if !IS_PAGE && widgets::button(ui, "Quit").clicked() {
         state.wants_to_quit = true;
     }
     widgets::status_label(ui, state.message.as_ref());

@@ -9,6 +9,7 @@ mod guests;
 mod invitation;
 mod join;
 mod key_change;
+#[cfg(not(target_family = "wasm"))]
 mod lan_list;
 mod lobby;
 mod match_form;
@@ -26,6 +27,8 @@ mod rooms;
 mod scores;
 mod settings;
 mod setup;
+#[cfg(target_family = "wasm")]
+mod stored_files;
 
 use super::input::InputMode;
 use super::join_attempt::JoinAttempt;

@@ -16,9 +16,12 @@ const TITLE_LIMIT: usize = 44;
 
 pub struct ModList {
     /// Where mods are installed.
+    #[cfg(not(target_family = "wasm"))]
     folder: PathBuf,
     /// Sorted by title.
     entries: Vec<ListedMod>,
+    #[cfg(target_family = "wasm")]
+    stored: super::stored_files::StoredFiles,
 }
 
 struct ListedMod {
@@ -51,15 +54,25 @@ impl ModList {
             entries.push(ListedMod { path, title });
         }
         entries.sort_by_key(|listed| listed.title.to_lowercase());
-        Self { folder: mods::installed_folder(&launcher.home), entries }
+        Self {
+            #[cfg(not(target_family = "wasm"))]
+            folder: mods::installed_folder(&launcher.home),
+            entries,
+            #[cfg(target_family = "wasm")]
+            stored: super::stored_files::StoredFiles::new("zip"),
+        }
     }
 
     /// `form` is what the player goes back to.
-    pub fn show(&self, ui: &mut Ui, state: &mut AppState, form: &MatchForm) -> Option<Scene> {
+    pub fn show(&mut self, ui: &mut Ui, state: &mut AppState, form: &MatchForm) -> Option<Scene> {
+        #[cfg(target_family = "wasm")]
+        if self.stored.has_changed() {
+            *self = Self::new(&state.launcher);
+        }
+
         let back = widgets::panel(ui, "Mods", 520.0, |ui| {
             widgets::scroll_area(380.0).show(ui, |ui| self.show_rows(ui, state));
-            let hint = format!("Put a mod's folder or zip file in {}", self.folder.display());
-            ui.label(RichText::new(hint).small().weak());
+            self.show_how_to_install(ui);
             let back = widgets::back_button(ui, "Back");
             widgets::status_label(ui, state.message.as_ref());
             back
@@ -71,6 +84,18 @@ impl ModList {
         let mut form = form.clone();
         form.list_maps(&state.launcher);
         Some(Scene::Setup(form))
+    }
+
+    #[cfg(not(target_family = "wasm"))]
+    fn show_how_to_install(&self, ui: &mut Ui) {
+        let hint = format!("Put a mod's folder or zip file in {}", self.folder.display());
+        ui.label(RichText::new(hint).small().weak());
+    }
+
+    #[cfg(target_family = "wasm")]
+    fn show_how_to_install(&self, ui: &mut Ui) {
+        ui.label(RichText::new("Open a mod's zip file, or drop it here.").small().weak());
+        self.stored.show_open_button(ui);
     }
 
     fn show_rows(&self, ui: &mut Ui, state: &mut AppState) {

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
-use tickwright_runtime::home;
+use tickwright_files as files;
 
 /// A file's name with no folder or extension.
 pub fn stem(path: &Path) -> String {
@@ -11,11 +11,10 @@ pub fn stem(path: &Path) -> String {
 
 /// The files in `folder` that have this extension.
 pub fn newest_first(folder: &Path, extension: &str) -> Vec<PathBuf> {
-    let mut paths = home::list_folder(folder);
+    let mut paths = files::list_folder(folder);
     paths.retain(|path| path.extension().is_some_and(|found| found == extension));
     paths.sort_by_cached_key(|path| {
-        let modified = path.metadata().and_then(|metadata| metadata.modified());
-        Reverse(modified.ok())
+        Reverse(files::details(path).and_then(|details| details.modified))
     });
     paths
 }

@@ -7,7 +7,7 @@ use crate::format::clock;
 use egui::{Label, RichText, Ui};
 use std::cmp::Reverse;
 use tickwright_runtime::Error;
-use tickwright_server::Finished;
+use tickwright_scores::Finished;
 use tickwright_sim::Tick;
 
 /// How many matches are shown of those that are ranked, and of the rest.
@@ -130,7 +130,7 @@ mod tests {
     use crate::client::style;
     use serde_json::json;
     use tickwright_media::Sprites;
-    use tickwright_server::Finished;
+    use tickwright_scores::Finished;
     use tickwright_sim::Theme;
 
     /// A match of one second, by a person and a bot as one team.

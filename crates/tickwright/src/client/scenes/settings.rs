@@ -3,7 +3,7 @@
 use super::Scene;
 use super::controls::ControlsPage;
 use crate::client::state::AppState;
-use crate::client::widgets;
+use crate::client::{IS_PAGE, widgets};
 use egui::Ui;
 use tickwright_runtime::settings::{Resolution, Settings, Volume};
 
@@ -80,13 +80,15 @@ fn show_values(ui: &mut Ui, settings: &mut Settings, offers_lan: bool) {
     if offers_lan {
         widgets::toggle(ui, "Matches on the LAN", &mut settings.network.lan);
     }
-    widgets::choice(
-        ui,
-        "Window size",
-        &mut settings.resolution,
-        &RESOLUTIONS,
-        Resolution::to_string,
-    );
+    if !IS_PAGE {
+        widgets::choice(
+            ui,
+            "Window size",
+            &mut settings.resolution,
+            &RESOLUTIONS,
+            Resolution::to_string,
+        );
+    }
     widgets::toggle(ui, "Full screen", &mut settings.fullscreen);
 
     let audio = &mut settings.audio;

@@ -3,6 +3,7 @@
 mod buttons;
 mod choices;
 mod hud;
+#[cfg(not(target_family = "wasm"))]
 mod list_item;
 mod panel;
 mod row;
@@ -17,6 +18,7 @@ pub use choices::{
     choice, net_mode_choice, number_choice, skill_choice, stepper, toggle, variant_choice,
 };
 pub use hud::{banners, cursor};
+#[cfg(not(target_family = "wasm"))]
 pub use list_item::{ListItem, list_item};
 pub use panel::{dim_background, gap, named_panel, panel, scroll_area};
 pub use row::take_sounds;

@@ -19,6 +19,7 @@ fn without_location(text: &str) -> &str {
     text
 }
 
+#[cfg(not(target_family = "wasm"))]
 pub fn display_lost() -> Error {
     Error::about("the window has closed", "the connection to the display was lost")
 }

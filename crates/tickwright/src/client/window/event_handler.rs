@@ -3,19 +3,20 @@
 use super::errors::catch_display_panic;
 use super::open_window::OpenWindow;
 use super::readout::Readout;
+use crate::client::IS_PAGE;
 use crate::client::app::App;
 use crate::client::input::KeyChange;
 use crate::process::shutdown;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use tickwright_media::{AudioOutput, Control, Gamepads, Mixer, SoundEvent, Sounds};
 use tickwright_runtime::Error;
 use tickwright_runtime::home::{self, Home};
 use tickwright_sim::Vec2;
+use web_time::Instant;
 use winit::application::ApplicationHandler;
 use winit::event::{ElementState, KeyEvent, MouseScrollDelta, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
-use winit::keyboard::PhysicalKey;
-use winit::platform::modifier_supplement::KeyEventExtModifierSupplement;
+use winit::keyboard::{Key, PhysicalKey};
 use winit::window::WindowId;
 
 /// How often the match is looked at while nothing can be drawn.
@@ -50,7 +51,7 @@ impl EventHandler {
         let (mixer, samples) = Mixer::new(sounds, app.state.volumes());
         app.mixer = Some(mixer);
 
-        let readout = Readout::from_environment();
+        let readout = Readout::if_asked_for();
         app.keeps_texts = readout.is_some();
 
         let pad_mappings = match read_pad_mappings(&app.state.launcher.home) {
@@ -106,7 +107,7 @@ impl EventHandler {
         match event {
             WindowEvent::KeyboardInput { event, is_synthetic, .. } => {
                 let PhysicalKey::Code(key) = event.physical_key else { return true };
-                if !is_synthetic && let Some(text) = event.key_without_modifiers().to_text() {
+                if !is_synthetic && let Some(text) = plain_key(event).to_text() {
                     input.key_labels.learn(key, text);
                 }
                 return input.on_key(gui, key, key_change(event, *is_synthetic));
@@ -153,14 +154,15 @@ impl EventHandler {
         self.next_frame_at = if is_building || self.was_building {
             Instant::now() + REST_WHILE_BUILDING
         } else if is_shown {
-            now + window.frame_interval()
+            now + window.surround.frame_interval()
         } else {
             now + HIDDEN_INTERVAL
         };
         self.was_building = is_building;
 
         if is_shown && let Some(readout) = &mut self.readout {
-            readout.write(&self.app, window.refresh_millihertz)?;
+            readout.count_frame();
+            readout.write(&self.app, window.surround.refresh_millihertz)?;
         }
         Ok(())
     }
@@ -170,6 +172,9 @@ impl EventHandler {
         self.poll_devices();
         if now >= self.next_frame_at + HIDDEN_AFTER {
             self.app.poll(now);
+            if IS_PAGE && let Some(readout) = &self.readout {
+                readout.write(&self.app, None)?;
+            }
         }
 
         let Some(window) = &self.window else { return Ok(()) };
@@ -243,11 +248,25 @@ impl ApplicationHandler for EventHandler {
 /// Empty if the player has no such file.
 fn read_pad_mappings(home: &Home) -> Result<String, Error> {
     let path = home.path(PAD_MAPPINGS_FILE);
-    if !path.exists() {
+    if !tickwright_files::exists(&path) {
         return Ok(String::new());
     }
     let bytes = home::read_limited(&path, PAD_MAPPINGS_LIMIT_MIB)?;
     tickwright_mods::decode_text(&bytes).map_err(|error| Error::reading(&path, error))
+}
+
+/// What the key is on the player's layout, with no modifier held.
+#[cfg(not(target_family = "wasm"))]
+fn plain_key(event: &KeyEvent) -> Key {
+    winit::platform::modifier_supplement::KeyEventExtModifierSupplement::key_without_modifiers(
+        event,
+    )
+}
+
+/// A browser tells only what a key gives with the modifiers that are held.
+#[cfg(target_family = "wasm")]
+fn plain_key(event: &KeyEvent) -> Key {
+    event.logical_key.clone()
 }
 
 /// winit makes up a press for each key that is down when the window gets the focus.

@@ -2,10 +2,11 @@
 
 use crate::client::app::App;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use tickwright_media::{Error as MediaError, Renderer, Screen, Sprites};
 use tickwright_runtime::Error;
 use tickwright_sim::Canvas;
+use web_time::Instant;
 use winit::event_loop::OwnedDisplayHandle;
 use winit::window::Window;
 
@@ -26,6 +27,9 @@ pub struct Graphics {
     /// How often a lost device has been opened again.
     attempts: u32,
     last_attempt: Instant,
+    /// How often the page had lost its context when the last frame was shown.
+    #[cfg(target_family = "wasm")]
+    context_losses: u32,
 }
 
 struct Device {
@@ -49,6 +53,8 @@ impl Graphics {
             is_recovering: false,
             attempts: 0,
             last_attempt: Instant::now(),
+            #[cfg(target_family = "wasm")]
+            context_losses: crate::page::context_losses(),
         })
     }
 
@@ -59,6 +65,10 @@ impl Graphics {
 
     /// Shows the app's last frame. Returns false if that cannot be done just now.
     pub fn present(&mut self, app: &mut App) -> Result<bool, Error> {
+        #[cfg(target_family = "wasm")]
+        if !self.follow_context() {
+            return Ok(false);
+        }
         if self.device.is_none() && self.last_attempt.elapsed() >= RETRY_INTERVAL {
             self.reopen(app)?;
         }
@@ -68,6 +78,8 @@ impl Graphics {
             Ok(is_shown) => {
                 if is_shown {
                     self.is_recovering = false;
+                    #[cfg(target_family = "wasm")]
+                    crate::page::note_frame_shown();
                 }
                 Ok(is_shown)
             }
@@ -79,6 +91,17 @@ impl Graphics {
             }
             Err(error) => Err(Error::front(error)),
         }
+    }
+
+    /// wgpu does not notice a lost context. Returns whether the page has one now.
+    #[cfg(target_family = "wasm")]
+    fn follow_context(&mut self) -> bool {
+        let losses = crate::page::context_losses();
+        if losses != self.context_losses {
+            self.context_losses = losses;
+            self.device = None;
+        }
+        !crate::page::is_context_lost()
     }
 
     fn has_attempts_left(&mut self) -> bool {

@@ -1,68 +1,17 @@
-//! The window: its events go to the [`App`], whose frames it shows.
+//! The window: its events go to the [`App`](super::app::App), whose frames it shows.
 
 mod errors;
 mod event_handler;
+#[cfg_attr(target_family = "wasm", path = "page.rs")]
+#[cfg_attr(not(target_family = "wasm"), path = "desktop.rs")]
+mod event_loop;
 mod graphics;
 mod open_window;
 mod readout;
+#[cfg_attr(target_family = "wasm", path = "page_surround.rs")]
+#[cfg_attr(not(target_family = "wasm"), path = "desktop_surround.rs")]
+mod surround;
 #[cfg(target_os = "linux")]
 mod xlib;
 
-use super::app::App;
-use super::state::AppState;
-use crate::devtools::DevTools;
-use crate::driver::Driver;
-use event_handler::EventHandler;
-use tickwright_media::Sounds;
-use tickwright_runtime::{Error, Launcher, Summary};
-use winit::event_loop::EventLoop;
-
-/// Runs the window until it closes. It starts in the match of `driver`, or else at the main menu.
-///
-/// Returns what it was given, and what is left of the last match.
-pub fn show(
-    launcher: Launcher,
-    devtools: DevTools,
-    driver: Option<Driver>,
-) -> Result<(Launcher, DevTools, Option<Summary>), Error> {
-    let event_loop = EventLoop::new().map_err(errors::cannot_open_window)?;
-    #[cfg(target_os = "linux")]
-    if let Err(error) = xlib::survive_disconnection(&event_loop) {
-        tracing::warn!("if the X server stops, so does the game, at once: {error}");
-    }
-    let sounds = Sounds::load(&launcher.mods.files()).map_err(Error::front)?;
-    let app = App::new(launcher, devtools, driver)?;
-    let mut handler = EventHandler::new(app, sounds);
-
-    // However the window ends, the match's own files are still worth writing.
-    let loop_failure = match tickwright_sim::catch_panic(|| event_loop.run_app(&mut handler)) {
-        Ok(Ok(())) => None,
-        Ok(Err(_)) => Some(errors::display_lost()),
-        Err(panic) => Some(Error::about("the window has failed", panic)),
-    };
-    // A window that is still open has failed, and a driver may hang over dropping it.
-    std::mem::forget(handler.window);
-
-    let mut state = handler.app.state;
-    shut_down(&mut state, handler.failure.or(loop_failure))?;
-    Ok((state.launcher, state.devtools, state.last_summary))
-}
-
-/// Leaves the match and saves the settings. Failures go in the last match's summary if there is
-/// one, so that its files are still written.
-fn shut_down(state: &mut AppState, window_failure: Option<Error>) -> Result<(), Error> {
-    state.leave_match();
-    let mut failures = Vec::from_iter(window_failure);
-    if let Err(error) = state.launcher.settings.save() {
-        failures.push(error);
-    }
-
-    if let Some(summary) = &mut state.last_summary {
-        summary.failures.append(&mut failures);
-    }
-    let Some(last) = failures.pop() else { return Ok(()) };
-    for failure in failures {
-        tracing::error!("{failure}");
-    }
-    Err(last)
-}
+pub use event_loop::show;

@@ -14,12 +14,13 @@ use crate::process::shutdown;
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use tickwright_net::{DebugCommand, Notice, Phase, Request, Status};
 use tickwright_runtime::home::Home;
 use tickwright_runtime::mods::ModLibrary;
 use tickwright_runtime::{Error, Launcher, Match};
 use tickwright_sim::{Content, Files, Program, TICK_RATE, World};
+use web_time::Instant;
 
 /// The most that are run before the next tick gets its turn.
 const COMMANDS_AT_ONCE: usize = 8;

@@ -26,7 +26,13 @@ impl SaveJob {
     /// If the thread cannot be started, the receiver is disconnected.
     pub fn start(self, outbox: Outbox) -> Receiver<Reply> {
         let (sender, reply) = channel();
-        let _ = std::thread::Builder::new().spawn(move || sender.send(self.run(&outbox)));
+        let save = move || sender.send(self.run(&outbox));
+        if cfg!(target_family = "wasm") {
+            // A page has neither a thread to spare nor a disk to wait for.
+            let _ = save();
+        } else {
+            let _ = std::thread::Builder::new().spawn(save);
+        }
         reply
     }
 

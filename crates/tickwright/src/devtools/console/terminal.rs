@@ -1,15 +1,7 @@
 //! The console on standard input and output. Each has a thread, so that neither holds up a tick.
 
 use crate::devtools::vocabulary::Vocabulary;
-use crate::process::{Spool, shutdown};
-use rustyline::completion::Completer;
-use rustyline::error::ReadlineError;
-use rustyline::highlight::Highlighter;
-use rustyline::hint::Hinter;
-use rustyline::history::MemHistory;
-use rustyline::validate::Validator;
-use rustyline::{CompletionType, Config, Context, Editor, Helper};
-use std::cell::RefCell;
+use crate::process::Spool;
 use std::fmt::Display;
 use std::io::{BufRead, ErrorKind, IsTerminal, Read, Write, stdin, stdout};
 use std::sync::mpsc::{Receiver, Sender, SyncSender, TryRecvError, channel, sync_channel};
@@ -171,7 +163,7 @@ fn read_input(
     }
     if !terminal.is_typed {
         read_piped(terminal, lines);
-    } else if let Err(error) = read_typed(lines, vocabularies) {
+    } else if let Err(error) = super::line_editor::read_typed(lines, vocabularies) {
         tracing::warn!("the console is closed: {error}");
     }
 }
@@ -193,59 +185,3 @@ fn read_piped(terminal: &TerminalHandle, lines: &SyncSender<String>) {
         }
     }
 }
-
-fn read_typed(
-    lines: &SyncSender<String>,
-    vocabularies: Receiver<Vocabulary>,
-) -> Result<(), ReadlineError> {
-    let config = Config::builder()
-        .auto_add_history(true)
-        .completion_type(CompletionType::List)
-        .bracketed_paste(false)
-        .build();
-    let mut editor = Editor::with_history(config, MemHistory::default())?;
-    editor.set_helper(Some(TabCompletion { vocabularies, newest: RefCell::default() }));
-    loop {
-        // With no prompt, since answers and the log come between lines at any time.
-        match editor.readline("") {
-            Ok(line) => {
-                let _ = lines.send(line);
-            }
-            Err(ReadlineError::Interrupted) => {
-                shutdown::interrupt();
-                return Ok(());
-            }
-            Err(ReadlineError::Eof) => return Ok(()),
-            Err(error) => return Err(error),
-        }
-    }
-}
-
-struct TabCompletion {
-    vocabularies: Receiver<Vocabulary>,
-    newest: RefCell<Vocabulary>,
-}
-
-impl Completer for TabCompletion {
-    type Candidate = String;
-
-    fn complete(
-        &self,
-        line: &str,
-        cursor: usize,
-        _: &Context,
-    ) -> rustyline::Result<(usize, Vec<String>)> {
-        if let Some(vocabulary) = self.vocabularies.try_iter().last() {
-            self.newest.replace(vocabulary);
-        }
-        Ok(self.newest.borrow().complete(&line[..cursor]))
-    }
-}
-
-impl Hinter for TabCompletion {
-    type Hint = String;
-}
-
-impl Highlighter for TabCompletion {}
-impl Validator for TabCompletion {}
-impl Helper for TabCompletion {}

@@ -1,25 +1,16 @@
 //! Notices edits to a match's mods, map and native libraries, and loads them on a thread of its own.
 
+#[cfg(not(target_family = "wasm"))]
 mod file_events;
+#[cfg(not(target_family = "wasm"))]
 mod worker;
 
-use crate::native::Libraries;
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Arc, Mutex};
 use tickwright_runtime::Error;
-use tickwright_runtime::mods::ModLibrary;
-use tickwright_sim::{Content, Program, Setup, Tuning};
-use worker::Worker;
-
-/// What a match was made from.
-pub struct WatchedMatch {
-    pub program: Arc<dyn Program>,
-    pub mods: Arc<ModLibrary>,
-    /// `None` for a match from a save, which keeps its own data.
-    pub setup: Option<Setup>,
-    /// `None` unless the match can take new code.
-    pub libraries: Option<Arc<Mutex<Libraries>>>,
-}
+use tickwright_sim::{Content, Program, Tuning};
+#[cfg(not(target_family = "wasm"))]
+pub use worker::WatchedMatch;
 
 /// From the watcher to the match.
 pub enum Change {
@@ -40,6 +31,7 @@ pub struct CodeOffer {
 
 /// To the watcher's thread.
 enum Task {
+    #[cfg(not(target_family = "wasm"))]
     Files(file_events::FileEvent),
     Reload(Sender<Result<Content, Error>>),
     SetTuning(Tuning),
@@ -55,16 +47,6 @@ pub struct Watcher {
 }
 
 impl Watcher {
-    pub fn start(watched: WatchedMatch) -> std::io::Result<Self> {
-        let (change_sender, changes) = channel();
-        let (tasks, task_receiver) = channel();
-        let worker = Worker::new(watched, change_sender, tasks.clone());
-        std::thread::Builder::new()
-            .name("watcher".into())
-            .spawn(move || worker.run(&task_receiver))?;
-        Ok(Self { changes, tasks })
-    }
-
     fn send(&self, task: Task) {
         // It fails only if the thread has panicked.
         let _ = self.tasks.send(task);

@@ -4,22 +4,44 @@
 //! that a file is not read half written.
 
 use super::file_events::{FileEvent, FileEvents};
-use super::{Change, CodeOffer, Task, WatchedMatch};
+use super::{Change, CodeOffer, Task, Watcher};
 use crate::devtools::tuning;
 use crate::native::Libraries;
 use notify::RecursiveMode;
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Arc, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 use thread_priority::ThreadPriority;
 use tickwright_mods::{Mod, UsageTracker, Vfs};
-use tickwright_runtime::mods::Selection;
+use tickwright_runtime::mods::{ModLibrary, Selection};
 use tickwright_runtime::{Error, read_map};
-use tickwright_sim::{Content, MapChoice, Tuning};
+use tickwright_sim::{Content, MapChoice, Program, Setup, Tuning};
 
 /// The time between scans while files are changing.
 const SCAN_INTERVAL: Duration = Duration::from_millis(100);
+
+/// What a match was made from.
+pub struct WatchedMatch {
+    pub program: Arc<dyn Program>,
+    pub mods: Arc<ModLibrary>,
+    /// `None` for a match from a save, which keeps its own data.
+    pub setup: Option<Setup>,
+    /// `None` unless the match can take new code.
+    pub libraries: Option<Arc<Mutex<Libraries>>>,
+}
+
+impl Watcher {
+    pub fn start(watched: WatchedMatch) -> std::io::Result<Self> {
+        let (change_sender, changes) = channel();
+        let (tasks, task_receiver) = channel();
+        let worker = Worker::new(watched, change_sender, tasks.clone());
+        std::thread::Builder::new()
+            .name("watcher".into())
+            .spawn(move || worker.run(&task_receiver))?;
+        Ok(Self { changes, tasks })
+    }
+}
 
 /// All that the game data is made from, in a form that is cheap to compare.
 #[derive(Clone, PartialEq)]

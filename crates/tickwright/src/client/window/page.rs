@@ -1,0 +1,156 @@
+//! The event loop in a page, which runs for as long as that is open.
+
+use super::event_handler::EventHandler;
+use crate::client::app::App;
+use crate::client::join_attempt::JoinAttempt;
+use crate::client::state::AppState;
+use crate::devtools::DevTools;
+use crate::driver::Driver;
+use crate::page;
+use crate::process::shutdown;
+use tickwright_media::Sounds;
+use tickwright_net::Phase;
+use tickwright_runtime::{Error, Launcher, Summary};
+use wasm_bindgen::closure::Closure;
+use winit::application::ApplicationHandler;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::platform::web::{EventLoopExtWebSys, WaitUntilStrategy};
+use winit::window::WindowId;
+
+/// Starts the event loop, and returns. It begins in the match that was `launched`, or else at the
+/// main menu, which shows why that failed. `on_match_end` is given each match that runs to its end.
+pub fn show(
+    launcher: Launcher,
+    devtools: DevTools,
+    launched: Option<Result<Driver, Error>>,
+    on_match_end: impl Fn(&Summary) + 'static,
+) -> Result<(), Error> {
+    let event_loop =
+        EventLoop::with_user_event().build().map_err(super::errors::cannot_open_window)?;
+    // Its other timers slow down while the tab is hidden.
+    event_loop.set_wait_until_strategy(WaitUntilStrategy::Worker);
+
+    let sounds = Sounds::load(&launcher.mods.files()).map_err(Error::front)?;
+    let (driver, failure) = match launched.transpose() {
+        Ok(driver) => (driver, None),
+        Err(error) => (None, Some(error)),
+    };
+    let mut app = App::new(launcher, devtools, driver)?;
+    match failure {
+        Some(error) => app.state.warn(&error),
+        None => note_attempt(&mut app.state),
+    }
+
+    let proxy = event_loop.create_proxy();
+    let on_leaving = Closure::new(move || {
+        let _ = proxy.send_event(Leaving);
+    });
+    page::on_leaving(&on_leaving);
+    on_leaving.forget();
+
+    event_loop.spawn_app(PageHandler {
+        handler: EventHandler::new(app, sounds),
+        on_match_end: Box::new(on_match_end),
+        has_reported_end: false,
+        remembered: page::keys_of_last_match().unwrap_or_default(),
+    });
+    Ok(())
+}
+
+/// A link that fails leads to the join screen, where a password can be typed.
+fn note_attempt(state: &mut AppState) {
+    let joined = &state.launcher.last_joined;
+    if let Some(game) = &mut state.game
+        && joined.invite.code.is_some()
+    {
+        game.attempt = Some(JoinAttempt {
+            destination: joined.invite.to_string(),
+            password: joined.password.clone().unwrap_or_default(),
+            spectate: joined.spectate,
+            listed: None,
+        });
+    }
+}
+
+/// The page is being closed or reloaded.
+struct Leaving;
+
+struct PageHandler {
+    handler: EventHandler,
+    on_match_end: Box<dyn Fn(&Summary)>,
+    has_reported_end: bool,
+    /// The keys of an address that a reload would go by.
+    remembered: Vec<String>,
+}
+
+impl PageHandler {
+    fn report_end_of_match(&mut self) {
+        let game = self.handler.app.state.game.as_ref();
+        let summary = game.and_then(|game| game.summary.as_ref());
+        if let Some(summary) = summary
+            && !self.has_reported_end
+        {
+            (self.on_match_end)(summary);
+        }
+        self.has_reported_end = summary.is_some();
+    }
+
+    /// Has a reload join the match that the player is in, and no match that they have left.
+    fn remember_match(&mut self) {
+        let state = &self.handler.app.state;
+        let mut keys = Vec::new();
+        if let Some(game) = &state.game
+            && game.summary.is_none()
+        {
+            if game.status().phase == Phase::Connecting {
+                return;
+            }
+            if let Some(invite) = game.invite_by_code(&state.launcher) {
+                keys.push(format!("join={invite}"));
+                keys.extend(game.password.iter().map(|password| format!("password={password}")));
+                if !game.status().is_host && state.launcher.last_joined.spectate {
+                    keys.push("spectate=".into());
+                }
+            }
+        }
+        if keys != self.remembered {
+            self.remembered.clone_from(&keys);
+            page::remember_match(keys);
+        }
+    }
+}
+
+impl ApplicationHandler<Leaving> for PageHandler {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        self.handler.resumed(event_loop);
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
+        self.handler.window_event(event_loop, id, event);
+    }
+
+    /// As after a signal on a desktop, the player's own match is saved and the others are told.
+    fn user_event(&mut self, _: &ActiveEventLoop, _: Leaving) {
+        shutdown::interrupt();
+        self.handler.app.state.save_settings();
+        self.handler.app.state.leave_match();
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        self.handler.about_to_wait(event_loop);
+        if !shutdown::is_interrupted() {
+            self.report_end_of_match();
+            self.remember_match();
+        }
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.handler.app.state.leave_match();
+        match &self.handler.failure {
+            Some(failure) => page::show_failure(&failure.to_string()),
+            None if shutdown::is_interrupted() => {}
+            None => page::show_end("The game is closed."),
+        }
+    }
+}
