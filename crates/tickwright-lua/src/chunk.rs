@@ -1,7 +1,7 @@
 //! A compiled file.
 
 use crate::op::{Capture, ConstantIndex, Op, Register, Target};
-use crate::{attributes, bytecode};
+use crate::{attributes, bytecode, compiler};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use xxhash_rust::xxh3::xxh3_64;
@@ -71,41 +71,11 @@ pub enum CompileError {
     Unsupported { name: String },
 }
 
-#[cfg(target_arch = "wasm32")]
-fn to_bytecode(name: &str, source: &str) -> Result<Vec<u8>, CompileError> {
+fn check_size(name: &str, source: &str) -> Result<(), CompileError> {
     if source.len() > Chunk::SOURCE_LIMIT {
         return Err(CompileError::TooLarge { name: name.into() });
     }
-
-    let options = luau_compiler::CompileOptions {
-        optimization_level: 0,
-        debug_level: 2,
-        ..Default::default()
-    };
-    let bytecode = luau_compiler::compile_bytes(format!("do end {source}"), options);
-    if let [0, b':', message @ ..] = &bytecode[..] {
-        let message = String::from_utf8_lossy(message).into_owned();
-        return Err(CompileError::Syntax { name: name.into(), message });
-    }
-    Ok(bytecode)
-}
-
-#[cfg(not(target_arch = "wasm32"))]
-fn to_bytecode(name: &str, source: &str) -> Result<Vec<u8>, CompileError> {
-    if source.len() > Chunk::SOURCE_LIMIT {
-        return Err(CompileError::TooLarge { name: name.into() });
-    }
-
-    // Optimising would fold `^` and `%` with the system's maths. After a first statement, a
-    // `--!optimize` comment is only a comment.
-    let compiler = mlua::chunk::Compiler::new().set_optimization_level(0).set_debug_level(2);
-    match compiler.compile(format!("do end {source}")) {
-        Ok(bytecode) => Ok(bytecode),
-        Err(mlua::Error::SyntaxError { message, .. }) => {
-            Err(CompileError::Syntax { name: name.into(), message })
-        }
-        Err(error) => Err(CompileError::Compiler { name: name.into(), message: error.to_string() }),
-    }
+    Ok(())
 }
 
 impl Chunk {
@@ -118,11 +88,12 @@ impl Chunk {
             let line = 1 + before.matches('\n').count();
             return Err(CompileError::Nul { name: name.into(), line });
         }
+        check_size(name, source)?;
 
         match attributes::strip(source) {
             Some(stripped) => {
                 // An attribute that is unknown or out of place is still an error.
-                to_bytecode(name, source)?;
+                compiler::check(name, source)?;
                 Self::compile_verbatim(name, &stripped)
             }
             None => Self::compile_verbatim(name, source),
@@ -131,7 +102,8 @@ impl Chunk {
 
     /// Compiles exactly this `source`, which is how a stored chunk is restored.
     pub(crate) fn compile_verbatim(name: &str, source: &str) -> Result<Arc<Self>, CompileError> {
-        let bytecode = to_bytecode(name, source)?;
+        check_size(name, source)?;
+        let bytecode = compiler::compile(name, source)?;
         let Some(chunk) = bytecode::read(&bytecode) else {
             return Err(CompileError::Unsupported { name: name.into() });
         };

@@ -9,6 +9,7 @@
 mod attributes;
 mod bytecode;
 mod chunk;
+mod compiler;
 mod heap;
 mod json;
 mod library;

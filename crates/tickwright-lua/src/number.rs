@@ -38,6 +38,12 @@ pub fn parse(text: &[u8]) -> Option<f64> {
     Some(if text.starts_with('-') { -magnitude } else { magnitude })
 }
 
+/// A script's integer as a count or an index: 0 if it is negative. Where `usize` has 32 bits, one
+/// that does not fit is still beyond any length or budget, which a cast would not ensure.
+pub fn to_count(integer: i64) -> usize {
+    usize::try_from(integer.max(0)).unwrap_or(usize::MAX)
+}
+
 /// Lua's `%`, whose result has the sign of `b`.
 #[inline(always)]
 pub fn modulo(a: f64, b: f64) -> f64 {

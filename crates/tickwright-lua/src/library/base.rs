@@ -2,7 +2,7 @@
 
 use super::{Builtin, IPAIRS_ITERATOR, NEXT, tables};
 use crate::heap::Metamethod;
-use crate::{Args, Fault, Machine, Value};
+use crate::{Args, Fault, Machine, Value, number};
 
 /// What catching an error costs.
 const CATCH_STEPS: usize = 50;
@@ -101,7 +101,7 @@ fn select(lua: &mut Machine, args: Args) -> Result<(), Fault> {
     if first < 1 {
         return Err(lua.error("index out of range"));
     }
-    lua.return_values(&lua.args_from(args, first as usize))
+    lua.return_values(&lua.args_from(args, number::to_count(first)))
 }
 
 fn raw_equal(lua: &mut Machine, args: Args) -> Result<(), Fault> {
@@ -178,7 +178,7 @@ fn throw(lua: &mut Machine, error: Value, level: i64) -> Fault {
     if level > 0
         && let Some(text) = lua.heap.text(error)
     {
-        let location = lua.location(level as usize - 1);
+        let location = lua.location(number::to_count(level - 1));
         let message = [location.as_bytes(), text].concat();
         return lua.throw_string(&message);
     }

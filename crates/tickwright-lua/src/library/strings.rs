@@ -1,7 +1,7 @@
 //! The `string` library, apart from searching and formatting, and the `utf8` library.
 
 use super::{Builtin, RESULT_LIMIT, format};
-use crate::{Args, Fault, Machine, Value};
+use crate::{Args, Fault, Machine, Value, number};
 use std::ops::Range;
 
 pub const BUILTINS: &[Builtin] = &[
@@ -82,7 +82,7 @@ fn from_bytes(lua: &mut Machine, args: Args) -> Result<(), Fault> {
 
 fn repeat(lua: &mut Machine, args: Args) -> Result<(), Fault> {
     let text = lua.text_arg(args, 0)?;
-    let count = lua.integer_arg(args, 1)?.max(0) as usize;
+    let count = number::to_count(lua.integer_arg(args, 1)?);
     lua.check_memory(text.len().saturating_mul(count))?;
     lua.return_string(&text.repeat(count))
 }

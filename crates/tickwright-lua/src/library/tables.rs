@@ -2,7 +2,7 @@
 
 use super::{Builtin, RESULT_LIMIT};
 use crate::heap::{Metamethod, Table};
-use crate::{Args, Fault, Machine, Value, size};
+use crate::{Args, Fault, Machine, Value, number, size};
 
 /// What `table.concat` pays for each item, as a number of bytes, besides the item's own.
 const CONCAT_BYTES_PER_ITEM: usize = 32;
@@ -202,8 +202,8 @@ fn move_range(lua: &mut Machine, args: Args) -> Result<(), Fault> {
     let destination = if lua.arg(args, 4).is_nil() { source } else { lua.table_arg(args, 4)? };
 
     // All are read before any is written, since the two ranges may overlap.
-    let count = (last - first + 1).max(0) as usize;
-    lua.allocate(size::VALUE * count)?;
+    let count = number::to_count(last - first + 1);
+    lua.allocate(size::VALUE.saturating_mul(count))?;
     let values: Vec<Value> =
         (first..=last).map(|position| raw_item(lua, source.index, position)).collect();
     lua.spend(MOVE_STEPS_PER_ITEM * count)?;
@@ -241,7 +241,7 @@ fn find(lua: &mut Machine, args: Args) -> Result<(), Fault> {
         return Err(lua.arg_error(2, "index out of range"));
     }
 
-    for (index, &item) in items.iter().enumerate().skip(first as usize - 1) {
+    for (index, &item) in items.iter().enumerate().skip(number::to_count(first - 1)) {
         if item.is_nil() {
             break;
         }
@@ -253,10 +253,12 @@ fn find(lua: &mut Machine, args: Args) -> Result<(), Fault> {
 }
 
 fn create(lua: &mut Machine, args: Args) -> Result<(), Fault> {
-    let Ok(count) = usize::try_from(lua.integer_arg(args, 0)?) else {
+    let count = lua.integer_arg(args, 0)?;
+    if count < 0 {
         return Err(lua.arg_error(0, "size out of range"));
-    };
-    lua.allocate(size::VALUE * count)?;
+    }
+    let count = number::to_count(count);
+    lua.allocate(size::VALUE.saturating_mul(count))?;
     let table = lua.list(vec![lua.arg(args, 1); count])?;
     lua.return_value(table)
 }

@@ -90,3 +90,21 @@ fn no_builtin_panics_whatever_it_is_given() {
         }
     }
 }
+
+/// Each of these numbers would be a small one, if it were cut to the 32 bits of a page's `usize`.
+#[test]
+fn a_count_beyond_32_bits_is_not_cut_short() {
+    let too_large = [
+        "string.rep('a', 2 ^ 32 + 1)",
+        "table.create(2 ^ 32 + 1)",
+        "table.create(2 ^ 29 + 1)",
+        "table.move({}, 1, 2 ^ 32 + 1, 1)",
+    ];
+    for source in too_large {
+        assert_eq!(error_of(source), "test.lua:1: it needs too much memory", "{source}");
+    }
+
+    assert_eq!(error_of("error('plain', 2 ^ 32 + 1)"), "plain");
+    assert_eq!(result_of("result = tostring(table.find({ 7 }, 7, 2 ^ 32 + 1))"), "nil");
+    assert_eq!(result_of("result = tostring(select('#', select(2 ^ 32 + 1, 7)))"), "0");
+}
