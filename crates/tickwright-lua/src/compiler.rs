@@ -1,4 +1,4 @@
-//! Luau's compiler, as ported to Rust, held to limits that fit every platform's stack.
+//! Luau's compiler, as ported to Rust, held to limits that fit the platform's stack.
 //!
 //! Every platform uses this one compiler, since a script can see both how many steps its bytecode
 //! takes and the text of a syntax error.
@@ -14,10 +14,10 @@ use luau_syntax::location::Location;
 use luau_syntax::parser::{self, ParseError, ParseOptions, ParseResult};
 
 /// How deep blocks and expressions may nest. Each `elseif` and each operator of a chain is a level.
-/// A level takes up to 2 kB of a browser's 1 MB call stack, so Luau's own 1,000 is too many.
-const NESTING_LIMIT: usize = 200;
+/// A level takes up to 2 kB of a browser's 1 MB call stack, so there Luau's own 1,000 is too many.
+const NESTING_LIMIT: usize = if cfg!(target_family = "wasm") { 200 } else { 1000 };
 /// The most `@[` in a file. The parser does not count one within another as a level.
-const ATTRIBUTE_LIST_LIMIT: usize = 50;
+const ATTRIBUTE_LIST_LIMIT: usize = if cfg!(target_family = "wasm") { 50 } else { 1000 };
 
 /// Checks the syntax of the file `name`.
 pub fn check(name: &str, source: &str) -> Result<(), CompileError> {
@@ -154,7 +154,8 @@ fn with_enough_stack<T: Send>(
     name: &str,
     work: impl FnOnce() -> Result<T, CompileError> + Send,
 ) -> Result<T, CompileError> {
-    const STACK_BYTES: usize = 32 << 20;
+    // Only what is used of it takes memory.
+    const STACK_BYTES: usize = 256 << 20;
 
     let failure = |message| CompileError::Compiler { name: name.into(), message };
     std::thread::scope(|scope| {

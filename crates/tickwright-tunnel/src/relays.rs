@@ -98,14 +98,9 @@ pub fn root_cause(mut error: &dyn Error) -> String {
 impl Relay {
     fn new(url: RelayUrl) -> Self {
         let is_plain = url.scheme() == "http";
-        // A browser has authorities of its own, so a page need not carry their certificates.
-        let trust = if cfg!(target_family = "wasm") {
-            CaTlsConfig::custom_roots([])
-        } else if is_plain {
-            trust::any_certificate()
-        } else {
-            CaTlsConfig::embedded()
-        };
+        // A browser checks the certificate itself, so a page need not carry the authorities'.
+        let is_unchecked = is_plain || cfg!(target_family = "wasm");
+        let trust = if is_unchecked { trust::any_certificate() } else { CaTlsConfig::embedded() };
         Self { url, trust }
     }
 

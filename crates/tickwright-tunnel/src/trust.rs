@@ -8,7 +8,7 @@ use rustls::{DigitallySignedStruct, Error, SignatureScheme};
 use std::sync::Arc;
 
 /// For an `http` relay alone. Its address discovery runs on QUIC, which needs some certificate,
-/// and nothing else that it says is authenticated either.
+/// and nothing else that it says is authenticated either. In a page no connection uses this.
 pub fn any_certificate() -> CaTlsConfig {
     CaTlsConfig::custom_server_cert_verifier(Arc::new(|provider| {
         Ok(Arc::new(AnyCertificate(provider.signature_verification_algorithms)))

@@ -1,6 +1,6 @@
 // Words on the page, for what the game cannot say itself.
 
-import { canvas, element } from "./elements.js";
+import { canvas, element, loading } from "./elements.js";
 import { stopTimers } from "./timers.js";
 
 const box = element("#message", HTMLElement);
@@ -61,6 +61,7 @@ export function hideNotice(message) {
 function showFinal(message) {
   showNotice(message);
   isFinal = true;
+  loading.hidden = true;
   button.textContent = "Reload";
   box.classList.add("final");
   document.exitFullscreen?.().catch(() => {});

@@ -2,6 +2,7 @@
 
 import { bytesFrom, erase, readAll, store, storeGrowth } from "./database.js";
 import { showNotice } from "./messages.js";
+import { claimTabNumber } from "./tabs.js";
 
 /** @typedef {import("./database.js").StoredFile} StoredFile */
 
@@ -19,6 +20,7 @@ const DOWNLOAD_MILLISECONDS = 60_000;
 /** @type {Map<string, StoredFile>} By path. */
 const files = new Map();
 let version = 0;
+let tab = 1;
 /** @type {BroadcastChannel | undefined} Tells the game's other tabs of a file that they may write too. */
 let otherTabs;
 
@@ -34,6 +36,7 @@ const loaded = new Promise((resolve) => {
  * @param {string} game
  */
 export async function load(game) {
+  tab = await claimTabNumber(game);
   for (const file of await readAll(game)) {
     // Two tabs may have chosen one name.
     files.set(freePath(file.path), file);
@@ -73,6 +76,11 @@ function add(id, path, bytes) {
 /** @returns {string} */
 function randomId() {
   return crypto.getRandomValues(new Uint32Array(4)).join("-");
+}
+
+/** @returns {number} Which of the game's open tabs this is, from 1. */
+export function tabNumber() {
+  return tab;
 }
 
 /** @returns {number} It goes up whenever a file comes or goes. */

@@ -33,9 +33,6 @@ export function keepTimersRunning() {
       }
     },
   });
-
-  // Chromium freezes a tab that has been hidden for minutes, unless it holds a lock.
-  navigator.locks?.request("tickwright", { mode: "shared" }, () => new Promise(() => {})).catch(() => {});
 }
 
 /** After a panic the program must not run again. */

@@ -26,6 +26,11 @@ pub fn choose_files(extensions: &str) {
     script::choose(extensions);
 }
 
+/// Which of the game's open tabs this is, from 1. They all have the same files.
+pub fn tab_number() -> u32 {
+    script::tab_number()
+}
+
 /// A number that goes up whenever a file comes or goes.
 pub fn listing_version() -> u32 {
     script::listing_version()

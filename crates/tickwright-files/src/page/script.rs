@@ -18,6 +18,8 @@ extern "C" {
     pub fn remove(path: &str);
     pub fn download(path: &str);
     pub fn choose(extensions: &str);
+    #[wasm_bindgen(js_name = tabNumber)]
+    pub fn tab_number() -> u32;
     #[wasm_bindgen(js_name = listingVersion)]
     pub fn listing_version() -> u32;
 }

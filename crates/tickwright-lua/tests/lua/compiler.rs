@@ -186,17 +186,17 @@ fn chains_within_chains_count_together() {
 #[test]
 fn attributes_within_attributes_are_an_error() {
     let error = error_of(&format!("x = {}", "@[deprecated { use = ".repeat(100_000)));
-    assert_eq!(error, "test.lua:1: it has more than 50 lists of attributes");
-    assert_eq!(result_of(&format!("result = '{}'", "@[".repeat(200))).len(), 400);
+    assert_eq!(error, "test.lua:1: it has more than 1000 lists of attributes");
+    assert_eq!(result_of(&format!("result = '{}'", "@[".repeat(2000))).len(), 4000);
 }
 
 #[test]
 fn nesting_just_within_the_limit_compiles_whatever_the_stack() {
     on_a_small_stack(|| {
-        let brackets = format!("result = {}'deep'{}", "(".repeat(190), ")".repeat(190));
+        let brackets = format!("result = {}'deep'{}", "(".repeat(990), ")".repeat(990));
         assert_eq!(result_of(&brackets), "deep");
 
-        let branches = "elseif a then ".repeat(190);
+        let branches = "elseif a then ".repeat(990);
         assert_eq!(result_of(&format!("if a then {branches} else result = 'last' end")), "last");
     });
 }

@@ -82,14 +82,23 @@ impl Home {
         Ok(path)
     }
 
+    /// In a browser each tab that is open is a player of its own.
+    fn identity(&self) -> PathBuf {
+        #[cfg(target_family = "wasm")]
+        if files::tab_number() > 1 {
+            return self.path(&format!("identity-{}", files::tab_number()));
+        }
+        self.path("identity")
+    }
+
     /// Whether [`secret`](Self::secret) is there, or could be written.
     pub(crate) fn can_have_secret(&self) -> bool {
-        files::exists(&self.path("identity")) || files::check_folder(&self.path("")).is_ok()
+        files::exists(&self.identity()) || files::check_folder(&self.path("")).is_ok()
     }
 
     /// The secret by which a host knows this player again, and guests know this host.
     pub fn secret(&self) -> Result<[u8; SECRET_BYTES], Error> {
-        let path = self.path("identity");
+        let path = self.identity();
         if !files::exists(&path) {
             files::create_secret(&path, &random_bytes::<SECRET_BYTES>())?;
         }
