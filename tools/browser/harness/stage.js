@@ -27,6 +27,18 @@ const LINES_SHOWN = 40;
 /** @type {Machine} Also the browser's. */
 const THIS_MACHINE = { address: "127.0.0.1", enter: [] };
 
+/**
+ * Returns the screenshot's path.
+ * @param {Tab} tab
+ * @param {string} title
+ */
+async function photograph(tab, title) {
+  // A hidden tab has no frame to give.
+  await tab.page.bringToFront();
+  await tab.screenshot(title);
+  return outputPath(title, "png");
+}
+
 export class Stage {
   #folder = mkdtempSync(join(tmpdir(), "tickwright-browser-"));
   /** @type {{ close(): Promise<void> }[]} */
@@ -174,7 +186,7 @@ export class Stage {
     const parts = this.#programs.map(({ log }) => ({ heading: log.owner, text: `${log}` }));
     for (const [index, tab] of this.#tabs.entries()) {
       const name = `failed ${title} ${index + 1}`;
-      const screenshot = tab.screenshot(name).then(() => outputPath(name, "png"));
+      const screenshot = photograph(tab, name);
       const findings = { readout: tab.readout(), message: tab.message(), screenshot };
       const lines = Object.entries(findings).map(async ([key, finding]) => {
         const answer = await within(10, finding.then(JSON.stringify)).catch(String);

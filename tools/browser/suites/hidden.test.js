@@ -13,6 +13,7 @@ const MIN_TICK_RATE = 58;
 const CATCH_UP_SECONDS = 2;
 /** How far behind a page that is in step can seem, as the two are not read at one moment. */
 const TICKS_APART = 15;
+const COMING_OR_GOING = / (joined|left|was sent away)\b/;
 
 /** Of the timers that the page's own thread sets. A hidden tab gets one in a second. */
 async function timersInOneSecond() {
@@ -52,7 +53,7 @@ async function playHidden(tab, desktop, context) {
   assert.ok(seconds <= CATCH_UP_SECONDS, `it took ${seconds} s to be in step`);
 
   assert.equal(shown.seat, seat);
-  assert.equal(desktop.log.find(/ (left|joined|is back)\b.*/)?.input, undefined);
+  assert.equal(desktop.log.find(COMING_OR_GOING)?.input, undefined);
   await assertFinishAlike([desktop, tab]);
   await tab.assertNoErrors();
 }
