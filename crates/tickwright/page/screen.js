@@ -37,6 +37,7 @@ export function hasWebGL2() {
   return Boolean(context);
 }
 
+/** Takes away what stands in for the game's picture. */
 export function noteFrameShown() {
   if (!loading.hidden) {
     loading.hidden = true;

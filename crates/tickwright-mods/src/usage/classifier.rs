@@ -16,7 +16,7 @@ const MODDING_FOLDER: &str = "modding/";
 /// The image of a mod that sites for mods show.
 const PREVIEW: &str = "preview";
 /// The assets that the menus use, if they exist.
-const MENU_ASSETS: [&str; 4] = ["logo", "click", "hover", "music/menu"];
+const MENU_ASSETS: [&str; 5] = ["logo", "icon", "click", "hover", "music/menu"];
 
 pub struct Classifier<'a> {
     tracker: &'a UsageTracker<'a>,

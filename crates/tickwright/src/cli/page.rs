@@ -2,7 +2,7 @@
 
 use super::arguments::{Arguments, Command, MatchOptions, RunOptions};
 use super::{address, output, usage};
-use crate::client::{self, check_control};
+use crate::client::{self, Launch, check_control};
 use crate::devtools::DevTools;
 use crate::driver::{Driver, Headless};
 use crate::page;
@@ -29,17 +29,17 @@ async fn start(program: Arc<dyn Program>) -> Result<(), Error> {
     let Arguments { command, run } = parse_address()?;
     DevTools::time_systems(&*program);
     let mut launcher = prepare(program, command.as_ref(), &run)?;
-    let mut devtools = DevTools::default();
-    let launched = command.map(|command| launch(&mut launcher, &mut devtools, command));
-
-    if !launcher.config.has_window
-        && let Some(launched) = launched
-    {
-        report(&launched?.run(&mut Headless).await, run.json);
-        page::show_end("The match is over. Its result is in the browser's console.");
-        return Ok(());
+    let on_match_end = move |summary: &Summary| report(summary, run.json);
+    let Some(command) = command else { return client::show(launcher, None, on_match_end) };
+    if launcher.config.has_window {
+        let launch: Launch = Box::new(|launcher, devtools| launch(launcher, devtools, command));
+        return client::show(launcher, Some(launch), on_match_end);
     }
-    client::show(launcher, devtools, launched, move |summary| report(summary, run.json))
+
+    let driver = launch(&mut launcher, &mut DevTools::default(), command)?;
+    on_match_end(&driver.run(&mut Headless).await);
+    page::show_end("The match is over. Its result is in the browser's console.");
+    Ok(())
 }
 
 fn parse_address() -> Result<Arguments, Error> {

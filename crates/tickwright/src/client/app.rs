@@ -84,6 +84,15 @@ impl App {
         })
     }
 
+    /// Goes to the lobby of a match that was just launched, or shows why it was not.
+    #[cfg(target_family = "wasm")]
+    pub fn enter_match(&mut self, launched: Result<Driver, Error>) {
+        self.state.enter_match(launched);
+        if self.state.game.is_some() {
+            self.switch_scene(Scene::lobby());
+        }
+    }
+
     /// Builds the next frame, `viewport` pixels in size.
     pub fn build_frame(
         &mut self,

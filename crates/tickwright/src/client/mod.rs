@@ -29,6 +29,8 @@ mod window;
 pub use input::bindings::check_control;
 #[cfg(not(target_family = "wasm"))]
 pub use screenshot::screenshot;
+#[cfg(target_family = "wasm")]
+pub use window::Launch;
 pub use window::show;
 
 /// A page has no LAN, no ports, no folders and no way to quit.

@@ -78,8 +78,6 @@ impl Graphics {
             Ok(is_shown) => {
                 if is_shown {
                     self.is_recovering = false;
-                    #[cfg(target_family = "wasm")]
-                    crate::page::note_frame_shown();
                 }
                 Ok(is_shown)
             }

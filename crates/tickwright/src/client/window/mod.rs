@@ -14,4 +14,6 @@ mod surround;
 #[cfg(target_os = "linux")]
 mod xlib;
 
+#[cfg(target_family = "wasm")]
+pub use event_loop::Launch;
 pub use event_loop::show;

@@ -18,12 +18,18 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::platform::web::{EventLoopExtWebSys, WaitUntilStrategy};
 use winit::window::WindowId;
 
-/// Starts the event loop, and returns. It begins in the match that was `launched`, or else at the
-/// main menu, which shows why that failed. `on_match_end` is given each match that runs to its end.
+/// Starts the match that the page's address asks for.
+pub type Launch = Box<dyn FnOnce(&mut Launcher, &mut DevTools) -> Result<Driver, Error>>;
+
+/// The first frames compile shaders, which can hold the page up for longer than a relay is given
+/// to answer. So a match is launched only after them.
+const WARM_UP_FRAMES: u32 = 2;
+
+/// Starts the event loop, and returns. It begins with `launch`, or else at the main menu.
+/// `on_match_end` is given each match that runs to its end.
 pub fn show(
     launcher: Launcher,
-    devtools: DevTools,
-    launched: Option<Result<Driver, Error>>,
+    launch: Option<Launch>,
     on_match_end: impl Fn(&Summary) + 'static,
 ) -> Result<(), Error> {
     let event_loop =
@@ -32,15 +38,7 @@ pub fn show(
     event_loop.set_wait_until_strategy(WaitUntilStrategy::Worker);
 
     let sounds = Sounds::load(&launcher.mods.files()).map_err(Error::front)?;
-    let (driver, failure) = match launched.transpose() {
-        Ok(driver) => (driver, None),
-        Err(error) => (None, Some(error)),
-    };
-    let mut app = App::new(launcher, devtools, driver)?;
-    match failure {
-        Some(error) => app.state.warn(&error),
-        None => note_attempt(&mut app.state),
-    }
+    let app = App::new(launcher, DevTools::default(), None)?;
 
     let proxy = event_loop.create_proxy();
     let on_leaving = Closure::new(move || {
@@ -51,6 +49,8 @@ pub fn show(
 
     event_loop.spawn_app(PageHandler {
         handler: EventHandler::new(app, sounds),
+        launch,
+        frames: 0,
         on_match_end: Box::new(on_match_end),
         has_reported_end: false,
         remembered: page::keys_of_last_match().unwrap_or_default(),
@@ -78,6 +78,9 @@ struct Leaving;
 
 struct PageHandler {
     handler: EventHandler,
+    /// `None` once it has been used.
+    launch: Option<Launch>,
+    frames: u32,
     on_match_end: Box<dyn Fn(&Summary)>,
     has_reported_end: bool,
     /// The keys of an address that a reload would go by.
@@ -85,6 +88,20 @@ struct PageHandler {
 }
 
 impl PageHandler {
+    fn after_frame(&mut self) {
+        self.frames = self.frames.saturating_add(1);
+        if self.frames > WARM_UP_FRAMES {
+            page::note_frame_shown();
+        } else if self.frames == WARM_UP_FRAMES
+            && let Some(launch) = self.launch.take()
+        {
+            let app = &mut self.handler.app;
+            let launched = launch(&mut app.state.launcher, &mut app.state.devtools);
+            app.enter_match(launched);
+            note_attempt(&mut app.state);
+        }
+    }
+
     fn report_end_of_match(&mut self) {
         let game = self.handler.app.state.game.as_ref();
         let summary = game.and_then(|game| game.summary.as_ref());
@@ -127,7 +144,11 @@ impl ApplicationHandler<Leaving> for PageHandler {
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, id: WindowId, event: WindowEvent) {
+        let is_frame = event == WindowEvent::RedrawRequested;
         self.handler.window_event(event_loop, id, event);
+        if is_frame && !page::is_context_lost() {
+            self.after_frame();
+        }
     }
 
     /// As after a signal on a desktop, the player's own match is saved and the others are told.
@@ -139,7 +160,7 @@ impl ApplicationHandler<Leaving> for PageHandler {
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         self.handler.about_to_wait(event_loop);
-        if !shutdown::is_interrupted() {
+        if self.launch.is_none() && !shutdown::is_interrupted() {
             self.report_end_of_match();
             self.remember_match();
         }
