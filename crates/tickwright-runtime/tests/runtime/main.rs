@@ -144,7 +144,7 @@ fn an_interrupted_host_saves_at_once_and_the_match_goes_on_from_there() {
 
     let at_interruption = host.session().confirmed_world().unwrap().hash();
     host.interrupt();
-    let saves = tickwright_runtime::home::list_folder(&ann.home.path().join("saves"));
+    let saves = tickwright_files::list_folder(&ann.home.path().join("saves"));
     assert_eq!(saves.len(), 1);
     run_until(&wire, &mut host, &mut guest, is_over_or_has_migrated);
     assert!(host.finish().was_interrupted);

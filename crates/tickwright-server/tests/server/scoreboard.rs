@@ -102,7 +102,7 @@ fn open_transaction(path: &Path, begin: &str) -> Connection {
 
 #[track_caller]
 fn assert_error_contains<T: std::fmt::Debug>(
-    result: Result<T, tickwright_server::Error>,
+    result: Result<T, tickwright_scores::Error>,
     expected: &str,
 ) {
     let error = result.unwrap_err().to_string();

@@ -94,7 +94,7 @@ impl Libraries {
     }
 
     fn library_paths(&self) -> Vec<PathBuf> {
-        let mut paths = home::list_folder(&self.folder);
+        let mut paths = tickwright_files::list_folder(&self.folder);
         paths.retain(|path| {
             let name = path.file_name().unwrap_or_default();
             let is_hidden = name.as_encoded_bytes().starts_with(b".");

@@ -52,7 +52,7 @@ pub(super) fn cannot_load(path: &Path, cause: impl Display) -> Error {
 
 /// Deletes the copies of earlier runs, which Windows does not allow while they are loaded.
 pub(super) fn remove_stale_copies(folder: &Path) {
-    for path in home::list_folder(folder) {
+    for path in tickwright_files::list_folder(folder) {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         if name.starts_with(COPY_PREFIX) && age(&path).is_some_and(|age| age > STALE_AGE) {
             let _ = std::fs::remove_file(&path);

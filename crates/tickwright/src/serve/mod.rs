@@ -92,7 +92,7 @@ pub fn start(
     let game = launcher.program.info().name;
     let relays = launcher.relays();
     let rooms = RoomFactory::new(launcher, config, defaults, ended)?;
-    let mut server = Server::start(server_config, Box::new(rooms))?;
+    let mut server = Server::start(server_config, Box::new(rooms)).map_err(Error::front)?;
     if config.code {
         let waker = server.waker();
         let tunnel = network::tunnel(game, &relays, move || waker.wake());
