@@ -22,6 +22,8 @@ pub struct Invite {
     pub room: RoomRequest,
     /// The host's key. It overrules the one that is known for the address.
     pub fingerprint: Option<Fingerprint>,
+    /// The relay that a link names for its code.
+    pub relay: Option<String>,
 }
 
 impl Invite {
@@ -35,18 +37,21 @@ impl Invite {
     }
 
     fn parse_link(link: &str) -> Result<Self, Error> {
-        let mut keys = link.rsplit(['?', '#', '&']);
-        let Some(value) = keys.find_map(|key| key.strip_prefix("join=")) else {
+        let value_of = |name: &str| {
+            let value = link.rsplit(['?', '#', '&']).find_map(|key| key.strip_prefix(name))?;
+            Some(percent_decode_str(value).decode_utf8_lossy().into_owned())
+        };
+        let Some(destination) = value_of("join=") else {
             return Err(bad_address(link, "this link leads to no match: it has no `#join=CODE`"));
         };
-        Self::parse_plain(&percent_decode_str(value).decode_utf8_lossy())
+        Ok(Self { relay: value_of("relay="), ..Self::parse_plain(&destination)? })
     }
 
-    /// A link that opens the game at `page` and joins. It names `relay`, if that is given.
-    pub fn to_link(&self, page: &str, relay: Option<&str>) -> String {
+    /// A link that opens the game at `page` and joins.
+    pub fn to_link(&self, page: &str) -> String {
         let page = page.split('#').next().unwrap_or(page);
         let mut link = format!("{page}#join={}", utf8_percent_encode(&self.to_string(), RESERVED));
-        if let Some(relay) = relay {
+        if let Some(relay) = &self.relay {
             link += &format!("&relay={}", utf8_percent_encode(relay, RESERVED));
         }
         link
@@ -72,9 +77,15 @@ impl Invite {
                     tickwright_net::Error::Code(error).into()
                 }
             })?;
-            return Ok(Self { address: String::new(), code: Some(code), room, fingerprint });
+            return Ok(Self {
+                address: String::new(),
+                code: Some(code),
+                room,
+                fingerprint,
+                relay: None,
+            });
         }
-        Ok(Self { address: address.trim().into(), code: None, room, fingerprint })
+        Ok(Self { address: address.trim().into(), code: None, room, fingerprint, relay: None })
     }
 
     /// To a host that listens at `address`. For every interface, it names that of the default route.
@@ -84,6 +95,7 @@ impl Invite {
             code: None,
             room: RoomRequest::default(),
             fingerprint: Some(fingerprint),
+            relay: None,
         }
     }
 }
@@ -109,15 +121,18 @@ impl Display for Invite {
 }
 
 #[test]
-fn a_link_holds_a_code_and_its_room() {
+fn a_link_holds_a_code_its_room_and_its_relay() {
     let code = JoinCode::random(0, 1);
-    let invite = Invite::parse(&format!("{code}/my_room")).unwrap();
-    let link = invite.to_link("https://example.org/game/#top", Some("http://[::1]:3340"));
+    let mut invite = Invite::parse(&format!("{code}/my_room")).unwrap();
+    invite.relay = Some("http://[::1]:3340".into());
+    let link = invite.to_link("https://example.org/game/#top");
     assert_eq!(
         link,
         format!("https://example.org/game/#join={code}/my%5Froom&relay=http://%5B::1%5D:3340")
     );
-    assert_eq!(Invite::parse(&format!(" {link}\n")).unwrap().to_string(), invite.to_string());
+    let parsed = Invite::parse(&format!(" {link}\n")).unwrap();
+    assert_eq!(parsed.to_string(), invite.to_string());
+    assert_eq!(parsed.relay, invite.relay);
 
     let error = Invite::parse("HTTPS://example.org/game/").err().unwrap().to_string();
     assert!(error.contains("leads to no match"), "{error}");

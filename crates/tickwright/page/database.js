@@ -87,13 +87,15 @@ export async function readAll(game) {
   const files = new Map();
   for (const { id, offset, path, modified, bytes } of rows) {
     const file = files.get(id) ?? { id, path, modified, parts: [], size: 0, storedSize: 0 };
-    // Nothing can be made of what follows a row that was refused.
     if (offset === file.size) {
       file.parts.push(bytes);
       file.size += bytes.length;
       file.storedSize = file.size;
       file.modified = modified;
       files.set(id, file);
+    } else if (!files.has(id)) {
+      // It was deleted in one tab, while another was still writing it.
+      changes.set(id, undefined);
     }
   }
   return [...files.values()];

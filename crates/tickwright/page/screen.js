@@ -9,8 +9,6 @@ const CONTEXT_LOST = {
     "The browser has taken the graphics card away from this page. The match goes on, and the picture comes " +
     "back when the card does. If it does not, reload the page.",
 };
-/** The browser keeps these keys, and any that is pressed with Ctrl, Alt or Cmd. */
-const BROWSER_KEYS = ["F5", "F12"];
 
 let losses = 0;
 let isLost = false;
@@ -91,8 +89,9 @@ canvas.addEventListener("webglcontextrestored", () => {
   isLost = false;
 });
 
+// The browser keeps its shortcuts. A game may have a use for any other key, also F5.
 canvas.addEventListener("keydown", (event) => {
-  if (!event.ctrlKey && !event.altKey && !event.metaKey && !BROWSER_KEYS.includes(event.key)) {
+  if (!event.ctrlKey && !event.altKey && !event.metaKey) {
     event.preventDefault();
   }
 });

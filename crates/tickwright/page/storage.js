@@ -41,8 +41,12 @@ export async function load(game) {
     // Two tabs may have chosen one name.
     files.set(freePath(file.path), file);
   }
-  otherTabs = new BroadcastChannel(`tickwright/${game}`);
-  otherTabs.onmessage = ({ data: { path, bytes } }) => add(path, path, bytes);
+  try {
+    otherTabs = new BroadcastChannel(`tickwright/${game}`);
+    otherTabs.onmessage = ({ data: { path, bytes } }) => add(path, path, bytes);
+  } catch {
+    // Firefox refuses it where it refuses storage, and then the tabs share nothing.
+  }
   resolveLoaded();
 }
 

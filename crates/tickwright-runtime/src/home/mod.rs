@@ -79,6 +79,9 @@ impl Home {
             backup.commit(old)?;
         }
         map.commit(json)?;
+        // A player has no other way to get at it there.
+        #[cfg(target_family = "wasm")]
+        files::download(&path);
         Ok(path)
     }
 

@@ -78,12 +78,25 @@ impl Launcher {
         terms: Terms,
         network: &Arc<dyn Network>,
     ) -> Result<Match, Error> {
-        let router = self.router(network);
+        let tunnel = network.tunnel(self.program.info().name, &self.relays_for_code()?);
+        let router = Router::new(network.clone(), tunnel);
         let options = self.join_options(terms, &router)?;
         let mut link = Link::new(router, HostKey::of(&options.secret).fingerprint());
         let session = Session::join_later(self.program.clone(), options)?;
         link.look_up(code).map_err(tickwright_net::Error::Code)?;
         Ok(Match::new(session, Some(link), self.outputs(self.output_config())))
+    }
+
+    /// A link's relay stands in for the game's, but not for the only one that the player allows.
+    fn relays_for_code(&self) -> Result<Vec<String>, Error> {
+        let Some(linked) = &self.last_joined.invite.relay else { return Ok(self.relays()) };
+        let own = self.settings.current.network.relay.trim();
+        let is_own = own.trim_end_matches('/').eq_ignore_ascii_case(linked.trim_end_matches('/'));
+        if !own.is_empty() && !is_own {
+            let cause = format_args!("it is for the relay {linked:?}, and you use only {own}");
+            return Err(Error::about("cannot follow this link", cause));
+        }
+        Ok(vec![linked.clone()])
     }
 
     /// A match with whichever of `addresses` answers first. Those that this machine cannot send to,

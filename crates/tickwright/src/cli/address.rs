@@ -2,7 +2,7 @@
 
 /// `join` takes its value as the argument.
 const COMMANDS: [&str; 4] = ["play", "host", "join", "sim"];
-/// Anyone can send a link, so none of these writes a file or agrees to a download.
+/// Anyone can send a link, so none of these names a file to write or agrees to a download.
 const RUN_OPTIONS: [&str; 8] = ["relay", "name", "mod", "bot", "ticks", "json", "volume", "mute"];
 const COMMAND_OPTIONS: [&str; 12] = [
     "map",
@@ -90,7 +90,7 @@ mod tests {
     }
 
     #[test]
-    fn a_link_can_neither_write_a_file_nor_accept_mods() {
+    fn a_link_can_neither_name_a_file_nor_accept_mods() {
         let address = "v=3&accept-mods=&save=identity&home=x&join=--accept-mods";
         assert_eq!(words(address, None), "join -- --accept-mods");
         assert_eq!(words("map=cliffs&utm_source=chat", None), "");

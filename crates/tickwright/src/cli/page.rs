@@ -26,8 +26,14 @@ pub fn main(program: Arc<dyn Program>) -> ExitCode {
 }
 
 async fn start(program: Arc<dyn Program>) -> Result<(), Error> {
-    let Arguments { command, run } = parse_address()?;
     DevTools::time_systems(&*program);
+    let Arguments { command, run } = match parse_address() {
+        Ok(arguments) => arguments,
+        Err(error) => {
+            let launcher = prepare(program, None, &RunOptions::default())?;
+            return client::show(launcher, Some(Box::new(|_, _| Err(error))), |_| {});
+        }
+    };
     let mut launcher = prepare(program, command.as_ref(), &run)?;
     let on_match_end = move |summary: &Summary| report(summary, run.json);
     let Some(command) = command else { return client::show(launcher, None, on_match_end) };
@@ -63,8 +69,8 @@ fn prepare(
 ) -> Result<Launcher, Error> {
     let mut config = run.to_config()?;
     config.overrides.lan = Some(false);
-    if config.overrides.relay.is_none() {
-        config.overrides.relay = page::shipped_relay();
+    if let Some(relay) = page::shipped_relay() {
+        config.overrides.relay = Some(relay);
     }
     config.control_check = Some(check_control);
     config.has_window = command.is_none_or(Command::can_show_window);

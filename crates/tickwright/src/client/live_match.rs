@@ -141,10 +141,16 @@ impl LiveMatch {
         self.state.invite.as_ref()
     }
 
-    /// The match's code, with its room if it is on a server.
+    /// The match's code, with its room if it is on a server, and its relay unless that is the game's.
     pub fn invite_by_code(&self, launcher: &Launcher) -> Option<Invite> {
         let CodeState::Open(code) = self.status().code else { return None };
         let mut invite = Invite { code: Some(code), ..Invite::default() };
+        let own_relay = launcher.settings.current.network.relay.trim();
+        if !own_relay.is_empty() {
+            invite.relay = Some(own_relay.into());
+        } else if launcher.last_joined.invite.code == Some(code) {
+            invite.relay.clone_from(&launcher.last_joined.invite.relay);
+        }
         if !self.status().is_host
             && let Some(room) = launcher.last_joined.invite.room.room()
         {

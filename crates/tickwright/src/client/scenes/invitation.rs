@@ -64,15 +64,7 @@ fn link_for_friends(game: &LiveMatch, launcher: &Launcher) -> Option<String> {
     let page = &crate::page::own_address();
     #[cfg(not(target_family = "wasm"))]
     let page = launcher.program.info().web_address;
-    if page.is_empty() {
-        return None;
-    }
-
-    // The page knows the game's own relays, but not one that this player has chosen.
-    let relay = launcher.settings.current.network.relay.trim();
-    #[cfg(target_family = "wasm")]
-    let relay = if crate::page::shipped_relay().as_deref() == Some(relay) { "" } else { relay };
-    Some(invite.to_link(page, Some(relay).filter(|relay| !relay.is_empty())))
+    (!page.is_empty()).then(|| invite.to_link(page))
 }
 
 /// A host's own, or for a guest the address that it reaches its host at. A local match has none.

@@ -2,6 +2,7 @@
 
 use super::match_form::MatchForm;
 use super::{Scene, paths};
+use crate::client::IS_PAGE;
 use crate::client::state::AppState;
 use crate::client::text::truncate;
 use crate::client::widgets::{self, StatusMessage};
@@ -12,7 +13,9 @@ use tickwright_runtime::{Launcher, mods};
 use tickwright_sim::{MapChoice, Setup};
 
 /// How many characters of a title fit in a row.
-const TITLE_LIMIT: usize = 44;
+const TITLE_LIMIT: usize = if IS_PAGE { 32 } else { 44 };
+/// A page's rows have buttons beside them.
+const WIDTH: f32 = if IS_PAGE { 620.0 } else { 520.0 };
 
 pub struct ModList {
     /// Where mods are installed.
@@ -70,7 +73,7 @@ impl ModList {
             *self = Self::new(&state.launcher);
         }
 
-        let back = widgets::panel(ui, "Mods", 520.0, |ui| {
+        let back = widgets::panel(ui, "Mods", WIDTH, |ui| {
             widgets::scroll_area(380.0).show(ui, |ui| self.show_rows(ui, state));
             self.show_how_to_install(ui);
             let back = widgets::back_button(ui, "Back");
@@ -98,11 +101,21 @@ impl ModList {
         self.stored.show_open_button(ui);
     }
 
-    fn show_rows(&self, ui: &mut Ui, state: &mut AppState) {
+    fn show_rows(&mut self, ui: &mut Ui, state: &mut AppState) {
         let chosen = state.launcher.mods.selection().paths;
         for listed in &self.entries {
             let value = if chosen.contains(&listed.path) { "On" } else { "Off" };
-            let row = widgets::entry(ui, &truncate(&listed.title, TITLE_LIMIT), value);
+            let entry =
+                |ui: &mut Ui| widgets::entry(ui, &truncate(&listed.title, TITLE_LIMIT), value);
+            // One that is in use is not offered for deleting.
+            #[cfg(target_family = "wasm")]
+            let row = if chosen.contains(&listed.path) {
+                entry(ui)
+            } else {
+                self.stored.show_row(ui, &listed.path, entry)
+            };
+            #[cfg(not(target_family = "wasm"))]
+            let row = entry(ui);
             widgets::focus_by_default(&row);
             if row.clicked() {
                 toggle(state, &listed.path);

@@ -123,8 +123,11 @@ impl PageHandler {
             if game.status().phase == Phase::Connecting {
                 return;
             }
-            if let Some(invite) = game.invite_by_code(&state.launcher) {
-                keys.push(format!("join={invite}"));
+            // A host's match goes on only if it has a guest to take it over.
+            let moderation = game.status().moderation.as_ref();
+            let is_alone = moderation.is_some_and(|moderation| moderation.guests.is_empty());
+            if !is_alone && let Some(invite) = game.invite_by_code(&state.launcher) {
+                keys.push(format!("join={}", invite.to_link(&page::own_address())));
                 keys.extend(game.password.iter().map(|password| format!("password={password}")));
                 if !game.status().is_host && state.launcher.last_joined.spectate {
                     keys.push("spectate=".into());
