@@ -1,3 +1,4 @@
+use crate::touch::Layout;
 use crate::{Actions, Bot, Canvas, Orders, Plain, Rules, Seat, Soundscape, Theme, View, World};
 use serde::{Deserialize, Serialize};
 
@@ -42,6 +43,9 @@ pub trait Game: Default + 'static {
     /// Each action's name and the keys or buttons that it starts out bound to, such as
     /// `("left", "KeyA ArrowLeft")`.
     const ACTIONS: &'static [(&'static str, &'static str)] = &[];
+    /// The sticks and buttons that it shows on a touch screen. By default they follow from
+    /// [`ACTIONS`](Self::ACTIONS).
+    const TOUCH: Layout = Layout::DEFAULT;
     /// Entries for the main menu, each a label and the map of a local match for two that it starts.
     const SHORTCUTS: &'static [(&'static str, &'static str)] = &[];
     /// The ways to play it that a host chooses among, the usual one first.

@@ -38,6 +38,7 @@ mod seat;
 mod state;
 mod step;
 mod tick;
+pub mod touch;
 mod view;
 mod world;
 mod world_mut;

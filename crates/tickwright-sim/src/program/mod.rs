@@ -3,6 +3,7 @@
 mod stored_orders;
 mod typed;
 
+use crate::touch::Layout;
 use crate::{
     Bot, Content, Error, Files, Frame, Game, Intent, LostOrders, Mode, ModuleCode, Occupant,
     Presenter, Probe, Replication, Rules, Seat, Setup, Theme, Unread, Value, World,
@@ -23,6 +24,8 @@ pub struct GameInfo {
     pub max_seats: u16,
     /// [`Game::ACTIONS`].
     pub actions: &'static [(&'static str, &'static str)],
+    /// [`Game::TOUCH`].
+    pub touch: Layout,
     /// [`Game::SHORTCUTS`].
     pub shortcuts: &'static [(&'static str, &'static str)],
     /// [`Game::VARIANTS`].

@@ -32,6 +32,7 @@ impl<G: Game> TypedProgram<G> {
             rules: hash_rules(&rules),
             max_seats: G::MAX_SEATS,
             actions: G::ACTIONS,
+            touch: G::TOUCH,
             shortcuts: G::SHORTCUTS,
             variants: G::VARIANTS,
             net: if keeps_secrets { Mode::Snapshot } else { G::NET },

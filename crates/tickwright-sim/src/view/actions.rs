@@ -25,6 +25,9 @@ pub struct Actions {
     /// Where the pointer is, in pixels from the top left; `None` when it is outside the window.
     /// [`Camera::to_world`](crate::Camera::to_world) says what it points at.
     pub pointer: Option<Vec2>,
+    /// How many pixels from `pointer` the player may have meant: 0 for a mouse, and about half a
+    /// fingertip on a touch screen.
+    pub pointer_radius: f32,
     /// Notches that the wheel has turned away from the player since the last rendered frame.
     pub scroll: f32,
     states: Vec<ActionState>,
