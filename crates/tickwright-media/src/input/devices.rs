@@ -1,4 +1,4 @@
-//! The state of the keyboard, the mouse and the gamepads.
+//! The state of the keyboard, the mouse, the gamepads and the controls on a touch screen.
 
 use super::{Bindings, Control};
 use std::collections::{HashMap, VecDeque};
@@ -14,13 +14,24 @@ pub struct Devices {
     /// What has happened since the last reading.
     queue: VecDeque<Change>,
     pointer: Option<Vec2>,
-    controls: HashMap<Control, ControlState>,
+    pointer_radius: f32,
+    controls: HashMap<Source, ControlState>,
     /// How many readings there have been.
     readings: u64,
 }
 
+/// What can hold an action.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Source {
+    /// It holds every action that is bound to it.
+    Bound(Control),
+    /// A stick or a button on the screen, which holds the action of this name.
+    OnScreen(&'static str),
+}
+
 enum Change {
-    Control(Control, f32),
+    Control(Source, f32),
+    AbandonDrag(Control),
     Pointer(Option<Vec2>),
     Scroll(f32),
     ReleaseAll,
@@ -57,6 +68,11 @@ impl ControlState {
         true
     }
 
+    /// Lets go, and keeps no tap for a tick.
+    fn reset(&mut self) {
+        *self = Self { released: self.is_down(), ..Default::default() };
+    }
+
     /// Its value, or 1 after a tap that came later than the reading `used`.
     fn value_or_unused_tap(&self, used: u64) -> f32 {
         if self.value < DOWN && self.pressed_in > used { 1.0 } else { self.value }
@@ -66,7 +82,23 @@ impl ControlState {
 impl Devices {
     /// Notes that a control has moved to `value`, from 0 to 1.
     pub fn set(&mut self, control: Control, value: f32) {
-        self.queue.push_back(Change::Control(control, value));
+        self.queue.push_back(Change::Control(Source::Bound(control), value));
+    }
+
+    /// Notes that a stick or a button on the screen has moved `action` to `value`, from 0 to 1.
+    pub fn set_on_screen(&mut self, action: &'static str, value: f32) {
+        self.queue.push_back(Change::Control(Source::OnScreen(action), value));
+    }
+
+    /// Lets go of a mouse button with the pointer outside the window, so that nothing is dropped
+    /// where it was.
+    pub fn abandon_drag(&mut self, button: Control) {
+        self.queue.push_back(Change::AbandonDrag(button));
+    }
+
+    /// Sets [`Actions::pointer_radius`].
+    pub fn set_pointer_radius(&mut self, pixels: f32) {
+        self.pointer_radius = pixels;
     }
 
     /// Notes where the pointer is, in pixels; `None` outside the window.
@@ -94,19 +126,25 @@ impl Devices {
                 Change::Scroll(notches) => actions.scroll += notches,
                 Change::ReleaseAll => {
                     for state in self.controls.values_mut() {
-                        *state = ControlState { released: state.is_down(), ..Default::default() };
+                        state.reset();
                     }
                 }
-                Change::Control(control, value) => {
-                    let state = self.controls.entry(control).or_default();
+                Change::AbandonDrag(button) => {
+                    self.pointer = None;
+                    self.controls.entry(Source::Bound(button)).or_default().reset();
+                    break;
+                }
+                Change::Control(source, value) => {
+                    let state = self.controls.entry(source).or_default();
                     let has_toggled = state.move_to(value, self.readings + 1);
-                    if has_toggled && matches!(control, Control::Mouse(_)) {
+                    if has_toggled && matches!(source, Source::Bound(Control::Mouse(_))) {
                         break;
                     }
                 }
             }
         }
         actions.pointer = self.pointer;
+        actions.pointer_radius = self.pointer_radius;
     }
 
     /// The actions now, and the number of this reading. `used` is the number of the last reading
@@ -119,7 +157,9 @@ impl Devices {
             let mut value = 0.0;
             let mut pressed = false;
             let mut released = false;
-            for state in controls.iter().filter_map(|control| self.controls.get(control)) {
+            let bound = controls.iter().copied().map(Source::Bound);
+            for source in bound.chain([Source::OnScreen(action)]) {
+                let Some(state) = self.controls.get(&source) else { continue };
                 value = f32::max(value, state.value_or_unused_tap(used));
                 pressed |= state.pressed;
                 released |= state.released;
