@@ -1,21 +1,107 @@
-//! A game's [`Theme`] as egui's fonts and style.
+//! A game's [`Theme`] as egui's fonts and style, and the scale that suits the screen.
 
-use egui::{Color32, FontData, FontDefinitions, FontFamily, FontId, Stroke, TextStyle, Ui};
+use egui::{Color32, FontData, FontDefinitions, FontFamily, FontId, Id, Stroke, TextStyle, Ui};
 use std::sync::Arc;
 use tickwright_media::{BOLD_FONT, FONT, SpriteLoader, Sprites};
 use tickwright_sim::{Color, Theme, Vec2};
 
 /// Menus and HUDs are laid out for at least this many points, and scaled to the window.
 const LAYOUT_SIZE: Vec2 = Vec2::new(1100.0, 720.0);
+/// On a phone the menus have at least this many.
+const PHONE_MENU_SIZE: Vec2 = Vec2::splat(430.0);
 const SMALLEST_SCALE: f32 = 0.1;
+/// No phone's display has a smaller scale.
+const PHONE_DISPLAY_SCALE: f32 = 1.5;
+/// In pixels divided by the display's scale: what a phone on its side is lower than, and what an
+/// upright phone or tablet is narrower than.
+const PHONE_HEIGHT: f32 = 500.0;
+const PHONE_WIDTH: f32 = 850.0;
 
 pub fn pixels_per_point(viewport: Vec2) -> f32 {
     (viewport / LAYOUT_SIZE).min_element().max(SMALLEST_SCALE)
 }
 
+#[derive(Clone, Copy)]
+pub struct Screen {
+    /// In pixels.
+    pub viewport: Vec2,
+    pub display_scale: f32,
+}
+
+impl Screen {
+    /// Whether the usual layout would be too small to read and to tap.
+    fn is_phone(self) -> bool {
+        let size = self.viewport / self.display_scale;
+        let is_small = if size.x > size.y { size.y < PHONE_HEIGHT } else { size.x < PHONE_WIDTH };
+        is_small && self.display_scale >= PHONE_DISPLAY_SCALE
+    }
+
+    /// The pixels to a point for what can do with `least_size` points on a phone.
+    pub fn scale_for(self, least_size: Vec2) -> f32 {
+        let usual = pixels_per_point(self.viewport);
+        if !self.is_phone() {
+            return usual;
+        }
+        let fitting = (self.viewport / least_size).min_element();
+        fitting.min(self.display_scale).max(usual)
+    }
+
+    pub fn menu_scale(self) -> f32 {
+        self.scale_for(PHONE_MENU_SIZE)
+    }
+
+    /// Sets what [`is_phone`] and [`enlargement`] say.
+    pub fn tell_widgets(self, gui: &egui::Context) {
+        gui.data_mut(|data| data.insert_temp(Id::unique("screen"), self));
+    }
+}
+
+fn phone(gui: &egui::Context) -> Option<Screen> {
+    let screen: Screen = gui.data(|data| data.get_temp(Id::unique("screen")))?;
+    screen.is_phone().then_some(screen)
+}
+
+/// Whether the menus are to be laid out for a phone.
+pub fn is_phone(gui: &egui::Context) -> bool {
+    phone(gui).is_some()
+}
+
+/// By how much the engine's own parts of the HUD have to grow to be as large as in the menus.
+pub fn enlargement(gui: &egui::Context) -> f32 {
+    match phone(gui) {
+        Some(screen) => (screen.menu_scale() / gui.pixels_per_point()).max(1.0),
+        None => 1.0,
+    }
+}
+
+/// Grows the text, and the space around it, of what `ui` shows from now on.
+pub fn enlarge(ui: &mut Ui, factor: f32) {
+    let style = ui.style_mut();
+    for font in style.text_styles.values_mut() {
+        font.size *= factor;
+    }
+    style.spacing.item_spacing *= factor;
+    style.spacing.button_padding *= factor;
+    style.spacing.interact_size *= factor;
+    style.spacing.slider_rail_height *= factor;
+}
+
+pub fn set_touched(gui: &egui::Context, is_touched: bool) {
+    gui.data_mut(|data| data.insert_temp(Id::unique("touched"), is_touched));
+}
+
+/// Whether the player has last used the touch screen.
+pub fn is_touched(gui: &egui::Context) -> bool {
+    gui.data(|data| data.get_temp(Id::unique("touched"))).unwrap_or(false)
+}
+
 /// What egui needs to know about a frame that no window shows.
 pub fn offscreen_input(viewport: Vec2, seconds: f64) -> egui::RawInput {
-    let scale = pixels_per_point(viewport);
+    offscreen_input_at_scale(viewport, pixels_per_point(viewport), seconds)
+}
+
+/// The same, with `scale` pixels to a point.
+pub fn offscreen_input_at_scale(viewport: Vec2, scale: f32, seconds: f64) -> egui::RawInput {
     let size_in_points = egui::vec2(viewport.x, viewport.y) / scale;
     let mut input = egui::RawInput {
         screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, size_in_points)),

@@ -1,6 +1,7 @@
 //! The controls of a replay.
 
 use crate::client::live_match::LiveMatch;
+use crate::client::style;
 use crate::format::clock;
 use egui::{Align2, Area, Button, Frame, Id, Label, Slider, Ui, vec2};
 use tickwright_net::{Playhead, Request, Status};
@@ -27,7 +28,11 @@ pub fn show(ui: &Ui, game: &LiveMatch, actions: &Actions) {
     let area = Area::new(Id::unique("timeline")).anchor(Align2::CENTER_BOTTOM, [0.0, -14.0]);
     area.show(ui.ctx(), |ui| {
         Frame::window(ui.style()).show(ui, |ui| {
-            ui.horizontal(|ui| choices.show_bar(ui, status, playhead));
+            if style::is_phone(ui.ctx()) {
+                choices.show_two_rows(ui, status, playhead);
+            } else {
+                ui.horizontal(|ui| choices.show_one_row(ui, status, playhead));
+            }
         });
     });
     choices.read_actions(actions, status.confirmed, playhead);
@@ -44,16 +49,48 @@ pub fn show(ui: &Ui, game: &LiveMatch, actions: &Actions) {
 }
 
 impl Choices {
-    fn show_bar(&mut self, ui: &mut Ui, status: &Status, playhead: Playhead) {
-        let label = if status.paused { "Play" } else { "Pause" };
-        self.toggles_pause = ui.add(Button::new(label).min_size(vec2(84.0, 0.0))).clicked();
-
+    fn show_one_row(&mut self, ui: &mut Ui, status: &Status, playhead: Playhead) {
+        self.show_pause_button(ui, status, 1.0);
         ui.spacing_mut().slider_width = 520.0;
+        self.show_timeline(ui, status, playhead, 1.0);
+        self.show_speeds(ui, playhead);
+    }
+
+    /// It is narrow enough for an upright phone, and large enough for a finger.
+    fn show_two_rows(&mut self, ui: &mut Ui, status: &Status, playhead: Playhead) {
+        ui.spacing_mut().interact_size.y = 36.0;
+        ui.spacing_mut().item_spacing = vec2(6.0, 4.0);
+        let enlargement = style::enlargement(ui.ctx());
+        style::enlarge(ui, enlargement);
+        ui.spacing_mut().slider_width = 250.0 * enlargement;
+
+        ui.horizontal(|ui| self.show_timeline(ui, status, playhead, enlargement));
+        ui.horizontal(|ui| {
+            self.show_pause_button(ui, status, enlargement);
+            self.show_speeds(ui, playhead);
+        });
+    }
+
+    fn show_pause_button(&mut self, ui: &mut Ui, status: &Status, enlargement: f32) {
+        let label = if status.paused { "Play" } else { "Pause" };
+        let button = Button::new(label).min_size(vec2(84.0 * enlargement, 0.0));
+        self.toggles_pause = ui.add(button).clicked();
+    }
+
+    fn show_timeline(
+        &mut self,
+        ui: &mut Ui,
+        status: &Status,
+        playhead: Playhead,
+        enlargement: f32,
+    ) {
         let slider = Slider::new(&mut self.tick.0, playhead.first.0..=playhead.last.0);
         ui.add(slider.show_value(false).smart_aim(false));
         let time = format!("{} / {}", clock(status.confirmed), clock(playhead.last));
-        ui.add_sized([110.0, 20.0], Label::new(time));
+        ui.add_sized(vec2(110.0, 20.0) * enlargement, Label::new(time));
+    }
 
+    fn show_speeds(&mut self, ui: &mut Ui, playhead: Playhead) {
         for speed in SPEEDS {
             let button = Button::new(format!("{speed}×")).selected(speed == playhead.speed);
             if ui.add(button).clicked() {

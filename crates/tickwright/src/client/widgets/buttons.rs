@@ -7,7 +7,8 @@ use egui::{Align2, Key, Response, Ui, vec2};
 pub fn button(ui: &mut Ui, label: &str) -> Response {
     let response = row::clickable(ui, label);
     let color = if response.has_focus() { accent(ui) } else { ui.visuals().text_color() };
-    ui.painter().text(response.rect.center(), Align2::CENTER_CENTER, label, bold(19.0), color);
+    let area = response.rect.shrink2(vec2(6.0, 0.0));
+    row::paint_text(ui, area, Align2::CENTER_CENTER, label, bold(19.0), color);
     response
 }
 
@@ -31,9 +32,13 @@ pub fn default_back_button(ui: &mut Ui, label: &str) -> bool {
 /// A button with a name on the left and a value on the right.
 pub fn entry(ui: &mut Ui, label: &str, value: &str) -> Response {
     let response = row::clickable(ui, label);
-    row::paint_label(ui, response.rect, label);
-    let position = response.rect.right_center() - vec2(row::PADDING, 0.0);
-    ui.painter().text(position, Align2::RIGHT_CENTER, value, bold(15.0), accent(ui));
+    let inside = response.rect.shrink2(vec2(row::PADDING, 0.0));
+    // Where both do not fit, the value can count on half of the row.
+    let value_width = ui.painter().layout_no_wrap(value.into(), bold(15.0), accent(ui)).size().x;
+    let value_start = inside.center().x.max(inside.right() - value_width);
+    let label_end = row::paint_label(ui, response.rect, value_start - row::PADDING, label);
+    let area = inside.with_min_x(label_end + row::PADDING / 2.0);
+    row::paint_text(ui, area, Align2::RIGHT_CENTER, value, bold(15.0), accent(ui));
     response
 }
 

@@ -14,9 +14,10 @@ const ARROW_LENGTH: f32 = 9.0;
 /// negative for an earlier value.
 pub fn stepper(ui: &mut Ui, label: &str, value: &str) -> isize {
     let response = row::clickable(ui, label);
-    row::paint_label(ui, response.rect, label);
     let area = row::value_area(response.rect).shrink2(vec2(16.0, 0.0));
-    ui.painter().text(area.center(), Align2::CENTER_CENTER, value, bold(17.0), accent(ui));
+    row::paint_label(ui, response.rect, area.left() - 4.0, label);
+    let between_arrows = area.shrink2(vec2(ARROW_LENGTH + 4.0, 0.0));
+    row::paint_text(ui, between_arrows, Align2::CENTER_CENTER, value, bold(17.0), accent(ui));
     paint_arrow(ui, area.left_center(), ARROW_LENGTH);
     paint_arrow(ui, area.right_center(), -ARROW_LENGTH);
 

@@ -1,9 +1,8 @@
 //! A row of two lines, in a list that changes while it is shown.
 
-use super::row;
+use super::row::{self, paint_line};
 use crate::client::style::{accent, bold};
-use egui::text::{LayoutJob, TextWrapping};
-use egui::{Align2, Color32, FontId, Id, Rect, Response, Sense, Ui, vec2};
+use egui::{Align2, FontId, Id, Response, Sense, Ui, vec2};
 
 const HEIGHT: f32 = 50.0;
 
@@ -33,13 +32,4 @@ pub fn list_item(ui: &mut Ui, item: &ListItem) -> Response {
     paint_line(ui, right, Align2::RIGHT_CENTER, item.value, bold(15.0), value_color);
     paint_line(ui, lower, Align2::LEFT_CENTER, item.subtitle, FontId::proportional(14.0), weak);
     response
-}
-
-/// Text that is wider than `area` is cut short.
-fn paint_line(ui: &Ui, area: Rect, align: Align2, text: &str, font: FontId, color: Color32) {
-    let mut job = LayoutJob::simple_singleline(text.into(), font, color);
-    job.wrap = TextWrapping::truncate_at_width(area.width());
-    let galley = ui.painter().layout_job(job);
-    let position = align.align_size_within_rect(galley.size(), area).min;
-    ui.painter().galley(position, galley, color);
 }

@@ -1,7 +1,12 @@
 //! The box that a menu is in.
 
-use crate::client::style::accent;
+use crate::client::style::{self, accent};
+use egui::style::ScrollStyle;
 use egui::{Align2, Area, Color32, Frame, Id, RichText, ScrollArea, Ui};
+
+/// On a phone: from the screen's edge to a panel's, and from there to its rows.
+const PHONE_MARGIN: f32 = 8.0;
+const PHONE_PADDING: f32 = 12.0;
 
 /// Darkens the frame, and shows `contents` in a box in the middle of it.
 pub fn panel<R>(ui: &mut Ui, title: &str, width: f32, contents: impl FnOnce(&mut Ui) -> R) -> R {
@@ -17,20 +22,36 @@ pub fn named_panel<R>(
     contents: impl FnOnce(&mut Ui) -> R,
 ) -> R {
     dim_background(ui, 90);
+    let is_phone = style::is_phone(ui.ctx());
+    let room = ui.ctx().content_rect().shrink(PHONE_MARGIN + PHONE_PADDING).size();
     let titled_contents = |ui: &mut Ui| {
-        ui.set_width(width);
+        ui.set_width(if is_phone { width.min(room.x) } else { width });
         ui.vertical_centered(|ui| ui.label(RichText::new(title).heading().color(accent(ui))));
+        if is_phone {
+            let title_height = ui.min_rect().height() + ui.spacing().item_spacing.y;
+            return scroll_if_taller(ui, room.y - title_height, contents);
+        }
         ui.add_space(6.0);
         contents(ui)
     };
 
+    let padding = if is_phone { PHONE_PADDING } else { 22.0 };
     let area = Area::new(Id::unique(("panel", name)))
         .anchor(Align2::CENTER_CENTER, [0.0, 0.0])
         .fade_in(false);
     let shown = area.show(ui.ctx(), |ui| {
-        Frame::window(ui.style()).inner_margin(22).show(ui, titled_contents).inner
+        Frame::window(ui.style()).inner_margin(padding).show(ui, titled_contents).inner
     });
     shown.inner
+}
+
+/// A finger cannot hover, so the bar shows for as long as there is more to see.
+pub fn scroll_if_taller<R>(ui: &mut Ui, height: f32, contents: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.spacing_mut().scroll = ScrollStyle { foreground_color: true, ..ScrollStyle::solid() };
+    ui.spacing_mut().scroll.bar_width = 4.0;
+    let area =
+        ScrollArea::vertical().id_salt("panel").min_scrolled_height(height).max_height(height);
+    area.show(ui, contents).inner
 }
 
 /// Lays black over what the game has drawn. An `alpha` of 255 hides it.
@@ -41,9 +62,4 @@ pub fn dim_background(ui: &Ui, alpha: u8) {
 /// The space between two groups of rows.
 pub fn gap(ui: &mut Ui) {
     ui.add_space(8.0);
-}
-
-/// A list that scrolls once it is taller than `height`.
-pub fn scroll_area(height: f32) -> ScrollArea {
-    ScrollArea::vertical().min_scrolled_height(height).max_height(height)
 }

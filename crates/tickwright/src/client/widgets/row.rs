@@ -1,16 +1,22 @@
 //! What all full-width widgets have in common: a background, a label and sounds.
 
-use egui::{Align2, FontId, Id, Rect, Response, Sense, StrokeKind, Ui, Vec2, vec2};
+use crate::client::style;
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{Align2, Color32, FontId, Id, Rect, Response, Sense, StrokeKind, Ui, Vec2, vec2};
 use tickwright_sim::Name;
 
 const HEIGHT: f32 = 38.0;
+const PHONE_HEIGHT: f32 = 44.0;
+/// Text shrinks to this to fit a phone, and is then cut short.
+const SMALLEST_FONT: f32 = 12.0;
 /// From the edge of a row to its text.
 pub const PADDING: f32 = 14.0;
 /// Where a row's value begins, as a share of its width.
 const VALUE_START: f32 = 0.42;
 
 pub fn size(ui: &Ui) -> Vec2 {
-    vec2(ui.available_width(), HEIGHT)
+    let height = if style::is_phone(ui.ctx()) { PHONE_HEIGHT } else { HEIGHT };
+    vec2(ui.available_width(), height)
 }
 
 /// The part of a row to the right of its label.
@@ -36,7 +42,8 @@ pub fn decorate(ui: &Ui, response: &Response, label: &str) {
         visuals.bg_stroke,
         StrokeKind::Inside,
     );
-    if response.gained_focus() {
+    // A finger scrolls for itself, and would have the list jump back to its default button.
+    if response.gained_focus() && !style::is_touched(ui.ctx()) {
         response.scroll_to_me(None);
     }
 
@@ -53,11 +60,47 @@ pub fn decorate(ui: &Ui, response: &Response, label: &str) {
     }
 }
 
-/// Writes `label` at the left of a row.
-pub fn paint_label(ui: &Ui, row: Rect, label: &str) {
-    let position = row.left_center() + vec2(PADDING, 0.0);
+/// Writes `label` at the left of a row, before `value_start`. Returns where it ends.
+pub fn paint_label(ui: &Ui, row: Rect, value_start: f32, label: &str) -> f32 {
+    let area = row.with_min_x(row.left() + PADDING).with_max_x(value_start);
     let font = FontId::proportional(17.0);
-    ui.painter().text(position, Align2::LEFT_CENTER, label, font, ui.visuals().text_color());
+    paint_text(ui, area, Align2::LEFT_CENTER, label, font, ui.visuals().text_color()).right()
+}
+
+/// Returns where the text is. A phone's rows are narrow, so there it is made to fit `area`.
+pub fn paint_text(
+    ui: &Ui,
+    area: Rect,
+    align: Align2,
+    text: &str,
+    mut font: FontId,
+    color: Color32,
+) -> Rect {
+    if !style::is_phone(ui.ctx()) {
+        return ui.painter().text(align.pos_in_rect(&area), align, text, font, color);
+    }
+    let width = ui.painter().layout_no_wrap(text.into(), font.clone(), color).size().x;
+    if width > area.width() {
+        font.size = (font.size * area.width() / width).floor().max(SMALLEST_FONT);
+    }
+    paint_line(ui, area, align, text, font, color)
+}
+
+/// Returns where the text is. If it is wider than `area`, it is cut short.
+pub fn paint_line(
+    ui: &Ui,
+    area: Rect,
+    align: Align2,
+    text: &str,
+    font: FontId,
+    color: Color32,
+) -> Rect {
+    let mut job = LayoutJob::simple_singleline(text.into(), font, color);
+    job.wrap = TextWrapping::truncate_at_width(area.width());
+    let galley = ui.painter().layout_job(job);
+    let rect = align.align_size_within_rect(galley.size(), area);
+    ui.painter().galley(rect.min, galley, color);
+    rect
 }
 
 fn sound_queue_id() -> Id {

@@ -5,6 +5,7 @@ use super::row;
 use egui::{FocusDirection, Key, Response, Sense, TextEdit, Ui, UiBuilder, vec2};
 
 const CHARACTER_LIMIT: usize = 200;
+const TEXT_HEIGHT: f32 = 22.0;
 /// The share of its row that a field takes beside a button.
 const FIELD_SHARE: f32 = 0.8;
 
@@ -40,9 +41,10 @@ pub fn submitted(field: &Response) -> bool {
 
 fn labelled(ui: &mut Ui, label: &str, edit: TextEdit) -> Response {
     let (rect, _) = ui.allocate_exact_size(row::size(ui), Sense::hover());
-    row::paint_label(ui, rect, label);
     let area = if label.is_empty() { rect } else { row::value_area(rect) };
-    let edit = edit.char_limit(CHARACTER_LIMIT).margin(vec2(10.0, 8.0)).id_salt(label);
+    row::paint_label(ui, rect, row::value_area(rect).left() - 4.0, label);
+    let margin = vec2(10.0, (rect.height() - TEXT_HEIGHT) / 2.0);
+    let edit = edit.char_limit(CHARACTER_LIMIT).margin(margin).id_salt(label);
     let response = ui.put(area, edit);
 
     // One line has no use for up and down, and a gamepad has no other way out.
