@@ -44,6 +44,7 @@ impl Input {
     }
 
     fn on_pad_press(&mut self, gui: &egui::Context, part: Pad) {
+        self.leave_touch();
         match self.mode {
             InputMode::Capture => self.capture(Control::Pad(part)),
             InputMode::Menus => {

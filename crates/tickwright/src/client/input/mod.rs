@@ -1,16 +1,20 @@
-//! Shares the player's keys, mouse and gamepads between the menus and the game. The menus, and
-//! the HUD under the pointer, get first refusal.
+//! Shares the player's keys, mouse, gamepads and fingers between the menus and the game. The
+//! menus, and the HUD under the pointer, get first refusal.
 
 pub mod bindings;
 mod event_queue;
 mod gamepad;
+mod touch;
 
+use super::style::Screen;
 use event_queue::EventQueue;
 use gamepad::GamepadState;
 use std::collections::HashSet;
 use tickwright_media::{Bindings, Control, Devices, KeyLabels};
 use tickwright_runtime::{Error, Launcher};
 use tickwright_sim::Vec2;
+pub use touch::Offer;
+use touch::TouchState;
 use winit::event::ElementState;
 use winit::keyboard::KeyCode;
 
@@ -45,6 +49,9 @@ pub struct Input {
     /// In pixels; `None` outside the window.
     pointer: Option<Vec2>,
     gamepad: GamepadState,
+    touch: TouchState,
+    /// As the system gives it: 2 or 3 on a phone.
+    display_scale: f32,
     /// Keys that are held since a press which the present scene's menus got.
     repeating_keys: HashSet<KeyCode>,
     /// Keys that are held since before the window got the keyboard. X11 calls their first repeat a
@@ -65,17 +72,39 @@ impl Input {
             gui_events: EventQueue::default(),
             pointer: None,
             gamepad: GamepadState::default(),
+            touch: TouchState::default(),
+            display_scale: 1.0,
             repeating_keys: HashSet::new(),
             keys_found_down: HashSet::new(),
             has_focus: true,
         })
     }
 
-    /// Each action, and what to call its first control.
+    /// Suits the menus, or in a match the HUD, to a window of `viewport` pixels. Returns the pixels
+    /// to a point that egui is to use in the next frame.
+    pub fn fit_to_screen(
+        &mut self,
+        gui: &egui::Context,
+        viewport: Vec2,
+        display_scale: f32,
+    ) -> f32 {
+        self.display_scale = display_scale;
+        let screen = Screen { viewport, display_scale };
+        screen.tell_widgets(gui);
+        if self.mode == InputMode::Game {
+            screen.scale_for(self.hud_size())
+        } else {
+            screen.menu_scale()
+        }
+    }
+
+    /// Each action, and what to call its button on the screen or else its first control.
     pub fn labels(&self) -> Vec<(&'static str, String)> {
         let mut labels = Vec::new();
         for (action, controls) in self.bindings.iter() {
-            if let Some(&first) = controls.first() {
+            if let Some(label) = self.touch_label(action) {
+                labels.push((action, label.to_string()));
+            } else if let Some(&first) = controls.first() {
                 labels.push((action, self.key_labels.of(first)));
             }
         }
@@ -99,20 +128,23 @@ impl Input {
     pub fn begin_scene(&mut self, mode: InputMode) {
         self.mode = mode;
         self.repeating_keys.clear();
+        self.release_fingers_in_match();
     }
 
     /// Changes the mode within a scene. If that takes the controls from the game, they are let go.
     pub fn set_mode(&mut self, mode: InputMode) {
         if self.mode == InputMode::Game && mode != InputMode::Game {
+            self.release_fingers_in_match();
             self.devices.release_all();
         }
         self.mode = mode;
     }
 
-    /// Losing the focus lets go of every key, button and stick.
+    /// Losing the focus lets go of every key, button, stick and finger.
     pub fn set_focus(&mut self, gui: &egui::Context, has_focus: bool) {
         if !has_focus {
             self.release_pad(gui);
+            self.release_fingers();
             self.devices.release_all();
             self.repeating_keys.clear();
             self.keys_found_down.clear();
@@ -176,6 +208,10 @@ impl Input {
 
         let is_mouse = matches!(control, Control::Mouse(_));
         let is_typing = gui.text_edit_focused();
+        // Typing may be on the screen's own keyboard.
+        if is_mouse || !is_typing {
+            self.leave_touch();
+        }
         let is_for_hud = if is_mouse { self.points_at_hud(gui) } else { is_typing };
         let is_for_game = self.mode == InputMode::Game && !is_for_hud;
         let toggles_fullscreen = !is_typing && self.is_bound_to(control, "fullscreen");
@@ -187,6 +223,9 @@ impl Input {
 
     /// The mouse has moved to this pixel, or left the window.
     pub fn on_pointer(&mut self, pointer: Option<Vec2>) {
+        if !self.accept_mouse_move(pointer.is_some()) {
+            return;
+        }
         self.pointer = pointer;
         self.gamepad.has_moved_pointer = false;
         self.devices.point(pointer);
@@ -194,6 +233,7 @@ impl Input {
 
     /// The wheel has turned.
     pub fn on_scroll(&mut self, gui: &egui::Context, notches: f32) {
+        self.leave_touch();
         if self.mode == InputMode::Game && !self.points_at_hud(gui) {
             self.devices.scroll(notches);
         }
@@ -211,8 +251,7 @@ impl Input {
     }
 
     fn points_at_hud(&self, gui: &egui::Context) -> bool {
-        let Some(position) = self.pointer_in_points(gui) else { return false };
-        gui.layer_id_at(position).is_some_and(|layer| layer.order != egui::Order::Background)
+        self.pointer_in_points(gui).is_some_and(|position| is_on_hud(gui, position))
     }
 
     fn is_bound(&self, control: Control) -> bool {
@@ -222,4 +261,8 @@ impl Input {
     fn is_bound_to(&self, control: Control, action: &str) -> bool {
         self.bindings.iter().any(|(name, controls)| name == action && controls.contains(&control))
     }
+}
+
+fn is_on_hud(gui: &egui::Context, position: egui::Pos2) -> bool {
+    gui.layer_id_at(position).is_some_and(|layer| layer.order != egui::Order::Background)
 }

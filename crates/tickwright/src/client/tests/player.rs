@@ -1,4 +1,4 @@
-//! Somebody at an [`App`], with a keyboard, a mouse and a gamepad.
+//! Somebody at an [`App`], with a keyboard, a mouse, a gamepad and fingers.
 
 use super::clicker::{self, Clicker};
 use crate::client::app::App;
@@ -15,7 +15,7 @@ use tickwright_media::{Control, Pad};
 use tickwright_net::Status;
 use tickwright_runtime::{Launcher, MatchConfig, RunConfig};
 use tickwright_sim::{Game, Vec2, World};
-use winit::event::ElementState;
+use winit::event::{ElementState, TouchPhase};
 use winit::keyboard::KeyCode;
 
 pub const HD: Vec2 = Vec2::new(1280.0, 720.0);
@@ -26,6 +26,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(2);
 pub struct Player {
     pub app: App,
     pub viewport: Vec2,
+    pub display_scale: f32,
     pub home: TempDir,
 }
 
@@ -40,7 +41,7 @@ pub fn window_launcher<G: Game>(home: &Path) -> Launcher {
 impl Player {
     pub fn new(mut app: App, home: TempDir) -> Self {
         app.keeps_texts = true;
-        Self { app, viewport: HD, home }
+        Self { app, viewport: HD, display_scale: 1.0, home }
     }
 
     pub fn at_menu() -> Self {
@@ -96,9 +97,11 @@ impl Player {
 /// Letting time pass.
 impl Player {
     fn run_frame(&mut self, events: Vec<Event>) {
+        let gui = &self.app.gui;
+        let scale = self.app.state.input.fit_to_screen(gui, self.viewport, self.display_scale);
+        let screen = style::offscreen_input_at_scale(self.viewport, scale, 0.0);
         // With no time of ours, egui counts a sixtieth of a second for each frame.
-        let input =
-            egui::RawInput { time: None, events, ..style::offscreen_input(self.viewport, 0.0) };
+        let input = egui::RawInput { time: None, events, ..screen };
         self.app.build_frame(Instant::now(), self.viewport, input);
     }
 
@@ -157,6 +160,51 @@ impl Player {
 
     pub fn tap_key(&mut self, key: KeyCode) {
         self.tap(Control::Key(key));
+    }
+}
+
+/// Fingers, whose places are in pixels divided by the display's scale.
+impl Player {
+    pub fn hold_phone(&mut self, size: Vec2, display_scale: f32) {
+        self.viewport = size * display_scale;
+        self.display_scale = display_scale;
+        self.run_frames(6);
+    }
+
+    pub fn touch(&mut self, finger: u64, phase: TouchPhase, at: Vec2) {
+        self.app.state.input.on_touch(&self.app.gui, finger, phase, at * self.display_scale);
+    }
+
+    /// Down and up between two frames.
+    pub fn tap_screen(&mut self, at: Vec2) {
+        self.touch(0, TouchPhase::Started, at);
+        self.touch(0, TouchPhase::Ended, at);
+        self.run_frames(8);
+    }
+
+    /// Waits for exactly this text, and returns where a finger would touch it.
+    #[track_caller]
+    pub fn place_of(&mut self, label: &str) -> Vec2 {
+        let pixel = self.find(label).center() * self.app.gui.pixels_per_point();
+        Vec2::new(pixel.x, pixel.y) / self.display_scale
+    }
+
+    #[track_caller]
+    pub fn tap_label(&mut self, label: &str) {
+        let at = self.place_of(label);
+        self.tap_screen(at);
+    }
+
+    /// Drags over some frames, and waits for what was dragged to come to rest.
+    pub fn swipe(&mut self, from: Vec2, to: Vec2) {
+        self.touch(0, TouchPhase::Started, from);
+        for step in 1..=10 {
+            self.run_frames(1);
+            self.touch(0, TouchPhase::Moved, from.lerp(to, step as f32 / 10.0));
+        }
+        self.run_frames(1);
+        self.touch(0, TouchPhase::Ended, to);
+        self.run_frames(90);
     }
 }
 
