@@ -67,6 +67,30 @@ impl<const HAS_OWN_LAYOUT: bool> Game for Watcher<HAS_OWN_LAYOUT> {
     }
 }
 
+/// Its HUD is one area over the whole screen, or one button that is in no area.
+#[derive(Default)]
+struct Cards<const FILLS_SCREEN: bool> {
+    has_dealt: bool,
+}
+
+impl<const FILLS_SCREEN: bool> Game for Cards<FILLS_SCREEN> {
+    const NAME: &str = "cards";
+    type Input = ();
+    type Command = ();
+
+    fn rules(_: &mut Rules<Self>) {}
+
+    fn hud(&mut self, _: &View, ui: &mut egui::Ui, _: &mut Orders<Self>) {
+        if FILLS_SCREEN {
+            let size = ui.ctx().content_rect().size();
+            let area = egui::Area::new(egui::Id::unique("table")).fixed_pos([0.0, 0.0]);
+            area.show(ui.ctx(), |ui| ui.allocate_space(size));
+        } else if ui.button(if self.has_dealt { "Dealt" } else { "Deal" }).clicked() {
+            self.has_dealt = true;
+        }
+    }
+}
+
 fn untouched_match<G: Game>() -> Player {
     let home = tempfile::tempdir().unwrap();
     let mut launcher = window_launcher::<G>(home.path());
@@ -275,4 +299,19 @@ fn a_games_own_layout_is_shown_clear_of_its_hud_and_its_mistakes_are_named() {
     assert!(!shows(&player.app, "Reload"));
     player.tap_label("Zap");
     assert_eq!(presses("fire").len(), 1);
+}
+
+#[test]
+fn a_widget_that_is_in_no_area_can_be_tapped() {
+    let mut player = untouched_match::<Cards<false>>();
+    player.tap_label("Deal");
+    assert!(shows(&player.app, "Dealt"));
+}
+
+#[test]
+fn the_menu_can_be_opened_over_a_hud_that_fills_the_screen() {
+    let mut player = untouched_match::<Cards<true>>();
+    player.tap_screen(OPEN_GROUND);
+    player.tap_screen(MENU_BUTTON);
+    assert!(matches!(player.app.scene, Scene::Pause));
 }

@@ -44,7 +44,14 @@ impl OnScreenControls {
         self.placement = Placement::new(layout, offer, self.is_tray_open, &Room { screen, hud });
     }
 
-    pub fn is_at(&self, at: Pos2) -> bool {
+    /// Whether one of them is painted here.
+    pub fn cover(&self, at: Pos2) -> bool {
+        let Placement { sticks, buttons } = &self.placement;
+        buttons.iter().any(|button| button.rect.contains(at))
+            || sticks.iter().any(|stick| stick.centre.distance(at) <= STICK_RADIUS)
+    }
+
+    pub fn are_in_reach(&self, at: Pos2) -> bool {
         self.button_at(at).is_some() || self.free_stick_at(at).is_some()
     }
 

@@ -58,6 +58,11 @@ struct Contact {
 }
 
 impl Gestures {
+    /// Whether it has any finger.
+    pub fn is_under_way(&self) -> bool {
+        !matches!(self.gesture, Gesture::None | Gesture::Lingering { .. })
+    }
+
     /// A third finger is ignored.
     pub fn press(&mut self, finger: Finger, devices: &mut Devices) {
         match self.gesture {

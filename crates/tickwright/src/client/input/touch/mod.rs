@@ -78,25 +78,43 @@ impl Input {
             self.release_fingers();
             self.touch.fingers_down.insert(finger.id);
         }
-        let shows_controls = self.touch.is_in_use;
         self.touch.is_in_use = true;
         self.gamepad.has_moved_pointer = false;
 
         let points_per_dot = self.points_per_dot(gui);
-        let is_for_game =
-            self.mode == InputMode::Game && !super::is_on_hud(gui, finger.at * points_per_dot);
+        let is_on_hud = super::is_on_hud(gui, finger.at * points_per_dot);
+        // A control that has found no room beside the HUD lies over it.
+        let is_for_controls = if is_on_hud {
+            self.touch.controls.cover(finger.at)
+        } else {
+            self.touch.controls.are_in_reach(finger.at)
+        };
+
         if self.mode == InputMode::Capture {
             // There may be no key to back out by.
             self.capture(Control::Key(KeyCode::Escape));
-        } else if !is_for_game {
-            self.touch.gui_pointer.press(finger, points_per_dot, &mut self.gui_events);
-        } else if shows_controls && self.touch.controls.is_at(finger.at) {
+        } else if is_for_controls {
             self.touch.controls.press(finger, &mut self.devices);
+        } else if is_on_hud || self.mode == InputMode::Menus {
+            if self.touch.gestures.is_under_way() {
+                self.touch.gui_pointer.cancel(&mut self.gui_events);
+            }
+            self.touch.gui_pointer.press(finger, points_per_dot, &mut self.gui_events);
         } else {
-            self.touch.gestures.display_scale = self.display_scale;
-            self.touch.gestures.has_long_press = self.is_bound(Control::Mouse(MouseButton::Right));
-            self.touch.gestures.press(finger, &mut self.devices);
+            self.press_on_match(finger, points_per_dot);
         }
+    }
+
+    /// As with the mouse, egui hears of it too, since a HUD may have widgets that are in no area.
+    fn press_on_match(&mut self, finger: Finger, points_per_dot: f32) {
+        if self.touch.gestures.is_under_way() {
+            self.touch.gui_pointer.cancel(&mut self.gui_events);
+        } else {
+            self.touch.gui_pointer.press(finger, points_per_dot, &mut self.gui_events);
+        }
+        self.touch.gestures.display_scale = self.display_scale;
+        self.touch.gestures.has_long_press = self.is_bound(Control::Mouse(MouseButton::Right));
+        self.touch.gestures.press(finger, &mut self.devices);
     }
 
     /// Each of the three ignores a finger that is not its own.

@@ -33,9 +33,8 @@ struct Look {
 }
 
 impl Brush {
-    /// It paints under the HUD's areas, which also have first refusal of a finger.
     pub fn new(ui: &Ui, points_per_dot: f32) -> Self {
-        let layer = LayerId::new(Order::Background, Id::unique("touch"));
+        let layer = LayerId::new(Order::Foreground, Id::unique("touch"));
         Self {
             painter: ui.ctx().layer_painter(layer),
             points_per_dot,
