@@ -35,6 +35,8 @@ impl Game for Redoubt {
         Theme::new(Color::hex(0x1b2433), Color::hex(0xffc24b), Color::hex(0xeef2f8));
     #[cfg(feature = "client")]
     const ACTIONS: &[(&str, &str)] = view::ACTIONS;
+    #[cfg(feature = "client")]
+    const TOUCH: tickwright::touch::Layout = view::TOUCH;
 
     type Input = ();
     type Command = rules::Command;

@@ -28,6 +28,7 @@ use scenery::Scenery;
 use sound::Alarm;
 use std::sync::Arc;
 use tickwright::egui::Ui;
+use tickwright::touch::{Button, Layout};
 use tickwright::{Actions, Canvas, Color, Orders, Seat, Soundscape, View, World};
 use tool_state::ToolState;
 use tutorial::Tutorial;
@@ -71,6 +72,19 @@ pub const ACTIONS: &[(&str, &str)] = &[
     ("previous_tool", "PadLeftBumper"),
     ("next_tool", "PadRightBumper"),
 ];
+
+/// Fingers move the camera and the toolbar has the tools, so there is little else.
+pub const TOUCH: Layout = Layout::DEFAULT
+    .with_sticks(&[])
+    .with_buttons(&[Button::new("fire_all", "Fire all"), Button::new("fire_together", "Volley")])
+    .with_small_buttons(&[
+        Button::new("undo", "Undo"),
+        Button::new("show_stress", "Stress"),
+        Button::new("show_everything", "View all"),
+        Button::new("show_enemy_fort", "Enemy"),
+        Button::new("show_my_fort", "My fort"),
+    ])
+    .with_hud_size(680.0, 500.0);
 
 /// Drawing order, from the back.
 mod layer {

@@ -22,12 +22,16 @@ const MAX_POWER_DRAG: f32 = 0.45;
 const MIN_LEAN: f32 = 0.4;
 /// How far outside a device's hitbox the pointer still picks it.
 const DEVICE_PICK_MARGIN: f32 = 4.0;
+/// The most for a finger, which must still be able to pick the beam that a device stands on.
+const MAX_DEVICE_PICK_MARGIN: f32 = 14.0;
 
 /// The pointer, in the world.
 pub struct Pointer {
     pub at: Vec2,
     /// The size of a pixel in world units.
     pub pixel_size: f32,
+    /// How far from `at` a finger may have meant; 0 for a mouse.
+    pub radius: f32,
 }
 
 /// Something that a drag can start from.
@@ -102,7 +106,7 @@ pub struct Proposer<'a> {
 impl Proposer<'_> {
     /// What a press would start a drag from.
     pub fn drag_source(&self) -> Option<DragSource> {
-        let Pointer { at, pixel_size } = self.pointer;
+        let Pointer { at, pixel_size, .. } = self.pointer;
         match self.tool {
             Tool::Material(_) => {
                 self.pick_joint().or_else(|| self.pick_weapon()).or_else(|| self.pick_beam())
@@ -160,7 +164,7 @@ impl Proposer<'_> {
 
     /// How close to a joint or a beam the pointer has to be to start a drag.
     fn drag_reach(&self) -> f32 {
-        (14.0 * self.pointer.pixel_size).clamp(16.0, 30.0)
+        (14.0 * self.pointer.pixel_size + self.pointer.radius).clamp(16.0, 30.0)
     }
 
     fn pick_joint(&self) -> Option<DragSource> {
@@ -183,10 +187,11 @@ impl Proposer<'_> {
 
     /// The seat's device under the pointer.
     fn pick_device(&self) -> Option<Entity> {
+        let margin = self.pointer.radius.clamp(DEVICE_PICK_MARGIN, MAX_DEVICE_PICK_MARGIN);
         for (entity, device, condition) in &mut self.view.query::<(Entity, &Device, &Condition)>() {
             if condition.owner == Some(self.seat)
                 && let Some(capsule) = device.capsule(self.view)
-                && capsule.distance_to_axis(self.pointer.at) <= capsule.radius + DEVICE_PICK_MARGIN
+                && capsule.distance_to_axis(self.pointer.at) <= capsule.radius + margin
             {
                 return Some(entity);
             }
@@ -248,7 +253,7 @@ impl Proposer<'_> {
         let gun = self.view.data::<Data>().device(device.kind).gun.as_ref()?;
         let pivot = device.pose(self.view)?.pivot(gun);
 
-        let Pointer { at, pixel_size } = self.pointer;
+        let Pointer { at, pixel_size, .. } = self.pointer;
         let drag_length = at.distance(pivot) / (pixel_size * self.view.viewport.y);
         let power = (drag_length - MIN_POWER_DRAG) / (MAX_POWER_DRAG - MIN_POWER_DRAG);
         let aim = Aim { power, ..Aim::straight_at(pivot, at) }.within(gun);
@@ -291,7 +296,8 @@ impl Proposer<'_> {
         let target = match self.pick_device() {
             Some(device) => device,
             None => {
-                let reach = (10.0 * self.pointer.pixel_size).clamp(12.0, 30.0);
+                let reach =
+                    (10.0 * self.pointer.pixel_size + self.pointer.radius).clamp(12.0, 30.0);
                 beam_at(self.view, self.seat, self.pointer.at, reach, |_| true)?.entity
             }
         };
@@ -308,7 +314,7 @@ impl Proposer<'_> {
     }
 
     fn drag_land(&self, tool: LandTool, from: Vec2) -> Option<Proposal> {
-        let Pointer { at, pixel_size } = self.pointer;
+        let Pointer { at, pixel_size, .. } = self.pointer;
         let edit = tool.drag(&field(self.view).map, from, at, pixel_size)?;
         Some(propose_edit(self.view, self.seat, edit))
     }

@@ -110,9 +110,11 @@ impl ToolState {
         }
 
         if let Some(pixel) = actions.pointer {
+            let pixel_size = camera.height / view.viewport.y;
             let pointer = Pointer {
                 at: camera.to_world(pixel, view.viewport),
-                pixel_size: camera.height / view.viewport.y,
+                pixel_size,
+                radius: actions.pointer_radius * pixel_size,
             };
             let proposer = Proposer { view, seat, tool: self.selected(view.data()), pointer };
             commands.extend(self.use_pointer(&proposer, actions, pixel));

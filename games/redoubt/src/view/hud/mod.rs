@@ -13,7 +13,7 @@ use crate::rules::{Resources, vital_health};
 pub use sandbox::SandboxBar;
 use tickwright::View;
 use tickwright::egui::{Align2, Area, Frame, Id, Label, Sides, Ui, pos2, vec2};
-use widgets::{cost_row, error_label, heading};
+use widgets::{ScreenShape, cost_row, error_label, heading};
 
 const TUTORIAL_WIDTH: f32 = 620.0;
 
@@ -43,7 +43,9 @@ pub fn show(view: &View, ui: &mut Ui, tools: &mut ToolState) {
 
 pub fn show_tutorial_step(ui: &Ui, step: &TutorialStep) {
     banner(ui, "tutorial", |ui| {
-        ui.set_width(TUTORIAL_WIDTH);
+        let is_low = ScreenShape::of(ui) == ScreenShape::Low;
+        let beside_the_fort = ui.ctx().content_rect().width() / 3.0;
+        ui.set_width(if is_low { beside_the_fort } else { TUTORIAL_WIDTH });
         let title = heading(ui, step.title, 22.0);
         Sides::new().show(ui, |ui| ui.label(title), |ui| ui.weak(&step.progress));
         ui.label(&step.text);
@@ -58,8 +60,13 @@ fn announce(ui: &Ui, text: &str) {
 
 /// A panel under the top bar, which the pointer passes through.
 fn banner(ui: &Ui, id: &str, contents: impl FnOnce(&mut Ui)) {
-    let area =
-        Area::new(Id::unique(id)).anchor(Align2::CENTER_TOP, [0.0, 78.0]).interactable(false);
+    // On a phone it keeps clear of the small buttons, which are under the top bar on the right.
+    let area = Area::new(Id::unique(id)).interactable(false);
+    let area = match ScreenShape::of(ui) {
+        ScreenShape::Window => area.anchor(Align2::CENTER_TOP, [0.0, 78.0]),
+        ScreenShape::Low => area.anchor(Align2::LEFT_TOP, [10.0, 78.0]),
+        ScreenShape::Narrow => area.anchor(Align2::CENTER_TOP, [0.0, 226.0]),
+    };
     area.show(ui.ctx(), |ui| Frame::window(ui.style()).show(ui, contents));
 }
 

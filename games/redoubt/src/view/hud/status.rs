@@ -1,6 +1,8 @@
 //! How the match stands: resources, wind, reactors and the clock.
 
-use super::widgets::{accent_color, bar, bold, icon, panel, seat_color};
+use super::widgets::{
+    ScreenShape, accent_color, bar, bold, icon, lowered_panel, panel, seat_color,
+};
 use crate::data::Data;
 use crate::rules::{Treasury, vital_health, wind};
 use crate::view::player_name;
@@ -101,7 +103,8 @@ fn show_wind(ui: &mut Ui, speed: f32) {
 /// Each team's reactors, on either side of the clock.
 pub fn show_reactors(view: &View, ui: &Ui) {
     let anchor = if view.seat.is_some() { Align2::RIGHT_TOP } else { Align2::CENTER_TOP };
-    panel(ui, "reactors", anchor, |ui| {
+    let drop = if view.seat.is_some() { ScreenShape::of(ui).second_row() } else { 0.0 };
+    lowered_panel(ui, "reactors", anchor, drop, |ui| {
         ui.with_layout(Layout::left_to_right(Align::Min), |ui| {
             show_team(view, ui, 1, Align2::LEFT_TOP);
             show_clock(view, ui);

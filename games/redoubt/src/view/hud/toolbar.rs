@@ -1,11 +1,14 @@
 //! The bar along the bottom, with a tab for each page and a button for each tool.
 
 use super::tool_info::{ToolInfo, requirement};
-use super::widgets::{accent_color, bold, cost_row, heading, icon, panel};
+use super::widgets::{ScreenShape, accent_color, bold, cost_row, heading, icon, panel};
 use crate::rules::{Resources, Treasury};
 use crate::view::tool_state::ToolState;
 use crate::view::tools::{Page, Slot, Tool};
-use tickwright::egui::{Align2, Color32, FontId, Rect, RichText, Sense, StrokeKind, Ui, vec2};
+use tickwright::egui::text::LayoutJob;
+use tickwright::egui::{
+    Align, Align2, Color32, FontId, Rect, RichText, Sense, StrokeKind, Ui, Vec2, vec2,
+};
 use tickwright::{Seat, View};
 
 /// How long a tool says how to use it, and for how much of that the hint is fading.
@@ -14,7 +17,13 @@ const HINT_FADE_SECONDS: f32 = 1.5;
 
 // Sizes are in points.
 const HEIGHT: f32 = 72.0;
-/// Buttons shrink so that together they are no wider than this.
+const TAB_WIDTH: f32 = 128.0;
+/// That of the tabs when they are above the buttons.
+const TAB_ROW_HEIGHT: f32 = 56.0;
+/// What a phone's width loses to the space around the tabs and the buttons.
+const PHONE_MARGINS: f32 = 50.0;
+/// It sets off the tools that are on every page.
+const GROUP_GAP: f32 = 10.0;
 const MAX_ROW_WIDTH: f32 = 1040.0;
 const MIN_BUTTON_WIDTH: f32 = 24.0;
 const MAX_BUTTON_WIDTH: f32 = 76.0;
@@ -24,28 +33,31 @@ const LONG_NAME: usize = 12;
 
 pub fn show(view: &View, ui: &Ui, seat: Seat, tools: &mut ToolState) {
     let data = view.data();
-    let slots = tools.page.slots(view);
-    let fitting_width = MAX_ROW_WIDTH / slots.len() as f32 - BUTTON_SPACING;
-    let width = fitting_width.clamp(MIN_BUTTON_WIDTH, MAX_BUTTON_WIDTH);
+    let shape = ScreenShape::of(ui);
+    let screen_width = ui.ctx().content_rect().width();
+    let page_count = Page::all(data).len();
 
     panel(ui, "toolbar", Align2::CENTER_BOTTOM, |ui| {
         ui.spacing_mut().item_spacing = vec2(BUTTON_SPACING, 2.0);
-        show_tabs(view, ui, &mut tools.page);
-        for &Slot { tool, ref action } in &slots {
-            // A gap sets off the tools that are on every page.
-            if tool == Tool::Upgrade {
-                ui.add_space(10.0);
+        match shape {
+            ScreenShape::Window => {
+                show_tabs(view, ui, &mut tools.page, vec2(TAB_WIDTH, HEIGHT), 1);
+                show_tools(view, ui, seat, tools, MAX_ROW_WIDTH);
             }
-            let info = ToolInfo::of(data, tool);
-            let button = ToolButton {
-                is_selected: tool == tools.selected(data),
-                is_affordable: Treasury::check_funds(view, seat, info.cost).is_ok(),
-                requirement: requirement(view, seat, tool),
-                key: view.label(action),
-                info,
-            };
-            if button.show(ui, width) {
-                tools.select(data, tool);
+            // A finger needs taller tabs, so they take more columns.
+            ScreenShape::Low => {
+                let columns = page_count.div_ceil(2);
+                let size = vec2(TAB_WIDTH * columns as f32, HEIGHT);
+                show_tabs(view, ui, &mut tools.page, size, columns);
+                show_tools(view, ui, seat, tools, screen_width - size.x - PHONE_MARGINS);
+            }
+            ScreenShape::Narrow => {
+                let size = vec2(screen_width - PHONE_MARGINS, TAB_ROW_HEIGHT);
+                ui.vertical(|ui| {
+                    ui.spacing_mut().item_spacing.y = BUTTON_SPACING;
+                    show_tabs(view, ui, &mut tools.page, size, page_count);
+                    ui.horizontal(|ui| show_tools(view, ui, seat, tools, size.x - GROUP_GAP));
+                });
             }
         }
     });
@@ -58,24 +70,65 @@ pub fn show(view: &View, ui: &Ui, seat: Seat, tools: &mut ToolState) {
     }
 }
 
+/// The buttons shrink so that together they are no wider than `row_width`.
+fn show_tools(view: &View, ui: &mut Ui, seat: Seat, tools: &mut ToolState, row_width: f32) {
+    let data = view.data();
+    let slots = tools.page.slots(view);
+    let fitting_width = row_width / slots.len() as f32 - BUTTON_SPACING;
+    let width = fitting_width.clamp(MIN_BUTTON_WIDTH, MAX_BUTTON_WIDTH);
+
+    for &Slot { tool, ref action } in &slots {
+        if tool == Tool::Upgrade {
+            ui.add_space(GROUP_GAP);
+        }
+        let info = ToolInfo::of(data, tool);
+        let button = ToolButton {
+            is_selected: tool == tools.selected(data),
+            is_affordable: Treasury::check_funds(view, seat, info.cost).is_ok(),
+            requirement: requirement(view, seat, tool),
+            key: view.label(action),
+            info,
+        };
+        if button.show(ui, width) {
+            tools.select(data, tool);
+        }
+    }
+}
+
 fn show_hint(ui: &Ui, hint: &str, age: f32) {
     let mut painter = ui.painter().clone();
     painter.multiply_opacity(((HINT_SECONDS - age) / HINT_FADE_SECONDS).clamp(0.0, 1.0));
 
-    let text = painter.layout_no_wrap(hint.into(), FontId::proportional(15.0), Color32::WHITE);
-    let above_toolbar = ui.ctx().content_rect().center_bottom() - vec2(0.0, 110.0);
-    let rect = Align2::CENTER_BOTTOM.anchor_size(above_toolbar, text.size());
+    // On a phone it leaves the right side to the thumb's buttons.
+    let screen = ui.ctx().content_rect();
+    let shape = ScreenShape::of(ui);
+    let width = match shape {
+        ScreenShape::Window => f32::INFINITY,
+        ScreenShape::Low => 0.7 * screen.width(),
+        ScreenShape::Narrow => 0.47 * screen.width(),
+    };
+    let mut above_toolbar = screen.shrink2(vec2(20.0, 110.0));
+    if shape == ScreenShape::Narrow {
+        above_toolbar.max.y -= TAB_ROW_HEIGHT + BUTTON_SPACING;
+    }
+    let align =
+        if shape == ScreenShape::Window { Align2::CENTER_BOTTOM } else { Align2::LEFT_BOTTOM };
+
+    let text = painter.layout(hint.into(), FontId::proportional(15.0), Color32::WHITE, width);
+    let rect = align.align_size_within_rect(text.size(), above_toolbar);
     painter.rect_filled(rect.expand2(vec2(10.0, 3.0)), 10.0, Color32::from_black_alpha(120));
     painter.galley(rect.min, text, Color32::WHITE);
 }
 
-fn show_tabs(view: &View, ui: &mut Ui, open_page: &mut Page) {
-    let (column, _) = ui.allocate_exact_size(vec2(128.0, HEIGHT), Sense::hover());
+fn show_tabs(view: &View, ui: &mut Ui, open_page: &mut Page, size: Vec2, columns: usize) {
+    let (grid, _) = ui.allocate_exact_size(size, Sense::hover());
     let pages = Page::all(view.data());
-    let tab_size = vec2(column.width() - 4.0, column.height() / pages.len() as f32);
+    let rows = pages.len().div_ceil(columns);
+    let cell = size / vec2(columns as f32, rows as f32);
 
-    for (row, &page) in pages.iter().enumerate() {
-        let rect = Rect::from_min_size(column.min + vec2(0.0, tab_size.y * row as f32), tab_size);
+    for (index, &page) in pages.iter().enumerate() {
+        let corner = grid.min + cell * vec2((index % columns) as f32, (index / columns) as f32);
+        let rect = Rect::from_min_size(corner, cell - vec2(4.0, 0.0));
         let response = ui.interact(rect, ui.scope_id().with(page.action()), Sense::CLICK);
         if response.clicked() {
             *open_page = page;
@@ -149,7 +202,12 @@ impl ToolButton<'_> {
         let font = FontId::proportional(if name.len() > LONG_NAME { 9.8 } else { 11.5 });
         let color = if self.is_selected { accent_color(ui) } else { ui.visuals().text_color() };
         let name_at = rect.center_bottom() - vec2(0.0, 4.0);
-        ui.painter_at(rect).text(name_at, Align2::CENTER_BOTTOM, name, font, color);
+        let is_narrow = ScreenShape::of(ui) == ScreenShape::Narrow;
+        let width = if is_narrow { rect.width() } else { f32::INFINITY };
+        let mut job = LayoutJob::simple(name.into(), font, color, width);
+        job.halign = Align::Center;
+        let text = ui.painter().layout_job(job);
+        ui.painter_at(rect).galley(name_at - vec2(0.0, text.size().y), text, color);
 
         let key_at = rect.min + vec2(6.0, 3.0);
         ui.painter().text(key_at, Align2::LEFT_TOP, self.key, bold(13.0), accent_color(ui));

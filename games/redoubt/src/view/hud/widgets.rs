@@ -10,6 +10,10 @@ use tickwright::{Color, Seat, World};
 
 /// From a panel to the edges of the window, in points.
 const PANEL_MARGIN: f32 = 10.0;
+const TOP_ROW_HEIGHT: f32 = 66.0;
+/// Only a phone has fewer points than these.
+const NARROW_WIDTH: f32 = 900.0;
+const LOW_HEIGHT: f32 = 600.0;
 
 pub fn bold(size: f32) -> FontId {
     FontId::new(size, FontFamily::Name("bold".into()))
@@ -40,9 +44,43 @@ pub fn icon(sprite: &str) -> Image<'static> {
     Image::new(format!("sprite://{sprite}")).texture_options(TextureOptions::LINEAR)
 }
 
+/// What the HUD is laid out for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ScreenShape {
+    Window,
+    /// A phone on its side.
+    Low,
+    /// An upright phone, on which the top bar takes two rows.
+    Narrow,
+}
+
+impl ScreenShape {
+    pub fn of(ui: &Ui) -> Self {
+        let size = ui.ctx().content_rect().size();
+        if size.x < NARROW_WIDTH && size.x < size.y {
+            Self::Narrow
+        } else if size.y < LOW_HEIGHT {
+            Self::Low
+        } else {
+            Self::Window
+        }
+    }
+
+    /// How far down what is in the second row of the top bar, and all below it, has to move.
+    pub fn second_row(self) -> f32 {
+        if self == Self::Narrow { TOP_ROW_HEIGHT } else { 0.0 }
+    }
+}
+
 /// A panel against an edge of the window, with its contents in a row.
 pub fn panel(ui: &Ui, id: &str, anchor: Align2, contents: impl FnOnce(&mut Ui)) {
-    let area = Area::new(Id::unique(id)).anchor(anchor, anchor.to_sign() * -PANEL_MARGIN);
+    lowered_panel(ui, id, anchor, 0.0, contents);
+}
+
+/// A [`panel`] that is `drop` points further down.
+pub fn lowered_panel(ui: &Ui, id: &str, anchor: Align2, drop: f32, contents: impl FnOnce(&mut Ui)) {
+    let offset = anchor.to_sign() * -PANEL_MARGIN + vec2(0.0, drop);
+    let area = Area::new(Id::unique(id)).anchor(anchor, offset);
     area.show(ui.ctx(), |ui| {
         Frame::window(ui.style()).inner_margin(8).show(ui, |ui| ui.horizontal(contents))
     });
