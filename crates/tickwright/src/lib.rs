@@ -117,6 +117,11 @@ pub mod scripts {
     pub use tickwright_mods::{Id, Scripting, Scripts};
 }
 
+/// Sticks and buttons on a touch screen.
+pub mod touch {
+    pub use tickwright_sim::touch::{Button, Layout, Stick};
+}
+
 /// Trusses, rigid bodies and terrain.
 pub mod physics {
     pub use tickwright_physics::{

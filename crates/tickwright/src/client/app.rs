@@ -59,12 +59,13 @@ impl App {
         driver: Option<Driver>,
     ) -> Result<Self, Error> {
         let assets = AssetCache::new(&launcher.mods);
-        let state = AppState::new(launcher, devtools, driver)?;
+        let mut state = AppState::new(launcher, devtools, driver)?;
         let scene = if state.game.is_some() { Scene::lobby() } else { Scene::Menu };
         let gui = style::context(state.launcher.program.info().theme, &state.sprites);
         let mut toasts = Toasts::default();
         toasts.warn_of_each(state.sprites.warnings());
         toasts.warn_of_each(bindings::conflicts(&state.launcher, &state.input.bindings));
+        toasts.warn_of_each(state.input.load_touch_layout(state.launcher.program.info()));
 
         Ok(Self {
             state,
@@ -112,6 +113,7 @@ impl App {
 
         let ui_seconds = seconds.min(LONGEST_UI_STEP);
         self.state.input.move_pad_cursor(&self.gui, viewport, ui_seconds);
+        self.state.input.advance_touch(&self.gui, ui_seconds);
         self.toasts.age(ui_seconds);
         let actions = self.read_controls();
         if actions.pressed("fullscreen") {
@@ -169,6 +171,7 @@ impl App {
         }
         self.unknown_actions.clear();
         self.toasts.warn_of_each(bindings::conflicts(&state.launcher, &state.input.bindings));
+        self.toasts.warn_of_each(state.input.load_touch_layout(state.launcher.program.info()));
     }
 
     fn switch_scene(&mut self, next: Scene) {

@@ -83,7 +83,7 @@ impl Toasts {
     }
 
     fn show_newest(&self, ui: &mut Ui) {
-        ui.set_max_width(WIDTH);
+        ui.set_max_width(WIDTH.min(ui.ctx().content_rect().width() - 56.0));
         let hidden = self.toasts.len().saturating_sub(VISIBLE_LIMIT);
         for toast in &self.toasts[hidden..] {
             let color = toast.severity.color(ui);

@@ -7,38 +7,20 @@ use super::scores::Rankings;
 use super::settings::{Origin, SettingsMenu};
 use super::{Scene, enter_lobby};
 use crate::client::state::AppState;
-use crate::client::style::{accent, bold};
 use crate::client::{IS_PAGE, widgets};
 use crate::driver::Driver;
-use egui::{Align2, Area, Frame, Id, Image, Label, RichText, Ui, vec2};
+use egui::Ui;
 use tickwright_runtime::{MatchConfig, Venue};
 
 pub fn show(ui: &mut Ui, state: &mut AppState) -> Option<Scene> {
     widgets::dim_background(ui, 40);
-    let title_area = Area::new(Id::unique("title")).anchor(Align2::CENTER_CENTER, [0.0, -215.0]);
-    title_area.show(ui.ctx(), |ui| show_title(ui, state));
-
-    let top = ui.ctx().content_rect().center() - vec2(0.0, 100.0);
-    let menu_area = Area::new(Id::unique("menu")).pivot(Align2::CENTER_TOP).fixed_pos(top);
-    let shown = menu_area.show(ui.ctx(), |ui| {
-        Frame::window(ui.style()).inner_margin(18).show(ui, |ui| show_buttons(ui, state)).inner
-    });
-    shown.inner
-}
-
-/// The sprite `logo`, or else the game's name.
-fn show_title(ui: &mut Ui, state: &AppState) {
-    if state.sprites.names().any(|name| name == "logo") {
-        ui.add(Image::new("sprite://logo").fit_to_exact_size(vec2(620.0, 170.0)));
-    } else {
-        let name = state.launcher.program.info().name.to_uppercase();
-        let title = RichText::new(name).font(bold(96.0)).color(accent(ui));
-        ui.add(Label::new(title).extend());
-    }
+    let screen = widgets::TitleScreen::new(ui);
+    let has_logo = state.sprites.names().any(|name| name == "logo");
+    screen.show_title(ui, state.launcher.program.info().name, has_logo);
+    screen.show_menu(ui, |ui| show_buttons(ui, state))
 }
 
 fn show_buttons(ui: &mut Ui, state: &mut AppState) -> Option<Scene> {
-    ui.set_width(300.0);
     let mut next = None;
     if widgets::default_button(ui, "Play") {
         next = Some(Scene::Setup(MatchForm::new(state, MatchKind::Local)));

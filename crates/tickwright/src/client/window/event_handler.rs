@@ -120,6 +120,11 @@ impl EventHandler {
             }
             WindowEvent::CursorLeft { .. } => input.on_pointer(None),
             WindowEvent::MouseWheel { delta, .. } => input.on_scroll(gui, notches(*delta)),
+            WindowEvent::Touch(touch) => {
+                let pixel = Vec2::new(touch.location.x as f32, touch.location.y as f32);
+                input.on_touch(gui, touch.id, touch.phase, pixel);
+                return false;
+            }
             WindowEvent::Focused(has_focus) => input.set_focus(gui, *has_focus),
             _ => {}
         }

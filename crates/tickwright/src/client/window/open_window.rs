@@ -4,7 +4,6 @@ use super::errors::{cannot_open_window, catch_display_panic};
 use super::graphics::Graphics;
 use super::surround::Surround;
 use crate::client::app::App;
-use crate::client::style;
 use std::sync::Arc;
 use tickwright_runtime::Error;
 use tickwright_sim::Vec2;
@@ -57,7 +56,8 @@ impl OpenWindow {
             app.state.viewport
         };
         let system_scale = self.window.scale_factor() as f32;
-        app.gui.set_zoom_factor(style::pixels_per_point(viewport) / system_scale);
+        let scale = app.state.input.fit_to_screen(&app.gui, viewport, system_scale);
+        app.gui.set_zoom_factor(scale / system_scale);
 
         self.surround.pass_on_text(&mut self.gui_state);
         let input = catch_display_panic(|| self.gui_state.take_egui_input(&self.window))?;
