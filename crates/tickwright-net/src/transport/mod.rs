@@ -120,7 +120,7 @@ pub struct Transport {
 }
 
 impl Transport {
-    #[expect(clippy::disallowed_methods, reason = "the only way to get an `Instant`")]
+    #[allow(clippy::disallowed_methods, reason = "the only way to get an `Instant`")]
     fn new(endpoint: Endpoint, limits: Limits) -> Self {
         Self {
             limits,

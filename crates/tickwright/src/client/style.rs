@@ -102,6 +102,7 @@ pub fn offscreen_input(viewport: Vec2, seconds: f64) -> egui::RawInput {
 }
 
 /// The same, with `scale` pixels to a point.
+#[cfg(not(target_family = "wasm"))]
 pub fn offscreen_input_at_scale(viewport: Vec2, scale: f32, seconds: f64) -> egui::RawInput {
     let size_in_points = egui::vec2(viewport.x, viewport.y) / scale;
     let mut input = egui::RawInput {
