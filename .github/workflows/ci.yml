@@ -125,7 +125,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - uses: ./.github/rust
-      - run: rustup target add aarch64-unknown-linux-gnu x86_64-pc-windows-gnu
+      - run: rustup target add aarch64-unknown-linux-gnu x86_64-pc-windows-gnu wasm32-unknown-unknown
       - run: |
           sudo apt-get update
           sudo apt-get install -y --no-install-recommends qemu-user g++-aarch64-linux-gnu g++-mingw-w64-x86-64-posix wine wine64

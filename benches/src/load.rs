@@ -110,7 +110,7 @@ impl Guests {
             let mut options = JoinOptions::default();
             options.room_request = RoomRequest::Join(format!("room {}", self.rooms_opened));
             options.secret = [seat; 32];
-            options.probe = probe();
+            options.probe = probe(self.program.info());
             options.skips_snapshots = true;
             Client::new(self.program.clone(), self.server, options)
         })

@@ -33,7 +33,6 @@ pub fn bind(module: &Path, keep_names: bool) -> Result<Bindings, Error> {
     let mut bindgen = Bindgen::new();
     bindgen.web(true).map_err(|error| bind_error(module, error))?;
     bindgen.input_path(module).out_name("game").typescript(false).omit_default_module_path(false);
-    bindgen.remove_name_section(!keep_names).remove_producers_section(!keep_names);
     let mut output = bindgen.generate_output().map_err(|error| bind_error(module, error))?;
 
     let mut embedded = Files::new();
@@ -49,6 +48,10 @@ pub fn bind(module: &Path, keep_names: bool) -> Result<Bindings, Error> {
         if entry.file_type().is_file() {
             code.insert(super::path_within(folder.path(), entry.path()), read(entry.path())?);
         }
+    }
+    if !keep_names && let Some(wasm) = code.get_mut(MODULE) {
+        *wasm = super::function_order::sort_and_strip(wasm)
+            .map_err(|error| bind_error(module, error))?;
     }
     Ok(Bindings { code, embedded })
 }

@@ -3,6 +3,7 @@
 mod archive;
 mod bindings;
 mod embedded;
+mod function_order;
 mod licences;
 mod native;
 mod out_folder;

@@ -8,23 +8,32 @@ pub struct Profile {
     name: &'static str,
     /// In TOML.
     settings: &'static [&'static str],
+    /// That of the packages where a match spends its time.
+    fast_level: &'static str,
+    /// Those of [`FAST_PACKAGES`] that are too large for it.
+    kept_small: &'static [&'static str],
     strip: &'static str,
 }
 
 pub const NATIVE: Profile = Profile {
     name: "ship",
     settings: &["opt-level='s'", "lto='fat'", "codegen-units=1", "panic='unwind'"],
+    fast_level: "3",
+    kept_small: &[],
     strip: "symbols",
 };
 
 pub const WEB: Profile = Profile {
     name: "ship-web",
     settings: &["opt-level='z'", "lto='fat'", "codegen-units=1", "panic='abort'"],
-    // wasm-bindgen reads the names of functions, and then drops them.
+    // The game's level is also that of linking, where 3 inlines megabytes into every other package.
+    fast_level: "'s'",
+    kept_small: &["rapier2d", "parry2d"],
+    // The names of functions are dropped once they have been sorted by.
     strip: "debuginfo",
 };
 
-/// Where a match spends its time. These and the game's own packages are optimised for speed.
+/// Where a match spends its time. These and the game's own packages get a faster level.
 const FAST_PACKAGES: &[&str] = &[
     "tickwright-sim",
     "tickwright-physics",
@@ -47,8 +56,10 @@ impl Profile {
         }
         // Only those that the game has, since cargo warns of any other.
         for package in &project.packages {
-            if project.is_own(package) || FAST_PACKAGES.contains(&package.name.as_str()) {
-                settings.push(format!("package.'{}'.opt-level=3", package.name));
+            let name = package.name.as_str();
+            let is_fast = FAST_PACKAGES.contains(&name) && !self.kept_small.contains(&name);
+            if project.is_own(package) || is_fast {
+                settings.push(format!("package.'{}'.opt-level={}", package.name, self.fast_level));
                 // Cargo forgets a profile's `strip` for a package that has settings of its own.
                 settings.push(format!("package.'{}'.{strip}", package.name));
             }

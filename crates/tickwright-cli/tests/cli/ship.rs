@@ -132,6 +132,7 @@ fn assert_refused_before_the_build(command: Command, message: &str) {
 }
 
 #[test]
+#[ignore = "needs Rust's WebAssembly target"]
 fn a_site_has_the_page_and_the_game_with_its_music_apart() {
     let game = TinyGame::new();
     let ended = game.ship("game --web --out out --relay http://127.0.0.1:1").ok();
@@ -168,6 +169,7 @@ fn a_site_has_the_page_and_the_game_with_its_music_apart() {
 }
 
 #[test]
+#[ignore = "needs Rust's WebAssembly target"]
 fn a_site_is_replaced_by_a_build_that_succeeds_and_then_served() {
     let game = TinyGame::new();
     game.ship("game --web --quick --out out").ok();
@@ -231,6 +233,7 @@ fn an_archive_has_a_program_that_runs_with_its_icon_and_licences() {
 }
 
 #[test]
+#[ignore = "needs Rust's WebAssembly target"]
 fn what_is_wrong_is_named_before_the_build() {
     let game = TinyGame::new();
     game.write("mine/index.html", "my page");

@@ -5,7 +5,7 @@ use super::{Image, encode_png, raster};
 use crate::assets::{Asset, Budget};
 use crate::error::DecodeError;
 use resvg::usvg::roxmltree::{Document, Node, ParsingOptions};
-use resvg::usvg::{FontData, FontKey, ImageKind};
+use resvg::usvg::{ImageKind, fontdb};
 use resvg::{tiny_skia, usvg};
 use std::sync::{Arc, LazyLock};
 use tickwright_sim::Vec2;
@@ -14,10 +14,27 @@ use tickwright_sim::Vec2;
 const NESTING_LIMIT: u8 = 4;
 /// How many characters of a link a message shows.
 const LINK_LENGTH_LIMIT: usize = 100;
-const REGULAR: FontKey = FontKey(0);
-const BOLD: FontKey = FontKey(1);
 /// From this CSS weight on, text is bold.
 const SEMIBOLD: u16 = 600;
+
+static TYPEFACE: LazyLock<Typeface> = LazyLock::new(Typeface::load);
+
+/// The engine's typeface, in which all text is set.
+struct Typeface {
+    fonts: Arc<fontdb::Database>,
+    regular: fontdb::ID,
+    bold: fontdb::ID,
+}
+
+impl Typeface {
+    fn load() -> Self {
+        let mut fonts = fontdb::Database::new();
+        let mut add = |file| fonts.load_font_source(fontdb::Source::Binary(Arc::new(file)))[0];
+        let regular = add(crate::FONT);
+        let bold = add(crate::BOLD_FONT);
+        Self { fonts: Arc::new(fonts), regular, bold }
+    }
+}
 
 /// The rectangle that an SVG shows, in world units around its pivot.
 struct ViewBox {
@@ -101,22 +118,43 @@ struct Resources<'a> {
 impl Resources<'_> {
     fn tree(&self, document: &Document) -> Result<usvg::Tree, DecodeError> {
         self.warn_of_unsupported_elements(document);
-        let image_href = usvg::ImageHrefResolver {
-            resolve_data: Box::new(|mime, bytes, _, _| {
+        let image_href_resolver = usvg::ImageHrefResolver {
+            resolve_data: Box::new(|mime, bytes, _| {
                 let image = match mime {
                     "image/svg+xml" => self.embedded_svg(&bytes),
                     _ => self.raster("", &bytes),
                 };
                 self.image_or_warning(image, "an embedded image")
             }),
-            resolve_string: Box::new(|link, _, _| {
+            resolve_string: Box::new(|link, _| {
                 let name: String = link.chars().take(LINK_LENGTH_LIMIT).collect();
                 let what = format!("the image `{}`", name.escape_debug());
                 self.image_or_warning(self.linked_image(link), &what)
             }),
         };
-        let resolvers = usvg::Resolvers { image_href, font: self };
-        Ok(usvg::Tree::from_xmltree(document, &usvg::Options::default(), &resolvers)?)
+        let options = usvg::Options {
+            image_href_resolver,
+            font_resolver: self.font_resolver(),
+            fontdb: TYPEFACE.fonts.clone(),
+            ..Default::default()
+        };
+        Ok(usvg::Tree::from_xmltree(document, &options)?)
+    }
+
+    fn font_resolver(&self) -> usvg::FontResolver<'_> {
+        usvg::FontResolver {
+            select_font: Box::new(|font, _| {
+                Some(if font.weight() >= SEMIBOLD { TYPEFACE.bold } else { TYPEFACE.regular })
+            }),
+            select_fallback: Box::new(|letter, _, _| {
+                self.asset.warn(format!(
+                    "the game's typeface has no `{}` (U+{:04X}); convert that text to a path",
+                    letter.escape_debug(),
+                    u32::from(letter)
+                ));
+                None
+            }),
+        }
     }
 
     /// Editors keep text in these, and resvg passes over them.
@@ -170,25 +208,5 @@ impl Resources<'_> {
         }
         let deeper = Self { depth: self.depth + 1, ..*self };
         Ok(ImageKind::SVG(deeper.tree(&parse_xml(bytes)?)?))
-    }
-}
-
-impl usvg::FontResolver for Resources<'_> {
-    fn select_font(&self, font: &usvg::Font) -> Option<FontKey> {
-        Some(if font.weight() >= SEMIBOLD { BOLD } else { REGULAR })
-    }
-
-    fn select_fallback(&self, letter: char, _: &usvg::Font, _: &[FontKey]) -> Option<FontKey> {
-        self.asset.warn(format!(
-            "the game's typeface has no `{}` (U+{:04X}); convert that text to a path",
-            letter.escape_debug(),
-            u32::from(letter)
-        ));
-        None
-    }
-
-    fn load(&self, key: FontKey) -> Option<FontData> {
-        let file = if key == BOLD { crate::BOLD_FONT } else { crate::FONT };
-        Some(FontData::new(file, 0))
     }
 }

@@ -5,6 +5,7 @@ mod body;
 mod collider;
 mod contact;
 mod joint;
+mod probe;
 mod proxies;
 mod sorted_map;
 mod step;

@@ -48,6 +48,11 @@ impl State for Bodies {
     fn hash(&self, hasher: &mut StateHasher) {
         hasher.value(&self.state);
     }
+
+    // Not part of every game's probe, so that a game with no bodies is built without Rapier.
+    fn probe(hasher: &mut StateHasher) {
+        super::probe::drop_blocks(hasher);
+    }
 }
 
 impl Serialize for Bodies {

@@ -95,7 +95,7 @@ impl Launcher {
         options.name = self.player_name()?;
         options.secret = self.home.secret()?;
         options.pilot = self.pilot(0);
-        options.probe = probe();
+        options.probe = probe(self.program.info());
         options.mods = Some(self.mods.clone());
         options.accept_mods = self.config.accepts_mods;
         options.last_tick = self.config.last_tick.map(Tick);

@@ -6,7 +6,7 @@ mod typed;
 use crate::touch::Layout;
 use crate::{
     Bot, Content, Error, Files, Frame, Game, Intent, LostOrders, Mode, ModuleCode, Occupant,
-    Presenter, Probe, Replication, Rules, Seat, Setup, Theme, Unread, Value, World,
+    Presenter, Probe, Replication, Rules, Seat, Setup, StateHasher, Theme, Unread, Value, World,
 };
 use std::sync::Arc;
 use typed::TypedProgram;
@@ -20,6 +20,8 @@ pub struct GameInfo {
     pub version: &'static str,
     /// A hash of the version and of the names of the game's state and stages.
     pub rules: u64,
+    /// The [`probe`](crate::State::probe) of each type that the game has as state.
+    pub state_probes: Vec<fn(&mut StateHasher)>,
     /// [`Game::MAX_SEATS`].
     pub max_seats: u16,
     /// [`Game::ACTIONS`].

@@ -30,6 +30,7 @@ impl<G: Game> TypedProgram<G> {
             name: G::NAME,
             version: G::VERSION,
             rules: hash_rules(&rules),
+            state_probes: rules.state_probes,
             max_seats: G::MAX_SEATS,
             actions: G::ACTIONS,
             touch: G::TOUCH,

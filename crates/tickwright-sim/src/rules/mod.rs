@@ -9,7 +9,10 @@ use crate::logic::{Check, ConsoleCommand, Logic, ScriptedCommands, Stage, System
 use crate::module::{INITIALISED, Initialised, sort_by_dependencies};
 use crate::replica::Audience;
 use crate::step::Inputs;
-use crate::{Content, Error, Game, GameData, Module, ModuleCode, Owner, Plain, State, Step, World};
+use crate::{
+    Content, Error, Game, GameData, Module, ModuleCode, Owner, Plain, State, StateHasher, Step,
+    World,
+};
 pub use systems::Systems;
 
 type AddRules<G> = Box<dyn FnOnce(&mut Rules<G>)>;
@@ -53,6 +56,7 @@ pub struct Rules<G> {
     pub(crate) template: World,
     pub(crate) logic: Logic<G>,
     pub(crate) modules: Vec<ModuleCode>,
+    pub(crate) state_probes: Vec<fn(&mut StateHasher)>,
     /// What [`add_last`](Self::add_last) was given.
     last_rules: Option<AddRules<G>>,
 }
@@ -66,6 +70,7 @@ impl<G: Game> Rules<G> {
             template: World::empty(),
             logic: Logic::default(),
             modules: Vec::new(),
+            state_probes: Vec::new(),
             last_rules: None,
         };
         rules.resource::<Inputs<G::Input>>("inputs");
@@ -122,6 +127,7 @@ impl<G: Game> Rules<G> {
     /// Like [`resource`](Self::resource), for a type that copies and hashes itself.
     pub fn state<T: State>(&mut self, name: &'static str) -> &mut Self {
         self.template.add_resource(name, T::copy_from, T::hash);
+        self.state_probes.push(T::probe);
         self
     }
 

@@ -77,4 +77,7 @@ pub trait State: Default + Serialize + DeserializeOwned + Send + 'static {
     fn copy_from(&mut self, other: &Self);
     /// Feeds `hasher` everything that it serialises, or all that the rest follows from.
     fn hash(&self, hasher: &mut StateHasher);
+    /// Feeds `hasher` what a short, fixed run of this type's arithmetic gives. A guest whose build
+    /// gives something else is refused when it joins.
+    fn probe(_hasher: &mut StateHasher) {}
 }

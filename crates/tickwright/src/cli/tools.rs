@@ -80,7 +80,7 @@ pub fn hello(launcher: &Launcher) -> Result<ExitCode, Error> {
         "game": info.name,
         "version": info.version,
         "rules": info.rules,
-        "probe": probe(),
+        "probe": probe(info),
     }))?;
     Ok(ExitCode::SUCCESS)
 }

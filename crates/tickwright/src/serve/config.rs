@@ -94,7 +94,7 @@ pub fn server_config(
     let cores = std::thread::available_parallelism().map_or(2, usize::from);
     Ok(Config {
         program: launcher.program.clone(),
-        probe: probe(),
+        probe: probe(launcher.program.info()),
         listen,
         metrics,
         agones: agones_port()?,

@@ -120,7 +120,7 @@ impl RoomFactory {
         options.seed = self.defaults.seed.unwrap_or_else(home::random_seed);
         options.input_delay = self.defaults.input_delay;
         options.last_tick = Some(self.last_tick);
-        options.probe = probe();
+        options.probe = probe(self.launcher.program.info());
         options.mods = Some(self.launcher.mods.clone());
         options
     }
