@@ -4,6 +4,7 @@
 //
 // `--mod` names a folder, which is installed in the page as a zip.
 
+import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
@@ -58,7 +59,7 @@ async function timeSim(tab, keys) {
   await tab.visit({ sim: true, ...keys, json: true });
   const hasEnded = () => tab.log.find(/^\{/) || tab.log.errors().length > 0;
   await until("the match ends", hasEnded, TIME_LIMIT_SECONDS);
-  await tab.assertNoErrors();
+  assert.deepEqual(tab.log.errors(), [], "the console has errors");
   const summary = await tab.log.summary();
   return { summary, seconds: (performance.now() - began) / 1000 };
 }

@@ -5,7 +5,7 @@ use crate::folder::File;
 /// The custom section that `tickwright ship` reads. The linker joins its records end to end. Each
 /// is the line `PATH_BYTES CONTENT_BYTES`, followed by the path and the contents.
 const SECTION: &str = "tickwright.files";
-const STREAMED_FOLDERS: [&str; 2] = ["assets/sounds/music/", "assets/sounds/ambience/"];
+const SOUND_FOLDER: &str = "assets/sounds/";
 const SOUND_EXTENSIONS: [&str; 3] = [".wav", ".ogg", ".mp3"];
 const ICONS: [&str; 2] = ["assets/textures/icon.svg", "assets/textures/icon.png"];
 
@@ -19,12 +19,12 @@ pub fn file_list(files: &[File]) -> String {
     for file in files {
         let path = &file.path;
         let entry = format!("({path:?}, ::core::include_bytes!({:?})),", file.source);
-        if is_streamed(path) {
+        if is_sound(path) {
             entries += &format!("{ELSEWHERE} {entry} {ON_WASM} ({path:?}, &[]),");
         } else {
             entries += &entry;
         }
-        if is_streamed(path) || ICONS.contains(&path.as_str()) {
+        if is_sound(path) || ICONS.contains(&path.as_str()) {
             records += &record(file);
         }
     }
@@ -39,9 +39,9 @@ pub fn file_list(files: &[File]) -> String {
     )
 }
 
-fn is_streamed(path: &str) -> bool {
+fn is_sound(path: &str) -> bool {
     let lower_case = path.to_ascii_lowercase();
-    STREAMED_FOLDERS.iter().any(|folder| path.starts_with(folder))
+    path.starts_with(SOUND_FOLDER)
         && SOUND_EXTENSIONS.iter().any(|extension| lower_case.ends_with(extension))
 }
 

@@ -18,7 +18,7 @@ use proc_macro::{Delimiter, TokenStream, TokenTree};
 /// assert_eq!(files[0].0, "argument.rs");
 /// ```
 ///
-/// In WebAssembly, music and ambience are listed with no contents. They go into a custom section of
+/// In WebAssembly, sounds are listed with no contents. They go into a custom section of
 /// the module instead, from which `tickwright ship` makes files that a page fetches once it runs.
 #[proc_macro]
 pub fn embed_folder(input: TokenStream) -> TokenStream {

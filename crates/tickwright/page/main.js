@@ -4,7 +4,7 @@ import { setShippedRelay } from "./address.js";
 import { element } from "./elements.js";
 import start from "./game.js";
 import { showEnd, showFailure } from "./messages.js";
-import { fetchMusic } from "./music.js";
+import { fetchSounds } from "./sound_files.js";
 import { firstFrame, hasWebGL2 } from "./screen.js";
 import { open } from "./storage.js";
 import { keepTimersRunning } from "./timers.js";
@@ -14,7 +14,7 @@ import { keepTimersRunning } from "./timers.js";
  * @typedef {object} Manifest
  * @property {number} wasmBytes
  * @property {string | null} relay
- * @property {import("./music.js").Track[]} sounds
+ * @property {import("./sound_files.js").SoundFile[]} sounds
  */
 
 const progress = element("#loading progress", HTMLProgressElement);
@@ -78,7 +78,7 @@ async function main() {
   setShippedRelay(manifest.relay);
   await start({ module_or_path: await fetchProgram(manifest.wasmBytes) });
   await firstFrame;
-  await fetchMusic(manifest.sounds);
+  await fetchSounds(manifest.sounds);
 }
 
 main().catch((error) => showFailure(`it could not be loaded (${error})`));

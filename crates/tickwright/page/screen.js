@@ -78,6 +78,10 @@ export function publishReadout(json) {
   Object.assign(globalThis, { tickwrightReadout: json });
 }
 
+// Where Chromium emulates a phone, this size is not emulated, so a game would be drawn and touched at
+// the wrong scale. Without it, winit multiplies the canvas's size by `devicePixelRatio`.
+Reflect.deleteProperty(ResizeObserverEntry.prototype, "devicePixelContentBoxSize");
+
 canvas.addEventListener("webglcontextlost", (event) => {
   // Otherwise it is never restored.
   event.preventDefault();

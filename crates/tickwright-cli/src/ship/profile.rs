@@ -8,10 +8,10 @@ pub struct Profile {
     name: &'static str,
     /// In TOML.
     settings: &'static [&'static str],
-    /// That of the packages where a match spends its time.
+    /// The `opt-level` of the packages where a match spends its time.
     fast_level: &'static str,
-    /// Those of [`FAST_PACKAGES`] that are too large for it.
-    kept_small: &'static [&'static str],
+    /// Whether Rapier and the game's own packages get that too. They are much larger with it.
+    speeds_up_large_packages: bool,
     strip: &'static str,
 }
 
@@ -19,32 +19,29 @@ pub const NATIVE: Profile = Profile {
     name: "ship",
     settings: &["opt-level='s'", "lto='fat'", "codegen-units=1", "panic='unwind'"],
     fast_level: "3",
-    kept_small: &[],
+    speeds_up_large_packages: true,
     strip: "symbols",
 };
 
 pub const WEB: Profile = Profile {
     name: "ship-web",
     settings: &["opt-level='z'", "lto='fat'", "codegen-units=1", "panic='abort'"],
-    // The game's level is also that of linking, where 3 inlines megabytes into every other package.
     fast_level: "'s'",
-    kept_small: &["rapier2d", "parry2d"],
+    speeds_up_large_packages: false,
     // The names of functions are dropped once they have been sorted by.
     strip: "debuginfo",
 };
 
-/// Where a match spends its time. These and the game's own packages get a faster level.
 const FAST_PACKAGES: &[&str] = &[
     "tickwright-sim",
     "tickwright-physics",
     "tickwright-lua",
-    "rapier2d",
-    "parry2d",
     "glam",
     "libm",
     "xxhash-rust",
     "tiny-skia",
 ];
+const RAPIER_PACKAGES: &[&str] = &["rapier2d", "parry2d"];
 
 impl Profile {
     /// The arguments that define it and choose it.
@@ -57,8 +54,8 @@ impl Profile {
         // Only those that the game has, since cargo warns of any other.
         for package in &project.packages {
             let name = package.name.as_str();
-            let is_fast = FAST_PACKAGES.contains(&name) && !self.kept_small.contains(&name);
-            if project.is_own(package) || is_fast {
+            let is_large = project.is_own(package) || RAPIER_PACKAGES.contains(&name);
+            if FAST_PACKAGES.contains(&name) || (is_large && self.speeds_up_large_packages) {
                 settings.push(format!("package.'{}'.opt-level={}", package.name, self.fast_level));
                 // Cargo forgets a profile's `strip` for a package that has settings of its own.
                 settings.push(format!("package.'{}'.{strip}", package.name));

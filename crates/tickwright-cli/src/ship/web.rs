@@ -79,7 +79,7 @@ fn describe_sizes(folder: &Files) -> Result<String, Error> {
         }
     }
     Ok(format!(
-        "  wasm and script: {}, or {} gzipped\n  music and ambience, fetched after the start: {}",
+        "  wasm and script: {}, or {} gzipped\n  sounds, fetched after the start: {}",
         megabytes(code),
         megabytes(gzipped_code),
         megabytes(sounds)

@@ -133,7 +133,7 @@ fn assert_refused_before_the_build(command: Command, message: &str) {
 
 #[test]
 #[ignore = "needs Rust's WebAssembly target"]
-fn a_site_has_the_page_and_the_game_with_its_music_apart() {
+fn a_site_has_the_page_and_the_game_with_its_sounds_apart() {
     let game = TinyGame::new();
     let ended = game.ship("game --web --out out --relay http://127.0.0.1:1").ok();
     assert!(ended.stdout.contains("MB gzipped"), "{}", ended.stdout);
@@ -145,21 +145,22 @@ fn a_site_has_the_page_and_the_game_with_its_music_apart() {
     assert_eq!(read("page.js"), "the script");
     assert_eq!(read("page.css"), "the style");
     assert_eq!(read("icon.svg"), "the game's icon");
-    assert_eq!(read("sounds/1.ogg"), MUSIC);
+    assert_eq!(read("sounds/2.ogg"), MUSIC);
     assert!(read("game.js").contains("game_bg.wasm"));
 
     let module = read("game_bg.wasm");
-    for kept in ["the sound of a click", "the game's icon", "assets/sounds/music/menu.ogg"] {
+    for kept in ["the game's icon", "assets/sounds/music/menu.ogg"] {
         assert!(module.contains(kept), "{kept}");
     }
-    for dropped in [MUSIC, "tickwright.files", "producers"] {
+    for dropped in [MUSIC, "the sound of a click", "tickwright.files", "producers"] {
         assert!(!module.contains(dropped), "{dropped}");
     }
 
     let wasm_bytes = game.path(&format!("out/{folder}/game_bg.wasm")).metadata().unwrap().len();
     let sounds = json!([
         { "path": "assets/sounds/ambience/a wind.WAV", "url": "sounds/0.wav" },
-        { "path": "assets/sounds/music/menu.ogg", "url": "sounds/1.ogg" },
+        { "path": "assets/sounds/click.ogg", "url": "sounds/1.ogg" },
+        { "path": "assets/sounds/music/menu.ogg", "url": "sounds/2.ogg" },
     ]);
     assert_eq!(
         serde_json::from_str::<Value>(&read("game.json")).unwrap(),
@@ -180,7 +181,7 @@ fn a_site_is_replaced_by_a_build_that_succeeds_and_then_served() {
     let failed = game.ship("game --web --quick --out out");
     assert!(failed.stderr.contains("coin-race does not build"), "{}", failed.stderr);
     assert_eq!(game.game_folder(), first);
-    assert_eq!(game.read(&format!("out/{first}/sounds/1.ogg")), MUSIC);
+    assert_eq!(game.read(&format!("out/{first}/sounds/2.ogg")), MUSIC);
 
     game.write("game/src/main.rs", &main);
     game.write("game/data/assets/sounds/music/menu.ogg", "other music");
@@ -194,7 +195,7 @@ fn a_site_is_replaced_by_a_build_that_succeeds_and_then_served() {
 
     let second = game.game_folder();
     assert!(http_get(address, "/?join=CODE").contains(&second));
-    assert!(http_get(address, &format!("/{second}/sounds/1.ogg")).ends_with("other music"));
+    assert!(http_get(address, &format!("/{second}/sounds/2.ogg")).ends_with("other music"));
     assert!(http_get(address, &format!("/{second}/game.js")).contains("text/javascript"));
     assert!(http_get(address, "/../game/LICENSE").starts_with("HTTP/1.1 404"));
     game.write("out/text.wasm", "");

@@ -3,9 +3,12 @@
 mod acoustics;
 mod chorus;
 mod decoder;
+mod effect;
 mod loops;
 #[cfg_attr(target_family = "wasm", path = "output/page.rs")]
 mod output;
+#[cfg(target_family = "wasm")]
+mod page_files;
 #[cfg_attr(target_family = "wasm", path = "page_playback.rs")]
 mod playback;
 mod sound_event;

@@ -1,6 +1,7 @@
 //! A stream as it plays in a page. kira's own streams need a thread, so this one is decoded as it
 //! is mixed.
 
+use super::page_files;
 use super::stream::{LoopingDecoder, Stream};
 use kira::info::Info;
 use kira::sound::{Sound, SoundData};
@@ -8,20 +9,8 @@ use kira::track::TrackHandle;
 use kira::{Decibels, Frame, Parameter, Tween, interpolate_frame};
 use std::convert::Infallible;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use wasm_bindgen::prelude::wasm_bindgen;
 
-#[wasm_bindgen(raw_module = "./music.js")]
-extern "C" {
-    #[wasm_bindgen(js_name = hasArrived)]
-    fn has_arrived(path: &str) -> bool;
-    #[wasm_bindgen(js_name = read)]
-    fn read_fetched(path: &str) -> Vec<u8>;
-}
-
-/// Asking for one that is on its way has it fetched next.
-pub fn is_ready(stream: &Stream) -> bool {
-    !stream.is_fetched_later() || has_arrived(&stream.path)
-}
+pub use page_files::is_ready;
 
 /// What the mixer and its caller share.
 #[derive(Clone)]
@@ -49,10 +38,7 @@ impl Playback {
         volume: Decibels,
         fade_in: Tween,
     ) -> Option<Self> {
-        let mut stream = stream.clone();
-        if stream.is_fetched_later() {
-            stream.file = read_fetched(&stream.path).into();
-        }
+        let stream = Stream { path: stream.path.clone(), file: page_files::read(stream) };
         let decoder = LoopingDecoder::open(&stream).ok()?;
 
         let mut fade = Parameter::new(Decibels::SILENCE.into(), Decibels::SILENCE);

@@ -1,16 +1,14 @@
 //! Sound files, ready to be played.
 
 use super::decoder::Decoder;
+use super::effect::{self, Effect};
 use super::stream::{Stream, describe_damage};
 use crate::Error;
 use crate::assets::{self, Asset, Budget, Decoded};
 use crate::error::DecodeError;
-use kira::sound::static_sound::StaticSoundData;
 use std::{collections::HashMap, sync::Arc};
 use tickwright_sim::{Files, Name};
 
-/// Effects are held decoded, at eight bytes a sample.
-const SAMPLE_LIMIT_MILLIONS: u64 = 250;
 /// The sounds in these folders are streamed.
 const MUSIC_FOLDER: &str = "music/";
 const AMBIENCE_FOLDER: &str = "ambience/";
@@ -23,14 +21,14 @@ pub struct Sounds {
 
 #[derive(Default)]
 pub struct Library {
-    pub effects: HashMap<Name, StaticSoundData>,
+    pub effects: HashMap<Name, Effect>,
     pub music: HashMap<Name, Stream>,
     pub ambience: HashMap<Name, Stream>,
     warnings: Vec<Error>,
 }
 
 enum Sound {
-    Effect(Box<StaticSoundData>),
+    Effect(Effect),
     Music(Name, Stream),
     Ambience(Name, Stream),
 }
@@ -53,7 +51,7 @@ impl Sounds {
         for (name, sound) in decoded.assets {
             match sound {
                 Sound::Effect(effect) => {
-                    library.effects.insert(Name::new(&name), *effect);
+                    library.effects.insert(Name::new(&name), effect);
                 }
                 Sound::Music(name, stream) => {
                     library.music.insert(name, stream);
@@ -77,21 +75,21 @@ impl Sounds {
 }
 
 fn decode_all(files: &dyn Files, check: StreamCheck) -> Decoded<Sound> {
-    let budget = Budget::new(SAMPLE_LIMIT_MILLIONS, "samples of sound effects");
+    let budget = Effect::budget();
     assets::decode_all(files, "assets/sounds", Sounds::KINDS, |asset| {
         if let Some(name) = asset.name.strip_prefix(MUSIC_FOLDER) {
             Ok(Sound::Music(name.into(), open_stream(asset, check)?))
         } else if let Some(name) = asset.name.strip_prefix(AMBIENCE_FOLDER) {
             Ok(Sound::Ambience(name.into(), open_stream(asset, check)?))
         } else {
-            Ok(Sound::Effect(Box::new(decode_effect(asset, &budget)?)))
+            Ok(Sound::Effect(open_effect(asset, &budget)?))
         }
     })
 }
 
 /// Damage past the header is only a warning, since the rest can still be played.
 fn open_stream(asset: &Asset, check: StreamCheck) -> Result<Stream, DecodeError> {
-    let stream = Stream { path: asset.full_path().into(), file: asset.bytes.into() };
+    let stream = Stream::of(asset);
     if stream.is_fetched_later() {
         return Ok(stream);
     }
@@ -107,17 +105,11 @@ fn open_stream(asset: &Asset, check: StreamCheck) -> Result<Stream, DecodeError>
     Ok(stream)
 }
 
-fn decode_effect(asset: &Asset, budget: &Budget) -> Result<StaticSoundData, DecodeError> {
-    let mut decoder = Decoder::open(asset.bytes.into())?;
-    let mut frames = Vec::new();
-    while let Some(mut more) = decoder.next_frames()? {
-        budget.spend(more.len() as u64)?;
-        frames.append(&mut more);
+fn open_effect(asset: &Asset, budget: &Budget) -> Result<Effect, DecodeError> {
+    let stream = Stream::of(asset);
+    #[cfg(target_family = "wasm")]
+    if stream.is_fetched_later() {
+        return Ok(Effect::FetchedLater { stream, decoded: Default::default() });
     }
-    Ok(StaticSoundData {
-        sample_rate: decoder.sample_rate,
-        frames: frames.into(),
-        settings: Default::default(),
-        slice: None,
-    })
+    Ok(Effect::Decoded(effect::decode(stream.file, budget)?))
 }

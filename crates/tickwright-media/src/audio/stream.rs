@@ -1,6 +1,7 @@
 //! Long sounds, which are decoded as they play.
 
 use super::decoder::Decoder;
+use crate::assets::Asset;
 use kira::Frame;
 use std::sync::Arc;
 use symphonia::core::errors::Error;
@@ -17,6 +18,10 @@ pub struct Stream {
 }
 
 impl Stream {
+    pub fn of(asset: &Asset) -> Self {
+        Self { path: asset.full_path().into(), file: asset.bytes.into() }
+    }
+
     /// Whether it is one of the game's own, which a page fetches once it is running.
     pub fn is_fetched_later(&self) -> bool {
         cfg!(target_family = "wasm") && self.file.is_empty()

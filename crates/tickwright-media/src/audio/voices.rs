@@ -1,5 +1,6 @@
 //! Sound effects, of which only so many play at once.
 
+use super::effect::Effect;
 use super::{Sounds, decibels, tween_ms};
 use kira::sound::{PlaybackState, static_sound::StaticSoundHandle};
 use kira::track::TrackHandle;
@@ -105,7 +106,9 @@ impl Voices {
     }
 
     fn start(&mut self, sounds: &Sounds, Request { name, rank, pan, cue }: Request) {
-        let Some(sound) = sounds.library.effects.get(&name) else { return };
+        let Some(sound) = sounds.library.effects.get(&name).and_then(Effect::samples) else {
+            return;
+        };
         if self.playing.len() == VOICE_LIMIT {
             let weakest = self.weakest();
             if self.playing[weakest].rank > rank {

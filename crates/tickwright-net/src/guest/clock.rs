@@ -8,6 +8,9 @@ use tickwright_sim::Tick;
 
 /// How many recent measurements count.
 const WINDOW: usize = 120;
+/// A relay's TCP turns each loss into a stall of several ticks. This is long enough to hold a few
+/// of those, so that the clock does not forget them between one and the next.
+const TUNNEL_WINDOW: usize = 480;
 /// How many of the latest arrivals in a full window are not planned for. The very worst are
 /// hiccups rather than the state of the link.
 const OUTLIERS: usize = 3;
@@ -31,6 +34,7 @@ const WAKE_SLACK: Duration = Duration::from_micros(5);
 /// That does not depend on how the guest steers, so the steering cannot oscillate.
 #[derive(Default)]
 pub struct InputClock {
+    pub is_tunnelled: bool,
     /// The host's recent reports, in ticks.
     leads: VecDeque<f64>,
     planned_lead: Option<f64>,
@@ -60,20 +64,24 @@ impl InputClock {
         let rough = ((host_tick.0 as f64 - in_ticks(now)) * STAMPS_PER_TICK) as i64;
         let correction = lead.stamps().wrapping_sub(rough as u16) as i16;
         let exact = rough + i64::from(correction);
-        if self.leads.len() == WINDOW {
+        while self.leads.len() >= self.window() {
             self.leads.pop_front();
         }
         self.leads.push_back(exact as f64 / STAMPS_PER_TICK);
         self.planned_lead = Some(self.greatest_lead_but_outliers());
     }
 
+    fn window(&self) -> usize {
+        if self.is_tunnelled { TUNNEL_WINDOW } else { WINDOW }
+    }
+
     fn greatest_lead_but_outliers(&self) -> f64 {
-        let mut buffer = [0.0; WINDOW];
+        let mut buffer = [0.0; TUNNEL_WINDOW];
         let leads = &mut buffer[..self.leads.len()];
         for (slot, lead) in leads.iter_mut().zip(&self.leads) {
             *slot = *lead;
         }
-        let rank = OUTLIERS * leads.len() / WINDOW;
+        let rank = OUTLIERS * leads.len() / self.window();
         let (_, lead, _) = leads.select_nth_unstable_by(rank, |left, right| right.total_cmp(left));
         *lead
     }
@@ -106,4 +114,19 @@ impl InputClock {
         let remaining = ticks.floor() + 1.0 - ticks;
         Some(taken_at + TICK.mul_f64(remaining / self.rate) + WAKE_SLACK)
     }
+}
+
+#[test]
+fn through_a_tunnel_a_stall_is_remembered_for_longer() {
+    let lead_after_calm = |is_tunnelled, calm_ticks| {
+        let mut clock = InputClock { is_tunnelled, ..InputClock::default() };
+        let stall = [8.0, 7.0, 6.0, 5.0, 4.0, 3.0, 2.0, 1.0];
+        for lead in stall.into_iter().chain(std::iter::repeat_n(0.0, calm_ticks)) {
+            clock.measure(Duration::ZERO, Timestamp::from_ticks(lead), Tick(0));
+        }
+        clock.planned_lead
+    };
+    assert_eq!(lead_after_calm(false, 180), Some(0.0));
+    assert_eq!(lead_after_calm(true, 180), Some(7.0));
+    assert_eq!(lead_after_calm(true, 480), Some(0.0));
 }

@@ -133,8 +133,8 @@ impl Guest {
         self.downloads.partial_bytes = quality.partial_bytes;
         match &mut self.mode {
             GuestMode::Joining => {}
-            GuestMode::Frames(client) => client.uplink.is_lossy = quality.is_lossy,
-            GuestMode::Snapshots(client) => client.uplink.is_lossy = quality.is_lossy,
+            GuestMode::Frames(client) => client.uplink.note_quality(&quality),
+            GuestMode::Snapshots(client) => client.uplink.note_quality(&quality),
         }
     }
 

@@ -4,8 +4,10 @@ use super::HOST;
 use super::clock::{InputClock, timestamp};
 use crate::TICK;
 use crate::peer::Channel;
+use crate::peer::Quality;
 use crate::role::Context;
 use crate::sliding_window::SendWindow;
+use crate::tunnel::is_tunnelled;
 use crate::wire::{GuestDatagram, Timestamp, ToHost, encode};
 use serde::Serialize;
 use std::time::Duration;
@@ -36,6 +38,11 @@ impl Uplink {
             next_send: now,
             last_heard: now,
         }
+    }
+
+    pub fn note_quality(&mut self, quality: &Quality) {
+        self.is_lossy = quality.is_lossy;
+        self.clock.is_tunnelled = quality.address.is_some_and(is_tunnelled);
     }
 
     /// Takes in what every datagram of the host's says. `host_tick` need only be roughly right.

@@ -134,7 +134,11 @@ pub fn context(theme: Theme, sprites: &Sprites) -> egui::Context {
     gui.set_fonts(fonts());
     set_sprites(&gui, sprites);
     gui.set_theme(egui::Theme::Dark);
-    gui.options_mut(|options| options.zoom_with_keyboard = false);
+    gui.options_mut(|options| {
+        options.zoom_with_keyboard = false;
+        // A slow tap is a tap, and so is one that a slow frame has drawn out.
+        options.input_options.max_click_duration = f64::INFINITY;
+    });
     gui.all_styles_mut(|style| {
         set_layout(style);
         set_colors(&mut style.visuals, theme);

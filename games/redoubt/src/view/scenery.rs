@@ -17,6 +17,8 @@ const MAX_DECOR_PER_EDGE: f32 = 2000.0;
 /// How far decor stays from paving and from ore.
 const PAVING_CLEARANCE: f32 = 50.0;
 const ORE_CLEARANCE: f32 = 110.0;
+/// How far ground is drawn past its end, in widths of the map.
+const GROUND_BEYOND: f32 = 3.0;
 const OUTLINE_COLOR: Color = Color::hex(0x2a2230);
 /// Ground grows grass if the cosine of its slope is more than this.
 const GRASS_COSINE: f32 = 0.62;
@@ -80,9 +82,28 @@ impl Scenery {
             tiles: Vec::new(),
             decor: Vec::new(),
         };
+        scenery.continue_ground(field);
         scenery.add_grass_and_decor(field);
         scenery.add_paving(field);
         scenery
+    }
+
+    /// A tall screen shows more than the map has, so ground that is cut off level, above or below
+    /// all that is to be seen, is drawn as if it went on.
+    fn continue_ground(&mut self, field: &Field) {
+        let Some(extent) = Area::around(field.terrain.edges().flat_map(|(edge, _)| edge)) else {
+            return;
+        };
+        let view = field.map.view;
+        for ([a, b], normal) in field.terrain.edges() {
+            let is_bottom = a.y == extent.max.y && a.y > view.max.y;
+            let is_top = a.y == extent.min.y && a.y < view.min.y;
+            if a.y == b.y && (is_bottom || is_top) {
+                let beyond = normal * GROUND_BEYOND * (view.max.x - view.min.x);
+                self.triangles.push([a, b, b + beyond]);
+                self.triangles.push([a, b + beyond, a + beyond]);
+            }
+        }
     }
 
     fn add_grass_and_decor(&mut self, field: &Field) {

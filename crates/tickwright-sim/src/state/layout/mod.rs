@@ -37,6 +37,10 @@ pub(crate) enum Layout {
 
 /// The layout of this library's build of `T`.
 pub(crate) fn layout<T: Serialize + DeserializeOwned>() -> Layout {
+    // A page loads no libraries, and is smaller without the samples of every type.
+    if cfg!(target_family = "wasm") {
+        return Layout::Opaque(type_name::<T>().into());
+    }
     let mut findings = Findings::default();
     let mut hasher = StateHasher::default();
     findings.note::<T>();
