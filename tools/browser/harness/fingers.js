@@ -31,6 +31,19 @@ async function drag(tab, strokes) {
 }
 
 /**
+ * Drags one finger, and lifts it.
+ * @param {Tab} tab
+ * @param {Point} from
+ * @param {Point} to
+ */
+export async function swipe(tab, from, to) {
+  const lift = await drag(tab, [{ from, to }]);
+  await tab.settle();
+  await lift();
+  await tab.settle();
+}
+
+/**
  * Taps where a match has no controls, which brings them up.
  * @param {Tab} tab
  */

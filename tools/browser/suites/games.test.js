@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { sites } from "../harness/options.js";
+import { testBuilding } from "./games/building.js";
 import { testControls } from "./games/controls.js";
 import { testFiles, testModDownload } from "./games/files.js";
 import { testLoading, testSound } from "./games/loading.js";
@@ -23,5 +24,8 @@ for (const [name, site] of sites()) {
   testScreen(game);
   if (game.hasMusic) testSound(game);
   if (game.hasProgram) testFiles(game);
-  if (name === "redoubt") testModDownload(game);
+  if (name === "redoubt") {
+    testBuilding(game);
+    testModDownload(game);
+  }
 }

@@ -5,9 +5,9 @@ import { pinchOpen, pushStick, tapMiddle } from "../../harness/fingers.js";
 import { plugInGamepad } from "../../harness/probes.js";
 import { startLocalMatch, story } from "../../harness/story.js";
 
-const DESKTOP = { width: 960, height: 540 };
+export const DESKTOP = { width: 960, height: 540 };
 const PHONE = { deviceScaleFactor: 2, isMobile: true, hasTouch: true };
-const PHONES = {
+export const PHONES = {
   landscape: { ...PHONE, width: 844, height: 390, isLandscape: true },
   portrait: { ...PHONE, width: 390, height: 844 },
 };
