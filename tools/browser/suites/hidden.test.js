@@ -15,13 +15,12 @@ const CATCH_UP_SECONDS = 2;
 const TICKS_APART = 15;
 const COMING_OR_GOING = / (joined|left|was sent away)\b/;
 
-/** Of the timers that the page's own thread sets. A hidden tab gets one in a second. */
+/** A hidden tab gets one in a second. The page has replaced `setTimeout` with one that keeps pace. */
 async function timersInOneSecond() {
-  const end = performance.now() + 1000;
   let count = 0;
-  for (; performance.now() < end; count++) {
-    await new Promise((resolve) => setTimeout(resolve, 10));
-  }
+  const interval = setInterval(() => (count += 1), 10);
+  await new Promise((resolve) => setTimeout(resolve, 1000));
+  clearInterval(interval);
   return count;
 }
 
