@@ -13,7 +13,7 @@ export const PHONES = {
 };
 const PAD_SOUTH = 0;
 const PAD_START = 9;
-const SHORT_MATCH = { play: true, seed: 1, ticks: 420, json: true };
+const SHORT_MATCH = { play: true, seed: 1, ticks: 660, json: true };
 
 /** The hash at the end of a short match, in which `act` works the controls. */
 async function hashAfter(newTab, act) {
