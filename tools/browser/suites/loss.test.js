@@ -26,8 +26,8 @@ async function measure(context, link, { host, guest, desktop }) {
   assert.ok(Number(lost) > 0, "the match took another path");
 
   const onTime = 100 * (1 - late_inputs / ticks);
-  context.diagnostic(`${rate.toFixed(1)} ticks a second (the goal is 60)`);
-  context.diagnostic(`${onTime.toFixed(1)}% of inputs on time (the goal is 95%)`);
+  context.diagnostic(`${rate.toFixed(1)} ticks a second`);
+  context.diagnostic(`${onTime.toFixed(1)}% of inputs on time`);
   context.diagnostic(`the link ${losses}, at a load of ${loadavg()[0]}`);
 }
 
@@ -49,10 +49,15 @@ story("a page as the host", async (stage, context) => {
   await measure(context, far.link, { host: tab, guest, desktop: guest });
 });
 
-story("for comparison, a desktop as the guest", async (stage, context) => {
-  const far = await stage.farMachine(ROUND_TRIP_MILLISECONDS, LOSS_PERCENT);
-  const relay = await stage.relay(far);
-  const host = stage.host("arena", relay, ROLLBACK, far);
-  const guest = stage.guest("arena", relay, await host.log.code());
-  await measure(context, far.link, { host, guest, desktop: host });
-});
+for (const [milliseconds, percent] of [
+  [ROUND_TRIP_MILLISECONDS, LOSS_PERCENT],
+  [150, 10],
+]) {
+  story(`a desktop as the guest, at ${milliseconds} ms and ${percent}%`, async (stage, context) => {
+    const far = await stage.farMachine(milliseconds, percent);
+    const relay = await stage.relay(far);
+    const host = stage.host("arena", relay, ROLLBACK, far);
+    const guest = stage.guest("arena", relay, await host.log.code());
+    await measure(context, far.link, { host, guest, desktop: host });
+  });
+}
