@@ -5,7 +5,7 @@ import { sites } from "../harness/options.js";
 import { testBuilding } from "./games/building.js";
 import { testControls } from "./games/controls.js";
 import { testFiles, testModDownload } from "./games/files.js";
-import { testLoading, testSound } from "./games/loading.js";
+import { testEffects, testLoading, testSound } from "./games/loading.js";
 import { testScreen } from "./games/screen.js";
 
 /** `steers` is for a game that is played by holding directions, and not by pointing. */
@@ -23,6 +23,7 @@ for (const [name, site] of sites()) {
   testControls(game);
   testScreen(game);
   if (game.hasMusic) testSound(game);
+  if (name === "voidlance") testEffects(game);
   if (game.hasProgram) testFiles(game);
   if (name === "redoubt") {
     testBuilding(game);

@@ -5,7 +5,7 @@ import { swipe } from "../../harness/fingers.js";
 import { story } from "../../harness/story.js";
 import { DESKTOP, PHONES } from "./controls.js";
 
-const MATCH = { play: true, map: "cliffs", seed: 1, ticks: 1200, json: true };
+const MATCH = { play: true, map: "cliffs", seed: 1, ticks: 1500, json: true };
 /** By then the camera rests on the player's fort. */
 const SETTLED_TICKS = 240;
 /** What it then shows, in world units. The points are from the middle of that. */
@@ -40,7 +40,7 @@ async function beamsBuilt(stage, game, viewport, act) {
 }
 
 export function testBuilding(game) {
-  story(`${game.name}: a drag from a joint lays a beam`, async (stage) => {
+  story(`${game.name}: a drag from a joint lays a beam and its brace`, async (stage) => {
     const byTheBot = await beamsBuilt(stage, game, DESKTOP, async () => {});
 
     for (const [way, viewport, drag] of [
@@ -52,7 +52,7 @@ export function testBuilding(game) {
         await tab.playTicks(30);
         await tab.screenshot(`${game.name} ${way} beam`);
       });
-      assert.equal(built, byTheBot + 1, way);
+      assert.equal(built, byTheBot + 2, way);
     }
   });
 }

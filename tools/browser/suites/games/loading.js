@@ -1,11 +1,12 @@
-// The progress bar, and when music is fetched and heard.
+// The progress bar, and when sounds are fetched and heard.
 
 import assert from "node:assert/strict";
+import { readFileSync, readdirSync } from "node:fs";
+import { join } from "node:path";
 import { watchDrawing, watchSound } from "../../harness/probes.js";
 import { story } from "../../harness/story.js";
 import { until } from "../../harness/wait.js";
 
-const MUSIC = /\/sounds\/.*\.ogg$/;
 /** Of full scale. */
 const AUDIBLE = 0.002;
 
@@ -32,7 +33,8 @@ export function testSound(game) {
     const tab = await stage.chromium(game.site);
     await tab.page.evaluateOnNewDocument(watchDrawing);
     await tab.page.evaluateOnNewDocument(watchSound);
-    const sendTheRest = tab.site.hold(MUSIC);
+    const musicAddress = longSounds(game.site);
+    const sendTheRest = tab.site.hold(musicAddress);
     await tab.open();
     await tab.waitForText("Play");
     sendTheRest();
@@ -41,7 +43,7 @@ export function testSound(game) {
       const fetched = await tab.evaluate(() =>
         performance.getEntriesByType("resource").map((entry) => entry.toJSON()),
       );
-      return fetched.find((entry) => MUSIC.test(entry.name));
+      return fetched.find((entry) => musicAddress.test(entry.name));
     });
     const firstDrawnAt = await tab.evaluate(() => globalThis.firstDrawnAt);
     assert.ok(music.startTime > firstDrawnAt, `${music.name} was asked for before the first frame`);
@@ -53,4 +55,29 @@ export function testSound(game) {
     await until("something is heard", async () => (await loudness()) > AUDIBLE);
     await tab.assertNoErrors();
   });
+}
+
+/** For a game in which Space shoots. */
+export function testEffects(game) {
+  story(`${game.name}: an effect is heard while the music is still on its way`, async (stage) => {
+    const tab = await stage.chromium(game.site);
+    await tab.page.evaluateOnNewDocument(watchSound);
+    tab.site.hold(longSounds(game.site));
+    await tab.open({ play: true });
+    await tab.playTicks(10);
+
+    await until("a shot is heard", async () => {
+      await tab.page.keyboard.press("Space", { delay: 50 });
+      return (await tab.evaluate(() => globalThis.loudness())) > AUDIBLE;
+    });
+    await tab.assertNoErrors();
+  });
+}
+
+/** Matches the addresses of a site's music and ambience. */
+function longSounds(site) {
+  const folder = readdirSync(site).find((name) => name.startsWith("game-"));
+  const { sounds } = JSON.parse(readFileSync(join(site, folder, "game.json"), "utf8"));
+  const long = sounds.filter(({ path }) => /\/(music|ambience)\//.test(path));
+  return new RegExp(`/(${long.map(({ url }) => url).join("|")})$`);
 }
