@@ -10,14 +10,14 @@ pub struct Profile {
     settings: &'static [&'static str],
     /// The `opt-level` of the packages where a match spends its time.
     fast_level: &'static str,
-    /// Whether [`LARGE_PACKAGES`] and the game's own get that too. They grow by much with it.
+    /// Whether Rapier and the game's own packages get that too. They are much larger with it.
     speeds_up_large_packages: bool,
     strip: &'static str,
 }
 
 pub const NATIVE: Profile = Profile {
     name: "ship",
-    settings: &["opt-level='z'", "lto='fat'", "codegen-units=1", "panic='unwind'"],
+    settings: &["opt-level='s'", "lto='fat'", "codegen-units=1", "panic='unwind'"],
     fast_level: "3",
     speeds_up_large_packages: true,
     strip: "symbols",
@@ -41,7 +41,7 @@ const FAST_PACKAGES: &[&str] = &[
     "xxhash-rust",
     "tiny-skia",
 ];
-const LARGE_PACKAGES: &[&str] = &["rapier2d", "parry2d", "tickwright-media"];
+const RAPIER_PACKAGES: &[&str] = &["rapier2d", "parry2d"];
 
 impl Profile {
     /// The arguments that define it and choose it.
@@ -54,7 +54,7 @@ impl Profile {
         // Only those that the game has, since cargo warns of any other.
         for package in &project.packages {
             let name = package.name.as_str();
-            let is_large = project.is_own(package) || LARGE_PACKAGES.contains(&name);
+            let is_large = project.is_own(package) || RAPIER_PACKAGES.contains(&name);
             if FAST_PACKAGES.contains(&name) || (is_large && self.speeds_up_large_packages) {
                 settings.push(format!("package.'{}'.opt-level={}", package.name, self.fast_level));
                 // Cargo forgets a profile's `strip` for a package that has settings of its own.
