@@ -3,6 +3,7 @@
 use std::io;
 use std::net::SocketAddr;
 use std::path::PathBuf;
+use std::process::ExitStatus;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
@@ -70,6 +71,8 @@ pub enum Error {
     RunCargo(io::Error),
     #[error("cannot run rustc: {0}")]
     RunRustc(io::Error),
+    #[error("rustc has ended with {0}")]
+    RustcEnded(ExitStatus),
     #[error("cannot run {}: {source}", path.display())]
     RunGame { path: PathBuf, source: io::Error },
     #[error(transparent)]

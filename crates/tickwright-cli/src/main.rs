@@ -48,7 +48,12 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    match run(Arguments::parse().command) {
+    let result = if ship::source_paths::is_rustc_wrapper() {
+        ship::source_paths::run_rustc()
+    } else {
+        run(Arguments::parse().command)
+    };
+    match result {
         Ok(code) => code,
         Err(error) => {
             eprintln!("error: {error}");

@@ -11,6 +11,7 @@ mod profile;
 mod project;
 mod server;
 mod site;
+pub mod source_paths;
 mod toolchain;
 mod web;
 

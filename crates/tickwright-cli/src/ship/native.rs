@@ -21,7 +21,7 @@ pub fn ship(game: &Game, options: &Options, out: &Path) -> Result<(), Error> {
 
     let mut command = game.build_command(&["build", "--bin", &game.binary]);
     if !options.quick {
-        command.args(profile::NATIVE.arguments(&project));
+        profile::NATIVE.apply(&project, &mut command)?;
     }
     let contents = read(&game.build(command, "bin", EXE_SUFFIX)?.file)?;
     let program_size = megabytes(contents.len());

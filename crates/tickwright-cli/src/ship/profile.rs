@@ -1,6 +1,9 @@
 //! The cargo profiles that a game is shipped with.
 
 use super::project::Project;
+use super::source_paths;
+use crate::error::Error;
+use std::process::Command;
 
 /// A profile that inherits from `release`. It is given on cargo's command line, so that a project
 /// need not have it.
@@ -32,6 +35,7 @@ pub const WEB: Profile = Profile {
     strip: "debuginfo",
 };
 
+/// Where a match, or the drawing of SVGs at its start, spends its time.
 const FAST_PACKAGES: &[&str] = &[
     "tickwright-sim",
     "tickwright-physics",
@@ -41,11 +45,18 @@ const FAST_PACKAGES: &[&str] = &[
     "xxhash-rust",
     "tiny-skia",
 ];
+/// As busy in a game with rigid bodies, and far larger.
 const RAPIER_PACKAGES: &[&str] = &["rapier2d", "parry2d"];
 
 impl Profile {
+    /// Has `cargo` build with it.
+    pub fn apply(&self, project: &Project, cargo: &mut Command) -> Result<(), Error> {
+        cargo.args(self.arguments(project));
+        source_paths::hide_in(cargo)
+    }
+
     /// The arguments that define it and choose it.
-    pub fn arguments(&self, project: &Project) -> Vec<String> {
+    fn arguments(&self, project: &Project) -> Vec<String> {
         let strip = format!("strip='{}'", self.strip);
         let mut settings = vec!["inherits='release'".into(), "debug=false".into(), strip.clone()];
         for setting in self.settings {

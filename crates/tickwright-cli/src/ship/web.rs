@@ -53,7 +53,7 @@ fn build_command(project: &Project, options: &Options) -> Result<Command, Error>
     let mut command = game.build_command(&["rustc", "--bin", &game.binary]);
     command.args(["--target", WASM_TARGET]);
     if !options.quick {
-        command.args(profile::WEB.arguments(project));
+        profile::WEB.apply(project, &mut command)?;
     }
     // Part of ring is C.
     if project.package("ring").is_some() {

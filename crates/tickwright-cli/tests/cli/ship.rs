@@ -15,7 +15,11 @@ const FILES: &[(&str, &str)] = &[
     ("engine/Cargo.toml", "[workspace]\nmembers = ['tickwright']\nresolver = '3'"),
     ("engine/LICENSE-MIT", "the engine's licence"),
     ("engine/tickwright/assets/Play-LICENSE.txt", "the font's licence"),
-    ("engine/tickwright/src/lib.rs", "pub use tickwright_embed::embed_folder as embed;"),
+    (
+        "engine/tickwright/src/lib.rs",
+        "pub use tickwright_embed::embed_folder as embed;
+        pub fn check(is_sound: bool) { assert!(is_sound) }",
+    ),
     ("engine/tickwright/page/index.html", "{{title}} {{folder}} {{icon}}"),
     ("engine/tickwright/page/page.js", "the script"),
     ("engine/tickwright/page/page.css", "the style"),
@@ -49,6 +53,7 @@ const FILES: &[(&str, &str)] = &[
                 println!("{path}: {}", String::from_utf8_lossy(contents));
             }
             println!("unwinds: {}", cfg!(panic = "unwind"));
+            tickwright::check(std::hint::black_box(true));
         }"#,
     ),
     ("game/data/assets/sounds/click.ogg", "the sound of a click"),
@@ -117,6 +122,12 @@ impl TinyGame {
         Running::new(self.command(arguments)).wait()
     }
 
+    #[track_caller]
+    fn assert_names_no_folder_of_the_builders(&self, program: &str) {
+        assert!(program.contains("tickwright-0.1.0/src/lib.rs"));
+        assert!(!program.contains(self.folder.path().to_str().unwrap()));
+    }
+
     /// The one that the site's index names.
     fn game_folder(&self) -> String {
         self.read("out/index.html").split(' ').nth(2).unwrap().into()
@@ -155,6 +166,7 @@ fn a_site_has_the_page_and_the_game_with_its_sounds_apart() {
     for dropped in [MUSIC, "the sound of a click", "tickwright.files", "producers"] {
         assert!(!module.contains(dropped), "{dropped}");
     }
+    game.assert_names_no_folder_of_the_builders(&module);
 
     let wasm_bytes = game.path(&format!("out/{folder}/game_bg.wasm")).metadata().unwrap().len();
     let sounds = json!([
@@ -226,6 +238,7 @@ fn an_archive_has_a_program_that_runs_with_its_icon_and_licences() {
         assert!(read("licences.txt").contains(notice), "{notice}");
     }
     assert!(!read("coin-race").contains("lang_start"), "it has its symbols");
+    game.assert_names_no_folder_of_the_builders(&read("coin-race"));
 
     let printed =
         Running::new(Command::new(game.path(folder).join("coin-race"))).wait().ok().stdout;
@@ -260,6 +273,23 @@ fn what_is_wrong_is_named_before_the_build() {
 
     game.add_dependency("wasm-bindgen", "0.2.1");
     assert_refused_before_the_build(game.command("game --web"), "has wasm-bindgen 0.2.1");
+}
+
+#[test]
+#[cfg(unix)]
+fn the_users_own_wrapper_runs_rustc_and_a_mistake_is_shown_with_its_line() {
+    use std::os::unix::fs::PermissionsExt;
+
+    let game = TinyGame::new();
+    game.write("game/src/main.rs", "fn main() { misspelt() }");
+    game.write("wrapper", "#!/bin/sh\necho \"$@\" >>\"$0.log\"\nexec \"$@\"\n");
+    fs::set_permissions(game.path("wrapper"), fs::Permissions::from_mode(0o755)).unwrap();
+
+    let mut command = game.command("game --out out");
+    command.env("RUSTC_WRAPPER", game.path("wrapper"));
+    let stderr = Running::new(command).wait().stderr;
+    assert!(stderr.contains("src/main.rs:1:13") && stderr.contains("misspelt()"), "{stderr}");
+    assert!(game.read("wrapper.log").contains("=coin-race-1.2.3"));
 }
 
 #[test]
