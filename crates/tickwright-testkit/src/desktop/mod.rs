@@ -206,6 +206,14 @@ impl Desktop {
         String::from_utf8(output).unwrap().trim().into()
     }
 
+    /// Whether the icon that the window gives to the desktop has an opaque pixel of this colour.
+    pub fn icon_has_color(&self, rgb: u32) -> bool {
+        let arguments = format!("-id {} -notype -len 1000000 32c _NET_WM_ICON", self.window());
+        let numbers = String::from_utf8(self.run_tool("xprop", &arguments)).unwrap();
+        let wanted = (0xff00_0000 | rgb).to_string();
+        numbers.split([' ', ',', '\n']).any(|number| number == wanted)
+    }
+
     /// Runs an xdotool command, and does not wait for the window to react.
     pub fn xdotool(&self, arguments: &str) {
         self.run_tool("xdotool", arguments);

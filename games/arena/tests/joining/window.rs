@@ -38,6 +38,16 @@ fn is_code(text: &str) -> bool {
 }
 
 #[test]
+#[ignore = "needs Xvfb, xdotool, xprop and a graphics driver"]
+fn the_window_of_a_game_with_no_icon_has_the_engines() {
+    const GEAR: u32 = 0xf2b33d;
+    let folder = folder();
+    let desktop = Desktop::new();
+    let _game = desktop.open(&folder, "");
+    assert!(desktop.icon_has_color(GEAR));
+}
+
+#[test]
 #[ignore = "needs Xvfb, xdotool, a graphics driver and the `tickwright` program"]
 fn a_host_gets_a_code_by_mouse_and_a_guest_joins_with_it_by_keyboard() {
     let folder = folder();

@@ -71,6 +71,16 @@ fn changed_pixels(before: &RgbImage, after: &RgbImage, min: Vec2, max: Vec2) -> 
 }
 
 #[test]
+#[ignore = "needs Xvfb, xdotool, xprop and a graphics driver"]
+fn the_window_has_the_games_icon() {
+    const GRASS: u32 = 0x5a9a3e;
+    let folder = folder();
+    let desktop = Desktop::new();
+    let _game = desktop.open(&folder, "");
+    assert!(desktop.icon_has_color(GRASS));
+}
+
+#[test]
 #[ignore = "needs Xvfb, xdotool and a graphics driver"]
 fn a_player_builds_a_beam_places_a_weapon_aims_fires_and_sees_the_hit() {
     let desktop = Desktop::new();

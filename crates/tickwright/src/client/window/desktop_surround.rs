@@ -3,6 +3,8 @@
 use crate::client::app::App;
 use crate::client::text::title_case;
 use std::time::{Duration, Instant};
+use tickwright_media::Sprites;
+use tickwright_mods::Vfs;
 use tickwright_runtime::settings::Resolution;
 use winit::dpi::LogicalSize;
 use winit::window::{Fullscreen, Icon, Window, WindowAttributes};
@@ -12,6 +14,7 @@ use winit::window::{Fullscreen, Icon, Window, WindowAttributes};
 const MONITOR_INTERVAL: Duration = Duration::from_secs(1);
 /// A slower monitor, or one that does not say, is taken to have this rate.
 const LOWEST_MILLIHERTZ: u32 = 60_000;
+const DEFAULT_ICON: &[u8] = include_bytes!("../../../page/icon.svg");
 
 /// Keeps the window in step with the settings and with its monitor.
 pub struct Surround {
@@ -110,8 +113,15 @@ impl Surround {
     }
 }
 
+/// The game's, or else the engine's.
 fn icon(app: &App) -> Option<Icon> {
-    let image = app.state.sprites.icon()?;
+    let image = match app.state.sprites.icon() {
+        Some(image) => image,
+        None => {
+            let files = Vfs::new([("assets/textures/icon.svg", DEFAULT_ICON)], &[]).ok()?;
+            Sprites::load(&files).ok()?.icon()?
+        }
+    };
     let (width, height) = image.dimensions();
     Icon::from_rgba(image.into_raw(), width, height).ok()
 }
