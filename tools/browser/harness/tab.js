@@ -272,9 +272,14 @@ export class Tab {
   async store(change) {
     const before = await this.evaluate(() => globalThis.storageWrites);
     await change();
+    await this.waitUntilStored(before.begun);
+  }
+
+  /** @param {number} earlierWrites How many do not count. */
+  async waitUntilStored(earlierWrites = 0) {
     await until("the page has written to IndexedDB", async () => {
       const { begun, ended } = await this.evaluate(() => globalThis.storageWrites);
-      return begun > before.begun && ended === begun;
+      return begun > earlierWrites && ended === begun;
     });
   }
 

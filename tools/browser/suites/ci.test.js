@@ -1,4 +1,4 @@
-// What every change is checked against. All of it has to stay under a minute on two cores.
+// What every change is checked against. Keep it short: it is part of every run of CI.
 
 import assert from "node:assert/strict";
 import { siteFolder } from "../harness/options.js";
@@ -98,6 +98,38 @@ story("settings outlast a reload", async (stage) => {
   await tab.press("Settings");
   await tab.waitForText("Annabel");
   await tab.assertNoErrors();
+});
+
+story("a score outlasts a reload", async (stage) => {
+  const tab = await stage.chromium(ARENA);
+  await tab.visit({ sim: true, seed: 1, json: true });
+  const { finished } = await tab.log.summary();
+  assert.ok(finished);
+  await tab.waitUntilStored();
+
+  await tab.open();
+  await tab.press("Scores");
+  await tab.waitForText("Not ranked");
+  await tab.assertDraws("ci scores");
+  await tab.assertNoErrors();
+});
+
+story("a panic is put into words", async (stage) => {
+  const tab = await stage.chromium(ARENA);
+  await tab.open();
+  await tab.press("Play");
+  // A match cannot have its seed, which the engine does not expect.
+  await tab.evaluate(() => {
+    crypto.getRandomValues = () => {
+      throw new Error("there are no random numbers");
+    };
+  });
+  const start = await tab.locate("Start");
+  await tab.page.mouse.click(start.x, start.y);
+
+  await tab.waitForMessage("The game has stopped");
+  assert.match(await tab.message(), /panicked at .*the system has random numbers.*Reload/s);
+  await tab.screenshot("ci panic");
 });
 
 story("a browser with no WebGL2 is told so", async (stage) => {
