@@ -16,8 +16,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 use tickwright_net::RoomOptions;
-use tickwright_scores::Finished;
-use tickwright_scores::Scoreboard;
+use tickwright_scores::{Finished, Scoreboard};
 use tickwright_sim::{Program, catch_panic};
 use tracing::{info, warn};
 

@@ -3,8 +3,7 @@
 use super::HOST;
 use super::clock::{InputClock, timestamp};
 use crate::TICK;
-use crate::peer::Channel;
-use crate::peer::Quality;
+use crate::peer::{Channel, Quality};
 use crate::role::Context;
 use crate::sliding_window::SendWindow;
 use crate::tunnel::is_tunnelled;

@@ -2,12 +2,18 @@
 
 use super::{Bodies, Body, Collider, Form};
 use crate::towers::{TowerScene, Towers};
+use std::sync::LazyLock;
 use tickwright_sim::{State, StateHasher, Vec2};
 
 const STEPS: u32 = 20;
 
-/// Drops a few blocks on one another, and feeds `hasher` where they end.
-pub fn drop_blocks(hasher: &mut StateHasher) {
+/// Feeds `hasher` where a few blocks end that are dropped on one another.
+pub fn hash_fallen_blocks(hasher: &mut StateHasher) {
+    static FALLEN: LazyLock<Bodies> = LazyLock::new(drop_blocks);
+    FALLEN.hash(hasher);
+}
+
+fn drop_blocks() -> Bodies {
     let TowerScene { terrain, environment, .. } = Towers::new(1).build();
     let mut bodies = Bodies::default();
     for number in 0..4_u8 {
@@ -18,5 +24,5 @@ pub fn drop_blocks(hasher: &mut StateHasher) {
     for _ in 0..STEPS {
         bodies.step(&terrain, &environment);
     }
-    bodies.hash(hasher);
+    bodies
 }

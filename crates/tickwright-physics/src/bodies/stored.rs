@@ -51,7 +51,7 @@ impl State for Bodies {
 
     // Not part of every game's probe, so that a game with no bodies is built without Rapier.
     fn probe(hasher: &mut StateHasher) {
-        super::probe::drop_blocks(hasher);
+        super::probe::hash_fallen_blocks(hasher);
     }
 }
 

@@ -1,8 +1,8 @@
 //! The window, its menus, and a match as the player sees and hears it.
 //!
 //! `window` feeds events to an `App`, which builds each rendered frame from the present `Scene`.
-//! The match runs on a thread of its own, or between a page's events, and a `LiveMatch` follows it. In this module a *frame* is
-//! always a rendered one, never the simulation's `Frame` of inputs.
+//! The match runs on a thread of its own, or between a page's events, and a `LiveMatch` follows it.
+//! In this module a *frame* is always a rendered one, never the simulation's `Frame` of inputs.
 
 mod app;
 mod asset_cache;
