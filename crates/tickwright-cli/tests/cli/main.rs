@@ -68,6 +68,8 @@ impl Project {
         command.args(arguments.split_whitespace()).current_dir(self.path(""));
         command.env("CARGO_TARGET_DIR", TARGET).env("CARGO_NET_OFFLINE", "true");
         command.env("CARGO_TERM_QUIET", "true").env("RUST_BACKTRACE", "0");
+        // ring, and all that uses it, is built again whenever this has another value.
+        command.env_remove("CARGO_MANIFEST_DIR");
         command
     }
 
