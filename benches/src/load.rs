@@ -145,7 +145,7 @@ impl Guests {
     fn play_round(&mut self, index: usize) -> Result<(), Failure> {
         for guest in &mut self.rooms[index] {
             if self.rng.chance(STEERING_CHANCE) {
-                guest.request(Request::Orders(random_orders(&mut self.rng).encode()));
+                guest.request(Request::Orders(0, random_orders(&mut self.rng).encode()));
             }
             guest.pump();
             if let Some(error) = guest.session.failure() {

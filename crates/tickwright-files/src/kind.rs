@@ -11,6 +11,8 @@ pub enum Kind {
     Settings,
     /// The secret by which others know this player or host.
     Identity,
+    /// What a game keeps about a player.
+    Profile,
     /// The database of finished matches, or its journal.
     Scoreboard,
     /// The keys of the hosts that were joined.
@@ -43,6 +45,7 @@ impl fmt::Display for Kind {
             Self::Input => "being read",
             Self::Settings => "the settings file",
             Self::Identity => "the home folder's identity",
+            Self::Profile => "a player's profile",
             Self::Scoreboard => "the scoreboard",
             Self::KnownHosts => "the list of known hosts",
             Self::Bans => "the list of bans",

@@ -5,12 +5,12 @@ use crate::frame_log::FrameLog;
 use crate::{Counters, Timeline};
 
 /// What keeps the player from noticing the change.
-#[derive(Clone, Copy)]
+
 pub struct Carryover<'a> {
     /// What was being shown, for its cues.
     pub timeline: &'a Timeline,
-    /// For the input that is being held.
-    pub controls: Option<&'a Controls>,
+    /// For the input that each player holds.
+    pub controls: Vec<&'a Controls>,
     pub counters: Counters,
 }
 

@@ -1,11 +1,11 @@
-//! The input of a seat that is played on this machine.
+//! The input of the seats that are played on this machine.
 
 use crate::wire::{COMMAND_LIMIT, check_input, command_cost};
 use crate::{Error, Notice, Observer};
 use std::collections::VecDeque;
 use tickwright_sim::{Bot, Intent, Payload, Program, Seat, Skill, World};
 
-/// Who plays the seat of this machine.
+/// Who plays the seats of this machine.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Pilot {
@@ -36,14 +36,6 @@ impl Controls {
             Pilot::Bot(seed) => Some(Bot::new(seat, seed, skill)),
         };
         Self { bot, ..Self::default() }
-    }
-
-    /// A guest's controls. A spectator has some too, which are never sampled.
-    pub fn for_guest(pilot: Pilot, seat: Option<Seat>) -> Self {
-        match seat {
-            Some(seat) => Self::new(pilot, seat, Skill::default()),
-            None => Self::default(),
-        }
     }
 
     pub fn is_bot(&self) -> bool {
@@ -121,5 +113,69 @@ impl Controls {
             }
         }
         commands
+    }
+}
+
+/// The seats of a guest's players, each with its controls. A spectator has none.
+pub(crate) struct LocalSeats {
+    pilot: Pilot,
+    seats: Vec<Seat>,
+    controls: Vec<Controls>,
+}
+
+impl LocalSeats {
+    pub fn new(pilot: Pilot, seats: &[Seat]) -> Self {
+        let mut local = Self { pilot, seats: Vec::new(), controls: Vec::new() };
+        local.change_to(seats);
+        local
+    }
+
+    pub fn seats(&self) -> &[Seat] {
+        &self.seats
+    }
+
+    pub fn controls(&self) -> Vec<&Controls> {
+        self.controls.iter().collect()
+    }
+
+    /// Those who stay in their seats go on as they were.
+    pub fn change_to(&mut self, seats: &[Seat]) {
+        let kept = self.seats.iter().zip(seats).take_while(|(old, new)| old == new).count();
+        self.controls.truncate(kept);
+        for &seat in &seats[kept..] {
+            self.controls.push(Controls::new(self.pilot, seat, Skill::default()));
+        }
+        self.seats = seats.to_vec();
+    }
+
+    pub fn inherit(&mut self, old: &[&Controls]) {
+        for (controls, old) in self.controls.iter_mut().zip(old) {
+            controls.inherit(old);
+        }
+    }
+
+    pub fn has_bots(&self) -> bool {
+        self.controls.iter().any(Controls::is_bot)
+    }
+
+    /// How many times the players' orders have been taken.
+    pub fn samples(&self) -> u64 {
+        self.controls.first().map_or(0, |controls| controls.samples)
+    }
+
+    pub fn order(&mut self, player: usize, orders: Intent) {
+        if let Some(controls) = self.controls.get_mut(player) {
+            controls.order(orders);
+        }
+    }
+
+    /// The next intent of each seat.
+    pub fn sample(
+        &mut self,
+        program: &dyn Program,
+        world: &World,
+        observer: &mut dyn Observer,
+    ) -> Result<Vec<Intent>, Error> {
+        self.controls.iter_mut().map(|controls| controls.sample(program, world, observer)).collect()
     }
 }

@@ -99,6 +99,15 @@ pub enum Error {
         "{0} keeps secrets from its players, so online it runs only in snapshot mode; under lockstep and rollback every peer has the whole world"
     )]
     KeepsSecrets(&'static str),
+    /// The level that the rules have asked for cannot be loaded.
+    #[error("cannot go on to the level `{}`: {cause}", clean_line(.map))]
+    #[non_exhaustive]
+    Level {
+        /// The map's name.
+        map: String,
+        /// What is wrong with it.
+        cause: tickwright_sim::Error,
+    },
     /// New code was offered to a match that cannot take it.
     #[error("code is swapped only in a local match that is running")]
     NotSwappable,

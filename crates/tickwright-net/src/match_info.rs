@@ -1,8 +1,10 @@
 //! What is known about a match besides its world.
 
 use crate::identity::{PlayerId, random_bytes};
+use crate::rooms::clean_options;
 use crate::text::{clean_line, clean_name};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::fmt;
 use tickwright_sim::{Mode, Skill};
 
@@ -17,6 +19,10 @@ pub struct MatchInfo {
     pub id: Option<MatchId>,
     /// The name of the map that was chosen; `None` if that was left to the game.
     pub map: Option<String>,
+    /// The name of the variant, with which later levels are loaded; `None` for the game's first.
+    pub variant: Option<String>,
+    /// Likewise, the choices of the game's own options.
+    pub options: BTreeMap<String, String>,
     /// How well its bots play.
     pub skill: Skill,
     /// The net mode.
@@ -48,6 +54,9 @@ pub struct SeatOwner {
     pub id: PlayerId,
     /// The name that they last played under.
     pub name: String,
+    /// Their place among the players at their machine, who all have that key.
+    #[serde(default)]
+    pub place: u8,
 }
 
 /// Tells one match from every other. It is written in hex.
@@ -70,6 +79,8 @@ impl MatchInfo {
     /// Makes what a file or a peer says safe to show, and fits it to a world of `seats` seats.
     pub(crate) fn cleaned(mut self, seats: usize) -> Self {
         self.map = self.map.map(|map| clean_line(&map));
+        self.variant = self.variant.map(|variant| clean_line(&variant));
+        self.options = clean_options(&self.options);
         self.seats.resize(seats, SeatInfo::default());
         for owner in self.seats.iter_mut().filter_map(|seat| seat.owner.as_mut()) {
             owner.name = clean_name(&owner.name);

@@ -23,8 +23,10 @@ pub struct GuestInfo {
     pub number: u64,
     /// The name that others see.
     pub name: String,
-    /// Its seat, or the one that it would get; `None` for a spectator.
+    /// Its first seat, or the one that it would get; `None` for a spectator.
     pub seat: Option<Seat>,
+    /// The seats of all its players.
+    pub seats: Vec<Seat>,
     /// Where it joined from. That of a guest that came by a code is made up.
     pub address: SocketAddr,
 }

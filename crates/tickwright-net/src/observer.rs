@@ -2,7 +2,7 @@
 
 use crate::error::list_differences;
 use crate::text::clean_line;
-use crate::{DebugError, Error, MatchInfo};
+use crate::{DebugError, Error, MatchInfo, Status, Timeline};
 use std::fmt;
 use std::sync::Arc;
 use tickwright_sim::{Difference, Frame, Program, Tick, World};
@@ -42,12 +42,33 @@ pub trait Observer {
         Ok(())
     }
 
+    /// A match is over, and the session stays for the next. What follows is about that one.
+    fn ended(&mut self, _ended: &EndedMatch) {}
+
     /// Something happened that a player should hear of.
     fn notice(&mut self, _notice: Notice) {}
 }
 
 /// Ignores everything.
 impl Observer for () {}
+
+/// A match whose session goes on.
+#[non_exhaustive]
+pub struct EndedMatch<'a> {
+    /// How things stood.
+    pub status: &'a Status,
+    /// Its last worlds.
+    pub timeline: &'a Timeline,
+    /// As much of those as the local players may see.
+    pub shown: Option<&'a Timeline>,
+}
+
+impl EndedMatch<'_> {
+    /// The world at the last confirmed tick.
+    pub fn world(&self) -> Option<&World> {
+        self.timeline.at(self.status.confirmed)
+    }
+}
 
 /// One confirmed tick.
 #[non_exhaustive]
@@ -73,6 +94,8 @@ pub enum Notice {
         name: String,
         /// What they said.
         text: String,
+        /// Whether only their team hears it.
+        is_team: bool,
     },
     /// Somebody came or went, or the like.
     Info(String),
@@ -95,7 +118,8 @@ impl Notice {
 impl fmt::Display for Notice {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Chat { name, text } => write!(f, "{name}: {text}"),
+            Self::Chat { name, text, is_team: false } => write!(f, "{name}: {text}"),
+            Self::Chat { name, text, is_team: true } => write!(f, "(team) {name}: {text}"),
             Self::Info(text) | Self::Warning(text) | Self::Reply(Ok(text)) => f.write_str(text),
             Self::Reply(Err(error)) => write!(f, "{error}"),
             Self::Desync(desync) => write!(f, "{desync}"),

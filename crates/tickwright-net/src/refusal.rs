@@ -176,6 +176,28 @@ pub enum Refusal {
     /// The guest has lost its connection, and the host now has another match than that.
     #[error("the match that you were in is gone")]
     OtherMatch,
+    /// The match has fewer free seats than the guest has players.
+    #[error("it has {free} free seats, and you are {wanted} players")]
+    TooFewSeats {
+        /// How many players the guest has.
+        wanted: usize,
+        /// How many of them could have a seat.
+        free: usize,
+    },
+    /// The guest has no player, or too many.
+    #[error("one machine has 1 to {limit} players")]
+    PlayerCount {
+        /// The most.
+        limit: usize,
+    },
+    /// A player's loadout is too large, or the game does not accept it.
+    #[error("the loadout from the profile of {name} cannot go into the match: {detail}")]
+    BadLoadout {
+        /// The player's name.
+        name: String,
+        /// What is wrong with it.
+        detail: String,
+    },
     /// The host has another version of the protocol, so only the text of its refusal can be read.
     /// No host sends this variant.
     #[error("{text}")]

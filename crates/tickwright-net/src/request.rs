@@ -1,21 +1,44 @@
 //! What is asked of a session.
 
-use crate::Moderate;
+use crate::{LocalPlayer, Moderate, RoomOptions};
 use tickwright_sim::{Content, Intent, Seat, Tick};
 
 /// Something that the local player asks of a session. One that does not apply is ignored.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Request {
-    /// Holds this input from now on, and issues these commands.
+    /// Has the player at this place in the machine's list hold this input from now on, and issue
+    /// these commands.
     #[doc(hidden)]
-    Orders(Intent),
+    Orders(usize, Intent),
     /// Says something to everyone.
     Chat(String),
+    /// Says something to one player's team. A spectator's goes to the other spectators.
+    TeamChat {
+        /// Their place among this machine's players.
+        player: usize,
+        /// What they say.
+        text: String,
+    },
+    /// Says who plays at this machine. In a running match it can only add players at the end.
+    Players(Vec<LocalPlayer>),
+    /// In the lobby, has the host or a server's leader change the match. Its mods stay.
+    #[doc(hidden)]
+    Configure(RoomOptions),
+    /// Has the host of a session that lasts end the match. A local one starts again, and an online
+    /// one goes back to its lobby.
+    Restart,
     /// Has the host give the open seats to bots, which starts the match.
     FillWithBots,
     /// In the lobby, moves to an open seat or changes places with a bot.
     Sit(Seat),
+    /// The same for any of this machine's players.
+    Move {
+        /// Their place among those.
+        player: usize,
+        /// Where to.
+        seat: Seat,
+    },
     /// In the lobby, says whether the match may start.
     Ready(bool),
     /// Stops or restarts time in a local match or a replay.

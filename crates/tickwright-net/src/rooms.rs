@@ -1,7 +1,8 @@
 //! What a guest and a dedicated server tell each other about rooms. docs/protocol.md describes it.
 
-use crate::text::{is_invisible, is_mark};
+use crate::text::{clean_line, is_invisible, is_mark};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use tickwright_sim::{Mode, Skill};
 use unicode_normalization::UnicodeNormalization;
 
@@ -47,7 +48,7 @@ impl RoomRequest {
     }
 }
 
-/// The options of a room's match. A server stores them with a saved room.
+/// The options of the match in a room or a lobby. A server stores them with a saved room.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct RoomOptions {
@@ -65,6 +66,26 @@ pub struct RoomOptions {
     pub mode: Mode,
     /// The names of the mods.
     pub mods: Vec<String>,
+    /// The choices of the game's own options, by name.
+    #[serde(default)]
+    pub options: BTreeMap<String, String>,
+}
+
+impl RoomOptions {
+    /// Makes what a host says safe to show.
+    pub(crate) fn cleaned(self) -> Self {
+        Self {
+            map: self.map.as_deref().map(clean_line),
+            variant: self.variant.as_deref().map(clean_line),
+            mods: self.mods.iter().map(|name| clean_line(name)).collect(),
+            options: clean_options(&self.options),
+            ..self
+        }
+    }
+}
+
+pub(crate) fn clean_options(options: &BTreeMap<String, String>) -> BTreeMap<String, String> {
+    options.iter().map(|(name, choice)| (clean_line(name), clean_line(choice))).collect()
 }
 
 /// A server's rooms, and what a new one can have.

@@ -294,6 +294,7 @@ impl Session {
         if self.failure.is_some() || status.phase == Phase::Done {
             let is_lingering = self.transport.as_ref().is_some_and(Transport::is_lingering);
             status.outage = None;
+            status.goes_on = false;
             status.phase = if is_lingering { Phase::Closing } else { Phase::Done };
         }
         status

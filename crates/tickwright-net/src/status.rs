@@ -1,12 +1,15 @@
 //! What a session reports about itself.
 
 use crate::tunnel::{Path, Rendezvous};
-use crate::{CodeError, Fingerprint, JoinCode, Listing, MatchInfo, Moderation, Results};
+use crate::{
+    CodeError, Fingerprint, JoinCode, Listing, MatchId, MatchInfo, Moderation, Offer, Results,
+    RoomOptions,
+};
 use std::collections::BTreeMap;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
-use tickwright_sim::{Mode, Occupant, Program, Seat, Tick, World};
+use tickwright_sim::{Mode, Occupant, Program, Seat, Setup, Tick, World};
 
 /// How far a session has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,7 +22,7 @@ pub enum Phase {
     Lobby,
     /// Ticks are passing.
     Playing,
-    /// The last tick is confirmed, and peers are disconnecting.
+    /// The last tick is confirmed, and peers are disconnecting or [going on](Status::goes_on).
     Closing,
     /// Nothing is left to do.
     Done,
@@ -107,8 +110,29 @@ pub struct Status {
     pub phase: Phase,
     /// The net mode.
     pub mode: Mode,
-    /// The local player's seat.
+    /// The first local player's seat.
     pub seat: Option<Seat>,
+    /// The seats of this machine's players, in their order.
+    pub seats: Vec<Seat>,
+    /// How many worlds the session has had before this one. Each new match has another, and so has
+    /// each edit in the lobby.
+    pub round: u32,
+    /// The same however often the match is saved and loaded, and on every peer.
+    #[doc(hidden)]
+    pub match_id: Option<MatchId>,
+    /// Whether the match is over, and the next one's lobby is coming.
+    pub goes_on: bool,
+    /// The match as the lobby shows it.
+    #[doc(hidden)]
+    pub choices: Option<Arc<RoomOptions>>,
+    /// What that can be changed to, if it is up to this peer.
+    #[doc(hidden)]
+    pub offer: Option<Arc<Offer>>,
+    /// On a host, what the present game data was loaded with, unless it came from a save.
+    #[doc(hidden)]
+    pub setup: Option<Arc<Setup>>,
+    /// In the lobby, the round-trip time to the host of each seat that a person has.
+    pub pings: Vec<Option<Duration>>,
     /// Who has, or is about to have, each seat.
     pub roster: Vec<Occupant>,
     /// In the lobby, the seats whose players have yet to say that they are ready.
@@ -203,7 +227,7 @@ pub struct Status {
 impl Status {
     /// Whether this is a host that guests can join now.
     pub fn takes_guests(&self) -> bool {
-        self.moderation.is_some() && self.phase <= Phase::Playing
+        self.moderation.is_some() && (self.phase <= Phase::Playing || self.goes_on)
     }
 
     /// Whether this is a host that could take guests by a code.

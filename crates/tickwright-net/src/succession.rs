@@ -3,6 +3,7 @@
 //! As in `wire.rs`, the order of all fields and variants is part of the protocol.
 
 use crate::tunnel::{TunnelKey, is_tunnelled};
+use crate::wire::RoundTag;
 use crate::{Fingerprint, MatchId, MatchInfo, PlayerId};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
@@ -31,6 +32,15 @@ pub struct Term {
     /// How many hosts came before.
     pub number: u32,
     pub host: SessionId,
+    /// How many worlds the lobby has had before this match's.
+    pub round: u32,
+}
+
+impl Term {
+    /// What marks the messages about this world.
+    pub fn tag(&self) -> RoundTag {
+        RoundTag(self.round as u8)
+    }
 }
 
 /// What others need to reach a peer, should it become the host.
@@ -63,6 +73,7 @@ pub struct Candidate {
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct KnownPeer {
     pub player: PlayerId,
+    /// That of its first player.
     pub seat: Option<Seat>,
     pub candidate: Candidate,
 }

@@ -126,6 +126,12 @@ impl Timeline {
         self.withdraw_later_cues();
     }
 
+    /// Takes the place of the timeline of an earlier match, whose versions and cues' ids it leaves behind.
+    pub(crate) fn follow(&mut self, earlier: &Self) {
+        self.last_cue_id = earlier.last_cue_id;
+        self.anchors = earlier.version() + 1;
+    }
+
     /// Goes on with other code, from a world of that code's.
     pub(crate) fn swap(&mut self, program: Arc<dyn Program>, world: World) {
         self.program = program;

@@ -6,14 +6,20 @@ use crate::identity::Secret;
 use crate::mods::ModId;
 use crate::succession::{Handover, KnownPeer, MigrationPlan, Position, Resume, Standby, Term};
 use crate::tunnel::Rendezvous;
-use crate::{Listing, MatchInfo, PlayerId, ProtocolError, Refusal, RoomRequest};
+use crate::{
+    Listing, LocalPlayer, MatchInfo, Offer, PlayerId, ProtocolError, Refusal, RoomOptions,
+    RoomRequest,
+};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use tickwright_sim::{Frame, Manifest, Mode, Occupant, Outcome, Payload, Seat, Tick};
+use std::sync::Arc;
+use tickwright_sim::{
+    Frame, Intent, Level, LevelChange, Manifest, Mode, Occupant, Outcome, Payload, Seat, Tick,
+};
 
 /// The version of the protocol, which changes when a release changes any message. It comes first
 /// on the wire, so that any version can read it.
-pub const PROTOCOL: u32 = 4;
+pub const PROTOCOL: u32 = 5;
 
 /// What a peer of a match puts before its [`Hello`] to a candidate. No protocol has this version.
 pub const PEER_HELLO: u32 = 0;
@@ -39,6 +45,10 @@ pub struct Hello {
     /// The hash of a short built-in run.
     pub probe: u64,
     pub name: String,
+    /// What that player brings along. It is left out until any password is proved.
+    pub loadout: Option<Payload>,
+    /// The other players at the same machine.
+    pub companions: Vec<LocalPlayer>,
     /// Recognises a player who comes back.
     pub player: PlayerId,
     /// That player's signature over the TLS session's binding.
@@ -53,12 +63,20 @@ pub struct Hello {
     pub has_password: bool,
     /// Whether the match may start without a [`ToHost::Ready`].
     pub ready: bool,
+    /// Whether it stays for the next match.
+    pub stays: bool,
     pub standby: Standby,
     /// Set by a guest that has lost its connection, and wants to go on.
     pub resume: Option<Resume>,
 }
 
 impl Hello {
+    pub fn players(&self) -> Vec<LocalPlayer> {
+        let first =
+            LocalPlayer { name: self.name.clone(), loadout: self.loadout.clone(), number: 0 };
+        [&[first], &self.companions[..]].concat()
+    }
+
     /// Its signature has to have been checked.
     pub fn is_from(&self, peer: &KnownPeer) -> bool {
         self.player == peer.player && self.standby.session == peer.session()
@@ -77,7 +95,7 @@ pub struct PasswordProof {
 #[derive(Serialize, Deserialize)]
 pub enum ToHost {
     /// Intents too bulky for a datagram.
-    Intents(Batch),
+    Intents(RoundTag, Batch),
     Chat(String),
     /// The guest's hashes of the ticks up to `tick`, whose check failed.
     Desync {
@@ -88,14 +106,27 @@ pub enum ToHost {
     Report(String),
     /// Asks for the mod with this digest.
     FetchMod([u8; 32]),
-    /// In the lobby: asks for an open seat or a bot's.
-    Sit(Seat),
+    /// In the lobby: asks for an open seat or a bot's, for the player at this place in its list.
+    Sit {
+        player: u8,
+        seat: Seat,
+    },
     /// In the lobby: whether the match may start.
     Ready(bool),
     /// From the leader: gives the open seats to bots.
     Start,
     /// To a candidate: confirmed frames that it lacks. One that has become the host ignores them.
     Frames(Batch),
+    TeamChat {
+        player: u8,
+        text: String,
+    },
+    /// Who plays at its machine by now.
+    Players(Vec<LocalPlayer>),
+    /// From the leader of a server's room: changes the match in the lobby.
+    Configure(RoomOptions),
+    /// It has reached the last tick, and waits for the next match.
+    Finished,
 }
 
 /// A host's messages.
@@ -105,9 +136,10 @@ pub enum ToGuest {
     Refused {
         text: String,
     },
-    /// Lets a lockstep or rollback guest in, with the game data and the world.
+    /// Lets a lockstep or rollback guest in, with the game data and the world. It comes again for
+    /// each later round.
     Welcome {
-        seat: Option<Seat>,
+        seats: Vec<Seat>,
         mode: Mode,
         term: Term,
         /// The digest of the world's position.
@@ -117,21 +149,23 @@ pub enum ToGuest {
     },
     Roster(Vec<Occupant>),
     /// Frames too bulky for a datagram.
-    Frames(Batch),
+    Frames(RoundTag, Batch),
     Chat {
         name: String,
         text: String,
+        is_team: bool,
     },
     Info(String),
     /// The answer to [`ToHost::Desync`].
     Resync(Resync),
     /// No frame follows this tick.
-    End(Tick),
+    End(RoundTag, Tick),
     /// In place of `Welcome`, for a snapshot client, which is not told the world.
     Admitted {
-        seat: Option<Seat>,
-        seats: u16,
+        seats: Vec<Seat>,
+        seat_count: u16,
         tick: Tick,
+        level: Level,
         term: Term,
         content: Payload,
     },
@@ -156,14 +190,15 @@ pub enum ToGuest {
     /// A server's answer to [`RoomRequest::Browse`].
     Rooms(Listing),
     Lobby(LobbyState),
-    /// The answer to a [`ToHost::Sit`] that was granted.
-    Seated(Seat),
+    /// The seats of the guest's players have changed.
+    Seated(RoundTag, Vec<Seat>),
     /// For the saves and replays of a guest that has the world.
     MatchInfo(MatchInfo),
     /// The host's player is being asked whether to let this guest in.
     AwaitingAdmission,
     /// Rows of this tick's snapshot that are too large for its datagram.
     LargeRows {
+        round: RoundTag,
         tick: Tick,
         rows: Payload,
     },
@@ -173,7 +208,7 @@ pub enum ToGuest {
     MayInspect(bool),
     /// In place of `Welcome`, for a guest that goes on from the world that it has.
     Resumed {
-        seat: Option<Seat>,
+        seats: Vec<Seat>,
         term: Term,
         position: Position,
     },
@@ -187,7 +222,23 @@ pub enum ToGuest {
         content: Payload,
         world: Payload,
     },
+    /// A level has begun, for a snapshot client. Others find it in a frame.
+    Level {
+        level: Level,
+        content: Payload,
+    },
+    /// From a server: what its leader can change the match to.
+    Offer(Arc<Offer>),
+    /// In the lobby: the round-trip time of each seat that a person has, in milliseconds.
+    Pings(Vec<Option<u16>>),
+    /// What the guest has asked for cannot be done, for this reason.
+    Declined(String),
 }
+
+/// The low byte of a round's number. Ticks start again with each round, so this tells a message
+/// that has been delayed from one about the present world.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RoundTag(pub u8);
 
 /// What repairs a guest that is out of sync.
 #[derive(Serialize, Deserialize)]
@@ -217,6 +268,16 @@ pub struct LobbyState {
     pub unready: Vec<Seat>,
     /// Who may give the open seats to bots.
     pub leader: Option<Seat>,
+    pub choices: Arc<RoomOptions>,
+    /// Whether another lobby follows the match.
+    pub lasts: bool,
+}
+
+impl LobbyState {
+    /// Whether the machine with these seats is the leader's.
+    pub fn is_led_from(&self, seats: &[Seat]) -> bool {
+        self.leader.is_some_and(|leader| seats.contains(&leader))
+    }
 }
 
 /// The records of the `count` ticks that follow `after`.
@@ -233,7 +294,7 @@ pub struct Batch {
 pub struct Record {
     /// Which tick of the batch, from 0.
     pub offset: u32,
-    /// An intent on the way to the host, and a [`ConfirmedFrame`] on the way back.
+    /// Intents on the way to the host, and a [`ConfirmedFrame`] on the way back.
     pub bytes: Payload,
 }
 
@@ -250,9 +311,54 @@ impl Batch {
 /// What a [`Batch`] of frames holds for a tick.
 #[derive(Default, Serialize, Deserialize)]
 pub struct ConfirmedFrame {
-    pub frame: Frame,
+    inputs: Vec<(Seat, Payload)>,
+    commands: Vec<(Seat, Payload)>,
+    rest: Option<RareChanges>,
     /// The hash of the world after the frame, little-endian. As a varint it would be longer.
-    pub check: Option<[u8; 8]>,
+    check: Option<[u8; 8]>,
+}
+
+/// The parts of a [`Frame`] that most lack, which then cost one byte together.
+#[derive(Default, Serialize, Deserialize)]
+struct RareChanges {
+    level: Option<Box<LevelChange>>,
+    reload: Option<Payload>,
+    console: Option<String>,
+    seats: Vec<(Seat, Occupant)>,
+    loadouts: Vec<(Seat, Payload)>,
+}
+
+impl ConfirmedFrame {
+    pub fn new(frame: Frame, check: Option<u64>) -> Self {
+        let has_rest = !frame.has_only_orders();
+        let Frame { level, reload, console, seats, loadouts, inputs, commands } = frame;
+        let rest = has_rest.then_some(RareChanges { level, reload, console, seats, loadouts });
+        Self { inputs, commands, rest, check: check.map(u64::to_le_bytes) }
+    }
+
+    pub fn check(&self) -> Option<u64> {
+        self.check.map(u64::from_le_bytes)
+    }
+
+    pub fn into_frame(self) -> Frame {
+        let RareChanges { level, reload, console, seats, loadouts } = self.rest.unwrap_or_default();
+        Frame {
+            level,
+            reload,
+            console,
+            seats,
+            loadouts,
+            inputs: self.inputs,
+            commands: self.commands,
+        }
+    }
+}
+
+/// What a [`Batch`] of intents holds for a tick: those of a machine's players, one after another, as
+/// far as the last that is not empty.
+pub fn encode_intents(intents: &[Intent]) -> Option<Vec<u8>> {
+    let last = intents.iter().rposition(|intent| *intent != Intent::default())?;
+    Some(intents[..=last].iter().flat_map(encode).collect())
 }
 
 /// A clock reading, or a difference of two, in sixteenths of a tick. It wraps every 68 seconds.
@@ -284,6 +390,7 @@ impl Timestamp {
 pub struct GuestDatagram {
     /// Every frame through this one has arrived. From a snapshot client, its newest snapshot.
     pub ack: Tick,
+    pub round: RoundTag,
     /// The guest's clock.
     pub stamp: Timestamp,
     pub intents: Batch,
@@ -294,6 +401,7 @@ pub struct GuestDatagram {
 pub struct HostDatagram {
     /// Every intent through this one has arrived.
     pub ack: Tick,
+    pub round: RoundTag,
     /// The match's clock when the guest's last datagram arrived, less that datagram's stamp.
     pub lead: Option<Timestamp>,
     pub input_delay: u8,
@@ -312,6 +420,8 @@ pub struct SnapshotAck {
     pub unknown: Vec<u32>,
     /// The tick of the last [`ToGuest::LargeRows`] that has arrived.
     pub streamed: Tick,
+    /// The low byte of the number of the level whose game data it has.
+    pub level: u8,
 }
 
 /// The start of a host's datagram to a snapshot client. The snapshot of `tick` follows, if there
@@ -319,6 +429,7 @@ pub struct SnapshotAck {
 #[derive(Serialize, Deserialize)]
 pub struct SnapshotHeader {
     pub tick: Tick,
+    pub round: RoundTag,
     /// How far past `tick` every intent has arrived.
     pub ack: i32,
     /// As in [`HostDatagram`].

@@ -3,6 +3,7 @@
 use crate::error::Error;
 use crate::invite::Invite;
 use crate::settings::{ControlCheck, Overrides};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use tickwright_files::Kind;
 use tickwright_sim::{Mode, Skill};
@@ -27,7 +28,9 @@ pub struct RunConfig {
     pub accepts_mods: bool,
     /// Whether a chosen mod that a save lacks is an error, since nothing else would use it.
     pub refuses_unused_mods: bool,
-    /// Whether the game's bot plays the local player's seat.
+    /// How many people play at this machine; `None` for one.
+    pub local_players: Option<u8>,
+    /// Whether the game's bot plays their seats.
     pub bot_plays: bool,
     /// A match stops once this tick is confirmed.
     pub last_tick: Option<u64>,
@@ -40,6 +43,19 @@ pub struct RunConfig {
     pub has_window: bool,
     /// Whether local matches can take new code.
     pub swaps_code: bool,
+}
+
+impl RunConfig {
+    /// Whether a lobby follows each match. A run that nobody looks at, or that is to stop at a tick or
+    /// to write a named file, ends with its first.
+    pub fn lasts(&self) -> bool {
+        false
+    }
+
+    /// Whether its options speak of a single match.
+    pub fn is_for_one_match(&self) -> bool {
+        self.last_tick.is_some() || !self.outputs.given().is_empty()
+    }
 }
 
 /// The files that a run is asked to write.
@@ -80,6 +96,8 @@ pub struct MatchConfig {
     pub map: Option<String>,
     /// One of the game's ways to play.
     pub variant: Option<String>,
+    /// Choices of the game's own options, by name.
+    pub options: BTreeMap<String, String>,
     /// The seed of the world and the bots.
     pub seed: Option<u64>,
     /// Seats in all.

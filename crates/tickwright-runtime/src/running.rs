@@ -5,13 +5,15 @@ use crate::invite::Invite;
 use crate::known_hosts::KnownHost;
 use crate::network::{ByteCounts, FakeConditions, Fallbacks, Link, address};
 use crate::outputs::Outputs;
+use crate::party::Party;
+use crate::summary::{OtherMods, Summary};
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
-use tickwright_net::{Notice, Observer, Phase, PresentedCue, Request, Session, Status};
+use tickwright_net::{Notice, Observer, Phase, Request, Session, Status};
 use tickwright_sim::{Program, Tick, World};
 
-/// One peer's part in a match.
+/// One peer's part in a match, and in those that follow if its session lasts.
 ///
 /// Call [`poll`](Self::poll) when a packet has arrived, after a [`request`](Self::request), and at
 /// [`next_poll`](Self::next_poll), until the phase is [`Phase::Done`]. Then [`finish`](Self::finish).
@@ -20,6 +22,12 @@ pub struct Match {
     /// `None` in a local match or a replay.
     link: Option<Link>,
     outputs: Outputs,
+    /// `None` where nobody plays.
+    pub(crate) party: Option<Party>,
+    /// The matches that are over while the session goes on, until they are taken.
+    summaries: Vec<Summary>,
+    /// The round of the last of those.
+    ended_round: Option<u32>,
     departure: Option<Departure>,
     /// The player whom the log last named as holding the match up.
     waiting_for: Option<String>,
@@ -50,43 +58,15 @@ enum EmergencySave {
     Failed(Error),
 }
 
-/// What is left of a match.
-pub struct Summary {
-    /// The code that it ended with.
-    pub program: Arc<dyn Program>,
-    /// The world at the last confirmed tick; `None` if the match never began.
-    pub world: Option<World>,
-    /// How things stood at the end.
-    pub status: Status,
-    /// What the host's player was shown of `world`, in a game that keeps secrets.
-    pub view: Option<World>,
-    /// The cues of the last confirmed ticks.
-    pub cues: Vec<PresentedCue>,
-    /// What went wrong with the match or its files.
-    pub failures: Vec<Error>,
-    /// Whether it was [interrupted](Match::interrupt).
-    pub was_interrupted: bool,
-    /// Whether that has already saved `world`.
-    pub is_saved: bool,
-    /// Set if the match was not joined because the host has other mods.
-    pub other_mods: Option<OtherMods>,
-}
-
-/// A host's mods that the player has yet to agree to.
-#[derive(Clone)]
-pub struct OtherMods {
-    /// How they differ from ours, in words.
-    pub differences: String,
-    /// The size of the download.
-    pub bytes: u64,
-}
-
 impl Match {
     pub(crate) fn new(session: Session, link: Option<Link>, outputs: Outputs) -> Self {
         Self {
             session,
             link,
             outputs,
+            party: None,
+            summaries: Vec::new(),
+            ended_round: None,
             departure: None,
             waiting_for: None,
             fallbacks: Fallbacks::default(),
@@ -110,6 +90,8 @@ impl Match {
         }
         self.leave_if_outputs_cannot_be_written();
         self.session.update(now, &mut self.outputs);
+        self.conclude_ended_matches();
+        self.warn_of_profiles();
         let mut status = self.session.status();
         if let Some(link) = &mut self.link {
             link.update_code(now, &mut status);
@@ -123,6 +105,39 @@ impl Match {
         self.remember_host(&status);
         self.log_waiting(&status);
         status
+    }
+
+    fn conclude_ended_matches(&mut self) {
+        for mut summary in std::mem::take(&mut self.outputs.summaries) {
+            self.count_in_profiles(&mut summary);
+            if let Some(party) = &self.party {
+                self.session.request(Request::Players(party.players()));
+            }
+            // No exit is coming at which they would be reported.
+            for failure in &summary.failures {
+                tracing::warn!("{failure}");
+            }
+            self.ended_round = Some(summary.status.round);
+            self.summaries.push(summary);
+        }
+    }
+
+    fn count_in_profiles(&mut self, summary: &mut Summary) {
+        if let Some(party) = &mut self.party {
+            summary.failures.extend(party.count_match(summary));
+        }
+    }
+
+    fn warn_of_profiles(&mut self) {
+        for warning in self.party.iter_mut().flat_map(|party| party.warnings.drain(..)) {
+            self.outputs.notice(Notice::Warning(warning));
+        }
+    }
+
+    /// The matches that have ended since the last call while the session goes on, oldest first.
+    /// Their files are complete.
+    pub fn take_summaries(&mut self) -> Vec<Summary> {
+        std::mem::take(&mut self.summaries)
     }
 
     /// When to poll next, if no packet arrives before.
@@ -143,6 +158,12 @@ impl Match {
         match (request, &mut self.link) {
             (Request::OpenCode, Some(link)) if self.session.status().may_open_code() => {
                 link.open_code()
+            }
+            (Request::Players(players), _) => {
+                if let Some(party) = &mut self.party {
+                    party.set_players(players);
+                    self.session.request(Request::Players(party.players()));
+                }
             }
             (request, _) => self.session.request(request),
         }
@@ -323,6 +344,7 @@ impl Match {
             }
             Some(Departure::Quit) | None => {}
         }
+        self.count_in_profiles(&mut summary);
         summary.failures.extend(self.offer_to_play_alone().err());
         summary.failures.extend(self.outputs.finish(summary.world.as_ref()));
         summary
@@ -344,24 +366,10 @@ impl Match {
 
     /// What the session has to say of its end.
     fn summarise(&self) -> Summary {
-        let mut summary = Summary {
-            program: self.outputs.program().clone(),
-            world: self.final_world().cloned(),
-            status: self.session.status(),
-            view: None,
-            cues: Vec::new(),
-            failures: Vec::new(),
-            was_interrupted: false,
-            is_saved: false,
-            other_mods: None,
-        };
-        if let Some(shown) = self.session.shown() {
-            summary.cues.extend(shown.cues());
-            summary.cues.retain(|cue| cue.tick <= summary.status.confirmed);
-            if summary.world.is_some() && shown.world().is_partial() {
-                summary.view = Some(shown.world().clone());
-            }
-        }
+        let program = self.outputs.program().clone();
+        let mut summary =
+            Summary::new(program, self.final_world(), self.session.status(), self.session.shown());
+        summary.is_new_result &= !self.outputs.began_decided();
         if let Some(failure) = self.session.failure() {
             summary.failures.push(match &self.subject {
                 Some(subject) => Error::about(subject, failure),
@@ -379,6 +387,7 @@ impl Match {
         let world = self.session.confirmed_world()?;
         // The outputs are told nothing of a snapshot guest's partial worlds.
         let has_begun = self.outputs.has_begun() || (world.is_partial() && world.tick().0 > 0);
-        has_begun.then_some(world)
+        let is_concluded = self.ended_round == Some(self.session.status().round);
+        (has_begun && !is_concluded).then_some(world)
     }
 }

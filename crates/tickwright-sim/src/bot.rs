@@ -1,4 +1,4 @@
-use crate::{Rng, Seat};
+use crate::{Rng, Seat, World};
 use serde::{Deserialize, Serialize};
 use std::any::Any;
 
@@ -51,8 +51,9 @@ pub struct Bot {
     skill: Skill,
     rng: Rng,
     memory: Box<dyn Any + Send>,
-    /// The hash of the game data that its memory refers to.
+    /// The hash of the game data that its memory refers to, and the number of the level.
     data_hash: u64,
+    level: u32,
 }
 
 impl Bot {
@@ -67,12 +68,15 @@ impl Bot {
             rng: Rng::with_stream(seed, stream),
             memory: Box::new(()),
             data_hash: 0,
+            level: 0,
         }
     }
 
-    pub(crate) fn forget_if_data_changed(&mut self, data_hash: u64) {
-        if self.data_hash != data_hash {
-            self.data_hash = data_hash;
+    pub(crate) fn forget_if_map_changed(&mut self, world: &World) {
+        let level = world.level.borrow().number;
+        if self.data_hash != world.content.data_hash || self.level != level {
+            self.data_hash = world.content.data_hash;
+            self.level = level;
             self.forget();
         }
     }
@@ -98,7 +102,7 @@ impl Bot {
         &mut self.rng
     }
 
-    /// What it keeps from tick to tick. A game uses one type for this. A hot reload, a swap of
+    /// What it keeps from tick to tick. A game uses one type for this. A new level, a hot reload, a swap of
     /// code and a rewind clear it.
     pub fn memory<T: Default + Send + 'static>(&mut self) -> &mut T {
         if !self.memory.is::<T>() {

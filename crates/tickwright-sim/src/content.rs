@@ -1,7 +1,7 @@
 use crate::ecs::library_id;
 use crate::{Attachments, Error, Manifest};
 use serde::{Serialize, de::DeserializeOwned};
-use std::{any::Any, borrow::Cow, sync::Arc};
+use std::{any::Any, borrow::Cow, collections::BTreeMap, sync::Arc};
 
 /// A game's files: its own, with mods laid over them. Paths use `/` and ignore letter case.
 ///
@@ -94,16 +94,33 @@ pub struct Setup {
     pub seats: u16,
     /// One of [`Game::VARIANTS`](crate::Game::VARIANTS); `None` for the first.
     pub variant: Option<&'static str>,
+    /// The choices of [`Game::OPTIONS`](crate::Game::OPTIONS), by name.
+    #[doc(hidden)]
+    pub options: BTreeMap<String, String>,
 }
 
 impl Setup {
     /// A match of `seats` seats on `map`.
     pub fn new(map: MapChoice, seats: u16) -> Self {
-        Self { map, seats, variant: None }
+        Self { map, seats, variant: None, options: BTreeMap::new() }
+    }
+
+    /// Makes a choice of one of [`Game::OPTIONS`](crate::Game::OPTIONS), as a test may.
+    pub fn with_option(mut self, name: &str, choice: &str) -> Self {
+        self.options.insert(name.into(), choice.into());
+        self
+    }
+
+    /// What was chosen for one of [`Game::OPTIONS`](crate::Game::OPTIONS). It panics for any other name.
+    pub fn option(&self, name: &str) -> &str {
+        match self.options.get(name) {
+            Some(choice) => choice,
+            None => panic!("there is no option `{name}`; add it to Game::OPTIONS"),
+        }
     }
 }
 
-/// Definitions and the map: what a match reads, and only a hot reload replaces.
+/// Definitions and the map: what a match reads, and only a new level or a hot reload replaces.
 ///
 /// The host loads it once. It travels to guests and into replays, so they need none of its files.
 ///

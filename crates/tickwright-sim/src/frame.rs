@@ -1,4 +1,4 @@
-use crate::{Occupant, Seat};
+use crate::{LevelChange, Occupant, Seat};
 use serde::{Deserialize, Serialize};
 
 /// One encoded input or command.
@@ -19,12 +19,18 @@ pub struct Intent {
 /// guess that rollback makes.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Frame {
-    /// Game data that replaces the world's, before anything else.
+    /// The level that begins in this tick, before anything else.
+    #[serde(default)]
+    pub level: Option<Box<LevelChange>>,
+    /// Game data that replaces the world's.
     pub reload: Option<Payload>,
     /// A line from the host's console, which runs before the first stage.
     pub console: Option<String>,
     /// Seats that change hands. Applied first; each resets the seat's input.
     pub seats: Vec<(Seat, Occupant)>,
+    /// What the players who take seats have brought along.
+    #[serde(default)]
+    pub loadouts: Vec<(Seat, Payload)>,
     /// Held inputs that change.
     pub inputs: Vec<(Seat, Payload)>,
     /// One-shot orders, in the order in which they run.
@@ -42,11 +48,16 @@ impl Frame {
 
     /// Whether it changes nothing.
     pub fn is_empty(&self) -> bool {
-        self.reload.is_none()
+        self.has_only_orders() && self.inputs.is_empty() && self.commands.is_empty()
+    }
+
+    /// Whether it has nothing but inputs and commands, as nearly all frames.
+    pub fn has_only_orders(&self) -> bool {
+        self.level.is_none()
+            && self.reload.is_none()
             && self.console.is_none()
             && self.seats.is_empty()
-            && self.inputs.is_empty()
-            && self.commands.is_empty()
+            && self.loadouts.is_empty()
     }
 }
 

@@ -1,5 +1,8 @@
 use crate::touch::Layout;
-use crate::{Actions, Bot, Canvas, Orders, Plain, Rules, Seat, Soundscape, Theme, View, World};
+use crate::{
+    Actions, Bot, Canvas, Figure, MatchOption, Orders, Plain, Rules, Seat, Soundscape, Theme, View,
+    World,
+};
 use serde::{Deserialize, Serialize};
 
 /// A game. The value of this type is what only the local player has, such as a camera or a
@@ -51,6 +54,13 @@ pub trait Game: Default + 'static {
     /// The ways to play it that a host chooses among, the usual one first.
     /// [`GameData::load`](crate::GameData::load) is told which.
     const VARIANTS: &'static [&'static str] = &[];
+    /// Its own choices for a match, which the menus offer and
+    /// [`Setup::option`](crate::Setup::option) tells.
+    const OPTIONS: &'static [MatchOption] = &[];
+
+    /// How several players at one machine see a match.
+    const SCREEN: Screen = Screen::Split;
+
     /// The folder of its files in which each JSON file is a map for the menus to offer.
     const MAPS: &'static str = "maps";
     /// The net mode unless the host chooses another. A game that [hides](Rules::interest) things
@@ -84,6 +94,11 @@ pub trait Game: Default + 'static {
     /// A seat's points, for the results and the scoreboard, if the game has any.
     fn score(_world: &World, _seat: Seat) -> Option<i64> {
         None
+    }
+
+    /// What a seat's row of the results shows besides its score.
+    fn figures(_world: &World, _seat: Seat) -> Vec<Figure> {
+        Vec::new()
     }
 
     /// Plays one tick of a seat, as a person would. By default it stands still.
@@ -122,6 +137,17 @@ pub trait Game: Default + 'static {
     fn files() -> Vec<(&'static str, &'static [u8])> {
         Vec::new()
     }
+}
+
+/// How several players at one machine see a match.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Screen {
+    /// Each has a part of the window, and a value of the [`Game`] type.
+    #[default]
+    Split,
+    /// All look through one camera.
+    Shared,
 }
 
 /// The text files of a mod, by path.

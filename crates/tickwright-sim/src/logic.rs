@@ -2,8 +2,11 @@
 
 use crate::data_codec::DataCodec;
 use crate::ecs::Envelope;
+use crate::level::Carried;
 use crate::module::{ModuleCommand, ModuleSystem};
-use crate::{Content, Entity, Error, Line, ModuleCode, Parts, Replication, Step, World};
+use crate::{
+    Content, Entity, Error, Line, ModuleCode, Parts, ProfileCodec, Replication, Step, World,
+};
 use std::any::Any;
 use std::sync::OnceLock;
 
@@ -119,6 +122,8 @@ pub(crate) struct Logic<G> {
     /// Can refuse data that has just been loaded from files.
     pub check_content: fn(&Content) -> Result<(), Error>,
     pub data: DataCodec,
+    pub profile: Option<ProfileCodec>,
+    pub carried: Carried,
     pub replication: Replication,
     pub probe: OnceLock<&'static dyn Probe>,
 }
@@ -135,6 +140,8 @@ impl<G> Default for Logic<G> {
             scripted_commands: None,
             check_content: |_| Ok(()),
             data: DataCodec::default(),
+            profile: None,
+            carried: Carried::default(),
             replication: Replication::default(),
             probe: OnceLock::new(),
         }
@@ -154,7 +161,7 @@ impl<G> Logic<G> {
         }
     }
 
-    /// Fills a new world.
+    /// Fills a new world, or a new level.
     pub fn run_setup(&self, step: &Step<G>) {
         for system in &self.setup {
             system.run(step);

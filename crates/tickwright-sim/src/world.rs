@@ -2,7 +2,7 @@ use crate::ecs::{AnyColumn, Column, ColumnCell, Entities, Events};
 use crate::schema::{Schema, TypeRole, panic_unregistered};
 use crate::state::{AnyResource, ResourceCell, from_cbor};
 use crate::{
-    Content, Cue, Entity, GameData, Line, Occupant, Plain, QueryBorrow, ReadOnly, Rng, Seat,
+    Content, Cue, Entity, GameData, Level, Line, Occupant, Plain, QueryBorrow, ReadOnly, Rng, Seat,
     StateHasher, Tick, Value, WorldMut,
 };
 use serde::{Deserialize, Serialize};
@@ -52,6 +52,7 @@ pub struct World {
     pub(crate) rng: RefCell<Rng>,
     pub(crate) seats: Vec<Occupant>,
     pub(crate) outcome: Cell<Option<Outcome>>,
+    pub(crate) level: RefCell<Level>,
     pub(crate) entities: RefCell<Entities>,
     /// One for each type of component, in the order of the schema.
     pub(crate) columns: Vec<Box<dyn AnyColumn>>,
@@ -84,6 +85,7 @@ impl World {
             rng: RefCell::new(Rng::new(0)),
             seats: Vec::new(),
             outcome: Cell::default(),
+            level: RefCell::default(),
             entities: RefCell::default(),
             columns: Vec::new(),
             resources: Vec::new(),
@@ -188,6 +190,9 @@ impl World {
     pub fn hash(&self) -> u64 {
         let mut hasher = StateHasher::default();
         hasher.value(&(self.tick, self.content.data_hash, &self.rng, &self.seats, &self.outcome));
+        if !self.level.borrow().is_first_and_only() {
+            hasher.value(&self.level);
+        }
         self.entities.borrow().hash(&mut hasher);
         for column in &self.columns {
             column.hash(&mut hasher);
@@ -287,6 +292,7 @@ impl Clone for World {
         self.rng.get_mut().clone_from(&other.rng.borrow());
         self.seats.clone_from(&other.seats);
         self.outcome.set(other.outcome.get());
+        self.level.get_mut().clone_from(&other.level.borrow());
         self.entities.get_mut().copy_from(&other.entities.borrow());
         for (ours, theirs) in self.columns.iter_mut().zip(&other.columns) {
             ours.copy_from(&**theirs);

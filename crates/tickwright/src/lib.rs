@@ -102,6 +102,31 @@ pub mod data {
     pub use tickwright_sim::{Error, Files, GameData, Layer, MapChoice, Setup};
 }
 
+/// Several players at one machine.
+pub mod couch {
+    pub use tickwright_sim::Screen;
+}
+
+/// Going on to another map within one match.
+pub mod levels {
+    pub use tickwright_sim::Level;
+}
+
+/// A game's own choices for a match.
+pub mod options {
+    pub use tickwright_sim::MatchOption;
+}
+
+/// What a game keeps about each player.
+pub mod profile {
+    pub use tickwright_sim::Profile;
+}
+
+/// How each seat has done in a match.
+pub mod results {
+    pub use tickwright_sim::{Figure, SeatResult};
+}
+
 /// The world's random numbers.
 pub mod random {
     pub use tickwright_sim::WorldRng;

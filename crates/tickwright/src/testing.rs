@@ -4,11 +4,11 @@ use crate::{Bot, Canvas, Error, Game, Occupant, Orders, Seat, Skill, Vec2, View,
 use std::path::{Path, PathBuf};
 use std::{marker::PhantomData, sync::Arc};
 use tickwright_mods::{Definitions, Vfs};
-use tickwright_sim::{Frame, Line, MapChoice, Setup};
+use tickwright_sim::{Frame, LevelChange, Line, MapChoice, Profile, Setup};
 
 pub use tickwright_net::{
-    Conditions, Counters, HostOptions, JoinOptions, Journal, Lan, Outage, Phase, Pilot, Request,
-    Station, Status, Traffic,
+    Conditions, Counters, HostOptions, JoinOptions, Journal, Lan, LocalPlayer, Outage, Phase,
+    Pilot, Request, Station, Status, Traffic,
 };
 pub use tickwright_sim::Content;
 
@@ -84,6 +84,9 @@ pub struct Table<G> {
     pub log: Vec<String>,
     bots: Vec<Bot>,
     next: Frame,
+    /// What later levels are loaded from.
+    files: Vfs,
+    setup: Setup,
     game: PhantomData<G>,
 }
 
@@ -106,13 +109,23 @@ impl<G: Game> Table<G> {
     /// The same, with any setup.
     pub fn with_setup(setup: &Setup, seed: u64, mods: &[PathBuf]) -> Result<Self, Error> {
         let program = program::<G>();
-        let content = content::<G>(setup, mods)?;
+        let files = Vfs::new(G::files(), mods)?;
+        let content = files.load(&*program, setup)?;
         let world = program.start(&content, seed, vec![Occupant::Empty; setup.seats.into()])?;
         let next = Frame {
             seats: world.seats().map(|seat| (seat, Occupant::Bot)).collect(),
             ..Frame::default()
         };
-        Ok(Self { program, world, log: Vec::new(), bots: Vec::new(), next, game: PhantomData })
+        Ok(Self {
+            program,
+            world,
+            log: Vec::new(),
+            bots: Vec::new(),
+            next,
+            files,
+            setup: setup.clone(),
+            game: PhantomData,
+        })
     }
 
     /// Has the game's bot play `seat` from now on.
@@ -128,6 +141,12 @@ impl<G: Game> Table<G> {
     /// Gives a seat's orders for the next tick. Its input stays held.
     pub fn order(&mut self, seat: Seat, orders: &Orders<G>) {
         self.next.add(seat, orders.encode());
+    }
+
+    /// Has a seat's player bring the loadout of this profile, with the next tick.
+    pub fn bring(&mut self, seat: Seat, profile: &impl Profile) {
+        let loadout = LocalPlayer::default().with_profile(profile).loadout;
+        self.next.loadouts.extend(loadout.map(|loadout| (seat, loadout)));
     }
 
     /// Gives one command for the next tick.
@@ -146,7 +165,8 @@ impl<G: Game> Table<G> {
         Ok(())
     }
 
-    /// Simulates `ticks` ticks, or fewer if the match ends. Panics if the rules do.
+    /// Simulates `ticks` ticks, or fewer if the match ends. Panics if the rules do, or if a
+    /// level that they ask for does not load.
     pub fn run(&mut self, ticks: u64) {
         self.run_until(ticks, |_| false);
     }
@@ -158,6 +178,7 @@ impl<G: Game> Table<G> {
                 break;
             }
             let mut frame = std::mem::take(&mut self.next);
+            frame.level = self.requested_level().map(Box::new);
             for bot in &mut self.bots {
                 let intent = self.program.think(&self.world, bot).expect("the bot does not panic");
                 frame.add(bot.seat(), intent);
@@ -173,6 +194,16 @@ impl<G: Game> Table<G> {
             }
         }
         false
+    }
+
+    fn requested_level(&self) -> Option<LevelChange> {
+        let map = self.world.requested_level()?.to_string();
+        let mut setup = self.setup.clone();
+        setup.map = MapChoice::Named(map.clone());
+        match self.files.load(&*self.program, &setup) {
+            Ok(content) => Some(LevelChange { map, content: content.bytes().to_vec().into() }),
+            Err(error) => panic!("cannot go on to the level `{map}`: {error}"),
+        }
     }
 
     /// What `game` draws for the player of `seat` at 1280×720.

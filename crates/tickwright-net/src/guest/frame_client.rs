@@ -5,13 +5,13 @@ use super::predicted_frames::PredictedFrames;
 use super::resync::SyncState;
 use super::uplink::Uplink;
 use crate::carryover::{Carryover, ConfirmedState};
-use crate::controls::Controls;
+use crate::controls::LocalSeats;
 use crate::frame_log::FrameLog;
 use crate::role::Context;
 use crate::sliding_window::{ReceiveWindow, ReceivedTick};
 use crate::text::{clean_name, clean_occupant};
-use crate::wire::{CHECK_INTERVAL, ConfirmedFrame, HostDatagram, decode};
-use crate::{Confirmed, Counters, Error, Phase, Pilot, ProtocolError, Status, TICK, Timeline};
+use crate::wire::{CHECK_INTERVAL, ConfirmedFrame, HostDatagram, RoundTag, decode};
+use crate::{Confirmed, Counters, Error, Phase, ProtocolError, Status, TICK, Timeline};
 use std::sync::Arc;
 use std::time::Duration;
 use tickwright_sim::{Frame, Mode, Occupant, Program, Seat, Tick, World};
@@ -45,7 +45,7 @@ pub struct FrameClient {
     pub frames: ReceiveWindow,
     /// The frames that have been taken from there.
     pub log: FrameLog,
-    pub controls: Controls,
+    pub local: LocalSeats,
     pub uplink: Uplink,
     /// Whether the match has left its lobby.
     pub has_begun: bool,
@@ -53,7 +53,6 @@ pub struct FrameClient {
     pub(super) sync: SyncState,
     pub(super) predicted: PredictedFrames,
     pub(super) counters: Counters,
-    seat: Option<Seat>,
     pub(super) mode: Mode,
     /// `None` until the host has said.
     input_delay: Option<u8>,
@@ -71,28 +70,31 @@ impl FrameClient {
         now: Duration,
         program: Arc<dyn Program>,
         confirmed: ConfirmedState,
-        seat: Option<Seat>,
+        round: RoundTag,
+        local: LocalSeats,
         mode: Mode,
-        pilot: Pilot,
     ) -> Self {
         let ConfirmedState { world, log } = confirmed;
         let tick = world.tick();
         // A report of a desync needs every world since the last check.
         let predicted_ticks = if mode == Mode::Rollback { MAX_PREDICTED_TICKS } else { 0 };
         let depth = CHECK_INTERVAL + predicted_ticks + 1;
+        let mut predicted = PredictedFrames::default();
+        if mode == Mode::Rollback {
+            predicted.set_seats(local.seats(), |_| false);
+        }
         Self {
             timeline: Timeline::new(program.clone(), world, depth as usize),
             program,
             frames: ReceiveWindow::new(tick, FRAME_BUFFER_LIMIT),
             log,
-            controls: Controls::for_guest(pilot, seat),
-            uplink: Uplink::new(now, tick),
+            local,
+            uplink: Uplink::new(now, round, tick),
             has_begun: false,
             confirmed: tick,
             sync: SyncState::InSync,
-            predicted: PredictedFrames::default(),
+            predicted,
             counters: Counters::default(),
-            seat,
             mode,
             input_delay: None,
             waiting_for: None,
@@ -105,9 +107,7 @@ impl FrameClient {
     pub fn inherit(&mut self, carryover: Carryover) {
         self.timeline.inherit(carryover.timeline);
         self.counters = carryover.counters;
-        if let Some(controls) = carryover.controls {
-            self.controls.inherit(controls);
-        }
+        self.local.inherit(&carryover.controls);
     }
 
     /// It has to be in sync.
@@ -115,10 +115,16 @@ impl FrameClient {
         ConfirmedState { world: self.confirmed_world().clone(), log: self.log.clone() }
     }
 
-    /// Changes seats, in the lobby.
-    pub fn change_seat(&mut self, seat: Seat, pilot: Pilot) {
-        self.seat = Some(seat);
-        self.controls = Controls::for_guest(pilot, self.seat);
+    /// Changes seats in the lobby, or adds some in the match.
+    pub fn change_seats(&mut self, seats: &[Seat]) {
+        self.local.change_to(seats);
+        if self.mode == Mode::Rollback {
+            // The frame that gives us a seat can overtake the news of it.
+            let world = self.timeline.at(self.confirmed).expect("the confirmed tick is kept");
+            let is_seated =
+                |seat| self.has_begun && matches!(world.occupant(seat), Occupant::Player(_));
+            self.predicted.set_seats(seats, is_seated);
+        }
     }
 
     /// Gives the observer the first world, unless it has had that.
@@ -130,9 +136,9 @@ impl FrameClient {
         Ok(())
     }
 
-    /// The seat, if this guest runs ahead for it.
-    fn predicted_seat(&self) -> Option<Seat> {
-        if self.mode == Mode::Rollback { self.seat } else { None }
+    /// Whether this guest runs ahead for its seats.
+    fn predicts(&self) -> bool {
+        self.mode == Mode::Rollback && !self.local.seats().is_empty()
     }
 
     fn confirmed_world(&self) -> &World {
@@ -157,12 +163,15 @@ impl FrameClient {
     }
 
     pub fn receive(&mut self, now: Duration, datagram: HostDatagram) -> Result<(), ProtocolError> {
+        if datagram.round != self.uplink.round {
+            return Ok(());
+        }
         let host_tick = datagram.frames.last();
         self.frames.add(datagram.frames)?;
         self.uplink.note_datagram(now, host_tick, datagram.ack, datagram.lead);
         self.input_delay = Some(datagram.input_delay);
         // That the host waits for us is stale by the time that we can read it.
-        self.waiting_for = datagram.waiting_for.filter(|&seat| Some(seat) != self.seat);
+        self.waiting_for = datagram.waiting_for.filter(|seat| !self.local.seats().contains(seat));
         self.counters.late_inputs = self.counters.late_inputs.max(datagram.late_inputs);
         Ok(())
     }
@@ -203,10 +212,10 @@ impl FrameClient {
 
     /// The last tick whose intent should have been sent by now.
     fn due_intent_tick(&mut self, now: Duration) -> Option<Tick> {
-        if self.predicted_seat().is_some() {
+        if self.predicts() {
             return self.uplink.advance_clock(now);
         }
-        match (self.seat, self.input_delay) {
+        match (self.local.seats().first(), self.input_delay) {
             (Some(_), Some(delay)) => Some(self.confirmed + 1 + delay.into()),
             _ => None,
         }
@@ -214,7 +223,7 @@ impl FrameClient {
 
     /// When the frames in hand should next be run. Only a guest that does not predict paces them.
     fn frames_due_at(&self) -> Duration {
-        if self.predicted_seat().is_none() && self.frames.ready() <= MAX_BUFFERED_FRAMES {
+        if !self.predicts() && self.frames.ready() <= MAX_BUFFERED_FRAMES {
             self.next_frame_at
         } else {
             Duration::ZERO
@@ -272,38 +281,36 @@ impl FrameClient {
     pub(super) fn take_frame(&mut self, limit: Tick) -> Result<Option<NextFrame>, ProtocolError> {
         let Some(ReceivedTick { tick, record }) = self.frames.take(limit) else { return Ok(None) };
         self.log.push(tick, record.as_ref().map(|record| &record[..]));
-        let ConfirmedFrame { frame, check } = match record {
+        let confirmed = match record {
             Some(record) => decode(&record)?,
             None => ConfirmedFrame::default(),
         };
-        let was_predicted = match self.predicted_seat() {
-            Some(seat) => self.predicted.confirm(seat, tick, &frame),
-            None => false,
-        };
-        Ok(Some(NextFrame { tick, frame, check: check.map(u64::from_le_bytes), was_predicted }))
+        let check = confirmed.check();
+        let frame = confirmed.into_frame();
+        let was_predicted = self.predicted.confirm(tick, &frame);
+        Ok(Some(NextFrame { tick, frame, check, was_predicted }))
     }
 
     fn issue_intent(&mut self, context: &mut Context, tick: Tick) -> Result<(), Error> {
         let world = self.timeline.world();
-        let intent = self.controls.sample(&*self.program, world, context.observer)?;
-        self.uplink.issue(context.now, tick, &intent);
-        if self.predicted_seat().is_some() {
-            self.predicted.note_intent(tick, intent);
+        let intents = self.local.sample(&*self.program, world, context.observer)?;
+        self.uplink.issue(context.now, tick, &intents);
+        for (&seat, intent) in self.local.seats().iter().zip(intents) {
+            self.predicted.note_intent(seat, tick, intent);
         }
         Ok(())
     }
 
     /// Predicts the ticks up to `target`, as far as it may.
     fn run_ahead(&mut self, target: Tick) -> Result<(), Error> {
-        let Some(seat) = self.predicted_seat() else { return Ok(()) };
         // Predicting is pointless while confirmed frames wait.
-        if !self.is_in_sync() || self.frames.ready() > 0 {
+        if !self.predicts() || !self.is_in_sync() || self.frames.ready() > 0 {
             return Ok(());
         }
         let target = target.min(self.confirmed + MAX_PREDICTED_TICKS);
-        while self.newest() < target && self.timeline.world().outcome().is_none() {
+        while self.newest() < target && can_be_predicted(self.timeline.world()) {
             let tick = self.newest() + 1;
-            self.timeline.step(self.predicted.predict(seat, tick))?;
+            self.timeline.step(self.predicted.predict(tick))?;
         }
         Ok(())
     }
@@ -334,7 +341,8 @@ impl FrameClient {
         Status {
             phase: if is_playing { Phase::Playing } else { Phase::Lobby },
             mode: self.mode,
-            seat: self.seat,
+            seat: self.local.seats().first().copied(),
+            seats: self.local.seats().to_vec(),
             roster,
             waiting_for,
             confirmed: self.confirmed,
@@ -342,10 +350,15 @@ impl FrameClient {
             input_delay: self.input_delay.unwrap_or(0),
             counters: Counters {
                 steps: self.timeline.steps(),
-                inputs_taken: self.controls.samples,
+                inputs_taken: self.local.samples(),
                 ..self.counters
             },
             ..Status::default()
         }
     }
+}
+
+/// Whether the tick after `world` can be run on a guess. A new level needs the host's game data.
+fn can_be_predicted(world: &World) -> bool {
+    world.outcome().is_none() && world.requested_level().is_none()
 }

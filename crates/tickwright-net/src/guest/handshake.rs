@@ -63,12 +63,16 @@ impl GuestHandshake {
 impl Guest {
     /// `mods` are those that the player has chosen, or will take.
     pub(super) fn say_hello(&self, context: &mut Context, mods: &[Manifest]) {
-        let hello = Hello {
+        let mut hello = Hello {
             mods: mod_ids(mods),
             has_password: !self.handshake.is_password_settled(),
             resume: self.resume(),
             ..self.options.hello(self.program.info(), &self.handshake.credentials)
         };
+        if !hello.has_password && !hello.spectate {
+            hello.companions = self.options.players();
+            hello.loadout = hello.companions.remove(0).loadout;
+        }
         context.send(HOST, Channel::Control, &hello);
     }
 

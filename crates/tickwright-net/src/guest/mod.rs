@@ -10,16 +10,19 @@ mod predicted_entities;
 mod predicted_frames;
 mod rejoining;
 mod resync;
+mod rounds;
 mod rows;
 mod snapshot_client;
 mod uplink;
 
-use crate::controls::Controls;
+use crate::controls::LocalSeats;
 use crate::peer::{Channel, Incoming, PeerId, Quality};
 use crate::role::{Context, Role};
 use crate::text::clean_line;
-use crate::wire::{LobbyState, ToHost, decode};
-use crate::{DebugError, Error, Listing, MatchInfo, Phase, Request, Results, Status, Timeline};
+use crate::wire::{LobbyState, RoundTag, ToHost, decode};
+use crate::{
+    DebugError, Error, Listing, MatchInfo, Offer, Phase, Request, Results, Status, Timeline,
+};
 use downloads::Downloads;
 use frame_client::FrameClient;
 use handshake::GuestHandshake;
@@ -28,7 +31,7 @@ use rejoining::Provisions;
 use snapshot_client::SnapshotClient;
 use std::sync::Arc;
 use std::time::Duration;
-use tickwright_sim::{Occupant, Program, Tick};
+use tickwright_sim::{Occupant, Program, Seat, Tick};
 
 /// Stands for whichever connection leads to the host. No transport gives out this id.
 pub(crate) const HOST: PeerId = PeerId(0);
@@ -47,8 +50,12 @@ pub(crate) struct Guest {
     // What the host has said.
     roster: Vec<Occupant>,
     lobby: LobbyState,
+    offer: Option<Arc<Offer>>,
+    pings: Vec<Option<Duration>>,
     listing: Option<Arc<Listing>>,
     match_info: Option<Arc<MatchInfo>>,
+    /// That of a match whose world has yet to come.
+    next_match_info: Option<Arc<MatchInfo>>,
     /// Whether the host's player has been asked to let us in.
     was_asked_to_wait: bool,
     may_inspect: bool,
@@ -56,11 +63,14 @@ pub(crate) struct Guest {
     banners: Vec<String>,
     /// The results, which it cannot either.
     results: Option<Arc<Results>>,
-    /// The last tick that the host will confirm.
-    end: Option<Tick>,
+    /// The last tick that the host will confirm in a round.
+    end: Option<(RoundTag, Tick)>,
 
     pub provisions: Provisions,
-
+    /// Whether our match is over, and the next one's world has yet to come.
+    awaits_next_match: bool,
+    /// Whether the host has yet to hear who our players are by now.
+    has_other_players: bool,
     has_left: bool,
 }
 
@@ -74,11 +84,36 @@ enum GuestMode {
 }
 
 impl GuestMode {
-    fn controls(&mut self) -> Option<&mut Controls> {
+    fn local(&self) -> Option<&LocalSeats> {
         match self {
             Self::Joining => None,
-            Self::Frames(client) => Some(&mut client.controls),
-            Self::Snapshots(client) => Some(&mut client.controls),
+            Self::Frames(client) => Some(&client.local),
+            Self::Snapshots(client) => Some(&client.local),
+        }
+    }
+
+    fn local_mut(&mut self) -> Option<&mut LocalSeats> {
+        match self {
+            Self::Joining => None,
+            Self::Frames(client) => Some(&mut client.local),
+            Self::Snapshots(client) => Some(&mut client.local),
+        }
+    }
+
+    fn timeline_mut(&mut self) -> Option<&mut Timeline> {
+        match self {
+            Self::Joining => None,
+            Self::Frames(client) => Some(&mut client.timeline),
+            Self::Snapshots(client) => Some(&mut client.timeline),
+        }
+    }
+
+    /// Whether the match has left its lobby.
+    fn has_begun(&self) -> bool {
+        match self {
+            Self::Joining => false,
+            Self::Frames(client) => client.has_begun,
+            Self::Snapshots(client) => client.has_begun(),
         }
     }
 }
@@ -94,14 +129,19 @@ impl Guest {
             is_welcome: false,
             roster: Vec::new(),
             lobby: LobbyState::default(),
+            offer: None,
+            pings: Vec::new(),
             listing: None,
             match_info: None,
+            next_match_info: None,
             was_asked_to_wait: false,
             may_inspect: false,
             banners: Vec::new(),
             results: None,
             end: None,
             provisions: Provisions::default(),
+            awaits_next_match: false,
+            has_other_players: false,
             has_left: false,
         }
     }
@@ -111,10 +151,16 @@ impl Guest {
         matches!(self.mode, GuestMode::Joining)
     }
 
+    /// The last tick that the host will confirm, once it has said.
+    fn end(&self) -> Option<Tick> {
+        let (round, tick) = self.end?;
+        (round == self.provisions.term.tag()).then_some(tick)
+    }
+
     /// The tick to stop at: the end of the match, or an earlier one of the player's choice.
     fn last_tick(&self) -> Tick {
         const NEVER: Tick = Tick(u64::MAX);
-        self.options.last_tick.unwrap_or(NEVER).min(self.end.unwrap_or(NEVER))
+        self.options.last_tick.unwrap_or(NEVER).min(self.end().unwrap_or(NEVER))
     }
 
     fn leave(&mut self, context: &mut Context) {
@@ -126,6 +172,20 @@ impl Guest {
     fn send_if_joined(&self, context: &mut Context, message: &ToHost) {
         if self.is_welcome {
             context.send(HOST, Channel::Control, message);
+        }
+    }
+
+    fn ask_for_seat(&self, context: &mut Context, player: usize, seat: Seat) {
+        if let Ok(player) = u8::try_from(player) {
+            self.send_if_joined(context, &ToHost::Sit { player, seat });
+        }
+    }
+
+    /// It goes ahead of any later request, such as to start with these players.
+    fn announce_players(&mut self, context: &mut Context) {
+        if self.has_other_players && self.is_welcome && !self.options.spectate {
+            self.has_other_players = false;
+            self.send_if_joined(context, &ToHost::Players(self.options.players()));
         }
     }
 
@@ -148,15 +208,16 @@ impl Guest {
         Ok(())
     }
 
-    /// Runs the ticks that are due, and leaves after the last.
+    /// Runs the ticks that are due, and concludes the match after the last.
     fn advance(&mut self, context: &mut Context) -> Result<(), Error> {
         let last = self.last_tick();
+        let end = self.end();
         match &mut self.mode {
             GuestMode::Joining => {}
             GuestMode::Frames(client) => {
                 // A match that is stopped in its lobby ends at tick 0, and has never begun.
                 let is_played_to = |end| end > Tick(0) || self.options.last_tick == Some(end);
-                if client.frames.ready() > 0 || self.end.is_some_and(is_played_to) {
+                if client.frames.ready() > 0 || end.is_some_and(is_played_to) {
                     client.begin_once(context)?;
                 }
                 if self.is_welcome {
@@ -165,23 +226,27 @@ impl Guest {
                     client.run_frames_in_hand(context, last)?;
                 }
 
-                if (client.has_begun || self.end.is_some()) && client.has_finished(last) {
+                let is_over = (client.has_begun || end.is_some()) && client.has_finished(last);
+                if is_over && !self.awaits_next_match {
                     let last_world = client.timeline.at(last);
                     let is_undecided = last_world.is_some_and(|world| world.outcome().is_none());
                     if is_undecided && self.options.last_tick != Some(last) {
                         context.inform(HOST_STOPPED);
                     }
-                    self.leave(context);
+                    self.conclude_match(context);
                 }
             }
             GuestMode::Snapshots(client) => {
                 if self.is_welcome {
                     client.update(context, &self.roster, last)?;
                 }
-                if client.has_finished(last) {
-                    self.leave(context);
+                if client.has_finished(last) && !self.awaits_next_match {
+                    self.conclude_match(context);
                 }
             }
+        }
+        if self.awaits_next_match && !self.lobby.lasts {
+            self.leave(context);
         }
         Ok(())
     }
@@ -210,13 +275,26 @@ impl Role for Guest {
 
     fn request(&mut self, context: &mut Context, request: Request) -> Result<(), Error> {
         match request {
-            Request::Orders(orders) => {
-                if let Some(controls) = self.mode.controls() {
-                    controls.order(orders);
+            Request::Orders(player, orders) => {
+                if let Some(local) = self.mode.local_mut() {
+                    local.order(player, orders);
                 }
             }
             Request::Chat(text) => self.send_if_joined(context, &ToHost::Chat(clean_line(&text))),
-            Request::Sit(seat) => self.send_if_joined(context, &ToHost::Sit(seat)),
+            Request::TeamChat { player, text } => {
+                let player = player.try_into().unwrap_or(u8::MAX);
+                self.send_if_joined(context, &ToHost::TeamChat { player, text: clean_line(&text) });
+            }
+            Request::Players(players) => {
+                self.options.set_players(players);
+                self.has_other_players = true;
+                self.announce_players(context);
+            }
+            Request::Configure(choices) => {
+                self.send_if_joined(context, &ToHost::Configure(choices))
+            }
+            Request::Sit(seat) => self.ask_for_seat(context, 0, seat),
+            Request::Move { player, seat } => self.ask_for_seat(context, player, seat),
             Request::Ready(is_ready) => self.send_if_joined(context, &ToHost::Ready(is_ready)),
             Request::FillWithBots => self.send_if_joined(context, &ToHost::Start),
             Request::Debug(_) => context.reply(Err(DebugError::NotHost)),
@@ -236,6 +314,7 @@ impl Role for Guest {
             let content = timeline.world().content().clone();
             self.downloads.request_missing(context, &self.options, &content);
         }
+        self.announce_players(context);
         self.advance(context)
     }
 
@@ -258,8 +337,20 @@ impl Role for Guest {
             GuestMode::Frames(client) => client.status(&self.roster),
             GuestMode::Snapshots(client) => client.status(&self.roster),
         };
+        let phase = match status.phase {
+            _ if self.has_left => Phase::Done,
+            _ if self.awaits_next_match => Phase::Closing,
+            phase => phase,
+        };
+        let is_leader = self.lobby.is_led_from(&status.seats);
         Status {
-            phase: if self.has_left { Phase::Done } else { status.phase },
+            phase,
+            round: self.provisions.term.round,
+            match_id: self.provisions.term.match_id,
+            goes_on: phase == Phase::Closing,
+            choices: (!self.is_joining()).then(|| self.lobby.choices.clone()),
+            offer: if is_leader { self.offer.clone() } else { None },
+            pings: if phase == Phase::Lobby { self.pings.clone() } else { Vec::new() },
             unready: self.lobby.unready.clone(),
             leader: self.lobby.leader,
             host: self.handshake.verified_host,

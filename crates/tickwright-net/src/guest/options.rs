@@ -4,7 +4,7 @@ use crate::peer::Credentials;
 use crate::succession::Standby;
 use crate::tunnel::TunnelKey;
 use crate::wire::{Hello, PROTOCOL};
-use crate::{Fingerprint, ModStore, Pilot, PlayerId, RoomRequest};
+use crate::{Fingerprint, LocalPlayer, MapLibrary, ModStore, Pilot, PlayerId, RoomRequest};
 use std::sync::Arc;
 use tickwright_sim::{GameInfo, Manifest, Tick};
 
@@ -14,7 +14,7 @@ use tickwright_sim::{GameInfo, Manifest, Tick};
 pub struct JoinOptions {
     /// The name that others see.
     pub name: String,
-    /// Who plays the seat.
+    /// Who plays the seats.
     pub pilot: Pilot,
     /// Whether to watch without a seat.
     pub spectate: bool,
@@ -30,6 +30,8 @@ pub struct JoinOptions {
     pub pin: Option<Fingerprint>,
     /// Whether the match waits for [`Request::Ready`](crate::Request::Ready).
     pub takes_time: bool,
+    /// Whether to stay for the next match, if the host has one.
+    pub stays: bool,
     /// Makes a snapshot client acknowledge snapshots unread, so that one machine can be hundreds.
     #[doc(hidden)]
     pub skips_snapshots: bool,
@@ -41,6 +43,9 @@ pub struct JoinOptions {
     /// The mods of this machine; `None` if it has none and keeps none.
     #[doc(hidden)]
     pub mods: Option<Arc<dyn ModStore>>,
+    /// The maps of this machine, should it become the host; `None` for the game's own.
+    #[doc(hidden)]
+    pub maps: Option<Arc<dyn MapLibrary>>,
     /// Whether to take the host's mods in place of the chosen ones.
     pub accept_mods: bool,
     /// Whether a player is there to be asked: whether to play on alone, and as a successor, whether
@@ -50,6 +55,8 @@ pub struct JoinOptions {
     /// What peers reach this one by in a tunnel, if it has one.
     #[doc(hidden)]
     pub tunnel_key: Option<TunnelKey>,
+    /// All the players of this machine, if it has been told of them. `name` is the first one's.
+    pub(crate) players: Vec<LocalPlayer>,
     /// The session fills this in.
     pub(crate) standby: Standby,
     /// Makes the transport's own random choices repeatable, for tests.
@@ -57,7 +64,23 @@ pub struct JoinOptions {
 }
 
 impl JoinOptions {
-    /// The hello on one connection, of a guest with no mods, no password and no past.
+    /// Has this machine take a seat for each of these players. The first one's name replaces `name`.
+    pub fn set_players(&mut self, players: Vec<LocalPlayer>) {
+        if let Some(first) = players.first() {
+            self.name.clone_from(&first.name);
+        }
+        self.players = players;
+    }
+
+    pub(crate) fn players(&self) -> Vec<LocalPlayer> {
+        if self.players.is_empty() {
+            vec![LocalPlayer::new(&self.name)]
+        } else {
+            self.players.clone()
+        }
+    }
+
+    /// The hello on one connection, of a guest with no mods, no password, no loadouts and no past.
     pub(crate) fn hello(&self, game: &GameInfo, credentials: &Credentials) -> Hello {
         Hello {
             protocol: PROTOCOL,
@@ -66,6 +89,13 @@ impl JoinOptions {
             rules: game.rules,
             probe: self.probe,
             name: self.name.clone(),
+            loadout: None,
+            companions: self
+                .players
+                .iter()
+                .skip(1)
+                .map(|player| LocalPlayer::new(&player.name))
+                .collect(),
             player: PlayerId::of(&self.secret),
             signature: PlayerId::prove(&self.secret, &credentials.binding).into(),
             is_bot: self.pilot != Pilot::Person,
@@ -74,6 +104,7 @@ impl JoinOptions {
             room_request: self.room_request.clone(),
             has_password: false,
             ready: !self.takes_time,
+            stays: self.stays,
             standby: self.standby,
             resume: None,
         }

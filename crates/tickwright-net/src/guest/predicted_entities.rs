@@ -44,14 +44,20 @@ impl OwnEntities {
     }
 }
 
+struct SentIntent {
+    tick: Tick,
+    seat: Seat,
+    intent: Intent,
+}
+
 pub struct PredictedEntities {
     program: Arc<dyn Program>,
-    seat: Seat,
+    seats: Vec<Seat>,
     world: World,
     /// Our intents for the ticks since the newest snapshot, but for the empty ones.
-    intents: VecDeque<(Tick, Intent)>,
-    /// Our input as of the newest snapshot.
-    input: Option<Payload>,
+    intents: VecDeque<SentIntent>,
+    /// The input of each of our seats as of the newest snapshot.
+    inputs: BTreeMap<Seat, Payload>,
     /// One for each tick from the newest snapshot's on.
     history: Vec<OwnEntities>,
     /// Entities that were predicted before the host spawned them. Each keeps a row of its own for
@@ -68,13 +74,13 @@ pub struct PredictedEntities {
 }
 
 impl PredictedEntities {
-    pub fn new(program: Arc<dyn Program>, seat: Seat, world: World) -> Self {
+    pub fn new(program: Arc<dyn Program>, seats: &[Seat], world: World) -> Self {
         Self {
             program,
-            seat,
+            seats: seats.to_vec(),
             world,
             intents: VecDeque::new(),
-            input: None,
+            inputs: BTreeMap::new(),
             history: Vec::new(),
             aliases: BTreeMap::new(),
             cued_through: Tick(0),
@@ -84,15 +90,30 @@ impl PredictedEntities {
         }
     }
 
+    pub fn set_seats(&mut self, seats: &[Seat]) {
+        self.seats = seats.to_vec();
+        self.inputs.retain(|seat, _| seats.contains(seat));
+        self.intents.retain(|sent| seats.contains(&sent.seat));
+    }
+
+    /// Predicts nothing until the next snapshot, which is of another level.
+    pub fn forget_entities(&mut self) {
+        self.history.clear();
+        self.aliases.clear();
+        self.cues.clear();
+    }
+
     /// The newest tick that has been predicted.
     pub fn tick(&self) -> Tick {
         self.world.tick()
     }
 
-    /// Notes an intent that was sent for `tick`.
-    pub fn note_intent(&mut self, tick: Tick, intent: Intent) {
-        if intent != Intent::default() {
-            self.intents.push_back((tick, intent));
+    /// Notes our seats' intents that were sent for `tick`.
+    pub fn note_intents(&mut self, tick: Tick, intents: Vec<Intent>) {
+        for (&seat, intent) in self.seats.iter().zip(intents) {
+            if intent != Intent::default() {
+                self.intents.push_back(SentIntent { tick, seat, intent });
+            }
         }
     }
 
@@ -100,9 +121,9 @@ impl PredictedEntities {
     pub fn rebase(&mut self, scene: &Scene, empty_world: &World) -> Result<(), Error> {
         self.world.clone_from(empty_world);
         Rows::of(scene, scene, scene.tick).fill(&*self.program, &mut self.world, scene.tick)?;
-        while let Some((_, intent)) = self.intents.pop_front_if(|(tick, _)| *tick <= scene.tick) {
-            if intent.input.is_some() {
-                self.input = intent.input;
+        while let Some(sent) = self.intents.pop_front_if(|sent| sent.tick <= scene.tick) {
+            if let Some(input) = sent.intent.input {
+                self.inputs.insert(sent.seat, input);
             }
         }
 
@@ -133,7 +154,9 @@ impl PredictedEntities {
             if tick > self.cued_through {
                 self.cued_through = tick;
                 let cues = self.world.cues();
-                self.cues.extend(cues.iter().filter(|cue| cue.predicted_by == Some(self.seat)));
+                let is_ours =
+                    |cue: &&Cue| cue.predicted_by.is_some_and(|seat| self.seats.contains(&seat));
+                self.cues.extend(cues.iter().filter(is_ours));
             }
 
             let own = self.own_entities(tick);
@@ -150,11 +173,11 @@ impl PredictedEntities {
         let mut frame = Frame::default();
         if self.tick() == base {
             // A snapshot does not say which input is held.
-            frame.add(self.seat, Intent { input: self.input.clone(), commands: Vec::new() });
+            frame.inputs.extend(self.inputs.clone());
         }
-        for (meant_for, intent) in &self.intents {
-            if *meant_for == self.tick() + 1 {
-                frame.add(self.seat, intent.clone());
+        for sent in &self.intents {
+            if sent.tick == self.tick() + 1 {
+                frame.add(sent.seat, sent.intent.clone());
             }
         }
         frame
@@ -192,7 +215,7 @@ impl PredictedEntities {
     fn own_entities(&self, tick: Tick) -> OwnEntities {
         let mut by_owner = BTreeMap::new();
         for (entity, owner) in &mut self.world.query::<(Entity, &Owner)>() {
-            if owner.seat != self.seat {
+            if !self.seats.contains(&owner.seat) {
                 continue;
             }
             let row = entity.index() + 1;
@@ -207,7 +230,11 @@ impl PredictedEntities {
 
 /// A generation that tells a predicted spawn from the others that use its row before and after it.
 fn alias_generation(owner: &Owner) -> i64 {
-    const TICKS: u64 = 1 << 24;
+    const TICKS: u64 = 1 << 20;
     const SPAWNS_PER_TICK: i64 = 64;
-    (owner.tick.0 % TICKS) as i64 * SPAWNS_PER_TICK + i64::from(owner.index) % SPAWNS_PER_TICK
+    const SEATS: i64 = 16;
+
+    let spawn =
+        (owner.tick.0 % TICKS) as i64 * SPAWNS_PER_TICK + i64::from(owner.index) % SPAWNS_PER_TICK;
+    spawn * SEATS + i64::from(owner.seat.0) % SEATS
 }

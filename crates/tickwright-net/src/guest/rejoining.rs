@@ -5,6 +5,7 @@ use super::handshake::GuestHandshake;
 use super::snapshot_client::SnapshotClient;
 use super::{Guest, GuestMode, JoinOptions};
 use crate::carryover::{Carryover, ConfirmedState};
+use crate::controls::LocalSeats;
 use crate::frame_log::FrameLog;
 use crate::peer::Credentials;
 use crate::role::{Context, Role};
@@ -34,24 +35,21 @@ impl Guest {
         now: Duration,
         program: Arc<dyn Program>,
         options: JoinOptions,
+        term: Term,
         status: Status,
         confirmed: ConfirmedState,
         carryover: Carryover,
     ) -> Self {
-        let mut client = FrameClient::new(
-            now,
-            program.clone(),
-            confirmed,
-            status.seat,
-            status.mode,
-            options.pilot,
-        );
+        let local = LocalSeats::new(options.pilot, &status.seats);
+        let mut client =
+            FrameClient::new(now, program.clone(), confirmed, term.tag(), local, status.mode);
         client.inherit(carryover);
         client.has_begun = true;
         let mut guest = Self::new(program, options);
         guest.mode = GuestMode::Frames(Box::new(client));
         guest.roster = status.roster;
         guest.match_info = status.match_info;
+        guest.provisions.term = term;
         guest.provisions.rendezvous = status.rendezvous;
         guest
     }
@@ -67,7 +65,7 @@ impl Guest {
 
     /// Whether the host has said where the match ends.
     pub fn knows_end(&self) -> bool {
-        self.end.is_some()
+        self.end().is_some() || self.awaits_next_match
     }
 
     pub fn is_snapshot_client(&self) -> bool {
@@ -149,13 +147,9 @@ impl Guest {
 
     /// `None` if we have never been in the match.
     pub fn carryover(&self) -> Option<Carryover<'_>> {
-        let controls = match &self.mode {
-            GuestMode::Joining => return None,
-            GuestMode::Frames(client) => &client.controls,
-            GuestMode::Snapshots(client) => &client.controls,
-        };
+        let controls = self.mode.local()?.controls();
         let counters = self.status().counters;
-        Some(Carryover { timeline: self.timeline()?, controls: Some(controls), counters })
+        Some(Carryover { timeline: self.timeline()?, controls, counters })
     }
 
     /// Follows the frames from `confirmed` on, in place of whatever we followed before.
@@ -163,11 +157,13 @@ impl Guest {
         &mut self,
         now: Duration,
         confirmed: ConfirmedState,
-        seat: Option<Seat>,
+        seats: &[Seat],
         mode: tickwright_sim::Mode,
     ) {
         let program = self.program.clone();
-        let mut client = FrameClient::new(now, program, confirmed, seat, mode, self.options.pilot);
+        let local = LocalSeats::new(self.options.pilot, seats);
+        let round = self.provisions.term.tag();
+        let mut client = FrameClient::new(now, program, confirmed, round, local, mode);
         if let Some(carryover) = self.carryover() {
             client.inherit(carryover);
         }

@@ -5,16 +5,16 @@ use super::JoinOptions;
 use super::predicted_entities::PredictedEntities;
 use super::rows::Rows;
 use super::uplink::Uplink;
-use crate::controls::Controls;
+use crate::controls::LocalSeats;
 use crate::role::Context;
 use crate::snapshot::{INTERVAL, Scene, SnapshotDecoder};
-use crate::wire::{SnapshotHeader, decode_head};
-use crate::{Counters, Error, Phase, Pilot, ProtocolError, Status, Timeline};
+use crate::wire::{RoundTag, SnapshotHeader, decode_head};
+use crate::{Counters, Error, Phase, ProtocolError, Status, Timeline};
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 use tickwright_sim::{
-    Content, Cue, Intent, Mode, Occupant, Outcome, Program, Replication, Seat, Tick, World,
+    Content, Cue, Level, Mode, Occupant, Outcome, Program, Replication, Seat, Tick, World,
 };
 
 /// Every this many ticks, delay that was not needed in all that time is cut by a tick.
@@ -29,9 +29,8 @@ const MAX_TICK: Tick = Tick(1 << 40);
 pub struct SnapshotClient {
     program: Arc<dyn Program>,
     pub timeline: Timeline,
-    pub controls: Controls,
+    pub local: LocalSeats,
     pub uplink: Uplink,
-    seat: Option<Seat>,
     decoder: SnapshotDecoder,
     /// The snapshots from the last one before the tick that is shown.
     scenes: VecDeque<Scene>,
@@ -77,18 +76,20 @@ impl SnapshotClient {
         now: Duration,
         program: Arc<dyn Program>,
         empty_world: World,
+        round: RoundTag,
         tick: Tick,
-        seat: Option<Seat>,
+        seats: &[Seat],
         options: &JoinOptions,
     ) -> Self {
-        let prediction =
-            seat.map(|seat| PredictedEntities::new(program.clone(), seat, empty_world.clone()));
+        let mut prediction = None;
+        if !seats.is_empty() {
+            prediction = Some(PredictedEntities::new(program.clone(), seats, empty_world.clone()));
+        }
         Self {
             timeline: Timeline::new(program.clone(), empty_world.clone(), Timeline::MIN_DEPTH),
             program,
-            controls: Controls::for_guest(options.pilot, seat),
-            uplink: Uplink::new(now, tick),
-            seat,
+            local: LocalSeats::new(options.pilot, seats),
+            uplink: Uplink::new(now, round, tick),
             decoder: SnapshotDecoder::default(),
             scenes: VecDeque::new(),
             cues: VecDeque::new(),
@@ -112,12 +113,15 @@ impl SnapshotClient {
     pub fn inherit(&mut self, old: Self) {
         self.shown = old.shown.map(|shown| shown.min(self.input_tick));
         self.late_inputs = old.late_inputs;
-        self.controls.inherit(&old.controls);
+        self.local.inherit(&old.local.controls());
         self.timeline = old.timeline;
     }
 
     pub fn receive(&mut self, now: Duration, datagram: &[u8]) -> Result<(), ProtocolError> {
         let (header, snapshot) = decode_head::<SnapshotHeader>(datagram)?;
+        if header.round != self.uplink.round {
+            return Ok(());
+        }
         let tick = header.tick.min(MAX_TICK);
         let ack = Tick(tick.0.saturating_add_signed(header.ack.into()));
         self.uplink.note_datagram(now, tick, ack, header.lead);
@@ -125,10 +129,15 @@ impl SnapshotClient {
         self.late_inputs = self.late_inputs.max(header.late_inputs);
 
         // One that was overtaken is dropped, and the host hears that it was lost.
-        if !snapshot.is_empty() && tick > self.decoder.newest.tick && !self.has_ended {
+        if !snapshot.is_empty() && tick > self.decoder.newest.tick && self.is_current(tick) {
             self.add_snapshot(tick, snapshot)?;
         }
         Ok(())
+    }
+
+    /// Whether rows of this tick are still of use.
+    fn is_current(&self, tick: Tick) -> bool {
+        !self.has_ended && tick >= self.empty_world.level().began
     }
 
     fn add_snapshot(&mut self, tick: Tick, snapshot: &[u8]) -> Result<(), ProtocolError> {
@@ -152,7 +161,7 @@ impl SnapshotClient {
 
     /// Takes in rows that came on the stream.
     pub fn receive_large_rows(&mut self, tick: Tick, rows: &[u8]) -> Result<(), ProtocolError> {
-        if !self.has_ended {
+        if self.is_current(tick) {
             self.decoder.decode_large_rows(tick.min(MAX_TICK), rows)?;
         }
         Ok(())
@@ -180,16 +189,38 @@ impl SnapshotClient {
         Ok(())
     }
 
-    /// Changes seats, in the lobby.
-    pub fn change_seat(&mut self, seat: Seat, pilot: Pilot) {
-        self.seat = Some(seat);
-        self.controls = Controls::for_guest(pilot, self.seat);
-        let world = self.empty_world.clone();
-        self.prediction = Some(PredictedEntities::new(self.program.clone(), seat, world));
+    /// Changes seats in the lobby, or adds some in the match.
+    pub fn change_seats(&mut self, seats: &[Seat]) {
+        self.local.change_to(seats);
+        if let Some(prediction) = &mut self.prediction {
+            prediction.set_seats(seats);
+        }
     }
 
     pub fn reload(&mut self, content: &Content) {
+        self.set_map(content, self.empty_world.level());
+    }
+
+    /// No row of the last level may meet the new game data, so the snapshots start afresh. The last
+    /// world stays in sight until the first of them.
+    pub fn begin_level(&mut self, content: &Content, level: Level) {
+        self.set_map(content, level);
+        self.decoder = SnapshotDecoder::after(&self.decoder);
+        self.scenes.clear();
+        self.cues.clear();
+        self.has_new_snapshot = false;
+        if let Some(prediction) = &mut self.prediction {
+            prediction.forget_entities();
+        }
+    }
+
+    fn set_map(&mut self, content: &Content, level: Level) {
         self.empty_world = self.program.empty(content, self.empty_world.seats().len() as u16);
+        self.empty_world.set_level(level);
+    }
+
+    pub fn has_begun(&self) -> bool {
+        self.shown.is_some()
     }
 
     pub fn has_finished(&self, last: Tick) -> bool {
@@ -215,7 +246,8 @@ impl SnapshotClient {
                 self.ticked_at = context.now;
             }
         }
-        self.uplink.send(context, self.decoder.newest.tick, || self.decoder.ack());
+        let level = self.empty_world.level().number;
+        self.uplink.send(context, self.decoder.newest.tick, || self.decoder.ack(level));
         Ok(())
     }
 
@@ -225,8 +257,8 @@ impl SnapshotClient {
         let program = &*self.program;
         let tick = self.input_tick;
         if self.skips_snapshots {
-            let intent = self.controls.sample(program, &self.empty_world, context.observer)?;
-            self.uplink.issue(context.now, tick, &intent);
+            let intents = self.local.sample(program, &self.empty_world, context.observer)?;
+            self.uplink.issue(context.now, tick, &intents);
             return Ok(());
         }
 
@@ -239,20 +271,20 @@ impl SnapshotClient {
         }
         prediction.run_to(target - 1, host_rows)?;
 
-        let mut intent = Intent::default();
+        let mut intents = Vec::new();
         if !self.scenes.is_empty() {
             // Only a bot looks at this world. It aims by where things will be, as a person would.
             let world = &mut self.previous_draft;
-            if self.controls.is_bot() {
+            if self.local.has_bots() {
                 let mut rows = Rows::of(scene, scene, prediction.tick());
                 prediction.overlay(&mut rows, 0);
                 world.clone_from(&self.empty_world);
                 rows.fill(program, world, prediction.tick())?;
             }
-            intent = self.controls.sample(program, world, context.observer)?;
+            intents = self.local.sample(program, world, context.observer)?;
         }
-        self.uplink.issue(context.now, tick, &intent);
-        prediction.note_intent(tick, intent);
+        self.uplink.issue(context.now, tick, &intents);
+        prediction.note_intents(tick, intents);
         prediction.run_to(target, host_rows)
     }
 
@@ -326,7 +358,7 @@ impl SnapshotClient {
     pub fn status(&self, roster: &[Occupant]) -> Status {
         let mut counters = Counters {
             late_inputs: self.late_inputs,
-            inputs_taken: self.controls.samples,
+            inputs_taken: self.local.samples(),
             snapshot_bytes: self.decoder.bytes,
             ..Counters::default()
         };
@@ -339,7 +371,8 @@ impl SnapshotClient {
         Status {
             phase: if is_playing { Phase::Playing } else { Phase::Lobby },
             mode: Mode::Snapshot,
-            seat: self.seat,
+            seat: self.local.seats().first().copied(),
+            seats: self.local.seats().to_vec(),
             roster: roster.to_vec(),
             waiting_for: if is_playing { self.uplink.waiting_for_host() } else { None },
             confirmed: self.shown.unwrap_or_default(),

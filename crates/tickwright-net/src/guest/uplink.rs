@@ -7,7 +7,7 @@ use crate::peer::{Channel, Quality};
 use crate::role::Context;
 use crate::sliding_window::SendWindow;
 use crate::tunnel::is_tunnelled;
-use crate::wire::{GuestDatagram, Timestamp, ToHost, encode};
+use crate::wire::{GuestDatagram, RoundTag, Timestamp, ToHost, encode, encode_intents};
 use serde::Serialize;
 use std::time::Duration;
 use tickwright_sim::{Intent, Tick};
@@ -20,6 +20,7 @@ const HOST_SILENCE: Duration = Duration::from_millis(500);
 pub struct Uplink {
     /// Whether the connection has lost a packet lately.
     pub is_lossy: bool,
+    pub round: RoundTag,
     intents: SendWindow,
     clock: InputClock,
     next_send: Duration,
@@ -29,9 +30,10 @@ pub struct Uplink {
 
 impl Uplink {
     /// An uplink whose first intent is for the tick that follows `after`.
-    pub fn new(now: Duration, after: Tick) -> Self {
+    pub fn new(now: Duration, round: RoundTag, after: Tick) -> Self {
         Self {
             is_lossy: false,
+            round,
             intents: SendWindow::new(after),
             clock: InputClock::default(),
             next_send: now,
@@ -75,10 +77,9 @@ impl Uplink {
         self.intents.newest()
     }
 
-    /// Queues the intent for `tick`, to be sent at once.
-    pub fn issue(&mut self, now: Duration, tick: Tick, intent: &Intent) {
-        let record = if *intent == Intent::default() { None } else { Some(encode(intent).into()) };
-        self.intents.push(tick, record);
+    /// Queues the players' intents for `tick`, to be sent at once.
+    pub fn issue(&mut self, now: Duration, tick: Tick, intents: &[Intent]) {
+        self.intents.push(tick, encode_intents(intents).map(Into::into));
         self.next_send = now;
     }
 
@@ -94,10 +95,11 @@ impl Uplink {
         }
         let due = self.intents.flush(INTENT_BUDGET);
         for batch in due.stream {
-            context.send(HOST, Channel::Control, &ToHost::Intents(batch));
+            context.send(HOST, Channel::Control, &ToHost::Intents(self.round, batch));
         }
         for intents in due.datagrams {
-            let datagram = GuestDatagram { ack, stamp: timestamp(context.now), intents };
+            let datagram =
+                GuestDatagram { ack, round: self.round, stamp: timestamp(context.now), intents };
             context.send_datagram(HOST, encode(&(datagram, trailer())));
         }
         // A new intent brings this forward. The rest is in case of loss while there is none.

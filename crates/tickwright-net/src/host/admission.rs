@@ -3,9 +3,11 @@
 use super::Host;
 use super::member::{Downlink, Member};
 use super::resync::EncodedMatch;
+use super::seat_state::Sitter;
 use crate::handshake::Access;
 use crate::mods::mod_ids;
 use crate::peer::{Channel, Credentials, PeerId};
+use crate::players::check_players;
 use crate::role::Context;
 use crate::succession::Position;
 use crate::tunnel::Rendezvous;
@@ -27,8 +29,8 @@ const CATCH_UP_TICKS: u64 = 5 * TICK_RATE as u64;
 pub struct Applicant {
     pub hello: Hello,
     pub address: SocketAddr,
-    /// The seat that it would get; `None` for a spectator.
-    pub seat: Option<Seat>,
+    /// The seats that it would get; none for a spectator.
+    pub seats: Vec<Seat>,
 }
 
 impl Host {
@@ -38,16 +40,20 @@ impl Host {
         peer: PeerId,
         message: &[u8],
     ) -> Result<(), Refusal> {
+        let is_between_matches = self.is_between_matches();
+        let is_over = self.phase >= Phase::Closing && !is_between_matches;
         let access = |_: &Hello| match self.password {
-            _ if self.phase >= Phase::Closing => Err(Refusal::MatchOver),
+            _ if is_over => Err(Refusal::MatchOver),
             Some(secret) => Ok(Access::Password(secret)),
             None => Ok(Access::Open),
         };
         let guest = self.handshake.receive(context.now, peer, message, context.outgoing, access)?;
         let Some(guest) = guest else { return Ok(()) };
 
-        let applicant =
-            self.check_applicant(context.now, guest.hello, guest.credentials.address)?;
+        let mut applicant = self.check_applicant(guest.hello, guest.credentials.address)?;
+        if !is_between_matches {
+            applicant.seats = self.choose_seats(context.now, &applicant.hello)?;
+        }
         let hello = &applicant.hello;
         let mods = self.newest_content().mods();
         // A guest that was in the match has agreed to them, and may have been through reloads.
@@ -56,21 +62,23 @@ impl Host {
             context.send(peer, Channel::Control, &ToGuest::OtherMods(mods.to_vec()));
             return Ok(());
         }
-        if self.needs_approval(hello.player) {
+        if is_between_matches {
+            self.handshake.forget(peer);
+            self.rounds.latecomers.insert(peer, applicant);
+            Ok(())
+        } else if self.needs_approval(hello.player) {
             self.ask_for_approval(context, peer, applicant)
         } else {
             self.admit(context, peer, &applicant)
         }
     }
 
-    /// Finds a seat for a guest, unless it is one to keep out.
-    fn check_applicant(
-        &self,
-        now: Duration,
-        hello: Hello,
-        address: SocketAddr,
-    ) -> Result<Applicant, Refusal> {
-        if hello.resume.is_some_and(|resume| resume.match_id != self.succession.term.match_id) {
+    /// Refuses a guest that is one to keep out. The applicant has no seats yet.
+    fn check_applicant(&self, hello: Hello, address: SocketAddr) -> Result<Applicant, Refusal> {
+        if let Some(resume) = hello.resume
+            && resume.match_id != self.succession.term.match_id
+            && !(hello.stays && self.rounds.has_had(resume.match_id))
+        {
             return Err(Refusal::OtherMatch);
         }
         if self.is_impostor(&hello) {
@@ -79,15 +87,19 @@ impl Host {
         if self.moderator.is_banned(hello.player, address.ip()) {
             return Err(Refusal::Banned);
         }
-        let seat = self.choose_seat(now, &hello)?;
-        // Only a player displaces an older connection, and never a session that tries by itself.
-        let holder = seat.and_then(|seat| self.members.get(&self.seats[seat.index()].holder?));
-        if hello.resume.is_some()
-            && holder.is_some_and(|holder| holder.standby.session != hello.standby.session)
-        {
-            return Err(Refusal::JoinedElsewhere);
-        }
-        Ok(Applicant { hello, address, seat })
+        check_players(&*self.program, &hello.players())?;
+        Ok(Applicant { hello, address, seats: Vec::new() })
+    }
+
+    /// Lets in an applicant that has had to wait, in whatever seats there are by now.
+    pub(super) fn seat_and_admit(
+        &mut self,
+        context: &mut Context,
+        peer: PeerId,
+        applicant: &mut Applicant,
+    ) -> Result<(), Refusal> {
+        applicant.seats = self.choose_seats(context.now, &applicant.hello)?;
+        self.admit(context, peer, applicant)
     }
 
     /// Gives up a connection that has said nothing yet, and returns its credentials.
@@ -103,9 +115,8 @@ impl Host {
         hello: Hello,
         address: SocketAddr,
     ) {
-        let applicant = self.check_applicant(context.now, hello, address);
-        let admitted = applicant.and_then(|applicant| {
-            self.admit(context, peer, &applicant)?;
+        let admitted = self.check_applicant(hello, address).and_then(|mut applicant| {
+            self.seat_and_admit(context, peer, &mut applicant)?;
             Ok(applicant)
         });
         match admitted {
@@ -133,19 +144,21 @@ impl Host {
         applicant: &Applicant,
     ) -> Result<(), Refusal> {
         let position = self.resumable_position(&applicant.hello);
-        let welcome = self.welcome(applicant.seat, position)?;
+        let welcome = self.welcome(&applicant.seats, position)?;
         let tick = position.map_or(self.tick(), |position| position.tick);
-        let mut member = Member::new(applicant, self.options.mode, tick);
+        let mut member = Member::new(applicant, self.options.mode, self.round(), tick);
+        // One who was cut off has not agreed to a later match.
+        member.is_ready &= !(member.is_returning && member.stays && self.succession.term.round > 0);
         if position.is_some() {
             member.downlink = Downlink::Frames(self.log.window_after(tick));
         }
         self.drop_earlier_connection(context, &applicant.hello);
-        if let Some(seat) = applicant.seat {
+        for seat in &applicant.seats {
             if let Some(old_connection) = self.seats[seat.index()].holder {
                 self.refuse(context, old_connection, Refusal::JoinedElsewhere);
             }
-            self.seats[seat.index()].reserve(peer, &applicant.hello, &member.name);
         }
+        self.reserve_seats(peer, &member);
         self.handshake.forget(peer);
         self.moderator.note_admission(applicant.hello.player);
         self.succession.note_arrival(&member);
@@ -154,6 +167,7 @@ impl Host {
 
         context.send(peer, Channel::Control, &ToGuest::Roster(self.roster()));
         context.send(peer, Channel::Control, &ToGuest::Lobby(self.lobby.clone()));
+        self.send_offer(context, peer);
         self.send_description(context, peer);
         if !self.banners.is_empty() {
             context.send(peer, Channel::Control, &ToGuest::Banners(self.banners.clone()));
@@ -175,6 +189,14 @@ impl Host {
         Ok(())
     }
 
+    pub(super) fn reserve_seats(&mut self, peer: PeerId, member: &Member) {
+        let tick = self.tick();
+        let sitters = Sitter::all(Some(member.player), &member.players, member.is_bot);
+        for (seat, sitter) in member.seats.iter().zip(&sitters) {
+            self.seats[seat.index()].reserve(peer, sitter, tick);
+        }
+    }
+
     /// A session that connects again has given up on any connection that we still have to it.
     fn drop_earlier_connection(&mut self, context: &mut Context, hello: &Hello) {
         let is_same =
@@ -185,31 +207,46 @@ impl Host {
         }
     }
 
-    fn welcome(&self, seat: Option<Seat>, position: Option<Position>) -> Result<ToGuest, Refusal> {
+    pub(super) fn welcome(
+        &self,
+        seats: &[Seat],
+        position: Option<Position>,
+    ) -> Result<ToGuest, Refusal> {
         let term = self.succession.term;
+        let seats = seats.to_vec();
         if let Some(position) = position {
-            return Ok(ToGuest::Resumed { seat, term, position });
+            return Ok(ToGuest::Resumed { seats, term, position });
         }
         let world = self.timeline.world();
         if self.options.mode == Mode::Snapshot {
             let content = world.content().bytes().to_vec().into();
-            let seats = world.seats().len() as u16;
-            return Ok(ToGuest::Admitted { seat, seats, tick: world.tick(), term, content });
+            let seat_count = world.seats().len() as u16;
+            return Ok(ToGuest::Admitted {
+                seats,
+                seat_count,
+                tick: world.tick(),
+                level: world.level(),
+                term,
+                content,
+            });
         }
         let EncodedMatch { content, world } = EncodedMatch::of(world)?;
         let digest = self.log.position().digest;
-        Ok(ToGuest::Welcome { seat, mode: self.options.mode, term, digest, content, world })
+        Ok(ToGuest::Welcome { seats, mode: self.options.mode, term, digest, content, world })
     }
 
-    /// A member has loaded the world, and everyone is told.
+    /// A member has loaded the world. The first time, everyone is told.
     pub(super) fn finish_joining(&mut self, context: &mut Context, peer: PeerId) {
+        let is_new = !self.members[&peer].has_joined;
         self.seat_member(context.now, peer);
-        let member = &self.members[&peer];
-        let verb = if member.seat.is_some() { "joined" } else { "is watching" };
-        self.announce(context, format!("{} {verb}", member.name));
+        if is_new {
+            let member = &self.members[&peer];
+            let verb = if member.is_spectator() { "is watching" } else { "joined" };
+            self.announce(context, format!("{} {verb}", member.names()));
+        }
     }
 
-    /// From the next frame on, a member's seat is its own.
+    /// From the next frame on, a member's seats are its own.
     fn seat_member(&mut self, now: Duration, peer: PeerId) {
         let mut first_expected = self.tick() + 1;
         if self.phase == Phase::Playing {
@@ -217,10 +254,11 @@ impl Host {
         }
         let Some(member) = self.members.get_mut(&peer) else { return };
         member.has_loaded = true;
+        member.has_joined = true;
         member.heard_at = now;
         member.expected_from = first_expected;
-        if let Some(seat) = member.seat {
-            self.seats[seat.index()].hand_to_guest(&member.name);
+        for (seat, player) in member.seats.iter().zip(&member.players) {
+            self.seats[seat.index()].hand_to_guest(&player.name);
         }
     }
 
@@ -233,7 +271,7 @@ impl Host {
         self.handshake.refuse(context.now, peer, &refusal, context.outgoing);
     }
 
-    /// Forgets a peer. Its seat changes hands in the next frame, which is how everyone agrees
+    /// Forgets a peer. Its seats change hands in the next frame, which is how everyone agrees
     /// on when. In the news, `what_it_did` follows its name.
     pub(super) fn remove(
         &mut self,
@@ -242,6 +280,7 @@ impl Host {
         what_it_did: impl Display,
     ) {
         self.handshake.forget(peer);
+        self.rounds.latecomers.remove(&peer);
         self.is_seating_stale |= self.moderator.stop_waiting(peer).is_some();
         let Some(member) = self.members.remove(&peer) else { return };
         self.is_seating_stale = true;
@@ -249,10 +288,10 @@ impl Host {
             return;
         }
 
-        if let Some(seat) = member.seat {
+        for &seat in &member.seats {
             self.vacate(context.now, seat);
         }
-        self.announce(context, format!("{} {what_it_did}", member.name));
+        self.announce(context, format!("{} {what_it_did}", member.names()));
     }
 
     fn vacate(&mut self, now: Duration, seat: Seat) {
@@ -291,7 +330,7 @@ impl Host {
         let long_stall = self.stall.filter(|stall| now > stall.since + STALL_LIMIT);
         for (&peer, member) in &self.members {
             let is_far_behind = member.acked + MAX_LAG_TICKS < self.tick();
-            let is_stalling = long_stall.is_some_and(|stall| member.seat == Some(stall.seat));
+            let is_stalling = long_stall.is_some_and(|stall| member.seats.contains(&stall.seat));
             if is_far_behind || is_stalling {
                 return Some(peer);
             }

@@ -218,7 +218,9 @@ impl Host {
     /// Any other match ends with the error.
     pub(super) fn halt(&mut self, context: &mut Context, error: Error) -> Result<(), Error> {
         let error = match error {
-            Error::Sim(error) if self.options.swappable => error,
+            Error::Sim(error) | Error::Level { cause: error, .. } if self.options.swappable => {
+                error
+            }
             other => return Err(other),
         };
 

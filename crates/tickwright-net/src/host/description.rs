@@ -25,10 +25,14 @@ pub struct Description {
 
 impl Description {
     pub fn new(options: &HostOptions, seats: usize) -> Self {
-        let info = match &options.resumes {
+        let mut info = match &options.resumes {
             Some(saved) => saved.clone(),
             None => MatchInfo { map: options.map.clone(), ..MatchInfo::default() },
         };
+        if let Some(setup) = &options.setup {
+            info.variant = setup.variant.map(Into::into);
+            info.options.clone_from(&setup.options);
+        }
         let mut info = info.cleaned(seats);
         info.skill = options.skill;
         info.mode = options.mode;

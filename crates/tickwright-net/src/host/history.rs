@@ -95,8 +95,8 @@ impl History {
 
         self.checkpoints.truncate(index + 1);
         for frame in self.past.drain(kept_frames..).rev() {
-            // It is played again with the newest data, from the start.
-            self.future.push_front(Frame { reload: None, ..frame });
+            // It is played again with the newest data, and levels begin where the rules then ask.
+            self.future.push_front(Frame { level: None, reload: None, ..frame });
         }
         Ok(world)
     }

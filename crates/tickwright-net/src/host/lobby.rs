@@ -1,23 +1,39 @@
 //! Before the match: choosing seats, and saying when it may start.
 
 use super::Host;
-use super::seat_state::InputSource;
-use crate::Phase;
+use super::member::Member;
+use super::seat_state::{InputSource, SeatState};
 use crate::controls::Controls;
 use crate::peer::{Channel, PeerId};
 use crate::role::Context;
 use crate::wire::{LobbyState, ToGuest};
+use crate::{LocalPlayer, Phase};
+use std::sync::Arc;
+use std::time::Duration;
 use tickwright_sim::Seat;
 
+/// How often the guests are told the pings. Each this many guests add another interval.
+const PING_INTERVAL: Duration = Duration::from_secs(1);
+const CROWD: u32 = 32;
+
 impl Host {
-    /// Tells the guests who is ready and who leads, if that has changed.
+    pub(super) fn lobby_state(&self) -> LobbyState {
+        let mut unready = if self.is_ready { Vec::new() } else { self.own_seats.clone() };
+        for member in self.members.values().filter(|member| !member.is_ready) {
+            unready.extend(&member.seats);
+        }
+        let first_guests_seat = self.members.values().find_map(|member| member.seats.first());
+        LobbyState {
+            unready,
+            leader: self.own_seats.first().or(first_guests_seat).copied(),
+            choices: Arc::new(self.choices()),
+            lasts: self.options.lasts,
+        }
+    }
+
+    /// Tells the guests who is ready, who leads and what they will play, if that has changed.
     pub(super) fn publish_lobby(&mut self, context: &mut Context) {
-        let unready_members = self.members.values().filter(|member| !member.is_ready);
-        let first_guests_seat = self.members.values().find_map(|member| member.seat);
-        let lobby = LobbyState {
-            unready: unready_members.filter_map(|member| member.seat).collect(),
-            leader: self.own_seat.or(first_guests_seat),
-        };
+        let lobby = self.lobby_state();
         if lobby != self.lobby {
             self.broadcast(context, &ToGuest::Lobby(lobby.clone()));
             self.lobby = lobby;
@@ -25,7 +41,63 @@ impl Host {
     }
 
     pub(super) fn can_start(&self) -> bool {
-        self.lobby.unready.is_empty() && !self.seats.iter().any(|state| state.is_open())
+        let is_pending = |member: &Member| {
+            let is_reloading = member.has_joined && !member.has_loaded && !member.is_spectator();
+            is_reloading || member.has_wish()
+        };
+        self.lobby.unready.is_empty()
+            && !self.seats.iter().any(|state| state.is_open())
+            && !self.members.values().any(is_pending)
+    }
+
+    /// By seat, the round-trip time of each that a person has.
+    pub(super) fn pings(&self) -> Vec<Option<Duration>> {
+        let ping = |state: &SeatState| match state.holder {
+            Some(peer) => Some(self.members.get(&peer)?.quality.round_trip),
+            None => state.is_local().then_some(Duration::ZERO),
+        };
+        self.seats.iter().map(ping).collect()
+    }
+
+    pub(super) fn publish_pings(&mut self, context: &mut Context) {
+        if context.now >= self.next_pings && !self.members.is_empty() {
+            self.next_pings = context.now + PING_INTERVAL * (1 + self.members.len() as u32 / CROWD);
+            let millis =
+                |ping: Option<Duration>| Some(ping?.as_millis().try_into().unwrap_or(u16::MAX));
+            self.broadcast(
+                context,
+                &ToGuest::Pings(self.pings().into_iter().map(millis).collect()),
+            );
+        }
+    }
+
+    /// Does what a member has asked for, if it has the world and has not asked too often.
+    pub(super) fn grant_wishes(&mut self, context: &mut Context, peer: PeerId) {
+        let Some(member) = self.members.get_mut(&peer) else { return };
+        let is_no_change = |wished: &mut Vec<LocalPlayer>| {
+            member.seats.is_empty()
+                || (*wished == member.players && wished.len() == member.seats.len())
+        };
+        member.wished_players.take_if(is_no_change);
+        let has_wish = member.has_wish();
+        if !has_wish || !member.has_loaded || !member.chat_limit.try_take(context.now) {
+            return;
+        }
+
+        let choices = member.wished_choices.take();
+        if let Some(players) = member.wished_players.take() {
+            self.change_guests_players(context, peer, players);
+        }
+        if let Some(choices) = choices {
+            self.edit_for_guest(context, peer, choices);
+        }
+    }
+
+    pub(super) fn grant_waiting_wishes(&mut self, context: &mut Context) {
+        let wishing = self.members.iter().filter(|(_, member)| member.has_wish());
+        for peer in wishing.map(|(&peer, _)| peer).collect::<Vec<_>>() {
+            self.grant_wishes(context, peer);
+        }
     }
 
     pub(super) fn fill_with_bots(&mut self, context: &mut Context) {
@@ -37,25 +109,35 @@ impl Host {
         self.broadcast_roster(context);
     }
 
-    pub(super) fn move_own_player(&mut self, context: &mut Context, to: Seat) {
-        if let Some(from) = self.own_seat
+    pub(super) fn move_own_player(&mut self, context: &mut Context, player: usize, to: Seat) {
+        if let Some(&from) = self.own_seats.get(player)
             && self.may_move_to(to)
         {
-            self.own_seat = Some(to);
+            self.own_seats[player] = to;
             self.swap_seats(from, to);
             self.broadcast_roster(context);
         }
     }
 
-    pub(super) fn move_guest(&mut self, context: &mut Context, peer: PeerId, to: Seat) {
+    pub(super) fn move_guest(
+        &mut self,
+        context: &mut Context,
+        peer: PeerId,
+        player: usize,
+        to: Seat,
+    ) {
         if self.may_move_to(to)
             && let Some(member) = self.members.get_mut(&peer)
             && member.has_loaded
-            && let Some(from) = member.seat
+            && let Some(&from) = member.seats.get(player)
         {
-            member.seat = Some(to);
+            member.seats[player] = to;
+            context.send(
+                peer,
+                Channel::Control,
+                &ToGuest::Seated(member.round, member.seats.clone()),
+            );
             self.swap_seats(from, to);
-            context.send(peer, Channel::Control, &ToGuest::Seated(to));
             self.broadcast_roster(context);
         }
     }

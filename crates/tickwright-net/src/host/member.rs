@@ -9,9 +9,9 @@ use crate::rate_limit::RateLimit;
 use crate::sliding_window::{ReceiveWindow, SendWindow};
 use crate::snapshot::{SnapshotEncoder, Visibility};
 use crate::succession::{Candidate, KnownPeer, Standby};
-use crate::text::clean_name;
-use crate::wire::{COMMAND_LIMIT, check_input, decode};
-use crate::{PlayerId, ProtocolError};
+
+use crate::wire::{COMMAND_LIMIT, RoundTag, check_input, decode_head};
+use crate::{LocalPlayer, PlayerId, ProtocolError, RoomOptions};
 use std::net::SocketAddr;
 use std::time::Duration;
 use tickwright_sim::{Intent, Mode, Seat, Tick};
@@ -24,14 +24,29 @@ const INTENT_BUFFER_LIMIT: usize = 4 * COMMAND_LIMIT;
 
 /// A guest that has been sent the match: a player or a spectator.
 pub struct Member {
-    pub name: String,
+    /// Who plays at its machine, by their clean names. There is at least one.
+    pub players: Vec<LocalPlayer>,
     pub player: PlayerId,
+    /// Whether a bot plays in their names.
+    pub is_bot: bool,
     pub standby: Standby,
     /// Where it joined from.
     pub address: SocketAddr,
-    pub seat: Option<Seat>,
-    /// Whether it has loaded the world, which its first datagram shows.
+    /// Those of its players, in their order. A spectator has none.
+    pub seats: Vec<Seat>,
+    /// The round whose world it was last sent.
+    pub round: RoundTag,
+    /// Whether it has loaded that world, which its first datagram about that shows.
     pub has_loaded: bool,
+    /// Whether it has ever loaded one.
+    pub has_joined: bool,
+    /// Whether it stays for the next match.
+    pub stays: bool,
+    /// Whether it has reached the end of this one.
+    pub has_finished: bool,
+    /// What it has asked for, until its `chat_limit` allows that. A later wish replaces an earlier.
+    pub wished_players: Option<Vec<LocalPlayer>>,
+    pub wished_choices: Option<RoomOptions>,
     /// Whether it was in the match before this connection.
     pub is_returning: bool,
     /// When its last datagram arrived.
@@ -68,7 +83,24 @@ pub enum Downlink {
     Snapshots {
         encoder: SnapshotEncoder,
         visibility: Visibility,
+        /// Whether the client has the game data of the present level. Until then rows are of no use.
+        has_level: bool,
     },
+}
+
+impl Downlink {
+    /// For a guest that is sent the world of `tick`.
+    pub fn new(mode: Mode, tick: Tick) -> Self {
+        if mode == Mode::Snapshot { Self::snapshots() } else { Self::Frames(SendWindow::new(tick)) }
+    }
+
+    pub fn snapshots() -> Self {
+        Self::Snapshots {
+            encoder: SnapshotEncoder::new(),
+            visibility: Visibility::default(),
+            has_level: false,
+        }
+    }
 }
 
 /// How many mods a member has asked for since the game data last changed.
@@ -80,27 +112,26 @@ pub struct ModRequests {
 
 impl Member {
     /// `tick` is that of the world that it is sent.
-    pub fn new(applicant: &Applicant, mode: Mode, tick: Tick) -> Self {
-        let downlink = if mode == Mode::Snapshot {
-            Downlink::Snapshots {
-                encoder: SnapshotEncoder::new(),
-                visibility: Visibility::default(),
-            }
-        } else {
-            Downlink::Frames(SendWindow::new(tick))
-        };
+    pub fn new(applicant: &Applicant, mode: Mode, round: RoundTag, tick: Tick) -> Self {
         Self {
-            name: clean_name(&applicant.hello.name),
+            players: applicant.hello.players().into_iter().map(LocalPlayer::cleaned).collect(),
+            is_bot: applicant.hello.is_bot,
             player: applicant.hello.player,
             address: applicant.address,
-            seat: applicant.seat,
+            seats: applicant.seats.clone(),
             standby: applicant.hello.standby,
+            round,
             has_loaded: false,
+            has_joined: false,
+            stays: applicant.hello.stays,
+            has_finished: false,
+            wished_players: None,
+            wished_choices: None,
             heard_at: Duration::ZERO,
             has_plan: false,
             is_returning: applicant.hello.resume.is_some(),
             is_ready: applicant.hello.ready,
-            downlink,
+            downlink: Downlink::new(mode, tick),
             acked: tick,
             intents: ReceiveWindow::new(tick, INTENT_BUFFER_LIMIT),
             expected_from: Tick(u64::MAX),
@@ -114,26 +145,71 @@ impl Member {
         }
     }
 
+    /// For the world of another round, at `tick`.
+    pub fn begin_round(&mut self, mode: Mode, round: RoundTag, tick: Tick) {
+        self.round = round;
+        self.has_loaded = false;
+        self.has_finished = false;
+        self.has_plan = false;
+        self.downlink = Downlink::new(mode, tick);
+        self.acked = tick;
+        self.intents = ReceiveWindow::new(tick, INTENT_BUFFER_LIMIT);
+        self.expected_from = Tick(u64::MAX);
+        self.leads = Leads::new(self.address);
+        self.desync = None;
+    }
+
+    /// That of its first player.
+    pub fn name(&self) -> &str {
+        &self.players[0].name
+    }
+
+    /// The names of all its players who have seats, for the news.
+    pub fn names(&self) -> String {
+        let seated = self.players.iter().take(self.seats.len().max(1));
+        seated.map(|player| player.name.as_str()).collect::<Vec<_>>().join(" and ")
+    }
+
+    pub fn has_wish(&self) -> bool {
+        self.wished_players.is_some() || self.wished_choices.is_some()
+    }
+
+    pub fn is_spectator(&self) -> bool {
+        self.seats.is_empty()
+    }
+
     pub fn as_known_peer(&self) -> KnownPeer {
         let address = self.quality.address.unwrap_or(self.address);
         let candidate = Candidate { standby: self.standby, address };
-        KnownPeer { player: self.player, seat: self.seat, candidate }
+        KnownPeer { player: self.player, seat: self.seats.first().copied(), candidate }
     }
 
     /// Whether its intent for `tick` should be here and is not.
     pub fn is_late(&self, tick: Tick) -> bool {
-        self.seat.is_some() && tick >= self.expected_from && self.intents.through() < tick
+        !self.is_spectator() && tick >= self.expected_from && self.intents.through() < tick
     }
 
-    /// Passes its intents up to `tick` on to its seat.
-    pub fn move_intents(&mut self, tick: Tick, seat: &mut SeatState) -> Result<(), ProtocolError> {
+    /// Passes its intents up to `tick` on to its seats, which are among `all_seats`.
+    pub fn move_intents(
+        &mut self,
+        tick: Tick,
+        all_seats: &mut [SeatState],
+    ) -> Result<(), ProtocolError> {
         while let Some(received) = self.intents.take(tick) {
             let Some(record) = received.record else { continue };
-            let intent: Intent = decode(&record)?;
-            check_input(intent.input.as_ref())?;
-            seat.queue(intent);
-            if seat.has_too_many_commands() {
-                return Err(ProtocolError::TooManyCommands);
+            let mut rest = &record[..];
+            for seat in &self.seats {
+                if rest.is_empty() {
+                    break;
+                }
+                let intent: Intent;
+                (intent, rest) = decode_head(rest)?;
+                check_input(intent.input.as_ref())?;
+                let state = &mut all_seats[seat.index()];
+                state.queue(intent);
+                if state.has_too_many_commands() {
+                    return Err(ProtocolError::TooManyCommands);
+                }
             }
         }
         Ok(())

@@ -7,8 +7,8 @@ use crate::peer::{Channel, Incoming, PeerId, Quality};
 use crate::role::Context;
 use crate::text::clean_line;
 use crate::wire::{
-    CHECK_INTERVAL, GuestDatagram, HostDatagram, Timestamp, ToGuest, ToHost, decode, decode_head,
-    encode,
+    CHECK_INTERVAL, GuestDatagram, HostDatagram, SnapshotAck, Timestamp, ToGuest, ToHost, decode,
+    decode_head, encode,
 };
 use crate::{Phase, ProtocolError, Refusal, TICK};
 use std::time::Duration;
@@ -64,24 +64,37 @@ impl Host {
         bytes: &[u8],
     ) -> Result<(), ProtocolError> {
         let (datagram, rest) = decode_head::<GuestDatagram>(bytes)?;
+        if datagram.round != self.members[&peer].round {
+            return Ok(());
+        }
+        if datagram.round != self.round() {
+            // The lobby has changed while it was loading.
+            self.send_next_world(context, peer);
+            return Ok(());
+        }
         if !self.members[&peer].has_loaded {
             self.finish_joining(context, peer);
         }
 
         let clock = self.match_clock(context.now);
         let tick = self.tick();
+        let level = self.timeline.world().level().number as u8;
         let member = self.members.get_mut(&peer).expect("the caller checked");
         member.heard_at = context.now;
         member.acked = member.acked.max(datagram.ack.min(tick));
         match &mut member.downlink {
             Downlink::Frames(frames) => frames.acknowledge(datagram.ack),
-            Downlink::Snapshots { encoder, .. } => {
-                encoder.acknowledge(datagram.ack, &decode(rest)?)
+            Downlink::Snapshots { encoder, has_level, .. } => {
+                let ack: SnapshotAck = decode(rest)?;
+                if ack.level == level {
+                    *has_level = true;
+                    encoder.acknowledge(datagram.ack, &ack);
+                }
             }
         }
         member.leads.note(clock.map(|clock| clock.since(datagram.stamp)));
 
-        if member.seat.is_some() {
+        if !member.is_spectator() {
             member.intents.add(datagram.intents)?;
         }
         let has_caught_up = member.intents.through() > tick;
@@ -98,27 +111,51 @@ impl Host {
         message: ToHost,
     ) -> Result<(), ProtocolError> {
         let member = self.members.get_mut(&peer).expect("the caller checked");
-        let is_broadcast =
-            matches!(message, ToHost::Chat(_) | ToHost::Sit(_) | ToHost::Ready(_) | ToHost::Start);
+        let is_broadcast = matches!(
+            message,
+            ToHost::Chat(_)
+                | ToHost::TeamChat { .. }
+                | ToHost::Sit { .. }
+                | ToHost::Ready(_)
+                | ToHost::Start
+        );
         if is_broadcast && !member.chat_limit.try_take(context.now) {
             return Ok(());
         }
 
         match message {
-            ToHost::Intents(batch) => {
-                if member.seat.is_none() {
+            ToHost::Intents(round, _) if round != member.round => {}
+            ToHost::Intents(_, batch) => {
+                if member.is_spectator() {
                     return Err(ProtocolError::InputFromSpectator);
                 }
                 member.intents.add(batch)?;
             }
             ToHost::Chat(text) => {
-                let name = member.name.clone();
+                let name = member.name().into();
                 self.chat(context, name, &text);
             }
-            ToHost::Sit(seat) => self.move_guest(context, peer, seat),
+            ToHost::TeamChat { player, text } => {
+                if let Some(speaker) = member.players.get(usize::from(player)) {
+                    let name = speaker.name.clone();
+                    let seat =
+                        member.seats.get(usize::from(player)).or(member.seats.first()).copied();
+                    self.team_chat(context, name, seat, &text);
+                }
+            }
+            ToHost::Players(players) => {
+                member.wished_players = Some(players);
+                self.grant_wishes(context, peer);
+            }
+            ToHost::Configure(choices) => {
+                member.wished_choices = Some(choices);
+                self.grant_wishes(context, peer);
+            }
+            ToHost::Finished => member.has_finished = true,
+            ToHost::Sit { player, seat } => self.move_guest(context, peer, player.into(), seat),
             ToHost::Ready(is_ready) => member.is_ready = is_ready,
             ToHost::Start => {
-                if member.seat.is_some() && member.seat == self.lobby.leader {
+                if self.lobby.is_led_from(&member.seats) {
                     member.is_ready = true;
                     self.fill_with_bots(context);
                 }
@@ -136,7 +173,7 @@ impl Host {
             ToHost::Report(text) => {
                 if member.owes_report {
                     member.owes_report = false;
-                    context.warn(format!("{} reports: {}", member.name, clean_line(&text)));
+                    context.warn(format!("{} reports: {}", member.name(), clean_line(&text)));
                 }
             }
             ToHost::FetchMod(digest) => self.send_mod(context, peer, digest)?,
@@ -157,7 +194,7 @@ impl Host {
 
     /// Sends each guest the frames that it has not acknowledged.
     pub(super) fn send_frames(&mut self, context: &mut Context) {
-        let players = self.members.values().filter(|member| member.seat.is_some());
+        let players = self.members.values().filter(|member| !member.is_spectator());
         self.input_delay.adapt(context.now, players.map(|member| member.quality));
         self.send_due_resyncs(context);
 
@@ -169,11 +206,12 @@ impl Host {
             let Downlink::Frames(frames) = &mut member.downlink else { continue };
             let due = frames.flush(budget);
             for batch in due.stream {
-                context.send(peer, Channel::Control, &ToGuest::Frames(batch));
+                context.send(peer, Channel::Control, &ToGuest::Frames(member.round, batch));
             }
             for frames in due.datagrams {
                 let datagram = HostDatagram {
                     ack: member.intents.through(),
+                    round: member.round,
                     lead: if sends_lead { member.leads.take() } else { None },
                     input_delay: self.input_delay.ticks(),
                     waiting_for,

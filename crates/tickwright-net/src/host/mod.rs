@@ -1,12 +1,16 @@
 //! The peer that orders everything into confirmed frames.
 
 mod admission;
+mod chat;
+mod choices;
 mod debug;
 mod description;
 mod history;
 mod input_delay;
 mod leads;
+mod levels;
 mod lobby;
+mod local_players;
 mod member;
 mod messages;
 mod moderation;
@@ -15,6 +19,7 @@ mod own_view;
 mod reload;
 mod resync;
 mod rewind;
+mod rounds;
 mod seat_state;
 mod seating;
 mod snapshots;
@@ -29,10 +34,10 @@ use crate::peer::{Channel, Incoming, Outgoing, PeerId};
 use crate::role::{Context, Role};
 use crate::snapshot::WorldSamples;
 use crate::succession::{Position, Term};
-use crate::text::{clean_line, clean_name};
-use crate::wire::{LobbyState, ToGuest, encode};
+
+use crate::wire::{LobbyState, RoundTag, ToGuest, encode};
 use crate::{
-    Counters, Error, Moderation, Notice, Observer, Phase, Request, Status, TICK, Timeline,
+    Counters, Error, Moderation, Observer, Phase, Refusal, Request, Status, TICK, Timeline,
 };
 use bytes::Bytes;
 use debug::DebugState;
@@ -43,13 +48,14 @@ use member::Member;
 use moderation::Moderator;
 pub use options::HostOptions;
 use own_view::OwnView;
+use rounds::Rounds;
 use seat_state::{InputSource, SeatState};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 use succession::Succession;
 use ticks::Stall;
-use tickwright_sim::{Content, Intent, Mode, Occupant, Program, Seat, Tick, World};
+use tickwright_sim::{Content, Intent, Mode, Occupant, Program, Seat, Setup, Tick, World};
 
 /// Ticks that a host with guests keeps, so that it still has the first world that differed when
 /// a guest's report of a desync arrives.
@@ -72,7 +78,10 @@ pub(crate) struct Host {
     counters: Counters,
 
     seats: Vec<SeatState>,
-    own_seat: Option<Seat>,
+    /// Those of this machine's players, in their order.
+    own_seats: Vec<Seat>,
+    /// Whether those players are ready for the match to start.
+    is_ready: bool,
     members: BTreeMap<PeerId, Member>,
     handshake: Handshake,
     password: Option<Secret>,
@@ -80,6 +89,9 @@ pub(crate) struct Host {
     /// Kept only where guests simulate.
     log: FrameLog,
     succession: Succession,
+    rounds: Rounds,
+    /// What the world's game data was loaded with, unless it came from a save.
+    setup: Option<Arc<Setup>>,
 
     /// Whether it has been told the time yet.
     has_clock: bool,
@@ -103,6 +115,8 @@ pub(crate) struct Host {
 
     /// The lobby as the guests were last told of it.
     lobby: LobbyState,
+    /// When they are next told the pings there.
+    next_pings: Duration,
     /// The scripts' banners as they were last sent to those who run no scripts.
     banners: Vec<String>,
     description: Description,
@@ -116,29 +130,33 @@ impl Host {
     pub fn new(program: Arc<dyn Program>, world: World, mut options: HostOptions) -> Self {
         options.swappable &= !options.online;
         let description = Description::new(&options, world.seats().len());
-        let (seats, own_seat) = seating::initial_seats(&world, &description.info, &options);
+        let (seats, own_seats) = seating::initial_seats(&world, &description.info, &options);
         let can_desync = options.online && options.mode != Mode::Snapshot;
         let depth = if can_desync { KEPT_TICKS } else { Timeline::MIN_DEPTH };
-        let password = match (&options.password, options.key) {
-            (Some(password), Some(key)) => Some(Secret::of(password, key.fingerprint())),
+        let password = match (options.password.take(), options.key) {
+            (Some(password), Some(key)) => Some(Secret::of(&password, key.fingerprint())),
             _ => None,
         };
 
         let digest = if can_desync { world.hash() } else { 0 };
         let log = FrameLog::starting_at(Position { tick: world.tick(), digest });
-        let term = Term { match_id: description.info.id, number: 0, host: options.session() };
+        let term =
+            Term { match_id: description.info.id, number: 0, host: options.session(), round: 0 };
         let mut host = Self {
             timeline: Timeline::new(program.clone(), world, depth),
             phase: Phase::Lobby,
             counters: Counters::default(),
             seats,
-            own_seat,
+            own_seats,
+            is_ready: true,
             members: BTreeMap::new(),
             handshake: Handshake::new(program.info().clone(), options.probe),
             password,
             moderator: Moderator::default(),
             log,
             succession: Succession::new(term),
+            rounds: Rounds::default(),
+            setup: options.setup.clone().map(Arc::new),
             has_clock: false,
             next_tick_at: Duration::ZERO,
             next_send: Duration::ZERO,
@@ -152,6 +170,7 @@ impl Host {
             samples: WorldSamples::default(),
             own_view: None,
             lobby: LobbyState::default(),
+            next_pings: Duration::ZERO,
             banners: Vec::new(),
             description,
             guest_list: None,
@@ -160,6 +179,8 @@ impl Host {
             options,
         };
         host.refresh_seating();
+        host.make_offer();
+        host.lobby = host.lobby_state();
         host
     }
 
@@ -176,6 +197,10 @@ impl Host {
     /// The last confirmed tick.
     fn tick(&self) -> Tick {
         self.timeline.world().tick()
+    }
+
+    fn round(&self) -> RoundTag {
+        self.succession.term.tag()
     }
 
     fn roster(&self) -> Vec<Occupant> {
@@ -206,40 +231,24 @@ impl Host {
         context.inform(news);
     }
 
-    fn chat(&self, context: &mut Context, name: String, text: &str) {
-        let text = clean_line(text);
-        if !text.is_empty() {
-            self.broadcast(context, &ToGuest::Chat { name: name.clone(), text: text.clone() });
-            context.observer.notice(Notice::Chat { name, text });
-        }
-    }
-
-    fn own_name(&self) -> String {
-        match (&self.options.player, &self.options.as_guest) {
-            (Some((name, _)), _) => clean_name(name),
-            (None, Some(spectator)) => clean_name(&spectator.name),
-            (None, None) => "Host".into(),
-        }
-    }
-
-    fn own_controls(&self) -> Option<&Controls> {
-        match &self.seats[self.own_seat?.index()].source {
+    fn own_controls(&self, player: usize) -> Option<&Controls> {
+        match &self.seats[self.own_seats.get(player)?.index()].source {
             InputSource::Local(controls) => Some(controls),
             _ => None,
         }
     }
 
-    fn own_controls_mut(&mut self) -> Option<&mut Controls> {
-        match &mut self.seats[self.own_seat?.index()].source {
+    fn own_controls_mut(&mut self, player: usize) -> Option<&mut Controls> {
+        match &mut self.seats[self.own_seats.get(player)?.index()].source {
             InputSource::Local(controls) => Some(controls),
             _ => None,
         }
     }
 
     /// They are dropped while recorded input is playing again.
-    fn take_own_orders(&mut self, orders: Intent) {
+    fn take_own_orders(&mut self, player: usize, orders: Intent) {
         if !self.history.has_future()
-            && let Some(controls) = self.own_controls_mut()
+            && let Some(controls) = self.own_controls_mut(player)
         {
             controls.order(orders);
         }
@@ -252,23 +261,27 @@ impl Host {
         if let Some(slowest) = self.members.values().map(|member| member.quality.round_trip).max() {
             self.next_tick_at += 2 * slowest + HEAD_START_TICKS * TICK;
         }
-        if !self.options.online && self.own_seat.is_some() {
+        if !self.options.online && !self.own_seats.is_empty() {
             self.history.begin(&self.program, self.timeline.world());
         }
     }
 
     /// Confirms no more ticks, and gives the guests `timeout` at most to get this far.
     fn end(&mut self, context: &mut Context, timeout: Duration) -> Result<(), Error> {
+        self.decide_whether_to_go_on(context);
         if self.phase < Phase::Closing {
             self.report_rewind(context.observer)?;
             self.publish_last_description(context);
             if self.options.mode == Mode::Snapshot {
                 self.send_last_snapshots(context)?;
             } else {
-                self.broadcast(context, &ToGuest::End(self.tick()));
+                self.broadcast(context, &ToGuest::End(self.round(), self.tick()));
             }
             self.phase = Phase::Closing;
             self.stall = None;
+            if self.options.lasts {
+                self.report_end(context);
+            }
         }
         self.close_deadline = self.close_deadline.min(context.now + timeout);
         Ok(())
@@ -277,6 +290,9 @@ impl Host {
     fn close_connections(&mut self, context: &mut Context) {
         for peer in std::mem::take(&mut self.members).into_keys() {
             context.close(peer);
+        }
+        for peer in std::mem::take(&mut self.rounds.latecomers).into_keys() {
+            self.refuse(context, peer, Refusal::MatchOver);
         }
         self.handshake.expire(Duration::MAX, context.outgoing);
         self.phase = Phase::Done;
@@ -305,10 +321,22 @@ impl Role for Host {
     fn request(&mut self, context: &mut Context, request: Request) -> Result<(), Error> {
         self.start_timers_once(context.now);
         match request {
-            Request::Orders(orders) => self.take_own_orders(orders),
-            Request::Chat(text) => self.chat(context, self.own_name(), &text),
-            Request::FillWithBots => self.fill_with_bots(context),
-            Request::Sit(seat) => self.move_own_player(context, seat),
+            Request::Orders(player, orders) => self.take_own_orders(player, orders),
+            Request::Chat(text) => self.chat(context, self.own_name(0), &text),
+            Request::TeamChat { player, text } => {
+                let seat = self.own_seats.get(player).or(self.own_seats.first()).copied();
+                self.team_chat(context, self.own_name(player), seat, &text);
+            }
+            Request::Players(players) => self.change_own_players(context, players),
+            Request::Configure(choices) => self.edit_for_own_player(context, choices),
+            Request::Ready(is_ready) => self.is_ready = is_ready,
+            Request::Restart => self.restart(context)?,
+            Request::FillWithBots => {
+                self.is_ready = true;
+                self.fill_with_bots(context);
+            }
+            Request::Sit(seat) => self.move_own_player(context, 0, seat),
+            Request::Move { player, seat } => self.move_own_player(context, player, seat),
             Request::Pause(is_paused) => {
                 if !self.options.online && self.phase == Phase::Playing {
                     self.is_paused = is_paused;
@@ -327,8 +355,8 @@ impl Role for Host {
             Request::Moderate(decision) => self.moderate(context, decision),
             Request::Inspect => self.announce_inspection(context),
             Request::Leave => self.leave(context)?,
-            Request::EndMatch => self.end(context, LEAVE_TIMEOUT)?,
-            Request::Ready(_) | Request::Speed(_) | Request::Seek(_) => {}
+            Request::EndMatch => self.end_session(context)?,
+            Request::Speed(_) | Request::Seek(_) => {}
             Request::PlayAlone | Request::OpenCode => {}
         }
         Ok(())
@@ -336,10 +364,15 @@ impl Role for Host {
 
     fn update(&mut self, context: &mut Context) -> Result<(), Error> {
         self.start_timers_once(context.now);
+        self.grant_waiting_wishes(context);
+        // Not in the update in which the match ends, so that its end can be seen.
+        if self.is_between_matches() {
+            self.go_on_when_all_have_finished(context)?;
+        }
         self.publish_description(context);
-
         if self.phase == Phase::Lobby {
             self.publish_lobby(context);
+            self.publish_pings(context);
             if self.can_start() {
                 context.observer.anchored(self.timeline.world())?;
                 self.start(context.now);
@@ -359,7 +392,7 @@ impl Role for Host {
 
         self.update_succession(context);
         let is_wait_over = self.members.is_empty() || context.now >= self.close_deadline;
-        if self.phase == Phase::Closing && is_wait_over {
+        if self.phase == Phase::Closing && !self.options.lasts && is_wait_over {
             self.close_connections(context);
         }
         self.publish_description(context);
@@ -388,13 +421,21 @@ impl Role for Host {
         };
         let counters = Counters {
             steps: self.timeline.steps(),
-            inputs_taken: self.own_controls().map_or(0, |controls| controls.samples),
+            inputs_taken: self.own_controls(0).map_or(0, |controls| controls.samples),
             ..self.counters
         };
         Status {
             phase: self.phase,
             mode: self.options.mode,
-            seat: self.own_seat,
+            seat: self.own_seats.first().copied(),
+            seats: self.own_seats.clone(),
+            round: self.succession.term.round,
+            match_id: self.succession.term.match_id,
+            goes_on: self.is_between_matches(),
+            choices: Some(self.lobby.choices.clone()),
+            offer: self.options.offer.clone(),
+            setup: self.setup.clone(),
+            pings: if self.phase == Phase::Lobby { self.pings() } else { Vec::new() },
             roster: self.roster(),
             unready: self.lobby.unready.clone(),
             leader: self.lobby.leader,

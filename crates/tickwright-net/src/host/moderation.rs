@@ -143,9 +143,7 @@ impl Host {
 
     fn approve(&mut self, context: &mut Context, peer: PeerId) -> Result<(), Refusal> {
         let Some(mut applicant) = self.moderator.stop_waiting(peer) else { return Ok(()) };
-        // Its seat may have gone meanwhile.
-        applicant.seat = self.choose_seat(context.now, &applicant.hello)?;
-        self.admit(context, peer, &applicant)
+        self.seat_and_admit(context, peer, &mut applicant)
     }
 
     fn ban(&mut self, context: &mut Context, peer: PeerId) {
@@ -155,14 +153,14 @@ impl Host {
         self.moderator.access.banned_addresses.insert(address_block(guest.address));
     }
 
-    /// Sends a guest away, and keeps it neither its seat nor its approval.
+    /// Sends a guest away, and keeps it neither its seats nor its approval.
     fn expel(&mut self, context: &mut Context, peer: PeerId, refusal: Refusal) {
         let Some(guest) = self.identify(peer) else { return };
-        let seat = self.members.get(&peer).and_then(|member| member.seat);
+        let seats = self.members.get(&peer).map(|member| member.seats.clone());
         self.refuse(context, peer, refusal);
         self.moderator.access.trusted.remove(&guest.player);
         self.succession.forget(guest.player);
-        if let Some(seat) = seat {
+        for seat in seats.unwrap_or_default() {
             self.seats[seat.index()].claim.release();
         }
     }
@@ -179,11 +177,12 @@ impl Host {
     pub(super) fn list_guests(&self) -> Moderation {
         let mut list = Moderation::default();
         for (&PeerId(number), member) in &self.members {
-            let name = member.name.clone();
+            let name = member.names();
             list.guests.push(GuestInfo {
                 number,
                 name,
-                seat: member.seat,
+                seat: member.seats.first().copied(),
+                seats: member.seats.clone(),
                 address: member.address,
             });
         }
@@ -192,7 +191,8 @@ impl Host {
             list.waiting.push(GuestInfo {
                 number,
                 name,
-                seat: applicant.seat,
+                seat: applicant.seats.first().copied(),
+                seats: applicant.seats.clone(),
                 address: applicant.address,
             });
         }

@@ -1,10 +1,13 @@
 //! How to host a match.
 
+use crate::maps::BuiltInMaps;
 use crate::succession::{Candidate, KnownPeer, SessionId};
-use crate::{HostKey, JoinOptions, MatchInfo, ModStore, Pilot, PlayerId};
+use crate::{
+    HostKey, JoinOptions, LocalPlayer, MapLibrary, MatchInfo, ModStore, Offer, Pilot, PlayerId,
+};
 use std::net::Ipv4Addr;
 use std::sync::Arc;
-use tickwright_sim::{Mode, Seat, Skill, Tick};
+use tickwright_sim::{Mode, Seat, Setup, Skill, Tick};
 
 /// How to host a match.
 #[derive(Clone, Debug, Default)]
@@ -28,6 +31,10 @@ pub struct HostOptions {
     /// The name of the map that was chosen for a new match.
     #[doc(hidden)]
     pub map: Option<String>,
+    /// What the game data of a new match was loaded with. Later levels have its variant and options.
+    pub setup: Option<Setup>,
+    /// Whether those who stay are back in a lobby after the match.
+    pub lasts: bool,
     /// Whether a new player or spectator who comes to a running match waits for
     /// [`Moderate::Admit`](crate::Moderate::Admit).
     #[doc(hidden)]
@@ -59,12 +66,20 @@ pub struct HostOptions {
     /// Where to find the mods that guests ask for.
     #[doc(hidden)]
     pub mods: Option<Arc<dyn ModStore>>,
+    /// Where to find later levels and maps; `None` for the game's own files.
+    #[doc(hidden)]
+    pub maps: Option<Arc<dyn MapLibrary>>,
+    /// What a lobby can be changed to; `None` for all that those maps and the game allow.
+    #[doc(hidden)]
+    pub offer: Option<Arc<Offer>>,
     /// How its player would join the match, should the guests go on under another host. With `None`
     /// it stays the host whatever they do.
     #[doc(hidden)]
     pub as_guest: Option<JoinOptions>,
-    /// The seat that its player had as a guest.
-    pub(crate) former_seat: Option<Seat>,
+    /// All the players of this machine, if it has been told of them. `player` names the first.
+    pub(crate) players: Vec<LocalPlayer>,
+    /// The seats that they had as guests, or in the last round.
+    pub(crate) former_seats: Vec<Seat>,
     /// Whether the match outlives this host. The session sets it for a player's match.
     pub(crate) migrates: bool,
     /// Makes the transport's own random choices repeatable, for tests.
@@ -72,6 +87,29 @@ pub struct HostOptions {
 }
 
 impl HostOptions {
+    /// Has this machine take a seat for each of these players. The first one's name replaces that of
+    /// `player`, whose pilot plays them all.
+    pub fn set_players(&mut self, players: Vec<LocalPlayer>) {
+        self.player = players.first().map(|first| (first.name.clone(), self.pilot()));
+        self.players = players;
+    }
+
+    pub(super) fn players(&self) -> Vec<LocalPlayer> {
+        match &self.player {
+            Some((name, _)) if self.players.is_empty() => vec![LocalPlayer::new(name)],
+            Some(_) => self.players.clone(),
+            None => Vec::new(),
+        }
+    }
+
+    pub(super) fn pilot(&self) -> Pilot {
+        self.player.as_ref().map_or(Pilot::Person, |(_, pilot)| *pilot)
+    }
+
+    pub(super) fn map_library(&self) -> &dyn MapLibrary {
+        self.maps.as_deref().unwrap_or(&BuiltInMaps)
+    }
+
     pub(super) fn session(&self) -> SessionId {
         self.as_guest.as_ref().map(|as_guest| as_guest.standby.session).unwrap_or_default()
     }

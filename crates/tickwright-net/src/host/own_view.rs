@@ -1,12 +1,10 @@
-//! What the host's own player is shown of a game that keeps secrets.
+//! What the host's own players are shown of a game that keeps secrets.
 
 use super::Host;
 use crate::snapshot::Visibility;
 use crate::{Error, Phase, Timeline};
-use std::sync::Arc;
-use tickwright_sim::{Program, World};
 
-/// A timeline of partial worlds, which hold only what the host's seat may see.
+/// A timeline of partial worlds, which hold only what the host's seats may see.
 pub struct OwnView {
     timeline: Timeline,
     visibility: Visibility,
@@ -15,26 +13,25 @@ pub struct OwnView {
 }
 
 impl OwnView {
-    /// A view that shows nothing of `world` yet.
-    fn empty(program: &Arc<dyn Program>, world: &World) -> Self {
-        let empty = program.empty(world.content(), world.seats().len() as u16);
-        Self {
-            timeline: Timeline::new(program.clone(), empty, Timeline::MIN_DEPTH),
-            visibility: Visibility::default(),
-            version: None,
-        }
+    /// A view that shows nothing of the `whole` timeline yet.
+    fn empty(whole: &Timeline) -> Self {
+        let program = whole.program();
+        let empty = program.empty(whole.world().content(), whole.world().seats().len() as u16);
+        let mut timeline = Timeline::new(program.clone(), empty, Timeline::MIN_DEPTH);
+        timeline.follow(whole);
+        Self { timeline, visibility: Visibility::default(), version: None }
     }
 }
 
 impl Host {
     fn needs_own_view(&self) -> bool {
-        self.own_seat.is_some() && self.program.replication().keeps_secrets()
+        !self.own_seats.is_empty() && self.program.replication().keeps_secrets()
     }
 
     /// Has the view take the place of what the player was shown as a guest.
     pub(super) fn inherit_own_view(&mut self, shown: &Timeline) {
         if self.needs_own_view() {
-            let mut view = OwnView::empty(&self.program, self.timeline.world());
+            let mut view = OwnView::empty(&self.timeline);
             view.timeline.inherit(shown);
             self.own_view = Some(view);
         }
@@ -46,7 +43,7 @@ impl Host {
             return Ok(());
         }
         let world = self.timeline.world();
-        let view = self.own_view.get_or_insert_with(|| OwnView::empty(&self.program, world));
+        let view = self.own_view.get_or_insert_with(|| OwnView::empty(&self.timeline));
         let version = self.timeline.version();
         // In the lobby a player can try every seat, so like a guest it is shown nothing yet.
         if self.phase == Phase::Lobby || view.version == Some(version) {
@@ -61,9 +58,9 @@ impl Host {
         }
 
         let replication = self.program.replication();
-        view.visibility.update(replication, world, self.own_seat)?;
+        view.visibility.update(replication, world, &self.own_seats)?;
         let interest = view.visibility.interest().expect("the game keeps secrets");
-        let seen = replication.view(world, self.own_seat, interest)?;
+        let seen = replication.view(world, &self.own_seats, interest)?;
         if is_next_tick {
             view.timeline.show_next(seen, view.visibility.newest_cues());
         } else {

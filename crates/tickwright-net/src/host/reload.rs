@@ -34,13 +34,19 @@ impl Host {
         }
 
         if self.options.mode == Mode::Snapshot {
-            let message = ToGuest::Reloaded(content.bytes().to_vec().into());
-            for &peer in self.members.keys() {
-                // Behind `Admitted`, which may still be on its way.
-                context.send(peer, Channel::Bulk, &message);
-            }
+            self.send_game_data(context, &ToGuest::Reloaded(content.bytes().to_vec().into()));
         }
         Ok(())
+    }
+
+    /// Tells the snapshot clients that have this round's world.
+    pub(super) fn send_game_data(&self, context: &mut Context, message: &ToGuest) {
+        for (&peer, member) in &self.members {
+            if member.round == self.round() {
+                // Behind `Admitted`, which may still be on its way.
+                context.send(peer, Channel::Bulk, message);
+            }
+        }
     }
 
     pub(super) fn send_mod(

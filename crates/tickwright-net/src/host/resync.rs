@@ -78,7 +78,7 @@ impl Host {
 
             let evidence = report.find_evidence(&self.timeline);
             let tick = evidence.map_or(report.last, World::tick);
-            let name = &member.name;
+            let name = member.name();
             context.warn(format!("{name} desynced at tick {tick}; sending the world again"));
             match encode_resync(self.timeline.world(), evidence) {
                 Ok(resync) => context.send(peer, Channel::Bulk, &ToGuest::Resync(resync)),

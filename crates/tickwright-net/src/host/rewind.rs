@@ -31,12 +31,16 @@ impl Host {
         Ok(())
     }
 
-    /// The match keeps its newest game data, which the next frame brings back.
+    /// Within a level the match keeps its newest game data, which the next frame brings back.
     fn rewind(&mut self, target: Tick) -> Result<(), tickwright_sim::Error> {
         let content = self.newest_content().clone();
         let world = self.history.go_back(&self.program, target)?;
+        let is_same_level = world.level().number == self.timeline.world().level().number;
         self.timeline.anchor(world);
-        self.pending_reload = Some(content);
+        self.pending_reload = is_same_level.then_some(content);
+        if !is_same_level {
+            self.note_level();
+        }
         self.debug.has_unreported_rewind = true;
         self.debug.fault = None;
         self.debug.before_swap = None;

@@ -3,8 +3,8 @@
 use super::HostOptions;
 use crate::controls::Controls;
 use crate::peer::PeerId;
-use crate::wire::{COMMAND_LIMIT, Hello, command_cost};
-use crate::{Pilot, PlayerId, SeatInfo, SeatOwner};
+use crate::wire::{COMMAND_LIMIT, command_cost};
+use crate::{LocalPlayer, Pilot, PlayerId, SeatInfo, SeatOwner};
 use std::collections::VecDeque;
 use std::time::Duration;
 use tickwright_sim::{Intent, Occupant, Payload, Seat, TICK_RATE, Tick};
@@ -29,10 +29,35 @@ pub enum InputSource {
     Open,
     /// One of the host's bots.
     Bot(Controls),
-    /// The host's own player.
+    /// One of the host's own players.
     Local(Controls),
     /// The guest that holds the seat.
     Remote,
+}
+
+/// One of a machine's players, who is to have a seat.
+#[derive(Clone, Copy)]
+pub struct Sitter<'a> {
+    /// The machine's key. With none the seat is nobody's, though somebody plays it.
+    pub id: Option<PlayerId>,
+    /// Their place among the machine's players.
+    pub place: u8,
+    pub player: &'a LocalPlayer,
+    pub is_bot: bool,
+}
+
+impl<'a> Sitter<'a> {
+    /// All of a machine's players, whose names have been cleaned.
+    pub fn all(id: Option<PlayerId>, players: &'a [LocalPlayer], is_bot: bool) -> Vec<Self> {
+        (0..=u8::MAX)
+            .zip(players)
+            .map(|(place, player)| Self { id, place, player, is_bot })
+            .collect()
+    }
+
+    pub fn occupant(&self) -> Occupant {
+        Occupant::Player(self.player.name.as_str().into())
+    }
 }
 
 /// Whose a seat is, which outlasts whoever plays it.
@@ -45,6 +70,8 @@ pub struct Claim {
     pub bot_ticks: u64,
     /// What `info` was, until a guest who has taken the seat over has played a tick.
     pub before_newcomer: Option<SeatInfo>,
+    /// What its player has brought along, for the frame that gives them the seat.
+    pub loadout: Option<Payload>,
 }
 
 impl Claim {
@@ -56,6 +83,11 @@ impl Claim {
         self.info.owner.as_ref().is_some_and(|owner| owner.id == player)
     }
 
+    pub fn belongs_to(&self, sitter: &Sitter) -> bool {
+        let owner = self.info.owner.as_ref();
+        owner.is_some_and(|owner| Some(owner.id) == sitter.id && owner.place == sitter.place)
+    }
+
     /// Whether the seat is being kept for a player who is away.
     pub fn is_held(&self) -> bool {
         self.held_until.is_some()
@@ -65,9 +97,14 @@ impl Claim {
         self.bot_ticks > STAND_IN_TICKS
     }
 
-    /// Makes the seat this player's. With no id it is nobody's, though somebody plays it.
-    pub fn assign(&mut self, player: Option<PlayerId>, name: &str, is_bot: bool) {
-        self.info.owner = player.map(|id| SeatOwner { id, name: name.into() });
+    /// Makes the seat this player's, at the match's `tick`. One who comes back keeps the loadout that
+    /// they began with.
+    pub fn assign(&mut self, sitter: &Sitter, tick: Tick) {
+        if tick == Tick(0) || !self.belongs_to(sitter) {
+            self.loadout.clone_from(&sitter.player.loadout);
+        }
+        let Sitter { id, place, player, is_bot } = *sitter;
+        self.info.owner = id.map(|id| SeatOwner { id, name: player.name.clone(), place });
         self.info.bot_piloted |= is_bot || self.had_long_stand_in();
         self.held_until = None;
     }
@@ -80,7 +117,10 @@ impl Claim {
     /// Keeps the seat for a guest that has left, unless that was a newcomer who never played.
     pub fn note_departure(&mut self, now: Duration) {
         match self.before_newcomer.take() {
-            Some(info) => self.info = info,
+            Some(info) => {
+                self.info = info;
+                self.loadout = None;
+            }
             None => self.hold(now),
         }
     }
@@ -88,6 +128,7 @@ impl Claim {
     /// Makes the seat nobody's.
     pub fn release(&mut self) {
         self.info.owner = None;
+        self.loadout = None;
         self.before_newcomer = None;
         self.held_until = None;
     }
@@ -144,6 +185,10 @@ impl SeatState {
         matches!(self.source, InputSource::Open)
     }
 
+    pub fn is_bot(&self) -> bool {
+        matches!(self.source, InputSource::Bot(_))
+    }
+
     pub fn is_local(&self) -> bool {
         matches!(self.source, InputSource::Local(_))
     }
@@ -152,7 +197,7 @@ impl SeatState {
         matches!(self.source, InputSource::Remote)
     }
 
-    /// Whether the host's own player or a guest is here for it.
+    /// Whether one of the host's own players or a guest is here for it.
     pub fn has_person(&self) -> bool {
         self.is_local() || self.holder.is_some()
     }
@@ -169,13 +214,26 @@ impl SeatState {
         self.occupant = Occupant::Bot;
     }
 
+    pub fn hand_to_own_player(
+        &mut self,
+        seat: Seat,
+        sitter: &Sitter,
+        tick: Tick,
+        options: &HostOptions,
+    ) {
+        self.reopen();
+        self.source = InputSource::Local(Controls::new(options.pilot(), seat, options.skill));
+        self.occupant = sitter.occupant();
+        self.claim.assign(sitter, tick);
+    }
+
     /// Makes the seat a guest's. Whoever plays it goes on until that guest has loaded the world.
-    pub fn reserve(&mut self, peer: PeerId, hello: &Hello, name: &str) {
+    pub fn reserve(&mut self, peer: PeerId, sitter: &Sitter, tick: Tick) {
         self.holder = Some(peer);
-        if !self.claim.is_owned_by(hello.player) {
+        if !self.claim.belongs_to(sitter) {
             self.claim.before_newcomer = Some(self.claim.info.clone());
         }
-        self.claim.assign(Some(hello.player), name, hello.is_bot);
+        self.claim.assign(sitter, tick);
     }
 
     /// Has the guest that has [reserved](Self::reserve) the seat play it.

@@ -60,7 +60,7 @@ impl Host {
         self.samples.update(replication, world);
         for member in self.members.values_mut() {
             if let Downlink::Snapshots { visibility, .. } = &mut member.downlink {
-                visibility.update(replication, world, member.seat)?;
+                visibility.update(replication, world, &member.seats)?;
             }
         }
         Ok(())
@@ -76,15 +76,17 @@ impl Host {
         };
         for (&peer, member) in self.members.iter_mut().filter(|(_, member)| member.has_loaded) {
             let mut datagram = encode_header(member, tick, input_delay, self.counters.late_inputs);
-            let Downlink::Snapshots { encoder, visibility } = &mut member.downlink else {
+            let Downlink::Snapshots { encoder, visibility, has_level: true } = &mut member.downlink
+            else {
+                send_datagram_and_delay_acks(context, peer, datagram);
                 continue;
             };
             let delivery =
                 if member.quality.is_lossy { Delivery::LossyDatagram } else { Delivery::Datagram };
-            let snapshot = encoder.encode(&source, member.seat, visibility, delivery)?;
+            let snapshot = encoder.encode(&source, &member.seats, visibility, delivery)?;
             datagram.extend(snapshot.bytes);
             if let Some(rows) = snapshot.large_rows {
-                let message = ToGuest::LargeRows { tick, rows: rows.into() };
+                let message = ToGuest::LargeRows { round: member.round, tick, rows: rows.into() };
                 context.send(peer, Channel::Control, &message);
             }
             send_datagram_and_delay_acks(context, peer, datagram);
@@ -121,11 +123,12 @@ impl Host {
         }
 
         let source = SnapshotSource { replication, world, samples: &self.samples };
-        for (&peer, member) in &mut self.members {
-            let Downlink::Snapshots { encoder, visibility } = &mut member.downlink else {
+        let round = self.succession.term.tag();
+        for (&peer, member) in self.members.iter_mut().filter(|(_, member)| member.round == round) {
+            let Downlink::Snapshots { encoder, visibility, .. } = &mut member.downlink else {
                 continue;
             };
-            let snapshot = encoder.encode(&source, member.seat, visibility, Delivery::Last)?;
+            let snapshot = encoder.encode(&source, &member.seats, visibility, Delivery::Last)?;
             let last = LastSnapshot {
                 tick: world.tick(),
                 outcome: world.outcome(),
@@ -142,7 +145,14 @@ impl Host {
 fn encode_header(member: &mut Member, tick: Tick, input_delay: u8, late_inputs: u64) -> Vec<u8> {
     let ack_offset = member.intents.through().0 as i64 - tick.0 as i64;
     let ack = ack_offset.clamp(-MAX_ACK_OFFSET, MAX_ACK_OFFSET) as i32;
-    encode(&SnapshotHeader { tick, ack, lead: member.leads.take(), input_delay, late_inputs })
+    encode(&SnapshotHeader {
+        tick,
+        round: member.round,
+        ack,
+        lead: member.leads.take(),
+        input_delay,
+        late_inputs,
+    })
 }
 
 /// Acknowledgements can ride with the next snapshot. On a short link QUIC would not wait so long,

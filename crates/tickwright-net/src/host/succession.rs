@@ -2,7 +2,7 @@
 
 use super::member::Member;
 use super::resync::EncodedMatch;
-use super::{Host, HostOptions, LEAVE_TIMEOUT};
+use super::{Host, HostOptions};
 use crate::carryover::{Carryover, ConfirmedState};
 use crate::disconnect::IDLE_TIMEOUT;
 use crate::peer::{Channel, PeerId};
@@ -12,7 +12,7 @@ use crate::succession::{
 };
 use crate::tunnel::{Rendezvous, is_tunnelled};
 use crate::wire::{Hello, ToGuest};
-use crate::{Disconnect, Error, MatchInfo, Phase, PlayerId};
+use crate::{Disconnect, Error, MatchId, MatchInfo, Phase, PlayerId};
 use std::sync::Arc;
 use std::time::Duration;
 use tickwright_sim::{Mode, Program, Seat};
@@ -65,12 +65,18 @@ impl Succession {
         Self { term, ..Self::default() }
     }
 
+    /// For the next round, which has had no plan yet. Its peers are those that have stayed.
+    pub fn next_round(&mut self, match_id: Option<MatchId>) -> Self {
+        let term = Term { match_id, round: self.term.round.wrapping_add(1), ..self.term };
+        Self { term, rendezvous: self.rendezvous.take(), ..Self::default() }
+    }
+
     pub fn note_arrival(&mut self, member: &Member) {
         let peer = member.as_known_peer();
         // A player who comes from a new process has given up the old one.
         self.absent.retain(|absent| {
             let is_same_player = absent.peer.player == peer.player;
-            !is_same_player || (member.seat.is_none() && absent.peer.session() != peer.session())
+            !is_same_player || (member.is_spectator() && absent.peer.session() != peer.session())
         });
     }
 
@@ -129,10 +135,10 @@ impl Host {
         self.counters = carryover.counters;
         self.timeline.inherit(carryover.timeline);
         self.inherit_own_view(carryover.timeline);
-        if let Some(old) = carryover.controls
-            && let Some(controls) = self.own_controls_mut()
-        {
-            controls.inherit(old);
+        for (player, old) in carryover.controls.into_iter().enumerate() {
+            if let Some(controls) = self.own_controls_mut(player) {
+                controls.inherit(old);
+            }
         }
     }
 
@@ -161,7 +167,9 @@ impl Host {
     pub fn carryover(&self) -> Carryover<'_> {
         Carryover {
             timeline: &self.timeline,
-            controls: self.own_controls(),
+            controls: (0..self.own_seats.len())
+                .filter_map(|player| self.own_controls(player))
+                .collect(),
             counters: self.counters,
         }
     }
@@ -269,13 +277,13 @@ impl Host {
         let needs_seat = self.program.replication().keeps_secrets();
         let mut candidates = Vec::new();
         for (&peer, member) in &self.members {
-            if member.has_loaded && (member.seat.is_some() || !needs_seat) {
+            if member.has_loaded && (!member.is_spectator() || !needs_seat) {
                 candidates.push((peer, member));
             }
         }
         // Nobody on another machine can reach one on loopback. One in a tunnel can keep the code.
         candidates.sort_by_key(|(_, member)| {
-            (member.standby.stays_on_loopback, member.seat.is_none(), !is_tunnelled(member.address))
+            (member.standby.stays_on_loopback, member.is_spectator(), !is_tunnelled(member.address))
         });
         candidates.truncate(MAX_CANDIDATES);
         candidates
@@ -300,7 +308,7 @@ impl Host {
                 state.absent.push(absent.peer);
             }
         }
-        state.absent.extend(self.options.own_entry(self.own_seat));
+        state.absent.extend(self.options.own_entry(self.own_seats.first().copied()));
 
         let candidates = self.candidates().into_iter();
         MigrationPlan {
@@ -350,13 +358,14 @@ impl Host {
         if self.options.migrates && self.is_playing() && !self.is_over() {
             self.publish_last_description(context);
             if self.name_successor(context) {
+                self.options.lasts = false;
                 self.phase = Phase::Closing;
                 self.stall = None;
                 self.close_deadline = context.now + HANDOVER_TIMEOUT;
                 return Ok(());
             }
         }
-        self.end(context, LEAVE_TIMEOUT)
+        self.end_session(context)
     }
 
     /// Returns whether there is one.
@@ -365,7 +374,7 @@ impl Host {
         let responsive = candidates.iter().find(|(_, member)| is_responsive(member, context.now));
         let Some(&(peer, member)) = responsive.or(candidates.first()) else { return false };
         let successor = member.as_known_peer().candidate;
-        let news = format!("{} takes over as the host", member.name);
+        let news = format!("{} takes over as the host", member.name());
 
         if self.options.mode == Mode::Snapshot {
             let Ok(EncodedMatch { content, world }) = EncodedMatch::of(self.timeline.world())

@@ -8,7 +8,7 @@ use crate::wire::{CHECK_INTERVAL, ConfirmedFrame, encode};
 use crate::{Confirmed, Error, Phase, TICK};
 use bytes::Bytes;
 use std::time::Duration;
-use tickwright_sim::{Frame, Mode, Seat, Tick};
+use tickwright_sim::{Frame, Mode, Occupant, Seat, Tick};
 
 /// The most ticks that run before packets and requests are looked at again.
 const MAX_TICKS_PER_UPDATE: u32 = 30;
@@ -52,6 +52,8 @@ impl Host {
         let max_ticks = if self.debug.is_stepwise { 1 } else { MAX_TICKS_PER_UPDATE };
         for _ in 0..max_ticks {
             if self.is_over() {
+                // One that is stopped at a tick is for a script, or has had its time.
+                self.options.lasts &= self.timeline.world().outcome().is_some();
                 return self.end(context, END_TIMEOUT);
             }
             let is_due = self.options.flat_out || context.now >= self.next_tick_at;
@@ -82,7 +84,7 @@ impl Host {
             return None;
         }
         let tick = self.tick() + 1;
-        self.members.values().find(|member| member.is_late(tick))?.seat
+        self.members.values().find(|member| member.is_late(tick))?.seats.first().copied()
     }
 
     /// Call it as a tick begins, which ends any stall.
@@ -118,6 +120,10 @@ impl Host {
             Some(recorded) => recorded,
             None => self.assemble_frame(context, tick)?,
         };
+        if let Err(error) = self.add_requested_level(&mut frame) {
+            self.history.put_back(frame);
+            return Err(error);
+        }
         let reloaded = self.add_pending_reload(context, &mut frame);
         self.report_reload(context, reloaded);
         self.check_recorded_line(context, &mut frame);
@@ -128,13 +134,16 @@ impl Host {
                 // The tick is tried again with the next code.
                 let before = self.timeline.at(tick - 1).expect("it is kept").clone();
                 self.timeline.anchor(before);
-                self.history.put_back(frame);
+                self.history.put_back(Frame { level: None, ..frame });
             }
             return Err(error);
         }
         self.debug.before_swap = None;
         if frame.console.is_some() || frame.reload.is_some() {
             self.description.note_edit();
+        }
+        if frame.level.is_some() {
+            self.begin_level(context);
         }
         self.update_own_view()?;
         self.relay_banners(context);
@@ -155,11 +164,10 @@ impl Host {
     fn collect_guest_intents(&mut self, context: &mut Context, tick: Tick) {
         let mut offenders = Vec::new();
         for (&peer, member) in self.members.iter_mut().filter(|(_, member)| member.has_loaded) {
-            let Some(seat) = member.seat else { continue };
             if member.is_late(tick) {
                 self.counters.late_inputs += 1;
             }
-            if let Err(error) = member.move_intents(tick, &mut self.seats[seat.index()]) {
+            if let Err(error) = member.move_intents(tick, &mut self.seats) {
                 offenders.push((peer, error));
             }
         }
@@ -174,6 +182,11 @@ impl Host {
         for (seat, state) in world.seats().zip(&mut self.seats) {
             if std::mem::take(&mut state.changed_hands) {
                 frame.seats.push((seat, state.occupant.clone()));
+                if let Some(loadout) = &state.claim.loadout
+                    && matches!(state.occupant, Occupant::Player(_))
+                {
+                    frame.loadouts.push((seat, loadout.clone()));
+                }
             }
             match &mut state.source {
                 InputSource::Bot(controls) => {
@@ -199,12 +212,15 @@ impl Host {
         }
         let mut record = None;
         if !frame.is_empty() || check.is_some() {
-            let confirmed = ConfirmedFrame { frame, check: check.map(u64::to_le_bytes) };
+            let confirmed = ConfirmedFrame::new(frame, check);
             record = Some(Bytes::from(encode(&confirmed)));
         }
         self.log.push(tick, record.as_deref());
+        let round = self.round();
         for member in self.members.values_mut() {
-            if let Downlink::Frames(frames) = &mut member.downlink {
+            if let Downlink::Frames(frames) = &mut member.downlink
+                && member.round == round
+            {
                 frames.push(tick, record.clone());
             }
         }

@@ -1,6 +1,6 @@
 //! What a simulated machine has observed.
 
-use crate::{Confirmed, Error, MatchInfo, Notice, Observer, Recorder};
+use crate::{Confirmed, EndedMatch, Error, MatchInfo, Notice, Observer, Recorder};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use tickwright_sim::{Frame, Program, Tick, World};
@@ -20,7 +20,9 @@ pub struct Journal {
     /// What it was told before each time that it rejoined with another world, oldest first. The
     /// notices stay above.
     pub earlier: Vec<Journal>,
-    /// In one of those, whether the others may have played some of its ticks differently.
+    /// What it was told in each match that is over while its session goes on, oldest first.
+    pub finished: Vec<Journal>,
+    /// In one of the `earlier` parts, whether the others may have played some of its ticks differently.
     pub has_diverged: bool,
     program: Arc<dyn Program>,
     recorder: Option<Recorder<Vec<u8>>>,
@@ -36,6 +38,7 @@ impl Journal {
             frames: BTreeMap::new(),
             notices: Vec::new(),
             earlier: Vec::new(),
+            finished: Vec::new(),
             has_diverged: false,
             program,
             recorder: None,
@@ -63,6 +66,18 @@ impl Journal {
         Ok(hashes)
     }
 
+    /// Starts afresh, and returns what it has been told of the ticks so far.
+    fn take_part(&mut self) -> Self {
+        let mut part = std::mem::replace(self, Self::new(self.program.clone()));
+        if part.recorder.is_some() {
+            part.finish_recording();
+            self.start_recording();
+        }
+        self.notices = std::mem::take(&mut part.notices);
+        self.finished = std::mem::take(&mut part.finished);
+        part
+    }
+
     /// The tick of the last confirmed frame.
     pub(super) fn last_confirmed(&self) -> Option<Tick> {
         self.frames.keys().next_back().copied()
@@ -81,16 +96,16 @@ impl Observer for Journal {
     }
 
     fn rejoined(&mut self, world: &World, has_diverged: bool) -> Result<(), Error> {
-        let mut part = std::mem::replace(self, Self::new(self.program.clone()));
+        let mut part = self.take_part();
         part.has_diverged = has_diverged;
-        if part.recorder.is_some() {
-            part.finish_recording();
-            self.start_recording();
-        }
-        self.notices = std::mem::take(&mut part.notices);
         self.earlier = std::mem::take(&mut part.earlier);
         self.earlier.push(part);
         self.anchored(world)
+    }
+
+    fn ended(&mut self, _: &EndedMatch) {
+        let part = self.take_part();
+        self.finished.push(part);
     }
 
     fn described(&mut self, info: &Arc<MatchInfo>) {

@@ -185,7 +185,12 @@ impl Lan {
 
     /// Has a station's player hold this input from now on, and issue these commands.
     pub fn order<G: Game>(&mut self, station: Station, orders: &Orders<G>) {
-        self.request(station, Request::Orders(orders.encode()));
+        self.order_player(station, 0, orders);
+    }
+
+    /// The same for any of a station's players, counted from 0.
+    pub fn order_player<G: Game>(&mut self, station: Station, player: usize, orders: &Orders<G>) {
+        self.request(station, Request::Orders(player, orders.encode()));
     }
 
     /// Has a station that has not yet run record a replay.

@@ -71,7 +71,10 @@ fn own_options(guest: &Guest) -> HostOptions {
     HostOptions {
         mode: status.mode,
         player: status.seat.map(|_| (joined.name.clone(), joined.pilot)),
-        former_seat: status.seat,
+        players: joined.players().into_iter().take(status.seats.len()).collect(),
+        former_seats: status.seats,
+        lasts: joined.stays,
+        maps: joined.maps.clone(),
         identity: Some(PlayerId::of(&joined.secret)),
         last_tick: joined.last_tick,
         probe: joined.probe,
@@ -117,16 +120,17 @@ pub fn step_down(
     let handover = Handover { last: status.confirmed, successor };
     let mut options = leader.as_guest.take().expect("it has made inquiries");
     options.spectate = status.seat.is_none();
+    options.set_players(host.own_players());
     let confirmed = host.confirmed_state();
-    let mut guest = Guest::former_host(
+    let guest = Guest::former_host(
         context.now,
         program.clone(),
         options,
+        host.term(),
         status,
         confirmed,
         host.carryover(),
     );
-    guest.provisions.term = host.term();
 
     let mut follower = Follower::new(guest);
     follower.link = HostLink::new(context.now, None);

@@ -16,6 +16,7 @@ pub const FRAMES: Tag = *b"FRMS";
 pub const REWIND: Tag = *b"RWND";
 pub const SWAP: Tag = *b"SWAP";
 pub const INFO: Tag = *b"INFO";
+pub const STANDING: Tag = *b"LAST";
 pub const END: Tag = *b"DONE";
 
 pub struct Chunk<'a> {

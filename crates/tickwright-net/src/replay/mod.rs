@@ -2,11 +2,13 @@
 
 mod chunks;
 mod compare;
+mod overview;
 mod playback;
 mod reader;
 mod recorder;
 
 pub use compare::{Comparison, compare};
+pub use overview::Overview;
 pub(crate) use playback::{Playback, Purpose};
 pub use reader::Replay;
 pub use recorder::{Recorder, encode_save, encode_save_with};

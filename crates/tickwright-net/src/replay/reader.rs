@@ -59,7 +59,7 @@ pub(super) struct RecordedTick {
     pub hash: Option<u64>,
 }
 
-fn unpack_chunk<T: DeserializeOwned>(body: &[u8]) -> Result<T, FileError> {
+pub(super) fn unpack_chunk<T: DeserializeOwned>(body: &[u8]) -> Result<T, FileError> {
     unpack(body).map_err(FileError::damaged)
 }
 
@@ -307,7 +307,10 @@ impl Replay {
 }
 
 /// Checks that the file is of this game, and returns its version if its rules are other ones.
-fn check_header(program: &dyn Program, chunks: &[Chunk]) -> Result<Option<String>, FileError> {
+pub(super) fn check_header(
+    program: &dyn Program,
+    chunks: &[Chunk],
+) -> Result<Option<String>, FileError> {
     let chunk =
         chunks.iter().find(|chunk| chunk.tag == chunks::HEADER).ok_or(FileError::NoWorld)?;
     let header: Header = unpack_chunk(chunk.body)?;

@@ -1,5 +1,6 @@
 //! Writing a replay or a save.
 
+use super::overview::Standing;
 use super::{FRAMES_PER_CHUNK, Frames, Header, KEYFRAME_INTERVAL, chunks};
 use crate::{Confirmed, MatchInfo};
 use std::io::{self, Write};
@@ -13,6 +14,8 @@ pub struct Recorder<W> {
     progress: Progress,
     /// The hash of the game data that was last written.
     written_content: Option<u64>,
+    /// As of the last change of seats or the outcome.
+    standing: Standing,
 }
 
 enum Progress {
@@ -26,7 +29,7 @@ impl<W: Write> Recorder<W> {
     /// A recorder that writes nothing until its first [`keyframe`](Self::keyframe).
     pub fn new(program: Arc<dyn Program>, file: W) -> Self {
         let progress = Progress::BeforeFirstKeyframe { info: None };
-        Self { program, file, progress, written_content: None }
+        Self { program, file, progress, written_content: None, standing: Standing::default() }
     }
 
     /// Records what the match is besides its world, in place of what was said before.
@@ -60,6 +63,12 @@ impl<W: Write> Recorder<W> {
             pending.hashes.push((pending.count, hash));
         }
         pending.count += 1;
+        if let Some(world) = confirmed.world
+            && (!confirmed.frame.seats.is_empty() || world.outcome().is_some())
+        {
+            self.standing = Standing::of(&*self.program, world);
+        }
+        self.standing.tick = confirmed.tick;
         if pending.count == FRAMES_PER_CHUNK {
             self.write_pending_frames()?;
         }
@@ -93,6 +102,7 @@ impl<W: Write> Recorder<W> {
     pub fn finish(mut self) -> io::Result<W> {
         if matches!(self.progress, Progress::Recording(_)) {
             self.write_pending_frames()?;
+            self.write_chunk(chunks::STANDING, &pack(&self.standing))?;
             self.write_chunk(chunks::END, &[])?;
         }
         Ok(self.file)
@@ -116,6 +126,7 @@ impl<W: Write> Recorder<W> {
             self.write_chunk(chunks::DATA, content.bytes())?;
         }
 
+        self.standing = Standing::of(&*self.program, world);
         self.progress = Progress::Recording(Frames::empty_after(world.tick()));
         let tick = world.tick().0.to_le_bytes();
         let hash = world.hash().to_le_bytes();

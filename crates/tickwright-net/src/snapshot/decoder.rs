@@ -48,11 +48,18 @@ pub struct SnapshotDecoder {
 }
 
 impl SnapshotDecoder {
-    pub fn ack(&self) -> SnapshotAck {
+    /// One that knows no rows, and counts on from `earlier`.
+    pub fn after(earlier: &Self) -> Self {
+        Self { bytes: earlier.bytes, ..Self::default() }
+    }
+
+    /// `level` is the number of the level whose game data the client has.
+    pub fn ack(&self, level: u32) -> SnapshotAck {
         SnapshotAck {
             earlier: self.earlier.to_le_bytes(),
             unknown: self.unknown.iter().copied().take(MAX_UNKNOWN_ROWS).collect(),
             streamed: self.streamed,
+            level: level as u8,
         }
     }
 

@@ -97,7 +97,7 @@ struct SentSnapshot {
 struct ClientView<'a> {
     source: &'a SnapshotSource<'a>,
     tick: Tick,
-    seat: Option<Seat>,
+    seats: &'a [Seat],
     visibility: &'a Visibility,
     interest: &'a Interest,
     delivery: Delivery,
@@ -106,7 +106,7 @@ struct ClientView<'a> {
 impl ClientView<'_> {
     /// A row as the client should have it, and its rank.
     fn row(&self, row: u32) -> (SampledRow<'_>, f32) {
-        let sampled = self.source.samples.row(row, self.seat, self.visibility);
+        let sampled = self.source.samples.row(row, self.seats, self.visibility);
         let Some(entity_index) = row.checked_sub(1) else { return (sampled, RESOURCES_RANK) };
         if sampled.is_owned {
             return (sampled, OWN_ENTITY_RANK);
@@ -182,11 +182,11 @@ impl SnapshotEncoder {
         }
     }
 
-    /// The snapshot for the client in `seat`, whose `visibility` must be up to date with the world.
+    /// The snapshot for the client with these `seats`, whose `visibility` must be up to date with the world.
     pub fn encode(
         &mut self,
         source: &SnapshotSource,
-        seat: Option<Seat>,
+        seats: &[Seat],
         visibility: &Visibility,
         delivery: Delivery,
     ) -> Result<EncodedSnapshot, Error> {
@@ -194,9 +194,9 @@ impl SnapshotEncoder {
         let interest = match visibility.interest() {
             Some(interest) => interest,
             // In a game with no secrets it only ranks, and is not needed between snapshots.
-            None => &source.replication.interest(source.world, seat)?,
+            None => &source.replication.interest(source.world, seats)?,
         };
-        let view = ClientView { source, tick, seat, visibility, interest, delivery };
+        let view = ClientView { source, tick, seats, visibility, interest, delivery };
 
         self.add_credit(source.replication);
         let space = match delivery {
@@ -269,7 +269,7 @@ impl SnapshotEncoder {
                 break;
             }
             let client_has_predicted_it =
-                cue.predicted_by.is_some() && cue.predicted_by == view.seat;
+                cue.predicted_by.is_some_and(|seat| view.seats.contains(&seat));
             if !client_has_predicted_it
                 && let Some(name_index) = names.iter().position(|name| *name == cue.name)
             {

@@ -80,16 +80,11 @@ impl WorldSamples {
         self.samples[0].take(replication, world);
     }
 
-    /// A row as the client in `seat` is sent it. A rate would give away where an entity was while
+    /// A row as the client with these `seats` is sent it. A rate would give away where an entity was while
     /// it was hidden, so the row has no past from before it became visible.
-    pub(super) fn row(
-        &self,
-        row: u32,
-        seat: Option<Seat>,
-        visibility: &Visibility,
-    ) -> SampledRow<'_> {
+    pub(super) fn row(&self, row: u32, seats: &[Seat], visibility: &Visibility) -> SampledRow<'_> {
         let newest = &self.samples[0];
-        let is_owned = seat.is_some() && newest.owner(row) == seat;
+        let is_owned = newest.owner(row).is_some_and(|owner| seats.contains(&owner));
         let now = newest.readings(row, is_owned);
 
         let mut past: [&[Reading]; TICKS_BETWEEN] = [&[]; TICKS_BETWEEN];

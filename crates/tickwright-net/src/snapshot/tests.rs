@@ -87,13 +87,13 @@ fn a_client_that_hears_of_an_entity_that_it_does_not_know_asks_for_it() {
         let replication = program.replication();
         samples.update(replication, &world);
         let source = SnapshotSource { replication, world: &world, samples: &samples };
-        let snapshot = encoder.encode(&source, None, &Visibility::default(), Delivery::Datagram);
+        let snapshot = encoder.encode(&source, &[], &Visibility::default(), Delivery::Datagram);
         decoder.decode(world.tick(), &snapshot.unwrap().bytes).unwrap();
-        encoder.acknowledge(world.tick(), &decoder.ack());
+        encoder.acknowledge(world.tick(), &decoder.ack(0));
 
         let scene = &decoder.newest;
         scene.visit_rows(scene, scene.tick, |_, numbers| counts.push(numbers.last().unwrap()));
-        rows_asked_for.push(decoder.ack().unknown);
+        rows_asked_for.push(decoder.ack(0).unknown);
     }
     assert_eq!(counts, [3, 6, 6, 12, 15]);
     assert_eq!(rows_asked_for, [vec![], vec![], vec![1], vec![], vec![]]);
@@ -141,13 +141,13 @@ fn budget_is_saved_up_while_a_client_is_silent_and_spent_when_it_is_back() {
         let replication = program.replication();
         samples.update(replication, &world);
         let source = SnapshotSource { replication, world: &world, samples: &samples };
-        let snapshot = encoder.encode(&source, None, &Visibility::default(), Delivery::Datagram);
+        let snapshot = encoder.encode(&source, &[], &Visibility::default(), Delivery::Datagram);
         let bytes = snapshot.unwrap().bytes;
         sizes.push(bytes.len());
 
         if !SILENCE.contains(&round) {
             decoder.decode(world.tick(), &bytes).unwrap();
-            encoder.acknowledge(world.tick(), &decoder.ack());
+            encoder.acknowledge(world.tick(), &decoder.ack(0));
         }
     }
 

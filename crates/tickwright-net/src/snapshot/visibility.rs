@@ -1,4 +1,4 @@
-//! What one seat has been allowed to see and hear over the last few ticks.
+//! What one machine has been allowed to see and hear over the last few ticks.
 
 use super::{INTERVAL, cues};
 use crate::Error;
@@ -36,7 +36,7 @@ impl Visibility {
         &mut self,
         replication: &Replication,
         world: &World,
-        seat: Option<Seat>,
+        seats: &[Seat],
     ) -> Result<(), Error> {
         let tick = world.tick();
         match self.tick {
@@ -47,7 +47,7 @@ impl Visibility {
         self.tick = Some(tick);
 
         if replication.keeps_secrets() {
-            let interest = replication.interest(world, seat)?;
+            let interest = replication.interest(world, seats)?;
             let mut entities = world.living();
             entities.retain(|entity| interest.of(entity.index()).is_some());
             self.recent.push_front(VisibleSet { interest, entities });

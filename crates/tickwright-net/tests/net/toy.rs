@@ -171,7 +171,7 @@ fn intent(input: u8, commands: impl IntoIterator<Item = Vec<u8>>) -> Intent {
 }
 
 pub fn orders(input: u8, commands: impl IntoIterator<Item = Vec<u8>>) -> Request {
-    Request::Orders(intent(input, commands))
+    Request::Orders(0, intent(input, commands))
 }
 
 /// A frame in which the first seat holds this input.

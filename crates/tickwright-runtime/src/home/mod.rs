@@ -13,10 +13,11 @@ use tickwright_files::{self as files, Kind, Update};
 const SECRET_BYTES: usize = 32;
 
 /// What no output may replace. A folder stands for the files in it.
-const PROTECTED: [(&str, Kind); 14] = [
+const PROTECTED: [(&str, Kind); 15] = [
     ("settings.json", Kind::Settings),
     ("gamecontrollerdb.txt", Kind::Input),
     ("identity", Kind::Identity),
+    ("profiles", Kind::Profile),
     ("known_hosts", Kind::KnownHosts),
     ("bans.txt", Kind::Bans),
     ("scores.sqlite", Kind::Scoreboard),
@@ -57,7 +58,7 @@ impl Home {
         for (name, kind) in PROTECTED {
             files::protect(&self.path(name), kind);
         }
-        for folder in ["", "saves", "rooms", "maps", "downloads"] {
+        for folder in ["", "saves", "profiles", "rooms", "maps", "downloads"] {
             files::remove_stale_temp_files(&self.path(folder));
         }
     }

@@ -1,15 +1,16 @@
 //! Matches that this process hosts.
 
-use super::worlds::{Opening, map_name};
+use super::worlds::Opening;
 use super::{Launcher, bind};
 use crate::config::{MatchConfig, Venue};
 use crate::error::Error;
 use crate::home;
 use crate::network::{Link, Network, address};
 use crate::outputs::{OutputConfig, Outputs};
+
 use crate::running::Match;
 use std::sync::Arc;
-use tickwright_net::{HostKey, HostOptions, PlayerId, Session};
+use tickwright_net::{HostKey, HostOptions, PlayerId, Session, map_name};
 use tickwright_sim::{Tick, World};
 
 const BACKDROP_SEATS: u16 = 2;
@@ -27,12 +28,16 @@ impl Launcher {
             (None, Venue::FlatOut) => 0,
             (None, _) => home::random_seed(),
         };
+        let config = &self.with_seats_for_players(config, venue);
         let opening = self.opening(config, seed)?;
-        let options = self.host_options(config, venue, &opening, seed)?;
+        let mut options = self.host_options(config, venue, &opening, seed)?;
+        let mut party = None;
+        if !matches!(venue, Venue::FlatOut) {
+            options.set_players(party.insert(self.party()?).players());
+        }
         let outputs = self.outputs(OutputConfig {
             is_host: true,
-            // A match is counted where it ends, and not again where it is loaded.
-            records_score: opening.world.outcome().is_none(),
+            records_score: true,
             ..self.output_config()
         });
 
@@ -52,7 +57,19 @@ impl Launcher {
             }
         };
         game.last_tick = self.config.last_tick;
+        game.party = party;
         Ok(game)
+    }
+
+    /// Unless it says how many, a new match has a seat for each player here, and online one more.
+    fn with_seats_for_players(&self, config: &MatchConfig, venue: &Venue) -> MatchConfig {
+        let mut config = config.clone();
+        if config.players.is_none() && config.load.is_none() && self.players.len() > 1 {
+            let guests = u16::from(matches!(venue, Venue::Online { .. }));
+            let wanted = self.players.len() as u16 + guests + config.bots;
+            config.players = Some(wanted.min(self.program.info().max_seats));
+        }
+        config
     }
 
     fn host_options(
@@ -71,7 +88,12 @@ impl Launcher {
                 "with one seat nobody can win; add --ticks to say when to stop",
             ));
         }
-        let free_seats = if is_flat_out { seats } else { seats - 1 };
+        let people = if is_flat_out { 0 } else { self.players.len() as u16 };
+        let Some(free_seats) = seats.checked_sub(people) else {
+            return Err(Error::Usage(format!(
+                "{people} players are at this machine (--local-players), and the match has {seats} seats (--players)"
+            )));
+        };
         if config.bots > free_seats {
             return Err(Error::Usage(format!(
                 "--bots {} is too many: of {seats} seats (--players), {free_seats} can go to bots",
@@ -84,6 +106,9 @@ impl Launcher {
         options.skill = opening.skill(config);
         options.map = config.map.as_deref().map(map_name);
         options.resumes = opening.saved.clone();
+        options.setup = opening.setup.clone();
+        options.maps = Some(self.mods.clone());
+        options.lasts = self.config.lasts();
         options.bots = if is_online { config.bots } else { free_seats };
         options.seed = seed;
         options.input_delay = config.input_delay;
@@ -91,7 +116,7 @@ impl Launcher {
         options.last_tick = self.config.last_tick.map(Tick);
         options.swappable = self.config.swaps_code && matches!(venue, Venue::Local);
         if !is_flat_out {
-            options.player = Some((self.player_name()?, self.pilot(seed)));
+            options.player = Some((self.settings.current.name.clone(), self.pilot(seed)));
             // A local match needs no identity, and can be played from a read-only home folder.
             if (is_online || self.home.can_have_secret())
                 && let Ok(secret) = self.home.secret()
@@ -117,7 +142,7 @@ impl Launcher {
             let wanted = address::listening(listen, self.settings.current.network.udp_port)?;
             bind(&mut router, wanted)?;
         }
-        let mut as_guest = self.guest_options(&router)?;
+        let mut as_guest = self.guest_options(&router, &self.party()?)?;
         as_guest.password.clone_from(&options.password);
         let key = HostKey::of(&as_guest.secret);
         let was_locked = options.resumes.as_ref().is_some_and(|saved| saved.locked);
@@ -138,12 +163,15 @@ impl Launcher {
     }
 
     /// A match between bots that leaves no files, to show behind the menus.
-    pub fn backdrop(&self) -> Result<Match, Error> {
+    pub fn backdrop(&self, config: &MatchConfig) -> Result<Match, Error> {
         let mut options = HostOptions::default();
-        options.bots = self.program.info().max_seats.min(BACKDROP_SEATS);
-        options.seed = home::random_seed();
-        let config = MatchConfig { players: Some(options.bots), ..MatchConfig::default() };
-        let world = self.opening(&config, options.seed)?.world;
+        options.bots = config.players.unwrap_or(self.program.info().max_seats.min(BACKDROP_SEATS));
+        options.skill = config.skill.unwrap_or_default();
+        options.maps = Some(self.mods.clone());
+        options.seed = config.seed.unwrap_or_else(home::random_seed);
+        let config = MatchConfig { players: Some(options.bots), ..config.clone() };
+        let Opening { world, setup, .. } = self.opening(&config, options.seed)?;
+        options.setup = setup;
         let session = Session::host(self.program.clone(), world, options)?;
         let outputs = OutputConfig { ignores_scripts: true, ..OutputConfig::default() };
         Ok(Match::new(session, None, self.outputs(outputs)))

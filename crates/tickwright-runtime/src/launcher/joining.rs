@@ -6,6 +6,7 @@ use crate::error::Error;
 use crate::known_hosts::KnownHost;
 use crate::network::address::{self, Endpoint};
 use crate::network::{Link, Network, Router};
+use crate::party::Party;
 use crate::running::Match;
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -14,7 +15,8 @@ use tickwright_net::{Fingerprint, HostKey, JoinCode, JoinOptions, Session};
 
 /// What is known of a join besides where to.
 #[derive(Clone, Copy)]
-struct Terms {
+struct Terms<'a> {
+    party: &'a Party,
     accepts_mods: bool,
     /// The key that the host has to have.
     pin: Option<Fingerprint>,
@@ -34,12 +36,14 @@ impl Launcher {
     }
 
     fn connect(&self, accepts_mods: bool, network: &Arc<dyn Network>) -> Result<Match, Error> {
-        self.player_name()?;
+        let party = self.party()?;
         let invite = &self.last_joined.invite;
         let mut game = match invite.code {
-            Some(code) => {
-                self.look_up(code, Terms { accepts_mods, pin: invite.fingerprint }, network)?
-            }
+            Some(code) => self.look_up(
+                code,
+                Terms { party: &party, accepts_mods, pin: invite.fingerprint },
+                network,
+            )?,
             None if !network.has_sockets() => {
                 let advice = "a browser joins only by a code or a link; ask the host for one";
                 return Err(Error::about(&invite.address, advice));
@@ -49,7 +53,7 @@ impl Launcher {
                     Endpoint::parse(&invite.address, self.settings.current.network.udp_port)?;
                 let addresses = endpoint.addresses()?;
                 let known_host = KnownHost::new(&self.home, &endpoint, invite.fingerprint);
-                let terms = Terms { accepts_mods, pin: known_host.pin()? };
+                let terms = Terms { party: &party, accepts_mods, pin: known_host.pin()? };
                 let mut game = self.dial_each(&addresses, terms, network)?;
                 game.known_host = Some(known_host);
                 game.subject = Some(endpoint.to_string());
@@ -57,12 +61,15 @@ impl Launcher {
             }
         };
         game.last_tick = self.config.last_tick;
+        if !self.last_joined.spectate {
+            game.party = Some(party);
+        }
         Ok(game)
     }
 
     fn join_options(&self, terms: Terms, router: &Router) -> Result<JoinOptions, Error> {
         let JoinConfig { invite, password, spectate, waits_for_ready } = self.last_joined.clone();
-        let mut options = self.guest_options(router)?;
+        let mut options = self.guest_options(router, terms.party)?;
         options.pin = terms.pin;
         options.accept_mods = terms.accepts_mods;
         options.room_request = invite.room;

@@ -11,7 +11,9 @@ use crate::home::Home;
 use crate::mods::ModLibrary;
 use crate::network::{Network, Router};
 use crate::outputs::{OutputConfig, Outputs, replay_in_home};
+use crate::party::Party;
 use crate::probe::probe;
+use crate::profiles::Profiles;
 use crate::settings::SettingsFile;
 use std::net::SocketAddr;
 use std::path::Path;
@@ -20,10 +22,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use tickwright_files::{self as files, Cause, Kind};
 use tickwright_mods::Vfs;
 use tickwright_net::parts::check_name;
-use tickwright_net::{JoinOptions, Pilot};
+use tickwright_net::{JoinOptions, LocalPlayer, Pilot};
 use tickwright_scores::{Finished, Scoreboard};
 use tickwright_sim::{Program, Tick};
-pub use worlds::{Opening, map_name, read_map};
+pub use worlds::Opening;
 
 /// What the matches of one process share.
 pub struct Launcher {
@@ -37,6 +39,9 @@ pub struct Launcher {
     pub settings: SettingsFile,
     /// The mods on this machine, and which of them are chosen.
     pub mods: Arc<ModLibrary>,
+    /// The numbers, from 0, of the people at this machine who take seats. Each number has a name in
+    /// the settings, and a profile.
+    pub players: Vec<usize>,
     /// The last match that was joined.
     pub last_joined: JoinConfig,
     /// Whether a match has begun, and so has taken the replay and the hash log that were named.
@@ -61,6 +66,7 @@ impl Launcher {
             reserve(path, kind)?;
         }
         Ok(Self {
+            players: (0..config.local_players.map_or(1, usize::from)).collect(),
             program,
             config,
             home,
@@ -76,6 +82,28 @@ impl Launcher {
         Ok(Scoreboard::read(&self.home.scoreboard())?)
     }
 
+    /// What the game keeps about each player.
+    pub fn profiles(&self) -> Profiles {
+        Profiles::new(self.program.clone(), self.home.clone())
+    }
+
+    /// The [`players`](Self::players) with their names, for [`Request::Players`](tickwright_net::Request::Players).
+    /// The match adds their loadouts.
+    pub fn local_players(&self) -> Result<Vec<LocalPlayer>, Error> {
+        let mut players = Vec::new();
+        for &number in &self.players {
+            let mut player = LocalPlayer::new(self.settings.current.name_of(number));
+            check_name(&player.name).map_err(Error::usage)?;
+            player.number = number;
+            players.push(player);
+        }
+        Ok(players)
+    }
+
+    fn party(&self) -> Result<Party, Error> {
+        Ok(Party::new(self.profiles(), self.local_players()?, self.config.bot_plays))
+    }
+
     /// The relays to use: the player's own, or else the game's.
     pub fn relays(&self) -> Vec<String> {
         match self.settings.current.network.relay.trim() {
@@ -89,10 +117,12 @@ impl Launcher {
         Router::new(network.clone(), network.tunnel(self.program.info().name, &self.relays()))
     }
 
-    /// How this player is a guest, whichever the match.
-    fn guest_options(&self, router: &Router) -> Result<JoinOptions, Error> {
+    /// How this machine is a guest, whichever the match.
+    fn guest_options(&self, router: &Router, party: &Party) -> Result<JoinOptions, Error> {
         let mut options = JoinOptions::default();
-        options.name = self.player_name()?;
+        options.set_players(party.players());
+        options.stays = self.config.lasts();
+        options.maps = Some(self.mods.clone());
         options.secret = self.home.secret()?;
         options.pilot = self.pilot(0);
         options.probe = probe(self.program.info());
@@ -102,12 +132,6 @@ impl Launcher {
         options.has_window = self.config.has_window;
         options.tunnel_key = router.tunnel.as_ref().ok().map(|tunnel| tunnel.key());
         Ok(options)
-    }
-
-    fn player_name(&self) -> Result<String, Error> {
-        let name = &self.settings.current.name;
-        check_name(name).map_err(Error::usage)?;
-        Ok(name.clone())
     }
 
     fn pilot(&self, seed: u64) -> Pilot {

@@ -3,14 +3,11 @@
 use super::Launcher;
 use crate::config::MatchConfig;
 use crate::error::Error;
-use crate::home;
-use std::ffi::OsString;
+use crate::mods::{is_map_file, read_map};
 use std::path::Path;
 use tickwright_files::Kind;
-use tickwright_net::{MatchInfo, ModStore, Session};
-use tickwright_sim::{Files, MapChoice, Mode, Occupant, Program, Setup, Skill, World};
-
-const MAP_LIMIT_MIB: u64 = 16;
+use tickwright_net::{MatchInfo, ModStore, Session, list_maps};
+use tickwright_sim::{MapChoice, Mode, Occupant, Program, Setup, Skill, World};
 
 /// The start of a match.
 pub struct Opening {
@@ -18,6 +15,8 @@ pub struct Opening {
     pub world: World,
     /// What a save says of its match.
     pub saved: Option<MatchInfo>,
+    /// What a new match's game data was loaded with.
+    pub setup: Option<Setup>,
 }
 
 impl Opening {
@@ -52,7 +51,11 @@ impl Launcher {
         self.mods.refresh()?;
         let content = self.mods.files().load(&*self.program, &setup)?;
         let seats = vec![Occupant::Empty; setup.seats.into()];
-        Ok(Opening { world: self.program.start(&content, seed, seats)?, saved: None })
+        Ok(Opening {
+            world: self.program.start(&content, seed, seats)?,
+            saved: None,
+            setup: Some(setup),
+        })
     }
 
     fn load_save(&self, path: &Path, config: &MatchConfig) -> Result<Opening, Error> {
@@ -74,7 +77,7 @@ impl Launcher {
                 path.display()
             )));
         }
-        Ok(Opening { world, saved: file.match_info().cloned() })
+        Ok(Opening { world, saved: file.match_info().cloned(), setup: None })
     }
 
     fn check_chosen_mods_against(&self, save: &Path, world: &World) -> Result<(), Error> {
@@ -95,7 +98,7 @@ impl Launcher {
         Ok(())
     }
 
-    /// The map, the seats and the variant of a new match, checked against the game.
+    /// The map, the seats, the variant and the options of a new match, checked against the game.
     pub fn setup(&self, config: &MatchConfig) -> Result<Setup, Error> {
         let seats = config.seats();
         let info = self.program.info();
@@ -107,69 +110,17 @@ impl Launcher {
         }
         let map = match &config.map {
             None => MapChoice::Any,
-            Some(path)
-                if tickwright_files::is_file(path.as_ref()) || path.contains(['.', '/', '\\']) =>
-            {
+            Some(path) if is_map_file(path) => {
                 self.protect_input(path.as_ref(), Kind::Map)?;
                 read_map(path)?
             }
             Some(name) => MapChoice::Named(name.clone()),
         };
-        let mut setup = Setup::new(map, seats);
-        if let Some(name) = &config.variant {
-            let variant = self.find_variant(name)?;
-            // The first is what a match with no variant plays.
-            if variant != info.variants[0] {
-                setup.variant = Some(variant);
-            }
-        }
-        Ok(setup)
-    }
-
-    fn find_variant(&self, name: &str) -> Result<&'static str, Error> {
-        let info = self.program.info();
-        if let Some(variant) = info.variants.iter().find(|known| known.eq_ignore_ascii_case(name)) {
-            return Ok(variant);
-        }
-        let known = if info.variants.is_empty() { "none".into() } else { info.variants.join(", ") };
-        Err(Error::Usage(format!("there is no variant `{name}`; {} has {known}", info.name)))
+        info.setup(map, seats, config.variant.as_deref(), &config.options).map_err(Error::usage)
     }
 
     /// The maps of the game and its mods that a match can be set up with, by name.
     pub fn maps(&self) -> Vec<String> {
-        let info = self.program.info();
-        // A mod may keep notes beside its maps, which have the extensions that the game's own have.
-        let mut extensions = Vec::new();
-        for (path, _) in self.program.files().iter() {
-            if Path::new(path).starts_with(info.maps) {
-                extensions.push(extension(path));
-            }
-        }
-
-        let mut names = Vec::new();
-        for path in self.mods.files().list(info.maps) {
-            let name = map_name(&path);
-            let is_map = extensions.is_empty() || extensions.contains(&extension(&path));
-            let has_menu_entry = info.shortcuts.iter().any(|(_, map)| *map == name);
-            if is_map && !has_menu_entry {
-                names.push(name);
-            }
-        }
-        names
+        list_maps(&*self.program, &self.mods.files())
     }
-}
-
-fn extension(path: &str) -> Option<OsString> {
-    Some(Path::new(path).extension()?.to_ascii_lowercase())
-}
-
-/// What others are told of a map. A file's folder is nobody else's business.
-pub fn map_name(map: &str) -> String {
-    Path::new(map).file_stem().unwrap_or_default().to_string_lossy().into_owned()
-}
-
-/// The map in the file at `path`.
-pub fn read_map(path: &str) -> Result<MapChoice, Error> {
-    let bytes = home::read_limited(path.as_ref(), MAP_LIMIT_MIB)?;
-    Ok(MapChoice::File { path: path.into(), bytes })
 }

@@ -6,6 +6,7 @@ mod streams;
 use crate::config::OutputPaths;
 use crate::error::Error;
 use crate::home::{self, Home};
+use crate::summary::Summary;
 use crate::{saves, tracy};
 use std::io::{BufWriter, Write};
 use std::path::PathBuf;
@@ -14,7 +15,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 pub use streams::StreamOpener;
 use streams::{Destination, OutputStream, Sink};
 use tickwright_files::{Kind, Stream};
-use tickwright_net::{Confirmed, Desync, MatchInfo, Notice, Observer, Recorder, SyncTest};
+use tickwright_net::{
+    Confirmed, Desync, EndedMatch, MatchInfo, Notice, Observer, Recorder, SyncTest,
+};
 use tickwright_scores::{Added, Finished, Scoreboard};
 use tickwright_sim::{Line, Program, Tick, World};
 
@@ -63,8 +66,13 @@ pub struct Outputs {
     /// The last tick that was anchored or confirmed.
     last_tick: Option<Tick>,
     desync_reports: u32,
+    /// Whether the first world had a result already. A match is counted where it ends, and not again
+    /// where it is loaded.
+    began_decided: bool,
     /// Those that nobody has taken yet.
     pub(crate) notices: Vec<Notice>,
+    /// Likewise, the matches that have ended while their session goes on.
+    pub(crate) summaries: Vec<Summary>,
 }
 
 impl Outputs {
@@ -86,7 +94,9 @@ impl Outputs {
             info: None,
             last_tick: None,
             desync_reports: 0,
+            began_decided: false,
             notices: Vec::new(),
+            summaries: Vec::new(),
         }
     }
 
@@ -101,6 +111,10 @@ impl Outputs {
     /// Whether the match ever left its lobby.
     pub(crate) fn has_begun(&self) -> bool {
         self.last_tick.is_some()
+    }
+
+    pub(crate) fn began_decided(&self) -> bool {
+        self.began_decided
     }
 
     /// Whether a save was asked for by name.
@@ -161,12 +175,23 @@ impl Outputs {
         failures
     }
 
+    /// For the next match of the same session. No file that was named is written twice.
+    fn successor(&self) -> Self {
+        let config = OutputConfig {
+            paths: OutputPaths::default(),
+            default_replay: self.config.restarts_replay.then(|| replay_in_home(&self.home)),
+            begun: self.config.begun.clone(),
+            ..self.config
+        };
+        Self::new(self.program.clone(), self.home.clone(), config)
+    }
+
     fn close_hash_log(&mut self) {
         self.hash_log.close(|log| log.into_inner().map_err(|error| error.into_error()));
     }
 
     fn record_score(&self, world: &World) -> Result<(), Error> {
-        if !self.config.records_score {
+        if !self.config.records_score || self.began_decided {
             return Ok(());
         }
         let info = self.info.clone().unwrap_or_default();
@@ -218,7 +243,10 @@ impl Outputs {
 impl Observer for Outputs {
     fn anchored(&mut self, world: &World) -> Result<(), tickwright_net::Error> {
         match self.last_tick.replace(world.tick()) {
-            None => self.open_files(),
+            None => {
+                self.began_decided = world.outcome().is_some();
+                self.open_files();
+            }
             Some(last) if last != world.tick() && self.recording.is_open() => {
                 self.recording.close(Recorder::finish);
                 let text = format!("The recording ends at tick {last}, as it cannot follow a seek");
@@ -254,6 +282,17 @@ impl Observer for Outputs {
             }
         }
         self.anchored(world)
+    }
+
+    fn ended(&mut self, ended: &EndedMatch) {
+        let mut summary =
+            Summary::new(self.program.clone(), ended.world(), ended.status.clone(), ended.shown);
+        summary.is_new_result &= !self.began_decided;
+        let mut last = std::mem::replace(self, self.successor());
+        self.notices = std::mem::take(&mut last.notices);
+        self.summaries = std::mem::take(&mut last.summaries);
+        summary.failures = last.finish(ended.world());
+        self.summaries.push(summary);
     }
 
     fn hosting_changed(&mut self, is_host: bool) {

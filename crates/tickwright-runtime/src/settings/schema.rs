@@ -64,6 +64,11 @@ pub struct Network {
 }
 
 impl Settings {
+    /// The name of the player with this number, from 0.
+    pub fn name_of(&self, number: usize) -> String {
+        if number == 0 { self.name.clone() } else { format!("{} {}", self.name, number + 1) }
+    }
+
     pub(super) fn to_json(&self) -> Value {
         serde_json::to_value(self).expect("settings are plain data")
     }

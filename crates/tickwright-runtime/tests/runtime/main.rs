@@ -79,7 +79,7 @@ impl Player {
 fn hold_button(game: &mut Match) {
     let mut orders = Orders::<Race>::default();
     orders.input = true;
-    game.request(Request::Orders(orders.encode()));
+    game.request(Request::Orders(0, orders.encode()));
 }
 
 /// Polls both whenever either asks for it or a packet arrives, until `is_done` holds for both.

@@ -1,9 +1,11 @@
 //! What goes into a room, and what comes out of it.
 
+use crate::checkpoint::SharedCheckpoint;
 use crate::error::BoxError;
+use std::sync::Arc;
 use std::time::Duration;
 use tickwright_net::parts::{Incoming, Outgoing, PeerId};
-use tickwright_net::{Phase, PlayerId, Request};
+use tickwright_net::{Phase, PlayerId, Request, RoomOptions};
 use tickwright_scores::Finished;
 use tickwright_sim::Tick;
 
@@ -26,10 +28,15 @@ pub enum RoomEvent {
     StatusChanged(RoomStatus),
     /// The match has a result.
     Finished(Box<Finished>),
+    /// The match is over, and the next one is kept in this checkpoint.
+    NextMatch(SharedCheckpoint),
+    /// The match in its lobby is now this one.
+    Configured(Arc<RoomOptions>),
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct RoomStatus {
+    /// Between two matches it counts as a lobby.
     pub phase: Phase,
     /// How many seats people have.
     pub players: u16,

@@ -1,4 +1,4 @@
-//! One match, as a worker runs it.
+//! One room's matches, as a worker runs them.
 
 mod budget;
 mod messages;
@@ -51,6 +51,8 @@ pub struct Room {
     session: Session,
     records: Box<dyn Records>,
     progress: Progress,
+    /// The round that the counts and the checkpoint are of.
+    round: u32,
     /// The status that the main thread was last sent.
     reported_status: RoomStatus,
     /// The last tick, and the number of desyncs, that the metrics have.
@@ -82,7 +84,8 @@ impl Room {
             program,
             session,
             records,
-            progress: Progress { has_begun: false, tick: first_tick },
+            progress: Progress { tick: first_tick, ..Progress::default() },
+            round: 0,
             reported_status: RoomStatus::default(),
             counted_tick: first_tick,
             counted_desyncs: 0,
@@ -95,7 +98,7 @@ impl Room {
     }
 
     /// Empties `inbox`, runs the ticks that are due, and adds what has happened to `events`.
-    /// Returns `None` once the match is over.
+    /// Returns `None` once its last match is over.
     pub fn update(
         &mut self,
         context: &RoomContext,
@@ -106,12 +109,16 @@ impl Room {
         for message in inbox.drain(..) {
             self.handle(message);
         }
-        self.update_session(began, &context.guest_log)?;
+        self.update_session(began, &context.guest_log, events)?;
         let outgoing = self.session.take_outgoing();
         if !outgoing.is_empty() {
             events.push(RoomEvent::Send(outgoing));
         }
         let status = self.session.status();
+        if status.round != self.round {
+            self.begin_round(&status);
+            events.extend(status.choices.clone().map(RoomEvent::Configured));
+        }
         let ended = context.epoch.elapsed();
         self.update_metrics(&context.metrics, &status, began, ended);
 
@@ -139,6 +146,15 @@ impl Room {
         Ok(Some(NextUpdate { due: self.session.wake(), awaits_input: self.session.awaits_input() }))
     }
 
+    /// The session has another world, whose ticks count from the start again.
+    fn begin_round(&mut self, status: &Status) {
+        self.round = status.round;
+        self.counted_tick = Tick(0);
+        self.counted_desyncs = 0;
+        self.checkpoint_tick = None;
+        self.next_checkpoint_at = Duration::ZERO;
+    }
+
     fn handle(&mut self, message: RoomMessage) {
         match message {
             RoomMessage::FromPeer { arrived_at, peer, incoming } => {
@@ -162,12 +178,19 @@ impl Room {
         }
     }
 
-    fn update_session(&mut self, now: Duration, guest_log: &GuestLog) -> Result<(), RoomFailure> {
+    fn update_session(
+        &mut self,
+        now: Duration,
+        guest_log: &GuestLog,
+        events: &mut Vec<RoomEvent>,
+    ) -> Result<(), RoomFailure> {
         let mut observer = RoomObserver {
             room_name: &self.name,
             records: &mut *self.records,
             progress: &mut self.progress,
-            checkpoint: &self.checkpoint,
+            checkpoint: &mut self.checkpoint,
+            program: &*self.program,
+            events,
             guest_log,
         };
         self.session.update(now, &mut observer);
@@ -233,8 +256,9 @@ impl Room {
         finished
     }
 
+    /// Whether its last match that began has had a result.
     pub fn has_result(&self) -> bool {
-        self.has_result
+        self.has_result || (self.progress.has_had_result && !self.progress.has_begun)
     }
 
     /// Finishes the match's files.
@@ -259,7 +283,7 @@ impl Room {
 fn summarise(status: &Status) -> RoomStatus {
     let players = status.roster.iter().filter(|occupant| matches!(occupant, Occupant::Player(_)));
     RoomStatus {
-        phase: status.phase,
+        phase: if status.goes_on { Phase::Lobby } else { status.phase },
         players: players.count() as u16,
         tick: status.confirmed - status.confirmed.0 % STATUS_INTERVAL_TICKS,
     }

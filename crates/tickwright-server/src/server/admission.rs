@@ -140,6 +140,9 @@ impl Server {
 
         let program = &*self.config.program;
         check_offered(&room_options, &self.config.offer, program.info().variants)?;
+        if program.info().complete_options(&room_options.options).is_err() {
+            return Err(Refusal::NotOffered { option: "option".into() });
+        }
         Session::check_mode(program, room_options.mode, true)
             .map_err(|error| Refusal::UnusableMode { detail: error.to_string() })?;
 

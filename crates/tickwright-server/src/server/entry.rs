@@ -12,13 +12,13 @@ use tickwright_net::parts::PeerId;
 use tickwright_net::{Phase, PlayerId};
 
 pub struct RoomEntry {
-    /// As it was when the room was opened. See [`current_metadata`](Self::current_metadata).
+    /// As it was when its match was set up. See [`current_metadata`](Self::current_metadata).
     pub metadata: RoomMetadata,
     pub source: MatchSource,
     pub checkpoint: SharedCheckpoint,
     pub guests: BTreeSet<PeerId>,
     pub status: RoomStatus,
-    /// When it was opened, or last became empty.
+    /// When it was opened, last became empty, or went back to its lobby.
     pub idle_since: Duration,
     /// When it was opened, or last saved.
     pub saved_at: Duration,
@@ -40,6 +40,8 @@ pub enum MatchSource {
     Loaded,
     /// A saved room.
     Resumed,
+    /// The room's last match, after which its players have stayed.
+    Rematch,
 }
 
 /// Why a room is told to end.

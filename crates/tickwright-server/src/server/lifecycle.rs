@@ -179,6 +179,20 @@ impl Server {
         }
     }
 
+    /// Each match of a room has files of its own.
+    pub(super) fn begin_next_match(&mut self, id: RoomId, checkpoint: SharedCheckpoint) {
+        self.finalise_files(id, Ending::Stopped);
+        let Some(entry) = self.rooms.get_mut(&id) else { return };
+        let RoomMetadata { name, room_options, secret, .. } = entry.metadata.clone();
+        entry.metadata = RoomMetadata::new(name, room_options, secret);
+        entry.checkpoint = checkpoint;
+        entry.source = MatchSource::Rematch;
+        entry.idle_since = self.now;
+        entry.starts_at = None;
+        entry.is_finalised = false;
+        entry.successor = None;
+    }
+
     /// Tells a room to end. It is removed once its guests have left.
     pub(super) fn stop_room(&mut self, id: RoomId, reason: StopReason) {
         let Some(entry) = self.rooms.get_mut(&id) else { return };

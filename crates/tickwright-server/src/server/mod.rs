@@ -303,6 +303,12 @@ impl Server {
             RoomEvent::Send(messages) => self.outbox.extend(messages),
             RoomEvent::StatusChanged(status) => self.update_room_status(id, status),
             RoomEvent::Finished(finished) => self.record_result(id, finished),
+            RoomEvent::NextMatch(checkpoint) => self.begin_next_match(id, checkpoint),
+            RoomEvent::Configured(room_options) => {
+                if let Some(entry) = self.rooms.get_mut(&id) {
+                    entry.metadata.room_options = Arc::unwrap_or_clone(room_options);
+                }
+            }
         }
     }
 

@@ -5,10 +5,12 @@ mod typed;
 
 use crate::touch::Layout;
 use crate::{
-    Bot, Content, Error, Files, Frame, Game, Intent, LostOrders, Mode, ModuleCode, Occupant,
-    Presenter, Probe, Replication, Rules, Seat, Setup, StateHasher, Theme, Unread, Value, World,
+    Bot, Content, Error, Figure, Files, Frame, Game, Intent, LostOrders, MatchOption, Mode,
+    ModuleCode, Occupant, Presenter, Probe, ProfileCodec, Replication, Rules, Screen, Seat, Setup,
+    StateHasher, Theme, Unread, Value, World,
 };
 use std::sync::Arc;
+pub(crate) use stored_orders::OrderCodec;
 use typed::TypedProgram;
 
 /// What a [`Program`] says about itself.
@@ -32,6 +34,10 @@ pub struct GameInfo {
     pub shortcuts: &'static [(&'static str, &'static str)],
     /// [`Game::VARIANTS`].
     pub variants: &'static [&'static str],
+    /// [`Game::OPTIONS`].
+    pub options: &'static [MatchOption],
+    /// [`Game::SCREEN`].
+    pub screen: Screen,
     /// [`Game::NET`], or snapshots for a game that keeps secrets.
     pub net: Mode,
     /// [`Game::COOPERATIVE`].
@@ -101,6 +107,12 @@ pub trait Program: Send + Sync {
 
     /// [`Game::score`].
     fn score(&self, world: &World, seat: Seat) -> Option<i64>;
+
+    /// [`Game::figures`].
+    fn figures(&self, world: &World, seat: Seat) -> Vec<Figure>;
+
+    /// What it keeps about each player, if anything.
+    fn profile(&self) -> Option<&ProfileCodec>;
 
     /// Asks a bot what it wants of the next tick.
     fn think(&self, world: &World, bot: &mut Bot) -> Result<Intent, Error>;

@@ -1,12 +1,12 @@
-use super::stored_orders;
+use super::stored_orders::FrameCodec;
 use crate::logic::Logic;
 use crate::panics::{catch_panic, catch_rules_panic};
 use crate::presenter::GuardedPresenter;
 use crate::state::{Document, DocumentError, LegacyNames, Part};
 use crate::{
-    Bot, Content, Error, Files, Frame, Game, GameInfo, Intent, LostOrders, Mode, ModuleCode,
-    Occupant, Orders, Presenter, Probe, Program, Replication, Rng, Rules, Seat, Setup, StateHasher,
-    Step, Tick, Unread, Value, World,
+    Bot, Content, Error, Figure, Files, Frame, Game, GameInfo, Intent, LevelChange, LostOrders,
+    Mode, ModuleCode, Occupant, Orders, Presenter, Probe, ProfileCodec, Program, Replication, Rng,
+    Rules, Seat, Setup, StateHasher, Step, Tick, Unread, Value, World, WorldMut,
 };
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -14,6 +14,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 pub(super) struct TypedProgram<G> {
     info: GameInfo,
     legacy_names: LegacyNames,
+    frame_codec: FrameCodec,
     /// An empty world with the game's types. It is locked because a world is not `Sync`.
     template: Mutex<World>,
     logic: Logic<G>,
@@ -24,7 +25,7 @@ pub(super) struct TypedProgram<G> {
 
 impl<G: Game> TypedProgram<G> {
     /// `rules` are those that were built with `last_rules`.
-    pub fn new(rules: Rules<G>, last_rules: fn(&mut Rules<G>)) -> Self {
+    pub fn new(mut rules: Rules<G>, last_rules: fn(&mut Rules<G>)) -> Self {
         let keeps_secrets = rules.logic.replication.keeps_secrets();
         let info = GameInfo {
             name: G::NAME,
@@ -36,6 +37,8 @@ impl<G: Game> TypedProgram<G> {
             touch: G::TOUCH,
             shortcuts: G::SHORTCUTS,
             variants: G::VARIANTS,
+            options: G::OPTIONS,
+            screen: G::SCREEN,
             net: if keeps_secrets { Mode::Snapshot } else { G::NET },
             cooperative: G::COOPERATIVE,
             maps: G::MAPS,
@@ -43,9 +46,16 @@ impl<G: Game> TypedProgram<G> {
             relays: G::RELAYS,
             web_address: G::WEB_ADDRESS,
         };
+        let legacy_names = rules.template.schema.legacy_names.clone();
+        let mut loadouts = None;
+        if let Some(profile) = &mut rules.logic.profile {
+            profile.legacy_names.clone_from(&legacy_names);
+            loadouts = Some(profile.stored_loadouts.clone());
+        }
         Self {
             info,
-            legacy_names: rules.template.schema.legacy_names.clone(),
+            legacy_names,
+            frame_codec: FrameCodec::of::<G>(loadouts),
             template: Mutex::new(rules.template),
             logic: rules.logic,
             modules: rules.modules,
@@ -55,6 +65,14 @@ impl<G: Game> TypedProgram<G> {
 
     fn blank_world(&self, content: &Content) -> World {
         self.template.lock().unwrap_or_else(PoisonError::into_inner).blank(content)
+    }
+
+    fn begin_level(&self, world: &mut World, change: &LevelChange) -> Result<(), Error> {
+        let content = self.open(&change.content)?;
+        catch_rules_panic(world.tick, || {
+            world.clear_for_level(&change.map, content, &self.logic.carried);
+            self.logic.run_setup(&Step::new(world, &Frame::default()));
+        })
     }
 
     /// Replaces the world's game data with what `bytes` hold.
@@ -106,6 +124,9 @@ impl<G: Game> Program for TypedProgram<G> {
     }
 
     fn load(&self, files: &dyn Files, setup: &Setup) -> Result<Content, Error> {
+        let options = self.info.complete_options(&setup.options)?;
+        let setup = &Setup { options, ..setup.clone() };
+
         // By way of bytes, so that the host uses exactly what its guests will.
         let bytes = catch_rules_panic(Tick(0), || (self.logic.data.load)(files, setup))??;
         let content = self.open(&bytes)?;
@@ -161,10 +182,16 @@ impl<G: Game> Program for TypedProgram<G> {
 
     fn step(&self, world: &mut World, frame: &Frame) -> Result<(), Error> {
         world.begin_tick();
+        if let Some(change) = &frame.level {
+            self.begin_level(world, change)?;
+        }
         if let Some(bytes) = &frame.reload {
             self.reload(world, bytes)?;
         }
         catch_rules_panic(world.tick, || {
+            if let Some(profile) = &self.logic.profile {
+                (profile.apply_loadouts)(&WorldMut::new(world), frame);
+            }
             self.logic.run_tick(&Step::new(world, frame), frame.console.as_deref());
         })
     }
@@ -177,15 +204,23 @@ impl<G: Game> Program for TypedProgram<G> {
         catch_panic(|| G::score(world, seat)).unwrap_or(None)
     }
 
+    fn figures(&self, world: &World, seat: Seat) -> Vec<Figure> {
+        catch_panic(|| G::figures(world, seat)).unwrap_or_default()
+    }
+
+    fn profile(&self) -> Option<&ProfileCodec> {
+        self.logic.profile.as_ref()
+    }
+
     fn think(&self, world: &World, bot: &mut Bot) -> Result<Intent, Error> {
-        bot.forget_if_data_changed(world.content.data_hash);
+        bot.forget_if_map_changed(world);
 
         // A bot sees no more than a player in its seat would.
         let replication = &self.logic.replication;
         if replication.keeps_secrets() && !world.partial {
-            let seat = Some(bot.seat());
-            let interest = replication.interest(world, seat)?;
-            let visible = replication.view(world, seat, &interest)?;
+            let seats = &[bot.seat()];
+            let interest = replication.interest(world, seats)?;
+            let visible = replication.view(world, seats, &interest)?;
             return self.think(&visible, bot);
         }
 
@@ -197,15 +232,15 @@ impl<G: Game> Program for TypedProgram<G> {
     }
 
     fn frame_to_file(&self, frame: &Frame) -> Frame {
-        stored_orders::frame_to_file::<G>(frame)
+        self.frame_codec.encode_for_file(frame)
     }
 
     fn frame_from_file(&self, frame: &Frame) -> Frame {
-        stored_orders::frame_from_file::<G>(frame)
+        self.frame_codec.decode_from_file(frame)
     }
 
     fn count_lost_orders(&self, frame: &Frame, lost: &mut LostOrders) {
-        stored_orders::count_lost::<G>(frame, &self.legacy_names, lost);
+        self.frame_codec.count_lost(frame, &self.legacy_names, lost);
     }
 
     fn presenter(&self) -> Box<dyn Presenter> {

@@ -24,8 +24,8 @@ use crate::Entity;
 /// # let ship = world.edit(|world| world.spawn((Ship { seat: Seat(0), is_cloaked: true },)));
 /// # let replication = program.replication();
 /// # let world_shown_to = |seat| {
-/// #     let interest = replication.interest(&world, Some(seat)).unwrap();
-/// #     replication.view(&world, Some(seat), &interest).unwrap()
+/// #     let interest = replication.interest(&world, &[seat]).unwrap();
+/// #     replication.view(&world, &[seat], &interest).unwrap()
 /// # };
 /// // While the ship of seat 0 is cloaked:
 /// assert!(world_shown_to(Seat(0)).is_alive(ship));
@@ -55,6 +55,18 @@ impl Interest {
     #[doc(hidden)]
     pub fn of(&self, index: u32) -> Option<f32> {
         self.distances.get(index as usize).copied().unwrap_or(Some(0.0))
+    }
+
+    /// Adds what another seat is shown. The nearer distance counts.
+    pub(super) fn merge(&mut self, mut other: Self) {
+        let length = self.distances.len().max(other.distances.len());
+        self.distances.resize(length, Some(0.0));
+        other.distances.resize(length, Some(0.0));
+        for (ours, theirs) in self.distances.iter_mut().zip(other.distances) {
+            if theirs.is_some_and(|theirs| ours.is_none_or(|ours| theirs.abs() < ours.abs())) {
+                *ours = theirs;
+            }
+        }
     }
 
     pub(super) fn reveal(&mut self, entity: Entity) {
@@ -89,7 +101,7 @@ impl Interest {
 /// }
 /// # let Match { program, mut world } = Match::with_rules(rules);
 /// # let rock = world.edit(|world| world.spawn((Rock { at: Vec2::new(3.0, 4.0) },)));
-/// # assert_eq!(program.replication().interest(&world, None).unwrap().of(rock.index()), Some(5.0));
+/// # assert_eq!(program.replication().interest(&world, &[]).unwrap().of(rock.index()), Some(5.0));
 /// ```
 #[derive(Default)]
 pub struct Priority {

@@ -16,40 +16,45 @@ impl Replication {
         self.interest.is_some()
     }
 
-    /// What the player in `seat`, or a spectator, is to be told of, and in which order.
-    pub fn interest(&self, world: &World, seat: Option<Seat>) -> Result<Interest, Error> {
+    /// What the machine whose players have these `seats` is to be told of, and in which order: all
+    /// that any of them may see. With none it is a spectator.
+    pub fn interest(&self, world: &World, seats: &[Seat]) -> Result<Interest, Error> {
         catch_rules_panic(world.tick, || {
-            let mut priority = Priority::default();
-            (self.priority)(world, seat, &mut priority);
-            let mut interest = priority.interest;
-
-            if let Some(choose) = self.interest {
-                choose(world, seat, &mut interest);
-                for (entity, owner) in &mut world.query::<(Entity, &Owner)>() {
-                    if Some(owner.seat) == seat {
-                        interest.reveal(entity);
-                    }
-                }
+            let mut interest = self.interest_of(world, seats.first().copied());
+            for &seat in seats.iter().skip(1) {
+                interest.merge(self.interest_of(world, Some(seat)));
             }
             interest
         })
     }
 
-    /// The partial world that a snapshot client in `seat` would have, with no delay and nothing
-    /// rounded. `interest` is that seat's.
-    pub fn view(
-        &self,
-        world: &World,
-        seat: Option<Seat>,
-        interest: &Interest,
-    ) -> Result<World, Error> {
+    fn interest_of(&self, world: &World, seat: Option<Seat>) -> Interest {
+        let mut priority = Priority::default();
+        (self.priority)(world, seat, &mut priority);
+        let mut interest = priority.interest;
+
+        if let Some(choose) = self.interest {
+            choose(world, seat, &mut interest);
+            for (entity, owner) in &mut world.query::<(Entity, &Owner)>() {
+                if Some(owner.seat) == seat {
+                    interest.reveal(entity);
+                }
+            }
+        }
+        interest
+    }
+
+    /// The partial world that a snapshot client with these `seats` would have, with no delay and nothing
+    /// rounded. `interest` is theirs.
+    pub fn view(&self, world: &World, seats: &[Seat], interest: &Interest) -> Result<World, Error> {
         let mut rows = vec![(RESOURCE_ROW, self.exact_row(world, RESOURCE_ROW, RowDetail::Exact))];
         for entity in world.living() {
             let is_hidden = interest.of(entity.index()).is_none();
             if is_hidden {
                 continue;
             }
-            let is_own = world.get::<Owner>(entity).is_some_and(|owner| Some(owner.seat) == seat);
+            let is_own =
+                world.get::<Owner>(entity).is_some_and(|owner| seats.contains(&owner.seat));
             let detail = if is_own { RowDetail::Owner } else { RowDetail::Exact };
             let row = entity.index() + 1;
             rows.push((row, self.exact_row(world, row, detail)));
@@ -60,6 +65,7 @@ impl Replication {
         let mut view = world.blank(&world.content);
         view.seats.clone_from(&world.seats);
         view.outcome.set(world.outcome());
+        view.set_level(world.level());
         self.read(&mut view, world.tick, &rows)?;
         Ok(view)
     }

@@ -1,5 +1,6 @@
 //! How a game registers its types and systems.
 
+mod lasting;
 mod listeners;
 mod replicated;
 mod systems;
@@ -74,6 +75,7 @@ impl<G: Game> Rules<G> {
             last_rules: None,
         };
         rules.resource::<Inputs<G::Input>>("inputs");
+        rules.carry_resource::<Inputs<G::Input>>();
         rules.component::<Owner>("owner");
 
         G::rules(&mut rules);
@@ -145,7 +147,7 @@ impl<G: Game> Rules<G> {
     }
 
     /// Lets files open without a `field` that they hold, at any depth, within the component or
-    /// resource `name`, or within `"data"`, `"inputs"` or `"commands"`.
+    /// resource `name`, or within `"data"`, `"inputs"`, `"commands"` or `"profile"`.
     pub fn dropped_field(&mut self, name: &'static str, field: &'static str) -> &mut Self {
         self.template.legacy_names_mut().drop_field(name, field);
         self
@@ -233,7 +235,7 @@ impl<G: Game> Rules<G> {
         self.logic.checks.clone()
     }
 
-    /// Runs once, to fill a new world.
+    /// Runs once, to fill a new world, and again for each [level](crate::WorldMut::next_level).
     pub fn setup(&mut self, system: impl Fn(&Step<G>) + Send + Sync + 'static) -> &mut Self {
         self.logic.setup.push(System::new(system));
         self

@@ -111,6 +111,7 @@ fn sections(world: &[u8]) -> Result<BTreeMap<Section, Value>, DocumentError> {
         (Section::Builtin("rng"), to_value(&document.rng)),
         (Section::Builtin("seats"), to_value(&document.seats)),
         (Section::Builtin("outcome"), to_value(&document.outcome)),
+        (Section::Builtin("level"), to_value(&document.level)),
         (Section::Order("entities".into()), to_value(&document.entities)),
     ]);
 

@@ -1,7 +1,7 @@
 use super::{DecodeError, LegacyNames, Part, Unread, from_cbor, pack, to_cbor, unpack};
 use crate::ecs::{ColumnError, Entities};
 use crate::module::{INITIALISED, Initialised};
-use crate::{Error, ModuleCode, Occupant, Outcome, Payload, Rng, Tick, World};
+use crate::{Error, Level, ModuleCode, Occupant, Outcome, Payload, Rng, Tick, World};
 use serde::{Deserialize, Serialize, de::IgnoredAny};
 use std::{cell::RefCell, collections::BTreeMap};
 
@@ -21,6 +21,8 @@ pub(crate) struct Document {
     pub rng: Rng,
     pub seats: Vec<Occupant>,
     pub outcome: Option<Outcome>,
+    #[serde(default, skip_serializing_if = "Level::is_first_and_only")]
+    pub level: Level,
     pub entities: Entities,
     pub components: StoredParts,
     pub resources: StoredParts,
@@ -89,6 +91,7 @@ impl World {
             rng: self.rng.borrow().clone(),
             seats: self.seats.clone(),
             outcome: self.outcome.get(),
+            level: self.level(),
             entities: self.entities.borrow().clone(),
             components,
             resources,
@@ -122,6 +125,7 @@ impl World {
         self.rng = RefCell::new(document.rng);
         self.seats = document.seats;
         self.outcome.set(document.outcome);
+        self.level = RefCell::new(document.level);
         self.entities = RefCell::new(document.entities);
         Ok(unread)
     }

@@ -25,6 +25,7 @@ pub(crate) enum Part {
     Data,
     Input,
     Command,
+    Profile,
 }
 
 impl Part {
@@ -35,6 +36,7 @@ impl Part {
             Self::Data => "data",
             Self::Input => "inputs",
             Self::Command => "commands",
+            Self::Profile => "profile",
         }
     }
 }
@@ -75,7 +77,7 @@ impl fmt::Display for Unread {
             Part::Component(_) => "component",
             Part::Resource(_) => "resource",
             Part::Data => "game",
-            Part::Input | Part::Command => "players'",
+            Part::Input | Part::Command | Part::Profile => "players'",
         };
         write!(f, "the {kind} `{}`", sanitise(self.part.name()))
     }

@@ -3,10 +3,12 @@
 /// `join` takes its value as the argument.
 const COMMANDS: [&str; 4] = ["play", "host", "join", "sim"];
 /// Anyone can send a link, so none of these names a file to write or agrees to a download.
-const RUN_OPTIONS: [&str; 8] = ["relay", "name", "mod", "bot", "ticks", "json", "volume", "mute"];
-const COMMAND_OPTIONS: [&str; 12] = [
+const RUN_OPTIONS: [&str; 9] =
+    ["relay", "name", "local-players", "mod", "bot", "ticks", "json", "volume", "mute"];
+const COMMAND_OPTIONS: [&str; 13] = [
     "map",
     "variant",
+    "option",
     "seed",
     "players",
     "bots",
@@ -42,8 +44,8 @@ pub fn command_line(keys: &[String], last_match: Option<&[String]>) -> Vec<Strin
     for (index, key) in keys.iter().enumerate() {
         let is_for_command = command.is_some() && COMMAND_OPTIONS.contains(&key.name);
         // The fragment, which comes last, overrules the query.
-        let is_overruled =
-            key.name != "mod" && keys[index + 1..].iter().any(|later| later.name == key.name);
+        let is_overruled = !matches!(key.name, "mod" | "option")
+            && keys[index + 1..].iter().any(|later| later.name == key.name);
         if (is_for_command || RUN_OPTIONS.contains(&key.name)) && !is_overruled {
             words.push(key.to_option());
         }

@@ -3,6 +3,7 @@
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
 use std::path::PathBuf;
+use tickwright_net::MAX_LOCAL_PLAYERS;
 use tickwright_runtime::settings::{Resolution, Volume};
 use tickwright_runtime::{Error, check_password};
 use tickwright_sim::{Mode, Skill};
@@ -123,6 +124,9 @@ pub struct MatchOptions {
     /// One of the game's ways to play [default: its first]
     #[arg(long, value_name = "NAME", conflicts_with = "load")]
     pub variant: Option<String>,
+    /// A choice of one of the game's own options; give it once for each [default: their first]
+    #[arg(long = "option", value_name = "NAME=CHOICE", conflicts_with = "load", value_parser = option)]
+    pub options: Vec<(String, String)>,
     /// The seed of the world and the bots [default: 0 for sim, otherwise random]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
@@ -147,6 +151,13 @@ pub struct MatchOptions {
     /// Go on from a save, or from the end of a replay
     #[arg(long, value_name = "SAVE", conflicts_with = "map")]
     pub load: Option<PathBuf>,
+}
+
+fn option(text: &str) -> Result<(String, String), Error> {
+    match text.split_once('=') {
+        Some((name, choice)) => Ok((name.trim().to_lowercase(), choice.into())),
+        None => Err(Error::usage("write it as NAME=CHOICE")),
+    }
 }
 
 fn password(text: &str) -> Result<String, Error> {
@@ -260,9 +271,12 @@ pub struct RunOptions {
     /// No window and no sound
     #[arg(long, global = true)]
     pub headless: bool,
-    /// Let the game's bot play your seat
+    /// Let the game's bot play your seats
     #[arg(long, global = true)]
     pub bot: bool,
+    /// How many people play at this machine, each in a seat of their own [default: 1]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=MAX_LOCAL_PLAYERS as i64))]
+    pub local_players: Option<u8>,
     /// Stop once this tick is confirmed
     #[arg(long, global = true, value_name = "N")]
     pub ticks: Option<u64>,

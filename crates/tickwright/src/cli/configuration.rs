@@ -27,6 +27,7 @@ impl RunOptions {
             mods: options.mods,
             accepts_mods: options.accept_mods,
             bot_plays: options.bot,
+            local_players: options.local_players,
             last_tick: options.ticks,
             outputs: OutputPaths {
                 record: options.record,
@@ -60,6 +61,7 @@ impl From<MatchOptions> for MatchConfig {
         Self {
             map: options.map,
             variant: options.variant,
+            options: options.options.into_iter().collect(),
             seed: options.seed,
             players: options.players,
             bots: options.bots,

@@ -26,7 +26,12 @@ pub fn check(command: Option<&Command>, run: &RunOptions) -> Result<(), Error> {
         Some(Command::Serve { .. }) if run.json && run.ticks.is_none() => {
             Err(Error::usage("`serve` has a match to report only with --ticks"))
         }
-        Some(Command::Play(_)) => check_bots_fill_seats(name, &options.into(), 1),
+        Some(Command::Join(join)) if join.spectate && run.local_players.is_some() => {
+            Err(Error::usage("a spectator has no use for --local-players"))
+        }
+        Some(Command::Play(_)) => {
+            check_bots_fill_seats(name, &options.into(), run.local_players.unwrap_or(1).into())
+        }
         Some(Command::Sim(_)) => check_bots_fill_seats(name, &options.into(), 0),
         Some(Command::Replay { seek: Some(seek), .. }) => match run.ticks {
             Some(ticks) if ticks < *seek => {
@@ -39,7 +44,7 @@ pub fn check(command: Option<&Command>, run: &RunOptions) -> Result<(), Error> {
 }
 
 fn check_bots_fill_seats(name: &str, config: &MatchConfig, people: u16) -> Result<(), Error> {
-    let free_seats = config.seats() - people;
+    let free_seats = config.seats().saturating_sub(people);
     if config.load.is_none() && (1..free_seats).contains(&config.bots) {
         return Err(Error::Usage(format!(
             "`{name}` gives bots every free seat; say how many with --players, not --bots"
@@ -64,6 +69,11 @@ fn option_uses(command: &str, run: &RunOptions, options: &MatchOptions) -> Vec<O
         row("--ticks", run.ticks.is_some(), runs_match || is_check),
         row("--json", run.json, !is_one_of(&["diff", "mod new"])),
         row("--bot", run.bot, is_one_of(&[MENU, "play", "host", "join", "sim", "mod check"])),
+        row(
+            "--local-players",
+            run.local_players.is_some(),
+            is_one_of(&[MENU, "play", "host", "join"]),
+        ),
         row("--accept-mods", run.accept_mods, is_one_of(&[MENU, "join"])),
         row("--relay", run.relay.is_some(), is_one_of(&[MENU, "host", "join", "serve"])),
         row("--mod", !run.mods.is_empty(), !is_one_of(&["scores", "hello", "find"])),

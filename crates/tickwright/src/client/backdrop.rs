@@ -44,5 +44,5 @@ impl Backdrop {
 }
 
 fn start(launcher: &Launcher) -> Result<LiveMatch, Error> {
-    LiveMatch::start(&launcher.program, Driver::backdrop(launcher)?)
+    LiveMatch::start(&launcher.program, Driver::backdrop(launcher, &Default::default())?)
 }

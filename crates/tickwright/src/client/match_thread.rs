@@ -159,7 +159,7 @@ impl Frontend for Publisher {
                 WindowRequest::Session(request) => game.request(request),
                 WindowRequest::Orders { intent, reading } => {
                     self.last_reading = reading;
-                    game.request(Request::Orders(intent));
+                    game.request(Request::Orders(0, intent));
                 }
                 WindowRequest::ConfirmedWorld { reply } => {
                     if let Some(world) = game.session().confirmed_world() {

@@ -126,8 +126,8 @@ impl Agent {
     }
 
     fn apply_next_change(&mut self, game: &mut Match, status: &Status) {
-        match self.watcher.as_ref().and_then(Watcher::next_change) {
-            Some(Change::Data(content)) => game.request(Request::Reload(content)),
+        match self.watcher.as_mut().and_then(|watcher| watcher.next_change(&status.setup)) {
+            Some(Change::Data(content, _)) => game.request(Request::Reload(content)),
             Some(Change::Code(offer)) => self.swap(game, status, offer),
             Some(Change::Warning(text)) => game.notify(Notice::Warning(text)),
             Some(Change::BuildReport(text)) => self.outbox.show(Event::Build(text)),

@@ -7,7 +7,7 @@ use crate::native::Libraries;
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 use tickwright_files::{self as files, Kind};
-use tickwright_runtime::{Error, Launcher, MatchConfig, Venue};
+use tickwright_runtime::{Error, Launcher, Match, Venue};
 use tickwright_sim::{Program, Tuning};
 
 pub type SharedLibraries = Arc<Mutex<Libraries>>;
@@ -46,17 +46,16 @@ impl DevTools {
         &mut self,
         agent: &mut Agent,
         launcher: &Launcher,
-        config: &MatchConfig,
+        game: &Match,
         venue: &Venue,
-    ) -> Result<(), Error> {
+    ) {
         let mut watched = WatchedMatch {
             program: launcher.program.clone(),
             mods: launcher.mods.clone(),
-            setup: None,
+            setup: game.session().status().setup,
             libraries: None,
         };
-        if config.load.is_none() {
-            watched.setup = Some(launcher.setup(config)?);
+        if watched.setup.is_some() {
             self.tuning = Some(Tuning::new());
         }
         if matches!(venue, Venue::Local) {
@@ -66,6 +65,5 @@ impl DevTools {
             Ok(watcher) => agent.set_watcher(watcher),
             Err(error) => tracing::warn!("edits will not be reloaded: {error}"),
         }
-        Ok(())
     }
 }

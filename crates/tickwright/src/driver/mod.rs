@@ -91,7 +91,7 @@ impl Driver {
             driver.run_flat_out(&mut agent, devtools, "Simulating");
         } else {
             #[cfg(not(target_family = "wasm"))]
-            devtools.watch_for_edits(&mut agent, launcher, config, venue)?;
+            devtools.watch_for_edits(&mut agent, launcher, &driver.game, venue);
         }
         driver.agent = Some(agent);
 
@@ -147,8 +147,8 @@ impl Driver {
 
     /// The match between bots that plays behind the menus.
     #[cfg(feature = "client")]
-    pub fn backdrop(launcher: &Launcher) -> Result<Self, Error> {
-        Self::launch(|_| launcher.backdrop())
+    pub fn backdrop(launcher: &Launcher, config: &MatchConfig) -> Result<Self, Error> {
+        Self::launch(|_| launcher.backdrop(config))
     }
 
     /// A match that keeps to no clock either waits for the console, or shows a progress bar. A bar

@@ -69,7 +69,11 @@ pub fn load_save(
     room_options.bots = defaults.bots;
     room_options.mode = opening.mode(defaults, &*launcher.program, true);
     room_options.skill = opening.skill(defaults);
-    room_options.map = opening.saved.as_ref().and_then(|saved| saved.map.clone());
+    if let Some(saved) = &opening.saved {
+        room_options.map.clone_from(&saved.map);
+        room_options.variant.clone_from(&saved.variant);
+        room_options.options.clone_from(&saved.options);
+    }
     room_options.mods =
         world.content().mods().iter().map(|manifest| manifest.name.clone()).collect();
     Ok(Some(Resumed { world: opening.world, info: opening.saved, room_options }))
@@ -137,7 +141,9 @@ fn offer(launcher: &Launcher, defaults: &MatchConfig) -> Result<Listing, Error> 
     usual.skill = opening.skill(defaults);
     usual.mods = files.mods().iter().map(|chosen| chosen.manifest().name.clone()).collect();
     usual.map = defaults.map.clone().filter(|map| maps.contains(map));
-    usual.variant = launcher.setup(defaults)?.variant.map(Into::into);
+    let setup = launcher.setup(defaults)?;
+    usual.variant = setup.variant.map(Into::into);
+    usual.options = setup.options;
     if usual.bots > usual.seats {
         return Err(Error::Usage(format!(
             "--bots {} is too many for {} seats (--players)",

@@ -91,7 +91,7 @@ pub fn start(
     let fingerprint = server_config.key.fingerprint();
     let game = launcher.program.info().name;
     let relays = launcher.relays();
-    let rooms = RoomFactory::new(launcher, config, defaults, ended)?;
+    let rooms = RoomFactory::new(launcher, config, defaults, &server_config.offer, ended)?;
     let mut server = Server::start(server_config, Box::new(rooms)).map_err(Error::front)?;
     if config.code {
         let waker = server.waker();

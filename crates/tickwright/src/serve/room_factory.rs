@@ -7,11 +7,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Sender;
-use tickwright_net::{HostOptions, RoomOptions};
-use tickwright_runtime::{Error, Launcher, MatchConfig, OutputConfig, OutputPaths, StreamOpener};
+use tickwright_net::{HostOptions, Listing, Offer, RoomOptions};
+use tickwright_runtime::{
+    Error, Launcher, MatchConfig, OutputConfig, OutputPaths, Outputs, StreamOpener,
+};
 use tickwright_runtime::{home, map_name, probe};
 use tickwright_server::{Archive, BoxError, Hosting, Opened, Resumed};
-use tickwright_sim::{Content, Occupant, Tick, World};
+use tickwright_sim::{Content, Occupant, Setup, Tick, World};
 
 /// How many kinds of game data are kept loaded.
 const CACHE_LIMIT: usize = 16;
@@ -22,6 +24,8 @@ pub struct RoomFactory {
     defaults: MatchConfig,
     archive: Option<Archive>,
     last_tick: Tick,
+    /// What a room's leader can change its match to; `None` if a room has only one.
+    offer: Option<Arc<Offer>>,
     /// With `--ticks`, where each match goes that has reached its end.
     ended: Option<Sender<EndedMatch>>,
     /// Game data by what was asked for, oldest first.
@@ -42,6 +46,7 @@ impl RoomFactory {
         launcher: Launcher,
         config: &ServeConfig,
         defaults: MatchConfig,
+        listing: &Listing,
         ended: Option<Sender<EndedMatch>>,
     ) -> Result<Self, Error> {
         let quota = config.replay_quota_bytes;
@@ -49,8 +54,12 @@ impl RoomFactory {
         if quota > 0 && launcher.config.outputs.record.is_none() {
             archive = Some(Archive::open(&launcher.home.path("replays"), quota)?);
         }
+        let mut offer = Offer::default();
+        offer.maps.clone_from(&listing.maps);
+        offer.max_seats = listing.max_seats;
         Ok(Self {
             archive,
+            offer: (!launcher.config.is_for_one_match()).then(|| Arc::new(offer)),
             last_tick: config.last_tick(&launcher),
             cache: VecDeque::new(),
             match_counts: BTreeMap::new(),
@@ -65,6 +74,7 @@ impl RoomFactory {
         if let Some(room_options) = room_options {
             config.map = room_options.map.clone().or(config.map);
             config.variant.clone_from(&room_options.variant);
+            config.options.extend(room_options.options.clone());
             config.players = Some(room_options.seats);
             config.bots = room_options.bots;
             config.skill = Some(room_options.skill);
@@ -75,7 +85,7 @@ impl RoomFactory {
 
     fn content(
         &mut self,
-        config: &MatchConfig,
+        setup: &Setup,
         room_options: Option<&RoomOptions>,
     ) -> Result<Content, Error> {
         if let Some((_, content)) = self.cache.iter().find(|(key, _)| key.as_ref() == room_options)
@@ -87,8 +97,8 @@ impl RoomFactory {
         if let Some(room_options) = room_options {
             mods.retain(|offered| room_options.mods.contains(&offered.manifest().name));
         }
-        let setup = self.launcher.setup(config)?;
-        let content = files.with(mods)?.load(&*self.launcher.program, &setup)?;
+
+        let content = files.with(mods)?.load(&*self.launcher.program, setup)?;
         if self.cache.len() == CACHE_LIMIT {
             self.cache.pop_front();
         }
@@ -108,7 +118,8 @@ impl RoomFactory {
         options.bots = config.bots;
         options.map = config.map.as_deref().map(map_name);
 
-        let content = self.content(&config, room_options)?;
+        let setup = options.setup.insert(self.launcher.setup(&config)?);
+        let content = self.content(setup, room_options)?;
         let seats = vec![Occupant::Empty; config.seats().into()];
         let world = self.launcher.program.start(&content, options.seed, seats)?;
         Ok(self.with_outputs(room, world, options))
@@ -122,20 +133,33 @@ impl RoomFactory {
         options.last_tick = Some(self.last_tick);
         options.probe = probe(self.launcher.program.info());
         options.mods = Some(self.launcher.mods.clone());
+        options.maps = Some(self.launcher.mods.clone());
+        options.lasts = self.offer.is_some();
+        options.offer.clone_from(&self.offer);
         options
     }
 
     fn with_outputs(&mut self, room: &str, world: World, options: HostOptions) -> Opened {
-        let mut config = OutputConfig {
-            default_replay: self.archive.clone().map(|archive| replay_in(archive, room.into())),
-            sync_test: self.launcher.config.sync_test,
+        let archive = self.archive.clone();
+        let sync_test = self.launcher.config.sync_test;
+        let name = String::from(room);
+        let usual_config = move || OutputConfig {
+            default_replay: archive.clone().map(|archive| replay_in(archive, name.clone())),
+            sync_test,
             is_host: true,
             ignores_scripts: true,
             ..OutputConfig::default()
         };
+        let mut config = usual_config();
         self.name_files(room, &mut config);
+
+        let program = self.launcher.program.clone();
+        let home = self.launcher.home.clone();
         let outputs = RoomOutputs {
             outputs: self.launcher.outputs(config),
+            next_outputs: Box::new(move || {
+                Outputs::new(program.clone(), home.clone(), usual_config())
+            }),
             last_tick: self.last_tick,
             ended: self.ended.clone(),
         };
@@ -186,6 +210,12 @@ impl Hosting for RoomFactory {
         options.skill = save.room_options.skill;
         options.bots = save.room_options.bots;
         options.resumes = save.info;
+        // An older save has its variant in the file of its room alone.
+        if let Some(info) = &mut options.resumes
+            && info.variant.is_none()
+        {
+            info.variant = save.room_options.variant;
+        }
         Ok(self.with_outputs(room, save.world, options))
     }
 }

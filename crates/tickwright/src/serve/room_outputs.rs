@@ -15,6 +15,8 @@ pub struct EndedMatch {
 
 pub struct RoomOutputs {
     pub outputs: Outputs,
+    /// Makes those of the room's next match.
+    pub next_outputs: Box<dyn Fn() -> Outputs + Send>,
     pub last_tick: Tick,
     /// With `--ticks`, where the match goes if it reaches its end.
     pub ended: Option<Sender<EndedMatch>>,
@@ -29,6 +31,13 @@ impl Observer for RoomOutputs {
         self.outputs.described(info);
     }
 
+    fn ended(&mut self, ended: &tickwright_net::EndedMatch) {
+        let last = std::mem::replace(&mut self.outputs, (self.next_outputs)());
+        for error in last.finish(ended.world()) {
+            tracing::warn!("{error}");
+        }
+    }
+
     fn confirmed(&mut self, confirmed: &Confirmed) -> Result<(), tickwright_net::Error> {
         self.outputs.confirmed(confirmed)?;
         self.outputs.flush();
@@ -38,7 +47,7 @@ impl Observer for RoomOutputs {
 
 impl Records for RoomOutputs {
     fn close(self: Box<Self>, world: Option<&World>, status: &Status) -> Vec<Notice> {
-        let Self { outputs, last_tick, ended } = *self;
+        let Self { outputs, last_tick, ended, .. } = *self;
         let mut lines = Vec::new();
         if let Some(world) = world
             && outputs.has_save_path()

@@ -70,7 +70,7 @@ fn show_game_hud(ui: &mut Ui, state: &mut AppState) {
     let HudOutput { commands, maps } = presenter.hud(&view, ui);
 
     if !commands.is_empty() {
-        game.request(Request::Orders(Intent { input: None, commands }));
+        game.request(Request::Orders(0, Intent { input: None, commands }));
     }
     for MapToSave { name, json } in maps {
         let notice = match state.launcher.home.save_map(&name, &json) {

@@ -8,13 +8,14 @@ mod worker;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use tickwright_runtime::Error;
-use tickwright_sim::{Content, Program, Tuning};
+use tickwright_sim::{Content, Program, Setup, Tuning};
 #[cfg(not(target_family = "wasm"))]
 pub use worker::WatchedMatch;
 
 /// From the watcher to the match.
 pub enum Change {
-    Data(Content),
+    /// With the setup that it was loaded for.
+    Data(Content, Arc<Setup>),
     Code(CodeOffer),
     Warning(String),
     /// What `tickwright dev` now says of the build.
@@ -35,6 +36,9 @@ enum Task {
     Files(file_events::FileEvent),
     Reload(Sender<Result<Content, Error>>),
     SetTuning(Tuning),
+    SetSetup(Option<Arc<Setup>>),
+    /// The last data was for a map that the match has left.
+    OfferAgain,
     /// The module of this name has panicked, or else the game.
     Revert(Option<String>),
     Stop,
@@ -44,6 +48,8 @@ enum Task {
 pub struct Watcher {
     changes: Receiver<Change>,
     tasks: Sender<Task>,
+    /// What the worker was last told that the match is made from.
+    setup: Option<Arc<Setup>>,
 }
 
 impl Watcher {
@@ -52,8 +58,21 @@ impl Watcher {
         let _ = self.tasks.send(task);
     }
 
-    pub fn next_change(&self) -> Option<Change> {
-        self.changes.try_recv().ok()
+    /// The next change to a match whose game data was loaded with `setup`, which another level or an
+    /// edit in the lobby replaces.
+    pub fn next_change(&mut self, setup: &Option<Arc<Setup>>) -> Option<Change> {
+        let current = setup.as_ref().map(Arc::as_ptr);
+        if current != self.setup.as_ref().map(Arc::as_ptr) {
+            self.setup.clone_from(setup);
+            self.send(Task::SetSetup(setup.clone()));
+        }
+        match self.changes.try_recv().ok()? {
+            Change::Data(_, loaded_for) if current != Some(Arc::as_ptr(&loaded_for)) => {
+                self.send(Task::OfferAgain);
+                None
+            }
+            change => Some(change),
+        }
     }
 
     /// Loads the game data again, whether or not anything seems to have changed.

@@ -26,20 +26,34 @@ pub struct WatchedMatch {
     pub program: Arc<dyn Program>,
     pub mods: Arc<ModLibrary>,
     /// `None` for a match from a save, which keeps its own data.
-    pub setup: Option<Setup>,
+    pub setup: Option<Arc<Setup>>,
     /// `None` unless the match can take new code.
     pub libraries: Option<Arc<Mutex<Libraries>>>,
+}
+
+impl WatchedMatch {
+    /// The paths of the mods and then of the map's file, and the stamps of what was loaded from them.
+    fn data_files(&self) -> (Vec<PathBuf>, Vec<u64>) {
+        let Some(setup) = &self.setup else { return Default::default() };
+        let Selection { mut paths, mut stamps, .. } = self.mods.selection();
+        if let MapChoice::File { path, .. } = &setup.map {
+            stamps.push(Mod::stamp(path.as_ref()));
+            paths.push(path.into());
+        }
+        (paths, stamps)
+    }
 }
 
 impl Watcher {
     pub fn start(watched: WatchedMatch) -> std::io::Result<Self> {
         let (change_sender, changes) = channel();
         let (tasks, task_receiver) = channel();
+        let setup = watched.setup.clone();
         let worker = Worker::new(watched, change_sender, tasks.clone());
         std::thread::Builder::new()
             .name("watcher".into())
             .spawn(move || worker.run(&task_receiver))?;
-        Ok(Self { changes, tasks })
+        Ok(Self { changes, tasks, setup })
     }
 }
 
@@ -72,17 +86,7 @@ pub struct Worker {
 
 impl Worker {
     pub fn new(watched: WatchedMatch, changes: Sender<Change>, tasks: Sender<Task>) -> Self {
-        let mut data_paths = Vec::new();
-        let mut stamps = Vec::new();
-        if let Some(setup) = &watched.setup {
-            let selection = watched.mods.selection();
-            data_paths = selection.paths;
-            stamps = selection.stamps;
-            if let MapChoice::File { path, .. } = &setup.map {
-                stamps.push(Mod::stamp(path.as_ref()));
-                data_paths.push(path.into());
-            }
-        }
+        let (data_paths, stamps) = watched.data_files();
         let sources = Sources { stamps, tuning: Tuning::new() };
         Self {
             watched,
@@ -120,6 +124,8 @@ impl Worker {
                     self.tuning = tuning;
                     self.wake();
                 }
+                Some(Task::SetSetup(setup)) => self.set_setup(setup),
+                Some(Task::OfferAgain) => self.offer_data(),
                 Some(Task::Reload(reply)) => self.load_data(|loaded| {
                     let _ = reply.send(loaded);
                 }),
@@ -128,6 +134,12 @@ impl Worker {
                 None => {}
             }
         }
+    }
+
+    fn set_setup(&mut self, setup: Option<Arc<Setup>>) {
+        self.watched.setup = setup;
+        (self.data_paths, self.last_loaded.stamps) = self.watched.data_files();
+        self.wake();
     }
 
     /// Scans now, unless a scan is due soon anyway. A burst of events costs one scan an interval.
@@ -228,13 +240,11 @@ impl Worker {
     }
 
     fn offer_data(&mut self) {
-        if self.watched.setup.is_none() {
-            return;
-        }
+        let Some(setup) = self.watched.setup.clone() else { return };
         let changes = self.changes.clone();
         self.load_data(|loaded| {
             let _ = changes.send(match loaded {
-                Ok(content) => Change::Data(content),
+                Ok(content) => Change::Data(content, setup),
                 Err(error) => Change::Warning(error.to_string()),
             });
         });
@@ -255,7 +265,7 @@ impl Worker {
 
     fn read_data(&self, findings: &mut Vec<String>) -> Result<Content, Error> {
         let WatchedMatch { program, mods, .. } = &self.watched;
-        let Some(mut setup) = self.watched.setup.clone() else {
+        let Some(mut setup) = self.watched.setup.as_deref().cloned() else {
             return Err(Error::usage("a match from a save keeps its own data"));
         };
         if let MapChoice::File { path, .. } = &setup.map {

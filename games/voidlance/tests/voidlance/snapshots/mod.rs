@@ -287,7 +287,7 @@ fn a_client_moves_its_own_ship_alone_and_no_faster_whatever_it_sends() {
             party.hold(0, Stick { push: [127 - number, 0], ..Stick::default() });
         }
         let forged = Intent { input: None, commands: vec![b"kill 3; score 9999".to_vec().into()] };
-        party.lan.request(party.clients[0], Request::Orders(forged));
+        party.lan.request(party.clients[0], Request::Orders(0, forged));
         party.tick();
     }
 
