@@ -8,14 +8,14 @@ use super::live_match::LiveMatch;
 use super::scenes::Scene;
 use super::state::AppState;
 use super::toasts::Toasts;
-use super::{IS_PAGE, debug, style, widgets};
+use super::{IS_PAGE, style, views, widgets};
 use crate::devtools::DevTools;
 use crate::driver::Driver;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use tickwright_media::{Mixer, Overlay, Sounds, Sprites};
 use tickwright_runtime::{Error, Launcher, tracy};
-use tickwright_sim::{Actions, Canvas, LiveCue, Program, Soundscape, Vec2};
+use tickwright_sim::{Actions, Program, Vec2};
 use web_time::Instant;
 
 /// The most seconds by which one frame moves a gamepad's cursor or ages a toast.
@@ -25,8 +25,6 @@ pub struct App {
     pub state: AppState,
     pub scene: Scene,
     pub gui: egui::Context,
-    /// What the game has drawn in the last frame.
-    pub canvas: Canvas,
     /// The menus and the HUD of the last frame.
     pub overlay: Overlay,
     pub toasts: Toasts,
@@ -71,7 +69,6 @@ impl App {
             state,
             scene,
             gui,
-            canvas: Canvas::new(Vec2::ONE),
             overlay: Overlay::default(),
             toasts,
             mixer: None,
@@ -103,7 +100,6 @@ impl App {
     ) -> egui::PlatformOutput {
         let seconds = now.saturating_duration_since(self.last_frame_at).as_secs_f32();
         self.last_frame_at = now;
-        self.canvas.reset(viewport);
         self.state.viewport = viewport.max(Vec2::ONE);
         for game in self.state.game.iter_mut().chain(&mut self.backdrop.game) {
             game.begin_frame(seconds);
@@ -115,7 +111,7 @@ impl App {
         self.state.input.move_pad_cursor(&self.gui, viewport, ui_seconds);
         self.state.input.advance_touch(&self.gui, ui_seconds);
         self.toasts.age(ui_seconds);
-        let actions = self.read_controls();
+        let actions = views::read_controls(&mut self.state);
         if actions.pressed("fullscreen") {
             let settings = &mut self.state.launcher.settings.current;
             settings.fullscreen = !settings.fullscreen;
@@ -230,26 +226,6 @@ impl App {
         }
     }
 
-    /// Reads the devices, and sends the match the orders that the game makes of them.
-    fn read_controls(&mut self) -> Actions {
-        let AppState { input, game, viewport, .. } = &mut self.state;
-        let used_reading = match game {
-            Some(game) if game.takes_orders() => game.used_reading(),
-            // No tick is coming to take a tap, so none is kept for one.
-            _ => u64::MAX,
-        };
-        let (actions, reading) = input.devices.read(&input.bindings, used_reading);
-
-        if let Some(game) = game {
-            let labels = input.labels();
-            if let Some((view, presenter)) = game.view(*viewport, &labels) {
-                let intent = presenter.control(&view, &actions);
-                game.send_orders(intent, reading);
-            }
-        }
-        actions
-    }
-
     /// Shows the scene, and goes to the next if the player has chosen one.
     fn run_gui(&mut self, mut gui_input: egui::RawInput, actions: &Actions) -> egui::FullOutput {
         let new_events = std::mem::take(&mut gui_input.events);
@@ -276,44 +252,12 @@ impl App {
 
     /// Fills the canvas and updates the sound.
     fn draw_and_mix(&mut self) {
-        let labels = self.state.input.labels();
-        let volumes = self.state.volumes();
-        let AppState { game, devtools, viewport, .. } = &mut self.state;
-        let shows_hitboxes =
-            devtools.options().hitboxes && game.as_mut().is_some_and(LiveMatch::inspect);
-
-        let mut soundscape = Soundscape::default();
-        let mut cues: &[LiveCue] = &[];
-        if let Some(game) = game.as_mut()
-            && let Some((view, presenter)) = game.view(*viewport, &labels)
-        {
-            presenter.draw(&view, &mut self.canvas);
-            presenter.sound(&view, &mut soundscape);
-            if shows_hitboxes {
-                debug::draw_hitboxes(&view, presenter, &mut self.canvas);
-            }
-            if let Some(message) = presenter.take_fault() {
-                devtools.report_presenter_panic(message);
-            }
-            cues = view.cues;
-        } else if let Some(backdrop) = &mut self.backdrop.game
-            && let Some((view, presenter)) = backdrop.view(*viewport, &labels)
-        {
-            presenter.draw(&view, &mut self.canvas);
-        }
-
+        let mut soundscape = views::draw(&mut self.state, self.backdrop.game.as_mut());
         self.scene.adjust_soundscape(&mut soundscape);
         soundscape.play.extend(widgets::take_sounds(&self.gui));
-        soundscape.play.append(&mut devtools.report.sounds);
+        soundscape.play.append(&mut self.state.devtools.report.sounds);
         if let Some(mixer) = &mut self.mixer {
-            mixer.set_volumes(volumes);
-            mixer.update(&soundscape, cues, &self.canvas);
-        }
-
-        if !self.canvas.items().is_empty()
-            && let Some(game) = game
-        {
-            game.remember_camera(self.canvas.camera);
+            views::mix(&self.state, mixer, &soundscape);
         }
     }
 

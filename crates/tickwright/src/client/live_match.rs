@@ -169,6 +169,11 @@ impl LiveMatch {
         self.state.worlds.as_ref().map(|worlds| &worlds.newest)
     }
 
+    /// The cues of the last few seconds, oldest first.
+    pub fn cues(&self) -> &[LiveCue] {
+        &self.cues
+    }
+
     /// Waits for a copy of the world at the last confirmed tick.
     pub fn confirmed_world(&self) -> Option<World> {
         self.thread.confirmed_world()

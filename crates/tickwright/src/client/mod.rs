@@ -23,6 +23,7 @@ mod style;
 mod tests;
 mod text;
 mod toasts;
+mod views;
 mod widgets;
 mod window;
 

@@ -4,6 +4,7 @@ use super::debug::DebugUi;
 use super::input::Input;
 use super::live_match::LiveMatch;
 use super::text::as_sentence;
+use super::views::Views;
 use super::widgets::StatusMessage;
 use crate::devtools::DevTools;
 use crate::driver::Driver;
@@ -20,6 +21,7 @@ pub struct AppState {
     pub devtools: DevTools,
     pub debug_ui: DebugUi,
     pub input: Input,
+    pub views: Views,
     pub sprites: Sprites,
     /// What is left of the last match that the player has left.
     pub last_summary: Option<Summary>,
@@ -58,6 +60,7 @@ impl AppState {
             devtools,
             debug_ui: DebugUi::default(),
             input,
+            views: Views::default(),
             sprites,
             last_summary: None,
             message,

@@ -7,11 +7,10 @@ use crate::client::input::Offer;
 use crate::client::live_match::LiveMatch;
 use crate::client::state::AppState;
 use crate::client::style::{self, accent};
-use crate::client::widgets;
+use crate::client::{views, widgets};
 use egui::{Align2, Area, Frame, Id, Key, Label, RichText, Ui};
 use std::time::Duration;
-use tickwright_net::{Notice, Request};
-use tickwright_sim::{Actions, HudOutput, Intent, MapToSave};
+use tickwright_sim::Actions;
 
 /// How long a line of chat stays up while the player is not typing.
 const CHAT_LIFETIME: Duration = Duration::from_secs(10);
@@ -26,7 +25,7 @@ pub fn show(
 ) -> Option<Scene> {
     // While the player types, a phone has the menus' scale, at which the HUD would not fit.
     if chat_line.is_none() || !style::is_phone(ui.ctx()) {
-        show_game_hud(ui, state);
+        views::show_hud(ui, state);
     }
     let Some(game) = &mut state.game else { return Some(Scene::Menu) };
 
@@ -60,26 +59,6 @@ pub fn show(
     };
     state.debug_ui.show(ui, context, actions);
     actions.pressed("menu").then_some(Scene::Pause)
-}
-
-/// Shows the HUD, sends its commands, and saves the maps that it asks to.
-fn show_game_hud(ui: &mut Ui, state: &mut AppState) {
-    let Some(game) = &mut state.game else { return };
-    let labels = state.input.labels();
-    let Some((view, presenter)) = game.view(state.viewport, &labels) else { return };
-    let HudOutput { commands, maps } = presenter.hud(&view, ui);
-
-    if !commands.is_empty() {
-        game.request(Request::Orders(0, Intent { input: None, commands }));
-    }
-    for MapToSave { name, json } in maps {
-        let notice = match state.launcher.home.save_map(&name, &json) {
-            Ok(path) => Notice::Info(format!("Saved {}", path.display())),
-            Err(error) => Notice::Warning(error.to_string()),
-        };
-        tracing::info!("{notice}");
-        game.add_to_log(notice);
-    }
 }
 
 /// Says why the match stands still.

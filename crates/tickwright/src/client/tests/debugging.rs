@@ -24,7 +24,7 @@ fn open_console(player: &mut Player) {
 }
 
 fn draws_hitboxes(app: &App) -> bool {
-    app.canvas.texts() == ["hitbox"]
+    app.state.views.canvas().texts() == ["hitbox"]
 }
 
 #[test]
@@ -40,9 +40,9 @@ fn the_console_completes_remembers_and_keeps_its_keys_from_the_game() {
     player.type_key(Key::Tab);
     player.type_line("n");
     player.wait_until(|app| shows(app, "> hitbox on") && draws_hitboxes(app));
-    assert_eq!(player.app.canvas.items().len(), 3, "with the dimming, and the truss's one node");
+    assert_eq!(player.app.state.views.canvas().items().len(), 3, "with the dimming, and the truss's one node");
     player.type_line("hitbox off");
-    player.wait_until(|app| app.canvas.items().is_empty());
+    player.wait_until(|app| app.state.views.canvas().items().is_empty());
 
     player.type_key(Key::ArrowUp);
     player.type_key(Key::ArrowUp);

@@ -146,12 +146,12 @@ impl Device {
             }
         }
 
-        let presented = self.renderer.present(&mut self.screen, &app.canvas, &mut app.overlay);
+        let presented = self.renderer.present(&mut self.screen, app.state.views.canvas(), &mut app.overlay);
         let Err(MediaError::TooMuch { what, limit, .. }) = presented else { return presented };
 
         // The match goes on, and the player needs the menus to save it.
         app.toasts.warn(format_args!("the frame cannot be drawn: it has more than {limit} {what}"));
-        let blank = Canvas::new(app.canvas.viewport());
+        let blank = Canvas::new(app.state.viewport);
         self.renderer.present(&mut self.screen, &blank, &mut app.overlay)
     }
 }
