@@ -20,9 +20,13 @@ pub use assets::check_assets;
 pub use audio::{AudioOutput, Mixer, SampleSource, SoundEvent, Sounds, Volumes};
 pub use error::Error;
 pub use input::{
-    BindingError, Bindings, Control, Devices, Gamepads, KeyLabels, Pad, UnknownControl,
+    BindingError, Bindings, Control, Devices, Gamepads, KeyLabels, Pad, PadChange, PadEvent,
+    UnknownControl,
 };
-pub use render::{Gpu, Image, Mips, Overlay, Renderer, Screen, SpriteLoader, Sprites, encode_png};
+pub use render::{
+    Gpu, Image, Mips, Overlay, Pane, Renderer, Screen, SpriteLoader, Sprites, encode_png,
+    paint_canvas,
+};
 
 /// The engine's typeface, Play, in its regular weight.
 pub const FONT: &[u8] = include_bytes!("../assets/Play-Regular.ttf");

@@ -3,7 +3,16 @@
 /** @typedef {(pad: number, part: number, value: number) => void} OnMove */
 /** @typedef {(pad: number) => void} OnPad */
 
-/** @type {{ onButton: OnMove, onAxis: OnMove, onUnplugged: OnPad, onUnknown: OnPad } | undefined} */
+/**
+ * @typedef {object} Handlers
+ * @property {OnMove} onButton
+ * @property {OnMove} onAxis
+ * @property {OnPad} onPlugged
+ * @property {OnPad} onUnplugged
+ * @property {OnPad} onUnknown
+ */
+
+/** @type {Handlers | undefined} */
 let handlers;
 /** @type {Map<number, { buttons: number[], axes: number[] }>} By the pad's number. */
 let lastRead = new Map();
@@ -11,11 +20,12 @@ let lastRead = new Map();
 /**
  * @param {OnMove} onButton
  * @param {OnMove} onAxis
+ * @param {OnPad} onPlugged
  * @param {OnPad} onUnplugged
  * @param {OnPad} onUnknown It is called for a new pad that does not have the standard layout.
  */
-export function watch(onButton, onAxis, onUnplugged, onUnknown) {
-  handlers = { onButton, onAxis, onUnplugged, onUnknown };
+export function watch(onButton, onAxis, onPlugged, onUnplugged, onUnknown) {
+  handlers = { onButton, onAxis, onPlugged, onUnplugged, onUnknown };
 }
 
 /** @returns {Gamepad[]} None where the browser, or the site around a frame, forbids them. */
@@ -50,6 +60,9 @@ export function read() {
   for (const pad of connectedPads()) {
     const before = lastRead.get(pad.index);
     const after = { buttons: pad.buttons.map((button) => button.value), axes: [...pad.axes] };
+    if (!before) {
+      handlers.onPlugged(pad.index);
+    }
     if (!before && pad.mapping !== "standard") {
       handlers.onUnknown(pad.index);
     }

@@ -65,6 +65,8 @@ struct Arena;
 
 impl Game for Arena {
     const NAME: &str = "arena";
+    // Players at one machine all see the whole arena, so they need no split screen.
+    const SCREEN: couch::Screen = couch::Screen::Shared;
     const ACTIONS: &[(&str, &str)] = &[
         ("left", "KeyA ArrowLeft PadMoveLeft"),
         ("right", "KeyD ArrowRight PadMoveRight"),
@@ -89,6 +91,12 @@ impl Game for Arena {
     fn score(world: &World, seat: Seat) -> Option<i64> {
         let ship = find_ship(world, seat)?;
         Some(ship.score.into())
+    }
+
+    fn figures(world: &World, seat: Seat) -> Vec<results::Figure> {
+        let kills = find_ship(world, seat).map_or(0, |ship| ship.score);
+        let all_kills: u32 = world.query::<&Ship>().iter().map(|ship| ship.score).sum();
+        vec![results::Figure::new("Share of kills", 100 * kills / all_kills.max(1)).unit("%")]
     }
 
     fn bot(world: &World, bot: &mut Bot, orders: &mut Orders<Self>) {

@@ -6,12 +6,14 @@
 mod bot;
 #[doc(hidden)]
 pub mod data;
+mod figures;
 #[doc(hidden)]
 pub mod rules;
 #[cfg(feature = "client")]
 #[doc(hidden)]
 pub mod view;
 
+use tickwright::results::Figure;
 #[cfg(feature = "client")]
 use tickwright::{Actions, Canvas, Soundscape, Tuning, View, egui::Ui};
 use tickwright::{Bot, Color, Game, Orders, Rules, Seat, Theme, World};
@@ -47,6 +49,10 @@ impl Game for Redoubt {
 
     fn team(world: &World, seat: Seat) -> u16 {
         world.data::<data::Data>().team(seat)
+    }
+
+    fn figures(world: &World, seat: Seat) -> Vec<Figure> {
+        figures::of(world, seat)
     }
 
     fn bot(world: &World, bot: &mut Bot, orders: &mut Orders<Self>) {

@@ -10,6 +10,8 @@ pub mod data;
 pub mod rules;
 mod view;
 
+use tickwright::couch::Screen;
+use tickwright::results::Figure;
 use tickwright::{
     Actions, Bot, Canvas, Color, Game, Mode, Orders, Rules, Seat, Soundscape, Theme, Vec2, View,
     World,
@@ -30,6 +32,7 @@ impl Game for Voidlance {
     const MAX_SEATS: u16 = 4;
     const COOPERATIVE: bool = true;
     const NET: Mode = Mode::Snapshot;
+    const SCREEN: Screen = Screen::Shared;
     const MAPS: &str = "stages";
     const THEME: Theme =
         Theme::new(Color::hex(0x10142a), Color::hex(0x6fe3ff), Color::hex(0xe8eef7));
@@ -52,6 +55,20 @@ impl Game for Voidlance {
     fn score(world: &World, seat: Seat) -> Option<i64> {
         let pilot = world.resource::<rules::Crew>().pilot(seat)?;
         Some(pilot.score.into())
+    }
+
+    fn figures(world: &World, seat: Seat) -> Vec<Figure> {
+        let crew = world.resource::<rules::Crew>();
+        let Some(pilot) = crew.pilot(seat) else { return Vec::new() };
+        let crew_score: i64 = crew.pilots().iter().map(|pilot| i64::from(pilot.score)).sum();
+        // Each cleared stage has given everyone a ship.
+        let stages_cleared = world.resource::<rules::Stats>().stages_cleared as i64;
+        let ships_given = i64::from(rules::hull(world, seat).lives) + stages_cleared;
+        vec![
+            Figure::new("Share", 100 * i64::from(pilot.score) / crew_score.max(1)).unit("%"),
+            Figure::new("Ships lost", (ships_given - i64::from(pilot.lives)).max(0)),
+            Figure::new("Ships left", pilot.lives),
+        ]
     }
 
     fn bot(world: &World, bot: &mut Bot, orders: &mut Orders<Self>) {

@@ -130,13 +130,14 @@ impl Mixer {
     }
 
     /// Brings what is heard in line with one rendered frame: its soundscape, and its cues as placed
-    /// by the canvas's camera. A cue that is new starts its sound, and one that was withdrawn stops it.
-    pub fn update(&mut self, soundscape: &Soundscape, cues: &[LiveCue], canvas: &Canvas) {
+    /// by the camera of the nearest of `canvases`. A cue that is new starts its sound, and one that was
+    /// withdrawn stops it.
+    pub fn update(&mut self, soundscape: &Soundscape, cues: &[LiveCue], canvases: &[&Canvas]) {
         let music_at_full_volume = soundscape.music.map(|name| (name, 1.0));
         self.acoustics.update(soundscape);
         self.music.update(&self.sounds.library.music, music_at_full_volume.as_slice());
         self.ambience.update(&self.sounds.library.ambience, &soundscape.ambience);
-        self.voices.update(&self.sounds, soundscape, cues, canvas);
+        self.voices.update(&self.sounds, soundscape, cues, canvases);
     }
 
     /// How far ahead music and ambience are decoded, which other threads do. Reading samples

@@ -75,7 +75,7 @@ impl Voices {
         sounds: &Sounds,
         soundscape: &Soundscape,
         cues: &[LiveCue],
-        canvas: &Canvas,
+        canvases: &[&Canvas],
     ) {
         self.playing.retain_mut(|voice| voice.keep_playing(cues));
 
@@ -88,7 +88,7 @@ impl Voices {
         let mut requests = Vec::new();
         for cue in cues.iter().filter(|cue| cue.id > already_heard) {
             self.newest_cue = self.newest_cue.max(cue.id);
-            if let Some(request) = Request::for_cue(cue, soundscape, canvas)
+            if let Some(request) = Request::for_cue(cue, soundscape, canvases)
                 && sounds.library.effects.contains_key(&request.name)
             {
                 requests.push(request);
@@ -152,10 +152,13 @@ impl Voice {
 
 impl Request {
     /// `None` for a cue that is too old, or that has no place in the view.
-    fn for_cue(live: &LiveCue, soundscape: &Soundscape, canvas: &Canvas) -> Option<Self> {
-        // From the middle of the view, in half its widths: full loudness on screen.
-        let half_width = canvas.pixel() * canvas.viewport().x / 2.0;
-        let offset = (live.cue.at - canvas.camera.centre) / half_width;
+    fn for_cue(live: &LiveCue, soundscape: &Soundscape, canvases: &[&Canvas]) -> Option<Self> {
+        // From the middle of the nearest view, in half its widths: full loudness on screen.
+        let offsets = canvases.iter().map(|canvas| {
+            let half_width = canvas.pixel() * canvas.viewport().x / 2.0;
+            (live.cue.at - canvas.camera.centre) / half_width
+        });
+        let offset = offsets.min_by(|first, second| first.length().total_cmp(&second.length()))?;
         let is_audible = live.age < STALE_SECONDS && offset.is_finite();
         if !is_audible {
             return None;

@@ -41,6 +41,19 @@ impl Bindings {
         self.actions.iter().map(|binding| (binding.action, binding.controls.as_slice()))
     }
 
+    /// The controls of `action`; none if the game has no such action.
+    pub fn controls(&self, action: &str) -> &[Control] {
+        match self.actions.iter().find(|binding| binding.action == action) {
+            Some(binding) => &binding.controls,
+            None => &[],
+        }
+    }
+
+    /// Whether any action has `control`.
+    pub fn has(&self, control: Control) -> bool {
+        self.actions.iter().any(|binding| binding.controls.contains(&control))
+    }
+
     /// The controls of `action`, to change; `None` if the game has no such action.
     pub fn controls_mut(&mut self, action: &str) -> Option<&mut Vec<Control>> {
         let binding = self.actions.iter_mut().find(|binding| binding.action == action)?;

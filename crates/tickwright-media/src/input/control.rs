@@ -13,7 +13,7 @@ pub enum Control {
     Key(KeyCode),
     /// A mouse button.
     Mouse(MouseButton),
-    /// A button, trigger or stick direction of any gamepad.
+    /// A button, trigger or stick direction of a gamepad.
     Pad(Pad),
 }
 

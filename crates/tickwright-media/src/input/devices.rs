@@ -15,6 +15,8 @@ pub struct Devices {
     queue: VecDeque<Change>,
     pointer: Option<Vec2>,
     pointer_radius: f32,
+    /// The part of the window that the pointer counts in; `None` for all of it.
+    area: Option<egui::Rect>,
     controls: HashMap<Source, ControlState>,
     /// How many readings there have been.
     readings: u64,
@@ -80,6 +82,18 @@ impl ControlState {
 }
 
 impl Devices {
+    /// Devices at rest, whose readings have the same numbers as those of `other` if both are read as
+    /// often.
+    pub fn in_step_with(other: &Self) -> Self {
+        Self { readings: other.readings, ..Self::default() }
+    }
+
+    /// Has the pointer be measured from the corner of `area`, which is in pixels. Outside it there
+    /// is no pointer and the mouse does nothing, except to finish a drag. `None` is the whole window.
+    pub fn set_area(&mut self, area: Option<egui::Rect>) {
+        self.area = area;
+    }
+
     /// Notes that a control has moved to `value`, from 0 to 1.
     pub fn set(&mut self, control: Control, value: f32) {
         self.queue.push_back(Change::Control(Source::Bound(control), value));
@@ -123,6 +137,9 @@ impl Devices {
         while let Some(change) = self.queue.pop_front() {
             match change {
                 Change::Pointer(pointer) => self.pointer = pointer,
+                Change::Scroll(_) if self.points_elsewhere() => {}
+                Change::Control(Source::Bound(Control::Mouse(_)), DOWN..)
+                    if self.points_elsewhere() => {}
                 Change::Scroll(notches) => actions.scroll += notches,
                 Change::ReleaseAll => {
                     for state in self.controls.values_mut() {
@@ -143,8 +160,31 @@ impl Devices {
                 }
             }
         }
-        actions.pointer = self.pointer;
+        actions.pointer = self.pointer_in_area();
         actions.pointer_radius = self.pointer_radius;
+    }
+
+    fn points_elsewhere(&self) -> bool {
+        match (self.area, self.pointer) {
+            (Some(area), Some(pointer)) => !area.contains(egui::pos2(pointer.x, pointer.y)),
+            _ => false,
+        }
+    }
+
+    fn pointer_in_area(&self) -> Option<Vec2> {
+        let Some(area) = self.area else { return self.pointer };
+        if self.points_elsewhere() && !self.is_dragging() {
+            return None;
+        }
+        Some(self.pointer? - Vec2::new(area.left(), area.top()))
+    }
+
+    /// Whether a mouse button is down, or has only just come up.
+    fn is_dragging(&self) -> bool {
+        self.controls.iter().any(|(source, state)| {
+            let is_mouse = matches!(source, Source::Bound(Control::Mouse(_)));
+            is_mouse && (state.is_down() || state.released)
+        })
     }
 
     /// The actions now, and the number of this reading. `used` is the number of the last reading

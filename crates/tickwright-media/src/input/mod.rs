@@ -9,5 +9,5 @@ mod labels;
 pub use bindings::{BindingError, Bindings};
 pub use control::{Control, Pad, UnknownControl};
 pub use devices::Devices;
-pub use gamepads::Gamepads;
+pub use gamepads::{Gamepads, PadChange, PadEvent};
 pub use labels::KeyLabels;

@@ -3,6 +3,7 @@
 use super::atlas::{Atlas, Region};
 use super::glyphs::Glyphs;
 use super::instances::{Burst, PARTICLES_PER_BURST, Quad, QuadKind, STAMP_SIZE};
+use super::panes;
 use crate::Error;
 use std::ops::Range;
 use tickwright_sim::{Align, Canvas, Emitter, Item, Name, Shape, Vec2};
@@ -61,6 +62,7 @@ pub enum InstanceKind {
     },
 }
 
+#[derive(Clone)]
 pub struct DrawCall {
     pub kind: InstanceKind,
     pub instances: Range<u32>,
@@ -113,13 +115,22 @@ impl Batcher {
         }
     }
 
-    /// Replaces the instances and the draw calls with those of `canvas`.
-    pub fn fill(&mut self, queue: &wgpu::Queue, canvas: &Canvas) {
+    /// Replaces the instances and the draw calls with those of `canvas`. They begin with its
+    /// background if `needs_background`.
+    pub fn fill(&mut self, queue: &wgpu::Queue, canvas: &Canvas, needs_background: bool) {
         self.quads.clear();
         self.bursts.clear();
         self.draw_calls.clear();
         self.flushed_quads = 0;
         self.flushed_bursts = 0;
+
+        if needs_background {
+            let background = panes::background_of(canvas);
+            for item in background.items() {
+                self.add(queue, &background, item);
+            }
+            self.flush();
+        }
 
         let mut groups = std::mem::take(&mut self.groups);
         sort_into_groups(canvas.items(), &mut groups);

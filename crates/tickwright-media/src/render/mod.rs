@@ -12,6 +12,7 @@ mod glyphs;
 mod gpu;
 mod instances;
 mod overlay;
+mod panes;
 mod pipeline;
 mod raster;
 mod resources;
@@ -28,10 +29,12 @@ pub(crate) use dds::DdsError;
 pub use gpu::Gpu;
 pub use overlay::Overlay;
 use overlay::OverlayPainter;
-use pipeline::Pipelines;
+use panes::Scissor;
+pub use panes::{Pane, paint_canvas};
+use pipeline::{CanvasBuffers, Pipelines, Placement};
 pub use screen::Screen;
 pub use sprites::{SpriteLoader, Sprites};
-use tickwright_sim::Canvas;
+use tickwright_sim::{Canvas, Color, Vec2};
 
 /// Draws canvases to a window or into an [`Image`].
 pub struct Renderer {
@@ -40,7 +43,11 @@ pub struct Renderer {
     mips: Mips,
     batcher: Batcher,
     pipelines: Pipelines,
+    /// For the panes, and after them the canvases within the overlay.
+    canvases: Vec<CanvasBuffers>,
     overlay_painter: OverlayPainter,
+    /// For the panes that have an overlay. Each egui context numbers its own textures.
+    pane_painters: Vec<OverlayPainter>,
 }
 
 impl Renderer {
@@ -63,13 +70,23 @@ impl Renderer {
         let pipelines = Pipelines::new(&gpu.device, format, &atlas);
         let overlay_painter = OverlayPainter::new(&gpu.device, format);
         gpu.check()?;
-        Ok(Self { batcher: Batcher::new(atlas), gpu, format, mips, pipelines, overlay_painter })
+        Ok(Self {
+            batcher: Batcher::new(atlas),
+            gpu,
+            format,
+            mips,
+            pipelines,
+            canvases: Vec::new(),
+            overlay_painter,
+            pane_painters: Vec::new(),
+        })
     }
 
     /// Draws with these from now on.
     pub fn set_sprites(&mut self, sprites: &Sprites) -> Result<(), Error> {
         let atlas = Atlas::new(&self.gpu, sprites, self.mips)?;
         self.pipelines = Pipelines::new(&self.gpu.device, self.format, &atlas);
+        self.canvases.clear();
         self.batcher = Batcher::new(atlas);
         self.gpu.check()
     }
@@ -79,20 +96,21 @@ impl Renderer {
         self.batcher.draw_calls.len()
     }
 
-    /// Draws to the window. Returns false, having drawn nothing, while that is hidden or has no
-    /// size.
+    /// Draws `panes` and then `overlay` to a window of `size` pixels. Returns false, having drawn
+    /// nothing, while that is hidden or has no size.
     pub fn present(
         &mut self,
         screen: &mut Screen,
-        canvas: &Canvas,
+        size: Vec2,
+        panes: &mut [Pane],
         overlay: &mut Overlay,
     ) -> Result<bool, Error> {
-        batch::check_size(canvas)?;
-        let width = canvas.viewport().x as u32;
-        let height = canvas.viewport().y as u32;
-        let Some(frame) = screen.acquire(&self.gpu, width, height)? else { return Ok(false) };
+        check_sizes(panes, overlay)?;
+        let Some(frame) = screen.acquire(&self.gpu, size.x as u32, size.y as u32)? else {
+            return Ok(false);
+        };
 
-        self.draw(&frame.texture, canvas, overlay);
+        self.draw(&frame.texture, size, panes, overlay);
         screen.present(&self.gpu, frame);
         self.gpu.check()?;
         Ok(true)
@@ -100,10 +118,20 @@ impl Renderer {
 
     /// Draws into memory, at the canvas's size.
     pub fn capture(&mut self, canvas: &Canvas, overlay: &mut Overlay) -> Result<Image, Error> {
+        self.capture_panes(canvas.viewport(), &mut [Pane::whole(canvas)], overlay)
+    }
+
+    /// Draws `panes` and then `overlay` into an image of `size` pixels.
+    pub fn capture_panes(
+        &mut self,
+        size: Vec2,
+        panes: &mut [Pane],
+        overlay: &mut Overlay,
+    ) -> Result<Image, Error> {
         self.gpu.check()?;
-        batch::check_size(canvas)?;
-        let target = capture::create_target(&self.gpu, self.format, canvas.viewport())?;
-        self.draw(&target, canvas, overlay);
+        check_sizes(panes, overlay)?;
+        let target = capture::create_target(&self.gpu, self.format, size)?;
+        self.draw(&target, size, panes, overlay);
         capture::read_back(&self.gpu, &target)
     }
 
@@ -119,7 +147,8 @@ impl Renderer {
         let mut in_flight = None;
         for _ in 0..count {
             fill(canvas);
-            let submission = self.draw(&target, canvas, &mut Overlay::default());
+            let panes = &mut [Pane::whole(canvas)];
+            let submission = self.draw(&target, canvas.viewport(), panes, &mut Overlay::default());
             if let Some(previous) = in_flight.replace(submission) {
                 self.gpu.wait(Some(previous))?;
             }
@@ -130,19 +159,21 @@ impl Renderer {
     fn draw(
         &mut self,
         target: &wgpu::Texture,
-        canvas: &Canvas,
+        size: Vec2,
+        panes: &mut [Pane],
         overlay: &mut Overlay,
     ) -> wgpu::SubmissionIndex {
-        let Gpu { device, queue, .. } = &self.gpu;
-        self.batcher.fill(queue, canvas);
-        self.pipelines.upload(&self.gpu, canvas, &self.batcher);
-        self.overlay_painter.upload(
-            &self.gpu,
-            overlay,
-            egui::vec2(target.width() as f32, target.height() as f32),
-        );
+        // Clearing is the cheapest way to a background, and serves a canvas that covers everything.
+        let background = match panes {
+            [only] if only.canvas.viewport() == size => Some(only.canvas.background),
+            _ => None,
+        };
+        let target_size = egui::vec2(target.width() as f32, target.height() as f32);
+        self.upload_canvases(size, target_size, panes, overlay, background.is_none());
+        let overlaid_panes = self.upload_overlays(target_size, panes, overlay);
 
-        let [r, g, b, _] = canvas.background.0.map(|channel| f64::from(channel) / 255.0);
+        let Color(channels) = background.unwrap_or(Color::BLACK);
+        let [r, g, b, _] = channels.map(|channel| f64::from(channel) / 255.0);
         let attachment = wgpu::RenderPassColorAttachment {
             view: &target.create_view(&Default::default()),
             depth_slice: None,
@@ -157,21 +188,99 @@ impl Renderer {
             ..Default::default()
         };
 
-        let mut encoder = device.create_command_encoder(&Default::default());
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         let mut pass = encoder.begin_render_pass(&descriptor);
-        for call in &self.batcher.draw_calls {
-            self.pipelines.draw(&mut pass, call);
+        let mut canvases = self.canvases.iter();
+        for canvas in canvases.by_ref().take(panes.len()) {
+            self.pipelines.draw(&mut pass, canvas);
         }
-        self.overlay_painter.draw(&mut pass);
+        for painter in &self.pane_painters[..overlaid_panes] {
+            painter.draw(&mut pass, |_| {});
+        }
+        self.overlay_painter.draw(&mut pass, |pass| {
+            if let Some(canvas) = canvases.next() {
+                self.pipelines.draw(pass, canvas);
+            }
+        });
         drop(pass);
-        queue.submit([encoder.finish()])
+        self.gpu.queue.submit([encoder.finish()])
     }
+
+    /// The target is smaller than `size` only if the device allows no larger.
+    fn upload_canvases(
+        &mut self,
+        size: Vec2,
+        target_size: egui::Vec2,
+        panes: &[Pane],
+        overlay: &Overlay,
+        panes_need_background: bool,
+    ) {
+        let placement = |area: egui::Rect, clip| Placement {
+            middle: Vec2::new(area.center().x, area.center().y),
+            scissor: Scissor::new(clip, target_size),
+            target_size: size,
+        };
+        for (index, pane) in panes.iter().enumerate() {
+            let place = placement(pane.area(), pane.area());
+            self.upload_canvas(index, pane.canvas, &place, panes_need_background);
+        }
+        for (index, embedded) in overlay.canvases().iter().enumerate() {
+            let place = placement(embedded.area, embedded.clip);
+            let needs_background = true;
+            self.upload_canvas(panes.len() + index, embedded.canvas, &place, needs_background);
+        }
+    }
+
+    fn upload_canvas(
+        &mut self,
+        index: usize,
+        canvas: &Canvas,
+        place: &Placement,
+        needs_background: bool,
+    ) {
+        if index == self.canvases.len() {
+            self.canvases.push(self.pipelines.new_buffers(&self.gpu.device));
+        }
+        self.batcher.fill(&self.gpu.queue, canvas, needs_background);
+        self.canvases[index].upload(&self.gpu, canvas, &self.batcher, place);
+    }
+
+    /// Returns how many of the panes have an overlay.
+    fn upload_overlays(
+        &mut self,
+        target_size: egui::Vec2,
+        panes: &mut [Pane],
+        overlay: &mut Overlay,
+    ) -> usize {
+        let mut count = 0;
+        for pane in panes {
+            let area = pane.area();
+            let Some(own_overlay) = &mut pane.overlay else { continue };
+            if count == self.pane_painters.len() {
+                self.pane_painters.push(OverlayPainter::new(&self.gpu.device, self.format));
+            }
+            self.pane_painters[count].upload(&self.gpu, own_overlay, area, target_size);
+            count += 1;
+        }
+        let whole_target = egui::Rect::from_min_size(egui::Pos2::ZERO, target_size);
+        self.overlay_painter.upload(&self.gpu, overlay, whole_target, target_size);
+        count
+    }
+}
+
+fn check_sizes(panes: &[Pane], overlay: &Overlay) -> Result<(), Error> {
+    for pane in panes {
+        batch::check_size(pane.canvas)?;
+    }
+    for embedded in overlay.canvases() {
+        batch::check_size(embedded.canvas)?;
+    }
+    Ok(())
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use tickwright_sim::{Color, Vec2};
 
     #[test]
     #[ignore = "needs a graphics driver"]

@@ -1,5 +1,6 @@
 //! Drawing what egui makes.
 
+use super::panes::Scissor;
 use super::resources::{self, GrowableBuffer};
 use super::{Gpu, Image};
 use bytemuck::{Pod, Zeroable};
@@ -7,6 +8,7 @@ use egui::epaint::{ImageDelta, Primitive};
 use egui::{TextureFilter, TextureId, TextureOptions, TextureWrapMode};
 use std::collections::HashMap;
 use std::ops::Range;
+use tickwright_sim::Canvas;
 
 pub const SHADER: &str = include_str!("overlay.wgsl");
 
@@ -21,6 +23,13 @@ pub struct Overlay {
     pub pixels_per_point: f32,
     /// Each texture as a renderer last got it. egui sends one only once.
     copies: HashMap<TextureId, TextureCopy>,
+}
+
+/// What [`paint_canvas`](super::paint_canvas) has added. Its place is in pixels.
+pub(super) struct EmbeddedCanvas<'a> {
+    pub canvas: &'a Canvas,
+    pub area: egui::Rect,
+    pub clip: egui::Rect,
 }
 
 struct TextureCopy {
@@ -39,6 +48,26 @@ impl Overlay {
         self.textures.append(output.textures_delta);
         self.pixels_per_point = output.pixels_per_point;
         output.platform_output
+    }
+
+    /// Takes out what [`paint_canvas`](super::paint_canvas) has added.
+    pub fn remove_canvases(&mut self) {
+        self.primitives.retain(|clipped| matches!(clipped.primitive, Primitive::Mesh(_)));
+    }
+
+    /// The canvases among its shapes, in order.
+    pub(super) fn canvases(&self) -> Vec<EmbeddedCanvas<'_>> {
+        let mut canvases = Vec::new();
+        for egui::ClippedPrimitive { clip_rect, primitive } in &self.primitives {
+            if let Primitive::Callback(paint) = primitive
+                && let Some(canvas) = paint.callback.downcast_ref()
+            {
+                let area = paint.rect * self.pixels_per_point;
+                let clip = area.intersect(*clip_rect * self.pixels_per_point);
+                canvases.push(EmbeddedCanvas { canvas, area, clip });
+            }
+        }
+        canvases
     }
 }
 
@@ -64,25 +93,10 @@ struct Mesh {
     indices: Range<u32>,
 }
 
-/// The part of the target that a mesh is clipped to, in pixels.
-struct Scissor {
-    left: u32,
-    top: u32,
-    width: u32,
-    height: u32,
-}
-
-impl Scissor {
-    /// `None` if nothing of `clip`, which is in points, lies on the target.
-    fn new(clip: egui::Rect, pixels_per_point: f32, target_size: egui::Vec2) -> Option<Self> {
-        let min = (clip.min.to_vec2() * pixels_per_point).round().min(target_size);
-        let max = (clip.max.to_vec2() * pixels_per_point).round().min(target_size);
-        let left = min.x as u32;
-        let top = min.y as u32;
-        let width = (max.x as u32).saturating_sub(left);
-        let height = (max.y as u32).saturating_sub(top);
-        (width > 0 && height > 0).then_some(Self { left, top, width, height })
-    }
+enum Step {
+    Mesh(Mesh),
+    /// The next of the overlay's canvases.
+    Canvas,
 }
 
 struct BoundTexture {
@@ -95,7 +109,7 @@ pub struct OverlayPainter {
     textures: HashMap<TextureId, BoundTexture>,
     vertices: GrowableBuffer,
     indices: GrowableBuffer,
-    meshes: Vec<Mesh>,
+    steps: Vec<Step>,
 }
 
 impl OverlayPainter {
@@ -116,12 +130,18 @@ impl OverlayPainter {
             textures: HashMap::new(),
             vertices: GrowableBuffer::new(device, wgpu::BufferUsages::VERTEX),
             indices: GrowableBuffer::new(device, wgpu::BufferUsages::INDEX),
-            meshes: Vec::new(),
+            steps: Vec::new(),
         }
     }
 
-    /// Gets ready to draw `overlay` on a target of this size in pixels.
-    pub fn upload(&mut self, gpu: &Gpu, overlay: &mut Overlay, target_size: egui::Vec2) {
+    /// Gets ready to draw `overlay` in `area` of a target of this size. Both are in pixels.
+    pub fn upload(
+        &mut self,
+        gpu: &Gpu,
+        overlay: &mut Overlay,
+        area: egui::Rect,
+        target_size: egui::Vec2,
+    ) {
         // Some may have gone to another renderer, whose device was lost.
         for (&id, copy) in &overlay.copies {
             if !self.textures.contains_key(&id) {
@@ -134,7 +154,7 @@ impl OverlayPainter {
             }
         }
 
-        self.upload_meshes(gpu, overlay, target_size);
+        self.upload_meshes(gpu, overlay, area, target_size);
 
         // A mesh keeps its texture alive until it has been drawn.
         for id in overlay.textures.free.drain() {
@@ -143,10 +163,17 @@ impl OverlayPainter {
         }
     }
 
-    fn upload_meshes(&mut self, gpu: &Gpu, overlay: &Overlay, target_size: egui::Vec2) {
+    fn upload_meshes(
+        &mut self,
+        gpu: &Gpu,
+        overlay: &Overlay,
+        area: egui::Rect,
+        target_size: egui::Vec2,
+    ) {
         let scale = overlay.pixels_per_point;
+        let corner = area.min.to_vec2();
         let to_clip_space = |vertex: &egui::epaint::Vertex| {
-            let from_top_left = vertex.pos.to_vec2() * (2.0 * scale) / target_size;
+            let from_top_left = (corner + vertex.pos.to_vec2() * scale) * 2.0 / target_size;
             Vertex {
                 position: [from_top_left.x - 1.0, 1.0 - from_top_left.y],
                 uv: [vertex.uv.x, vertex.uv.y],
@@ -156,11 +183,19 @@ impl OverlayPainter {
 
         let mut vertices = Vec::new();
         let mut indices = Vec::new();
-        self.meshes.clear();
+        self.steps.clear();
         for egui::ClippedPrimitive { clip_rect, primitive } in &overlay.primitives {
-            let Primitive::Mesh(mesh) = primitive else { continue };
+            let mesh = match primitive {
+                Primitive::Mesh(mesh) => mesh,
+                Primitive::Callback(paint) if paint.callback.is::<Canvas>() => {
+                    self.steps.push(Step::Canvas);
+                    continue;
+                }
+                _ => continue,
+            };
+            let clip = (*clip_rect * scale).translate(corner).intersect(area);
             let Some(texture) = self.textures.get(&mesh.texture_id) else { continue };
-            let Some(scissor) = Scissor::new(*clip_rect, scale, target_size) else { continue };
+            let Some(scissor) = Scissor::new(clip, target_size) else { continue };
             if mesh.indices.is_empty() {
                 continue;
             }
@@ -169,25 +204,42 @@ impl OverlayPainter {
             let first_vertex = vertices.len() as u32;
             indices.extend(mesh.indices.iter().map(|index| first_vertex + index));
             vertices.extend(mesh.vertices.iter().map(to_clip_space));
-            self.meshes.push(Mesh {
+            self.steps.push(Step::Mesh(Mesh {
                 bindings: texture.bindings.clone(),
                 scissor,
                 indices: first_index..indices.len() as u32,
-            });
+            }));
         }
         self.vertices.write(gpu, bytemuck::cast_slice(&vertices));
         self.indices.write(gpu, bytemuck::cast_slice(&indices));
     }
 
-    pub fn draw(&self, pass: &mut wgpu::RenderPass) {
+    /// `draw_canvas` is called for each of the overlay's canvases in turn.
+    pub fn draw(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        mut draw_canvas: impl FnMut(&mut wgpu::RenderPass),
+    ) {
+        self.bind(pass);
+        for step in &self.steps {
+            match step {
+                Step::Mesh(Mesh { bindings, scissor, indices }) => {
+                    scissor.apply(pass);
+                    pass.set_bind_group(0, bindings, &[]);
+                    pass.draw_indexed(indices.clone(), 0, 0..1);
+                }
+                Step::Canvas => {
+                    draw_canvas(pass);
+                    self.bind(pass);
+                }
+            }
+        }
+    }
+
+    fn bind(&self, pass: &mut wgpu::RenderPass) {
         pass.set_pipeline(&self.pipeline);
         pass.set_vertex_buffer(0, self.vertices.buffer.slice(..));
         pass.set_index_buffer(self.indices.buffer.slice(..), wgpu::IndexFormat::Uint32);
-        for Mesh { bindings, scissor, indices } in &self.meshes {
-            pass.set_scissor_rect(scissor.left, scissor.top, scissor.width, scissor.height);
-            pass.set_bind_group(0, bindings, &[]);
-            pass.draw_indexed(indices.clone(), 0, 0..1);
-        }
     }
 
     /// Replaces a whole texture or a part of it, and its copy likewise.

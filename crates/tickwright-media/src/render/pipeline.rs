@@ -4,9 +4,10 @@ use super::Gpu;
 use super::atlas::{Atlas, Mips};
 use super::batch::{Batcher, DrawCall, InstanceKind};
 use super::instances::{Burst, PARTICLES_PER_BURST, Quad, STAMP_ATTRIBUTES, STAMP_SIZE};
+use super::panes::Scissor;
 use super::resources::{self, GrowableBuffer};
 use bytemuck::{Pod, Zeroable};
-use tickwright_sim::Canvas;
+use tickwright_sim::{Canvas, Vec2};
 use wgpu::VertexStepMode;
 use wgpu::util::DeviceExt;
 
@@ -27,17 +28,38 @@ struct CameraUniform {
 }
 
 pub struct Pipelines {
-    bindings: wgpu::BindGroup,
-    camera: wgpu::Buffer,
+    bindings_layout: wgpu::BindGroupLayout,
+    atlas: wgpu::Texture,
     quads: InstancePipeline,
     bursts: InstancePipeline,
     stamps: InstancePipeline,
 }
 
+/// One canvas as the GPU has it. Each canvas of a frame needs its own, since all are drawn in one
+/// pass.
+pub struct CanvasBuffers {
+    bindings: wgpu::BindGroup,
+    camera: wgpu::Buffer,
+    quads: GrowableBuffer,
+    bursts: GrowableBuffer,
+    stamps: GrowableBuffer,
+    draw_calls: Vec<DrawCall>,
+    /// `None` if nothing of it is on the target.
+    scissor: Option<Scissor>,
+}
+
+/// Where a canvas goes.
+pub struct Placement {
+    /// Where its middle is, in pixels.
+    pub middle: Vec2,
+    pub scissor: Option<Scissor>,
+    /// In pixels.
+    pub target_size: Vec2,
+}
+
 /// What it takes to draw one kind of instance.
 struct InstancePipeline {
     pipeline: wgpu::RenderPipeline,
-    instances: GrowableBuffer,
     /// The corners of one instance.
     indices: wgpu::Buffer,
     index_count: u32,
@@ -54,11 +76,7 @@ struct PipelineBuilder<'a> {
 
 impl Pipelines {
     pub fn new(device: &wgpu::Device, format: wgpu::TextureFormat, atlas: &Atlas) -> Self {
-        let camera_size = size_of::<CameraUniform>() as u64;
-        let camera = resources::buffer(device, camera_size, wgpu::BufferUsages::UNIFORM);
         let bindings_layout = bind_group_layout(device);
-        let bindings = bind_group(device, &bindings_layout, &camera, &atlas.texture);
-
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             bind_group_layouts: &[Some(&bindings_layout)],
             ..Default::default()
@@ -71,44 +89,70 @@ impl Pipelines {
         let stamp = buffer_layout(VertexStepMode::Instance, STAMP_SIZE, &STAMP_ATTRIBUTES);
         let template = buffer_layout(VertexStepMode::Vertex, size_of::<Quad>(), &Quad::ATTRIBUTES);
         Self {
-            bindings,
-            camera,
+            bindings_layout,
+            atlas: atlas.texture.clone(),
             quads: builder.build("quad", &[Some(quad)], 1),
             bursts: builder.build("particle", &[Some(burst)], PARTICLES_PER_BURST),
             stamps: builder.build("stamp", &[Some(stamp), Some(template)], 1),
         }
     }
 
-    pub fn upload(&mut self, gpu: &Gpu, canvas: &Canvas, batcher: &Batcher) {
-        let scale = 2.0 / (canvas.viewport() * canvas.pixel());
+    pub fn new_buffers(&self, device: &wgpu::Device) -> CanvasBuffers {
+        let camera_size = size_of::<CameraUniform>() as u64;
+        let camera = resources::buffer(device, camera_size, wgpu::BufferUsages::UNIFORM);
+        CanvasBuffers {
+            bindings: bind_group(device, &self.bindings_layout, &camera, &self.atlas),
+            camera,
+            quads: GrowableBuffer::new(device, wgpu::BufferUsages::VERTEX),
+            bursts: GrowableBuffer::new(device, wgpu::BufferUsages::VERTEX),
+            stamps: GrowableBuffer::new(device, wgpu::BufferUsages::VERTEX),
+            draw_calls: Vec::new(),
+            scissor: None,
+        }
+    }
+
+    pub fn draw(&self, pass: &mut wgpu::RenderPass, canvas: &CanvasBuffers) {
+        let Some(scissor) = canvas.scissor else { return };
+        scissor.apply(pass);
+        for call in &canvas.draw_calls {
+            let (chosen, instances) = match call.kind {
+                InstanceKind::Quads => (&self.quads, &canvas.quads),
+                InstanceKind::Bursts => (&self.bursts, &canvas.bursts),
+                InstanceKind::Stamps { template } => {
+                    let start = u64::from(template) * size_of::<Quad>() as u64;
+                    pass.set_vertex_buffer(1, canvas.quads.buffer.slice(start..));
+                    (&self.stamps, &canvas.stamps)
+                }
+            };
+            pass.set_pipeline(&chosen.pipeline);
+            pass.set_bind_group(0, &canvas.bindings, &[]);
+            pass.set_vertex_buffer(0, instances.buffer.slice(..));
+            pass.set_index_buffer(chosen.indices.slice(..), wgpu::IndexFormat::Uint16);
+            pass.draw_indexed(0..chosen.index_count, 0, call.instances.clone());
+        }
+    }
+}
+
+impl CanvasBuffers {
+    /// `batcher` has been filled from `canvas`.
+    pub fn upload(&mut self, gpu: &Gpu, canvas: &Canvas, batcher: &Batcher, place: &Placement) {
+        // The shader's camera looks at the middle of the whole target.
+        let to_middle_of_target = place.target_size / 2.0 - place.middle;
+        let centre = canvas.camera.centre + to_middle_of_target * canvas.pixel();
+        let scale = 2.0 / (place.target_size * canvas.pixel());
         let camera = CameraUniform {
-            centre: canvas.camera.centre.into(),
+            centre: centre.into(),
             scale: [scale.x, -scale.y],
             pixel: canvas.pixel(),
             padding: [0.0; 3],
         };
         gpu.queue.write_buffer(&self.camera, 0, bytemuck::bytes_of(&camera));
 
-        self.quads.instances.write(gpu, bytemuck::cast_slice(&batcher.quads));
-        self.bursts.instances.write(gpu, bytemuck::cast_slice(&batcher.bursts));
-        self.stamps.instances.write(gpu, bytemuck::cast_slice(canvas.stamps()));
-    }
-
-    pub fn draw(&self, pass: &mut wgpu::RenderPass, call: &DrawCall) {
-        let chosen = match call.kind {
-            InstanceKind::Quads => &self.quads,
-            InstanceKind::Bursts => &self.bursts,
-            InstanceKind::Stamps { template } => {
-                let start = u64::from(template) * size_of::<Quad>() as u64;
-                pass.set_vertex_buffer(1, self.quads.instances.buffer.slice(start..));
-                &self.stamps
-            }
-        };
-        pass.set_pipeline(&chosen.pipeline);
-        pass.set_bind_group(0, &self.bindings, &[]);
-        pass.set_vertex_buffer(0, chosen.instances.buffer.slice(..));
-        pass.set_index_buffer(chosen.indices.slice(..), wgpu::IndexFormat::Uint16);
-        pass.draw_indexed(0..chosen.index_count, 0, call.instances.clone());
+        self.quads.write(gpu, bytemuck::cast_slice(&batcher.quads));
+        self.bursts.write(gpu, bytemuck::cast_slice(&batcher.bursts));
+        self.stamps.write(gpu, bytemuck::cast_slice(canvas.stamps()));
+        self.draw_calls.clone_from(&batcher.draw_calls);
+        self.scissor = place.scissor;
     }
 }
 
@@ -142,7 +186,6 @@ impl PipelineBuilder<'_> {
 
         InstancePipeline {
             pipeline: resources::pipeline(self.device, Some(&self.layout), vertex, self.format),
-            instances: GrowableBuffer::new(self.device, wgpu::BufferUsages::VERTEX),
             indices: index_buffer,
             index_count: indices.len() as u32,
         }

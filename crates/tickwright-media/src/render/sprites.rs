@@ -55,6 +55,11 @@ struct DecodedImage {
 }
 
 impl Sprites {
+    /// Whether `other` is a clone of these.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.bitmaps, &other.bitmaps)
+    }
+
     /// The extensions of the files that it reads.
     pub const KINDS: &[&str] = &["svg", "png", "jpg", "jpeg", "tga", "dds"];
 

@@ -257,7 +257,7 @@ fn ears(files: &MemoryFiles, fortieths: u32) -> Ears {
     let mut soundscape = Soundscape::default();
     soundscape.music = Some("sample".into());
     soundscape.play.push("sample".into());
-    mixer.update(&soundscape, &[], &Canvas::new(Vec2::ONE));
+    mixer.update(&soundscape, &[], &[&Canvas::new(Vec2::ONE)]);
 
     let mut samples = Vec::new();
     for _ in 0..fortieths {

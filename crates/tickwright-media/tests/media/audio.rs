@@ -53,7 +53,7 @@ impl Listener {
     }
 
     fn samples(&mut self, milliseconds: usize) -> Vec<[f32; 2]> {
-        self.mixer.update(&self.soundscape, &self.cues, &Canvas::new(VIEWPORT));
+        self.mixer.update(&self.soundscape, &self.cues, &[&Canvas::new(VIEWPORT)]);
         self.source.read(milliseconds * SampleSource::RATE as usize / 1000)
     }
 

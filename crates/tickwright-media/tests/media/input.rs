@@ -1,6 +1,8 @@
 //! Controls, the actions that they are bound to, and their labels.
 
 use tickwright_media::{Bindings, Control, Devices, KeyLabels, Pad};
+use tickwright_sim::Vec2;
+use winit::event::MouseButton;
 use winit::keyboard::KeyCode;
 
 const KEY_W: Control = Control::Key(KeyCode::KeyW);
@@ -55,4 +57,24 @@ fn labels_follow_the_layout() {
         assert_eq!(labels.of(KEY_W), label_of_w);
         assert_eq!(labels.of(Control::Key(KeyCode::Digit1)), "1");
     }
+}
+
+#[test]
+fn outside_its_area_the_mouse_only_finishes_a_drag() {
+    const LEFT: Control = Control::Mouse(MouseButton::Left);
+    let bindings = Bindings::parse(&[("use", "MouseLeft")]).unwrap();
+    let mut devices = Devices::default();
+    let right_half = egui::Rect::from_min_max(egui::pos2(100.0, 0.0), egui::pos2(200.0, 100.0));
+    devices.set_area(Some(right_half));
+    let mut act_at = |x, value| {
+        devices.point(Some(Vec2::new(x, 50.0)));
+        devices.set(LEFT, value);
+        let (actions, _) = devices.read(&bindings, u64::MAX);
+        (actions.pointer.map(|pointer| pointer.x), actions.held("use"))
+    };
+
+    assert_eq!(act_at(50.0, 1.0), (None, false));
+    assert_eq!(act_at(150.0, 1.0), (Some(50.0), true));
+    assert_eq!(act_at(50.0, 0.0), (Some(-50.0), false));
+    assert_eq!(act_at(50.0, 0.0), (None, false));
 }

@@ -3,7 +3,9 @@
 
 use crate::MemoryFiles;
 use image::Rgba;
-use tickwright_media::{Gpu, Image, Mips, Overlay, Renderer, Sprites, encode_png};
+use tickwright_media::{
+    Gpu, Image, Mips, Overlay, Pane, Renderer, Sprites, encode_png, paint_canvas,
+};
 use tickwright_sim::{Align, Camera, Canvas, Color, Emitter, Stamp, Vec2};
 
 const SIZE: Vec2 = Vec2::new(256.0, 160.0);
@@ -428,4 +430,51 @@ fn a_canvas_that_no_buffer_would_hold_is_refused_by_name_and_the_next_is_drawn()
         assert!(error.contains(expected), "{error}");
     }
     renderer.capture(&Canvas::new(SIZE), &mut Overlay::default()).unwrap();
+}
+
+/// A disc of `color` that is wider than the canvas, on a background that shows only above and below.
+fn disc_on(background: Color, color: Color, size: Vec2) -> Canvas {
+    let mut canvas = Canvas::new(size);
+    canvas.camera = Camera::new(at(500, -300), size.y);
+    canvas.background = background;
+    canvas.circle(canvas.camera.centre, 0.4 * size.y, color);
+    canvas
+}
+
+#[test]
+#[ignore = "needs a graphics driver"]
+fn panes_and_a_canvas_within_the_overlay_each_keep_to_their_rectangle() {
+    use egui::{Color32, Rect, pos2};
+
+    let left = disc_on(BLUE, RED, at(60, 160));
+    let right = disc_on(RED, GREEN, at(60, 160));
+    let run = |paint: &dyn Fn(&egui::Painter)| {
+        let context = egui::Context::default();
+        let mut overlay = Overlay::default();
+        let output = context.run_ui(Default::default(), |ui| paint(ui.painter()));
+        overlay.update(&context, output);
+        overlay
+    };
+    let mut band = run(&|painter| {
+        let too_wide = Rect::from_min_max(pos2(0.0, 150.0), pos2(500.0, 160.0));
+        painter.rect_filled(too_wide, 0.0, Color32::WHITE);
+    });
+    let mut menu = run(&|painter| {
+        let rect = Rect::from_min_max(pos2(200.0, 20.0), pos2(240.0, 120.0));
+        paint_canvas(painter, rect, disc_on(GREEN, BLUE, at(40, 100)));
+        painter.rect_filled(rect.with_min_y(115.0), 0.0, Color32::WHITE);
+    });
+
+    let right = Pane { corner: at(100, 0), canvas: &right, overlay: Some(&mut band) };
+    let image =
+        renderer().capture_panes(SIZE, &mut [Pane::whole(&left), right], &mut menu).unwrap();
+    let color_at = |x, y| Color(image[(x, y)].0);
+    assert_eq!([color_at(30, 5), color_at(59, 80), color_at(60, 80)], [BLUE, RED, Color::BLACK]);
+    assert_eq!([color_at(130, 5), color_at(100, 80), color_at(99, 80)], [RED, GREEN, Color::BLACK]);
+    assert_eq!([color_at(159, 155), color_at(160, 155)], [Color::WHITE, Color::BLACK]);
+    assert_eq!(
+        [color_at(220, 22), color_at(239, 70), color_at(240, 70)],
+        [GREEN, BLUE, Color::BLACK]
+    );
+    assert_eq!(color_at(220, 118), Color::WHITE);
 }

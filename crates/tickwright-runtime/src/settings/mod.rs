@@ -8,7 +8,9 @@ mod values;
 use crate::error::Error;
 use crate::home;
 use reading::Reading;
-pub use schema::{Audio, ControlCheck, Network, Overrides, Settings};
+pub use schema::{
+    Audio, ChangedBindings, ControlCheck, DeviceKind, Network, Overrides, PlayerSettings, Settings,
+};
 use std::path::{Path, PathBuf};
 use tickwright_files::{Kind, Update};
 use tickwright_mods::{decode_text, warn_once};

@@ -1,12 +1,13 @@
 //! Reads a settings file key by key, so that a bad one costs only itself.
 
-use super::schema::{ControlCheck, SECTIONS, Settings, keys};
+use super::schema::{ControlCheck, PLAYER_KEYS, PlayerSettings, SECTIONS, Settings, keys};
 use crate::error::Error;
 use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
 use serde_json::{Map, Value, json};
 use std::collections::BTreeMap;
 use tickwright_mods::{from_value, read_json, read_json_with_repeats, suggestion, warn_once};
+use tickwright_net::MAX_LOCAL_PLAYERS;
 
 #[derive(Default)]
 pub struct Reading {
@@ -82,7 +83,8 @@ fn known_entries<'a>(
             Some(section) => &defaults[section],
             None => &defaults,
         };
-        if entry.section == Some("bindings") || siblings.get(entry.field).is_some() {
+        let takes_any_key = matches!(entry.section, Some("bindings" | "players"));
+        if takes_any_key || siblings.get(entry.field).is_some() {
             by_key.entry(entry.key()).or_default().push(entry);
         } else {
             let hint = suggestion(entry.field, &entry.prefix(), keys(siblings));
@@ -132,16 +134,64 @@ fn checked_value(
     place(&mut alone, entry, value.clone());
     let settings: Settings = from_value(&location, &alone)?;
 
-    if let Some(check) = control_check
-        && let Some(controls) = settings.bindings.get(entry.field)
-    {
-        for (index, control) in controls.iter().enumerate() {
-            if let Err(error) = check(control) {
-                return Err(Error::about(format!("{location}: {}[{index}]", entry.key()), error));
-            }
+    let key = format!("{location}: {}", entry.key());
+    if let Some(controls) = settings.bindings.get(entry.field) {
+        check_controls(&key, controls, control_check)?;
+    }
+    if let Some(player) = settings.players.get(entry.field) {
+        for unknown in keys(&value).filter(|field| !PLAYER_KEYS.contains(field)) {
+            let prefix = format!("{}.", entry.key());
+            let hint = suggestion(unknown, &prefix, PLAYER_KEYS);
+            warn_once(&format!("{file}: unknown key `{prefix}{}`{hint}", unknown.escape_debug()));
         }
+        check_player(&key, entry.field, player, control_check)?;
     }
     Ok(value)
+}
+
+/// `key` says where in the file it is.
+fn check_player(
+    key: &str,
+    number: &str,
+    player: &PlayerSettings,
+    control_check: Option<ControlCheck>,
+) -> Result<(), Error> {
+    if !(1..=MAX_LOCAL_PLAYERS).any(|valid| valid.to_string() == number) {
+        return Err(Error::about(
+            key,
+            format_args!("players are numbered from 1 to {MAX_LOCAL_PLAYERS}"),
+        ));
+    }
+    if number == "1" && !(player.name.is_empty() && player.bindings.is_empty()) {
+        return Err(Error::about(
+            key,
+            "the first player's `name` and `bindings` go at the top level",
+        ));
+    }
+    let lists = [
+        ("bindings", &player.bindings),
+        ("left_keys", &player.left_keys),
+        ("right_keys", &player.right_keys),
+    ];
+    for (field, bindings) in lists {
+        for (action, controls) in bindings {
+            let key = format!("{key}.{field}.{}", action.escape_debug());
+            check_controls(&key, controls, control_check)?;
+        }
+    }
+    Ok(())
+}
+
+fn check_controls(
+    key: &str,
+    controls: &[String],
+    control_check: Option<ControlCheck>,
+) -> Result<(), Error> {
+    let Some(check) = control_check else { return Ok(()) };
+    for (index, control) in controls.iter().enumerate() {
+        check(control).map_err(|error| Error::about(format!("{key}[{index}]"), error))?;
+    }
+    Ok(())
 }
 
 fn place(settings: &mut Value, entry: &Entry, value: Value) {

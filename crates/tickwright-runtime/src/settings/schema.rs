@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 
 /// The keys that hold other keys.
-pub const SECTIONS: [&str; 3] = ["audio", "network", "bindings"];
+pub const SECTIONS: [&str; 4] = ["audio", "network", "bindings", "players"];
 
 /// Fails for a name that is not that of a key or a button. Only a front with devices knows them.
 pub type ControlCheck = fn(&str) -> Result<(), Box<dyn std::error::Error>>;
@@ -26,7 +26,47 @@ pub struct Settings {
     /// The ports, the last server, the relay and the LAN.
     pub network: Network,
     /// The names of the controls, for those actions that the player has changed.
-    pub bindings: BTreeMap<String, Vec<String>>,
+    pub bindings: ChangedBindings,
+    /// The people at this machine, by their numbers from 1. The first's name and bindings are the
+    /// ones above.
+    pub players: BTreeMap<String, PlayerSettings>,
+}
+
+/// The names of the controls, for those actions that a player has changed.
+pub type ChangedBindings = BTreeMap<String, Vec<String>>;
+
+/// One entry of the `players` section.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, expecting = "an object of a player's settings")]
+pub struct PlayerSettings {
+    /// If it is empty, the first player's name with a number after it.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub name: String,
+    /// What `--local-players` gives this player.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub device: Option<DeviceKind>,
+    /// For a gamepad, or the whole keyboard and the mouse.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub bindings: ChangedBindings,
+    /// For the left half of the keyboard, and the mouse.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub left_keys: ChangedBindings,
+    /// For the right half of the keyboard.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub right_keys: ChangedBindings,
+}
+
+/// The keys of a [`PlayerSettings`].
+pub const PLAYER_KEYS: [&str; 5] = ["name", "device", "bindings", "left_keys", "right_keys"];
+
+/// What one of several players would like to play with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum DeviceKind {
+    /// The keyboard, or half of it if another player wants it too.
+    Keyboard,
+    /// A gamepad.
+    Gamepad,
 }
 
 /// The `audio` section.
@@ -64,9 +104,30 @@ pub struct Network {
 }
 
 impl Settings {
-    /// The name of the player with this number, from 0.
+    /// The name of the person at this machine who has this number, from 0.
     pub fn name_of(&self, number: usize) -> String {
-        if number == 0 { self.name.clone() } else { format!("{} {}", self.name, number + 1) }
+        if number == 0 {
+            return self.name.clone();
+        }
+        match self.player(number) {
+            Some(player) if !player.name.trim().is_empty() => player.name.clone(),
+            _ => format!("{} {}", self.name, number + 1),
+        }
+    }
+
+    /// That name as it is stored, to change.
+    pub fn name_mut(&mut self, number: usize) -> &mut String {
+        if number == 0 { &mut self.name } else { &mut self.player_mut(number).name }
+    }
+
+    /// The entry of `players` for the person with this number, from 0.
+    pub fn player(&self, number: usize) -> Option<&PlayerSettings> {
+        self.players.get(&(number + 1).to_string())
+    }
+
+    /// The same, to change. It is made if there is none.
+    pub fn player_mut(&mut self, number: usize) -> &mut PlayerSettings {
+        self.players.entry((number + 1).to_string()).or_default()
     }
 
     pub(super) fn to_json(&self) -> Value {
@@ -88,6 +149,7 @@ impl Default for Settings {
             audio: Audio::default(),
             network: Network::default(),
             bindings: BTreeMap::new(),
+            players: BTreeMap::new(),
         }
     }
 }

@@ -249,3 +249,34 @@ fn what_each_release_stored_is_all_read() {
         );
     }
 }
+
+#[test]
+fn further_players_have_names_and_bindings_of_their_own() {
+    let sample = Sample::new(PLAIN);
+    let mut file = sample.load();
+    assert_eq!(file.current.name_of(1), "Zoë 2");
+    *file.current.name_mut(1) = "Ann".into();
+    file.current.player_mut(1).right_keys.insert("fire".into(), vec!["KeyL".into()]);
+    file.save().unwrap();
+
+    let saved = sample.settings();
+    assert_eq!([saved.name_of(0), saved.name_of(1), saved.name_of(2)], ["Zoë", "Ann", "Zoë 3"]);
+    assert_eq!(saved.player(1).unwrap().right_keys["fire"], ["KeyL"]);
+}
+
+#[test]
+fn a_bad_player_is_named() {
+    let cases = [
+        (r#""9": {}"#, "players.9: players are numbered from 1 to 8"),
+        (r#""1": {"name": "Ann"}"#, "go at the top level"),
+        (r#""2": {"device": "wheel"}"#, "players.2.device"),
+        (
+            r#""2": {"left_keys": {"fire": ["Spacebar"]}}"#,
+            "players.2.left_keys.fire[0]: `Spacebar`",
+        ),
+    ];
+    for (player, complaint) in cases {
+        let error = Sample::new(format!(r#"{{"players": {{{player}}}}}"#)).error();
+        assert!(error.contains(complaint), "{error}");
+    }
+}

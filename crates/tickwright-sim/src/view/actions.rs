@@ -22,7 +22,8 @@ const HELD_THRESHOLD: f32 = 0.5;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Actions {
-    /// Where the pointer is, in pixels from the top left; `None` when it is outside the window.
+    /// Where the pointer is, in pixels from the top left of the viewport; `None` when it is outside
+    /// the window, or outside this player's part of a split screen.
     /// [`Camera::to_world`](crate::Camera::to_world) says what it points at.
     pub pointer: Option<Vec2>,
     /// How many pixels from `pointer` the player may have meant: 0 for a mouse, and about half a

@@ -60,17 +60,23 @@ pub struct View<'a> {
     pub before: &'a World,
     /// Where the rendered frame lies between them, from 0 to 1.
     pub blend: f32,
-    /// The local player's seat; `None` for a spectator.
+    /// The seat that this is the view of: a local player's, or the one that a spectator or a replay
+    /// looks through. `None` for a spectator who has chosen none.
     pub seat: Option<Seat>,
+    /// The seats of all players at this machine, in the order in which they joined.
+    pub local_seats: &'a [Seat],
     /// The cues of the last few seconds, oldest first.
     pub cues: &'a [LiveCue],
     /// Real seconds since the last rendered frame; 0 for the first.
     pub elapsed: f32,
-    /// The rendered frame's size in pixels.
+    /// The rendered frame's size in pixels, or on a split screen that of this player's part.
     pub viewport: Vec2,
     /// Each action, with what is printed on the first key or button that it is bound to.
     #[doc(hidden)]
     pub labels: &'a [(&'static str, String)],
+    /// The same for each of `local_seats`, while there are several.
+    #[doc(hidden)]
+    pub local_labels: &'a [Vec<(&'static str, String)>],
     /// Where to note the actions that are asked for and have no label.
     #[doc(hidden)]
     pub unknown_labels: Option<&'a Mutex<BTreeSet<String>>>,
@@ -87,10 +93,12 @@ impl<'a> View<'a> {
             before: world,
             blend: 1.0,
             seat: None,
+            local_seats: &[],
             cues: &[],
             elapsed: 0.0,
             viewport,
             labels: &[],
+            local_labels: &[],
             unknown_labels: None,
             inherited_camera: None,
         }
@@ -105,6 +113,24 @@ impl<'a> View<'a> {
             unknown.lock().unwrap_or_else(PoisonError::into_inner).insert(action.into());
         }
         ""
+    }
+
+    /// What to tell the local player in `seat` to press for `action`. Empty if it is not bound, or
+    /// if that seat is played elsewhere.
+    pub fn label_for(&self, seat: Seat, action: &str) -> &'a str {
+        if self.seat == Some(seat) {
+            return self.label(action);
+        }
+        let player = self.local_seats.iter().position(|&local| local == seat);
+        match player.and_then(|player| self.local_labels.get(player)) {
+            Some(labels) => Self { labels, ..*self }.label(action),
+            None => "",
+        }
+    }
+
+    /// Whether `seat` is this view's, or that of another player at this machine.
+    pub fn is_local(&self, seat: Seat) -> bool {
+        self.seat == Some(seat) || self.local_seats.contains(&seat)
     }
 
     /// Game seconds since the match began, running smoothly.

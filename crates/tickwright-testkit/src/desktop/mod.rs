@@ -1,5 +1,6 @@
 //! A virtual display, with a mouse, a keyboard and a network of its own.
 
+mod pads;
 mod sound;
 
 use crate::folder::Folder;
@@ -124,6 +125,7 @@ impl Desktop {
         self.display.select_for(&mut command);
         command.env("WINIT_X11_SCALE_FACTOR", "1");
         command.env("TICKWRIGHT_READOUT", self.readout_path());
+        command.env("TICKWRIGHT_PADS", self.pads_file());
         command.env("PULSE_SERVER", self.sound_socket()).env_remove("XDG_RUNTIME_DIR");
         self.network.enter(&command)
     }
@@ -260,6 +262,13 @@ impl Desktop {
             rgb.extend([pixel[2], pixel[1], pixel[0]]);
         }
         image::RgbImage::from_raw(WIDTH, HEIGHT, rgb).unwrap()
+    }
+
+    /// Writes the screen to `NAME.png` for a person to look at, if `SCREENSHOTS` names a folder.
+    pub fn keep_screenshot(&self, name: &str) {
+        let Some(folder) = std::env::var_os("SCREENSHOTS") else { return };
+        self.settle();
+        self.screenshot().save(PathBuf::from(folder).join(format!("{name}.png"))).unwrap();
     }
 
     /// The red, green and blue of one of the screen's pixels.

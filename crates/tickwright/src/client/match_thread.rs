@@ -33,6 +33,8 @@ pub struct RenderState {
     /// The number of the last reading of the devices that a tick has used.
     pub used_reading: u64,
     pub notices: Vec<Notice>,
+    /// The matches that have ended while the session goes on.
+    pub summaries: Vec<Summary>,
     /// Whether `worlds`, `program` and `cues` are newer than the window's.
     has_new_worlds: bool,
 }
@@ -41,14 +43,16 @@ pub struct RenderState {
 pub struct WorldPair {
     pub previous: World,
     pub newest: World,
+    /// The session's [`Status::round`] that both are of.
+    pub round: u32,
 }
 
 /// From the window to the match's thread.
 enum WindowRequest {
     Session(Request),
-    /// With the number of the reading of the devices that they came from.
+    /// Each player's, with the number of the reading of the devices that they came from.
     Orders {
-        intent: Intent,
+        intents: Vec<Intent>,
         reading: u64,
     },
     /// Asks for a copy of the confirmed world.
@@ -87,8 +91,8 @@ impl MatchThread {
 
     /// Sends the orders that came from this reading of the devices. They are not due before the
     /// next tick, so the thread sleeps on.
-    pub fn send_orders(&self, intent: Intent, reading: u64) {
-        self.send(WindowRequest::Orders { intent, reading });
+    pub fn send_orders(&self, intents: Vec<Intent>, reading: u64) {
+        self.send(WindowRequest::Orders { intents, reading });
     }
 
     /// Waits for a copy of the world at the last confirmed tick. What the window draws may be a
@@ -100,11 +104,12 @@ impl MatchThread {
         replies.recv().ok()
     }
 
-    /// Brings the window's copy up to date, adding to its notices.
-    pub fn read_into(&self, copy: &mut RenderState) {
+    /// Brings the window's copy up to date, adding to its notices and summaries. Returns whether it
+    /// has new worlds.
+    pub fn read_into(&self, copy: &mut RenderState) -> bool {
         let mut shared = lock(&self.shared);
-        if shared.has_new_worlds {
-            shared.has_new_worlds = false;
+        let has_new_worlds = std::mem::take(&mut shared.has_new_worlds);
+        if has_new_worlds {
             std::mem::swap(&mut copy.worlds, &mut shared.worlds);
             std::mem::swap(&mut copy.cues, &mut shared.cues);
             copy.program = shared.program.take();
@@ -115,6 +120,8 @@ impl MatchThread {
         copy.ticked_at = shared.ticked_at;
         copy.used_reading = shared.used_reading;
         copy.notices.append(&mut shared.notices);
+        copy.summaries.append(&mut shared.summaries);
+        has_new_worlds
     }
 
     pub fn is_finished(&self) -> bool {
@@ -148,6 +155,7 @@ struct Publisher {
 /// A rollback or an edit gives the same tick another world, and the timeline another version.
 #[derive(Clone, Copy, PartialEq)]
 struct WorldVersion {
+    round: u32,
     tick: Tick,
     timeline: u64,
 }
@@ -157,9 +165,11 @@ impl Frontend for Publisher {
         for request in self.requests.try_iter() {
             match request {
                 WindowRequest::Session(request) => game.request(request),
-                WindowRequest::Orders { intent, reading } => {
+                WindowRequest::Orders { intents, reading } => {
                     self.last_reading = reading;
-                    game.request(Request::Orders(0, intent));
+                    for (player, intent) in intents.into_iter().enumerate() {
+                        game.request(Request::Orders(player, intent));
+                    }
                 }
                 WindowRequest::ConfirmedWorld { reply } => {
                     if let Some(world) = game.session().confirmed_world() {
@@ -183,13 +193,15 @@ impl Frontend for Publisher {
         shared.ticked_at = Some(epoch + status.ticked_at);
         let room = NOTICE_LIMIT.saturating_sub(shared.notices.len());
         shared.notices.extend(game.notices().drain(..).take(room));
+        shared.summaries.extend(game.take_summaries());
 
         let Some(timeline) = game.session().shown() else { return };
         let newest = world_to_show(timeline, status);
-        let version = WorldVersion { tick: newest.tick(), timeline: timeline.version() };
+        let version =
+            WorldVersion { round: status.round, tick: newest.tick(), timeline: timeline.version() };
         if self.copied != Some(version) {
             self.copied = Some(version);
-            shared.copy_worlds(timeline, newest);
+            shared.copy_worlds(timeline, newest, status.round);
         }
     }
 }
@@ -205,13 +217,19 @@ fn world_to_show<'a>(timeline: &'a Timeline, status: &Status) -> &'a World {
 }
 
 impl RenderState {
-    fn copy_worlds(&mut self, timeline: &Timeline, newest: &World) {
-        let previous = timeline.at(newest.tick() - 1).unwrap_or(newest);
+    fn copy_worlds(&mut self, timeline: &Timeline, newest: &World, round: u32) {
+        // Nothing glides from where it was in another level.
+        let previous = match timeline.at(newest.tick() - 1) {
+            Some(previous) if previous.level().number == newest.level().number => previous,
+            _ => newest,
+        };
         if let Some(worlds) = &mut self.worlds {
             worlds.previous.clone_from(previous);
             worlds.newest.clone_from(newest);
+            worlds.round = round;
         } else {
-            self.worlds = Some(WorldPair { previous: previous.clone(), newest: newest.clone() });
+            self.worlds =
+                Some(WorldPair { previous: previous.clone(), newest: newest.clone(), round });
         }
 
         self.cues.clear();

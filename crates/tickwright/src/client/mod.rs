@@ -11,6 +11,7 @@ mod debug;
 mod input;
 mod join_attempt;
 mod live_match;
+mod local_players;
 #[cfg_attr(target_family = "wasm", path = "page_match_runner.rs")]
 mod match_runner;
 mod match_thread;

@@ -35,6 +35,7 @@ pub fn screenshot(
     let cues: Vec<LiveCue> = live_cues(&summary.cues, world.tick(), 1.0).collect();
     let mut view = View::new(world, viewport);
     view.seat = summary.status.seat.or(Some(Seat(0)));
+    view.local_seats = &summary.status.seats;
     view.cues = &cues;
     view.labels = &labels;
 

@@ -66,7 +66,7 @@ pub fn overview(world: &World, viewport: Vec2) -> Camera {
 }
 
 /// A camera that shows the forts of the seats that `is_wanted` accepts, if any still stand.
-fn show_forts(view: &View, is_wanted: impl Fn(Seat) -> bool) -> Option<Camera> {
+pub fn show_forts(view: &View, is_wanted: impl Fn(Seat) -> bool) -> Option<Camera> {
     let truss = view.resource::<Truss>();
     let mut beams = view.query::<(&Beam, &Condition)>();
     let wanted = beams.iter().filter(|(_, condition)| condition.owner.is_some_and(&is_wanted));

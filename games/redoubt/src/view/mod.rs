@@ -23,7 +23,7 @@ use crate::Redoubt;
 use crate::data::Data;
 use crate::rules::{Command, acting_seat, field};
 use camera::CameraRig;
-pub use camera::overview;
+pub use camera::{overview, show_forts};
 use scenery::Scenery;
 use sound::Alarm;
 use std::sync::Arc;
@@ -33,14 +33,15 @@ use tickwright::{Actions, Canvas, Color, Orders, Seat, Soundscape, View, World};
 use tool_state::ToolState;
 use tutorial::Tutorial;
 
-/// Each action, with the keys and buttons that it has by default.
+/// Each action, with the keys and buttons that it has by default. A gamepad's right stick, right
+/// trigger, South and East are left free, and so stand in for the mouse.
 pub const ACTIONS: &[(&str, &str)] = &[
     ("use", "MouseLeft"),
     ("cancel", "MouseRight"),
     ("grab", "MouseMiddle"),
-    ("fire_all", "Space PadRightTrigger"),
+    ("fire_all", "Space PadNorth"),
     ("fire_together", "ShiftLeft"),
-    ("undo", "KeyZ"),
+    ("undo", "KeyZ PadWest"),
     ("pan_left", "KeyA ArrowLeft PadMoveLeft"),
     ("pan_right", "KeyD ArrowRight PadMoveRight"),
     ("pan_up", "KeyW ArrowUp PadMoveUp"),

@@ -6,6 +6,8 @@ mod building;
 mod cli;
 mod combat;
 mod console;
+#[cfg(all(feature = "client", target_os = "linux"))]
+mod couch;
 mod data;
 mod defences;
 mod harness;

@@ -224,3 +224,13 @@ fn a_map_of_very_long_edges_takes_a_bounded_number_of_sprites() {
     let item_count = table.draw(&mut Redoubt::default(), LEFT).items().len();
     assert!((10_000..200_000).contains(&item_count), "{item_count}");
 }
+
+#[test]
+fn the_figures_count_what_a_seat_has_standing() {
+    let table = cliffs();
+    let figures = Redoubt::figures(&table.world, LEFT);
+    let shown = |label| figures.iter().find(|figure| figure.label == label).unwrap().to_string();
+    assert_eq!(shown("Reactor"), "100%");
+    assert_eq!(shown("Beams"), beam_count(&table.world, LEFT).to_string());
+    assert_eq!(shown("Weapons"), "0");
+}

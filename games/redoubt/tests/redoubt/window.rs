@@ -11,7 +11,7 @@ const RECORDING_LAG: u64 = 60;
 
 /// Waits until the last world in `match.replay`, which is being recorded, is as wanted.
 #[track_caller]
-fn wait_for_world(folder: &Folder, what: &str, is_wanted: impl Fn(&World) -> bool) -> World {
+pub fn wait_for_world(folder: &Folder, what: &str, is_wanted: impl Fn(&World) -> bool) -> World {
     eventually(what, || {
         let world = load::<Redoubt>(&folder.path("match.replay")).ok()?;
         is_wanted(&world).then_some(world)

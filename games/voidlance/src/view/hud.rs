@@ -12,6 +12,8 @@ const PANEL: Vec2 = Vec2::new(300.0, 44.0);
 const PANEL_GAP: f32 = 14.0;
 const MAX_NAME_LETTERS: usize = 12;
 const PROGRESS_WIDTH: f32 = 420.0;
+/// From one line of a banner to the next.
+const LINE_HEIGHT: f32 = 26.0;
 
 const DARK: Color = Color::hex(0x070a18);
 const PALE: Color = Color::hex(0xe8eef7);
@@ -52,7 +54,7 @@ fn draw_meter(canvas: &mut Canvas, left: Vec2, size: Vec2, share: f32, color: Co
 fn draw_panel(view: &View, canvas: &mut Canvas, seat: Seat, pilot: &Pilot, centre: Vec2) {
     let opacity = if pilot.lives > 0 { 1.0 } else { 0.45 };
     let color = seat_color(seat).faded(opacity);
-    let border = if view.seat == Some(seat) { 2.0 } else { 0.8 };
+    let border = if view.is_local(seat) { 2.0 } else { 0.8 };
     canvas.rect(centre, PANEL, DARK.faded(0.78)).round(10.0);
     canvas.rect(centre, PANEL, color.faded(0.8)).round(10.0).outline(border);
 
@@ -60,7 +62,7 @@ fn draw_panel(view: &View, canvas: &mut Canvas, seat: Seat, pilot: &Pilot, centr
     if let Some(icon) = icon_of(view, ship_blueprint(seat)) {
         canvas.sprite(icon, at(-122.0, 0.0)).scale(0.62);
     }
-    let name: String = view.occupant(seat).to_string().chars().take(MAX_NAME_LETTERS).collect();
+    let name = short_name(view, seat);
     canvas.text(format!("×{}", pilot.lives), at(-98.0, 1.0), 18.0, color).align(Align::Left);
     canvas.text(name, at(-58.0, -9.0), 14.0, color).align(Align::Left);
     canvas.text(format!("{:07}", pilot.score), at(138.0, -8.0), 19.0, PALE).align(Align::Right);
@@ -68,6 +70,10 @@ fn draw_panel(view: &View, canvas: &mut Canvas, seat: Seat, pilot: &Pilot, centr
     let ship = ship_of(view, seat).map(|flying| flying.ship).unwrap_or_default();
     draw_charge(canvas, ship.level(view), at(-58.0, 11.0));
     draw_upgrades(view, canvas, &ship, at(84.0, 11.0));
+}
+
+fn short_name(view: &View, seat: Seat) -> String {
+    view.occupant(seat).to_string().chars().take(MAX_NAME_LETTERS).collect()
 }
 
 /// One cell for each level of lance.
@@ -147,13 +153,39 @@ fn draw_banner(view: &View, canvas: &mut Canvas, centre: Vec2) {
 
     // The band is behind everything that flies, so that it dims no threat.
     let band = DARK.faded(0.5).faded(opacity);
-    canvas.rect(centre + Vec2::Y * 14.0, Vec2::new(FIELD.x, 112.0), band).layer(layer::BACKDROP);
+    let is_first = progress.act == Act::Flight && progress.since.0 == 0;
+    let told_seats = if is_first && view.local_seats.len() > 1 { view.local_seats } else { &[] };
+    let added_height = LINE_HEIGHT * told_seats.len() as f32;
+    let band_centre = centre + Vec2::Y * (14.0 + added_height / 2.0);
+    canvas.rect(band_centre, Vec2::new(FIELD.x, 112.0 + added_height), band).layer(layer::BACKDROP);
     canvas.text(banner.title, centre, 48.0, banner.color.faded(opacity));
-    canvas.text(banner.subtitle, centre + Vec2::Y * 46.0, 19.0, PALE.faded(0.85).faded(opacity));
+
+    let mut line_at = centre + Vec2::Y * 46.0;
+    canvas.text(banner.subtitle, line_at, 19.0, PALE.faded(0.85).faded(opacity));
+    for &seat in told_seats {
+        line_at.y += LINE_HEIGHT;
+        canvas.text(controls_of(view, seat), line_at, 19.0, seat_color(seat).faded(opacity));
+    }
+}
+
+/// What one of several players at this machine presses.
+fn controls_of(view: &View, seat: Seat) -> String {
+    format!(
+        "{}:  {} shoots,  {} for the pod",
+        short_name(view, seat),
+        view.label_for(seat, "fire"),
+        view.label_for(seat, "pod")
+    )
 }
 
 fn banner(view: &View, progress: &Progress, age: f32) -> Banner {
     match progress.act {
+        Act::Flight if progress.since.0 == 0 && view.local_seats.len() > 1 => Banner {
+            title: stage(view).title.to_uppercase(),
+            subtitle: "Tap to shoot, hold for a lance.  Launch the pod, and recall it.".into(),
+            color: PALE,
+            seconds: 8.0,
+        },
         Act::Flight if progress.since.0 == 0 && view.seat.is_some() => Banner {
             title: stage(view).title.to_uppercase(),
             subtitle: format!(

@@ -132,7 +132,8 @@ fn draw_shield(view: &View, canvas: &mut Canvas, ship: &Ship, at: Vec2) {
     canvas.sprite("ring", at).stretch(0.75, 0.55).tint(color.faded(ship.safe / 60.0)).additive();
 
     if view.seats().len() > 1 {
-        let is_own = view.seat == Some(ship.seat);
+        // Several at one screen have to be told apart by name.
+        let is_own = view.seat == Some(ship.seat) && view.local_seats.len() <= 1;
         let name = if is_own { "You".into() } else { view.occupant(ship.seat).to_string() };
         let label_at = at + Vec2::new(50.0, -22.0);
         canvas.text(name, label_at, 17.0, color.faded(ship.safe / 30.0)).align(Align::Left);

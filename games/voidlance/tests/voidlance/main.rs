@@ -6,6 +6,8 @@ mod bosses;
 mod bots;
 mod cli;
 mod console;
+#[cfg(all(feature = "client", target_os = "linux"))]
+mod couch;
 mod crowds;
 #[cfg(target_os = "linux")]
 mod deployment;

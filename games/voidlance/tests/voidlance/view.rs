@@ -60,3 +60,35 @@ fn every_sprite_that_a_whole_game_draws_exists_and_it_meets_at_least_eight_kinds
     assert!(enemy_kinds.len() >= 8, "{}", enemy_kinds.len());
     assert_eq!(stats(&table.world).stages_cleared, 3);
 }
+
+#[test]
+fn two_at_one_screen_are_each_told_their_own_keys() {
+    let mut table = modded(3, &[CALM]).unwrap();
+    table.run(1);
+    let labels = [["Space", "X"], ["Period", "Comma"]]
+        .map(|[fire, pod]| vec![("fire", fire.to_string()), ("pod", pod.to_string())]);
+    let mut view = View::new(&table.world, FIELD);
+    view.seat = Some(FIRST);
+    view.local_seats = &[FIRST, Seat(2)];
+    view.labels = &labels[0];
+    view.local_labels = &labels;
+
+    let mut canvas = Canvas::new(FIELD);
+    Voidlance::default().draw(&view, &mut canvas);
+    let told: Vec<_> = canvas.texts().iter().filter_map(|text| text.split_once(":  ")).collect();
+    assert_eq!(told[0].1, "Space shoots,  X for the pod");
+    assert_eq!(told[1].1, "Period shoots,  Comma for the pod");
+    assert!(!canvas.texts().iter().any(|text| text == "You"));
+}
+
+#[test]
+fn the_figures_account_for_every_ship_that_was_lost() {
+    let mut table = Table::new(MapChoice::Any, 2, 2).unwrap();
+    table.run(6000);
+    let lost_by = |seat| {
+        let figures = Voidlance::figures(&table.world, seat);
+        figures.iter().find(|figure| figure.label == "Ships lost").unwrap().value as u64
+    };
+    assert!(lost_by(FIRST) > 0);
+    assert_eq!(lost_by(FIRST) + lost_by(Seat(1)), stats(&table.world).deaths);
+}

@@ -37,6 +37,9 @@ pub fn listen(mappings: &str, reports: &Sender<Report>) {
             return;
         }
     };
+    for (id, _) in gilrs.gamepads() {
+        let _ = reports.send(Report::Plugged(usize::from(id)));
+    }
     loop {
         let Some(event) = gilrs.next_event_blocking(None) else { continue };
         for report in translate(usize::from(event.id), event.event) {
@@ -69,6 +72,7 @@ fn translate(pad: usize, event: EventType) -> Vec<Report> {
                 }
             }
         }
+        EventType::Connected => reports.push(Report::Plugged(pad)),
         EventType::Disconnected => reports.push(Report::Unplugged(pad)),
         _ => {}
     }

@@ -6,7 +6,13 @@ use wasm_bindgen::prelude::{Closure, wasm_bindgen};
 
 #[wasm_bindgen(raw_module = "./gamepads.js")]
 extern "C" {
-    fn watch(on_button: &OnMove, on_axis: &OnMove, on_unplugged: &OnPad, on_unknown: &OnPad);
+    fn watch(
+        on_button: &OnMove,
+        on_axis: &OnMove,
+        on_plugged: &OnPad,
+        on_unplugged: &OnPad,
+        on_unknown: &OnPad,
+    );
     /// Calls those for what has changed. Browsers have no events for it.
     #[wasm_bindgen(js_name = read)]
     pub fn read_pads();
@@ -63,6 +69,8 @@ pub fn listen(_mappings: &str, reports: &Sender<Report>) {
         }
     });
     let report = reporter();
+    let on_plugged = OnPad::new(move |pad| report(Report::Plugged(pad)));
+    let report = reporter();
     let on_unplugged = OnPad::new(move |pad| report(Report::Unplugged(pad)));
     let report = reporter();
     let on_unknown = OnPad::new(move |_| {
@@ -70,7 +78,7 @@ pub fn listen(_mappings: &str, reports: &Sender<Report>) {
         report(Report::Warning(warning.into()));
     });
 
-    watch(&on_button, &on_axis, &on_unplugged, &on_unknown);
+    watch(&on_button, &on_axis, &on_plugged, &on_unplugged, &on_unknown);
     // The script calls them for as long as the page is open.
-    std::mem::forget((on_button, on_axis, on_unplugged, on_unknown));
+    std::mem::forget((on_button, on_axis, on_plugged, on_unplugged, on_unknown));
 }

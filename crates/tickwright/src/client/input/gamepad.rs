@@ -1,124 +1,129 @@
-//! A gamepad as the menus' arrow keys, and as a mouse where the game has no use for its parts.
+//! Gamepads: as the menus' arrow keys, as their players' controls, and as the way to join.
 
-use super::{Input, InputMode};
-use egui::{Event, Key, Modifiers, PointerButton};
+use super::couch::Source;
+use super::{Input, InputMode, JOIN_BUTTON};
+use egui::Key;
 use std::collections::{HashMap, HashSet};
-use tickwright_media::{Control, Pad};
-use tickwright_sim::Vec2;
-use winit::event::{ElementState, MouseButton};
+use tickwright_media::{Control, Pad, PadChange, PadEvent};
+use winit::event::ElementState;
 
 /// A part counts as pressed from this value.
 const PRESS_THRESHOLD: f32 = 0.5;
-/// Window heights a second, with the stick pushed all the way.
-const CURSOR_SPEED: f32 = 1.1;
 
-/// All pads, which act as one.
 #[derive(Default)]
 pub struct GamepadState {
-    /// Each from 0 to 1.
-    values: HashMap<Pad, f32>,
+    /// Each from 0 to 1, by the pad's number and the part.
+    values: HashMap<(usize, Pad), f32>,
     /// The buttons that hold down one of the mouse's.
-    clicking: HashSet<Pad>,
-    /// Whether a gamepad moved the pointer last, so that it has to be drawn.
+    clicking: HashSet<(usize, Pad)>,
+    /// Whether a gamepad moved a lone player's pointer last, so that it has to be drawn.
     pub has_moved_pointer: bool,
 }
 
-impl Input {
-    /// Part of a gamepad has moved to `value`, from 0 to 1.
-    pub fn on_pad(&mut self, gui: &egui::Context, part: Pad, value: f32) {
-        if !self.has_focus {
-            return;
+impl GamepadState {
+    pub fn value(&self, pad: usize, part: Pad) -> f32 {
+        self.values.get(&(pad, part)).copied().unwrap_or(0.0)
+    }
+
+    /// The furthest that `part` is pushed on any pad.
+    pub fn furthest(&self, part: Pad) -> f32 {
+        let mut furthest = 0.0;
+        for (&(_, moved), &value) in &self.values {
+            if moved == part {
+                furthest = f32::max(furthest, value);
+            }
         }
-        let old_value = self.gamepad.values.insert(part, value).unwrap_or(0.0);
-        let value_for_game = if self.mode == InputMode::Game { value } else { 0.0 };
-        self.devices.set(Control::Pad(part), value_for_game);
+        furthest
+    }
+
+    /// Each part that has ever moved, with its pad.
+    fn parts(&self) -> Vec<(usize, Pad)> {
+        self.values.keys().copied().collect()
+    }
+}
+
+impl Input {
+    /// A gamepad has come, moved or gone.
+    pub fn on_pad(&mut self, gui: &egui::Context, PadEvent { pad, change }: PadEvent) {
+        match change {
+            PadChange::Plugged => self.couch.plug(pad),
+            PadChange::Moved(part, value) => {
+                if self.has_focus {
+                    self.move_part(gui, pad, part, value);
+                }
+            }
+            PadChange::Unplugged => {
+                for (moved_pad, part) in self.gamepad.parts() {
+                    if moved_pad == pad {
+                        self.move_part(gui, pad, part, 0.0);
+                        self.gamepad.values.remove(&(pad, part));
+                    }
+                }
+                self.couch.unplug(pad);
+            }
+        }
+    }
+
+    pub(super) fn release_pads(&mut self, gui: &egui::Context) {
+        for (pad, part) in self.gamepad.parts() {
+            self.move_part(gui, pad, part, 0.0);
+        }
+    }
+
+    fn move_part(&mut self, gui: &egui::Context, pad: usize, part: Pad, value: f32) {
+        let old_value = self.gamepad.values.insert((pad, part), value).unwrap_or(0.0);
+        let share_for_game = if self.mode == InputMode::Game { 1.0 } else { 0.0 };
+        self.devices.set(Control::Pad(part), share_for_game * self.gamepad.furthest(part));
+        if let Some(owner) = self.couch.owner_of(pad) {
+            self.couch.players[owner].devices.set(Control::Pad(part), share_for_game * value);
+        }
 
         let was_down = old_value >= PRESS_THRESHOLD;
         let is_down = value >= PRESS_THRESHOLD;
         if is_down && !was_down {
-            self.on_pad_press(gui, part);
-        } else if was_down && !is_down && self.gamepad.clicking.remove(&part) {
+            self.on_pad_press(gui, pad, part);
+        } else if was_down && !is_down && self.gamepad.clicking.remove(&(pad, part)) {
             // Also if a menu has opened meanwhile.
-            self.emulate_mouse_button(gui, part, ElementState::Released);
+            self.click_with_pad(gui, pad, part, ElementState::Released);
         }
     }
 
-    fn on_pad_press(&mut self, gui: &egui::Context, part: Pad) {
+    fn on_pad_press(&mut self, gui: &egui::Context, pad: usize, part: Pad) {
         self.leave_touch();
-        match self.mode {
-            InputMode::Capture => self.capture(Control::Pad(part)),
-            InputMode::Menus => {
-                if let Some(key) = menu_key(part) {
-                    self.gui_events.push_tap(key);
-                }
-            }
-            InputMode::Game if self.is_bound(Control::Pad(part)) => {}
-            InputMode::Game => {
-                self.gamepad.clicking.insert(part);
-                self.emulate_mouse_button(gui, part, ElementState::Pressed);
-            }
-        }
-    }
-
-    pub(super) fn release_pad(&mut self, gui: &egui::Context) {
-        let parts: Vec<Pad> = self.gamepad.values.keys().copied().collect();
-        for part in parts {
-            self.on_pad(gui, part, 0.0);
-        }
-    }
-
-    /// South and East stand in for the mouse's buttons.
-    fn emulate_mouse_button(&mut self, gui: &egui::Context, part: Pad, state: ElementState) {
-        let (mouse_button, gui_button) = match part {
-            Pad::South => (MouseButton::Left, PointerButton::Primary),
-            Pad::East => (MouseButton::Right, PointerButton::Secondary),
-            _ => return,
-        };
-        self.on_button(gui, Control::Mouse(mouse_button), state);
-        if let Some(position) = self.pointer_in_points(gui) {
-            self.gui_events.push(Event::PointerButton {
-                pos: position,
-                button: gui_button,
-                pressed: state.is_pressed(),
-                modifiers: Modifiers::NONE,
-            });
-        }
-    }
-
-    /// Lets the right stick move the pointer for `seconds`, unless the game has a use for it.
-    pub fn move_pad_cursor(&mut self, gui: &egui::Context, viewport: Vec2, seconds: f32) {
-        let stick = Vec2::new(
-            self.unbound_value(Pad::AimRight) - self.unbound_value(Pad::AimLeft),
-            self.unbound_value(Pad::AimDown) - self.unbound_value(Pad::AimUp),
-        );
-        if stick == Vec2::ZERO || self.mode != InputMode::Game {
+        if self.mode == InputMode::Capture {
+            self.capture(Control::Pad(part));
             return;
         }
-
-        // The speed goes with the square of the push, so that a light one gives fine aim.
-        let movement = stick * stick.length() * CURSOR_SPEED * viewport.y * seconds;
-        let start = self.pointer.unwrap_or(viewport / 2.0);
-        self.on_pointer(Some((start + movement).clamp(Vec2::ZERO, viewport)));
-        self.gamepad.has_moved_pointer = true;
-        if let Some(position) = self.pointer_in_points(gui) {
-            self.gui_events.push(Event::PointerMoved(position));
+        if self.couch.offer_pad(pad, part == JOIN_BUTTON) {
+            return;
         }
-    }
-
-    /// 0 for a part that is bound to an action.
-    fn unbound_value(&self, part: Pad) -> f32 {
-        match self.gamepad.values.get(&part) {
-            Some(&value) if !self.is_bound(Control::Pad(part)) => value,
-            _ => 0.0,
+        if part == JOIN_BUTTON {
+            self.press_join(Source::Pad(pad));
         }
-    }
 
-    /// Where to draw a gamepad's cursor, in egui's points.
-    pub fn pad_cursor(&self, gui: &egui::Context) -> Option<egui::Pos2> {
-        if self.gamepad.has_moved_pointer && self.mode == InputMode::Game {
-            self.pointer_in_points(gui)
+        // A friend who picks up a gamepad may well push its stick, or open the menu to join.
+        let is_first_players_use = if self.mode == InputMode::Game {
+            self.click_with_pad_if_unbound(gui, pad, part);
+            !self.is_bound_to(Control::Pad(part), "menu")
         } else {
-            None
+            if let Some(key) = menu_key(part) {
+                self.gui_events.push_tap(key);
+            }
+            part == Pad::South
+        };
+        if is_first_players_use {
+            self.couch.note_use(Source::Pad(pad));
+        }
+    }
+
+    fn click_with_pad_if_unbound(&mut self, gui: &egui::Context, pad: usize, part: Pad) {
+        let bindings = match self.couch.owner_of(pad) {
+            Some(owner) if self.couch.is_in_use() => &self.couch.players[owner].bindings,
+            _ => &self.bindings,
+        };
+        if !bindings.has(Control::Pad(part)) {
+            self.gamepad.clicking.insert((pad, part));
+            self.click_with_pad(gui, pad, part, ElementState::Pressed);
         }
     }
 }

@@ -1,22 +1,36 @@
-//! Shares the player's keys, mouse, gamepads and fingers between the menus and the game. The
+//! Shares the keys, the mouse, gamepads and fingers between the menus and the game's players. The
 //! menus, and the HUD under the pointer, get first refusal.
 
 pub mod bindings;
+mod couch;
+mod device;
 mod event_queue;
 mod gamepad;
+mod halves;
+mod pad_cursor;
+mod player;
+mod reading;
 mod touch;
 
 use super::style::Screen;
+pub use couch::{Couch, JoinPress, Source};
+pub use device::Device;
 use event_queue::EventQueue;
 use gamepad::GamepadState;
+pub use player::ScreenPart;
+pub use reading::{Labels, controls_on};
 use std::collections::HashSet;
-use tickwright_media::{Bindings, Control, Devices, KeyLabels};
+use tickwright_media::{Bindings, Control, Devices, KeyLabels, Pad};
 use tickwright_runtime::{Error, Launcher};
 use tickwright_sim::Vec2;
 pub use touch::Offer;
 use touch::TouchState;
 use winit::event::ElementState;
 use winit::keyboard::KeyCode;
+
+/// What a further player joins by, and leaves by. The menus have no other use for either.
+const JOIN_KEY: KeyCode = KeyCode::F2;
+const JOIN_BUTTON: Pad = Pad::West;
 
 /// Where a press goes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,9 +52,15 @@ pub enum KeyChange {
 }
 
 pub struct Input {
-    /// The controls as the game sees them.
+    /// All devices as one. With several players, the one who has the mouse reads these.
     pub devices: Devices,
+    /// A lone player's, which hold everyone's controls for the engine's own actions.
     pub bindings: Bindings,
+    pub couch: Couch,
+    /// What a press of the button for joining has asked for since the last frame.
+    pub join_press: Option<JoinPress>,
+    /// The same during a frame, for a menu to take if players may join there.
+    pub offered_join: Option<JoinPress>,
     pub key_labels: KeyLabels,
     /// The first control that was pressed in [`InputMode::Capture`], for the settings to take.
     pub captured: Option<Control>,
@@ -63,9 +83,15 @@ pub struct Input {
 
 impl Input {
     pub fn new(launcher: &Launcher) -> Result<Self, Error> {
+        let devices = Devices::default();
+        let bindings = bindings::load(launcher)?;
+        let needs_mouse = bindings::uses_mouse(&bindings);
         Ok(Self {
-            devices: Devices::default(),
-            bindings: bindings::load(launcher)?,
+            couch: Couch::new(&launcher.players, &launcher.settings.current, needs_mouse, &devices),
+            devices,
+            bindings,
+            join_press: None,
+            offered_join: None,
             key_labels: KeyLabels::default(),
             captured: None,
             mode: InputMode::Menus,
@@ -98,17 +124,32 @@ impl Input {
         }
     }
 
-    /// Each action, and what to call its button on the screen or else its first control.
-    pub fn labels(&self) -> Vec<(&'static str, String)> {
-        let mut labels = Vec::new();
-        for (action, controls) in self.bindings.iter() {
-            if let Some(label) = self.touch_label(action) {
-                labels.push((action, label.to_string()));
-            } else if let Some(&first) = controls.first() {
-                labels.push((action, self.key_labels.of(first)));
-            }
+    pub fn mode(&self) -> InputMode {
+        self.mode
+    }
+
+    /// Notes how many players have a seat in the match.
+    pub fn set_seated(&mut self, count: usize) {
+        let count = count.min(self.couch.players.len());
+        if self.couch.is_in_use() != (count > 1) {
+            self.release_controls();
         }
-        labels
+        self.couch.seated = count;
+    }
+
+    fn release_controls(&mut self) {
+        self.devices.release_all();
+        for player in &mut self.couch.players {
+            player.devices.release_all();
+        }
+    }
+
+    /// In a match the button may be the game's, so there it counts only on a device that is nobody's.
+    fn press_join(&mut self, source: Source) {
+        let is_spare = self.couch.is_in_use() && self.couch.is_free(source);
+        if self.mode == InputMode::Menus || is_spare {
+            self.join_press = self.couch.meaning_of_join_press(source);
+        }
     }
 
     /// Queues the window's new events, and returns those that egui is to have in this frame.
@@ -135,7 +176,7 @@ impl Input {
     pub fn set_mode(&mut self, mode: InputMode) {
         if self.mode == InputMode::Game && mode != InputMode::Game {
             self.release_fingers_in_match();
-            self.devices.release_all();
+            self.release_controls();
         }
         self.mode = mode;
     }
@@ -143,9 +184,9 @@ impl Input {
     /// Losing the focus lets go of every key, button, stick and finger.
     pub fn set_focus(&mut self, gui: &egui::Context, has_focus: bool) {
         if !has_focus {
-            self.release_pad(gui);
+            self.release_pads(gui);
             self.release_fingers();
-            self.devices.release_all();
+            self.release_controls();
             self.repeating_keys.clear();
             self.keys_found_down.clear();
         }
@@ -183,7 +224,7 @@ impl Input {
     fn may_repeat(&self, gui: &egui::Context, key: KeyCode) -> bool {
         match key {
             KeyCode::Enter | KeyCode::NumpadEnter | KeyCode::Escape => false,
-            _ if gui.text_edit_focused() => true,
+            _ if self.is_typing(gui) => true,
             KeyCode::Space => false,
             _ => self.mode == InputMode::Menus,
         }
@@ -198,7 +239,7 @@ impl Input {
     ) -> bool {
         // Both hear of a release, whichever of them had the press.
         if state == ElementState::Released {
-            self.devices.set(control, 0.0);
+            self.set_control(control, 0.0);
             return true;
         }
         if self.mode == InputMode::Capture {
@@ -206,8 +247,14 @@ impl Input {
             return false;
         }
 
+        if control == Control::Key(JOIN_KEY) {
+            self.press_join(Source::Keyboard);
+        } else {
+            self.couch.note_use(Source::Keyboard);
+        }
+
         let is_mouse = matches!(control, Control::Mouse(_));
-        let is_typing = gui.text_edit_focused();
+        let is_typing = self.is_typing(gui);
         // Typing may be on the screen's own keyboard.
         if is_mouse || !is_typing {
             self.leave_touch();
@@ -216,9 +263,33 @@ impl Input {
         let is_for_game = self.mode == InputMode::Game && !is_for_hud;
         let toggles_fullscreen = !is_typing && self.is_bound_to(control, "fullscreen");
         if is_for_game || toggles_fullscreen {
-            self.devices.set(control, 1.0);
+            self.set_control(control, 1.0);
         }
         is_mouse || !is_for_game
+    }
+
+    /// Both players at a keyboard hear every key, and their bindings say whose it is.
+    fn set_control(&mut self, control: Control, value: f32) {
+        self.devices.set(control, value);
+        for player in &mut self.couch.players {
+            if player.device == Device::RightKeys && player.device.has(control) {
+                player.devices.set(control, value);
+            }
+            if value > 0.0 && player.device.has(control) && player.bindings.has(control) {
+                player.is_settled = true;
+            }
+        }
+    }
+
+    /// Whether a text field has the keyboard: one of the menus, or of a split screen's HUD.
+    fn is_typing(&self, gui: &egui::Context) -> bool {
+        gui.text_edit_focused()
+            || self.mouse_part().is_some_and(|part| part.hud.text_edit_focused())
+    }
+
+    /// The part of a split screen that the mouse is for, while it is played in.
+    fn mouse_part(&self) -> Option<&ScreenPart> {
+        if self.mode == InputMode::Game { self.couch.mouse_player()?.part.as_ref() } else { None }
     }
 
     /// The mouse has moved to this pixel, or left the window.
@@ -251,18 +322,21 @@ impl Input {
     }
 
     fn points_at_hud(&self, gui: &egui::Context) -> bool {
-        self.pointer_in_points(gui).is_some_and(|position| is_on_hud(gui, position))
+        self.pointer.is_some_and(|pixel| self.has_hud_at(gui, egui::pos2(pixel.x, pixel.y)))
     }
 
-    fn is_bound(&self, control: Control) -> bool {
-        self.bindings.iter().any(|(_, controls)| controls.contains(&control))
+    /// Whether the mouse or a finger would press the HUD at this pixel.
+    fn has_hud_at(&self, gui: &egui::Context, pixel: egui::Pos2) -> bool {
+        is_on_hud(gui, pixel / gui.pixels_per_point())
+            || self.mouse_part().is_some_and(|part| part.has_hud_at(pixel))
     }
 
     fn is_bound_to(&self, control: Control, action: &str) -> bool {
-        self.bindings.iter().any(|(name, controls)| name == action && controls.contains(&control))
+        self.bindings.controls(action).contains(&control)
     }
 }
 
-fn is_on_hud(gui: &egui::Context, position: egui::Pos2) -> bool {
+/// `position` is in the points of `gui`.
+pub fn is_on_hud(gui: &egui::Context, position: egui::Pos2) -> bool {
     gui.layer_id_at(position).is_some_and(|layer| layer.order != egui::Order::Background)
 }

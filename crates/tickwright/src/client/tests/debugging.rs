@@ -40,7 +40,11 @@ fn the_console_completes_remembers_and_keeps_its_keys_from_the_game() {
     player.type_key(Key::Tab);
     player.type_line("n");
     player.wait_until(|app| shows(app, "> hitbox on") && draws_hitboxes(app));
-    assert_eq!(player.app.state.views.canvas().items().len(), 3, "with the dimming, and the truss's one node");
+    assert_eq!(
+        player.app.state.views.canvas().items().len(),
+        3,
+        "with the dimming, and the truss's one node"
+    );
     player.type_line("hitbox off");
     player.wait_until(|app| app.state.views.canvas().items().is_empty());
 

@@ -11,7 +11,7 @@ use egui::{Event, Key, Pos2, Rect};
 use std::path::Path;
 use std::time::{Duration, Instant};
 use tempfile::TempDir;
-use tickwright_media::{Control, Pad};
+use tickwright_media::{Control, Pad, PadChange, PadEvent};
 use tickwright_net::Status;
 use tickwright_runtime::{Launcher, MatchConfig, RunConfig};
 use tickwright_sim::{Game, Vec2, World};
@@ -139,7 +139,8 @@ impl Player {
 /// Input as the window gives it to the game's devices.
 impl Player {
     pub fn move_pad(&mut self, part: Pad, value: f32) {
-        self.app.state.input.on_pad(&self.app.gui, part, value);
+        let event = PadEvent { pad: 1, change: PadChange::Moved(part, value) };
+        self.app.state.input.on_pad(&self.app.gui, event);
     }
 
     /// Presses and releases each in turn, and lets the menus follow.

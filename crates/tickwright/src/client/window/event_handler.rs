@@ -133,8 +133,8 @@ impl EventHandler {
 
     /// It is called also while no frame is wanted, so that nothing piles up for later.
     fn poll_devices(&mut self) {
-        for (part, value) in self.gamepads.poll() {
-            self.app.state.input.on_pad(&self.app.gui, part, value);
+        for event in self.gamepads.poll() {
+            self.app.state.input.on_pad(&self.app.gui, event);
         }
         self.app.toasts.warn_of_each(self.gamepads.take_warnings());
 

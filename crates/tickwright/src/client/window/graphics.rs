@@ -3,7 +3,7 @@
 use crate::client::app::App;
 use std::sync::Arc;
 use std::time::Duration;
-use tickwright_media::{Error as MediaError, Renderer, Screen, Sprites};
+use tickwright_media::{Error as MediaError, Pane, Renderer, Screen, Sprites};
 use tickwright_runtime::Error;
 use tickwright_sim::Canvas;
 use web_time::Instant;
@@ -146,12 +146,15 @@ impl Device {
             }
         }
 
-        let presented = self.renderer.present(&mut self.screen, app.state.views.canvas(), &mut app.overlay);
+        let size = app.state.viewport;
+        let mut panes = app.state.views.panes();
+        let presented = self.renderer.present(&mut self.screen, size, &mut panes, &mut app.overlay);
         let Err(MediaError::TooMuch { what, limit, .. }) = presented else { return presented };
 
         // The match goes on, and the player needs the menus to save it.
         app.toasts.warn(format_args!("the frame cannot be drawn: it has more than {limit} {what}"));
-        let blank = Canvas::new(app.state.viewport);
-        self.renderer.present(&mut self.screen, &blank, &mut app.overlay)
+        let blank = Canvas::new(size);
+        app.overlay.remove_canvases();
+        self.renderer.present(&mut self.screen, size, &mut [Pane::whole(&blank)], &mut app.overlay)
     }
 }

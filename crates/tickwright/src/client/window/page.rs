@@ -104,7 +104,7 @@ impl PageHandler {
 
     fn report_end_of_match(&mut self) {
         let game = self.handler.app.state.game.as_ref();
-        let summary = game.and_then(|game| game.summary.as_ref());
+        let summary = game.and_then(|game| game.ended().or(game.summary.as_ref()));
         if let Some(summary) = summary
             && !self.has_reported_end
         {

@@ -53,6 +53,12 @@ impl Readout {
             let pixel = visible.rect.center() * app.gui.pixels_per_point();
             texts.push(json!({ "text": visible.text, "x": pixel.x.round(), "y": pixel.y.round() }));
         }
+        for shown in app.state.views.hud_texts() {
+            let pixel = shown.rect.center().round();
+            texts.push(json!({ "text": shown.galley.text(), "x": pixel.x, "y": pixel.y }));
+        }
+        let players = &app.state.input.couch.players;
+        let cursors: Vec<_> = players.iter().map(|player| player.cursor()).collect();
         let status = app.state.game.as_ref().map(|game| game.status());
         let readout = json!({
             "picture": self.frames_shown,
@@ -62,6 +68,7 @@ impl Readout {
             "tick": status.map(|status| status.confirmed.0),
             "seat": status.and_then(|status| status.seat).map(|seat| seat.0),
             "texts": texts,
+            "cursors": cursors,
         });
         self.publish(&readout.to_string())
     }

@@ -11,7 +11,7 @@ use tickwright::{Color, Seat, World};
 /// From a panel to the edges of the window, in points.
 const PANEL_MARGIN: f32 = 10.0;
 const TOP_ROW_HEIGHT: f32 = 66.0;
-/// Only a phone has fewer points than these.
+/// Only a phone or a part of a split screen has fewer points than these.
 const NARROW_WIDTH: f32 = 900.0;
 const LOW_HEIGHT: f32 = 600.0;
 
@@ -48,9 +48,9 @@ pub fn icon(sprite: &str) -> Image<'static> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ScreenShape {
     Window,
-    /// A phone on its side.
+    /// A phone on its side, or a quarter of a window.
     Low,
-    /// An upright phone, on which the top bar takes two rows.
+    /// An upright phone or half of a window, on which the top bar takes two rows.
     Narrow,
 }
 

@@ -117,6 +117,10 @@ impl Reader {
     }
 
     fn run(mut self, mut device: Device, reports: &Sender<Report>) {
+        // A device with a warning may be no gamepad, and must not be handed to a player unasked.
+        if self.warning.is_none() {
+            let _ = reports.send(Report::Plugged(self.pad));
+        }
         while let Ok(events) = device.fetch_events() {
             for report in events.flat_map(|event| self.translate(event.destructure())) {
                 if reports.send(report).is_err() {

@@ -11,7 +11,7 @@ mod layout;
 mod painting;
 mod placement;
 
-use super::{Input, InputMode};
+use super::{Input, InputMode, Source};
 use crate::client::style;
 use controls::OnScreenControls;
 use egui::{Pos2, Rect, Ui};
@@ -80,9 +80,10 @@ impl Input {
         }
         self.touch.is_in_use = true;
         self.gamepad.has_moved_pointer = false;
+        self.couch.note_use(Source::Keyboard);
 
         let points_per_dot = self.points_per_dot(gui);
-        let is_on_hud = super::is_on_hud(gui, finger.at * points_per_dot);
+        let is_on_hud = self.has_hud_at(gui, finger.at * self.display_scale);
         // A control that has found no room beside the HUD lies over it.
         let is_for_controls = if is_on_hud {
             self.touch.controls.cover(finger.at)
@@ -113,7 +114,7 @@ impl Input {
             self.touch.gui_pointer.press(finger, points_per_dot, &mut self.gui_events);
         }
         self.touch.gestures.display_scale = self.display_scale;
-        self.touch.gestures.has_long_press = self.is_bound(Control::Mouse(MouseButton::Right));
+        self.touch.gestures.has_long_press = self.bindings.has(Control::Mouse(MouseButton::Right));
         self.touch.gestures.press(finger, &mut self.devices);
     }
 
@@ -201,8 +202,8 @@ impl Input {
         if self.touch.is_in_use { self.touch.layout.label(action) } else { None }
     }
 
-    /// The least room that the game wants for its HUD on a phone, in points.
-    pub(super) fn hud_size(&self) -> Vec2 {
+    /// The least room that the game wants for its HUD on a phone or a split screen, in points.
+    pub fn hud_size(&self) -> Vec2 {
         self.touch.layout.hud_size
     }
 

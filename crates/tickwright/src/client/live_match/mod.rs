@@ -1,8 +1,15 @@
 //! A running match as the window shows it: interpolated worlds, live cues and a log.
 
+mod presenters;
+mod seat_filter;
+mod showing;
+
 use super::join_attempt::JoinAttempt;
 use super::match_thread::{MatchThread, RenderState};
 use crate::driver::Driver;
+use presenters::Presenters;
+use seat_filter::SeatFilter;
+use showing::EndedMatch;
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
@@ -10,9 +17,7 @@ use tickwright_net::{
     CodeState, Fingerprint, Notice, Phase, PresentedCue, Request, RoomRequest, Status, TICK,
 };
 use tickwright_runtime::{Error, Invite, Launcher, Summary};
-use tickwright_sim::{
-    Camera, Intent, LiveCue, Presenter, Program, TICK_SECONDS, Tick, Vec2, View, World,
-};
+use tickwright_sim::{Intent, LiveCue, Program, Seat, TICK_SECONDS, Tick, World};
 use web_time::Instant;
 
 const LOG_LINES: usize = 8;
@@ -28,12 +33,20 @@ pub struct LiveMatch {
     state: RenderState,
     /// The code that the shown world belongs to.
     pub program: Arc<dyn Program>,
-    presenter: Box<dyn Presenter>,
-    /// That of the last frame in which the game drew anything.
-    last_camera: Option<Camera>,
-    /// Whether new code has come since that frame, and so is offered its camera.
-    has_new_presenter: bool,
+    presenters: Presenters,
+    /// The one that draws the lobby's map.
+    preview: Presenters,
+    ended: EndedMatch,
+    /// The seat whose view a spectator has asked for.
+    watched: Option<Seat>,
+    /// What that seat may see, where the game hides anything from it.
+    filter: Option<SeatFilter>,
+    /// The session's round that was last shown.
+    shown_round: u32,
     cues: Vec<LiveCue>,
+    /// Each match numbers its cues afresh, and the mixer plays only those with a higher id.
+    cue_id_offset: u64,
+    newest_cue_id: u64,
     unknown_labels: Mutex<BTreeSet<String>>,
     /// How far the frame is from the previous tick to the newest, from 0 to 1.
     blend: f32,
@@ -47,7 +60,7 @@ pub struct LiveMatch {
     /// What a guest has to know, for the page to join again after a reload.
     #[cfg(target_family = "wasm")]
     pub password: Option<String>,
-    /// Set once the match is over.
+    /// Set once the whole session is over.
     pub summary: Option<Summary>,
 }
 
@@ -65,10 +78,15 @@ impl LiveMatch {
             thread: MatchThread::start(driver)?,
             state: RenderState::default(),
             program: program.clone(),
-            presenter: program.presenter(),
-            last_camera: None,
-            has_new_presenter: false,
+            presenters: Presenters::default(),
+            preview: Presenters::default(),
+            ended: EndedMatch::default(),
+            watched: None,
+            filter: None,
+            shown_round: 0,
             cues: Vec::new(),
+            cue_id_offset: 0,
+            newest_cue_id: 0,
             unknown_labels: Mutex::default(),
             blend: 1.0,
             seconds_since_last_frame: 0.0,
@@ -85,7 +103,7 @@ impl LiveMatch {
         self.seconds_since_last_frame =
             if self.world().is_some() { seconds.min(LONGEST_FRAME) } else { 0.0 };
         // Smoke clears although no more ticks come.
-        if self.status().phase > Phase::Playing {
+        if self.status().phase > Phase::Playing || self.ended().is_some() {
             self.seconds_since_end += self.seconds_since_last_frame;
         }
     }
@@ -95,14 +113,17 @@ impl LiveMatch {
         if self.summary.is_none() && self.thread.is_finished() {
             self.summary = self.thread.finish();
         }
-        self.thread.read_into(&mut self.state);
+        let has_new_worlds = self.thread.read_into(&mut self.state);
+        self.take_summaries();
 
         if let Some(program) = self.state.program.take()
             && !Arc::ptr_eq(&program, &self.program)
         {
-            self.presenter = program.presenter();
+            self.presenters.swap_code(&program);
+            self.preview.swap_code(&program);
             self.program = program;
-            self.has_new_presenter = true;
+            // Its world has the old code's types.
+            self.ended.is_in_sight = false;
         }
 
         for notice in self.state.notices.drain(..) {
@@ -112,11 +133,30 @@ impl LiveMatch {
             self.log.pop_front();
         }
 
-        let Some(tick) = self.world().map(World::tick) else { return };
+        if has_new_worlds || self.watched().is_none() {
+            self.filter_for_watched_seat();
+        }
         self.blend = self.blend_at(now);
-        let ticks_later = self.blend + self.seconds_since_end / TICK_SECONDS;
-        self.cues.clear();
-        self.cues.extend(live_cues(&self.state.cues, tick, ticks_later));
+        self.follow_shown();
+    }
+
+    /// Keeps a match that was played to its end in sight, until the next one begins.
+    fn take_summaries(&mut self) {
+        for summary in self.state.summaries.drain(..) {
+            for failure in &summary.failures {
+                self.state.notices.push(Notice::Warning(failure.to_string()));
+            }
+            if let Some(world) = &summary.world {
+                let is_in_sight = world.outcome().is_some();
+                self.ended = EndedMatch { summary: Some(summary), is_in_sight };
+            }
+        }
+
+        let status = self.status();
+        let is_past = |ended: &Summary| status.round != ended.status.round;
+        if status.phase == Phase::Playing && self.ended().is_some_and(is_past) {
+            self.ended.is_in_sight = false;
+        }
     }
 
     fn blend_at(&self, now: Instant) -> f32 {
@@ -164,11 +204,6 @@ impl LiveMatch {
         self.state.refused_key
     }
 
-    /// The newest world that is shown, which may be a prediction.
-    pub fn world(&self) -> Option<&World> {
-        self.state.worlds.as_ref().map(|worlds| &worlds.newest)
-    }
-
     /// The cues of the last few seconds, oldest first.
     pub fn cues(&self) -> &[LiveCue] {
         &self.cues
@@ -177,34 +212,6 @@ impl LiveMatch {
     /// Waits for a copy of the world at the last confirmed tick.
     pub fn confirmed_world(&self) -> Option<World> {
         self.thread.confirmed_world()
-    }
-
-    /// What the game is given for the present frame, and its code that takes it. `None` until there
-    /// is a world.
-    pub fn view<'a>(
-        &'a mut self,
-        viewport: Vec2,
-        labels: &'a [(&'static str, String)],
-    ) -> Option<(View<'a>, &'a mut dyn Presenter)> {
-        let worlds = self.state.worlds.as_ref()?;
-        let mut view = View::new(&worlds.newest, viewport);
-        view.before = &worlds.previous;
-        view.blend = self.blend;
-        view.elapsed = self.seconds_since_last_frame;
-        view.seat = self.state.status.seat;
-        view.cues = &self.cues;
-        view.labels = labels;
-        view.unknown_labels = Some(&self.unknown_labels);
-        if self.has_new_presenter {
-            view.inherited_camera = self.last_camera;
-        }
-        Some((view, &mut *self.presenter))
-    }
-
-    /// Notes where the game has just looked, for any code that is swapped in later.
-    pub fn remember_camera(&mut self, camera: Camera) {
-        self.last_camera = Some(camera);
-        self.has_new_presenter = false;
     }
 
     /// The actions that the game has found no label for since the last call.
@@ -236,12 +243,19 @@ impl LiveMatch {
     pub fn takes_orders(&self) -> bool {
         let status = self.status();
         let plays_recording = status.history.is_some_and(|span| span.last > status.confirmed);
-        status.seat.is_some() && !status.paused && !plays_recording && self.summary.is_none()
+        self.has_say(0) && !status.paused && !plays_recording && self.summary.is_none()
     }
 
-    /// Sends the orders that came from this reading of the devices.
-    pub fn send_orders(&self, intent: Intent, reading: u64) {
-        self.thread.send_orders(intent, reading);
+    /// Whether what this local player orders is for the session's own match, and for a seat of theirs.
+    pub fn has_say(&self, player: usize) -> bool {
+        self.ended().is_none() && player < self.status().seats.len()
+    }
+
+    /// Sends each player's orders that came from this reading of the devices.
+    pub fn send_orders(&self, intents: Vec<Intent>, reading: u64) {
+        if self.has_say(0) {
+            self.thread.send_orders(intents, reading);
+        }
     }
 
     /// The number of the last reading of the devices that a tick has used.
@@ -249,9 +263,19 @@ impl LiveMatch {
         self.state.used_reading
     }
 
-    /// Leaves the match, if it is still going.
+    /// Leaves the session, if it is still going. Returns the summary of its last match that began.
     pub fn finish(mut self) -> Option<Summary> {
-        self.thread.finish().or(self.summary)
+        let last = self.thread.finish().or(self.summary.take());
+        self.thread.read_into(&mut self.state);
+        self.take_summaries();
+
+        let Some(mut played) = self.ended.summary else { return last };
+        match last {
+            Some(last) if last.world.is_some() => return Some(last),
+            Some(mut last) => played.failures.append(&mut last.failures),
+            None => {}
+        }
+        Some(played)
     }
 }
 
