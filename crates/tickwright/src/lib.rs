@@ -60,6 +60,8 @@ mod exports;
 mod format;
 #[cfg(not(target_family = "wasm"))]
 mod lan;
+#[cfg(feature = "client")]
+mod menus;
 #[cfg(not(target_family = "wasm"))]
 #[doc(hidden)]
 pub mod native;
@@ -69,6 +71,7 @@ mod page;
 mod process;
 #[cfg(not(target_family = "wasm"))]
 mod serve;
+pub mod session;
 pub mod testing;
 
 #[cfg(feature = "client")]
@@ -156,9 +159,11 @@ pub mod physics {
     };
 }
 
-/// Runs the game as its command line asks. Call it from `main`.
+/// Runs the game as its command line asks, with the stock menus. Call it from `main`.
+///
+/// [`session::run`] takes menus of the game's own.
 pub fn run<G: Game>() -> ExitCode {
-    cli::main(tickwright_mods::program::<G>())
+    session::run::<G, ()>()
 }
 
 /// Builds a folder's files into the program, for [`Game::files`].

@@ -1,6 +1,7 @@
 //! From a command line to an exit code.
 
 use super::arguments::{Arguments, Command, MatchOptions, ModCommand, RunOptions};
+use super::window::MenuMakers;
 use super::{find, output, tools, usage, window};
 use crate::devtools::DevTools;
 use crate::driver::{Driver, Headless};
@@ -17,7 +18,7 @@ use tickwright_sim::Program;
 
 const USAGE_CODE: u8 = 2;
 
-pub fn main(program: Arc<dyn Program>) -> ExitCode {
+pub fn main(program: Arc<dyn Program>, menus: MenuMakers) -> ExitCode {
     let info = program.info();
     let matches = Arguments::command().name(info.name).version(info.version).get_matches();
     let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
@@ -35,7 +36,7 @@ pub fn main(program: Arc<dyn Program>) -> ExitCode {
     });
     process::raise_timer_resolution();
 
-    let code = execute(program, arguments).unwrap_or_else(|error| report_failures(&[error]));
+    let code = execute(program, menus, arguments).unwrap_or_else(|error| report_failures(&[error]));
 
     // These were reported when they failed, which may be hours and matches ago.
     let unwritten = files::unwritten();
@@ -63,12 +64,12 @@ fn report_failures(failures: &[Error]) -> ExitCode {
     }
 }
 
-fn execute(program: Arc<dyn Program>, arguments: Arguments) -> Result<ExitCode, Error> {
+fn execute(program: Arc<dyn Program>, menus: MenuMakers, arguments: Arguments) -> Result<ExitCode, Error> {
     let Arguments { command, run } = arguments;
     let command = command.or_else(|| command_instead_of_menu(&run));
     usage::check(command.as_ref(), &run)?;
     let (mut launcher, mut devtools) = prepare(program, command.as_ref(), &run)?;
-    let Some(command) = command else { return run_in_window(launcher, devtools, None, &run) };
+    let Some(command) = command else { return run_in_window(launcher, devtools, None, menus, &run) };
     check_prerequisites(&launcher, &command)?;
 
     let has_result_to_reach = matches!(command, Command::Sim(_) | Command::Replay { .. });
@@ -100,7 +101,7 @@ fn execute(program: Arc<dyn Program>, arguments: Arguments) -> Result<ExitCode, 
         Command::Diff { a, b } => return tools::diff(&launcher, &a, &b),
     };
     if launcher.config.has_window {
-        return run_in_window(launcher, devtools, Some(driver), &run);
+        return run_in_window(launcher, devtools, Some(driver), menus, &run);
     }
     let mut summary = driver.run(&mut Headless);
     // A signal is how a match in real time is meant to end.
@@ -167,9 +168,10 @@ fn run_in_window(
     launcher: Launcher,
     devtools: DevTools,
     driver: Option<Driver>,
+    menus: MenuMakers,
     run: &RunOptions,
 ) -> Result<ExitCode, Error> {
-    let (launcher, devtools, summary) = window::show(launcher, devtools, driver)?;
+    let (launcher, devtools, summary) = window::show(launcher, devtools, driver, menus)?;
     Ok(conclude(&launcher, devtools, summary, run))
 }
 

@@ -26,3 +26,5 @@ mod window;
 pub use desktop::main;
 #[cfg(target_family = "wasm")]
 pub use page::main;
+#[cfg(not(feature = "client"))]
+pub use window::MenuMakers;

@@ -8,6 +8,9 @@ use tickwright_runtime::{Error, Launcher, Summary};
 
 const NO_CLIENT: &str = "this build has no graphics";
 
+#[derive(Clone, Copy)]
+pub struct MenuMakers;
+
 pub const CONTROL_CHECK: Option<ControlCheck> = None;
 
 pub fn unavailable() -> Option<&'static str> {
@@ -26,6 +29,7 @@ pub fn show(
     _: Launcher,
     _: DevTools,
     _: Option<Driver>,
+    _: MenuMakers,
 ) -> Result<(Launcher, DevTools, Option<Summary>), Error> {
     Err(Error::about("cannot open a window", NO_CLIENT))
 }

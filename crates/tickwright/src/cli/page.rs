@@ -2,7 +2,7 @@
 
 use super::arguments::{Arguments, Command, MatchOptions, RunOptions};
 use super::{address, output, usage};
-use crate::client::{self, Launch, check_control};
+use crate::client::{self, Launch, MenuMakers, check_control};
 use crate::devtools::DevTools;
 use crate::driver::{Driver, Headless};
 use crate::page;
@@ -14,32 +14,32 @@ use tickwright_runtime::{Error, Launcher, Summary, Venue};
 use tickwright_sim::Program;
 
 /// Returns at once. The game goes on between the page's events.
-pub fn main(program: Arc<dyn Program>) -> ExitCode {
+pub fn main(program: Arc<dyn Program>, menus: MenuMakers) -> ExitCode {
     log::start();
     n0_future::task::spawn(async move {
         tickwright_files::load_storage(program.info().name).await;
-        if let Err(error) = start(program).await {
+        if let Err(error) = start(program, menus).await {
             page::show_failure(&error.to_string());
         }
     });
     ExitCode::SUCCESS
 }
 
-async fn start(program: Arc<dyn Program>) -> Result<(), Error> {
+async fn start(program: Arc<dyn Program>, menus: MenuMakers) -> Result<(), Error> {
     DevTools::time_systems(&*program);
     let Arguments { command, run } = match parse_address() {
         Ok(arguments) => arguments,
         Err(error) => {
             let launcher = prepare(program, None, &RunOptions::default())?;
-            return client::show(launcher, Some(Box::new(|_, _| Err(error))), |_| {});
+            return client::show(launcher, menus, Some(Box::new(|_, _| Err(error))), |_| {});
         }
     };
     let mut launcher = prepare(program, command.as_ref(), &run)?;
     let on_match_end = move |summary: &Summary| report(summary, run.json);
-    let Some(command) = command else { return client::show(launcher, None, on_match_end) };
+    let Some(command) = command else { return client::show(launcher, menus, None, on_match_end) };
     if launcher.config.has_window {
         let launch: Launch = Box::new(|launcher, devtools| launch(launcher, devtools, command));
-        return client::show(launcher, Some(launch), on_match_end);
+        return client::show(launcher, menus, Some(launch), on_match_end);
     }
 
     let driver = launch(&mut launcher, &mut DevTools::default(), command)?;

@@ -1,7 +1,7 @@
 //! What the command line needs of the client. `no_window.rs` stands in when there is none.
 
 use crate::client::check_control;
-pub use crate::client::{screenshot, show};
+pub use crate::client::{MenuMakers, screenshot, show};
 use std::path::Path;
 use tickwright_media::Gpu;
 use tickwright_runtime::Error;

@@ -3,27 +3,34 @@
 
 use super::asset_cache::AssetCache;
 use super::backdrop::Backdrop;
-use super::input::bindings;
+use super::debug::DebugContext;
+use super::input::{InputMode, Offer, bindings};
 use super::live_match::LiveMatch;
-use super::scenes::Scene;
+use super::session::{MenuMakers, MenuRunner, Screen};
 use super::state::AppState;
 use super::toasts::Toasts;
+use super::widgets::StatusMessage;
 use super::{IS_PAGE, style, views, widgets};
 use crate::devtools::DevTools;
 use crate::driver::Driver;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use tickwright_media::{Mixer, Overlay, Sounds, Sprites};
+use tickwright_net::Phase;
+use tickwright_runtime::settings::Settings;
 use tickwright_runtime::{Error, Launcher, tracy};
 use tickwright_sim::{Actions, Program, Vec2};
 use web_time::Instant;
 
 /// The most seconds by which one frame moves a gamepad's cursor or ages a toast.
 const LONGEST_UI_STEP: f32 = 0.1;
+/// For how many seconds a screen that comes up by itself ignores presses. The player may still be
+/// tapping fire.
+const SETTLING_TIME: f64 = 1.0;
 
 pub struct App {
     pub state: AppState,
-    pub scene: Scene,
+    pub menus: MenuRunner,
     pub gui: egui::Context,
     /// The menus and the HUD of the last frame.
     pub overlay: Overlay,
@@ -38,6 +45,10 @@ pub struct App {
     assets: AssetCache,
     backdrop: Backdrop,
     last_frame_at: Instant,
+    /// When the present screen came up, in egui's seconds.
+    screen_began_at: f64,
+    /// The settings as they were then.
+    settings_before: Settings,
     /// The actions that the game has asked for but lacks, each of which is reported once.
     unknown_actions: BTreeSet<String>,
 }
@@ -55,19 +66,28 @@ impl App {
         launcher: Launcher,
         devtools: DevTools,
         driver: Option<Driver>,
+        menus: MenuMakers,
     ) -> Result<Self, Error> {
         let assets = AssetCache::new(&launcher.mods);
-        let mut state = AppState::new(launcher, devtools, driver)?;
-        let scene = if state.game.is_some() { Scene::lobby() } else { Scene::Menu };
+        let mut state = AppState::new(launcher, devtools)?;
+        let mut menus = MenuRunner::new(menus);
+        if let Some(driver) = driver {
+            menus.enter_match(Ok(driver), None, &mut state);
+        }
+        if let Some(notice) = state.launcher.settings.notice() {
+            state.message = Some(StatusMessage::error(notice));
+        }
         let gui = style::context(state.launcher.program.info().theme, &state.sprites);
         let mut toasts = Toasts::default();
         toasts.warn_of_each(state.sprites.warnings());
         toasts.warn_of_each(bindings::conflicts(&state.launcher, &state.input.bindings));
         toasts.warn_of_each(state.input.load_touch_layout(state.launcher.program.info()));
 
-        Ok(Self {
+        let mut app = Self {
+            settings_before: state.launcher.settings.current.clone(),
+            screen_began_at: 0.0,
             state,
-            scene,
+            menus,
             gui,
             overlay: Overlay::default(),
             toasts,
@@ -79,16 +99,36 @@ impl App {
             backdrop: Backdrop::default(),
             last_frame_at: Instant::now(),
             unknown_actions: BTreeSet::new(),
-        })
+        };
+        app.follow_change_of_screen();
+        Ok(app)
     }
 
-    /// Goes to the lobby of a match that was just launched, or shows why it was not.
+    /// Enters the match that the page's address asks for, or shows why it was not launched. A link
+    /// that fails leads to the join screen, where a password can be typed.
     #[cfg(target_family = "wasm")]
     pub fn enter_match(&mut self, launched: Result<Driver, Error>) {
-        self.state.enter_match(launched);
-        if self.state.game.is_some() {
-            self.switch_scene(Scene::lobby());
+        let joined = self.state.launcher.last_joined.clone();
+        let is_link = joined.invite.code.is_some();
+        self.menus.enter_match(launched, is_link.then_some(Screen::Join), &mut self.state);
+        if is_link && let Some(game) = &mut self.state.game {
+            game.attempt = Some(super::JoinAttempt {
+                destination: joined.invite.to_string(),
+                password: joined.password.unwrap_or_default(),
+                spectate: joined.spectate,
+                listed: None,
+            });
         }
+    }
+
+    pub fn screen(&self) -> Screen {
+        self.menus.screen()
+    }
+
+    /// Whether the screen has come up by itself a moment ago, and so takes no press yet.
+    pub fn is_settling(&self) -> bool {
+        let seconds = self.gui.input(|input| input.time) - self.screen_began_at;
+        matches!(self.screen(), Screen::Results | Screen::Outage) && seconds < SETTLING_TIME
     }
 
     /// Builds the next frame, `viewport` pixels in size.
@@ -104,6 +144,7 @@ impl App {
         for game in self.state.game.iter_mut().chain(&mut self.backdrop.game) {
             game.begin_frame(seconds);
         }
+        self.menus.begin_frame(seconds.min(LONGEST_UI_STEP));
         self.poll(now);
         self.reload_assets();
 
@@ -118,7 +159,8 @@ impl App {
         }
         let gui_output = self.run_gui(gui_input, &actions);
 
-        self.backdrop.update(&mut self.state, now);
+        let backdrop = self.menus.backdrop(&mut self.state);
+        self.backdrop.update(&mut self.state, backdrop, now);
         self.draw_and_mix();
         tracy::mark_rendered_frame();
 
@@ -149,9 +191,8 @@ impl App {
                 self.adopt_program(program);
             }
         }
-        if let Some(next) = self.scene.follow_match(&self.state) {
-            self.switch_scene(next);
-        }
+        self.menus.follow_match(&mut self.state, now);
+        self.follow_change_of_screen();
     }
 
     /// Goes on with the code that the match has swapped in.
@@ -170,26 +211,47 @@ impl App {
         self.toasts.warn_of_each(state.input.load_touch_layout(state.launcher.program.info()));
     }
 
-    fn switch_scene(&mut self, next: Scene) {
-        self.state.message = None;
-        if self.scene.edits_settings() {
-            self.state.save_settings();
+    fn follow_change_of_screen(&mut self) {
+        if !self.menus.take_change_of_screen() {
+            return;
         }
-        // That the settings were not stored. The next scene may be brief, or show no messages.
-        if let Some(failure) = self.state.message.take() {
-            self.toasts.warn_without_logging(failure.text);
-        }
-
-        self.scene = next;
-        self.scene.enter(&mut self.state);
-        self.state.input.begin_scene(self.scene.input_mode());
+        self.screen_began_at = self.gui.input(|input| input.time);
+        self.store_changed_settings();
+        self.state.awaits_control = false;
+        self.state.input.begin_scene(self.input_mode());
         if let Some(focused) = self.gui.memory(|memory| memory.focused()) {
             self.gui.memory_mut(|memory| memory.surrender_focus(focused));
         }
-        if matches!(self.scene, Scene::Menu | Scene::Lobby(_))
+        let is_between_matches = match &self.state.game {
+            Some(game) => game.ended().is_none() && game.status().phase < Phase::Playing,
+            None => true,
+        };
+        if is_between_matches
             && let Some(mixer) = &mut self.mixer
         {
             mixer.forget_cues();
+        }
+    }
+
+    fn store_changed_settings(&mut self) {
+        let settings = &mut self.state.launcher.settings;
+        if settings.current == self.settings_before {
+            return;
+        }
+        self.settings_before.clone_from(&settings.current);
+        // As a toast, since the next screen may be brief.
+        if let Err(error) = settings.save() {
+            self.toasts.warn(format!("the settings were not saved: {error}"));
+        }
+    }
+
+    fn input_mode(&self) -> InputMode {
+        if self.screen() == Screen::Playing {
+            InputMode::Game
+        } else if self.state.awaits_control {
+            InputMode::Capture
+        } else {
+            InputMode::Menus
         }
     }
 
@@ -226,16 +288,18 @@ impl App {
         }
     }
 
-    /// Shows the scene, and goes to the next if the player has chosen one.
+    /// Shows the screen, and goes to the next if the player has chosen one.
     fn run_gui(&mut self, mut gui_input: egui::RawInput, actions: &Actions) -> egui::FullOutput {
         let new_events = std::mem::take(&mut gui_input.events);
         gui_input.events = self.state.input.next_gui_events(new_events);
+        if self.is_settling() {
+            gui_input.events.retain(|event| !is_press(event));
+        }
 
-        let mut next_scene = None;
-        let output = self.gui.run_ui(gui_input, |ui| {
+        let output = self.gui.clone().run_ui(gui_input, |ui| {
             // egui may make several passes, and a choice must be acted on only once.
-            if next_scene.is_none() {
-                next_scene = self.scene.show(ui, &mut self.state, actions);
+            if !self.menus.is_changing_screen() {
+                self.show_screen(ui, actions);
             }
             self.toasts.show(ui);
             if let Some(position) = self.state.input.pad_cursor(ui.ctx()) {
@@ -243,17 +307,50 @@ impl App {
             }
         });
 
-        if let Some(next) = next_scene {
-            self.switch_scene(next);
-        }
-        self.state.input.set_mode(self.scene.input_mode());
+        self.follow_change_of_screen();
+        self.state.input.set_mode(self.input_mode());
         output
+    }
+
+    /// Whichever menus there are, the match has its HUD, its touch controls and its tools.
+    fn show_screen(&mut self, ui: &mut egui::Ui, actions: &Actions) {
+        let screen = self.screen();
+        let state = &mut self.state;
+        // While the player types, a phone has the menus' scale, at which the HUD would not fit.
+        if screen == Screen::Playing || (screen == Screen::Chat && !style::is_phone(ui.ctx())) {
+            views::show_hud(ui, state);
+        }
+        self.menus.show(ui, state, actions, &mut self.toasts);
+
+        let (Screen::Playing | Screen::Chat) = screen else { return };
+        let Some(game) = &mut state.game else { return };
+        let status = game.status();
+        if let Some(world) = game.world() {
+            widgets::banners(ui, world, status);
+        }
+        let is_online = status.moderation.is_some() || status.host.is_some();
+        let offer = Offer { is_playing: status.seat.is_some(), has_chat: is_online };
+        state.input.show_touch_controls(ui, offer);
+
+        let context = DebugContext {
+            game,
+            devtools: &mut state.devtools,
+            home: &state.launcher.home,
+            viewport: state.viewport,
+        };
+        state.debug_ui.show(ui, context, actions);
+        if actions.pressed("menu") && !self.menus.is_changing_screen() {
+            self.menus.open(Screen::Pause, state);
+        }
     }
 
     /// Fills the canvas and updates the sound.
     fn draw_and_mix(&mut self) {
         let mut soundscape = views::draw(&mut self.state, self.backdrop.game.as_mut());
-        self.scene.adjust_soundscape(&mut soundscape);
+        if self.state.game.as_ref().and_then(LiveMatch::world).is_none() {
+            self.menus.draw(&mut self.state);
+        }
+        self.menus.adjust_soundscape(&mut self.state, &mut soundscape);
         soundscape.play.extend(widgets::take_sounds(&self.gui));
         soundscape.play.append(&mut self.state.devtools.report.sounds);
         if let Some(mixer) = &mut self.mixer {
@@ -276,6 +373,11 @@ impl App {
             }
         }
     }
+}
+
+fn is_press(event: &egui::Event) -> bool {
+    use egui::Event::{Key, PointerButton};
+    matches!(event, Key { pressed: true, .. } | PointerButton { pressed: true, .. })
 }
 
 fn texts(output: &egui::FullOutput) -> Vec<VisibleText> {

@@ -1,4 +1,4 @@
-//! What outlasts a scene, and what every scene can reach.
+//! What outlasts a screen.
 
 use super::debug::DebugUi;
 use super::input::Input;
@@ -7,11 +7,10 @@ use super::text::as_sentence;
 use super::views::Views;
 use super::widgets::StatusMessage;
 use crate::devtools::DevTools;
-use crate::driver::Driver;
 use tickwright_media::{Sprites, Volumes};
 use tickwright_net::Notice;
 use tickwright_runtime::settings::Volume;
-use tickwright_runtime::{Error, Launcher, MatchConfig, Summary};
+use tickwright_runtime::{Error, Launcher, Summary};
 use tickwright_sim::Vec2;
 
 pub struct AppState {
@@ -25,12 +24,10 @@ pub struct AppState {
     pub sprites: Sprites,
     /// What is left of the last match that the player has left.
     pub last_summary: Option<Summary>,
-    /// What the present scene shows under its menu.
+    /// What the present screen shows under its menu.
     pub message: Option<StatusMessage>,
-    /// What the menu was last filled in with for a local match.
-    pub last_local_config: Option<MatchConfig>,
-    /// The same for a hosted match.
-    pub last_hosted_config: Option<MatchConfig>,
+    /// Whether the next press is to become an action's control.
+    pub awaits_control: bool,
     /// The size of the window in pixels, which is never zero.
     pub viewport: Vec2,
     /// Whether the window is to paste the clipboard into the field that has the focus.
@@ -39,23 +36,14 @@ pub struct AppState {
 }
 
 impl AppState {
-    /// Loads the sprites and the bindings, and runs the match of `driver` if there is one.
-    pub fn new(
-        launcher: Launcher,
-        devtools: DevTools,
-        driver: Option<Driver>,
-    ) -> Result<Self, Error> {
+    /// Loads the sprites and the bindings.
+    pub fn new(launcher: Launcher, devtools: DevTools) -> Result<Self, Error> {
         let sprites = Sprites::load(&launcher.mods.files()).map_err(Error::front)?;
         let input = Input::new(&launcher)?;
         sprites.prepare();
 
-        let game = match driver {
-            Some(driver) => Some(LiveMatch::start(&launcher.program, driver)?),
-            None => None,
-        };
-        let message = launcher.settings.notice().map(StatusMessage::error);
         Ok(Self {
-            game,
+            game: None,
             launcher,
             devtools,
             debug_ui: DebugUi::default(),
@@ -63,22 +51,12 @@ impl AppState {
             views: Views::default(),
             sprites,
             last_summary: None,
-            message,
-            last_local_config: None,
-            last_hosted_config: None,
+            message: None,
+            awaits_control: false,
             viewport: Vec2::ONE,
             wants_to_paste: false,
             wants_to_quit: false,
         })
-    }
-
-    /// Leaves any match, and enters the one that was launched or shows why it was not.
-    pub fn enter_match(&mut self, launched: Result<Driver, Error>) {
-        self.leave_match();
-        match launched.and_then(|driver| LiveMatch::start(&self.launcher.program, driver)) {
-            Ok(game) => self.game = Some(game),
-            Err(error) => self.show_error(&error),
-        }
     }
 
     /// Waits for the match's files and goodbyes, and keeps its summary.
@@ -104,8 +82,9 @@ impl AppState {
         tracing::warn!("{error}");
         if let Some(game) = &mut self.game {
             game.add_to_log(Notice::Warning(error.to_string()));
+        } else {
+            self.show_error(error);
         }
-        self.show_error(error);
     }
 
     pub fn save_settings(&mut self) {

@@ -115,6 +115,7 @@ pub fn offscreen_input_at_scale(viewport: Vec2, scale: f32, seconds: f64) -> egu
     input
 }
 
+/// The engine's bold font, this many points high.
 pub fn bold(size: f32) -> FontId {
     FontId::new(size, bold_family())
 }

@@ -1,7 +1,9 @@
 //! Names and messages, made fit for a menu.
 
+use std::path::Path;
+
 /// `text` with its first letter in upper case.
-pub fn capitalise(text: &str) -> String {
+fn capitalise(text: &str) -> String {
     let mut letters = text.chars();
     match letters.next() {
         Some(first) => first.to_uppercase().chain(letters).collect(),
@@ -20,7 +22,15 @@ pub fn title_case(name: &str) -> String {
     capitalise(&name.replace('_', " "))
 }
 
-/// The first `limit` characters of `text`.
-pub fn truncate(text: &str, limit: usize) -> String {
-    text.chars().take(limit).collect()
+/// What to call a map, given its name or its path. `None` leaves the map to the game.
+pub fn map_title(map: Option<&str>) -> String {
+    match map {
+        Some(map) => title_case(&file_stem(Path::new(map))),
+        None => "The usual".into(),
+    }
+}
+
+/// A file's name with no folder or extension.
+pub fn file_stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into()
 }

@@ -4,8 +4,9 @@ use super::row;
 use crate::client::style::{accent, bold};
 use egui::{Align2, Key, Response, Ui, vec2};
 
+/// A button as wide as its menu.
 pub fn button(ui: &mut Ui, label: &str) -> Response {
-    let response = row::clickable(ui, label);
+    let response = row::blank_row(ui, label);
     let color = if response.has_focus() { accent(ui) } else { ui.visuals().text_color() };
     let area = response.rect.shrink2(vec2(6.0, 0.0));
     row::paint_text(ui, area, Align2::CENTER_CENTER, label, bold(19.0), color);
@@ -31,7 +32,7 @@ pub fn default_back_button(ui: &mut Ui, label: &str) -> bool {
 
 /// A button with a name on the left and a value on the right.
 pub fn entry(ui: &mut Ui, label: &str, value: &str) -> Response {
-    let response = row::clickable(ui, label);
+    let response = row::blank_row(ui, label);
     let inside = response.rect.shrink2(vec2(row::PADDING, 0.0));
     // Where both do not fit, the value can count on half of the row.
     let value_width = ui.painter().layout_no_wrap(value.into(), bold(15.0), accent(ui)).size().x;

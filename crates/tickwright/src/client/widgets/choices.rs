@@ -2,10 +2,7 @@
 
 use super::row;
 use crate::client::style::{accent, bold};
-use crate::client::text::title_case;
 use egui::{Align2, EventFilter, Key, Pos2, Rect, Response, Shape, Stroke, Ui, vec2};
-use tickwright_net::Session;
-use tickwright_sim::{Mode, Program, Skill};
 
 /// From an arrow's tip to its base.
 const ARROW_LENGTH: f32 = 9.0;
@@ -13,7 +10,7 @@ const ARROW_LENGTH: f32 = 9.0;
 /// A value between two arrows. Returns by how many places the player has asked to move it, which is
 /// negative for an earlier value.
 pub fn stepper(ui: &mut Ui, label: &str, value: &str) -> isize {
-    let response = row::clickable(ui, label);
+    let response = row::blank_row(ui, label);
     let area = row::value_area(response.rect).shrink2(vec2(16.0, 0.0));
     row::paint_label(ui, response.rect, area.left() - 4.0, label);
     let between_arrows = area.shrink2(vec2(ARROW_LENGTH + 4.0, 0.0));
@@ -67,7 +64,7 @@ pub fn choice<T: PartialEq + Clone>(
     name: impl Fn(&T) -> String,
 ) {
     let steps = stepper(ui, label, &name(value));
-    if steps == 0 {
+    if steps == 0 || options.is_empty() {
         return;
     }
     let index = match options.iter().position(|option| option == value) {
@@ -77,36 +74,13 @@ pub fn choice<T: PartialEq + Clone>(
     *value = options[index].clone();
 }
 
+/// A [`choice`] between on and off.
 pub fn toggle(ui: &mut Ui, label: &str, value: &mut bool) {
     choice(ui, label, value, &[false, true], |&is_on| if is_on { "On" } else { "Off" }.into());
 }
 
+/// A [`choice`] among numbers.
 pub fn number_choice(ui: &mut Ui, label: &str, value: &mut u16, range: impl Iterator<Item = u16>) {
     let numbers: Vec<u16> = range.collect();
     choice(ui, label, value, &numbers, u16::to_string);
-}
-
-pub fn skill_choice(ui: &mut Ui, value: &mut Skill) {
-    let skills = [Skill::Easy, Skill::Normal, Skill::Hard];
-    choice(ui, "Bots play", value, &skills, |skill| format!("{skill:?}"));
-}
-
-/// Offers the modes that the game can run in online.
-pub fn net_mode_choice(ui: &mut Ui, value: &mut Mode, program: &dyn Program) {
-    let is_online = true;
-    let mut modes = vec![Mode::Lockstep, Mode::Rollback, Mode::Snapshot];
-    modes.retain(|&mode| Session::check_mode(program, mode, is_online).is_ok());
-    choice(ui, "Netcode", value, &modes, |mode| format!("{mode:?}"));
-}
-
-/// `None` is the game's first variant. Nothing shows if it has none.
-pub fn variant_choice(ui: &mut Ui, value: &mut Option<String>, program: &dyn Program) {
-    let Some((first, others)) = program.info().variants.split_first() else { return };
-    let mut variants = vec![None];
-    for &variant in others {
-        variants.push(Some(variant.to_string()));
-    }
-    choice(ui, "Rules", value, &variants, |variant| {
-        title_case(variant.as_deref().unwrap_or(first))
-    });
 }

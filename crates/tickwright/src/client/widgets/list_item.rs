@@ -6,10 +6,13 @@ use egui::{Align2, FontId, Id, Response, Sense, Ui, vec2};
 
 const HEIGHT: f32 = 50.0;
 
+/// What a [`list_item`] shows.
 pub struct ListItem<'a> {
     /// It keeps the focus by this when others come and go.
     pub id: Id,
+    /// Its first line.
     pub title: &'a str,
+    /// Its second line.
     pub subtitle: &'a str,
     /// What stands to the right of the title.
     pub value: &'a str,
@@ -17,6 +20,7 @@ pub struct ListItem<'a> {
     pub is_available: bool,
 }
 
+/// A button of two lines, in a list that may change while it is shown.
 pub fn list_item(ui: &mut Ui, item: &ListItem) -> Response {
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), HEIGHT));
     let response = ui.interact(rect, item.id, Sense::click());

@@ -4,9 +4,12 @@ use crate::client::style::{self, accent};
 use egui::style::ScrollStyle;
 use egui::{Align2, Area, Color32, Frame, Id, RichText, ScrollArea, Ui};
 
-/// On a phone: from the screen's edge to a panel's, and from there to its rows.
-const PHONE_MARGIN: f32 = 8.0;
+/// The least from the screen's edge to a panel's.
+const MARGIN: f32 = 8.0;
+/// From there to its rows.
+const PADDING: f32 = 22.0;
 const PHONE_PADDING: f32 = 12.0;
+const COLUMN_GAP: f32 = 20.0;
 
 /// Darkens the frame, and shows `contents` in a box in the middle of it.
 pub fn panel<R>(ui: &mut Ui, title: &str, width: f32, contents: impl FnOnce(&mut Ui) -> R) -> R {
@@ -23,19 +26,18 @@ pub fn named_panel<R>(
 ) -> R {
     dim_background(ui, 90);
     let is_phone = style::is_phone(ui.ctx());
-    let room = ui.ctx().content_rect().shrink(PHONE_MARGIN + PHONE_PADDING).size();
+    let padding = if is_phone { PHONE_PADDING } else { PADDING };
+    let room = ui.ctx().content_rect().shrink(MARGIN + padding).size();
     let titled_contents = |ui: &mut Ui| {
-        ui.set_width(if is_phone { width.min(room.x) } else { width });
+        ui.set_width(width.min(room.x));
         ui.vertical_centered(|ui| ui.label(RichText::new(title).heading().color(accent(ui))));
-        if is_phone {
-            let title_height = ui.min_rect().height() + ui.spacing().item_spacing.y;
-            return scroll_if_taller(ui, room.y - title_height, contents);
+        if !is_phone {
+            ui.add_space(6.0);
         }
-        ui.add_space(6.0);
-        contents(ui)
+        let title_height = ui.cursor().top() - ui.min_rect().top();
+        scroll_if_taller(ui, room.y - title_height, contents)
     };
 
-    let padding = if is_phone { PHONE_PADDING } else { 22.0 };
     let area = Area::new(Id::unique(("panel", name)))
         .anchor(Align2::CENTER_CENTER, [0.0, 0.0])
         .fade_in(false);
@@ -52,6 +54,27 @@ pub fn scroll_if_taller<R>(ui: &mut Ui, height: f32, contents: impl FnOnce(&mut 
     let area =
         ScrollArea::vertical().id_salt("panel").min_scrolled_height(height).max_height(height);
     area.show(ui, contents).inner
+}
+
+/// Calls `contents` with 0 and with 1: for two columns side by side, or on a phone for one above
+/// the other.
+pub fn columns(ui: &mut Ui, mut contents: impl FnMut(&mut Ui, usize)) {
+    if style::is_phone(ui.ctx()) {
+        for index in 0..2 {
+            ui.push_id(index, |ui| contents(ui, index));
+        }
+        return;
+    }
+    let spacing = ui.spacing().item_spacing;
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.x = COLUMN_GAP;
+        ui.columns(2, |columns| {
+            for (index, column) in columns.iter_mut().enumerate() {
+                column.spacing_mut().item_spacing = spacing;
+                column.push_id(index, |ui| ui.vertical(|ui| contents(ui, index)));
+            }
+        });
+    });
 }
 
 /// Lays black over what the game has drawn. An `alpha` of 255 hides it.

@@ -7,7 +7,7 @@ use tickwright_sim::Name;
 
 const HEIGHT: f32 = 38.0;
 const PHONE_HEIGHT: f32 = 44.0;
-/// Text shrinks to this to fit a phone, and is then cut short.
+/// Text shrinks to this to fit, and is then cut short.
 const SMALLEST_FONT: f32 = 12.0;
 /// From the edge of a row to its text.
 pub const PADDING: f32 = 14.0;
@@ -25,8 +25,8 @@ pub fn value_area(row: Rect) -> Rect {
     value_area
 }
 
-/// Adds an empty row that can be clicked. `label` tells it from one that was there before.
-pub fn clickable(ui: &mut Ui, label: &str) -> Response {
+/// Adds an empty row that can be clicked, to paint on. `label` tells it from one that was there before.
+pub fn blank_row(ui: &mut Ui, label: &str) -> Response {
     let response = ui.allocate_response(size(ui), Sense::click());
     decorate(ui, &response, label);
     response
@@ -67,7 +67,7 @@ pub fn paint_label(ui: &Ui, row: Rect, value_start: f32, label: &str) -> f32 {
     paint_text(ui, area, Align2::LEFT_CENTER, label, font, ui.visuals().text_color()).right()
 }
 
-/// Returns where the text is. A phone's rows are narrow, so there it is made to fit `area`.
+/// Returns where the text is. It shrinks to fit `area`, and is then cut short.
 pub fn paint_text(
     ui: &Ui,
     area: Rect,
@@ -76,9 +76,6 @@ pub fn paint_text(
     mut font: FontId,
     color: Color32,
 ) -> Rect {
-    if !style::is_phone(ui.ctx()) {
-        return ui.painter().text(align.pos_in_rect(&area), align, text, font, color);
-    }
     let width = ui.painter().layout_no_wrap(text.into(), font.clone(), color).size().x;
     if width > area.width() {
         font.size = (font.size * area.width() / width).floor().max(SMALLEST_FONT);
@@ -86,7 +83,7 @@ pub fn paint_text(
     paint_line(ui, area, align, text, font, color)
 }
 
-/// Returns where the text is. If it is wider than `area`, it is cut short.
+/// Writes one line in `area`, cut short if it is wider. Returns where it is.
 pub fn paint_line(
     ui: &Ui,
     area: Rect,
@@ -107,7 +104,7 @@ fn sound_queue_id() -> Id {
     Id::unique("sounds")
 }
 
-fn queue_sound(ui: &Ui, name: &str) {
+pub fn queue_sound(ui: &Ui, name: &str) {
     ui.data_mut(|data| {
         let queue = data.get_temp_mut_or_default::<Vec<Name>>(sound_queue_id());
         queue.push(name.into());

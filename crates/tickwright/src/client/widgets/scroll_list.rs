@@ -8,6 +8,7 @@ use egui::{AsIdSalt, ScrollArea, Ui};
 const ROOM_FOR_THE_REST: f32 = 210.0;
 const SHORTEST: f32 = 80.0;
 
+/// What [`scroll_area`] gives.
 pub struct ScrollList {
     area: ScrollArea,
     height: f32,
@@ -39,6 +40,7 @@ impl ScrollList {
         Self { area: self.area.animated(is_animated), ..self }
     }
 
+    /// Shows the rows.
     pub fn show<R>(self, ui: &mut Ui, rows: impl FnOnce(&mut Ui) -> R) -> R {
         let mut height = self.height;
         if style::is_phone(ui.ctx()) {

@@ -4,13 +4,18 @@ use crate::client::style::accent;
 use egui::{Color32, RichText, Ui};
 use std::fmt::Display;
 
-#[derive(Clone, Copy)]
+/// Whether a [`StatusMessage`] is good or bad news.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Severity {
+    /// Something has worked, or is worth knowing.
     Info,
+    /// Something has failed.
     Error,
 }
 
 impl Severity {
+    /// The colour that the theme has for it.
     pub fn color(self, ui: &Ui) -> Color32 {
         match self {
             Self::Info => accent(ui),
@@ -19,16 +24,23 @@ impl Severity {
     }
 }
 
+/// A line that says what came of the player's last choice.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct StatusMessage {
+    /// What it says.
     pub text: String,
+    /// Whether that is good or bad news.
     pub severity: Severity,
 }
 
 impl StatusMessage {
+    /// Good news.
     pub fn info(text: impl Display) -> Self {
         Self { text: text.to_string(), severity: Severity::Info }
     }
 
+    /// Bad news.
     pub fn error(text: impl Display) -> Self {
         Self { text: text.to_string(), severity: Severity::Error }
     }
@@ -42,6 +54,7 @@ pub fn status_label(ui: &mut Ui, message: Option<&StatusMessage>) {
     }
 }
 
+/// Shows an error in the colour of one.
 pub fn error_label(ui: &mut Ui, error: impl Display) {
     status_label(ui, Some(&StatusMessage::error(error)));
 }

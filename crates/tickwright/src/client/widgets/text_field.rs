@@ -9,7 +9,7 @@ const TEXT_HEIGHT: f32 = 22.0;
 /// The share of its row that a field takes beside a button.
 const FIELD_SHARE: f32 = 0.8;
 
-/// With an empty `label`, the field takes the whole row.
+/// A row to type in. With an empty `label`, the field takes the whole row.
 pub fn text_field(ui: &mut Ui, label: &str, text: &mut String, hint: &str) -> Response {
     labelled(ui, label, TextEdit::singleline(text).hint_text(hint))
 }

@@ -11,6 +11,7 @@ const MENU_PADDING: f32 = 18.0;
 /// On a phone, from the screen's edge to the title or the menu.
 const MARGIN: f32 = 12.0;
 
+/// Where a game's title and its main menu go, on any screen.
 pub struct TitleScreen {
     is_phone: bool,
     title_centre: Pos2,
@@ -74,6 +75,7 @@ impl TitleScreen {
         ui.add(Label::new(RichText::new(name).font(bold(size)).color(accent(ui))).extend());
     }
 
+    /// A box of buttons.
     pub fn show_menu<R>(&self, ui: &Ui, buttons: impl FnOnce(&mut Ui) -> R) -> R {
         let contents = |ui: &mut Ui| {
             ui.set_width(MENU_WIDTH);

@@ -2,6 +2,7 @@
 
 use super::errors;
 use super::event_handler::EventHandler;
+use crate::client::MenuMakers;
 use crate::client::app::App;
 use crate::client::state::AppState;
 use crate::devtools::DevTools;
@@ -17,6 +18,7 @@ pub fn show(
     launcher: Launcher,
     devtools: DevTools,
     driver: Option<Driver>,
+    menus: MenuMakers,
 ) -> Result<(Launcher, DevTools, Option<Summary>), Error> {
     let event_loop = EventLoop::new().map_err(errors::cannot_open_window)?;
     #[cfg(target_os = "linux")]
@@ -24,7 +26,7 @@ pub fn show(
         tracing::warn!("if the X server stops, so does the game, at once: {error}");
     }
     let sounds = Sounds::load(&launcher.mods.files()).map_err(Error::front)?;
-    let app = App::new(launcher, devtools, driver)?;
+    let app = App::new(launcher, devtools, driver, menus)?;
     let mut handler = EventHandler::new(app, sounds);
 
     // However the window ends, the match's own files are still worth writing.

@@ -1,9 +1,8 @@
 //! The event loop in a page, which runs for as long as that is open.
 
 use super::event_handler::EventHandler;
+use crate::client::MenuMakers;
 use crate::client::app::App;
-use crate::client::join_attempt::JoinAttempt;
-use crate::client::state::AppState;
 use crate::devtools::DevTools;
 use crate::driver::Driver;
 use crate::page;
@@ -29,6 +28,7 @@ const WARM_UP_FRAMES: u32 = 2;
 /// `on_match_end` is given each match that runs to its end.
 pub fn show(
     launcher: Launcher,
+    menus: MenuMakers,
     launch: Option<Launch>,
     on_match_end: impl Fn(&Summary) + 'static,
 ) -> Result<(), Error> {
@@ -38,7 +38,7 @@ pub fn show(
     event_loop.set_wait_until_strategy(WaitUntilStrategy::Worker);
 
     let sounds = Sounds::load(&launcher.mods.files()).map_err(Error::front)?;
-    let app = App::new(launcher, DevTools::default(), None)?;
+    let app = App::new(launcher, DevTools::default(), None, menus)?;
 
     let proxy = event_loop.create_proxy();
     let on_leaving = Closure::new(move || {
@@ -56,21 +56,6 @@ pub fn show(
         remembered: page::keys_of_last_match().unwrap_or_default(),
     });
     Ok(())
-}
-
-/// A link that fails leads to the join screen, where a password can be typed.
-fn note_attempt(state: &mut AppState) {
-    let joined = &state.launcher.last_joined;
-    if let Some(game) = &mut state.game
-        && joined.invite.code.is_some()
-    {
-        game.attempt = Some(JoinAttempt {
-            destination: joined.invite.to_string(),
-            password: joined.password.clone().unwrap_or_default(),
-            spectate: joined.spectate,
-            listed: None,
-        });
-    }
 }
 
 /// The page is being closed or reloaded.
@@ -98,7 +83,6 @@ impl PageHandler {
             let app = &mut self.handler.app;
             let launched = launch(&mut app.state.launcher, &mut app.state.devtools);
             app.enter_match(launched);
-            note_attempt(&mut app.state);
         }
     }
 

@@ -1,0 +1,157 @@
+//! The seats of a match, and its lobby.
+
+use super::Session;
+use super::guests::{Route, own_route, route_of_guest};
+use super::setup::{MatchSetup, SetupLimits, clean_list};
+use crate::client::views;
+use egui::{Rect, Ui};
+use std::time::Duration;
+use tickwright_net::parts::clean_line;
+use tickwright_net::{Request, Status};
+use tickwright_sim::{Occupant, Seat};
+
+/// The match that a lobby is about to start.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Lobby {
+    /// Its options, once the host has told them.
+    pub setup: Option<MatchSetup>,
+    /// What this player may [change them](Session::configure) to. Only the host has it, or on a
+    /// server the room's leader.
+    pub limits: Option<SetupLimits>,
+    /// The names of its mods.
+    pub mods: Vec<String>,
+    /// Whether the players at this machine have said that it may start.
+    pub is_ready: bool,
+    /// Whether this player may [give the open seats to bots](Session::fill_with_bots).
+    pub may_fill_with_bots: bool,
+}
+
+/// One seat of a match.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SeatStatus {
+    /// Which it is.
+    pub seat: Seat,
+    /// The team that it plays for.
+    pub team: u16,
+    /// Who has it, or is about to.
+    pub occupant: Occupant,
+    /// Which of the players at this machine has it, from 0.
+    pub local_player: Option<usize>,
+    /// False for a person in the lobby who has yet to say so.
+    pub is_ready: bool,
+    /// In the lobby, a guest's round trip to the host.
+    pub ping: Option<Duration>,
+    /// How its player reaches the host. Only the two of them know.
+    pub route: Option<Route>,
+    /// The absent player whose seat it is.
+    pub kept_for: Option<String>,
+}
+
+/// The lobby.
+impl Session<'_> {
+    /// The match that the lobby is about to start.
+    pub fn lobby(&self) -> Lobby {
+        let Some(game) = self.game() else { return Lobby::default() };
+        let status = game.status();
+        let leads = status.leader.is_some_and(|leader| status.seats.contains(&leader));
+        let mut mods = Vec::new();
+        if let Some(world) = game.lobby_world() {
+            mods.extend(world.content().mods().iter().map(|manifest| clean_line(&manifest.name)));
+        }
+        Lobby {
+            setup: status.choices.as_deref().map(MatchSetup::of_room),
+            limits: self.lobby_limits(status),
+            mods,
+            is_ready: !status.seats.iter().any(|seat| status.unready.contains(seat)),
+            may_fill_with_bots: leads && status.roster.contains(&Occupant::Empty),
+        }
+    }
+
+    fn lobby_limits(&self, status: &Status) -> Option<SetupLimits> {
+        let offer = status.offer.as_ref()?;
+        let mut limits = self.setup_limits();
+        limits.max_seats = offer.max_seats.clamp(1, limits.max_seats);
+        // A host can also play the map files that it has.
+        if !status.is_host {
+            limits.maps = clean_list(&offer.maps);
+        }
+        Some(limits)
+    }
+
+    /// Every seat of the match, in order.
+    pub fn seats(&self) -> Vec<SeatStatus> {
+        let Some(game) = self.game() else { return Vec::new() };
+        let status = game.status();
+        let mut seats = Vec::new();
+        for (index, occupant) in status.roster.iter().enumerate() {
+            let seat = Seat(index as u16);
+            let team = match game.lobby_world() {
+                Some(world) if index < world.seats().len() => game.program.team(world, seat),
+                _ => seat.0 + 1,
+            };
+            seats.push(SeatStatus {
+                seat,
+                team,
+                occupant: occupant.clone(),
+                local_player: status.seats.iter().position(|&own| own == seat),
+                is_ready: !status.unready.contains(&seat),
+                ping: status.pings.get(index).copied().flatten(),
+                route: route_of_seat(status, seat),
+                kept_for: kept_for(status, seat),
+            });
+        }
+        seats
+    }
+
+    /// Changes the lobby's match, within its [`limits`](Lobby::limits). That makes everyone unready.
+    /// A refusal comes in the [`log`](Self::log).
+    pub fn configure(&mut self, setup: &MatchSetup) {
+        if let Some(game) = self.game()
+            && let Some(present) = &game.status().choices
+        {
+            game.request(Request::Configure(setup.to_room(present)));
+        }
+    }
+
+    /// Says whether the match may start. It does once all seats are taken and everyone is ready.
+    pub fn set_ready(&mut self, is_ready: bool) {
+        self.request(Request::Ready(is_ready));
+    }
+
+    /// Gives the open seats to bots, and says that this player is ready.
+    pub fn fill_with_bots(&mut self) {
+        self.request(Request::FillWithBots);
+    }
+
+    /// Moves one of the players at this machine to an open seat, or has them change places with a bot.
+    pub fn move_player(&mut self, player: usize, seat: Seat) {
+        self.request(Request::Move { player, seat });
+    }
+
+    /// Shows in `rect` how the lobby's match begins, as the game's `draw` has it.
+    pub fn show_preview(&mut self, ui: &mut Ui, rect: Rect) {
+        if let Some(game) = &mut self.state.game {
+            views::show_preview(ui, rect, game);
+        }
+    }
+}
+
+fn route_of_seat(status: &Status, seat: Seat) -> Option<Route> {
+    if status.seats.contains(&seat) {
+        return own_route(status);
+    }
+    let moderation = status.moderation.as_ref()?;
+    let guest = moderation.guests.iter().find(|guest| guest.seat == Some(seat))?;
+    route_of_guest(status, guest)
+}
+
+fn kept_for(status: &Status, seat: Seat) -> Option<String> {
+    if status.roster[seat.index()] != Occupant::Empty {
+        return None;
+    }
+    let match_info = status.match_info.as_ref()?;
+    let owner = match_info.seats.get(seat.index())?.owner.as_ref()?;
+    Some(owner.name.clone())
+}

@@ -1,0 +1,74 @@
+//! Starting a match here, or a replay.
+
+use super::Session;
+use super::files::newest_first;
+use super::setup::{Hosting, MatchSetup, SetupLimits};
+use crate::driver::Driver;
+use std::path::Path;
+use tickwright_runtime::{Error, MatchConfig, Venue};
+
+const USUAL_SEATS: u16 = 2;
+
+/// Starting a match. Each of these leaves any that the player is in. If the new one cannot start,
+/// the screen stays and has a [`message`](Self::message).
+impl Session<'_> {
+    /// Starts a local match, with bots in the seats that the players at this machine leave.
+    pub fn play(&mut self, setup: &MatchSetup) {
+        let config = MatchConfig { bots: 0, ..self.config_for(setup) };
+        self.launch(&config, &Venue::Local);
+    }
+
+    /// Hosts a match, and goes to its lobby.
+    pub fn host(&mut self, setup: &MatchSetup, hosting: &Hosting) {
+        let mut config = self.config_for(setup);
+        config.password = Some(hosting.password.clone());
+        // The last match may have the port.
+        if self.state.game.is_some() {
+            self.leave();
+        }
+        let venue = Venue::Online { listen: hosting.listen.clone(), code: hosting.needs_code };
+        self.launch(&config, &venue);
+    }
+
+    /// Plays one of the [`replays`](Self::replays).
+    pub fn watch_replay(&mut self, path: &Path) {
+        let launched = Driver::replay(&self.state.launcher, &mut self.state.devtools, path, None);
+        self.enter(launched);
+    }
+
+    /// The maps and the seats that a match at this machine can have.
+    pub fn setup_limits(&self) -> SetupLimits {
+        let launcher = &self.state.launcher;
+        self.memory.cached(|| {
+            let mut maps = launcher.maps();
+            for path in newest_first(&launcher.home.path("maps"), "json") {
+                maps.push(path.display().to_string());
+            }
+            SetupLimits { maps, max_seats: launcher.program.info().max_seats }
+        })
+    }
+
+    /// How many people play at this machine.
+    pub fn player_count(&self) -> u16 {
+        self.state.launcher.players.len() as u16
+    }
+
+    fn config_for(&self, setup: &MatchSetup) -> MatchConfig {
+        let mut config = setup.to_config();
+        if config.load.is_none() && config.players.is_none() {
+            let max_seats = self.state.launcher.program.info().max_seats;
+            config.players = Some(USUAL_SEATS.max(self.player_count()).min(max_seats));
+        }
+        config
+    }
+
+    fn launch(&mut self, config: &MatchConfig, venue: &Venue) {
+        let launched =
+            Driver::host(&mut self.state.launcher, &mut self.state.devtools, config, venue);
+        self.enter(launched);
+    }
+
+    pub(super) fn enter(&mut self, launched: Result<Driver, Error>) {
+        self.memory.navigation.enter(launched, self.state);
+    }
+}

@@ -1,0 +1,85 @@
+//! The lobby's list of who sits where.
+
+use crate::session::{SeatStatus, Session, widgets};
+use crate::{Color, Occupant};
+use egui::{Align2, Color32, FontId, Id, Rect, Ui, vec2};
+
+const READY_COLOR: Color32 = Color32::from_rgb(150, 235, 160);
+const LABEL_WIDTH: f32 = 92.0;
+const READINESS_WIDTH: f32 = 76.0;
+
+/// Choosing an open seat or a bot's moves a player there, which is how they change teams. Of several
+/// at this machine, that is the one whose own seat was chosen last.
+pub fn show(ui: &mut Ui, session: &mut Session) {
+    ui.spacing_mut().item_spacing.y = 4.0;
+    let mover_id = Id::unique("lobby mover");
+    let seats = session.seats();
+    let seated = seats.iter().filter(|seat| seat.local_player.is_some()).count();
+    let mover = ui.data(|data| data.get_temp::<usize>(mover_id)).filter(|&player| player < seated);
+    let has_teams = !session.about().is_cooperative;
+
+    for seat in &seats {
+        let row = widgets::blank_row(ui, "seat");
+        paint_seat(ui, row.rect, seat, has_teams);
+        if seated > 1 && seat.local_player == Some(mover.unwrap_or(0)) {
+            let bar = Rect::from_center_size(row.rect.left_center() + vec2(4.0, 0.0), vec2(3.0, 20.0));
+            ui.painter().rect_filled(bar, 1.5, widgets::accent(ui));
+        }
+        if !row.clicked() {
+            continue;
+        }
+        if let Some(player) = seat.local_player {
+            ui.data_mut(|data| data.insert_temp(mover_id, player));
+        } else if !matches!(seat.occupant, Occupant::Player(_)) {
+            session.move_player(mover.unwrap_or(0), seat.seat);
+        }
+    }
+}
+
+fn paint_seat(ui: &Ui, row: Rect, seat: &SeatStatus, has_teams: bool) {
+    let weak = ui.visuals().weak_text_color();
+    let inside = row.shrink2(vec2(14.0, 0.0));
+    let number = if has_teams { seat.team } else { seat.seat.0 + 1 };
+    let Color([red, green, blue, _]) = Color::distinct(number.saturating_sub(1));
+    let dot = inside.left_center() + vec2(5.0, 0.0);
+    ui.painter().circle_filled(dot, 5.0, Color32::from_rgb(red, green, blue));
+    let label = format!("{} {number}", if has_teams { "Team" } else { "Seat" });
+    let (label_area, rest) = inside.split_left_right_at_x(inside.left() + LABEL_WIDTH);
+    let label_area = label_area.with_min_x(label_area.left() + 18.0);
+    widgets::paint_line(ui, label_area, Align2::LEFT_CENTER, &label, FontId::proportional(16.0), weak);
+
+    let Occupant::Player(name) = &seat.occupant else {
+        let (text, color) = match (&seat.occupant, &seat.kept_for) {
+            (_, Some(name)) => (format!("Kept for {name}"), weak),
+            (Occupant::Empty, None) => ("Open".into(), weak),
+            (bot, None) => (bot.to_string(), ui.visuals().text_color()),
+        };
+        widgets::paint_line(ui, rest, Align2::LEFT_CENTER, &text, widgets::bold(17.0), color);
+        return;
+    };
+
+    let (rest, readiness_area) = rest.split_left_right_at_x(rest.right() - READINESS_WIDTH);
+    let (readiness, color) = if seat.is_ready { ("ready", READY_COLOR) } else { ("not ready", weak) };
+    widgets::paint_line(ui, readiness_area, Align2::RIGHT_CENTER, readiness, widgets::bold(15.0), color);
+    let font = FontId::proportional(14.0);
+    let connection = widgets::paint_line(ui, rest, Align2::RIGHT_CENTER, &connection(seat), font, weak);
+
+    let (name, color) = match seat.local_player {
+        Some(_) => (format!("{name} (you)"), widgets::accent(ui)),
+        None => (name.to_string(), ui.visuals().text_color()),
+    };
+    let name_area = rest.with_max_x(connection.left() - 6.0);
+    widgets::paint_line(ui, name_area, Align2::LEFT_CENTER, &name, widgets::bold(17.0), color);
+}
+
+/// Such as "direct · 24 ms".
+fn connection(seat: &SeatStatus) -> String {
+    let mut words = Vec::new();
+    if let Some(route) = seat.route {
+        words.push(route.to_string());
+    }
+    if let Some(ping) = seat.ping {
+        words.push(format!("{} ms", ping.as_millis()));
+    }
+    words.join(" · ")
+}
