@@ -49,7 +49,7 @@ impl RunConfig {
     /// Whether a lobby follows each match. A run that nobody looks at, or that is to stop at a tick or
     /// to write a named file, ends with its first.
     pub fn lasts(&self) -> bool {
-        false
+        self.has_window && !self.is_for_one_match()
     }
 
     /// Whether its options speak of a single match.

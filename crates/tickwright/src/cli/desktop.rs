@@ -64,12 +64,18 @@ fn report_failures(failures: &[Error]) -> ExitCode {
     }
 }
 
-fn execute(program: Arc<dyn Program>, menus: MenuMakers, arguments: Arguments) -> Result<ExitCode, Error> {
+fn execute(
+    program: Arc<dyn Program>,
+    menus: MenuMakers,
+    arguments: Arguments,
+) -> Result<ExitCode, Error> {
     let Arguments { command, run } = arguments;
     let command = command.or_else(|| command_instead_of_menu(&run));
     usage::check(command.as_ref(), &run)?;
     let (mut launcher, mut devtools) = prepare(program, command.as_ref(), &run)?;
-    let Some(command) = command else { return run_in_window(launcher, devtools, None, menus, &run) };
+    let Some(command) = command else {
+        return run_in_window(launcher, devtools, None, menus, &run);
+    };
     check_prerequisites(&launcher, &command)?;
 
     let has_result_to_reach = matches!(command, Command::Sim(_) | Command::Replay { .. });

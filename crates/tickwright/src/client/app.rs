@@ -226,9 +226,7 @@ impl App {
             Some(game) => game.ended().is_none() && game.status().phase < Phase::Playing,
             None => true,
         };
-        if is_between_matches
-            && let Some(mixer) = &mut self.mixer
-        {
+        if is_between_matches && let Some(mixer) = &mut self.mixer {
             mixer.forget_cues();
         }
     }

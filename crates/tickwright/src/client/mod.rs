@@ -31,6 +31,8 @@ mod window;
 
 pub use input::bindings::check_control;
 pub use join_attempt::{JoinAttempt, LanMatch};
+#[cfg(not(target_family = "wasm"))]
+pub use screenshot::screenshot;
 pub use session::{
     About, AbsentPlayer, Audience, Binding, CodeState, FileKind, Guest, GuestId, Guests, Hosting,
     Invitation, ListedMod, Lobby, LogKind, LogLine, MatchResults, MatchSetup, MatchStatus,
@@ -38,8 +40,6 @@ pub use session::{
     ScoredPlayer, Screen, SeatStatus, Server, Session, Settings, SetupLimits, StoredFile, Verdict,
 };
 pub use widgets::{Severity, StatusMessage};
-#[cfg(not(target_family = "wasm"))]
-pub use screenshot::screenshot;
 #[cfg(target_family = "wasm")]
 pub use window::Launch;
 pub use window::show;

@@ -53,7 +53,8 @@ fn takes_tab(ui: &Ui, field: &Response) -> bool {
     if !field.has_focus() {
         return false;
     }
-    let filter = EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: false };
+    let filter =
+        EventFilter { tab: true, horizontal_arrows: true, vertical_arrows: true, escape: false };
     ui.memory_mut(|memory| memory.set_focus_lock_filter(field.id, filter));
     !field.gained_focus() && ui.input(|input| input.key_pressed(Key::Tab))
 }

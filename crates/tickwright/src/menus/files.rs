@@ -24,7 +24,11 @@ pub fn show_replays(ui: &mut Ui, session: &mut Session, buttons: &mut FileButton
 }
 
 /// Returns the save that the player has chosen.
-pub fn show_saves(ui: &mut Ui, session: &mut Session, buttons: &mut FileButtons) -> Option<PathBuf> {
+pub fn show_saves(
+    ui: &mut Ui,
+    session: &mut Session,
+    buttons: &mut FileButtons,
+) -> Option<PathBuf> {
     let saves = session.saves();
     widgets::panel(ui, "Saved matches", WIDTH, |ui| {
         show_list(ui, session, buttons, &saves, FileKind::Save)
@@ -43,7 +47,8 @@ fn show_list(
         ui.spacing_mut().item_spacing.y = 4.0;
         for file in files {
             // Only those that are in sight are read.
-            let is_in_sight = ui.is_rect_visible(Rect::from_min_size(ui.cursor().min, vec2(1.0, 50.0)));
+            let is_in_sight =
+                ui.is_rect_visible(Rect::from_min_size(ui.cursor().min, vec2(1.0, 50.0)));
             let overview = if is_in_sight { session.overview(file) } else { Poll::Pending };
             let row = buttons.show_row(ui, session, &file.path, |ui| show_file(ui, file, overview));
             widgets::focus_by_default(&row);
@@ -63,7 +68,11 @@ fn show_list(
     chosen
 }
 
-fn show_file(ui: &mut Ui, file: &StoredFile, overview: Poll<Result<ReplayOverview, String>>) -> Response {
+fn show_file(
+    ui: &mut Ui,
+    file: &StoredFile,
+    overview: Poll<Result<ReplayOverview, String>>,
+) -> Response {
     let size = format!("{} kB", file.bytes.div_ceil(1000));
     let mut title = file.name.clone();
     let mut subtitle = size.clone();
@@ -85,7 +94,10 @@ fn show_file(ui: &mut Ui, file: &StoredFile, overview: Poll<Result<ReplayOvervie
     }
     let is_available = !matches!(overview, Poll::Ready(Err(_)));
     let id = Id::unique(&file.path);
-    widgets::list_item(ui, &ListItem { id, title: &title, subtitle: &subtitle, value: &value, is_available })
+    widgets::list_item(
+        ui,
+        &ListItem { id, title: &title, subtitle: &subtitle, value: &value, is_available },
+    )
 }
 
 fn line_up(overview: &ReplayOverview) -> String {

@@ -34,7 +34,9 @@ impl GuestList {
         let stranger = guests.waiting.iter().find(is_selected);
         if let Some(guest) = stranger.or(guests.present.iter().find(is_selected)) {
             let is_waiting = stranger.is_some();
-            if widgets::panel(ui, &guest.name, 400.0, |ui| show_guest(ui, session, guest, is_waiting)) {
+            if widgets::panel(ui, &guest.name, 400.0, |ui| {
+                show_guest(ui, session, guest, is_waiting)
+            }) {
                 self.selected = None;
             }
             return;
@@ -90,9 +92,11 @@ fn show_guest(ui: &mut Ui, session: &mut Session, guest: &Guest, is_waiting: boo
 }
 
 fn describe(guest: &Guest) -> String {
-    let role = match guest.seat {
-        Some(seat) => format!("Seat {}", seat.index() + 1),
-        None => "Watching".into(),
+    let numbers: Vec<String> = guest.seats.iter().map(|seat| (seat.0 + 1).to_string()).collect();
+    let role = match numbers.len() {
+        0 => "Watching".into(),
+        1 => format!("Seat {}", numbers[0]),
+        _ => format!("Seats {}", numbers.join(", ")),
     };
     match guest.route {
         Some(route) => format!("{role} · {route}"),
@@ -113,7 +117,7 @@ pub fn ask_about_stranger(ui: &Ui, session: &mut Session) {
 
 fn show_question(ui: &mut Ui, session: &mut Session, stranger: &Guest) {
     ui.set_width(250.0);
-    let purpose = if stranger.seat.is_some() { "play" } else { "watch" };
+    let purpose = if stranger.seats.is_empty() { "watch" } else { "play" };
     let question = RichText::new(format!("{} asks to {purpose}", stranger.name));
     ui.label(question.color(widgets::accent(ui)));
 

@@ -32,7 +32,12 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
             if let Some(invite) = &invitation.invite
                 && widgets::button(&mut columns[button_count - 1], "Copy an invite").clicked()
             {
-                copy(&columns[0], session, invite, "The invite is copied. A friend pastes it to join.");
+                copy(
+                    &columns[0],
+                    session,
+                    invite,
+                    "The invite is copied. A friend pastes it to join.",
+                );
             }
         });
         ui.separator();

@@ -92,7 +92,8 @@ fn edit_own_options(ui: &mut Ui, setup: &mut MatchSetup, about: &About) {
 
 /// The first of the choices is the default.
 fn chosen(setup: &MatchSetup, name: &str, choices: &[&'static str]) -> &'static str {
-    let named = choices.iter().find(|&&choice| setup.options.get(name).is_some_and(|set| set == choice));
+    let named =
+        choices.iter().find(|&&choice| setup.options.get(name).is_some_and(|set| set == choice));
     named.or(choices.first()).copied().unwrap_or_default()
 }
 

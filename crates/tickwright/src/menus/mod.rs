@@ -78,7 +78,9 @@ impl Menus for StockMenus {
                 }
             }
             Screen::Replays => files::show_replays(ui, session, &mut visit.file_buttons),
-            Screen::Join => visit.join.get_or_insert_with(|| JoinForm::new(session)).show(ui, session),
+            Screen::Join => {
+                visit.join.get_or_insert_with(|| JoinForm::new(session)).show(ui, session)
+            }
             Screen::Scores => scores::show(ui, session),
             Screen::Settings => visit.settings.show(ui, session),
             Screen::Guests => visit.guests.show(ui, session),

@@ -23,7 +23,9 @@ const NARROWEST_TABLE: f32 = 520.0;
 pub fn show(ui: &mut Ui, session: &mut Session) {
     let results = session.results();
     if results.verdict == Verdict::NotBegun {
-        return widgets::panel(ui, &results.headline(), 440.0, |ui| show_footer(ui, session, &results));
+        return widgets::panel(ui, &results.headline(), 440.0, |ui| {
+            show_footer(ui, session, &results)
+        });
     }
     show_headline(ui, session, &results);
 
@@ -126,8 +128,11 @@ fn show_table(ui: &mut Ui, results: &MatchResults, labels: &[String]) {
 
     let has_figures = results.rows.iter().any(|row| !row.figures.is_empty());
     if !has_figures && !results.stats.is_empty() {
-        let stats: Vec<String> =
-            results.stats.iter().map(|(name, value)| format!("{} {value}", title_case(name))).collect();
+        let stats: Vec<String> = results
+            .stats
+            .iter()
+            .map(|(name, value)| format!("{} {value}", title_case(name)))
+            .collect();
         ui.label(RichText::new(stats.join(" · ")).small().weak());
     }
 }
@@ -151,7 +156,8 @@ fn show_row(ui: &mut Ui, row: &ResultRow, labels: &[String], column_width: Optio
         }
         paint_columns(ui, line, column_width, &values, widgets::bold(17.0), color);
     } else {
-        let words: Vec<String> = cells.iter().map(|(label, value)| format!("{label} {value}")).collect();
+        let words: Vec<String> =
+            cells.iter().map(|(label, value)| format!("{label} {value}")).collect();
         let area = rect.with_min_y(line.bottom() - 4.0).shrink2(vec2(10.0, 0.0));
         let font = FontId::proportional(12.0);
         widgets::paint_line(ui, area, Align2::LEFT_CENTER, &words.join(" · "), font, color);
@@ -165,10 +171,18 @@ fn paint_name(ui: &Ui, area: Rect, row: &ResultRow, color: Color32) {
 
     let name = row.occupant.to_string();
     let area = area.with_min_x(area.left() + 28.0);
-    let painted = widgets::paint_line(ui, area, Align2::LEFT_CENTER, &name, widgets::bold(17.0), color);
+    let painted =
+        widgets::paint_line(ui, area, Align2::LEFT_CENTER, &name, widgets::bold(17.0), color);
     let rest = area.with_min_x(painted.right() + 10.0);
     if row.has_won && rest.width() > 50.0 {
-        widgets::paint_line(ui, rest, Align2::LEFT_CENTER, "won", FontId::proportional(14.0), color);
+        widgets::paint_line(
+            ui,
+            rest,
+            Align2::LEFT_CENTER,
+            "won",
+            FontId::proportional(14.0),
+            color,
+        );
     }
 }
 

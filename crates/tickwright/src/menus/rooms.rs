@@ -92,7 +92,13 @@ fn describe(room: &Room) -> String {
     format!("{lock}{phase} · {} of {}", room.players, room.setup.seats.unwrap_or_default())
 }
 
-fn show_room(ui: &mut Ui, session: &mut Session, server: &Server, room: &Room, password: &mut String) {
+fn show_room(
+    ui: &mut Ui,
+    session: &mut Session,
+    server: &Server,
+    room: &Room,
+    password: &mut String,
+) {
     match_rows::show_detail(ui, "Players", &describe(room));
     match_rows::describe(ui, session, &room.setup);
     if !room.setup.mods.is_empty() {

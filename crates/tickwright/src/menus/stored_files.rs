@@ -54,7 +54,13 @@ fn button_in(ui: &mut Ui, mut area: Rect, label: &str) -> bool {
 }
 
 /// What is under a list. `place` says where its files are.
-pub fn show_footer(ui: &mut Ui, session: &mut Session, kind: FileKind, place: &str, is_empty: bool) {
+pub fn show_footer(
+    ui: &mut Ui,
+    session: &mut Session,
+    kind: FileKind,
+    place: &str,
+    is_empty: bool,
+) {
     ui.label(RichText::new(place).small().weak());
     if IS_PAGE && widgets::button(ui, "Open a file").clicked() {
         session.import_files(kind);

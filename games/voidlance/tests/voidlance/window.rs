@@ -47,13 +47,13 @@ fn fire_that_is_held_as_the_match_ends_leaves_the_results_up() {
     game.tell(&format!("set crew.0.lives 0\nkill {ship}"));
     desktop.wait_for_text("Main menu");
 
-    // More than two seconds' worth. The results ignore every key for the first 1.2.
+    // More than two seconds' worth. The results ignore every key for the first one.
     let rendered_frames = || desktop.readout()["picture"].as_u64().unwrap();
     let enough = rendered_frames() + 150;
     eventually("the key has been repeated", || (rendered_frames() > enough).then_some(()));
     assert!(desktop.find("Game over").is_some());
 
     desktop.xdotool("keyup space");
-    desktop.keys("space");
+    desktop.keys("Right Right space");
     desktop.wait_for_text("Host a match");
 }

@@ -31,8 +31,10 @@ async function drop(tab, path) {
   }
 }
 
-function stem(path) {
-  return basename(path, extname(path));
+/** The line of a file's row that has its name, once the file has been read. */
+function rowOf(path) {
+  const stem = basename(path, extname(path));
+  return new RegExp(` · ${stem.replaceAll(/\W/g, "\\$&")} · `);
 }
 
 export function testFiles(game) {
@@ -62,7 +64,7 @@ export function testFiles(game) {
     await other.open();
     await other.press("Replays");
     await openByChooser(other, replay);
-    await other.press(stem(replay));
+    await other.press(rowOf(replay));
     await other.waitUntil("the replay has played", (readout) => readout.tick >= ticks);
     await other.assertNoErrors();
   });
@@ -91,7 +93,7 @@ export function testFiles(game) {
     await other.page.click("#message button");
     await other.press("Play");
     await other.press("Load a saved match");
-    await other.press(stem(save));
+    await other.press(rowOf(save));
     const { tick } = await other.waitUntil("the match goes on", (readout) => readout.tick);
     assert.ok(tick >= savedAt, `it was saved at tick ${savedAt}, and goes on from ${tick}`);
     await other.assertNoErrors();

@@ -39,6 +39,30 @@ impl Crate {
         self.modules().filter(|module| self.modules[*module].contains(text)).collect()
     }
 
+    /// For each path that `module` spells out, the item of the crate's root that it goes through.
+    pub fn outermost_names_in(&self, module: &str) -> Vec<String> {
+        let mut names = Vec::new();
+        for path in paths_in(&self.modules[module], &["crate::", "super::"]) {
+            let mut absolute: Vec<&str> = module.split("::").collect();
+            for segment in path.split("::") {
+                match segment {
+                    "crate" => absolute.clear(),
+                    "super" => absolute.truncate(absolute.len().saturating_sub(1)),
+                    _ => absolute.push(segment),
+                }
+            }
+            names.extend(absolute.first().map(ToString::to_string));
+        }
+        names
+    }
+
+    /// Whether the root has a module of this name that other crates cannot use.
+    pub fn is_private_module(&self, name: &str) -> bool {
+        let root = &self.modules[""];
+        let is_hidden = root.contains(&format!("#[doc(hidden)]\npub mod {name};"));
+        is_hidden || root.contains(&format!("\nmod {name};"))
+    }
+
     /// What a child's own modules use counts as its use. A child's use of `parent` does not count.
     pub fn imports_between_children_of(&self, parent: &str) -> Graph {
         let mut graph = Graph::new();

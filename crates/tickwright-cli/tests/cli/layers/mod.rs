@@ -8,7 +8,7 @@ use std::path::Path;
 use std::process::Command;
 
 /// Every package, with all those of the workspace that it may use outside its tests.
-const CRATE_LAYERS: [(&str, &[&str]); 21] = [
+const CRATE_LAYERS: [(&str, &[&str]); 22] = [
     ("files", &[]),
     ("embed", &[]),
     ("sim", &[]),
@@ -47,10 +47,11 @@ const CRATE_LAYERS: [(&str, &[&str]); 21] = [
     ("redoubt", &["tickwright"]),
     ("voidlance", &["tickwright"]),
     ("arena", &["tickwright"]),
+    ("expedition", &["tickwright"]),
 ];
 
 /// Every module of the `tickwright` crate, with those that it may use outside its tests.
-const MODULE_LAYERS: [(&str, &[&str]); 13] = [
+const MODULE_LAYERS: [(&str, &[&str]); 15] = [
     ("format", &[]),
     ("exports", &["native"]),
     ("page", &[]),
@@ -64,11 +65,14 @@ const MODULE_LAYERS: [(&str, &[&str]); 13] = [
     ("serve", &["process", "lan", "network", "devtools"]),
     ("client", &["format", "page", "process", "lan", "devtools", "driver"]),
     ("cli", &["format", "page", "process", "lan", "devtools", "driver", "serve", "client"]),
+    // By way of `session`, as another test holds.
+    ("menus", &["format", "client"]),
+    ("session", &["format", "client", "menus", "cli"]),
 ];
 
-/// The libraries that only one module of the `tickwright` crate may name.
-const CONFINED_LIBRARIES: [(&str, &str); 3] =
-    [("clap::", "cli"), ("egui::", "client"), ("winit::", "client")];
+/// The libraries that only some modules of the `tickwright` crate may name.
+const CONFINED_LIBRARIES: [(&str, &[&str]); 3] =
+    [("clap::", &["cli"]), ("egui::", &["client", "menus", "session"]), ("winit::", &["client"])];
 
 fn cargo(arguments: &str) -> String {
     let output =
@@ -117,7 +121,8 @@ fn crates_depend_only_on_those_below_them() {
 
 #[test]
 fn a_server_has_no_graphics_or_sound_crate() {
-    let crates = dependencies("-p redoubt -p voidlance -p arena --no-default-features");
+    let crates =
+        dependencies("-p redoubt -p voidlance -p arena -p expedition --no-default-features");
     assert!(crates.contains(&"quinn-proto".into()));
     for name in ["wgpu", "winit", "egui", "kira"] {
         assert!(!crates.contains(&name.into()), "a server has {name}");
@@ -158,10 +163,36 @@ fn the_modules_of_tickwright_use_only_those_below_them() {
             assert!(allowed.contains(&used.as_str()), "{module} uses {used}");
         }
     }
-    for (library, owner) in CONFINED_LIBRARIES {
+    for (library, owners) in CONFINED_LIBRARIES {
         for module in engine.modules_that_name(library) {
-            assert_eq!(module.split("::").next(), Some(owner), "{module} names {library}");
+            let outermost = module.split("::").next().unwrap_or_default();
+            assert!(owners.contains(&outermost), "{module} names {library}");
         }
+    }
+}
+
+/// The compiler keeps them from whatever is private to `client`. This keeps them from the rest.
+#[test]
+fn the_stock_menus_use_only_what_a_game_could() {
+    let engine = read_crate("tickwright");
+    let is_in = |module: &str, outermost: &str| module.split("::").next() == Some(outermost);
+    let menus: Vec<&str> = engine.modules().filter(|module| is_in(module, "menus")).collect();
+    assert!(menus.contains(&"menus::lobby"));
+
+    for module in menus {
+        for used in engine.outermost_names_in(module) {
+            let is_public = used == "menus" || !engine.is_private_module(&used);
+            assert!(is_public, "{module} uses the private module {used}");
+        }
+    }
+    for back_door in ["tickwright_", "web_time", "target_family"] {
+        let users = engine.modules_that_name(back_door);
+        assert_eq!(users.iter().find(|module| is_in(module, "menus")), None, "{back_door}");
+    }
+    for back_door in ["pub(crate)", "doc(hidden)"] {
+        let offers = engine.modules_that_name(back_door);
+        let is_of_api = |module: &&&str| is_in(module, "client") || is_in(module, "session");
+        assert_eq!(offers.iter().find(is_of_api), None, "{back_door}");
     }
 }
 

@@ -1,8 +1,7 @@
 //! What the game declares of itself.
 
 use super::Session;
-use tickwright_sim::Mode;
-use tickwright_sim::options::MatchOption;
+use tickwright_sim::{MatchOption, Mode};
 
 /// The constants of a [`Game`](crate::Game), for menus that serve more than one.
 #[derive(Clone, Debug)]

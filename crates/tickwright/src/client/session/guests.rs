@@ -27,8 +27,8 @@ pub struct Guest {
     pub id: GuestId,
     /// The name of its player.
     pub name: String,
-    /// Its seat, or the one that it would get; `None` for a spectator.
-    pub seat: Option<Seat>,
+    /// Its players' seats, or those that they would get. A spectator has none.
+    pub seats: Vec<Seat>,
     /// How it reaches the host, once that is known.
     pub route: Option<Route>,
 }
@@ -82,7 +82,11 @@ pub fn own_route(status: &Status) -> Option<Route> {
     if status.is_host || status.outage.is_some() {
         return None;
     }
-    if is_tunnelled(status.host_address?) { status.host_path.map(route) } else { Some(Route::Direct) }
+    if is_tunnelled(status.host_address?) {
+        status.host_path.map(route)
+    } else {
+        Some(Route::Direct)
+    }
 }
 
 /// A host's guests.
@@ -94,7 +98,7 @@ impl Session<'_> {
         let guest = |info: &GuestInfo| Guest {
             id: GuestId(info.number),
             name: info.name.clone(),
-            seat: info.seat,
+            seats: info.seats.clone(),
             route: route_of_guest(status, info),
         };
         let mut absent = Vec::new();

@@ -74,7 +74,10 @@ impl Session<'_> {
             is_paused: status.paused,
             tick: status.confirmed,
             playback,
-            can_restart: status.is_host && status.goes_on && status.phase == Phase::Playing,
+            can_restart: status.is_host
+                && self.state.launcher.config.lasts()
+                && status.playhead.is_none()
+                && status.phase == Phase::Playing,
             can_hand_over: status.can_hand_over,
             can_watch_seats: game.can_watch(),
             watched_seat: game.watched(),

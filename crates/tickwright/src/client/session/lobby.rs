@@ -143,7 +143,7 @@ fn route_of_seat(status: &Status, seat: Seat) -> Option<Route> {
         return own_route(status);
     }
     let moderation = status.moderation.as_ref()?;
-    let guest = moderation.guests.iter().find(|guest| guest.seat == Some(seat))?;
+    let guest = moderation.guests.iter().find(|guest| guest.seats.contains(&seat))?;
     route_of_guest(status, guest)
 }
 

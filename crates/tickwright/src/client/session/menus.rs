@@ -148,7 +148,8 @@ impl MenuRunner {
             }
         }
         if let Some(message) = self.fault.take() {
-            toasts.warn(format!("the game's menus panicked, so these are the stock ones: {message}"));
+            toasts
+                .warn(format!("the game's menus panicked, so these are the stock ones: {message}"));
         }
     }
 

@@ -180,10 +180,10 @@ impl Navigation {
         let status = game.status();
         let is_host = status.is_host;
         let is_cut_off = status.outage.is_some_and(|outage| outage.may_play_alone);
-        self.ended_at = None;
+        let had_ended = self.ended_at.take().is_some();
         match status.phase {
             // A local match passes through its lobby when it starts again.
-            Phase::Lobby if self.is_online => self.move_match_to(Screen::Lobby, state),
+            Phase::Lobby if self.is_online || had_ended => self.move_match_to(Screen::Lobby, state),
             Phase::Playing => self.move_match_to(Screen::Playing, state),
             _ => {}
         }
@@ -283,7 +283,8 @@ impl Session<'_> {
         if is_possible || self.is_open(screen) {
             self.memory.navigation.open(screen, self.state);
         } else {
-            let error = format!("the screen {screen:?} cannot be opened now: that is up to a match");
+            let error =
+                format!("the screen {screen:?} cannot be opened now: that is up to a match");
             self.state.warn(&Error::usage(error));
         }
     }

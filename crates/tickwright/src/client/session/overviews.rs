@@ -82,7 +82,7 @@ fn read(program: Arc<dyn Program>, path: &Path) -> Reading {
     Ok(ReplayOverview {
         map: overview.map,
         players: overview.players,
-        length: Tick(overview.ticks),
+        length: overview.ticks,
         is_finished: overview.outcome.is_some(),
         winners: overview.winners,
     })

@@ -4,7 +4,7 @@ use super::Session;
 use std::collections::BTreeMap;
 use tickwright_net::{Phase, Request};
 use tickwright_runtime::Error;
-use tickwright_sim::profile::Profile;
+use tickwright_sim::Profile;
 
 /// Those that have been read for the present screen, by their players' numbers.
 #[derive(Clone, Default)]
@@ -25,7 +25,7 @@ impl Session<'_> {
         if let Some(profile) = self.memory.cached(Known::<P>::default).0.remove(&number) {
             return profile;
         }
-        let profile = self.state.launcher.profiles.read::<P>(number).unwrap_or_else(|error| {
+        let profile = self.state.launcher.profiles().read::<P>(number).unwrap_or_else(|error| {
             self.state.show_error(&error);
             P::default()
         });
@@ -35,7 +35,11 @@ impl Session<'_> {
 
     /// Changes a player's profile and stores it. Their new loadout counts from the next match that
     /// begins. Returns false, and leaves a [`message`](Self::message), if it cannot be stored.
-    pub fn update_profile<P: Profile>(&mut self, player: usize, change: impl FnOnce(&mut P)) -> bool {
+    pub fn update_profile<P: Profile>(
+        &mut self,
+        player: usize,
+        change: impl FnOnce(&mut P),
+    ) -> bool {
         let updated = self.try_update_profile(player, change);
         if let Err(error) = &updated {
             self.state.show_error(error);
@@ -49,7 +53,7 @@ impl Session<'_> {
         change: impl FnOnce(&mut P),
     ) -> Result<(), Error> {
         let number = self.number_of(player)?;
-        let profile = self.state.launcher.profiles.update::<P>(number, change)?;
+        let profile = self.state.launcher.profiles().update::<P>(number, change)?;
         self.remember_profile(number, profile);
         if self.game().is_some_and(|game| game.status().phase == Phase::Lobby) {
             self.request(Request::Players(self.state.launcher.local_players()?));

@@ -6,8 +6,7 @@ use crate::format::to_json;
 use serde_json::Value;
 use tickwright_net::parts::{clean_line, clean_name};
 use tickwright_runtime::Summary;
-use tickwright_sim::results::Figure;
-use tickwright_sim::{Occupant, Seat, Tick};
+use tickwright_sim::{Figure, Occupant, Seat, Tick};
 
 /// How a match has ended.
 #[derive(Clone, Debug, Default)]
@@ -129,7 +128,8 @@ impl MatchResults {
 }
 
 fn verdict_of_win(team: u16, rows: &[ResultRow]) -> Verdict {
-    let has_own = |has_won| rows.iter().any(|row| row.local_player.is_some() && row.has_won == has_won);
+    let has_own =
+        |has_won| rows.iter().any(|row| row.local_player.is_some() && row.has_won == has_won);
     match (has_own(true), has_own(false)) {
         (true, false) => Verdict::Victory,
         (false, true) => Verdict::Defeat,

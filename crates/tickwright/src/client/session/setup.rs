@@ -23,7 +23,7 @@ pub struct MatchSetup {
     pub variant: Option<String>,
     /// The choice for each of [`Game::OPTIONS`](crate::Game::OPTIONS), by its name.
     pub options: BTreeMap<String, String>,
-    /// Seats in all. By default there are two, or one for each player at this machine if that is more.
+    /// Seats in all. By default there are two, or enough for the players at this machine.
     pub seats: Option<u16>,
     /// How many seats go to bots in an online match. In a local one they take all that are left.
     pub bots: u16,

@@ -7,20 +7,18 @@ use crate::driver::Driver;
 use std::path::Path;
 use tickwright_runtime::{Error, MatchConfig, Venue};
 
-const USUAL_SEATS: u16 = 2;
-
 /// Starting a match. Each of these leaves any that the player is in. If the new one cannot start,
 /// the screen stays and has a [`message`](Self::message).
 impl Session<'_> {
     /// Starts a local match, with bots in the seats that the players at this machine leave.
     pub fn play(&mut self, setup: &MatchSetup) {
-        let config = MatchConfig { bots: 0, ..self.config_for(setup) };
+        let config = MatchConfig { bots: 0, ..setup.to_config() };
         self.launch(&config, &Venue::Local);
     }
 
     /// Hosts a match, and goes to its lobby.
     pub fn host(&mut self, setup: &MatchSetup, hosting: &Hosting) {
-        let mut config = self.config_for(setup);
+        let mut config = setup.to_config();
         config.password = Some(hosting.password.clone());
         // The last match may have the port.
         if self.state.game.is_some() {
@@ -51,15 +49,6 @@ impl Session<'_> {
     /// How many people play at this machine.
     pub fn player_count(&self) -> u16 {
         self.state.launcher.players.len() as u16
-    }
-
-    fn config_for(&self, setup: &MatchSetup) -> MatchConfig {
-        let mut config = setup.to_config();
-        if config.load.is_none() && config.players.is_none() {
-            let max_seats = self.state.launcher.program.info().max_seats;
-            config.players = Some(USUAL_SEATS.max(self.player_count()).min(max_seats));
-        }
-        config
     }
 
     fn launch(&mut self, config: &MatchConfig, venue: &Venue) {

@@ -2,9 +2,9 @@
 
 use super::clicker::{clicks, jumps};
 use super::player::{Player, shows, window_launcher};
+use crate::client::Screen;
 use crate::client::app::App;
 use crate::client::input::KeyChange;
-use crate::client::scenes::Scene;
 use crate::devtools::DevTools;
 use crate::driver::Driver;
 use egui::Key;
@@ -45,12 +45,12 @@ fn check_that_held_keys_press_nothing(in_match: KeyChange, in_menu: KeyChange) {
         change_key(&mut player, key, in_menu);
         change_key(&mut player, key, KeyChange::Released);
     }
-    assert!(matches!(player.app.scene, Scene::Pause));
+    assert_eq!(player.app.screen(), Screen::Pause);
     assert!(player.app.state.message.is_none());
 
     // "Resume" still has the focus.
     change_key(&mut player, SPACE, KeyChange::Pressed);
-    assert!(matches!(player.app.scene, Scene::Play(None)));
+    assert_eq!(player.app.screen(), Screen::Playing);
 }
 
 #[test]
@@ -69,14 +69,14 @@ fn in_a_menu_a_held_arrow_moves_on_and_a_held_space_chooses_once() {
     for change in [KeyChange::Pressed, KeyChange::Repeated, KeyChange::Repeated] {
         change_key(&mut player, SPACE, change);
     }
-    assert!(matches!(player.app.scene, Scene::Setup(_)));
+    assert_eq!(player.app.screen(), Screen::PlaySetup);
     player.tap_pad(&[Pad::East]);
 
     for change in [KeyChange::Pressed, KeyChange::Repeated, KeyChange::Released] {
         change_key(&mut player, DOWN, change);
     }
     player.tap_pad(&[Pad::South]);
-    assert!(matches!(player.app.scene, Scene::Join(_)));
+    assert_eq!(player.app.screen(), Screen::Join);
 }
 
 #[test]
@@ -126,7 +126,7 @@ fn a_misspelt_action_and_a_key_that_the_engine_has_too_are_named() {
     let mut devtools = DevTools::default();
     let config = MatchConfig::default();
     let driver = Driver::host(&mut launcher, &mut devtools, &config, &Venue::Local).unwrap();
-    let app = App::new(launcher, devtools, Some(driver)).unwrap();
+    let app = App::new(launcher, devtools, Some(driver), super::player::STOCK).unwrap();
     let mut player = Player::new(app, home);
 
     player.wait_for_text("Enter is bound to `confirm` and also to the engine's `chat`");

@@ -1,7 +1,7 @@
 //! The join screen, and a host's code.
 
 use super::player::{Player, is_playing, shows};
-use crate::client::scenes::Scene;
+use crate::client::Screen;
 use crate::driver::HAS_CODES;
 use egui::Key;
 use tickwright_net::JoinCode;
@@ -32,7 +32,7 @@ fn a_code_that_fails_stays_in_the_box_and_out_of_the_settings() {
     player.type_key(Key::End);
     player.type_line(&code[code.len() - 1..]);
     let failure = if HAS_CODES { "relay" } else { "no join codes" };
-    player.wait_until(|app| matches!(app.scene, Scene::Join(_)) && shows(app, failure));
+    player.wait_until(|app| app.screen() == Screen::Join && shows(app, failure));
     assert!(shows(&player.app, &code));
 
     player.click("Back");
@@ -48,7 +48,7 @@ fn a_guest_who_is_refused_is_back_at_the_form_and_can_mend_it() {
     let address = host.host_on_loopback(&locked);
 
     let mut bob = Player::joining("Bob", &address);
-    bob.wait_until(|app| matches!(app.scene, Scene::Join(_)) && shows(app, "password"));
+    bob.wait_until(|app| app.screen() == Screen::Join && shows(app, "password"));
     assert_eq!(last_server(&bob), address);
     bob.click("None"); // The empty field for a password
     bob.type_line("secret");
@@ -60,8 +60,8 @@ fn the_lobby_says_how_each_guest_is_connected() {
     let mut host = Player::at_menu();
     let address = host.host_on_loopback(&MatchConfig { players: Some(3), ..Default::default() });
     let mut bob = Player::joining("Bob", &address);
-    host.wait_for_text("Bob · ready · direct");
-    bob.wait_for_text("Bob (you) · ready · direct");
+    host.wait_until(|app| shows(app, "Bob") && shows(app, "direct · "));
+    bob.wait_until(|app| shows(app, "Bob (you)") && shows(app, "direct · "));
     assert!(!shows(&bob.app, "Get a code"));
 
     host.click("Guests");

@@ -2,9 +2,9 @@
 
 use super::clicker::{self, Clicker, beep, jumps};
 use super::player::{Player, game, is_playing, shows, status, voice_count, window_launcher, world};
+use crate::client::Screen;
 use crate::client::app::App;
 use crate::client::input::bindings;
-use crate::client::scenes::Scene;
 use tickwright_media::Pad::{Down, East, Left, North, Right, South, Start, Up};
 use tickwright_media::{Control, Mixer, Sounds, Volumes};
 use tickwright_mods::Scripts;
@@ -17,12 +17,12 @@ fn a_gamepad_alone_pauses_saves_leaves_loads_and_watches_the_replay() {
     let mut player = Player::in_match();
     player.wait_ticks(20);
     player.tap_pad(&[Start]);
-    player.wait_until(|app| matches!(app.scene, Scene::Pause) && status(app).paused);
+    player.wait_until(|app| app.screen() == Screen::Pause && status(app).paused);
     let paused_at = world(&player.app).tick();
 
     player.tap_pad(&[Down, South]); // Save the match
-    player.tap_pad(&[Down, Down, South]); // Leave the match
-    assert!(matches!(player.app.scene, Scene::Menu));
+    player.tap_pad(&[Down, Down, Down, South]); // Leave the match
+    assert_eq!(player.app.screen(), Screen::MainMenu);
     assert_eq!(player.app.state.last_summary.as_ref().unwrap().status.confirmed, paused_at);
 
     player.tap_pad(&[Down, Down, Down, South]); // Replays
@@ -55,7 +55,7 @@ fn a_rebound_key_and_a_changed_volume_work_and_are_there_next_time() {
     player.tap_key(KeyCode::KeyK);
     player.run_frames(3);
     player.tap_pad(&[East, East]);
-    assert!(matches!(player.app.scene, Scene::Menu));
+    assert_eq!(player.app.screen(), Screen::MainMenu);
 
     let next_time = window_launcher::<Clicker>(player.home.path());
     assert_eq!(next_time.settings.current.audio.ambience, Volume(95.0));

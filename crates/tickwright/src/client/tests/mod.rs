@@ -3,13 +3,17 @@
 mod clicker;
 mod debugging;
 mod devices;
+mod evening;
 mod hosting;
 mod joining;
 mod launching;
 mod menus;
+mod own_menus;
 mod phone;
 mod player;
 mod playing;
 mod rooms;
+mod scores;
+mod sprint;
 mod succession;
 mod touching;

@@ -1,7 +1,7 @@
 //! The menus on a phone, by touch.
 
 use super::player::{Player, is_playing, shows};
-use crate::client::scenes::Scene;
+use crate::client::Screen;
 use tickwright_runtime::MatchConfig;
 use tickwright_sim::Vec2;
 use winit::event::TouchPhase;
@@ -23,14 +23,14 @@ fn scroll_to(player: &mut Player, label: &str) {
         if is_in_reach {
             return;
         }
-        let x = if matches!(player.app.scene, Scene::Menu) { 0.8 * size.x } else { size.x / 2.0 };
+        let x = if player.app.screen() == Screen::MainMenu { 0.8 * size.x } else { size.x / 2.0 };
         player.swipe(Vec2::new(x, size.y - 30.0), Vec2::new(x, 60.0));
     }
     panic!("{label} is out of reach");
 }
 
 #[track_caller]
-fn check_that_it_fits(player: &mut Player) {
+pub fn check_that_it_fits(player: &mut Player) {
     player.run_frames(20);
     let gui = &player.app.gui;
     let screen = gui.content_rect().expand(1.0);
@@ -54,12 +54,12 @@ fn every_menu_fits_a_phone_and_can_be_left_by_touch() {
             check_that_it_fits(&mut player);
             scroll_to(&mut player, entry);
             player.tap_label(entry);
-            assert!(!matches!(player.app.scene, Scene::Menu), "{entry} did not open");
+            assert_ne!(player.app.screen(), Screen::MainMenu, "{entry} did not open");
             check_that_it_fits(&mut player);
 
             scroll_to(&mut player, "Back");
             player.tap_label("Back");
-            assert!(matches!(player.app.scene, Scene::Menu), "{entry} did not close");
+            assert_eq!(player.app.screen(), Screen::MainMenu, "{entry} did not close");
         }
 
         player.host_on_loopback(&MatchConfig::default());
@@ -89,13 +89,13 @@ fn a_tap_that_wobbles_clicks_and_leaves_no_hover_and_a_cancelled_one_does_not_cl
     player.run_frames(2);
     player.touch(0, TouchPhase::Cancelled, at);
     player.run_frames(8);
-    assert!(matches!(player.app.scene, Scene::Menu));
+    assert_eq!(player.app.screen(), Screen::MainMenu);
 
     player.touch(1, TouchPhase::Started, at);
     player.run_frames(2);
     player.touch(1, TouchPhase::Ended, at + Vec2::X * 8.0);
     player.run_frames(8);
-    assert!(matches!(player.app.scene, Scene::Setup(_)));
+    assert_eq!(player.app.screen(), Screen::PlaySetup);
     assert_eq!(player.app.gui.pointer_hover_pos(), None);
 }
 
@@ -115,16 +115,16 @@ fn a_tap_backs_out_of_choosing_a_key() {
 fn chat_opens_by_its_button_and_shuts_by_a_tap_elsewhere() {
     let mut player = at_menu(UPRIGHT, 3.0);
     player.host_on_loopback(&MatchConfig::default());
-    player.tap_label("Start now, with bots in the open seats");
+    player.tap_label("Start with bots");
     player.wait_until(is_playing);
     player.run_frames(6);
 
     let second_from_the_corner = Vec2::new(UPRIGHT.x - 76.0, 28.0);
     player.tap_screen(second_from_the_corner);
-    assert!(matches!(player.app.scene, Scene::Play(Some(_))));
+    assert_eq!(player.app.screen(), Screen::Chat);
     check_that_it_fits(&mut player);
     player.tap_screen(UPRIGHT / 2.0);
-    assert!(matches!(player.app.scene, Scene::Play(None)));
+    assert_eq!(player.app.screen(), Screen::Playing);
 }
 
 #[test]

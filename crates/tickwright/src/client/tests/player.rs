@@ -3,22 +3,24 @@
 use super::clicker::{self, Clicker};
 use crate::client::app::App;
 use crate::client::live_match::LiveMatch;
-use crate::client::scenes::Scene;
-use crate::client::style;
+use crate::client::{MenuMakers, Screen, style};
 use crate::devtools::DevTools;
 use crate::driver::Driver;
+use crate::menus::StockMenus;
 use egui::{Event, Key, Pos2, Rect};
 use std::path::Path;
 use std::time::{Duration, Instant};
 use tempfile::TempDir;
 use tickwright_media::{Control, Pad, PadChange, PadEvent};
-use tickwright_net::Status;
+use tickwright_net::{Phase, Status};
 use tickwright_runtime::{Launcher, MatchConfig, RunConfig};
 use tickwright_sim::{Game, Vec2, World};
 use winit::event::{ElementState, TouchPhase};
 use winit::keyboard::KeyCode;
 
 pub const HD: Vec2 = Vec2::new(1280.0, 720.0);
+pub const STOCK: MenuMakers =
+    MenuMakers { own: || Box::new(()), stock: || Box::new(StockMenus::default()) };
 const TIME_LIMIT: Duration = Duration::from_secs(180);
 /// Leaves the match's thread some time while a test waits for it.
 const POLL_INTERVAL: Duration = Duration::from_millis(2);
@@ -49,8 +51,17 @@ impl Player {
     }
 
     pub fn at_menu_in(home: TempDir) -> Self {
-        let launcher = window_launcher::<Clicker>(home.path());
-        let app = App::new(launcher, DevTools::default(), None).unwrap();
+        Self::open::<Clicker>(home, STOCK)
+    }
+
+    /// At the main menu of any game.
+    pub fn of<G: Game>(menus: MenuMakers) -> Self {
+        Self::open::<G>(tempfile::tempdir().unwrap(), menus)
+    }
+
+    fn open<G: Game>(home: TempDir, menus: MenuMakers) -> Self {
+        let launcher = window_launcher::<G>(home.path());
+        let app = App::new(launcher, DevTools::default(), None, menus).unwrap();
         let mut player = Self::new(app, home);
         player.run_frames(3);
         player
@@ -87,9 +98,8 @@ impl Player {
             Driver::host(&mut state.launcher, &mut state.devtools, config, &venue).unwrap();
         let address = driver.game.listening.unwrap().to_string();
 
-        state.enter_match(Ok(driver));
+        self.app.menus.enter_match(Ok(driver), None, state);
         assert!(state.game.is_some());
-        self.app.scene = Scene::lobby();
         address
     }
 }
@@ -225,7 +235,7 @@ impl Player {
             let found = app.texts.iter().find(|visible| visible.text == label);
             found.map(|visible| visible.rect)
         };
-        self.wait_until(|app| rect_of_label(app).is_some());
+        self.wait_until(|app| rect_of_label(app).is_some() && !app.is_settling());
         self.run_frames(20);
         rect_of_label(&self.app).unwrap()
     }
@@ -267,7 +277,7 @@ pub fn world(app: &App) -> &World {
 }
 
 pub fn is_playing(app: &App) -> bool {
-    matches!(app.scene, Scene::Play(_))
+    matches!(app.screen(), Screen::Playing | Screen::Chat) && status(app).phase == Phase::Playing
 }
 
 /// Whether any text of the last frame contains `text`.

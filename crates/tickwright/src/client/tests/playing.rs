@@ -2,7 +2,7 @@
 
 use super::clicker::{clicks, jumps};
 use super::player::{HD, Player, world};
-use crate::client::scenes::Scene;
+use crate::client::Screen;
 use crate::client::style;
 use std::time::{Duration, Instant};
 use tickwright_media::{Control, Pad};
@@ -55,7 +55,7 @@ fn ticks_go_on_with_no_frames_and_with_a_window_of_no_size() {
         (world(&player.app).tick() >= end).then_some(())
     });
 
-    assert!(matches!(player.app.scene, Scene::Play(None)));
+    assert_eq!(player.app.screen(), Screen::Playing);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! A host that goes, through the menus.
 
 use super::player::{Player, is_playing, shows, status};
-use crate::client::scenes::Scene;
+use crate::client::Screen;
 use crate::devtools::OptionChange;
 use egui::Key;
 use tickwright_runtime::MatchConfig;
@@ -38,7 +38,7 @@ fn a_host_can_end_the_match_for_everyone() {
     host.tap_key(KeyCode::Escape);
     host.click("End the match for everyone");
     for player in [&mut host, &mut bob] {
-        player.wait_until(|app| matches!(app.scene, Scene::Results));
+        player.wait_until(|app| app.screen() == Screen::Results);
     }
 }
 

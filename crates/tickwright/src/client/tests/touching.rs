@@ -2,8 +2,8 @@
 
 use super::phone::ON_ITS_SIDE;
 use super::player::{Player, is_playing, shows, window_launcher};
+use crate::client::Screen;
 use crate::client::app::App;
-use crate::client::scenes::Scene;
 use crate::devtools::DevTools;
 use crate::driver::Driver;
 use std::cell::RefCell;
@@ -97,7 +97,10 @@ fn untouched_match<G: Game>() -> Player {
     let mut devtools = DevTools::default();
     let config = MatchConfig::default();
     let driver = Driver::host(&mut launcher, &mut devtools, &config, &Venue::Local).unwrap();
-    let mut player = Player::new(App::new(launcher, devtools, Some(driver)).unwrap(), home);
+    let mut player = Player::new(
+        App::new(launcher, devtools, Some(driver), super::player::STOCK).unwrap(),
+        home,
+    );
     player.wait_until(is_playing);
     player.hold_phone(ON_ITS_SIDE, SCALE);
     player
@@ -273,7 +276,7 @@ fn the_menu_has_a_button_which_lets_go_of_the_others() {
     let mut player = touched_match();
     player.touch(1, Started, STICK + Vec2::X * 50.0);
     player.tap_screen(MENU_BUTTON);
-    assert!(matches!(player.app.scene, Scene::Pause));
+    assert_eq!(player.app.screen(), Screen::Pause);
     player.tap_label("Resume");
     assert!(is_playing(&player.app));
     wait_for(&mut player, |actions| !actions.held("right"));
@@ -313,5 +316,5 @@ fn the_menu_can_be_opened_over_a_hud_that_fills_the_screen() {
     let mut player = untouched_match::<Cards<true>>();
     player.tap_screen(OPEN_GROUND);
     player.tap_screen(MENU_BUTTON);
-    assert!(matches!(player.app.scene, Scene::Pause));
+    assert_eq!(player.app.screen(), Screen::Pause);
 }

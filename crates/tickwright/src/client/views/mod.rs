@@ -96,11 +96,6 @@ impl Views {
     fn viewport_of(&self, player: usize) -> Vec2 {
         self.views.get(player).unwrap_or(&self.views[0]).size()
     }
-
-    /// The whole window's, while no match is shown.
-    pub fn canvas_mut(&mut self) -> &mut Canvas {
-        &mut self.canvas
-    }
 }
 
 /// Gives the match as many views as it has now, and tells the devices whose is where.

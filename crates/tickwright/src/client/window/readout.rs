@@ -64,7 +64,7 @@ impl Readout {
             "picture": self.frames_shown,
             "size": app.state.viewport.to_array(),
             "millihertz": refresh_millihertz,
-            "busy": app.state.input.is_busy(),
+            "busy": app.state.input.is_busy() || app.is_settling(),
             "tick": status.map(|status| status.confirmed.0),
             "seat": status.and_then(|status| status.seat).map(|seat| seat.0),
             "texts": texts,

@@ -94,7 +94,8 @@ fn show_preview(ui: &mut Ui, session: &mut Session, height: f32) {
 fn show_rules(ui: &mut Ui, session: &mut Session, lobby: &Lobby) {
     if let Some(setup) = &lobby.setup {
         if let Some(limits) = &lobby.limits {
-            let kind = if session.status().is_online { MatchKind::Online } else { MatchKind::Local };
+            let kind =
+                if session.status().is_online { MatchKind::Online } else { MatchKind::Local };
             ui.spacing_mut().item_spacing.y = 4.0;
             let mut edited = setup.clone();
             if match_rows::edit(ui, session, &mut edited, limits, kind) {

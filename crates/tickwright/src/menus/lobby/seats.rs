@@ -22,7 +22,8 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         let row = widgets::blank_row(ui, "seat");
         paint_seat(ui, row.rect, seat, has_teams);
         if seated > 1 && seat.local_player == Some(mover.unwrap_or(0)) {
-            let bar = Rect::from_center_size(row.rect.left_center() + vec2(4.0, 0.0), vec2(3.0, 20.0));
+            let bar =
+                Rect::from_center_size(row.rect.left_center() + vec2(4.0, 0.0), vec2(3.0, 20.0));
             ui.painter().rect_filled(bar, 1.5, widgets::accent(ui));
         }
         if !row.clicked() {
@@ -46,7 +47,14 @@ fn paint_seat(ui: &Ui, row: Rect, seat: &SeatStatus, has_teams: bool) {
     let label = format!("{} {number}", if has_teams { "Team" } else { "Seat" });
     let (label_area, rest) = inside.split_left_right_at_x(inside.left() + LABEL_WIDTH);
     let label_area = label_area.with_min_x(label_area.left() + 18.0);
-    widgets::paint_line(ui, label_area, Align2::LEFT_CENTER, &label, FontId::proportional(16.0), weak);
+    widgets::paint_line(
+        ui,
+        label_area,
+        Align2::LEFT_CENTER,
+        &label,
+        FontId::proportional(16.0),
+        weak,
+    );
 
     let Occupant::Player(name) = &seat.occupant else {
         let (text, color) = match (&seat.occupant, &seat.kept_for) {
@@ -59,10 +67,19 @@ fn paint_seat(ui: &Ui, row: Rect, seat: &SeatStatus, has_teams: bool) {
     };
 
     let (rest, readiness_area) = rest.split_left_right_at_x(rest.right() - READINESS_WIDTH);
-    let (readiness, color) = if seat.is_ready { ("ready", READY_COLOR) } else { ("not ready", weak) };
-    widgets::paint_line(ui, readiness_area, Align2::RIGHT_CENTER, readiness, widgets::bold(15.0), color);
+    let (readiness, color) =
+        if seat.is_ready { ("ready", READY_COLOR) } else { ("not ready", weak) };
+    widgets::paint_line(
+        ui,
+        readiness_area,
+        Align2::RIGHT_CENTER,
+        readiness,
+        widgets::bold(15.0),
+        color,
+    );
     let font = FontId::proportional(14.0);
-    let connection = widgets::paint_line(ui, rest, Align2::RIGHT_CENTER, &connection(seat), font, weak);
+    let connection =
+        widgets::paint_line(ui, rest, Align2::RIGHT_CENTER, &connection(seat), font, weak);
 
     let (name, color) = match seat.local_player {
         Some(_) => (format!("{name} (you)"), widgets::accent(ui)),
