@@ -50,6 +50,7 @@ impl Guest {
         guest.roster = status.roster;
         guest.match_info = status.match_info;
         guest.provisions.term = term;
+        guest.lobby.choices = status.choices.unwrap_or_default();
         guest.provisions.rendezvous = status.rendezvous;
         guest
     }

@@ -7,9 +7,14 @@ use crate::wire::ToHost;
 use crate::{EndedMatch, Timeline};
 
 impl Guest {
+    /// Whether it stays with its host when this match is over.
+    pub fn expects_next_match(&self) -> bool {
+        self.options.stays && self.lobby.lasts
+    }
+
     /// Call it when the last tick is reached.
     pub(super) fn conclude_match(&mut self, context: &mut Context) {
-        if self.options.stays && self.lobby.lasts && self.is_welcome {
+        if self.expects_next_match() {
             self.report_end(context);
             self.send_if_joined(context, &ToHost::Finished);
         } else {

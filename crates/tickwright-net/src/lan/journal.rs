@@ -24,6 +24,8 @@ pub struct Journal {
     pub finished: Vec<Journal>,
     /// In one of the `earlier` parts, whether the others may have played some of its ticks differently.
     pub has_diverged: bool,
+    /// Whether it has confirmed a world with an outcome, in this match or an earlier one.
+    pub(super) has_seen_result: bool,
     program: Arc<dyn Program>,
     recorder: Option<Recorder<Vec<u8>>>,
     /// Its replay, once that is finished.
@@ -40,6 +42,7 @@ impl Journal {
             earlier: Vec::new(),
             finished: Vec::new(),
             has_diverged: false,
+            has_seen_result: false,
             program,
             recorder: None,
             recording: Vec::new(),
@@ -75,6 +78,7 @@ impl Journal {
         }
         self.notices = std::mem::take(&mut part.notices);
         self.finished = std::mem::take(&mut part.finished);
+        self.has_seen_result = part.has_seen_result;
         part
     }
 
@@ -122,6 +126,7 @@ impl Observer for Journal {
         self.frames.insert(tick, confirmed.frame.clone());
         if let Some(world) = confirmed.world {
             self.hashes.insert(tick, world.hash());
+            self.has_seen_result |= world.outcome().is_some();
         }
         if let Some(recorder) = &mut self.recorder {
             recorder.frame(confirmed).expect("writing to memory cannot fail");

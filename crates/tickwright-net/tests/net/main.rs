@@ -1,14 +1,17 @@
 //! The netcode's tests. All run real QUIC on the simulated network, in virtual time.
 
+mod couch;
 mod damage;
 mod desync;
 mod hostile;
 mod joining;
+mod levels;
 mod lobby;
 mod lockstep;
 mod memory;
 mod migration;
 mod mods;
+mod rematches;
 mod replays;
 mod rollback;
 mod seats;
@@ -18,6 +21,7 @@ mod sync_test;
 mod time;
 mod torture;
 mod toy;
+mod trek;
 mod wire;
 
 use std::time::Duration;

@@ -1,5 +1,6 @@
 //! Everything going wrong at once.
 
+use crate::trek::{trek, trek_setup, trek_world};
 use crate::*;
 
 /// How many times there are, and how they are spread.
@@ -10,12 +11,20 @@ fn summarise(mut times: Vec<Duration>) -> String {
     format!("{} times: median {median:.2?}, 99% {high:.2?}, longest {longest:.2?}", times.len())
 }
 
+/// Two seeds in five play a game that changes its level every 100 ticks.
+fn torture(seed: u64) -> TortureReport {
+    if seed % 5 < 2 {
+        Lan::torture_in_detail(&trek(), seed, |seats| trek_world(&trek_setup("ring", seats)))
+    } else {
+        Lan::torture_in_detail(&toy(), seed, toy_world)
+    }
+}
+
 /// `TORTURE_SEEDS=1000` runs more, and `--nocapture` shows the times.
 #[test]
 fn everything_going_wrong_at_once_changes_no_hash() {
     let seeds = std::env::var("TORTURE_SEEDS").map_or(40, |count| count.parse().unwrap());
-    let reports: Vec<_> =
-        (0..seeds).map(|seed| Lan::torture_in_detail(&toy(), seed, toy_world)).collect();
+    let reports: Vec<_> = (0..seeds).map(torture).collect();
 
     let compared: usize = reports.iter().map(|report| report.hashes_compared).sum();
     let faults: u32 = reports.iter().map(|report| report.host_faults).sum();
@@ -36,6 +45,17 @@ fn everything_going_wrong_at_once_changes_no_hash() {
     }
     assert!(compared as u64 > 2500 * seeds, "{compared}");
     assert!(second_faults > 0 && divergences > 0);
+
+    let shared: u32 = reports.iter().map(|report| report.shared_machines).sum();
+    let levels: u32 = reports.iter().map(|report| report.level_changes).sum();
+    let rematches: u32 = reports.iter().map(|report| report.rematches).sum();
+    println!(
+        "{shared} machines with several seats, {levels} changes of level, {rematches} rematches"
+    );
+    let has_all = |report: &TortureReport| {
+        report.shared_machines > 0 && report.level_changes > 0 && report.rematches > 0
+    };
+    assert!(reports.iter().any(has_all));
 }
 
 /// A guest has changed its address, and the successor dies before its second plan is out.

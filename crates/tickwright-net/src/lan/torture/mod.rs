@@ -2,18 +2,21 @@
 
 mod guest_faults;
 mod host_faults;
+mod rematch;
 mod verdict;
 
 use super::{Conditions, Lan, Station};
-use crate::{HostOptions, JoinOptions, Phase, Pilot, PlayerId, Request};
+use crate::{HostOptions, JoinOptions, LocalPlayer, Phase, Pilot, PlayerId, Request};
 use std::sync::Arc;
 use std::time::Duration;
-use tickwright_sim::{Mode, Program, Rng, Tick, World};
+use tickwright_sim::{Mode, Payload, Program, Rng, Tick, World};
 
 /// The match is played at least this far, unless it is decided or loses its last host.
 const LAST_TICK: Tick = Tick(900);
 /// Nobody arrives in the last seconds, when a slow one would find the match over.
 const LAST_FAULT_TICK: Tick = Tick(600);
+/// Where there are two matches, the first ends here.
+const REMATCH_TICK: Tick = Tick(200);
 const FAULT_INTERVAL: Duration = Duration::from_millis(500);
 /// The chance, in each such interval, that something happens to the host.
 const HOST_FAULT_CHANCE: f32 = 0.2;
@@ -55,6 +58,12 @@ pub struct TortureReport {
     pub resumed_after_kill: Vec<Duration>,
     /// Times that a peer which had been cut off gave up ticks of its own to rejoin the others.
     pub divergences: u32,
+    /// How many machines had several players.
+    pub shared_machines: u32,
+    /// Times that all went back to the lobby, and played again.
+    pub rematches: u32,
+    /// How many levels the last host has begun in the last match.
+    pub level_changes: u32,
 }
 
 struct Torture {
@@ -64,6 +73,10 @@ struct Torture {
     program: Arc<dyn Program>,
     /// Each station that ever took part.
     peers: Vec<Peer>,
+    /// How many people are at the host's machine, and then at that of each other player.
+    party_sizes: Vec<u8>,
+    /// Whether a second match follows the first.
+    has_rematch: bool,
     report: TortureReport,
 }
 
@@ -79,10 +92,11 @@ struct Peer {
 }
 
 impl Lan {
-    /// Plays at least 15 game seconds among 2 to 8 bots on as many machines, with loss, delay, jitter,
+    /// Plays at least 15 game seconds among 2 to 8 bots on several machines, with loss, delay, jitter,
     /// duplication, blackouts, clock skew, new addresses, joins and leaves. Hosts leave, and are
     /// killed, frozen and cut off, also during a migration, and the peers are split. All is chosen by
-    /// `seed`. `new_world` is given the number of seats.
+    /// `seed`: if it is odd some machines have several seats, and one seed in three has a rematch.
+    /// `new_world` is given the number of seats.
     ///
     /// Returns how many confirmed hashes it compared. Panics with the seed if peers that are together
     /// disagree, if a replay does not play to its peer's last hash, or if play does not go on where it
@@ -104,17 +118,23 @@ impl Lan {
     ) -> TortureReport {
         let mut rng = Rng::new(!seed);
         let seats = 2 + rng.below(7) as u8;
-        let report = TortureReport { has_dreadful_links: rng.chance(0.4), ..Default::default() };
+        let mut report =
+            TortureReport { has_dreadful_links: rng.chance(0.4), ..Default::default() };
+        let party_sizes = party_sizes(seats, seed);
+        report.shared_machines = party_sizes.iter().filter(|&&size| size > 1).count() as u32;
+        let machines = party_sizes.len() as u8;
         let mut torture = Torture {
             seed,
             lan: Self::seeded(seed),
             rng,
             program: program.clone(),
             peers: Vec::new(),
+            party_sizes,
+            has_rematch: seed % 3 == 1,
             report,
         };
         let host = torture.start_host(new_world(seats.into()));
-        for player in 1..seats {
+        for player in 1..machines {
             torture.join(host, player);
         }
         torture.play();
@@ -123,12 +143,31 @@ impl Lan {
     }
 }
 
+/// Shares the seats out among two machines or more.
+fn party_sizes(seats: u8, seed: u64) -> Vec<u8> {
+    let mut rng = Rng::new(seed);
+    let mut sizes = vec![1; seats.into()];
+    if seed % 2 == 1 {
+        for _ in 0..=rng.below(3) {
+            if sizes.len() > 2
+                && let Some(size) = sizes.pop()
+            {
+                let other = rng.below(sizes.len() as u32) as usize;
+                sizes[other] += size;
+            }
+        }
+    }
+    sizes
+}
+
 impl Torture {
     fn start_host(&mut self, world: World) -> Station {
         let as_guest = self.join_options(FIRST_HOST);
         let options = HostOptions {
             mode: if self.rng.chance(0.6) { Mode::Rollback } else { Mode::Lockstep },
             player: Some((as_guest.name.clone(), as_guest.pilot)),
+            players: as_guest.players(),
+            lasts: self.has_rematch,
             identity: Some(PlayerId::of(&as_guest.secret)),
             as_guest: Some(as_guest),
             seed: self.seed,
@@ -141,13 +180,31 @@ impl Torture {
     }
 
     fn join_options(&mut self, player: u8) -> JoinOptions {
+        let machine = if player == FIRST_HOST { 0 } else { player.into() };
+        let size = if player == SPECTATOR { 1 } else { self.party_sizes[machine] };
+        let mut players = Vec::new();
+        for place in 0..size {
+            let name = if place == 0 {
+                format!("player {player}")
+            } else {
+                format!("friend {place} of {player}")
+            };
+            players.push(LocalPlayer { loadout: self.usual_loadout(), ..LocalPlayer::new(name) });
+        }
         JoinOptions {
-            name: format!("player {player}"),
+            name: players[0].name.clone(),
+            players,
+            stays: self.has_rematch,
             pilot: Pilot::Bot(self.rng.bits().into()),
             spectate: player == SPECTATOR,
             secret: [player; 32],
             ..JoinOptions::default()
         }
+    }
+
+    fn usual_loadout(&self) -> Option<Payload> {
+        let codec = self.program.profile()?;
+        codec.loadout(&codec.new_profile(self.program.info().name).ok()?).ok()
     }
 
     fn join(&mut self, host: Station, player: u8) {
@@ -192,15 +249,14 @@ impl Torture {
 
     /// Whether the game itself has ended the match, for anybody.
     fn is_decided(&self) -> bool {
-        let mut worlds =
-            self.peers.iter().filter_map(|peer| self.lan.confirmed_world(peer.station));
-        worlds.any(|world| world.outcome().is_some())
+        self.peers.iter().any(|peer| self.lan.journal(peer.station).has_seen_result)
     }
 
-    fn play(&mut self) {
+    fn play_to(&mut self, last: Tick) {
         let mut episodes = 0;
         while let Some(host) = self.host()
-            && self.lan.status(host).confirmed < LAST_TICK
+            && self.lan.status(host).confirmed < last
+            && !self.is_decided()
         {
             assert!(self.lan.now() < TIME_LIMIT, "seed {}: the match does not advance", self.seed);
             let tick = self.lan.status(host).confirmed;
@@ -213,7 +269,18 @@ impl Torture {
             }
             self.lan.run_for(FAULT_INTERVAL);
         }
-        if self.host().is_some() {
+    }
+
+    fn play(&mut self) {
+        if self.has_rematch {
+            self.play_to(REMATCH_TICK);
+            self.play_again();
+        }
+        self.play_to(LAST_TICK);
+
+        if let Some(host) = self.host() {
+            self.report.level_changes =
+                self.lan.confirmed_world(host).map_or(0, |world| world.level().number);
             let has_settled = self.settle();
             assert!(
                 has_settled || self.report.has_dreadful_links || self.is_decided(),

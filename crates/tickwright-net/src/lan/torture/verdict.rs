@@ -7,7 +7,9 @@ use std::time::Duration;
 impl Torture {
     /// Checks that a guest has confirmed no tick differently from the host that it follows.
     pub(super) fn compare_with_host(&mut self, guest: Station, host: Station) {
-        if self.lan.host_of(guest) != Some(host) || self.lan.status(guest).outage.is_some() {
+        let status = self.lan.status(guest);
+        let is_in_same_match = status.round == self.lan.status(host).round;
+        if self.lan.host_of(guest) != Some(host) || status.outage.is_some() || !is_in_same_match {
             return;
         }
         let hosts_hashes = &self.lan.journal(host).hashes;
@@ -25,7 +27,8 @@ impl Torture {
             self.verify_ending(peer);
             self.lan.journal_mut(peer.station).finish_recording();
             let journal = self.lan.journal(peer.station);
-            for part in journal.earlier.iter().chain([journal]) {
+            let matches = journal.finished.iter().chain([journal]);
+            for part in matches.flat_map(|played| played.earlier.iter().chain([played])) {
                 self.verify_replay(peer.station, part);
                 self.report.hashes_compared += part.hashes.len();
                 self.report.divergences += u32::from(part.has_diverged);
@@ -61,6 +64,7 @@ impl Torture {
         }
         if peer.is_present
             && let Some(host) = self.lan.host_of(station)
+            && self.lan.status(host).round == status.round
         {
             let end = self.lan.status(host).confirmed;
             assert_eq!(status.confirmed, end, "seed {seed}: {station:?} stopped early");

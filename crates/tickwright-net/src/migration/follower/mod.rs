@@ -161,7 +161,8 @@ impl Follower {
         self.link.unannounced = None;
         self.guest.forget_connection();
         let may_return = matches!(disconnect, Disconnect::TimedOut | Disconnect::Reset);
-        if self.guest.is_joining() || self.guest.knows_end() || !may_return {
+        let is_all_over = self.guest.knows_end() && !self.guest.expects_next_match();
+        if self.guest.is_joining() || is_all_over || !may_return {
             self.link.rejection =
                 Some(Rejection { error: Error::Disconnected(disconnect), at: now });
         }
