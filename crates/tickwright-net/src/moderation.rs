@@ -21,7 +21,7 @@ pub struct Moderation {
 pub struct GuestInfo {
     /// Names its connection, and no other in this match.
     pub number: u64,
-    /// The name that others see.
+    /// That of its first player.
     pub name: String,
     /// Its first seat, or the one that it would get; `None` for a spectator.
     pub seat: Option<Seat>,

@@ -3,6 +3,7 @@
 
 mod allocations;
 mod client;
+mod couch;
 #[cfg(target_os = "linux")]
 mod desktop;
 mod folder;
@@ -18,6 +19,7 @@ mod wait;
 
 pub use allocations::{TrackingAllocator, allocations, warm_allocations};
 pub use client::Client;
+pub use couch::finish_two_and_two;
 #[cfg(target_os = "linux")]
 pub use desktop::{Desktop, SCREEN_SIZE};
 pub use folder::{Folder, line_count};

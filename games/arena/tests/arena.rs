@@ -108,6 +108,42 @@ fn two_processes_play_in_each_net_mode() {
 }
 
 #[test]
+fn two_machines_with_two_players_each_finish_a_match_in_each_net_mode() {
+    for mode in [Mode::Lockstep, Mode::Rollback, Mode::Snapshot] {
+        let Table { program, world, .. } = game::table(4, 1);
+        let results = tickwright_testkit::finish_two_and_two(&program, world, mode);
+        assert!(results.seats().iter().all(|seat| seat.score > Some(0)), "{mode:?}: {results:?}");
+    }
+}
+
+#[test]
+fn two_processes_take_two_seats_each() {
+    let folder = folder();
+    let run = "--local-players 2 --bot --headless --ticks 60 --json";
+    let mut host = folder.start(&format!("host --listen 127.0.0.1:0 --players 4 --name Ann {run}"));
+    let address = host.wait_for_log("listening on ");
+    let guest = folder.run(&format!("join {address} --home guest --name Bob {run}")).json();
+    host.wait_for_log("Bob and Bob 2 joined");
+    assert_eq!(host.wait().json()["hash"], guest["hash"]);
+}
+
+#[test]
+fn more_players_than_seats_and_an_unknown_option_are_mistakes_of_usage() {
+    let folder = folder();
+    for (arguments, message) in [
+        ("play --headless --local-players 3 --players 2", "3 players are at this machine"),
+        ("play --headless --local-players 9", "9 is not in 1..=8"),
+        ("sim --local-players 2", "`sim` has no use for --local-players"),
+        ("sim --option goal=3", "there is no option `goal`; arena has none"),
+        ("sim --option goal", "write it as NAME=CHOICE"),
+    ] {
+        let ended = folder.run(arguments);
+        assert_eq!(ended.code, Some(2), "{arguments}");
+        assert!(ended.stderr.contains(message), "{arguments}: {}", ended.stderr);
+    }
+}
+
+#[test]
 fn a_crowd_agrees_in_lockstep_and_in_rollback() {
     const SEATS: u8 = 48;
     for mode in [Mode::Lockstep, Mode::Rollback] {

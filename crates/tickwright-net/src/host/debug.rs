@@ -214,6 +214,13 @@ impl Host {
         self.debug.steps_left = self.debug.steps_left.saturating_sub(1);
     }
 
+    /// Call it as a match ends whose session goes on, in which the console must not wait for ever.
+    pub(super) fn answer_console_at_end(&mut self, context: &mut Context) {
+        if self.debug.needs_a_tick() {
+            context.reply(Ok(format!("the match has ended at tick {}", self.tick())));
+        }
+    }
+
     /// Stops before the tick that failed, where a match that may get new code can wait for it.
     /// Any other match ends with the error.
     pub(super) fn halt(&mut self, context: &mut Context, error: Error) -> Result<(), Error> {

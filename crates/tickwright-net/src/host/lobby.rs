@@ -42,8 +42,8 @@ impl Host {
 
     pub(super) fn can_start(&self) -> bool {
         let is_pending = |member: &Member| {
-            let is_reloading = member.has_joined && !member.has_loaded && !member.is_spectator();
-            is_reloading || member.has_wish()
+            let is_reloading = member.has_joined && !member.has_loaded;
+            !member.is_spectator() && (is_reloading || member.has_wish())
         };
         self.lobby.unready.is_empty()
             && !self.seats.iter().any(|state| state.is_open())

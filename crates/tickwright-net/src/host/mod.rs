@@ -280,6 +280,7 @@ impl Host {
             self.phase = Phase::Closing;
             self.stall = None;
             if self.options.lasts {
+                self.answer_console_at_end(context);
                 self.report_end(context);
             }
         }

@@ -177,7 +177,7 @@ impl Host {
     pub(super) fn list_guests(&self) -> Moderation {
         let mut list = Moderation::default();
         for (&PeerId(number), member) in &self.members {
-            let name = member.names();
+            let name = member.name().into();
             list.guests.push(GuestInfo {
                 number,
                 name,

@@ -94,7 +94,9 @@ fn three_matches_on_different_maps_and_in_different_modes_need_nobody_to_reconne
 
         lan.request(host, Request::Leave);
         lan.run_out(seconds(5));
-        all.map(|station| assert_no_failure(&lan, station));
+        for station in all {
+            assert_no_failure(&lan, station);
+        }
     }
 }
 
@@ -134,7 +136,7 @@ fn an_edit_changes_the_seats_bots_and_options_and_a_bad_one_changes_nothing() {
     let mut lan = Lan::seeded(1);
     let host = lasting_host(&mut lan, Mode::Rollback, "peak", 5, 0);
     let guest = lan.join(trek(), host, stayer(1, &["Bob"]), link(80, 0.0));
-    gather(&mut lan, &[host, guest], 0);
+    lan.run_for(seconds(1));
     lan.request(guest, Request::Sit(Seat(4)));
     lan.run_for(seconds(2));
     let ping = lan.status(guest).pings[4].unwrap();
@@ -273,4 +275,14 @@ fn a_local_match_restarts_at_once_from_its_first_level_and_waits_after_a_result(
     assert_eq!((status.phase, status.round, status.confirmed), (Phase::Lobby, 2, Tick(0)));
     session.request(Request::Ready(true));
     assert_eq!(run(&mut session, 10).phase, Phase::Playing);
+}
+
+#[test]
+fn a_consoles_step_past_the_end_of_the_match_is_answered() {
+    let mut lan = Lan::seeded(1);
+    let host = lasting_host(&mut lan, Mode::Lockstep, "peak", 1, 0);
+    run_past(&mut lan, &[host], 5);
+    lan.request(host, Request::Debug(DebugCommand::Step(500)));
+    gather(&mut lan, &[host], 1);
+    assert_eq!(notices(&lan, host), ["the match has ended at tick 100"]);
 }

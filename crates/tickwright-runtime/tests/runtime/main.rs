@@ -1,5 +1,6 @@
 //! Hosts and guests through the runtime alone: no thread, socket or window, and a virtual clock.
 
+mod profiles;
 mod tunnel;
 mod wire;
 

@@ -13,7 +13,7 @@ use tickwright_testkit::{eventually, wait_until};
 const MAX_PACKET_BYTES: usize = 2048;
 
 // Messages and their parts, byte by byte as docs/protocol.md has them.
-const PROTOCOL_VERSION: u8 = 4;
+const PROTOCOL_VERSION: u8 = 5;
 const JOIN: u8 = 0;
 const OPEN: u8 = 3;
 const CHAT_X: [u8; 3] = [1, 1, b'x'];
@@ -80,15 +80,17 @@ impl RawPeer {
             with_length(b"0"),
             varint(TOY.info().rules),
             vec![0],
-            // The player's name, key and signature.
+            // The player's name, no loadout and no companions, and their key and signature.
             with_length(b"raw"),
+            vec![0, 0],
             key.public_key().as_ref().to_vec(),
             with_length(key.sign(&self.binding).as_ref()),
             // No bot, a spectator, and no mods.
             vec![0, 1, 0],
             vec![room_request],
             with_length(room.as_bytes()),
-            vec![has_password.into(), 1],
+            // It is ready, and does not stay.
+            vec![has_password.into(), 1, 0],
             // Its session and its fingerprint; no tunnel, not on loopback, and nothing to resume.
             vec![7; 8 + 16],
             vec![0, 0, 0],

@@ -6,6 +6,7 @@ mod bans;
 mod harness;
 mod hostile;
 mod quota;
+mod rematches;
 mod rooms;
 mod saving;
 mod scoreboard;

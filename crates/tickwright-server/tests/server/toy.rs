@@ -3,6 +3,7 @@
 //! | Room | Its match |
 //! |---|---|
 //! | `short` | Is won by team 1 at tick 20 |
+//! | `lasting` | Likewise, and is followed by another |
 //! | `limited` | Is stopped at tick 20 |
 //! | `panic`, `hang`, `slow` | Goes wrong in that way from tick 20, on the server alone |
 //! | `broken` | Cannot be opened |
@@ -33,13 +34,15 @@ impl Game for Toy {
     fn rules(rules: &mut Rules<Self>) {
         rules.resource::<String>("room");
         rules.resource::<Vec<u32>>("ballast");
+        // A later match is not told its room.
+        rules.setup(|step| *step.resource_mut::<String>() = "lasting".into());
         rules.system(|step| {
             if step.tick() < EVENT_TICK {
                 return;
             }
             let is_on_server = std::thread::current().name() == Some("worker");
             match step.resource::<String>().as_str() {
-                "short" => step.finish(Some(1)),
+                "short" | "lasting" => step.finish(Some(1)),
                 "panic" if is_on_server => panic!("it was meant to"),
                 "hang" if is_on_server => std::thread::sleep(Duration::from_secs(3600)),
                 "slow" if is_on_server => std::thread::sleep(Duration::from_millis(25)),
@@ -68,6 +71,7 @@ impl Hosting for ToyHosting {
         let mut options = HostOptions::default();
         options.mode = Mode::Rollback;
         options.bots = room_options.map_or(0, |room_options| room_options.bots);
+        options.lasts = room == "lasting";
         if room == "limited" {
             options.last_tick = Some(EVENT_TICK);
         }

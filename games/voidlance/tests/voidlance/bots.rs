@@ -2,6 +2,7 @@
 
 use crate::*;
 use std::collections::BTreeSet;
+use tickwright::Mode;
 
 fn any_ships_overlap(world: &World) -> bool {
     let ships: Vec<_> = world.seats().filter_map(|seat| ship_of(world, seat)).collect();
@@ -63,4 +64,14 @@ fn a_bot_clears_the_first_stage_on_most_seeds_and_each_seed_gives_another_match(
     }
     // In every build profile and on every platform. It changes with the rules, the data and the bot.
     assert_eq!(format!("{:016x}", hashes[0]), "048e6613eed68ee4");
+}
+
+#[test]
+fn two_machines_with_two_players_each_finish_the_last_stage_in_each_net_mode() {
+    for mode in [Mode::Lockstep, Mode::Rollback, Mode::Snapshot] {
+        let mut table = Table::new(MapChoice::Named("forge".into()), 4, 1).unwrap();
+        skip_to_boss(&mut table);
+        let results = tickwright_testkit::finish_two_and_two(&table.program, table.world, mode);
+        assert!(results.seats().iter().all(|seat| seat.has_won), "{mode:?}: {results:?}");
+    }
 }

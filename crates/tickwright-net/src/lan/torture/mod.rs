@@ -62,7 +62,7 @@ pub struct TortureReport {
     pub shared_machines: u32,
     /// Times that all went back to the lobby, and played again.
     pub rematches: u32,
-    /// How many levels the last host has begun in the last match.
+    /// The most changes of level that a peer has been through in its last match.
     pub level_changes: u32,
 }
 
@@ -278,9 +278,10 @@ impl Torture {
         }
         self.play_to(LAST_TICK);
 
-        if let Some(host) = self.host() {
-            self.report.level_changes =
-                self.lan.confirmed_world(host).map_or(0, |world| world.level().number);
+        let worlds = self.peers.iter().filter_map(|peer| self.lan.confirmed_world(peer.station));
+        self.report.level_changes = worlds.map(|world| world.level().number).max().unwrap_or(0);
+
+        if self.host().is_some() {
             let has_settled = self.settle();
             assert!(
                 has_settled || self.report.has_dreadful_links || self.is_decided(),

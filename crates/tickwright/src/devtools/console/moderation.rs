@@ -106,9 +106,12 @@ fn list_players(status: &Status, moderation: &Moderation) -> String {
     let may_have_relayed = !matches!(status.code, CodeState::None) || !status.paths.is_empty();
     let mut lines = Vec::new();
     for guest in &moderation.guests {
-        let role = match guest.seat {
-            Some(seat) => format!("seat {}", seat_number(seat)),
-            None => "watching".into(),
+        let numbers: Vec<_> =
+            guest.seats.iter().map(|&seat| seat_number(seat).to_string()).collect();
+        let role = match &numbers[..] {
+            [] => "watching".into(),
+            [only] => format!("seat {only}"),
+            several => format!("seats {}", several.join(" and ")),
         };
         let mut line = format!("{} {}, {role}", guest.number, guest.name);
         if may_have_relayed && let Some(path) = path_of(status, guest) {
