@@ -51,11 +51,11 @@ use tickwright_sim::Game;
 
 #[cfg(feature = "client")]
 pub use crate::client::{
-    About, AbsentPlayer, Audience, Binding, CodeState, FileKind, Guest, GuestId, Guests, Hosting,
-    IS_PAGE, Invitation, JoinAttempt, LanMatch, ListedMod, Lobby, LogKind, LogLine, MatchResults,
-    MatchSetup, MatchStatus, Menus, OtherMods, Playback, ReplayOverview, ResultRow, Room, Route,
-    Score, ScoredPlayer, Screen, SeatStatus, Server, Session, Settings, SetupLimits, Severity,
-    StatusMessage, StoredFile, Verdict,
+    About, AbsentPlayer, Audience, Binding, CodeState, Device, FileKind, Guest, GuestId, Guests,
+    Hosting, IS_PAGE, Invitation, JoinAttempt, LanMatch, ListedMod, Lobby, LogKind, LogLine,
+    MatchResults, MatchSetup, MatchStatus, Menus, MissingGamepad, OtherMods, Playback, Player,
+    ReplayOverview, ResultRow, Room, Route, Score, ScoredPlayer, Screen, SeatStatus, Server,
+    Session, Settings, SetupLimits, Severity, StatusMessage, StoredFile, Verdict,
 };
 
 /// The parts that the stock menus are made of. Each works by mouse, keyboard, gamepad and touch,

@@ -16,6 +16,7 @@ mod local_players;
 #[cfg_attr(target_family = "wasm", path = "page_match_runner.rs")]
 mod match_runner;
 mod match_thread;
+mod rebinding;
 #[cfg(not(target_family = "wasm"))]
 mod screenshot;
 mod session;
@@ -29,6 +30,7 @@ mod views;
 pub mod widgets;
 mod window;
 
+pub use input::Device;
 pub use input::bindings::check_control;
 pub use join_attempt::{JoinAttempt, LanMatch};
 #[cfg(not(target_family = "wasm"))]
@@ -36,8 +38,9 @@ pub use screenshot::screenshot;
 pub use session::{
     About, AbsentPlayer, Audience, Binding, CodeState, FileKind, Guest, GuestId, Guests, Hosting,
     Invitation, ListedMod, Lobby, LogKind, LogLine, MatchResults, MatchSetup, MatchStatus,
-    MenuMakers, Menus, OtherMods, Playback, ReplayOverview, ResultRow, Room, Route, Score,
-    ScoredPlayer, Screen, SeatStatus, Server, Session, Settings, SetupLimits, StoredFile, Verdict,
+    MenuMakers, Menus, MissingGamepad, OtherMods, Playback, Player, ReplayOverview, ResultRow,
+    Room, Route, Score, ScoredPlayer, Screen, SeatStatus, Server, Session, Settings, SetupLimits,
+    StoredFile, Verdict,
 };
 pub use widgets::{Severity, StatusMessage};
 #[cfg(target_family = "wasm")]

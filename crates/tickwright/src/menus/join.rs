@@ -38,6 +38,7 @@ impl JoinForm {
             widgets::gap(ui);
             let chosen = if IS_PAGE { None } else { show_lan(ui, session) };
             let back = widgets::back_button(ui, "Back");
+            super::couch::show_players(ui, session);
             widgets::status_label(ui, session.message());
 
             if let Some(listed) = chosen {

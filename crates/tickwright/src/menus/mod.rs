@@ -6,6 +6,7 @@
 mod chat;
 mod connecting;
 mod controls;
+mod couch;
 mod files;
 mod guests;
 mod invitation;

@@ -1,6 +1,6 @@
 //! The menu within a match. Only a local match or a replay stands still under it.
 
-use super::{guests, invitation, outage, seat_view};
+use super::{couch, guests, invitation, outage, seat_view};
 use crate::session::{MatchStatus, Screen, Session, widgets};
 use egui::Ui;
 
@@ -27,6 +27,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         if status.can_watch_seats {
             seat_view::show_row(ui, session);
         }
+        couch::show_players(ui, session);
         if let Some(route) = status.route {
             ui.vertical_centered(|ui| ui.weak(format!("Your connection to the host is {route}")));
         }

@@ -1,7 +1,7 @@
 //! What is shown over a match and its HUD.
 
 use super::chat::{self, ChatLine};
-use super::{guests, outage, replay_bar, seat_view};
+use super::{couch, guests, outage, replay_bar, seat_view};
 use crate::session::{Screen, Session, widgets};
 use egui::{Align2, Area, Frame, Id, Key, Label, RichText, Ui};
 use std::time::Duration;
@@ -23,6 +23,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, chat_line: Option<&mut ChatLine>
     if status.can_watch_seats && !widgets::is_phone(ui.ctx()) {
         seat_view::show_over_match(ui, session, BOTTOM_MARGIN);
     }
+    couch::show_notices(ui, session);
     guests::ask_about_stranger(ui, session);
     if outage::is_noticeable(&status) {
         show_hold_up(ui, outage::RECONNECTING);

@@ -1,5 +1,6 @@
 //! Setting up a local or a hosted match.
 
+use super::couch;
 use super::match_rows::{self, MatchKind};
 use crate::session::{Hosting, IS_PAGE, MatchSetup, Screen, Session, widgets};
 use egui::Ui;
@@ -26,6 +27,7 @@ impl SetupForm {
             }
             show_load_button(ui, session);
             show_back_button(ui, session);
+            couch::show_players(ui, session);
             widgets::status_label(ui, session.message());
         });
     }
@@ -81,6 +83,7 @@ impl SetupForm {
             let listen = self.listen.get_or_insert_with(|| settings.udp_port.to_string());
             widgets::text_field(ui, "UDP port", listen, "port or address:port");
         }
+        couch::show_players(ui, session);
     }
 
     /// A bare port goes into the settings, for later matches too.

@@ -16,8 +16,7 @@ const RIGHT_HALF_CORNER: Vec2 = Vec2::new(SCREEN_SIZE.x - HALF.x, 0.0);
 fn find_on_the_right(desktop: &Desktop, text: &str) -> Vec2 {
     eventually(&format!("the right half shows {text:?}"), || {
         let readout = desktop.readout();
-        let mut places = readout["texts"].as_array()?.iter().filter(|shown| shown["text"] == text);
-        let shown = places.next_back()?;
+        let shown = readout["texts"].as_array()?.iter().rfind(|shown| shown["text"] == text)?;
         let place = Vec2::new(shown["x"].as_f64()? as f32, shown["y"].as_f64()? as f32);
         (place.x > RIGHT_HALF_CORNER.x).then_some(place)
     })
@@ -54,11 +53,7 @@ fn a_mouse_and_a_gamepad_each_build_arm_and_fire_in_their_own_half() {
     // The gamepad's player chooses by the toolbar, and the other by keys.
     desktop.keys("F4 3");
     desktop.click(left(LEFT_ROOF));
-    let mortar_name = &world
-        .data::<Data>()
-        .device(world.data::<Data>().find_device("mortar").unwrap())
-        .display_name;
-    for label in ["Weapons", mortar_name] {
+    for label in ["Weapons", "Fire mortar"] {
         point(find_on_the_right(&desktop, label));
         desktop.tap_pad(PAD, "PadSouth");
     }

@@ -171,7 +171,7 @@ fn draw_banner(view: &View, canvas: &mut Canvas, centre: Vec2) {
 /// What one of several players at this machine presses.
 fn controls_of(view: &View, seat: Seat) -> String {
     format!(
-        "{}:  {} shoots,  {} for the pod",
+        "{}:  [ {} ] shoots,  [ {} ] for the pod",
         short_name(view, seat),
         view.label_for(seat, "fire"),
         view.label_for(seat, "pod")

@@ -76,8 +76,8 @@ fn two_at_one_screen_are_each_told_their_own_keys() {
     let mut canvas = Canvas::new(FIELD);
     Voidlance::default().draw(&view, &mut canvas);
     let told: Vec<_> = canvas.texts().iter().filter_map(|text| text.split_once(":  ")).collect();
-    assert_eq!(told[0].1, "Space shoots,  X for the pod");
-    assert_eq!(told[1].1, "Period shoots,  Comma for the pod");
+    assert_eq!(told[0].1, "[ Space ] shoots,  [ X ] for the pod");
+    assert_eq!(told[1].1, "[ Period ] shoots,  [ Comma ] for the pod");
     assert!(!canvas.texts().iter().any(|text| text == "You"));
 }
 

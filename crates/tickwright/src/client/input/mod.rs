@@ -12,6 +12,7 @@ mod player;
 mod reading;
 mod touch;
 
+use super::rebinding::Rebinding;
 use super::style::Screen;
 pub use couch::{Couch, JoinPress, Source};
 pub use device::Device;
@@ -64,6 +65,8 @@ pub struct Input {
     pub key_labels: KeyLabels,
     /// The first control that was pressed in [`InputMode::Capture`], for the settings to take.
     pub captured: Option<Control>,
+    /// What that control is for.
+    pub rebinding: Option<Rebinding>,
     mode: InputMode,
     gui_events: EventQueue,
     /// In pixels; `None` outside the window.
@@ -94,6 +97,7 @@ impl Input {
             offered_join: None,
             key_labels: KeyLabels::default(),
             captured: None,
+            rebinding: None,
             mode: InputMode::Menus,
             gui_events: EventQueue::default(),
             pointer: None,

@@ -15,8 +15,8 @@ const CURSOR_RADIUS: f32 = 0.016;
 
 /// The parts that stand in for the mouse's buttons. The trigger leaves the thumb free to drag.
 pub const MOUSE_BUTTONS: [(Pad, MouseButton); 3] = [
-    (Pad::South, MouseButton::Left),
     (Pad::RightTrigger, MouseButton::Left),
+    (Pad::South, MouseButton::Left),
     (Pad::East, MouseButton::Right),
 ];
 

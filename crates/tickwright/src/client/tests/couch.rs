@@ -33,6 +33,7 @@ impl<const IS_SHARED: bool> Game for Notebook<IS_SHARED> {
     const ACTIONS: &[(&str, &str)] = &[
         ("jump", "Space PadNorth"),
         ("end", "KeyE"),
+        ("level", "KeyR"),
         ("click", if IS_SHARED { "" } else { "MouseLeft" }),
     ];
     type Input = bool;
@@ -40,11 +41,14 @@ impl<const IS_SHARED: bool> Game for Notebook<IS_SHARED> {
 
     fn rules(rules: &mut Rules<Self>) {
         rules.resource::<Vec<String>>("notes").resource::<u32>("held").system(|step| {
-            *step.resource_mut::<u32>() = step.seats().map(|seat| u32::from(step.input(seat))).sum();
+            *step.resource_mut::<u32>() =
+                step.seats().map(|seat| u32::from(step.input(seat))).sum();
             for (seat, note) in step.commands() {
                 step.resource_mut::<Vec<String>>().push(format!("{} {note}", seat.0));
                 if note == "end" {
                     step.finish(None);
+                } else if note == "level" {
+                    step.next_level("second");
                 }
             }
         });
@@ -52,7 +56,7 @@ impl<const IS_SHARED: bool> Game for Notebook<IS_SHARED> {
 
     fn control(&mut self, _: &View, actions: &Actions, orders: &mut Orders<Self>) {
         orders.input = actions.held("jump");
-        for action in ["jump", "end"] {
+        for action in ["jump", "end", "level"] {
             if actions.pressed(action) {
                 orders.command(action.into());
             }
@@ -65,10 +69,16 @@ impl<const IS_SHARED: bool> Game for Notebook<IS_SHARED> {
     }
 
     fn draw(&mut self, view: &View, canvas: &mut Canvas) {
+        assert_eq!(view.before.level().number, view.level().number);
         self.frames_drawn += 1;
         let seat = view.seat.map(|seat| seat.0);
         let labels: Vec<_> = view.seats().map(|seat| view.label_for(seat, "jump")).collect();
-        canvas.text(format!("{seat:?} {} {labels:?}", view.viewport.x), Vec2::ZERO, 1.0, Color::WHITE);
+        canvas.text(
+            format!("{seat:?} {} {labels:?}", view.viewport.x),
+            Vec2::ZERO,
+            1.0,
+            Color::WHITE,
+        );
         canvas.text(self.frames_drawn.to_string(), Vec2::ZERO, 1.0, Color::WHITE);
     }
 
@@ -133,6 +143,11 @@ impl Player {
 
 fn notes(app: &App) -> Vec<String> {
     world(app).resource::<Vec<String>>().clone()
+}
+
+/// By the value of the game's that has the first view.
+fn frames_drawn(app: &App) -> u32 {
+    app.state.views.canvas().texts()[1].parse().unwrap()
 }
 
 fn devices(app: &App) -> Vec<Device> {
@@ -271,7 +286,11 @@ fn online_an_unplugged_gamepad_only_lets_go() {
     let held = |app: &App| *world(app).resource::<u32>();
     player.change_pad(1, PadChange::Plugged);
     player.change_pad(1, PadChange::Moved(Pad::North, 1.0));
-    player.app.state.input.on_button(&player.app.gui, Control::Key(KeyCode::Space), ElementState::Pressed);
+    player.app.state.input.on_button(
+        &player.app.gui,
+        Control::Key(KeyCode::Space),
+        ElementState::Pressed,
+    );
     player.wait_until(|app| held(app) == 2);
 
     player.change_pad(1, PadChange::Unplugged);
@@ -309,9 +328,7 @@ fn an_ended_match_stays_in_sight_and_the_next_has_a_fresh_game_value() {
     player.wait_until(|app| game(app).ended().is_some() && status(app).round > 0);
     assert_eq!(notes(&player.app), ["0 end"]);
     assert_eq!(game(&player.app).lobby_world().unwrap().tick(), Tick(0));
-    let frames_drawn = |app: &App| app.state.views.canvas().texts()[1].parse::<u32>().unwrap();
-    let before = frames_drawn(&player.app);
-    assert!(before > 200);
+    assert!(frames_drawn(&player.app) > 200);
 
     game(&player.app).request(Request::Ready(true));
     player.wait_until(|app| game(app).ended().is_none());
@@ -325,6 +342,14 @@ fn an_ended_match_stays_in_sight_and_the_next_has_a_fresh_game_value() {
     player.wait_until(|app| game(app).ended().is_some() && status(app).round > 1);
     let summary = player.app.state.game.take().unwrap().finish().unwrap();
     assert_eq!(*summary.world.unwrap().resource::<Vec<String>>(), ["0 jump", "0 end"]);
+}
+
+#[test]
+fn a_new_level_has_a_fresh_game_value() {
+    let mut player = start::<Split>(1, 1, &Venue::Local);
+    player.tap_key(KeyCode::KeyR);
+    player.wait_until(|app| world(app).level().number == 1);
+    assert_eq!(frames_drawn(&player.app), 1);
 }
 
 /// Each seat has a card that only it may see.
@@ -367,8 +392,8 @@ fn a_replay_shows_a_seat_only_what_it_saw() {
     state.leave_match();
     let mut replays = std::fs::read_dir(player.home.path().join("replays")).unwrap();
     let replay = replays.next().unwrap().unwrap().path();
-    let launched = Driver::replay(&mut state.launcher, &mut state.devtools, &replay);
-    state.enter_match(launched);
+    let launched = Driver::replay(&state.launcher, &mut state.devtools, &replay, None);
+    player.app.menus.enter_match(launched, None, &mut player.app.state);
     player.wait_until(|app| game(app).can_watch());
     assert_eq!(player.drawn(), ["None [0, 1]"]);
 

@@ -1,6 +1,7 @@
 //! The client with everything but a window.
 
 mod clicker;
+mod couch;
 mod debugging;
 mod devices;
 mod evening;

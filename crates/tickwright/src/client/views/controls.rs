@@ -2,8 +2,8 @@
 
 use super::arrange;
 use crate::client::input::InputMode;
-use crate::client::local_players;
 use crate::client::state::AppState;
+use crate::client::{local_players, rebinding};
 use tickwright_net::{Phase, Request};
 use tickwright_sim::Actions;
 
@@ -11,6 +11,7 @@ use tickwright_sim::Actions;
 /// actions for the engine's own use.
 pub fn read_controls(state: &mut AppState) -> Actions {
     local_players::follow_devices(state);
+    rebinding::follow_devices(state);
     arrange(state);
     state.views.has_shown_huds = false;
     state.input.update_player_bindings(&state.launcher);

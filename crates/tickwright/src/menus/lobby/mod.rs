@@ -4,7 +4,7 @@ mod seats;
 
 use super::chat::{self, ChatLine};
 use super::match_rows::{self, MatchKind};
-use super::{guests, invitation, outage};
+use super::{couch, guests, invitation, outage};
 use crate::session::{Lobby, Session, widgets};
 use egui::{Frame, Response, Sense, StrokeKind, Ui, vec2};
 
@@ -51,7 +51,7 @@ fn show_in_columns(ui: &mut Ui, session: &mut Session, lobby: &Lobby, chat_line:
         invitation::show(ui, session);
         let chat_height = if is_online { SHORTEST_LOG + CHAT_LINE_HEIGHT + 6.0 } else { 0.0 };
         let seat_list = widgets::scroll_area(room_left(ui) - chat_height).id_salt("seats");
-        seat_list.show(ui, |ui| seats::show(ui, session));
+        seat_list.show(ui, |ui| show_seats(ui, session));
         if is_online {
             let log_height = room_left(ui) - CHAT_LINE_HEIGHT;
             chat_field = Some(show_chat(ui, session, chat_line, log_height));
@@ -73,7 +73,7 @@ fn show_in_columns(ui: &mut Ui, session: &mut Session, lobby: &Lobby, chat_line:
 fn show_on_phone(ui: &mut Ui, session: &mut Session, lobby: &Lobby, chat_line: &mut ChatLine) {
     invitation::show(ui, session);
     widgets::status_label(ui, session.message());
-    ui.scope(|ui| seats::show(ui, session));
+    ui.scope(|ui| show_seats(ui, session));
     ui.scope(|ui| show_start_buttons(ui, session, lobby));
     widgets::gap(ui);
     show_preview(ui, session, PREVIEW_HEIGHT.min(0.45 * ui.available_width()));
@@ -82,6 +82,11 @@ fn show_on_phone(ui: &mut Ui, session: &mut Session, lobby: &Lobby, chat_line: &
         show_chat(ui, session, chat_line, SHORTEST_LOG);
     }
     show_ways_out(ui, session);
+}
+
+fn show_seats(ui: &mut Ui, session: &mut Session) {
+    seats::show(ui, session);
+    couch::show_players(ui, session);
 }
 
 fn show_preview(ui: &mut Ui, session: &mut Session, height: f32) {

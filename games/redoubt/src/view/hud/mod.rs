@@ -18,6 +18,7 @@ use widgets::{ScreenShape, cost_row, error_label, heading};
 const TUTORIAL_WIDTH: f32 = 620.0;
 
 pub fn show(view: &View, ui: &mut Ui, tools: &mut ToolState) {
+    ScreenShape::note_split(ui, view.local_seats.len() > 1);
     status::show_reactors(view, ui);
     let Some(seat) = view.seat else { return };
     let data = view.data::<Data>();
@@ -63,7 +64,7 @@ fn banner(ui: &Ui, id: &str, contents: impl FnOnce(&mut Ui)) {
     // On a phone it keeps clear of the small buttons, which are under the top bar on the right.
     let area = Area::new(Id::unique(id)).interactable(false);
     let area = match ScreenShape::of(ui) {
-        ScreenShape::Window => area.anchor(Align2::CENTER_TOP, [0.0, 78.0]),
+        ScreenShape::Window | ScreenShape::Half => area.anchor(Align2::CENTER_TOP, [0.0, 78.0]),
         ScreenShape::Low => area.anchor(Align2::LEFT_TOP, [10.0, 78.0]),
         ScreenShape::Narrow => area.anchor(Align2::CENTER_TOP, [0.0, 226.0]),
     };

@@ -14,7 +14,41 @@ const HEIGHT: f32 = 40.0;
 const METAL_COLOR: Color32 = Color32::from_rgb(178, 200, 224);
 const ENERGY_COLOR: Color32 = Color32::from_rgb(255, 214, 74);
 const GAIN_COLOR: Color32 = Color32::from_rgb(140, 224, 140);
-const MAX_NAME_CHARS: usize = 13;
+
+/// The sizes of what is in the top bar.
+struct Sizes {
+    meter_width: f32,
+    icon: f32,
+    wind_width: f32,
+    team_width: f32,
+    max_name_chars: usize,
+    /// What the sizes of fonts are multiplied by.
+    text_scale: f32,
+}
+
+impl Sizes {
+    const USUAL: Self = Self {
+        meter_width: 158.0,
+        icon: 36.0,
+        wind_width: 66.0,
+        team_width: 130.0,
+        max_name_chars: 13,
+        text_scale: 1.0,
+    };
+    /// With these the bar is one row in half a window.
+    const COMPACT: Self = Self {
+        meter_width: 134.0,
+        icon: 30.0,
+        wind_width: 46.0,
+        team_width: 92.0,
+        max_name_chars: 11,
+        text_scale: 0.85,
+    };
+
+    fn of(ui: &Ui) -> Self {
+        if ScreenShape::of(ui) == ScreenShape::Half { Self::COMPACT } else { Self::USUAL }
+    }
+}
 
 /// The readout for metal, or for energy.
 struct Meter {
@@ -59,18 +93,22 @@ pub fn show_resources(view: &View, ui: &Ui, seat: Seat) {
 
 impl Meter {
     fn show(&self, ui: &mut Ui) {
-        let (rect, response) = ui.allocate_exact_size(vec2(158.0, HEIGHT), Sense::hover());
-        let icon_rect = Rect::from_min_size(rect.min + vec2(0.0, 2.0), vec2(36.0, 36.0));
+        let sizes = Sizes::of(ui);
+        let (rect, response) =
+            ui.allocate_exact_size(vec2(sizes.meter_width, HEIGHT), Sense::hover());
+        let icon_rect =
+            Align2::LEFT_CENTER.align_size_within_rect(vec2(sizes.icon, sizes.icon), rect);
+        let indent = sizes.icon + 6.0;
         icon(self.icon).paint_at(ui, icon_rect);
 
         let stock =
             if self.is_unlimited { "Plenty".into() } else { format!("{:.0}", self.stock.floor()) };
-        let stock_at = rect.min + vec2(42.0, 14.0);
+        let stock_at = rect.min + vec2(indent, 14.0);
         ui.painter().text(
             stock_at,
             Align2::LEFT_CENTER,
             stock,
-            bold(23.0),
+            bold(23.0 * sizes.text_scale),
             ui.visuals().text_color(),
         );
 
@@ -78,23 +116,25 @@ impl Meter {
             let income = format!("{:+.0}/s", self.income);
             let income_at = rect.right_top() + vec2(-4.0, 17.0);
             let color = if self.income < 0.0 { ui.visuals().error_fg_color } else { GAIN_COLOR };
-            let font = FontId::proportional(15.0);
+            let font = FontId::proportional(15.0 * sizes.text_scale);
             ui.painter().text(income_at, Align2::RIGHT_CENTER, income, font, color);
         }
 
         let fullness = if self.capacity > 0.0 { self.stock / self.capacity } else { 0.0 };
-        let bar_rect = Rect::from_min_size(rect.min + vec2(42.0, 30.0), vec2(112.0, 6.0));
+        let bar_size = vec2(rect.width() - indent - 4.0, 6.0);
+        let bar_rect = Rect::from_min_size(rect.min + vec2(indent, 30.0), bar_size);
         bar(ui, bar_rect, fullness, self.color);
         response.on_hover_text(format!("{}. You can store {:.0}.", self.tooltip, self.capacity));
     }
 }
 
 fn show_wind(ui: &mut Ui, speed: f32) {
-    let (rect, response) = ui.allocate_exact_size(vec2(66.0, HEIGHT), Sense::hover());
+    let width = Sizes::of(ui).wind_width;
+    let (rect, response) = ui.allocate_exact_size(vec2(width, HEIGHT), Sense::hover());
     let icon_rect = Rect::from_center_size(rect.center() - vec2(0.0, 6.0), vec2(28.0, 28.0));
     icon("icon_wind").paint_at(ui, icon_rect);
 
-    let arrow = vec2((speed / 5.0).clamp(-60.0, 60.0), 0.0);
+    let arrow = vec2((speed / 5.0).clamp(6.0 - width, width - 6.0), 0.0);
     let tail = rect.center_bottom() - vec2(0.0, 6.0) - arrow / 2.0;
     ui.painter().arrow(tail, arrow, (2.0, ui.visuals().text_color()));
     response.on_hover_text("Wind turns turbines, carries fire and bends mortar shells.");
@@ -103,7 +143,8 @@ fn show_wind(ui: &mut Ui, speed: f32) {
 /// Each team's reactors, on either side of the clock.
 pub fn show_reactors(view: &View, ui: &Ui) {
     let anchor = if view.seat.is_some() { Align2::RIGHT_TOP } else { Align2::CENTER_TOP };
-    let drop = if view.seat.is_some() { ScreenShape::of(ui).second_row() } else { 0.0 };
+    let is_sandbox = view.data::<Data>().rules.sandbox;
+    let drop = if view.seat.is_some() { ScreenShape::of(ui).second_row(is_sandbox) } else { 0.0 };
     lowered_panel(ui, "reactors", anchor, drop, |ui| {
         ui.with_layout(Layout::left_to_right(Align::Min), |ui| {
             show_team(view, ui, 1, Align2::LEFT_TOP);
@@ -117,14 +158,16 @@ pub fn show_reactors(view: &View, ui: &Ui) {
 fn show_team(view: &View, ui: &mut Ui, team: u16, name_anchor: Align2) {
     let data = view.data::<Data>();
     let seats: Vec<Seat> = view.seats().filter(|&seat| data.team(seat) == team).collect();
-    let (rect, _) = ui.allocate_exact_size(vec2(130.0, HEIGHT), Sense::hover());
+    let sizes = Sizes::of(ui);
+    let (rect, _) = ui.allocate_exact_size(vec2(sizes.team_width, HEIGHT), Sense::hover());
 
     let name = match seats[..] {
-        [only_seat] => player_name(view, only_seat, MAX_NAME_CHARS),
+        [only_seat] => player_name(view, only_seat, sizes.max_name_chars),
         _ => format!("Team {team}"),
     };
     let name_at = name_anchor.pos_in_rect(&rect);
-    ui.painter().text(name_at, name_anchor, name, bold(17.0), ui.visuals().text_color());
+    let font = bold(17.0 * sizes.text_scale);
+    ui.painter().text(name_at, name_anchor, name, font, ui.visuals().text_color());
 
     let width = rect.width() / seats.len() as f32;
     for (index, &seat) in seats.iter().enumerate() {

@@ -14,12 +14,15 @@ use tickwright::{Seat, View};
 /// How long a tool says how to use it, and for how much of that the hint is fading.
 const HINT_SECONDS: f32 = 20.0;
 const HINT_FADE_SECONDS: f32 = 1.5;
+/// For how much of a match a player who has only a gamepad is told its buttons.
+const PAD_HINT_SECONDS: f32 = 45.0;
 
 // Sizes are in points.
 const HEIGHT: f32 = 72.0;
 const TAB_WIDTH: f32 = 128.0;
-/// That of the tabs when they are above the buttons.
+/// That of the tabs when they are above the buttons: for a finger, and for a pointer.
 const TAB_ROW_HEIGHT: f32 = 56.0;
+const LOW_TAB_ROW_HEIGHT: f32 = 28.0;
 /// What a phone's width loses to the space around the tabs and the buttons.
 const PHONE_MARGINS: f32 = 50.0;
 /// It sets off the tools that are on every page.
@@ -51,8 +54,8 @@ pub fn show(view: &View, ui: &Ui, seat: Seat, tools: &mut ToolState) {
                 show_tabs(view, ui, &mut tools.page, size, columns);
                 show_tools(view, ui, seat, tools, screen_width - size.x - PHONE_MARGINS);
             }
-            ScreenShape::Narrow => {
-                let size = vec2(screen_width - PHONE_MARGINS, TAB_ROW_HEIGHT);
+            ScreenShape::Narrow | ScreenShape::Half => {
+                let size = vec2(screen_width - PHONE_MARGINS, tab_row_height(shape));
                 ui.vertical(|ui| {
                     ui.spacing_mut().item_spacing.y = BUTTON_SPACING;
                     show_tabs(view, ui, &mut tools.page, size, page_count);
@@ -65,8 +68,31 @@ pub fn show(view: &View, ui: &Ui, seat: Seat, tools: &mut ToolState) {
     // A screenshot has no frames before it in which the selection could age.
     let selected_for = tools.seconds_since_selection;
     let age = if selected_for == 0.0 { view.seconds() } else { selected_for };
-    if age < HINT_SECONDS {
-        show_hint(ui, ToolInfo::of(data, tools.selected(data)).hint, age);
+    let hint = ToolInfo::of(data, tools.selected(data)).hint;
+    let has_only_pad = view.local_seats.len() > 1 && view.label("use").starts_with("Pad");
+    if has_only_pad && view.seconds() < PAD_HINT_SECONDS {
+        show_hint(ui, &format!("{}\n{hint}", pad_hint(view)), 0.0);
+    } else if age < HINT_SECONDS {
+        show_hint(ui, hint, age);
+    }
+}
+
+fn pad_hint(view: &View) -> String {
+    let button = |action| view.label(action).trim_start_matches("Pad ");
+    format!(
+        "Right stick: point  ·  {}: click and drag  ·  {}: next tool  ·  {}: fire all",
+        button("use"),
+        button("next_tool"),
+        button("fire_all"),
+    )
+}
+
+/// 0 where the tabs are beside the buttons.
+fn tab_row_height(shape: ScreenShape) -> f32 {
+    match shape {
+        ScreenShape::Narrow => TAB_ROW_HEIGHT,
+        ScreenShape::Half => LOW_TAB_ROW_HEIGHT,
+        ScreenShape::Window | ScreenShape::Low => 0.0,
     }
 }
 
@@ -106,10 +132,11 @@ fn show_hint(ui: &Ui, hint: &str, age: f32) {
         ScreenShape::Window => f32::INFINITY,
         ScreenShape::Low => 0.7 * screen.width(),
         ScreenShape::Narrow => 0.47 * screen.width(),
+        ScreenShape::Half => screen.width() - 40.0,
     };
     let mut above_toolbar = screen.shrink2(vec2(20.0, 110.0));
-    if shape == ScreenShape::Narrow {
-        above_toolbar.max.y -= TAB_ROW_HEIGHT + BUTTON_SPACING;
+    if tab_row_height(shape) > 0.0 {
+        above_toolbar.max.y -= tab_row_height(shape) + BUTTON_SPACING;
     }
     let align =
         if shape == ScreenShape::Window { Align2::CENTER_BOTTOM } else { Align2::LEFT_BOTTOM };
@@ -152,6 +179,10 @@ fn show_tabs(view: &View, ui: &mut Ui, open_page: &mut Page, size: Vec2, columns
     }
 }
 
+fn wraps_names(ui: &Ui) -> bool {
+    matches!(ScreenShape::of(ui), ScreenShape::Narrow | ScreenShape::Half)
+}
+
 struct ToolButton<'a> {
     info: ToolInfo<'a>,
     /// The name of the key that selects it.
@@ -192,8 +223,11 @@ impl ToolButton<'_> {
     fn paint_icon(&self, ui: &Ui, rect: Rect) {
         let is_usable = self.is_affordable && self.requirement.is_none();
         let tint = if is_usable { Color32::WHITE } else { Color32::from_gray(110) };
-        let side = (rect.width() - 6.0).clamp(0.0, 48.0);
-        let icon_rect = Rect::from_center_size(rect.center() - vec2(0.0, 8.0), vec2(side, side));
+        // It leaves room for a name of two lines.
+        let is_wrapped = wraps_names(ui) && self.info.name.contains(' ');
+        let side = (rect.width() - 6.0).clamp(0.0, if is_wrapped { 40.0 } else { 48.0 });
+        let lift = if is_wrapped { 12.0 } else { 8.0 };
+        let icon_rect = Rect::from_center_size(rect.center() - vec2(0.0, lift), vec2(side, side));
         icon(self.info.icon).tint(tint).paint_at(ui, icon_rect);
     }
 
@@ -202,8 +236,7 @@ impl ToolButton<'_> {
         let font = FontId::proportional(if name.len() > LONG_NAME { 9.8 } else { 11.5 });
         let color = if self.is_selected { accent_color(ui) } else { ui.visuals().text_color() };
         let name_at = rect.center_bottom() - vec2(0.0, 4.0);
-        let is_narrow = ScreenShape::of(ui) == ScreenShape::Narrow;
-        let width = if is_narrow { rect.width() } else { f32::INFINITY };
+        let width = if wraps_names(ui) { rect.width() } else { f32::INFINITY };
         let mut job = LayoutJob::simple(name.into(), font, color, width);
         job.halign = Align::Center;
         let text = ui.painter().layout_job(job);

@@ -50,15 +50,18 @@ pub enum ScreenShape {
     Window,
     /// A phone on its side, or a quarter of a window.
     Low,
-    /// An upright phone or half of a window, on which the top bar takes two rows.
+    /// An upright phone, on which the top bar takes two rows.
     Narrow,
+    /// Half of a split window. It is as narrow, but has no fingers to make room for.
+    Half,
 }
 
 impl ScreenShape {
     pub fn of(ui: &Ui) -> Self {
         let size = ui.ctx().content_rect().size();
         if size.x < NARROW_WIDTH && size.x < size.y {
-            Self::Narrow
+            let is_split = ui.data(|data| data.get_temp(Id::unique("is_split"))).unwrap_or(false);
+            if is_split { Self::Half } else { Self::Narrow }
         } else if size.y < LOW_HEIGHT {
             Self::Low
         } else {
@@ -66,9 +69,16 @@ impl ScreenShape {
         }
     }
 
-    /// How far down what is in the second row of the top bar, and all below it, has to move.
-    pub fn second_row(self) -> f32 {
-        if self == Self::Narrow { TOP_ROW_HEIGHT } else { 0.0 }
+    /// Has [`of`](Self::of) know whether `ui` is one part of a split screen.
+    pub fn note_split(ui: &Ui, is_split: bool) {
+        ui.data_mut(|data| data.insert_temp(Id::unique("is_split"), is_split));
+    }
+
+    /// How far down what is in the second row of the top bar has to move. The sandbox's bar leaves
+    /// no room beside it in half a window.
+    pub fn second_row(self, is_sandbox: bool) -> f32 {
+        let has_two_rows = self == Self::Narrow || (self == Self::Half && is_sandbox);
+        if has_two_rows { TOP_ROW_HEIGHT } else { 0.0 }
     }
 }
 
