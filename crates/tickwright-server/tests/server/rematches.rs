@@ -51,7 +51,7 @@ fn its_players_stay_for_three_matches_which_each_count_and_an_empty_room_closes(
     Client::run([&mut ann, &mut bob], |clients| clients.iter().all(|client| is_done(client)));
     assert_eq!(ann.failure() + &bob.failure(), "");
     eventually("the room closes", || {
-        (server.metric("tickwright_rooms_ended_total{how=\"finished\"}") == 1.0).then_some(())
+        (server.metric("rooms_ended_total{how=\"finished\"}") == 1.0).then_some(())
     });
 
     let home = server.quit();
