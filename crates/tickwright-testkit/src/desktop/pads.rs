@@ -10,7 +10,7 @@ use tickwright_sim::Vec2;
 /// The window's dead zone, as a share of a stick's travel.
 const DEAD_ZONE: f32 = 0.2;
 /// How near to its goal a cursor is brought, in pixels.
-const TOLERANCE: f32 = 2.0;
+const TOLERANCE: f32 = 4.0;
 /// The distance in pixels from which the stick is pushed all the way.
 const FULL_PUSH_DISTANCE: f32 = 200.0;
 

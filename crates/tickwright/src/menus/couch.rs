@@ -24,9 +24,9 @@ pub fn show_players(ui: &mut Ui, session: &mut Session) {
     // A phone has neither button, and no room to spare.
     if session.has_room_for_player() && !widgets::is_phone(ui.ctx()) {
         let hint = match session.free_keyboard_halves() {
-            0 => "To join: West on a spare gamepad",
-            1 => "To join: West on a spare gamepad, or F2 to share the keys",
-            _ => "To join: West on a spare gamepad, or F2",
+            0 => "To join: West (X) on a spare gamepad",
+            1 => "To join: West (X) on a spare gamepad, or F2 to share the keys",
+            _ => "To join: West (X) on a spare gamepad, or F2",
         };
         ui.vertical_centered(|ui| ui.label(RichText::new(hint).small().weak()));
     }
@@ -34,6 +34,7 @@ pub fn show_players(ui: &mut Ui, session: &mut Session) {
 
 /// Returns the place of a player whose cross was clicked.
 fn show_cards(ui: &mut Ui, players: &[Player]) -> Option<usize> {
+    ui.add_space(4.0);
     let width = ui.available_width();
     let columns = if width >= 2.0 * LEAST_CARD_WIDTH + CARD_GAP { 2 } else { 1 };
     let rows = players.len().div_ceil(columns);

@@ -182,7 +182,10 @@ fn label_forts(view: &View, canvas: &mut Canvas, interpolated: &Interpolated) {
     }
 
     for (seat, bounds) in view.seats().zip(bounds_by_seat) {
-        if let Some(bounds) = bounds {
+        // In a lobby's world nobody has sat down yet.
+        if let Some(bounds) = bounds
+            && (view.tick().0 > 0 || view.seat == Some(seat))
+        {
             draw_label(view, canvas, seat, bounds, opacity);
         }
     }

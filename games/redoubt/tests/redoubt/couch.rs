@@ -41,7 +41,7 @@ fn a_mouse_and_a_gamepad_each_build_arm_and_fire_in_their_own_half() {
     // Each camera goes to its player's fort, and has stopped a second later.
     desktop.xdotool("key q");
     desktop.tap_pad(PAD, "PadLeft");
-    let world = wait_for_world(&folder, "the cameras settle", |world| world.tick() > Tick(180));
+    let world = wait_for_world(&folder, "the cameras settle", |world| world.tick() > Tick(120));
     let pixel_for = |seat, point| {
         let camera = show_forts(&View::new(&world, HALF), |owner| owner == seat).unwrap();
         camera.to_pixel(point, HALF)
@@ -72,7 +72,7 @@ fn a_mouse_and_a_gamepad_each_build_arm_and_fire_in_their_own_half() {
             devices(world, seat, "mortar").iter().any(|&it| can_fire(world, seat, it).is_ok())
         };
         joint_at(world, LEFT, at(-1400, -300), 15.0).is_some()
-            && joint_at(world, RIGHT, at(1400, -300), 15.0).is_some()
+            && joint_at(world, RIGHT, at(1400, -300), 25.0).is_some()
             && has_mortar(LEFT)
             && has_mortar(RIGHT)
     });

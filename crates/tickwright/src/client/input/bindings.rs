@@ -148,6 +148,13 @@ fn game_actions(bindings: &Bindings) -> Vec<&'static str> {
     bindings.iter().map(|(action, _)| action).filter(|action| !is_engine_action(action)).collect()
 }
 
+/// Whether one of the game's own actions has `control`.
+pub fn is_for_game(bindings: &Bindings, control: Control) -> bool {
+    bindings
+        .iter()
+        .any(|(action, controls)| !is_engine_action(action) && controls.contains(&control))
+}
+
 /// Whether any action has a button of the mouse.
 pub fn uses_mouse(bindings: &Bindings) -> bool {
     let mut controls = bindings.iter().flat_map(|(_, controls)| controls);

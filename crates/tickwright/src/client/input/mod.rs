@@ -279,7 +279,10 @@ impl Input {
             if player.device == Device::RightKeys && player.device.has(control) {
                 player.devices.set(control, value);
             }
-            if value > 0.0 && player.device.has(control) && player.bindings.has(control) {
+            if value > 0.0
+                && player.device.has(control)
+                && bindings::is_for_game(&player.bindings, control)
+            {
                 player.is_settled = true;
             }
         }

@@ -83,6 +83,15 @@ impl PlayerInput {
         self.devices.release_all();
     }
 
+    /// Their cursor starts afresh in a part that has moved.
+    pub fn set_part(&mut self, part: Option<ScreenPart>) {
+        if part.as_ref().map(|new| new.area) != self.part.as_ref().map(|old| old.area) {
+            self.cursor = None;
+            self.devices.point(None);
+        }
+        self.part = part;
+    }
+
     /// Where to draw their gamepad's cursor, in the window's pixels.
     pub fn cursor(&self) -> Option<Vec2> {
         self.cursor

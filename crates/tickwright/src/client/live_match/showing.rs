@@ -98,7 +98,7 @@ impl LiveMatch {
     pub fn view_count(&self) -> usize {
         let has_begun = self.ended().is_some() || self.status().phase >= Phase::Playing;
         let is_split = self.program.info().screen == Screen::Split;
-        if has_begun && is_split { self.seats().len().max(1) } else { 1 }
+        if has_begun && is_split && self.world().is_some() { self.seats().len().max(1) } else { 1 }
     }
 
     /// Whether a seat's view can be taken: by whoever has none, as in a replay.

@@ -2,6 +2,7 @@
 
 use super::clicker;
 use super::player::{HD, Player, STOCK, game, is_playing, shows, status, world};
+use super::sprint::{Course, Sprint};
 use crate::client::app::App;
 use crate::client::input::Device;
 use crate::devtools::DevTools;
@@ -11,8 +12,8 @@ use tickwright_media::{Control, Pad, PadChange, PadEvent};
 use tickwright_net::Request;
 use tickwright_runtime::{Launcher, MatchConfig, RunConfig, Venue};
 use tickwright_sim::{
-    Actions, Canvas, Color, Entity, Game, Interest, Orders, Rules, Screen, Seat, Tick, Vec2, View,
-    World,
+    Actions, Canvas, Color, Entity, Game, Interest, MatchOption, Orders, Rules, Screen, Seat, Tick,
+    Vec2, View, World,
 };
 use winit::event::{ElementState, MouseButton};
 use winit::keyboard::KeyCode;
@@ -36,10 +37,12 @@ impl<const IS_SHARED: bool> Game for Notebook<IS_SHARED> {
         ("level", "KeyR"),
         ("click", if IS_SHARED { "" } else { "MouseLeft" }),
     ];
+    const OPTIONS: &[MatchOption] = Sprint::OPTIONS;
     type Input = bool;
     type Command = String;
 
     fn rules(rules: &mut Rules<Self>) {
+        rules.data::<Course>();
         rules.resource::<Vec<String>>("notes").resource::<u32>("held").system(|step| {
             *step.resource_mut::<u32>() =
                 step.seats().map(|seat| u32::from(step.input(seat))).sum();

@@ -123,8 +123,9 @@ fn arrange(state: &mut AppState) {
     }
 
     for (index, player) in input.couch.players.iter_mut().enumerate() {
-        player.part = views.views.get(index).and_then(|view| {
+        let part = views.views.get(index).and_then(|view| {
             Some(ScreenPart { area: view.area, hud: view.hud.as_ref()?.gui.clone() })
         });
+        player.set_part(part);
     }
 }

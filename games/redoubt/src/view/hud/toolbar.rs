@@ -71,9 +71,9 @@ pub fn show(view: &View, ui: &Ui, seat: Seat, tools: &mut ToolState) {
     let hint = ToolInfo::of(data, tools.selected(data)).hint;
     let has_only_pad = view.local_seats.len() > 1 && view.label("use").starts_with("Pad");
     if has_only_pad && view.seconds() < PAD_HINT_SECONDS {
-        show_hint(ui, &format!("{}\n{hint}", pad_hint(view)), 0.0);
+        show_hint(view, ui, &format!("{}\n{hint}", pad_hint(view)), 0.0);
     } else if age < HINT_SECONDS {
-        show_hint(ui, hint, age);
+        show_hint(view, ui, hint, age);
     }
 }
 
@@ -121,7 +121,7 @@ fn show_tools(view: &View, ui: &mut Ui, seat: Seat, tools: &mut ToolState, row_w
     }
 }
 
-fn show_hint(ui: &Ui, hint: &str, age: f32) {
+fn show_hint(view: &View, ui: &Ui, hint: &str, age: f32) {
     let mut painter = ui.painter().clone();
     painter.multiply_opacity(((HINT_SECONDS - age) / HINT_FADE_SECONDS).clamp(0.0, 1.0));
 
@@ -130,9 +130,9 @@ fn show_hint(ui: &Ui, hint: &str, age: f32) {
     let shape = ScreenShape::of(ui);
     let width = match shape {
         ScreenShape::Window => f32::INFINITY,
-        ScreenShape::Low => 0.7 * screen.width(),
+        ScreenShape::Low if view.local_seats.len() <= 1 => 0.7 * screen.width(),
         ScreenShape::Narrow => 0.47 * screen.width(),
-        ScreenShape::Half => screen.width() - 40.0,
+        ScreenShape::Low | ScreenShape::Half => screen.width() - 40.0,
     };
     let mut above_toolbar = screen.shrink2(vec2(20.0, 110.0));
     if tab_row_height(shape) > 0.0 {
