@@ -7,6 +7,21 @@ use winit::keyboard::KeyCode;
 /// The parts of a key's code that say nothing to a player, as in `KeyW`.
 const CODE_PREFIXES: [&str; 3] = ["Key", "Digit", "Arrow"];
 
+/// What a US keyboard has on the keys whose codes are words for it.
+const PUNCTUATION: [(KeyCode, &str); 11] = [
+    (KeyCode::Backquote, "`"),
+    (KeyCode::Minus, "-"),
+    (KeyCode::Equal, "="),
+    (KeyCode::BracketLeft, "["),
+    (KeyCode::BracketRight, "]"),
+    (KeyCode::Backslash, "\\"),
+    (KeyCode::Semicolon, ";"),
+    (KeyCode::Quote, "'"),
+    (KeyCode::Comma, ","),
+    (KeyCode::Period, "."),
+    (KeyCode::Slash, "/"),
+];
+
 /// What is printed on the player's keys.
 ///
 /// The system tells a key's letter only when it is pressed, so until then a key goes by its name
@@ -34,7 +49,11 @@ impl KeyLabels {
         {
             return label.clone();
         }
-        let name = control.to_string();
+        if let Some((_, sign)) = PUNCTUATION.iter().find(|&&(key, _)| Control::Key(key) == control)
+        {
+            return sign.to_string();
+        }
+        let name = control.to_string().replace("Numpad", "Num");
         let short_name = CODE_PREFIXES.iter().find_map(|prefix| name.strip_prefix(prefix));
         split_camel_case(short_name.unwrap_or(&name))
     }

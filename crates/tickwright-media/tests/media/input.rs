@@ -48,6 +48,8 @@ fn controls_read_back_as_they_are_written_and_a_wrong_one_is_named() {
 fn labels_follow_the_layout() {
     let mut labels = KeyLabels::default();
     assert_eq!(labels.of(KEY_W), "W");
+    assert_eq!(labels.of(Control::Key(KeyCode::BracketRight)), "]");
+    assert_eq!(labels.of(Control::Key(KeyCode::Numpad1)), "Num1");
     assert_eq!(labels.of(Control::Pad(Pad::LeftBumper)), "Pad Left Bumper");
 
     // French, and then Russian.

@@ -221,7 +221,7 @@ fn on_a_split_screen_each_has_a_view_a_pointer_and_a_hud() {
 #[test]
 fn two_share_a_screen_and_a_keyboard_until_a_gamepad_comes() {
     let mut player = start::<Shared>(2, 2, &Venue::Local);
-    assert_eq!(player.drawn(), [r#"Some(0) 1280 ["Space", "Period"]"#]);
+    assert_eq!(player.drawn(), [r#"Some(0) 1280 ["Space", "."]"#]);
     player.tap_key(KeyCode::Space);
     player.wait_for_notes(&["0 jump"]);
 

@@ -2,12 +2,13 @@
 
 use super::tool_info::{ToolInfo, requirement};
 use super::widgets::{ScreenShape, accent_color, bold, cost_row, heading, icon, panel};
+use crate::data::Data;
 use crate::rules::{Resources, Treasury};
 use crate::view::tool_state::ToolState;
 use crate::view::tools::{Page, Slot, Tool};
 use tickwright::egui::text::LayoutJob;
 use tickwright::egui::{
-    Align, Align2, Color32, FontId, Rect, RichText, Sense, StrokeKind, Ui, Vec2, vec2,
+    Align, Align2, Color32, FontId, Painter, Rect, RichText, Sense, StrokeKind, Ui, Vec2, vec2,
 };
 use tickwright::{Seat, View};
 
@@ -125,14 +126,17 @@ fn show_hint(view: &View, ui: &Ui, hint: &str, age: f32) {
     let mut painter = ui.painter().clone();
     painter.multiply_opacity(((HINT_SECONDS - age) / HINT_FADE_SECONDS).clamp(0.0, 1.0));
 
+    if view.local_seats.len() > 1 {
+        return paint_hint_of_split_screen(view, &painter, ui.ctx().content_rect(), hint);
+    }
+
     // On a phone it leaves the right side to the thumb's buttons.
     let screen = ui.ctx().content_rect();
     let shape = ScreenShape::of(ui);
     let width = match shape {
         ScreenShape::Window => f32::INFINITY,
-        ScreenShape::Low if view.local_seats.len() <= 1 => 0.7 * screen.width(),
-        ScreenShape::Narrow => 0.47 * screen.width(),
-        ScreenShape::Low | ScreenShape::Half => screen.width() - 40.0,
+        ScreenShape::Low => 0.7 * screen.width(),
+        ScreenShape::Narrow | ScreenShape::Half => 0.47 * screen.width(),
     };
     let mut above_toolbar = screen.shrink2(vec2(20.0, 110.0));
     if tab_row_height(shape) > 0.0 {
@@ -141,8 +145,21 @@ fn show_hint(view: &View, ui: &Ui, hint: &str, age: f32) {
     let align =
         if shape == ScreenShape::Window { Align2::CENTER_BOTTOM } else { Align2::LEFT_BOTTOM };
 
+    paint_hint(&painter, hint, above_toolbar, align, width);
+}
+
+/// It is under the top bar, since chat and the fort take what room there is above the toolbar.
+fn paint_hint_of_split_screen(view: &View, painter: &Painter, screen: Rect, hint: &str) {
+    let data = view.data::<Data>();
+    let is_truce = view.seat.is_some_and(|seat| data.rules.truce(data.team(seat)) > view.seconds());
+    let top = if is_truce || data.rules.sandbox { 146.0 } else { 82.0 };
+    let area = screen.shrink2(vec2(20.0, top));
+    paint_hint(painter, hint, area, Align2::CENTER_TOP, area.width());
+}
+
+fn paint_hint(painter: &Painter, hint: &str, area: Rect, align: Align2, width: f32) {
     let text = painter.layout(hint.into(), FontId::proportional(15.0), Color32::WHITE, width);
-    let rect = align.align_size_within_rect(text.size(), above_toolbar);
+    let rect = align.align_size_within_rect(text.size(), area);
     painter.rect_filled(rect.expand2(vec2(10.0, 3.0)), 10.0, Color32::from_black_alpha(120));
     painter.galley(rect.min, text, Color32::WHITE);
 }
@@ -171,9 +188,9 @@ fn show_tabs(view: &View, ui: &mut Ui, open_page: &mut Page, size: Vec2, columns
 
         let key = view.label(page.action());
         let key_at = rect.left_center() + vec2(6.0, 0.0);
-        painter.text(key_at, Align2::LEFT_CENTER, key, bold(12.0), accent_color(ui));
+        let key_rect = painter.text(key_at, Align2::LEFT_CENTER, key, bold(12.0), accent_color(ui));
 
-        let name_at = rect.left_center() + vec2(30.0, 0.0);
+        let name_at = rect.left_center() + vec2(f32::max(30.0, key_rect.width() + 10.0), 0.0);
         let color = if is_open { accent_color(ui) } else { ui.visuals().text_color() };
         painter.text(name_at, Align2::LEFT_CENTER, format!("{page:?}"), bold(14.5), color);
     }
@@ -243,7 +260,7 @@ impl ToolButton<'_> {
         ui.painter_at(rect).galley(name_at - vec2(0.0, text.size().y), text, color);
 
         let key_at = rect.min + vec2(6.0, 3.0);
-        ui.painter().text(key_at, Align2::LEFT_TOP, self.key, bold(13.0), accent_color(ui));
+        ui.painter_at(rect).text(key_at, Align2::LEFT_TOP, self.key, bold(13.0), accent_color(ui));
     }
 
     fn show_details(&self, ui: &mut Ui) {
