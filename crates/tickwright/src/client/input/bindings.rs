@@ -63,10 +63,8 @@ pub fn of_player(launcher: &Launcher, lone: &Bindings, number: usize, device: De
     let mut bindings = on_any_device(launcher, lone, number, device);
     for action in game_actions(lone) {
         let Some(controls) = bindings.controls_mut(action) else { continue };
-        // A gamepad stands in for the mouse.
-        let is_emulated =
-            |control| device == Device::Gamepad && matches!(control, Control::Mouse(_));
-        controls.retain(|&control| device.has(control) || is_emulated(control));
+        // Whoever lacks the mouse has a cursor in its place.
+        controls.retain(|&control| device.has(control) || matches!(control, Control::Mouse(_)));
     }
     bindings
 }

@@ -1,5 +1,6 @@
 //! The default keys of two players at one keyboard, derived from those that a game has for one.
 
+use super::{bindings, key_cursor};
 use tickwright_media::{Bindings, Control};
 use winit::keyboard::KeyCode::{self, *};
 
@@ -15,6 +16,7 @@ pub struct Half {
     spares: &'static [KeyCode],
     /// Those that an action only keeps if the game has chosen them.
     others: &'static [KeyCode],
+    /// If not, and the game uses one, some keys stand in for it.
     has_mouse: bool,
 }
 
@@ -49,11 +51,19 @@ impl Half {
     /// elsewhere gets a free key here, for as long as there are any.
     pub fn confine(&self, bindings: &mut Bindings, actions: &[&str]) {
         let original = bindings.clone();
+        let has_key_cursor = !self.has_mouse && bindings::uses_mouse(bindings);
+        let is_reserved = |key| has_key_cursor && key_cursor::is_cursor_key(key);
+        let is_free = |bindings: &Bindings, key| !is_reserved(key) && !is_taken(bindings, key);
+
         let mut lacking = Vec::new();
         for &action in actions {
             let Some(controls) = bindings.controls_mut(action) else { continue };
             let had_any = controls.iter().any(|control| !matches!(control, Control::Pad(_)));
-            controls.retain(|&control| self.has(control));
+            controls.retain(|&control| match control {
+                Control::Key(key) => self.has(key) && !is_reserved(key),
+                Control::Mouse(_) => self.has_mouse || key_cursor::key_for(control).is_some(),
+                Control::Pad(_) => false,
+            });
             if had_any && controls.is_empty() {
                 lacking.push(action);
             }
@@ -80,15 +90,9 @@ impl Half {
         }
     }
 
-    fn has(&self, control: Control) -> bool {
-        match control {
-            Control::Key(key) => {
-                let steers = self.clusters.as_flattened().contains(&key);
-                steers || self.spares.contains(&key) || self.others.contains(&key)
-            }
-            Control::Mouse(_) => self.has_mouse,
-            Control::Pad(_) => false,
-        }
+    fn has(&self, key: KeyCode) -> bool {
+        let steers = self.clusters.as_flattened().contains(&key);
+        steers || self.spares.contains(&key) || self.others.contains(&key)
     }
 }
 
@@ -102,8 +106,8 @@ fn direction(bindings: &Bindings, action: &str) -> Option<usize> {
 }
 
 /// The keys for replays count as free, since nobody plays during one.
-fn is_free(bindings: &Bindings, key: KeyCode) -> bool {
-    !bindings.iter().any(|(action, controls)| {
+fn is_taken(bindings: &Bindings, key: KeyCode) -> bool {
+    bindings.iter().any(|(action, controls)| {
         !action.starts_with("replay_") && controls.contains(&Control::Key(key))
     })
 }
@@ -142,7 +146,7 @@ mod tests {
             ("cycle", "PadNorth"),
         ];
         assert_eq!(on(&LEFT, &actions), "KeyA|KeyD|Space|MouseLeft|KeyE|");
-        assert_eq!(on(&RIGHT, &actions), "ArrowLeft|ArrowRight|Period|Comma|KeyM|");
+        assert_eq!(on(&RIGHT, &actions), "ArrowLeft|ArrowRight|Slash|MouseLeft|KeyM|");
     }
 
     #[test]
@@ -156,7 +160,7 @@ mod tests {
     #[test]
     fn no_key_is_on_both_halves() {
         for key in [LEFT.clusters.as_flattened(), LEFT.spares, LEFT.others].concat() {
-            assert!(!RIGHT.has(Control::Key(key)), "{key:?}");
+            assert!(!RIGHT.has(key), "{key:?}");
         }
     }
 }

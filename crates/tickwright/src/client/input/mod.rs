@@ -3,11 +3,12 @@
 
 pub mod bindings;
 mod couch;
+mod cursors;
 mod device;
 mod event_queue;
 mod gamepad;
 mod halves;
-mod pad_cursor;
+mod key_cursor;
 mod player;
 mod reading;
 mod touch;
@@ -144,7 +145,7 @@ impl Input {
     fn release_controls(&mut self) {
         self.devices.release_all();
         for player in &mut self.couch.players {
-            player.devices.release_all();
+            player.release_all();
         }
     }
 
@@ -244,6 +245,7 @@ impl Input {
         // Both hear of a release, whichever of them had the press.
         if state == ElementState::Released {
             self.set_control(control, 0.0);
+            self.point_with_key(gui, control, state);
             return true;
         }
         if self.mode == InputMode::Capture {
@@ -268,6 +270,9 @@ impl Input {
         let toggles_fullscreen = !is_typing && self.is_bound_to(control, "fullscreen");
         if is_for_game || toggles_fullscreen {
             self.set_control(control, 1.0);
+        }
+        if is_for_game {
+            self.point_with_key(gui, control, state);
         }
         is_mouse || !is_for_game
     }

@@ -2,6 +2,7 @@
 
 use super::device::Device;
 use super::event_queue::EventQueue;
+use super::key_cursor::KeyCursor;
 use super::{InputMode, is_on_hud};
 use egui::{Event, Pos2, Rect};
 use tickwright_media::{Bindings, Devices};
@@ -24,8 +25,9 @@ pub struct PlayerInput {
     pub(super) is_settled: bool,
     /// Unused by whoever has the mouse, who reads the window's own.
     pub(super) devices: Devices,
-    /// Where their gamepad points, in the window's pixels.
+    /// Where their gamepad or their keys point, in the window's pixels.
     pub(super) cursor: Option<Vec2>,
+    pub(super) key_cursor: KeyCursor,
     /// What that cursor has done, for the HUD of their part.
     pub(super) hud_events: EventQueue,
 }
@@ -63,6 +65,7 @@ impl PlayerInput {
             is_settled: false,
             devices: Devices::in_step_with(window_devices),
             cursor: None,
+            key_cursor: KeyCursor::default(),
             hud_events: EventQueue::default(),
         }
     }
@@ -80,7 +83,12 @@ impl PlayerInput {
         self.device = device;
         self.pad = pad;
         self.has_lost_pad = false;
+        self.release_all();
+    }
+
+    pub(super) fn release_all(&mut self) {
         self.devices.release_all();
+        self.key_cursor = KeyCursor::default();
     }
 
     /// Their cursor starts afresh in a part that has moved.
@@ -92,12 +100,12 @@ impl PlayerInput {
         self.part = part;
     }
 
-    /// Where to draw their gamepad's cursor, in the window's pixels.
+    /// Where to draw their cursor, in the window's pixels.
     pub fn cursor(&self) -> Option<Vec2> {
         self.cursor
     }
 
-    /// What their gamepad's cursor has for their HUD in this frame.
+    /// What their cursor has for their HUD in this frame.
     pub fn take_hud_events(&mut self) -> Vec<Event> {
         self.hud_events.take_for_frame(InputMode::Game)
     }

@@ -1,8 +1,8 @@
 //! What each player is doing in one frame, and what their controls are called.
 
+use super::cursors::MOUSE_BUTTONS;
 use super::device::Device;
-use super::pad_cursor::MOUSE_BUTTONS;
-use super::{Input, bindings};
+use super::{Input, bindings, key_cursor};
 use tickwright_media::{Bindings, Control};
 use tickwright_runtime::Launcher;
 use tickwright_sim::Actions;
@@ -83,7 +83,7 @@ impl Input {
     }
 }
 
-/// What holds `action` on `device`, with the parts of a gamepad that stand in for the mouse.
+/// What holds `action` on `device`, with the keys or the parts of a gamepad that stand in for the mouse.
 pub fn controls_on(device: Device, bindings: &Bindings, action: &str) -> Vec<Control> {
     let bound = bindings.controls(action);
     let mut controls: Vec<Control> = bound.iter().copied().filter(|&it| device.has(it)).collect();
@@ -91,6 +91,12 @@ pub fn controls_on(device: Device, bindings: &Bindings, action: &str) -> Vec<Con
         for (part, button) in MOUSE_BUTTONS {
             if bound.contains(&Control::Mouse(button)) && !bindings.has(Control::Pad(part)) {
                 controls.push(Control::Pad(part));
+            }
+        }
+    } else if device == Device::RightKeys {
+        for key in bound.iter().copied().filter_map(key_cursor::key_for) {
+            if key_cursor::serves_cursor(key, bindings) {
+                controls.push(Control::Key(key));
             }
         }
     }

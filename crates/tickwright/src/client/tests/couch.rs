@@ -234,6 +234,24 @@ fn two_share_a_screen_and_a_keyboard_until_a_gamepad_comes() {
 }
 
 #[test]
+fn in_a_game_for_the_mouse_the_right_keys_point_and_click() {
+    let mut player = start::<Split>(1, 2, &Venue::Local);
+    for key in [KeyCode::Escape, KeyCode::F2] {
+        player.tap_key(key);
+        player.run_frames(6);
+    }
+    player.click("Resume");
+    player.wait_until(|app| status(app).seats.len() == 2 && !status(app).paused);
+    player.wait_ticks(10);
+
+    let left = Control::Key(KeyCode::KeyJ);
+    player.app.state.input.on_button(&player.app.gui, left, ElementState::Pressed);
+    player.wait_until(|app| app.state.input.couch.players[1].cursor().unwrap().x == 643.0);
+    player.tap_key(KeyCode::Period);
+    player.wait_for_notes(&["1 click 0"]);
+}
+
+#[test]
 fn a_friend_takes_a_bots_seat_from_the_pause_menu_and_a_third_in_the_match() {
     let mut player = start::<Split>(1, 3, &Venue::Local);
     player.tap_on_pad(1, Pad::West);

@@ -69,7 +69,7 @@ fn carry_out(output: HudOutput, player: usize, game: &mut LiveMatch, home: &Home
     }
 }
 
-/// The cursors of several players' gamepads. On a shared screen each has its player's number.
+/// The cursors of the players who have no mouse. On a shared screen each has its player's number.
 fn show_cursors(ui: &Ui, state: &AppState) {
     if !state.input.couch.is_in_use() {
         return;

@@ -15,8 +15,8 @@ use tickwright::{Seat, View};
 /// How long a tool says how to use it, and for how much of that the hint is fading.
 const HINT_SECONDS: f32 = 20.0;
 const HINT_FADE_SECONDS: f32 = 1.5;
-/// For how much of a match a player who has only a gamepad is told its buttons.
-const PAD_HINT_SECONDS: f32 = 45.0;
+/// For how much of a match a player who has no mouse is told how to point.
+const CURSOR_HINT_SECONDS: f32 = 45.0;
 
 // Sizes are in points.
 const HEIGHT: f32 = 72.0;
@@ -70,15 +70,18 @@ pub fn show(view: &View, ui: &Ui, seat: Seat, tools: &mut ToolState) {
     let selected_for = tools.seconds_since_selection;
     let age = if selected_for == 0.0 { view.seconds() } else { selected_for };
     let hint = ToolInfo::of(data, tools.selected(data)).hint;
-    let has_only_pad = view.local_seats.len() > 1 && view.label("use").starts_with("Pad");
-    if has_only_pad && view.seconds() < PAD_HINT_SECONDS {
-        show_hint(view, ui, &format!("{}\n{hint}", pad_hint(view)), 0.0);
+    let lacks_mouse = view.local_seats.len() > 1 && !view.label("use").starts_with("Mouse");
+    if lacks_mouse && view.seconds() < CURSOR_HINT_SECONDS {
+        show_hint(view, ui, &format!("{}\n{hint}", cursor_hint(view)), 0.0);
     } else if age < HINT_SECONDS {
         show_hint(view, ui, hint, age);
     }
 }
 
-fn pad_hint(view: &View) -> String {
+fn cursor_hint(view: &View) -> String {
+    if !view.label("use").starts_with("Pad") {
+        return format!("I J K L: point  ·  [ {} ]: click and drag", view.label("use"));
+    }
     let button = |action| view.label(action).trim_start_matches("Pad ");
     format!(
         "Right stick: point  ·  {}: click and drag  ·  {}: next tool  ·  {}: fire all",
@@ -260,7 +263,13 @@ impl ToolButton<'_> {
         ui.painter_at(rect).galley(name_at - vec2(0.0, text.size().y), text, color);
 
         let key_at = rect.min + vec2(6.0, 3.0);
-        ui.painter_at(rect).text(key_at, Align2::LEFT_TOP, self.key, bold(13.0), accent_color(ui));
+        let key = ui.painter().layout_no_wrap(self.key.into(), bold(13.0), accent_color(ui));
+        // A long name reaches over the icon.
+        if self.key.chars().count() > 1 {
+            let backing = Rect::from_min_size(key_at, key.size()).expand2(vec2(2.0, 0.0));
+            ui.painter_at(rect).rect_filled(backing, 3.0, ui.visuals().extreme_bg_color);
+        }
+        ui.painter_at(rect).galley(key_at, key, accent_color(ui));
     }
 
     fn show_details(&self, ui: &mut Ui) {

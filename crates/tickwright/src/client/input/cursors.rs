@@ -1,6 +1,9 @@
 //! A gamepad as a mouse, where the game has no use for its parts. A lone player's moves the
-//! window's pointer, and each of several players has a cursor of their own.
+//! window's pointer, and each of several players has a cursor of their own, as has the right half of
+//! the keyboard.
 
+use super::device::Device;
+use super::key_cursor;
 use super::player::PlayerInput;
 use super::{Input, InputMode, bindings, is_on_hud};
 use egui::{Event, Modifiers, PointerButton, Pos2, Rect, pos2};
@@ -39,7 +42,36 @@ impl Input {
             return;
         }
 
-        let Some(owner) = self.couch.owner_of(pad) else { return };
+        if let Some(owner) = self.couch.owner_of(pad) {
+            self.click_with_cursor(gui, owner, button, state);
+        }
+    }
+
+    /// Has a key move or click the cursor of the keyboard's right half, if it is one for that.
+    pub(super) fn point_with_key(
+        &mut self,
+        gui: &egui::Context,
+        control: Control,
+        state: ElementState,
+    ) {
+        let Control::Key(key) = control else { return };
+        let has_it = |player: &PlayerInput| {
+            player.device == Device::RightKeys && key_cursor::serves_cursor(key, &player.bindings)
+        };
+        let Some(owner) = self.couch.players.iter().position(has_it) else { return };
+        match key_cursor::button_of(key) {
+            Some(button) => self.click_with_cursor(gui, owner, button, state),
+            None => self.couch.players[owner].key_cursor.set(key, state.is_pressed()),
+        }
+    }
+
+    fn click_with_cursor(
+        &mut self,
+        gui: &egui::Context,
+        owner: usize,
+        button: MouseButton,
+        state: ElementState,
+    ) {
         let player = &mut self.couch.players[owner];
         if !state.is_pressed() {
             player.devices.set(Control::Mouse(button), 0.0);
@@ -75,8 +107,11 @@ impl Input {
 
     fn move_own_cursor(&mut self, gui: &egui::Context, index: usize, viewport: Vec2, seconds: f32) {
         let player = &mut self.couch.players[index];
-        let Some(pad) = player.pad else { return };
-        let velocity = velocity(&player.bindings, |part| self.gamepad.value(pad, part));
+        let velocity = match player.pad {
+            Some(pad) => velocity(&player.bindings, |part| self.gamepad.value(pad, part)),
+            None if player.device == Device::RightKeys => player.key_cursor.advance(seconds),
+            None => return,
+        };
         // Where the mouse matters, the cursor is there from the start.
         let has_free_stick = !player.bindings.has(Control::Pad(Pad::AimRight));
         let is_wanted = has_free_stick && bindings::uses_mouse(&player.bindings);
