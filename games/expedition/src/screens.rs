@@ -46,12 +46,13 @@ fn title(ui: &mut Ui, session: &mut Session) {
 fn heroes(ui: &mut Ui, session: &mut Session) {
     let gems = session.profile::<Journal>(0).gems;
     ui.columns(HEROES.len(), |columns| {
-        for (hero, (ui, (name, _, hearts, price))) in (0..).zip(columns.iter_mut().zip(HEROES)) {
+        for (hero, (ui, (name, pace, hearts, price))) in (0..).zip(columns.iter_mut().zip(HEROES)) {
+            let talents = format!("{hearts} hearts · pace {:.0}", 100.0 * pace);
             ui.add_enabled_ui(gems >= price, |ui| {
                 let portrait = egui::Image::new(format!("sprite://{}", name.to_lowercase()));
                 ui.vertical_centered(|ui| {
                     ui.add(portrait.fit_to_exact_size(egui::vec2(120.0, 150.0)));
-                    ui.label(format!("{hearts} hearts · needs {price} gems"));
+                    ui.label(if gems < price { format!("Bank {price} gems") } else { talents });
                 });
                 if widgets::default_button(ui, name) {
                     session.update_profile(0, |journal: &mut Journal| journal.hero = hero);

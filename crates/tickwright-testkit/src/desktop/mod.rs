@@ -203,7 +203,7 @@ impl Desktop {
 
     /// The X id of the game's window.
     pub fn window(&self) -> String {
-        let search = "search --onlyvisible --name ^(Arena|Redoubt|Voidlance)$";
+        let search = "search --onlyvisible --name ^(Arena|Expedition|Redoubt|Voidlance)$";
         let output = self.run_tool("xdotool", search);
         String::from_utf8(output).unwrap().trim().into()
     }

@@ -3,19 +3,24 @@
 use super::Session;
 use super::guests::{Route, own_route, route_of_guest};
 use super::setup::{MatchSetup, SetupLimits, clean_list};
+use crate::client::live_match::LogEntry;
 use crate::client::views;
 use egui::{Rect, Ui};
 use std::time::Duration;
 use tickwright_net::parts::clean_line;
-use tickwright_net::{Request, Status};
+use tickwright_net::{Notice, Request, RoomOptions, Status, map_name};
 use tickwright_sim::{Occupant, Seat};
+use web_time::Instant;
 
 /// The match that a lobby is about to start.
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Lobby {
-    /// Its options, once the host has told them.
+    /// Its options, once the host has told them. After a [change](Session::configure) they are
+    /// those that were asked for, also if they were refused, so that the next change builds on them.
     pub setup: Option<MatchSetup>,
+    /// Why `setup` is not in force, as when its map has no room for its seats.
+    pub refusal: Option<String>,
     /// What this player may [change them](Session::configure) to. Only the host has it, or on a
     /// server the room's leader.
     pub limits: Option<SetupLimits>,
@@ -25,6 +30,20 @@ pub struct Lobby {
     pub is_ready: bool,
     /// Whether this player may [give the open seats to bots](Session::fill_with_bots).
     pub may_fill_with_bots: bool,
+}
+
+/// A change that has been asked for.
+pub struct Draft {
+    setup: MatchSetup,
+    /// That of the lobby which it was to change. An accepted change begins another.
+    round: u32,
+    sent_at: Instant,
+}
+
+impl Draft {
+    fn is_refused_by(&self, entry: &LogEntry) -> bool {
+        matches!(entry.notice, Notice::Warning(_)) && entry.arrived_at >= self.sent_at
+    }
 }
 
 /// One seat of a match.
@@ -41,7 +60,7 @@ pub struct SeatStatus {
     pub local_player: Option<usize>,
     /// False for a person in the lobby who has yet to say so.
     pub is_ready: bool,
-    /// In the lobby, a guest's round trip to the host.
+    /// In the lobby, the round trip from its player's machine to the host. The host's own is zero.
     pub ping: Option<Duration>,
     /// How its player reaches the host. Only the two of them know.
     pub route: Option<Route>,
@@ -60,9 +79,20 @@ impl Session<'_> {
         if let Some(world) = game.lobby_world() {
             mods.extend(world.content().mods().iter().map(|manifest| clean_line(&manifest.name)));
         }
+        let limits = self.lobby_limits(status);
+        let mut setup = status.choices.as_deref().map(|choices| setup_of(choices, limits.as_ref()));
+        let mut refusal = None;
+        if let Some(draft) = &self.memory.draft
+            && draft.round == status.round
+        {
+            setup = Some(draft.setup.clone());
+            let entry = game.log.iter().rfind(|entry| draft.is_refused_by(entry));
+            refusal = entry.map(|entry| entry.notice.to_string());
+        }
         Lobby {
-            setup: status.choices.as_deref().map(MatchSetup::of_room),
-            limits: self.lobby_limits(status),
+            setup,
+            refusal,
+            limits,
             mods,
             is_ready: !status.seats.iter().any(|seat| status.unready.contains(seat)),
             may_fill_with_bots: leads && status.roster.contains(&Occupant::Empty),
@@ -106,13 +136,17 @@ impl Session<'_> {
     }
 
     /// Changes the lobby's match, within its [`limits`](Lobby::limits). That makes everyone unready.
-    /// A refusal comes in the [`log`](Self::log).
     pub fn configure(&mut self, setup: &MatchSetup) {
-        if let Some(game) = self.game()
-            && let Some(present) = &game.status().choices
+        let Some(game) = &mut self.state.game else { return };
+        let Some(present) = game.status().choices.clone() else { return };
+        let round = game.status().round;
+        if let Some(earlier) = self.memory.draft.take()
+            && earlier.round == round
         {
-            game.request(Request::Configure(setup.to_room(present)));
+            game.log.retain(|entry| !earlier.is_refused_by(entry));
         }
+        self.memory.draft = Some(Draft { setup: setup.clone(), round, sent_at: Instant::now() });
+        game.request(Request::Configure(setup.to_room(&present)));
     }
 
     /// Says whether the match may start. It does once all seats are taken and everyone is ready.
@@ -136,6 +170,18 @@ impl Session<'_> {
             views::show_preview(ui, rect, game);
         }
     }
+}
+
+/// Others are told only the name of a host's own map file, but its menus know it by its path.
+fn setup_of(choices: &RoomOptions, limits: Option<&SetupLimits>) -> MatchSetup {
+    let mut setup = MatchSetup::of_room(choices);
+    if let Some(name) = &setup.map
+        && let Some(limits) = limits
+        && let Some(listed) = limits.maps.iter().find(|map| map_name(map) == *name)
+    {
+        setup.map = Some(listed.clone());
+    }
+    setup
 }
 
 fn route_of_seat(status: &Status, seat: Seat) -> Option<Route> {

@@ -74,6 +74,7 @@ pub struct Session<'a> {
 struct Memory {
     navigation: Navigation,
     overviews: Overviews,
+    draft: Option<lobby::Draft>,
     /// Since the window opened.
     seconds: f32,
     is_new_screen: bool,
@@ -107,6 +108,7 @@ impl Memory {
 
     fn begin_screen(&mut self) {
         self.is_new_screen = true;
+        self.draft = None;
         self.clear_cache();
         #[cfg(not(target_family = "wasm"))]
         {

@@ -18,6 +18,8 @@ use web_time::Instant;
 /// How long the end of a match is shown by itself, before its results.
 const LAST_MOMENTS: Duration = Duration::from_millis(1200);
 
+pub const LOBBY_CLOSED: &str = "The host has closed the lobby.";
+
 pub struct Navigation {
     /// From the bottom, which is the main menu or else a screen of the match. It is never empty.
     screens: Vec<Screen>,
@@ -214,15 +216,15 @@ impl Navigation {
         if has_outcome(summary) {
             return self.await_results(state, now);
         }
+        let cause = match summary.failures.first() {
+            Some(failure) => Some(as_sentence(&failure.to_string())),
+            None => is_lobby_closed(summary).then(|| LOBBY_CLOSED.into()),
+        };
         let may_return = summary.world.is_none() && !self.started_from.is_empty();
-        let Some(failure) = summary.failures.first() else {
+        let (true, Some(cause)) = (may_return, cause) else {
             return self.move_match_to(Screen::Results, state);
         };
-        if !may_return {
-            return self.move_match_to(Screen::Results, state);
-        }
 
-        let message = StatusMessage::error(as_sentence(&failure.to_string()));
         let is_key_changed = has_refused_announced_key(game);
         self.failed_join = game.attempt.clone();
         state.leave_match();
@@ -230,7 +232,7 @@ impl Navigation {
         if is_key_changed {
             self.open(Screen::ChangedKey, state);
         } else {
-            state.message = Some(message);
+            state.message = Some(StatusMessage::error(cause));
         }
     }
 
@@ -242,6 +244,11 @@ impl Navigation {
         }
         self.replace(screens, state);
     }
+}
+
+/// Whether a guest's session has ended between matches, with nothing wrong.
+pub fn is_lobby_closed(summary: &Summary) -> bool {
+    summary.world.is_none() && summary.failures.is_empty() && !summary.status.is_host
 }
 
 fn has_outcome(summary: &Summary) -> bool {

@@ -1,6 +1,7 @@
 //! How a match has ended.
 
 use super::Session;
+use super::navigation::{LOBBY_CLOSED, is_lobby_closed};
 use super::screen::Screen;
 use crate::format::to_json;
 use serde_json::Value;
@@ -158,6 +159,9 @@ impl Session<'_> {
         let mut results = self.memory.cached(|| MatchResults::new(summary));
         for summary in game.ended().into_iter().chain(&game.summary) {
             results.failures.extend(summary.failures.iter().map(ToString::to_string));
+        }
+        if game.summary.as_ref().is_some_and(is_lobby_closed) {
+            results.failures.push(LOBBY_CLOSED.into());
         }
         results.can_play_again = game.summary.is_none();
         results

@@ -137,6 +137,24 @@ fn a_local_match_is_restarted_played_again_changed_and_listed_among_the_replays(
 }
 
 #[test]
+fn a_map_that_does_not_fit_the_seats_stays_chosen_with_the_reason_until_they_do() {
+    let mut ann = at_menu("Ann");
+    ann.host_on_loopback(&MatchConfig { players: Some(3), ..MatchConfig::default() });
+    ann.click("The usual");
+    ann.wait_for_text("the beach has room for two");
+    ann.click("Start with bots");
+    assert_eq!(ann.app.screen(), Screen::Lobby);
+
+    ann.click("3");
+    ann.type_key(Key::ArrowLeft);
+    ann.type_key(Key::ArrowLeft);
+    ann.wait_until(|app| course(app).map == "beach" && !shows(app, "room for two"));
+    ann.click("Start with bots");
+    ann.wait_until(is_playing);
+    assert_eq!(world(&ann.app).seats().len(), 2);
+}
+
+#[test]
 fn a_damaged_replay_is_listed_with_what_is_wrong() {
     let mut player = Player::at_menu();
     std::fs::create_dir_all(player.home.path().join("replays")).unwrap();
@@ -188,6 +206,6 @@ fn a_host_takes_everyone_back_to_the_lobby_and_a_guest_is_told_when_it_goes() {
     ann.click("Take everyone to the lobby");
     bob.wait_until(|app| app.screen() == Screen::Lobby);
     ann.click("Leave");
-    bob.wait_until(|app| app.screen() != Screen::Lobby);
-    bob.wait_for_text("host");
+    bob.wait_for_text("The host has closed the lobby.");
+    assert_eq!(bob.app.screen(), Screen::Join);
 }

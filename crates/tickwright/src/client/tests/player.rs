@@ -125,7 +125,10 @@ impl Player {
     pub fn wait_until(&mut self, is_done: impl Fn(&App) -> bool) {
         let began = Instant::now();
         while !is_done(&self.app) {
-            assert!(began.elapsed() < TIME_LIMIT, "it never happened");
+            if began.elapsed() >= TIME_LIMIT {
+                let texts: Vec<&str> = self.app.texts.iter().map(|shown| &*shown.text).collect();
+                panic!("it never happened; {:?} shows {texts:?}", self.app.screen());
+            }
             self.run_frames(1);
             std::thread::sleep(POLL_INTERVAL);
         }

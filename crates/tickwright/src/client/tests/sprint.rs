@@ -19,6 +19,9 @@ pub struct Course {
 impl GameData for Course {
     fn load(_: &dyn Files, setup: &Setup) -> Result<Self, Error> {
         let map = if let MapChoice::Named(name) = &setup.map { name } else { "usual" };
+        if map == "beach" && setup.seats > 2 {
+            return Err(Error::Data("the beach has room for two".into()));
+        }
         Ok(Self { map: map.into(), wind: setup.option("wind").into() })
     }
 }

@@ -6,12 +6,14 @@ use super::chat::{self, ChatLine};
 use super::match_rows::{self, MatchKind};
 use super::{couch, guests, invitation, outage};
 use crate::session::{Lobby, Session, widgets};
-use egui::{Frame, Response, Sense, StrokeKind, Ui, vec2};
+use egui::{Frame, Id, Response, Sense, StrokeKind, Ui, UiBuilder, vec2};
 
 const WIDTH: f32 = 980.0;
 /// That of both columns, whatever is in them, so that the buttons below do not move.
 const BODY_HEIGHT: f32 = 510.0;
-const PREVIEW_HEIGHT: f32 = 206.0;
+/// The preview has the shape of a wide screen, unless the rules need the room.
+const PREVIEW_SHAPE: f32 = 9.0 / 16.0;
+const SHORTEST_PREVIEW: f32 = 200.0;
 const SHORTEST_LOG: f32 = 56.0;
 /// The room that the line of chat takes, with the margins of the log above it.
 const CHAT_LINE_HEIGHT: f32 = 58.0;
@@ -44,9 +46,7 @@ fn show_in_columns(ui: &mut Ui, session: &mut Session, lobby: &Lobby, chat_line:
     let mut chat_field = None;
     widgets::columns(ui, |ui, column| {
         if column == 0 {
-            show_preview(ui, session, PREVIEW_HEIGHT);
-            let rules = widgets::scroll_area(room_left(ui)).id_salt("rules").auto_shrink(false);
-            return rules.show(ui, |ui| show_rules(ui, session, lobby));
+            return show_match(ui, session, lobby);
         }
         invitation::show(ui, session);
         let chat_height = if is_online { SHORTEST_LOG + CHAT_LINE_HEIGHT + 6.0 } else { 0.0 };
@@ -69,6 +69,20 @@ fn show_in_columns(ui: &mut Ui, session: &mut Session, lobby: &Lobby, chat_line:
     }
 }
 
+/// The preview, and under it the rules.
+fn show_match(ui: &mut Ui, session: &mut Session, lobby: &Lobby) {
+    let height_id = Id::unique("height of the rules");
+    let room = BODY_HEIGHT - ui.spacing().item_spacing.y;
+    let rules_height: f32 = ui.data(|data| data.get_temp(height_id)).unwrap_or_default();
+    let widest = PREVIEW_SHAPE * ui.available_width();
+    let preview_height = (room - rules_height).max(SHORTEST_PREVIEW).min(widest).floor();
+    show_preview(ui, session, lobby, preview_height);
+
+    let rules = widgets::scroll_area(room - preview_height).id_salt("rules").auto_shrink(false);
+    let shown = rules.show(ui, |ui| ui.scope(|ui| show_rules(ui, session, lobby)));
+    ui.data_mut(|data| data.insert_temp(height_id, shown.response.rect.height()));
+}
+
 /// What is needed to start comes first, since the rest has to be scrolled to.
 fn show_on_phone(ui: &mut Ui, session: &mut Session, lobby: &Lobby, chat_line: &mut ChatLine) {
     invitation::show(ui, session);
@@ -76,7 +90,7 @@ fn show_on_phone(ui: &mut Ui, session: &mut Session, lobby: &Lobby, chat_line: &
     ui.scope(|ui| show_seats(ui, session));
     ui.scope(|ui| show_start_buttons(ui, session, lobby));
     widgets::gap(ui);
-    show_preview(ui, session, PREVIEW_HEIGHT.min(0.45 * ui.available_width()));
+    show_preview(ui, session, lobby, SHORTEST_PREVIEW.min(PREVIEW_SHAPE * ui.available_width()));
     ui.scope(|ui| show_rules(ui, session, lobby));
     if session.status().is_online {
         show_chat(ui, session, chat_line, SHORTEST_LOG);
@@ -89,10 +103,16 @@ fn show_seats(ui: &mut Ui, session: &mut Session) {
     couch::show_players(ui, session);
 }
 
-fn show_preview(ui: &mut Ui, session: &mut Session, height: f32) {
+fn show_preview(ui: &mut Ui, session: &mut Session, lobby: &Lobby, height: f32) {
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
     ui.painter().rect_filled(rect, 4.0, ui.visuals().extreme_bg_color);
-    session.show_preview(ui, rect.shrink(1.0));
+    match &lobby.refusal {
+        None => session.show_preview(ui, rect.shrink(1.0)),
+        Some(refusal) => {
+            let mut inside = ui.new_child(UiBuilder::new().max_rect(rect.shrink(24.0)));
+            inside.centered_and_justified(|ui| widgets::error_label(ui, refusal));
+        }
+    }
     ui.painter().rect_stroke(rect, 4.0, ui.visuals().window_stroke, StrokeKind::Inside);
 }
 
@@ -155,6 +175,9 @@ fn show_start_buttons(ui: &mut Ui, session: &mut Session, lobby: &Lobby) {
     let status = session.status();
     if !status.has_seat {
         return;
+    }
+    if lobby.refusal.is_some() {
+        ui.disable();
     }
     let label = match (status.is_online, lobby.is_ready) {
         (false, _) => "Start",

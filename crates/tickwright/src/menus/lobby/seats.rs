@@ -95,7 +95,9 @@ fn connection(seat: &SeatStatus) -> String {
     if let Some(route) = seat.route {
         words.push(route.to_string());
     }
-    if let Some(ping) = seat.ping {
+    if let Some(ping) = seat.ping
+        && !ping.is_zero()
+    {
         words.push(format!("{} ms", ping.as_millis()));
     }
     words.join(" · ")
