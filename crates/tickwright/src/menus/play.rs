@@ -21,7 +21,7 @@ pub fn show(ui: &mut Ui, session: &mut Session, chat_line: Option<&mut ChatLine>
     }
     // A phone has no room for it, and has it in the pause menu.
     if status.can_watch_seats && !widgets::is_phone(ui.ctx()) {
-        seat_view::show_over_match(ui, session, BOTTOM_MARGIN);
+        seat_view::show_over_match(ui, session);
     }
     couch::show_notices(ui, session);
     guests::ask_about_stranger(ui, session);

@@ -3,9 +3,11 @@
 use crate::session::text::clock;
 use crate::session::{MatchStatus, Playback, Session, widgets};
 use crate::{Actions, TICK_RATE, Tick};
-use egui::{Align2, Area, Button, Frame, Id, Label, Slider, Ui, vec2};
+use egui::{Align2, Area, Button, Frame, Id, Label, Order, Slider, Ui, vec2};
 
 const SPEEDS: [f32; 5] = [0.25, 1.0, 2.0, 4.0, 16.0];
+/// How far up the bar is in a seat's view, whose HUD may have the bottom of the screen.
+const ABOVE_HUD: f32 = 140.0;
 /// How far a key seeks.
 const JUMP_TICKS: u64 = 10 * TICK_RATE as u64;
 
@@ -21,8 +23,9 @@ pub fn show(ui: &Ui, session: &mut Session, playback: Playback) {
     let status = &session.status();
     let mut choices = Choices { toggles_pause: false, tick: status.tick, speed: None };
 
-    let area = Area::new(Id::unique("timeline")).anchor(Align2::CENTER_BOTTOM, [0.0, -14.0]);
-    area.show(ui.ctx(), |ui| {
+    let height = if status.watched_seat.is_some() { ABOVE_HUD } else { 14.0 };
+    let area = Area::new(Id::unique("timeline")).anchor(Align2::CENTER_BOTTOM, [0.0, -height]);
+    area.order(Order::Foreground).show(ui.ctx(), |ui| {
         Frame::window(ui.style()).show(ui, |ui| {
             if widgets::is_phone(ui.ctx()) {
                 choices.show_two_rows(ui, status, playback);

@@ -108,6 +108,7 @@ fn show_table(ui: &mut Ui, results: &MatchResults, labels: &[String]) {
     let room = ui.available_width() - NAME_WIDTH.min(0.35 * ui.available_width());
     let column_width = (room / labels.len().max(1) as f32).min(COLUMN_WIDTH);
     let has_columns = column_width >= NARROWEST_COLUMN;
+    let has_teams = results.rows.windows(2).any(|pair| pair[0].team != pair[1].team);
     let is_low = ui.ctx().content_rect().height() < 500.0;
     let height = (ROW_HEIGHT + 2.0) * if is_low { 2.5 } else { VISIBLE_ROWS };
 
@@ -121,7 +122,7 @@ fn show_table(ui: &mut Ui, results: &MatchResults, labels: &[String]) {
         let list = widgets::scroll_area(if has_columns { height } else { 1.7 * height });
         list.show(ui, |ui| {
             for row in &results.rows {
-                show_row(ui, row, labels, has_columns.then_some(column_width));
+                show_row(ui, row, has_teams, labels, has_columns.then_some(column_width));
             }
         });
     });
@@ -137,17 +138,24 @@ fn show_table(ui: &mut Ui, results: &MatchResults, labels: &[String]) {
     }
 }
 
-fn show_row(ui: &mut Ui, row: &ResultRow, labels: &[String], column_width: Option<f32>) {
+fn show_row(
+    ui: &mut Ui,
+    row: &ResultRow,
+    has_teams: bool,
+    labels: &[String],
+    column_width: Option<f32>,
+) {
     let height = if column_width.is_some() { ROW_HEIGHT } else { ROW_HEIGHT + 20.0 };
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
     let strength = if row.local_player.is_some() { 0.12 } else { 0.04 };
     ui.painter().rect_filled(rect, 6.0, ui.visuals().text_color().gamma_multiply(strength));
-    let color = if row.has_won { widgets::accent(ui) } else { ui.visuals().text_color() };
+    let color =
+        if has_teams && row.has_won { widgets::accent(ui) } else { ui.visuals().text_color() };
     let line = rect.with_max_y(rect.top() + ROW_HEIGHT);
     let cells = cells(row);
 
     let figures_width = column_width.map_or(0.0, |width| width * labels.len() as f32);
-    paint_name(ui, line.with_max_x(line.right() - figures_width - 10.0), row, color);
+    paint_name(ui, line.with_max_x(line.right() - figures_width - 10.0), row, has_teams, color);
     if let Some(column_width) = column_width {
         let mut values = Vec::new();
         for label in labels {
@@ -164,25 +172,21 @@ fn show_row(ui: &mut Ui, row: &ResultRow, labels: &[String], column_width: Optio
     }
 }
 
-fn paint_name(ui: &Ui, area: Rect, row: &ResultRow, color: Color32) {
-    let Color([red, green, blue, _]) = Color::distinct(row.team.saturating_sub(1));
+/// Where all are one team, the colour tells the seats apart.
+fn paint_name(ui: &Ui, area: Rect, row: &ResultRow, has_teams: bool, color: Color32) {
+    let side = if has_teams { row.team.saturating_sub(1) } else { row.seat.0 };
+    let Color([red, green, blue, _]) = Color::distinct(side);
     let dot = area.left_center() + vec2(15.0, 0.0);
     ui.painter().circle_filled(dot, 5.0, Color32::from_rgb(red, green, blue));
 
     let name = row.occupant.to_string();
     let area = area.with_min_x(area.left() + 28.0);
-    let painted =
-        widgets::paint_line(ui, area, Align2::LEFT_CENTER, &name, widgets::bold(17.0), color);
+    let font = widgets::bold(17.0);
+    let painted = widgets::paint_line(ui, area, Align2::LEFT_CENTER, &name, font, color);
     let rest = area.with_min_x(painted.right() + 10.0);
-    if row.has_won && rest.width() > 50.0 {
-        widgets::paint_line(
-            ui,
-            rest,
-            Align2::LEFT_CENTER,
-            "won",
-            FontId::proportional(14.0),
-            color,
-        );
+    if has_teams && row.has_won && rest.width() > 50.0 {
+        let font = FontId::proportional(14.0);
+        widgets::paint_line(ui, rest, Align2::LEFT_CENTER, "won", font, color);
     }
 }
 

@@ -27,9 +27,9 @@ pub fn show_row(ui: &mut Ui, session: &mut Session) {
     }
 }
 
-/// The row by itself, `height` points above the bottom right corner.
-pub fn show_over_match(ui: &Ui, session: &mut Session, height: f32) {
-    let area = Area::new(Id::unique("seat view")).anchor(Align2::RIGHT_BOTTOM, [-14.0, -height]);
+/// The row by itself, at the left and below where HUDs keep their counters.
+pub fn show_over_match(ui: &Ui, session: &mut Session) {
+    let area = Area::new(Id::unique("seat view")).anchor(Align2::LEFT_TOP, [14.0, 84.0]);
     area.show(ui.ctx(), |ui| {
         Frame::window(ui.style()).inner_margin(4).show(ui, |ui| {
             ui.set_width(WIDTH);

@@ -38,10 +38,7 @@ pub fn draw(view: &View, canvas: &mut Canvas, origin: Vec2) {
         draw_panel(view, canvas, seat, pilot, origin + Vec2::new(x, y));
     }
     draw_progress(view, canvas, origin + Vec2::new(FIELD.x / 2.0, 20.0));
-    // The results take the banner's place.
-    if view.outcome().is_none() {
-        draw_banner(view, canvas, origin + Vec2::new(FIELD.x / 2.0, 190.0));
-    }
+    draw_banner(view, canvas, origin + Vec2::new(FIELD.x / 2.0, 190.0));
 }
 
 /// A bar that is filled to `share` from its `left` end.

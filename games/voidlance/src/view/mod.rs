@@ -61,8 +61,8 @@ pub fn draw(view: &View, canvas: &mut Canvas, wants_hud: bool) {
     // What follows moves with the camera, and so keeps still while the field shakes.
     canvas.layer(layer::HUD);
     draw_letterbox(canvas, FIELD / 2.0 + shake);
-    // A lobby shows the world before its first tick.
-    if wants_hud && view.tick().0 > 0 {
+    // A lobby shows the world before its first tick, and the results take the HUD's place.
+    if wants_hud && view.tick().0 > 0 && view.outcome().is_none() {
         hud::draw(view, canvas, shake);
     }
 }

@@ -36,6 +36,8 @@ pub struct LiveMatch {
     presenters: Presenters,
     /// The one that draws the lobby's map.
     preview: Presenters,
+    /// A whole first world for it, with its round, where the session's own is partial.
+    preview_world: Option<(u32, World)>,
     ended: EndedMatch,
     /// The seat whose view a spectator has asked for.
     watched: Option<Seat>,
@@ -80,6 +82,7 @@ impl LiveMatch {
             program: program.clone(),
             presenters: Presenters::default(),
             preview: Presenters::default(),
+            preview_world: None,
             ended: EndedMatch::default(),
             watched: None,
             filter: None,
@@ -121,6 +124,7 @@ impl LiveMatch {
         {
             self.presenters.swap_code(&program);
             self.preview.swap_code(&program);
+            self.preview_world = None;
             self.program = program;
             // Its world has the old code's types.
             self.ended.is_in_sight = false;

@@ -194,9 +194,20 @@ impl LiveMatch {
     /// A spectator's view of the lobby's world, and a value of the game's that shows nothing else.
     pub fn preview(&mut self, viewport: Vec2) -> Option<(View<'_>, &mut dyn Presenter)> {
         let worlds = self.state.worlds.as_ref()?;
-        self.preview.follow(Stage::of(&worlds.newest, worlds.round));
+        let mut world = &worlds.newest;
+        // A snapshot client is sent no entities before the first tick, but has the game data.
+        if world.is_partial() && world.tick().0 == 0 {
+            self.preview_world.take_if(|(round, _)| *round != worlds.round);
+            let (_, whole) = self.preview_world.get_or_insert_with(|| {
+                let seats = vec![tickwright_sim::Occupant::Empty; world.seats().len()];
+                let started = self.program.start(world.content(), 0, seats);
+                (worlds.round, started.unwrap_or_else(|_| world.clone()))
+            });
+            world = whole;
+        }
+        self.preview.follow(Stage::of(world, worlds.round));
         let own = self.preview.get(0, &self.program);
-        Some((View::new(&worlds.newest, viewport), &mut *own.presenter))
+        Some((View::new(world, viewport), &mut *own.presenter))
     }
 
     /// Notes where one view has just looked, for any code that is swapped in later.

@@ -16,11 +16,12 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     let seats = session.seats();
     let seated = seats.iter().filter(|seat| seat.local_player.is_some()).count();
     let mover = ui.data(|data| data.get_temp::<usize>(mover_id)).filter(|&player| player < seated);
+    let is_online = session.status().is_online;
     let has_teams = !session.about().is_cooperative;
 
     for seat in &seats {
         let row = widgets::blank_row(ui, "seat");
-        paint_seat(ui, row.rect, seat, has_teams);
+        paint_seat(ui, row.rect, seat, has_teams, is_online);
         if seated > 1 && seat.local_player == Some(mover.unwrap_or(0)) {
             let bar =
                 Rect::from_center_size(row.rect.left_center() + vec2(4.0, 0.0), vec2(3.0, 20.0));
@@ -37,7 +38,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     }
 }
 
-fn paint_seat(ui: &Ui, row: Rect, seat: &SeatStatus, has_teams: bool) {
+fn paint_seat(ui: &Ui, row: Rect, seat: &SeatStatus, has_teams: bool, is_online: bool) {
     let weak = ui.visuals().weak_text_color();
     let inside = row.shrink2(vec2(14.0, 0.0));
     let number = if has_teams { seat.team } else { seat.seat.0 + 1 };
@@ -66,27 +67,23 @@ fn paint_seat(ui: &Ui, row: Rect, seat: &SeatStatus, has_teams: bool) {
         return;
     };
 
-    let (rest, readiness_area) = rest.split_left_right_at_x(rest.right() - READINESS_WIDTH);
-    let (readiness, color) =
-        if seat.is_ready { ("ready", READY_COLOR) } else { ("not ready", weak) };
-    widgets::paint_line(
-        ui,
-        readiness_area,
-        Align2::RIGHT_CENTER,
-        readiness,
-        widgets::bold(15.0),
-        color,
-    );
-    let font = FontId::proportional(14.0);
-    let connection =
-        widgets::paint_line(ui, rest, Align2::RIGHT_CENTER, &connection(seat), font, weak);
-
+    let name_end = if is_online { paint_state(ui, rest, seat) } else { rest.right() };
     let (name, color) = match seat.local_player {
         Some(_) => (format!("{name} (you)"), widgets::accent(ui)),
         None => (name.to_string(), ui.visuals().text_color()),
     };
-    let name_area = rest.with_max_x(connection.left() - 6.0);
-    widgets::paint_line(ui, name_area, Align2::LEFT_CENTER, &name, widgets::bold(17.0), color);
+    let area = rest.with_max_x(name_end - 6.0);
+    widgets::paint_line(ui, area, Align2::LEFT_CENTER, &name, widgets::bold(17.0), color);
+}
+
+/// Writes a person's connection and readiness at the right of `area`. Returns where that begins.
+fn paint_state(ui: &Ui, area: Rect, seat: &SeatStatus) -> f32 {
+    let weak = ui.visuals().weak_text_color();
+    let (left, right) = area.split_left_right_at_x(area.right() - READINESS_WIDTH);
+    let (text, color) = if seat.is_ready { ("ready", READY_COLOR) } else { ("not ready", weak) };
+    widgets::paint_line(ui, right, Align2::RIGHT_CENTER, text, widgets::bold(15.0), color);
+    let font = FontId::proportional(14.0);
+    widgets::paint_line(ui, left, Align2::RIGHT_CENTER, &connection(seat), font, weak).left()
 }
 
 /// Such as "direct · 24 ms".
