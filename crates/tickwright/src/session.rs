@@ -50,6 +50,8 @@ use std::process::ExitCode;
 use tickwright_sim::Game;
 
 #[cfg(feature = "client")]
+pub use crate::client::public::{text, widgets};
+#[cfg(feature = "client")]
 pub use crate::client::{
     About, AbsentPlayer, Audience, Binding, CodeState, Device, FileKind, Guest, GuestId, Guests,
     Hosting, IS_PAGE, Invitation, JoinAttempt, LanMatch, ListedMod, Lobby, LogKind, LogLine,
@@ -57,26 +59,6 @@ pub use crate::client::{
     ReplayOverview, ResultRow, Room, Route, Score, ScoredPlayer, Screen, SeatStatus, Server,
     Session, Settings, SetupLimits, Severity, StatusMessage, StoredFile, Verdict,
 };
-
-/// The parts that the stock menus are made of. Each works by mouse, keyboard, gamepad and touch,
-/// has the game's [`Theme`](crate::Theme), and fits a phone.
-#[cfg(feature = "client")]
-pub mod widgets {
-    pub use crate::client::style::{accent, bold, enlarge, enlargement, is_phone, is_touched};
-    pub use crate::client::widgets::{
-        ListItem, ScrollList, TitleScreen, back_button, blank_row, button, choice, columns,
-        default_back_button, default_button, dim_background, entry, error_label, field_with_button,
-        focus_by_default, gap, list_item, named_panel, number_choice, paint_line, panel,
-        password_field, scroll_area, status_label, stepper, submitted, text_field, toggle,
-    };
-}
-
-/// Names and numbers, made fit for a menu.
-#[cfg(feature = "client")]
-pub mod text {
-    pub use crate::client::text::{as_sentence, map_title, title_case};
-    pub use crate::format::clock;
-}
 
 /// A game's own screens, of which a build with no window has none.
 #[cfg(not(feature = "client"))]

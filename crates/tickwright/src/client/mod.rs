@@ -16,18 +16,19 @@ mod local_players;
 #[cfg_attr(target_family = "wasm", path = "page_match_runner.rs")]
 mod match_runner;
 mod match_thread;
+pub mod public;
 mod rebinding;
 #[cfg(not(target_family = "wasm"))]
 mod screenshot;
 mod session;
 mod state;
-pub mod style;
+mod style;
 #[cfg(test)]
 mod tests;
-pub mod text;
+mod text;
 mod toasts;
 mod views;
-pub mod widgets;
+mod widgets;
 mod window;
 
 pub use input::Device;

@@ -66,8 +66,8 @@ const MODULE_LAYERS: [(&str, &[&str]); 15] = [
     ("client", &["format", "page", "process", "lan", "devtools", "driver"]),
     ("cli", &["format", "page", "process", "lan", "devtools", "driver", "serve", "client"]),
     // By way of `session`, as another test holds.
-    ("menus", &["format", "client"]),
-    ("session", &["format", "client", "menus", "cli"]),
+    ("menus", &["client"]),
+    ("session", &["client", "menus", "cli"]),
 ];
 
 /// The libraries that only some modules of the `tickwright` crate may name.

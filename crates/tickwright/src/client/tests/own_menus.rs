@@ -2,7 +2,8 @@
 
 use super::player::{Player, STOCK, is_playing, shows, status, world};
 use super::sprint::{Career, Course, Sprint};
-use crate::client::{MatchSetup, MenuMakers, Menus, Screen, Session, widgets};
+use crate::client::MenuMakers;
+use crate::session::{MatchSetup, Menus, Screen, Session, widgets};
 use egui::Ui;
 use tickwright_sim::{Canvas, Color, Seat, Vec2};
 use winit::keyboard::KeyCode;
