@@ -142,6 +142,10 @@ fn a_map_that_does_not_fit_the_seats_stays_chosen_with_the_reason_until_they_do(
     ann.host_on_loopback(&MatchConfig { players: Some(3), ..MatchConfig::default() });
     ann.click("The usual");
     ann.wait_for_text("the beach has room for two");
+    ann.type_key(Key::ArrowRight);
+    ann.wait_until(|app| course(app).map == "cliff");
+    ann.type_key(Key::ArrowLeft);
+    ann.wait_for_text("the beach has room for two");
     ann.click("Start with bots");
     assert_eq!(ann.app.screen(), Screen::Lobby);
 

@@ -6,7 +6,7 @@ use super::chat::{self, ChatLine};
 use super::match_rows::{self, MatchKind};
 use super::{couch, guests, invitation, outage};
 use crate::session::{Lobby, Session, widgets};
-use egui::{Frame, Id, Response, Sense, StrokeKind, Ui, UiBuilder, vec2};
+use egui::{FontId, Frame, Id, Response, Sense, StrokeKind, Ui, vec2};
 
 const WIDTH: f32 = 980.0;
 /// That of both columns, whatever is in them, so that the buttons below do not move.
@@ -109,8 +109,11 @@ fn show_preview(ui: &mut Ui, session: &mut Session, lobby: &Lobby, height: f32) 
     match &lobby.refusal {
         None => session.show_preview(ui, rect.shrink(1.0)),
         Some(refusal) => {
-            let mut inside = ui.new_child(UiBuilder::new().max_rect(rect.shrink(24.0)));
-            inside.centered_and_justified(|ui| widgets::error_label(ui, refusal));
+            // Only painted: a widget that came and went would take the focus from the rules.
+            let color = ui.visuals().error_fg_color;
+            let font = FontId::proportional(17.0);
+            let text = ui.painter().layout(refusal.clone(), font, color, rect.width() - 48.0);
+            ui.painter().galley(rect.center() - text.size() / 2.0, text, color);
         }
     }
     ui.painter().rect_stroke(rect, 4.0, ui.visuals().window_stroke, StrokeKind::Inside);
