@@ -1,7 +1,8 @@
 //! A dedicated server, through the menus.
 
-use super::clicker::{self, LOOPBACK};
-use super::player::{Player, is_playing, shows, status, world};
+use super::clicker::{self, Clicker, LOOPBACK};
+use super::player::{Player, STOCK, is_playing, shows, status, world};
+use super::sprint::{Course, Sprint};
 use crate::serve::{self, ServeConfig};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -9,8 +10,9 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 use tempfile::TempDir;
 use tickwright_net::Phase;
-use tickwright_runtime::MatchConfig;
-use tickwright_sim::{Seat, Tick};
+use tickwright_runtime::{Launcher, MatchConfig};
+use tickwright_sim::{Game, Seat, Tick};
+use winit::keyboard::KeyCode;
 
 /// A server on a thread of its own, which stops when this is dropped.
 struct RunningServer {
@@ -21,9 +23,11 @@ struct RunningServer {
 }
 
 impl RunningServer {
-    fn start() -> Self {
+    fn start<G: Game>() -> Self {
         let home = tempfile::tempdir().unwrap();
-        let launcher = clicker::launcher(clicker::run_config(home.path())).unwrap();
+        let launcher =
+            Launcher::new(tickwright_mods::program::<G>(), clicker::run_config(home.path()))
+                .unwrap();
         let (mut server, _fingerprint) =
             serve::start(launcher, &serve_config(), MatchConfig::default(), None).unwrap();
         let address = server.address().to_string();
@@ -76,7 +80,7 @@ fn at_list_of_rooms(name: &str, server: &RunningServer) -> Player {
 
 #[test]
 fn a_room_is_opened_found_and_started_when_both_are_ready() {
-    let server = RunningServer::start();
+    let server = RunningServer::start::<Clicker>();
     let mut ann = at_list_of_rooms("Ann", &server);
     ann.click("Open a room");
     ann.click("None"); // The empty field for a password
@@ -100,4 +104,25 @@ fn a_room_is_opened_found_and_started_when_both_are_ready() {
         player.wait_until(|app| is_playing(app) && world(app).tick() > Tick(5));
     }
     assert_eq!(world(&bob.app).occupant(Seat(1)).to_string(), "Ann");
+}
+
+#[test]
+fn a_room_is_opened_with_the_games_options_and_its_leader_changes_the_map_after_a_match() {
+    let server = RunningServer::start::<Sprint>();
+    let mut ann = Player::of::<Sprint>(STOCK);
+    ann.click("Join a match");
+    ann.type_line(&server.address);
+    for label in ["Open a room", "Calm", "Open", "Start with bots"] {
+        ann.click(label);
+    }
+    ann.wait_until(is_playing);
+    assert_eq!(world(&ann.app).data::<Course>().wind, "gale");
+    ann.tap_key(KeyCode::KeyJ);
+
+    ann.click("Lobby");
+    ann.click("The usual");
+    ann.wait_until(|app| world(app).data::<Course>().map == "beach");
+    ann.click("Ready");
+    ann.wait_until(is_playing);
+    assert_eq!(world(&ann.app).data::<Course>().wind, "gale");
 }
