@@ -27,6 +27,7 @@ mod style;
 mod tests;
 mod text;
 mod toasts;
+mod view_list;
 mod views;
 mod widgets;
 mod window;

@@ -1,20 +1,12 @@
 //! Gives an action the control that a player presses next.
 
-use super::input::{Device, bindings};
+use super::input::{Device, Rebinding, bindings, engine_actions};
 use super::state::AppState;
 use super::text::title_case;
 use super::widgets::StatusMessage;
 use tickwright_media::{Bindings, Control};
 use winit::event::MouseButton;
 use winit::keyboard::KeyCode;
-
-/// Whose action awaits its new control.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Rebinding {
-    /// Their place among the players at this machine.
-    pub player: usize,
-    pub action: &'static str,
-}
 
 pub fn begin(state: &mut AppState, rebinding: Rebinding) {
     state.input.rebinding = Some(rebinding);
@@ -32,7 +24,7 @@ pub fn follow_devices(state: &mut AppState) {
         return;
     }
 
-    let device = if bindings::is_engine_action(action) { Device::All } else { own.device };
+    let device = if engine_actions::is_engine_action(action) { Device::All } else { own.device };
     let number = own.number;
     let label = state.input.key_labels.of(control);
     // Some, such as a mouse's sixth button, have no name that the settings could hold.
@@ -54,7 +46,7 @@ pub fn reset(state: &mut AppState, player: usize) {
     let settings = &mut state.launcher.settings.current;
     bindings::changes_mut(settings, own.number, own.device).clear();
     if player == 0 {
-        settings.bindings.retain(|action, _| !bindings::is_engine_action(action));
+        settings.bindings.retain(|action, _| !engine_actions::is_engine_action(action));
     }
     reload(state);
 }
@@ -89,7 +81,7 @@ fn other_use(state: &AppState, player: usize, action: &str, control: Control) ->
             if is_own {
                 return Some(format!("\"{}\"", title_case(name)));
             }
-            if matches!(control, Control::Key(_)) && !bindings::is_engine_action(name) {
+            if matches!(control, Control::Key(_)) && !engine_actions::is_engine_action(name) {
                 let owner = state.launcher.settings.current.name_of(other.number);
                 return Some(format!("{owner}'s \"{}\"", title_case(name)));
             }

@@ -4,7 +4,7 @@ use super::debug::DebugUi;
 use super::input::Input;
 use super::live_match::LiveMatch;
 use super::text::as_sentence;
-use super::views::Views;
+use super::view_list::Views;
 use super::widgets::StatusMessage;
 use crate::devtools::DevTools;
 use tickwright_media::{Sprites, Volumes};

@@ -1,24 +1,11 @@
 //! Which controls each action has: the game's defaults, the engine's, and the player's changes.
 
 use super::device::Device;
+use super::engine_actions::{ENGINE_ACTIONS, game_actions};
 use super::halves;
 use tickwright_media::{Bindings, Control};
 use tickwright_runtime::settings::{ChangedBindings, Settings};
 use tickwright_runtime::{Error, Launcher};
-
-/// The engine's own actions and their default controls. They come after the game's.
-const ENGINE_ACTIONS: [(&str, &str); 10] = [
-    ("menu", "Escape PadStart"),
-    ("chat", "Enter"),
-    ("fullscreen", "F11"),
-    ("console", "Backquote"),
-    ("debug", "F12"),
-    ("replay_pause", "Space PadNorth"),
-    ("replay_back", "Comma PadLeft"),
-    ("replay_slower", "BracketLeft PadLeftBumper"),
-    ("replay_faster", "BracketRight PadRightBumper"),
-    ("replay_forward", "Period PadRight"),
-];
 
 /// Fails for a name in the settings that is not that of a key or a button.
 pub fn check_control(name: &str) -> Result<(), Box<dyn std::error::Error>> {
@@ -135,28 +122,6 @@ pub fn rebind(
 
     let names = controls.iter().map(Control::to_string).collect();
     changes_mut(&mut launcher.settings.current, number, device).insert(action.into(), names);
-}
-
-/// Whether `action` is one that all players share, even if the game has declared it.
-pub fn is_engine_action(action: &str) -> bool {
-    ENGINE_ACTIONS.iter().any(|&(name, _)| name == action)
-}
-
-fn game_actions(bindings: &Bindings) -> Vec<&'static str> {
-    bindings.iter().map(|(action, _)| action).filter(|action| !is_engine_action(action)).collect()
-}
-
-/// Whether one of the game's own actions has `control`.
-pub fn is_for_game(bindings: &Bindings, control: Control) -> bool {
-    bindings
-        .iter()
-        .any(|(action, controls)| !is_engine_action(action) && controls.contains(&control))
-}
-
-/// Whether any action has a button of the mouse.
-pub fn uses_mouse(bindings: &Bindings) -> bool {
-    let mut controls = bindings.iter().flat_map(|(_, controls)| controls);
-    controls.any(|control| matches!(control, Control::Mouse(_)))
 }
 
 /// A warning for each control of the game's that is also the default for one of the engine's

@@ -5,7 +5,7 @@
 use super::device::Device;
 use super::key_cursor;
 use super::player::PlayerInput;
-use super::{Input, InputMode, bindings, is_on_hud};
+use super::{Input, InputMode, engine_actions, is_on_hud};
 use egui::{Event, Modifiers, PointerButton, Pos2, Rect, pos2};
 use tickwright_media::{Bindings, Control, Pad};
 use tickwright_sim::Vec2;
@@ -114,7 +114,7 @@ impl Input {
         };
         // Where the mouse matters, the cursor is there from the start.
         let has_free_stick = !player.bindings.has(Control::Pad(Pad::AimRight));
-        let is_wanted = has_free_stick && bindings::uses_mouse(&player.bindings);
+        let is_wanted = has_free_stick && engine_actions::uses_mouse(&player.bindings);
         if player.cursor.is_none() && velocity == Vec2::ZERO && !is_wanted {
             return;
         }

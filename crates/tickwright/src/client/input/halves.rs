@@ -1,6 +1,6 @@
 //! The default keys of two players at one keyboard, derived from those that a game has for one.
 
-use super::{bindings, key_cursor};
+use super::{engine_actions, key_cursor};
 use tickwright_media::{Bindings, Control};
 use winit::keyboard::KeyCode::{self, *};
 
@@ -51,7 +51,7 @@ impl Half {
     /// elsewhere gets a free key here, for as long as there are any.
     pub fn confine(&self, bindings: &mut Bindings, actions: &[&str]) {
         let original = bindings.clone();
-        let has_key_cursor = !self.has_mouse && bindings::uses_mouse(bindings);
+        let has_key_cursor = !self.has_mouse && engine_actions::uses_mouse(bindings);
         let is_reserved = |key| has_key_cursor && key_cursor::is_cursor_key(key);
         let is_free = |bindings: &Bindings, key| !is_reserved(key) && !is_taken(bindings, key);
 

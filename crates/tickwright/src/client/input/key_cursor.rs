@@ -1,6 +1,6 @@
 //! Keys as a mouse, for the right half of the keyboard in a game that needs one.
 
-use super::bindings;
+use super::engine_actions;
 use std::collections::HashSet;
 use tickwright_media::{Bindings, Control};
 use tickwright_sim::Vec2;
@@ -59,8 +59,8 @@ pub fn is_cursor_key(key: KeyCode) -> bool {
 /// Whether it does so for a player with these `bindings`, who may have given it to an action.
 pub fn serves_cursor(key: KeyCode, bindings: &Bindings) -> bool {
     is_cursor_key(key)
-        && bindings::uses_mouse(bindings)
-        && !bindings::is_for_game(bindings, Control::Key(key))
+        && engine_actions::uses_mouse(bindings)
+        && !engine_actions::is_for_game(bindings, Control::Key(key))
 }
 
 pub fn button_of(key: KeyCode) -> Option<MouseButton> {

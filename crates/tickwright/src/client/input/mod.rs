@@ -5,6 +5,7 @@ pub mod bindings;
 mod couch;
 mod cursors;
 mod device;
+pub mod engine_actions;
 mod event_queue;
 mod gamepad;
 mod halves;
@@ -13,7 +14,6 @@ mod player;
 mod reading;
 mod touch;
 
-use super::rebinding::Rebinding;
 use super::style::Screen;
 pub use couch::{Couch, JoinPress, Source};
 pub use device::Device;
@@ -53,6 +53,14 @@ pub enum KeyChange {
     Released,
 }
 
+/// Whose action awaits its new control.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Rebinding {
+    /// Their place among the players at this machine.
+    pub player: usize,
+    pub action: &'static str,
+}
+
 pub struct Input {
     /// All devices as one. With several players, the one who has the mouse reads these.
     pub devices: Devices,
@@ -89,7 +97,7 @@ impl Input {
     pub fn new(launcher: &Launcher) -> Result<Self, Error> {
         let devices = Devices::default();
         let bindings = bindings::load(launcher)?;
-        let needs_mouse = bindings::uses_mouse(&bindings);
+        let needs_mouse = engine_actions::uses_mouse(&bindings);
         Ok(Self {
             couch: Couch::new(&launcher.players, &launcher.settings.current, needs_mouse, &devices),
             devices,
@@ -286,7 +294,7 @@ impl Input {
             }
             if value > 0.0
                 && player.device.has(control)
-                && bindings::is_for_game(&player.bindings, control)
+                && engine_actions::is_for_game(&player.bindings, control)
             {
                 player.is_settled = true;
             }

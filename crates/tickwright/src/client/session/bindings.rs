@@ -1,8 +1,8 @@
 //! Each player's controls.
 
 use super::Session;
-use crate::client::input::{Device, bindings, controls_on};
-use crate::client::rebinding::{self, Rebinding};
+use crate::client::input::{Device, Rebinding, controls_on, engine_actions};
+use crate::client::rebinding;
 
 /// An action, and what one player holds it with.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,7 +27,7 @@ impl Session<'_> {
 
         let mut list = Vec::new();
         for (action, _) in own.bindings.iter() {
-            let is_shared = bindings::is_engine_action(action);
+            let is_shared = engine_actions::is_engine_action(action);
             if is_shared && player > 0 {
                 continue;
             }

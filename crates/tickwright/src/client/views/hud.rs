@@ -1,9 +1,9 @@
 //! The game's HUD, and what the players ask for through it.
 
-use super::split_hud::{HudFrame, events_within};
 use crate::client::input::ScreenPart;
 use crate::client::live_match::LiveMatch;
 use crate::client::state::AppState;
+use crate::client::view_list::split_hud::{HudFrame, events_within};
 use crate::client::{style, widgets};
 use egui::{Align2, Id, LayerId, Order, Ui, pos2, vec2};
 use tickwright_net::{Notice, Request};
