@@ -5,7 +5,6 @@ use crate::frame_log::FrameLog;
 use crate::{Counters, Timeline};
 
 /// What keeps the player from noticing the change.
-
 pub struct Carryover<'a> {
     /// What was being shown, for its cues.
     pub timeline: &'a Timeline,

@@ -47,13 +47,16 @@ impl Guest {
         self.report_end(context);
         self.awaits_next_match = false;
         self.results = None;
+        self.end.take_if(|(round, _)| *round != next.tag());
         // A successor has heard of no loadouts.
         self.has_other_players = true;
         self.provisions.plan = None;
         self.provisions.world = None;
 
         self.match_info = self.match_info.take().filter(|info| info.id == next.match_id);
-        if let Some(info) = self.next_match_info.take() {
+        if let Some(info) = self.next_match_info.take()
+            && info.id == next.match_id
+        {
             context.observer.described(&info);
             self.match_info = Some(info);
         }

@@ -98,7 +98,10 @@ impl Host {
             self.edit(context, choices)
         };
         if let Err(error) = result {
-            let reason = format!("The match is not changed: {error}");
+            let mut reason = format!("The match is not changed: {error}");
+            if let Some(Setup { map: MapChoice::File { path, .. }, .. }) = &self.options.setup {
+                reason = reason.replace(path, &map_name(path));
+            }
             context.send(peer, Channel::Control, &ToGuest::Declined(reason));
         }
     }

@@ -43,7 +43,7 @@ impl Host {
     pub(super) fn can_start(&self) -> bool {
         let is_pending = |member: &Member| {
             let is_reloading = member.has_joined && !member.has_loaded;
-            !member.is_spectator() && (is_reloading || member.has_wish())
+            !member.is_spectator() && (is_reloading || !member.wishes.is_empty())
         };
         self.lobby.unready.is_empty()
             && !self.seats.iter().any(|state| state.is_open())
@@ -78,23 +78,31 @@ impl Host {
             member.seats.is_empty()
                 || (*wished == member.players && wished.len() == member.seats.len())
         };
-        member.wished_players.take_if(is_no_change);
-        let has_wish = member.has_wish();
-        if !has_wish || !member.has_loaded || !member.chat_limit.try_take(context.now) {
+        member.wishes.players.take_if(is_no_change);
+        if member.wishes.is_empty()
+            || !member.has_loaded
+            || !member.chat_limit.try_take(context.now)
+        {
             return;
         }
 
-        let choices = member.wished_choices.take();
-        if let Some(players) = member.wished_players.take() {
+        let wishes = std::mem::take(&mut member.wishes);
+        if let Some(players) = wishes.players {
             self.change_guests_players(context, peer, players);
         }
-        if let Some(choices) = choices {
+        if let Some(choices) = wishes.choices {
             self.edit_for_guest(context, peer, choices);
+        }
+        let Some(member) = self.members.get_mut(&peer) else { return };
+        member.is_ready = wishes.is_ready.unwrap_or(member.is_ready);
+        if wishes.starts && self.lobby.is_led_from(&member.seats) {
+            member.is_ready = true;
+            self.fill_with_bots(context);
         }
     }
 
     pub(super) fn grant_waiting_wishes(&mut self, context: &mut Context) {
-        let wishing = self.members.iter().filter(|(_, member)| member.has_wish());
+        let wishing = self.members.iter().filter(|(_, member)| !member.wishes.is_empty());
         for peer in wishing.map(|(&peer, _)| peer).collect::<Vec<_>>() {
             self.grant_wishes(context, peer);
         }

@@ -7,7 +7,7 @@ use crate::players::check_players;
 use crate::role::Context;
 use crate::wire::ToGuest;
 use crate::{LocalPlayer, Phase, Pilot};
-use tickwright_sim::Seat;
+use tickwright_sim::{Seat, Tick};
 
 /// Whose players they are.
 #[derive(Clone, Copy)]
@@ -96,7 +96,7 @@ impl Host {
         }
 
         while let Some(sitter) = sitters.get(seats.len())
-            && let Some(seat) = self.best_seat(sitter, &self.seats_in_use())
+            && let Some(seat) = self.best_seat(sitter, &self.seats_closed_to(&seats))
         {
             self.hand_to(machine, seat, sitter);
             seats.push(seat);
@@ -107,9 +107,19 @@ impl Host {
         seats
     }
 
-    fn seats_in_use(&self) -> Vec<Seat> {
-        let seats = self.timeline.world().seats();
-        seats.filter(|seat| self.seats[seat.index()].has_person()).collect()
+    /// The seats that a machine which has `own` cannot add. In the middle of an online match those
+    /// include other teams', if that would show it their secrets.
+    fn seats_closed_to(&self, own: &[Seat]) -> Vec<Seat> {
+        let world = self.timeline.world();
+        let team_of = |seat| self.program.team(world, seat);
+        let keeps_to_its_teams = self.options.online
+            && self.tick() > Tick(0)
+            && self.program.replication().keeps_secrets();
+        let is_closed = |&seat: &Seat| {
+            let is_other_team = || own.iter().all(|&own| team_of(own) != team_of(seat));
+            self.seats[seat.index()].has_person() || (keeps_to_its_teams && is_other_team())
+        };
+        world.seats().filter(is_closed).collect()
     }
 
     fn hand_to(&mut self, machine: Machine, seat: Seat, sitter: &Sitter) {

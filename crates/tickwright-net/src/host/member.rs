@@ -44,9 +44,8 @@ pub struct Member {
     pub stays: bool,
     /// Whether it has reached the end of this one.
     pub has_finished: bool,
-    /// What it has asked for, until its `chat_limit` allows that. A later wish replaces an earlier.
-    pub wished_players: Option<Vec<LocalPlayer>>,
-    pub wished_choices: Option<RoomOptions>,
+    /// What it has asked for, until its `chat_limit` allows that.
+    pub wishes: Wishes,
     /// Whether it was in the match before this connection.
     pub is_returning: bool,
     /// When its last datagram arrived.
@@ -74,6 +73,21 @@ pub struct Member {
     /// Whether it may send a report for the log, having been resynced.
     pub owes_report: bool,
     pub mod_requests: ModRequests,
+}
+
+/// A later wish replaces an earlier of its kind. They are granted in this order.
+#[derive(Default, PartialEq)]
+pub struct Wishes {
+    pub players: Option<Vec<LocalPlayer>>,
+    pub choices: Option<RoomOptions>,
+    pub is_ready: Option<bool>,
+    pub starts: bool,
+}
+
+impl Wishes {
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 /// How a member is told of the match's ticks.
@@ -125,8 +139,7 @@ impl Member {
             has_joined: false,
             stays: applicant.hello.stays,
             has_finished: false,
-            wished_players: None,
-            wished_choices: None,
+            wishes: Wishes::default(),
             heard_at: Duration::ZERO,
             has_plan: false,
             is_returning: applicant.hello.resume.is_some(),
@@ -168,10 +181,6 @@ impl Member {
     pub fn names(&self) -> String {
         let seated = self.players.iter().take(self.seats.len().max(1));
         seated.map(|player| player.name.as_str()).collect::<Vec<_>>().join(" and ")
-    }
-
-    pub fn has_wish(&self) -> bool {
-        self.wished_players.is_some() || self.wished_choices.is_some()
     }
 
     pub fn is_spectator(&self) -> bool {

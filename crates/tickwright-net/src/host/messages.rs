@@ -1,7 +1,7 @@
 //! What the host receives from its guests, and the datagrams that carry its frames to them.
 
 use super::Host;
-use super::member::Downlink;
+use super::member::{Downlink, Wishes};
 use super::resync::DesyncReport;
 use crate::peer::{Channel, Incoming, PeerId, Quality};
 use crate::role::Context;
@@ -111,14 +111,8 @@ impl Host {
         message: ToHost,
     ) -> Result<(), ProtocolError> {
         let member = self.members.get_mut(&peer).expect("the caller checked");
-        let is_broadcast = matches!(
-            message,
-            ToHost::Chat(_)
-                | ToHost::TeamChat { .. }
-                | ToHost::Sit { .. }
-                | ToHost::Ready(_)
-                | ToHost::Start
-        );
+        let is_broadcast =
+            matches!(message, ToHost::Chat(_) | ToHost::TeamChat { .. } | ToHost::Sit { .. });
         if is_broadcast && !member.chat_limit.try_take(context.now) {
             return Ok(());
         }
@@ -144,22 +138,17 @@ impl Host {
                 }
             }
             ToHost::Players(players) => {
-                member.wished_players = Some(players);
-                self.grant_wishes(context, peer);
+                member.wishes.players = Some(players);
             }
             ToHost::Configure(choices) => {
-                member.wished_choices = Some(choices);
-                self.grant_wishes(context, peer);
+                // It was not ready for this.
+                let players = member.wishes.players.take();
+                member.wishes = Wishes { players, choices: Some(choices), ..Wishes::default() };
             }
             ToHost::Finished => member.has_finished = true,
             ToHost::Sit { player, seat } => self.move_guest(context, peer, player.into(), seat),
-            ToHost::Ready(is_ready) => member.is_ready = is_ready,
-            ToHost::Start => {
-                if self.lobby.is_led_from(&member.seats) {
-                    member.is_ready = true;
-                    self.fill_with_bots(context);
-                }
-            }
+            ToHost::Ready(is_ready) => member.wishes.is_ready = Some(is_ready),
+            ToHost::Start => member.wishes.starts = true,
             ToHost::Desync { tick, hashes } => {
                 if self.options.mode == Mode::Snapshot {
                     return Err(ProtocolError::DesyncFromSnapshotClient);
@@ -179,6 +168,7 @@ impl Host {
             ToHost::FetchMod(digest) => self.send_mod(context, peer, digest)?,
             ToHost::Frames(_) => {}
         }
+        self.grant_wishes(context, peer);
         Ok(())
     }
 

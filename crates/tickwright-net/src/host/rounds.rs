@@ -23,6 +23,8 @@ pub struct Rounds {
     earlier_matches: VecDeque<MatchId>,
     /// Those who have come between a match's end and the next lobby.
     pub latecomers: BTreeMap<PeerId, Applicant>,
+    /// Whether game data has been reloaded or tuned, which later matches go on with.
+    pub has_edited_data: bool,
     /// Whether the next match is to start without a word from the host's player.
     restarts: bool,
 }
@@ -108,6 +110,9 @@ impl Host {
     /// Becomes the host of a new match in its lobby. It has to have a seat for each that people have.
     pub(super) fn begin_round(&mut self, context: &mut Context, next: NextWorld) {
         let is_unplayed = self.phase == Phase::Lobby && self.tick() == Tick(0);
+        let is_from_edited_save = next.setup.is_none() && self.description.info.edited;
+        self.rounds.has_edited_data |= is_from_edited_save || self.pending_reload.is_some();
+        let own_players = self.options.players();
         let options = self.next_options(&next, is_unplayed);
         let host = Self::new(self.program.clone(), next.world, options);
         let mut last = std::mem::replace(self, host);
@@ -129,6 +134,9 @@ impl Host {
         }
 
         self.seat_stayers(last.members);
+        if own_players.len() > self.own_seats.len() {
+            self.change_own_players(context, own_players);
+        }
         let bots = if self.options.online { next.choices.bots } else { next.choices.seats };
         seat_bots(self.timeline.world(), &mut self.seats, bots, &self.options);
         self.is_seating_stale = true;
@@ -151,6 +159,7 @@ impl Host {
             // An edit leaves it the match that its guests have come for.
             id: if is_unplayed { self.description.info.id } else { None },
             locked: self.description.info.locked,
+            edited: self.rounds.has_edited_data,
             map,
             variant,
             options,

@@ -139,6 +139,7 @@ impl Host {
             return Err(error);
         }
         self.debug.before_swap = None;
+        self.rounds.has_edited_data |= frame.reload.is_some();
         if frame.console.is_some() || frame.reload.is_some() {
             self.description.note_edit();
         }

@@ -244,7 +244,7 @@ fn a_machine_is_shown_what_any_of_its_players_may_see_and_no_more() {
     let guest = lan.join(fog, host, guest_for(1, pair()), link(20, 0.0));
     run_past(&mut lan, &[guest], 20);
 
-    let seen = |station| {
+    let seen = |lan: &Lan, station| {
         let mut seats: Vec<_> = lan
             .world(station)
             .unwrap()
@@ -255,6 +255,11 @@ fn a_machine_is_shown_what_any_of_its_players_may_see_and_no_more() {
         seats.sort_unstable();
         seats
     };
-    assert_eq!(seen(host), [0, 1, 2]);
-    assert_eq!(seen(guest), [2, 3, 4]);
+    assert_eq!(seen(&lan, host), [0, 1, 2]);
+    assert_eq!(seen(&lan, guest), [2, 3, 4]);
+
+    // The free seats are other teams'.
+    lan.request(guest, Request::Players([pair(), pair()].concat()));
+    lan.run_for(seconds(1));
+    assert_eq!(lan.status(guest).seats, [Seat(2), Seat(3)]);
 }

@@ -197,8 +197,11 @@ fn the_leader_of_a_host_that_does_not_play_edits_within_the_offer() {
         configure(&mut lan, leader, |choices| choices.map = Some(map.into()));
         lan.run_for(millis(50));
     }
+    lan.request(leader, Request::FillWithBots);
     lan.run_for(seconds(2));
     assert_eq!(route(&lan, other), "cave");
+    lan.request(other, Request::Ready(true));
+    run_past(&mut lan, &[other], 5);
 }
 
 #[test]
@@ -285,4 +288,65 @@ fn a_consoles_step_past_the_end_of_the_match_is_answered() {
     lan.request(host, Request::Debug(DebugCommand::Step(500)));
     gather(&mut lan, &[host], 1);
     assert_eq!(notices(&lan, host), ["the match has ended at tick 100"]);
+}
+
+#[test]
+fn a_leader_is_not_told_where_the_map_file_is() {
+    let mut lan = Lan::seeded(1);
+    let world = trek_world(&trek_setup("peak", 2));
+    let mut options = HostOptions::default();
+    options.lasts = true;
+    options.setup = Some(Setup::new(
+        MapChoice::File { path: "/private/hill.txt".into(), bytes: Vec::new() },
+        2,
+    ));
+    let host = lan.host(trek(), world, options);
+    let leader = lan.join(trek(), host, stayer(1, &["Bob"]), link(10, 0.0));
+    lan.run_for(seconds(1));
+
+    configure(&mut lan, leader, |choices| choices.seats = 3);
+    lan.run_for(seconds(1));
+    assert_eq!(
+        notices(&lan, leader).last().unwrap(),
+        "The match is not changed: there is no map hill"
+    );
+}
+
+#[test]
+fn a_rematch_is_edited_if_its_data_was_reloaded_and_only_then() {
+    let mut lan = Lan::seeded(1);
+    let host = lasting_host(&mut lan, Mode::Lockstep, "peak", 1, 0);
+    gather(&mut lan, &[host], 1);
+    assert!(!lan.status(host).match_info.unwrap().edited);
+
+    let tuned = trek_world(&trek_setup("peak", 1).with_option("stride", "3")).content().clone();
+    lan.request(host, Request::Reload(tuned));
+    get_ready(&mut lan, &[host]);
+    gather(&mut lan, &[host], 2);
+    assert!(lan.status(host).match_info.unwrap().edited);
+}
+
+#[test]
+fn a_guest_follows_more_edits_than_a_byte_counts() {
+    let mut lan = Lan::seeded(1);
+    let host = lasting_host(&mut lan, Mode::Lockstep, "peak", 2, 0);
+    let guest = lan.join(trek(), host, stayer(1, &["Bob"]), link(10, 0.0));
+    gather(&mut lan, &[host, guest], 1);
+    for round in 2..=256 {
+        configure(&mut lan, host, |choices| choices.map = Some(["ring", "cave"][round % 2].into()));
+        gather(&mut lan, &[host, guest], round as u32);
+    }
+    get_ready(&mut lan, &[host, guest]);
+    run_past(&mut lan, &[guest], 2 * LEVEL_TICKS);
+}
+
+#[test]
+fn a_player_of_the_hosts_who_found_no_seat_gets_one_when_there_are_more() {
+    let mut lan = Lan::seeded(1);
+    let host = lasting_host(&mut lan, Mode::Lockstep, "peak", 1, 0);
+    gather(&mut lan, &[host], 1);
+    lan.request(host, Request::Players(people(&["Ann", "Abe"], 1)));
+    configure(&mut lan, host, |choices| choices.seats = 2);
+    gather(&mut lan, &[host], 2);
+    assert_eq!(roster(&lan, host), ["Ann", "Abe"]);
 }

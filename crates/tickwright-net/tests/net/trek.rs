@@ -19,7 +19,7 @@ pub struct Route {
 impl GameData for Route {
     fn load(files: &dyn Files, setup: &Setup) -> Result<Self, tickwright_sim::Error> {
         let name = match &setup.map {
-            MapChoice::Named(name) => name.clone(),
+            MapChoice::Named(name) | MapChoice::File { path: name, .. } => name.clone(),
             _ => "meadow".into(),
         };
         let Some(bytes) = files.read(&format!("maps/{name}.txt"))? else {

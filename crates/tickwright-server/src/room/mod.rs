@@ -149,6 +149,7 @@ impl Room {
     /// The session has another world, whose ticks count from the start again.
     fn begin_round(&mut self, status: &Status) {
         self.round = status.round;
+        self.has_result = false;
         self.counted_tick = Tick(0);
         self.counted_desyncs = 0;
         self.checkpoint_tick = None;

@@ -126,7 +126,7 @@ impl Server {
     fn create_room(
         &mut self,
         name: String,
-        room_options: RoomOptions,
+        mut room_options: RoomOptions,
         secret: Option<Secret>,
         player: PlayerId,
     ) -> Result<RoomId, Refusal> {
@@ -140,9 +140,12 @@ impl Server {
 
         let program = &*self.config.program;
         check_offered(&room_options, &self.config.offer, program.info().variants)?;
-        if program.info().complete_options(&room_options.options).is_err() {
-            return Err(Refusal::NotOffered { option: "option".into() });
-        }
+        let mut chosen = self.config.offer.defaults.options.clone();
+        chosen.append(&mut room_options.options);
+        room_options.options = program
+            .info()
+            .complete_options(&chosen)
+            .map_err(|_| Refusal::NotOffered { option: "option".into() })?;
         Session::check_mode(program, room_options.mode, true)
             .map_err(|error| Refusal::UnusableMode { detail: error.to_string() })?;
 

@@ -74,8 +74,8 @@ impl RoomEntry {
 
     /// Whether it has anything that is not on disk, and could not be made again.
     pub fn is_worth_saving(&self) -> bool {
-        let is_drained_lobby =
-            self.source == MatchSource::New && self.stop_reason == Some(StopReason::Drained);
+        let is_new = matches!(self.source, MatchSource::New | MatchSource::Rematch);
+        let is_drained_lobby = is_new && self.stop_reason == Some(StopReason::Drained);
         lock(&self.checkpoint).has_played || is_drained_lobby
     }
 

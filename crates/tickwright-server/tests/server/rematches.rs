@@ -62,7 +62,7 @@ fn its_players_stay_for_three_matches_which_each_count_and_an_empty_room_closes(
 }
 
 #[test]
-fn a_server_that_drains_sends_a_later_lobby_home_and_saves_nothing_of_it() {
+fn a_server_that_drains_keeps_a_later_lobby_for_its_players() {
     let server = TestServer::start();
     let mut ann = server.connect(stayer("ann"));
     gather([&mut ann], 1);
@@ -70,6 +70,7 @@ fn a_server_that_drains_sends_a_later_lobby_home_and_saves_nothing_of_it() {
     server.command("quit").unwrap();
     ann.run_until(is_done);
     assert_eq!(ann.failure(), "");
-    let home = server.wait_for_exit();
-    assert!(tickwright_files::list_folder(&home.path().join("saves")).is_empty());
+    let server = TestServer::start_in(server.wait_for_exit(), |_| {});
+    let [room] = &server.listing_for("ann").rooms[..] else { panic!("one room is saved") };
+    assert_eq!((room.name.as_str(), room.playing), ("lasting", false));
 }

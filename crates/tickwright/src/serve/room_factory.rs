@@ -74,7 +74,7 @@ impl RoomFactory {
         if let Some(room_options) = room_options {
             config.map = room_options.map.clone().or(config.map);
             config.variant.clone_from(&room_options.variant);
-            config.options.extend(room_options.options.clone());
+            config.options.clone_from(&room_options.options);
             config.players = Some(room_options.seats);
             config.bots = room_options.bots;
             config.skill = Some(room_options.skill);
