@@ -3,7 +3,7 @@
 use crate::Refusal;
 use crate::text::{check_name, clean_line, clean_name};
 use serde::{Deserialize, Serialize};
-use tickwright_sim::{Payload, Profile, Program};
+use tickwright_sim::{Payload, Profile, Program, encode_loadout};
 
 /// The most seats that one machine takes.
 pub const MAX_LOCAL_PLAYERS: usize = 8;
@@ -31,7 +31,7 @@ impl LocalPlayer {
 
     /// Has them bring the loadout of this profile.
     pub fn with_profile(self, profile: &impl Profile) -> Self {
-        Self { loadout: Some(crate::wire::encode(&profile.loadout()).into()), ..self }
+        Self { loadout: Some(encode_loadout(profile)), ..self }
     }
 
     /// The player with their name as others see it.

@@ -70,7 +70,9 @@ pub use options::MatchOption;
 pub use orders::{MapToSave, Orders};
 pub use panics::{catch_panic, install_panic_hook, silence_panics};
 pub use presenter::{HudOutput, Presenter};
-pub use profile::{LOADOUT_LIMIT, Profile, ProfileCodec, ProfileError, StoredProfile};
+pub use profile::{
+    LOADOUT_LIMIT, Profile, ProfileCodec, ProfileError, StoredProfile, encode_loadout,
+};
 pub use program::{GameInfo, Program, program, program_with};
 pub use replica::{Interest, Owner, Priority, Reading, Replication, RowDetail};
 pub use results::{Figure, SeatResult};

@@ -158,7 +158,7 @@ fn begin_level(step: &Step<Expedition>) {
 
 fn explore(step: &Step<Expedition>) {
     for bat in step.query::<&mut Thing>().iter().filter(|thing| thing.letter == 'b') {
-        bat.at.y = 6.0 + 4.5 * math::sin(step.tick().seconds() as f32 + bat.at.x);
+        bat.at.y = 6.0 + 4.5 * math::sin(step.tick().seconds() + bat.at.x);
     }
     for explorer in &mut step.query::<&mut Explorer>() {
         explorer.hero = step.loadout::<Journal>(explorer.seat).into();

@@ -143,7 +143,8 @@ fn an_edit_changes_the_seats_bots_and_options_and_a_bad_one_changes_nothing() {
     assert!((millis(75)..millis(100)).contains(&ping), "{ping:?}");
     assert_eq!(lan.status(guest).pings[..2], [Some(Duration::ZERO), None]);
 
-    let bad_edits: [(Station, fn(&mut RoomOptions), &str); 4] = [
+    type Edit = fn(&mut RoomOptions);
+    let bad_edits: [(Station, Edit, &str); 4] = [
         (host, |choices| choices.seats = 1, "the match needs 2 to 256 seats"),
         (host, |choices| choices.map = Some("moon".into()), "there is no map moon"),
         (

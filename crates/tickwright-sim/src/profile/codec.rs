@@ -30,7 +30,7 @@ impl ProfileCodec {
             apply_loadouts: loadouts::apply::<P>,
             default_data: || guard(|| Ok(to_cbor(&P::default()).into())),
             upgrade: |stored, legacy_names| guard(|| upgrade::<P>(stored, legacy_names)),
-            loadout: |stored| guard(|| Ok(orders::encode(&stored.get::<P>()?.loadout()))),
+            loadout: |stored| guard(|| Ok(encode_loadout(&stored.get::<P>()?))),
             check_loadout: |bytes| decode_loadout::<P>(bytes).map(drop),
             after_match: |stored, world, result| {
                 guard(|| {
@@ -100,6 +100,11 @@ fn upgrade<P: Profile>(
     }
     stored.set(&profile);
     Ok(())
+}
+
+/// The loadout of a profile, as it is sent.
+pub fn encode_loadout(profile: &impl Profile) -> Payload {
+    orders::encode(&profile.loadout())
 }
 
 pub(super) fn decode_loadout<P: Profile>(bytes: &[u8]) -> Result<P::Loadout, String> {

@@ -5,7 +5,7 @@ mod loadouts;
 mod stored;
 
 use crate::{Plain, SeatResult, World};
-pub use codec::{LOADOUT_LIMIT, ProfileCodec};
+pub use codec::{LOADOUT_LIMIT, ProfileCodec, encode_loadout};
 pub(crate) use loadouts::{LOADOUTS, Loadouts};
 pub use stored::{ProfileError, StoredProfile};
 

@@ -5,7 +5,7 @@ use crate::wait::wait_until;
 use std::fs::File;
 use std::io::Write;
 use std::path::PathBuf;
-use tickwright_sim::Vec2;
+use tickwright_sim::{Vec2, math};
 
 /// The window's dead zone, as a share of a stick's travel.
 const DEAD_ZONE: f32 = 0.2;
@@ -52,7 +52,7 @@ impl Desktop {
             let way = way_left();
             if way.length() > TOLERANCE {
                 // The cursor's speed goes with the square of the push.
-                let push = (way.length() / FULL_PUSH_DISTANCE).sqrt().min(1.0);
+                let push = math::min((way.length() / FULL_PUSH_DISTANCE).sqrt(), 1.0);
                 self.push_right_stick(pad, way.normalize() * push);
                 return false;
             }

@@ -10,7 +10,7 @@ use tickwright::egui::text::LayoutJob;
 use tickwright::egui::{
     Align, Align2, Color32, FontId, Painter, Rect, RichText, Sense, StrokeKind, Ui, Vec2, vec2,
 };
-use tickwright::{Seat, View};
+use tickwright::{Seat, View, math};
 
 /// How long a tool says how to use it, and for how much of that the hint is fading.
 const HINT_SECONDS: f32 = 20.0;
@@ -193,7 +193,7 @@ fn show_tabs(view: &View, ui: &mut Ui, open_page: &mut Page, size: Vec2, columns
         let key_at = rect.left_center() + vec2(6.0, 0.0);
         let key_rect = painter.text(key_at, Align2::LEFT_CENTER, key, bold(12.0), accent_color(ui));
 
-        let name_at = rect.left_center() + vec2(f32::max(30.0, key_rect.width() + 10.0), 0.0);
+        let name_at = rect.left_center() + vec2(math::max(30.0, key_rect.width() + 10.0), 0.0);
         let color = if is_open { accent_color(ui) } else { ui.visuals().text_color() };
         painter.text(name_at, Align2::LEFT_CENTER, format!("{page:?}"), bold(14.5), color);
     }
