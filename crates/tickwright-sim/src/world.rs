@@ -135,6 +135,14 @@ impl World {
         self.seats.get(seat.index()).unwrap_or(&Occupant::Empty)
     }
 
+    /// Puts in the seats those who are about to take them, in a copy that is only drawn.
+    #[doc(hidden)]
+    pub fn show_occupants(&mut self, roster: &[Occupant]) {
+        for (seat, occupant) in self.seats.iter_mut().zip(roster) {
+            seat.clone_from(occupant);
+        }
+    }
+
     /// How the match ended, once it has.
     pub fn outcome(&self) -> Option<Outcome> {
         self.outcome.get()

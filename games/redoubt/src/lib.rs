@@ -18,6 +18,8 @@ use tickwright::results::Figure;
 use tickwright::{Actions, Canvas, Soundscape, Tuning, View, egui::Ui};
 use tickwright::{Bot, Color, Game, Orders, Rules, Seat, Theme, World};
 
+const TEAM_COLORS: [Color; 2] = [Color::hex(0x3d9bff), Color::hex(0xff5a47)];
+
 /// The game. A value of it holds only what the local player sees; the match is in the [`World`].
 #[derive(Default)]
 pub struct Redoubt {
@@ -34,7 +36,8 @@ impl Game for Redoubt {
     const SHORTCUTS: &[(&str, &str)] = &[("Tutorial", "tutorial")];
     const VARIANTS: &[&str] = &["battle", "truce", "timed", "unlimited", "sandbox"];
     const THEME: Theme =
-        Theme::new(Color::hex(0x1b2433), Color::hex(0xffc24b), Color::hex(0xeef2f8));
+        Theme::new(Color::hex(0x1b2433), Color::hex(0xffc24b), Color::hex(0xeef2f8))
+            .with_sides(&TEAM_COLORS);
     #[cfg(feature = "client")]
     const ACTIONS: &[(&str, &str)] = view::ACTIONS;
     #[cfg(feature = "client")]

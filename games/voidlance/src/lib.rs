@@ -35,7 +35,8 @@ impl Game for Voidlance {
     const SCREEN: Screen = Screen::Shared;
     const MAPS: &str = "stages";
     const THEME: Theme =
-        Theme::new(Color::hex(0x10142a), Color::hex(0x6fe3ff), Color::hex(0xe8eef7));
+        Theme::new(Color::hex(0x10142a), Color::hex(0x6fe3ff), Color::hex(0xe8eef7))
+            .with_sides(&view::SEAT_COLORS);
     const ACTIONS: &[(&str, &str)] = &[
         ("left", "ArrowLeft KeyA PadMoveLeft PadLeft"),
         ("right", "ArrowRight KeyD PadMoveRight PadRight"),
@@ -64,8 +65,9 @@ impl Game for Voidlance {
         // Each cleared stage has given everyone a ship.
         let stages_cleared = world.resource::<rules::Stats>().stages_cleared as i64;
         let ships_given = i64::from(rules::hull(world, seat).lives) + stages_cleared;
+        let share = (100 * i64::from(pilot.score) + crew_score / 2) / crew_score.max(1);
         vec![
-            Figure::new("Share", 100 * i64::from(pilot.score) / crew_score.max(1)).unit("%"),
+            Figure::new("Share", share).unit("%"),
             Figure::new("Ships lost", (ships_given - i64::from(pilot.lives)).max(0)),
             Figure::new("Ships left", pilot.lives),
         ]

@@ -26,6 +26,8 @@ pub struct RoomEntry {
     pub starts_at: Option<Duration>,
     /// Once it has been told to end, its name and its place are free.
     pub stop_reason: Option<StopReason>,
+    /// Whether its lobby has been set up anew since it was opened or resumed.
+    pub has_new_choices: bool,
     /// Whether it has been decided what becomes of its files.
     pub is_finalised: bool,
     /// The room that resumes this one, as soon as this one is saved.
@@ -74,7 +76,8 @@ impl RoomEntry {
 
     /// Whether it has anything that is not on disk, and could not be made again.
     pub fn is_worth_saving(&self) -> bool {
-        let is_new = matches!(self.source, MatchSource::New | MatchSource::Rematch);
+        let is_new =
+            matches!(self.source, MatchSource::New | MatchSource::Rematch) || self.has_new_choices;
         let is_drained_lobby = is_new && self.stop_reason == Some(StopReason::Drained);
         lock(&self.checkpoint).has_played || is_drained_lobby
     }

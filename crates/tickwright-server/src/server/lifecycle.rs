@@ -97,6 +97,7 @@ impl Server {
             idle_since: self.now,
             saved_at: self.now,
             stop_reason: None,
+            has_new_choices: false,
             is_finalised: false,
             successor: None,
         };

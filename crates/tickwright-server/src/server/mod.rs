@@ -307,6 +307,7 @@ impl Server {
             RoomEvent::Configured(room_options) => {
                 if let Some(entry) = self.rooms.get_mut(&id) {
                     entry.metadata.room_options = Arc::unwrap_or_clone(room_options);
+                    entry.has_new_choices = true;
                 }
             }
         }

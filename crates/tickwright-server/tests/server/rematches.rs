@@ -62,7 +62,7 @@ fn its_players_stay_for_three_matches_which_each_count_and_an_empty_room_closes(
 }
 
 #[test]
-fn a_server_that_drains_keeps_a_later_lobby_for_its_players() {
+fn a_server_that_drains_keeps_a_later_lobby_and_each_edit_to_it() {
     let server = TestServer::start();
     let mut ann = server.connect(stayer("ann"));
     gather([&mut ann], 1);
@@ -73,4 +73,17 @@ fn a_server_that_drains_keeps_a_later_lobby_for_its_players() {
     let server = TestServer::start_in(server.wait_for_exit(), |_| {});
     let [room] = &server.listing_for("ann").rooms[..] else { panic!("one room is saved") };
     assert_eq!((room.name.as_str(), room.playing), ("lasting", false));
+
+    let mut ann = server.connect(stayer("ann"));
+    ann.request(Request::Ready(false));
+    gather([&mut ann], 0);
+    let mut choices = RoomOptions::clone(&ann.status().choices.unwrap());
+    choices.seats += 1;
+    ann.request(Request::Configure(choices.clone()));
+    gather([&mut ann], 1);
+
+    server.command("quit").unwrap();
+    ann.run_until(is_done);
+    let server = TestServer::start_in(server.wait_for_exit(), |_| {});
+    assert_eq!(server.listing_for("ann").rooms[0].options, choices);
 }

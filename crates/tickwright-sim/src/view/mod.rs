@@ -65,6 +65,8 @@ pub struct View<'a> {
     pub seat: Option<Seat>,
     /// The seats of all players at this machine, in the order in which they joined.
     pub local_seats: &'a [Seat],
+    /// Whether a spectator or a replay only looks through `seat`. Its orders are then dropped.
+    pub is_watching: bool,
     /// The cues of the last few seconds, oldest first.
     pub cues: &'a [LiveCue],
     /// Real seconds since the last rendered frame; 0 for the first.
@@ -94,6 +96,7 @@ impl<'a> View<'a> {
             blend: 1.0,
             seat: None,
             local_seats: &[],
+            is_watching: false,
             cues: &[],
             elapsed: 0.0,
             viewport,

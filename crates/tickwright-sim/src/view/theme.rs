@@ -10,6 +10,7 @@ pub struct Theme {
     pub accent: Color,
     /// Text.
     pub text: Color,
+    sides: &'static [Color],
 }
 
 impl Theme {
@@ -19,6 +20,16 @@ impl Theme {
 
     /// A theme of these colours.
     pub const fn new(panel: Color, accent: Color, text: Color) -> Self {
-        Self { panel, accent, text }
+        Self { panel, accent, text, sides: &[] }
+    }
+
+    /// Gives the menus the game's own colours for its teams or, in a cooperative game, its seats.
+    pub const fn with_sides(self, sides: &'static [Color]) -> Self {
+        Self { sides, ..self }
+    }
+
+    /// The colour of a side, counting from 0. Past the game's own it is [`Color::distinct`].
+    pub fn side(&self, index: u16) -> Color {
+        self.sides.get(usize::from(index)).copied().unwrap_or(Color::distinct(index))
     }
 }

@@ -299,7 +299,7 @@ impl App {
             if !self.menus.is_changing_screen() {
                 self.show_screen(ui, actions);
             }
-            self.toasts.show(ui);
+            self.toasts.show(ui, self.menus.screen() == Screen::Playing);
             if let Some(position) = self.state.input.pad_cursor(ui.ctx()) {
                 widgets::cursor(ui, position);
             }

@@ -69,13 +69,14 @@ impl Toasts {
         self.toasts.retain(|toast| toast.seconds_left > 0.0);
     }
 
-    pub fn show(&self, ui: &Ui) {
+    /// In a match they keep below the HUD's top bar, and else above a panel's contents.
+    pub fn show(&self, ui: &Ui, is_playing: bool) {
         if self.toasts.is_empty() {
             return;
         }
         let area = Area::new(Id::unique("toasts"))
             .order(Order::Tooltip)
-            .anchor(Align2::RIGHT_TOP, [-14.0, 70.0])
+            .anchor(Align2::RIGHT_TOP, [-14.0, if is_playing { 70.0 } else { 8.0 }])
             .interactable(false);
         area.show(ui.ctx(), |ui| {
             Frame::window(ui.style()).show(ui, |ui| self.show_newest(ui));

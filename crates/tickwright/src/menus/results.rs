@@ -1,9 +1,9 @@
 //! How a match has ended: the verdict at the top, a table at the bottom, and the match in between.
 
 use super::chat;
-use crate::Color;
 use crate::session::text::{clock, map_title, title_case};
 use crate::session::{MatchResults, ResultRow, Session, Verdict, widgets};
+use crate::{Color, Theme};
 use egui::{Align2, Area, Color32, FontId, Frame, Id, Rect, RichText, Sense, Ui, vec2};
 use std::time::Duration;
 
@@ -37,7 +37,7 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
         let glass = ui.visuals().window_fill.gamma_multiply(0.88);
         Frame::window(ui.style()).fill(glass).inner_margin(PADDING).show(ui, |ui| {
             ui.set_width(width);
-            show_table(ui, &results, &labels);
+            show_table(ui, &results, &labels, session.about().theme);
             show_footer(ui, session, &results);
         });
     });
@@ -104,7 +104,7 @@ fn cells(row: &ResultRow) -> Vec<(String, String)> {
     cells
 }
 
-fn show_table(ui: &mut Ui, results: &MatchResults, labels: &[String]) {
+fn show_table(ui: &mut Ui, results: &MatchResults, labels: &[String], theme: Theme) {
     let room = ui.available_width() - NAME_WIDTH.min(0.35 * ui.available_width());
     let column_width = (room / labels.len().max(1) as f32).min(COLUMN_WIDTH);
     let has_columns = column_width >= NARROWEST_COLUMN;
@@ -122,7 +122,16 @@ fn show_table(ui: &mut Ui, results: &MatchResults, labels: &[String]) {
         let list = widgets::scroll_area(if has_columns { height } else { 1.7 * height });
         list.show(ui, |ui| {
             for row in &results.rows {
-                show_row(ui, row, has_teams, labels, has_columns.then_some(column_width));
+                // Where all are one team, the colour tells the seats apart.
+                let side = if has_teams { row.team.saturating_sub(1) } else { row.seat.0 };
+                show_row(
+                    ui,
+                    row,
+                    has_teams,
+                    theme.side(side),
+                    labels,
+                    has_columns.then_some(column_width),
+                );
             }
         });
     });
@@ -142,6 +151,7 @@ fn show_row(
     ui: &mut Ui,
     row: &ResultRow,
     has_teams: bool,
+    side_color: Color,
     labels: &[String],
     column_width: Option<f32>,
 ) {
@@ -155,6 +165,9 @@ fn show_row(
     let cells = cells(row);
 
     let figures_width = column_width.map_or(0.0, |width| width * labels.len() as f32);
+    let Color([red, green, blue, _]) = side_color;
+    let dot = line.left_center() + vec2(15.0, 0.0);
+    ui.painter().circle_filled(dot, 5.0, Color32::from_rgb(red, green, blue));
     paint_name(ui, line.with_max_x(line.right() - figures_width - 10.0), row, has_teams, color);
     if let Some(column_width) = column_width {
         let mut values = Vec::new();
@@ -172,13 +185,7 @@ fn show_row(
     }
 }
 
-/// Where all are one team, the colour tells the seats apart.
 fn paint_name(ui: &Ui, area: Rect, row: &ResultRow, has_teams: bool, color: Color32) {
-    let side = if has_teams { row.team.saturating_sub(1) } else { row.seat.0 };
-    let Color([red, green, blue, _]) = Color::distinct(side);
-    let dot = area.left_center() + vec2(15.0, 0.0);
-    ui.painter().circle_filled(dot, 5.0, Color32::from_rgb(red, green, blue));
-
     let name = row.occupant.to_string();
     let area = area.with_min_x(area.left() + 28.0);
     let font = widgets::bold(17.0);

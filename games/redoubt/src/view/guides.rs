@@ -196,7 +196,7 @@ fn draw_label(view: &View, canvas: &mut Canvas, seat: Seat, fort: Area, opacity:
     let unit = canvas.pixel() * view.viewport.y / 720.0;
     let at = Vec2::new(fort.centre().x, fort.min.y - 170.0 - 20.0 * unit);
     let color = team_color(view, Some(seat)).faded(opacity);
-    let is_own = view.seat == Some(seat);
+    let is_own = view.seat == Some(seat) && !view.is_watching;
     let name = if is_own { "You".into() } else { player_name(view, seat, MAX_LABEL_CHARS) };
 
     let size = Vec2::new(16.0 + 8.0 * name.chars().count() as f32, 19.0);

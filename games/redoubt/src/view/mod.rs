@@ -19,9 +19,9 @@ mod tool_state;
 mod tools;
 mod tutorial;
 
-use crate::Redoubt;
 use crate::data::Data;
 use crate::rules::{Command, acting_seat, field};
+use crate::{Redoubt, TEAM_COLORS};
 use camera::CameraRig;
 pub use camera::{overview, show_forts};
 use scenery::Scenery;
@@ -139,8 +139,10 @@ impl Player {
 
         // The camera moves after this, since the player points at what was last rendered.
         let commands = match view.seat {
-            Some(seat) => self.tools.control(view, seat, actions, &self.camera.current(view)),
-            None => Vec::new(),
+            Some(seat) if !view.is_watching => {
+                self.tools.control(view, seat, actions, &self.camera.current(view))
+            }
+            _ => Vec::new(),
         };
         let is_dragging_camera = actions.held("grab")
             || actions.held("cancel")
@@ -177,6 +179,7 @@ impl Player {
         let view = &acting_view(view);
 
         if view.data::<Data>().rules.sandbox
+            && !view.is_watching
             && let Some(seat) = view.seat
         {
             self.sandbox_bar.show(view, ui, seat, orders);
@@ -227,8 +230,8 @@ fn acting_view<'a>(view: &View<'a>) -> View<'a> {
 /// Blue for team 1, red for team 2, and grey for what belongs to nobody.
 fn team_color(world: &World, owner: Option<Seat>) -> Color {
     match owner.map(|seat| world.data::<Data>().team(seat)) {
-        Some(1) => Color::hex(0x3d9bff),
-        Some(_) => Color::hex(0xff5a47),
+        Some(1) => TEAM_COLORS[0],
+        Some(_) => TEAM_COLORS[1],
         None => Color::hex(0x777777),
     }
 }

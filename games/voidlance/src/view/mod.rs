@@ -30,7 +30,7 @@ const SOUND_PRIORITIES: [(Name, i8); 7] = [
 ];
 
 /// Each ship also has a shape of its own, so nothing is told by colour alone.
-const SEAT_COLORS: [Color; 4] =
+pub const SEAT_COLORS: [Color; 4] =
     [Color::hex(0x56b4e9), Color::hex(0xe69f00), Color::hex(0xe8eef7), Color::hex(0xcc79a7)];
 const HITBOX_COLOR: Color = Color::hex(0x5cff8a);
 

@@ -133,7 +133,8 @@ fn draw_shield(view: &View, canvas: &mut Canvas, ship: &Ship, at: Vec2) {
 
     if view.seats().len() > 1 {
         // Several at one screen have to be told apart by name.
-        let is_own = view.seat == Some(ship.seat) && view.local_seats.len() <= 1;
+        let is_own =
+            view.seat == Some(ship.seat) && view.local_seats.len() <= 1 && !view.is_watching;
         let name = if is_own { "You".into() } else { view.occupant(ship.seat).to_string() };
         let label_at = at + Vec2::new(50.0, -22.0);
         canvas.text(name, label_at, 17.0, color.faded(ship.safe / 30.0)).align(Align::Left);

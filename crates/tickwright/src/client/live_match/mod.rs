@@ -36,7 +36,7 @@ pub struct LiveMatch {
     presenters: Presenters,
     /// The one that draws the lobby's map.
     preview: Presenters,
-    /// A whole first world for it, with its round, where the session's own is partial.
+    /// The world that it draws, with its round.
     preview_world: Option<(u32, World)>,
     ended: EndedMatch,
     /// The seat whose view a spectator has asked for.

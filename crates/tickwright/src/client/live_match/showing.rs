@@ -7,7 +7,9 @@ use crate::client::input::Labels;
 use crate::client::match_thread::RenderState;
 use tickwright_net::{Notice, Phase, PresentedCue, Status};
 use tickwright_runtime::Summary;
-use tickwright_sim::{Camera, Presenter, Screen, Seat, TICK_SECONDS, Vec2, View, World};
+use tickwright_sim::{
+    Camera, Occupant, Presenter, Program, Screen, Seat, TICK_SECONDS, Vec2, View, World,
+};
 
 /// The match that is in sight.
 struct Shown<'a> {
@@ -183,6 +185,7 @@ impl LiveMatch {
         view.elapsed = self.seconds_since_last_frame;
         view.seat = shown.status.seats.get(player).copied().or(watched);
         view.local_seats = &shown.status.seats;
+        view.is_watching = watched.is_some();
         view.cues = &self.cues;
         view.labels = labels.get(player).map_or(&[], Vec::as_slice);
         view.local_labels = labels;
@@ -194,17 +197,11 @@ impl LiveMatch {
     /// A spectator's view of the lobby's world, and a value of the game's that shows nothing else.
     pub fn preview(&mut self, viewport: Vec2) -> Option<(View<'_>, &mut dyn Presenter)> {
         let worlds = self.state.worlds.as_ref()?;
-        let mut world = &worlds.newest;
-        // A snapshot client is sent no entities before the first tick, but has the game data.
-        if world.is_partial() && world.tick().0 == 0 {
-            self.preview_world.take_if(|(round, _)| *round != worlds.round);
-            let (_, whole) = self.preview_world.get_or_insert_with(|| {
-                let seats = vec![tickwright_sim::Occupant::Empty; world.seats().len()];
-                let started = self.program.start(world.content(), 0, seats);
-                (worlds.round, started.unwrap_or_else(|_| world.clone()))
-            });
-            world = whole;
-        }
+        self.preview_world.take_if(|(round, _)| *round != worlds.round);
+        let (_, world) = self
+            .preview_world
+            .get_or_insert_with(|| (worlds.round, whole_world(&*self.program, &worlds.newest)));
+        world.show_occupants(&self.state.status.roster);
         self.preview.follow(Stage::of(world, worlds.round));
         let own = self.preview.get(0, &self.program);
         Some((View::new(world, viewport), &mut *own.presenter))
@@ -214,4 +211,16 @@ impl LiveMatch {
     pub fn remember_camera(&mut self, view: usize, camera: Camera) {
         self.presenters.get(view, &self.program).remember_camera(camera);
     }
+}
+
+/// A snapshot client is sent no entities before the first tick, but has the game data.
+fn whole_world(program: &dyn Program, world: &World) -> World {
+    if world.is_partial()
+        && world.tick().0 == 0
+        && let Ok(started) =
+            program.start(world.content(), 0, vec![Occupant::Empty; world.seats().len()])
+    {
+        return started;
+    }
+    world.clone()
 }

@@ -1,7 +1,7 @@
 //! What the game declares of itself.
 
 use super::Session;
-use tickwright_sim::{MatchOption, Mode};
+use tickwright_sim::{MatchOption, Mode, Theme};
 
 /// The constants of a [`Game`](crate::Game), for menus that serve more than one.
 #[derive(Clone, Debug)]
@@ -19,6 +19,8 @@ pub struct About {
     pub variants: &'static [&'static str],
     /// [`Game::OPTIONS`](crate::Game::OPTIONS).
     pub options: &'static [MatchOption],
+    /// [`Game::THEME`](crate::Game::THEME).
+    pub theme: Theme,
     /// The net mode unless the host chooses another.
     pub net: Mode,
     /// The modes that it can run in online.
@@ -44,6 +46,7 @@ impl Session<'_> {
             shortcuts: info.shortcuts,
             variants: info.variants,
             options: info.options,
+            theme: info.theme,
             net: info.net,
             net_modes,
             has_codes: crate::driver::HAS_CODES,

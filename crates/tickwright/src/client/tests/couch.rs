@@ -419,7 +419,12 @@ fn a_replay_shows_a_seat_only_what_it_saw() {
     assert_eq!(player.drawn(), ["None [0, 1]"]);
 
     for (seat, drawn) in [(Some(Seat(1)), "Some(1) [1]"), (Some(Seat(9)), "None [0, 1]")] {
-        player.app.state.game.as_mut().unwrap().watch(seat);
+        let game = player.app.state.game.as_mut().unwrap();
+        game.watch(seat);
+        assert_eq!(
+            game.view(tickwright_sim::Vec2::ONE, &[]).unwrap().0.is_watching,
+            seat.is_some()
+        );
         assert_eq!(player.drawn(), [drawn]);
     }
 }

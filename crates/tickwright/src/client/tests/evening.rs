@@ -59,6 +59,10 @@ fn three_matches_in_a_row_on_different_maps_need_nobody_to_reconnect() {
         }
         bob.click("Lobby");
         bob.wait_until(|app| shows(app, map) && course(app).wind == wind && shows(app, " ms"));
+        let (preview, _) = bob.app.state.game.as_mut().unwrap().preview(Vec2::ONE).unwrap();
+        let seated: Vec<_> =
+            preview.seats().map(|seat| preview.occupant(seat).to_string()).collect();
+        assert_eq!(seated, ["Ann", "Bob"]);
         bob.click("Ready");
         ann.click("Ready");
 

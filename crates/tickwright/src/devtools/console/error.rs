@@ -19,6 +19,8 @@ pub enum CommandError {
     InspectionRefused,
     #[error("only the host of `play` or `host` can reload")]
     CannotReload,
+    #[error("the match went on to another map while its files were read; reload again")]
+    MapChanged,
     #[error("only the host of an online match may do that")]
     NotHost,
     #[error("only a guest whose host has long stopped answering may do that")]

@@ -9,7 +9,7 @@ use super::terminal::TerminalHandle;
 use crate::devtools::messages::{Command, Event, LineKind, Source};
 use crate::devtools::options::DebugOptions;
 use crate::devtools::vocabulary::Vocabulary;
-use crate::devtools::watcher::Watcher;
+use crate::devtools::watcher::{Reloading, Watcher};
 use crate::process::shutdown;
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -18,8 +18,8 @@ use std::time::Duration;
 use tickwright_net::{DebugCommand, Notice, Phase, Request, Status};
 use tickwright_runtime::home::Home;
 use tickwright_runtime::mods::ModLibrary;
-use tickwright_runtime::{Error, Launcher, Match};
-use tickwright_sim::{Content, Files, Program, TICK_RATE, World};
+use tickwright_runtime::{Launcher, Match};
+use tickwright_sim::{Files, Program, TICK_RATE, World};
 use web_time::Instant;
 
 /// The most that are run before the next tick gets its turn.
@@ -51,7 +51,7 @@ pub struct Interpreter {
 enum Pending {
     Session,
     Save(Receiver<Reply>),
-    Reload(Receiver<Result<Content, Error>>),
+    Reload(Reloading),
 }
 
 /// What standard input is to the console.
@@ -270,7 +270,10 @@ impl Interpreter {
                 Err(TryRecvError::Empty) => return,
                 Err(TryRecvError::Disconnected) => Err(CommandError::Abandoned),
             },
-            Pending::Reload(loaded) => match loaded.try_recv() {
+            Pending::Reload(reloading) => match reloading.loaded.try_recv() {
+                Ok(Ok(_)) if reloading.is_outdated_by(game.session().status().setup.as_ref()) => {
+                    Err(CommandError::MapChanged)
+                }
                 Ok(Ok(content)) => {
                     game.request(Request::Debug(DebugCommand::Reload(content)));
                     *pending = Pending::Session;

@@ -30,6 +30,22 @@ pub struct CodeOffer {
     pub accepted: Sender<bool>,
 }
 
+/// Game data that has been asked for.
+pub struct Reloading {
+    pub loaded: Receiver<Result<Content, Error>>,
+    setup: Option<Arc<Setup>>,
+}
+
+impl Reloading {
+    /// Whether the match has gone on to another map meanwhile.
+    pub fn is_outdated_by(&self, present: Option<&Arc<Setup>>) -> bool {
+        self.setup
+            .as_ref()
+            .zip(present)
+            .is_some_and(|(asked, present)| !Arc::ptr_eq(asked, present))
+    }
+}
+
 /// To the watcher's thread.
 enum Task {
     #[cfg(not(target_family = "wasm"))]
@@ -76,10 +92,10 @@ impl Watcher {
     }
 
     /// Loads the game data again, whether or not anything seems to have changed.
-    pub fn reload(&self) -> Receiver<Result<Content, Error>> {
+    pub fn reload(&self) -> Reloading {
         let (sender, loaded) = channel();
         self.send(Task::Reload(sender));
-        loaded
+        Reloading { loaded, setup: self.setup.clone() }
     }
 
     pub fn set_tuning(&self, tuning: Tuning) {

@@ -1,6 +1,6 @@
 //! The lobby's list of who sits where.
 
-use crate::session::{SeatStatus, Session, widgets};
+use crate::session::{About, SeatStatus, Session, widgets};
 use crate::{Color, Occupant};
 use egui::{Align2, Color32, FontId, Id, Rect, Ui, vec2};
 
@@ -17,11 +17,11 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     let seated = seats.iter().filter(|seat| seat.local_player.is_some()).count();
     let mover = ui.data(|data| data.get_temp::<usize>(mover_id)).filter(|&player| player < seated);
     let is_online = session.status().is_online;
-    let has_teams = !session.about().is_cooperative;
+    let about = session.about();
 
     for seat in &seats {
         let row = widgets::blank_row(ui, "seat");
-        paint_seat(ui, row.rect, seat, has_teams, is_online);
+        paint_seat(ui, row.rect, seat, &about, is_online);
         if seated > 1 && seat.local_player == Some(mover.unwrap_or(0)) {
             let bar =
                 Rect::from_center_size(row.rect.left_center() + vec2(4.0, 0.0), vec2(3.0, 20.0));
@@ -38,11 +38,12 @@ pub fn show(ui: &mut Ui, session: &mut Session) {
     }
 }
 
-fn paint_seat(ui: &Ui, row: Rect, seat: &SeatStatus, has_teams: bool, is_online: bool) {
+fn paint_seat(ui: &Ui, row: Rect, seat: &SeatStatus, about: &About, is_online: bool) {
+    let has_teams = !about.is_cooperative;
     let weak = ui.visuals().weak_text_color();
     let inside = row.shrink2(vec2(14.0, 0.0));
     let number = if has_teams { seat.team } else { seat.seat.0 + 1 };
-    let Color([red, green, blue, _]) = Color::distinct(number.saturating_sub(1));
+    let Color([red, green, blue, _]) = about.theme.side(number.saturating_sub(1));
     let dot = inside.left_center() + vec2(5.0, 0.0);
     ui.painter().circle_filled(dot, 5.0, Color32::from_rgb(red, green, blue));
     let label = format!("{} {number}", if has_teams { "Team" } else { "Seat" });

@@ -36,6 +36,9 @@ pub fn show(view: &View, ui: &mut Ui, tools: &mut ToolState) {
     if !data.rules.sandbox {
         status::show_resources(view, ui, seat);
     }
+    if view.is_watching {
+        return;
+    }
     toolbar::show(view, ui, seat, tools);
     if let Some(tooltip) = tools.tooltip {
         show_tooltip(ui, tooltip);
