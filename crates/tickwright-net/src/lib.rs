@@ -33,6 +33,7 @@ mod request;
 mod results;
 mod role;
 mod rooms;
+mod round;
 #[cfg(test)]
 mod secrecy_test;
 mod session;

@@ -2,8 +2,8 @@
 //!
 //! As in `wire.rs`, the order of all fields and variants is part of the protocol.
 
+use crate::round::RoundTag;
 use crate::tunnel::{TunnelKey, is_tunnelled};
-use crate::wire::RoundTag;
 use crate::{Fingerprint, MatchId, MatchInfo, PlayerId};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;

@@ -4,6 +4,7 @@
 
 use crate::identity::Secret;
 use crate::mods::ModId;
+use crate::round::RoundTag;
 use crate::succession::{Handover, KnownPeer, MigrationPlan, Position, Resume, Standby, Term};
 use crate::tunnel::Rendezvous;
 use crate::{
@@ -234,11 +235,6 @@ pub enum ToGuest {
     /// What the guest has asked for cannot be done, for this reason.
     Declined(String),
 }
-
-/// The low byte of a round's number. Ticks start again with each round, so this tells a message
-/// that has been delayed from one about the present world.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct RoundTag(pub u8);
 
 /// What repairs a guest that is out of sync.
 #[derive(Serialize, Deserialize)]

@@ -161,8 +161,11 @@ impl Match {
             }
             (Request::Players(players), _) => {
                 if let Some(party) = &mut self.party {
+                    let before = party.players();
                     party.set_players(players);
-                    self.session.request(Request::Players(party.players()));
+                    if party.players() != before {
+                        self.session.request(Request::Players(party.players()));
+                    }
                 }
             }
             (request, _) => self.session.request(request),

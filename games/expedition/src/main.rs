@@ -2,7 +2,6 @@
 
 #[cfg(feature = "client")]
 mod screens;
-
 #[cfg(feature = "client")]
 use screens::Screens;
 #[cfg(not(feature = "client"))]

@@ -85,6 +85,9 @@ fn results(ui: &mut Ui, session: &mut Session) {
             let figures = row.figures.iter().map(|figure| format!("{}: {figure}", figure.label));
             ui.label(format!("{}   {}", row.occupant, figures.collect::<Vec<_>>().join("   ")));
         }
+        for failure in &results.failures {
+            widgets::error_label(ui, failure);
+        }
         ui.colored_label(widgets::accent(ui), banked(session));
         if results.can_play_again && widgets::default_button(ui, "Once more") {
             session.play_again();

@@ -18,8 +18,9 @@ mod uplink;
 use crate::controls::LocalSeats;
 use crate::peer::{Channel, Incoming, PeerId, Quality};
 use crate::role::{Context, Role};
+use crate::round::RoundTag;
 use crate::text::clean_line;
-use crate::wire::{LobbyState, RoundTag, ToHost, decode};
+use crate::wire::{LobbyState, ToHost, decode};
 use crate::{
     DebugError, Error, Listing, MatchInfo, Offer, Phase, Request, Results, Status, Timeline,
 };

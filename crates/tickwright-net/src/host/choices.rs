@@ -87,9 +87,6 @@ impl Host {
     ) {
         let result = if !self.lobby.is_led_from(&self.members[&peer].seats) {
             Err(EditError::NotAllowed)
-        } else if self.phase == Phase::Lobby && self.tick() > Tick(0) {
-            // Its save is the server's, and would be lost.
-            Err(EditError::Saved)
         } else if choices.map != self.description.info.map
             && choices.map.as_ref().is_some_and(|map| !self.offers_map(map))
         {
@@ -110,6 +107,9 @@ impl Host {
         let Some(offer) = &self.options.offer else { return Err(EditError::NotAllowed) };
         if self.phase != Phase::Lobby {
             return Err(EditError::NotAllowed);
+        }
+        if self.tick() > Tick(0) {
+            return Err(EditError::Saved);
         }
         let least = self.seats.iter().filter(|state| state.has_person()).count().max(1);
         let most = offer.max_seats.max(self.seats.len() as u16);

@@ -10,7 +10,8 @@ use crate::sliding_window::{ReceiveWindow, SendWindow};
 use crate::snapshot::{SnapshotEncoder, Visibility};
 use crate::succession::{Candidate, KnownPeer, Standby};
 
-use crate::wire::{COMMAND_LIMIT, RoundTag, check_input, decode_head};
+use crate::round::RoundTag;
+use crate::wire::{COMMAND_LIMIT, check_input, decode_head};
 use crate::{LocalPlayer, PlayerId, ProtocolError, RoomOptions};
 use std::net::SocketAddr;
 use std::time::Duration;

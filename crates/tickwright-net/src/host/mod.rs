@@ -35,7 +35,8 @@ use crate::role::{Context, Role};
 use crate::snapshot::WorldSamples;
 use crate::succession::{Position, Term};
 
-use crate::wire::{LobbyState, RoundTag, ToGuest, encode};
+use crate::round::RoundTag;
+use crate::wire::{LobbyState, ToGuest, encode};
 use crate::{
     Counters, Error, Moderation, Observer, Phase, Refusal, Request, Status, TICK, Timeline,
 };

@@ -12,7 +12,7 @@ pub fn edit(text: &str, before: &Value, after: &Value) -> Result<String, ParseEr
     let root = tree.object_value_or_set();
     for key in keys(after) {
         if SECTIONS.contains(&key) {
-            edit_section(&root, key, &before[key], &after[key]);
+            edit_fields(&root, Some(key), &before[key], &after[key]);
         } else if before[key] != after[key] {
             set(&root, None, key, after.get(key));
         }
@@ -20,15 +20,22 @@ pub fn edit(text: &str, before: &Value, after: &Value) -> Result<String, ParseEr
     Ok(tree.to_string())
 }
 
-fn edit_section(root: &CstObject, section: &str, before: &Value, after: &Value) {
-    for field in keys(after) {
-        if before.get(field) != after.get(field) {
-            set(root, Some(section), field, after.get(field));
+/// Edits the fields of `object`, or of its `section`. One that is an object itself, as a player is,
+/// keeps whatever in it has not changed.
+fn edit_fields(object: &CstObject, section: Option<&str>, before: &Value, after: &Value) {
+    let removed = keys(before).filter(|&field| after.get(field).is_none());
+    for field in keys(after).chain(removed) {
+        if before.get(field) == after.get(field) {
+            continue;
         }
-    }
-    for field in keys(before) {
-        if after.get(field).is_none() {
-            set(root, Some(section), field, None);
+        let is_nested = before[field].is_object() || after[field].is_object();
+        if is_nested
+            && let [place] = &properties_of(object, section, field)[..]
+            && let Some(inner) = place.object_value()
+        {
+            edit_fields(&inner, None, &before[field], &after[field]);
+        } else {
+            set(object, section, field, after.get(field));
         }
     }
 }

@@ -265,6 +265,28 @@ fn further_players_have_names_and_bindings_of_their_own() {
 }
 
 #[test]
+fn a_change_to_a_player_leaves_the_rest_of_their_entry() {
+    for device in ["keyboard", "misspelt"] {
+        let text = |device| {
+            format!(
+                r#"{{"players": {{"2": {{"name": "Ann", /* hers */ "device": "{device}", "right_keys": {{"fire": ["KeyL"]}}}}}}}}"#
+            )
+        };
+        let sample = Sample::new(text(device));
+        let mut file = sample.load();
+        file.current.player_mut(1).device = Some(DeviceKind::Gamepad);
+        file.save().unwrap();
+        assert_eq!(std::fs::read_to_string(sample.path()).unwrap(), text("gamepad"));
+
+        let mut file = sample.load();
+        file.current.player_mut(1).right_keys.clear();
+        file.save().unwrap();
+        assert!(sample.settings().player(1).unwrap().right_keys.is_empty());
+        assert_eq!(sample.settings().name_of(1), "Ann");
+    }
+}
+
+#[test]
 fn a_bad_player_is_named() {
     let cases = [
         (r#""9": {}"#, "players.9: players are numbered from 1 to 8"),

@@ -66,6 +66,10 @@ fn a_server_that_drains_keeps_a_later_lobby_and_each_edit_to_it() {
     let server = TestServer::start();
     let mut ann = server.connect(stayer("ann"));
     gather([&mut ann], 1);
+    let mut choices = RoomOptions::clone(&ann.status().choices.unwrap());
+    choices.seats = 2;
+    ann.request(Request::Configure(choices.clone()));
+    gather([&mut ann], 2);
 
     server.command("quit").unwrap();
     ann.run_until(is_done);
@@ -75,10 +79,8 @@ fn a_server_that_drains_keeps_a_later_lobby_and_each_edit_to_it() {
     assert_eq!((room.name.as_str(), room.playing), ("lasting", false));
 
     let mut ann = server.connect(stayer("ann"));
-    ann.request(Request::Ready(false));
     gather([&mut ann], 0);
-    let mut choices = RoomOptions::clone(&ann.status().choices.unwrap());
-    choices.seats += 1;
+    choices.seats = 3;
     ann.request(Request::Configure(choices.clone()));
     gather([&mut ann], 1);
 

@@ -80,10 +80,11 @@ impl Hosting for ToyHosting {
         Ok(Opened { world: new_world(room, seats), options, records: Box::new(NoRecords) })
     }
 
-    fn resume(&mut self, _room: &str, save: Resumed) -> Result<Opened, BoxError> {
+    fn resume(&mut self, room: &str, save: Resumed) -> Result<Opened, BoxError> {
         let mut options = HostOptions::default();
         options.mode = Mode::Rollback;
         options.bots = save.room_options.bots;
+        options.lasts = room == "lasting";
         options.resumes = save.info;
         Ok(Opened { world: save.world, options, records: Box::new(NoRecords) })
     }

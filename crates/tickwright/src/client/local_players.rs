@@ -76,13 +76,12 @@ fn refuse(state: &mut AppState, refusal: &JoinRefusal) {
     }
 }
 
-/// The last player cannot leave, and nor can one who has a seat in a match that has begun.
+/// The first player cannot leave, and nor can one who has a seat in a match that has begun.
 pub fn can_leave(state: &AppState, player: usize) -> bool {
     let is_playing = state.game.as_ref().is_some_and(|game| {
         game.status().phase > Phase::Lobby && player < game.status().seats.len()
     });
-    let count = state.input.couch.players.len();
-    count > 1 && player < count && !is_playing
+    (1..state.input.couch.players.len()).contains(&player) && !is_playing
 }
 
 pub fn remove(state: &mut AppState, player: usize) {

@@ -43,6 +43,12 @@ impl Toasts {
         self.add(text, Severity::Error);
     }
 
+    /// Shows a warning that has to be given again for as long as it holds.
+    pub fn warn_for_one_frame(&mut self, text: String) {
+        self.toasts.retain(|toast| toast.text != text);
+        self.toasts.push(Toast { text, severity: Severity::Error, seconds_left: 0.0 });
+    }
+
     /// Shows good news, and logs it.
     pub fn inform(&mut self, text: impl Display) {
         let text = text.to_string();

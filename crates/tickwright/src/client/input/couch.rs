@@ -190,10 +190,12 @@ impl Couch {
         self.share_out_keyboard();
     }
 
-    /// The last player stays.
+    /// The first player stays.
     pub fn remove(&mut self, player: usize) {
-        if self.players.len() > 1 && player < self.players.len() {
+        if (1..self.players.len()).contains(&player) {
             self.players.remove(player);
+            // Whatever the leaver has chosen with is spare again.
+            self.note_use(self.players[0].pad.map_or(Source::Keyboard, Source::Pad));
             self.share_out_keyboard();
         }
     }

@@ -8,7 +8,7 @@ use crate::client::match_thread::RenderState;
 use tickwright_net::{Notice, Phase, PresentedCue, Status};
 use tickwright_runtime::Summary;
 use tickwright_sim::{
-    Camera, Occupant, Presenter, Program, Screen, Seat, TICK_SECONDS, Vec2, View, World,
+    Camera, Error, Occupant, Presenter, Program, Screen, Seat, TICK_SECONDS, Vec2, View, World,
 };
 
 /// The match that is in sight.
@@ -198,9 +198,10 @@ impl LiveMatch {
     pub fn preview(&mut self, viewport: Vec2) -> Option<(View<'_>, &mut dyn Presenter)> {
         let worlds = self.state.worlds.as_ref()?;
         self.preview_world.take_if(|(round, _)| *round != worlds.round);
-        let (_, world) = self
-            .preview_world
-            .get_or_insert_with(|| (worlds.round, whole_world(&*self.program, &worlds.newest)));
+        let (_, world) = self.preview_world.get_or_insert_with(|| {
+            let world = first_sight(&*self.program, &worlds.newest);
+            (worlds.round, world.unwrap_or_else(|_| worlds.newest.clone()))
+        });
         world.show_occupants(&self.state.status.roster);
         self.preview.follow(Stage::of(world, worlds.round));
         let own = self.preview.get(0, &self.program);
@@ -213,14 +214,16 @@ impl LiveMatch {
     }
 }
 
-/// A snapshot client is sent no entities before the first tick, but has the game data.
-fn whole_world(program: &dyn Program, world: &World) -> World {
-    if world.is_partial()
-        && world.tick().0 == 0
-        && let Ok(started) =
-            program.start(world.content(), 0, vec![Occupant::Empty; world.seats().len()])
-    {
-        return started;
+/// What a spectator sees of `world`. A snapshot client is sent no entities before the first tick,
+/// but has the game data.
+fn first_sight(program: &dyn Program, world: &World) -> Result<World, Error> {
+    if !world.is_partial() || world.tick().0 > 0 {
+        return Ok(world.clone());
     }
-    world.clone()
+    let started = program.start(world.content(), 0, vec![Occupant::Empty; world.seats().len()])?;
+    let replication = program.replication();
+    if !replication.keeps_secrets() {
+        return Ok(started);
+    }
+    replication.view(&started, &[], &replication.interest(&started, &[])?)
 }

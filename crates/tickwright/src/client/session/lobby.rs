@@ -9,7 +9,7 @@ use egui::{Rect, Ui};
 use std::time::Duration;
 use tickwright_net::parts::clean_line;
 use tickwright_net::{Notice, Request, RoomOptions, Status, map_name};
-use tickwright_sim::{Occupant, Seat};
+use tickwright_sim::{Occupant, Seat, Tick, World};
 use web_time::Instant;
 
 /// The match that a lobby is about to start.
@@ -22,8 +22,10 @@ pub struct Lobby {
     /// Why `setup` is not in force, as when its map has no room for its seats.
     pub refusal: Option<String>,
     /// What this player may [change them](Session::configure) to. Only the host has it, or on a
-    /// server the room's leader.
+    /// server the room's leader, and nobody if the match is a saved one.
     pub limits: Option<SetupLimits>,
+    /// Where a saved match goes on from. `None` for a new one.
+    pub resumes_at: Option<Tick>,
     /// The names of its mods.
     pub mods: Vec<String>,
     /// Whether the players at this machine have said that it may start.
@@ -79,7 +81,8 @@ impl Session<'_> {
         if let Some(world) = game.lobby_world() {
             mods.extend(world.content().mods().iter().map(|manifest| clean_line(&manifest.name)));
         }
-        let limits = self.lobby_limits(status);
+        let resumes_at = game.lobby_world().map(World::tick).filter(|&tick| tick > Tick(0));
+        let limits = self.lobby_limits(status).filter(|_| resumes_at.is_none());
         let mut setup = status.choices.as_deref().map(|choices| setup_of(choices, limits.as_ref()));
         let mut refusal = None;
         if let Some(draft) = &self.memory.draft
@@ -93,6 +96,7 @@ impl Session<'_> {
             setup,
             refusal,
             limits,
+            resumes_at,
             mods,
             is_ready: !status.seats.iter().any(|seat| status.unready.contains(seat)),
             may_fill_with_bots: leads && status.roster.contains(&Occupant::Empty),

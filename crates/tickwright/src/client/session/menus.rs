@@ -137,6 +137,7 @@ impl MenuRunner {
     ) {
         let message_before = state.message.clone();
         self.memory.is_message_read.set(false);
+        self.memory.is_missing_pad_read.set(false);
         self.call(state, actions, |menus, session| menus.show(ui, session));
         self.memory.is_new_screen = false;
 
@@ -146,6 +147,14 @@ impl MenuRunner {
                 Severity::Info => toasts.inform(message.text),
                 Severity::Error => toasts.warn_without_logging(message.text),
             }
+        }
+        if self.screen() == Screen::Playing
+            && !self.memory.is_missing_pad_read.get()
+            && let Some(missing) = state.input.couch.missing_pad()
+        {
+            let number = state.input.couch.players[missing.player].number;
+            let name = state.launcher.settings.current.name_of(number);
+            toasts.warn_for_one_frame(format!("{name} needs a gamepad"));
         }
         if let Some(message) = self.fault.take() {
             toasts

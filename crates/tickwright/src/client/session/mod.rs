@@ -79,6 +79,7 @@ struct Memory {
     seconds: f32,
     is_new_screen: bool,
     is_message_read: Cell<bool>,
+    is_missing_pad_read: Cell<bool>,
     /// What has been read or worked out for the present screen, by its type.
     cache: RefCell<HashMap<TypeId, Box<dyn Any>>>,
     /// It searches from when it is first asked until the screen changes.

@@ -183,6 +183,10 @@ impl Navigation {
         let is_host = status.is_host;
         let is_cut_off = status.outage.is_some_and(|outage| outage.may_play_alone);
         let had_ended = self.ended_at.take().is_some();
+        // A screen may have been opened before the match had begun, when it could not yet pause.
+        if self.has_paused && !self.is_online && status.phase == Phase::Playing && !status.paused {
+            game.request(Request::Pause(true));
+        }
         match status.phase {
             // A local match passes through its lobby when it starts again.
             Phase::Lobby if self.is_online || had_ended => self.move_match_to(Screen::Lobby, state),

@@ -81,7 +81,7 @@ impl Session<'_> {
         local_players::add(self.state, kind_of(device), None);
     }
 
-    /// Has a player leave, unless they are the last or their match has begun.
+    /// Has a player leave, unless they are the first or their match has begun.
     pub fn remove_player(&mut self, player: usize) {
         local_players::remove(self.state, player);
     }
@@ -102,8 +102,10 @@ impl Session<'_> {
         }
     }
 
-    /// The first player who cannot play for want of a gamepad.
+    /// The first player who cannot play for want of a gamepad. If the screen `Playing` does not
+    /// ask, the engine says it in a corner.
     pub fn missing_gamepad(&self) -> Option<MissingGamepad> {
+        self.memory.is_missing_pad_read.set(true);
         let missing = self.state.input.couch.missing_pad()?;
         Some(MissingGamepad { player: missing.player, was_unplugged: missing.was_unplugged })
     }

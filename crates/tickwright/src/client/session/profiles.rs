@@ -2,7 +2,7 @@
 
 use super::Session;
 use std::collections::BTreeMap;
-use tickwright_net::{Phase, Request};
+use tickwright_net::Request;
 use tickwright_runtime::Error;
 use tickwright_sim::Profile;
 
@@ -55,7 +55,7 @@ impl Session<'_> {
         let number = self.number_of(player)?;
         let profile = self.state.launcher.profiles().update::<P>(number, change)?;
         self.remember_profile(number, profile);
-        if self.game().is_some_and(|game| game.status().phase == Phase::Lobby) {
+        if self.game().is_some() {
             self.request(Request::Players(self.state.launcher.local_players()?));
         }
         Ok(())

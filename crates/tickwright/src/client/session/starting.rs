@@ -16,12 +16,13 @@ impl Session<'_> {
         self.launch(&config, &Venue::Local);
     }
 
-    /// Hosts a match, and goes to its lobby.
+    /// Hosts a match, and goes to its lobby. One that the player hosts already is left first, even
+    /// if the new one then fails, since it may have the port.
     pub fn host(&mut self, setup: &MatchSetup, hosting: &Hosting) {
         let mut config = setup.to_config();
         config.password = Some(hosting.password.clone());
-        // The last match may have the port.
-        if self.state.game.is_some() {
+        if self.game().is_some_and(|game| game.status().is_host) && self.memory.navigation.is_online
+        {
             self.leave();
         }
         let venue = Venue::Online { listen: hosting.listen.clone(), code: hosting.needs_code };

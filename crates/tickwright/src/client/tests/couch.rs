@@ -186,6 +186,21 @@ fn a_spare_device_joins_and_leaves_by_its_button_and_the_first_players_own_does_
 }
 
 #[test]
+fn a_gamepad_that_has_left_can_join_again_and_the_first_player_stays() {
+    let mut player = Player::at_menu();
+    player.click("Play");
+    player.tap_on_pad(1, Pad::West);
+    player.tap_on_pad(1, Pad::Down);
+    crate::client::local_players::remove(&mut player.app.state, 0);
+    assert_eq!(devices(&player.app), [Device::Keyboard, Device::Gamepad]);
+
+    player.tap_on_pad(1, Pad::West);
+    assert_eq!(devices(&player.app), [Device::All]);
+    player.tap_on_pad(1, Pad::West);
+    assert_eq!(devices(&player.app), [Device::Keyboard, Device::Gamepad]);
+}
+
+#[test]
 fn on_a_split_screen_each_has_a_view_a_pointer_and_a_hud() {
     let mut player = start::<Split>(2, 2, &Venue::Local);
     player.change_pad(7, PadChange::Plugged);
@@ -403,6 +418,31 @@ fn hide_others_cards(world: &World, _: Option<Seat>, interest: &mut Interest) {
     }
 }
 
+/// Its one card is hidden from everybody.
+#[derive(Default)]
+struct FaceDown;
+
+impl Game for FaceDown {
+    const NAME: &str = "face-down";
+    type Input = ();
+    type Command = ();
+
+    fn rules(rules: &mut Rules<Self>) {
+        rules.replicated::<u16>("card", &[]).interest(hide_others_cards).setup(|step| {
+            step.spawn((7_u16,));
+        });
+    }
+}
+
+#[test]
+fn a_lobbys_preview_has_no_secrets() {
+    let mut player = Player::of::<FaceDown>(STOCK);
+    player.host_on_loopback(&MatchConfig::default());
+    player.wait_for_text("Waiting for players");
+    let (preview, _) = player.app.state.game.as_mut().unwrap().preview(Vec2::ONE).unwrap();
+    assert_eq!(preview.query::<&u16>().iter().count(), 0);
+}
+
 #[test]
 fn a_replay_shows_a_seat_only_what_it_saw() {
     let mut player = start::<Cards>(1, 2, &Venue::Local);
@@ -423,7 +463,7 @@ fn a_replay_shows_a_seat_only_what_it_saw() {
         game.watch(seat);
         assert_eq!(
             game.view(tickwright_sim::Vec2::ONE, &[]).unwrap().0.is_watching,
-            seat.is_some()
+            seat == Some(Seat(1))
         );
         assert_eq!(player.drawn(), [drawn]);
     }

@@ -1,10 +1,11 @@
 //! One match after another: the results, the lobby and the replays, through the stock menus.
 
-use super::player::{Player, STOCK, is_playing, shows, status, world};
+use super::player::{Player, STOCK, game, is_playing, shows, status, world};
 use super::sprint::{Course, Sprint};
 use crate::client::Screen;
 use crate::client::app::App;
 use egui::Key;
+use tickwright_net::{Request, RoomOptions};
 use tickwright_runtime::MatchConfig;
 use tickwright_sim::Vec2;
 use winit::keyboard::KeyCode;
@@ -216,4 +217,20 @@ fn a_host_takes_everyone_back_to_the_lobby_and_a_guest_is_told_when_it_goes() {
     ann.click("Leave");
     bob.wait_for_text("The host has closed the lobby.");
     assert_eq!(bob.app.screen(), Screen::Join);
+}
+
+#[test]
+fn the_lobby_of_a_saved_match_says_so_and_cannot_be_changed() {
+    let mut ann = at_menu("Ann");
+    ann.start_local_match();
+    let path = ann.home.path().join("kept.save");
+    crate::testing::save::<Sprint>(ann.wait_ticks(5), &path).unwrap();
+    ann.host_on_loopback(&MatchConfig { load: Some(path), ..MatchConfig::default() });
+    ann.wait_for_text("Saved at");
+
+    let mut choices = RoomOptions::clone(status(&ann.app).choices.as_ref().unwrap());
+    choices.seats += 1;
+    game(&ann.app).request(Request::Configure(choices));
+    ann.wait_for_text("it is a saved match");
+    assert!(world(&ann.app).tick().0 >= 5);
 }

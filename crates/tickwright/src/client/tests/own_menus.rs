@@ -3,7 +3,7 @@
 use super::player::{Player, STOCK, is_playing, shows, status, world};
 use super::sprint::{Career, Course, Sprint};
 use crate::client::MenuMakers;
-use crate::session::{MatchSetup, Menus, Screen, Session, widgets};
+use crate::session::{Device, Hosting, MatchSetup, Menus, Screen, Session, widgets};
 use egui::Ui;
 use tickwright_sim::{Canvas, Color, Seat, Vec2};
 use winit::keyboard::KeyCode;
@@ -25,6 +25,10 @@ impl Menus for Club {
                 self.visits_to_shop += u32::from(session.is_new_screen());
                 widgets::panel(ui, "Shop", 400.0, |ui| show_shop(ui, session));
             }
+            Screen::Own("briefing") => {
+                widgets::panel(ui, "Briefing", 400.0, |ui| show_briefing(ui, session))
+            }
+            Screen::Playing => {}
             _ => session.show_stock(ui),
         }
     }
@@ -48,6 +52,13 @@ impl Club {
                 session.play(&MatchSetup::new().map("cliff").option("wind", wind));
             }
         }
+        if widgets::button(ui, "Get briefed").clicked() {
+            session.play(&MatchSetup::new());
+            session.open(Screen::Own("briefing"));
+        }
+        if widgets::button(ui, "Bring a friend").clicked() {
+            session.add_player(Device::Gamepad);
+        }
         for (label, screen) in [
             ("Shop", Screen::Own("shop")),
             ("Attic", Screen::Own("attic")),
@@ -67,6 +78,18 @@ fn show_shop(ui: &mut Ui, session: &mut Session) {
         session.back();
     }
     assert!(!widgets::button(ui, "Haggle").clicked(), "no discounts");
+}
+
+fn show_briefing(ui: &mut Ui, session: &mut Session) {
+    if widgets::button(ui, "Change shoes").clicked() {
+        session.update_profile(0, |career: &mut Career| career.shoes = 5);
+        session.restart();
+    }
+    if widgets::button(ui, "Host on the moon").clicked() {
+        let mut hosting = Hosting::new();
+        hosting.listen = Some("127.0.0.1:0".into());
+        session.host(&MatchSetup::new().option("wind", "none"), &hosting);
+    }
 }
 
 fn at_club() -> Player {
@@ -96,6 +119,28 @@ fn own_screens_outlast_a_match_and_lead_to_stock_ones_and_back() {
     player.wait_until(|app| world(app).outcome().is_some());
     player.click("Main menu");
     player.wait_for_text("1 wins, 1 visits");
+}
+
+#[test]
+fn a_screen_over_a_match_that_has_yet_to_begin_pauses_it_and_can_change_the_next() {
+    let mut player = at_club();
+    player.click("Get briefed");
+    player.wait_until(|app| status(app).paused);
+
+    player.click("Host on the moon");
+    player.wait_for_text("no choice `none`");
+    assert_eq!(player.app.screen(), Screen::Own("briefing"));
+
+    player.click("Change shoes");
+    player.wait_until(|app| status(app).round == 1 && world(app).loadout::<Career>(Seat(0)) == 5);
+}
+
+#[test]
+fn a_missing_gamepad_is_named_although_the_screen_does_not_ask() {
+    let mut player = at_club();
+    player.click("Bring a friend");
+    player.click("Run");
+    player.wait_for_text("Player 2 needs a gamepad");
 }
 
 #[test]

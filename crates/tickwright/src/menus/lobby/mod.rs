@@ -5,6 +5,7 @@ mod seats;
 use super::chat::{self, ChatLine};
 use super::match_rows::{self, MatchKind};
 use super::{couch, guests, invitation, outage};
+use crate::session::text::clock;
 use crate::session::{Lobby, Session, widgets};
 use egui::{FontId, Frame, Id, Response, Sense, StrokeKind, Ui, vec2};
 
@@ -134,6 +135,9 @@ fn show_rules(ui: &mut Ui, session: &mut Session, lobby: &Lobby) {
             ui.spacing_mut().item_spacing.y = 10.0;
             match_rows::describe(ui, session, setup);
         }
+    }
+    if let Some(tick) = lobby.resumes_at {
+        match_rows::show_detail(ui, "Saved at", &clock(tick));
     }
     if !lobby.mods.is_empty() {
         match_rows::show_detail(ui, "Mods", &lobby.mods.join(", "));
