@@ -11,12 +11,12 @@ use crate::transport::{Accepting, Limits, Route, Transport};
 use crate::tunnel::{Invitation, Rendezvous, TunnelKey};
 use crate::{
     Error, Fingerprint, Health, HostKey, HostOptions, JoinOptions, Observer, Phase, Replay,
-    Request, Status, Timeline,
+    Request, Status, Timeline, check_mode,
 };
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
-use tickwright_sim::{Mode, Program, Tick, World};
+use tickwright_sim::{Program, Tick, World};
 
 /// One peer's part in one match.
 ///
@@ -64,7 +64,7 @@ impl Session {
         if !options.online {
             return Self::room(program, world, options);
         }
-        Self::check_mode(&*program, options.mode, true)?;
+        check_mode(&*program, options.mode, true)?;
         let key = *options.key.get_or_insert_with(HostKey::random);
         let transport = Transport::listen(&key, Limits::FOR_A_PLAYER, options.quic_seed)?;
         options.migrates = options.player.is_some();
@@ -83,20 +83,8 @@ impl Session {
         world: World,
         options: HostOptions,
     ) -> Result<Self, Error> {
-        Self::check_mode(&*program, options.mode, options.online)?;
+        check_mode(&*program, options.mode, options.online)?;
         Ok(Self::new(Host::new(program, world, options), None))
-    }
-
-    /// Refuses a mode that the game cannot run in, or that would give its secrets to guests.
-    pub fn check_mode(program: &dyn Program, mode: Mode, online: bool) -> Result<(), Error> {
-        let replication = program.replication();
-        if mode == Mode::Snapshot && replication.is_empty() {
-            return Err(Error::NoSnapshots(program.info().name));
-        }
-        if mode != Mode::Snapshot && online && replication.keeps_secrets() {
-            return Err(Error::KeepsSecrets(program.info().name));
-        }
-        Ok(())
     }
 
     /// Joins the match at `address`.

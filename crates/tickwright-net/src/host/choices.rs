@@ -5,7 +5,7 @@ use super::rounds::NextWorld;
 use crate::peer::{Channel, PeerId};
 use crate::role::Context;
 use crate::wire::ToGuest;
-use crate::{Offer, Phase, RoomOptions, Session, map_name};
+use crate::{Offer, Phase, RoomOptions, check_mode, map_name};
 use std::sync::Arc;
 use tickwright_sim::{Content, MapChoice, Occupant, Setup, Tick};
 
@@ -116,7 +116,7 @@ impl Host {
         if usize::from(choices.seats) < least || choices.seats > most {
             return Err(EditError::SeatCount { least, most });
         }
-        Session::check_mode(&*self.program, choices.mode, self.options.online)?;
+        check_mode(&*self.program, choices.mode, self.options.online)?;
 
         let current = self.choices();
         let choices = RoomOptions { mods: current.mods.clone(), ..choices };

@@ -6,7 +6,7 @@ use crate::error::Error;
 use crate::mods::{is_map_file, read_map};
 use std::path::Path;
 use tickwright_files::Kind;
-use tickwright_net::{MatchInfo, ModStore, Session, list_maps};
+use tickwright_net::{MatchInfo, ModStore, check_mode, list_maps};
 use tickwright_sim::{MapChoice, Mode, Occupant, Program, Setup, Skill, World};
 
 /// The start of a match.
@@ -27,9 +27,7 @@ impl Opening {
             return mode;
         }
         match &self.saved {
-            Some(saved) if Session::check_mode(program, saved.mode, is_online).is_ok() => {
-                saved.mode
-            }
+            Some(saved) if check_mode(program, saved.mode, is_online).is_ok() => saved.mode,
             _ => program.info().net,
         }
     }

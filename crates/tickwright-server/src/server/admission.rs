@@ -9,7 +9,7 @@ use tickwright_net::parts::{
 };
 use tickwright_net::{
     DEFAULT_ROOM, Disconnect, ListedRoom, Listing, Phase, PlayerId, Refusal, RoomOptions,
-    RoomRequest, Session, room_name,
+    RoomRequest, check_mode, room_name,
 };
 
 const MAX_LISTED_ROOMS: usize = 200;
@@ -146,7 +146,7 @@ impl Server {
             .info()
             .complete_options(&chosen)
             .map_err(|_| Refusal::NotOffered { option: "option".into() })?;
-        Session::check_mode(program, room_options.mode, true)
+        check_mode(program, room_options.mode, true)
             .map_err(|error| Refusal::UnusableMode { detail: error.to_string() })?;
 
         let id = self.open_new_room(name, Some(room_options), secret)?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 use tickwright_files::{self as files, Kind};
 use tickwright_net::parts::Limits;
-use tickwright_net::{HostKey, Listing, MatchInfo, RoomOptions, Session};
+use tickwright_net::{HostKey, Listing, MatchInfo, RoomOptions, check_mode};
 use tickwright_runtime::network::address;
 use tickwright_runtime::{Error, Launcher, MatchConfig, probe, saves};
 use tickwright_server::{BoxError, Config, Resumed, Timeouts};
@@ -150,7 +150,7 @@ fn offer(launcher: &Launcher, defaults: &MatchConfig) -> Result<Listing, Error> 
             usual.bots, usual.seats
         )));
     }
-    Session::check_mode(&*launcher.program, usual.mode, true)?;
+    check_mode(&*launcher.program, usual.mode, true)?;
 
     let mut offer = Listing::default();
     offer.maps = maps;

@@ -37,8 +37,7 @@ impl Session<'_> {
         let info = program.info();
         let is_online = true;
         let mut net_modes = vec![Mode::Lockstep, Mode::Rollback, Mode::Snapshot];
-        net_modes
-            .retain(|&mode| tickwright_net::Session::check_mode(program, mode, is_online).is_ok());
+        net_modes.retain(|&mode| tickwright_net::check_mode(program, mode, is_online).is_ok());
         About {
             name: info.name,
             version: info.version,
