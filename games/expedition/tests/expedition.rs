@@ -44,6 +44,20 @@ fn the_game_is_short_and_shows_no_stock_screen() {
     assert!(!sources.contains("show_stock"));
 }
 
+/// The file is of the first release with levels and loadouts. Never write it again.
+#[test]
+fn a_stored_replay_with_a_loadout_and_two_levels_plays_to_its_end() {
+    let folder = Folder::new(env!("CARGO_BIN_EXE_expedition"));
+    folder.write("old.replay", include_bytes!("samples/two-levels.replay"));
+    for start in [0, 300] {
+        let report =
+            folder.run(&format!("replay old.replay --seek {start} --headless --json")).json();
+        assert_eq!(report["ticks"], 357);
+        assert_eq!(report["winner"], 1);
+        assert_eq!(report["entities"], 130);
+    }
+}
+
 #[test]
 #[ignore = "needs Xvfb, xdotool and a graphics driver"]
 fn a_player_goes_through_every_screen_and_finds_their_gems_banked_next_time() {

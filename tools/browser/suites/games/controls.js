@@ -12,6 +12,7 @@ export const PHONES = {
   portrait: { ...PHONE, width: 390, height: 844 },
 };
 const PAD_SOUTH = 0;
+const PAD_WEST = 2;
 const PAD_START = 9;
 const SHORT_MATCH = { play: true, seed: 1, ticks: 660, json: true };
 
@@ -143,6 +144,24 @@ function testGamepad(game) {
     await tab.playTicks(10);
     await pressPadButton(tab, PAD_START);
     await tab.waitForText("Paused");
+    await tab.assertNoErrors();
+  });
+
+    story(`${game.name}: a second player joins by a gamepad, and is missed with it`, async (stage) => {
+    const tab = await tabWithPad(stage);
+    await tab.open();
+    await tab.press("Play");
+    await tab.locate("Start");
+    await pressPadButton(tab, PAD_WEST);
+    await tab.waitForText("Player 2");
+    await tab.press("Start");
+    await tab.playTicks(30);
+    await tab.assertDraws(`${game.name} two players`);
+
+    await tab.evaluate(() => (globalThis.pad.connected = false));
+    await tab.waitForText("Player 2's gamepad is unplugged");
+    await tab.evaluate(() => (globalThis.pad.connected = true));
+    await tab.playTicks(10);
     await tab.assertNoErrors();
   });
 
