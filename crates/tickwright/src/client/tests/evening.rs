@@ -142,6 +142,30 @@ fn a_local_match_is_restarted_played_again_changed_and_listed_among_the_replays(
 }
 
 #[test]
+fn a_spectator_takes_each_seats_view_and_has_no_say() {
+    let mut ann = at_menu("Ann");
+    let address = ann.host_on_loopback(&MatchConfig::default());
+    let mut bob = at_menu("Bob");
+    bob.click("Join a match");
+    bob.type_text(&address);
+    bob.click("Off"); // Only watch
+    bob.click("Join");
+    bob.wait_for_text("Waiting for players");
+    ann.click("Start with bots");
+    bob.wait_until(|app| is_playing(app) && draws(app, "usual for None"));
+
+    bob.click("Spectator");
+    bob.wait_until(|app| draws(app, "usual for Some(0)"));
+    bob.click("Ann");
+    bob.wait_until(|app| draws(app, "usual for Some(1)"));
+
+    // In that seat, this key would win the match.
+    bob.tap_key(KeyCode::KeyJ);
+    assert!(bob.wait_ticks(30).outcome().is_none());
+    win(&mut ann);
+}
+
+#[test]
 fn a_map_that_does_not_fit_the_seats_stays_chosen_with_the_reason_until_they_do() {
     let mut ann = at_menu("Ann");
     ann.host_on_loopback(&MatchConfig { players: Some(3), ..MatchConfig::default() });
