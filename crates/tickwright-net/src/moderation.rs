@@ -23,9 +23,7 @@ pub struct GuestInfo {
     pub number: u64,
     /// That of its first player.
     pub name: String,
-    /// Its first seat, or the one that it would get; `None` for a spectator.
-    pub seat: Option<Seat>,
-    /// The seats of all its players.
+    /// Its players' seats, or those that they would get. A spectator has none.
     pub seats: Vec<Seat>,
     /// Where it joined from. That of a guest that came by a code is made up.
     pub address: SocketAddr,

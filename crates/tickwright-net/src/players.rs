@@ -33,11 +33,14 @@ impl LocalPlayer {
     pub fn with_profile(self, profile: &impl Profile) -> Self {
         Self { loadout: Some(encode_loadout(profile)), ..self }
     }
+}
 
-    /// The player with their name as others see it.
-    pub(crate) fn cleaned(self) -> Self {
-        Self { name: clean_name(&self.name), ..self }
+/// The players with their names as others see them.
+pub(crate) fn clean_players(mut players: Vec<LocalPlayer>) -> Vec<LocalPlayer> {
+    for player in &mut players {
+        player.name = clean_name(&player.name);
     }
+    players
 }
 
 /// Checks what a machine says of its players.

@@ -73,7 +73,7 @@ pub struct RoomOptions {
 
 impl RoomOptions {
     /// Makes what a host says safe to show.
-    pub(crate) fn cleaned(self) -> Self {
+    pub fn cleaned(self) -> Self {
         Self {
             map: self.map.as_deref().map(clean_line),
             variant: self.variant.as_deref().map(clean_line),

@@ -40,4 +40,3 @@ pub use probe::probe;
 pub use profiles::Profiles;
 pub use running::Match;
 pub use summary::{OtherMods, Summary};
-pub use tickwright_net::map_name;

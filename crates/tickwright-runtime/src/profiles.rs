@@ -61,8 +61,7 @@ impl Profiles {
 
     /// What a player takes along whose profile is of no use.
     pub(crate) fn default_loadout(&self) -> Option<Payload> {
-        let codec = self.program.profile()?;
-        codec.loadout(&codec.new_profile(self.program.info().name).ok()?).ok()
+        self.program.profile()?.default_loadout(self.program.info().name)
     }
 
     /// Runs the game's hook for a match that has a result, unless that match has counted before.

@@ -369,10 +369,8 @@ impl Match {
 
     /// What the session has to say of its end.
     fn summarise(&self) -> Summary {
-        let program = self.outputs.program().clone();
         let mut summary =
-            Summary::new(program, self.final_world(), self.session.status(), self.session.shown());
-        summary.is_new_result &= !self.outputs.began_decided();
+            self.outputs.summarise(self.final_world(), self.session.status(), self.session.shown());
         if let Some(failure) = self.session.failure() {
             summary.failures.push(match &self.subject {
                 Some(subject) => Error::about(subject, failure),

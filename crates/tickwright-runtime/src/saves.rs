@@ -10,7 +10,7 @@ use tickwright_net::{MatchInfo, Replay};
 use tickwright_sim::{Program, World};
 
 /// The largest replay or save that is read, and so the largest that is written.
-pub(crate) const FILE_LIMIT_MIB: u64 = 1024;
+pub const FILE_LIMIT_MIB: u64 = 1024;
 
 /// The bytes of a save of `world`.
 pub fn encode(

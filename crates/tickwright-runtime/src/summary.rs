@@ -19,7 +19,7 @@ pub struct Summary {
     pub cues: Vec<PresentedCue>,
     /// What went wrong with the match or its files.
     pub failures: Vec<Error>,
-    /// Whether it was [interrupted](Match::interrupt).
+    /// Whether it was [interrupted](crate::Match::interrupt).
     pub was_interrupted: bool,
     /// Whether that has already saved `world`.
     pub is_saved: bool,

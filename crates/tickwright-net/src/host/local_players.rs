@@ -3,7 +3,7 @@
 use super::Host;
 use super::seat_state::Sitter;
 use crate::peer::{Channel, PeerId};
-use crate::players::check_players;
+use crate::players::{check_players, clean_players};
 use crate::role::Context;
 use crate::wire::ToGuest;
 use crate::{LocalPlayer, Phase, Pilot};
@@ -31,7 +31,7 @@ impl Host {
         if let Err(refusal) = check_players(&*self.program, &players) {
             return context.warn(refusal.to_string());
         }
-        let players: Vec<_> = players.into_iter().map(LocalPlayer::cleaned).collect();
+        let players = clean_players(players);
         let is_bot = self.options.pilot() != Pilot::Person;
         let sitters = Sitter::all(self.options.identity, &players, is_bot);
 
@@ -52,7 +52,7 @@ impl Host {
             return context.send(peer, Channel::Control, &ToGuest::Declined(refusal.to_string()));
         }
         let member = &self.members[&peer];
-        let players: Vec<_> = players.into_iter().map(LocalPlayer::cleaned).collect();
+        let players = clean_players(players);
         let sitters = Sitter::all(Some(member.player), &players, member.is_bot);
 
         let seats = self.reseat(context, Machine::Guest(peer), &sitters, member.seats.clone());

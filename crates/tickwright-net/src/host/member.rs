@@ -5,12 +5,12 @@ use super::leads::Leads;
 use super::resync::DesyncReport;
 use super::seat_state::SeatState;
 use crate::peer::Quality;
+use crate::players::clean_players;
 use crate::rate_limit::RateLimit;
+use crate::round::RoundTag;
 use crate::sliding_window::{ReceiveWindow, SendWindow};
 use crate::snapshot::{SnapshotEncoder, Visibility};
 use crate::succession::{Candidate, KnownPeer, Standby};
-
-use crate::round::RoundTag;
 use crate::wire::{COMMAND_LIMIT, check_input, decode_head};
 use crate::{LocalPlayer, PlayerId, ProtocolError, RoomOptions};
 use std::net::SocketAddr;
@@ -129,7 +129,7 @@ impl Member {
     /// `tick` is that of the world that it is sent.
     pub fn new(applicant: &Applicant, mode: Mode, round: RoundTag, tick: Tick) -> Self {
         Self {
-            players: applicant.hello.players().into_iter().map(LocalPlayer::cleaned).collect(),
+            players: clean_players(applicant.hello.players()),
             is_bot: applicant.hello.is_bot,
             player: applicant.hello.player,
             address: applicant.address,
@@ -212,8 +212,8 @@ impl Member {
                 if rest.is_empty() {
                     break;
                 }
-                let intent: Intent;
-                (intent, rest) = decode_head(rest)?;
+                let (intent, later) = decode_head::<Intent>(rest)?;
+                rest = later;
                 check_input(intent.input.as_ref())?;
                 let state = &mut all_seats[seat.index()];
                 state.queue(intent);

@@ -32,10 +32,9 @@ use crate::handshake::Handshake;
 use crate::identity::Secret;
 use crate::peer::{Channel, Incoming, Outgoing, PeerId};
 use crate::role::{Context, Role};
+use crate::round::RoundTag;
 use crate::snapshot::WorldSamples;
 use crate::succession::{Position, Term};
-
-use crate::round::RoundTag;
 use crate::wire::{LobbyState, ToGuest, encode};
 use crate::{
     Counters, Error, Moderation, Observer, Phase, Refusal, Request, Status, TICK, Timeline,

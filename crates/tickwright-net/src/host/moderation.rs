@@ -181,7 +181,6 @@ impl Host {
             list.guests.push(GuestInfo {
                 number,
                 name,
-                seat: member.seats.first().copied(),
                 seats: member.seats.clone(),
                 address: member.address,
             });
@@ -191,7 +190,6 @@ impl Host {
             list.waiting.push(GuestInfo {
                 number,
                 name,
-                seat: applicant.seats.first().copied(),
                 seats: applicant.seats.clone(),
                 address: applicant.address,
             });

@@ -94,7 +94,9 @@ impl HostOptions {
         self.players = players;
     }
 
-    pub(super) fn players(&self) -> Vec<LocalPlayer> {
+    /// All who play at this machine, in their order.
+    #[doc(hidden)]
+    pub fn players(&self) -> Vec<LocalPlayer> {
         match &self.player {
             Some((name, _)) if self.players.is_empty() => vec![LocalPlayer::new(name)],
             Some(_) => self.players.clone(),

@@ -2,8 +2,9 @@
 
 use super::seat_state::{Claim, SeatState, Sitter};
 use super::{Host, HostOptions};
+use crate::players::clean_players;
 use crate::wire::Hello;
-use crate::{LocalPlayer, MatchInfo, Pilot, Refusal};
+use crate::{MatchInfo, Pilot, Refusal};
 use std::cmp::Reverse;
 use std::time::Duration;
 use tickwright_sim::{Occupant, Seat, World};
@@ -51,7 +52,7 @@ pub fn initial_seats(
         seats.push(SeatState::open(Claim { info: info.clone(), bot_ticks, ..Claim::default() }));
     }
 
-    let players: Vec<_> = options.players().into_iter().map(LocalPlayer::cleaned).collect();
+    let players = clean_players(options.players());
     let mut own_seats = Vec::new();
     for sitter in Sitter::all(options.identity, &players, options.pilot() != Pilot::Person) {
         own_seats.extend(seat_own_player(world, &mut seats, &sitter, options));
@@ -127,14 +128,14 @@ impl Host {
     /// with fewer.
     pub(super) fn choose_seats(&self, now: Duration, hello: &Hello) -> Result<Vec<Seat>, Refusal> {
         if hello.spectate {
-            let spectators = self.members.values().filter(|member| member.seats.is_empty()).count();
+            let spectators = self.members.values().filter(|member| member.is_spectator()).count();
             if spectators >= MAX_SPECTATORS {
                 return Err(Refusal::TooManySpectators);
             }
             return Ok(Vec::new());
         }
 
-        let players: Vec<_> = hello.players().into_iter().map(LocalPlayer::cleaned).collect();
+        let players = clean_players(hello.players());
         let sitters = Sitter::all(Some(hello.player), &players, hello.is_bot);
         let mut seats = Vec::new();
         // A host and a guest with one home folder are one player, who has two seats.

@@ -57,7 +57,8 @@ fn three_matches_on_different_maps_and_in_different_modes_need_nobody_to_reconne
             if index > 0 {
                 let mode = ALL_MODES[(first_mode + index as usize) % 3];
                 configure(&mut lan, host, |choices| {
-                    (choices.map, choices.mode) = (Some(map.into()), mode)
+                    choices.map = Some(map.into());
+                    choices.mode = mode;
                 });
                 gather(&mut lan, &all, 2 * index);
                 lan.run_for(seconds(2));
@@ -164,7 +165,8 @@ fn an_edit_changes_the_seats_bots_and_options_and_a_bad_one_changes_nothing() {
     // Faster than the guest can follow.
     for seats in [6, 4, 3] {
         configure(&mut lan, host, |choices| {
-            (choices.seats, choices.bots) = (seats, 1);
+            choices.seats = seats;
+            choices.bots = 1;
             choices.options.insert("stride".into(), "3".into());
         });
         lan.run_for(millis(10));
@@ -255,7 +257,8 @@ fn a_successor_hosts_the_next_lobby_and_is_told_what_each_brings() {
 #[test]
 fn a_local_match_restarts_at_once_from_its_first_level_and_waits_after_a_result() {
     let mut options = host_for(Mode::Lockstep, people(&["Ann"], 1));
-    (options.lasts, options.bots) = (true, 1);
+    options.lasts = true;
+    options.bots = 1;
     let world = trek_world(options.setup.insert(trek_setup("cave", 2)));
     options.map = Some("cave".into());
     let mut session = Session::host(trek(), world, options).unwrap();

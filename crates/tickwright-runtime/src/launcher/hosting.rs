@@ -7,7 +7,6 @@ use crate::error::Error;
 use crate::home;
 use crate::network::{Link, Network, address};
 use crate::outputs::{OutputConfig, Outputs};
-
 use crate::running::Match;
 use std::sync::Arc;
 use tickwright_net::{HostKey, HostOptions, PlayerId, Session, map_name};
@@ -142,7 +141,7 @@ impl Launcher {
             let wanted = address::listening(listen, self.settings.current.network.udp_port)?;
             bind(&mut router, wanted)?;
         }
-        let mut as_guest = self.guest_options(&router, &self.party()?)?;
+        let mut as_guest = self.guest_options(&router, options.players())?;
         as_guest.password.clone_from(&options.password);
         let key = HostKey::of(&as_guest.secret);
         let was_locked = options.resumes.as_ref().is_some_and(|saved| saved.locked);

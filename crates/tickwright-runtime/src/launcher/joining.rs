@@ -69,7 +69,7 @@ impl Launcher {
 
     fn join_options(&self, terms: Terms, router: &Router) -> Result<JoinOptions, Error> {
         let JoinConfig { invite, password, spectate, waits_for_ready } = self.last_joined.clone();
-        let mut options = self.guest_options(router, terms.party)?;
+        let mut options = self.guest_options(router, terms.party.players())?;
         options.pin = terms.pin;
         options.accept_mods = terms.accepts_mods;
         options.room_request = invite.room;

@@ -118,9 +118,13 @@ impl Launcher {
     }
 
     /// How this machine is a guest, whichever the match.
-    fn guest_options(&self, router: &Router, party: &Party) -> Result<JoinOptions, Error> {
+    fn guest_options(
+        &self,
+        router: &Router,
+        players: Vec<LocalPlayer>,
+    ) -> Result<JoinOptions, Error> {
         let mut options = JoinOptions::default();
-        options.set_players(party.players());
+        options.set_players(players);
         options.stays = self.config.lasts();
         options.maps = Some(self.mods.clone());
         options.secret = self.home.secret()?;

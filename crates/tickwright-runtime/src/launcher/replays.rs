@@ -8,7 +8,7 @@ use crate::running::Match;
 use crate::saves::FILE_LIMIT_MIB;
 use std::path::Path;
 use tickwright_files::Kind;
-use tickwright_net::{ModStore, Overview, Replay, Request, Session};
+use tickwright_net::{ModStore, Replay, Request, Session};
 use tickwright_sim::Tick;
 
 impl Launcher {
@@ -42,12 +42,6 @@ impl Launcher {
         game.subject = Some(path.display().to_string());
         game.last_tick = Some(stop.unwrap_or(last).min(last).0);
         Ok(game)
-    }
-
-    /// What a list says of a replay or a save.
-    pub fn replay_overview(&self, path: &Path) -> Result<Overview, Error> {
-        let bytes = home::read_limited(path, FILE_LIMIT_MIB)?;
-        Replay::overview(self.program.clone(), &bytes).map_err(|error| Error::reading(path, error))
     }
 
     /// Reads a replay or a save, and logs the mods that it names.

@@ -16,7 +16,8 @@ pub use streams::StreamOpener;
 use streams::{Destination, OutputStream, Sink};
 use tickwright_files::{Kind, Stream};
 use tickwright_net::{
-    Confirmed, Desync, EndedMatch, MatchInfo, Notice, Observer, Recorder, SyncTest,
+    Confirmed, Desync, EndedMatch, MatchInfo, Notice, Observer, Recorder, Status, SyncTest,
+    Timeline,
 };
 use tickwright_scores::{Added, Finished, Scoreboard};
 use tickwright_sim::{Line, Program, Tick, World};
@@ -100,10 +101,6 @@ impl Outputs {
         }
     }
 
-    pub(crate) fn program(&self) -> &Arc<dyn Program> {
-        &self.program
-    }
-
     pub(crate) fn is_host(&self) -> bool {
         self.config.is_host
     }
@@ -113,8 +110,16 @@ impl Outputs {
         self.last_tick.is_some()
     }
 
-    pub(crate) fn began_decided(&self) -> bool {
-        self.began_decided
+    /// `shown` is the timeline as far as the local players may see it.
+    pub(crate) fn summarise(
+        &self,
+        world: Option<&World>,
+        status: Status,
+        shown: Option<&Timeline>,
+    ) -> Summary {
+        let mut summary = Summary::new(self.program.clone(), world, status, shown);
+        summary.is_new_result &= !self.began_decided;
+        summary
     }
 
     /// Whether a save was asked for by name.
@@ -285,9 +290,7 @@ impl Observer for Outputs {
     }
 
     fn ended(&mut self, ended: &EndedMatch) {
-        let mut summary =
-            Summary::new(self.program.clone(), ended.world(), ended.status.clone(), ended.shown);
-        summary.is_new_result &= !self.began_decided;
+        let mut summary = self.summarise(ended.world(), ended.status.clone(), ended.shown);
         let mut last = std::mem::replace(self, self.successor());
         self.notices = std::mem::take(&mut last.notices);
         self.summaries = std::mem::take(&mut last.summaries);

@@ -3,6 +3,7 @@
 use crate::*;
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
+use tickwright_net::Replay;
 use tickwright_runtime::Summary;
 use tickwright_sim::{Figure, Profile, SeatResult};
 
@@ -127,7 +128,10 @@ fn each_match_of_an_evening_updates_every_players_profile_and_the_next_has_the_n
     for mode in [Mode::Lockstep, Mode::Rollback, Mode::Snapshot] {
         let wire = Wire::default();
         let ann = player(|config| config.has_window = true);
-        let mut bob = player(|config| (config.has_window, config.local_players) = (true, Some(2)));
+        let mut bob = player(|config| {
+            config.has_window = true;
+            config.local_players = Some(2);
+        });
         set_rank(&ann, 0, 2);
         set_rank(&bob, 1, 5);
         let config = MatchConfig { net: Some(mode), players: Some(3), ..MatchConfig::default() };
@@ -156,7 +160,9 @@ fn each_match_of_an_evening_updates_every_players_profile_and_the_next_has_the_n
         let replays = tickwright_files::list_folder(&ann.home.path().join("replays"));
         assert_eq!(replays.len(), 2);
         for replay in replays {
-            assert_eq!(ann.launcher.replay_overview(&replay).unwrap().winners, ["Player 2"]);
+            let file = std::fs::read(replay).unwrap();
+            let overview = Replay::overview(ann.launcher.program.clone(), &file).unwrap();
+            assert_eq!(overview.winners, ["Player 2"]);
         }
     }
 }
@@ -167,8 +173,14 @@ fn a_run_that_is_headless_stops_at_a_tick_or_names_an_output_has_one_match() {
     let save = folder.path().join("last.save");
     for player in [
         player(|_| {}),
-        player(|config| (config.has_window, config.last_tick) = (true, Some(1000))),
-        player(|config| (config.has_window, config.outputs.save) = (true, Some(save))),
+        player(|config| {
+            config.has_window = true;
+            config.last_tick = Some(1000);
+        }),
+        player(|config| {
+            config.has_window = true;
+            config.outputs.save = Some(save);
+        }),
     ] {
         let (summary, _) = play(&player, &MatchConfig::default());
         assert_eq!(summary.world.unwrap().tick(), LAST_TICK);

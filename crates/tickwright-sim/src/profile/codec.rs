@@ -65,6 +65,11 @@ impl ProfileCodec {
         Ok(loadout)
     }
 
+    /// That of somebody who has not played yet; `None` if the game refuses even that.
+    pub fn default_loadout(&self, game: &str) -> Option<Payload> {
+        self.loadout(&self.new_profile(game).ok()?).ok()
+    }
+
     /// Why the rules would not get this loadout, if they would not.
     pub fn check_loadout(&self, bytes: &[u8]) -> Result<(), String> {
         (self.check_loadout)(bytes)

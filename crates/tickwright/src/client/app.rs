@@ -217,7 +217,7 @@ impl App {
         }
         self.screen_began_at = self.gui.input(|input| input.time);
         self.store_changed_settings();
-        self.state.awaits_control = false;
+        self.state.input.rebinding = None;
         self.state.input.begin_scene(self.input_mode());
         if let Some(focused) = self.gui.memory(|memory| memory.focused()) {
             self.gui.memory_mut(|memory| memory.surrender_focus(focused));
@@ -246,7 +246,7 @@ impl App {
     fn input_mode(&self) -> InputMode {
         if self.screen() == Screen::Playing {
             InputMode::Game
-        } else if self.state.awaits_control {
+        } else if self.state.input.rebinding.is_some() {
             InputMode::Capture
         } else {
             InputMode::Menus
@@ -326,8 +326,7 @@ impl App {
         if let Some(world) = game.world() {
             widgets::banners(ui, world, status);
         }
-        let is_online = status.moderation.is_some() || status.host.is_some();
-        let offer = Offer { is_playing: status.seat.is_some(), has_chat: is_online };
+        let offer = Offer { is_playing: status.seat.is_some(), has_chat: game.is_online() };
         state.input.show_touch_controls(ui, offer);
 
         let context = DebugContext {

@@ -11,13 +11,11 @@ use winit::keyboard::KeyCode;
 pub fn begin(state: &mut AppState, rebinding: Rebinding) {
     state.input.rebinding = Some(rebinding);
     state.input.captured = None;
-    state.awaits_control = true;
 }
 
 /// Takes the press that was awaited, if there has been one.
 pub fn follow_devices(state: &mut AppState) {
     let Some(control) = state.input.captured.take() else { return };
-    state.awaits_control = false;
     let Some(Rebinding { player, action }) = state.input.rebinding.take() else { return };
     let Some(own) = state.input.couch.players.get(player) else { return };
     if is_change_of_mind(control, action, &own.bindings) {

@@ -26,8 +26,6 @@ pub struct AppState {
     pub last_summary: Option<Summary>,
     /// What the present screen shows under its menu.
     pub message: Option<StatusMessage>,
-    /// Whether the next press is to become an action's control.
-    pub awaits_control: bool,
     /// The size of the window in pixels, which is never zero.
     pub viewport: Vec2,
     /// Whether the window is to paste the clipboard into the field that has the focus.
@@ -52,7 +50,6 @@ impl AppState {
             sprites,
             last_summary: None,
             message: None,
-            awaits_control: false,
             viewport: Vec2::ONE,
             wants_to_paste: false,
             wants_to_quit: false,

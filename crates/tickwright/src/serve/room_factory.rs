@@ -7,11 +7,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Sender;
-use tickwright_net::{HostOptions, Listing, Offer, RoomOptions};
+use tickwright_net::{HostOptions, Listing, Offer, RoomOptions, map_name};
 use tickwright_runtime::{
-    Error, Launcher, MatchConfig, OutputConfig, OutputPaths, Outputs, StreamOpener,
+    Error, Launcher, MatchConfig, OutputConfig, OutputPaths, Outputs, StreamOpener, home, probe,
 };
-use tickwright_runtime::{home, map_name, probe};
 use tickwright_server::{Archive, BoxError, Hosting, Opened, Resumed};
 use tickwright_sim::{Content, Occupant, Setup, Tick, World};
 

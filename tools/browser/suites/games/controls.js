@@ -147,7 +147,7 @@ function testGamepad(game) {
     await tab.assertNoErrors();
   });
 
-    story(`${game.name}: a second player joins by a gamepad, and is missed with it`, async (stage) => {
+  story(`${game.name}: a second player joins by a gamepad, and is missed with it`, async (stage) => {
     const tab = await tabWithPad(stage);
     await tab.open();
     await tab.press("Play");

@@ -203,8 +203,7 @@ impl Torture {
     }
 
     fn usual_loadout(&self) -> Option<Payload> {
-        let codec = self.program.profile()?;
-        codec.loadout(&codec.new_profile(self.program.info().name).ok()?).ok()
+        self.program.profile()?.default_loadout(self.program.info().name)
     }
 
     fn join(&mut self, host: Station, player: u8) {

@@ -95,6 +95,14 @@ impl Couch {
         self.keyboard_players() < KEYBOARD_PLACES
     }
 
+    /// A lone player who is on a gamepad will keep only that.
+    pub fn free_keyboard_places(&self) -> usize {
+        if self.players.len() == 1 && self.last_used != Source::Keyboard {
+            return KEYBOARD_PLACES;
+        }
+        KEYBOARD_PLACES - self.keyboard_players()
+    }
+
     fn keyboard_players(&self) -> usize {
         self.players.iter().filter(|player| player.device.has_keys()).count()
     }
@@ -128,10 +136,6 @@ impl Couch {
             return None;
         }
         self.players.iter().find(|player| player.device.has_mouse())
-    }
-
-    pub fn last_used(&self) -> Source {
-        self.last_used
     }
 
     /// Notes that something was played or chosen with `source`.

@@ -74,7 +74,7 @@ pub struct Input {
     pub key_labels: KeyLabels,
     /// The first control that was pressed in [`InputMode::Capture`], for the settings to take.
     pub captured: Option<Control>,
-    /// What that control is for.
+    /// What that control is for, while it is awaited.
     pub rebinding: Option<Rebinding>,
     mode: InputMode,
     gui_events: EventQueue,

@@ -208,6 +208,11 @@ impl LiveMatch {
         self.state.refused_key
     }
 
+    /// Whether it has other machines, or could have.
+    pub fn is_online(&self) -> bool {
+        self.status().moderation.is_some() || self.status().host.is_some()
+    }
+
     /// The cues of the last few seconds, oldest first.
     pub fn cues(&self) -> &[LiveCue] {
         &self.cues

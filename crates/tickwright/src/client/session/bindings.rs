@@ -23,7 +23,6 @@ impl Session<'_> {
     pub fn bindings(&self, player: usize) -> Vec<Binding> {
         let input = &self.state.input;
         let Some(own) = input.couch.players.get(player) else { return Vec::new() };
-        let awaited = input.rebinding.filter(|_| self.state.awaits_control);
 
         let mut list = Vec::new();
         for (action, _) in own.bindings.iter() {
@@ -36,7 +35,7 @@ impl Session<'_> {
             list.push(Binding {
                 action,
                 controls: controls.into_iter().map(|it| input.key_labels.of(it)).collect(),
-                awaits_control: awaited == Some(Rebinding { player, action }),
+                awaits_control: input.rebinding == Some(Rebinding { player, action }),
             });
         }
         list

@@ -82,7 +82,7 @@ impl Session<'_> {
             mods.extend(world.content().mods().iter().map(|manifest| clean_line(&manifest.name)));
         }
         let resumes_at = game.lobby_world().map(World::tick).filter(|&tick| tick > Tick(0));
-        let limits = self.lobby_limits(status).filter(|_| resumes_at.is_none());
+        let limits = if resumes_at.is_none() { self.lobby_limits(status) } else { None };
         let mut setup = status.choices.as_deref().map(|choices| setup_of(choices, limits.as_ref()));
         let mut refusal = None;
         if let Some(draft) = &self.memory.draft

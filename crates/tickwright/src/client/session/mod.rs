@@ -54,7 +54,8 @@ use overviews::Overviews;
 use std::any::{Any, TypeId};
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
-use tickwright_sim::{Actions, Canvas, Vec2};
+use tickwright_media::paint_canvas;
+use tickwright_sim::{Actions, Canvas};
 
 /// What a game's [`Menus`] see of the program, and how they steer it.
 ///
@@ -130,10 +131,9 @@ impl Session<'_> {
 
     /// Shows what `draw` puts on a canvas in `rect`, as for a portrait.
     pub fn paint(&self, ui: &mut Ui, rect: Rect, draw: impl FnOnce(&mut Canvas)) {
-        let size = rect.size() * ui.ctx().pixels_per_point();
-        let mut canvas = Canvas::new(Vec2::new(size.x, size.y).max(Vec2::ONE));
+        let mut canvas = views::canvas_for(ui, rect);
         draw(&mut canvas);
-        views::paint_canvas(ui, rect, canvas);
+        paint_canvas(ui.painter(), rect, canvas);
     }
 
     /// Plays one of the game's sounds.

@@ -220,15 +220,18 @@ impl Navigation {
         if has_outcome(summary) {
             return self.await_results(state, now);
         }
-        let cause = match summary.failures.first() {
-            Some(failure) => Some(as_sentence(&failure.to_string())),
-            None => is_lobby_closed(summary).then(|| LOBBY_CLOSED.into()),
-        };
-        let may_return = summary.world.is_none() && !self.started_from.is_empty();
-        let (true, Some(cause)) = (may_return, cause) else {
-            return self.move_match_to(Screen::Results, state);
-        };
+        if !self.started_from.is_empty()
+            && let Some(cause) = why_it_never_began(summary)
+        {
+            self.return_with_cause(cause, state);
+        } else {
+            self.move_match_to(Screen::Results, state);
+        }
+    }
 
+    /// Leaves a match that never began, for the screen that started it.
+    fn return_with_cause(&mut self, cause: String, state: &mut AppState) {
+        let Some(game) = &state.game else { return };
         let is_key_changed = has_refused_announced_key(game);
         self.failed_join = game.attempt.clone();
         state.leave_match();
@@ -253,6 +256,17 @@ impl Navigation {
 /// Whether a guest's session has ended between matches, with nothing wrong.
 pub fn is_lobby_closed(summary: &Summary) -> bool {
     summary.world.is_none() && summary.failures.is_empty() && !summary.status.is_host
+}
+
+/// `None` if it did begin, or nothing says why not.
+fn why_it_never_began(summary: &Summary) -> Option<String> {
+    if summary.world.is_some() {
+        return None;
+    }
+    match summary.failures.first() {
+        Some(failure) => Some(as_sentence(&failure.to_string())),
+        None => is_lobby_closed(summary).then(|| LOBBY_CLOSED.into()),
+    }
 }
 
 fn has_outcome(summary: &Summary) -> bool {

@@ -9,10 +9,8 @@ use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::task::Poll;
 use tickwright_net::Replay;
 use tickwright_runtime::home::read_limited;
+use tickwright_runtime::saves::FILE_LIMIT_MIB;
 use tickwright_sim::{Program, Tick, catch_panic};
-
-/// The largest replay that can be watched.
-const FILE_LIMIT_MIB: u64 = 1024;
 
 /// What a replay or a save holds.
 #[derive(Clone, Debug)]

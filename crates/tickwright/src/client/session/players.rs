@@ -1,7 +1,7 @@
 //! The people who play at this machine.
 
 use super::Session;
-use crate::client::input::{Device, Source};
+use crate::client::input::Device;
 use crate::client::local_players;
 use tickwright_net::Phase;
 use tickwright_runtime::settings::DeviceKind;
@@ -68,11 +68,7 @@ impl Session<'_> {
 
     /// How many more could play at the keyboard: from 0 to 2.
     pub fn free_keyboard_halves(&self) -> usize {
-        let couch = &self.state.input.couch;
-        if couch.players.len() == 1 && couch.last_used() != Source::Keyboard {
-            return 2;
-        }
-        2 - couch.players.iter().filter(|player| player.device.has_keys()).count()
+        self.state.input.couch.free_keyboard_places()
     }
 
     /// Adds a player who has the next free gamepad if `device` is [`Device::Gamepad`], and otherwise

@@ -99,19 +99,16 @@ impl MatchSetup {
 
     /// What a peer has sent, made safe to show.
     pub(super) fn of_room(room: &RoomOptions) -> Self {
-        let mut options = BTreeMap::new();
-        for (name, choice) in &room.options {
-            options.insert(clean_line(name), clean_line(choice));
-        }
+        let room = room.clone().cleaned();
         Self {
-            map: room.map.as_deref().map(clean_line),
-            variant: room.variant.as_deref().map(clean_line),
-            options,
+            map: room.map,
+            variant: room.variant,
+            options: room.options,
             seats: Some(room.seats),
             bots: room.bots,
             skill: Some(room.skill),
             net: Some(room.mode),
-            mods: clean_list(&room.mods),
+            mods: room.mods.into_iter().take(LIST_LIMIT).collect(),
             ..Self::default()
         }
     }

@@ -48,11 +48,8 @@ fn pause_for_missing_pad(state: &mut AppState) {
         views.has_paused_for_pad = false;
         return;
     };
-    let status = game.status();
-    let is_online = status.moderation.is_some() || status.host.is_some();
-
     if input.couch.missing_pad().is_some() {
-        if !is_online && !status.paused {
+        if !game.is_online() && !game.status().paused {
             game.request(Request::Pause(true));
             views.has_paused_for_pad = true;
         }

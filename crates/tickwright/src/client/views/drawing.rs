@@ -5,7 +5,7 @@ use crate::client::debug;
 use crate::client::live_match::LiveMatch;
 use crate::client::state::AppState;
 use egui::{Rect, Ui};
-use tickwright_media::Mixer;
+use tickwright_media::{Mixer, paint_canvas};
 use tickwright_net::Notice;
 use tickwright_sim::{Canvas, LiveCue, Soundscape, Vec2};
 
@@ -82,21 +82,21 @@ pub fn mix(state: &AppState, mixer: &mut Mixer, soundscape: &Soundscape) {
     mixer.update(soundscape, cues, &canvases);
 }
 
-/// Shows `canvas` in `rect` of a menu. Its viewport should be the size of that in pixels.
-pub fn paint_canvas(ui: &Ui, rect: Rect, canvas: Canvas) {
-    tickwright_media::paint_canvas(ui.painter(), rect, canvas);
+/// An empty canvas with the pixels of `rect` in a menu.
+pub fn canvas_for(ui: &Ui, rect: Rect) -> Canvas {
+    let size = rect.size() * ui.ctx().pixels_per_point();
+    Canvas::new(Vec2::new(size.x, size.y).max(Vec2::ONE))
 }
 
 /// Shows the lobby's world in `rect`, as the game draws it for a spectator.
 pub fn show_preview(ui: &Ui, rect: Rect, game: &mut LiveMatch) {
-    let size = rect.size() * ui.ctx().pixels_per_point();
-    let mut canvas = Canvas::new(Vec2::new(size.x, size.y).max(Vec2::ONE));
+    let mut canvas = canvas_for(ui, rect);
     let Some((view, presenter)) = game.preview(canvas.viewport()) else { return };
     presenter.draw(&view, &mut canvas);
     if let Some(panic) = presenter.take_fault() {
         game.add_to_log(Notice::Warning(format!("The map has no preview: {panic}")));
     }
-    paint_canvas(ui, rect, canvas);
+    paint_canvas(ui.painter(), rect, canvas);
 }
 
 #[cfg(test)]

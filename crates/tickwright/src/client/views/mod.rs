@@ -14,7 +14,7 @@ use super::state::AppState;
 use super::view_list::PlayerView;
 use super::view_list::split_hud::SplitHud;
 pub use controls::read_controls;
-pub use drawing::{draw, mix, paint_canvas, show_preview};
+pub use drawing::{canvas_for, draw, mix, show_preview};
 pub use hud::show_hud;
 use std::sync::Arc;
 
