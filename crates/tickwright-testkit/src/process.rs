@@ -33,6 +33,22 @@ impl Running {
         Self::with_stderr(&mut command, Stdio::piped())
     }
 
+    /// It does not ignore SIGHUP even if the tests do, as they do under `nohup`.
+    #[cfg(unix)]
+    #[expect(unsafe_code, reason = "no safe call stops a child from ignoring a signal")]
+    pub fn heeding_hangups(mut command: Command) -> Self {
+        use nix::sys::signal::{SigHandler, Signal, signal};
+        use std::os::unix::process::CommandExt;
+        let heed_hangups = || {
+            // SAFETY: it installs no function, and the one that it may return is never called.
+            unsafe { signal(Signal::SIGHUP, SigHandler::SigDfl) }?;
+            Ok(())
+        };
+        // SAFETY: `signal` may be called between a fork and an exec.
+        unsafe { command.pre_exec(heed_hangups) };
+        Self::new(command)
+    }
+
     /// Unless `stderr` is piped, the log stays empty. The LAN is off, unless the command sets or
     /// removes that variable itself.
     pub fn with_stderr(command: &mut Command, stderr: impl Into<Stdio>) -> Self {

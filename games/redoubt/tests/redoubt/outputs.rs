@@ -239,7 +239,8 @@ fn a_signal_saves_a_players_unfinished_match() {
         [("play", "TERM"), ("play", "HUP"), ("host --listen 127.0.0.1:0 --bots 1", "INT")]
     {
         let folder = folder();
-        let mut game = folder.start(&format!("{arguments} --headless --console --json"));
+        let command = folder.command(&format!("{arguments} --headless --console --json"));
+        let mut game = Running::heeding_hangups(command);
         game.ask("step 3");
         game.signal(signal);
         let played = game.wait().json();
