@@ -5,9 +5,14 @@ use std::time::Duration;
 use tickwright_net::{Conditions, HostOptions, JoinOptions, Lan, LocalPlayer, Pilot, Results};
 use tickwright_sim::{Mode, Program, Seat, World};
 
-/// Has bots play a `world` of four seats to its result, two at each machine, at 80 ms and 2% loss.
+/// Has bots play a `world` of four seats to its result, two at each machine, at 2% loss.
 /// Checks that both machines agree on it, and returns it.
-pub fn finish_two_and_two(program: &Arc<dyn Program>, world: World, mode: Mode) -> Results {
+pub fn finish_two_and_two(
+    program: &Arc<dyn Program>,
+    world: World,
+    mode: Mode,
+    round_trip_ms: u32,
+) -> Results {
     let mut lan = Lan::seeded(1);
 
     let mut hosting = HostOptions::default();
@@ -19,7 +24,8 @@ pub fn finish_two_and_two(program: &Arc<dyn Program>, world: World, mode: Mode) 
     let mut joining = JoinOptions::default();
     joining.pilot = Pilot::Bot(2);
     joining.set_players(vec![LocalPlayer::new("Bob"), LocalPlayer::new("Bea")]);
-    let link = Conditions::default().delay_ms(38..42).loss(0.02);
+    let one_way_ms = round_trip_ms / 2;
+    let link = Conditions::default().delay_ms(one_way_ms - 2..one_way_ms + 2).loss(0.02);
     let guest = lan.join(program.clone(), host, joining, link);
     lan.run_out(Duration::from_secs(900));
 

@@ -111,7 +111,7 @@ fn two_processes_play_in_each_net_mode() {
 fn two_machines_with_two_players_each_finish_a_match_in_each_net_mode() {
     for mode in [Mode::Lockstep, Mode::Rollback, Mode::Snapshot] {
         let Table { program, world, .. } = game::table(4, 1);
-        let results = tickwright_testkit::finish_two_and_two(&program, world, mode);
+        let results = tickwright_testkit::finish_two_and_two(&program, world, mode, 80);
         assert!(results.seats().iter().all(|seat| seat.score > Some(0)), "{mode:?}: {results:?}");
     }
 }

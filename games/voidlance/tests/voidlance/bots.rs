@@ -67,11 +67,12 @@ fn a_bot_clears_the_first_stage_on_most_seeds_and_each_seed_gives_another_match(
 }
 
 #[test]
-fn two_machines_with_two_players_each_fight_the_last_boss_to_a_result_in_each_net_mode() {
-    for mode in [Mode::Lockstep, Mode::Rollback, Mode::Snapshot] {
-        let mut table = Table::new(MapChoice::Named("forge".into()), 4, 1).unwrap();
-        skip_to_boss(&mut table);
-        let results = tickwright_testkit::finish_two_and_two(&table.program, table.world, mode);
-        assert!(results.seats().iter().all(|seat| seat.score > Some(0)), "{mode:?}: {results:?}");
+fn two_machines_with_two_players_each_win_the_whole_game_in_each_net_mode() {
+    // At 80 ms lockstep delays inputs by ten ticks, which is too late for a bot to dodge.
+    for (mode, round_trip_ms) in [(Mode::Lockstep, 40), (Mode::Rollback, 80), (Mode::Snapshot, 80)]
+    {
+        let Table { program, world, .. } = Table::new(MapChoice::Any, 4, 1).unwrap();
+        let results = tickwright_testkit::finish_two_and_two(&program, world, mode, round_trip_ms);
+        assert!(results.seats().iter().all(|seat| seat.has_won), "{mode:?}: {results:?}");
     }
 }
