@@ -53,7 +53,7 @@ impl Host {
     /// By seat, the round-trip time of each that a person has.
     pub(super) fn pings(&self) -> Vec<Option<Duration>> {
         let ping = |state: &SeatState| match state.holder {
-            Some(peer) => Some(self.members.get(&peer)?.quality.round_trip),
+            Some(peer) => Some(round_up_to_millis(self.members.get(&peer)?.quality.round_trip)),
             None => state.is_local().then_some(Duration::ZERO),
         };
         self.seats.iter().map(ping).collect()
@@ -179,4 +179,9 @@ impl Host {
             }
         }
     }
+}
+
+/// Rounding down would give a guest on a fast network a ping of zero, which marks the host's own.
+fn round_up_to_millis(round_trip: Duration) -> Duration {
+    Duration::from_millis(round_trip.as_nanos().div_ceil(1_000_000) as u64)
 }

@@ -179,6 +179,18 @@ fn an_edit_changes_the_seats_bots_and_options_and_a_bad_one_changes_nothing() {
 }
 
 #[test]
+fn a_ping_below_a_millisecond_is_rounded_up_and_not_taken_for_the_hosts_own() {
+    let mut lan = Lan::seeded(1);
+    let host = lasting_host(&mut lan, Mode::Lockstep, "peak", 3, 0);
+    let guest = lan.join(trek(), host, stayer(1, &["Bob"]), Conditions::default());
+    lan.run_for(seconds(5));
+
+    for station in [host, guest] {
+        assert_eq!(lan.status(station).pings, [Some(Duration::ZERO), Some(millis(1)), None]);
+    }
+}
+
+#[test]
 fn the_leader_of_a_host_that_does_not_play_edits_within_the_offer() {
     let mut lan = Lan::seeded(1);
     let mut options = HostOptions::default();
