@@ -27,6 +27,7 @@ mod name;
 mod options;
 mod orders;
 mod panics;
+pub mod parallel;
 mod presenter;
 mod profile;
 mod program;
@@ -80,6 +81,8 @@ pub use rng::Rng;
 pub use rules::{Rules, Systems};
 pub use scratch::Scratch;
 pub use seat::{Occupant, Seat};
+#[doc(hidden)]
+pub use state::Revision;
 pub use state::{
     DecodeError, Difference, Plain, State, StateHasher, Unread, Value, check_packed, diff,
     find_nan, pack, unpack,

@@ -2,10 +2,10 @@
 
 use crate::ecs::{ColumnCell, TypeIndex};
 use crate::reflect::Json;
-use crate::state::{Layout, LegacyNames, ResourceCell, layout};
+use crate::state::{Layout, LegacyNames, ResourceCell, Tracked, layout, mutability};
 use crate::{Plain, StateHasher, World, WorldMut};
 use serde::{Serialize, de::DeserializeOwned};
-use std::{cell::RefCell, sync::Arc};
+use std::sync::Arc;
 
 /// Gives the layout of a type as the library that registered it has built it.
 type LayoutFn = fn() -> Layout;
@@ -90,7 +90,8 @@ impl World {
         let number = schema.resources.add::<T>();
         add_name(&mut schema.resource_names, name, number);
         schema.resource_layouts.push(layout::<T>);
-        self.resources.push(Box::new(ResourceCell { value: RefCell::default(), copy, hash }));
+        let value = Tracked::new(T::default(), mutability::<T>());
+        self.resources.push(Box::new(ResourceCell { value, copy, hash }));
     }
 
     pub(crate) fn legacy_names_mut(&mut self) -> &mut LegacyNames {

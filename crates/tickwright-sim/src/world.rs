@@ -1,6 +1,6 @@
 use crate::ecs::{AnyColumn, Column, ColumnCell, Entities, Events};
 use crate::schema::{Schema, TypeRole, panic_unregistered};
-use crate::state::{AnyResource, ResourceCell, from_cbor};
+use crate::state::{AnyResource, Mutability, ResourceCell, Tracked, from_cbor};
 use crate::{
     Content, Cue, Entity, GameData, Level, Line, Occupant, Plain, QueryBorrow, ReadOnly, Rng, Seat,
     StateHasher, Tick, Value, WorldMut,
@@ -53,7 +53,7 @@ pub struct World {
     pub(crate) seats: Vec<Occupant>,
     pub(crate) outcome: Cell<Option<Outcome>>,
     pub(crate) level: RefCell<Level>,
-    pub(crate) entities: RefCell<Entities>,
+    pub(crate) entities: Tracked<Entities>,
     /// One for each type of component, in the order of the schema.
     pub(crate) columns: Vec<Box<dyn AnyColumn>>,
     /// One for each type of resource, in the order of the schema.
@@ -86,7 +86,7 @@ impl World {
             seats: Vec::new(),
             outcome: Cell::default(),
             level: RefCell::default(),
-            entities: RefCell::default(),
+            entities: Tracked::new(Entities::default(), Mutability::Exclusive),
             columns: Vec::new(),
             resources: Vec::new(),
             events: Events::default(),
@@ -201,12 +201,15 @@ impl World {
         if !self.level.borrow().is_first_and_only() {
             hasher.value(&self.level);
         }
-        self.entities.borrow().hash(&mut hasher);
+
+        // Each part keeps its digest until it changes.
+        let mut part_hasher = StateHasher::default();
+        hasher.value(&self.entities.digest(&mut part_hasher, Entities::hash));
         for column in &self.columns {
-            column.hash(&mut hasher);
+            hasher.value(&column.digest(&mut part_hasher));
         }
         for resource in &self.resources {
-            resource.hash(&mut hasher);
+            hasher.value(&resource.digest(&mut part_hasher));
         }
         hasher.finish()
     }
@@ -270,7 +273,7 @@ impl World {
     }
 
     #[inline]
-    pub(crate) fn resource_cell<T: 'static>(&self) -> &RefCell<T> {
+    pub(crate) fn resource_cell<T: 'static>(&self) -> &Tracked<T> {
         if let Some(number) = self.schema.resources.get::<T>()
             && let Some(ResourceCell { value, .. }) =
                 (&*self.resources[number] as &dyn Any).downcast_ref()
@@ -282,7 +285,8 @@ impl World {
 }
 
 /// A copy is exact: it iterates in the same order and hands out the same ids. `clone_from`
-/// reuses the memory of the world that it overwrites.
+/// reuses the memory of the world that it overwrites, and skips each type that neither world has
+/// borrowed to change since they were last alike.
 impl Clone for World {
     fn clone(&self) -> Self {
         let mut copy = self.blank(&self.content);
@@ -301,7 +305,7 @@ impl Clone for World {
         self.seats.clone_from(&other.seats);
         self.outcome.set(other.outcome.get());
         self.level.get_mut().clone_from(&other.level.borrow());
-        self.entities.get_mut().copy_from(&other.entities.borrow());
+        self.entities.copy_from(&other.entities, Entities::copy_from);
         for (ours, theirs) in self.columns.iter_mut().zip(&other.columns) {
             ours.copy_from(&**theirs);
         }

@@ -63,6 +63,11 @@ impl<T> Column<T> {
         self.row(index).map(|row| &mut self.values[row])
     }
 
+    /// Whether any of these entities has a value.
+    pub(super) fn has_any(&self, entities: &[Entity]) -> bool {
+        !self.owners.is_empty() && entities.iter().any(|entity| self.row(entity.index).is_some())
+    }
+
     /// Adds or replaces an entity's value. Returns whether the entity had none before.
     #[inline]
     pub(super) fn insert(&mut self, index: u32, value: T) -> bool {

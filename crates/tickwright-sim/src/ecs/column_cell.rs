@@ -1,7 +1,7 @@
 use super::column::Batch;
 use super::{Added, Column, Entities, Entity, Events, Removed};
 use crate::reflect::{AnyComponent, Json, JsonError};
-use crate::state::{UnreadField, from_older_cbor, to_cbor};
+use crate::state::{Mutability, Tracked, UnreadField, from_older_cbor, mutability, to_cbor};
 use crate::{DecodeError, Plain, StateHasher};
 use serde::{Deserialize, Serialize};
 use std::{any::Any, borrow::Cow, cell::RefCell, marker::PhantomData};
@@ -14,7 +14,7 @@ pub(crate) enum Change<T> {
 
 /// A column, and the changes to it that are deferred because it is borrowed.
 pub(crate) struct ColumnCell<T> {
-    pub column: RefCell<Column<T>>,
+    pub column: Tracked<Column<T>>,
     deferred: RefCell<Vec<(Entity, Change<T>)>>,
     /// Whether changes send [`Added`] and [`Removed`] events.
     is_observed: bool,
@@ -22,8 +22,12 @@ pub(crate) struct ColumnCell<T> {
 
 impl<T: Plain> ColumnCell<T> {
     pub fn new() -> Self {
+        Self::with_mutability(mutability::<T>())
+    }
+
+    fn with_mutability(mutability: Mutability) -> Self {
         Self {
-            column: RefCell::new(Column::new()),
+            column: Tracked::new(Column::new(), mutability),
             deferred: RefCell::default(),
             is_observed: false,
         }
@@ -100,7 +104,8 @@ pub(crate) trait AnyColumn: Any + Send {
     /// An empty column of the same type.
     fn blank(&self) -> Box<dyn AnyColumn>;
     fn copy_from(&mut self, other: &dyn AnyColumn);
-    fn hash(&self, hasher: &mut StateHasher);
+    /// The hash of this column alone. `hasher` is empty before and after.
+    fn digest(&self, hasher: &mut StateHasher) -> u64;
     fn encode(&self) -> Vec<u8>;
     /// Fills a blank column, and lists the stored fields that its type does not read.
     fn decode(
@@ -121,24 +126,26 @@ pub(crate) trait AnyColumn: Any + Send {
 
 impl<T: Plain> AnyColumn for ColumnCell<T> {
     fn blank(&self) -> Box<dyn AnyColumn> {
-        Box::new(Self { is_observed: self.is_observed, ..Self::new() })
+        let blank = Self::with_mutability(self.column.mutability());
+        Box::new(Self { is_observed: self.is_observed, ..blank })
     }
 
     fn copy_from(&mut self, other: &dyn AnyColumn) {
         let other: &Self = (other as &dyn Any).downcast_ref().expect("worlds of one game");
-        let source = other.column.borrow();
-
-        // Taken out meanwhile, so that a panic in a `Clone` leaves an empty column.
-        let mut column = self.column.replace(Column::new());
-        column.copy_from(&source);
-        *self.column.get_mut() = column;
+        self.column.copy_from(&other.column, |ours, theirs| {
+            // Taken out meanwhile, so that a panic in a `Clone` leaves an empty column.
+            let mut column = std::mem::replace(ours, Column::new());
+            column.copy_from(theirs);
+            *ours = column;
+        });
         self.deferred.get_mut().clear();
     }
 
-    fn hash(&self, hasher: &mut StateHasher) {
-        let column = self.column.borrow();
-        hasher.words(&column.owners);
-        hasher.value(&column.values);
+    fn digest(&self, hasher: &mut StateHasher) -> u64 {
+        self.column.digest(hasher, |column, hasher| {
+            hasher.words(&column.owners);
+            hasher.value(&column.values);
+        })
     }
 
     fn encode(&self) -> Vec<u8> {
@@ -196,19 +203,23 @@ impl<T: Plain> AnyColumn for ColumnCell<T> {
     }
 
     fn apply_deferred(&self, events: &Events) {
-        let mut column = self.column.borrow_mut();
         for (entity, change) in self.deferred.borrow_mut().drain(..) {
-            self.apply(&mut column, entity, change, events);
+            self.apply(&mut self.column.borrow_mut(), entity, change, events);
         }
     }
 
     fn remove_all(&self, entities: &[Entity], events: &Events) {
+        // A column that loses nothing is not to count as changed.
+        if !self.column.borrow().has_any(entities) {
+            return;
+        }
+
         let mut column = self.column.borrow_mut();
         if self.is_observed {
             for &entity in entities {
                 self.apply(&mut column, entity, Change::Remove, events);
             }
-        } else if !column.owners.is_empty() {
+        } else {
             column.remove_all(entities);
         }
     }

@@ -126,7 +126,7 @@ impl World {
         self.seats = document.seats;
         self.outcome.set(document.outcome);
         self.level = RefCell::new(document.level);
-        self.entities = RefCell::new(document.entities);
+        *self.entities.get_mut() = document.entities;
         Ok(unread)
     }
 

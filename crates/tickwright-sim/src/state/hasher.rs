@@ -15,7 +15,7 @@ pub struct StateHasher {
 impl StateHasher {
     /// Changes whenever the hash of the same world would. Replays record it.
     #[doc(hidden)]
-    pub const VERSION: u32 = 1;
+    pub const VERSION: u32 = 2;
 
     /// Adds every field that `value` serialises.
     #[inline]
@@ -29,11 +29,24 @@ impl StateHasher {
         self.state.digest()
     }
 
+    /// The same, after which it is as good as new. That costs less than making another.
+    pub(crate) fn finish_and_reset(&mut self) -> u64 {
+        self.flush();
+        let digest = self.state.digest();
+        self.state.reset();
+        digest
+    }
+
     /// Adds a list of numbers, after its length.
     pub(crate) fn words(&mut self, words: &[u32]) {
         self.put((words.len() as u64).to_le_bytes());
-        for word in words {
-            self.put(word.to_le_bytes());
+        for run in words.chunks(BUFFER_SIZE / size_of::<u32>()) {
+            self.flush();
+            let (slots, _no_remainder) = self.buffer.as_chunks_mut();
+            for (slot, word) in slots.iter_mut().zip(run) {
+                *slot = word.to_le_bytes();
+            }
+            self.filled = size_of_val(run);
         }
     }
 

@@ -9,6 +9,8 @@ mod layout;
 mod legacy_names;
 mod reshape;
 mod resource;
+mod revision;
+mod tracked;
 mod unread;
 
 pub use ciborium::Value;
@@ -18,11 +20,13 @@ pub use encoding::{DecodeError, check_packed, pack, unpack};
 pub(crate) use encoding::{from_cbor, to_cbor};
 pub(crate) use fields::{Sink, try_walk, walk};
 pub use hasher::StateHasher;
-pub(crate) use layout::{Layout, layout, visit_samples};
+pub(crate) use layout::{Layout, layout, mutability, visit_samples};
 pub(crate) use legacy_names::LegacyNames;
 pub(crate) use reshape::from_older_cbor;
 pub(crate) use resource::{AnyResource, ResourceCell};
+pub use revision::Revision;
 use serde::{Serialize, de::DeserializeOwned};
+pub(crate) use tracked::{Mutability, Tracked};
 pub use unread::Unread;
 pub(crate) use unread::{Part, UnreadField};
 

@@ -1,5 +1,6 @@
 //! The simulation crate's tests.
 
+mod changes;
 mod ecs;
 mod grid;
 mod maths;
@@ -9,6 +10,7 @@ mod replication;
 mod schedule;
 mod state;
 mod stored;
+mod threads;
 
 use serde::{Deserialize, Serialize};
 use tickwright_sim::fixture::Match;

@@ -30,7 +30,7 @@ fn a_copy_and_a_decoded_world_continue_exactly_like_the_original() {
 #[test]
 fn the_hash_is_the_same_on_every_platform_and_depends_on_the_seed() {
     let hash = |seed| Match::of::<Churn>(seed).world_after(100).hash();
-    assert_eq!(hash(1), 2_049_659_599_436_633_110);
+    assert_eq!(hash(1), 13_819_678_660_945_953_442);
     assert_ne!(hash(1), hash(2));
 }
 

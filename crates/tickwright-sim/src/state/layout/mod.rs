@@ -7,7 +7,8 @@
 mod offsets;
 mod sampler;
 
-use super::StateHasher;
+use super::{Mutability, StateHasher};
+use crate::{catch_panic, silence_panics};
 use sampler::{Findings, Sampler};
 use serde::{Serialize, de::DeserializeOwned};
 use std::any::type_name;
@@ -60,12 +61,34 @@ pub(crate) fn layout<T: Serialize + DeserializeOwned>() -> Layout {
     Layout::Opaque(type_name::<T>().into())
 }
 
+/// How a `T` can change. It is `Exclusive` only if serde shows all of the type, and no lock, cell
+/// or atomic is in it.
+pub(crate) fn mutability<T: DeserializeOwned>() -> Mutability {
+    // A page is smaller without the samples of every type.
+    if cfg!(target_family = "wasm") {
+        return Mutability::Interior;
+    }
+    let mut findings = Findings::default();
+    findings.note::<T>();
+    // A game's own `Deserialize` may not expect made-up values.
+    let sampled = silence_panics(|| catch_panic(|| sample_all::<T>(&mut findings, |_| {})));
+    let is_known = sampled == Ok(true) && findings.opaque_type().is_none();
+    if is_known && !findings.mentions_interior_mutability() {
+        Mutability::Exclusive
+    } else {
+        Mutability::Interior
+    }
+}
+
 /// Gives `visit` made-up values of `T`, which between them have every variant of every enum in it.
 /// False if `T` cannot be made up.
-pub(crate) fn visit_samples<T: DeserializeOwned>(mut visit: impl FnMut(&T)) -> bool {
-    let mut findings = Findings::default();
+pub(crate) fn visit_samples<T: DeserializeOwned>(visit: impl FnMut(&T)) -> bool {
+    sample_all(&mut Findings::default(), visit)
+}
+
+fn sample_all<T: DeserializeOwned>(findings: &mut Findings, mut visit: impl FnMut(&T)) -> bool {
     for _ in 0..MAX_SAMPLES {
-        let Ok(sample) = T::deserialize(Sampler::new(&mut findings)) else { return false };
+        let Ok(sample) = T::deserialize(Sampler::new(findings)) else { return false };
         visit(&sample);
         if findings.has_met_every_variant() {
             return true;

@@ -14,6 +14,9 @@ const EXPLORED_DEPTH: u16 = 12;
 const DEPTH_LIMIT: u16 = 100;
 /// These hold no value of the type in their angle brackets.
 const MARKERS: [&str; 2] = ["core::marker::PhantomData", "tickwright_sim::layers::Layers"];
+/// How the paths begin of the types that can change through a shared reference.
+/// The engine's own types do that only to their caches.
+const INTERIOR_MUTABILITY: [&str; 3] = ["core::cell::", "core::sync::", "std::sync::"];
 /// The fewest bytes that an enum's tag takes.
 const TAG_SIZE: usize = 1;
 
@@ -68,6 +71,12 @@ impl Findings {
 
     pub fn has_met_every_variant(&self) -> bool {
         self.enums.values().all(|progress| progress.sampled >= progress.variants)
+    }
+
+    pub fn mentions_interior_mutability(&self) -> bool {
+        let is_mutable =
+            |path: &&str| INTERIOR_MUTABILITY.iter().any(|start| path.starts_with(start));
+        self.mentioned.iter().any(is_mutable)
     }
 
     /// A type that was read by way of another, or that has room for fields which were not read.
