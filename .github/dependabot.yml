@@ -8,7 +8,7 @@ updates:
       compatible:
         update-types: [minor, patch]
         # Stored files or the Lua interpreter depend on their exact versions.
-        exclude-patterns: [rapier2d, mlua]
+        exclude-patterns: [parry2d, mlua]
   - package-ecosystem: github-actions
     directory: /
     schedule:

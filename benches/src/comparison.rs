@@ -5,7 +5,7 @@ use crate::measure::{median, ms_since};
 use serde_json::json;
 use std::time::Instant;
 
-const ROUNDS: usize = 41;
+pub const ROUNDS: usize = 41;
 
 /// The median time of one unit of work, for us and for a peer.
 pub struct Comparison {
@@ -30,6 +30,16 @@ impl Comparison {
             our_times.push(mean_ms(batch, &mut ours));
             their_times.push(mean_ms(batch, &mut theirs));
         }
+        Self::of_times(name, peer, our_times, their_times)
+    }
+
+    /// From times that were taken in turn.
+    pub fn of_times(
+        name: String,
+        peer: &'static str,
+        our_times: Vec<f64>,
+        their_times: Vec<f64>,
+    ) -> Self {
         Self { name, peer, ours_ms: median(our_times), peer_ms: median(their_times) }
     }
 
@@ -58,7 +68,7 @@ impl Comparison {
 }
 
 /// Runs `work` `batch` times, and returns the mean time of a run.
-fn mean_ms(batch: u32, work: &mut dyn FnMut()) -> f64 {
+pub fn mean_ms(batch: u32, work: &mut dyn FnMut()) -> f64 {
     let start = Instant::now();
     for _ in 0..batch {
         work();

@@ -2,6 +2,7 @@
 #![allow(clippy::disallowed_methods, reason = "benchmarks read the clock")]
 
 mod battle;
+mod bodies;
 mod box2d;
 mod comparison;
 mod components;
@@ -41,6 +42,8 @@ struct Arguments {
 enum Suite {
     /// Towers of beams, against Box2D and Rapier.
     Truss,
+    /// Rigid bodies that stand, fall, tumble and smash, stepped and rolled back, against Box2D.
+    Bodies,
     /// Eight ticks of a battle of 2,000 beams, run again and saved, against eight bare steps of Box2D.
     Rollback,
     /// The times of the ticks of a burning 4v4 of 10,000 beams, and how they grow with its size.
@@ -94,6 +97,7 @@ fn exit_code(result: Result<(), Failure>) -> ExitCode {
 fn run(suite: Suite, format: Format) -> Result<(), Failure> {
     match suite {
         Suite::Truss => truss::run(format),
+        Suite::Bodies => bodies::run(format),
         Suite::Rollback => rollback::run(format),
         Suite::Battle => battle::run(format),
         Suite::Ecs => ecs::run(format),

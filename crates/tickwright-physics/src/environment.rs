@@ -16,6 +16,8 @@ pub struct Environment {
     pub speed_limit: f32,
     /// Whether links of different [groups](crate::Truss::set_group) collide.
     pub groups_collide: bool,
+    /// Whether rigid bodies that have come to rest fall asleep, and cost nothing until disturbed.
+    pub bodies_sleep: bool,
     /// Which instructions to use. The results are the same.
     #[doc(hidden)]
     pub path: VectorPath,
@@ -31,6 +33,7 @@ impl Environment {
             friction: 0.6,
             speed_limit: 1000.0 * node_radius,
             groups_collide: false,
+            bodies_sleep: true,
             path: VectorPath::Best,
         }
     }

@@ -7,6 +7,7 @@
 mod bodies;
 mod environment;
 mod error;
+mod lanes;
 mod range;
 mod space;
 mod terrain;

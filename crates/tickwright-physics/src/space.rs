@@ -109,7 +109,7 @@ impl<'a> Space<'a> {
     }
 
     fn cast_at_bodies(&self, path: [Vec2; 2], solid: impl Fn(Thing) -> bool) -> Option<Hit> {
-        let hits = self.bodies?.ray_hits(path)?;
+        let hits = self.bodies?.ray_hits(path);
         hits.filter(|hit| solid(hit.thing)).min_by(Hit::compare_distance)
     }
 

@@ -1,5 +1,5 @@
 use crate::Error;
-use tickwright_sim::{Vec2, math};
+use tickwright_sim::{StateHasher, Vec2, math};
 
 /// Cells along the longer side of the grid that finds nearby edges.
 const GRID_CELLS: f32 = 128.0;
@@ -34,15 +34,19 @@ pub struct Terrain {
     column_heights: Vec<Heights>,
     /// The heights of all the edges.
     heights: Heights,
+    /// The hash of the edges.
+    digest: u64,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Edge {
-    ends: [Vec2; 2],
+pub(crate) struct Edge {
+    pub ends: [Vec2; 2],
     /// Points out of the ground.
     normal: Vec2,
     /// The index of the outline that it is part of.
     outline: usize,
+    /// At each end, the direction in which the outline goes on from there.
+    pub onwards: [Vec2; 2],
 }
 
 impl Edge {
@@ -162,6 +166,17 @@ fn sides(points: &[Vec2]) -> impl Iterator<Item = [Vec2; 2]> {
     (0..points.len()).map(|index| [points[index], points[(index + 1) % points.len()]])
 }
 
+/// Tells each edge of a closed outline where its neighbours lead.
+fn join_edges(edges: &mut [Edge]) {
+    for index in 0..edges.len() {
+        let next = (index + 1) % edges.len();
+        let [start, corner] = edges[index].ends;
+        let [_, end] = edges[next].ends;
+        edges[index].onwards[1] = (end - corner).normalize_or_zero();
+        edges[next].onwards[0] = (start - corner).normalize_or_zero();
+    }
+}
+
 impl Terrain {
     /// Ground inside each of `outlines`, which may be concave and wind either way. Together they
     /// have at most 20,000 points, each within 10,000,000 units of the origin.
@@ -179,11 +194,14 @@ impl Terrain {
                 return Err(Error::FlatOutline(outline));
             }
 
+            let first_edge = edges.len();
             for [a, b] in sides(points) {
                 // A repeated point makes a side of no length.
                 let Some(normal) = (a - b).perp().try_normalize() else { continue };
-                edges.push(Edge { ends: [a, b], normal: normal * signed_area.signum(), outline });
+                let normal = normal * signed_area.signum();
+                edges.push(Edge { ends: [a, b], normal, outline, onwards: [Vec2::ZERO; 2] });
             }
+            join_edges(&mut edges[first_edge..]);
         }
 
         if edges.len() > MAX_POINTS {
@@ -196,7 +214,9 @@ impl Terrain {
         let Some(first) = edges.first() else { return Self::default() };
         let mut min = first.ends[0];
         let mut max = first.ends[0];
-        for edge in &edges[1..] {
+        let mut hasher = StateHasher::default();
+        for edge in &edges {
+            hasher.value(&edge.ends);
             min = min.min(edge.ends[0]);
             max = max.max(edge.ends[0]);
         }
@@ -214,6 +234,7 @@ impl Terrain {
             cells: grid.edges_by_cell(&edges, cell_size),
             column_heights: grid.heights_by_column(&edges),
             heights: Heights { min: min.y, max: max.y },
+            digest: hasher.finish(),
             edges,
         }
     }
@@ -240,9 +261,27 @@ impl Terrain {
         });
     }
 
-    /// Like `visit_edges`, for their ends alone.
-    pub(crate) fn visit_segments(&self, min: Vec2, max: Vec2, mut visit: impl FnMut([Vec2; 2])) {
-        self.visit_edges(min, max, |edge| visit(edge.ends));
+    /// Like `visit_edges`, for their indices.
+    #[inline]
+    pub(crate) fn visit_edge_indices(&self, min: Vec2, max: Vec2, mut visit: impl FnMut(u32)) {
+        self.grid.visit_cells(min, max, |cell| {
+            for &edge in &self.cells[cell] {
+                visit(edge);
+            }
+        });
+    }
+
+    pub(crate) fn edge(&self, index: u32) -> &Edge {
+        &self.edges[index as usize]
+    }
+
+    pub(crate) fn edge_count(&self) -> usize {
+        self.edges.len()
+    }
+
+    /// It differs for other ground.
+    pub(crate) fn digest(&self) -> u64 {
+        self.digest
     }
 
     /// Where the straight path first enters the ground.

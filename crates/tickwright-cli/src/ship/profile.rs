@@ -13,8 +13,8 @@ pub struct Profile {
     settings: &'static [&'static str],
     /// The `opt-level` of the packages where a match spends its time.
     fast_level: &'static str,
-    /// Whether Rapier and the game's own packages get that too. They are much larger with it.
-    speeds_up_large_packages: bool,
+    /// Whether the game's own packages get that too. They are much larger with it.
+    speeds_up_game: bool,
     strip: &'static str,
 }
 
@@ -22,7 +22,7 @@ pub const NATIVE: Profile = Profile {
     name: "ship",
     settings: &["opt-level='s'", "lto='fat'", "codegen-units=1", "panic='unwind'"],
     fast_level: "3",
-    speeds_up_large_packages: true,
+    speeds_up_game: true,
     strip: "symbols",
 };
 
@@ -30,7 +30,7 @@ pub const WEB: Profile = Profile {
     name: "ship-web",
     settings: &["opt-level='z'", "lto='fat'", "codegen-units=1", "panic='abort'"],
     fast_level: "'s'",
-    speeds_up_large_packages: false,
+    speeds_up_game: false,
     // The names of functions are dropped once they have been sorted by.
     strip: "debuginfo",
 };
@@ -45,8 +45,6 @@ const FAST_PACKAGES: &[&str] = &[
     "xxhash-rust",
     "tiny-skia",
 ];
-/// As busy in a game with rigid bodies, and far larger.
-const RAPIER_PACKAGES: &[&str] = &["rapier2d", "parry2d"];
 
 impl Profile {
     /// Has `cargo` build with it.
@@ -65,8 +63,7 @@ impl Profile {
         // Only those that the game has, since cargo warns of any other.
         for package in &project.packages {
             let name = package.name.as_str();
-            let is_large = project.is_own(package) || RAPIER_PACKAGES.contains(&name);
-            if FAST_PACKAGES.contains(&name) || (is_large && self.speeds_up_large_packages) {
+            if FAST_PACKAGES.contains(&name) || (project.is_own(package) && self.speeds_up_game) {
                 settings.push(format!("package.'{}'.opt-level={}", package.name, self.fast_level));
                 // Cargo forgets a profile's `strip` for a package that has settings of its own.
                 settings.push(format!("package.'{}'.{strip}", package.name));

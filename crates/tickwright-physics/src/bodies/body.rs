@@ -1,9 +1,8 @@
-//! A rigid body in our own terms, which is how it is stored and hashed.
+//! A rigid body as a game sees it.
 
 use super::collider::{Collider, Colliders};
 use crate::Error;
 use crate::range::{MAX_MAGNITUDE, check_range, check_vector};
-use rapier2d::prelude as rapier;
 use serde::{Deserialize, Serialize};
 use tickwright_sim::{Entity, Vec2};
 
@@ -98,10 +97,6 @@ impl Body {
         inverse_rotation.rotate(vector)
     }
 
-    pub(super) fn pose(&self) -> rapier::Pose {
-        pose(self.position, self.facing)
-    }
-
     pub(super) fn check(&self) -> Result<(), Error> {
         check_vector("a body's position", self.position)?;
         check_vector("a body's velocity", self.velocity)?;
@@ -109,14 +104,8 @@ impl Body {
         check_range("the length of a body's facing", self.facing.length(), 0.99..=1.01)?;
         check_range("a body's number of colliders", self.colliders().len() as f32, 1.0..=1000.0)?;
         for collider in self.colliders() {
-            let _checked = collider.build()?;
+            collider.check()?;
         }
         Ok(())
     }
-}
-
-/// A position and a unit x axis, as Rapier has them.
-pub(super) fn pose(position: Vec2, facing: Vec2) -> rapier::Pose {
-    let rotation = rapier::Rotation::from_cos_sin_unchecked(facing.x, facing.y);
-    rapier::Pose::from_parts(position, rotation)
 }

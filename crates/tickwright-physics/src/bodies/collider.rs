@@ -2,7 +2,7 @@
 
 use crate::Error;
 use crate::range::check_range;
-use rapier2d::prelude::ColliderBuilder;
+use parry2d::shape::ConvexPolygon;
 use serde::{Deserialize, Serialize, Serializer};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -51,50 +51,48 @@ impl Collider {
         Self { friction, bounce, ..self }
     }
 
-    /// Checks its numbers, and describes it to Rapier.
-    pub(super) fn build(&self) -> Result<ColliderBuilder, Error> {
+    /// Checks all but whether a polygon has a hull, which [`convex_hull`] finds out.
+    pub(super) fn check(&self) -> Result<(), Error> {
         check_range("a collider's mass", self.mass, 1e-6..=1e12)?;
         check_range("friction", self.friction, 0.0..=1e4)?;
         check_range("bounce", self.bounce, 0.0..=1.0)?;
-        let builder = self.form.build()?;
-        Ok(builder.mass(self.mass).friction(self.friction).restitution(self.bounce))
+        self.form.check()
     }
 }
 
 impl Form {
-    fn build(&self) -> Result<ColliderBuilder, Error> {
+    fn check(&self) -> Result<(), Error> {
         match *self {
             Self::Circle(centre, radius) => {
                 check_point(centre)?;
-                check_range("a circle's radius", radius, SIZES)?;
-                Ok(ColliderBuilder::ball(radius).translation(centre))
+                check_range("a circle's radius", radius, SIZES)
             }
             Self::Box(centre, size) => {
                 check_point(centre)?;
                 check_range("a box's size", size.x, SIZES)?;
-                check_range("a box's size", size.y, SIZES)?;
-                Ok(ColliderBuilder::cuboid(size.x / 2.0, size.y / 2.0).translation(centre))
+                check_range("a box's size", size.y, SIZES)
             }
             Self::Capsule([a, b], radius) => {
                 check_point(a)?;
                 check_point(b)?;
-                check_range("a capsule's radius", radius, SIZES)?;
-                Ok(ColliderBuilder::capsule_from_endpoints(a, b, radius))
+                check_range("a capsule's radius", radius, SIZES)
             }
-            Self::Polygon(ref points) => {
-                for &point in points {
-                    check_point(point)?;
-                }
-                if points.len() <= MAX_POLYGON_POINTS
-                    && has_area(points)
-                    && let Some(hull) = ColliderBuilder::convex_hull(points)
-                {
-                    return Ok(hull);
-                }
-                Err(Error::OutOfRange("a polygon's area or number of points"))
-            }
+            Self::Polygon(ref points) => points.iter().copied().try_for_each(check_point),
         }
     }
+}
+
+/// The hull of a polygon's points, which have been checked.
+pub(super) fn convex_hull(points: &[Vec2]) -> Result<ConvexPolygon, Error> {
+    if points.len() <= MAX_POLYGON_POINTS
+        && has_area(points)
+        && let Some(hull) = ConvexPolygon::from_convex_hull(points)
+        // That has dropped corners that are nearly straight, but kept the normals beside them.
+        && let Some(hull) = ConvexPolygon::from_convex_polyline_unmodified(hull.points().to_vec())
+    {
+        return Ok(hull);
+    }
+    Err(Error::OutOfRange("a polygon's area or number of points"))
 }
 
 fn check_point(point: Vec2) -> Result<(), Error> {

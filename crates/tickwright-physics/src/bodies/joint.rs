@@ -1,16 +1,10 @@
-//! Joints between rigid bodies, and the force that each bears.
+//! Joints between rigid bodies, as a game sees them.
 
-use super::body::pose;
 use super::{Body, BodyId};
 use crate::Error;
 use crate::range::{MAX_MAGNITUDE, check_range, check_vector};
-use rapier2d::prelude::{self as rapier, JointAxesMask as Axes, JointAxis as Axis};
 use serde::{Deserialize, Serialize};
 use tickwright_sim::Vec2;
-
-/// The stiffness of a distance joint, per unit of mass. Rapier's limits on a distance only pull, so
-/// a spring does the pushing.
-const ROD_STIFFNESS: f32 = 1e8;
 
 /// How a joint lets two bodies move. Points and directions are in the world, as the bodies stand
 /// when they are joined.
@@ -64,13 +58,13 @@ pub struct Joint {
     /// It breaks at a greater force.
     pub strength: f32,
     /// Its x axis in each body's own coordinates.
-    axes: [Vec2; 2],
-    freedom: Freedom,
+    pub(super) axes: [Vec2; 2],
+    pub(super) freedom: Freedom,
 }
 
 /// What is left of a [`JointKind`] once its points and direction are in the joint's own fields.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-enum Freedom {
+pub(super) enum Freedom {
     Distance(f32),
     Rope(f32),
     Weld,
@@ -145,118 +139,8 @@ impl Joint {
         }
     }
 
-    /// Describes it to Rapier.
-    pub(super) fn build(&self) -> rapier::GenericJoint {
-        use rapier::GenericJointBuilder as Builder;
-        let builder = match self.freedom {
-            Freedom::Distance(length) => Builder::new(Axes::empty())
-                .coupled_axes(Axes::LIN_AXES)
-                .motor_position(Axis::LinX, length, ROD_STIFFNESS, 0.0)
-                .motor_model(Axis::LinX, rapier::MotorModel::AccelerationBased),
-            Freedom::Rope(length) => Builder::new(Axes::empty())
-                .coupled_axes(Axes::LIN_AXES)
-                .limits(Axis::LinX, [0.0, length]),
-            Freedom::Weld => Builder::new(Axes::LOCKED_FIXED_AXES),
-            Freedom::Hinge => Builder::new(Axes::LOCKED_REVOLUTE_AXES),
-            Freedom::Slider(travel) => {
-                Builder::new(Axes::LOCKED_PRISMATIC_AXES).limits(Axis::LinX, travel)
-            }
-        };
-
-        let bodies_collide = matches!(self.freedom, Freedom::Distance(_) | Freedom::Rope(_));
-        builder
-            .local_frame1(pose(self.anchors[0], self.axes[0]))
-            .local_frame2(pose(self.anchors[1], self.axes[1]))
-            .contacts_enabled(bodies_collide)
-            .build()
-    }
-
-    /// The size of the momentum that `solved` passed on in Rapier's last substep.
-    ///
-    /// Rapier makes each of a joint's rows orthogonal to the locked ones before it, and keeps the
-    /// impulses along the rows that result. Doing the same here turns them back into a vector.
-    pub(super) fn impulse(
-        &self,
-        solved: &rapier::ImpulseJoint,
-        bodies: [&rapier::RigidBody; 2],
-    ) -> f32 {
-        let locked = solved.impulses;
-        let limit = solved.data.limits[0].impulse;
-        let x_axis = bodies[0].rotation().transform_vector(self.axes[0]);
-        let y_axis = x_axis.perp();
-        let anchor = bodies[1].position().transform_point(self.anchors[1]);
-        let linear = |direction, impulse| Row::linear(bodies, anchor, direction, impulse);
-
-        let mut rows = match self.freedom {
-            Freedom::Distance(_) => return solved.data.motors[0].impulse.abs(),
-            Freedom::Rope(_) => return limit.abs(),
-            Freedom::Weld => {
-                [Row::angular(locked.z), linear(x_axis, locked.x), linear(y_axis, locked.y)]
-            }
-            Freedom::Hinge => [Row::UNUSED, linear(x_axis, locked.x), linear(y_axis, locked.y)],
-            Freedom::Slider(_) => {
-                [Row::angular(locked.z), linear(y_axis, locked.y), linear(x_axis, limit)]
-            }
-        };
-        orthogonalise(&mut rows, bodies);
-        rows.iter().map(Row::linear_impulse).sum::<Vec2>().length()
-    }
-}
-
-/// One of the constraints that make up a joint.
-struct Row {
-    /// The x and y of its direction, and then its leverage on each body.
-    jacobian: [f32; 4],
-    impulse: f32,
-}
-
-impl Row {
-    const UNUSED: Self = Self { jacobian: [0.0; 4], impulse: 0.0 };
-
-    /// One that keeps the bodies from turning against each other.
-    fn angular(impulse: f32) -> Self {
-        Self { jacobian: [0.0, 0.0, 1.0, 1.0], impulse }
-    }
-
-    /// One that keeps them from parting along `direction` at `anchor`.
-    fn linear(
-        bodies: [&rapier::RigidBody; 2],
-        anchor: Vec2,
-        direction: Vec2,
-        impulse: f32,
-    ) -> Self {
-        let leverage = bodies.map(|body| (anchor - body.center_of_mass()).perp_dot(direction));
-        Self { jacobian: [direction.x, direction.y, leverage[0], leverage[1]], impulse }
-    }
-
-    fn linear_impulse(&self) -> Vec2 {
-        Vec2::new(self.jacobian[0], self.jacobian[1]) * self.impulse
-    }
-}
-
-/// Gram–Schmidt, with a dot product that is weighted by the bodies' inverse masses and inertias.
-fn orthogonalise(rows: &mut [Row], bodies: [&rapier::RigidBody; 2]) {
-    let first = bodies[0].mass_properties();
-    let second = bodies[1].mass_properties();
-    let inverse_mass = first.effective_inv_mass.x + second.effective_inv_mass.x;
-    let weights = [
-        inverse_mass,
-        inverse_mass,
-        first.effective_world_inv_inertia,
-        second.effective_world_inv_inertia,
-    ];
-    let dot = |a: [f32; 4], b: [f32; 4]| (0..4).map(|i| a[i] * weights[i] * b[i]).sum::<f32>();
-
-    for earlier in 0..rows.len() {
-        let base = rows[earlier].jacobian;
-        let length_squared = dot(base, base);
-        if length_squared > 0.0 {
-            for later in &mut rows[earlier + 1..] {
-                let share = dot(later.jacobian, base) / length_squared;
-                for (element, base_element) in later.jacobian.iter_mut().zip(base) {
-                    *element -= base_element * share;
-                }
-            }
-        }
+    /// Whether its two bodies collide with each other.
+    pub(super) fn lets_bodies_collide(&self) -> bool {
+        matches!(self.freedom, Freedom::Distance(_) | Freedom::Rope(_))
     }
 }

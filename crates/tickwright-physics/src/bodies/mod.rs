@@ -1,15 +1,23 @@
-//! Rigid bodies, on Rapier.
+//! Rigid bodies and their joints.
 
-mod backend;
 mod body;
 mod collider;
+mod collision;
 mod contact;
+mod digest;
+mod geometry;
 mod joint;
 mod probe;
-mod proxies;
-mod sorted_map;
+mod queries;
+mod record;
+mod rod;
+mod sleep;
+mod solver;
 mod step;
 mod stored;
+mod table;
+mod touch;
+mod tuning;
 
 pub use body::Body;
 pub use collider::{Collider, Form};
@@ -17,12 +25,14 @@ pub use contact::Contact;
 pub use joint::{Joint, JointKind};
 
 use crate::range::is_bounded;
-use crate::{Error, Hit, LinkId, Thing};
-use backend::Backend;
-use rapier2d::prelude::Ray;
+use crate::{Error, LinkId};
+use contact::ContactList;
+use record::{BodyRecord, JointRecord};
 use serde::{Deserialize, Serialize};
-use sorted_map::SortedMap;
-use tickwright_sim::{Scratch, Vec2};
+use step::Workspace;
+use table::{Slot, Table};
+use tickwright_sim::{Revision, Scratch, Vec2};
+use touch::Touch;
 
 /// Names one of the [`Bodies`]. No id is used twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -31,31 +41,6 @@ pub struct BodyId(u64);
 /// Names a joint between two [`Bodies`]. No id is used twice.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct JointId(u64);
-
-/// The bodies in our own terms: what is hashed, and what any release can read.
-#[derive(Clone, Default, Serialize, Deserialize)]
-struct Description {
-    bodies: SortedMap<BodyId, Body>,
-    joints: SortedMap<JointId, Joint>,
-    /// Bodies and joints take their ids from the same count.
-    next_id: u64,
-    /// `next_id` at the last step. A body with this id or a later one has not been stepped yet.
-    #[serde(rename = "stepped")]
-    first_new_id: u64,
-    /// Bodies that have not yet parted from a link that they were added across. Sorted.
-    #[serde(rename = "passing")]
-    ignored_pairs: Vec<(BodyId, LinkId)>,
-    /// The pairs that were in contact in the last step. Sorted.
-    touching: Vec<(Thing, BodyId)>,
-}
-
-impl Description {
-    fn allocate_id(&mut self) -> u64 {
-        let id = self.next_id;
-        self.next_id += 1;
-        id
-    }
-}
 
 /// Every rigid body and joint of a match. Register it with `rules.state::<Bodies>("bodies")` and
 /// [`step`](Self::step) it once a tick.
@@ -83,53 +68,88 @@ impl Description {
 /// ```
 #[derive(Default)]
 pub struct Bodies {
-    state: Description,
-    /// `None` while there are no bodies, so that a world without any costs nothing to copy.
-    backend: Option<Box<Backend>>,
-    /// The memory of the last backend, for the next.
-    spare_backend: Option<Box<Backend>>,
-    contacts: Vec<Contact>,
+    /// By id.
+    bodies: Table<BodyRecord>,
+    /// By id.
+    joints: Table<JointRecord>,
+    /// Those of the bodies that are awake. Sorted.
+    touches: Vec<Touch>,
+    /// Those of the bodies that sleep, by their island.
+    sleeping_touches: Table<Touch>,
+    /// Islands that the next step wakes, and fixed bodies that have been taken from under some.
+    disturbed: Vec<BodyId>,
+    /// Bodies that have not yet parted from a link that they were added across. Sorted.
+    ignored_pairs: Vec<(BodyId, LinkId)>,
+    counters: Counters,
+
+    // These follow from the above.
+    /// Sorted. Until the next step, some may be gaps.
+    awake_bodies: Vec<Slot>,
+    /// Likewise, the joints of those.
+    awake_joints: Vec<Slot>,
+    /// Changes with the slots or the places of the bodies that are fixed or asleep.
+    resting_revision: Option<Revision>,
+
+    // These last until the next step.
+    contact_list: ContactList,
     broken: Vec<(JointId, Joint)>,
+    /// Made by the first step that has work to do, so that a copy does not pay for it.
+    workspace: Option<Box<Workspace>>,
+}
+
+#[derive(Clone, Copy, Default, Serialize)]
+struct Counters {
+    /// Bodies and joints take their ids from the same count.
+    next_id: u64,
+    /// `next_id` at the last step. A body with this id or a later one has not been stepped yet.
+    first_new_id: u64,
+    /// The steps in which something was awake. It wraps.
+    steps: u8,
+    /// The hash of the ground and the conditions of the last step.
+    surroundings: u64,
 }
 
 impl Bodies {
     /// Adds a body.
     pub fn add(&mut self, body: Body) -> Result<BodyId, Error> {
-        body.check()?;
-        let id = BodyId(self.state.allocate_id());
-        self.ensure_backend().add_body(id, &body);
-        self.state.bodies.insert(id, body);
+        let record = BodyRecord::new(body)?;
+        let id = BodyId(self.allocate_id());
+        self.insert_body(id, record);
         Ok(id)
     }
 
-    /// The backend, which is made empty if there is none.
-    fn ensure_backend(&mut self) -> &mut Backend {
-        self.backend.get_or_insert_with(|| {
-            let mut backend = self.spare_backend.take().unwrap_or_default();
-            backend.copy_from(&Backend::default());
-            backend
-        })
+    fn allocate_id(&mut self) -> u64 {
+        let id = self.counters.next_id;
+        self.counters.next_id += 1;
+        id
+    }
+
+    /// Stores a body that is newer than all others.
+    fn insert_body(&mut self, id: BodyId, record: BodyRecord) {
+        let is_awake = record.activity.is_awake();
+        let slot = self.bodies.push(id.0, record);
+        if is_awake {
+            self.awake_bodies.push(slot);
+        } else {
+            self.note_change_at_rest();
+        }
     }
 
     /// Removes a body and its joints.
     pub fn remove(&mut self, id: BodyId) {
-        if self.state.bodies.remove(&id).is_none() {
-            return;
+        let Some(slot) = self.bodies.find(id.0) else { return };
+        let joint_count = self.bodies[slot].joint_count as usize;
+        let its_joints = self.joints().filter(|(_, joint)| joint.bodies.contains(&id));
+        let its_joints: Scratch<JointId> = its_joints.take(joint_count).map(|(id, _)| id).collect();
+        for &joint in &its_joints {
+            self.remove_joint(joint);
         }
-        let Some(backend) = &mut self.backend else { return };
+        self.ignored_pairs.retain(|(body, _)| *body != id);
 
-        // Rapier removes its own joints with the body.
-        for (joint, _) in self.state.joints.extract_if(|_, joint| joint.bodies.contains(&id)) {
-            backend.joints.remove(&joint);
-        }
-        if let Some(handle) = backend.bodies.remove(&id) {
-            backend.world.remove_body(handle);
-        }
-        self.state.ignored_pairs.retain(|(body, _)| *body != id);
-
-        if self.state.bodies.is_empty() {
-            self.spare_backend = self.backend.take();
-            self.state.touching.clear();
+        let activity = self.bodies.remove(slot).activity;
+        if !activity.is_awake() {
+            self.disturbed.push(activity.island().unwrap_or(id));
+            self.note_change_at_rest();
         }
     }
 
@@ -141,59 +161,81 @@ impl Bodies {
         kind: JointKind,
         strength: f32,
     ) -> Result<JointId, Error> {
-        if bodies[0] == bodies[1] {
-            return Err(Error::BadBodies);
-        }
-        let first = self.get(bodies[0]).ok_or(Error::BadBodies)?;
-        let second = self.get(bodies[1]).ok_or(Error::BadBodies)?;
-        let joint = Joint::new(bodies, [first, second], kind, strength);
-        joint.check()?;
+        let slots = self.slots_of_joint(bodies)?;
+        let joint = Joint::new(bodies, slots.map(|slot| &self.bodies[slot].body), kind, strength);
+        let record = JointRecord::new(joint, slots)?;
 
-        let id = JointId(self.state.allocate_id());
-        self.ensure_backend().add_joint(id, &joint);
-        self.state.joints.insert(id, joint);
+        let id = JointId(self.allocate_id());
+        self.insert_joint(id, record);
+        for slot in slots {
+            self.disturb(slot);
+        }
         Ok(id)
+    }
+
+    fn slots_of_joint(&self, bodies: [BodyId; 2]) -> Result<[Slot; 2], Error> {
+        match bodies.map(|id| self.bodies.find(id.0)) {
+            [Some(first), Some(second)] if first != second => Ok([first, second]),
+            _ => Err(Error::BadBodies),
+        }
+    }
+
+    /// Stores a joint that is newer than all others.
+    fn insert_joint(&mut self, id: JointId, record: JointRecord) {
+        for slot in record.slots {
+            self.bodies[slot].joint_count += 1;
+        }
+        let is_awake = record.is_awake(&self.bodies);
+        let slot = self.joints.push(id.0, record);
+        if is_awake {
+            self.awake_joints.push(slot);
+        }
     }
 
     /// Removes a joint.
     pub fn remove_joint(&mut self, id: JointId) {
-        self.state.joints.remove(&id);
-        if let Some(backend) = &mut self.backend
-            && let Some(handle) = backend.joints.remove(&id)
-        {
-            backend.world.remove_impulse_joint(handle);
+        let Some(slot) = self.joints.find(id.0) else { return };
+        for body in self.joints.remove(slot).slots {
+            self.bodies[body].joint_count -= 1;
+            self.disturb(body);
         }
     }
 
     /// A body as it stands.
     pub fn get(&self, id: BodyId) -> Option<&Body> {
-        self.state.bodies.get(&id)
+        self.bodies.find(id.0).map(|slot| &self.bodies[slot].body)
     }
 
     /// Every body, oldest first.
     pub fn iter(&self) -> impl Iterator<Item = (BodyId, &Body)> {
-        self.state.bodies.iter().map(|(&id, body)| (id, body))
+        self.bodies.iter().map(|(id, record)| (BodyId(id), &record.body))
     }
 
     /// A joint as it stands.
     pub fn joint(&self, id: JointId) -> Option<&Joint> {
-        self.state.joints.get(&id)
+        self.joints.find(id.0).map(|slot| &self.joints[slot].joint)
     }
 
     /// Every joint, oldest first.
     pub fn joints(&self) -> impl Iterator<Item = (JointId, &Joint)> {
-        self.state.joints.iter().map(|(&id, joint)| (id, joint))
+        self.joints.iter().map(|(id, record)| (JointId(id), &record.joint))
     }
 
-    /// Gives a body momentum at a point in the world. Numbers that are not finite do nothing.
+    /// Gives a body momentum at a point in the world, which wakes it. Numbers that are not finite
+    /// do nothing.
     pub fn push(&mut self, id: BodyId, point: Vec2, impulse: Vec2) {
-        if is_bounded(point)
-            && is_bounded(impulse)
-            && let Some(body) = self.state.bodies.get_mut(&id)
-            && let Some(backend) = &mut self.backend
-        {
-            backend.body_mut(id).apply_impulse_at_point(impulse, point, true);
-            backend.read_back(id, body);
+        let Some(slot) = self.bodies.find(id.0) else { return };
+        let record = &self.bodies[slot];
+        let angular_impulse = (point - record.centre()).perp_dot(impulse);
+        let velocity = record.body.velocity + impulse * record.bulk.inverse_mass;
+        let spin = record.body.spin + angular_impulse * record.bulk.inverse_inertia;
+
+        let is_valid = [point, impulse, velocity, Vec2::splat(spin)].into_iter().all(is_bounded);
+        if is_valid && !record.body.fixed && impulse != Vec2::ZERO {
+            let body = &mut self.bodies[slot].body;
+            body.velocity = velocity;
+            body.spin = spin;
+            self.disturb(slot);
         }
     }
 
@@ -205,31 +247,12 @@ impl Bodies {
             let away = match (point - centre).try_normalize() {
                 Some(away) => away,
                 // The centre is inside the body.
-                None => (self.state.bodies[&id].position - centre).normalize_or_zero(),
+                None => self
+                    .get(id)
+                    .map_or(Vec2::ZERO, |body| (body.position - centre).normalize_or_zero()),
             };
             let falloff = 1.0 - point.distance(centre) / radius;
             self.push(id, point, away * impulse * falloff);
         }
-    }
-
-    /// The bodies within `radius` of `centre`, each with its closest point.
-    pub(crate) fn near(&self, centre: Vec2, radius: f32) -> impl Iterator<Item = (BodyId, Vec2)> {
-        self.state.bodies.keys().filter_map(move |&id| {
-            let closest = self.backend.as_ref()?.closest_point(id, centre)?;
-            (closest.distance(centre) <= radius).then_some((id, closest))
-        })
-    }
-
-    /// Where the path meets each collider of each body, or `None` if there are no bodies.
-    pub(crate) fn ray_hits(&self, path: [Vec2; 2]) -> Option<impl Iterator<Item = Hit>> {
-        let backend = self.backend.as_ref()?;
-        let ray = Ray::new(path[0], path[1] - path[0]);
-        let hits = backend.bodies.keys().flat_map(move |&id| {
-            backend.shapes(id).filter_map(move |(shape, pose)| {
-                let hit = shape.cast_ray_and_get_normal(&pose, &ray, 1.0, true)?;
-                Some(Hit::on_path(path, Thing::Body(id), hit.time_of_impact, hit.normal))
-            })
-        });
-        Some(hits)
     }
 }

@@ -9,11 +9,11 @@ const STEPS: u32 = 20;
 
 /// Feeds `hasher` where a few blocks end that are dropped on one another.
 pub fn hash_fallen_blocks(hasher: &mut StateHasher) {
-    static FALLEN: LazyLock<Bodies> = LazyLock::new(drop_blocks);
-    FALLEN.hash(hasher);
+    static FALLEN: LazyLock<u64> = LazyLock::new(drop_blocks);
+    hasher.value(&*FALLEN);
 }
 
-fn drop_blocks() -> Bodies {
+fn drop_blocks() -> u64 {
     let TowerScene { terrain, environment, .. } = Towers::new(1).build();
     let mut bodies = Bodies::default();
     for number in 0..4_u8 {
@@ -24,5 +24,8 @@ fn drop_blocks() -> Bodies {
     for _ in 0..STEPS {
         bodies.step(&terrain, &environment);
     }
-    bodies
+
+    let mut hasher = StateHasher::default();
+    bodies.hash(&mut hasher);
+    hasher.finish()
 }

@@ -1,47 +1,45 @@
-//! One tick of the rigid bodies, and what happened in it.
+//! One tick of the rigid bodies.
 
-use super::backend::{Backend, SUBSTEPS};
-use super::contact::{Motions, keep_hardest};
-use super::{Bodies, Contact, Description, Joint, JointId};
-use crate::range::MAX_MAGNITUDE;
-use crate::{Environment, Terrain, Thing, Truss};
-use tickwright_sim::math;
+use super::collision::{Continuous, FastBody, Movement, Scene};
+use super::digest::digest;
+use super::record::{Activity, BodyRecord};
+use super::sleep::Islands;
+use super::solver::{Constraints, FIRST_BODY, JointInput, Mover, Movers, STILL, Solver};
+use super::tuning::{SPIN_LIMIT, Tuning};
+use super::{Bodies, Joint, JointId};
+use crate::lanes::{Kernel, Lanes, small_rotation};
+use crate::range::is_bounded;
+use crate::{Environment, Terrain, Truss};
+use tickwright_sim::{TICK_SECONDS, Vec2, math};
+
+/// A smaller velocity or spin becomes 0. Left to decay, it would become denormal and very slow.
+const NEGLIGIBLE: f32 = 1e-12;
+
+/// What a step works in. No result depends on what it held before.
+#[derive(Default)]
+pub struct Workspace {
+    scene: Scene,
+    joints: Constraints<JointInput>,
+    /// For the slot of each body that is awake, its mover.
+    movers_by_slot: Vec<Mover>,
+    solver: Solver,
+    continuous: Continuous,
+    islands: Islands,
+}
 
 impl Bodies {
     /// Advances one tick. Tolerances go by [`Environment::node_radius`], which should be about a
     /// tenth of the size of a usual body.
     pub fn step(&mut self, terrain: &Terrain, environment: &Environment) {
-        self.step_with(&mut Truss::default(), terrain, environment);
+        self.advance(None, terrain, environment);
     }
 
     /// Like [`step`](Self::step), and bodies also push and are pushed by the links that are in a
     /// [group](Truss::set_group). Call it just before the truss's own step. A body that is added
     /// across a link passes through it until they have parted.
     pub fn step_with(&mut self, truss: &mut Truss, terrain: &Terrain, environment: &Environment) {
-        self.contacts.clear();
-        self.broken.clear();
-        let Some(backend) = &mut self.backend else { return };
-
-        backend.update_proxies(truss, terrain, environment);
-        self.state.update_ignored_pairs(backend);
-        self.state.simulate(backend, environment, &mut self.contacts);
-        keep_hardest(&mut self.contacts);
-        self.state.update_touching(&mut self.contacts);
-
-        for same_thing in self.contacts.chunk_by(|a, b| a.other == b.other) {
-            if let Thing::Link(link) = same_thing[0].other {
-                backend.transfer_momentum(truss, link);
-            }
-        }
-        for (&id, body) in self.state.bodies.iter_mut() {
-            backend.read_back(id, body);
-        }
-        self.break_overloaded_joints();
-    }
-
-    /// Straight after a step, what touched during it, each pair once and in a fixed order.
-    pub fn contacts(&self) -> &[Contact] {
-        &self.contacts
+        let has_links = truss.link_count() > 0;
+        self.advance(has_links.then_some(truss), terrain, environment);
     }
 
     /// Straight after a step, the joints that broke in it. They are gone.
@@ -49,12 +47,207 @@ impl Bodies {
         &self.broken
     }
 
-    fn break_overloaded_joints(&mut self) {
-        for (&id, joint) in self.state.joints.iter() {
-            if joint.force > joint.strength {
-                self.broken.push((id, *joint));
+    fn advance(&mut self, truss: Option<&mut Truss>, terrain: &Terrain, environment: &Environment) {
+        self.broken.clear();
+        self.close_gaps();
+        self.notice_surroundings(terrain, environment);
+        self.wake_disturbed();
+
+        let has_new_bodies = self.counters.first_new_id != self.counters.next_id;
+        let may_wake = !self.bodies.is_empty() && (truss.is_some() || has_new_bodies);
+        if may_wake || !self.awake_bodies.is_empty() {
+            let mut workspace = self.workspace.take().unwrap_or_default();
+            let tuning = Tuning::new(environment);
+            let step = Step { bodies: self, workspace: &mut workspace, truss, terrain, tuning };
+            environment.path.run(step);
+            self.workspace = Some(workspace);
+        } else if !self.touches.is_empty() || self.contact_list.has_news() {
+            self.touches.clear();
+            self.contact_list.forget();
+        }
+        self.counters.first_new_id = self.counters.next_id;
+    }
+
+    /// Forgets what has been removed.
+    fn close_gaps(&mut self) {
+        if self.sleeping_touches.is_sparse() {
+            self.sleeping_touches.compact();
+        }
+        if !self.bodies.is_sparse() && !self.joints.is_sparse() {
+            self.awake_bodies.retain(|&slot| self.bodies.get(slot).is_some());
+            self.awake_joints.retain(|&slot| self.joints.get(slot).is_some());
+            return;
+        }
+
+        self.bodies.compact();
+        self.joints.compact();
+        for slot in 0..self.joints.end() {
+            let slots = self.slots_of_joint(self.joints[slot].joint.bodies);
+            self.joints[slot].slots = slots.expect("a joint goes with its bodies");
+        }
+        self.list_awake();
+    }
+
+    /// Wakes everything if the ground has changed, or any condition under which it came to rest.
+    fn notice_surroundings(&mut self, terrain: &Terrain, environment: &Environment) {
+        let Environment { gravity, node_radius, friction, bodies_sleep, .. } = *environment;
+        let surroundings = digest(
+            &[terrain.digest(), bodies_sleep.into()],
+            &[gravity.x, gravity.y, node_radius, friction],
+        );
+        if self.counters.surroundings != surroundings && !self.bodies.is_empty() {
+            self.counters.surroundings = surroundings;
+            self.wake_all();
+        }
+    }
+}
+
+struct Step<'a> {
+    bodies: &'a mut Bodies,
+    workspace: &'a mut Workspace,
+    truss: Option<&'a mut Truss>,
+    terrain: &'a Terrain,
+    tuning: Tuning,
+}
+
+impl Kernel for Step<'_> {
+    fn run<L: Lanes>(mut self) {
+        self.collide::<L>();
+        self.load_joints();
+
+        let Workspace { scene, joints, solver, .. } = &mut *self.workspace;
+        let touches = &mut scene.touching.touches;
+        solver.solve::<L>(
+            &mut scene.movers,
+            &scene.touching.contacts,
+            joints,
+            touches,
+            &self.tuning,
+        );
+        self.stop_fast_bodies::<L>();
+
+        self.store_touches();
+        self.store_rods();
+        self.store_bodies();
+        self.store_joints();
+
+        let Workspace { scene, joints, islands, .. } = self.workspace;
+        let contacts = &scene.touching.contacts.movers;
+        self.bodies.let_islands_sleep(islands, &scene.movers, contacts, &joints.movers);
+        self.bodies.break_overloaded_joints();
+    }
+}
+
+impl Step<'_> {
+    /// Finds what touches, and wakes what that disturbs.
+    fn collide<L: Lanes>(&mut self) {
+        let Self { bodies, terrain, tuning, .. } = self;
+        let scene = &mut self.workspace.scene;
+        let truss = self.truss.as_deref();
+
+        for slot in scene.resting.sleepers_near_new_fixed::<L>(bodies, tuning).iter().copied() {
+            bodies.disturb(slot);
+        }
+        bodies.wake_disturbed();
+
+        scene.collide::<L>(bodies, truss, terrain, tuning);
+        bodies.disturb_each(&scene.touching.sleepers);
+        if bodies.wake_disturbed() {
+            scene.collide::<L>(bodies, truss, terrain, tuning);
+            // Any that these touch in turn stand still for this tick, and wake in the next.
+            bodies.disturb_each(&scene.touching.sleepers);
+        }
+    }
+
+    fn load_joints(&mut self) {
+        let Workspace { joints, movers_by_slot, .. } = &mut *self.workspace;
+        let bodies = &*self.bodies;
+        joints.clear();
+        if bodies.awake_joints.is_empty() {
+            return;
+        }
+
+        movers_by_slot.resize(bodies.bodies.end() as usize, STILL);
+        for (mover, &slot) in (FIRST_BODY..).zip(&bodies.awake_bodies) {
+            movers_by_slot[slot as usize] = mover;
+        }
+        for &slot in &bodies.awake_joints {
+            let record = &bodies.joints[slot];
+            let ends = record.slots.map(|slot| &bodies.bodies[slot]);
+            let movers = [0, 1].map(|end| match ends[end].activity {
+                Activity::Awake { .. } => movers_by_slot[record.slots[end] as usize],
+                Activity::Asleep { .. } | Activity::Fixed => STILL,
+            });
+            joints.push(JointInput::new(record, ends), movers);
+        }
+    }
+
+    fn stop_fast_bodies<L: Lanes>(&mut self) {
+        let Workspace { scene, continuous, .. } = &mut *self.workspace;
+        continuous.fast_bodies.clear();
+        let awake = self.bodies.awake_bodies.iter().zip(&scene.first_shapes);
+        for (mover, (&slot, &first_shape)) in (FIRST_BODY..).zip(awake) {
+            let BodyRecord { body, bulk, .. } = &self.bodies.bodies[slot];
+            let Movement { shift, turn } = scene.movers.movement(mover);
+            let travel = shift.length() + turn.abs() * bulk.outer_radius;
+            if travel > self.tuning.lookahead_limit(bulk.inner_radius) {
+                continuous.fast_bodies.push(FastBody {
+                    mover,
+                    shapes: first_shape..first_shape + body.colliders().len() as u32,
+                    inner_radius: bulk.inner_radius,
+                    is_bullet: body.bullet,
+                });
             }
         }
+        continuous.stop_fast_bodies::<L>(scene, self.terrain, &self.tuning);
+    }
+
+    fn store_touches(&mut self) {
+        let Scene { touching, candidates, .. } = &mut self.workspace.scene;
+        let bodies = &mut *self.bodies;
+        let is_quiet = bodies.touches.is_empty() && touching.touches.is_empty();
+        if !is_quiet || bodies.contact_list.has_news() {
+            bodies.contact_list.forget();
+            bodies.contact_list.parted.clone_from(&touching.parted);
+        }
+        std::mem::swap(&mut bodies.touches, &mut touching.touches);
+        bodies.ignored_pairs.clone_from(&candidates.ignored_pairs);
+    }
+
+    fn store_rods(&mut self) {
+        let Scene { movers, rods, .. } = &self.workspace.scene;
+        let Some(truss) = &mut self.truss else { return };
+        for (mover, rod) in (movers.first_rod..).zip(rods) {
+            let (velocity, spin) = movers.motion(mover);
+            rod.transfer_momentum(truss, velocity, spin);
+        }
+    }
+
+    fn store_bodies(&mut self) {
+        let movers = &self.workspace.scene.movers;
+        for (mover, &slot) in (FIRST_BODY..).zip(&self.bodies.awake_bodies) {
+            self.bodies.bodies[slot].store(movers, mover, &self.tuning);
+        }
+    }
+
+    fn store_joints(&mut self) {
+        let results = &self.workspace.solver.joint_results;
+        for (&slot, &[angular, across, along, force]) in
+            self.bodies.awake_joints.iter().zip(results)
+        {
+            let record = &mut self.bodies.joints[slot];
+            record.impulses = [angular, across, along];
+            record.joint.force = force;
+            if force > record.joint.strength {
+                let joint = record.joint;
+                self.bodies.broken.push((JointId(self.bodies.joints.key(slot)), joint));
+            }
+        }
+    }
+}
+
+impl Bodies {
+    fn break_overloaded_joints(&mut self) {
         for index in 0..self.broken.len() {
             let (id, _) = self.broken[index];
             self.remove_joint(id);
@@ -62,50 +255,35 @@ impl Bodies {
     }
 }
 
-impl Description {
-    /// Lets each new body pass through the links that it lies across, and ends that for the pairs
-    /// that have parted.
-    fn update_ignored_pairs(&mut self, backend: &Backend) {
-        for &body in self.bodies.keys().filter(|body| body.0 >= self.first_new_id) {
-            for &link in backend.link_proxies.keys() {
-                self.ignored_pairs.push((body, link));
-            }
-        }
-        self.first_new_id = self.next_id;
-        self.ignored_pairs.retain(|&(body, link)| backend.overlaps(body, link));
-    }
+fn flush_to_zero(value: f32) -> f32 {
+    if value.abs() < NEGLIGIBLE { 0.0 } else { value }
+}
 
-    /// Has Rapier advance one tick. Sets each joint's mean force, and adds to `contacts`.
-    fn simulate(
-        &mut self,
-        backend: &mut Backend,
-        environment: &Environment,
-        contacts: &mut Vec<Contact>,
-    ) {
-        let initial_motions = Motions::record(backend);
-        for (_, joint) in self.joints.iter_mut() {
-            joint.force = 0.0;
+impl BodyRecord {
+    /// Takes on what its mover has done, unless those numbers have run wild.
+    #[inline]
+    fn store(&mut self, movers: &Movers, mover: Mover, tuning: &Tuning) {
+        let Movement { shift, turn } = movers.movement(mover);
+        let (velocity, spin) = movers.motion(mover);
+        let old_facing = self.unit_facing();
+        let facing = small_rotation(turn).rotate(old_facing);
+        let position =
+            self.body.position + (shift - (facing - old_facing).rotate(self.bulk.centre));
+        if ![position, facing, velocity, Vec2::splat(spin)].into_iter().all(is_bounded) {
+            return;
         }
 
-        // Rapier tells a joint's force in its last substep alone, and a blow is over by then. So
-        // with joints, each substep is a step of its own.
-        let steps = if self.joints.is_empty() { 1 } else { SUBSTEPS };
-        for _ in 0..steps {
-            backend.step(environment, &self.ignored_pairs, steps);
-            contacts.extend(backend.contacts(&initial_motions));
-            for (&id, joint) in self.joints.iter_mut() {
-                let share = backend.joint_force(id, joint) / steps as f32;
-                joint.force = math::min(MAX_MAGNITUDE, joint.force + share);
-            }
-        }
-    }
+        self.body.position = position;
+        self.body.facing = facing.map(flush_to_zero);
+        self.body.velocity = velocity.clamp_length_max(tuning.speed_limit).map(flush_to_zero);
+        self.body.spin = flush_to_zero(spin.clamp(-SPIN_LIMIT, SPIN_LIMIT));
 
-    /// Marks the contacts that are new in this step, and remembers all of them for the next.
-    fn update_touching(&mut self, contacts: &mut [Contact]) {
-        for contact in contacts.iter_mut() {
-            contact.began = self.touching.binary_search(&contact.pair()).is_err();
+        // Being pushed out of an overlap is movement too, though it leaves no speed.
+        let speed = velocity.length() + spin.abs() * self.bulk.outer_radius;
+        let travel = shift.length() + turn.abs() * self.bulk.outer_radius;
+        let is_still = math::max(speed, 0.5 * travel / TICK_SECONDS) < tuning.still_speed;
+        if let Activity::Awake { still_ticks } = &mut self.activity {
+            *still_ticks = if is_still { still_ticks.saturating_add(1) } else { 0 };
         }
-        self.touching.clear();
-        self.touching.extend(contacts.iter().map(Contact::pair));
     }
 }

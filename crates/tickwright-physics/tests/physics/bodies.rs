@@ -5,7 +5,7 @@ use tickwright_physics::*;
 use tickwright_sim::{Rng, State, Value, Vec2, pack, unpack};
 
 /// The hash of a [`pile`]'s bodies, in every build profile and on every platform.
-const GOLDEN_PILE: u64 = 1_645_225_589_107_073_561;
+const GOLDEN_PILE: u64 = 13_893_195_430_700_008_641;
 
 #[test]
 fn bodies_that_cannot_exist_are_refused() {
@@ -238,7 +238,13 @@ fn throw_body(bodies: &mut Bodies, tick: u32, rng: &mut Rng) {
 }
 
 /// Bodies of every form rain on a bridge, some on ropes, and are blown about and removed.
-fn pile(mut between_ticks: impl FnMut(&mut Bodies)) -> Bridge {
+fn pile(between_ticks: impl FnMut(&mut Bodies)) -> Bridge {
+    pile_on(VectorPath::Best, between_ticks)
+}
+
+fn pile_on(path: VectorPath, mut between_ticks: impl FnMut(&mut Bodies)) -> Bridge {
+    let mut environment = earth(0.3);
+    environment.path = path;
     let mut bridge = Bridge::new(1);
     let mut rng = Rng::new(3);
     let mut contact_count = 0;
@@ -250,7 +256,7 @@ fn pile(mut between_ticks: impl FnMut(&mut Bodies)) -> Bridge {
             bridge.bodies.remove(pick(&mut rng, &ids));
             bridge.bodies.explode(xy(rng.range(-3.0..3.0), 0.0), 2.0, 20.0);
         }
-        bridge.run(&earth(0.3), 1);
+        bridge.run(&environment, 1);
         contact_count += bridge.bodies.contacts().len();
         between_ticks(&mut bridge.bodies);
     }
@@ -280,30 +286,69 @@ fn a_pile_restored_from_bytes_or_from_a_copy_at_every_tick_goes_on_identically()
     assert_eq!(hash(&copied.truss), hash(&plain.truss));
 }
 
-/// Of stored bodies, the name of Rapier's layout and then its bytes.
-fn rapier_state(stored: &mut Value) -> &mut [Value] {
+#[test]
+fn a_pile_is_the_same_on_each_vector_path() {
+    assert_eq!(hash(&pile_on(VectorPath::Portable, |_| {}).bodies), GOLDEN_PILE);
+}
+
+/// Of stored bodies, the name of the layout of what the solver remembers, and then its bytes.
+fn solver_memory(stored: &mut Value) -> &mut [Value] {
     let (_, exact) = &mut stored.as_map_mut().unwrap()[1];
     exact.as_array_mut().unwrap()
 }
 
 #[test]
-fn without_its_own_version_of_rapier_a_pile_is_built_anew_and_stays_put() {
+fn without_what_its_solver_remembered_a_pile_stays_put_and_no_contact_begins_again() {
     let mut bodies = pile(|_| {}).bodies;
     settle(&mut bodies, 400);
     let mut stored = Value::serialized(&bodies).unwrap();
 
-    rapier_state(&mut stored)[1].as_bytes_mut().unwrap().truncate(500);
+    solver_memory(&mut stored)[1].as_bytes_mut().unwrap().truncate(500);
     let error = unpack::<Bodies>(&pack(&stored)).err().unwrap();
-    assert_eq!(error.to_string(), "Rapier's state is damaged");
+    assert_eq!(error.to_string(), "what the solver remembers of the bodies is damaged");
 
-    // Under the name of another version, the bytes are not read at all.
-    rapier_state(&mut stored)[0] = "rapier 9".into();
+    // Under the name of another layout, the bytes are not read at all.
+    solver_memory(&mut stored)[0] = "rapier 0.36.1, 1".into();
     let mut rebuilt: Bodies = unpack(&pack(&stored)).unwrap();
-    assert_eq!(hash(&rebuilt), hash(&bodies));
+    assert!(rebuilt.iter().eq(bodies.iter()) && rebuilt.joints().eq(bodies.joints()));
+
+    settle(&mut rebuilt, 1);
+    let touched = |new: &&Contact| {
+        bodies.contacts().iter().any(|old| (old.body, old.other) == (new.body, new.other))
+    };
+    let lasting: Vec<_> = rebuilt.contacts().iter().filter(touched).collect();
+    assert!(lasting.len() > 30 && lasting.iter().all(|contact| !contact.began));
 
     settle(&mut rebuilt, 60);
     for (id, body) in rebuilt.iter() {
         let moved = body.position.distance(bodies.get(id).unwrap().position);
         assert!(moved < 0.1, "{id:?} moved by {moved}");
     }
+}
+
+#[test]
+fn a_damaged_memory_is_refused_or_else_is_stepped_and_stored_again() {
+    let mut bodies = pile(|_| {}).bodies;
+    settle(&mut bodies, 400);
+    bodies.explode(xy(3.0, 0.0), 1.0, 5.0);
+    settle(&mut bodies, 1);
+    let stored = Value::serialized(&bodies).unwrap();
+
+    let mut rng = Rng::new(1);
+    let mut accepted = 0;
+    for _ in 0..300 {
+        let mut damaged = stored.clone();
+        let bytes = solver_memory(&mut damaged)[1].as_bytes_mut().unwrap();
+        // The bodies' activities come first.
+        let end = pick(&mut rng, &[100, bytes.len() as u32]);
+        bytes[rng.below(end) as usize] ^= 1 << rng.below(8);
+
+        if let Ok(mut bodies) = damaged.deserialized::<Bodies>() {
+            accepted += 1;
+            settle(&mut bodies, 9);
+            assert!(!bodies.contacts().is_empty());
+            unpack::<Bodies>(&pack(&bodies)).unwrap();
+        }
+    }
+    assert!((50..290).contains(&accepted), "{accepted}");
 }

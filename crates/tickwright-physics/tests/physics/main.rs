@@ -1,7 +1,9 @@
 //! The physics crate's tests. They are in metres and kilograms, with y up.
 
 mod bodies;
+mod contacts;
 mod joints;
+mod sleep;
 mod statics;
 mod terrain;
 mod truss;
