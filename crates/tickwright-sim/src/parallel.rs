@@ -11,6 +11,11 @@
 use std::cell::Cell;
 use std::num::NonZeroUsize;
 
+/// A shorter list is copied by one thread, in bytes.
+const MIN_SHARED_COPY: usize = 256 << 10;
+/// How much of a list one thread copies at a time, in bytes.
+const COPY_JOB: usize = 64 << 10;
+
 thread_local! {
     static THREADS: Cell<NonZeroUsize> = const { Cell::new(NonZeroUsize::MIN) };
 }
@@ -59,13 +64,27 @@ pub fn for_each_chunk<T: Send>(
     }
 }
 
+/// Does what `target.clone_from(source)` does for two `Vec`s.
+pub fn copy<T: Clone + Send + Sync>(target: &mut Vec<T>, source: &[T]) {
+    target.truncate(source.len());
+    let (common, rest) = source.split_at(target.len());
+    if size_of_val(common) >= MIN_SHARED_COPY && pool::is_available() {
+        share_chunks(0, target, COPY_JOB.div_ceil(size_of::<T>()), &|first, items| {
+            items.clone_from_slice(&common[first..][..items.len()]);
+        });
+    } else {
+        target.clone_from_slice(common);
+    }
+    target.extend_from_slice(rest);
+}
+
 /// Halves the job again and again. A thread then gets much the same items each time, which are
 /// still in its cache.
 fn share_chunks<T: Send>(
     first_index: usize,
     items: &mut [T],
     chunk_len: usize,
-    work: &(impl Fn(usize, &mut [T]) + Sync),
+    work: &(dyn Fn(usize, &mut [T]) + Sync),
 ) {
     let chunk_count = items.len().div_ceil(chunk_len);
     if chunk_count == 1 {
@@ -74,10 +93,14 @@ fn share_chunks<T: Send>(
     }
     let middle = chunk_count / 2 * chunk_len;
     let (left, right) = items.split_at_mut(middle);
-    pool::join(
-        || share_chunks(first_index, left, chunk_len, work),
-        || share_chunks(first_index + middle, right, chunk_len, work),
-    );
+    join_jobs(&mut || share_chunks(first_index, left, chunk_len, work), &mut || {
+        share_chunks(first_index + middle, right, chunk_len, work)
+    });
+}
+
+/// It is not generic, so that the pool's code is compiled once and not for each type of item.
+fn join_jobs(first: &mut (dyn FnMut() + Send), second: &mut (dyn FnMut() + Send)) {
+    pool::join(first, second);
 }
 
 #[cfg(not(target_family = "wasm"))]

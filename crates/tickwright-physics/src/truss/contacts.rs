@@ -1,18 +1,18 @@
-//! Nodes against the ground, and against the links of other groups.
-//!
-//! What may touch is found once a tick. Each substep then keeps those pairs apart.
+//! Finding the nodes that may meet the links of other groups in a tick.
 
-use super::broad_phase::{Aabb, BroadPhase};
-use super::lanes::Pair;
-use super::solver::{DUMMY_PARTICLE, SUBSTEP_SECONDS};
+use super::aabb::Aabb;
+use super::broad_phase::BroadPhase;
+use super::graph::{Graph, Link, Node};
+use super::link_tree::{Groups, MAX_LEAF_LINKS, TreeBox, link_box};
 use super::{LinkId, NodeId, Truss};
 use crate::Environment;
-use crate::terrain::Plane;
-use tickwright_sim::{Scratch, TICK_SECONDS, Vec2, math};
+use std::ops::ControlFlow;
+use tickwright_sim::{Scratch, TICK_SECONDS, Vec2, math, parallel};
 
-/// The most overlap that one tick undoes, in node radii. What overlaps already is then eased
-/// apart, not thrown.
-const MAX_CORRECTION: f32 = 0.25;
+/// How many leaves of the tree one thread searches at a time.
+const LEAVES_PER_JOB: usize = 64;
+/// Fewer jobs than this are not shared among threads.
+const MIN_SHARED_JOBS: usize = 6;
 
 /// A node that ran into something during the last step.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,126 +26,216 @@ pub struct Impact {
     pub speed: f32,
 }
 
-/// Keeps a node out of the ground or out of one link, for one tick.
-pub struct ContactConstraint {
-    impact: Impact,
-    /// The node's particle and those of the link's ends. The ground's are the dummy.
-    particles: [usize; 3],
-    /// How much of each particle's movement counts towards their separation.
-    weights: [f32; 3],
+/// A node and a link that may meet in this tick.
+#[derive(Clone, Copy)]
+pub struct LinkContact {
+    pub node: NodeId,
+    pub link: LinkId,
+    /// How far along the link the node is nearest.
+    pub along: f32,
     /// Points towards the node.
-    normal: Vec2,
-    /// How far they can close before they touch.
-    gap: f32,
-    has_touched: bool,
+    pub normal: Vec2,
+    /// How far apart their surfaces are, which is negative where they overlap.
+    pub clearance: f32,
+    /// How fast they are closing.
+    pub speed: f32,
 }
 
-/// The gap for two surfaces that are `clearance` apart, which is negative where they overlap.
-fn eased_gap(clearance: f32, radius: f32) -> f32 {
-    math::max(clearance, -MAX_CORRECTION * radius)
-}
+impl LinkContact {
+    /// How far apart they would be at the end of the tick, if nothing changed their speeds.
+    fn final_clearance(&self) -> f32 {
+        self.clearance - self.speed * TICK_SECONDS
+    }
 
-impl ContactConstraint {
-    pub fn with_ground(node: NodeId, velocity: Vec2, plane: Plane, radius: f32) -> Self {
-        Self {
-            impact: Impact { node, link: None, speed: -plane.normal.dot(velocity) },
-            particles: [node.particle(), DUMMY_PARTICLE, DUMMY_PARTICLE],
-            weights: [1.0, 0.0, 0.0],
-            normal: plane.normal,
-            gap: eased_gap(plane.distance - radius, radius),
-            has_touched: false,
+    /// Ties go to the link with the lower id, since the tree has them in no fixed order.
+    fn is_deeper_than(&self, other: &Self) -> bool {
+        if self.final_clearance() == other.final_clearance() {
+            return self.link < other.link;
         }
+        self.final_clearance() < other.final_clearance()
     }
+}
 
-    #[inline(always)]
-    fn weighted_particles(&self) -> impl Iterator<Item = (usize, f32)> + use<> {
-        self.particles.into_iter().zip(self.weights)
-    }
+/// The contacts of a tick, and the lists that are used to find them.
+#[derive(Default)]
+pub struct ContactFinder {
+    /// In the order of their nodes.
+    contacts: Vec<LinkContact>,
+    /// The leaves that may be near links of another group.
+    leaves: Vec<TreeBox>,
+    /// What each job has found.
+    found: Vec<Vec<LinkContact>>,
+}
 
-    /// The node's displacement or velocity, relative to what it touches.
-    #[inline(always)]
-    fn relative(&self, pairs: &[Pair]) -> Vec2 {
-        self.weighted_particles()
-            .map(|(particle, weight)| Vec2::from(pairs[particle]) * weight)
-            .sum()
-    }
-
-    /// If the two overlap, parts them, stops their closing, and slows their sliding by friction.
-    #[inline(always)]
-    pub fn solve(
+impl ContactFinder {
+    /// For each node, the one link of another group that it would press deepest into.
+    pub fn find(
         &mut self,
-        displacements: &mut [Pair],
-        velocities: &mut [Pair],
-        mobilities: &[Pair],
-        friction: f32,
-    ) {
-        let depth = -(self.gap + self.normal.dot(self.relative(displacements)));
-        let total_mobility: f32 = self
-            .weighted_particles()
-            .map(|(particle, weight)| mobilities[particle][0] * weight * weight)
-            .sum();
-        if depth <= 0.0 || total_mobility == 0.0 {
+        graph: Graph,
+        broad_phase: &mut BroadPhase,
+        environment: &Environment,
+    ) -> &[LinkContact] {
+        let search = Search::new(graph, broad_phase, environment);
+        search.list_leaves(&mut self.leaves);
+
+        let job_count = self.leaves.len().div_ceil(LEAVES_PER_JOB);
+        self.found.resize_with(self.found.len().max(job_count), Vec::new);
+        parallel::for_each(&mut self.found[..job_count], MIN_SHARED_JOBS, |job, found| {
+            for leaf in self.leaves[job * LEAVES_PER_JOB..].iter().take(LEAVES_PER_JOB) {
+                search.search_leaf(leaf, found);
+            }
+        });
+
+        self.contacts.clear();
+        for found in &mut self.found {
+            self.contacts.append(found);
+        }
+        self.contacts.sort_unstable_by_key(|contact| contact.node);
+        &self.contacts
+    }
+}
+
+/// A node whose contact is being looked for.
+#[derive(Clone, Copy)]
+struct Seeker {
+    node: NodeId,
+    group: Groups,
+    bounds: Aabb,
+}
+
+/// What a search for contacts reads.
+struct Search<'a> {
+    graph: Graph<'a>,
+    broad_phase: &'a BroadPhase,
+    radius: f32,
+    speed_limit: f32,
+}
+
+impl<'a> Search<'a> {
+    fn new(graph: Graph<'a>, broad_phase: &'a mut BroadPhase, environment: &Environment) -> Self {
+        let radius = environment.node_radius;
+        let speed_limit = environment.speed_limit.abs();
+        // A contact is between what may come within three radii, of which each side takes half.
+        broad_phase.fit_to(graph, |node| {
+            let speed = math::min(speed_limit, node.velocity.abs().element_sum());
+            Aabb::of_point(node.position).grown(1.5 * radius + TICK_SECONDS * speed)
+        });
+        Self { graph, broad_phase, radius, speed_limit }
+    }
+
+    /// Lists all the leaves but those of branches that are clear of other groups.
+    fn list_leaves(&self, leaves: &mut Vec<TreeBox>) {
+        leaves.clear();
+        let _never_broken_off = self.broad_phase.tree.visit_leaves(
+            |tree_box| {
+                tree_box.is_leaf()
+                    || tree_box.groups == Groups::SEVERAL
+                    || self.is_near_other_group(tree_box)
+            },
+            |leaf| {
+                leaves.push(*leaf);
+                ControlFlow::Continue(())
+            },
+        );
+    }
+
+    fn is_near_other_group(&self, tree_box: &TreeBox) -> bool {
+        let is_near = |other: &TreeBox| may_touch(tree_box, other);
+        self.broad_phase.tree.visit_leaves(is_near, |_| ControlFlow::Break(())).is_break()
+    }
+
+    /// Adds the contacts of the nodes that a leaf stands for.
+    fn search_leaf(&self, leaf: &TreeBox, found: &mut Vec<LinkContact>) {
+        if !self.is_near_other_group(leaf) {
             return;
         }
+        let BroadPhase { tree, node_boxes, .. } = self.broad_phase;
+        let unused = Seeker { node: NodeId(0), group: Groups::NONE, bounds: Aabb::EMPTY };
+        let mut seekers = [unused; 2 * MAX_LEAF_LINKS];
+        let seekers = self.list_seekers(leaf, &mut seekers);
+        let mut reach = *leaf;
+        reach.bounds = seekers.iter().fold(Aabb::EMPTY, |all, seeker| all.union(seeker.bounds));
 
-        let velocity = self.relative(velocities);
-        let closing_speed = math::max(0.0, -self.normal.dot(velocity));
-        let sliding_speed = self.normal.perp_dot(velocity);
-        let max_braking = friction * closing_speed;
-        let braking = math::max(-max_braking, math::min(max_braking, -sliding_speed));
-        let braking = self.normal.perp() * braking;
+        let mut deepest: [Option<LinkContact>; 2 * MAX_LEAF_LINKS] = [None; _];
+        let search_other_leaf = |other: &TreeBox| {
+            for (id, link) in tree.links_of(other, self.graph) {
+                let bounds = link_box(link, node_boxes);
+                let group = Groups::of(link);
+                if !(bounds.overlaps(reach.bounds) & group.may_collide(reach.groups)) {
+                    continue;
+                }
+                for (seeker, deepest) in seekers.iter().zip(&mut deepest) {
+                    if bounds.overlaps(seeker.bounds) & group.may_collide(seeker.group)
+                        && let Some(contact) = self.contact(seeker.node, id, link)
+                        && deepest.is_none_or(|deepest| contact.is_deeper_than(&deepest))
+                    {
+                        *deepest = Some(contact);
+                    }
+                }
+            }
+            ControlFlow::Continue(())
+        };
+        let _never_broken_off =
+            tree.visit_leaves(|other| may_touch(&reach, other), search_other_leaf);
+        found.extend(deepest[..seekers.len()].iter().flatten());
+    }
 
-        // The braked part of this substep's slide is taken back, so that a slope holds.
-        let displacement_change = self.normal * depth + braking * SUBSTEP_SECONDS;
-        let velocity_change = self.normal * closing_speed + braking;
-        for (particle, weight) in self.weighted_particles() {
-            let share = mobilities[particle][0] * weight / total_mobility;
-            add_to_pair(&mut displacements[particle], displacement_change * share);
-            add_to_pair(&mut velocities[particle], velocity_change * share);
+    /// The nodes that a leaf stands for. A node goes with the first of its links that is in a
+    /// group, and is of that group.
+    fn list_seekers<'s>(&self, leaf: &TreeBox, seekers: &'s mut [Seeker]) -> &'s [Seeker] {
+        let mut count = 0;
+        for (id, link) in self.broad_phase.tree.links_of(leaf, self.graph) {
+            for node in link.ends {
+                let mut links = self.graph.links_at(node).iter();
+                if links.find(|&&link| self.graph.link(link).group > 0) == Some(&id) {
+                    let bounds = self.broad_phase.node_boxes[node.index()];
+                    seekers[count] = Seeker { node, group: Groups::of(link), bounds };
+                    count += 1;
+                }
+            }
         }
-        self.has_touched = true;
+        &seekers[..count]
+    }
+
+    /// The narrow phase: `None` unless the node and the link may meet in this tick.
+    #[inline]
+    fn contact(&self, node_id: NodeId, link_id: LinkId, link: &Link) -> Option<LinkContact> {
+        if link.ends.contains(&node_id) {
+            return None;
+        }
+        let node = self.graph.node(node_id);
+        let first = self.graph.node(link.ends[0]);
+        let second = self.graph.node(link.ends[1]);
+
+        let along = math::closest_along(first.position, second.position, node.position);
+        let offset = node.position - first.position.lerp(second.position, along);
+        let normal = offset.try_normalize()?;
+        let clearance = offset.length() - 2.0 * self.radius;
+
+        let velocity_of = |node: &Node| node.velocity.clamp_length_max(self.speed_limit);
+        let link_velocity = velocity_of(first).lerp(velocity_of(second), along);
+        let speed = -normal.dot(velocity_of(node) - link_velocity);
+
+        let contact = LinkContact { node: node_id, link: link_id, along, normal, clearance, speed };
+        (contact.final_clearance() < self.radius).then_some(contact)
     }
 }
 
-#[inline(always)]
-fn add_to_pair(pair: &mut Pair, change: Vec2) {
-    *pair = (Vec2::from(*pair) + change).into();
-}
-
-/// A node and a link that may meet in this tick.
-struct Candidate {
-    constraint: ContactConstraint,
-    /// How far apart they would be at its end, if nothing changed their speeds.
-    final_clearance: f32,
-}
-
-impl Candidate {
-    /// Ties go to the link with the lower id, since the broad phase visits them in no fixed order.
-    fn is_deeper_than(&self, other: &Self) -> bool {
-        if self.final_clearance == other.final_clearance {
-            return self.constraint.impact.link < other.constraint.impact.link;
-        }
-        self.final_clearance < other.final_clearance
-    }
+#[inline]
+fn may_touch(a: &TreeBox, b: &TreeBox) -> bool {
+    a.bounds.overlaps(b.bounds) & a.groups.may_collide(b.groups)
 }
 
 impl Truss {
     /// Puts a link in a group. With [`Environment::groups_collide`], the nodes
     /// of one group's links cannot pass through another group's links. Links start in group 0,
     /// which meets nothing but the ground.
+    #[inline]
     pub fn set_group(&mut self, id: LinkId, group: u16) {
-        let link = self.link_mut(id);
+        let link = *self.link(id);
         if link.group != group {
-            link.group = group;
-            self.broad_phase.get_mut().invalidate();
-            self.revision.set(None);
+            *self.links.edit(id.index()) = Some(Link { group, ..link });
         }
-    }
-
-    /// Straight after a [`step`](Self::step), the nodes that pressed on something during it.
-    pub fn impacts(&self) -> impl Iterator<Item = Impact> {
-        let touched = self.solver.contacts.iter().filter(|contact| contact.has_touched);
-        touched.map(|contact| contact.impact)
     }
 
     /// The links in any group that can enter the box in this tick, in the order of their ids.
@@ -160,94 +250,51 @@ impl Truss {
             link.group > 0 && link_min.cmple(max).all() && min.cmple(link_max).all()
         })
     }
+}
 
-    /// Each node is held against the one link of another group that it would press deepest into.
-    pub(super) fn find_link_contacts(&mut self, environment: &Environment) {
-        let mut contacts = std::mem::take(&mut self.solver.contacts);
-        let broad_phase = self.current_broad_phase();
-        let radius = environment.node_radius;
-        let speed_limit = environment.speed_limit.abs();
-        // `max_speed` bounds x and y one at a time, and 1.5 is more than √2.
-        let max_link_speed = math::min(speed_limit, 1.5 * broad_phase.max_speed);
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Spring;
+    use tickwright_sim::Rng;
 
-        for (index, node) in self.nodes.iter().enumerate() {
-            let Some(node) = node else { continue };
-            let speed = math::min(speed_limit, node.velocity.abs().element_sum());
-            let reach = 3.0 * radius + TICK_SECONDS * (speed + max_link_speed);
-            let area = Aabb::of_point(node.position).grown(reach);
-            if !broad_phase.may_have_several_groups(area) {
-                continue;
-            }
-
-            let id = NodeId(index as u32);
-            if let Some(deepest) = self.deepest_candidate(&broad_phase, id, area, environment) {
-                contacts.push(deepest.constraint);
-            }
+    /// Short links of a few groups that move at random: a tall heap, and two that are far away.
+    fn scattered_links(rng: &mut Rng) -> Truss {
+        let mut truss = Truss::default();
+        for number in 0..400 {
+            let far = if number < 2 { 1e5 } else { 0.0 };
+            let start = Vec2::new(far + rng.range(0.0..4.0), rng.range(0.0..100.0));
+            let end = start + Vec2::from_angle(rng.range(0.0..7.0));
+            let ends = [start, end].map(|at| truss.add_node(at, false, None).unwrap());
+            let link = truss.add_link(ends, Spring::new(1e3, 1.0), None).unwrap();
+            // Neighbours are often of one group, so that whole branches are.
+            let group = if rng.chance(0.9) { 1 + start.y as u16 / 20 } else { rng.below(3) as u16 };
+            truss.set_group(link, group);
+            truss.push_link(link, rng.unit(), Vec2::new(rng.normal(), rng.normal()) * 10.0);
         }
-
-        drop(broad_phase);
-        self.solver.contacts = contacts;
+        truss
     }
 
-    /// Of the links of other groups in `area`, the one that a node would press deepest into.
-    #[inline]
-    fn deepest_candidate(
-        &self,
-        broad_phase: &BroadPhase,
-        node: NodeId,
-        area: Aabb,
-        environment: &Environment,
-    ) -> Option<Candidate> {
-        let mut groups = self.links_at(node).iter().map(|&link| self.link(link).group);
-        let own_group = u32::from(groups.find(|&group| group > 0)?);
-        let is_other_group = |group| (group != 0) & (group != own_group);
+    #[test]
+    fn each_node_gets_the_link_that_looking_at_every_one_gives() {
+        let truss = scattered_links(&mut Rng::new(1));
+        let environment = Environment::new(Vec2::ZERO, 0.1);
+        let mut broad_phase = truss.broad_phase.borrow_mut();
+        let mut finder = ContactFinder::default();
+        let found = finder.find(truss.graph(), &mut broad_phase, &environment);
+        let found: Vec<_> = found.iter().map(|contact| (contact.node, contact.link)).collect();
 
-        let mut deepest: Option<Candidate> = None;
-        broad_phase.visit_links(area, is_other_group, |link| {
-            if self.has_link(link)
-                && let Some(candidate) = self.candidate(node, link, environment)
-                && deepest.as_ref().is_none_or(|deepest| candidate.is_deeper_than(deepest))
-            {
-                deepest = Some(candidate);
-            }
-        });
-        deepest
-    }
-
-    /// The narrow phase: `None` unless the node and the link may meet in this tick.
-    fn candidate(
-        &self,
-        node: NodeId,
-        link: LinkId,
-        environment: &Environment,
-    ) -> Option<Candidate> {
-        let [first, second] = self.ends(link);
-        if node == first || node == second {
-            return None;
+        let search = Search::new(truss.graph(), &mut broad_phase, &environment);
+        let mut expected = Vec::new();
+        for node in truss.nodes() {
+            let own_group = Groups::of(truss.link(truss.links_at(node)[0]));
+            let others =
+                truss.links().filter(|&id| Groups::of(truss.link(id)).may_collide(own_group));
+            let contacts = others.filter_map(|id| search.contact(node, id, truss.link(id)));
+            let deepest = contacts.reduce(|a, b| if b.is_deeper_than(&a) { b } else { a });
+            expected.extend(deepest.map(|contact| (contact.node, contact.link)));
         }
-
-        let radius = environment.node_radius;
-        let [a, b] = self.segment(link);
-        let position = self.position(node);
-        let along = math::closest_along(a, b, position);
-        let offset = position - a.lerp(b, along);
-        let normal = offset.try_normalize()?;
-        let clearance = offset.length() - 2.0 * radius;
-
-        let velocity_of =
-            |node| self.velocity(node).clamp_length_max(environment.speed_limit.abs());
-        let link_velocity = velocity_of(first).lerp(velocity_of(second), along);
-        let speed = -normal.dot(velocity_of(node) - link_velocity);
-        let final_clearance = clearance - speed * TICK_SECONDS;
-
-        let constraint = ContactConstraint {
-            impact: Impact { node, link: Some(link), speed },
-            particles: [node.particle(), first.particle(), second.particle()],
-            weights: [1.0, along - 1.0, -along],
-            normal,
-            gap: eased_gap(clearance, radius),
-            has_touched: false,
-        };
-        (final_clearance < radius).then_some(Candidate { constraint, final_clearance })
+        assert!(expected.len() > 50, "{}", expected.len());
+        assert_eq!(found, expected);
     }
 }

@@ -1,16 +1,16 @@
 //! Point masses joined by springs: forts, ropes and bridges.
 
-mod avx2;
-mod blocks;
+mod aabb;
 mod broad_phase;
 mod casts;
 mod contacts;
-mod forces;
-mod lanes;
+mod graph;
+mod link_tree;
 mod queries;
 mod solver;
 mod spring;
 mod stored;
+mod table;
 
 pub use casts::LinkHit;
 pub use contacts::Impact;
@@ -18,16 +18,18 @@ pub use spring::Spring;
 
 use crate::Error;
 use crate::range::{MAX_MAGNITUDE, check_range, check_vector, is_bounded};
-use blocks::{LinkBlocks, Slot};
 use broad_phase::BroadPhase;
+use graph::{Graph, Link, LinkDetails, Node, NodeDetails};
 use serde::{Deserialize, Serialize};
 use solver::Solver;
-use std::cell::{Cell, RefCell};
-use stored::Revision;
+use std::cell::RefCell;
+use table::Table;
 use tickwright_sim::{Entity, Vec2, math};
 
-/// What a node with no mass and no links is given.
-const MIN_MASS: f32 = 1e-6;
+/// The nodes of a smaller truss are not worth sharing among threads.
+const MIN_SHARED_NODES: usize = 8192;
+/// How many nodes one thread takes at a time.
+const NODES_PER_JOB: usize = 2048;
 
 /// Names a node of a [`Truss`]. The id of a removed node is used again.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -60,62 +62,6 @@ impl LinkId {
     }
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Node {
-    position: Vec2,
-    /// What rounding took from `position`. Without it slow motion far from the origin is lost
-    /// and stiff links buzz.
-    residue: Vec2,
-    velocity: Vec2,
-    /// Its own mass, besides that of its links.
-    mass: f32,
-    pinned: bool,
-    owner: Option<Entity>,
-    /// One over its whole mass, or 0 when it is pinned.
-    #[serde(skip)]
-    inverse_mass: f32,
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Link {
-    ends: [NodeId; 2],
-    /// The length at which it neither pulls nor pushes.
-    rest: f32,
-    spring: Spring,
-    /// No two links of a node share one. It decides the order in which forces are summed, so it
-    /// is state.
-    colour: u8,
-    group: u16,
-    owner: Option<Entity>,
-    #[serde(skip)]
-    slot: Slot,
-}
-
-/// A node's links in the order of their ids, so that sums over them do not depend on history.
-#[derive(Clone, Copy, Debug, Default)]
-struct NodeLinks {
-    links: [LinkId; Truss::MAX_LINKS],
-    count: u8,
-}
-
-impl NodeLinks {
-    fn as_slice(&self) -> &[LinkId] {
-        &self.links[..usize::from(self.count)]
-    }
-
-    fn add(&mut self, link: LinkId) {
-        self.links[usize::from(self.count)] = link;
-        self.count += 1;
-        self.links[..usize::from(self.count)].sort_unstable();
-    }
-
-    fn remove(&mut self, link: LinkId) {
-        let index = self.as_slice().binary_search(&link).expect("a link is listed at its ends");
-        self.links.copy_within(index + 1.., index);
-        self.count -= 1;
-    }
-}
-
 /// Every node and link of a match. Register it with `rules.state::<Truss>("truss")` and
 /// [`step`](Self::step) it once a tick.
 ///
@@ -143,15 +89,12 @@ impl NodeLinks {
 #[derive(Default)]
 pub struct Truss {
     nodes: Vec<Option<Node>>,
-    links: Vec<Option<Link>>,
+    node_details: Table<NodeDetails>,
+    links: Table<Option<Link>>,
+    link_details: Table<Option<LinkDetails>>,
     free_nodes: Vec<NodeId>,
     free_links: Vec<LinkId>,
-    // These two follow from the above and are kept up to date link by link.
-    node_links: Vec<NodeLinks>,
-    blocks: LinkBlocks,
-    /// Two trusses of one revision have the same `links`, `node_links` and `blocks`. It is `None`
-    /// from a change to those until the next copy.
-    revision: Cell<Option<Revision>>,
+    // These two are not state. They are made when first needed, and told of changes from then on.
     broad_phase: RefCell<BroadPhase>,
     solver: Solver,
 }
@@ -174,16 +117,9 @@ impl Truss {
         check_vector("a node's position", position)?;
 
         let id = self.allocate_node();
-        self.nodes[id.index()] = Some(Node {
-            position,
-            residue: Vec2::ZERO,
-            velocity: Vec2::ZERO,
-            mass: 0.0,
-            pinned,
-            owner,
-            inverse_mass: 0.0,
-        });
-        self.update_mass(id);
+        self.nodes[id.index()] = Some(Node::new(position, pinned));
+        *self.node_details.edit(id.index()) = NodeDetails::new(owner);
+        self.solver.layout.note_new_nodes();
         Ok(id)
     }
 
@@ -193,6 +129,7 @@ impl Truss {
             self.remove_link(link);
         }
         self.nodes[node.index()].take().expect("the node exists");
+        *self.node_details.edit(node.index()) = NodeDetails::default();
         self.free_nodes.push(node);
     }
 
@@ -209,39 +146,34 @@ impl Truss {
         let rest = self.span(ends).length();
         check_rest_length(rest)?;
 
-        let first_free_colour = self.colours_at(ends).trailing_ones() as u8;
-        let link = Link {
-            ends,
-            rest,
-            spring,
-            colour: first_free_colour,
-            group: 0,
-            owner,
-            slot: Slot::default(),
-        };
         let id = self.allocate_link();
-        self.insert_link(id, link);
+        self.insert_link(id, Link { ends, group: 0 }, LinkDetails { rest, spring, owner });
         Ok(id)
     }
 
     /// Removes a link. Its nodes stay.
     pub fn remove_link(&mut self, id: LinkId) {
-        let link = self.links[id.index()].take().expect("the link exists");
+        let link = self.links.edit(id.index()).take().expect("the link exists");
+        *self.link_details.edit(id.index()) = None;
         self.free_links.push(id);
-        if let Some(moved) = self.blocks.swap_remove(link.colour, link.slot) {
-            self.link_mut(moved).slot = link.slot;
-        }
+        self.solver.layout.note_changed_link(id);
         for end in link.ends {
-            self.node_links[end.index()].remove(id);
+            self.node_details.edit(end.index()).remove_link(id);
+            self.weigh_links(end);
         }
-        self.update_masses(link.ends);
     }
 
     /// Changes how a link behaves, keeping its rest length.
     pub fn set_spring(&mut self, id: LinkId, spring: Spring) -> Result<(), Error> {
         spring.check()?;
-        self.link_mut(id).spring = spring;
-        self.update_masses(self.ends(id));
+        let details = self.link_details.edit(id.index()).as_mut().expect("the link exists");
+        let old = std::mem::replace(&mut details.spring, spring);
+        self.solver.layout.note_changed_link(id);
+        if spring.mass != old.mass {
+            for end in self.ends(id) {
+                self.weigh_links(end);
+            }
+        }
         Ok(())
     }
 
@@ -249,17 +181,15 @@ impl Truss {
     pub fn add_mass(&mut self, id: NodeId, mass: f32) {
         let node = self.node_mut(id);
         node.mass = math::min(MAX_MAGNITUDE, math::max(0.0, node.mass + mass));
-        self.update_mass(id);
+        node.update_inverse_mass();
     }
 
     /// Takes away all that [`add_mass`](Self::add_mass) has added.
     pub fn unload(&mut self) {
-        for index in 0..self.nodes.len() {
-            if let Some(node) = &mut self.nodes[index]
-                && node.mass > 0.0
-            {
+        for node in self.nodes.iter_mut().flatten() {
+            if node.mass > 0.0 {
                 node.mass = 0.0;
-                self.update_mass(NodeId(index as u32));
+                node.update_inverse_mass();
             }
         }
     }
@@ -269,7 +199,7 @@ impl Truss {
         let node = self.node_mut(id);
         node.pinned = pinned;
         node.velocity = Vec2::ZERO;
-        self.update_mass(id);
+        node.update_inverse_mass();
     }
 
     /// Changes a node's momentum. An impulse that is not finite does nothing.
@@ -296,7 +226,7 @@ impl Truss {
             return id;
         }
         self.nodes.push(None);
-        self.node_links.push(NodeLinks::default());
+        self.node_details.push(NodeDetails::default());
         NodeId(self.nodes.len() as u32 - 1)
     }
 
@@ -305,6 +235,7 @@ impl Truss {
             return id;
         }
         self.links.push(None);
+        self.link_details.push(None);
         LinkId(self.links.len() as u32 - 1)
     }
 
@@ -320,53 +251,28 @@ impl Truss {
         Ok(())
     }
 
-    /// A bit for each colour that is taken at either node.
-    fn colours_at(&self, ends: [NodeId; 2]) -> u32 {
-        let mut taken = 0;
-        for end in ends {
-            for &link in self.links_at(end) {
-                taken |= 1 << self.link(link).colour;
-            }
-        }
-        taken
-    }
-
     /// Stores a link that has been checked, under an id that has been allocated.
-    fn insert_link(&mut self, id: LinkId, mut link: Link) {
-        self.broad_phase.get_mut().invalidate();
-        link.slot = self.blocks.add(id, &link);
-        self.links[id.index()] = Some(link);
+    fn insert_link(&mut self, id: LinkId, link: Link, details: LinkDetails) {
+        *self.links.edit(id.index()) = Some(link);
+        *self.link_details.edit(id.index()) = Some(details);
+        self.broad_phase.get_mut().note_new_links();
+        self.solver.layout.note_changed_link(id);
         for end in link.ends {
-            self.node_links[end.index()].add(id);
-        }
-        self.update_masses(link.ends);
-    }
-
-    fn update_masses(&mut self, ends: [NodeId; 2]) {
-        for end in ends {
-            self.update_mass(end);
+            self.node_details.edit(end.index()).add_link(id);
+            self.weigh_links(end);
         }
     }
 
-    /// Brings a node's mass up to date, and with it how stiff its links may be. Every change to a
-    /// link ends here.
-    fn update_mass(&mut self, id: NodeId) {
-        self.revision.set(None);
-        let mass = self.mass(id);
+    /// Brings a node's mass up to date with its links.
+    fn weigh_links(&mut self, id: NodeId) {
+        let links = self.links_at(id);
+        let link_count = links.len() as u8;
+        let mass_of_links = links.iter().map(|&link| self.spring(link).mass).sum();
+
         let node = self.node_mut(id);
-        node.inverse_mass = if node.pinned { 0.0 } else { 1.0 / mass };
-
-        for &link in self.node_links[id.index()].as_slice() {
-            let link = *self.link(link);
-            let [first, second] = link.ends;
-            let links_per_mass = math::max(self.links_per_mass(first), self.links_per_mass(second));
-            self.blocks.set_spring(&link, links_per_mass);
-        }
-    }
-
-    #[inline]
-    fn links_per_mass(&self, id: NodeId) -> f32 {
-        self.node(id).inverse_mass * self.links_at(id).len() as f32
+        node.link_count = link_count;
+        node.mass_of_links = mass_of_links;
+        node.update_inverse_mass();
     }
 
     /// From the first node to the second, with what rounding took from their positions.
@@ -374,6 +280,16 @@ impl Truss {
         let first = self.node(first);
         let second = self.node(second);
         (second.position - first.position) + (second.residue - first.residue)
+    }
+
+    #[inline]
+    fn graph(&self) -> Graph<'_> {
+        Graph {
+            nodes: &self.nodes,
+            node_details: &self.node_details,
+            links: &self.links,
+            link_details: &self.link_details,
+        }
     }
 
     #[inline]
@@ -389,10 +305,6 @@ impl Truss {
     #[inline]
     fn link(&self, id: LinkId) -> &Link {
         self.links[id.index()].as_ref().expect("the link exists")
-    }
-
-    fn link_mut(&mut self, id: LinkId) -> &mut Link {
-        self.links[id.index()].as_mut().expect("the link exists")
     }
 }
 

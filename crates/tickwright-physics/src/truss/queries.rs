@@ -1,6 +1,7 @@
 //! Reading the nodes and links of a truss.
 
-use super::{LinkId, MIN_MASS, NodeId, Spring, Truss};
+use super::solver::stable_stiffness;
+use super::{LinkId, NodeId, Spring, Truss};
 use tickwright_sim::{Entity, Vec2, math};
 
 impl Truss {
@@ -45,9 +46,7 @@ impl Truss {
 
     /// A node's own mass and half that of each of its links.
     pub fn mass(&self, id: NodeId) -> f32 {
-        let links = self.links_at(id).iter();
-        let mass_of_links: f32 = links.map(|&link| self.link(link).spring.mass).sum();
-        math::max(MIN_MASS, self.node(id).mass + mass_of_links / 2.0)
+        self.node(id).whole_mass()
     }
 
     /// Whether a node is pinned.
@@ -59,19 +58,19 @@ impl Truss {
     /// The owner that a node was added with; `None` also if it does not exist.
     #[inline]
     pub fn node_owner(&self, id: NodeId) -> Option<Entity> {
-        self.nodes.get(id.index())?.as_ref()?.owner
+        self.node_details.get(id.index())?.owner
     }
 
     /// The owner that a link was added with; `None` also if it does not exist.
     #[inline]
     pub fn link_owner(&self, id: LinkId) -> Option<Entity> {
-        self.links.get(id.index())?.as_ref()?.owner
+        self.link_details.get(id.index())?.as_ref()?.owner
     }
 
     /// The links that end at a node.
     #[inline]
     pub fn links_at(&self, id: NodeId) -> &[LinkId] {
-        self.node_links[id.index()].as_slice()
+        self.graph().links_at(id)
     }
 
     /// A link that joins the two nodes.
@@ -93,29 +92,32 @@ impl Truss {
     }
 
     /// Where a link's two nodes are.
-    #[inline]
+    #[inline(always)]
     pub fn segment(&self, id: LinkId) -> [Vec2; 2] {
-        self.ends(id).map(|end| self.position(end))
+        let [first, second] = self.ends(id);
+        [self.position(first), self.position(second)]
     }
 
     /// The length at which a link neither pulls nor pushes.
+    #[inline]
     pub fn rest_length(&self, id: LinkId) -> f32 {
-        self.link(id).rest
+        self.graph().link_details(id).rest
     }
 
     /// How a link behaves.
     pub fn spring(&self, id: LinkId) -> Spring {
-        self.link(id).spring
+        self.graph().link_details(id).spring
     }
 
     /// The force of a link's spring: positive when it pulls, negative when it pushes.
     pub fn force(&self, id: LinkId) -> f32 {
-        self.stretch(id) * self.blocks.stiffness(self.link(id))
+        let [first, second] = self.ends(id).map(|end| self.node(end).links_per_mass());
+        self.stretch(id) * stable_stiffness(self.spring(id).stiffness, math::max(first, second))
     }
 
     /// How close a link is to snapping: 1 at its longest, -1 at its shortest.
     pub fn stress(&self, id: LinkId) -> f32 {
-        let link = self.link(id);
+        let link = self.graph().link_details(id);
         let stretch = self.stretch(id);
         let limit =
             if stretch < 0.0 { 1.0 - link.spring.shortest } else { link.spring.longest - 1.0 };
@@ -124,8 +126,8 @@ impl Truss {
 
     /// How much longer a link is than at rest. A slack rope has no stretch.
     fn stretch(&self, id: LinkId) -> f32 {
-        let link = self.link(id);
-        let stretch = self.span(link.ends).length() - link.rest;
+        let link = self.graph().link_details(id);
+        let stretch = self.span(self.ends(id)).length() - link.rest;
         if link.spring.rope { math::max(0.0, stretch) } else { stretch }
     }
 }

@@ -1,71 +1,81 @@
 //! A truss as part of the world: copied, hashed, encoded, and checked when decoded.
 
-use super::blocks::COLOURS;
-use super::{Link, LinkId, Node, NodeId, NodeLinks, Truss, check_rest_length};
+use super::graph::{Link, LinkDetails, Node, NodeDetails};
+use super::{LinkId, NodeId, Spring, Truss, check_rest_length};
 use crate::Error;
 use crate::range::{MAX_MAGNITUDE, check_range, check_vector};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-use std::borrow::Cow;
-use std::sync::atomic::{AtomicU64, Ordering};
-use tickwright_sim::{State, StateHasher};
+use tickwright_sim::{Entity, State, StateHasher, Vec2, parallel};
 
-/// The state of a truss, free of the solver's layout.
+/// The state of a truss, free of its layout in memory.
 #[derive(Serialize, Deserialize)]
-struct Stored<'a> {
-    nodes: Cow<'a, [Option<Node>]>,
-    links: Cow<'a, [Option<Link>]>,
-    free_nodes: Cow<'a, [NodeId]>,
-    free_links: Cow<'a, [LinkId]>,
+struct Stored {
+    nodes: Vec<Option<StoredNode>>,
+    links: Vec<Option<StoredLink>>,
+    free_nodes: Vec<NodeId>,
+    free_links: Vec<LinkId>,
 }
 
-/// Names one state of a truss's links. None is given out twice.
-#[derive(Clone, Copy, PartialEq)]
-pub struct Revision {
-    number: u64,
-    /// Each library that is loaded has a counter of its own.
-    counter_address: usize,
+#[derive(Serialize, Deserialize)]
+struct StoredNode {
+    position: Vec2,
+    residue: Vec2,
+    velocity: Vec2,
+    mass: f32,
+    pinned: bool,
+    owner: Option<Entity>,
 }
 
-impl Revision {
-    fn next() -> Self {
-        static COUNTER: AtomicU64 = AtomicU64::new(0);
-        Self {
-            number: COUNTER.fetch_add(1, Ordering::Relaxed),
-            counter_address: (&raw const COUNTER).addr(),
-        }
-    }
+#[derive(Serialize, Deserialize)]
+struct StoredLink {
+    ends: [NodeId; 2],
+    rest: f32,
+    spring: Spring,
+    /// Older files have it, and nothing depends on it.
+    #[serde(rename = "colour", default, skip_serializing)]
+    _colour: u8,
+    group: u16,
+    owner: Option<Entity>,
 }
 
 impl State for Truss {
     fn copy_from(&mut self, other: &Self) {
-        self.nodes.clone_from(&other.nodes);
+        let layout = &mut self.solver.layout;
+        if layout.exists() {
+            let mut note = |index| layout.note_changed_link(LinkId(index as u32));
+            self.links.visit_differences(&other.links, &mut note);
+            self.link_details.visit_differences(&other.link_details, &mut note);
+            layout.note_new_nodes();
+        }
+        self.broad_phase.get_mut().note_new_links();
+
+        parallel::copy(&mut self.nodes, &other.nodes);
+        self.node_details.copy_from(&other.node_details);
+        self.links.copy_from(&other.links);
+        self.link_details.copy_from(&other.link_details);
         self.free_nodes.clone_from(&other.free_nodes);
         self.free_links.clone_from(&other.free_links);
-
-        if other.revision.get().is_none() {
-            other.revision.set(Some(Revision::next()));
-        }
-        if self.revision != other.revision {
-            self.revision.set(other.revision.get());
-            self.links.clone_from(&other.links);
-            self.node_links.clone_from(&other.node_links);
-            self.blocks.copy_from(&other.blocks);
-        }
-        self.broad_phase.get_mut().invalidate();
     }
 
     fn hash(&self, hasher: &mut StateHasher) {
-        hasher.value(self);
+        hasher.value(&self.nodes);
+        hasher.value(&[
+            self.node_details.digest(),
+            self.links.digest(),
+            self.link_details.digest(),
+        ]);
+        hasher.value(&self.free_nodes);
+        hasher.value(&self.free_links);
     }
 }
 
 impl Serialize for Truss {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let stored = Stored {
-            nodes: Cow::Borrowed(&self.nodes),
-            links: Cow::Borrowed(&self.links),
-            free_nodes: Cow::Borrowed(&self.free_nodes),
-            free_links: Cow::Borrowed(&self.free_links),
+            nodes: (0..self.nodes.len()).map(|index| self.stored_node(index)).collect(),
+            links: (0..self.links.len()).map(|index| self.stored_link(index)).collect(),
+            free_nodes: self.free_nodes.clone(),
+            free_links: self.free_links.clone(),
         };
         stored.serialize(serializer)
     }
@@ -78,12 +88,47 @@ impl<'de> Deserialize<'de> for Truss {
     }
 }
 
+impl Truss {
+    fn stored_node(&self, index: usize) -> Option<StoredNode> {
+        let Node { position, residue, velocity, mass, pinned, .. } = self.nodes[index]?;
+        let owner = self.node_details[index].owner;
+        Some(StoredNode { position, residue, velocity, mass, pinned, owner })
+    }
+
+    fn stored_link(&self, index: usize) -> Option<StoredLink> {
+        let Link { ends, group } = self.links[index]?;
+        let LinkDetails { rest, spring, owner } = self.link_details[index]?;
+        Some(StoredLink { ends, rest, spring, _colour: 0, group, owner })
+    }
+
+    fn restore_node(&mut self, id: NodeId, stored: &StoredNode) -> Result<(), Error> {
+        let StoredNode { position, residue, velocity, mass, pinned, owner } = *stored;
+        check_vector("a node's position", position)?;
+        check_vector("a node's position", residue)?;
+        check_vector("a node's velocity", velocity)?;
+        check_range("a node's mass", mass, 0.0..=MAX_MAGNITUDE)?;
+
+        let mut node = Node { residue, velocity, mass, ..Node::new(position, pinned) };
+        node.update_inverse_mass();
+        self.nodes[id.index()] = Some(node);
+        *self.node_details.edit(id.index()) = NodeDetails::new(owner);
+        Ok(())
+    }
+
+    fn restore_link(&mut self, id: LinkId, stored: &StoredLink) -> Result<(), Error> {
+        let StoredLink { ends, rest, spring, group, owner, .. } = *stored;
+        self.check_ends(ends)?;
+        spring.check()?;
+        check_rest_length(rest)?;
+        self.insert_link(id, Link { ends, group }, LinkDetails { rest, spring, owner });
+        Ok(())
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 enum RestoreError {
     #[error("a list of free ids is wrong")]
     FreeList,
-    #[error("link {0} has a colour that it cannot have")]
-    Colour(usize),
     #[error(transparent)]
     Invalid(#[from] Error),
 }
@@ -94,37 +139,22 @@ fn restore(stored: Stored) -> Result<Truss, RestoreError> {
     if !is_free_list_of(free_nodes, &stored.nodes) || !is_free_list_of(free_links, &stored.links) {
         return Err(RestoreError::FreeList);
     }
-    for node in stored.nodes.iter().flatten() {
-        check_vector("a node's position", node.position)?;
-        check_vector("a node's position", node.residue)?;
-        check_vector("a node's velocity", node.velocity)?;
-        check_range("a node's mass", node.mass, 0.0..=MAX_MAGNITUDE)?;
-    }
 
-    let mut truss = Truss {
-        node_links: vec![NodeLinks::default(); stored.nodes.len()],
-        links: vec![None; stored.links.len()],
-        nodes: stored.nodes.into_owned(),
-        free_nodes: stored.free_nodes.into_owned(),
-        free_links: stored.free_links.into_owned(),
-        ..Truss::default()
-    };
-    let nodes: Vec<NodeId> = truss.nodes().collect();
-    for node in nodes {
-        truss.update_mass(node);
-    }
-
-    for (index, link) in stored.links.iter().enumerate() {
-        let Some(link) = link else { continue };
-        truss.check_ends(link.ends)?;
-        link.spring.check()?;
-        check_rest_length(link.rest)?;
-        let taken_colours = truss.colours_at(link.ends);
-        if usize::from(link.colour) >= COLOURS || taken_colours & (1 << link.colour) != 0 {
-            return Err(RestoreError::Colour(index));
+    let mut truss = Truss::default();
+    for node in &stored.nodes {
+        let id = truss.allocate_node();
+        if let Some(node) = node {
+            truss.restore_node(id, node)?;
         }
-        truss.insert_link(LinkId(index as u32), *link);
     }
+    for link in &stored.links {
+        let id = truss.allocate_link();
+        if let Some(link) = link {
+            truss.restore_link(id, link)?;
+        }
+    }
+    truss.free_nodes = stored.free_nodes;
+    truss.free_links = stored.free_links;
     Ok(truss)
 }
 

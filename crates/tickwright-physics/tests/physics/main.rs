@@ -2,6 +2,7 @@
 
 mod bodies;
 mod contacts;
+mod heaps;
 mod joints;
 mod sleep;
 mod statics;

@@ -4,7 +4,7 @@ use tickwright_physics::{Error, LinkId, Spring, Terrain, Truss, VectorPath};
 use tickwright_sim::{Rng, State, TICK_SECONDS, Vec2, math, pack, unpack};
 
 /// The hash of a [`collapse`].
-const GOLDEN_COLLAPSE: u64 = 17_731_403_425_154_224_075;
+const GOLDEN_COLLAPSE: u64 = 10_307_735_536_733_011_894;
 
 fn all_links(truss: &Truss) -> Vec<LinkId> {
     truss.links().collect()
@@ -275,6 +275,7 @@ fn searches_find_what_looking_at_every_link_does_through_any_change() {
     let random_point = |rng: &mut Rng| xy(rng.range(-15.0..40.0), rng.range(-5.0..65.0));
 
     let mut rng = Rng::new(2);
+    let mut environment = earth(0.5);
     let mut hit_count = 0;
     for round in 0..600 {
         let link = pick(&mut rng, &all_links(&truss));
@@ -285,7 +286,11 @@ fn searches_find_what_looking_at_every_link_does_through_any_change() {
 
         match round % 5 {
             _ if round == 300 => truss.copy_from(&other_truss),
-            0 => truss.step(&terrain, &earth(0.5)),
+            0 => {
+                // A step in which groups collide leaves boxes that the searches use.
+                environment.groups_collide = rng.chance(0.5);
+                truss.step(&terrain, &environment);
+            }
             1 => truss.push_link(link, 0.5, (to - from) * 500.0),
             2 => truss.remove_link(link),
             _ => {

@@ -1,4 +1,5 @@
 use super::Entity;
+use crate::parallel;
 use std::cell::RefMut;
 
 /// Stands in [`Column::rows`] for an entity that has no value.
@@ -143,13 +144,13 @@ impl<T> Column<T> {
     /// Becomes equal to `other`. If a value's `Clone` panics, the column must not be used again.
     pub(super) fn copy_from(&mut self, other: &Self)
     where
-        T: Clone,
+        T: Clone + Send + Sync,
     {
         if self.row_order() != other.row_order() {
-            self.rows.clone_from(&other.rows);
-            self.owners.clone_from(&other.owners);
+            parallel::copy(&mut self.rows, &other.rows);
+            parallel::copy(&mut self.owners, &other.owners);
         }
-        self.values.clone_from(&other.values);
+        parallel::copy(&mut self.values, &other.values);
         self.fingerprint = other.fingerprint;
     }
 }

@@ -5,9 +5,9 @@
 #![cfg(target_arch = "x86_64")]
 #![expect(unsafe_code)]
 
-use super::blocks::{LANES, LinkBlocks};
-use super::lanes::{Lanes, Pair};
-use super::solver::Solver;
+use super::Conditions;
+use super::lanes::{LANES, Lanes, Pair};
+use super::part::{Part, Stage};
 use std::arch::x86_64::*;
 use std::mem::transmute;
 use std::ops::{Add, Div, Mul, Sub};
@@ -16,17 +16,17 @@ use std::ops::{Add, Div, Mul, Sub};
 const EVEN_ELEMENTS: i32 = 0b10_00_10_00;
 const ODD_ELEMENTS: i32 = 0b11_01_11_01;
 
-/// Runs a tick's substeps, or returns false if this CPU lacks AVX2.
-pub fn try_run(solver: &mut Solver, blocks: &LinkBlocks) -> bool {
+/// Runs a stage of a tick, or returns false if this CPU lacks AVX2.
+pub fn try_run(part: &mut Part, stage: Stage, conditions: &Conditions) -> bool {
     #[target_feature(enable = "avx2")]
-    fn run(solver: &mut Solver, blocks: &LinkBlocks) {
-        solver.run::<Avx2>(blocks);
+    fn run(part: &mut Part, stage: Stage, conditions: &Conditions) {
+        part.run_with::<Avx2>(stage, conditions);
     }
 
     let has_avx2 = is_x86_feature_detected!("avx2");
     if has_avx2 {
         // SAFETY: the CPU has AVX2.
-        unsafe { run(solver, blocks) };
+        unsafe { run(part, stage, conditions) };
     }
     has_avx2
 }
@@ -76,10 +76,17 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn unless_zero(self, test: Self) -> Self {
+    fn at_most(self, ceiling: Self) -> Self {
+        // SAFETY: see the module's comment.
+        Self(unsafe { _mm256_min_ps(self.0, ceiling.0) })
+    }
+
+    #[inline(always)]
+    fn if_positive(self, then: Self, otherwise: Self) -> Self {
         // SAFETY: see the module's comment.
         Self(unsafe {
-            _mm256_and_ps(self.0, _mm256_cmp_ps::<_CMP_NEQ_UQ>(test.0, _mm256_setzero_ps()))
+            let is_positive = _mm256_cmp_ps::<_CMP_GT_OQ>(self.0, _mm256_setzero_ps());
+            _mm256_blendv_ps(otherwise.0, then.0, is_positive)
         })
     }
 
@@ -90,42 +97,29 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn gather_difference(pair: impl Fn(usize, usize) -> Pair) -> [Self; 2] {
-        let first = gather(|lane| pair(0, lane));
-        let second = gather(|lane| pair(1, lane));
-        let lanes_0145 = (second[0] - first[0]).0;
-        let lanes_2367 = (second[1] - first[1]).0;
+    fn gather(pair: impl Fn(usize) -> Pair) -> [Self; 2] {
+        // SAFETY: a pair and an `f64` are both 8 bytes of plain numbers; and see the module's comment.
+        unsafe {
+            let packed = |index| transmute::<Pair, f64>(pair(index));
+            let first = _mm256_setr_pd(packed(0), packed(1), packed(2), packed(3));
+            let second = _mm256_setr_pd(packed(4), packed(5), packed(6), packed(7));
+            [Self(_mm256_castpd_ps(first)), Self(_mm256_castpd_ps(second))]
+        }
+    }
+
+    #[inline(always)]
+    fn unzip([first, second]: [Self; 2]) -> [Self; 2] {
         // SAFETY: see the module's comment.
         unsafe {
-            let x = _mm256_shuffle_ps::<EVEN_ELEMENTS>(lanes_0145, lanes_2367);
-            let y = _mm256_shuffle_ps::<ODD_ELEMENTS>(lanes_0145, lanes_2367);
+            let x = _mm256_shuffle_ps::<EVEN_ELEMENTS>(first.0, second.0);
+            let y = _mm256_shuffle_ps::<ODD_ELEMENTS>(first.0, second.0);
             [Self(x), Self(y)]
         }
     }
 
     #[inline(always)]
-    fn gather_sum(pair: impl Fn(usize) -> Pair, [x, y]: [Self; 2]) -> [Pair; LANES] {
-        let [lanes_0145, lanes_2367] = gather(pair);
-        // SAFETY: each is 64 or 8 bytes of plain numbers; and see the module's comment.
-        unsafe {
-            let sums = [
-                lanes_0145 + Self(_mm256_unpacklo_ps(x.0, y.0)),
-                lanes_2367 + Self(_mm256_unpackhi_ps(x.0, y.0)),
-            ];
-            let [p0, p1, p4, p5, p2, p3, p6, p7] = transmute::<[Self; 2], [f64; LANES]>(sums);
-            transmute::<[f64; LANES], [Pair; LANES]>([p0, p1, p2, p3, p4, p5, p6, p7])
-        }
-    }
-}
-
-/// The pairs of lanes 0, 1, 4 and 5, and of the other four, which is how the shuffles want them.
-#[inline(always)]
-fn gather(pair: impl Fn(usize) -> Pair) -> [Avx2; 2] {
-    // SAFETY: a pair and an `f64` are both 8 bytes of plain numbers; and see the module's comment.
-    unsafe {
-        let packed = |lane| transmute::<Pair, f64>(pair(lane));
-        let lanes_0145 = _mm256_setr_pd(packed(0), packed(1), packed(4), packed(5));
-        let lanes_2367 = _mm256_setr_pd(packed(2), packed(3), packed(6), packed(7));
-        [Avx2(_mm256_castpd_ps(lanes_0145)), Avx2(_mm256_castpd_ps(lanes_2367))]
+    fn zip([x, y]: [Self; 2]) -> [Self; 2] {
+        // SAFETY: see the module's comment.
+        unsafe { [Self(_mm256_unpacklo_ps(x.0, y.0)), Self(_mm256_unpackhi_ps(x.0, y.0))] }
     }
 }
