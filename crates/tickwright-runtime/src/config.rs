@@ -4,6 +4,7 @@ use crate::error::Error;
 use crate::invite::Invite;
 use crate::settings::{ControlCheck, Overrides};
 use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use tickwright_files::Kind;
 use tickwright_sim::{Mode, Skill};
@@ -38,6 +39,8 @@ pub struct RunConfig {
     pub outputs: OutputPaths,
     /// Whether every tick is simulated again, from a copy and from bytes.
     pub sync_test: bool,
+    /// How many threads a front lets a large world use; `None` leaves that to the front.
+    pub threads: Option<NonZeroUsize>,
     /// Whether somebody is looking. Then matches are recorded, replays play in real time, and a
     /// host is asked before a stranger joins.
     pub has_window: bool,

@@ -295,6 +295,9 @@ pub struct RunOptions {
     /// Simulate every tick again from a copy and from bytes, and fail on a difference
     #[arg(long, global = true)]
     pub sync_test: bool,
+    /// Threads that simulate a large world; every number gives the same match [default: 2, or 1 on one core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=64))]
+    pub threads: Option<u8>,
     /// End standard output with a line of JSON about the match
     #[arg(long, global = true)]
     pub json: bool,

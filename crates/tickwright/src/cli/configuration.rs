@@ -1,6 +1,7 @@
 //! From clap's options to the plain configuration that the layers below take.
 
 use super::arguments::{JoinArguments, MatchOptions, RunOptions};
+use std::num::NonZeroUsize;
 use tickwright_net::RoomRequest;
 use tickwright_runtime::settings::Overrides;
 use tickwright_runtime::{Error, Invite, JoinConfig, MatchConfig, OutputPaths, RunConfig};
@@ -36,6 +37,7 @@ impl RunOptions {
                 screenshot: options.screenshot,
             },
             sync_test: options.sync_test,
+            threads: options.threads.and_then(|count| NonZeroUsize::new(count.into())),
             swaps_code: options.modules.is_some(),
             ..RunConfig::default()
         })

@@ -66,6 +66,7 @@ fn option_uses(command: &str, run: &RunOptions, options: &MatchOptions) -> Vec<O
         row("--sync-test", run.sync_test, runs_match),
         row("--console", run.console, runs_match),
         row("--screenshot", run.screenshot.is_some(), shows_match),
+        row("--threads", run.threads.is_some(), shows_match),
         row("--ticks", run.ticks.is_some(), runs_match || is_check),
         row("--json", run.json, !is_one_of(&["diff", "mod new"])),
         row("--bot", run.bot, is_one_of(&[MENU, "play", "host", "join", "sim", "mod check"])),

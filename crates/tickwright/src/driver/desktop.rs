@@ -6,16 +6,22 @@ use crate::network;
 use crate::process::Progress;
 use std::io;
 use std::net::SocketAddr;
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 use tickwright_net::tunnel::Tunnel;
 use tickwright_net::{CodeError, Status};
 use tickwright_runtime::network::{Network, Pipe};
 use tickwright_runtime::{Error, Launcher, Match, Summary};
+use tickwright_sim::parallel;
 pub use tickwright_udp::Waker;
 use tickwright_udp::{EventLoop, Registry, Socket};
 
+/// How many threads simulate a large world, unless the run says or there are fewer cores.
+const DEFAULT_THREADS: NonZeroUsize = NonZeroUsize::new(2).unwrap();
+
 pub struct Platform {
     event_loop: EventLoop,
+    threads: NonZeroUsize,
     /// `None` offline, and with the LAN turned off.
     presence: Option<Presence>,
     progress: Option<Progress>,
@@ -23,10 +29,12 @@ pub struct Platform {
 }
 
 impl Platform {
-    pub fn new() -> Result<Self, Error> {
+    pub fn new(threads: Option<NonZeroUsize>) -> Result<Self, Error> {
         let event_loop =
             EventLoop::new().map_err(|error| Error::about("cannot wait for packets", error))?;
-        Ok(Self { event_loop, presence: None, progress: None, download_progress: None })
+        let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+        let threads = threads.unwrap_or(cores.min(DEFAULT_THREADS));
+        Ok(Self { event_loop, threads, presence: None, progress: None, download_progress: None })
     }
 
     pub fn network(&self) -> Arc<dyn Network> {
@@ -75,6 +83,7 @@ impl Platform {
 impl Driver {
     /// Runs the match to its end, on this thread.
     pub fn run(mut self, frontend: &mut dyn Frontend) -> Summary {
+        parallel::set_threads(self.platform.threads);
         while let Some(sleep) = self.turn(frontend) {
             if !sleep.is_zero() {
                 self.platform.event_loop.wait(sleep);

@@ -11,6 +11,7 @@ use crate::process::shutdown;
 use platform::Platform;
 #[cfg(feature = "client")]
 pub use platform::Waker;
+use std::num::NonZeroUsize;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -60,9 +61,10 @@ pub struct Driver {
 
 impl Driver {
     fn launch(
+        threads: Option<NonZeroUsize>,
         launch: impl FnOnce(&Arc<dyn Network>) -> Result<Match, Error>,
     ) -> Result<Self, Error> {
-        let platform = Platform::new()?;
+        let platform = Platform::new(threads)?;
         let game = launch(&platform.network())?;
         Ok(Self {
             agent: None,
@@ -85,7 +87,8 @@ impl Driver {
         if let Some(program) = devtools.latest_program() {
             launcher.program = program;
         }
-        let mut driver = Self::launch(|network| launcher.host(config, venue, network))?;
+        let mut driver =
+            Self::launch(launcher.config.threads, |network| launcher.host(config, venue, network))?;
         let mut agent = devtools.attach(launcher);
         if matches!(venue, Venue::FlatOut) {
             driver.run_flat_out(&mut agent, devtools, "Simulating");
@@ -109,7 +112,8 @@ impl Driver {
         devtools: &mut DevTools,
         config: JoinConfig,
     ) -> Result<Self, Error> {
-        let driver = Self::launch(|network| launcher.join(config, network))?;
+        let driver =
+            Self::launch(launcher.config.threads, |network| launcher.join(config, network))?;
         Ok(driver.into_guest(launcher, devtools))
     }
 
@@ -119,7 +123,9 @@ impl Driver {
         launcher: &Launcher,
         devtools: &mut DevTools,
     ) -> Result<Self, Error> {
-        let driver = Self::launch(|network| launcher.rejoin_accepting_mods(network))?;
+        let driver = Self::launch(launcher.config.threads, |network| {
+            launcher.rejoin_accepting_mods(network)
+        })?;
         Ok(driver.into_guest(launcher, devtools))
     }
 
@@ -136,7 +142,7 @@ impl Driver {
         path: &Path,
         seek: Option<u64>,
     ) -> Result<Self, Error> {
-        let mut driver = Self::launch(|_| launcher.replay(path, seek))?;
+        let mut driver = Self::launch(launcher.config.threads, |_| launcher.replay(path, seek))?;
         let mut agent = devtools.attach(launcher);
         if !launcher.config.has_window {
             driver.run_flat_out(&mut agent, devtools, "Checking");
@@ -148,7 +154,7 @@ impl Driver {
     /// The match between bots that plays behind the menus.
     #[cfg(feature = "client")]
     pub fn backdrop(launcher: &Launcher, config: &MatchConfig) -> Result<Self, Error> {
-        Self::launch(|_| launcher.backdrop(config))
+        Self::launch(Some(NonZeroUsize::MIN), |_| launcher.backdrop(config))
     }
 
     /// A match that keeps to no clock either waits for the console, or shows a progress bar. A bar

@@ -39,7 +39,8 @@ pub struct Platform {
 }
 
 impl Platform {
-    pub fn new() -> Result<Self, Error> {
+    /// A page has one thread, whatever is asked for.
+    pub fn new(_threads: Option<std::num::NonZeroUsize>) -> Result<Self, Error> {
         Ok(Self { waker: Waker::default() })
     }
 

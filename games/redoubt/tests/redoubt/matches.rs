@@ -44,6 +44,18 @@ fn bots_finish_their_matches_and_each_seed_gives_another() {
 }
 
 #[test]
+fn a_large_battle_is_the_same_on_any_number_of_threads() {
+    let folder = folder();
+    let hashes = [1, 2, 4].map(|threads| {
+        let sim =
+            format!("sim --map siege-24000 --players 8 --ticks 10 --threads {threads} --json");
+        folder.run(&sim).json()["hash"].as_str().unwrap().to_string()
+    });
+    assert_eq!(hashes[0], hashes[1]);
+    assert_eq!(hashes[0], hashes[2]);
+}
+
+#[test]
 fn a_bot_beats_an_idle_seat_from_either_side() {
     let seed = 3;
     for (seat, team) in [(LEFT, 1), (RIGHT, 2)] {
