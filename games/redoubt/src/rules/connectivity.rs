@@ -51,43 +51,66 @@ fn load_floors(step: &Step) -> Scratch<NodeId> {
 
 /// The connected pieces of the truss, numbered from 1. Those that hold a reactor come first.
 struct Pieces {
-    /// The piece of each joint, by its index; 0 until the flood fill reaches it.
+    /// The piece of each joint, by its index.
     by_joint: Scratch<u32>,
-    count: u32,
     count_with_reactor: u32,
 }
 
 impl Pieces {
     fn find(truss: &Truss, reactor_joints: &[NodeId]) -> Self {
-        let mut pieces = Self { by_joint: Scratch::default(), count: 0, count_with_reactor: 0 };
-        let index_limit = truss.nodes().last().map_or(0, |joint| joint.index() + 1);
-        pieces.by_joint.resize(index_limit, 0);
+        let mut leaders = Leaders::of(truss);
+        let mut by_joint = Scratch::default();
+        by_joint.resize(leaders.0.len(), 0);
 
-        let mut stack = Scratch::default();
+        // A piece gets its number at its leader, when the first of its joints is met.
+        let mut count = 0;
+        let mut number_piece = |joint: NodeId| {
+            let leader = leaders.find(joint);
+            if by_joint[leader] == 0 {
+                count += 1;
+                by_joint[leader] = count;
+            }
+            by_joint[joint.index()] = by_joint[leader];
+            count
+        };
+        let mut count_with_reactor = 0;
         for &joint in reactor_joints {
-            pieces.flood_fill(truss, joint, &mut stack);
+            count_with_reactor = number_piece(joint);
         }
-        pieces.count_with_reactor = pieces.count;
         for joint in truss.nodes() {
-            pieces.flood_fill(truss, joint, &mut stack);
+            number_piece(joint);
         }
-        pieces
+        Self { by_joint, count_with_reactor }
+    }
+}
+
+/// A union-find: for each joint's index, an earlier one in the same piece, or else itself.
+struct Leaders(Scratch<u32>);
+
+impl Leaders {
+    fn of(truss: &Truss) -> Self {
+        let index_limit = truss.nodes().last().map_or(0, |joint| joint.index() + 1);
+        let mut leaders = Self((0..index_limit as u32).collect());
+        for link in truss.links() {
+            let [first, second] = truss.ends(link);
+            let first = leaders.find(first);
+            let second = leaders.find(second);
+            leaders.0[first.max(second)] = first.min(second) as u32;
+        }
+        leaders
     }
 
-    /// Numbers the piece that holds `start`, unless it has a number. `stack` is working space.
-    fn flood_fill(&mut self, truss: &Truss, start: NodeId, stack: &mut Vec<NodeId>) {
-        if self.by_joint[start.index()] != 0 {
-            return;
+    /// The least index in a joint's piece.
+    #[inline]
+    fn find(&mut self, joint: NodeId) -> usize {
+        let mut leader = self.0[joint.index()] as usize;
+        while self.0[leader] as usize != leader {
+            // Halving the path keeps later searches short.
+            self.0[leader] = self.0[self.0[leader] as usize];
+            leader = self.0[leader] as usize;
         }
-        self.count += 1;
-        stack.push(start);
-        while let Some(joint) = stack.pop() {
-            if self.by_joint[joint.index()] == 0 {
-                self.by_joint[joint.index()] = self.count;
-                stack
-                    .extend(truss.links_at(joint).iter().map(|&link| truss.other_end(link, joint)));
-            }
-        }
+        self.0[joint.index()] = leader as u32;
+        leader
     }
 }
 

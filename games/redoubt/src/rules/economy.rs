@@ -5,7 +5,7 @@ use super::{Beam, Condition, Device, Refusal, Step};
 use crate::data::{Data, DeviceKind, Gun, MAX_SEATS, Material, Upgrade};
 use serde::{Deserialize, Serialize};
 use std::ops::{Add, AddAssign, Mul};
-use tickwright::{Entity, Seat, TICK_RATE, TICK_SECONDS, World, math};
+use tickwright::{Entity, Scratch, Seat, TICK_RATE, TICK_SECONDS, World, math};
 
 const TICKS_PER_SECOND: u64 = TICK_RATE as u64;
 
@@ -187,16 +187,25 @@ fn run_devices(step: &Step, totals_by_seat: &mut [Totals]) {
 /// Charges for each shield that has power, and takes the others down for a second.
 fn run_shields(step: &Step, totals_by_seat: &mut [Totals]) {
     let data = step.data::<Data>();
-    for (beam, condition) in &mut step.query::<(&mut Beam, &Condition)>() {
+    // Beams are only read here, so that a tick in which none changes need not copy them.
+    let mut unpowered = Scratch::default();
+    for (entity, beam) in &mut step.query::<(Entity, &Beam)>() {
         let material = data.material(beam.material);
         if !material.is_shield() {
             continue;
         }
-        if let Some(seat) = condition.working_for()
+        if let Some(condition) = step.get::<Condition>(entity)
+            && let Some(seat) = condition.working_for()
             && has_energy(step, seat)
         {
             totals_by_seat[seat.index()].income.energy -= material.energy_run_cost;
         } else {
+            unpowered.push(entity);
+        }
+    }
+
+    for &entity in &unpowered {
+        if let Some(mut beam) = step.get_mut::<Beam>(entity) {
             beam.hold_open(step.tick(), step.tick() + TICKS_PER_SECOND);
         }
     }

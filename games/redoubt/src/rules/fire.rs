@@ -61,19 +61,28 @@ pub fn ignite_around(step: &Step, centre: Vec2, radius: f32) {
 }
 
 pub fn burn(step: &Step) {
+    if step.query::<&Burning>().iter().next().is_none() {
+        return;
+    }
+    let doused = doused_beams(step);
+
     let mut spread_to = Scratch::default();
-    for (entity, burning, beam) in &mut step.query::<(Entity, &Burning, &Beam)>() {
+    for (entity, burning) in &mut step.query::<(Entity, &Burning)>() {
         let age = step.tick().since(burning.since);
-        let goes_out = age >= LIFETIME
-            || !step.data::<Data>().material(beam.material).catches_fire
-            || step.get::<Condition>(entity).is_none_or(|condition| condition.repairing);
+        let goes_out = age >= LIFETIME || doused.binary_search(&entity).is_ok();
+        let is_due = age % INTERVAL == INTERVAL - 1;
+        if !goes_out && !is_due {
+            continue;
+        }
+
+        let Some(beam) = step.get::<Beam>(entity) else { continue };
         if goes_out {
             step.remove::<Burning>(entity);
-            set_strength(step, beam, 1.0);
-        } else if age % INTERVAL == INTERVAL - 1 {
-            scorch(step, entity, beam);
+            set_strength(step, &beam, 1.0);
+        } else {
+            scorch(step, entity, &beam);
             if age >= SPREAD_DELAY {
-                spread(step, beam, &mut spread_to);
+                spread(step, &beam, &mut spread_to);
             }
         }
     }
@@ -81,6 +90,27 @@ pub fn burn(step: &Step) {
     for &entity in &spread_to {
         ignite(step, entity);
     }
+}
+
+/// What burns but is being repaired, or has become of a material that does not burn, sorted.
+///
+/// In a large fire, reading each column from end to end is much faster than looking up every beam
+/// that burns.
+fn doused_beams(step: &Step) -> Scratch<Entity> {
+    let data = step.data::<Data>();
+    let mut doused = Scratch::default();
+    for (entity, condition) in &mut step.query::<(Entity, &Condition)>() {
+        if condition.repairing && step.get::<Burning>(entity).is_some() {
+            doused.push(entity);
+        }
+    }
+    for (entity, beam) in &mut step.query::<(Entity, &Beam)>() {
+        if !data.material(beam.material).catches_fire && step.get::<Burning>(entity).is_some() {
+            doused.push(entity);
+        }
+    }
+    doused.sort_unstable();
+    doused
 }
 
 /// Damages a burning beam and the devices on it, and weakens it to match.
