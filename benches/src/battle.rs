@@ -1,5 +1,5 @@
 //! Burning, collapsing battles of Redoubt between bots: their memory, their ticks and their
-//! rollbacks, at several sizes.
+//! rollbacks, at several sizes and on one thread or two.
 
 use crate::Failure;
 use crate::format::Format;
@@ -10,16 +10,21 @@ use redoubt::Redoubt;
 use redoubt::rules::{Beam, Burning, Condition, Stats};
 use serde_json::json;
 use std::hint::black_box;
+use std::num::NonZeroUsize;
 use std::time::Instant;
 use tickwright::data::MapChoice;
 use tickwright::physics::Truss;
 use tickwright::testing::Table;
 use tickwright_net::Timeline;
-use tickwright_sim::{Entity, Frame, Seat, Tick, World};
+use tickwright_sim::{Bot, Entity, Frame, Seat, Tick, World, parallel};
 
 /// In beams.
 const SIZES: [usize; 3] = [1000, 10_000, 100_000];
 const TICKS: u64 = 1800;
+/// The battles take turns of this many ticks, so that all meet the same state of the machine.
+const TICKS_PER_TURN: u64 = 120;
+const ONE_THREAD: NonZeroUsize = NonZeroUsize::MIN;
+const TWO_THREADS: NonZeroUsize = NonZeroUsize::new(2).unwrap();
 /// The ticks from one timed rollback to the next.
 const ROLLBACK_INTERVAL: u64 = 30;
 /// A world is copied until its copies hold this many beams, to measure its memory.
@@ -31,9 +36,69 @@ static STOPWATCH: Stopwatch = Stopwatch::new();
 
 pub fn run(format: Format) -> Result<(), Failure> {
     measure_sizes(format)?;
-    for beams in SIZES {
-        play(beams)?.print(beams, format);
+
+    let [small, medium, large] = SIZES;
+    let mut battles = [
+        Battle::new(small, ONE_THREAD)?,
+        Battle::new(medium, ONE_THREAD)?,
+        Battle::new(medium, TWO_THREADS)?,
+        Battle::new(large, ONE_THREAD)?,
+        Battle::new(large, TWO_THREADS)?,
+    ];
+    for _ in 0..TICKS / TICKS_PER_TURN {
+        for battle in &mut battles {
+            battle.take_turn()?;
+        }
     }
+    for battle in &battles {
+        battle.print(format)?;
+    }
+
+    let [_, medium, medium_shared, large, large_shared] = &battles;
+    print_scaling(medium, large, format);
+    print_speedup(medium, medium_shared, format)?;
+    print_speedup(large, large_shared, format)
+}
+
+/// Prints how many times as much a beam costs in the larger battle.
+fn print_scaling(smaller: &Battle, larger: &Battle, format: Format) {
+    let size_ratio = larger.beams as f64 / smaller.beams as f64;
+    let ratio = larger.mean_ms() / smaller.mean_ms() / size_ratio;
+    let median_ratio = larger.median_ms() / smaller.median_ms() / size_ratio;
+    format.print(
+        &format!(
+            "a beam among {} costs {ratio:.2} times one among {}, or {median_ratio:.2} by medians",
+            larger.beams, smaller.beams
+        ),
+        &json!({
+            "name": format!("beam_cost_{}", larger.beams),
+            "cost_ratio": ratio,
+            "median_cost_ratio": median_ratio,
+        }),
+    );
+}
+
+/// Prints how many times as fast the same battle is on two threads.
+fn print_speedup(alone: &Battle, shared: &Battle, format: Format) -> Result<(), Failure> {
+    if alone.timeline.world().hash() != shared.timeline.world().hash() {
+        return Err("two threads gave another world than one".into());
+    }
+    let ratio = alone.mean_ms() / shared.mean_ms();
+    let median_ratio = alone.median_ms() / shared.median_ms();
+    format.print(
+        &format!(
+            "{} beams: two threads are {ratio:.2} times as fast as one, or {median_ratio:.2} by medians",
+            alone.beams
+        ),
+        &json!({
+            "name": format!("threads_{}", alone.beams),
+            "peer": "one thread",
+            "ours_ms": shared.mean_ms(),
+            "peer_ms": alone.mean_ms(),
+            "ratio": ratio,
+            "median_ratio": median_ratio,
+        }),
+    );
     Ok(())
 }
 
@@ -120,45 +185,17 @@ struct TickTime {
     slowest_system_ms: f64,
 }
 
-/// The times of one battle.
-#[derive(Default)]
-struct Profile {
+/// A battle that is being played, with its times so far.
+struct Battle {
+    beams: usize,
+    threads: NonZeroUsize,
+    bots: Vec<Bot>,
+    timeline: Timeline,
+    frames: Vec<Frame>,
     ticks: Vec<TickTime>,
     rollbacks_ms: Vec<f64>,
     /// Each system's mean time in a tick.
     system_means: SystemTimes,
-    /// The match's statistics at its end, as JSON.
-    stats: String,
-}
-
-fn play(beams: usize) -> Result<Profile, Failure> {
-    let Table { program, world, .. } = burning_battle(beams)?;
-    program.attach(&STOPWATCH);
-    let mut bots = hard_bots(&world);
-    let mut timeline = Timeline::new(program.clone(), world, KEPT_WORLDS);
-    let mut frames = Vec::new();
-    let mut profile = Profile::default();
-
-    for tick in 1..=TICKS {
-        let frame = next_frame(&*program, timeline.world(), &mut bots)?;
-
-        STOPWATCH.reset();
-        let began = Instant::now();
-        timeline.step(&frame)?;
-        if tick.is_multiple_of(HASH_INTERVAL) {
-            black_box(timeline.world().hash());
-        }
-        let ms = ms_since(began);
-        profile.add_tick(tick, ms, STOPWATCH.times());
-
-        frames.push(frame);
-        if tick.is_multiple_of(ROLLBACK_INTERVAL) {
-            profile.rollbacks_ms.push(rollback_ms(&mut timeline, &frames)?);
-        }
-    }
-
-    profile.stats = serde_json::to_string(&*timeline.world().resource::<Stats>())?;
-    Ok(profile)
 }
 
 /// Times going back and simulating the last few of `frames` again.
@@ -181,7 +218,58 @@ fn slowest_first(times: SystemTimes) -> Vec<(&'static str, f64)> {
     times
 }
 
-impl Profile {
+impl Battle {
+    fn new(beams: usize, threads: NonZeroUsize) -> Result<Self, Failure> {
+        let Table { program, world, .. } = burning_battle(beams)?;
+        program.attach(&STOPWATCH);
+        Ok(Self {
+            beams,
+            threads,
+            bots: hard_bots(&world),
+            timeline: Timeline::new(program, world, KEPT_WORLDS),
+            frames: Vec::new(),
+            ticks: Vec::new(),
+            rollbacks_ms: Vec::new(),
+            system_means: SystemTimes::new(),
+        })
+    }
+
+    fn take_turn(&mut self) -> Result<(), Failure> {
+        parallel::set_threads(self.threads);
+        for _ in 0..TICKS_PER_TURN {
+            self.tick()?;
+        }
+        Ok(())
+    }
+
+    fn tick(&mut self) -> Result<(), Failure> {
+        let tick = self.ticks.len() as u64 + 1;
+        let frame = next_frame(&**self.timeline.program(), self.timeline.world(), &mut self.bots)?;
+
+        STOPWATCH.reset();
+        let began = Instant::now();
+        self.timeline.step(&frame)?;
+        if tick.is_multiple_of(HASH_INTERVAL) {
+            black_box(self.timeline.world().hash());
+        }
+        let ms = ms_since(began);
+        self.add_tick(tick, ms, STOPWATCH.times());
+
+        self.frames.push(frame);
+        if tick.is_multiple_of(ROLLBACK_INTERVAL) {
+            self.rollbacks_ms.push(rollback_ms(&mut self.timeline, &self.frames)?);
+        }
+        Ok(())
+    }
+
+    fn mean_ms(&self) -> f64 {
+        self.system_means.values().sum()
+    }
+
+    fn median_ms(&self) -> f64 {
+        median(self.ticks.iter().map(|tick| tick.ms).collect())
+    }
+
     fn add_tick(&mut self, tick: u64, ms: f64, mut systems: SystemTimes) {
         let in_systems: f64 = systems.values().sum();
         systems.insert("copy and hash", ms - in_systems);
@@ -194,20 +282,24 @@ impl Profile {
     }
 
     /// Prints the result, and on standard error where the time went.
-    fn print(mut self, beams: usize, format: Format) {
-        self.ticks.sort_by(|a, b| b.ms.total_cmp(&a.ms));
-        let slowest = self.ticks[0].ms;
-        let p99 = self.ticks[self.ticks.len() / 100].ms;
-        let middle = self.ticks[self.ticks.len() / 2].ms;
-        let mean: f64 = self.system_means.values().sum();
-        let rollback = median(self.rollbacks_ms);
+    fn print(&self, format: Format) -> Result<(), Failure> {
+        let mut ticks: Vec<&TickTime> = self.ticks.iter().collect();
+        ticks.sort_by(|a, b| b.ms.total_cmp(&a.ms));
+        let slowest = ticks[0].ms;
+        let p99 = ticks[ticks.len() / 100].ms;
+        let middle = self.median_ms();
+        let mean = self.mean_ms();
+        let rollback = median(self.rollbacks_ms.clone());
+
+        let Self { beams, threads, .. } = *self;
+        let suffix = if threads == ONE_THREAD { "" } else { "_two_threads" };
         format.print(
             &format!(
-                "{beams} beams: a tick {middle:.2} ms, mean {mean:.2}, 99% under {p99:.2}, \
-                slowest {slowest:.2}; a rollback {rollback:.2} ms"
+                "{beams} beams, threads {threads}: a tick {middle:.2} ms, mean {mean:.2}, 99% under \
+                {p99:.2}, slowest {slowest:.2}; a rollback {rollback:.2} ms"
             ),
             &json!({
-                "name": format!("battle_{beams}"),
+                "name": format!("battle_{beams}{suffix}"),
                 "mean_ms": mean,
                 "median_ms": middle,
                 "p99_ms": p99,
@@ -216,14 +308,15 @@ impl Profile {
             }),
         );
 
-        eprintln!("  {}", self.stats);
-        for (name, ms) in slowest_first(self.system_means).into_iter().take(7) {
+        eprintln!("  {}", serde_json::to_string(&*self.timeline.world().resource::<Stats>())?);
+        for (name, ms) in slowest_first(self.system_means.clone()).into_iter().take(12) {
             eprintln!("  {ms:.3} ms a tick in {name}");
         }
-        for TickTime { tick, ms, slowest_system, slowest_system_ms } in &self.ticks[..3] {
+        for TickTime { tick, ms, slowest_system, slowest_system_ms } in &ticks[..3] {
             eprintln!(
                 "  tick {tick} took {ms:.2} ms, {slowest_system_ms:.2} of them in {slowest_system}"
             );
         }
+        Ok(())
     }
 }

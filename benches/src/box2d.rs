@@ -1,16 +1,60 @@
 //! The tower scene in Box2D v3: point masses and spring distance joints, on one thread.
 //!
-//! Its bodies have no shapes, so it does no collision work at all, while ours tests every node
-//! against the ground.
+//! Unless it is given ground, its bodies have no shapes, so it does no collision work at all, while
+//! ours tests every node against the ground.
 
 use crate::truss::PeerSolver;
 use boxdd_sys::ffi::*;
 use tickwright_physics::towers::{DRAG, GRAVITY, RIGIDITY, Towers};
+use tickwright_sim::Vec2;
 
 pub struct Box2d {
     world: b2WorldId,
     bodies: Vec<b2BodyId>,
+    /// The joint of each beam.
+    joints: Vec<b2JointId>,
     substeps: i32,
+}
+
+impl Box2d {
+    /// Adds a box of ground, and makes each body a circle that meets only that.
+    pub fn add_ground(&mut self, [min, max]: [Vec2; 2], radius: f32, friction: f32) {
+        const GROUND: u64 = 1;
+        const CIRCLES: u64 = 2;
+        let centre = min.midpoint(max);
+        let half_size = (max - min) / 2.0;
+
+        // SAFETY: every definition starts from Box2D's default, and every id is of this world.
+        unsafe {
+            let mut shape = b2DefaultShapeDef();
+            shape.material.friction = friction;
+            shape.filter.categoryBits = GROUND;
+            let mut definition = b2DefaultBodyDef();
+            definition.position.x = centre.x;
+            definition.position.y = centre.y;
+            let ground = b2CreateBody(self.world, &definition);
+            b2CreatePolygonShape(ground, &shape, &b2MakeBox(half_size.x, half_size.y));
+
+            shape.filter.categoryBits = CIRCLES;
+            shape.filter.maskBits = GROUND;
+            let circle = b2Circle { center: b2Vec2 { x: 0.0, y: 0.0 }, radius };
+            for &body in &self.bodies {
+                // It keeps the mass that it was given.
+                let mass = b2Body_GetMassData(body);
+                b2CreateCircleShape(body, &shape, &circle);
+                b2Body_SetMassData(body, mass);
+            }
+        }
+    }
+
+    /// Removes a beam of [`Towers::beams`], which must not have been removed before.
+    pub fn remove_beam(&mut self, beam: usize) {
+        // SAFETY: the joint is of this world, and is checked to exist.
+        unsafe {
+            assert!(b2Joint_IsValid(self.joints[beam]));
+            b2DestroyJoint(self.joints[beam], false);
+        }
+    }
 }
 
 impl PeerSolver for Box2d {
@@ -49,6 +93,7 @@ impl PeerSolver for Box2d {
                 bodies.push(body);
             }
 
+            let mut joints = Vec::new();
             for &[a, b] in &towers.beams {
                 let mut joint = b2DefaultDistanceJointDef();
                 joint.base.bodyIdA = bodies[a];
@@ -60,10 +105,10 @@ impl PeerSolver for Box2d {
                 let angular_frequency = (stiffness * (inverse_mass(a) + inverse_mass(b))).sqrt();
                 joint.hertz = angular_frequency / std::f32::consts::TAU;
                 joint.dampingRatio = 0.0;
-                b2CreateDistanceJoint(world, &joint);
+                joints.push(b2CreateDistanceJoint(world, &joint));
             }
 
-            Self { world, bodies, substeps: substeps.into() }
+            Self { world, bodies, joints, substeps: substeps.into() }
         }
     }
 

@@ -33,6 +33,23 @@ impl Comparison {
         Self::of_times(name, peer, our_times, their_times)
     }
 
+    /// The same with mean times, for work that is different in each of the [`ROUNDS`].
+    pub fn measure_means(
+        name: String,
+        peer: &'static str,
+        batch: u32,
+        mut ours: impl FnMut(),
+        mut theirs: impl FnMut(),
+    ) -> Self {
+        let mut ours_ms = 0.0;
+        let mut peer_ms = 0.0;
+        for _ in 0..ROUNDS {
+            ours_ms += mean_ms(batch, &mut ours) / ROUNDS as f64;
+            peer_ms += mean_ms(batch, &mut theirs) / ROUNDS as f64;
+        }
+        Self { name, peer, ours_ms, peer_ms }
+    }
+
     /// From times that were taken in turn.
     pub fn of_times(
         name: String,

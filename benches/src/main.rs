@@ -4,12 +4,14 @@
 mod battle;
 mod bodies;
 mod box2d;
+mod collapse;
 mod comparison;
 mod components;
 mod crowd;
 mod ecs;
 mod format;
 mod grid;
+mod heap;
 mod load;
 mod measure;
 mod rapier;
@@ -40,7 +42,7 @@ struct Arguments {
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Suite {
-    /// Towers of beams, against Box2D and Rapier.
+    /// Towers of beams that stand or fall, against Box2D and Rapier.
     Truss,
     /// Rigid bodies that stand, fall, tumble and smash, stepped and rolled back, against Box2D.
     Bodies,

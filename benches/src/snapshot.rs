@@ -6,6 +6,7 @@ use crate::Failure;
 use crate::comparison::Comparison;
 use crate::components::{Health, Position, Team, Velocity, empty_world, mover};
 use crate::format::Format;
+use std::hint::black_box;
 use tickwright::World;
 
 const COUNT: usize = 10_000;
@@ -90,9 +91,42 @@ fn hecs_state(count: usize) -> HecsSnapshot {
     HecsSnapshot::of(&mut world)
 }
 
+pub fn run(format: Format) -> Result<(), Failure> {
+    race_hecs()?.print(format);
+    race_changed_world().print(format);
+    Ok(())
+}
+
+/// Saving and hashing a world at rest, against one whose every component may have changed.
+fn race_changed_world() -> Comparison {
+    let resting = our_state(&empty_world(), COUNT);
+    let mut resting_copy = resting.clone();
+    let mut changed = resting.clone();
+    let mut changed_copy = resting.clone();
+
+    let save_resting = || {
+        resting_copy.clone_from(&resting);
+        black_box(resting.hash());
+    };
+    let save_changed = || {
+        changed.edit(|world| {
+            world.query::<(&mut Position, &mut Velocity, &mut Health, &mut Team)>();
+        });
+        changed_copy.clone_from(&changed);
+        black_box(changed.hash());
+    };
+    Comparison::measure(
+        format!("resting_{COUNT}"),
+        "a changed world",
+        10,
+        save_resting,
+        save_changed,
+    )
+}
+
 /// Each turn saves the world and restores one of two earlier states. Those differ by an entity, so
 /// that every copy is a whole one.
-pub fn run(format: Format) -> Result<(), Failure> {
+fn race_hecs() -> Result<Comparison, Failure> {
     let empty = empty_world();
     let our_states = [our_state(&empty, COUNT), our_state(&empty, COUNT + 1)];
     let their_states = [hecs_state(COUNT), hecs_state(COUNT + 1)];
@@ -122,6 +156,5 @@ pub fn run(format: Format) -> Result<(), Failure> {
     if !ours_is_exact || !theirs_is_exact {
         return Err("a world was not restored exactly".into());
     }
-    comparison.print(format);
-    Ok(())
+    Ok(comparison)
 }

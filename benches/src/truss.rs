@@ -1,10 +1,10 @@
 //! A tick of standing towers, every beam awake, at equal accuracy.
 
-use crate::Failure;
 use crate::box2d::Box2d;
 use crate::comparison::Comparison;
 use crate::format::Format;
 use crate::rapier::Rapier;
+use crate::{Failure, collapse, heap};
 use tickwright_physics::Truss;
 use tickwright_physics::towers::{TowerScene, Towers};
 
@@ -40,6 +40,10 @@ pub fn run(format: Format) -> Result<(), Failure> {
         compare::<Box2d>(tower_count, 20, Collisions::GroundOnly)?.print(format);
         compare::<Rapier>(tower_count, 4, Collisions::GroundOnly)?.print(format);
         compare::<Box2d>(tower_count, 20, Collisions::BetweenTowers)?.print(format);
+        collapse::compare(tower_count)?.print(format);
+    }
+    for comparison in heap::compare()? {
+        comparison.print(format);
     }
     Ok(())
 }
@@ -62,20 +66,18 @@ fn sag_of(peer: &impl PeerSolver, towers: &Towers) -> f64 {
 }
 
 /// The fewest substeps with which the peer is accurate on a single tower.
-fn fewest_accurate_substeps<P: PeerSolver>() -> Option<u8> {
+pub fn fewest_accurate_substeps<P: PeerSolver>() -> Result<u8, Failure> {
     let tower = Towers::new(1);
-    SUBSTEPS.into_iter().find(|&substeps| {
+    let fewest = SUBSTEPS.into_iter().find(|&substeps| {
         let peer = settle::<P>(&tower, substeps);
         is_accurate(sag_of(&peer, &tower))
-    })
+    });
+    fewest.ok_or_else(|| format!("{} never reached the converged sag", P::NAME).into())
 }
 
 /// The peer's scene at rest, with the fewest substeps with which it is accurate.
 pub fn settled_peer<P: PeerSolver>(towers: &Towers) -> Result<P, Failure> {
-    let Some(substeps) = fewest_accurate_substeps::<P>() else {
-        return Err(format!("{} never reached the converged sag", P::NAME).into());
-    };
-
+    let substeps = fewest_accurate_substeps::<P>()?;
     let peer = settle::<P>(towers, substeps);
     let sag = sag_of(&peer, towers);
     eprintln!("{}: sag {:.2} mm with {substeps} substeps", P::NAME, 1e3 * sag);
