@@ -44,8 +44,6 @@ struct Runner<E> {
     engine: E,
     step_ms: Vec<f64>,
     rollback_ms: Vec<f64>,
-    /// A save that follows a step.
-    save_ms: Vec<f64>,
 }
 
 impl<E: Engine> Runner<E> {
@@ -57,13 +55,13 @@ impl<E: Engine> Runner<E> {
         for number in 0..SAVES {
             engine.save(number);
         }
-        Self { engine, step_ms: Vec::new(), rollback_ms: Vec::new(), save_ms: Vec::new() }
+        Self { engine, step_ms: Vec::new(), rollback_ms: Vec::new() }
     }
 
     /// Steps through the next ticks, and then goes back and saves each of them.
     fn play_round(&mut self) -> Result<(), Failure> {
         let engine = &mut self.engine;
-        self.save_ms.push(mean_ms(1, &mut || engine.save(0)));
+        engine.save(0);
         self.step_ms.push(mean_ms(ROUND_TICKS as u32, &mut || engine.step()));
         let poses = engine.poses();
 
@@ -134,32 +132,48 @@ fn race_awake(scene: &Scene, format: Format) -> Result<Option<String>, Failure> 
 /// Races a pyramid that has fallen asleep, alone and with a ball that never does.
 fn race_asleep(format: Format) -> Result<(), Failure> {
     let mut scene = scenes::pyramid(SIZES[0]);
-    let mut awake = Runner::<Ours>::new(&scene, Sleep::Never, SETTLING_TICKS);
-    for _ in 0..ROUNDS {
-        awake.play_round()?;
-    }
-    race_settled(&scene, &awake, format)?;
+    race_settled(&scene, format)?;
 
-    let ball = Collider::new(Form::Circle(Vec2::ZERO, 0.5), 1.0);
     // It is thrown so high that it is still in the air at the end.
+    let ball = Collider::new(Form::Circle(Vec2::ZERO, 0.5), 1.0);
     scene.bodies.push(Body::new(Vec2::new(40.0, 1.0), [ball]).moving(Vec2::Y * 200.0, 0.0));
     scene.kind = "pyramid_and_ball";
-    race_settled(&scene, &awake, format)
+    race_settled(&scene, format)
 }
 
-fn race_settled(scene: &Scene, awake: &Runner<Ours>, format: Format) -> Result<(), Failure> {
+fn race_settled(scene: &Scene, format: Format) -> Result<(), Failure> {
     let mut race = Race::new(scene, Sleep::Allowed, SETTLING_TICKS);
     for _ in 0..ROUNDS {
         race.play_round()?;
     }
-
     race.print("asleep_", scene, format);
-    let percent =
-        |asleep: &[f64], awake: &[f64]| 100.0 * median(asleep.into()) / median(awake.into());
+
+    let asleep = TickCost::measure(scene, Sleep::Allowed);
+    let awake = TickCost::measure(scene, Sleep::Never);
     eprintln!(
-        "  of what the pyramid costs awake: {:.2}% to step, and {:.2}% to save",
-        percent(&race.ours.step_ms, &awake.step_ms),
-        percent(&race.ours.save_ms, &awake.save_ms),
+        "  of what ours takes with all awake: {:.2}% to step, and {:.2}% of {:.4} ms to save",
+        100.0 * asleep.step_ms / awake.step_ms,
+        100.0 * asleep.save_ms / awake.save_ms,
+        awake.save_ms,
     );
     Ok(())
+}
+
+/// Our median times in a settled scene that is saved after every step. They include reading the clock.
+struct TickCost {
+    step_ms: f64,
+    save_ms: f64,
+}
+
+impl TickCost {
+    fn measure(scene: &Scene, sleep: Sleep) -> Self {
+        let mut engine = Runner::<Ours>::new(scene, sleep, SETTLING_TICKS).engine;
+        let mut steps = Vec::new();
+        let mut saves = Vec::new();
+        for tick in 0..ROUNDS * ROUND_TICKS {
+            steps.push(mean_ms(1, &mut || engine.step()));
+            saves.push(mean_ms(1, &mut || engine.save(tick % SAVES)));
+        }
+        Self { step_ms: median(steps), save_ms: median(saves) }
+    }
 }

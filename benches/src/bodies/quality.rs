@@ -34,13 +34,22 @@ struct Placed {
     /// `None` for the ground.
     body: Option<usize>,
     shape: SharedShape,
+    /// How much wider it is than `shape`. Parry only approximates the depth of two capsules, so it
+    /// is given their segments.
+    rounding: f32,
     isometry: Isometry,
     bounds: Aabb,
 }
 
 impl Placed {
-    fn new(body: Option<usize>, shape: SharedShape, isometry: Isometry) -> Self {
-        Self { body, bounds: shape.compute_aabb(&isometry), shape, isometry }
+    fn new(body: Option<usize>, shape: SharedShape, rounding: f32, isometry: Isometry) -> Self {
+        Self {
+            body,
+            bounds: shape.compute_aabb(&isometry).loosened(rounding),
+            shape,
+            rounding,
+            isometry,
+        }
     }
 }
 
@@ -147,12 +156,13 @@ fn overlaps(scene: &Scene, poses: &[Pose]) -> Vec<f64> {
     let mut depths = Vec::new();
     for (index, a) in shapes.iter().enumerate() {
         for b in shapes[index + 1..].iter().take_while(|b| b.bounds.mins.x <= a.bounds.maxs.x) {
+            let rounding = a.rounding + b.rounding;
             if a.bounds.intersects(&b.bounds)
                 && collide(a.body, b.body)
                 && let Ok(Some(found)) =
-                    contact(&a.isometry, &*a.shape, &b.isometry, &*b.shape, 0.0)
+                    contact(&a.isometry, &*a.shape, &b.isometry, &*b.shape, rounding)
             {
-                depths.push(-f64::from(found.dist));
+                depths.push(f64::from(rounding - found.dist));
             }
         }
     }
@@ -162,21 +172,21 @@ fn overlaps(scene: &Scene, poses: &[Pose]) -> Vec<f64> {
 fn placed_shapes(scene: &Scene, poses: &[Pose]) -> Vec<Placed> {
     let mut shapes = Vec::new();
     for (&start, &end) in scene.ground.iter().zip(scene.ground.iter().cycle().skip(1)) {
-        shapes.push(Placed::new(None, SharedShape::segment(start, end), Isometry::IDENTITY));
+        shapes.push(Placed::new(None, SharedShape::segment(start, end), 0.0, Isometry::IDENTITY));
     }
     for (index, (body, pose)) in scene.bodies.iter().zip(poses).enumerate() {
         for collider in body.colliders() {
-            let (shape, centre) = match collider.form {
-                Form::Circle(centre, radius) => (SharedShape::ball(radius), centre),
+            let (shape, centre, rounding) = match collider.form {
+                Form::Circle(centre, radius) => (SharedShape::ball(radius), centre, 0.0),
                 Form::Box(centre, size) => {
-                    (SharedShape::cuboid(size.x / 2.0, size.y / 2.0), centre)
+                    (SharedShape::cuboid(size.x / 2.0, size.y / 2.0), centre, 0.0)
                 }
-                Form::Capsule([a, b], radius) => (SharedShape::capsule(a, b, radius), Vec2::ZERO),
+                Form::Capsule([a, b], radius) => (SharedShape::segment(a, b), Vec2::ZERO, radius),
                 _ => unreachable!("no scene has another form"),
             };
             let rotation = Rotation::from_cos_sin_unchecked(pose.facing.x, pose.facing.y);
             let isometry = Isometry::from_parts(pose.to_world(centre), rotation);
-            shapes.push(Placed::new(Some(index), shape, isometry));
+            shapes.push(Placed::new(Some(index), shape, rounding, isometry));
         }
     }
     shapes

@@ -4,6 +4,7 @@
 //! Games use it as `tickwright::physics`, and only what that re-exports and documents is a stable
 //! interface.
 
+mod aabb;
 mod bodies;
 mod environment;
 mod error;

@@ -87,7 +87,7 @@ pub struct Bodies {
     awake_bodies: Vec<Slot>,
     /// Likewise, the joints of those.
     awake_joints: Vec<Slot>,
-    /// Changes with the slots or the places of the bodies that are fixed or asleep.
+    /// Changes with the slots, the places or the touches of the bodies that are fixed or asleep.
     resting_revision: Option<Revision>,
 
     // These last until the next step.

@@ -190,7 +190,7 @@ impl Step<'_> {
             let BodyRecord { body, bulk, .. } = &self.bodies.bodies[slot];
             let Movement { shift, turn } = scene.movers.movement(mover);
             let travel = shift.length() + turn.abs() * bulk.outer_radius;
-            if travel > self.tuning.lookahead_limit(bulk.inner_radius) {
+            if travel > self.tuning.lookahead_limit(bulk.inner_radius) / 2.0 {
                 continuous.fast_bodies.push(FastBody {
                     mover,
                     shapes: first_shape..first_shape + body.colliders().len() as u32,

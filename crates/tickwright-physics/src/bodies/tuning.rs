@@ -13,7 +13,7 @@ const NODE_RADII_PER_METRE: f32 = 10.0;
 
 /// For two things that can both move. At 50 Hz a large pyramid begins to shake.
 pub const CONTACT_SOFTNESS: Softness = Softness::new(36.0, 10.0);
-/// Stiffer, so that a heap is not pressed into the ground.
+/// For the ground, or anything far heavier. It is stiffer, so that a heap is not pressed into that.
 pub const GROUND_SOFTNESS: Softness = Softness::new(72.0, 10.0);
 /// At 90 Hz a large net of hinges begins to shake.
 pub const JOINT_SOFTNESS: Softness = Softness::new(70.0, 2.0);
@@ -75,17 +75,17 @@ impl Tuning {
             link_radius: environment.node_radius,
             slop: 0.005 * metre,
             margin: 0.02 * metre,
-            max_lookahead: 0.25 * metre,
+            max_lookahead: 0.5 * metre,
             max_lever_error: 0.05 * metre,
-            max_parting_speed: 3.0 * metre,
+            max_parting_speed: 5.0 * metre,
             min_bounce_speed: metre,
             still_speed: if environment.bodies_sleep { 0.05 * metre } else { 0.0 },
         }
     }
 
-    /// How far a body may move in a tick for its contacts alone to stop it. A faster one is swept.
+    /// How much of a body's movement in a tick its contacts allow for.
     #[inline]
     pub fn lookahead_limit(&self, inner_radius: f32) -> f32 {
-        math::min(self.max_lookahead, 0.5 * inner_radius)
+        math::min(self.max_lookahead, inner_radius)
     }
 }

@@ -5,7 +5,7 @@
 #![cfg(target_arch = "x86_64")]
 #![expect(unsafe_code)]
 
-use super::{Kernel, LANES, Lanes, Mask, Quad};
+use super::{Kernel, LANES, Lanes, Mask, Pair, Quad};
 use std::arch::x86_64::*;
 use std::mem::transmute;
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
@@ -13,6 +13,10 @@ use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 // Shuffles that take the first two, or the last two, of every four numbers in two registers.
 const LOW_PAIRS: i32 = 0b01_00_01_00;
 const HIGH_PAIRS: i32 = 0b11_10_11_10;
+
+// Shuffles that take the x, or the y, of every pair in two registers.
+const EVEN_ELEMENTS: i32 = 0b10_00_10_00;
+const ODD_ELEMENTS: i32 = 0b11_01_11_01;
 
 /// Proof that this CPU has AVX2.
 pub struct Processor(());
@@ -115,6 +119,33 @@ impl Lanes for Avx2 {
         let [lane_2, lane_6] = split(c);
         let [lane_3, lane_7] = split(d);
         [lane_0, lane_1, lane_2, lane_3, lane_4, lane_5, lane_6, lane_7]
+    }
+
+    #[inline(always)]
+    fn gather(pair: impl Fn(usize) -> Pair) -> [Self; 2] {
+        // SAFETY: a pair and an `f64` are both 8 bytes of plain numbers; and see the module's comment.
+        unsafe {
+            let packed = |index| transmute::<Pair, f64>(pair(index));
+            let first = _mm256_setr_pd(packed(0), packed(1), packed(2), packed(3));
+            let second = _mm256_setr_pd(packed(4), packed(5), packed(6), packed(7));
+            [Self(_mm256_castpd_ps(first)), Self(_mm256_castpd_ps(second))]
+        }
+    }
+
+    #[inline(always)]
+    fn unzip([first, second]: [Self; 2]) -> [Self; 2] {
+        // SAFETY: see the module's comment.
+        unsafe {
+            let x = _mm256_shuffle_ps::<EVEN_ELEMENTS>(first.0, second.0);
+            let y = _mm256_shuffle_ps::<ODD_ELEMENTS>(first.0, second.0);
+            [Self(x), Self(y)]
+        }
+    }
+
+    #[inline(always)]
+    fn zip([x, y]: [Self; 2]) -> [Self; 2] {
+        // SAFETY: see the module's comment.
+        unsafe { [Self(_mm256_unpacklo_ps(x.0, y.0)), Self(_mm256_unpackhi_ps(x.0, y.0))] }
     }
 
     #[inline(always)]

@@ -8,6 +8,7 @@ mod avx2;
 mod portable;
 mod vector;
 
+#[cfg(test)]
 pub use portable::Portable;
 pub use vector::{Vector, small_rotation};
 
@@ -15,6 +16,13 @@ use crate::VectorPath;
 use std::ops::{Add, BitAnd, BitOr, Div, Mul, Neg, Not, Sub};
 
 pub const LANES: usize = 8;
+
+/// x and y of one node or link.
+pub type Pair = [f32; 2];
+
+/// The lane that [`Lanes::unzip`] gives to each of eight pairs, and the pair of each lane. It is
+/// the order that is cheapest with AVX2.
+pub const LANE_OF_PAIR: [usize; LANES] = [0, 1, 4, 5, 2, 3, 6, 7];
 
 /// Four numbers about one thing, which are loaded together.
 pub type Quad = [f32; 4];
@@ -50,6 +58,13 @@ pub trait Lanes:
     fn from_quads<'a>(quad_of_lane: impl Fn(usize) -> &'a Quad) -> [Self; 4];
     /// The opposite of [`from_quads`](Self::from_quads).
     fn to_quads(places: [Self; 4]) -> [Quad; LANES];
+
+    /// The eight pairs that `pair` gives for 0 to 7, as two vectors in which x and y alternate.
+    fn gather(pair: impl Fn(usize) -> Pair) -> [Self; 2];
+    /// The x and the y of eight pairs, in the order of [`LANE_OF_PAIR`].
+    fn unzip(pairs: [Self; 2]) -> [Self; 2];
+    /// The reverse of [`unzip`](Self::unzip).
+    fn zip(x_and_y: [Self; 2]) -> [Self; 2];
 
     fn sqrt(self) -> Self;
     fn abs(self) -> Self;
@@ -96,7 +111,7 @@ impl VectorPath {
         {
             return processor.run(kernel);
         }
-        kernel.run::<Portable>();
+        kernel.run::<portable::Portable>();
     }
 }
 

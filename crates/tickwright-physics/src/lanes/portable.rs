@@ -2,7 +2,7 @@
 //!
 //! It uses only those of `wide`'s operations that are exact on all of them.
 
-use super::{LANES, Lanes, Mask, Quad};
+use super::{LANES, Lanes, Mask, Pair, Quad};
 use wide::bytemuck::cast;
 use wide::{f32x4, f32x8};
 
@@ -41,6 +41,27 @@ impl Lanes for f32x8 {
         let low = f32x4::transpose([a[0], b[0], c[0], d[0]]);
         let high = f32x4::transpose([a[1], b[1], c[1], d[1]]);
         cast([low, high])
+    }
+
+    #[inline]
+    fn gather(pair: impl Fn(usize) -> Pair) -> [Self; 2] {
+        cast([pair(0), pair(1), pair(2), pair(3), pair(4), pair(5), pair(6), pair(7)])
+    }
+
+    #[inline]
+    fn unzip(pairs: [Self; 2]) -> [Self; 2] {
+        let [a, b]: [[f32; LANES]; 2] = cast(pairs);
+        let x = [a[0], a[2], b[0], b[2], a[4], a[6], b[4], b[6]];
+        let y = [a[1], a[3], b[1], b[3], a[5], a[7], b[5], b[7]];
+        cast([x, y])
+    }
+
+    #[inline]
+    fn zip(x_and_y: [Self; 2]) -> [Self; 2] {
+        let [x, y]: [[f32; LANES]; 2] = cast(x_and_y);
+        let first = [x[0], y[0], x[1], y[1], x[4], y[4], x[5], y[5]];
+        let second = [x[2], y[2], x[3], y[3], x[6], y[6], x[7], y[7]];
+        cast([first, second])
     }
 
     #[inline]

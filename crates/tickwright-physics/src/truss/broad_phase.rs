@@ -3,10 +3,10 @@
 //! It is brought up to date when it is first needed after a change. It only rules links out, so no
 //! result depends on when that was.
 
-use super::aabb::Aabb;
 use super::graph::{Graph, Node};
 use super::link_tree::{LinkTree, link_box};
 use super::{LinkId, MIN_SHARED_NODES, NODES_PER_JOB, Truss};
+use crate::aabb::Aabb;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU32, Ordering};
 use tickwright_sim::{Scratch, Vec2, math, parallel};

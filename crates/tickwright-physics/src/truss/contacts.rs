@@ -1,11 +1,11 @@
 //! Finding the nodes that may meet the links of other groups in a tick.
 
-use super::aabb::Aabb;
 use super::broad_phase::BroadPhase;
 use super::graph::{Graph, Link, Node};
 use super::link_tree::{Groups, MAX_LEAF_LINKS, TreeBox, link_box};
 use super::{LinkId, NodeId, Truss};
 use crate::Environment;
+use crate::aabb::Aabb;
 use std::ops::ControlFlow;
 use tickwright_sim::{Scratch, TICK_SECONDS, Vec2, math, parallel};
 

@@ -4,9 +4,9 @@
 //! moved. Each branch is cut across the middle of its longer side, so it does not matter how the
 //! links are spread, and one that is far from the rest is soon alone.
 
-use super::aabb::Aabb;
 use super::graph::{Graph, Link};
 use super::{LinkId, NodeId};
+use crate::aabb::Aabb;
 use std::ops::{ControlFlow, Range};
 use tickwright_sim::{Vec2, math, parallel};
 

@@ -1,6 +1,5 @@
 //! Point masses joined by springs: forts, ropes and bridges.
 
-mod aabb;
 mod broad_phase;
 mod casts;
 mod contacts;

@@ -5,7 +5,7 @@ use tickwright_physics::*;
 use tickwright_sim::{Rng, State, Value, Vec2, pack, unpack};
 
 /// The hash of a [`pile`]'s bodies, in every build profile and on every platform.
-const GOLDEN_PILE: u64 = 13_893_195_430_700_008_641;
+const GOLDEN_PILE: u64 = 4_186_532_627_939_029_393;
 
 #[test]
 fn bodies_that_cannot_exist_are_refused() {

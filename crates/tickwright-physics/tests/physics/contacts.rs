@@ -118,6 +118,32 @@ fn a_bounce_keeps_its_share_of_the_speed_and_a_level_box_stays_level() {
     }
 }
 
+#[test]
+fn what_just_clears_a_corner_is_not_touched() {
+    let weightless = Environment::new(Vec2::ZERO, 0.1);
+    let heading = xy(1.0, -1.0).normalize();
+    // The corner is at the origin, and each form reaches this far towards it.
+    for (form, reach) in
+        [(Form::Circle(Vec2::ZERO, 0.5), 0.5), (Form::Box(Vec2::ZERO, Vec2::ONE), 0.71)]
+    {
+        for head_start in (0..20_u8).map(|step| 3.0 + 0.03 * f32::from(step)) {
+            let mut bodies = Bodies::default();
+            bodies.add(block(xy(-2.0, -2.0), xy(4.0, 4.0), 1.0).fixed()).unwrap();
+            let start = heading.perp() * (reach + 0.05) - heading * head_start;
+            let body = Body::new(start, [Collider::new(form.clone(), 1.0)]);
+            let id = bodies.add(body.moving(heading * 30.0, 0.0)).unwrap();
+
+            for _ in 0..12 {
+                bodies.step(&Terrain::default(), &weightless);
+            }
+
+            let body = bodies.get(id).unwrap();
+            assert_eq!(body.velocity, heading * 30.0, "{form:?} from {head_start}");
+            assert_close(body.position.distance(start), 6.0, 1e-3);
+        }
+    }
+}
+
 fn random_form(rng: &mut Rng, size: f32) -> Form {
     match rng.below(4) {
         0 => Form::Circle(Vec2::ZERO, size),

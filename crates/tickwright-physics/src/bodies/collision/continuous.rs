@@ -2,11 +2,11 @@
 //!
 //! It keeps its velocity, and the next tick's contact deals with that.
 
-use super::aabb::Aabb;
 use super::scene::Scene;
 use super::shapes::{Role, Shapes};
 use super::sweep::{Movement, Moving, Outline, Sweeper};
 use crate::Terrain;
+use crate::aabb::Aabb;
 use crate::bodies::solver::{Mover, Movers};
 use crate::bodies::touch::ShapeKey;
 use crate::bodies::tuning::Tuning;
@@ -57,23 +57,24 @@ impl Continuous {
 
         // Bullets come last, when it is known where all else goes.
         if fast_bodies.iter().any(|body| body.is_bullet) {
-            self.swept_boxes.clear();
-            for index in 0..scene.shapes.list.len() as u32 {
-                let is_obstacle = is_moving_obstacle(scene.shapes.list[index as usize].role);
-                let area = swept_box(&scene.shapes, &scene.movers, index);
-                self.swept_boxes.push(if is_obstacle {
-                    area
-                } else {
-                    scene.shapes.boxes[index as usize]
-                });
-            }
-            scene.candidates.tree.update::<L>(&scene.shapes.keys, &self.swept_boxes);
+            self.sweep_moving_obstacles::<L>(scene);
         }
         for bullet in fast_bodies.iter().filter(|body| body.is_bullet) {
             self.stop_at_moving::<L>(bullet, scene, tuning);
             self.stop_at_rest::<L>(bullet, scene, terrain, tuning);
         }
         self.fast_bodies = fast_bodies;
+    }
+
+    /// Has the scene's tree find them wherever they are during the tick.
+    fn sweep_moving_obstacles<L: Lanes>(&mut self, scene: &mut Scene) {
+        self.swept_boxes.clone_from(&scene.shapes.boxes);
+        for (index, shape) in (0..).zip(&scene.shapes.list) {
+            if is_moving_obstacle(shape.role) {
+                self.swept_boxes[index as usize] = swept_box(&scene.shapes, &scene.movers, index);
+            }
+        }
+        scene.candidates.tree.update::<L>(&scene.shapes.keys, &self.swept_boxes);
     }
 
     /// Stops a body at the ground and at fixed bodies, and a bullet also at those that sleep.
@@ -109,8 +110,8 @@ impl Continuous {
     fn list_edges(&mut self, area: Aabb, terrain: &Terrain, tuning: &Tuning) {
         self.found.clear();
         terrain.visit_edge_indices(area.min(), area.max(), |edge| {
-            let [a, b] = terrain.edge(edge).ends.map(Aabb::of_point);
-            if a.union(b).overlaps(area) {
+            let [a, b] = terrain.edge(edge).ends;
+            if Aabb::of_segment(a, b).overlaps(area) {
                 self.found.push(edge);
             }
         });
@@ -184,5 +185,5 @@ fn moving<'a>(shapes: &'a Shapes, movers: &Movers, index: u32) -> Moving<'a> {
 /// A box that a shape does not leave in this tick.
 fn swept_box(shapes: &Shapes, movers: &Movers, index: u32) -> Aabb {
     let shape = moving(shapes, movers, index);
-    shapes.boxes[index as usize].swept(shape.movement.shift).grown(shape.swing())
+    shapes.boxes[index as usize].swept(shape.movement.shift).padded(shape.swing())
 }

@@ -10,6 +10,7 @@
 use super::shapes::{Corner, Shape, Shapes};
 use crate::bodies::tuning::Tuning;
 use crate::lanes::{LANES, Lanes, Mask, Quad, Vector};
+use tickwright_sim::Scratch;
 
 /// The gap at the second point where there is only one.
 pub const NO_POINT: f32 = 1e12;
@@ -53,6 +54,14 @@ struct Polygons<'a, L> {
 struct Corners<L> {
     point: Vector<L>,
     normal: Vector<L>,
+}
+
+impl<L: Lanes> Corners<L> {
+    #[inline(always)]
+    fn load<'a>(offset: Vector<L>, corner_of_lane: impl Fn(usize) -> &'a Corner) -> Self {
+        let [x, y, normal_x, normal_y] = L::from_quads(corner_of_lane);
+        Self { point: Vector::new(x, y) + offset, normal: Vector::new(normal_x, normal_y) }
+    }
 }
 
 /// A side in each lane, which leads anticlockwise.
@@ -103,35 +112,44 @@ impl<'a, L: Lanes> Polygons<'a, L> {
         }
     }
 
-    /// The corners with this number, moved by `offset`. A shape with fewer repeats its first.
-    #[inline(always)]
-    fn corners(&self, number: u32, offset: Vector<L>) -> Corners<L> {
-        let [x, y, normal_x, normal_y] = L::from_quads(|lane| {
-            let shape = self.shapes[lane];
-            &self.corners[(shape.first_corner + number.min(shape.corner_count)) as usize]
-        });
-        Corners { point: Vector::new(x, y) + offset, normal: Vector::new(normal_x, normal_y) }
-    }
-
-    /// Lists all the corners.
+    /// Lists all the corners, moved by `offset`. A shape with fewer than others repeats its first.
     #[inline(always)]
     fn list_corners(&self, offset: Vector<L>, list: &mut Vec<Corners<L>>) {
         list.clear();
         for number in 0..self.corner_count {
-            list.push(self.corners(number, offset));
+            list.push(Corners::load(offset, |lane| {
+                let shape = self.shapes[lane];
+                &self.corners[(shape.first_corner + number.min(shape.corner_count)) as usize]
+            }));
         }
+    }
+
+    /// The same where none has more than four.
+    #[inline(always)]
+    fn four_corners(&self, offset: Vector<L>) -> [Corners<L>; 4] {
+        let mut lists = [&[[0.0; 4]; 4]; LANES];
+        for (list, shape) in lists.iter_mut().zip(self.shapes) {
+            let corners = &self.corners[shape.first_corner as usize..];
+            *list = corners.first_chunk().expect("even a triangle lists four");
+        }
+        [
+            Corners::load(offset, |lane| &lists[lane][0]),
+            Corners::load(offset, |lane| &lists[lane][1]),
+            Corners::load(offset, |lane| &lists[lane][2]),
+            Corners::load(offset, |lane| &lists[lane][3]),
+        ]
     }
 }
 
 /// Keeps its memory from one batch of pairs to the next.
 pub struct NarrowPhase<L: 'static> {
-    first: tickwright_sim::Scratch<Corners<L>>,
-    second: tickwright_sim::Scratch<Corners<L>>,
+    first: Scratch<Corners<L>>,
+    second: Scratch<Corners<L>>,
 }
 
 impl<L: Lanes> NarrowPhase<L> {
     pub fn new() -> Self {
-        Self { first: Default::default(), second: Default::default() }
+        Self { first: Scratch::default(), second: Scratch::default() }
     }
 
     #[inline(always)]
@@ -147,26 +165,13 @@ impl<L: Lanes> NarrowPhase<L> {
         // Points are measured from the second's origin, since the first may be a long edge.
         let zero = L::splat(0.0);
         let offset = first.origin - second.origin;
-        let same_count = first.corner_count == 4 && second.corner_count == 4;
-        let facing = if same_count {
+        let no_offset = Vector::new(zero, zero);
+        let facing = if first.corner_count <= 4 && second.corner_count <= 4 {
             // The usual case, for which the compiler unrolls the loops.
-            let none = Vector::new(zero, zero);
-            let first_corners = [
-                first.corners(0, offset),
-                first.corners(1, offset),
-                first.corners(2, offset),
-                first.corners(3, offset),
-            ];
-            let second_corners = [
-                second.corners(0, none),
-                second.corners(1, none),
-                second.corners(2, none),
-                second.corners(3, none),
-            ];
-            Facing::find(&first_corners, &second_corners, tuning)
+            Facing::find(&first.four_corners(offset), &second.four_corners(no_offset), tuning)
         } else {
             first.list_corners(offset, &mut self.first);
-            second.list_corners(Vector::new(zero, zero), &mut self.second);
+            second.list_corners(no_offset, &mut self.second);
             Facing::find(&self.first, &self.second, tuning)
         };
 
@@ -223,6 +228,8 @@ struct Points<L: Lanes> {
     places: [Vector<L>; 2],
     /// How far each is from the reference.
     heights: [L; 2],
+    /// How far the incident shape can slide backwards and forwards before it is off the reference.
+    room: [L; 2],
     /// Whether the two are the same.
     is_single: L::Mask,
     /// Whether they do not count.
@@ -301,9 +308,38 @@ impl<L: Lanes> Facing<L> {
                 reference.start + tangent * second.x + normal * second.y,
             ],
             heights: [is_single.select(only_height, from.y), is_single.select(only_height, to.y)],
+            room: [
+                is_at_corners.select(zero, right.x),
+                is_at_corners.select(zero, length - left.x),
+            ],
             is_single,
             is_graze,
         }
+    }
+}
+
+impl<L: Lanes> Points<L> {
+    /// Whether the shapes are within the margin, or will be if the first gains `approach` on the
+    /// second. `normal` leads from the first to the second.
+    #[inline(always)]
+    fn may_meet(
+        &self,
+        gap: L,
+        radii: L,
+        normal: Vector<L>,
+        approach: Vector<L>,
+        tuning: &Tuning,
+    ) -> L::Mask {
+        let margin = L::splat(tuning.margin);
+        let closing = normal.dot(approach);
+
+        // Unless they are still side by side when the gap has closed, they miss each other. Rounded
+        // ones stay within the margin for a little longer.
+        let slide_times_closing = approach.perp_dot(normal) * gap;
+        let rounding = (L::splat(2.0) * radii * margin).sqrt();
+        let stays_on = slide_times_closing.is_at_most((self.room[1] + rounding) * closing)
+            & (-slide_times_closing).is_at_most((self.room[0] + rounding) * closing);
+        gap.is_less(margin) | (gap.is_less(margin + closing) & stays_on)
     }
 }
 
@@ -337,8 +373,8 @@ fn describe<L: Lanes>(
     let on_first = closest + normal * (first.radius - is_flipped.select(zero, height));
     let on_second = closest - normal * (second.radius - is_flipped.select(height, zero));
 
-    let closing = normal.dot(first.lookahead - second.lookahead).at_least(zero);
-    let is_close = (height - radii).is_less(L::splat(tuning.margin) + closing);
+    let approach = first.lookahead - second.lookahead;
+    let is_close = points.may_meet(height - radii, radii, normal, approach, tuning);
     let point = on_first + second.origin;
     Manifolds {
         touching: (is_close & !points.is_graze).bits(),

@@ -1,6 +1,5 @@
 //! Finding what touches.
 
-mod aabb;
 mod candidates;
 mod continuous;
 mod manifold;

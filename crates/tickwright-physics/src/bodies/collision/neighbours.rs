@@ -1,7 +1,7 @@
 //! What the bodies that are awake may meet in a tick, besides each other.
 
-use super::aabb::Aabb;
 use super::resting::RestingShapes;
+use crate::aabb::Aabb;
 use crate::bodies::record::BodyRecord;
 use crate::bodies::tuning::Tuning;
 use crate::lanes::Lanes;
@@ -46,7 +46,7 @@ impl Neighbours {
         let centre = record.centre();
         let lookahead = tuning.lookahead_limit(record.bulk.inner_radius);
         let reach = record.bulk.outer_radius + lookahead + tuning.margin;
-        let area = Aabb::of_point(centre).grown(reach);
+        let area = Aabb::of_point(centre).padded(reach);
 
         resting.find::<L>(area, &mut self.resting);
         if !terrain.is_far(centre, reach) {
@@ -61,12 +61,12 @@ impl Neighbours {
             // A bullet is swept against these too, so they cover its path, with room to speed up.
             let speed = math::min(record.body.velocity.length(), tuning.speed_limit);
             let path = if record.body.bullet { 1.5 * TICK_SECONDS * speed } else { 0.0 };
-            self.add_links_in(area.grown(path), truss, tuning);
+            self.add_links_in(area.padded(path), truss, tuning);
         }
     }
 
     fn add_links_in(&mut self, area: Aabb, truss: &Truss, tuning: &Tuning) {
-        let area = area.grown(tuning.link_radius + tuning.margin);
+        let area = area.padded(tuning.link_radius + tuning.margin);
         self.links.extend_from_slice(&truss.solid_links(area.min(), area.max()));
     }
 
@@ -91,9 +91,9 @@ impl Neighbours {
         let mut kept_count = known_count;
         for index in known_count..self.links.len() {
             let link = self.links[index];
-            let [a, b] = truss.segment(link).map(Aabb::of_point);
+            let [a, b] = truss.segment(link);
             let first_found = self.resting.len();
-            resting.find::<L>(a.union(b).grown(reach), &mut self.resting);
+            resting.find::<L>(Aabb::of_segment(a, b).padded(reach), &mut self.resting);
             if self.resting[first_found..].iter().any(|&shape| resting.is_asleep(shape)) {
                 self.links[kept_count] = link;
                 kept_count += 1;

@@ -1,8 +1,8 @@
 //! Finding the shapes of bodies that are fixed or asleep.
 
-use super::aabb::Aabb;
 use super::shapes::{Role, Shapes};
 use super::tree::Tree;
+use crate::aabb::Aabb;
 use crate::bodies::record::BodyRecord;
 use crate::bodies::table::{Slot, Table};
 use crate::bodies::touch::ShapeKey;

@@ -3,7 +3,7 @@
 //! A circle, a capsule and an edge are boxes with no width or no height. Their four normals let the
 //! narrow phase treat them like any other polygon.
 
-use super::aabb::Aabb;
+use crate::aabb::Aabb;
 use crate::bodies::Form;
 use crate::bodies::geometry::Part;
 use crate::bodies::record::{Activity, BodyRecord};
@@ -229,7 +229,7 @@ impl Shapes {
     ) {
         let corners = &self.corners[first_corner + 1..];
         let points = corners.iter().map(|corner| Aabb::of_point(point_of(corner)));
-        let bounds = points.fold(Aabb::EMPTY, Aabb::union).grown(radius + tuning.margin / 2.0);
+        let bounds = points.fold(Aabb::EMPTY, Aabb::union).padded(radius + tuning.margin / 2.0);
         self.boxes.push(bounds.swept(lookahead).moved(origin));
         self.keys.push(key);
         self.list.push(Shape {

@@ -54,7 +54,7 @@ fn true_distance(first: &BodyRecord, second: &BodyRecord, movement: Movement) ->
         let shape = match &record.body.colliders()[0].form {
             &Form::Circle(_, radius) => SharedShape::ball(radius),
             &Form::Box(_, size) => SharedShape::cuboid(size.x / 2.0, size.y / 2.0),
-            &Form::Capsule([a, b], radius) => SharedShape::capsule(a, b, radius),
+            &Form::Capsule([a, b], _) => SharedShape::segment(a, b),
             Form::Polygon(points) => SharedShape::convex_hull(points).unwrap(),
         };
         let facing = Vec2::from_angle(turn).rotate(record.body.facing);
@@ -63,7 +63,13 @@ fn true_distance(first: &BodyRecord, second: &BodyRecord, movement: Movement) ->
     };
     let (a, a_pose) = place(first, Movement::default());
     let (b, b_pose) = place(second, movement);
-    contact(&a_pose, &*a, &b_pose, &*b, f32::MAX).unwrap().unwrap().dist
+    // Parry only approximates the depth of two capsules, so it is given their segments.
+    let rounding = |record: &BodyRecord| match record.body.colliders()[0].form {
+        Form::Capsule(_, radius) => radius,
+        _ => 0.0,
+    };
+    let between_cores = contact(&a_pose, &*a, &b_pose, &*b, f32::MAX).unwrap();
+    between_cores.map_or(0.0, |found| found.dist) - rounding(first) - rounding(second)
 }
 
 #[test]

@@ -1,12 +1,11 @@
 //! The pairs of shapes that touch in this tick, with what is remembered of them from the last.
 
 use super::manifold::{Manifolds, NO_POINT, NarrowPhase};
-use super::shapes::{Role, Shapes};
+use super::shapes::{Role, Shape, Shapes};
 use crate::bodies::solver::Constraints;
-use crate::bodies::touch::{Leverage, Touch};
+use crate::bodies::touch::{Leverage, ShapeKey, Touch};
 use crate::bodies::tuning::Tuning;
 use crate::lanes::{LANES, Lanes, Quad, set_bits};
-use crate::terrain::Edge;
 use crate::{BodyId, Terrain, Thing};
 use tickwright_sim::Vec2;
 
@@ -49,19 +48,18 @@ impl Touching {
             #[inline(always)]
             || {
                 for batch in pairs.chunks(LANES) {
-                    let mut padded = [batch[0]; LANES];
-                    padded[..batch.len()].copy_from_slice(batch);
+                    let padded = match batch.as_array() {
+                        Some(&whole) => whole,
+                        None => std::array::from_fn(|lane| batch[lane % batch.len()]),
+                    };
                     let found = narrow_phase.collide(shapes, &padded, tuning);
                     for lane in set_bits(found.touching & (u8::MAX >> (LANES - batch.len()))) {
-                        self.add(
-                            &found,
-                            lane,
-                            padded[lane],
-                            shapes,
-                            &mut previous,
-                            terrain,
-                            tuning,
-                        );
+                        let pair = padded[lane].map(|shape| shape as usize);
+                        let touch = new_touch(&found, lane, pair.map(|shape| shapes.keys[shape]));
+                        if !is_hidden(&touch, terrain) {
+                            let shapes = pair.map(|shape| &shapes.list[shape]);
+                            self.add(touch, found.surfaces[lane], shapes, &mut previous, tuning);
+                        }
                     }
                 }
             },
@@ -74,29 +72,12 @@ impl Touching {
     #[inline(always)]
     fn add(
         &mut self,
-        found: &Manifolds,
-        lane: usize,
-        pair: [u32; 2],
-        shapes: &Shapes,
+        mut touch: Touch,
+        surface: Quad,
+        [other, own]: [&Shape; 2],
         previous: &mut &[Touch],
-        terrain: &Terrain,
         tuning: &Tuning,
     ) {
-        let [other, own] = pair.map(|shape| shape as usize);
-        let mut touch = Touch {
-            other: shapes.keys[other],
-            own: shapes.keys[own],
-            leverage: Leverage { axes: found.axes[lane], levers: found.levers[lane] },
-            point: Vec2::new(found.points[0][lane], found.points[1][lane]),
-            ..Touch::default()
-        };
-
-        let other = &shapes.list[other];
-        let own = &shapes.list[own];
-        let normal = touch.leverage.normal();
-        if other.role == Role::Ground && is_hidden(terrain.edge(touch.other.edge()), normal) {
-            return;
-        }
         if other.role == Role::Asleep {
             self.sleepers.push(touch.other.body());
         }
@@ -104,10 +85,9 @@ impl Touching {
             self.sleepers.push(touch.own.body());
         }
 
-        let surface = found.surfaces[lane];
         if let Some(last) = self.take_match(&touch, previous) {
             touch.was_pressed = last.is_pressed;
-            if last.leverage.normal().dot(normal) > MIN_WARM_COSINE {
+            if last.leverage.normal().dot(touch.leverage.normal()) > MIN_WARM_COSINE {
                 touch.results = last.results;
             }
             let has_two_points = surface[1] < NO_POINT;
@@ -142,6 +122,13 @@ impl Touching {
     }
 }
 
+#[inline(always)]
+fn new_touch(found: &Manifolds, lane: usize, [other, own]: [ShapeKey; 2]) -> Touch {
+    let leverage = Leverage { axes: found.axes[lane], levers: found.levers[lane] };
+    let point = Vec2::new(found.points[0][lane], found.points[1][lane]);
+    Touch { other, own, leverage, point, ..Touch::default() }
+}
+
 /// Whether two sides that lie on each other may keep their old leverage. Soft contacts are springs,
 /// and a tall stack would buckle like a column of rubber if every slight lean bore on them.
 #[inline(always)]
@@ -150,8 +137,8 @@ fn is_much_the_same(old: &Leverage, new: &Leverage, tuning: &Tuning) -> bool {
     let axes_limits = [MAX_NORMAL_ERROR, MAX_NORMAL_ERROR, length, length];
     // With no early exit, these are vector comparisons.
     let mut is_close = true;
-    for place in 0..4 {
-        is_close &= (new.axes[place] - old.axes[place]).abs() < axes_limits[place];
+    for (place, axis_limit) in axes_limits.into_iter().enumerate() {
+        is_close &= (new.axes[place] - old.axes[place]).abs() < axis_limit;
         is_close &= (new.levers[place] - old.levers[place]).abs() < length;
     }
     is_close
@@ -159,7 +146,13 @@ fn is_much_the_same(old: &Leverage, new: &Leverage, tuning: &Tuning) -> bool {
 
 /// Whether a contact is with an end of an edge, from a side on which the next edge is in the way.
 /// Such a contact would trip what slides along the ground.
-fn is_hidden(edge: &Edge, normal: Vec2) -> bool {
+#[inline(always)]
+fn is_hidden(touch: &Touch, terrain: &Terrain) -> bool {
+    if touch.other.thing() != Thing::Ground {
+        return false;
+    }
+    let edge = terrain.edge(touch.other.edge());
+    let normal = touch.leverage.normal();
     let [start, end] = edge.ends;
     let lean = normal.dot((end - start).normalize_or_zero());
     let onwards = if lean > 0.0 { edge.onwards[1] } else { edge.onwards[0] };

@@ -3,7 +3,7 @@
 //! It is no part of the state. What it finds is exactly what overlaps, so its own shape decides
 //! only how long that takes, and in which order things are found.
 
-use super::aabb::Aabb;
+use crate::aabb::Aabb;
 use crate::bodies::touch::ShapeKey;
 use crate::lanes::{LANES, Lanes, Mask, set_bits};
 use std::ops::Range;
@@ -26,11 +26,7 @@ impl Node {
     /// A bit for each of its boxes that touches `area`.
     #[inline(always)]
     fn overlaps<L: Lanes>(&self, area: Aabb) -> u8 {
-        self.overlaps_sides::<L>(area.0)
-    }
-
-    #[inline(always)]
-    fn overlaps_sides<L: Lanes>(&self, [min_x, min_y, minus_max_x, minus_max_y]: [f32; 4]) -> u8 {
+        let Aabb([min_x, min_y, minus_max_x, minus_max_y]) = area;
         let Self(sides) = self;
         let along_x = L::load(&sides[0]).is_at_most(-L::splat(minus_max_x))
             & L::load(&sides[2]).is_at_most(-L::splat(min_x));
@@ -45,7 +41,7 @@ impl Node {
         let Self([a, b, c, d]) = self;
         let mut bits = 0;
         for lane in 0..LANES {
-            let touched = other.overlaps_sides::<L>([a[lane], b[lane], c[lane], d[lane]]);
+            let touched = other.overlaps::<L>(Aabb([a[lane], b[lane], c[lane], d[lane]]));
             bits |= u64::from(touched) << (LANES * lane);
         }
         bits
@@ -322,7 +318,7 @@ mod tests {
         let distance = if rng.chance(0.01) { 1e9 } else { 15.0 };
         let size = if rng.chance(0.02) { 20.0 } else { 1.0 };
         let centre = Vec2::new(rng.range(-distance..distance), rng.range(-15.0..15.0));
-        Aabb::of_point(centre).grown(rng.range(0.0..size))
+        Aabb::of_point(centre).padded(rng.range(0.0..size))
     }
 
     #[test]
@@ -354,7 +350,7 @@ mod tests {
                 (0..).zip(&boxes).flat_map(|(a, &area)| touching(area, a).map(move |b| [a, b]));
             assert!(expected.eq(pairs), "round {round}");
 
-            let area = random_box(&mut rng).grown(3.0);
+            let area = random_box(&mut rng).padded(3.0);
             let mut found = Vec::new();
             tree.find::<Portable>(area, &mut found);
             found.sort_unstable();

@@ -32,12 +32,9 @@ impl Colouring {
             return;
         }
         let counts = self.assign_colours(constraints, mover_count);
-        if counts[usize::from(OVERFLOW)] > 0 {
-            self.pack_overflow(constraints);
-        }
 
         let mut next_places = [0; COLOURS];
-        let mut block_count = self.blocks.len();
+        let mut block_count = 0;
         for (next_place, count) in next_places.iter_mut().zip(counts) {
             *next_place = block_count * LANES;
             block_count += count.div_ceil(LANES);
@@ -50,6 +47,11 @@ impl Colouring {
                 places[*next_place] = constraint;
                 *next_place += 1;
             }
+        }
+
+        // A mover with so many contacts is large, and like the ground it should have the last word.
+        if counts[usize::from(OVERFLOW)] > 0 {
+            self.pack_overflow(constraints);
         }
     }
 
@@ -81,13 +83,13 @@ impl Colouring {
         counts
     }
 
-    /// Puts each constraint that has no colour in the first block with room, after any other of
+    /// Puts each constraint that has no colour in the first new block with room, after any other of
     /// its movers.
     fn pack_overflow(&mut self, constraints: &[[Mover; 2]]) {
         let unused = constraints.len() as u32;
         let has_room = |block: &Block| block[LANES - 1] == unused;
         self.marks.fill(0);
-        let mut first_with_room = 0;
+        let mut first_with_room = self.blocks.len();
         for (constraint, &[first, second]) in (0..).zip(constraints) {
             if self.colours[constraint as usize] != OVERFLOW {
                 continue;

@@ -9,7 +9,6 @@ use super::storable;
 use crate::bodies::touch::Touch;
 use crate::bodies::tuning::{CONTACT_SOFTNESS, GROUND_SOFTNESS, SUBSTEP_SECONDS, Tuning};
 use crate::lanes::{LANES, Lanes, Mask, Quad, Vector};
-use tickwright_sim::TICK_SECONDS;
 
 /// How often the two points of a bounce are solved in turn, so that a level box stays level.
 const BOUNCE_ROUNDS: usize = 6;
@@ -204,8 +203,7 @@ impl<L: Lanes> ContactBlock<L> {
         for (index, point) in self.points.iter().enumerate() {
             let first_speed = self.first_speeds[index];
             let is_fast = first_speed.is_less(L::splat(-tuning.min_bounce_speed));
-            let is_close =
-                point.gap.is_less(L::splat(tuning.margin) - first_speed * L::splat(TICK_SECONDS));
+            let is_close = point.gap.is_less(L::splat(tuning.margin));
             masses[index] = (has_met & is_fast & is_close).select(point.mass, zero);
             shortfalls[index] = -(self.bounce * first_speed) - speeds[index];
         }

@@ -4,6 +4,9 @@ use super::movers::{DISCARD, Mover, Movers, STILL};
 use crate::lanes::{LANES, Lanes, Quad, Vector};
 use std::ops::{Add, Mul};
 
+/// A mover that is about so many times as heavy as another is like the ground to it.
+const STILL_MASS_RATIO: f32 = 100.0;
+
 /// In each lane, a velocity and a spin, or a shift and a turn.
 #[derive(Clone, Copy)]
 pub struct Motion<L> {
@@ -77,9 +80,11 @@ impl<L: Lanes> Ends<L> {
         self.first.inverse_mass + self.second.inverse_mass
     }
 
+    /// Whether one of the two is still, or is as good as that to the other.
     #[inline(always)]
     pub fn has_still_one(&self) -> L::Mask {
-        self.first.inverse_mass.at_most(self.second.inverse_mass).is_at_most(L::splat(0.0))
+        let least = self.first.inverse_mass.at_most(self.second.inverse_mass);
+        (least * L::splat(STILL_MASS_RATIO)).is_at_most(self.inverse_mass())
     }
 
     #[inline(always)]

@@ -1,9 +1,9 @@
 //! Holding nodes out of the ground, eight at a time.
 
-use super::lanes::{LANE_OF_PAIR, LANES, Lanes};
 use super::pairs::{Row, as_pairs, as_pairs_mut};
 use super::particles::Particles;
 use super::{SUBSTEP_SECONDS, eased_gap};
+use crate::lanes::{LANE_OF_PAIR, LANES, Lanes, Mask};
 use crate::terrain::Plane;
 use tickwright_sim::Vec2;
 
@@ -19,7 +19,7 @@ struct Block {
     /// How far they can close before they touch.
     gap: [f32; LANES],
     /// A bit for each that has touched.
-    touched: u32,
+    touched: u8,
 }
 
 /// For one tick, at most one plane for each particle.
@@ -82,11 +82,11 @@ impl GroundContacts {
             let normal_y = L::load(&block.normal_y);
             let [x, y] = gather::<L>(&particles.displacements, &block.particles);
             let depth = zero - (L::load(&block.gap) + (normal_x * x + normal_y * y));
-            let touching = zero.less_mask(depth);
-            if touching == 0 {
+            let is_touching = depth.is_greater(zero);
+            if is_touching.bits() == 0 {
                 continue;
             }
-            block.touched |= touching;
+            block.touched |= is_touching.bits();
 
             let [vx, vy] = gather::<L>(&particles.velocities, &block.particles);
             let closing_speed = (zero - (normal_x * vx + normal_y * vy)).at_least(zero);
@@ -99,12 +99,12 @@ impl GroundContacts {
             // The braked part of this substep's slide is taken back, so that a slope holds.
             let new_x = x + (normal_x * depth + braking_x * seconds);
             let new_y = y + (normal_y * depth + braking_y * seconds);
-            let displacement = [depth.if_positive(new_x, x), depth.if_positive(new_y, y)];
+            let displacement = [is_touching.select(new_x, x), is_touching.select(new_y, y)];
             scatter(&mut particles.displacements, &block.particles, displacement);
 
             let new_vx = vx + (normal_x * closing_speed + braking_x);
             let new_vy = vy + (normal_y * closing_speed + braking_y);
-            let velocity = [depth.if_positive(new_vx, vx), depth.if_positive(new_vy, vy)];
+            let velocity = [is_touching.select(new_vx, vx), is_touching.select(new_vy, vy)];
             scatter(&mut particles.velocities, &block.particles, velocity);
         }
     }

@@ -4,9 +4,9 @@
 //! its slot, so one that a rollback brings back finds it again. A new link has its parts laid out
 //! anew.
 
-use super::lanes::LANES;
 use super::part::Part;
 use super::springs::RowStart;
+use crate::lanes::LANES;
 use crate::truss::graph::Graph;
 use crate::truss::{LinkId, NodeId};
 

@@ -9,10 +9,8 @@
 //! *parts*, and parts that touch make an *island*. Islands do not affect each other within a tick,
 //! so any thread may step any of them.
 
-mod avx2;
 mod ground;
 mod island;
-mod lanes;
 mod layout;
 mod pairs;
 mod part;

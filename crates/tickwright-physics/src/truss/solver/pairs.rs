@@ -1,7 +1,7 @@
 //! Lists of x and y, in rows of eight that are each one line of the cache.
 #![expect(unsafe_code)]
 
-use super::lanes::{LANES, Lanes, Pair};
+use crate::lanes::{LANES, Lanes, Pair};
 
 /// Eight pairs.
 #[derive(Clone, Copy, Default)]

@@ -3,9 +3,9 @@
 
 use super::Conditions;
 use super::ground::GroundContacts;
-use super::lanes::{Lanes, Portable};
 use super::particles::Particles;
 use super::springs::Springs;
+use crate::lanes::{Kernel, Lanes};
 use crate::truss::graph::Graph;
 use crate::truss::{Impact, LinkId, NodeId};
 use tickwright_sim::TICK_SECONDS;
@@ -75,19 +75,11 @@ impl Part {
     }
 
     fn run(&mut self, stage: Stage, conditions: &Conditions) {
-        #[cfg(target_arch = "x86_64")]
-        if conditions.environment.path == crate::VectorPath::Best
-            && super::avx2::try_run(self, stage, conditions)
-        {
-            return;
-        }
-        self.run_with::<Portable>(stage, conditions);
+        conditions.environment.path.run(Task { part: self, stage, conditions });
     }
 
-    /// All that this calls is inlined, so that it is compiled for the instructions that its caller
-    /// enables.
     #[inline(always)]
-    pub fn run_with<L: Lanes>(&mut self, stage: Stage, conditions: &Conditions) {
+    fn run_with<L: Lanes>(&mut self, stage: Stage, conditions: &Conditions) {
         match stage {
             Stage::LoadSprings => self.springs.load::<L>(&self.particles),
             Stage::Substep => {
@@ -102,5 +94,20 @@ impl Part {
                 self.springs.find_overstrained::<L>(&mut self.overstrained);
             }
         }
+    }
+}
+
+struct Task<'a> {
+    part: &'a mut Part,
+    stage: Stage,
+    conditions: &'a Conditions<'a>,
+}
+
+impl Kernel for Task<'_> {
+    fn run<L: Lanes>(self) {
+        L::vectorize(
+            #[inline(always)]
+            || self.part.run_with::<L>(self.stage, self.conditions),
+        );
     }
 }

@@ -1,9 +1,9 @@
 //! The nodes of a part as the solver moves them.
 
-use super::lanes::{LANES, Lanes, Pair};
 use super::pairs::{Row, as_pairs, as_pairs_mut};
 use super::springs::RowForces;
 use super::{Conditions, SUBSTEP_SECONDS};
+use crate::lanes::{LANES, Lanes, Mask, Pair};
 use crate::truss::graph::Node;
 use tickwright_sim::Vec2;
 
@@ -114,7 +114,7 @@ impl Particles {
             let mut velocity = velocity_row.load::<L>();
             let mut displacement = displacement_row.load::<L>();
             for half in 0..2 {
-                let fall = mobility[half].if_positive(gravity_gain, zero);
+                let fall = mobility[half].is_greater(zero).select(gravity_gain, zero);
                 let gain = force[half] * mobility[half] + fall;
                 velocity[half] = (velocity[half] + gain) * drag_factor;
                 displacement[half] = displacement[half] + velocity[half] * seconds;

@@ -10,9 +10,9 @@
 #![expect(unsafe_code)]
 
 use super::SUBSTEP_SECONDS;
-use super::lanes::{LANE_OF_PAIR, LANES, Lanes};
 use super::pairs::{Row, gather_unchecked};
 use super::particles::Particles;
+use crate::lanes::{LANE_OF_PAIR, LANES, Lanes, Mask};
 use crate::truss::LinkId;
 use crate::truss::graph::LinkDetails;
 use std::mem::replace;
@@ -289,9 +289,9 @@ impl Springs {
     pub fn find_overstrained<L: Lanes>(&self, overstrained: &mut Vec<LinkId>) {
         for (index, (block, details)) in self.blocks.iter().zip(&self.details).enumerate() {
             let stretch = L::load(&block.stretch);
-            let too_short = stretch.less_mask(L::load(&details.min_stretch));
-            let too_long = L::load(&details.max_stretch).less_mask(stretch);
-            let past_a_limit = too_short | too_long;
+            let too_short = stretch.is_less(L::load(&details.min_stretch));
+            let too_long = L::load(&details.max_stretch).is_less(stretch);
+            let past_a_limit = (too_short | too_long).bits();
             if past_a_limit == 0 {
                 continue;
             }

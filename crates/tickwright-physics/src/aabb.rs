@@ -4,7 +4,7 @@ use tickwright_sim::{Vec2, math};
 /// vector `min` joins two boxes.
 #[derive(Clone, Copy)]
 #[repr(align(16))]
-pub struct Aabb([f32; 4]);
+pub struct Aabb(pub [f32; 4]);
 
 impl Aabb {
     pub const EMPTY: Self = Self([f32::INFINITY; 4]);
@@ -49,6 +49,18 @@ impl Aabb {
     #[inline]
     pub fn padded(self, margin: f32) -> Self {
         Self(std::array::from_fn(|side| self.0[side] - margin))
+    }
+
+    #[inline]
+    pub fn moved(self, movement: Vec2) -> Self {
+        let shifts = Self::of_point(movement);
+        Self(std::array::from_fn(|side| self.0[side] + shifts.0[side]))
+    }
+
+    /// All that it passes over by making this movement.
+    #[inline]
+    pub fn swept(self, movement: Vec2) -> Self {
+        self.union(self.moved(movement))
     }
 
     /// Wider by `margin`, and by more than rounding can take from a distance.
