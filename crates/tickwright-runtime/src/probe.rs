@@ -65,7 +65,7 @@ mod tests {
 
     #[test]
     fn the_probe_is_the_same_on_every_platform() {
-        assert_eq!(probe(program::<Yard<false>>().info()), 3_706_171_506_007_208_644);
-        assert_eq!(probe(program::<Yard<true>>().info()), 4_647_097_894_837_691_762);
+        assert_eq!(probe(program::<Yard<false>>().info()), 7_077_996_096_246_366_295);
+        assert_eq!(probe(program::<Yard<true>>().info()), 11_231_475_945_994_260_013);
     }
 }
