@@ -63,7 +63,7 @@ fn a_bot_clears_the_first_stage_on_most_seeds_and_each_seed_gives_another_match(
         assert_ne!(hash, next);
     }
     // In every build profile and on every platform. It changes with the rules, the data and the bot.
-    assert_eq!(format!("{:016x}", hashes[0]), "048e6613eed68ee4");
+    assert_eq!(format!("{:016x}", hashes[0]), "c4e2115e8ce15430");
 }
 
 #[test]
