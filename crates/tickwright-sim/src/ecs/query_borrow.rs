@@ -92,6 +92,11 @@ impl<'q, Q: Query> Iterator for QueryIter<'q, '_, Q> {
     #[inline]
     fn fold<B, F: FnMut(B, Self::Item) -> B>(self, initial: B, combine: F) -> B {
         if self.all_aligned {
+            #[cfg(target_arch = "x86_64")]
+            if is_x86_feature_detected!("avx2") {
+                // SAFETY: as in `next`, and the processor has AVX2.
+                return unsafe { fold_with_avx2::<Q, B>(self.fetch, self.rows, initial, combine) };
+            }
             // SAFETY: as in `next`.
             unsafe { fold_rows::<Q, B, true>(self.fetch, self.rows, initial, combine) }
         } else {
@@ -101,9 +106,31 @@ impl<'q, Q: Query> Iterator for QueryIter<'q, '_, Q> {
     }
 }
 
+/// The loop over aligned columns, with wider vectors. It gives the same bits, since the compiler
+/// never fuses or reorders operations on floats.
+///
+/// With the 16 bytes that every x86-64 has, a small loop takes one cycle a turn, or two if the linker
+/// happens to lay it across a cache line. This one is faster than either, wherever it lies.
+///
+/// # Safety
+/// That of [`fold_rows`].
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2")]
+unsafe fn fold_with_avx2<'q, Q: Query, B>(
+    fetch: &Q::Fetch<'_>,
+    rows: Rows<'_>,
+    initial: B,
+    combine: impl FnMut(B, Q::Item<'q>) -> B,
+) -> B {
+    // SAFETY: the caller's promise, passed on.
+    unsafe { fold_rows::<Q, B, true>(fetch, rows, initial, combine) }
+}
+
+/// Always inlined, so that it has the instructions that its caller may use.
+///
 /// # Safety
 /// That of [`Query::item`], for each of `rows`.
-#[inline]
+#[inline(always)]
 unsafe fn fold_rows<'q, Q: Query, B, const ALL_ALIGNED: bool>(
     fetch: &Q::Fetch<'_>,
     rows: Rows<'_>,

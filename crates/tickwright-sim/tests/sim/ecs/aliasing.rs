@@ -189,3 +189,24 @@ fn a_component_cannot_be_read_while_a_query_changes_it() {
         }
     });
 }
+
+#[test]
+fn a_fold_over_long_aligned_columns_gives_the_bits_that_a_loop_does() {
+    let mut folded = aligned_world();
+    folded.edit(|world| {
+        for points in COUNT..37 {
+            world.spawn((Health { points }, Place(Vec2::splat(0.1 * points as f32))));
+        }
+    });
+    let mut looped = folded.clone();
+    // A fused multiply and add would round otherwise.
+    let push = |(health, Place(at)): (&Health, &mut Place)| *at = *at * 1.1 + health.points as f32;
+
+    folded.edit(|world| world.query::<(&Health, &mut Place)>().iter().for_each(push));
+    looped.edit(|world| {
+        for item in &mut world.query::<(&Health, &mut Place)>() {
+            push(item);
+        }
+    });
+    assert_eq!(folded.hash(), looped.hash());
+}
