@@ -18,7 +18,7 @@ use tickwright_testkit::{Client, Running, metric};
 use voidlance::Voidlance;
 use voidlance::rules::Stick;
 
-const ROOM_COUNTS: [usize; 7] = [50, 75, 100, 125, 150, 200, 250];
+const ROOM_COUNTS: [usize; 11] = [50, 75, 100, 125, 150, 200, 250, 300, 350, 400, 500];
 /// For each number of rooms: how long they take to open, and how long they are then measured.
 const OPENING: Duration = Duration::from_secs(5);
 const MEASURED: Duration = Duration::from_secs(30);

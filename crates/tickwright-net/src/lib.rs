@@ -87,8 +87,11 @@ pub use transport::Splitter;
 pub mod parts {
     pub use crate::handshake::{Access, Handshake, VerifiedGuest};
     pub use crate::identity::{Confirmations, PasswordExchange, Secret, Side};
-    pub use crate::peer::{Channel, Credentials, Incoming, Outgoing, PeerId, Quality};
+    pub use crate::peer::{
+        Channel, Credentials, DatagramBytes, Incoming, Outgoing, PeerId, Quality,
+    };
     pub use crate::rate_limit::RateLimit;
+    pub use crate::snapshot::INTERVAL as SNAPSHOT_INTERVAL;
     pub use crate::text::{InvisibleName, check_name, clean_line, clean_name};
     pub use crate::transport::{
         ByDirection, Limits, Losses, Route, Totals, Transport, address_block,

@@ -3,6 +3,7 @@
 use crate::disconnect::Disconnect;
 use crate::identity::Fingerprint;
 use bytes::Bytes;
+use smallvec::SmallVec;
 use std::net::{Ipv4Addr, SocketAddr};
 use std::time::Duration;
 
@@ -19,12 +20,16 @@ pub enum Channel {
     Bulk,
 }
 
+/// The bytes of a datagram that has arrived. Most of a guest's fit without an allocation, which on a
+/// server would be made by one thread and freed by another.
+pub type DatagramBytes = SmallVec<[u8; 64]>;
+
 /// What a transport reports about one peer.
 pub enum Incoming {
     /// The connection is established. This comes before any message or datagram.
     Connected(Credentials),
     /// A datagram. These can be lost, and can overtake each other.
-    Datagram(Bytes),
+    Datagram(DatagramBytes),
     /// A message from either channel.
     Message(Bytes),
     /// A new measurement of the connection, about ten times a second.

@@ -105,6 +105,12 @@ pub(crate) trait Role: Send {
         true
     }
 
+    /// Tells a host whether it may put its ticks off until the next snapshot is due.
+    fn group_ticks(&mut self, _may_group: bool) {}
+
+    /// Starts to bring into the cache what the next update will need.
+    fn prefetch(&self) {}
+
     /// On a guest, its connection to the host.
     fn host_connection(&self) -> Option<PeerId> {
         None

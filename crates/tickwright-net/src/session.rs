@@ -16,7 +16,7 @@ use crate::{
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
-use tickwright_sim::{Program, Tick, World};
+use tickwright_sim::{Program, Tick, World, prefetch};
 
 /// One peer's part in one match.
 ///
@@ -170,12 +170,28 @@ impl Session {
 
     /// What a room has to send.
     pub fn take_outgoing(&mut self) -> Vec<(PeerId, Outgoing)> {
-        std::mem::take(&mut self.outgoing)
+        let next_time = Vec::with_capacity(self.outgoing.len());
+        std::mem::replace(&mut self.outgoing, next_time)
     }
 
     /// Whether a room should be updated for a datagram, and not just when it [wakes](Self::wake).
     pub fn awaits_input(&self) -> bool {
         self.role.awaits_input()
+    }
+
+    /// Lets a room in snapshot mode put its ticks off until the next snapshot is due, and run them
+    /// in a row. Guests see no other ticks, and the room is then fetched into the cache only once.
+    #[doc(hidden)]
+    pub fn group_ticks(&mut self, may_group: bool) {
+        self.role.group_ticks(may_group);
+    }
+
+    /// Starts to bring into the cache what the next update will need, for a room that has not run for
+    /// a while.
+    #[doc(hidden)]
+    pub fn prefetch(&self) {
+        prefetch(&*self.role);
+        self.role.prefetch();
     }
 
     /// Takes in a UDP packet.

@@ -164,6 +164,11 @@ impl ReceiveWindow {
         self.through.since(self.taken)
     }
 
+    /// The tick of the first record that has arrived and has yet to be taken.
+    pub fn next_record(&self) -> Option<Tick> {
+        self.records.keys().next().copied()
+    }
+
     pub fn add(&mut self, batch: Batch) -> Result<(), ProtocolError> {
         let last = batch.last();
         if last > self.taken + MAX_TICKS_AHEAD {
@@ -184,8 +189,12 @@ impl ReceiveWindow {
             return Err(ProtocolError::TooMuchBuffered { limit: self.byte_limit });
         }
 
-        let run_end = self.later_runs.entry(batch.after).or_insert(last);
-        *run_end = last.max(*run_end);
+        if batch.after <= self.through {
+            self.through = self.through.max(last);
+        } else {
+            let run_end = self.later_runs.entry(batch.after).or_insert(last);
+            *run_end = last.max(*run_end);
+        }
         while let Some(run) = self.later_runs.first_entry()
             && *run.key() <= self.through
         {

@@ -7,6 +7,8 @@ use tickwright_sim::{Cue, Frame, Program, TICK_RATE, Tick, World};
 
 /// How long a cue stays on the list.
 const CUE_TICKS: u64 = 4 * TICK_RATE as u64;
+/// A timeline that copies rarely leaves out this many ticks in a row.
+const MAX_UNCOPIED_TICKS: usize = TICK_RATE as usize - 1;
 
 /// A cue that happened, as far as anyone knows yet.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,6 +30,9 @@ pub struct Timeline {
     ring: Vec<Option<World>>,
     /// The ring holds nothing of use from before this tick.
     oldest: Tick,
+    copies_rarely: bool,
+    /// The frames since the last copy, which lead from that to the newest world.
+    uncopied: Vec<Frame>,
     cues: VecDeque<PresentedCue>,
     /// Cues of ticks that were rewound, until those are simulated again.
     rewound_cues: Vec<PresentedCue>,
@@ -48,6 +53,8 @@ impl Timeline {
             oldest: world.tick(),
             newest: world,
             ring: vec![None; depth.max(Self::MIN_DEPTH)],
+            copies_rarely: false,
+            uncopied: Vec::new(),
             cues: VecDeque::new(),
             rewound_cues: Vec::new(),
             last_cue_id: 0,
@@ -67,6 +74,9 @@ impl Timeline {
     pub fn at(&self, tick: Tick) -> Option<&World> {
         if tick < self.oldest || tick > self.newest.tick() {
             return None;
+        }
+        if tick == self.newest.tick() && !self.uncopied.is_empty() {
+            return Some(&self.newest);
         }
         self.ring[self.slot(tick)].as_ref().filter(|world| world.tick() == tick)
     }
@@ -93,11 +103,46 @@ impl Timeline {
 
     /// Simulates the next tick and keeps a copy.
     pub fn step(&mut self, frame: &Frame) -> Result<(), Error> {
-        self.program.step(&mut self.newest, frame)?;
+        let last_good = self.newest.tick();
+        if let Err(error) = self.program.step(&mut self.newest, frame) {
+            self.recover_uncopied_ticks(last_good);
+            return Err(error.into());
+        }
         self.steps += 1;
-        self.keep_copy();
+        if self.copies_rarely && self.uncopied.len() < MAX_UNCOPIED_TICKS {
+            self.uncopied.push(frame.clone());
+        } else {
+            self.keep_copy();
+        }
         self.list_simulated_cues();
         Ok(())
+    }
+
+    /// Whether to keep only the newest tick, for a host that never rewinds. It then makes a copy
+    /// once a second, from which it gets back to the last good tick if a step fails.
+    pub(crate) fn copy_rarely(&mut self, copies_rarely: bool) {
+        self.copies_rarely = copies_rarely;
+        if !copies_rarely && !self.uncopied.is_empty() {
+            self.keep_copy();
+        }
+    }
+
+    /// After a step that has failed, simulates the ticks since the last copy again and keeps a copy
+    /// of `last_good`.
+    fn recover_uncopied_ticks(&mut self, last_good: Tick) {
+        let frames = std::mem::take(&mut self.uncopied);
+        if frames.is_empty() {
+            return;
+        }
+        let Some(mut world) = self.at(last_good - frames.len() as u64).cloned() else { return };
+        for frame in &frames {
+            // Only a game that is not deterministic fails here.
+            if self.program.step(&mut world, frame).is_err() {
+                return;
+            }
+        }
+        let slot = self.slot(last_good);
+        self.ring[slot] = Some(world);
     }
 
     /// Goes back to `tick`, which must still be kept.
@@ -174,6 +219,7 @@ impl Timeline {
 
     /// Copies the newest world into the ring, reusing the memory of the one that it replaces.
     fn keep_copy(&mut self) {
+        self.uncopied.clear();
         let slot = self.slot(self.newest.tick());
         match &mut self.ring[slot] {
             Some(copy) => copy.clone_from(&self.newest),
@@ -219,5 +265,49 @@ impl Timeline {
         while self.cues.front().is_some_and(|cue| cue.tick + CUE_TICKS < tick) {
             self.cues.pop_front();
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::snapshot::tests::new_world;
+    use tickwright_sim::{Game, Orders, Rules, Seat, program};
+
+    const FATAL_TICK: Tick = Tick(100);
+
+    /// It sums its inputs, and panics after it has changed the world.
+    #[derive(Default)]
+    struct Doomed;
+
+    impl Game for Doomed {
+        const NAME: &str = "doomed";
+        type Input = u8;
+        type Command = ();
+
+        fn rules(rules: &mut Rules<Self>) {
+            rules.resource::<u64>("sum");
+            rules.system(|step| {
+                *step.resource_mut::<u64>() += u64::from(step.input(Seat(0)));
+                assert!(step.tick() < FATAL_TICK, "it was meant to");
+            });
+        }
+    }
+
+    #[test]
+    fn one_that_copies_rarely_has_the_last_good_tick_after_a_panic() {
+        let program = program::<Doomed>();
+        let mut timeline = Timeline::new(program.clone(), new_world(&*program, 1, 0), 2);
+        timeline.copy_rarely(true);
+
+        for tick in 1..=FATAL_TICK.0 {
+            let mut orders = Orders::<Doomed>::default();
+            orders.input = tick as u8;
+            let mut frame = Frame::default();
+            frame.add(Seat(0), orders.encode());
+            assert_eq!(timeline.step(&frame).is_ok(), tick < FATAL_TICK.0);
+        }
+        let last_good = timeline.at(FATAL_TICK - 1).unwrap();
+        assert_eq!(*last_good.resource::<u64>(), (1..FATAL_TICK.0).sum::<u64>());
     }
 }

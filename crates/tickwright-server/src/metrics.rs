@@ -136,7 +136,7 @@ impl Metrics {
         registry.register("desyncs", "Times that a guest was out of sync", self.desyncs.clone());
         registry.register(
             "late_ticks",
-            "Ticks that were not done when the next was due",
+            "Ticks that were not done a tick after their time",
             self.late_ticks.clone(),
         );
         registry.register(

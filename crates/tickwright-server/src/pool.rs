@@ -5,6 +5,7 @@ use crate::event::Event;
 use crate::room::{NextUpdate, Room, RoomContext, RoomFailure, RoomId, RoomMessage};
 use crate::threads::{lock, spawn};
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -23,6 +24,8 @@ pub struct Pool {
     events: Sender<Event>,
     /// Wakes the main thread, so that it reads `events`.
     waker: Waker,
+    /// Whether that has been done since it last began to read them.
+    has_woken: AtomicBool,
 }
 
 #[derive(Default)]
@@ -30,6 +33,7 @@ struct Schedule {
     slots: BTreeMap<RoomId, Slot>,
     /// The rooms that wait for a worker, by when they are due.
     queue: BTreeSet<(Duration, RoomId)>,
+    sleeping_workers: usize,
     is_stopped: bool,
 }
 
@@ -91,6 +95,7 @@ impl Pool {
             schedule_changed: Condvar::new(),
             events,
             waker,
+            has_woken: AtomicBool::new(false),
         })
     }
 
@@ -180,7 +185,18 @@ impl Pool {
     /// Sends an event to the main thread, and wakes it.
     pub fn report(&self, event: Event) {
         let _ = self.events.send(event);
-        self.waker.wake();
+        self.wake_main_thread();
+    }
+
+    fn wake_main_thread(&self) {
+        if !self.has_woken.swap(true, Ordering::AcqRel) {
+            self.waker.wake();
+        }
+    }
+
+    /// The main thread calls this before it reads the events, so that any later one wakes it.
+    pub fn rearm_waker(&self) {
+        self.has_woken.swap(false, Ordering::AcqRel);
     }
 
     fn run_worker(&self) {
@@ -222,7 +238,7 @@ impl Pool {
             drop(schedule);
 
             if has_sent_events {
-                self.waker.wake();
+                self.wake_main_thread();
             }
         }
     }
@@ -233,7 +249,7 @@ impl Pool {
         let mut schedule = self.wait_until_due()?;
         let (_due, id) = schedule.queue.pop_first()?;
         // The other workers may be asleep for longer than the next room can wait.
-        if !schedule.queue.is_empty() {
+        if schedule.sleeping_workers > 0 && !schedule.queue.is_empty() {
             self.schedule_changed.notify_one();
         }
 
@@ -255,9 +271,11 @@ impl Pool {
                 return Some(schedule);
             }
 
+            schedule.sleeping_workers += 1;
             let woken = self.schedule_changed.wait_timeout(schedule, wait.min(MAX_SLEEP));
             let (relocked, _timed_out) = woken.unwrap_or_else(PoisonError::into_inner);
             schedule = relocked;
+            schedule.sleeping_workers -= 1;
         }
         None
     }

@@ -28,6 +28,7 @@ mod options;
 mod orders;
 mod panics;
 pub mod parallel;
+mod prefetch;
 mod presenter;
 mod profile;
 mod program;
@@ -70,12 +71,13 @@ pub use name::Name;
 pub use options::MatchOption;
 pub use orders::{MapToSave, Orders};
 pub use panics::{catch_panic, install_panic_hook, silence_panics};
+pub use prefetch::prefetch;
 pub use presenter::{HudOutput, Presenter};
 pub use profile::{
     LOADOUT_LIMIT, Profile, ProfileCodec, ProfileError, StoredProfile, encode_loadout,
 };
 pub use program::{GameInfo, Program, program, program_with};
-pub use replica::{Interest, Owner, Priority, Reading, Replication, RowDetail};
+pub use replica::{Interest, Owner, Priority, Reading, Replication, RowDetail, TypeSet};
 pub use results::{Figure, SeatResult};
 pub use rng::Rng;
 pub use rules::{Rules, Systems};

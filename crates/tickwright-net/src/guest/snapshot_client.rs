@@ -243,6 +243,9 @@ impl SnapshotClient {
             self.input_tick = input_tick;
             Replication::set_roster_and_outcome(&mut self.empty_world, roster, None);
             self.issue_intent_and_predict(context)?;
+            if self.prediction.is_some() {
+                self.uplink.hold_back_if_idle(context.now, self.decoder.newest.tick);
+            }
             if self.advance_shown_tick(elapsed, last)? {
                 self.ticked_at = context.now;
             }

@@ -7,6 +7,7 @@ use crate::peer::{Channel, Quality};
 use crate::role::Context;
 use crate::round::RoundTag;
 use crate::sliding_window::SendWindow;
+use crate::snapshot::MAX_SILENT_TICKS;
 use crate::tunnel::is_tunnelled;
 use crate::wire::{GuestDatagram, Timestamp, ToHost, encode, encode_intents};
 use serde::Serialize;
@@ -17,6 +18,10 @@ use tickwright_sim::{Intent, Tick};
 const INTENT_BUDGET: usize = 400;
 /// With nothing from the host for this long, it is the host that we are waiting for.
 const HOST_SILENCE: Duration = Duration::from_millis(500);
+/// With no new intent for this long, it sends again in case of loss.
+const RESEND_INTERVAL: Duration = TICK.saturating_mul(3).checked_div(2).unwrap();
+/// A change goes out in this many ticks in a row at least. The clock's margin has time for so many.
+const COPIES_OF_A_CHANGE: u32 = 2;
 
 pub struct Uplink {
     /// Whether the connection has lost a packet lately.
@@ -25,6 +30,11 @@ pub struct Uplink {
     intents: SendWindow,
     clock: InputClock,
     next_send: Duration,
+    /// What the last datagram acknowledged, and the tick of its last intent.
+    sent_ack: Tick,
+    sent_through: Tick,
+    /// How many more datagrams have to carry the last change.
+    copies_owed: u32,
     /// When the host's last datagram arrived.
     last_heard: Duration,
 }
@@ -38,6 +48,9 @@ impl Uplink {
             intents: SendWindow::new(after),
             clock: InputClock::default(),
             next_send: now,
+            sent_ack: Tick(0),
+            sent_through: after,
+            copies_owed: 0,
             last_heard: now,
         }
     }
@@ -80,8 +93,24 @@ impl Uplink {
 
     /// Queues the players' intents for `tick`, to be sent at once.
     pub fn issue(&mut self, now: Duration, tick: Tick, intents: &[Intent]) {
-        self.intents.push(tick, encode_intents(intents).map(Into::into));
+        let record = encode_intents(intents);
+        if record.is_some() {
+            self.copies_owed = COPIES_OF_A_CHANGE;
+        }
+        self.intents.push(tick, record.map(Into::into));
         self.next_send = now;
+    }
+
+    /// Holds back the intents that were just issued, if they change nothing and `ack` is no news
+    /// either. It is for snapshot mode, where the host waits for nobody and repeats the last input.
+    pub fn hold_back_if_idle(&mut self, now: Duration, ack: Tick) {
+        // A relay's TCP notices a loss only by the packets that follow.
+        let is_link_sound = !self.is_lossy && !self.clock.is_tunnelled;
+        let has_news = self.copies_owed > 0 || ack != self.sent_ack;
+        let silent_ticks = self.intents.newest().since(self.sent_through);
+        if is_link_sound && !has_news && silent_ticks <= MAX_SILENT_TICKS {
+            self.next_send = now + RESEND_INTERVAL;
+        }
     }
 
     /// Sends what is not yet acknowledged, if that is due. Each datagram ends with `trailer`.
@@ -103,8 +132,10 @@ impl Uplink {
                 GuestDatagram { ack, round: self.round, stamp: timestamp(context.now), intents };
             context.send_datagram(HOST, encode(&(datagram, trailer())));
         }
-        // A new intent brings this forward. The rest is in case of loss while there is none.
-        self.next_send = context.now + TICK * 3 / 2;
+        self.sent_ack = ack;
+        self.sent_through = self.intents.newest();
+        self.copies_owed = self.copies_owed.saturating_sub(1);
+        self.next_send = context.now + RESEND_INTERVAL;
     }
 
     pub fn wake(&self) -> Duration {

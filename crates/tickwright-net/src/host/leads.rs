@@ -2,7 +2,7 @@
 
 use crate::tunnel::is_tunnelled;
 use crate::wire::Timestamp;
-use std::collections::VecDeque;
+use smallvec::SmallVec;
 use std::net::SocketAddr;
 
 /// About as many datagrams as TCP holds up while it sends one again, on a slow link.
@@ -13,14 +13,14 @@ const RELAYED_LIMIT: usize = 16;
 /// On UDP the newest says it all. A relay's TCP holds datagrams up and then delivers them together,
 /// the newest on time, so there the guest has to hear of each to know how late they can be.
 pub struct Leads {
-    waiting: VecDeque<Timestamp>,
+    waiting: SmallVec<[Timestamp; RELAYED_LIMIT]>,
     limit: usize,
 }
 
 impl Leads {
     pub fn new(guest: SocketAddr) -> Self {
         let limit = if is_tunnelled(guest) { RELAYED_LIMIT } else { 1 };
-        Self { waiting: VecDeque::new(), limit }
+        Self { waiting: SmallVec::new(), limit }
     }
 
     /// Notes a datagram's lead. It has none while the match's clock stands still.
@@ -30,13 +30,13 @@ impl Leads {
             return;
         };
         if self.waiting.len() == self.limit {
-            self.waiting.pop_front();
+            self.waiting.remove(0);
         }
-        self.waiting.push_back(lead);
+        self.waiting.push(lead);
     }
 
     pub fn take(&mut self) -> Option<Timestamp> {
-        self.waiting.pop_front()
+        if self.waiting.is_empty() { None } else { Some(self.waiting.remove(0)) }
     }
 }
 

@@ -9,7 +9,7 @@ use crate::players::clean_players;
 use crate::rate_limit::RateLimit;
 use crate::round::RoundTag;
 use crate::sliding_window::{ReceiveWindow, SendWindow};
-use crate::snapshot::{SnapshotEncoder, Visibility};
+use crate::snapshot::{MAX_SILENT_TICKS, SnapshotEncoder, Visibility};
 use crate::succession::{Candidate, KnownPeer, Standby};
 use crate::wire::{COMMAND_LIMIT, check_input, decode_head};
 use crate::{LocalPlayer, PlayerId, ProtocolError, RoomOptions};
@@ -109,6 +109,13 @@ impl Downlink {
         if mode == Mode::Snapshot { Self::snapshots() } else { Self::Frames(SendWindow::new(tick)) }
     }
 
+    pub fn prefetch(&self) {
+        if let Self::Snapshots { encoder, visibility, .. } = self {
+            encoder.prefetch();
+            visibility.prefetch();
+        }
+    }
+
     pub fn snapshots() -> Self {
         Self::Snapshots {
             encoder: SnapshotEncoder::new(),
@@ -197,6 +204,19 @@ impl Member {
     /// Whether its intent for `tick` should be here and is not.
     pub fn is_late(&self, tick: Tick) -> bool {
         !self.is_spectator() && tick >= self.expected_from && self.intents.through() < tick
+    }
+
+    /// Whether `tick` counts as one for which its input was late. A snapshot client does not send in
+    /// every tick, so it has to be silent for longer, or to have changed something too late.
+    pub fn has_missed(&self, tick: Tick) -> bool {
+        match self.downlink {
+            Downlink::Frames(_) => self.is_late(tick),
+            Downlink::Snapshots { .. } => {
+                let is_overdue = |due: Tick| (self.expected_from..tick).contains(&due);
+                self.is_late(tick - MAX_SILENT_TICKS)
+                    || self.intents.next_record().is_some_and(is_overdue)
+            }
+        }
     }
 
     /// Passes its intents up to `tick` on to its seats, which are among `all_seats`.

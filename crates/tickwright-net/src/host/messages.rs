@@ -177,9 +177,9 @@ impl Host {
         if self.phase != Phase::Playing {
             return None;
         }
-        let next_tick = self.tick() + 1;
-        let ticks_until_next = self.next_tick_at.saturating_sub(now).div_duration_f64(TICK);
-        Some(Timestamp::from_ticks(next_tick.0 as f64 - ticks_until_next))
+        let group = self.next_group();
+        let ticks_until_due = group.due.saturating_sub(now).div_duration_f64(TICK);
+        Some(Timestamp::from_ticks(group.last.0 as f64 - ticks_until_due))
     }
 
     /// Sends each guest the frames that it has not acknowledged.

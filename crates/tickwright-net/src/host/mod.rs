@@ -44,7 +44,7 @@ use debug::DebugState;
 use description::Description;
 use history::History;
 use input_delay::InputDelay;
-use member::Member;
+use member::{Downlink, Member};
 use moderation::Moderator;
 pub use options::HostOptions;
 use own_view::OwnView;
@@ -55,7 +55,9 @@ use std::sync::Arc;
 use std::time::Duration;
 use succession::Succession;
 use ticks::Stall;
-use tickwright_sim::{Content, Intent, Mode, Occupant, Program, Seat, Setup, Tick, World};
+use tickwright_sim::{
+    Content, Intent, Mode, Occupant, Program, Seat, Setup, Tick, World, prefetch,
+};
 
 /// Ticks that a host with guests keeps, so that it still has the first world that differed when
 /// a guest's report of a desync arrives.
@@ -97,6 +99,8 @@ pub(crate) struct Host {
     has_clock: bool,
     /// While the match is playing, when its next tick is due.
     next_tick_at: Duration,
+    /// Whether the ticks between two snapshots wait, to be run with the second.
+    groups_ticks: bool,
     /// When the guests are next sent their datagrams.
     next_send: Duration,
     /// Once the match has ended, when to stop waiting for the guests.
@@ -159,6 +163,7 @@ impl Host {
             setup: options.setup.clone().map(Arc::new),
             has_clock: false,
             next_tick_at: Duration::ZERO,
+            groups_ticks: false,
             next_send: Duration::ZERO,
             close_deadline: Duration::MAX,
             is_paused: false,
@@ -408,7 +413,7 @@ impl Role for Host {
         if is_running && self.options.flat_out {
             Duration::ZERO
         } else if is_running && self.stall.is_none() {
-            self.next_tick_at.min(self.next_send)
+            self.next_group().due.min(self.next_send)
         } else {
             self.next_send
         }
@@ -468,6 +473,29 @@ impl Role for Host {
 
     fn awaits_input(&self) -> bool {
         self.stall.is_some()
+    }
+
+    fn group_ticks(&mut self, may_group: bool) {
+        self.groups_ticks = may_group && self.options.mode == Mode::Snapshot;
+        // Nobody looks at the ticks in between, or goes back to one.
+        self.timeline.copy_rarely(self.groups_ticks);
+    }
+
+    fn prefetch(&self) {
+        // Each step asks for what the next one has to read.
+        prefetch(self.seats.as_slice());
+        for member in self.members.values() {
+            prefetch(member);
+        }
+        self.timeline.world().prefetch();
+        for member in self.members.values() {
+            member.downlink.prefetch();
+        }
+        for member in self.members.values() {
+            if let Downlink::Snapshots { encoder, .. } = &member.downlink {
+                encoder.prefetch_tracks();
+            }
+        }
     }
 
     fn swap(

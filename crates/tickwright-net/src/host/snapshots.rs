@@ -4,7 +4,7 @@ use super::Host;
 use super::member::{Downlink, Member};
 use crate::peer::{Channel, Outgoing, PeerId};
 use crate::role::Context;
-use crate::snapshot::{Delivery, INTERVAL, SnapshotSource};
+use crate::snapshot::{Delivery, DeltaCache, INTERVAL, SnapshotSource};
 use crate::wire::{LastSnapshot, SnapshotHeader, ToGuest, encode};
 use crate::{Error, Results, TICK};
 use tickwright_sim::{Line, Mode, Payload, Tick, pack};
@@ -44,10 +44,13 @@ impl Host {
         if self.options.mode != Mode::Snapshot && !replication.keeps_secrets() {
             return;
         }
-        let banners = (replication.banners)(self.timeline.world());
         // A banner can change in every tick, and snapshots are no more frequent than this.
         let is_due = self.tick().0.is_multiple_of(INTERVAL) || self.is_over();
-        if is_due && banners != self.banners {
+        if !is_due {
+            return;
+        }
+        let banners = (replication.banners)(self.timeline.world());
+        if banners != self.banners {
             self.broadcast(context, &ToGuest::Banners(banners.clone()));
             self.banners = banners;
         }
@@ -74,17 +77,19 @@ impl Host {
             world: self.timeline.world(),
             samples: &self.samples,
         };
+        let mut deltas = DeltaCache::new(source.replication, source.world);
         for (&peer, member) in self.members.iter_mut().filter(|(_, member)| member.has_loaded) {
-            let mut datagram = encode_header(member, tick, input_delay, self.counters.late_inputs);
+            let header = encode_header(member, tick, input_delay, self.counters.late_inputs);
             let Downlink::Snapshots { encoder, visibility, has_level: true } = &mut member.downlink
             else {
-                send_datagram_and_delay_acks(context, peer, datagram);
+                send_datagram_and_delay_acks(context, peer, header);
                 continue;
             };
             let delivery =
                 if member.quality.is_lossy { Delivery::LossyDatagram } else { Delivery::Datagram };
-            let snapshot = encoder.encode(&source, &member.seats, visibility, delivery)?;
-            datagram.extend(snapshot.bytes);
+            let snapshot =
+                encoder.encode(&source, &mut deltas, &member.seats, visibility, delivery)?;
+            let datagram = [header, snapshot.bytes].concat();
             if let Some(rows) = snapshot.large_rows {
                 let message = ToGuest::LargeRows { round: member.round, tick, rows: rows.into() };
                 context.send(peer, Channel::Control, &message);
@@ -123,12 +128,14 @@ impl Host {
         }
 
         let source = SnapshotSource { replication, world, samples: &self.samples };
+        let mut deltas = DeltaCache::new(replication, world);
         let round = self.succession.term.tag();
         for (&peer, member) in self.members.iter_mut().filter(|(_, member)| member.round == round) {
             let Downlink::Snapshots { encoder, visibility, .. } = &mut member.downlink else {
                 continue;
             };
-            let snapshot = encoder.encode(&source, &member.seats, visibility, Delivery::Last)?;
+            let snapshot =
+                encoder.encode(&source, &mut deltas, &member.seats, visibility, Delivery::Last)?;
             let last = LastSnapshot {
                 tick: world.tick(),
                 outcome: world.outcome(),

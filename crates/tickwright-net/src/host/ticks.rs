@@ -4,6 +4,7 @@ use super::member::Downlink;
 use super::seat_state::InputSource;
 use super::{END_TIMEOUT, Host};
 use crate::role::Context;
+use crate::snapshot::INTERVAL;
 use crate::wire::{CHECK_INTERVAL, ConfirmedFrame, encode};
 use crate::{Confirmed, Error, Phase, TICK};
 use bytes::Bytes;
@@ -26,6 +27,13 @@ pub struct Stall {
     pub since: Duration,
 }
 
+/// Ticks that are run in a row. Unless the host groups its ticks, it is just one.
+pub struct TickGroup {
+    pub last: Tick,
+    /// When that tick is due, and all of them are run.
+    pub due: Duration,
+}
+
 /// Whether anything happened in a frame.
 #[derive(Clone, Copy, PartialEq)]
 pub enum FrameKind {
@@ -45,6 +53,12 @@ impl Host {
             || self.options.last_tick.is_some_and(|last| self.tick() >= last)
     }
 
+    pub(super) fn next_group(&self) -> TickGroup {
+        let next = self.tick() + 1;
+        let last = if self.groups_ticks { Tick(next.0.next_multiple_of(INTERVAL)) } else { next };
+        TickGroup { last, due: self.next_tick_at + TICK * last.since(next) as u32 }
+    }
+
     pub(super) fn run_due_ticks(&mut self, context: &mut Context) -> Result<(), Error> {
         if self.phase != Phase::Playing {
             return Ok(());
@@ -56,7 +70,7 @@ impl Host {
                 self.options.lasts &= self.timeline.world().outcome().is_some();
                 return self.end(context, END_TIMEOUT);
             }
-            let is_due = self.options.flat_out || context.now >= self.next_tick_at;
+            let is_due = self.options.flat_out || context.now >= self.next_group().due;
             if self.is_time_stopped() || !is_due {
                 break;
             }
@@ -165,7 +179,7 @@ impl Host {
     fn collect_guest_intents(&mut self, context: &mut Context, tick: Tick) {
         let mut offenders = Vec::new();
         for (&peer, member) in self.members.iter_mut().filter(|(_, member)| member.has_loaded) {
-            if member.is_late(tick) {
+            if member.has_missed(tick) {
                 self.counters.late_inputs += 1;
             }
             if let Err(error) = member.move_intents(tick, &mut self.seats) {

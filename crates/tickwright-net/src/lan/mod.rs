@@ -171,6 +171,12 @@ impl Lan {
         self.status(station).host_address.map(Station::at)
     }
 
+    /// Has a host in snapshot mode run its ticks in groups, as a server's room does.
+    #[doc(hidden)]
+    pub fn group_ticks(&mut self, station: Station) {
+        self.machines[station.index()].session.group_ticks(true);
+    }
+
     /// Stops a station dead, without closing its connections.
     pub fn kill(&mut self, station: Station) {
         self.machines[station.index()].is_killed = true;

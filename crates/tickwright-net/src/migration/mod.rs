@@ -144,6 +144,12 @@ impl Role for Participant {
         self.role().awaits_input()
     }
 
+    fn group_ticks(&mut self, may_group: bool) {
+        if let Part::Leader(leader) = &mut self.part {
+            leader.host.group_ticks(may_group);
+        }
+    }
+
     fn host_connection(&self) -> Option<PeerId> {
         match &self.part {
             Part::Leader(_) => None,

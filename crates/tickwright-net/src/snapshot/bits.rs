@@ -1,6 +1,7 @@
 //! Numbers packed into bits, lowest first. A number's cost grows with its size: Elias's delta code.
 
 use crate::ProtocolError;
+use std::ops::Range;
 
 /// A number starts with this many zeros at most, which is enough for 65 bits.
 const MAX_LEADING_ZEROS: u32 = 6;
@@ -41,9 +42,10 @@ impl BitWriter {
         let value = u128::from(value) + 1;
         let width = value.ilog2() + 1;
         let zeros = width.ilog2();
-        self.bits(1 << zeros, zeros + 1);
-        self.bits(width.into(), zeros);
-        self.bits(value, width - 1);
+        let width_bits = width - (1 << zeros);
+        let head = (1 << zeros) | (width_bits << (zeros + 1));
+        let head_length = 2 * zeros + 1;
+        self.bits(u128::from(head) | (value << head_length), head_length + width - 1);
     }
 
     /// Zigzag coding: 0, −1, 1, −2 and so on.
@@ -52,16 +54,29 @@ impl BitWriter {
     }
 
     pub fn append(&mut self, other: &Self) {
-        for (index, &byte) in other.bytes.iter().enumerate() {
-            let remaining = other.length - 8 * index;
-            self.bits(byte.into(), remaining.min(8) as u32);
+        self.append_part(other, 0..other.length);
+    }
+
+    /// Appends these bits of `other`, which start at a whole byte.
+    pub fn append_part(&mut self, other: &Self, part: Range<usize>) {
+        let mut remaining = part.len();
+        for bytes in other.bytes[part.start / 8..part.end.div_ceil(8)].chunks(size_of::<u64>()) {
+            let word = bytes.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
+            let count = remaining.min(u64::BITS as usize);
+            self.bits(word.into(), count as u32);
+            remaining -= count;
         }
+    }
+
+    /// Fills the last byte with zeros.
+    pub fn pad_to_byte(&mut self) {
+        self.length = 8 * self.bytes.len();
     }
 }
 
 /// The bits that [`BitWriter::number`] takes.
-pub fn number_length(value: u32) -> usize {
-    let width = (u64::from(value) + 1).ilog2() + 1;
+pub fn number_length(value: u64) -> usize {
+    let width = (u128::from(value) + 1).ilog2() + 1;
     (2 * width.ilog2() + width) as usize
 }
 

@@ -3,8 +3,9 @@
 use super::samples::SampledRow;
 use super::track::Track;
 use super::{ACK_BITS, INTERVAL};
-use std::collections::VecDeque;
-use tickwright_sim::Tick;
+use smallvec::SmallVec;
+use std::sync::Arc;
+use tickwright_sim::{Tick, prefetch};
 
 /// The most tracks that can be on their way and still be acknowledged.
 pub const MAX_IN_FLIGHT: usize = ACK_BITS as usize + 1;
@@ -33,10 +34,11 @@ impl Arrivals {
 
 #[derive(Default)]
 pub struct ClientRow {
-    /// What the client is certain to have had, which deltas take for their baseline.
-    pub acked: Track,
+    /// What the client is certain to have had, which deltas take for their baseline. With none it
+    /// has no such row.
+    pub acked: Option<Arc<Track>>,
     /// What it has been sent since, and that is not known to be lost, oldest first.
-    in_flight: VecDeque<Track>,
+    in_flight: SmallVec<[Arc<Track>; 2]>,
     /// Whether it may hold something other than those.
     is_in_doubt: bool,
     /// How many snapshots have had no space for its delta.
@@ -53,17 +55,25 @@ impl ClientRow {
     }
 
     /// A row that has just been put on the stream.
-    pub fn streaming(track: Track) -> Self {
-        Self { acked: track, is_streaming: true, ..Self::default() }
+    pub fn streaming(track: Arc<Track>) -> Self {
+        Self { acked: Some(track), is_streaming: true, ..Self::default() }
+    }
+
+    pub fn prefetch_tracks(&self) {
+        for track in self.acked.iter().chain(&self.in_flight) {
+            prefetch(&**track);
+        }
     }
 
     /// Settles what became of the tracks that were sent up to the newest snapshot that arrived.
     pub fn acknowledge(&mut self, arrivals: &Arrivals) {
-        while let Some(track) = self.in_flight.pop_front_if(|track| track.tick <= arrivals.newest) {
+        while self.in_flight.first().is_some_and(|track| track.tick <= arrivals.newest) {
+            let track = self.in_flight.remove(0);
             if self.is_streaming {
                 self.is_in_doubt = true;
             } else if arrivals.includes(track.tick) {
-                self.acked = track;
+                // Most rows that have gone stay so, and need not be looked at.
+                self.acked = if track.ramps.is_empty() { None } else { Some(track) };
                 self.is_in_doubt = false;
             } else if arrivals.is_silent_on(track.tick) {
                 self.is_in_doubt = true;
@@ -73,7 +83,7 @@ impl ClientRow {
 
     /// Notes that the stream has delivered everything through the tick `streamed`.
     pub fn acknowledge_stream(&mut self, streamed: Tick) {
-        if self.is_streaming && self.acked.tick <= streamed {
+        if self.is_streaming && self.acked.as_ref().is_some_and(|track| track.tick <= streamed) {
             self.is_streaming = false;
             // Those may have come before their baseline.
             self.is_in_doubt |= !self.in_flight.is_empty();
@@ -86,17 +96,22 @@ impl ClientRow {
     pub fn copies_in_flight(&self, actual: &SampledRow) -> Option<usize> {
         let newest_first = self.in_flight.iter().rev();
         let copies = newest_first.take_while(|track| actual.agrees_with(track)).count();
-        let is_certain =
-            copies == self.in_flight.len() && !self.is_in_doubt && actual.agrees_with(&self.acked);
+        if copies < self.in_flight.len() || self.is_in_doubt {
+            return Some(copies);
+        }
+        let is_certain = match &self.acked {
+            Some(acked) => actual.agrees_with(acked),
+            None => actual.is_gone(),
+        };
         if is_certain { None } else { Some(copies) }
     }
 
     /// Notes the track that a delta which is being sent would leave the client with.
-    pub fn note_sent(&mut self, track: Track) {
+    pub fn note_sent(&mut self, track: Arc<Track>) {
         self.snapshots_waited = 0;
-        self.in_flight.push_back(track);
+        self.in_flight.push(track);
         if self.in_flight.len() > MAX_IN_FLIGHT {
-            self.in_flight.pop_front();
+            self.in_flight.remove(0);
             self.is_in_doubt = true;
         }
     }

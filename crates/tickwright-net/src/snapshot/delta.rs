@@ -1,7 +1,7 @@
 //! What one snapshot says about one row.
 
-use super::bits::{BitReader, BitWriter};
-use super::track::{Deviation, Ramp, Track};
+use super::bits::{BitReader, BitWriter, number_length};
+use super::track::{Deviation, Ramp, Ramps, Track};
 use crate::ProtocolError;
 use tickwright_sim::{Replication, Tick};
 
@@ -29,12 +29,55 @@ pub struct Change {
     pub rate: i64,
 }
 
+/// How a delta starts, which is the only part that differs between clients with the same baseline.
+#[derive(Clone, Copy)]
+pub enum Head {
+    Whole,
+    DefaultBaseline,
+    Baseline { ticks_back: u64 },
+}
+
+impl Head {
+    /// For the snapshot of `tick`, where `default_baseline` costs least to name.
+    pub fn new(baseline: Option<Tick>, tick: Tick, default_baseline: Tick) -> Self {
+        match baseline {
+            None => Self::Whole,
+            Some(baseline) if baseline == default_baseline => Self::DefaultBaseline,
+            Some(baseline) => Self::Baseline { ticks_back: tick.since(baseline) },
+        }
+    }
+
+    /// In bits.
+    pub fn length(self) -> usize {
+        match self {
+            Self::Whole => 1,
+            Self::DefaultBaseline => 2,
+            Self::Baseline { ticks_back } => 2 + number_length(ticks_back),
+        }
+    }
+
+    pub fn write(self, bits: &mut BitWriter) {
+        match self {
+            Self::Whole => bits.flag(false),
+            Self::DefaultBaseline => {
+                bits.flag(true);
+                bits.flag(true);
+            }
+            Self::Baseline { ticks_back } => {
+                bits.flag(true);
+                bits.flag(false);
+                bits.number(ticks_back);
+            }
+        }
+    }
+}
+
 impl Delta {
     /// The track that results at `tick`; `None` if the delta does not fit `baseline`.
     pub fn apply(&self, baseline: Option<&Track>, tick: Tick) -> Option<Track> {
         let mut ramps = match self.baseline {
-            Some(_) => baseline?.ramps.clone(),
-            None => vec![Ramp::default(); self.changes.len()],
+            Some(_) => Ramps::from_slice(&baseline?.ramps),
+            None => Ramps::from_elem(Ramp::default(), self.changes.len()),
         };
         for change in &self.changes {
             let ramp = ramps.get_mut(change.index)?;
@@ -47,16 +90,8 @@ impl Delta {
         Some(Track { tick, ramps, deviations: self.deviations.clone() })
     }
 
-    /// Writes it into the snapshot of `tick`, where `default_baseline` costs least to name.
-    pub fn write(&self, bits: &mut BitWriter, tick: Tick, default_baseline: Tick) {
-        bits.flag(self.baseline.is_some());
-        if let Some(baseline) = self.baseline {
-            bits.flag(baseline == default_baseline);
-            if baseline != default_baseline {
-                bits.number(tick.since(baseline));
-            }
-        }
-
+    /// Writes all that follows its [`Head`].
+    pub fn write_body(&self, bits: &mut BitWriter) {
         bits.number(self.changes.len() as u64);
         let mut next_index = 0;
         for change in &self.changes {
@@ -108,18 +143,6 @@ impl Delta {
             return Err(ProtocolError::BadSnapshot);
         }
         Ok(Self { baseline, changes, deviations })
-    }
-}
-
-/// Writes a list of deltas that are already encoded, each with its row, in the order of the rows.
-pub fn write_list(bits: &mut BitWriter, mut deltas: Vec<(u32, BitWriter)>) {
-    deltas.sort_unstable_by_key(|(row, _)| *row);
-    bits.number(deltas.len() as u64);
-    let mut next_row = 0;
-    for (row, encoded) in deltas {
-        bits.number((row - next_row).into());
-        bits.append(&encoded);
-        next_row = row + 1;
     }
 }
 

@@ -1,15 +1,16 @@
 //! One client's snapshots, on the host.
 
-use super::bits::{BitWriter, number_length};
+use super::bits::BitWriter;
 use super::client_row::{Arrivals, ClientRow, MAX_IN_FLIGHT};
 use super::samples::{SampledRow, WorldSamples};
-use super::track::Track;
-use super::{INTERVAL, Visibility, cues, delta};
+use super::{DeltaCache, INTERVAL, Visibility, cues};
 use crate::Error;
 use crate::wire::SnapshotAck;
 use std::cmp::Ordering;
 use std::collections::VecDeque;
-use tickwright_sim::{Interest, Name, Replication, Seat, TICK_RATE, Tick, World};
+use tickwright_sim::{
+    Interest, Name, Replication, Scratch, Seat, TICK_RATE, Tick, World, prefetch,
+};
 
 /// The most bytes in a snapshot, leaving room for every header within 1,200.
 const SNAPSHOT_LIMIT: usize = 1000;
@@ -30,8 +31,6 @@ const RESERVE_FOR_RETURN: usize = MAX_CREDIT - SNAPSHOT_LIMIT / 2;
 const MAX_COUNT_BITS: usize = 24;
 /// A delta of more bits than this goes on the stream, and leaves the snapshot to others.
 const MAX_DELTA_BITS: usize = 8 * SNAPSHOT_LIMIT * 3 / 5;
-/// Few deltas take more bytes than this.
-const TYPICAL_DELTA_BYTES: usize = 64;
 /// Bytes that the stream may carry for each snapshot, which is 64 kB a second, and may save up.
 const STREAM_INCOME: i64 = 3200;
 const MAX_STREAM_CREDIT: i64 = 20 * STREAM_INCOME;
@@ -156,6 +155,18 @@ impl SnapshotEncoder {
         }
     }
 
+    pub fn prefetch(&self) {
+        prefetch(self.rows.as_slice());
+        prefetch(self.unacked.as_slices().0);
+    }
+
+    /// It reads what [`prefetch`](Self::prefetch) has asked for.
+    pub fn prefetch_tracks(&self) {
+        for row in &self.rows {
+            row.prefetch_tracks();
+        }
+    }
+
     /// `newest` is the newest snapshot that the client has.
     pub fn acknowledge(&mut self, newest: Tick, ack: &SnapshotAck) {
         self.snapshots_since_heard = 0;
@@ -182,10 +193,12 @@ impl SnapshotEncoder {
         }
     }
 
-    /// The snapshot for the client with these `seats`, whose `visibility` must be up to date with the world.
+    /// The snapshot for the client with these `seats`. Its `visibility` and the `deltas` must be of
+    /// the world's tick.
     pub fn encode(
         &mut self,
         source: &SnapshotSource,
+        deltas: &mut DeltaCache,
         seats: &[Seat],
         visibility: &Visibility,
         delivery: Delivery,
@@ -205,13 +218,13 @@ impl SnapshotEncoder {
         };
         let space_for_cues = space / 3;
 
-        let mut bits = BitWriter::default();
+        let mut bits = BitWriter::with_capacity(SNAPSHOT_LIMIT);
         bits.number(tick.since(self.acked));
         let names = self.write_names(&mut bits, &visibility.names, space_for_cues);
         self.write_cues(&mut bits, &view, names, space_for_cues);
         let space_for_rows = space.saturating_sub(bits.length + MAX_COUNT_BITS);
-        let too_large = self.write_rows(&mut bits, &view, space_for_rows);
-        let large_rows = self.stream_rows(&view, &too_large);
+        let too_large = self.write_rows(&mut bits, &view, deltas, space_for_rows);
+        let large_rows = self.stream_rows(&view, deltas, &too_large);
 
         self.unacked.push_back(SentSnapshot { tick, names: names.len() });
         if self.unacked.len() > MAX_UNACKED {
@@ -282,13 +295,13 @@ impl SnapshotEncoder {
     }
 
     /// The rows to send if there is space, the most urgent first.
-    fn due_rows(&mut self, view: &ClientView) -> Vec<DueRow> {
+    fn due_rows(&mut self, view: &ClientView) -> Scratch<DueRow> {
         let row_count = Replication::rows(view.source.world) as usize;
         if self.rows.len() < row_count {
             self.rows.resize_with(row_count, ClientRow::default);
         }
 
-        let mut due = Vec::new();
+        let mut due = Scratch::default();
         for (row, known) in (0..).zip(&mut self.rows) {
             if view.delivery == Delivery::Last && known.is_streaming {
                 // The last snapshot may overtake it.
@@ -312,22 +325,27 @@ impl SnapshotEncoder {
 
     /// Writes as many deltas as fit in `space` bits. Returns the rows whose deltas are too large for
     /// any snapshot, the most urgent first.
-    fn write_rows(&mut self, bits: &mut BitWriter, view: &ClientView, space: usize) -> Vec<u32> {
+    fn write_rows(
+        &mut self,
+        bits: &mut BitWriter,
+        view: &ClientView,
+        deltas: &mut DeltaCache,
+        space: usize,
+    ) -> Vec<u32> {
         let has_budget = view.delivery != Delivery::Last;
         let mut used = 0;
-        let mut chosen = Vec::new();
+        let due_rows = self.due_rows(view);
+        let mut chosen = Vec::with_capacity(due_rows.len());
         let mut too_large = Vec::new();
-        for DueRow { row, copies, .. } in self.due_rows(view) {
+        for &DueRow { row, copies, .. } in &due_rows {
             if has_budget && copies > 0 && used >= self.space_for_repeat(copies).min(space) {
                 break;
             }
 
             let known = &mut self.rows[row as usize];
             let (actual, _) = view.row(row);
-            let delta = actual.delta_from(&known.acked);
-            let mut encoded = BitWriter::with_capacity(TYPICAL_DELTA_BYTES);
-            delta.write(&mut encoded, view.tick, self.acked);
-            let size = encoded.length + number_length(row);
+            let (delta, track) = deltas.encode(row, &actual, known.acked.as_ref(), self.acked);
+            let size = delta.length_in_list();
             if has_budget && size > MAX_DELTA_BITS {
                 too_large.push(row);
                 continue;
@@ -337,11 +355,10 @@ impl SnapshotEncoder {
             }
 
             used += size;
-            let track = delta.apply(Some(&known.acked), view.tick);
-            known.note_sent(track.expect("a delta fits the baseline that it was made from"));
-            chosen.push((row, encoded));
+            known.note_sent(track);
+            chosen.push(delta);
         }
-        delta::write_list(bits, chosen);
+        deltas.write_list(bits, chosen);
         too_large
     }
 
@@ -357,7 +374,12 @@ impl SnapshotEncoder {
 
     /// Encodes these rows whole, for the stream, as far as its credit goes. A row goes again only
     /// when it has arrived, so one that keeps changing cannot pile up.
-    fn stream_rows(&mut self, view: &ClientView, rows: &[u32]) -> Option<Vec<u8>> {
+    fn stream_rows(
+        &mut self,
+        view: &ClientView,
+        deltas: &mut DeltaCache,
+        rows: &[u32],
+    ) -> Option<Vec<u8>> {
         let mut chosen = Vec::new();
         for &row in rows {
             let known = &mut self.rows[row as usize];
@@ -365,21 +387,17 @@ impl SnapshotEncoder {
                 continue;
             }
             let (actual, _) = view.row(row);
-            let whole = actual.delta_from(&Track::default());
-            let track = whole.apply(None, view.tick).expect("a whole row needs no baseline");
+            let (whole, track) = deltas.encode(row, &actual, None, view.tick);
             *known = ClientRow::streaming(track);
-
-            let mut encoded = BitWriter::default();
-            whole.write(&mut encoded, view.tick, view.tick);
-            self.stream_credit -= encoded.bytes.len() as i64;
-            chosen.push((row, encoded));
+            self.stream_credit -= whole.length().div_ceil(8) as i64;
+            chosen.push(whole);
         }
         if chosen.is_empty() {
             return None;
         }
 
         let mut bits = BitWriter::default();
-        delta::write_list(&mut bits, chosen);
+        deltas.write_list(&mut bits, chosen);
         Some(bits.bytes)
     }
 }

@@ -11,6 +11,7 @@ mod client_row;
 mod cues;
 mod decoder;
 mod delta;
+mod delta_cache;
 mod encoder;
 mod samples;
 mod scene;
@@ -20,6 +21,7 @@ mod track;
 mod visibility;
 
 pub use decoder::SnapshotDecoder;
+pub use delta_cache::DeltaCache;
 pub use encoder::{Delivery, SnapshotEncoder, SnapshotSource};
 pub use samples::WorldSamples;
 pub use scene::Scene;
@@ -27,6 +29,9 @@ pub use visibility::Visibility;
 
 /// Ticks from one snapshot to the next. A snapshot's tick is its sequence number.
 pub const INTERVAL: u64 = 3;
+
+/// A client whose players change nothing may send nothing in this many ticks in a row.
+pub const MAX_SILENT_TICKS: u64 = INTERVAL;
 
 /// An acknowledgement tells of this many snapshots before the newest. Of older ones, none will come.
 const ACK_BITS: u64 = 32;

@@ -41,12 +41,17 @@ impl Sample {
             }
         }
 
+        let types_by_row = replication.types_by_row(world);
         for (row, layout) in (0..).zip(&mut self.rows) {
+            let types = types_by_row[row as usize];
+            if types.is_empty() {
+                continue;
+            }
             let start = self.readings.len();
-            replication.write(world, row, RowDetail::Rounded, &mut self.readings);
+            replication.write_types(world, row, types, RowDetail::Rounded, &mut self.readings);
             layout.public = start..self.readings.len();
             if layout.owner.is_some() {
-                replication.write(world, row, RowDetail::Owner, &mut self.readings);
+                replication.write_types(world, row, types, RowDetail::Owner, &mut self.readings);
                 layout.private = layout.public.end..self.readings.len();
             }
         }
@@ -86,6 +91,9 @@ impl WorldSamples {
         let newest = &self.samples[0];
         let is_owned = newest.owner(row).is_some_and(|owner| seats.contains(&owner));
         let now = newest.readings(row, is_owned);
+        if now.is_empty() {
+            return SampledRow { is_owned, ..SampledRow::gone(newest.tick) };
+        }
 
         let mut past: [&[Reading]; TICKS_BETWEEN] = [&[]; TICKS_BETWEEN];
         for (ticks_back, slot) in (1..).zip(&mut past) {
@@ -140,11 +148,16 @@ impl SampledRow<'_> {
             && track.ramps.iter().enumerate().all(|(index, ramp)| self.follows(index, ramp))
     }
 
-    /// What makes a client right, if it has `baseline`.
-    pub fn delta_from(&self, baseline: &Track) -> Delta {
-        let mut delta = Delta::default();
+    /// Whether it can be told as a change to `track`.
+    pub fn can_build_on(&self, track: &Track) -> bool {
+        !self.is_gone() && self.now.len() == track.ramps.len()
+    }
+
+    /// What makes a client right, if it has `baseline`. With none it tells the whole row.
+    pub fn delta_from(&self, baseline: Option<&Track>) -> Delta {
+        let mut delta = Delta { changes: Vec::with_capacity(self.now.len()), ..Delta::default() };
         let mut old_ramps: &[Ramp] = &[];
-        if !self.is_gone() && self.now.len() == baseline.ramps.len() {
+        if let Some(baseline) = baseline {
             delta.baseline = Some(baseline.tick);
             old_ramps = &baseline.ramps;
         }

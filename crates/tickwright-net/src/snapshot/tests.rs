@@ -1,6 +1,7 @@
 use super::bits::{BitReader, BitWriter, number_length};
 use super::{
-    Delivery, INTERVAL, SnapshotDecoder, SnapshotEncoder, SnapshotSource, Visibility, WorldSamples,
+    Delivery, DeltaCache, INTERVAL, SnapshotDecoder, SnapshotEncoder, SnapshotSource, Visibility,
+    WorldSamples,
 };
 use std::ops::Range;
 use tickwright_sim::*;
@@ -18,14 +19,14 @@ fn numbers_of_every_size_survive_and_have_the_length_that_is_predicted() {
     let mut writer = BitWriter::default();
     for &number in &numbers {
         let length_before = writer.length;
-        writer.number((number as u32).into());
-        assert_eq!(writer.length - length_before, number_length(number as u32));
+        writer.number(number as u64);
+        assert_eq!(writer.length - length_before, number_length(number as u64));
         writer.signed(number);
     }
 
     let mut reader = BitReader::new(&writer.bytes);
     for &number in &numbers {
-        assert_eq!(reader.number().unwrap(), u64::from(number as u32));
+        assert_eq!(reader.number().unwrap(), number as u64);
         assert_eq!(reader.signed().unwrap(), number);
     }
 }
@@ -87,7 +88,9 @@ fn a_client_that_hears_of_an_entity_that_it_does_not_know_asks_for_it() {
         let replication = program.replication();
         samples.update(replication, &world);
         let source = SnapshotSource { replication, world: &world, samples: &samples };
-        let snapshot = encoder.encode(&source, &[], &Visibility::default(), Delivery::Datagram);
+        let deltas = &mut DeltaCache::new(replication, &world);
+        let snapshot =
+            encoder.encode(&source, deltas, &[], &Visibility::default(), Delivery::Datagram);
         decoder.decode(world.tick(), &snapshot.unwrap().bytes).unwrap();
         encoder.acknowledge(world.tick(), &decoder.ack(0));
 
@@ -141,7 +144,9 @@ fn budget_is_saved_up_while_a_client_is_silent_and_spent_when_it_is_back() {
         let replication = program.replication();
         samples.update(replication, &world);
         let source = SnapshotSource { replication, world: &world, samples: &samples };
-        let snapshot = encoder.encode(&source, &[], &Visibility::default(), Delivery::Datagram);
+        let deltas = &mut DeltaCache::new(replication, &world);
+        let snapshot =
+            encoder.encode(&source, deltas, &[], &Visibility::default(), Delivery::Datagram);
         let bytes = snapshot.unwrap().bytes;
         sizes.push(bytes.len());
 
@@ -156,4 +161,44 @@ fn budget_is_saved_up_while_a_client_is_silent_and_spent_when_it_is_back() {
     assert!(bytes_in(96..100) > 200, "a client that only cannot send still sees: {sizes:?}");
     assert!(bytes_in(101..105) > 3000, "{sizes:?}");
     assert!(bytes_in(0..110) <= 4000 + 110 * 200, "{sizes:?}");
+}
+
+#[test]
+fn clients_that_share_deltas_are_sent_what_each_would_be_alone() {
+    let program = program::<Dice>();
+    let replication = program.replication();
+    // Each client loses one in so many of its snapshots. The first two stay alike.
+    let loss_intervals = [7, 7, 3, 100];
+
+    let play = |shares_deltas: bool| {
+        let mut world = new_world(&*program, 1, 0);
+        let mut samples = WorldSamples::default();
+        let mut clients =
+            loss_intervals.map(|_| (SnapshotEncoder::new(), SnapshotDecoder::default()));
+        let mut sent = Vec::new();
+        for round in 1..=40 {
+            for _ in 0..INTERVAL {
+                program.step(&mut world, &Frame::default()).unwrap();
+            }
+            samples.update(replication, &world);
+            let source = SnapshotSource { replication, world: &world, samples: &samples };
+            let mut deltas = DeltaCache::new(replication, &world);
+            for ((encoder, decoder), loss_interval) in clients.iter_mut().zip(loss_intervals) {
+                if !shares_deltas {
+                    deltas = DeltaCache::new(replication, &world);
+                }
+                let visibility = Visibility::default();
+                let snapshot =
+                    encoder.encode(&source, &mut deltas, &[], &visibility, Delivery::Datagram);
+                let bytes = snapshot.unwrap().bytes;
+                if round % loss_interval != 0 {
+                    decoder.decode(world.tick(), &bytes).unwrap();
+                    encoder.acknowledge(world.tick(), &decoder.ack(0));
+                }
+                sent.push(bytes);
+            }
+        }
+        sent
+    };
+    assert_eq!(play(true), play(false));
 }

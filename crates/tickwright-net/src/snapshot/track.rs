@@ -1,6 +1,7 @@
 //! What a client knows of one row.
 
 use super::INTERVAL;
+use smallvec::SmallVec;
 use tickwright_sim::Tick;
 
 /// A rate counts this many parts of a step in a tick.
@@ -37,13 +38,16 @@ pub struct Deviation {
     pub offsets: [i64; TICKS_BETWEEN],
 }
 
+/// Those of a small entity lie within their track, which spares a miss of the cache.
+pub type Ramps = SmallVec<[Ramp; 8]>;
+
 /// One row as one snapshot has left it.
 #[derive(Clone, Debug, Default)]
 pub struct Track {
     /// The tick of that snapshot.
     pub tick: Tick,
     /// One for each number. Empty for a row that has gone.
-    pub ramps: Vec<Ramp>,
+    pub ramps: Ramps,
     pub deviations: Vec<Deviation>,
 }
 

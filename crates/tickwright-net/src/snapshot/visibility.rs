@@ -3,7 +3,7 @@
 use super::{INTERVAL, cues};
 use crate::Error;
 use std::collections::VecDeque;
-use tickwright_sim::{Cue, Entity, Interest, Name, Replication, Seat, Tick, World};
+use tickwright_sim::{Cue, Entity, Interest, Name, Replication, Seat, Tick, World, prefetch};
 
 #[derive(Default)]
 pub struct Visibility {
@@ -67,6 +67,11 @@ impl Visibility {
             self.cues.push_back((tick, *cue));
         }
         Ok(())
+    }
+
+    pub fn prefetch(&self) {
+        prefetch(self.cues.as_slices().0);
+        prefetch(self.names.as_slice());
     }
 
     /// A source that is gone is judged by the tick before. The game has never had a say about one

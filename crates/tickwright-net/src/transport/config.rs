@@ -4,7 +4,7 @@ use super::link::CHANNELS;
 use super::tls;
 use crate::disconnect::IDLE_TIMEOUT;
 use crate::{Error, HostKey};
-use quinn_proto::congestion::{Controller, ControllerFactory, CubicConfig};
+use quinn_proto::congestion::{Controller, ControllerFactory, Cubic, CubicConfig};
 use quinn_proto::{
     AckFrequencyConfig, ClientConfig, Endpoint, EndpointConfig, RttEstimator, ServerConfig,
     TransportConfig, VarInt,
@@ -67,14 +67,14 @@ fn transport() -> Arc<TransportConfig> {
 /// Cubic with a floor under its window. Without one, ordinary wireless loss shrinks the window
 /// until inputs queue for most of a second. The pacer keeps bulk data from abusing the floor.
 struct FlooredCubic {
-    cubic: Box<dyn Controller>,
+    cubic: Cubic,
 }
 
 struct FlooredCubicFactory;
 
 impl ControllerFactory for FlooredCubicFactory {
     fn build(self: Arc<Self>, now: Instant, mtu: u16) -> Box<dyn Controller> {
-        let cubic = Arc::new(CubicConfig::default()).build(now, mtu);
+        let cubic = Cubic::new(Arc::new(CubicConfig::default()), now, mtu);
         Box::new(FlooredCubic { cubic })
     }
 }
@@ -104,7 +104,7 @@ impl Controller for FlooredCubic {
     }
 
     fn clone_box(&self) -> Box<dyn Controller> {
-        Box::new(Self { cubic: self.cubic.clone_box() })
+        Box::new(Self { cubic: self.cubic.clone() })
     }
 
     fn initial_window(&self) -> u64 {

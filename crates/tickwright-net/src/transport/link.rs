@@ -6,7 +6,7 @@ use super::stats::{ReceiveStats, Totals};
 use super::streams::{StreamReader, StreamWriter};
 use super::{Route, tls};
 use crate::disconnect::IDLE_TIMEOUT;
-use crate::peer::{Channel, Incoming, Outgoing, Quality};
+use crate::peer::{Channel, DatagramBytes, Incoming, Outgoing, Quality};
 use crate::rate_limit::RateLimit;
 use crate::text::clean_line;
 use crate::wire::COMMAND_LIMIT;
@@ -82,11 +82,6 @@ pub struct Link {
     lost_packets: u64,
     lossy_until: Instant,
 
-    /// Whether the connection may have something to deliver. An idle link is passed over, which
-    /// matters with hundreds.
-    may_deliver: bool,
-    /// Likewise, whether it may have something to send.
-    may_transmit: bool,
     linger_until: Option<Instant>,
     /// When its earliest timer runs out.
     timeout: Option<Instant>,
@@ -123,8 +118,6 @@ impl Link {
             reported_at: now,
             lost_packets: 0,
             lossy_until: now,
-            may_deliver: true,
-            may_transmit: true,
             linger_until: None,
             timeout: None,
         }
@@ -132,8 +125,6 @@ impl Link {
 
     pub fn handle_event(&mut self, event: ConnectionEvent) {
         self.connection.handle_event(event);
-        self.may_deliver = true;
-        self.may_transmit = true;
     }
 
     /// Runs the timers, and delivers whatever has arrived.
@@ -147,13 +138,7 @@ impl Link {
         if self.timeout.is_some_and(|timeout| timeout <= now) {
             self.connection.handle_timeout(now);
             self.linger_until.take_if(|until| *until <= now);
-            self.may_deliver = true;
-            self.may_transmit = true;
         }
-        if !self.may_deliver && self.must_close.is_none() {
-            return;
-        }
-        self.may_deliver = false;
 
         while let Some(event) = self.connection.poll_endpoint_events() {
             if let Some(answer) = endpoint.handle_event(self.handle, event) {
@@ -332,12 +317,12 @@ impl Link {
     ) {
         while let Some(datagram) = self.connection.datagrams().recv() {
             if self.is_guests_end() {
-                deliver(Incoming::Datagram(datagram));
+                deliver(Incoming::Datagram(DatagramBytes::from_slice(&datagram)));
             } else if let Some(&number) = datagram.first()
                 && self.receive_limit.try_take(now)
             {
                 self.stats.count_datagram(number, totals);
-                deliver(Incoming::Datagram(datagram.slice(1..)));
+                deliver(Incoming::Datagram(DatagramBytes::from_slice(&datagram[1..])));
             }
         }
     }
@@ -346,7 +331,6 @@ impl Link {
         if !self.is_open() {
             return;
         }
-        self.may_transmit = true;
         self.ack_delay = None;
         match outgoing {
             Outgoing::Datagram(bytes) => self.send_datagram(bytes),
@@ -390,9 +374,6 @@ impl Link {
 
     /// Puts the next packet to send into `packet`, and says where to.
     pub fn transmit(&mut self, now: Instant, packet: &mut Vec<u8>) -> Option<Route> {
-        if !self.may_transmit {
-            return None;
-        }
         if let Some(route) = self.last_flight.as_mut().and_then(|last| last.repeat(now, packet)) {
             return Some(route);
         }
@@ -409,7 +390,6 @@ impl Link {
         packet.clear();
         let max_packets = 1;
         let transmit = self.connection.poll_transmit(now, max_packets, packet);
-        self.may_transmit = transmit.is_some();
         if let Some(delay) = &mut self.ack_delay {
             delay.is_flushed = transmit.is_none();
         }
@@ -456,10 +436,9 @@ impl Link {
         Health { round_trip: path.rtt, sent: path.sent_packets, lost: path.lost_packets }
     }
 
-    /// Whether the link can be dropped.
+    /// Whether the link can be dropped. Ask after a poll, in which the endpoint hears of it.
     pub fn is_drained(&self) -> bool {
-        // The endpoint hears of it in the poll that clears `may_deliver`.
-        self.connection.is_drained() && !self.may_deliver
+        self.connection.is_drained()
     }
 
     pub fn is_open(&self) -> bool {

@@ -1,5 +1,6 @@
 //! QUIC, without I/O: encrypted datagrams and two channels of reliable messages for each peer.
 
+mod agenda;
 mod config;
 mod last_flight;
 mod link;
@@ -12,6 +13,7 @@ use crate::peer::{Incoming, Outgoing, PeerId};
 use crate::succession::{Contact, is_loopback};
 use crate::tunnel::TunnelKey;
 use crate::{Disconnect, Error, Health, HostKey};
+use agenda::Agenda;
 use link::Link;
 use quinn_proto::{Connection, ConnectionHandle, DatagramEvent, Endpoint, Transmit};
 pub use stats::{ByDirection, Losses, Totals};
@@ -19,6 +21,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::time::Duration;
 pub use streams::Splitter;
+use tickwright_sim::prefetch;
 use web_time::Instant;
 
 /// The most bytes that wait to be sent to all peers together.
@@ -107,7 +110,10 @@ pub struct Transport {
     endpoint: Endpoint,
     /// quinn wants an `Instant`. Only differences from this one are ever used.
     epoch: Instant,
-    links: BTreeMap<PeerId, Link>,
+    links: BTreeMap<PeerId, Box<Link>>,
+    agenda: Agenda,
+    /// Whether the links together may be over [`QUEUE_LIMIT`].
+    may_be_over_queue_limit: bool,
     peers: BTreeMap<ConnectionHandle, PeerId>,
     last_peer: PeerId,
     /// What the last poll of the links has found, and `receive` has yet to return.
@@ -115,8 +121,6 @@ pub struct Transport {
     /// Whether `receive` is in the middle of returning that.
     is_receiving: bool,
     responses: VecDeque<Response>,
-    /// The link at which `transmit` left off.
-    transmit_cursor: PeerId,
 }
 
 impl Transport {
@@ -131,12 +135,13 @@ impl Transport {
             endpoint,
             epoch: Instant::now(),
             links: BTreeMap::new(),
+            agenda: Agenda::default(),
+            may_be_over_queue_limit: false,
             peers: BTreeMap::new(),
             last_peer: PeerId(0),
             incoming: VecDeque::new(),
             is_receiving: false,
             responses: VecDeque::new(),
-            transmit_cursor: PeerId(0),
         }
     }
 
@@ -178,7 +183,9 @@ impl Transport {
         let peer = PeerId(self.last_peer.0 + 1);
         self.last_peer = peer;
         self.peers.insert(handle, peer);
-        self.links.insert(peer, Link::new(now, handle, connection));
+        self.links.insert(peer, Box::new(Link::new(now, handle, connection)));
+        self.agenda.should_poll(peer);
+        self.agenda.should_transmit(peer);
         peer
     }
 
@@ -197,8 +204,11 @@ impl Transport {
                 if let Some(peer) = self.peers.get(&handle)
                     && let Some(link) = self.links.get_mut(peer)
                 {
+                    prefetch::<Link>(link);
                     link.stats.count_packet(packet, &mut self.totals);
                     link.handle_event(event);
+                    self.agenda.should_poll(*peer);
+                    self.agenda.should_transmit(*peer);
                 }
                 None
             }
@@ -281,7 +291,7 @@ impl Transport {
     }
 
     fn open_links(&self) -> impl Iterator<Item = &Link> {
-        self.links.values().filter(|link| link.is_open())
+        self.links.values().map(Box::as_ref).filter(|link| link.is_open())
     }
 
     fn handshakes(&self) -> usize {
@@ -323,44 +333,65 @@ impl Transport {
         next
     }
 
-    /// Collects what has arrived on every link, and drops the links that are done with.
     fn poll_links(&mut self, now: Instant) {
-        let mut queued = 0;
-        self.links.retain(|&peer, link| {
-            queued += link.queued();
-            let address = link.address;
-            let mut has_connected = link.is_connected;
-            link.poll(now, &mut self.endpoint, &mut self.totals, |incoming| {
-                match &incoming {
-                    Incoming::Connected(_) => has_connected = true,
-                    Incoming::Lost(disconnect) if !has_connected => {
-                        self.turned_away.push_back((address, disconnect.clone()));
-                    }
-                    _ => {}
-                }
-                self.incoming.push_back((peer, incoming));
-            });
-
-            // A newer connection may have its handle by now.
-            if link.is_drained() && self.peers.get(&link.handle) == Some(&peer) {
-                self.peers.remove(&link.handle);
-            }
-            !link.is_drained()
-        });
-
+        for peer in self.agenda.take_to_poll(now) {
+            self.poll_link(now, peer);
+        }
         let excess = self.turned_away.len().saturating_sub(MAX_TURNED_AWAY);
         self.turned_away.drain(..excess);
-        if queued > QUEUE_LIMIT
-            && let Some(slowest) = self.links.values_mut().max_by_key(|link| link.queued())
+        if self.may_be_over_queue_limit {
+            self.enforce_queue_limit();
+        }
+    }
+
+    /// Collects what has arrived on a link, and drops the link if it is done with.
+    fn poll_link(&mut self, now: Instant, peer: PeerId) {
+        let Some(link) = self.links.get_mut(&peer) else { return };
+        let address = link.address;
+        let mut has_connected = link.is_connected;
+        link.poll(now, &mut self.endpoint, &mut self.totals, |incoming| {
+            match &incoming {
+                Incoming::Connected(_) => has_connected = true,
+                Incoming::Lost(disconnect) if !has_connected => {
+                    self.turned_away.push_back((address, disconnect.clone()));
+                }
+                _ => {}
+            }
+            self.incoming.push_back((peer, incoming));
+        });
+        self.agenda.should_transmit(peer);
+
+        if link.is_drained() {
+            // A newer connection may have its handle by now.
+            if self.peers.get(&link.handle) == Some(&peer) {
+                self.peers.remove(&link.handle);
+            }
+            self.agenda.move_timeout(peer, link.wake(), None);
+            self.links.remove(&peer);
+        }
+    }
+
+    /// Has the link with the longest queue closed, if all queues together are too long.
+    fn enforce_queue_limit(&mut self) {
+        let queued: usize = self.links.values().map(|link| link.queued()).sum();
+        self.may_be_over_queue_limit = queued > QUEUE_LIMIT;
+        if self.may_be_over_queue_limit
+            && let Some((&peer, link)) = self.links.iter_mut().max_by_key(|(_, link)| link.queued())
         {
-            slowest.must_close = Some(Disconnect::NotReading);
+            link.must_close = Some(Disconnect::NotReading);
+            self.agenda.should_poll(peer);
         }
     }
 
     /// Does what `outgoing` asks, unless that peer's connection is closed.
     pub fn send(&mut self, now: Duration, peer: PeerId, outgoing: Outgoing) {
         if let Some(link) = self.links.get_mut(&peer) {
+            if matches!(outgoing, Outgoing::Datagram(_)) {
+                prefetch::<Link>(link);
+            }
+            self.may_be_over_queue_limit |= matches!(outgoing, Outgoing::Message(..));
             link.send(self.epoch + now, outgoing);
+            self.agenda.should_transmit(peer);
         }
     }
 
@@ -372,14 +403,15 @@ impl Transport {
     /// Closes every connection, and takes no new ones.
     pub(crate) fn close_all(&mut self, now: Duration) {
         self.stop_listening();
-        for link in self.links.values_mut() {
+        for (&peer, link) in &mut self.links {
             link.send(self.epoch + now, Outgoing::Close);
+            self.agenda.should_transmit(peer);
         }
     }
 
     /// Whether a peer may not yet have heard that we closed its connection.
     pub fn is_lingering(&self) -> bool {
-        self.links.values().any(Link::is_lingering)
+        self.links.values().any(|link| link.is_lingering())
     }
 
     /// Puts the next packet to send into `packet`, and says where to. Call until it returns `None`.
@@ -395,20 +427,24 @@ impl Transport {
             *packet = response.packet;
             return Some(response.route);
         }
-        for (&peer, link) in self.links.range_mut(self.transmit_cursor..) {
-            if let Some(route) = link.transmit(now, packet) {
-                self.transmit_cursor = peer;
-                return Some(route);
+        while let Some(peer) = self.agenda.next_to_transmit() {
+            if let Some(link) = self.links.get_mut(&peer) {
+                let old_timeout = link.wake();
+                let route = link.transmit(now, packet);
+                self.agenda.move_timeout(peer, old_timeout, link.wake());
+                if route.is_some() {
+                    return route;
+                }
             }
+            self.agenda.has_transmitted(peer);
         }
-        self.transmit_cursor = PeerId(0);
         None
     }
 
     /// When to [`receive`](Self::receive) and [`transmit`](Self::transmit) next, if nothing arrives
     /// before.
     pub fn wake(&self) -> Duration {
-        match self.links.values().filter_map(Link::wake).min() {
+        match self.agenda.earliest_timeout() {
             Some(earliest) => earliest.saturating_duration_since(self.epoch),
             None => Duration::MAX,
         }

@@ -251,6 +251,58 @@ fn what_a_client_spawns_shows_at_once_and_keeps_its_id_when_the_hosts_takes_its_
 }
 
 #[test]
+fn a_host_that_groups_its_ticks_plays_the_same_match_and_sends_each_snapshot_as_early() {
+    let play = |groups_ticks: bool| {
+        let (mut lan, host, guest) = start_zoo(1, human_guest(1), link(60, 0.0));
+        if groups_ticks {
+            lan.group_ticks(host);
+        }
+        let mut arrivals = BTreeMap::new();
+        let mut hosts_ticks = BTreeSet::new();
+        for millisecond in 0..2000 {
+            if millisecond % 110 == 0 {
+                lan.request(guest, orders((millisecond % 3) as u8, []));
+            }
+            lan.run_for(millis(1));
+            arrivals.entry(lan.status(guest).snapshot).or_insert(lan.now());
+            hosts_ticks.insert(lan.status(host).confirmed);
+        }
+        let ticks_seen = hosts_ticks.len();
+        assert_eq!(ticks_seen < 45, groups_ticks, "it stopped at {ticks_seen} ticks");
+        assert_eq!(lan.status(host).counters.late_inputs, 0);
+        (arrivals, lan.journal(host).hashes[&Tick(150)])
+    };
+    assert_eq!(play(true), play(false));
+}
+
+#[test]
+fn an_idle_client_sends_once_for_each_snapshot_and_a_change_survives_a_lost_packet() {
+    let (mut lan, host, guest) = start_zoo(1, human_guest(1), link(60, 0.0));
+    let packets_sent = |lan: &Lan| lan.session(guest).health().unwrap().sent;
+    lan.run_for(seconds(1));
+    let before = packets_sent(&lan);
+    lan.run_for(seconds(1));
+    let in_a_second = packets_sent(&lan) - before;
+    assert!((20..=22).contains(&in_a_second), "{in_a_second}");
+
+    lan.request(guest, orders(2, []));
+    lan.blackout(guest, TICK, Duration::ZERO);
+    lan.run_for(seconds(1));
+    assert_eq!(lan.session(guest).health().unwrap().lost, 1);
+    assert_eq!(lan.status(host).counters.late_inputs, 0);
+    assert_eq!(lan.status(guest).counters.rollbacks, 0, "the host took it on the predicted tick");
+
+    // Having lost a packet, it sends in every tick.
+    let before = packets_sent(&lan);
+    lan.run_for(seconds(1));
+    assert!(packets_sent(&lan) - before >= 59);
+
+    lan.blackout(guest, 20 * TICK, Duration::ZERO);
+    lan.run_for(seconds(1));
+    assert!(lan.status(host).counters.late_inputs >= 10);
+}
+
+#[test]
 fn a_damaged_snapshot_or_acknowledgement_costs_the_client_at_most() {
     let untouched = tamper(&zoo(), zoo_world(), Mode::Snapshot, |_| {});
     assert!(untouched.host_tick >= Tick(80), "{untouched:?}");

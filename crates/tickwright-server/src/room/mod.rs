@@ -1,6 +1,7 @@
 //! One room's matches, as a worker runs them.
 
 mod budget;
+mod grouping;
 mod messages;
 mod observer;
 
@@ -12,12 +13,13 @@ use crate::log::{GuestLog, one_line};
 use crate::metrics::{Ending, Metrics};
 use crate::threads::lock;
 use budget::TimeBudget;
+use grouping::TickGrouping;
 use observer::{Progress, RoomObserver};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use tickwright_net::{Error, Moderate, Notice, Phase, PlayerId, Request, Session, Status, TICK};
 use tickwright_scores::Finished;
-use tickwright_sim::{Occupant, Program, Seat, Tick};
+use tickwright_sim::{Occupant, Program, Seat, Tick, prefetch};
 use tracing::{info, warn};
 
 /// A room reports its status once in so many ticks, if only its tick has changed.
@@ -63,6 +65,7 @@ pub struct Room {
     next_checkpoint_at: Duration,
     has_result: bool,
     budget: TimeBudget,
+    grouping: TickGrouping,
 }
 
 impl Room {
@@ -94,6 +97,7 @@ impl Room {
             next_checkpoint_at: Duration::ZERO,
             has_result: false,
             budget: TimeBudget::default(),
+            grouping: TickGrouping::default(),
         })
     }
 
@@ -106,6 +110,11 @@ impl Room {
         events: &mut Vec<RoomEvent>,
     ) -> Result<Option<NextUpdate>, RoomFailure> {
         let began = context.epoch.elapsed();
+        prefetch(self);
+        prefetch(inbox.as_slice());
+        if self.grouping.is_on() {
+            self.session.prefetch();
+        }
         for message in inbox.drain(..) {
             self.handle(message);
         }
@@ -120,7 +129,12 @@ impl Room {
             events.extend(status.choices.clone().map(RoomEvent::Configured));
         }
         let ended = context.epoch.elapsed();
+        let ticks = status.confirmed.since(self.counted_tick) as u32;
         self.update_metrics(&context.metrics, &status, began, ended);
+        if ticks > 0 {
+            self.grouping.review(ended, status.mode, (ended - began) / ticks);
+            self.session.group_ticks(self.grouping.is_on());
+        }
 
         // The checkpoint comes before the events that make the main thread save it.
         if ended >= self.next_checkpoint_at || status.phase >= Phase::Closing {
@@ -221,9 +235,11 @@ impl Room {
         metrics.observe_ticks(ticks, ended - began);
 
         if status.phase == Phase::Playing {
-            // A tick is late if the one after it was due before it was done.
+            // A tick is late if it was done more than a tick after it was to be run.
             for ticks_before_last in 0..ticks {
-                if ended + TICK * ticks_before_last > status.ticked_at + TICK {
+                let run_with = self.grouping.runs_with(status.confirmed - ticks_before_last.into());
+                let ticks_earlier = status.confirmed.since(run_with) as u32;
+                if ended + TICK * ticks_earlier > status.ticked_at + TICK {
                     metrics.late_ticks.inc();
                 }
             }

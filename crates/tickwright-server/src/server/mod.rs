@@ -42,7 +42,7 @@ use tracing::info;
 const MAX_PACKETS_PER_TURN: usize = 256;
 /// The longest that a turn waits for something to do.
 const MAX_WAIT: Duration = Duration::from_millis(50);
-/// A turn looks at every connection. So with more than this many, turns are at least
+/// Waking costs more than a packet does. So with more guests than this, turns are at least
 /// `BATCH_INTERVAL` apart, and each deals with many packets at once.
 const BATCH_ABOVE_GUESTS: usize = 32;
 const BATCH_INTERVAL: Duration = Duration::from_millis(2);
@@ -74,6 +74,8 @@ pub struct Server {
     rooms_opened: u64,
     /// What this turn has for connections.
     outbox: Vec<(PeerId, Outgoing)>,
+    /// The packet that is being sent. It is kept for its memory.
+    packet: Vec<u8>,
     /// What this turn has for rooms.
     room_outbox: Vec<(RoomId, RoomMessage)>,
 
@@ -156,6 +158,7 @@ impl Server {
             saved_rooms: BTreeMap::new(),
             rooms_opened: 0,
             outbox: Vec::new(),
+            packet: Vec::new(),
             room_outbox: Vec::new(),
             pool,
             events,
@@ -285,6 +288,7 @@ impl Server {
     }
 
     fn handle_events(&mut self) {
+        self.pool.rearm_waker();
         while let Ok(event) = self.events.try_recv() {
             match event {
                 Event::Room { id, event } => self.handle_room_event(id, event),
@@ -315,18 +319,19 @@ impl Server {
 
     /// Empties the outbox into the transport, and the transport into the socket.
     fn send(&mut self) {
-        for (peer, outgoing) in std::mem::take(&mut self.outbox) {
+        let next_outbox = Vec::with_capacity(self.outbox.len());
+        for (peer, outgoing) in std::mem::replace(&mut self.outbox, next_outbox) {
             if matches!(outgoing, Outgoing::Close) {
                 self.remove_guest(peer, &Disconnect::ClosedLocally);
             }
             self.transport.send(self.now, peer, outgoing);
         }
 
-        let mut packet = Vec::new();
-        while let Some(route) = self.transport.transmit(self.now, &mut packet) {
+        let packet = &mut self.packet;
+        while let Some(route) = self.transport.transmit(self.now, packet) {
             match &mut self.tunnel {
-                Some(tunnel) if is_tunnelled(route.remote) => tunnel.send(route.remote, &packet),
-                _ => self.socket.send(route, &packet),
+                Some(tunnel) if is_tunnelled(route.remote) => tunnel.send(route.remote, packet),
+                _ => self.socket.send(route, packet),
             }
         }
     }

@@ -22,18 +22,22 @@ pub(super) struct Cursor {
 }
 
 impl Cursor {
+    #[inline]
     pub fn new(steps: Steps, precision: Precision) -> Self {
         Self { steps, precision, depth: 0, step: None }
     }
 
+    #[inline]
     pub fn is_outermost(&self) -> bool {
         self.depth == 0
     }
 
+    #[inline]
     pub fn step(&self) -> Option<f64> {
         self.step
     }
 
+    #[inline]
     pub fn enter(&mut self, field: &str) {
         if self.is_outermost() {
             let rounded = self.steps.iter().find(|(name, _)| *name == field);
@@ -42,6 +46,7 @@ impl Cursor {
         self.depth += 1;
     }
 
+    #[inline]
     pub fn leave(&mut self) {
         self.depth -= 1;
     }

@@ -38,6 +38,11 @@ pub struct Interest {
 }
 
 impl Interest {
+    /// One that need not grow for entities below this index.
+    pub(super) fn with_limit(index_limit: u32) -> Self {
+        Self { distances: vec![Some(0.0); index_limit as usize] }
+    }
+
     /// Keeps an entity, and the cues that it is the source of, from this seat. It has no effect
     /// on the seat's own.
     pub fn hide(&mut self, entity: Entity) {
@@ -45,6 +50,7 @@ impl Interest {
     }
 
     /// Says how far from the player's attention an entity is, in any unit. The nearest go first.
+    #[inline]
     pub fn distance(&mut self, entity: Entity, distance: f32) {
         if let Some(current) = self.slot(entity) {
             *current = distance;
@@ -53,6 +59,7 @@ impl Interest {
 
     /// The distance of the entity with this index; `None` if it is hidden.
     #[doc(hidden)]
+    #[inline]
     pub fn of(&self, index: u32) -> Option<f32> {
         self.distances.get(index as usize).copied().unwrap_or(Some(0.0))
     }
@@ -73,6 +80,7 @@ impl Interest {
         self.slot(entity).get_or_insert(0.0);
     }
 
+    #[inline]
     fn slot(&mut self, entity: Entity) -> &mut Option<f32> {
         let index = entity.index() as usize;
         if self.distances.len() <= index {
@@ -110,6 +118,7 @@ pub struct Priority {
 
 impl Priority {
     /// Says how far from the player's attention an entity is, in any unit. The nearest go first.
+    #[inline]
     pub fn distance(&mut self, entity: Entity, distance: f32) {
         self.interest.distance(entity, distance);
     }

@@ -14,7 +14,8 @@ use cursor::{Cursor, Precision, Steps};
 use field_names::FieldNames;
 pub use interest::{Interest, Priority};
 use reader::Reader;
-pub use rows::RowDetail;
+use rows::RESOURCE_ROW;
+pub use rows::{RowDetail, TypeSet};
 use serde::{Deserialize, Serialize};
 pub use writer::Reading;
 use writer::Writer;
@@ -52,6 +53,8 @@ struct ReplicatedType {
     steps: Steps,
     field_names: FieldNames,
     audience: Audience,
+    /// Calls back with each row that has a value.
+    visit_rows: fn(&World, &mut dyn FnMut(u32)),
     /// Returns whether there was a value.
     write: fn(&World, Entity, &mut Writer) -> bool,
     read: fn(&WorldMut, Entity, &mut Reader) -> Result<(), serde::de::value::Error>,
@@ -116,6 +119,11 @@ impl Replication {
             steps,
             field_names,
             audience,
+            visit_rows: |world, visit| {
+                for (entity, _) in &mut world.query::<(Entity, &T)>() {
+                    visit(entity.index + 1);
+                }
+            },
             write: |world, entity, writer| {
                 let Some(component) = world.get::<T>(entity) else { return false };
                 walk(&*component, writer);
@@ -135,6 +143,7 @@ impl Replication {
             steps,
             field_names,
             audience: Audience::Everyone,
+            visit_rows: |_, visit| visit(RESOURCE_ROW),
             write: |world, _, writer| {
                 walk(&*world.resource::<T>(), writer);
                 true

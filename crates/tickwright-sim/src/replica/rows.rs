@@ -10,7 +10,7 @@ use super::reader::Reader;
 use super::writer::Writer;
 use super::{Audience, Reading, ReplicatedType, Replication};
 use crate::ecs::Entities;
-use crate::{Entity, Error, Tick, World, WorldMut};
+use crate::{Entity, Error, Scratch, Tick, World, WorldMut};
 
 pub(super) const RESOURCE_ROW: u32 = 0;
 /// Set in the flags of a row with [`Precision::Exact`].
@@ -25,6 +25,21 @@ pub enum RowDetail {
     Exact,
     /// What the entity's owner is sent: exact, and with the components that are for it alone.
     Owner,
+}
+
+/// Some of the replicated components or, for row 0, some of the resources.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct TypeSet {
+    flags: i64,
+}
+
+impl TypeSet {
+    const ALL: Self = Self { flags: -1 };
+
+    /// Whether it has no type, so that its row is empty.
+    pub fn is_empty(self) -> bool {
+        self.flags == 0
+    }
 }
 
 /// The flag of the type with this number.
@@ -61,8 +76,37 @@ impl Replication {
         Ok(())
     }
 
+    /// The types that each row has.
+    pub fn types_by_row(&self, world: &World) -> Scratch<TypeSet> {
+        let mut sets = Scratch::default();
+        sets.resize(Self::rows(world) as usize, TypeSet::default());
+        for types in [&self.resources, &self.components] {
+            for (number, replicated) in types.iter().enumerate() {
+                (replicated.visit_rows)(world, &mut |row| {
+                    if let Some(set) = sets.get_mut(row as usize) {
+                        set.flags |= type_flag(number);
+                    }
+                });
+            }
+        }
+        sets
+    }
+
     /// Appends a row, unless there is nothing in it.
     pub fn write(&self, world: &World, row: u32, detail: RowDetail, readings: &mut Vec<Reading>) {
+        self.write_types(world, row, TypeSet::ALL, detail, readings);
+    }
+
+    /// The same, but looks only for these `types`. With [`types_by_row`](Self::types_by_row) it is
+    /// the faster way through a whole world.
+    pub fn write_types(
+        &self,
+        world: &World,
+        row: u32,
+        types: TypeSet,
+        detail: RowDetail,
+        readings: &mut Vec<Reading>,
+    ) {
         let entity = match row {
             RESOURCE_ROW => Entity { index: 0, generation: 1 },
             _ => world.entities.borrow().at(row - 1),
@@ -79,7 +123,8 @@ impl Replication {
 
         let mut flags = 0;
         for (number, replicated) in self.types_in(row).iter().enumerate() {
-            if replicated.audience == Audience::Owner && detail != RowDetail::Owner {
+            let is_withheld = replicated.audience == Audience::Owner && detail != RowDetail::Owner;
+            if types.flags & type_flag(number) == 0 || is_withheld {
                 continue;
             }
             let mut writer = Writer { cursor: Cursor::new(replicated.steps, precision), readings };

@@ -29,7 +29,8 @@ impl Replication {
     }
 
     fn interest_of(&self, world: &World, seat: Option<Seat>) -> Interest {
-        let mut priority = Priority::default();
+        let index_limit = world.entities.borrow().index_limit();
+        let mut priority = Priority { interest: Interest::with_limit(index_limit) };
         (self.priority)(world, seat, &mut priority);
         let mut interest = priority.interest;
 

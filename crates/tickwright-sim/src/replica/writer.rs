@@ -32,11 +32,13 @@ pub(super) struct Writer<'a> {
 }
 
 impl Sink for Writer<'_> {
+    #[inline]
     fn integer<const N: usize>(&mut self, _: [u8; N], value: i64) {
         assert!(N <= size_of::<i64>(), "128-bit numbers cannot be replicated");
         self.readings.push(Reading::Exact(value));
     }
 
+    #[inline]
     fn float<const N: usize>(&mut self, bytes: [u8; N], value: f64) {
         let bits = bytes.iter().rfold(0, |bits, &byte| bits << 8 | i64::from(byte));
         let Some(step) = self.cursor.step() else {
@@ -57,10 +59,12 @@ impl Sink for Writer<'_> {
         }
     }
 
+    #[inline]
     fn enter(&mut self, field: &'static str) {
         self.cursor.enter(field);
     }
 
+    #[inline]
     fn leave(&mut self) {
         self.cursor.leave();
     }
