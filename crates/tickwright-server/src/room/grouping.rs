@@ -1,7 +1,7 @@
 //! Whether a room in snapshot mode runs the ticks of each snapshot in a row.
 //!
-//! That saves most of what a light room costs, which is waking up and missing the cache. But the
-//! snapshot then waits for three ticks and not one, so a heavy room runs each tick at its own time.
+//! The room then wakes, and is fetched into the cache, a third as often. But a snapshot
+//! waits for three ticks and not one, so a heavy room runs each tick at its own time.
 
 use std::time::Duration;
 use tickwright_net::parts::SNAPSHOT_INTERVAL;
