@@ -71,6 +71,11 @@ impl Aabb {
     }
 
     #[inline]
+    pub fn contains(self, other: Self) -> bool {
+        (0..4).fold(true, |all, side| all & (self.0[side] <= other.0[side]))
+    }
+
+    #[inline]
     pub fn overlaps(self, other: Self) -> bool {
         let [min_x, min_y, minus_max_x, minus_max_y] = other.0;
         let opposite_sides = [-minus_max_x, -minus_max_y, -min_x, -min_y];

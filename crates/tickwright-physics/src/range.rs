@@ -1,4 +1,4 @@
-//! Checks on numbers that come from a game or a file.
+//! The range that the numbers of a simulation are kept in.
 
 use crate::Error;
 use std::ops::RangeInclusive;
@@ -6,6 +6,9 @@ use tickwright_sim::Vec2;
 
 /// No position, velocity or other quantity may be larger, which keeps their squares finite.
 pub const MAX_MAGNITUDE: f32 = 1e15;
+/// A smaller velocity or residue becomes 0. Left to decay, it would become denormal and very slow
+/// to compute with.
+pub const NEGLIGIBLE: f32 = 1e-12;
 
 /// `name` is what the error calls the value. A NaN is in no range.
 pub fn check_range(

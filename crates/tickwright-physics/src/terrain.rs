@@ -1,4 +1,5 @@
 use crate::Error;
+use crate::lanes::Lanes;
 use tickwright_sim::{StateHasher, Vec2, math};
 
 /// Cells along the longer side of the grid that finds nearby edges.
@@ -237,6 +238,13 @@ impl Terrain {
             digest: hasher.finish(),
             edges,
         }
+    }
+
+    /// Like [`is_far`](Self::is_far) for eight heights, by the highest and the lowest edge alone.
+    #[inline(always)]
+    pub(crate) fn are_far<L: Lanes>(&self, y: L, reach: L) -> L::Mask {
+        let distance = (L::splat(self.heights.min) - y).at_least(y - L::splat(self.heights.max));
+        distance.is_greater(L::splat(1.01) * reach)
     }
 
     /// A quick test, which is true only if no edge is within `reach` of `point`.

@@ -193,6 +193,12 @@ impl Mask<Avx2> for Avx2Mask {
     }
 
     #[inline(always)]
+    fn keep(self, value: Avx2) -> Avx2 {
+        // SAFETY: see the module's comment.
+        Avx2(unsafe { _mm256_and_ps(self.0, value.0) })
+    }
+
+    #[inline(always)]
     fn bits(self) -> u8 {
         // SAFETY: see the module's comment.
         unsafe { _mm256_movemask_ps(self.0) as u8 }

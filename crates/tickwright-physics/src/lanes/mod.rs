@@ -84,7 +84,7 @@ pub trait Lanes:
     #[inline(always)]
     fn inverse_or_zero(self) -> Self {
         let zero = Self::splat(0.0);
-        self.is_greater(zero).select(Self::splat(1.0) / self, zero)
+        self.is_greater(zero).keep(Self::splat(1.0) / self)
     }
 }
 
@@ -93,6 +93,8 @@ pub trait Mask<L>:
     Copy + Send + Sync + BitAnd<Output = Self> + BitOr<Output = Self> + Not<Output = Self>
 {
     fn select(self, if_true: L, if_false: L) -> L;
+    /// `value` where it is true, and 0 elsewhere.
+    fn keep(self, value: L) -> L;
     /// A bit for each lane, from the lowest.
     fn bits(self) -> u8;
 }

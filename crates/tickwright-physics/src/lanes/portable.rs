@@ -102,6 +102,11 @@ impl Mask<Self> for f32x8 {
     }
 
     #[inline]
+    fn keep(self, value: Self) -> Self {
+        self & value
+    }
+
+    #[inline]
     fn bits(self) -> u8 {
         self.to_bitmask() as u8
     }

@@ -11,6 +11,10 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU32, Ordering};
 use tickwright_sim::{Scratch, Vec2, math, parallel};
 
+/// Boxes that still hold their nodes are used this many times more at most, since one that was
+/// made for a fast node is far too large once that has stopped.
+const MAX_REUSES: u32 = 60;
+
 /// How well the boxes fit the nodes.
 #[derive(Clone, Copy, Default, PartialEq)]
 enum Fit {
@@ -29,6 +33,8 @@ pub struct BroadPhase {
     pub node_boxes: Vec<Aabb>,
     /// Whether the tree may lack some links.
     has_new_links: bool,
+    /// How many more times [`keep_fit`](Self::keep_fit) may succeed.
+    reuses_left: u32,
     fit: Fit,
     /// No node is further outside its box.
     drift: f32,
@@ -44,7 +50,12 @@ impl BroadPhase {
 
     pub fn note_new_links(&mut self) {
         self.has_new_links = true;
+        self.reuses_left = 0;
         self.fit = Fit::None;
+    }
+
+    pub fn note_changed_group(&mut self) {
+        self.reuses_left = 0;
     }
 
     /// Keeps `max_speed` true when a node is given this velocity.
@@ -54,6 +65,21 @@ impl BroadPhase {
         if speed > self.max_speed {
             self.max_speed = speed;
         }
+    }
+
+    /// Whether the tree can stay as it is, because each node's box holds the one that `box_of`
+    /// gives it. Structures that stand then cost next to nothing to collide.
+    pub fn keep_fit(&mut self, graph: Graph, box_of: impl Fn(&Node) -> Aabb) -> bool {
+        let holds = |(node_box, node): (&Aabb, &Option<Node>)| {
+            node.as_ref().is_none_or(|node| node_box.contains(box_of(node)))
+        };
+        // A node that is newer than the boxes has no links, or else they were noted.
+        let is_kept = self.reuses_left > 0 && self.node_boxes.iter().zip(graph.nodes).all(holds);
+        if is_kept {
+            self.reuses_left -= 1;
+            self.fit = Fit::Predicted;
+        }
+        is_kept
     }
 
     /// Fits the tree around the box that `box_of` gives each node.
@@ -72,6 +98,7 @@ impl BroadPhase {
             self.tree.add_new_links(graph);
         }
         self.tree.fit(graph, &self.node_boxes);
+        self.reuses_left = MAX_REUSES;
         self.fit = Fit::Predicted;
     }
 
@@ -80,6 +107,8 @@ impl BroadPhase {
     fn measure(&mut self, graph: Graph) {
         if self.fit == Fit::None {
             self.fit_to(graph, |node| Aabb::of_point(node.position));
+            // The search for contacts knows nothing of this tree.
+            self.reuses_left = 0;
         }
 
         // Numbers that are not negative are in the same order as their bits.

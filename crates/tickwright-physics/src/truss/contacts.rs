@@ -13,6 +13,8 @@ use tickwright_sim::{Scratch, TICK_SECONDS, Vec2, math, parallel};
 const LEAVES_PER_JOB: usize = 64;
 /// Fewer jobs than this are not shared among threads.
 const MIN_SHARED_JOBS: usize = 6;
+/// How far a node may stray before the tree has to be fitted again, in node radii.
+const SLACK: f32 = 0.25;
 
 /// A node that ran into something during the last step.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -61,10 +63,17 @@ impl LinkContact {
 pub struct ContactFinder {
     /// In the order of their nodes.
     contacts: Vec<LinkContact>,
-    /// The leaves that may be near links of another group.
+    /// The leaves that may be near links of another group, shared out among jobs.
+    jobs: Vec<Job>,
+    /// How many of those are in use.
+    job_count: usize,
+}
+
+/// What one thread searches at a time.
+#[derive(Default)]
+struct Job {
     leaves: Vec<TreeBox>,
-    /// What each job has found.
-    found: Vec<Vec<LinkContact>>,
+    found: Vec<LinkContact>,
 }
 
 impl ContactFinder {
@@ -75,23 +84,63 @@ impl ContactFinder {
         broad_phase: &mut BroadPhase,
         environment: &Environment,
     ) -> &[LinkContact] {
-        let search = Search::new(graph, broad_phase, environment);
-        search.list_leaves(&mut self.leaves);
+        let radius = environment.node_radius;
+        let speed_limit = environment.speed_limit.abs();
+        // A contact is between what may come within three radii, of which each side takes half.
+        let reach_of = |node: &Node| {
+            let speed = math::min(speed_limit, node.velocity.abs().element_sum());
+            Aabb::of_point(node.position).grown(1.5 * radius + TICK_SECONDS * speed)
+        };
+        let is_same_tree = broad_phase.keep_fit(graph, reach_of);
+        if !is_same_tree {
+            broad_phase.fit_to(graph, |node| reach_of(node).padded(SLACK * radius));
+        }
 
-        let job_count = self.leaves.len().div_ceil(LEAVES_PER_JOB);
-        self.found.resize_with(self.found.len().max(job_count), Vec::new);
-        parallel::for_each(&mut self.found[..job_count], MIN_SHARED_JOBS, |job, found| {
-            for leaf in self.leaves[job * LEAVES_PER_JOB..].iter().take(LEAVES_PER_JOB) {
-                search.search_leaf(leaf, found);
+        let search = Search { graph, broad_phase, radius, speed_limit };
+        if !is_same_tree {
+            self.share_out_leaves(&search);
+        }
+        parallel::for_each(&mut self.jobs[..self.job_count], MIN_SHARED_JOBS, |_, job| {
+            if !is_same_tree {
+                job.leaves.retain(|leaf| search.is_near_other_group(leaf));
+            }
+            for leaf in &job.leaves {
+                search.search_leaf(leaf, &mut job.found);
             }
         });
 
         self.contacts.clear();
-        for found in &mut self.found {
-            self.contacts.append(found);
+        for job in &mut self.jobs[..self.job_count] {
+            self.contacts.append(&mut job.found);
         }
         self.contacts.sort_unstable_by_key(|contact| contact.node);
         &self.contacts
+    }
+
+    /// Gives the jobs all the leaves but those of branches that are clear of other groups.
+    fn share_out_leaves(&mut self, search: &Search) {
+        for job in &mut self.jobs {
+            job.leaves.clear();
+        }
+        let mut leaf_count = 0;
+        let _never_broken_off = search.broad_phase.tree.visit_leaves(
+            |tree_box| {
+                tree_box.is_leaf()
+                    || tree_box.groups == Groups::SEVERAL
+                    || search.is_near_other_group(tree_box)
+            },
+            |leaf| {
+                let job = leaf_count / LEAVES_PER_JOB;
+                if job == self.jobs.len() {
+                    let leaves = Vec::with_capacity(LEAVES_PER_JOB);
+                    self.jobs.push(Job { leaves, found: Vec::new() });
+                }
+                self.jobs[job].leaves.push(*leaf);
+                leaf_count += 1;
+                ControlFlow::Continue(())
+            },
+        );
+        self.job_count = leaf_count.div_ceil(LEAVES_PER_JOB);
     }
 }
 
@@ -111,34 +160,7 @@ struct Search<'a> {
     speed_limit: f32,
 }
 
-impl<'a> Search<'a> {
-    fn new(graph: Graph<'a>, broad_phase: &'a mut BroadPhase, environment: &Environment) -> Self {
-        let radius = environment.node_radius;
-        let speed_limit = environment.speed_limit.abs();
-        // A contact is between what may come within three radii, of which each side takes half.
-        broad_phase.fit_to(graph, |node| {
-            let speed = math::min(speed_limit, node.velocity.abs().element_sum());
-            Aabb::of_point(node.position).grown(1.5 * radius + TICK_SECONDS * speed)
-        });
-        Self { graph, broad_phase, radius, speed_limit }
-    }
-
-    /// Lists all the leaves but those of branches that are clear of other groups.
-    fn list_leaves(&self, leaves: &mut Vec<TreeBox>) {
-        leaves.clear();
-        let _never_broken_off = self.broad_phase.tree.visit_leaves(
-            |tree_box| {
-                tree_box.is_leaf()
-                    || tree_box.groups == Groups::SEVERAL
-                    || self.is_near_other_group(tree_box)
-            },
-            |leaf| {
-                leaves.push(*leaf);
-                ControlFlow::Continue(())
-            },
-        );
-    }
-
+impl Search<'_> {
     fn is_near_other_group(&self, tree_box: &TreeBox) -> bool {
         let is_near = |other: &TreeBox| may_touch(tree_box, other);
         self.broad_phase.tree.visit_leaves(is_near, |_| ControlFlow::Break(())).is_break()
@@ -146,9 +168,6 @@ impl<'a> Search<'a> {
 
     /// Adds the contacts of the nodes that a leaf stands for.
     fn search_leaf(&self, leaf: &TreeBox, found: &mut Vec<LinkContact>) {
-        if !self.is_near_other_group(leaf) {
-            return;
-        }
         let BroadPhase { tree, node_boxes, .. } = self.broad_phase;
         let unused = Seeker { node: NodeId(0), group: Groups::NONE, bounds: Aabb::EMPTY };
         let mut seekers = [unused; 2 * MAX_LEAF_LINKS];
@@ -235,6 +254,7 @@ impl Truss {
         let link = *self.link(id);
         if link.group != group {
             *self.links.edit(id.index()) = Some(Link { group, ..link });
+            self.broad_phase.get_mut().note_changed_group();
         }
     }
 
@@ -275,26 +295,67 @@ mod tests {
         truss
     }
 
-    #[test]
-    fn each_node_gets_the_link_that_looking_at_every_one_gives() {
-        let truss = scattered_links(&mut Rng::new(1));
-        let environment = Environment::new(Vec2::ZERO, 0.1);
-        let mut broad_phase = truss.broad_phase.borrow_mut();
-        let mut finder = ContactFinder::default();
-        let found = finder.find(truss.graph(), &mut broad_phase, &environment);
-        let found: Vec<_> = found.iter().map(|contact| (contact.node, contact.link)).collect();
-
-        let search = Search::new(truss.graph(), &mut broad_phase, &environment);
-        let mut expected = Vec::new();
+    /// The contacts that looking at every link gives.
+    fn all_contacts(truss: &Truss, environment: &Environment) -> Vec<(NodeId, LinkId)> {
+        let search = Search {
+            graph: truss.graph(),
+            broad_phase: &BroadPhase::default(),
+            radius: environment.node_radius,
+            speed_limit: environment.speed_limit,
+        };
+        let mut contacts = Vec::new();
         for node in truss.nodes() {
-            let own_group = Groups::of(truss.link(truss.links_at(node)[0]));
+            let Some(&own_link) = truss.links_at(node).first() else { continue };
+            let own_group = Groups::of(truss.link(own_link));
             let others =
                 truss.links().filter(|&id| Groups::of(truss.link(id)).may_collide(own_group));
-            let contacts = others.filter_map(|id| search.contact(node, id, truss.link(id)));
-            let deepest = contacts.reduce(|a, b| if b.is_deeper_than(&a) { b } else { a });
-            expected.extend(deepest.map(|contact| (contact.node, contact.link)));
+            let near = others.filter_map(|id| search.contact(node, id, truss.link(id)));
+            let deepest = near.reduce(|a, b| if b.is_deeper_than(&a) { b } else { a });
+            contacts.extend(deepest.map(|contact| (contact.node, contact.link)));
         }
-        assert!(expected.len() > 50, "{}", expected.len());
-        assert_eq!(found, expected);
+        contacts
+    }
+
+    /// Changes one link, in one of the ways that can make the last search's tree wrong.
+    fn disturb(truss: &mut Truss, rng: &mut Rng) {
+        let links: Vec<_> = truss.links().collect();
+        let link = links[rng.below(links.len() as u32) as usize];
+        let [first, second] = truss.ends(link);
+        match rng.below(6) {
+            0 => truss.set_group(link, rng.below(8) as u16),
+            1 => truss.push(first, Vec2::new(rng.normal(), rng.normal()) * 30.0),
+            2 => truss.node_mut(first).position += Vec2::new(rng.normal(), rng.normal()),
+            3 => truss.remove_link(link),
+            4 => {
+                let spring = truss.spring(link);
+                truss.remove_link(link);
+                let link = truss.add_link([second, first], spring, None).unwrap();
+                truss.set_group(link, 9);
+            }
+            _ => {
+                truss.broad_phase.get_mut().note_movement();
+                truss.links_near(Vec2::ZERO, 1.0);
+            }
+        }
+    }
+
+    #[test]
+    fn each_node_gets_the_link_that_looking_at_every_one_gives() {
+        let mut rng = Rng::new(1);
+        let mut truss = scattered_links(&mut rng);
+        let environment = Environment::new(Vec2::ZERO, 0.1);
+        let mut finder = ContactFinder::default();
+        for round in 0..100 {
+            let expected = all_contacts(&truss, &environment);
+            assert!(expected.len() > 50, "{}", expected.len());
+            // The second search keeps the tree of the first.
+            for _ in 0..2 {
+                let mut broad_phase = truss.broad_phase.borrow_mut();
+                let found = finder.find(truss.graph(), &mut broad_phase, &environment);
+                let found: Vec<_> = found.iter().map(|found| (found.node, found.link)).collect();
+                assert_eq!(found, expected, "round {round}");
+            }
+            disturb(&mut truss, &mut rng);
+        }
     }
 }

@@ -12,7 +12,7 @@ use crate::truss::{LinkId, NodeId};
 
 /// Structures are added to a part until it has this many nodes. Such a part about fills the
 /// fastest cache.
-const PART_NODES: usize = 384;
+const PART_NODES: usize = 256;
 /// A part is laid out anew when one in this many of its links has been removed.
 const LINKS_PER_REMOVAL: usize = 4;
 

@@ -5,10 +5,10 @@ use super::Conditions;
 use super::ground::GroundContacts;
 use super::particles::Particles;
 use super::springs::Springs;
-use crate::lanes::{Kernel, Lanes};
+use crate::lanes::{Kernel, LANE_OF_PAIR, LANES, Lanes, Mask, set_bits};
 use crate::truss::graph::Graph;
 use crate::truss::{Impact, LinkId, NodeId};
-use tickwright_sim::TICK_SECONDS;
+use tickwright_sim::{TICK_SECONDS, Vec2};
 
 /// No link joins one part to another.
 #[derive(Default)]
@@ -25,36 +25,16 @@ pub struct Part {
 
 /// What can be done to a part with either kind of [`Lanes`].
 #[derive(Clone, Copy)]
-pub enum Stage {
-    LoadSprings,
+enum Stage<'a> {
+    Begin(Graph<'a>),
     Substep,
-    FindOverstrained,
+    End,
 }
 
 impl Part {
     /// Copies the nodes into particles, and finds where they may meet the ground in this tick.
     pub fn begin_tick(&mut self, graph: Graph, conditions: &Conditions) {
-        let Conditions { terrain, environment, .. } = *conditions;
-        let radius = environment.node_radius;
-        for contacts in &mut self.ground {
-            contacts.reset(self.particles.dummy());
-        }
-
-        let nodes = self.nodes.iter().map(|id| graph.nodes.get(id.index())?.as_ref());
-        self.particles.load(nodes, environment.speed_limit, |particle, position, velocity| {
-            // How far it could get in this tick, with room to speed up.
-            let reach = 3.0 * radius + 1.5 * TICK_SECONDS * velocity.abs().element_sum();
-            if terrain.is_far(position, reach) {
-                return;
-            }
-            let planes = terrain.contact_planes(position, reach);
-            for (contacts, plane) in self.ground.iter_mut().zip(planes) {
-                if let Some(plane) = plane {
-                    contacts.add(particle, velocity, plane, radius);
-                }
-            }
-        });
-        self.run(Stage::LoadSprings, conditions);
+        self.run(Stage::Begin(graph), conditions);
     }
 
     pub fn substep(&mut self, conditions: &Conditions) {
@@ -62,7 +42,7 @@ impl Part {
     }
 
     pub fn end_tick(&mut self, conditions: &Conditions) {
-        self.run(Stage::FindOverstrained, conditions);
+        self.run(Stage::End, conditions);
     }
 
     /// Visits what touched the ground in the last tick, with 0 for a nearest plane or else 1.
@@ -81,7 +61,13 @@ impl Part {
     #[inline(always)]
     fn run_with<L: Lanes>(&mut self, stage: Stage, conditions: &Conditions) {
         match stage {
-            Stage::LoadSprings => self.springs.load::<L>(&self.particles),
+            Stage::Begin(graph) => {
+                let speed_limit = conditions.environment.speed_limit;
+                let masses_changed = self.particles.load::<L>(&self.nodes, graph, speed_limit);
+                self.find_ground::<L>(conditions);
+                self.springs.limit_stiffness::<L>(&self.particles, masses_changed);
+                self.springs.measure::<L>(&self.particles);
+            }
             Stage::Substep => {
                 let forces = self.springs.solve::<L>(&self.particles.displacements);
                 self.particles.integrate::<L>(conditions, forces);
@@ -89,9 +75,46 @@ impl Part {
                     contacts.solve::<L>(&mut self.particles, conditions.environment.friction);
                 }
             }
-            Stage::FindOverstrained => {
+            Stage::End => {
+                self.particles.settle::<L>();
                 self.overstrained.clear();
                 self.springs.find_overstrained::<L>(&mut self.overstrained);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn find_ground<L: Lanes>(&mut self, conditions: &Conditions) {
+        let Conditions { terrain, environment, .. } = *conditions;
+        let Particles { starts, velocities, mobilities, .. } = &self.particles;
+        let radius = environment.node_radius;
+        for contacts in &mut self.ground {
+            contacts.reset(self.particles.dummy());
+        }
+
+        for (row, start_row) in starts.iter().enumerate() {
+            let [_, y] = L::unzip(start_row.load());
+            let [velocity_x, velocity_y] = L::unzip(velocities[row].load());
+            let [mobility, _] = L::unzip(mobilities[row].load());
+            // How far each could get in this tick, with room to speed up.
+            let speed = velocity_x.abs() + velocity_y.abs();
+            let reach = L::splat(3.0 * radius) + L::splat(1.5 * TICK_SECONDS) * speed;
+            let may_touch = mobility.is_greater(L::splat(0.0)) & !terrain.are_far(y, reach);
+
+            let reach = reach.store();
+            for lane in set_bits(may_touch.bits()) {
+                let place = LANE_OF_PAIR[lane];
+                let position = Vec2::from(start_row.pairs()[place]);
+                if terrain.is_far(position, reach[lane]) {
+                    continue;
+                }
+                let velocity = Vec2::from(velocities[row].pairs()[place]);
+                let planes = terrain.contact_planes(position, reach[lane]);
+                for (contacts, plane) in self.ground.iter_mut().zip(planes) {
+                    if let Some(plane) = plane {
+                        contacts.add(row * LANES + place, velocity, plane, radius);
+                    }
+                }
             }
         }
     }
@@ -99,7 +122,7 @@ impl Part {
 
 struct Task<'a> {
     part: &'a mut Part,
-    stage: Stage,
+    stage: Stage<'a>,
     conditions: &'a Conditions<'a>,
 }
 

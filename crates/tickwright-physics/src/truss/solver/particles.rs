@@ -1,15 +1,14 @@
 //! The nodes of a part as the solver moves them.
 
-use super::pairs::{Row, as_pairs, as_pairs_mut};
+use super::pairs::{Row, as_pairs};
 use super::springs::RowForces;
 use super::{Conditions, SUBSTEP_SECONDS};
 use crate::lanes::{LANES, Lanes, Mask, Pair};
-use crate::truss::graph::Node;
+use crate::range::NEGLIGIBLE;
+use crate::truss::NodeId;
+use crate::truss::graph::{Graph, Node};
+use std::mem::replace;
 use tickwright_sim::Vec2;
-
-/// A smaller velocity or residue becomes 0. Left to decay, it would become denormal and very slow
-/// to compute with.
-const NEGLIGIBLE: f32 = 1e-12;
 
 /// A pair for each particle, in each list. Particles that stand for no node never move, and the
 /// last is one of those.
@@ -54,48 +53,75 @@ impl Particles {
         (self.row_count() * LANES - 1) as u32
     }
 
-    /// Sets the particles from their nodes, and tells `visit_free` the particle, the position and
-    /// the velocity of each node that is not pinned.
+    /// Sets the particles from their nodes. Returns whether any node's links per mass have changed.
     #[inline(always)]
-    pub fn load<'a>(
-        &mut self,
-        nodes: impl ExactSizeIterator<Item = Option<&'a Node>>,
-        speed_limit: f32,
-        mut visit_free: impl FnMut(usize, Vec2, Vec2),
-    ) {
-        let count = nodes.len();
-        let starts = &mut as_pairs_mut(&mut self.starts)[..count];
-        let displacements = &mut as_pairs_mut(&mut self.displacements)[..count];
-        let earlier_displacements = &mut as_pairs_mut(&mut self.earlier_displacements)[..count];
-        let velocities = &mut as_pairs_mut(&mut self.velocities)[..count];
-        let mobilities = &mut as_pairs_mut(&mut self.mobilities)[..count];
-        let links_per_mass = &mut as_pairs_mut(&mut self.links_per_mass)[..count];
-
+    pub fn load<L: Lanes>(&mut self, ids: &[NodeId], graph: Graph, speed_limit: f32) -> bool {
         let absent = Node::new(Vec2::ZERO, true);
-        for (particle, node) in (0..count).zip(nodes) {
-            let node = node.unwrap_or(&absent);
-            let mut velocity = Vec2::ZERO;
-            if !node.pinned {
-                velocity = node.velocity.clamp_length_max(speed_limit);
-                visit_free(particle, node.position, velocity);
+        let seconds = L::splat(SUBSTEP_SECONDS);
+        let zero = L::splat(0.0);
+        let mut changed_lanes = 0;
+
+        for (row, ids) in ids.chunks(LANES).enumerate() {
+            let mut nodes = [&absent; LANES];
+            for (node, id) in nodes.iter_mut().zip(ids) {
+                if let Some(Some(found)) = graph.nodes.get(id.index()) {
+                    *node = found;
+                }
             }
-            starts[particle] = node.position.into();
-            displacements[particle] = node.residue.into();
-            earlier_displacements[particle] = (node.residue - velocity * SUBSTEP_SECONDS).into();
-            velocities[particle] = velocity.into();
-            mobilities[particle] = [mobility(node); 2];
-            links_per_mass[particle] = [node.links_per_mass(); 2];
+
+            let masses =
+                L::gather(|place| [nodes[place].inverse_mass, nodes[place].link_count.into()]);
+            let [inverse_mass, link_count] = L::unzip(masses);
+            let links_per_mass = inverse_mass * link_count;
+            let [earlier, _] = L::unzip(self.links_per_mass[row].load());
+            changed_lanes |= (links_per_mass - earlier).abs().is_greater(zero).bits();
+            self.links_per_mass[row] = Row::of(L::zip([links_per_mass; 2]));
+            self.mobilities[row] = Row::of(L::zip([inverse_mass * seconds; 2]));
+
+            let velocity = L::unzip(L::gather(|place| nodes[place].velocity.into()));
+            let [x, y] = limit_speed(velocity, speed_limit);
+            let is_free = inverse_mass.is_greater(zero);
+            let velocity = L::zip([is_free.keep(x), is_free.keep(y)]);
+            self.velocities[row] = Row::of(velocity);
+
+            let residue = L::gather(|place| nodes[place].residue.into());
+            let earlier = [residue[0] - velocity[0] * seconds, residue[1] - velocity[1] * seconds];
+            self.displacements[row] = Row::of(residue);
+            self.earlier_displacements[row] = Row::of(earlier);
+            self.starts[row] = Row::of(L::gather(|place| nodes[place].position.into()));
+        }
+        changed_lanes != 0
+    }
+
+    /// Ends a tick: each particle starts from where it has got, and what rounding takes from that
+    /// is left as its displacement.
+    #[inline(always)]
+    pub fn settle<L: Lanes>(&mut self) {
+        let rows = self.starts.iter_mut().zip(&mut self.displacements).zip(&mut self.velocities);
+        for ((start_row, displacement_row), velocity_row) in rows {
+            let mut start = start_row.load::<L>();
+            let mut displacement = displacement_row.load::<L>();
+            let mut velocity = velocity_row.load::<L>();
+            for half in 0..2 {
+                let end = start[half] + displacement[half];
+                displacement[half] = flush_to_zero(displacement[half] - (end - start[half]));
+                velocity[half] = flush_to_zero(velocity[half]);
+                start[half] = end;
+            }
+            *start_row = Row::of(start);
+            *displacement_row = Row::of(displacement);
+            *velocity_row = Row::of(velocity);
         }
     }
 
-    /// Moves a node to where its particle has got.
+    /// Moves a node to where its particle has [settled](Self::settle).
     #[inline]
     pub fn store(&self, particle: usize, node: &mut Node) {
-        let start = node.position;
-        let displacement = Vec2::from(as_pairs(&self.displacements)[particle]);
-        node.position += displacement;
-        node.residue = (displacement - (node.position - start)).map(flush_to_zero);
-        node.velocity = Vec2::from(as_pairs(&self.velocities)[particle]).map(flush_to_zero);
+        let lists = [&self.starts, &self.displacements, &self.velocities];
+        let [position, residue, velocity] = lists.map(|list| as_pairs(list)[particle].into());
+        node.position = position;
+        node.residue = residue;
+        node.velocity = velocity;
     }
 
     /// Turns the forces into velocities, and those into movement, for one substep.
@@ -107,14 +133,16 @@ impl Particles {
         let seconds = L::splat(SUBSTEP_SECONDS);
         let zero = L::splat(0.0);
 
+        // Forces are summed one row ahead, so that the sums are ready when they are needed.
+        let mut next_force = forces.next_row::<L>();
         let rows = self.displacements.iter_mut().zip(&mut self.velocities).zip(&self.mobilities);
         for ((displacement_row, velocity_row), mobility_row) in rows {
-            let force = forces.next_row::<L>();
+            let force = replace(&mut next_force, forces.next_row::<L>());
             let mobility = mobility_row.load::<L>();
             let mut velocity = velocity_row.load::<L>();
             let mut displacement = displacement_row.load::<L>();
             for half in 0..2 {
-                let fall = mobility[half].is_greater(zero).select(gravity_gain, zero);
+                let fall = mobility[half].is_greater(zero).keep(gravity_gain);
                 let gain = force[half] * mobility[half] + fall;
                 velocity[half] = (velocity[half] + gain) * drag_factor;
                 displacement[half] = displacement[half] + velocity[half] * seconds;
@@ -131,7 +159,19 @@ pub fn mobility(node: &Node) -> f32 {
     node.inverse_mass * SUBSTEP_SECONDS
 }
 
-#[inline]
-fn flush_to_zero(value: f32) -> f32 {
-    if value.abs() < NEGLIGIBLE { 0.0 } else { value }
+#[inline(always)]
+fn limit_speed<L: Lanes>([x, y]: [L; 2], limit: f32) -> [L; 2] {
+    let limit = L::splat(limit);
+    let speed_squared = x * x + y * y;
+    let is_too_fast = speed_squared.is_greater(limit * limit);
+    if is_too_fast.bits() == 0 {
+        return [x, y];
+    }
+    let speed = speed_squared.sqrt();
+    [is_too_fast.select(limit * (x / speed), x), is_too_fast.select(limit * (y / speed), y)]
+}
+
+#[inline(always)]
+fn flush_to_zero<L: Lanes>(value: L) -> L {
+    (!value.abs().is_less(L::splat(NEGLIGIBLE))).keep(value)
 }

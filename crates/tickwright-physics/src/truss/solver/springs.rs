@@ -18,10 +18,9 @@ use crate::truss::graph::LinkDetails;
 use std::mem::replace;
 use tickwright_sim::math;
 
-/// The first loop is a pipeline: a block is gathered, measured, solved and stored in four turns, so
-/// that nothing waits for a square root or a division. This many empty blocks at each end fill and
-/// drain it.
-const PIPELINE_DEPTH: usize = 3;
+/// The first loop is a pipeline: a block is gathered, measured and solved in three turns, so that
+/// little waits for a square root. This many empty blocks at each end fill and drain it.
+const PIPELINE_DEPTH: usize = 2;
 /// A shorter link is divided by this in place of its length.
 const MIN_LENGTH: f32 = 1e-9;
 
@@ -112,6 +111,10 @@ pub struct Springs {
     row_counts: Vec<RowCounts>,
     /// How many rows of particles there are.
     row_count: usize,
+    /// Whether the blocks' stiffness and damping follow from `details` as they are now.
+    is_limited: bool,
+    /// Whether a rope may have been put in a slot.
+    has_ropes: bool,
 }
 
 impl Springs {
@@ -119,6 +122,7 @@ impl Springs {
     pub fn reset(&mut self, row_count: usize) {
         assert!(row_count > 0, "unused lanes point to the first particle");
         self.row_count = row_count;
+        self.has_ropes = false;
         self.blocks.clear();
         self.rows.clear();
         self.pulls.clear();
@@ -145,6 +149,7 @@ impl Springs {
     /// Ends the rows. Their slots can then be filled.
     pub fn finish(&mut self) {
         self.add_blocks(0, PIPELINE_DEPTH);
+        self.is_limited = false;
         self.details.clear();
         self.details.resize(self.blocks.len(), BlockDetails::UNUSED);
         self.forces.clear();
@@ -178,6 +183,8 @@ impl Springs {
 
     pub fn set_spring(&mut self, slot: usize, link: &LinkDetails) {
         let LinkDetails { rest, spring, .. } = *link;
+        self.is_limited = false;
+        self.has_ropes |= spring.rope;
         let lane = LANE_OF_PAIR[slot % LANES];
         let block = &mut self.blocks[slot / LANES];
         block.rest[lane] = rest;
@@ -192,6 +199,7 @@ impl Springs {
 
     /// Makes a slot exert no force and never snap.
     pub fn clear_spring(&mut self, slot: usize) {
+        self.is_limited = false;
         let lane = LANE_OF_PAIR[slot % LANES];
         let details = &mut self.details[slot / LANES];
         details.stiffness[lane] = 0.0;
@@ -200,14 +208,13 @@ impl Springs {
         details.max_stretch[lane] = f32::INFINITY;
     }
 
-    /// Finds each link's span, the stretch that it had one substep ago, and how stiff it may be.
+    /// Finds each link's span, and the stretch that it had one substep ago.
     #[inline(always)]
-    pub fn load<L: Lanes>(&mut self, particles: &Particles) {
+    pub fn measure<L: Lanes>(&mut self, particles: &Particles) {
         let starts = &particles.starts[..self.row_count];
         let earlier = &particles.earlier_displacements[..self.row_count];
-        let links_per_mass = &particles.links_per_mass[..self.row_count];
 
-        for ((block, details), &row) in self.blocks.iter_mut().zip(&self.details).zip(&self.rows) {
+        for (block, &row) in self.blocks.iter_mut().zip(&self.rows) {
             // SAFETY: see the module's comment.
             let [x, y] = unsafe { difference::<L>(starts, row, &block.second_ends) };
             // SAFETY: see the module's comment.
@@ -218,7 +225,18 @@ impl Springs {
             block.span_x = x.store();
             block.span_y = y.store();
             block.stretch = last_stretch.at_least(L::load(&block.floor)).store();
+        }
+    }
 
+    /// Lowers each link's stiffness and damping to what is stable, unless nothing has changed.
+    #[inline(always)]
+    pub fn limit_stiffness<L: Lanes>(&mut self, particles: &Particles, masses_changed: bool) {
+        if replace(&mut self.is_limited, true) && !masses_changed {
+            return;
+        }
+        let links_per_mass = &particles.links_per_mass[..self.row_count];
+
+        for ((block, details), &row) in self.blocks.iter_mut().zip(&self.details).zip(&self.rows) {
             let [at_first, _] = L::unzip(links_per_mass[row as usize].load());
             // SAFETY: see the module's comment.
             let at_second = unsafe { gather_unchecked::<L>(links_per_mass, &block.second_ends) };
@@ -235,6 +253,22 @@ impl Springs {
     /// Works out the links' forces, between particles that have moved by `displacements`.
     #[inline(always)]
     pub fn solve<L: Lanes>(&mut self, displacements: &[Row]) -> RowForces<'_> {
+        // Each call becomes a loop of its own.
+        if self.has_ropes {
+            self.find_forces::<L>(displacements, true);
+        } else {
+            self.find_forces::<L>(displacements, false);
+        }
+        RowForces {
+            all_forces: &self.forces,
+            forces: &self.forces[PIPELINE_DEPTH..],
+            pulls: &self.pulls,
+            row_counts: &self.row_counts,
+        }
+    }
+
+    #[inline(always)]
+    fn find_forces<L: Lanes>(&mut self, displacements: &[Row], has_ropes: bool) {
         let displacements = &displacements[..self.row_count];
         let blocks = &mut self.blocks[..];
         let rows = &self.rows[..blocks.len()];
@@ -245,7 +279,6 @@ impl Springs {
         // Each stage leaves its result in one of these, and takes out that of the turn before.
         let mut gathered = [zero; 2];
         let mut measured = [zero; 3];
-        let mut solved = [zero; 3];
 
         for turn in PIPELINE_DEPTH..blocks.len() {
             // Gather the spans of this turn's block.
@@ -261,26 +294,23 @@ impl Springs {
             let length = (x * x + y * y).sqrt();
             let [x, y, length] = replace(&mut measured, [x, y, length]);
 
-            // Solve for the tensions of the block before that.
-            let block = &mut blocks[turn - 2];
+            // Solve for the forces of the block before that.
+            let block = &mut blocks[turn - PIPELINE_DEPTH];
             let floor = L::load(&block.floor);
-            let stretch = (length - L::load(&block.rest)).at_least(floor);
+            let mut stretch = length - L::load(&block.rest);
+            if has_ropes {
+                stretch = stretch.at_least(floor);
+            }
             let growth = stretch - L::load(&block.stretch);
             block.stretch = stretch.store();
-            let tension = L::load(&block.stiffness) * stretch + L::load(&block.damping) * growth;
-            let tension_per_length = tension.at_least(floor) / length.at_least(min_length);
-            let [x, y, tension_per_length] = replace(&mut solved, [x, y, tension_per_length]);
-
-            // Store the forces of the oldest block.
+            let mut tension =
+                L::load(&block.stiffness) * stretch + L::load(&block.damping) * growth;
+            if has_ropes {
+                tension = tension.at_least(floor);
+            }
+            let tension_per_length = tension / length.at_least(min_length);
             let force = L::zip([x * tension_per_length, y * tension_per_length]);
             forces[turn - PIPELINE_DEPTH] = Row::of(force);
-        }
-
-        RowForces {
-            all_forces: &self.forces,
-            forces: &self.forces[PIPELINE_DEPTH..],
-            pulls: &self.pulls,
-            row_counts: &self.row_counts,
         }
     }
 
@@ -331,13 +361,14 @@ pub struct RowForces<'a> {
 }
 
 impl RowForces<'_> {
+    /// It is 0 after the last row.
     #[inline(always)]
     pub fn next_row<L: Lanes>(&mut self) -> [L; 2] {
-        let counts = self.row_counts.split_off_first().expect("every row was added");
+        let mut sum = [L::splat(0.0); 2];
+        let Some(counts) = self.row_counts.split_off_first() else { return sum };
         let forces = self.forces.split_off(..counts.blocks.into()).expect("they were added");
         let pulls = self.pulls.split_off(..counts.pulls.into()).expect("they were added");
 
-        let mut sum = [L::splat(0.0); 2];
         for force in forces {
             let force = force.load::<L>();
             sum = [sum[0] + force[0], sum[1] + force[1]];
