@@ -6,8 +6,8 @@ use crate::disconnect::IDLE_TIMEOUT;
 use crate::{Error, HostKey};
 use quinn_proto::congestion::{Controller, ControllerFactory, Cubic, CubicConfig};
 use quinn_proto::{
-    AckFrequencyConfig, ClientConfig, Endpoint, EndpointConfig, RttEstimator, ServerConfig,
-    TransportConfig, VarInt,
+    AckFrequencyConfig, ClientConfig, Endpoint, EndpointConfig, RandomConnectionIdGenerator,
+    RttEstimator, ServerConfig, TransportConfig, VarInt,
 };
 use std::any::Any;
 use std::sync::Arc;
@@ -21,8 +21,11 @@ const WINDOW_FLOOR: u64 = 128 << 10;
 pub fn endpoint(server: Option<ServerConfig>, seed: Option<u64>) -> Endpoint {
     let rng_seed = seed.map(|seed| std::array::from_fn(|index| seed.to_le_bytes()[index % 8]));
     let allows_mtu_discovery = false;
-    let config = Arc::new(EndpointConfig::default());
-    Endpoint::new(config, server.map(Arc::new), allows_mtu_discovery, rng_seed)
+    // quinn's default ids have only 24 random bits, and it does not check that the id in a retry is
+    // unused. A guest that is given another's never connects.
+    let mut config = EndpointConfig::default();
+    config.cid_generator(|| Box::new(RandomConnectionIdGenerator::default()));
+    Endpoint::new(Arc::new(config), server.map(Arc::new), allows_mtu_discovery, rng_seed)
 }
 
 pub fn server(key: &HostKey) -> Result<ServerConfig, Error> {
@@ -113,5 +116,36 @@ impl Controller for FlooredCubic {
 
     fn into_any(self: Box<Self>) -> Box<dyn Any> {
         self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::HostKey;
+    use crate::transport::{Limits, Transport};
+    use std::collections::BTreeSet;
+    use std::net::SocketAddr;
+    use std::time::Duration;
+
+    /// After the flags, the version, the guest's id and the two lengths.
+    const ID_IN_A_RETRY: std::ops::Range<usize> = 15..23;
+
+    /// With 24 random bits, about 12 of these would repeat.
+    #[test]
+    fn no_two_retries_name_the_same_connection() {
+        let now = Duration::ZERO;
+        let address = SocketAddr::from(([127, 0, 0, 1], 1));
+        let limits = Limits { always_retry: true, ..Limits::FOR_A_PLAYER };
+        let mut host = Transport::listen(&HostKey::of(&[1; 32]), limits, None).unwrap();
+        let mut first_packet = Vec::new();
+        Transport::connect(now, address, None).unwrap().transmit(now, &mut first_packet).unwrap();
+
+        let mut ids = BTreeSet::new();
+        let mut retry = Vec::new();
+        for _ in 0..20_000 {
+            host.handle(now, address.into(), &first_packet);
+            host.transmit(now, &mut retry).unwrap();
+            assert!(ids.insert(retry[ID_IN_A_RETRY].to_vec()), "after {}", ids.len());
+        }
     }
 }
