@@ -21,15 +21,10 @@ impl Comparison {
         name: String,
         peer: &'static str,
         batch: u32,
-        mut ours: impl FnMut(),
-        mut theirs: impl FnMut(),
+        ours: impl FnMut(),
+        theirs: impl FnMut(),
     ) -> Self {
-        let mut our_times = Vec::with_capacity(ROUNDS);
-        let mut their_times = Vec::with_capacity(ROUNDS);
-        for _ in 0..ROUNDS {
-            our_times.push(mean_ms(batch, &mut ours));
-            their_times.push(mean_ms(batch, &mut theirs));
-        }
+        let (our_times, their_times) = time_in_turn(batch, ours, theirs);
         Self::of_times(name, peer, our_times, their_times)
     }
 
@@ -38,16 +33,12 @@ impl Comparison {
         name: String,
         peer: &'static str,
         batch: u32,
-        mut ours: impl FnMut(),
-        mut theirs: impl FnMut(),
+        ours: impl FnMut(),
+        theirs: impl FnMut(),
     ) -> Self {
-        let mut ours_ms = 0.0;
-        let mut peer_ms = 0.0;
-        for _ in 0..ROUNDS {
-            ours_ms += mean_ms(batch, &mut ours) / ROUNDS as f64;
-            peer_ms += mean_ms(batch, &mut theirs) / ROUNDS as f64;
-        }
-        Self { name, peer, ours_ms, peer_ms }
+        let (our_times, their_times) = time_in_turn(batch, ours, theirs);
+        let mean = |times: Vec<f64>| times.iter().sum::<f64>() / ROUNDS as f64;
+        Self { name, peer, ours_ms: mean(our_times), peer_ms: mean(their_times) }
     }
 
     /// From times that were taken in turn.
@@ -82,6 +73,15 @@ impl Comparison {
             }),
         );
     }
+}
+
+/// Our time and the peer's in each of the [`ROUNDS`].
+fn time_in_turn(
+    batch: u32,
+    mut ours: impl FnMut(),
+    mut theirs: impl FnMut(),
+) -> (Vec<f64>, Vec<f64>) {
+    (0..ROUNDS).map(|_| (mean_ms(batch, &mut ours), mean_ms(batch, &mut theirs))).unzip()
 }
 
 /// Runs `work` `batch` times, and returns the mean time of a run.
