@@ -6,6 +6,7 @@
 
 mod aabb;
 mod bodies;
+mod disjoint_sets;
 mod environment;
 mod error;
 mod lanes;

@@ -6,7 +6,7 @@ use tickwright_sim::Vec2;
 
 /// No position, velocity or other quantity may be larger, which keeps their squares finite.
 pub const MAX_MAGNITUDE: f32 = 1e15;
-/// A smaller velocity or residue becomes 0. Left to decay, it would become denormal and very slow
+/// A smaller velocity, spin or residue becomes 0. Left to decay, it would become denormal and very slow
 /// to compute with.
 pub const NEGLIGIBLE: f32 = 1e-12;
 
@@ -28,4 +28,10 @@ pub fn check_vector(name: &'static str, vector: Vec2) -> Result<(), Error> {
 #[inline(always)]
 pub fn is_bounded(vector: Vec2) -> bool {
     vector.abs().cmple(Vec2::splat(MAX_MAGNITUDE)).all()
+}
+
+/// 0 for a value that is [`NEGLIGIBLE`].
+#[inline]
+pub fn flush_to_zero(value: f32) -> f32 {
+    if value.abs() < NEGLIGIBLE { 0.0 } else { value }
 }

@@ -1,15 +1,20 @@
 //! All that is kept of a body or a joint.
 
 use super::collider::convex_hull;
+use super::collision::Movement;
 use super::digest::{digest, digest_of_fields};
 use super::geometry::Part;
+use super::solver::{Mover, Movers};
 use super::table::{Row, Slot, Table};
+use super::tuning::{SPIN_LIMIT, Tuning};
 use super::{Body, BodyId, Form, Joint};
 use crate::Error;
+use crate::lanes::small_rotation;
+use crate::range::{flush_to_zero, is_bounded};
 use parry2d::shape::ConvexPolygon;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
-use tickwright_sim::{Vec2, math};
+use tickwright_sim::{TICK_SECONDS, Vec2, math};
 
 /// No moment of inertia is less, for each unit of mass. A sliver's can round to 0.
 const MIN_INERTIA: f32 = 1e-10;
@@ -85,6 +90,34 @@ impl BodyRecord {
             hulls,
             body,
         })
+    }
+
+    /// Takes on what its mover has done, unless those numbers have run wild.
+    #[inline]
+    pub fn store(&mut self, movers: &Movers, mover: Mover, tuning: &Tuning) {
+        let movement = movers.movement(mover);
+        let Movement { shift, turn } = movement;
+        let (velocity, spin) = movers.motion(mover);
+        let old_facing = self.unit_facing();
+        let facing = small_rotation(turn).rotate(old_facing);
+        let position =
+            self.body.position + (shift - (facing - old_facing).rotate(self.bulk.centre));
+        if ![position, facing, velocity, Vec2::splat(spin)].into_iter().all(is_bounded) {
+            return;
+        }
+
+        self.body.position = position;
+        self.body.facing = facing.map(flush_to_zero);
+        self.body.velocity = velocity.clamp_length_max(tuning.speed_limit).map(flush_to_zero);
+        self.body.spin = flush_to_zero(spin.clamp(-SPIN_LIMIT, SPIN_LIMIT));
+
+        // Being pushed out of an overlap is movement too, though it leaves no speed.
+        let speed = velocity.length() + spin.abs() * self.bulk.outer_radius;
+        let travel = movement.travel(self.bulk.outer_radius);
+        let is_still = math::max(speed, 0.5 * travel / TICK_SECONDS) < tuning.still_speed;
+        if let Activity::Awake { still_ticks } = &mut self.activity {
+            *still_ticks = if is_still { still_ticks.saturating_add(1) } else { 0 };
+        }
     }
 
     #[inline]

@@ -8,6 +8,7 @@ use super::solver::{FIRST_BODY, Mover, Movers, STILL};
 use super::table::Slot;
 use super::touch::Touch;
 use super::{Bodies, BodyId};
+use crate::disjoint_sets::DisjointSets;
 use tickwright_sim::Revision;
 
 /// For how long an island must have been still.
@@ -18,44 +19,32 @@ const STEPS_PER_SEARCH: u8 = 8;
 /// The movers of a tick as disjoint sets, each of which goes by its first.
 #[derive(Default)]
 pub struct Islands {
-    parents: Vec<Mover>,
+    sets: DisjointSets,
     /// For the first of each set, whether any of it must stay awake.
     is_restless: Vec<bool>,
 }
 
 impl Islands {
     fn separate(&mut self, mover_count: usize) {
-        self.parents.clear();
-        self.parents.extend(0..mover_count as Mover);
+        self.sets.reset(mover_count);
         self.is_restless.clear();
         self.is_restless.resize(mover_count, false);
     }
 
-    fn first_of(&mut self, mut mover: Mover) -> Mover {
-        while self.parents[mover as usize] != mover {
-            let grandparent = self.parents[self.parents[mover as usize] as usize];
-            self.parents[mover as usize] = grandparent;
-            mover = grandparent;
-        }
-        mover
-    }
-
     fn join(&mut self, [a, b]: [Mover; 2]) {
         if a != STILL && b != STILL {
-            let a = self.first_of(a);
-            let b = self.first_of(b);
-            self.parents[a.max(b) as usize] = a.min(b);
+            self.sets.join(a, b);
         }
     }
 
     fn keep_awake(&mut self, mover: Mover) {
-        let first = self.first_of(mover);
+        let first = self.sets.find(mover);
         self.is_restless[first as usize] = true;
     }
 
     /// The first of its set, if that may sleep.
     fn sleeping_first_of(&mut self, mover: Mover) -> Option<Mover> {
-        let first = self.first_of(mover);
+        let first = self.sets.find(mover);
         (first >= FIRST_BODY && !self.is_restless[first as usize]).then_some(first)
     }
 }

@@ -1,19 +1,14 @@
 //! One tick of the rigid bodies.
 
-use super::collision::{Continuous, FastBody, Movement, Scene};
+use super::collision::{Continuous, FastBody, Scene};
 use super::digest::digest;
 use super::record::{Activity, BodyRecord};
 use super::sleep::Islands;
-use super::solver::{Constraints, FIRST_BODY, JointInput, Mover, Movers, STILL, Solver};
-use super::tuning::{SPIN_LIMIT, Tuning};
+use super::solver::{Constraints, FIRST_BODY, JointInput, Mover, STILL, Solver};
+use super::tuning::Tuning;
 use super::{Bodies, Joint, JointId};
-use crate::lanes::{Kernel, Lanes, small_rotation};
-use crate::range::is_bounded;
+use crate::lanes::{Kernel, Lanes};
 use crate::{Environment, Terrain, Truss};
-use tickwright_sim::{TICK_SECONDS, Vec2, math};
-
-/// A smaller velocity or spin becomes 0. Left to decay, it would become denormal and very slow.
-const NEGLIGIBLE: f32 = 1e-12;
 
 /// What a step works in. No result depends on what it held before.
 #[derive(Default)]
@@ -188,8 +183,7 @@ impl Step<'_> {
         let awake = self.bodies.awake_bodies.iter().zip(&scene.first_shapes);
         for (mover, (&slot, &first_shape)) in (FIRST_BODY..).zip(awake) {
             let BodyRecord { body, bulk, .. } = &self.bodies.bodies[slot];
-            let Movement { shift, turn } = scene.movers.movement(mover);
-            let travel = shift.length() + turn.abs() * bulk.outer_radius;
+            let travel = scene.movers.movement(mover).travel(bulk.outer_radius);
             if travel > self.tuning.lookahead_limit(bulk.inner_radius) / 2.0 {
                 continuous.fast_bodies.push(FastBody {
                     mover,
@@ -251,39 +245,6 @@ impl Bodies {
         for index in 0..self.broken.len() {
             let (id, _) = self.broken[index];
             self.remove_joint(id);
-        }
-    }
-}
-
-fn flush_to_zero(value: f32) -> f32 {
-    if value.abs() < NEGLIGIBLE { 0.0 } else { value }
-}
-
-impl BodyRecord {
-    /// Takes on what its mover has done, unless those numbers have run wild.
-    #[inline]
-    fn store(&mut self, movers: &Movers, mover: Mover, tuning: &Tuning) {
-        let Movement { shift, turn } = movers.movement(mover);
-        let (velocity, spin) = movers.motion(mover);
-        let old_facing = self.unit_facing();
-        let facing = small_rotation(turn).rotate(old_facing);
-        let position =
-            self.body.position + (shift - (facing - old_facing).rotate(self.bulk.centre));
-        if ![position, facing, velocity, Vec2::splat(spin)].into_iter().all(is_bounded) {
-            return;
-        }
-
-        self.body.position = position;
-        self.body.facing = facing.map(flush_to_zero);
-        self.body.velocity = velocity.clamp_length_max(tuning.speed_limit).map(flush_to_zero);
-        self.body.spin = flush_to_zero(spin.clamp(-SPIN_LIMIT, SPIN_LIMIT));
-
-        // Being pushed out of an overlap is movement too, though it leaves no speed.
-        let speed = velocity.length() + spin.abs() * self.bulk.outer_radius;
-        let travel = shift.length() + turn.abs() * self.bulk.outer_radius;
-        let is_still = math::max(speed, 0.5 * travel / TICK_SECONDS) < tuning.still_speed;
-        if let Activity::Awake { still_ticks } = &mut self.activity {
-            *still_ticks = if is_still { still_ticks.saturating_add(1) } else { 0 };
         }
     }
 }

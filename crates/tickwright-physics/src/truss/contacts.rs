@@ -228,6 +228,14 @@ impl Search<'_> {
 
         let along = math::closest_along(first.position, second.position, node.position);
         let offset = node.position - first.position.lerp(second.position, along);
+        // Most pairs are too far apart whichever way they move. The speed limit only slows them.
+        let speed_towards = |end: &Node| (node.velocity - end.velocity).abs().element_sum();
+        let max_speed = math::max(speed_towards(first), speed_towards(second));
+        let max_distance = 1.01 * (3.0 * self.radius + max_speed * TICK_SECONDS);
+        if offset.length_squared() > max_distance * max_distance {
+            return None;
+        }
+
         let normal = offset.try_normalize()?;
         let clearance = offset.length() - 2.0 * self.radius;
 

@@ -2,7 +2,8 @@
 
 use super::solver::stable_stiffness;
 use super::{LinkId, NodeId, Spring, Truss};
-use tickwright_sim::{Entity, Vec2, math};
+use crate::disjoint_sets::DisjointSets;
+use tickwright_sim::{Entity, Scratch, Vec2, math, prefetch};
 
 impl Truss {
     /// Every node, in the order of their ids.
@@ -73,6 +74,30 @@ impl Truss {
         self.graph().links_at(id)
     }
 
+    /// For each node by its [index](NodeId::index), the first node of its structure. Two nodes have
+    /// the same one exactly if a chain of links joins them.
+    ///
+    /// ```
+    /// # use tickwright_physics::*;
+    /// # use tickwright_sim::Vec2;
+    /// let mut truss = Truss::default();
+    /// let left = truss.add_node(Vec2::NEG_X, false, None)?;
+    /// let alone = truss.add_node(Vec2::Y, false, None)?;
+    /// let right = truss.add_node(Vec2::X, false, None)?;
+    /// truss.add_link([right, left], Spring::new(1000.0, 1.0), None)?;
+    /// assert_eq!(*truss.structures(), [left, alone, left]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn structures(&self) -> Scratch<NodeId> {
+        let mut sets = DisjointSets::default();
+        sets.reset(self.nodes.len());
+        for link in self.links.iter().flatten() {
+            let [first, second] = link.ends;
+            sets.join(first.0, second.0);
+        }
+        (0..self.nodes.len() as u32).map(|index| NodeId(sets.find(index))).collect()
+    }
+
     /// A link that joins the two nodes.
     pub fn link_between(&self, first: NodeId, second: NodeId) -> Option<LinkId> {
         self.links_at(first).iter().copied().find(|&link| self.other_end(link, first) == second)
@@ -122,6 +147,21 @@ impl Truss {
         let limit =
             if stretch < 0.0 { 1.0 - link.spring.shortest } else { link.spring.longest - 1.0 };
         stretch / (link.rest * limit)
+    }
+
+    /// Starts to bring these links and their ends into the cache, for code that is about to use
+    /// thousands that are not near each other in memory. It has no other effect.
+    pub fn prefetch_links(&self, ids: impl Iterator<Item = LinkId> + Clone) {
+        for id in ids.clone().filter(|id| id.index() < self.links.len()) {
+            prefetch(&self.links[id.index()]);
+            prefetch(&self.link_details[id.index()]);
+        }
+        for link in ids.filter_map(|id| self.graph().find_link(id)) {
+            for end in link.ends {
+                prefetch(&self.nodes[end.index()]);
+                prefetch(&self.node_details[end.index()]);
+            }
+        }
     }
 
     /// How much longer a link is than at rest. A slack rope has no stretch.

@@ -1,7 +1,7 @@
 //! Ownership, health and build progress, which beams and devices have alike.
 
 use super::{
-    Beam, Device, Refusal, Resources, ScriptEvent, Step, devices, economy, notify_scripts,
+    Beam, Device, Refusal, Resources, ScriptEvent, Step, devices, economy, fire, notify_scripts,
 };
 use crate::data::Data;
 use serde::{Deserialize, Serialize};
@@ -73,10 +73,13 @@ impl Condition {
     }
 }
 
-/// Builds, repairs or decays each thing by a tick.
+/// Builds, repairs or decays each thing by a tick. A repair puts out fire.
 pub fn advance(step: &Step) {
     let mut conditions = step.query::<(Entity, &mut Condition)>();
     for (entity, condition) in conditions.iter().filter(|(_, condition)| condition.health > 0.0) {
+        if condition.repairing {
+            fire::put_out(step, entity);
+        }
         match condition.owner {
             None => decay(entity, condition),
             Some(_) if !condition.is_finished() => build(step, entity, condition),

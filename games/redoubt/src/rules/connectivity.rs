@@ -58,19 +58,19 @@ struct Pieces {
 
 impl Pieces {
     fn find(truss: &Truss, reactor_joints: &[NodeId]) -> Self {
-        let mut leaders = Leaders::of(truss);
+        let structures = truss.structures();
         let mut by_joint = Scratch::default();
-        by_joint.resize(leaders.0.len(), 0);
+        by_joint.resize(structures.len(), 0);
 
-        // A piece gets its number at its leader, when the first of its joints is met.
+        // A piece gets its number at its first joint, when any of its joints is met.
         let mut count = 0;
         let mut number_piece = |joint: NodeId| {
-            let leader = leaders.find(joint);
-            if by_joint[leader] == 0 {
+            let first = structures[joint.index()].index();
+            if by_joint[first] == 0 {
                 count += 1;
-                by_joint[leader] = count;
+                by_joint[first] = count;
             }
-            by_joint[joint.index()] = by_joint[leader];
+            by_joint[joint.index()] = by_joint[first];
             count
         };
         let mut count_with_reactor = 0;
@@ -81,36 +81,6 @@ impl Pieces {
             number_piece(joint);
         }
         Self { by_joint, count_with_reactor }
-    }
-}
-
-/// A union-find: for each joint's index, an earlier one in the same piece, or else itself.
-struct Leaders(Scratch<u32>);
-
-impl Leaders {
-    fn of(truss: &Truss) -> Self {
-        let index_limit = truss.nodes().last().map_or(0, |joint| joint.index() + 1);
-        let mut leaders = Self((0..index_limit as u32).collect());
-        for link in truss.links() {
-            let [first, second] = truss.ends(link);
-            let first = leaders.find(first);
-            let second = leaders.find(second);
-            leaders.0[first.max(second)] = first.min(second) as u32;
-        }
-        leaders
-    }
-
-    /// The least index in a joint's piece.
-    #[inline]
-    fn find(&mut self, joint: NodeId) -> usize {
-        let mut leader = self.0[joint.index()] as usize;
-        while self.0[leader] as usize != leader {
-            // Halving the path keeps later searches short.
-            self.0[leader] = self.0[self.0[leader] as usize];
-            leader = self.0[leader] as usize;
-        }
-        self.0[joint.index()] = leader as u32;
-        leader
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::beam_plan::LENGTH_TOLERANCE;
 use super::{Beam, Condition, Refusal, Resources, ScriptEvent, Step};
-use super::{connectivity, devices, economy, notify_scripts, tech};
+use super::{connectivity, devices, economy, fire, notify_scripts, tech};
 use crate::data::{Data, MaterialId};
 use tickwright::physics::Truss;
 use tickwright::{Cue, Entity, Seat, World};
@@ -40,6 +40,9 @@ pub fn convert(
 ) -> Result<(), Refusal> {
     let cost = conversion_cost(step, seat, entity, material)?;
     economy::pay(step, seat, cost)?;
+    if !step.data::<Data>().material(material).catches_fire {
+        fire::put_out(step, entity);
+    }
 
     let mut beam = step.get_mut::<Beam>(entity).ok_or(Refusal::Invalid)?;
     let mut truss = step.resource_mut::<Truss>();

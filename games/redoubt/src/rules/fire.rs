@@ -23,6 +23,8 @@ const MIN_SPREAD_FACTOR: f32 = 0.15;
 const FULL_WIND: f32 = 200.0;
 /// What rising air adds to the chance straight upwards, as a multiple of it.
 const UPDRAUGHT: f32 = 1.6;
+/// No wind and updraught together multiply the chance by as much.
+const MAX_SPREAD_FACTOR: f32 = 2.0 + UPDRAUGHT;
 /// The fraction of its strength that a beam has left when it is nearly burnt through.
 const CHARRED_STRENGTH: f32 = 0.3;
 
@@ -32,13 +34,16 @@ pub struct Burning {
     pub since: Tick,
 }
 
+fn can_burn(data: &Data, beam: &Beam, condition: &Condition) -> bool {
+    data.material(beam.material).catches_fire && !condition.repairing
+}
+
 /// Sets fire to a beam, if it burns and is not being repaired.
 pub fn ignite(step: &Step, entity: Entity) {
     let Some(beam) = step.get::<Beam>(entity) else { return };
     let Some(condition) = step.get::<Condition>(entity) else { return };
-    let can_ignite = step.data::<Data>().material(beam.material).catches_fire
+    let can_ignite = can_burn(step.data(), &beam, &condition)
         && step.get::<Burning>(entity).is_none()
-        && !condition.repairing
         && condition.health > 0.0;
     if !can_ignite {
         return;
@@ -60,30 +65,41 @@ pub fn ignite_around(step: &Step, centre: Vec2, radius: f32) {
     }
 }
 
+/// Puts out a beam's fire, if it has one.
+pub fn put_out(step: &Step, entity: Entity) {
+    if step.get::<Burning>(entity).is_some()
+        && let Some(beam) = step.get::<Beam>(entity)
+    {
+        step.remove::<Burning>(entity);
+        set_strength(step, &beam, 1.0);
+    }
+}
+
+/// A fire that acts in this tick.
+struct Fire {
+    entity: Entity,
+    age: u64,
+    beam: Beam,
+    goes_out: bool,
+}
+
 pub fn burn(step: &Step) {
-    if step.query::<&Burning>().iter().next().is_none() {
+    let fires = due_fires(step);
+    if fires.is_empty() {
         return;
     }
-    let doused = doused_beams(step);
+    step.resource::<Truss>().prefetch_links(fires.iter().map(|fire| fire.beam.link));
 
+    let draught = Vec2::new((wind(step) / FULL_WIND).clamp(-1.0, 1.0), -UPDRAUGHT);
     let mut spread_to = Scratch::default();
-    for (entity, burning) in &mut step.query::<(Entity, &Burning)>() {
-        let age = step.tick().since(burning.since);
-        let goes_out = age >= LIFETIME || doused.binary_search(&entity).is_ok();
-        let is_due = age % INTERVAL == INTERVAL - 1;
-        if !goes_out && !is_due {
+    for &Fire { entity, age, ref beam, goes_out } in &fires {
+        if goes_out {
+            put_out(step, entity);
             continue;
         }
-
-        let Some(beam) = step.get::<Beam>(entity) else { continue };
-        if goes_out {
-            step.remove::<Burning>(entity);
-            set_strength(step, &beam, 1.0);
-        } else {
-            scorch(step, entity, &beam);
-            if age >= SPREAD_DELAY {
-                spread(step, &beam, &mut spread_to);
-            }
+        scorch(step, entity, beam);
+        if age >= SPREAD_DELAY {
+            spread(step, beam, draught, &mut spread_to);
         }
     }
 
@@ -92,25 +108,28 @@ pub fn burn(step: &Step) {
     }
 }
 
-/// What burns but is being repaired, or has become of a material that does not burn, sorted.
-///
-/// In a large fire, reading each column from end to end is much faster than looking up every beam
-/// that burns.
-fn doused_beams(step: &Step) -> Scratch<Entity> {
+/// The beams of a large fire are all over memory. A short loop that only looks them up waits for
+/// many at once.
+fn due_fires(step: &Step) -> Scratch<Fire> {
+    let mut due = Scratch::default();
+    for (entity, burning) in &mut step.query::<(Entity, &Burning)>() {
+        let age = step.tick().since(burning.since);
+        if age >= LIFETIME || age % INTERVAL == INTERVAL - 1 {
+            due.push((entity, age));
+        }
+    }
+
     let data = step.data::<Data>();
-    let mut doused = Scratch::default();
-    for (entity, condition) in &mut step.query::<(Entity, &Condition)>() {
-        if condition.repairing && step.get::<Burning>(entity).is_some() {
-            doused.push(entity);
+    let mut fires = Scratch::default();
+    for &(entity, age) in &due {
+        if let Some(beam) = step.get::<Beam>(entity)
+            && let Some(condition) = step.get::<Condition>(entity)
+        {
+            let goes_out = age >= LIFETIME || !can_burn(data, &beam, &condition);
+            fires.push(Fire { entity, age, beam: *beam, goes_out });
         }
     }
-    for (entity, beam) in &mut step.query::<(Entity, &Beam)>() {
-        if !data.material(beam.material).catches_fire && step.get::<Burning>(entity).is_some() {
-            doused.push(entity);
-        }
-    }
-    doused.sort_unstable();
-    doused
+    fires
 }
 
 /// Damages a burning beam and the devices on it, and weakens it to match.
@@ -140,20 +159,23 @@ fn set_strength(step: &Step, beam: &Beam, strength: f32) {
 }
 
 /// Adds to `spread_to` those of a burning beam's neighbours that the fire reaches this time.
-fn spread(step: &Step, beam: &Beam, spread_to: &mut Vec<Entity>) {
+fn spread(step: &Step, beam: &Beam, draught: Vec2, spread_to: &mut Vec<Entity>) {
     let truss = step.resource::<Truss>();
-    let draught = Vec2::new((wind(step) / FULL_WIND).clamp(-1.0, 1.0), -UPDRAUGHT);
-    let centre = beam.centre(&truss);
 
     for joint in truss.ends(beam.link) {
         for &neighbour in truss.links_at(joint) {
             if neighbour == beam.link {
                 continue;
             }
+            // Most rolls fail wherever the neighbour is.
+            let roll = step.rng().unit();
+            if roll >= SPREAD_CHANCE * MAX_SPREAD_FACTOR {
+                continue;
+            }
             let [a, b] = truss.segment(neighbour);
-            let direction = (a.midpoint(b) - centre).normalize_or_zero();
+            let direction = (a.midpoint(b) - beam.centre(&truss)).normalize_or_zero();
             let factor = math::max(MIN_SPREAD_FACTOR, 1.0 + direction.dot(draught));
-            if step.rng().chance(SPREAD_CHANCE * factor) {
+            if roll < SPREAD_CHANCE * factor {
                 spread_to.extend(truss.link_owner(neighbour));
             }
         }

@@ -90,6 +90,24 @@ fn fire_eats_and_weakens_a_beam_until_repair_puts_it_out() {
 }
 
 #[test]
+fn a_fire_that_has_done_no_harm_yet_is_put_out_at_once_by_repair_or_by_armour() {
+    let place = at(-1400, -150);
+    for is_repaired in [true, false] {
+        let mut table = firing_range();
+        let beam = beam_near(&table.world, LEFT, place);
+        let command = if is_repaired {
+            Command::Repair { at: place }
+        } else {
+            Command::Convert { beam, material: material_id(&table, "armour") }
+        };
+
+        ignite(&mut table, beam);
+        order(&mut table, LEFT, command);
+        assert_eq!(flame_heights(&table.world).len(), 0, "repaired: {is_repaired}");
+    }
+}
+
+#[test]
 fn a_falling_tower_crushes_what_is_under_it() {
     let mut table = firing_range();
     let gun = build(&mut table, RIGHT, "machinegun", RIGHT_ROOF);

@@ -49,6 +49,14 @@ pub struct Movement {
     pub turn: f32,
 }
 
+impl Movement {
+    /// No point within `radius` of the origin goes further.
+    #[inline]
+    pub fn travel(self, radius: f32) -> f32 {
+        self.shift.length() + self.turn.abs() * radius
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Moving<'a> {
     pub outline: Outline<'a>,

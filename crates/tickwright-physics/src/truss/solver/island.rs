@@ -5,9 +5,10 @@ use super::pairs::{as_pairs, as_pairs_mut};
 use super::part::Part;
 use super::particles::mobility;
 use super::{Conditions, SUBSTEP_SECONDS, eased_gap};
+use crate::disjoint_sets::DisjointSets;
 use crate::truss::contacts::LinkContact;
 use crate::truss::graph::Graph;
-use crate::truss::{Impact, Truss};
+use crate::truss::{Impact, NodeId, Truss};
 use tickwright_sim::{Vec2, math, parallel};
 
 /// An island with fewer nodes takes each substep on one thread.
@@ -111,8 +112,8 @@ pub struct Islands {
     /// Those from `count` on are kept only for their memory.
     islands: Vec<Island>,
     count: usize,
-    /// For each part, an earlier one of the same island, or else itself.
-    leaders: Vec<usize>,
+    /// The parts of each island.
+    sets: DisjointSets,
     /// For each part that is not empty.
     loans: Vec<Option<Loan>>,
 }
@@ -152,23 +153,12 @@ impl Islands {
     }
 
     fn join_touching_parts(&mut self, layout: &Layout, contacts: &[LinkContact], graph: Graph) {
-        self.leaders.clear();
-        self.leaders.extend(0..layout.parts.len());
+        self.sets.reset(layout.parts.len());
         for contact in contacts {
             let [link_end, _] = graph.link(contact.link).ends;
-            let first = self.leader_of(layout.particles[contact.node.index()].part as usize);
-            let second = self.leader_of(layout.particles[link_end.index()].part as usize);
-            self.leaders[first.max(second)] = first.min(second);
+            let part_of = |node: NodeId| layout.particles[node.index()].part;
+            self.sets.join(part_of(contact.node), part_of(link_end));
         }
-    }
-
-    /// The first part of the same island.
-    fn leader_of(&mut self, mut part: usize) -> usize {
-        while self.leaders[part] != part {
-            self.leaders[part] = self.leaders[self.leaders[part]];
-            part = self.leaders[part];
-        }
-        part
     }
 
     fn borrow_parts(&mut self, layout: &mut Layout) {
@@ -185,8 +175,8 @@ impl Islands {
             if part.nodes.is_empty() {
                 continue;
             }
-            let leader = self.leader_of(index);
-            let island = self.loans[leader].map_or(self.count, |loan| loan.island);
+            let first_part = self.sets.find(index as u32) as usize;
+            let island = self.loans[first_part].map_or(self.count, |loan| loan.island);
             self.count = self.count.max(island + 1);
 
             let parts = &mut self.islands[island].parts;

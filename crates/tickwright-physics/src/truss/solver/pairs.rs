@@ -48,3 +48,16 @@ pub unsafe fn gather_unchecked<L: Lanes>(rows: &[Row], indices: &[u32; LANES]) -
     // SAFETY: the caller's promise.
     L::gather(|index| unsafe { *pairs.get_unchecked(indices[index] as usize) })
 }
+
+/// The eight pairs from the index `first` on.
+///
+/// # Safety
+/// `rows` has all of them.
+#[inline(always)]
+pub unsafe fn sequence_unchecked<L: Lanes>(rows: &[Row], first: u32) -> [L; 2] {
+    let first = first as usize;
+    // SAFETY: the caller's promise.
+    let pairs = unsafe { as_pairs(rows).get_unchecked(first..first + LANES) };
+    let halves = pairs.as_flattened().as_chunks().0;
+    [L::load(&halves[0]), L::load(&halves[1])]
+}

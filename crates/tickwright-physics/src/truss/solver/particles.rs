@@ -104,8 +104,8 @@ impl Particles {
             let mut velocity = velocity_row.load::<L>();
             for half in 0..2 {
                 let end = start[half] + displacement[half];
-                displacement[half] = flush_to_zero(displacement[half] - (end - start[half]));
-                velocity[half] = flush_to_zero(velocity[half]);
+                displacement[half] = flush_lanes_to_zero(displacement[half] - (end - start[half]));
+                velocity[half] = flush_lanes_to_zero(velocity[half]);
                 start[half] = end;
             }
             *start_row = Row::of(start);
@@ -172,6 +172,6 @@ fn limit_speed<L: Lanes>([x, y]: [L; 2], limit: f32) -> [L; 2] {
 }
 
 #[inline(always)]
-fn flush_to_zero<L: Lanes>(value: L) -> L {
+fn flush_lanes_to_zero<L: Lanes>(value: L) -> L {
     (!value.abs().is_less(L::splat(NEGLIGIBLE))).keep(value)
 }

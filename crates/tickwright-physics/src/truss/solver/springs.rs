@@ -10,7 +10,7 @@
 #![expect(unsafe_code)]
 
 use super::SUBSTEP_SECONDS;
-use super::pairs::{Row, gather_unchecked};
+use super::pairs::{Row, gather_unchecked, sequence_unchecked};
 use super::particles::Particles;
 use crate::lanes::{LANE_OF_PAIR, LANES, Lanes, Mask};
 use crate::truss::LinkId;
@@ -78,6 +78,16 @@ impl BlockDetails {
     };
 }
 
+/// Where the ends of a block's links are.
+#[derive(Clone, Copy)]
+struct Ends {
+    /// The row of the first ones.
+    row: u32,
+    /// Whether the second ones follow each other too, as they often do in a regular structure. They
+    /// are then read at once.
+    are_in_sequence: bool,
+}
+
 /// How many vectors of forces are summed for a row of particles.
 #[derive(Clone, Copy)]
 struct RowCounts {
@@ -99,8 +109,7 @@ pub struct Springs {
     // These four have an item for each block.
     blocks: Vec<Block>,
     details: Vec<BlockDetails>,
-    /// The row of its first ends.
-    rows: Vec<u32>,
+    ends: Vec<Ends>,
     /// The forces on its first ends.
     forces: Vec<Row>,
     /// The link that was put in each slot, which may since have been removed.
@@ -124,7 +133,7 @@ impl Springs {
         self.row_count = row_count;
         self.has_ropes = false;
         self.blocks.clear();
-        self.rows.clear();
+        self.ends.clear();
         self.pulls.clear();
         self.row_counts.clear();
         self.add_blocks(0, PIPELINE_DEPTH);
@@ -143,7 +152,7 @@ impl Springs {
 
     fn add_blocks(&mut self, row: usize, count: usize) {
         self.blocks.resize(self.blocks.len() + count, Block::default());
-        self.rows.resize(self.blocks.len(), row as u32);
+        self.ends.resize(self.blocks.len(), Ends { row: row as u32, are_in_sequence: false });
     }
 
     /// Ends the rows. Their slots can then be filled.
@@ -162,7 +171,9 @@ impl Springs {
     pub fn place(&mut self, slot: usize, link: LinkId, second_end: usize) {
         assert!(second_end < self.row_count * LANES);
         self.links[slot] = Some(link);
-        self.blocks[slot / LANES].second_ends[slot % LANES] = second_end as u32;
+        let second_ends = &mut self.blocks[slot / LANES].second_ends;
+        second_ends[slot % LANES] = second_end as u32;
+        self.ends[slot / LANES].are_in_sequence = second_ends.is_sorted_by(|&a, &b| a + 1 == b);
     }
 
     /// Has a particle take the force of the link in `slot`, which ends at it.
@@ -176,7 +187,7 @@ impl Springs {
         if *self.links.get(slot)? != Some(link) {
             return None;
         }
-        let first = self.rows[slot / LANES] as usize * LANES + slot % LANES;
+        let first = self.ends[slot / LANES].row as usize * LANES + slot % LANES;
         let second = self.blocks[slot / LANES].second_ends[slot % LANES] as usize;
         Some([first, second])
     }
@@ -214,11 +225,11 @@ impl Springs {
         let starts = &particles.starts[..self.row_count];
         let earlier = &particles.earlier_displacements[..self.row_count];
 
-        for (block, &row) in self.blocks.iter_mut().zip(&self.rows) {
+        for (block, &ends) in self.blocks.iter_mut().zip(&self.ends) {
             // SAFETY: see the module's comment.
-            let [x, y] = unsafe { difference::<L>(starts, row, &block.second_ends) };
+            let [x, y] = unsafe { difference::<L>(starts, ends, &block.second_ends) };
             // SAFETY: see the module's comment.
-            let [dx, dy] = unsafe { difference::<L>(earlier, row, &block.second_ends) };
+            let [dx, dy] = unsafe { difference::<L>(earlier, ends, &block.second_ends) };
             let last_x = x + dx;
             let last_y = y + dy;
             let last_stretch = (last_x * last_x + last_y * last_y).sqrt() - L::load(&block.rest);
@@ -236,8 +247,8 @@ impl Springs {
         }
         let links_per_mass = &particles.links_per_mass[..self.row_count];
 
-        for ((block, details), &row) in self.blocks.iter_mut().zip(&self.details).zip(&self.rows) {
-            let [at_first, _] = L::unzip(links_per_mass[row as usize].load());
+        for ((block, details), ends) in self.blocks.iter_mut().zip(&self.details).zip(&self.ends) {
+            let [at_first, _] = L::unzip(links_per_mass[ends.row as usize].load());
             // SAFETY: see the module's comment.
             let at_second = unsafe { gather_unchecked::<L>(links_per_mass, &block.second_ends) };
             let [at_second, _] = L::unzip(at_second);
@@ -271,7 +282,7 @@ impl Springs {
     fn find_forces<L: Lanes>(&mut self, displacements: &[Row], has_ropes: bool) {
         let displacements = &displacements[..self.row_count];
         let blocks = &mut self.blocks[..];
-        let rows = &self.rows[..blocks.len()];
+        let ends = &self.ends[..blocks.len()];
         let forces = &mut self.forces[..blocks.len()];
         let zero = L::splat(0.0);
         let min_length = L::splat(MIN_LENGTH);
@@ -285,7 +296,7 @@ impl Springs {
             let block = &blocks[turn];
             // SAFETY: see the module's comment.
             let [dx, dy] =
-                unsafe { difference::<L>(displacements, rows[turn], &block.second_ends) };
+                unsafe { difference::<L>(displacements, ends[turn], &block.second_ends) };
             let x = L::load(&block.span_x) + dx;
             let y = L::load(&block.span_y) + dy;
             let [x, y] = replace(&mut gathered, [x, y]);
@@ -337,17 +348,18 @@ impl Springs {
 /// For each link of a block, the x and the y of the pair at its second end minus that at its first.
 ///
 /// # Safety
-/// `pairs` has the row `first_ends`, and each of `second_ends`.
+/// `pairs` has the row of `ends`, and each of `second_ends`.
 #[inline(always)]
-unsafe fn difference<L: Lanes>(
-    pairs: &[Row],
-    first_ends: u32,
-    second_ends: &[u32; LANES],
-) -> [L; 2] {
+unsafe fn difference<L: Lanes>(pairs: &[Row], ends: Ends, second_ends: &[u32; LANES]) -> [L; 2] {
     // SAFETY: the caller's promise.
-    let first = unsafe { pairs.get_unchecked(first_ends as usize) }.load::<L>();
-    // SAFETY: the caller's promise.
-    let second = unsafe { gather_unchecked::<L>(pairs, second_ends) };
+    let first = unsafe { pairs.get_unchecked(ends.row as usize) }.load::<L>();
+    let second = if ends.are_in_sequence {
+        // SAFETY: the caller's promise.
+        unsafe { sequence_unchecked::<L>(pairs, second_ends[0]) }
+    } else {
+        // SAFETY: the caller's promise.
+        unsafe { gather_unchecked::<L>(pairs, second_ends) }
+    };
     L::unzip([second[0] - first[0], second[1] - first[1]])
 }
 
