@@ -222,11 +222,21 @@ impl Battle {
     fn new(beams: usize, threads: NonZeroUsize) -> Result<Self, Failure> {
         let Table { program, world, .. } = burning_battle(beams)?;
         program.attach(&STOPWATCH);
+        let bots = hard_bots(&world);
+
+        // The copies get their memory before the clock starts. Otherwise the first battle would
+        // have pages that the allocator had free, and a later one would wait for the system's.
+        let mut timeline = Timeline::new(program, world.clone(), KEPT_WORLDS);
+        for _ in 0..KEPT_WORLDS {
+            timeline.step(&Frame::default())?;
+        }
+        timeline.anchor(world);
+
         Ok(Self {
             beams,
             threads,
-            bots: hard_bots(&world),
-            timeline: Timeline::new(program, world, KEPT_WORLDS),
+            bots,
+            timeline,
             frames: Vec::new(),
             ticks: Vec::new(),
             rollbacks_ms: Vec::new(),
