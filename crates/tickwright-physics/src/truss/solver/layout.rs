@@ -5,14 +5,14 @@
 //! anew.
 
 use super::part::Part;
-use super::springs::RowStart;
 use crate::lanes::LANES;
 use crate::truss::graph::Graph;
 use crate::truss::{LinkId, NodeId};
+use std::cmp::Reverse;
 
 /// Structures are added to a part until it has this many nodes. Such a part about fills the
 /// fastest cache.
-const PART_NODES: usize = 256;
+const PART_NODES: usize = 320;
 /// A part is laid out anew when one in this many of its links has been removed.
 const LINKS_PER_REMOVAL: usize = 4;
 
@@ -37,9 +37,8 @@ struct Wear {
     is_stale: bool,
 }
 
-/// A node with how many links begin and end at it. Its order puts like nodes in one row, which
-/// leaves few lanes unused.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// A node with how many links begin and end at it.
+#[derive(Clone, Copy)]
 struct Member {
     beginning: u8,
     ending: u8,
@@ -61,7 +60,7 @@ pub struct Layout {
     may_have_new_nodes: bool,
     // Working space, for the part that is being laid out.
     members: Vec<Member>,
-    row_starts: Vec<RowStart>,
+    first_pulls: Vec<usize>,
 }
 
 impl Layout {
@@ -207,7 +206,10 @@ impl Layout {
     fn lay_out(&mut self, part_index: usize, graph: Graph) {
         let part = &mut self.parts[part_index];
         let place = |index: usize| Place { part: part_index as u32, index: index as u32 };
-        self.members.sort_unstable();
+        // Like nodes share a row, which leaves few lanes unused.
+        self.members.sort_unstable_by_key(|member| {
+            (Reverse((member.beginning, member.ending)), member.node)
+        });
         for (particle, member) in self.members.iter().enumerate() {
             part.nodes.push(member.node);
             self.particles[member.node.index()] = place(particle);
@@ -215,35 +217,36 @@ impl Layout {
 
         part.particles.reset(part.nodes.len());
         part.springs.reset(part.particles.row_count());
-        self.row_starts.clear();
+        self.first_pulls.clear();
         let mut rows = self.members.chunks(LANES);
         for _ in 0..part.particles.row_count() {
             let row = rows.next().unwrap_or_default();
             let blocks = row.iter().map(|member| member.beginning).max().unwrap_or(0);
             let pulls = row.iter().map(|member| member.ending).max().unwrap_or(0);
-            self.row_starts.push(part.springs.add_row(blocks, pulls));
+            self.first_pulls.push(part.springs.add_row(blocks, pulls));
         }
         part.springs.finish();
         self.members.clear();
 
         // Each link gets its slot from its first end, and is then found there by its second.
         for (particle, &node) in part.nodes.iter().enumerate() {
-            let mut slot = self.row_starts[particle / LANES].block * LANES + particle % LANES;
+            let mut layer = 0;
             for &link in graph.links_at(node) {
                 let [first, second] = graph.link(link).ends;
                 if first == node {
+                    let slot = part.springs.slot(particle, layer);
                     part.springs.place(slot, link, self.particles[second.index()].index as usize);
                     part.springs.set_spring(slot, graph.link_details(link));
                     self.slots[link.index()] = place(slot);
                     self.wear[part_index].link_count += 1;
-                    slot += LANES;
+                    layer += 1;
                 }
             }
         }
         for (particle, &node) in part.nodes.iter().enumerate() {
             let links =
                 graph.links_at(node).iter().filter(|&&link| graph.link(link).ends[1] == node);
-            for (pull, link) in (self.row_starts[particle / LANES].pull..).zip(links) {
+            for (pull, link) in (self.first_pulls[particle / LANES]..).zip(links) {
                 part.springs.set_pull(pull, particle, self.slots[link.index()].index as usize);
             }
         }

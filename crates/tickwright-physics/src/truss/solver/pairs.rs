@@ -38,26 +38,37 @@ pub fn as_pairs_mut(rows: &mut [Row]) -> &mut [Pair] {
     unsafe { std::slice::from_raw_parts_mut(rows.as_mut_ptr().cast(), rows.len() * LANES) }
 }
 
-/// The pairs at these indices.
-///
-/// # Safety
-/// Each of `indices` is less than the number of pairs in `rows`.
-#[inline(always)]
-pub unsafe fn gather_unchecked<L: Lanes>(rows: &[Row], indices: &[u32; LANES]) -> [L; 2] {
-    let pairs = as_pairs(rows);
-    // SAFETY: the caller's promise.
-    L::gather(|index| unsafe { *pairs.get_unchecked(indices[index] as usize) })
+/// The indices of eight pairs that are read together. They are 0 at first.
+#[derive(Clone, Copy, Default)]
+pub struct Gather {
+    indices: [u32; LANES],
+    /// Whether each is one more than the last, as they often are in a regular structure.
+    is_sequence: bool,
 }
 
-/// The eight pairs from the index `first` on.
-///
-/// # Safety
-/// `rows` has all of them.
-#[inline(always)]
-pub unsafe fn sequence_unchecked<L: Lanes>(rows: &[Row], first: u32) -> [L; 2] {
-    let first = first as usize;
-    // SAFETY: the caller's promise.
-    let pairs = unsafe { as_pairs(rows).get_unchecked(first..first + LANES) };
-    let halves = pairs.as_flattened().as_chunks().0;
-    [L::load(&halves[0]), L::load(&halves[1])]
+impl Gather {
+    pub fn index(&self, place: usize) -> usize {
+        self.indices[place] as usize
+    }
+
+    pub fn set_index(&mut self, place: usize, index: usize) {
+        self.indices[place] = index as u32;
+        self.is_sequence = self.indices.is_sorted_by(|&last, &next| last + 1 == next);
+    }
+
+    /// # Safety
+    /// Each index is less than the number of pairs in `rows`.
+    #[inline(always)]
+    pub unsafe fn read_unchecked<L: Lanes>(&self, rows: &[Row]) -> [L; 2] {
+        let pairs = as_pairs(rows);
+        if self.is_sequence {
+            let first = self.index(0);
+            // SAFETY: the caller's promise.
+            let sequence = unsafe { pairs.get_unchecked(first..first + LANES) };
+            let halves = sequence.as_flattened().as_chunks().0;
+            return [L::load(&halves[0]), L::load(&halves[1])];
+        }
+        // SAFETY: the caller's promise.
+        L::gather(|place| unsafe { *pairs.get_unchecked(self.index(place)) })
+    }
 }

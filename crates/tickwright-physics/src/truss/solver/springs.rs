@@ -5,16 +5,19 @@
 //! particle's sum is over the links that begin at it and then those that end at it, each in the
 //! order of their ids. Unused lanes add 0, so no result depends on the layout.
 //!
+//! A *layer* is the first block of every row, or the second, and so on. Rows with more blocks come
+//! first, so a layer has no gaps.
+//!
 //! The loops index without a check. The methods that store an index check it once,
 //! and the loops check that they are given as many rows as that was against.
 #![expect(unsafe_code)]
 
 use super::SUBSTEP_SECONDS;
-use super::pairs::{Row, gather_unchecked, sequence_unchecked};
+use super::pairs::{Gather, Row};
 use super::particles::Particles;
 use crate::lanes::{LANE_OF_PAIR, LANES, Lanes, Mask};
-use crate::truss::LinkId;
 use crate::truss::graph::LinkDetails;
+use crate::truss::{LinkId, Truss};
 use std::mem::replace;
 use tickwright_sim::math;
 
@@ -39,11 +42,10 @@ pub fn stable_stiffness(stiffness: f32, links_per_mass: f32) -> f32 {
     math::min(stiffness, STIFFNESS_SHARE * unit_stiffness)
 }
 
-/// What each substep needs of eight links. All but the first list are in the order of lanes.
+/// What each substep needs of eight links, in the order of lanes.
 #[derive(Clone, Copy, Default)]
-#[repr(C, align(64))]
+#[repr(C, align(32))]
 struct Block {
-    second_ends: [u32; LANES],
     // From the first end to the second, when the tick began.
     span_x: [f32; LANES],
     span_y: [f32; LANES],
@@ -78,14 +80,27 @@ impl BlockDetails {
     };
 }
 
-/// Where the ends of a block's links are.
-#[derive(Clone, Copy)]
+/// The particles at the ends of a block's links.
+#[derive(Clone, Copy, Default)]
 struct Ends {
-    /// The row of the first ones.
+    /// The row of the first ends.
     row: u32,
-    /// Whether the second ones follow each other too, as they often do in a regular structure. They
-    /// are then read at once.
-    are_in_sequence: bool,
+    seconds: Gather,
+}
+
+impl Ends {
+    /// For each link, the x and the y of the pair at its second end minus that at its first.
+    ///
+    /// # Safety
+    /// `pairs` has all the ends.
+    #[inline(always)]
+    unsafe fn difference<L: Lanes>(&self, pairs: &[Row]) -> [L; 2] {
+        // SAFETY: the caller's promise.
+        let first = unsafe { pairs.get_unchecked(self.row as usize) }.load::<L>();
+        // SAFETY: the caller's promise.
+        let second = unsafe { self.seconds.read_unchecked::<L>(pairs) };
+        L::unzip([second[0] - first[0], second[1] - first[1]])
+    }
 }
 
 /// How many vectors of forces are summed for a row of particles.
@@ -93,13 +108,6 @@ struct Ends {
 struct RowCounts {
     blocks: u8,
     pulls: u8,
-}
-
-/// The indices of a row's first block and of its first pulls.
-#[derive(Clone, Copy)]
-pub struct RowStart {
-    pub block: usize,
-    pub pull: usize,
 }
 
 /// The links of a part. A link's *slot* is eight times the index of its block, plus the place of
@@ -116,8 +124,10 @@ pub struct Springs {
     links: Vec<Option<LinkId>>,
     /// For each row in turn, the slots of the links that end at its particles. The force in slot 0
     /// is always 0.
-    pulls: Vec<[u32; LANES]>,
+    pulls: Vec<Gather>,
     row_counts: Vec<RowCounts>,
+    /// The first block of each layer.
+    layer_starts: [usize; Truss::MAX_LINKS],
     /// How many rows of particles there are.
     row_count: usize,
     /// Whether the blocks' stiffness and damping follow from `details` as they are now.
@@ -132,32 +142,35 @@ impl Springs {
         assert!(row_count > 0, "unused lanes point to the first particle");
         self.row_count = row_count;
         self.has_ropes = false;
-        self.blocks.clear();
-        self.ends.clear();
         self.pulls.clear();
         self.row_counts.clear();
-        self.add_blocks(0, PIPELINE_DEPTH);
     }
 
-    /// Adds the next row, with room for this many links to begin and to end at each particle.
-    pub fn add_row(&mut self, blocks: u8, pulls: u8) -> RowStart {
-        let start = RowStart { block: self.blocks.len(), pull: self.pulls.len() };
-        let row = self.row_counts.len();
-        assert!(row < self.row_count);
+    /// Adds the next row, with room for this many links to begin and to end at each particle. It has
+    /// no more blocks than the last. Returns the index of its first pull.
+    pub fn add_row(&mut self, blocks: u8, pulls: u8) -> usize {
+        assert!(self.row_counts.len() < self.row_count);
+        assert!(self.row_counts.last().is_none_or(|last| last.blocks >= blocks));
         self.row_counts.push(RowCounts { blocks, pulls });
-        self.add_blocks(row, blocks.into());
-        self.pulls.resize(self.pulls.len() + usize::from(pulls), [0; LANES]);
-        start
-    }
 
-    fn add_blocks(&mut self, row: usize, count: usize) {
-        self.blocks.resize(self.blocks.len() + count, Block::default());
-        self.ends.resize(self.blocks.len(), Ends { row: row as u32, are_in_sequence: false });
+        let first_pull = self.pulls.len();
+        self.pulls.resize(first_pull + usize::from(pulls), Gather::default());
+        first_pull
     }
 
     /// Ends the rows. Their slots can then be filled.
     pub fn finish(&mut self) {
-        self.add_blocks(0, PIPELINE_DEPTH);
+        self.ends.clear();
+        self.ends.resize(PIPELINE_DEPTH, Ends::default());
+        for (layer, start) in (0..).zip(&mut self.layer_starts) {
+            *start = self.ends.len();
+            let row_count = self.row_counts.partition_point(|counts| counts.blocks > layer);
+            self.ends.extend((0..row_count as u32).map(|row| Ends { row, ..Ends::default() }));
+        }
+        self.ends.resize(self.ends.len() + PIPELINE_DEPTH, Ends::default());
+
+        self.blocks.clear();
+        self.blocks.resize(self.ends.len(), Block::default());
         self.is_limited = false;
         self.details.clear();
         self.details.resize(self.blocks.len(), BlockDetails::UNUSED);
@@ -167,19 +180,22 @@ impl Springs {
         self.links.resize(self.blocks.len() * LANES, None);
     }
 
+    /// The slot for a particle's link in this layer.
+    pub fn slot(&self, particle: usize, layer: usize) -> usize {
+        self.layer_starts[layer] * LANES + particle
+    }
+
     /// Puts a link in a slot.
     pub fn place(&mut self, slot: usize, link: LinkId, second_end: usize) {
         assert!(second_end < self.row_count * LANES);
         self.links[slot] = Some(link);
-        let second_ends = &mut self.blocks[slot / LANES].second_ends;
-        second_ends[slot % LANES] = second_end as u32;
-        self.ends[slot / LANES].are_in_sequence = second_ends.is_sorted_by(|&a, &b| a + 1 == b);
+        self.ends[slot / LANES].seconds.set_index(slot % LANES, second_end);
     }
 
     /// Has a particle take the force of the link in `slot`, which ends at it.
     pub fn set_pull(&mut self, pull: usize, particle: usize, slot: usize) {
         assert!(slot < self.forces.len() * LANES);
-        self.pulls[pull][particle % LANES] = slot as u32;
+        self.pulls[pull].set_index(particle % LANES, slot);
     }
 
     /// The particles at the ends of a link, if this is its slot.
@@ -188,7 +204,7 @@ impl Springs {
             return None;
         }
         let first = self.ends[slot / LANES].row as usize * LANES + slot % LANES;
-        let second = self.blocks[slot / LANES].second_ends[slot % LANES] as usize;
+        let second = self.ends[slot / LANES].seconds.index(slot % LANES);
         Some([first, second])
     }
 
@@ -225,11 +241,11 @@ impl Springs {
         let starts = &particles.starts[..self.row_count];
         let earlier = &particles.earlier_displacements[..self.row_count];
 
-        for (block, &ends) in self.blocks.iter_mut().zip(&self.ends) {
+        for (block, ends) in self.blocks.iter_mut().zip(&self.ends) {
             // SAFETY: see the module's comment.
-            let [x, y] = unsafe { difference::<L>(starts, ends, &block.second_ends) };
+            let [x, y] = unsafe { ends.difference::<L>(starts) };
             // SAFETY: see the module's comment.
-            let [dx, dy] = unsafe { difference::<L>(earlier, ends, &block.second_ends) };
+            let [dx, dy] = unsafe { ends.difference::<L>(earlier) };
             let last_x = x + dx;
             let last_y = y + dy;
             let last_stretch = (last_x * last_x + last_y * last_y).sqrt() - L::load(&block.rest);
@@ -250,7 +266,7 @@ impl Springs {
         for ((block, details), ends) in self.blocks.iter_mut().zip(&self.details).zip(&self.ends) {
             let [at_first, _] = L::unzip(links_per_mass[ends.row as usize].load());
             // SAFETY: see the module's comment.
-            let at_second = unsafe { gather_unchecked::<L>(links_per_mass, &block.second_ends) };
+            let at_second = unsafe { ends.seconds.read_unchecked::<L>(links_per_mass) };
             let [at_second, _] = L::unzip(at_second);
             let greater = at_first.at_least(at_second).at_least(L::splat(MIN_LINKS_PER_MASS));
             let unit_stiffness = L::splat(1.0) / (greater * L::splat(SUBSTEP_SQUARED));
@@ -271,8 +287,9 @@ impl Springs {
             self.find_forces::<L>(displacements, false);
         }
         RowForces {
-            all_forces: &self.forces,
-            forces: &self.forces[PIPELINE_DEPTH..],
+            forces: &self.forces,
+            layer_starts: &self.layer_starts,
+            next_row: 0,
             pulls: &self.pulls,
             row_counts: &self.row_counts,
         }
@@ -295,8 +312,7 @@ impl Springs {
             // Gather the spans of this turn's block.
             let block = &blocks[turn];
             // SAFETY: see the module's comment.
-            let [dx, dy] =
-                unsafe { difference::<L>(displacements, ends[turn], &block.second_ends) };
+            let [dx, dy] = unsafe { ends[turn].difference::<L>(displacements) };
             let x = L::load(&block.span_x) + dx;
             let y = L::load(&block.span_y) + dy;
             let [x, y] = replace(&mut gathered, [x, y]);
@@ -345,49 +361,32 @@ impl Springs {
     }
 }
 
-/// For each link of a block, the x and the y of the pair at its second end minus that at its first.
-///
-/// # Safety
-/// `pairs` has the row of `ends`, and each of `second_ends`.
-#[inline(always)]
-unsafe fn difference<L: Lanes>(pairs: &[Row], ends: Ends, second_ends: &[u32; LANES]) -> [L; 2] {
-    // SAFETY: the caller's promise.
-    let first = unsafe { pairs.get_unchecked(ends.row as usize) }.load::<L>();
-    let second = if ends.are_in_sequence {
-        // SAFETY: the caller's promise.
-        unsafe { sequence_unchecked::<L>(pairs, second_ends[0]) }
-    } else {
-        // SAFETY: the caller's promise.
-        unsafe { gather_unchecked::<L>(pairs, second_ends) }
-    };
-    L::unzip([second[0] - first[0], second[1] - first[1]])
-}
-
 /// Gives the forces on each row of particles in turn.
 pub struct RowForces<'a> {
-    all_forces: &'a [Row],
-    // What is left of these three lists.
     forces: &'a [Row],
-    pulls: &'a [[u32; LANES]],
+    layer_starts: &'a [usize],
     row_counts: &'a [RowCounts],
+    next_row: usize,
+    /// Those of the rows that are left.
+    pulls: &'a [Gather],
 }
 
 impl RowForces<'_> {
     /// It is 0 after the last row.
     #[inline(always)]
     pub fn next_row<L: Lanes>(&mut self) -> [L; 2] {
+        let row = self.next_row;
+        self.next_row += 1;
         let mut sum = [L::splat(0.0); 2];
-        let Some(counts) = self.row_counts.split_off_first() else { return sum };
-        let forces = self.forces.split_off(..counts.blocks.into()).expect("they were added");
-        let pulls = self.pulls.split_off(..counts.pulls.into()).expect("they were added");
+        let Some(counts) = self.row_counts.get(row) else { return sum };
 
-        for force in forces {
-            let force = force.load::<L>();
+        for layer_start in &self.layer_starts[..counts.blocks.into()] {
+            let force = self.forces[layer_start + row].load::<L>();
             sum = [sum[0] + force[0], sum[1] + force[1]];
         }
-        for slots in pulls {
+        for pull in self.pulls.split_off(..counts.pulls.into()).expect("they were added") {
             // SAFETY: see the module's comment.
-            let force = unsafe { gather_unchecked::<L>(self.all_forces, slots) };
+            let force = unsafe { pull.read_unchecked::<L>(self.forces) };
             sum = [sum[0] - force[0], sum[1] - force[1]];
         }
         sum
