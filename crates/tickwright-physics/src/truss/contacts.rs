@@ -342,7 +342,7 @@ mod tests {
             }
             _ => {
                 truss.broad_phase.get_mut().note_movement();
-                truss.links_near(Vec2::ZERO, 1.0);
+                let _near = truss.links_near(Vec2::ZERO, 1.0);
             }
         }
     }
