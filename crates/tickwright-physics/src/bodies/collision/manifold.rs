@@ -371,7 +371,7 @@ fn describe<L: Lanes>(
     let closest = Vector::select(is_second_closer, places[1], places[0]);
     let height = is_second_closer.select(heights[1], heights[0]);
     let on_first = closest + normal * (first.radius - is_flipped.select(zero, height));
-    let on_second = closest - normal * (second.radius - is_flipped.select(height, zero));
+    let on_second = closest - normal * (second.radius - is_flipped.keep(height));
 
     let approach = first.lookahead - second.lookahead;
     let is_close = points.may_meet(height - radii, radii, normal, approach, tuning);

@@ -204,7 +204,7 @@ impl<L: Lanes> ContactBlock<L> {
             let first_speed = self.first_speeds[index];
             let is_fast = first_speed.is_less(L::splat(-tuning.min_bounce_speed));
             let is_close = point.gap.is_less(L::splat(tuning.margin));
-            masses[index] = (has_met & is_fast & is_close).select(point.mass, zero);
+            masses[index] = (has_met & is_fast & is_close).keep(point.mass);
             shortfalls[index] = -(self.bounce * first_speed) - speeds[index];
         }
 

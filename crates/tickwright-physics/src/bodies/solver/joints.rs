@@ -139,7 +139,7 @@ impl<L: Lanes> Definition<L> {
         let angle = Levers(L::splat(1.0), L::splat(1.0));
 
         let angle_mobility = angle.coupling(angle, ends);
-        let angle_mass = self.is_at_least(WELD).select(angle_mobility.inverse_or_zero(), zero);
+        let angle_mass = self.is_at_least(WELD).keep(angle_mobility.inverse_or_zero());
         let across_with_angle = across.coupling(angle, ends);
         let along_with_angle = along.coupling(angle, ends);
         let across_by_angle = across_with_angle * angle_mass;
@@ -149,7 +149,7 @@ impl<L: Lanes> Definition<L> {
         let inverse_mass = ends.inverse_mass();
         let turning = across.coupling(across, ends) - across_by_angle * across_with_angle;
         let across_mobility = inverse_mass + turning.at_least(zero);
-        let across_mass = self.is_at_least(HINGE).select(across_mobility.inverse_or_zero(), zero);
+        let across_mass = self.is_at_least(HINGE).keep(across_mobility.inverse_or_zero());
         let along_with_across = along.coupling(across, ends) - across_by_angle * along_with_angle;
         let along_by_across = along_with_across * across_mass;
         let turning = along.coupling(along, ends)

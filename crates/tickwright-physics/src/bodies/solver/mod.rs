@@ -31,7 +31,7 @@ pub const MAX_IMPULSE: f32 = 1e30;
 fn storable<L: Lanes>(value: L) -> L {
     let size = value.abs();
     let is_fit = size.is_greater(L::splat(MIN_IMPULSE)) & size.is_less(L::splat(MAX_IMPULSE));
-    is_fit.select(value, L::splat(0.0))
+    is_fit.keep(value)
 }
 
 /// Constraints of one type. The lists go together.
