@@ -25,6 +25,7 @@ mod mode;
 mod moderation;
 mod mods;
 mod observer;
+mod old_cues;
 mod peer;
 mod players;
 mod rate_limit;

@@ -1,6 +1,7 @@
 //! A world with its recent past, and the cues that came of it.
 
 use crate::Error;
+use crate::old_cues::OldCues;
 use std::collections::VecDeque;
 use std::sync::Arc;
 use tickwright_sim::{Cue, Frame, Program, TICK_RATE, Tick, World};
@@ -34,8 +35,8 @@ pub struct Timeline {
     /// The frames since the last copy, which lead from that to the newest world.
     uncopied: Vec<Frame>,
     cues: VecDeque<PresentedCue>,
-    /// Cues of ticks that were rewound, until those are simulated again.
-    rewound_cues: Vec<PresentedCue>,
+    /// Cues of ticks that were rewound, oldest first, until those are simulated again.
+    rewound_cues: VecDeque<PresentedCue>,
     last_cue_id: u64,
     steps: u64,
     /// How often it has been given another world to go on from.
@@ -56,7 +57,7 @@ impl Timeline {
             copies_rarely: false,
             uncopied: Vec::new(),
             cues: VecDeque::new(),
-            rewound_cues: Vec::new(),
+            rewound_cues: VecDeque::new(),
             last_cue_id: 0,
             steps: 0,
             anchors: 0,
@@ -229,26 +230,25 @@ impl Timeline {
 
     fn withdraw_later_cues(&mut self) {
         let first_later = self.cues.partition_point(|cue| cue.tick <= self.newest.tick());
-        self.rewound_cues.splice(..0, self.cues.drain(first_later..));
+        for cue in self.cues.drain(first_later..).rev() {
+            self.rewound_cues.push_front(cue);
+        }
     }
 
     /// Lists the cues of the newest tick. One that was rewound and has come again keeps its id.
     fn list_simulated_cues(&mut self) {
         let tick = self.newest.tick();
+        let past_count = self.rewound_cues.partition_point(|old| old.tick <= tick);
+        let mut old_cues =
+            OldCues::new(self.rewound_cues.drain(..past_count).filter(|old| old.tick == tick));
+
         for &cue in self.newest.cues().iter() {
-            let is_same = |old: &PresentedCue| {
-                old.tick == tick && old.cue.name == cue.name && old.cue.source == cue.source
-            };
-            let id = match self.rewound_cues.iter().position(is_same) {
-                Some(index) => self.rewound_cues.remove(index).id,
-                None => {
-                    self.last_cue_id += 1;
-                    self.last_cue_id
-                }
-            };
+            let id = old_cues.take_id_of(&cue).unwrap_or_else(|| {
+                self.last_cue_id += 1;
+                self.last_cue_id
+            });
             self.cues.push_back(PresentedCue { id, tick, cue });
         }
-        self.rewound_cues.retain(|cue| cue.tick > tick);
         self.forget_old_cues();
     }
 
@@ -272,7 +272,7 @@ impl Timeline {
 mod tests {
     use super::*;
     use crate::snapshot::tests::new_world;
-    use tickwright_sim::{Game, Orders, Rules, Seat, program};
+    use tickwright_sim::{Game, Orders, Rules, Seat, Vec2, program};
 
     const FATAL_TICK: Tick = Tick(100);
 
@@ -292,6 +292,46 @@ mod tests {
                 assert!(step.tick() < FATAL_TICK, "it was meant to");
             });
         }
+    }
+
+    /// It cues as many thuds as its input says, and then a bell.
+    #[derive(Default)]
+    struct Noisy;
+
+    impl Game for Noisy {
+        const NAME: &str = "noisy";
+        type Input = u8;
+        type Command = ();
+
+        fn rules(rules: &mut Rules<Self>) {
+            rules.system(|step| {
+                for _ in 0..step.input(Seat(0)) {
+                    step.cue(Cue::new("thud", Vec2::ZERO));
+                }
+                step.cue(Cue::new("bell", Vec2::ZERO));
+            });
+        }
+    }
+
+    #[test]
+    fn cues_that_come_again_keep_their_ids_and_only_the_others_get_new_ones() {
+        let program = program::<Noisy>();
+        let mut timeline = Timeline::new(program.clone(), new_world(&*program, 1, 0), 8);
+        let mut play_from = |from: u64, inputs: &[u8]| {
+            timeline.rewind(Tick(from));
+            for &input in inputs {
+                let mut orders = Orders::<Noisy>::default();
+                orders.input = input;
+                let mut frame = Frame::default();
+                frame.add(Seat(0), orders.encode());
+                timeline.step(&frame).unwrap();
+            }
+            timeline.cues().map(|cue| cue.id).collect::<Vec<_>>()
+        };
+
+        assert_eq!(play_from(0, &[2, 2, 1]), [1, 2, 3, 4, 5, 6, 7, 8]);
+        assert_eq!(play_from(0, &[3, 1]), [1, 2, 9, 3, 4, 6]);
+        assert_eq!(play_from(1, &[2, 1]), [1, 2, 9, 3, 4, 10, 6, 7, 8]);
     }
 
     #[test]

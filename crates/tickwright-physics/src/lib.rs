@@ -22,4 +22,4 @@ pub use environment::{Environment, VectorPath};
 pub use error::Error;
 pub use space::{Hit, Space, Thing};
 pub use terrain::{Terrain, TerrainHit};
-pub use truss::{Impact, LinkHit, LinkId, NodeId, Spring, Truss};
+pub use truss::{Impact, LinkHit, LinkId, Loads, NodeId, Spring, Truss};

@@ -1,4 +1,4 @@
-use std::any::Any;
+use std::any::{Any, TypeId};
 use std::cell::RefCell;
 use std::ops::{Deref, DerefMut};
 
@@ -6,8 +6,8 @@ use std::ops::{Deref, DerefMut};
 type Pool<T> = Vec<Vec<T>>;
 
 thread_local! {
-    /// A [`Pool`] for each type of item.
-    static POOLS: RefCell<Vec<Box<dyn Any>>> = const { RefCell::new(Vec::new()) };
+    /// A [`Pool`] for each type of item, with that type.
+    static POOLS: RefCell<Vec<(TypeId, Box<dyn Any>)>> = const { RefCell::new(Vec::new()) };
 }
 
 /// A `Vec` for use within a system. Dropping it keeps its memory for the next one of its type, so
@@ -25,12 +25,14 @@ pub struct Scratch<T: 'static>(Vec<T>);
 fn with_pool<T: 'static, R>(use_pool: impl FnOnce(&mut Pool<T>) -> R) -> Option<R> {
     let result = POOLS.try_with(|pools| {
         let mut pools = pools.borrow_mut();
-        if let Some(pool) = pools.iter_mut().find_map(|pool| pool.downcast_mut()) {
+        if let Some((_, pool)) = pools.iter_mut().find(|(item, _)| *item == TypeId::of::<T>())
+            && let Some(pool) = pool.downcast_mut()
+        {
             return use_pool(pool);
         }
         let mut pool = Pool::<T>::new();
         let result = use_pool(&mut pool);
-        pools.push(Box::new(pool));
+        pools.push((TypeId::of::<T>(), Box::new(pool)));
         result
     });
     result.ok()

@@ -154,8 +154,8 @@ pub mod touch {
 pub mod physics {
     pub use tickwright_physics::{
         Bodies, Body, BodyId, Collider, Contact, Environment, Error, Form, Hit, Impact, Joint,
-        JointId, JointKind, LinkHit, LinkId, NodeId, Space, Spring, Terrain, TerrainHit, Thing,
-        Truss,
+        JointId, JointKind, LinkHit, LinkId, Loads, NodeId, Space, Spring, Terrain, TerrainHit,
+        Thing, Truss,
     };
 }
 

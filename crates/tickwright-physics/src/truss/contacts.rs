@@ -61,7 +61,6 @@ impl LinkContact {
 /// The contacts of a tick, and the lists that are used to find them.
 #[derive(Default)]
 pub struct ContactFinder {
-    /// In the order of their nodes.
     contacts: Vec<LinkContact>,
     /// The leaves that may be near links of another group, shared out among jobs.
     jobs: Vec<Job>,
@@ -77,13 +76,18 @@ struct Job {
 }
 
 impl ContactFinder {
-    /// For each node, the one link of another group that it would press deepest into.
-    pub fn find(
-        &mut self,
-        graph: Graph,
-        broad_phase: &mut BroadPhase,
-        environment: &Environment,
-    ) -> &[LinkContact] {
+    /// What the last search found, in the order of their nodes.
+    pub fn contacts(&self) -> &[LinkContact] {
+        &self.contacts
+    }
+
+    /// Finds for each node the one link of another group that it would press deepest into.
+    pub fn find(&mut self, graph: Graph, broad_phase: &mut BroadPhase, environment: &Environment) {
+        self.contacts.clear();
+        if !environment.groups_collide {
+            return;
+        }
+
         let radius = environment.node_radius;
         let speed_limit = environment.speed_limit.abs();
         // A contact is between what may come within three radii, of which each side takes half.
@@ -109,12 +113,10 @@ impl ContactFinder {
             }
         });
 
-        self.contacts.clear();
         for job in &mut self.jobs[..self.job_count] {
             self.contacts.append(&mut job.found);
         }
         self.contacts.sort_unstable_by_key(|contact| contact.node);
-        &self.contacts
     }
 
     /// Gives the jobs all the leaves but those of branches that are clear of other groups.
@@ -228,14 +230,6 @@ impl Search<'_> {
 
         let along = math::closest_along(first.position, second.position, node.position);
         let offset = node.position - first.position.lerp(second.position, along);
-        // Most pairs are too far apart whichever way they move. The speed limit only slows them.
-        let speed_towards = |end: &Node| (node.velocity - end.velocity).abs().element_sum();
-        let max_speed = math::max(speed_towards(first), speed_towards(second));
-        let max_distance = 1.01 * (3.0 * self.radius + max_speed * TICK_SECONDS);
-        if offset.length_squared() > max_distance * max_distance {
-            return None;
-        }
-
         let normal = offset.try_normalize()?;
         let clearance = offset.length() - 2.0 * self.radius;
 
@@ -261,7 +255,7 @@ impl Truss {
     pub fn set_group(&mut self, id: LinkId, group: u16) {
         let link = *self.link(id);
         if link.group != group {
-            *self.links.edit(id.index()) = Some(Link { group, ..link });
+            *self.tables.links.edit(id.index()) = Some(Link { group, ..link });
             self.broad_phase.get_mut().note_changed_group();
         }
     }
@@ -351,7 +345,7 @@ mod tests {
     fn each_node_gets_the_link_that_looking_at_every_one_gives() {
         let mut rng = Rng::new(1);
         let mut truss = scattered_links(&mut rng);
-        let environment = Environment::new(Vec2::ZERO, 0.1);
+        let environment = Environment { groups_collide: true, ..Environment::new(Vec2::ZERO, 0.1) };
         let mut finder = ContactFinder::default();
         for round in 0..100 {
             let expected = all_contacts(&truss, &environment);
@@ -359,8 +353,9 @@ mod tests {
             // The second search keeps the tree of the first.
             for _ in 0..2 {
                 let mut broad_phase = truss.broad_phase.borrow_mut();
-                let found = finder.find(truss.graph(), &mut broad_phase, &environment);
-                let found: Vec<_> = found.iter().map(|found| (found.node, found.link)).collect();
+                finder.find(truss.graph(), &mut broad_phase, &environment);
+                let found: Vec<_> =
+                    finder.contacts().iter().map(|found| (found.node, found.link)).collect();
                 assert_eq!(found, expected, "round {round}");
             }
             disturb(&mut truss, &mut rng);

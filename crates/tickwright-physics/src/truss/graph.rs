@@ -1,6 +1,8 @@
 //! What a truss holds of each node and link.
 
+use super::table::Table;
 use super::{LinkId, NodeId, Spring, Truss};
+use crate::range::is_bounded;
 use serde::Serialize;
 use tickwright_sim::{Entity, Vec2, math};
 
@@ -48,6 +50,15 @@ impl Node {
     #[inline]
     pub fn whole_mass(&self) -> f32 {
         math::max(MIN_MASS, self.mass + self.mass_of_links / 2.0)
+    }
+
+    /// Changes its momentum, unless that would put its velocity out of range.
+    #[inline(always)]
+    pub fn push(&mut self, impulse: Vec2) {
+        let velocity = self.velocity + impulse * self.inverse_mass;
+        if is_bounded(velocity) {
+            self.velocity = velocity;
+        }
     }
 
     #[inline]
@@ -103,7 +114,8 @@ pub struct Link {
     pub group: u16,
 }
 
-/// The rest of a link.
+/// The rest of a link. It is kept in two pieces, since a game that wears links down changes their
+/// limits all the time, and what does not change is not copied.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct LinkDetails {
     /// The length at which it neither pulls nor pushes.
@@ -112,16 +124,76 @@ pub struct LinkDetails {
     pub owner: Option<Entity>,
 }
 
+/// The shares of its rest length at which a link snaps.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Limits {
+    shortest: f32,
+    longest: f32,
+}
+
+/// A link's details apart from its [`Limits`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LinkBuild {
+    pub rest: f32,
+    stiffness: f32,
+    damping: f32,
+    pub mass: f32,
+    rope: bool,
+    pub owner: Option<Entity>,
+}
+
+impl LinkBuild {
+    /// Unlike `==`, it tells 0 from -0, as a hash does.
+    #[inline]
+    pub fn is_identical_to(&self, other: &Self) -> bool {
+        let bits = |build: &Self| [build.stiffness, build.damping, build.mass].map(f32::to_bits);
+        self == other && bits(self) == bits(other)
+    }
+}
+
+impl LinkDetails {
+    #[inline]
+    pub fn split(self) -> (LinkBuild, Limits) {
+        let Self { rest, spring, owner } = self;
+        let Spring { stiffness, damping, mass, shortest, longest, rope } = spring;
+        (LinkBuild { rest, stiffness, damping, mass, rope, owner }, Limits { shortest, longest })
+    }
+
+    #[inline]
+    pub fn join(build: LinkBuild, limits: Limits) -> Self {
+        let LinkBuild { rest, stiffness, damping, mass, rope, owner } = build;
+        let Limits { shortest, longest } = limits;
+        Self { rest, spring: Spring { stiffness, damping, mass, shortest, longest, rope }, owner }
+    }
+}
+
+/// All that seldom changes of the nodes and links, by their indices.
+#[derive(Default)]
+pub struct Tables {
+    pub node_details: Table<NodeDetails>,
+    pub links: Table<Option<Link>>,
+    pub link_builds: Table<Option<LinkBuild>>,
+    /// It is edited whenever `link_builds` is, and keeps the digest of both.
+    pub link_limits: Table<Limits>,
+}
+
 /// The nodes and links of a truss by their indices, in a form that threads can share.
 #[derive(Clone, Copy)]
 pub struct Graph<'a> {
     pub nodes: &'a [Option<Node>],
     pub node_details: &'a [NodeDetails],
     pub links: &'a [Option<Link>],
-    pub link_details: &'a [Option<LinkDetails>],
+    pub link_builds: &'a [Option<LinkBuild>],
+    pub link_limits: &'a [Limits],
 }
 
 impl<'a> Graph<'a> {
+    #[inline]
+    pub fn of(nodes: &'a [Option<Node>], tables: &'a Tables) -> Self {
+        let Tables { node_details, links, link_builds, link_limits } = tables;
+        Self { nodes, node_details, links, link_builds, link_limits }
+    }
+
     #[inline]
     pub fn node(self, id: NodeId) -> &'a Node {
         self.nodes[id.index()].as_ref().expect("the node exists")
@@ -139,8 +211,13 @@ impl<'a> Graph<'a> {
     }
 
     #[inline]
-    pub fn link_details(self, id: LinkId) -> &'a LinkDetails {
-        self.link_details[id.index()].as_ref().expect("the link exists")
+    pub fn link_build(self, id: LinkId) -> &'a LinkBuild {
+        self.link_builds[id.index()].as_ref().expect("the link exists")
+    }
+
+    #[inline]
+    pub fn link_details(self, id: LinkId) -> LinkDetails {
+        LinkDetails::join(*self.link_build(id), self.link_limits[id.index()])
     }
 
     #[inline]

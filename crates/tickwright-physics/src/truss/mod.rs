@@ -5,6 +5,7 @@ mod casts;
 mod contacts;
 mod graph;
 mod link_tree;
+mod loads;
 mod queries;
 mod solver;
 mod spring;
@@ -13,16 +14,16 @@ mod table;
 
 pub use casts::LinkHit;
 pub use contacts::Impact;
+pub use loads::Loads;
 pub use spring::Spring;
 
 use crate::Error;
-use crate::range::{MAX_MAGNITUDE, check_range, check_vector, is_bounded};
+use crate::range::{MAX_MAGNITUDE, check_range, check_vector};
 use broad_phase::BroadPhase;
-use graph::{Graph, Link, LinkDetails, Node, NodeDetails};
+use graph::{Graph, Limits, Link, LinkDetails, Node, NodeDetails, Tables};
 use serde::{Deserialize, Serialize};
 use solver::Solver;
 use std::cell::RefCell;
-use table::Table;
 use tickwright_sim::{Entity, Vec2, math};
 
 /// The nodes of a smaller truss are not worth sharing among threads.
@@ -88,9 +89,7 @@ impl LinkId {
 #[derive(Default)]
 pub struct Truss {
     nodes: Vec<Option<Node>>,
-    node_details: Table<NodeDetails>,
-    links: Table<Option<Link>>,
-    link_details: Table<Option<LinkDetails>>,
+    tables: Tables,
     free_nodes: Vec<NodeId>,
     free_links: Vec<LinkId>,
     // These two are not state. They are made when first needed, and told of changes from then on.
@@ -117,7 +116,7 @@ impl Truss {
 
         let id = self.allocate_node();
         self.nodes[id.index()] = Some(Node::new(position, pinned));
-        *self.node_details.edit(id.index()) = NodeDetails::new(owner);
+        *self.tables.node_details.edit(id.index()) = NodeDetails::new(owner);
         self.solver.layout.note_new_nodes();
         Ok(id)
     }
@@ -128,7 +127,7 @@ impl Truss {
             self.remove_link(link);
         }
         self.nodes[node.index()].take().expect("the node exists");
-        *self.node_details.edit(node.index()) = NodeDetails::default();
+        *self.tables.node_details.edit(node.index()) = NodeDetails::default();
         self.free_nodes.push(node);
     }
 
@@ -152,12 +151,13 @@ impl Truss {
 
     /// Removes a link. Its nodes stay.
     pub fn remove_link(&mut self, id: LinkId) {
-        let link = self.links.edit(id.index()).take().expect("the link exists");
-        *self.link_details.edit(id.index()) = None;
+        let link = self.tables.links.edit(id.index()).take().expect("the link exists");
+        *self.tables.link_builds.edit(id.index()) = None;
+        *self.tables.link_limits.edit(id.index()) = Limits::default();
         self.free_links.push(id);
         self.solver.layout.note_changed_link(id);
         for end in link.ends {
-            self.node_details.edit(end.index()).remove_link(id);
+            self.tables.node_details.edit(end.index()).remove_link(id);
             self.weigh_links(end);
         }
     }
@@ -165,10 +165,9 @@ impl Truss {
     /// Changes how a link behaves, keeping its rest length.
     pub fn set_spring(&mut self, id: LinkId, spring: Spring) -> Result<(), Error> {
         spring.check()?;
-        let details = self.link_details.edit(id.index()).as_mut().expect("the link exists");
-        let old = std::mem::replace(&mut details.spring, spring);
-        self.solver.layout.note_changed_link(id);
-        if spring.mass != old.mass {
+        let old = self.graph().link_details(id);
+        self.set_details(id, LinkDetails { spring, ..old });
+        if spring.mass != old.spring.mass {
             for end in self.ends(id) {
                 self.weigh_links(end);
             }
@@ -205,11 +204,9 @@ impl Truss {
     #[inline(always)]
     pub fn push(&mut self, id: NodeId, impulse: Vec2) {
         let node = self.node_mut(id);
-        let velocity = node.velocity + impulse * node.inverse_mass;
-        if is_bounded(velocity) {
-            node.velocity = velocity;
-            self.broad_phase.get_mut().allow_for_velocity(velocity);
-        }
+        node.push(impulse);
+        let velocity = node.velocity;
+        self.broad_phase.get_mut().allow_for_velocity(velocity);
     }
 
     /// Pushes a link at a point `along` it, from 0 at its first node to 1 at its second.
@@ -225,7 +222,7 @@ impl Truss {
             return id;
         }
         self.nodes.push(None);
-        self.node_details.push(NodeDetails::default());
+        self.tables.node_details.push(NodeDetails::default());
         NodeId(self.nodes.len() as u32 - 1)
     }
 
@@ -233,9 +230,10 @@ impl Truss {
         if let Some(id) = self.free_links.pop() {
             return id;
         }
-        self.links.push(None);
-        self.link_details.push(None);
-        LinkId(self.links.len() as u32 - 1)
+        self.tables.links.push(None);
+        self.tables.link_builds.push(None);
+        self.tables.link_limits.push(Limits::default());
+        LinkId(self.tables.links.len() as u32 - 1)
     }
 
     /// Fails unless a link could be added between these nodes.
@@ -252,21 +250,29 @@ impl Truss {
 
     /// Stores a link that has been checked, under an id that has been allocated.
     fn insert_link(&mut self, id: LinkId, link: Link, details: LinkDetails) {
-        *self.links.edit(id.index()) = Some(link);
-        *self.link_details.edit(id.index()) = Some(details);
+        *self.tables.links.edit(id.index()) = Some(link);
+        self.set_details(id, details);
         self.broad_phase.get_mut().note_new_links();
-        self.solver.layout.note_changed_link(id);
         for end in link.ends {
-            self.node_details.edit(end.index()).add_link(id);
+            self.tables.node_details.edit(end.index()).add_link(id);
             self.weigh_links(end);
         }
+    }
+
+    fn set_details(&mut self, id: LinkId, details: LinkDetails) {
+        let (build, limits) = details.split();
+        if !self.tables.link_builds[id.index()].is_some_and(|old| old.is_identical_to(&build)) {
+            *self.tables.link_builds.edit(id.index()) = Some(build);
+        }
+        *self.tables.link_limits.edit(id.index()) = limits;
+        self.solver.layout.note_changed_link(id);
     }
 
     /// Brings a node's mass up to date with its links.
     fn weigh_links(&mut self, id: NodeId) {
         let links = self.links_at(id);
         let link_count = links.len() as u8;
-        let mass_of_links = links.iter().map(|&link| self.spring(link).mass).sum();
+        let mass_of_links = links.iter().map(|&link| self.graph().link_build(link).mass).sum();
 
         let node = self.node_mut(id);
         node.link_count = link_count;
@@ -283,12 +289,7 @@ impl Truss {
 
     #[inline]
     fn graph(&self) -> Graph<'_> {
-        Graph {
-            nodes: &self.nodes,
-            node_details: &self.node_details,
-            links: &self.links,
-            link_details: &self.link_details,
-        }
+        Graph::of(&self.nodes, &self.tables)
     }
 
     #[inline]
@@ -303,7 +304,7 @@ impl Truss {
 
     #[inline]
     fn link(&self, id: LinkId) -> &Link {
-        self.links[id.index()].as_ref().expect("the link exists")
+        self.tables.links[id.index()].as_ref().expect("the link exists")
     }
 }
 

@@ -13,12 +13,12 @@ impl Truss {
 
     /// Every link, in the order of their ids.
     pub fn links(&self) -> impl Iterator<Item = LinkId> {
-        (0..self.links.len() as u32).map(LinkId).filter(|&id| self.has_link(id))
+        (0..self.tables.links.len() as u32).map(LinkId).filter(|&id| self.has_link(id))
     }
 
     /// How many links there are.
     pub fn link_count(&self) -> usize {
-        self.links.len() - self.free_links.len()
+        self.tables.links.len() - self.free_links.len()
     }
 
     /// Whether the node exists.
@@ -30,7 +30,7 @@ impl Truss {
     /// Whether the link exists.
     #[inline]
     pub fn has_link(&self, id: LinkId) -> bool {
-        matches!(self.links.get(id.index()), Some(Some(_)))
+        matches!(self.tables.links.get(id.index()), Some(Some(_)))
     }
 
     /// Where a node is.
@@ -59,13 +59,13 @@ impl Truss {
     /// The owner that a node was added with; `None` also if it does not exist.
     #[inline]
     pub fn node_owner(&self, id: NodeId) -> Option<Entity> {
-        self.node_details.get(id.index())?.owner
+        self.tables.node_details.get(id.index())?.owner
     }
 
     /// The owner that a link was added with; `None` also if it does not exist.
     #[inline]
     pub fn link_owner(&self, id: LinkId) -> Option<Entity> {
-        self.link_details.get(id.index())?.as_ref()?.owner
+        self.tables.link_builds.get(id.index())?.as_ref()?.owner
     }
 
     /// The links that end at a node.
@@ -91,7 +91,7 @@ impl Truss {
     pub fn structures(&self) -> Scratch<NodeId> {
         let mut sets = DisjointSets::default();
         sets.reset(self.nodes.len());
-        for link in self.links.iter().flatten() {
+        for link in self.tables.links.iter().flatten() {
             let [first, second] = link.ends;
             sets.join(first.0, second.0);
         }
@@ -126,7 +126,7 @@ impl Truss {
     /// The length at which a link neither pulls nor pushes.
     #[inline]
     pub fn rest_length(&self, id: LinkId) -> f32 {
-        self.graph().link_details(id).rest
+        self.graph().link_build(id).rest
     }
 
     /// How a link behaves.
@@ -152,14 +152,15 @@ impl Truss {
     /// Starts to bring these links and their ends into the cache, for code that is about to use
     /// thousands that are not near each other in memory. It has no other effect.
     pub fn prefetch_links(&self, ids: impl Iterator<Item = LinkId> + Clone) {
-        for id in ids.clone().filter(|id| id.index() < self.links.len()) {
-            prefetch(&self.links[id.index()]);
-            prefetch(&self.link_details[id.index()]);
+        for id in ids.clone().filter(|id| id.index() < self.tables.links.len()) {
+            prefetch(&self.tables.links[id.index()]);
+            prefetch(&self.tables.link_builds[id.index()]);
+            prefetch(&self.tables.link_limits[id.index()]);
         }
         for link in ids.filter_map(|id| self.graph().find_link(id)) {
             for end in link.ends {
                 prefetch(&self.nodes[end.index()]);
-                prefetch(&self.node_details[end.index()]);
+                prefetch(&self.tables.node_details[end.index()]);
             }
         }
     }

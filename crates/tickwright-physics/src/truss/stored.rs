@@ -1,7 +1,7 @@
 //! A truss as part of the world: copied, hashed, encoded, and checked when decoded.
 
-use super::graph::{Link, LinkDetails, Node, NodeDetails};
-use super::{LinkId, NodeId, Spring, Truss, check_rest_length};
+use super::graph::{Graph, Link, LinkDetails, Node, NodeDetails};
+use super::{LinkId, MIN_SHARED_NODES, NodeId, Spring, Truss, check_rest_length};
 use crate::Error;
 use crate::range::{MAX_MAGNITUDE, check_range, check_vector};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
@@ -43,29 +43,48 @@ impl State for Truss {
         let layout = &mut self.solver.layout;
         if layout.exists() {
             let mut note = |index| layout.note_changed_link(LinkId(index as u32));
-            self.links.visit_differences(&other.links, &mut note);
-            self.link_details.visit_differences(&other.link_details, &mut note);
+            self.tables.links.visit_differences(&other.tables.links, &mut note);
+            self.tables.link_builds.visit_differences(&other.tables.link_builds, &mut note);
+            self.tables.link_limits.visit_differences(&other.tables.link_limits, &mut note);
             layout.note_new_nodes();
         }
         self.broad_phase.get_mut().note_new_links();
 
         parallel::copy(&mut self.nodes, &other.nodes);
-        self.node_details.copy_from(&other.node_details);
-        self.links.copy_from(&other.links);
-        self.link_details.copy_from(&other.link_details);
+        self.tables.node_details.copy_from(&other.tables.node_details);
+        self.tables.links.copy_from(&other.tables.links);
+        self.tables.link_builds.copy_from(&other.tables.link_builds);
+        self.tables.link_limits.copy_from(&other.tables.link_limits);
         self.free_nodes.clone_from(&other.free_nodes);
         self.free_links.clone_from(&other.free_links);
     }
 
     fn hash(&self, hasher: &mut StateHasher) {
-        hasher.value(&self.nodes);
-        hasher.value(&[
-            self.node_details.digest(),
-            self.links.digest(),
-            self.link_details.digest(),
-        ]);
+        let graph = self.graph();
+        let digest_tables = || {
+            [
+                self.tables.node_details.digest(|details, hasher| hasher.value(details)),
+                self.tables.links.digest(|links, hasher| hasher.value(links)),
+                self.tables.link_limits.digest(|_, hasher| hasher.value(&AllLinkDetails(graph))),
+            ]
+        };
+        let is_large = graph.nodes.len() >= MIN_SHARED_NODES;
+        let (digests, ()) =
+            parallel::alongside(is_large, digest_tables, || hasher.value(graph.nodes));
+        hasher.value(&digests);
         hasher.value(&self.free_nodes);
         hasher.value(&self.free_links);
+    }
+}
+
+/// Serialises as a list with the details of each link that exists, and `None` for each free id.
+struct AllLinkDetails<'a>(Graph<'a>);
+
+impl Serialize for AllLinkDetails<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let pieces = self.0.link_builds.iter().zip(self.0.link_limits);
+        serializer
+            .collect_seq(pieces.map(|(&build, &limits)| Some(LinkDetails::join(build?, limits))))
     }
 }
 
@@ -73,7 +92,7 @@ impl Serialize for Truss {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let stored = Stored {
             nodes: (0..self.nodes.len()).map(|index| self.stored_node(index)).collect(),
-            links: (0..self.links.len()).map(|index| self.stored_link(index)).collect(),
+            links: (0..self.tables.links.len()).map(|index| self.stored_link(index)).collect(),
             free_nodes: self.free_nodes.clone(),
             free_links: self.free_links.clone(),
         };
@@ -91,13 +110,13 @@ impl<'de> Deserialize<'de> for Truss {
 impl Truss {
     fn stored_node(&self, index: usize) -> Option<StoredNode> {
         let Node { position, residue, velocity, mass, pinned, .. } = self.nodes[index]?;
-        let owner = self.node_details[index].owner;
+        let owner = self.tables.node_details[index].owner;
         Some(StoredNode { position, residue, velocity, mass, pinned, owner })
     }
 
     fn stored_link(&self, index: usize) -> Option<StoredLink> {
-        let Link { ends, group } = self.links[index]?;
-        let LinkDetails { rest, spring, owner } = self.link_details[index]?;
+        let Link { ends, group } = self.tables.links[index]?;
+        let LinkDetails { rest, spring, owner } = self.graph().link_details(LinkId(index as u32));
         Some(StoredLink { ends, rest, spring, _colour: 0, group, owner })
     }
 
@@ -111,7 +130,7 @@ impl Truss {
         let mut node = Node { residue, velocity, mass, ..Node::new(position, pinned) };
         node.update_inverse_mass();
         self.nodes[id.index()] = Some(node);
-        *self.node_details.edit(id.index()) = NodeDetails::new(owner);
+        *self.tables.node_details.edit(id.index()) = NodeDetails::new(owner);
         Ok(())
     }
 

@@ -1,6 +1,5 @@
 //! A list of which little changes in a tick, so that little of it is copied.
 
-use serde::Serialize;
 use std::cell::{Cell, RefCell};
 use std::ops::Deref;
 use tickwright_sim::{Revision, StateHasher, parallel};
@@ -42,7 +41,7 @@ impl<T> Deref for Table<T> {
     }
 }
 
-impl<T: Copy + PartialEq + Serialize + Send + Sync> Table<T> {
+impl<T: Copy + PartialEq + Send + Sync> Table<T> {
     /// An item, to change it.
     #[inline]
     pub fn edit(&mut self, index: usize) -> &mut T {
@@ -63,11 +62,11 @@ impl<T: Copy + PartialEq + Serialize + Send + Sync> Table<T> {
         self.digest.set(None);
     }
 
-    /// The hash of the items.
-    pub fn digest(&self) -> u64 {
+    /// The hash of what `hash` feeds to a hasher, which is called only if an item has been edited.
+    pub fn digest(&self, hash: impl FnOnce(&[T], &mut StateHasher)) -> u64 {
         let digest = self.digest.get().unwrap_or_else(|| {
             let mut hasher = StateHasher::default();
-            hasher.value(&self.items);
+            hash(&self.items, &mut hasher);
             hasher.finish()
         });
         self.digest.set(Some(digest));
@@ -109,7 +108,8 @@ impl<T: Copy + PartialEq + Serialize + Send + Sync> Table<T> {
                 }
             }
         });
-        self.items.extend_from_slice(&source[self.items.len()..]);
+        let rest = &source[self.items.len()..];
+        parallel::extend_copy(&mut self.items, rest);
 
         ours.clone_from(theirs);
         self.revision.set(other.revision.get());

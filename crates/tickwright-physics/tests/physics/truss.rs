@@ -310,3 +310,26 @@ fn searches_find_what_looking_at_every_link_does_through_any_change() {
     }
     assert!(hit_count > 300);
 }
+
+#[test]
+fn loads_push_as_pushes_before_the_step_do_and_last_one_tick() {
+    let TowerScene { truss: mut pushed, terrain, .. } = Towers::new(2).build();
+    let mut loaded = Truss::default();
+    loaded.copy_from(&pushed);
+    let links = all_links(&pushed);
+    let [first, last] = [links[0], links[links.len() - 1]];
+    let impulse = xy(900.0, 300.0);
+
+    pushed.push_link(last, 0.25, impulse);
+    pushed.step(&terrain, &earth(0.5));
+    loaded.step_with_loads(&terrain, &earth(0.5), |loads| {
+        loads.push_link(last, 0.25, impulse);
+        loads.push_link(first, 0.5, Vec2::NAN);
+    });
+    assert!(loaded.velocity(loaded.ends(last)[0]).x > 0.01);
+    assert_eq!(hash(&loaded), hash(&pushed));
+
+    pushed.step(&terrain, &earth(0.5));
+    loaded.step_with_loads(&terrain, &earth(0.5), |_| {});
+    assert_eq!(hash(&loaded), hash(&pushed));
+}

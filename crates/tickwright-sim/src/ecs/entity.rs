@@ -1,4 +1,4 @@
-use crate::StateHasher;
+use crate::{StateHasher, parallel};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -147,8 +147,8 @@ impl Entities {
     }
 
     pub fn copy_from(&mut self, other: &Self) {
-        self.generations.clone_from(&other.generations);
-        self.free.clone_from(&other.free);
+        parallel::copy(&mut self.generations, &other.generations);
+        parallel::copy(&mut self.free, &other.free);
     }
 
     pub fn hash(&self, hasher: &mut StateHasher) {

@@ -7,6 +7,7 @@ mod entity;
 mod events;
 mod query;
 mod query_borrow;
+mod scan;
 mod type_index;
 
 pub use bundle::Bundle;

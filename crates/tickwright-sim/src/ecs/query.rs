@@ -53,6 +53,10 @@ pub trait Query: Sealed {
     #[doc(hidden)]
     type Fetch<'w>;
 
+    /// Whether an entity may have every required component and still not match.
+    #[doc(hidden)]
+    const EXCLUDES: bool = false;
+
     #[doc(hidden)]
     fn fetch(world: &World) -> Self::Fetch<'_>;
 
@@ -263,6 +267,7 @@ impl<T: Plain> Reads for Without<T> {}
 impl<T: Plain> Query for Without<T> {
     type Item<'q> = ();
     type Fetch<'w> = Ref<'w, Column<T>>;
+    const EXCLUDES: bool = true;
 
     fn fetch(world: &World) -> Self::Fetch<'_> {
         world.column::<T>()
@@ -308,6 +313,7 @@ macro_rules! impl_query_for_tuple {
         impl<$($term: Query),+> Query for ($($term,)+) {
             type Item<'q> = ($($term::Item<'q>,)+);
             type Fetch<'w> = ($($term::Fetch<'w>,)+);
+            const EXCLUDES: bool = $($term::EXCLUDES)||+;
 
             #[inline]
             fn fetch(world: &World) -> Self::Fetch<'_> {

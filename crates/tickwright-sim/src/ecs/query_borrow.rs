@@ -88,6 +88,19 @@ impl<'q, Q: Query> Iterator for QueryIter<'q, '_, Q> {
         self.rows.find_map(|(row, &index)| unsafe { Q::item(fetch, row, index, all_aligned) })
     }
 
+    /// Where every row matches, those before are not looked at. `skip` and `step_by` use this.
+    #[inline]
+    fn nth(&mut self, skipped: usize) -> Option<Self::Item> {
+        if !self.all_aligned || Q::EXCLUDES {
+            for _ in 0..skipped {
+                self.next()?;
+            }
+        } else if skipped > 0 {
+            self.rows.nth(skipped - 1)?;
+        }
+        self.next()
+    }
+
     /// Aligned columns get a loop of their own, which the compiler can vectorise.
     #[inline]
     fn fold<B, F: FnMut(B, Self::Item) -> B>(self, initial: B, combine: F) -> B {

@@ -41,7 +41,7 @@ fn a_second_thread_works_at_the_same_time_and_its_panic_reaches_the_first() {
             sender.send(()).unwrap();
             panic!("it failed");
         };
-        let result = catch_panic(|| parallel::join(wait, fail));
+        let result = catch_panic(|| parallel::alongside(true, wait, fail));
         assert_eq!(result.unwrap_err(), "it failed");
     });
 }
@@ -52,4 +52,47 @@ fn a_thread_works_alone_unless_it_asks_for_more() {
     let mut workers = [caller; 100];
     parallel::for_each(&mut workers, 0, |_, id| *id = thread::current().id());
     assert_eq!(workers, [caller; 100]);
+}
+
+#[test]
+fn threads_that_have_gone_to_sleep_are_woken_for_the_next_job() {
+    with_threads(2, || {
+        for _ in 0..3 {
+            let (sender, receiver) = mpsc::channel();
+            let wait = || (thread::current().id(), receiver.recv_timeout(Duration::from_secs(60)));
+            let report = || sender.send(thread::current().id()).unwrap();
+            let ((here, other), ()) = parallel::alongside(true, wait, report);
+            assert_eq!(here, thread::current().id());
+            assert_ne!(other.unwrap(), here);
+            // Longer than they stay awake.
+            thread::sleep(Duration::from_millis(10));
+        }
+    });
+}
+
+#[test]
+fn a_scan_of_a_column_gives_what_a_query_does_at_any_number_of_threads() {
+    for (threads, count) in [(1, 0), (1, 65), (1, 40_000), (2, 40_000), (4, 40_000)] {
+        with_threads(threads, || {
+            let mut world = empty_world();
+            world.edit(|world| {
+                let entities = world.spawn_all((0..count).map(|points| (Health { points },)));
+                for &entity in entities.iter().step_by(7) {
+                    world.despawn(entity);
+                }
+            });
+            world.edit(|world| {
+                world.update_each(|entity, health: &mut Health| health.points += entity.index());
+            });
+
+            let mut expected = Vec::new();
+            for (entity, health) in &mut world.query::<(Entity, &Health)>() {
+                assert_eq!(health.points, 2 * entity.index());
+                if health.points.is_multiple_of(3) {
+                    expected.push(entity);
+                }
+            }
+            assert_eq!(*world.find(|health: &Health| health.points.is_multiple_of(3)), expected);
+        });
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::damage::{self, Blast, DamageType, Splash};
 use super::{
-    Condition, ScriptEvent, Stats, Step, connectivity, device_index, field, notify_scripts,
+    Condition, ScriptEvent, Stats, Step, connectivity, device_index, field, notify_scripts, wind,
 };
 use crate::data::{Data, Material, MaterialId};
 use serde::{Deserialize, Serialize};
@@ -104,17 +104,17 @@ pub fn remove_link(step: &Step, _: Entity, beam: &Beam) {
             truss.remove_node(end);
         }
     }
-    connectivity::request_update(step);
+    connectivity::request_update_soon(step);
 }
 
 /// Despawns a beam that has no health left.
-pub fn shatter(step: &Step, entity: Entity, beam: &Beam, condition: &Condition) {
+pub fn shatter(step: &Step, entity: Entity, beam: &Beam) {
     let [a, b] = step.resource::<Truss>().segment(beam.link);
     let effect = &step.data::<Data>().material(beam.material).break_effect;
     step.cue(Cue::new(effect, a.midpoint(b)).source(entity).direction(b - a));
 
     // One that belongs to nobody was counted when it was cut off.
-    if condition.owner.is_some() {
+    if step.get::<Condition>(entity).is_some_and(|condition| condition.owner.is_some()) {
         step.resource_mut::<Stats>().links_broken += 1;
     }
     step.despawn(entity);
@@ -137,7 +137,8 @@ pub fn impact_damage(mass: f32, speed: f32) -> f32 {
 
 pub fn step_truss(step: &Step) {
     let mut truss = step.resource_mut::<Truss>();
-    truss.step(&field(step).terrain, &environment(step.data()));
+    let environment = environment(step.data());
+    truss.step_with_loads(&field(step).terrain, &environment, |loads| wind::blow(step, loads));
     device_index::invalidate(step);
 
     snap_overstrained(step, &truss);

@@ -5,7 +5,8 @@ use super::{
     ScriptEvent, Step,
 };
 use super::{
-    beam_at, conversion, devices, economy, joint_at, notify_scripts, refund, sandbox, tech, weapons,
+    beam_at, connectivity, conversion, devices, economy, joint_at, notify_scripts, refund, sandbox,
+    tech, weapons,
 };
 use crate::data::{Data, DeviceId, MaterialId};
 use serde::{Deserialize, Serialize};
@@ -145,6 +146,7 @@ fn scrap(step: &Step, seat: Seat, target: Entity) -> Result<(), Refusal> {
     // It goes at the end of the stage. Until then no other command may use it.
     step.insert(target, Condition { owner: None, health: 0.0, ..condition });
     step.despawn(target);
+    connectivity::request_update(step);
     Ok(())
 }
 

@@ -75,16 +75,25 @@ impl Condition {
 
 /// Builds, repairs or decays each thing by a tick. A repair puts out fire.
 pub fn advance(step: &Step) {
-    let mut conditions = step.query::<(Entity, &mut Condition)>();
-    for (entity, condition) in conditions.iter().filter(|(_, condition)| condition.health > 0.0) {
+    step.update_each(|entity, condition: &mut Condition| {
+        if condition.owner.is_none() && condition.health > 0.0 {
+            decay(entity, condition);
+        }
+    });
+
+    let is_worked_on = |condition: &Condition| condition.repairing || !condition.is_finished();
+    for &entity in &step.find(is_worked_on) {
+        let Some(mut condition) = step.get_mut::<Condition>(entity) else { continue };
+        if condition.health <= 0.0 {
+            continue;
+        }
         if condition.repairing {
             fire::put_out(step, entity);
         }
         match condition.owner {
-            None => decay(entity, condition),
-            Some(_) if !condition.is_finished() => build(step, entity, condition),
-            Some(seat) if condition.repairing => repair(step, seat, entity, condition),
-            Some(_) => {}
+            Some(_) if !condition.is_finished() => build(step, entity, &mut condition),
+            Some(seat) => repair(step, seat, entity, &mut condition),
+            None => {}
         }
     }
 }

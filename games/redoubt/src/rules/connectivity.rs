@@ -1,6 +1,7 @@
-//! After a fort has changed: what is still connected to a reactor, and where its devices weigh.
+//! After a fort has changed: what is still connected to a reactor, where its devices weigh, and which
+//! of its beams are shields.
 
-use super::{Beam, Condition, Device, Mount, Stats, Step, vital_health};
+use super::{Beam, Condition, Device, Mount, Stats, Step, economy, vital_health};
 use crate::data::{Data, MAX_SEATS};
 use serde::{Deserialize, Serialize};
 use tickwright::physics::{NodeId, Truss};
@@ -8,6 +9,8 @@ use tickwright::{Cue, Entity, Scratch, Vec2};
 
 /// Losing this many beams at once is a collapse.
 const COLLAPSE_BEAMS: u32 = 6;
+/// Wreckage breaks in nearly every tick of a collapse. Its new pieces are found once in this many.
+const WRECKAGE_INTERVAL: u64 = 6;
 /// The collision group of a link that collides with no other.
 const NO_GROUP: u16 = 0;
 
@@ -19,12 +22,39 @@ pub fn request_update(step: &Step) {
     *step.resource_mut() = StructureChanged(true);
 }
 
+/// Whether an update is due within [`WRECKAGE_INTERVAL`].
+#[derive(Clone, Serialize, Deserialize)]
+pub struct WreckageChanged(bool);
+
+/// A save that lacks this also lacks the marks on its shields.
+impl Default for WreckageChanged {
+    fn default() -> Self {
+        Self(true)
+    }
+}
+
+/// Call it before `entity` is taken out of its structure. Wreckage can wait.
+pub fn request_update_for(step: &Step, entity: Entity) {
+    if step.get::<Condition>(entity).is_some_and(|condition| condition.owner.is_some()) {
+        request_update(step);
+    }
+}
+
+/// For a change to what may belong to nobody.
+pub fn request_update_soon(step: &Step) {
+    *step.resource_mut() = WreckageChanged(true);
+}
+
 pub fn update(step: &Step) {
-    let StructureChanged(is_due) = std::mem::take(&mut *step.resource_mut());
-    if is_due {
+    let is_wreckage_due =
+        step.resource::<WreckageChanged>().0 && step.tick().0.is_multiple_of(WRECKAGE_INTERVAL);
+    if step.resource::<StructureChanged>().0 || is_wreckage_due {
+        *step.resource_mut() = StructureChanged(false);
+        *step.resource_mut() = WreckageChanged(false);
         let reactor_joints = load_floors(step);
         disown_beams(step, &reactor_joints);
         disown_devices(step);
+        economy::mark_shields(step);
     }
 }
 

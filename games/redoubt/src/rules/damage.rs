@@ -1,7 +1,7 @@
 //! Losing health, and being destroyed.
 
 use super::{Beam, Condition, Device, ScriptEvent, Step};
-use super::{beams, device_index, devices, fire, notify_scripts};
+use super::{beams, connectivity, device_index, devices, fire, notify_scripts};
 use crate::data::{Data, ProjectileId, ProjectileKind};
 use tickwright::physics::{Bodies, Truss};
 use tickwright::{Cue, Entity, Scratch, Vec2, World, math};
@@ -155,11 +155,11 @@ fn blast_devices(step: &Step, blast: &Blast, damage_type: DamageType) {
 
 /// Removes whatever has no health left.
 pub fn destroy(step: &Step) {
-    let mut conditions = step.query::<(Entity, &Condition)>();
-    for (entity, condition) in conditions.iter().filter(|(_, condition)| condition.health <= 0.0) {
+    for &entity in &step.find(|condition: &Condition| condition.health <= 0.0) {
         notify_scripts(step, ScriptEvent::Destroyed(entity));
+        connectivity::request_update_for(step, entity);
         if let Some(beam) = step.get::<Beam>(entity) {
-            beams::shatter(step, entity, &beam, condition);
+            beams::shatter(step, entity, &beam);
         } else if let Some(device) = step.get::<Device>(entity) {
             explode(step, entity, &device);
         }

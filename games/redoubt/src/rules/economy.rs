@@ -5,7 +5,7 @@ use super::{Beam, Condition, Device, Refusal, Step};
 use crate::data::{Data, DeviceKind, Gun, MAX_SEATS, Material, Upgrade};
 use serde::{Deserialize, Serialize};
 use std::ops::{Add, AddAssign, Mul};
-use tickwright::{Entity, Scratch, Seat, TICK_RATE, TICK_SECONDS, World, math};
+use tickwright::{Entity, Seat, TICK_RATE, TICK_SECONDS, World, math};
 
 const TICKS_PER_SECOND: u64 = TICK_RATE as u64;
 
@@ -184,28 +184,33 @@ fn run_devices(step: &Step, totals_by_seat: &mut [Totals]) {
     }
 }
 
+/// Marks a beam whose material needs power, so that no tick has to look at all the others.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Shield;
+
+/// Brings the [`Shield`] marks up to date with the beams' materials.
+pub fn mark_shields(step: &Step) {
+    let data = step.data::<Data>();
+    for &entity in &step.find(|_: &Shield| true) {
+        step.remove::<Shield>(entity);
+    }
+    for &entity in &step.find(|beam: &Beam| data.material(beam.material).is_shield()) {
+        step.insert(entity, Shield);
+    }
+}
+
 /// Charges for each shield that has power, and takes the others down for a second.
 fn run_shields(step: &Step, totals_by_seat: &mut [Totals]) {
     let data = step.data::<Data>();
-    // Beams are only read here, so that a tick in which none changes need not copy them.
-    let mut unpowered = Scratch::default();
-    for (entity, beam) in &mut step.query::<(Entity, &Beam)>() {
-        let material = data.material(beam.material);
-        if !material.is_shield() {
-            continue;
-        }
+    for (entity, Shield) in &mut step.query::<(Entity, &Shield)>() {
+        let Some(beam) = step.get::<Beam>(entity).map(|beam| *beam) else { continue };
         if let Some(condition) = step.get::<Condition>(entity)
             && let Some(seat) = condition.working_for()
             && has_energy(step, seat)
         {
-            totals_by_seat[seat.index()].income.energy -= material.energy_run_cost;
-        } else {
-            unpowered.push(entity);
-        }
-    }
-
-    for &entity in &unpowered {
-        if let Some(mut beam) = step.get_mut::<Beam>(entity) {
+            let cost = data.material(beam.material).energy_run_cost;
+            totals_by_seat[seat.index()].income.energy -= cost;
+        } else if let Some(mut beam) = step.get_mut::<Beam>(entity) {
             beam.hold_open(step.tick(), step.tick() + TICKS_PER_SECOND);
         }
     }

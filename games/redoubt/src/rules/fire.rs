@@ -1,13 +1,14 @@
 //! Fire, which spreads along what burns, weakens it, and is put out by repair.
 
 use super::damage::{self, DamageType};
-use super::{Beam, Condition, Stats, Step, beams, device_index, wind};
+use super::{Beam, Condition, Device, Mount, Stats, Step, wind};
 use crate::data::Data;
 use serde::{Deserialize, Serialize};
 use tickwright::physics::Truss;
 use tickwright::{Cue, Entity, Scratch, Tick, Vec2, math};
 
-/// A fire does damage, and may spread, once in this many ticks.
+/// Fires do damage, and may spread, once in this many ticks. They all do so in the same tick, which
+/// goes through the beams in the order of their memory.
 const INTERVAL: u64 = 20;
 /// The hit points that it takes each time, from its beam and from each device on that.
 const BEAM_DAMAGE: f32 = 4.0;
@@ -75,25 +76,19 @@ pub fn put_out(step: &Step, entity: Entity) {
     }
 }
 
-/// A fire that acts in this tick.
-struct Fire {
-    entity: Entity,
-    age: u64,
-    beam: Beam,
-    goes_out: bool,
-}
-
 pub fn burn(step: &Step) {
-    let fires = due_fires(step);
-    if fires.is_empty() {
+    if !step.tick().0.is_multiple_of(INTERVAL) {
         return;
     }
-    step.resource::<Truss>().prefetch_links(fires.iter().map(|fire| fire.beam.link));
 
     let draught = Vec2::new((wind(step) / FULL_WIND).clamp(-1.0, 1.0), -UPDRAUGHT);
     let mut spread_to = Scratch::default();
-    for &Fire { entity, age, ref beam, goes_out } in &fires {
-        if goes_out {
+    for (entity, beam, burning) in &mut step.query::<(Entity, &Beam, &Burning)>() {
+        let age = step.tick().since(burning.since);
+        let has_fuel = step
+            .get::<Condition>(entity)
+            .is_some_and(|condition| can_burn(step.data(), beam, &condition));
+        if age >= LIFETIME || !has_fuel {
             put_out(step, entity);
             continue;
         }
@@ -103,45 +98,26 @@ pub fn burn(step: &Step) {
         }
     }
 
+    scorch_devices(step);
     for &entity in &spread_to {
         ignite(step, entity);
     }
 }
 
-/// The beams of a large fire are all over memory. A short loop that only looks them up waits for
-/// many at once.
-fn due_fires(step: &Step) -> Scratch<Fire> {
-    let mut due = Scratch::default();
-    for (entity, burning) in &mut step.query::<(Entity, &Burning)>() {
-        let age = step.tick().since(burning.since);
-        if age >= LIFETIME || age % INTERVAL == INTERVAL - 1 {
-            due.push((entity, age));
-        }
-    }
-
-    let data = step.data::<Data>();
-    let mut fires = Scratch::default();
-    for &(entity, age) in &due {
-        if let Some(beam) = step.get::<Beam>(entity)
-            && let Some(condition) = step.get::<Condition>(entity)
+/// Damages each device whose floor is on fire.
+fn scorch_devices(step: &Step) {
+    for (entity, device) in &mut step.query::<(Entity, &Device)>() {
+        if let Mount::Beam { beam, .. } = device.mount
+            && step.get::<Burning>(beam).is_some()
         {
-            let goes_out = age >= LIFETIME || !can_burn(data, &beam, &condition);
-            fires.push(Fire { entity, age, beam: *beam, goes_out });
+            damage::deal(step, entity, DEVICE_DAMAGE, DamageType::Plain);
         }
     }
-    fires
 }
 
-/// Damages a burning beam and the devices on it, and weakens it to match.
+/// Damages a burning beam, and weakens it to match.
 fn scorch(step: &Step, entity: Entity, beam: &Beam) {
     damage::deal(step, entity, BEAM_DAMAGE, DamageType::Plain);
-
-    let segment = step.resource::<Truss>().segment(beam.link);
-    for &(device_entity, device) in &device_index::devices_near(step, segment, beams::RADIUS) {
-        if device.mount.is_on(entity) {
-            damage::deal(step, device_entity, DEVICE_DAMAGE, DamageType::Plain);
-        }
-    }
 
     let health = step.get::<Condition>(entity).map_or(0.0, |condition| condition.health);
     let strength = CHARRED_STRENGTH + (1.0 - CHARRED_STRENGTH) * health.clamp(0.0, 1.0);

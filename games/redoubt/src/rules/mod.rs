@@ -72,12 +72,14 @@ pub fn register(rules: &mut Rules<Redoubt>) {
         .component::<Shot>("shot")
         .component::<Burning>("burning")
         .component::<Ray>("ray")
+        .component::<economy::Shield>("shield")
         .state::<Truss>("truss")
         .state::<Bodies>("bodies")
         .state::<device_index::DeviceIndex>("places")
         .resource::<sandbox::Sandbox>("sandbox")
         .resource::<Treasuries>("treasuries")
         .resource::<connectivity::StructureChanged>("structure_changed")
+        .resource::<connectivity::WreckageChanged>("wreckage_changed")
         .resource::<outcome::Ending>("ending")
         .resource::<EnabledOverrides>("permits")
         .resource::<Stats>("stats")
@@ -99,10 +101,7 @@ pub fn register(rules: &mut Rules<Redoubt>) {
                 weapons::fire,
             ),
         )
-        .stage(
-            "physics",
-            (wind::blow, wreckage::tumble, beams::step_truss, shots::fly, anti_air::intercept),
-        )
+        .stage("physics", (wreckage::tumble, beams::step_truss, shots::fly, anti_air::intercept))
         .stage("damage", (fire::burn, wreckage::loosen, damage::destroy))
         .stage("outcome", (connectivity::update, economy::collect, outcome::judge));
     scripting::register(rules);

@@ -1,8 +1,8 @@
 //! The wind, which follows from the map and the tick alone, and what it does to beams and turbines.
 
-use super::{Beam, Device, Pose, Step, field};
+use super::{Beam, Device, Pose, field};
 use crate::data::{Data, DeviceKind};
-use tickwright::physics::{Space, Thing, Truss};
+use tickwright::physics::{Loads, Space, Thing, Truss};
 use tickwright::{Seat, TICK_SECONDS, Vec2, World, math};
 
 /// The speed at which turbines give what their data says.
@@ -29,15 +29,14 @@ pub fn wind(world: &World) -> f32 {
 }
 
 /// Pushes each beam in proportion to the height that it presents to the wind.
-pub fn blow(step: &Step) {
-    let data = step.data::<Data>();
-    let mut truss = step.resource_mut::<Truss>();
-    let speed = wind(step);
-    for beam in &mut step.query::<&Beam>() {
-        let [a, b] = truss.segment(beam.link);
+pub fn blow(world: &World, loads: &mut Loads) {
+    let data = world.data::<Data>();
+    let speed = wind(world);
+    for beam in &mut world.query::<&Beam>() {
+        let [a, b] = loads.segment(beam.link);
         let height = (b.y - a.y).abs();
         let impulse = data.material(beam.material).air_drag * height * speed * TICK_SECONDS;
-        truss.push_link(beam.link, 0.5, Vec2::X * impulse);
+        loads.push_link(beam.link, 0.5, Vec2::X * impulse);
     }
 }
 

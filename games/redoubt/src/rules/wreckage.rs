@@ -8,6 +8,8 @@ use std::ops::Range;
 use tickwright::physics::{Bodies, Body, Collider, Contact, Form, Thing, Truss};
 use tickwright::{Cue, Entity, Vec2, World, math};
 
+/// While a device has its floor, its pose is checked once in this many ticks.
+const POSE_INTERVAL: u64 = 6;
 /// A device has fallen over when the cosine of its lean from upright is less than this.
 const TOPPLED_COSINE: f32 = 0.15;
 /// A device on the ground comes loose when that is further than this from its foot.
@@ -31,9 +33,15 @@ pub fn loosen(step: &Step) {
     let mut loose_count = count_loose(step);
 
     for (entity, device) in &mut step.query::<(Entity, &mut Device)>() {
+        let has_lost_floor = has_lost_floor(step, device.mount);
+        let is_due = (step.tick().0 + u64::from(entity.index())).is_multiple_of(POSE_INTERVAL);
+        if !has_lost_floor && !is_due {
+            continue;
+        }
+
         let Some(pose) = device.pose(step) else { continue };
         let kind = data.device(device.kind);
-        let is_falling = has_lost_support(step, &field, device.mount, pose);
+        let is_falling = has_lost_floor || is_unsteady(step, &field, device.mount, pose);
         let is_buried = matches!(device.mount, Mount::Beam { .. })
             && field.terrain.cast(pose.foot, pose.above(kind.selection_height / 2.0)).is_some();
         let is_out_of_world = pose.foot.y > field.map.view.max.y + KILL_DEPTH;
@@ -54,13 +62,14 @@ fn count_loose(world: &World) -> usize {
     devices.iter().filter(|device| matches!(device.mount, Mount::Loose(_))).count()
 }
 
-fn has_lost_support(world: &World, field: &Field, mount: Mount, pose: Pose) -> bool {
+fn has_lost_floor(world: &World, mount: Mount) -> bool {
+    let Mount::Beam { beam, .. } = mount else { return false };
+    world.get::<Condition>(beam).is_none_or(|floor| floor.health <= 0.0)
+}
+
+fn is_unsteady(world: &World, field: &Field, mount: Mount, pose: Pose) -> bool {
     match mount {
-        Mount::Beam { beam, .. } => {
-            let is_floor_gone =
-                world.get::<Condition>(beam).is_none_or(|floor| floor.health <= 0.0);
-            is_floor_gone || -pose.up.y < TOPPLED_COSINE
-        }
+        Mount::Beam { .. } => -pose.up.y < TOPPLED_COSINE,
         // Only the sandbox moves the ground.
         Mount::Ground(_) => {
             world.data::<Data>().rules.sandbox
@@ -72,6 +81,12 @@ fn has_lost_support(world: &World, field: &Field, mount: Mount, pose: Pose) -> b
 
 /// Turns a device into a rigid body that belongs to nobody.
 fn detach(step: &Step, entity: Entity, device: &mut Device, condition: &mut Condition, pose: Pose) {
+    if condition.owner.is_some() {
+        connectivity::request_update(step);
+    } else {
+        connectivity::request_update_soon(step);
+    }
+
     let velocity = floor_velocity(step, device.mount);
     let spin = step.rng().range(INITIAL_SPIN);
     let body = Body::new(pose.foot, [collider(step.data::<Data>().device(device.kind))])
@@ -88,7 +103,6 @@ fn detach(step: &Step, entity: Entity, device: &mut Device, condition: &mut Cond
     }
     step.remove::<Weapon>(entity);
     step.remove::<Ray>(entity);
-    connectivity::request_update(step);
 }
 
 fn floor_velocity(world: &World, mount: Mount) -> Vec2 {
@@ -154,6 +168,7 @@ fn land(step: &Step, device: Entity, contact: &Contact, struck_beam: Option<Enti
 pub fn remove_body(step: &Step, _: Entity, device: &Device) {
     if let Mount::Loose(body) = device.mount {
         step.resource_mut::<Bodies>().remove(body);
+    } else {
+        connectivity::request_update_soon(step);
     }
-    connectivity::request_update(step);
 }

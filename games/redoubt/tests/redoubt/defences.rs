@@ -136,6 +136,21 @@ fn a_shield_drains_energy_and_drops_without_it() {
     assert!(table.run_until(400, |world| is_open(world, shield)));
 }
 
+#[test]
+fn a_shield_that_is_turned_into_wood_costs_no_more_energy() {
+    let mut table = firing_range();
+    let income = |table: &Table| Treasury::of(&table.world, LEFT).income.energy;
+    table.run(1);
+    let usual_income = income(&table);
+
+    convert(&mut table, LEFT, "shield", &[at(-1100, -150)]);
+    table.run(1);
+    assert_eq!(income(&table), usual_income - 6.0);
+    convert(&mut table, LEFT, "bracing", &[at(-1100, -150)]);
+    table.run(1);
+    assert_eq!(income(&table), usual_income);
+}
+
 /// Puts a shot of `name` into the air for the left team.
 fn launch(table: &mut Table, name: &str, from: Vec2, velocity: Vec2) -> Entity {
     const LEFT_TEAM: u16 = 1;

@@ -40,7 +40,7 @@ fn bots_finish_their_matches_and_each_seed_gives_another() {
     let last_ticks: BTreeSet<Tick> = worlds.iter().map(World::tick).collect();
     assert_eq!(last_ticks.len(), 10);
     // In every build profile and on every platform. It changes with the rules, the data and the bot.
-    assert_eq!(format!("{:016x}", worlds[0].hash()), "c78b021df558eb54");
+    assert_eq!(format!("{:016x}", worlds[0].hash()), "ab98165c5cfb1f92");
 }
 
 #[test]

@@ -68,6 +68,19 @@ fn fire_climbs_wood_faster_than_it_descends_and_stops_at_armour() {
 }
 
 #[test]
+fn fire_hurts_a_device_on_the_burning_beam_and_not_one_on_the_next() {
+    let mut table = firing_range();
+    let scorched = build(&mut table, LEFT, "machinegun", at(-1250, -230));
+    let spared = build(&mut table, LEFT, "machinegun", at(-1350, -230));
+    let floor = beam_near(&table.world, LEFT, at(-1250, -200));
+
+    ignite(&mut table, floor);
+    table.run(140);
+    assert!(health(&table.world, scorched) < 1.0);
+    assert_eq!(health(&table.world, spared), 1.0);
+}
+
+#[test]
 fn fire_eats_and_weakens_a_beam_until_repair_puts_it_out() {
     let mut table = firing_range();
     let post = beam_near(&table.world, LEFT, at(-1400, -150));

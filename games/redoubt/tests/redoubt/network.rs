@@ -10,7 +10,7 @@ use tickwright::testing::{Lan, Phase, Replay, Request, Station, program};
 fn a_whole_match_at_five_percent_loss_gives_both_peers_and_the_replay_the_same_hashes() {
     for mode in [Mode::Lockstep, Mode::Rollback] {
         let Table { program, world, .. } = cliffs();
-        let mut lan = Lan::seeded(1);
+        let mut lan = Lan::seeded(2);
         let host = lan.host(program.clone(), world, bot_host(mode, 120_000));
         let guest = lan.join(program.clone(), host, bot_guest(1), connection(100, 0.05));
         lan.record(guest);

@@ -4,7 +4,7 @@ use super::layout::{Layout, Place};
 use super::pairs::{as_pairs, as_pairs_mut};
 use super::part::Part;
 use super::particles::mobility;
-use super::{Conditions, SUBSTEP_SECONDS, eased_gap};
+use super::{Conditions, MIN_SHARED_TRUSS_NODES, SUBSTEP_SECONDS, eased_gap};
 use crate::disjoint_sets::DisjointSets;
 use crate::truss::contacts::LinkContact;
 use crate::truss::graph::Graph;
@@ -13,8 +13,6 @@ use tickwright_sim::{Vec2, math, parallel};
 
 /// An island with fewer nodes takes each substep on one thread.
 const MIN_SHARED_ISLAND_NODES: usize = 8192;
-/// The islands of a truss with fewer nodes are all stepped by one thread.
-const MIN_SHARED_TRUSS_NODES: usize = 3072;
 
 /// Keeps a node out of one link, for one tick.
 struct Constraint {

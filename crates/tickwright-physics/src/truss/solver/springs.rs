@@ -208,8 +208,8 @@ impl Springs {
         Some([first, second])
     }
 
-    pub fn set_spring(&mut self, slot: usize, link: &LinkDetails) {
-        let LinkDetails { rest, spring, .. } = *link;
+    pub fn set_spring(&mut self, slot: usize, link: LinkDetails) {
+        let LinkDetails { rest, spring, .. } = link;
         self.is_limited = false;
         self.has_ropes |= spring.rope;
         let lane = LANE_OF_PAIR[slot % LANES];

@@ -47,6 +47,33 @@ fn nothing_unregistered_can_enter_the_world() {
     empty_world().edit(|world| world.spawn((7_u64,)));
 }
 
+#[test]
+fn skipping_through_a_query_counts_only_what_matches() {
+    fn check<Q: ReadOnly>(world: &World) {
+        let mut query = world.query::<(Entity, Q)>();
+        let all: Vec<Entity> = query.iter().map(|(entity, _)| entity).collect();
+        for (first, stride) in [(0, 1), (1, 3), (4, 2), (30, 1)] {
+            let picked = query.iter().skip(first).step_by(stride).map(|(entity, _)| entity);
+            let picked: Vec<Entity> = picked.collect();
+            assert!(picked.iter().eq(all.iter().skip(first).step_by(stride)));
+        }
+    }
+
+    let mut world = empty_world();
+    world.edit(|world| {
+        for points in 0..20 {
+            let entity = world.spawn((Health { points },));
+            if points % 3 == 0 {
+                world.insert(entity, Place(Vec2::ZERO));
+            }
+        }
+    });
+    check::<&Health>(&world);
+    check::<(&Health, &Place)>(&world);
+    check::<(&Health, Option<&Place>)>(&world);
+    check::<(&Health, Without<Place>)>(&world);
+}
+
 /// Edits `world` while a query holds its healths, if `is_within_query`.
 fn edit<R>(world: &mut World, is_within_query: bool, change: impl FnOnce(&WorldMut) -> R) -> R {
     world.edit(|world| {

@@ -4,7 +4,7 @@
 //! the cores as it is, and so does the code of a loaded library, which has its own copy of this
 //! module. A page has only one thread.
 //!
-//! Sharing work costs some microseconds, and more if another thread has to be woken, so callers share
+//! Sharing work costs some microseconds, and keeps the other threads awake for a while, so callers share
 //! only large jobs. How the work is cut up must not depend on [`threads`] in any way that a result
 //! can show.
 
@@ -15,6 +15,8 @@ use std::num::NonZeroUsize;
 const MIN_SHARED_COPY: usize = 256 << 10;
 /// How much of a list one thread copies at a time, in bytes.
 const COPY_JOB: usize = 64 << 10;
+/// A copy that grows gets room for one more item in this many.
+const SPARE_ROOM_DIVISOR: usize = 8;
 
 thread_local! {
     static THREADS: Cell<NonZeroUsize> = const { Cell::new(NonZeroUsize::MIN) };
@@ -33,12 +35,14 @@ pub fn threads() -> NonZeroUsize {
     THREADS.get()
 }
 
-/// Calls both, perhaps at the same time. A panic in either reaches the caller.
-pub fn join<A: Send, B: Send>(
-    first: impl FnOnce() -> A + Send,
-    second: impl FnOnce() -> B + Send,
+/// Calls `here` on this thread, so that it may use the [`World`](crate::World). If `is_large`,
+/// another thread may call `anywhere` meanwhile. A panic in either reaches the caller.
+pub fn alongside<A, B: Send>(
+    is_large: bool,
+    here: impl FnOnce() -> A,
+    anywhere: impl FnOnce() -> B + Send,
 ) -> (A, B) {
-    if pool::is_available() { pool::join(first, second) } else { (first(), second()) }
+    if is_large && pool::is_available() { pool::join(here, anywhere) } else { (here(), anywhere()) }
 }
 
 /// Calls `work` with each item and its index, in no fixed order. A job of fewer than `min_shared`
@@ -75,7 +79,17 @@ pub fn copy<T: Clone + Send + Sync>(target: &mut Vec<T>, source: &[T]) {
     } else {
         target.clone_from_slice(common);
     }
-    target.extend_from_slice(rest);
+    extend_copy(target, rest);
+}
+
+/// Appends `rest`. If `copy` has to grow for that, it gets room to grow further. Otherwise, once a
+/// large world gained one item, each copy of it in turn would move to new memory.
+pub fn extend_copy<T: Clone>(copy: &mut Vec<T>, rest: &[T]) {
+    let new_len = copy.len() + rest.len();
+    if new_len > copy.capacity() {
+        copy.reserve(rest.len() + new_len / SPARE_ROOM_DIVISOR);
+    }
+    copy.extend_from_slice(rest);
 }
 
 /// Halves the job again and again. A thread then gets much the same items each time, which are
@@ -99,42 +113,12 @@ fn share_chunks<T: Send>(
 }
 
 /// It is not generic, so that the pool's code is compiled once and not for each type of item.
-fn join_jobs(first: &mut (dyn FnMut() + Send), second: &mut (dyn FnMut() + Send)) {
+fn join_jobs(first: &mut dyn FnMut(), second: &mut (dyn FnMut() + Send)) {
     pool::join(first, second);
 }
 
 #[cfg(not(target_family = "wasm"))]
-mod pool {
-    pub use rayon_core::join;
-    use rayon_core::{ThreadPool, ThreadPoolBuilder};
-    use std::cell::{Cell, OnceCell};
-    use std::num::NonZeroUsize;
-
-    thread_local! {
-        /// It holds `None` if the system gave no threads, or if this one is in another pool.
-        static POOL: OnceCell<Option<ThreadPool>> = const { OnceCell::new() };
-        static IS_POOL_THREAD: Cell<bool> = const { Cell::new(false) };
-    }
-
-    /// Whether the calling thread may share work. The others are started if need be.
-    pub fn is_available() -> bool {
-        if IS_POOL_THREAD.get() {
-            return true;
-        }
-        let threads = super::threads();
-        threads.get() > 1 && POOL.with(|pool| pool.get_or_init(|| start(threads)).is_some())
-    }
-
-    /// The calling thread is one of the pool, since handing in work from outside allocates.
-    fn start(threads: NonZeroUsize) -> Option<ThreadPool> {
-        let builder = ThreadPoolBuilder::new()
-            .num_threads(threads.get())
-            .use_current_thread()
-            .thread_name(|_| "parallel".into())
-            .start_handler(|_| IS_POOL_THREAD.set(true));
-        builder.build().ok()
-    }
-}
+mod pool;
 
 #[cfg(target_family = "wasm")]
 mod pool {
