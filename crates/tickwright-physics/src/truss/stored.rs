@@ -55,8 +55,8 @@ impl State for Truss {
         self.tables.links.copy_from(&other.tables.links);
         self.tables.link_builds.copy_from(&other.tables.link_builds);
         self.tables.link_limits.copy_from(&other.tables.link_limits);
-        self.free_nodes.clone_from(&other.free_nodes);
-        self.free_links.clone_from(&other.free_links);
+        parallel::copy(&mut self.free_nodes, &other.free_nodes);
+        parallel::copy(&mut self.free_links, &other.free_links);
     }
 
     fn hash(&self, hasher: &mut StateHasher) {

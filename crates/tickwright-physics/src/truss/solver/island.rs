@@ -9,6 +9,7 @@ use crate::disjoint_sets::DisjointSets;
 use crate::truss::contacts::LinkContact;
 use crate::truss::graph::Graph;
 use crate::truss::{Impact, NodeId, Truss};
+use std::cmp::Reverse;
 use tickwright_sim::{Vec2, math, parallel};
 
 /// An island with fewer nodes takes each substep on one thread.
@@ -73,6 +74,8 @@ impl Constraint {
 #[derive(Default)]
 struct Island {
     parts: Vec<Part>,
+    /// The index that each of those has in the layout.
+    homes: Vec<usize>,
     /// In the order of their nodes.
     constraints: Vec<Constraint>,
 }
@@ -97,7 +100,7 @@ impl Island {
     }
 }
 
-/// Where a part of the layout is during a tick.
+/// Where a part of the layout is while the constraints are added.
 #[derive(Clone, Copy)]
 struct Loan {
     island: usize,
@@ -133,13 +136,18 @@ impl Islands {
 
         let is_large = graph.nodes.len() >= MIN_SHARED_TRUSS_NODES;
         let min_shared = if is_large { 2 } else { usize::MAX };
-        parallel::for_each(&mut self.islands[..self.count], min_shared, |_, island| {
-            island.step(graph, conditions);
-        });
+        let islands = &mut self.islands[..self.count];
+        if is_large {
+            // Threads cannot share an island's constraints, so those with most are begun first.
+            islands.sort_unstable_by_key(|island| {
+                (Reverse(island.constraints.len()), island.homes[0])
+            });
+        }
+        parallel::for_each(islands, min_shared, |_, island| island.step(graph, conditions));
 
-        for (part, loan) in layout.parts.iter_mut().zip(&self.loans) {
-            if let Some(Loan { island, number }) = *loan {
-                *part = std::mem::take(&mut self.islands[island].parts[number]);
+        for island in islands {
+            for (part, &home) in island.parts.drain(..).zip(&island.homes) {
+                layout.parts[home] = part;
             }
         }
     }
@@ -163,6 +171,7 @@ impl Islands {
         self.islands.resize_with(layout.parts.len(), Island::default);
         for island in &mut self.islands {
             island.parts.clear();
+            island.homes.clear();
             island.constraints.clear();
         }
         self.count = 0;
@@ -177,9 +186,10 @@ impl Islands {
             let island = self.loans[first_part].map_or(self.count, |loan| loan.island);
             self.count = self.count.max(island + 1);
 
-            let parts = &mut self.islands[island].parts;
+            let Island { parts, homes, .. } = &mut self.islands[island];
             self.loans[index] = Some(Loan { island, number: parts.len() });
             parts.push(std::mem::take(part));
+            homes.push(index);
         }
     }
 
