@@ -15,7 +15,7 @@ use std::num::NonZeroUsize;
 const MIN_SHARED_COPY: usize = 256 << 10;
 /// How much of a list one thread copies at a time, in bytes.
 const COPY_JOB: usize = 64 << 10;
-/// A copy that grows gets room for one more item in this many.
+/// A large copy that grows gets room for one more item in this many.
 const SPARE_ROOM_DIVISOR: usize = 8;
 
 thread_local! {
@@ -82,11 +82,12 @@ pub fn copy<T: Clone + Send + Sync>(target: &mut Vec<T>, source: &[T]) {
     extend_copy(target, rest);
 }
 
-/// Appends `rest`. If `copy` has to grow for that, it gets room to grow further. Otherwise, once a
-/// large world gained one item, each copy of it in turn would move to new memory.
+/// Appends `rest`. If a large `copy` has to grow for that, it gets room to grow further. Otherwise,
+/// once its world gained one item, each copy of that in turn would move to new memory.
 pub fn extend_copy<T: Clone>(copy: &mut Vec<T>, rest: &[T]) {
     let new_len = copy.len() + rest.len();
-    if new_len > copy.capacity() {
+    let is_large = new_len * size_of::<T>() >= MIN_SHARED_COPY;
+    if is_large && new_len > copy.capacity() {
         copy.reserve(rest.len() + new_len / SPARE_ROOM_DIVISOR);
     }
     copy.extend_from_slice(rest);
