@@ -95,20 +95,22 @@ fn take_job() -> bool {
     found_job
 }
 
-/// Whether the calling thread may share work. If so, the others are started or woken.
+/// Whether the calling thread may share work. The others are started if need be.
 pub fn is_available() -> bool {
     if IS_WORKER.get() {
         return true;
     }
     let threads = super::threads();
-    if threads.get() == 1 {
-        return false;
-    }
+    threads.get() > 1 && POOL.with(|pool| pool.get_or_init(|| Pool::start(threads)).is_some())
+}
+
+/// Wakes the pool that this thread has started. A worker has started none.
+fn wake_own_workers() {
     POOL.with(|pool| {
-        let Some(pool) = pool.get_or_init(|| Pool::start(threads)) else { return false };
-        wake(&pool.workers);
-        true
-    })
+        if let Some(Some(pool)) = pool.get() {
+            wake(&pool.workers);
+        }
+    });
 }
 
 /// Calls `here` on this thread, and `anywhere` on any. Call it only if [`is_available`].
@@ -116,6 +118,8 @@ pub fn join<A, B: Send>(here: impl FnOnce() -> A, anywhere: impl FnOnce() -> B +
     let is_done = AtomicBool::new(false);
     let mut result = None;
     let local_job = ThreadBound::new(|| {
+        // The other job has been queued by now, so no worker can miss it and sleep on.
+        wake_own_workers();
         result = Some(here());
         while !is_done.load(Ordering::Acquire) {
             take_job();
