@@ -1,6 +1,5 @@
 //! Knowing a cue again when its tick is simulated anew.
 
-use crate::timeline::PresentedCue;
 use tickwright_sim::{Cue, Entity, Name, Scratch};
 
 /// What tells the cues of one tick apart.
@@ -19,9 +18,10 @@ pub struct OldCues {
 }
 
 impl OldCues {
-    pub fn new(cues: impl Iterator<Item = PresentedCue>) -> Self {
+    /// Takes each with its id.
+    pub fn new(cues: impl Iterator<Item = (Cue, u64)>) -> Self {
         let mut sorted: Scratch<_> =
-            cues.map(|old| OldCue { key: key_of(&old.cue), id: old.id, is_taken: false }).collect();
+            cues.map(|(cue, id)| OldCue { key: key_of(&cue), id, is_taken: false }).collect();
         sorted.sort_unstable_by_key(|old| (old.key, old.id));
         Self { sorted }
     }

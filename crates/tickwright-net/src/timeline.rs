@@ -239,8 +239,8 @@ impl Timeline {
     fn list_simulated_cues(&mut self) {
         let tick = self.newest.tick();
         let past_count = self.rewound_cues.partition_point(|old| old.tick <= tick);
-        let mut old_cues =
-            OldCues::new(self.rewound_cues.drain(..past_count).filter(|old| old.tick == tick));
+        let of_this_tick = self.rewound_cues.drain(..past_count).filter(|old| old.tick == tick);
+        let mut old_cues = OldCues::new(of_this_tick.map(|old| (old.cue, old.id)));
 
         for &cue in self.newest.cues().iter() {
             let id = old_cues.take_id_of(&cue).unwrap_or_else(|| {
