@@ -3,6 +3,7 @@
 //! Rayon hands out the jobs. It lets an idle thread sleep after some microseconds, and waking one
 //! takes about as long as a job of a tick does. So here the threads do their own waiting.
 #![expect(unsafe_code)]
+#![expect(clippy::disallowed_methods, reason = "the clock decides only when a worker sleeps")]
 
 use rayon_core::{ThreadPool, ThreadPoolBuilder, Yield};
 use std::cell::{Cell, OnceCell};
