@@ -3,7 +3,7 @@
 use super::{Entities, Entity};
 use crate::{Plain, Scratch, World, WorldMut, parallel};
 
-/// A column with fewer rows is left to one thread.
+/// A column with fewer rows is left to one thread. `find` counts a last job as a whole one.
 const MIN_SHARED_ROWS: usize = 16_384;
 /// How many rows one thread takes at a time.
 const ROWS_PER_JOB: usize = 4096;
