@@ -18,6 +18,7 @@ mod handshake;
 mod host;
 mod identity;
 mod lan;
+mod lobby_edit;
 mod maps;
 mod match_info;
 mod migration;
@@ -60,6 +61,7 @@ pub use identity::{Fingerprint, HostKey, PlayerId};
 pub use lan::{Conditions, Journal, Lan, Station, Traffic};
 #[doc(hidden)]
 pub use lan::{TamperedMatch, TortureReport, tamper};
+pub use lobby_edit::{EditAnswer, LobbyEdit};
 pub use maps::{MapLibrary, Offer, list_maps, map_name};
 pub use match_info::{MatchId, MatchInfo, SeatInfo, SeatOwner};
 pub use mode::check_mode;

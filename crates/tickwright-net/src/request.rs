@@ -1,6 +1,6 @@
 //! What is asked of a session.
 
-use crate::{LocalPlayer, Moderate, RoomOptions};
+use crate::{LobbyEdit, LocalPlayer, Moderate};
 use tickwright_sim::{Content, Intent, Seat, Tick};
 
 /// Something that the local player asks of a session. One that does not apply is ignored.
@@ -22,9 +22,10 @@ pub enum Request {
     },
     /// Says who plays at this machine. In a running match it can only add players at the end.
     Players(Vec<LocalPlayer>),
-    /// In the lobby, has the host or a server's leader change the match. Its mods stay.
+    /// In the lobby, has the host or a server's leader change the match.
+    /// `Status::edit_answer` says what came of it.
     #[doc(hidden)]
-    Configure(RoomOptions),
+    Configure(LobbyEdit),
     /// Has the host of a session that lasts end the match. A local one starts again, and an online
     /// one goes back to its lobby.
     Restart,

@@ -2,8 +2,8 @@
 
 use crate::tunnel::{Path, Rendezvous};
 use crate::{
-    CodeError, Fingerprint, JoinCode, Listing, MatchId, MatchInfo, Moderation, Offer, Results,
-    RoomOptions,
+    CodeError, EditAnswer, Fingerprint, JoinCode, Listing, MatchId, MatchInfo, Moderation, Offer,
+    Results, RoomOptions,
 };
 use std::collections::BTreeMap;
 use std::net::SocketAddr;
@@ -125,7 +125,10 @@ pub struct Status {
     /// The match as the lobby shows it.
     #[doc(hidden)]
     pub choices: Option<Arc<RoomOptions>>,
-    /// What that can be changed to, if it is up to this peer.
+    /// The newest answer to a [`Request::Configure`](crate::Request::Configure) of this peer's.
+    #[doc(hidden)]
+    pub edit_answer: Option<EditAnswer>,
+    /// What the match can be changed to, if it is up to this peer.
     #[doc(hidden)]
     pub offer: Option<Arc<Offer>>,
     /// On a host, what the present game data was loaded with, unless it came from a save.

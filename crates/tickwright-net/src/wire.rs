@@ -8,8 +8,8 @@ use crate::round::RoundTag;
 use crate::succession::{Handover, KnownPeer, MigrationPlan, Position, Resume, Standby, Term};
 use crate::tunnel::Rendezvous;
 use crate::{
-    Listing, LocalPlayer, MatchInfo, Offer, PlayerId, ProtocolError, Refusal, RoomOptions,
-    RoomRequest,
+    EditAnswer, Listing, LobbyEdit, LocalPlayer, MatchInfo, Offer, PlayerId, ProtocolError,
+    Refusal, RoomOptions, RoomRequest,
 };
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -20,7 +20,7 @@ use tickwright_sim::{
 
 /// The version of the protocol, which changes when a release changes any message. It comes first
 /// on the wire, so that any version can read it.
-pub const PROTOCOL: u32 = 5;
+pub const PROTOCOL: u32 = 6;
 
 /// What a peer of a match puts before its [`Hello`] to a candidate. No protocol has this version.
 pub const PEER_HELLO: u32 = 0;
@@ -125,7 +125,7 @@ pub enum ToHost {
     /// Who plays at its machine by now.
     Players(Vec<LocalPlayer>),
     /// From the leader of a server's room: changes the match in the lobby.
-    Configure(RoomOptions),
+    Configure(LobbyEdit),
     /// It has reached the last tick, and waits for the next match.
     Finished,
 }
@@ -232,8 +232,10 @@ pub enum ToGuest {
     Offer(Arc<Offer>),
     /// In the lobby: the round-trip time of each seat that a person has, in milliseconds.
     Pings(Vec<Option<u16>>),
-    /// What the guest has asked for cannot be done, for this reason.
+    /// Not all of the guest's players can be seated, for this reason.
     Declined(String),
+    /// What came of a `Configure`.
+    EditAnswer(EditAnswer),
 }
 
 /// What repairs a guest that is out of sync.

@@ -50,6 +50,11 @@ impl Guest {
                 self.pings = pings.into_iter().take(self.roster.len()).map(to_duration).collect();
             }
             ToGuest::Declined(reason) => context.warn(clean_line(&reason)),
+            ToGuest::EditAnswer(mut answer) => {
+                answer.refusal = answer.refusal.map(|reason| clean_line(&reason));
+                self.unanswered_edit.take_if(|edit| edit.number == answer.number);
+                self.edit_answer = Some(answer);
+            }
             ToGuest::Seated(round, _)
             | ToGuest::Frames(round, _)
             | ToGuest::LargeRows { round, .. }
@@ -199,7 +204,10 @@ impl Guest {
             });
         }
         self.provisions.term = term;
-        self.is_welcome = true;
+        if !self.is_welcome {
+            self.is_welcome = true;
+            self.send_unanswered_edit(context);
+        }
     }
 
     /// Takes in a message that makes sense in only one of a guest's modes.

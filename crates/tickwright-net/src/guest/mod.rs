@@ -22,7 +22,8 @@ use crate::round::RoundTag;
 use crate::text::clean_line;
 use crate::wire::{LobbyState, ToHost, decode};
 use crate::{
-    DebugError, Error, Listing, MatchInfo, Offer, Phase, Request, Results, Status, Timeline,
+    DebugError, EditAnswer, Error, Listing, LobbyEdit, MatchInfo, Offer, Phase, Request, Results,
+    Status, Timeline,
 };
 use downloads::Downloads;
 use frame_client::FrameClient;
@@ -52,6 +53,7 @@ pub(crate) struct Guest {
     roster: Vec<Occupant>,
     lobby: LobbyState,
     offer: Option<Arc<Offer>>,
+    edit_answer: Option<EditAnswer>,
     pings: Vec<Option<Duration>>,
     listing: Option<Arc<Listing>>,
     match_info: Option<Arc<MatchInfo>>,
@@ -72,6 +74,8 @@ pub(crate) struct Guest {
     awaits_next_match: bool,
     /// Whether the host has yet to hear who our players are by now.
     has_other_players: bool,
+    /// Our last edit of the lobby, until it is answered. It goes out again on a new connection.
+    unanswered_edit: Option<LobbyEdit>,
     has_left: bool,
 }
 
@@ -131,6 +135,7 @@ impl Guest {
             roster: Vec::new(),
             lobby: LobbyState::default(),
             offer: None,
+            edit_answer: None,
             pings: Vec::new(),
             listing: None,
             match_info: None,
@@ -143,6 +148,7 @@ impl Guest {
             provisions: Provisions::default(),
             awaits_next_match: false,
             has_other_players: false,
+            unanswered_edit: None,
             has_left: false,
         }
     }
@@ -187,6 +193,12 @@ impl Guest {
         if self.has_other_players && self.is_welcome && !self.options.spectate {
             self.has_other_players = false;
             self.send_if_joined(context, &ToHost::Players(self.options.players()));
+        }
+    }
+
+    fn send_unanswered_edit(&self, context: &mut Context) {
+        if let Some(edit) = &self.unanswered_edit {
+            self.send_if_joined(context, &ToHost::Configure(edit.clone()));
         }
     }
 
@@ -291,8 +303,9 @@ impl Role for Guest {
                 self.has_other_players = true;
                 self.announce_players(context);
             }
-            Request::Configure(choices) => {
-                self.send_if_joined(context, &ToHost::Configure(choices))
+            Request::Configure(edit) => {
+                self.unanswered_edit = Some(edit);
+                self.send_unanswered_edit(context);
             }
             Request::Sit(seat) => self.ask_for_seat(context, 0, seat),
             Request::Move { player, seat } => self.ask_for_seat(context, player, seat),
@@ -350,6 +363,7 @@ impl Role for Guest {
             match_id: self.provisions.term.match_id,
             goes_on: phase == Phase::Closing,
             choices: (!self.is_joining()).then(|| self.lobby.choices.clone()),
+            edit_answer: self.edit_answer.clone(),
             offer: if is_leader { self.offer.clone() } else { None },
             pings: if phase == Phase::Lobby { self.pings.clone() } else { Vec::new() },
             unready: self.lobby.unready.clone(),

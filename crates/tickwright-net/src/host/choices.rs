@@ -5,7 +5,7 @@ use super::rounds::NextWorld;
 use crate::peer::{Channel, PeerId};
 use crate::role::Context;
 use crate::wire::ToGuest;
-use crate::{Offer, Phase, RoomOptions, check_mode, map_name};
+use crate::{EditAnswer, LobbyEdit, Offer, Phase, RoomOptions, check_mode, map_name};
 use std::sync::Arc;
 use tickwright_sim::{Content, MapChoice, Occupant, Setup, Tick};
 
@@ -72,19 +72,14 @@ impl Host {
         self.options.offer.as_ref().is_some_and(|offer| offer.maps.contains(name))
     }
 
-    pub(super) fn edit_for_own_player(&mut self, context: &mut Context, choices: RoomOptions) {
-        if let Err(error) = self.edit(context, choices) {
-            context.warn(format!("The match is not changed: {error}"));
-        }
+    pub(super) fn edit_for_own_player(&mut self, context: &mut Context, edit: LobbyEdit) {
+        let result = self.edit(context, edit.choices);
+        self.rounds.own_edit_answer = Some(self.answer(edit.number, result));
     }
 
     /// A guest can choose only among the maps on offer, and so can never name a file.
-    pub(super) fn edit_for_guest(
-        &mut self,
-        context: &mut Context,
-        peer: PeerId,
-        choices: RoomOptions,
-    ) {
+    pub(super) fn edit_for_guest(&mut self, context: &mut Context, peer: PeerId, edit: LobbyEdit) {
+        let LobbyEdit { number, choices } = edit;
         let result = if !self.lobby.is_led_from(&self.members[&peer].seats) {
             Err(EditError::NotAllowed)
         } else if choices.map != self.description.info.map
@@ -94,13 +89,19 @@ impl Host {
         } else {
             self.edit(context, choices)
         };
-        if let Err(error) = result {
-            let mut reason = format!("The match is not changed: {error}");
-            if let Some(Setup { map: MapChoice::File { path, .. }, .. }) = &self.options.setup {
-                reason = reason.replace(path, &map_name(path));
-            }
-            context.send(peer, Channel::Control, &ToGuest::Declined(reason));
+
+        let mut answer = self.answer(number, result);
+        if let Some(reason) = &mut answer.refusal
+            && let Some(Setup { map: MapChoice::File { path, .. }, .. }) = &self.options.setup
+        {
+            *reason = reason.replace(path, &map_name(path));
         }
+        context.send(peer, Channel::Control, &ToGuest::EditAnswer(answer));
+    }
+
+    fn answer(&self, number: u32, result: Result<(), EditError>) -> EditAnswer {
+        let refusal = result.err().map(|error| format!("The match is not changed: {error}"));
+        EditAnswer { number, round: self.succession.term.round, refusal }
     }
 
     fn edit(&mut self, context: &mut Context, choices: RoomOptions) -> Result<(), EditError> {

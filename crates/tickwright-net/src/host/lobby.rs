@@ -90,8 +90,8 @@ impl Host {
         if let Some(players) = wishes.players {
             self.change_guests_players(context, peer, players);
         }
-        if let Some(choices) = wishes.choices {
-            self.edit_for_guest(context, peer, choices);
+        if let Some(edit) = wishes.edit {
+            self.edit_for_guest(context, peer, edit);
         }
         let Some(member) = self.members.get_mut(&peer) else { return };
         member.is_ready = wishes.is_ready.unwrap_or(member.is_ready);

@@ -12,7 +12,7 @@ use crate::sliding_window::{ReceiveWindow, SendWindow};
 use crate::snapshot::{MAX_SILENT_TICKS, SnapshotEncoder, Visibility};
 use crate::succession::{Candidate, KnownPeer, Standby};
 use crate::wire::{COMMAND_LIMIT, check_input, decode_head};
-use crate::{LocalPlayer, PlayerId, ProtocolError, RoomOptions};
+use crate::{LobbyEdit, LocalPlayer, PlayerId, ProtocolError};
 use std::net::SocketAddr;
 use std::time::Duration;
 use tickwright_sim::{Intent, Mode, Seat, Tick};
@@ -80,7 +80,7 @@ pub struct Member {
 #[derive(Default, PartialEq)]
 pub struct Wishes {
     pub players: Option<Vec<LocalPlayer>>,
-    pub choices: Option<RoomOptions>,
+    pub edit: Option<LobbyEdit>,
     pub is_ready: Option<bool>,
     pub starts: bool,
 }

@@ -140,10 +140,10 @@ impl Host {
             ToHost::Players(players) => {
                 member.wishes.players = Some(players);
             }
-            ToHost::Configure(choices) => {
+            ToHost::Configure(edit) => {
                 // It was not ready for this.
                 let players = member.wishes.players.take();
-                member.wishes = Wishes { players, choices: Some(choices), ..Wishes::default() };
+                member.wishes = Wishes { players, edit: Some(edit), ..Wishes::default() };
             }
             ToHost::Finished => member.has_finished = true,
             ToHost::Sit { player, seat } => self.move_guest(context, peer, player.into(), seat),

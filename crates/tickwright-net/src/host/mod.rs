@@ -334,7 +334,7 @@ impl Role for Host {
                 self.team_chat(context, self.own_name(player), seat, &text);
             }
             Request::Players(players) => self.change_own_players(context, players),
-            Request::Configure(choices) => self.edit_for_own_player(context, choices),
+            Request::Configure(edit) => self.edit_for_own_player(context, edit),
             Request::Ready(is_ready) => self.is_ready = is_ready,
             Request::Restart => self.restart(context)?,
             Request::FillWithBots => {
@@ -439,6 +439,7 @@ impl Role for Host {
             match_id: self.succession.term.match_id,
             goes_on: self.is_between_matches(),
             choices: Some(self.lobby.choices.clone()),
+            edit_answer: self.rounds.own_edit_answer.clone(),
             offer: self.options.offer.clone(),
             setup: self.setup.clone(),
             pings: if self.phase == Phase::Lobby { self.pings() } else { Vec::new() },

@@ -7,7 +7,7 @@ use super::{END_TIMEOUT, Host, HostOptions, LEAVE_TIMEOUT};
 use crate::peer::{Channel, PeerId};
 use crate::role::{Context, Role};
 use crate::wire::ToGuest;
-use crate::{EndedMatch, Error, MatchId, MatchInfo, Phase, Refusal, RoomOptions};
+use crate::{EditAnswer, EndedMatch, Error, MatchId, MatchInfo, Phase, Refusal, RoomOptions};
 use std::collections::{BTreeMap, VecDeque};
 use std::mem::take;
 use tickwright_sim::{Seat, Setup, Tick, World};
@@ -25,6 +25,8 @@ pub struct Rounds {
     pub latecomers: BTreeMap<PeerId, Applicant>,
     /// Whether game data has been reloaded or tuned, which later matches go on with.
     pub has_edited_data: bool,
+    /// What came of the last edit by the host's player.
+    pub own_edit_answer: Option<EditAnswer>,
     /// Whether the next match is to start without a word from the host's player.
     restarts: bool,
 }

@@ -24,10 +24,18 @@ fn gather(lan: &mut Lan, stations: &[Station], round: u32) {
     });
 }
 
-fn configure(lan: &mut Lan, station: Station, change: impl FnOnce(&mut RoomOptions)) {
+/// Returns the number of the edit.
+fn configure(lan: &mut Lan, station: Station, change: impl FnOnce(&mut RoomOptions)) -> u32 {
     let mut choices = RoomOptions::clone(&lan.status(station).choices.unwrap());
     change(&mut choices);
-    lan.request(station, Request::Configure(choices));
+    let number = lan.now().as_millis() as u32;
+    lan.request(station, Request::Configure(LobbyEdit { number, choices }));
+    number
+}
+
+#[track_caller]
+fn refusal(lan: &Lan, station: Station) -> String {
+    lan.status(station).edit_answer.unwrap().refusal.unwrap()
 }
 
 fn get_ready(lan: &mut Lan, stations: &[Station]) {
@@ -158,7 +166,7 @@ fn an_edit_changes_the_seats_bots_and_options_and_a_bad_one_changes_nothing() {
     for (station, edit, reason) in bad_edits {
         configure(&mut lan, station, edit);
         lan.run_for(seconds(1));
-        assert_contains(notices(&lan, station).last().unwrap(), reason);
+        assert_contains(&refusal(&lan, station), reason);
         assert_eq!(lan.status(host).round, 0);
     }
 
@@ -205,7 +213,7 @@ fn the_leader_of_a_host_that_does_not_play_edits_within_the_offer() {
 
     configure(&mut lan, leader, |choices| choices.map = Some("../maps/cave".into()));
     lan.run_for(seconds(1));
-    assert_contains(notices(&lan, leader).last().unwrap(), "that map is not on offer");
+    assert_contains(&refusal(&lan, leader), "that map is not on offer");
 
     // More often than a guest may, so that the last has to wait.
     for map in ["ring", "meadow"].repeat(10).into_iter().chain(["cave"]) {
@@ -306,6 +314,50 @@ fn a_consoles_step_past_the_end_of_the_match_is_answered() {
     assert_eq!(notices(&lan, host), ["the match has ended at tick 100"]);
 }
 
+fn room_with_leader(lan: &mut Lan) -> (Station, Station) {
+    let mut options = HostOptions::default();
+    options.lasts = true;
+    let host = host_trek(lan, "peak", 3, options);
+    let leader = lan.join(trek(), host, stayer(1, &["Bob"]), link(200, 0.0));
+    gather(lan, &[leader], 0);
+    lan.run_for(seconds(1));
+    (host, leader)
+}
+
+#[test]
+fn each_answer_names_its_edit_and_a_refusal_leaves_no_notice_behind() {
+    let mut lan = Lan::seeded(1);
+    let (_, leader) = room_with_leader(&mut lan);
+
+    let bad = configure(&mut lan, leader, |choices| choices.map = Some("moon".into()));
+    lan.run_for(millis(50));
+    let good = configure(&mut lan, leader, |choices| choices.map = Some("cave".into()));
+
+    lan.run_until(seconds(5), |lan| lan.status(leader).edit_answer.is_some());
+    assert_eq!(lan.status(leader).edit_answer.unwrap().number, bad);
+    assert_contains(&refusal(&lan, leader), "that map is not on offer");
+
+    lan.run_until(seconds(5), |lan| lan.status(leader).edit_answer.unwrap().number == good);
+    let status = lan.status(leader);
+    assert_eq!(status.edit_answer, Some(EditAnswer { number: good, round: 1, refusal: None }));
+    assert_eq!(status.choices.unwrap().map.as_deref(), Some("cave"));
+    assert!(!notices(&lan, leader).iter().any(|notice| notice.contains("not changed")));
+}
+
+#[test]
+fn an_edit_that_is_lost_with_its_connection_is_answered_on_the_next() {
+    let mut lan = Lan::seeded(1);
+    let (host, leader) = room_with_leader(&mut lan);
+
+    lan.blackout(leader, seconds(14), seconds(14));
+    let number = configure(&mut lan, leader, |choices| choices.map = Some("cave".into()));
+    lan.run_until(seconds(60), |lan| lan.status(leader).edit_answer.is_some());
+
+    let answer = lan.status(leader).edit_answer.unwrap();
+    assert_eq!(answer, EditAnswer { number, round: 1, refusal: None });
+    assert_eq!(route(&lan, host), "cave");
+}
+
 #[test]
 fn a_leader_is_not_told_where_the_map_file_is() {
     let mut lan = Lan::seeded(1);
@@ -322,10 +374,7 @@ fn a_leader_is_not_told_where_the_map_file_is() {
 
     configure(&mut lan, leader, |choices| choices.seats = 3);
     lan.run_for(seconds(1));
-    assert_eq!(
-        notices(&lan, leader).last().unwrap(),
-        "The match is not changed: there is no map hill"
-    );
+    assert_eq!(refusal(&lan, leader), "The match is not changed: there is no map hill");
 }
 
 #[test]

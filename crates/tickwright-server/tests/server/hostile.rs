@@ -13,7 +13,7 @@ use tickwright_testkit::{eventually, wait_until};
 const MAX_PACKET_BYTES: usize = 2048;
 
 // Messages and their parts, byte by byte as docs/protocol.md has them.
-const PROTOCOL_VERSION: u8 = 5;
+const PROTOCOL_VERSION: u8 = 6;
 const JOIN: u8 = 0;
 const OPEN: u8 = 3;
 const CHAT_X: [u8; 3] = [1, 1, b'x'];

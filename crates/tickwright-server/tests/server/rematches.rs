@@ -1,10 +1,14 @@
 //! Rooms that go back to their lobbies.
 
 use crate::harness::*;
-use tickwright_net::{JoinOptions, Phase, Request, RoomOptions};
+use tickwright_net::{JoinOptions, LobbyEdit, Phase, Request, RoomOptions};
 use tickwright_scores::Scoreboard;
 use tickwright_sim::Mode;
 use tickwright_testkit::{Client, eventually};
+
+fn configure(choices: &RoomOptions) -> Request {
+    Request::Configure(LobbyEdit { number: 0, choices: choices.clone() })
+}
 
 fn stayer(name: &str) -> JoinOptions {
     let mut options = guest(name, join("lasting"));
@@ -29,7 +33,7 @@ fn its_players_stay_for_three_matches_which_each_count_and_an_empty_room_closes(
     let mut choices = RoomOptions::clone(&ann.status().choices.unwrap());
     choices.seats = 2;
     choices.mode = Mode::Lockstep;
-    ann.request(Request::Configure(choices.clone()));
+    ann.request(configure(&choices));
     gather([&mut ann], 2);
     let listed = eventually("it is listed as edited", || {
         ann.pump();
@@ -68,7 +72,7 @@ fn a_server_that_drains_keeps_a_later_lobby_and_each_edit_to_it() {
     gather([&mut ann], 1);
     let mut choices = RoomOptions::clone(&ann.status().choices.unwrap());
     choices.seats = 2;
-    ann.request(Request::Configure(choices.clone()));
+    ann.request(configure(&choices));
     gather([&mut ann], 2);
 
     server.command("quit").unwrap();
@@ -81,7 +85,7 @@ fn a_server_that_drains_keeps_a_later_lobby_and_each_edit_to_it() {
     let mut ann = server.connect(stayer("ann"));
     gather([&mut ann], 0);
     choices.seats = 3;
-    ann.request(Request::Configure(choices.clone()));
+    ann.request(configure(&choices));
     gather([&mut ann], 1);
 
     server.command("quit").unwrap();

@@ -1,7 +1,7 @@
 //! Going back to the lobby in the middle of it all, and playing again.
 
 use super::{Station, TIME_LIMIT, Torture};
-use crate::{Phase, Request, RoomOptions};
+use crate::{LobbyEdit, Phase, Request, RoomOptions};
 use std::time::Duration;
 use tickwright_sim::Mode;
 
@@ -34,7 +34,8 @@ impl Torture {
         if self.rng.chance(0.5) {
             let choices = self.lan.status(host).choices.expect("a host has them");
             let mode = if choices.mode == Mode::Lockstep { Mode::Rollback } else { Mode::Lockstep };
-            self.lan.request(host, Request::Configure(RoomOptions { mode, ..(*choices).clone() }));
+            let choices = RoomOptions { mode, ..(*choices).clone() };
+            self.lan.request(host, Request::Configure(LobbyEdit { number: round, choices }));
             self.gather_in_lobby(host, round + 2);
         }
 

@@ -3,14 +3,12 @@
 use super::Session;
 use super::guests::{Route, own_route, route_of_guest};
 use super::setup::{MatchSetup, SetupLimits, clean_list};
-use crate::client::live_match::LogEntry;
 use crate::client::views;
 use egui::{Rect, Ui};
 use std::time::Duration;
 use tickwright_net::parts::clean_line;
-use tickwright_net::{Notice, Request, RoomOptions, Status, map_name};
+use tickwright_net::{LobbyEdit, Request, RoomOptions, Status, map_name};
 use tickwright_sim::{Occupant, Seat, Tick, World};
-use web_time::Instant;
 
 /// The match that a lobby is about to start.
 #[derive(Clone, Debug, Default)]
@@ -34,18 +32,11 @@ pub struct Lobby {
     pub may_fill_with_bots: bool,
 }
 
-/// A change that has been asked for.
+/// The last change that has been asked for.
 pub struct Draft {
     setup: MatchSetup,
-    /// That of the lobby which it was to change. An accepted change begins another.
-    round: u32,
-    sent_at: Instant,
-}
-
-impl Draft {
-    fn is_refused_by(&self, entry: &LogEntry) -> bool {
-        matches!(entry.notice, Notice::Warning(_)) && entry.arrived_at >= self.sent_at
-    }
+    /// That of its edit. The answers to earlier ones may still be on their way.
+    number: u32,
 }
 
 /// One seat of a match.
@@ -85,12 +76,16 @@ impl Session<'_> {
         let limits = if resumes_at.is_none() { self.lobby_limits(status) } else { None };
         let mut setup = status.choices.as_deref().map(|choices| setup_of(choices, limits.as_ref()));
         let mut refusal = None;
-        if let Some(draft) = &self.memory.draft
-            && draft.round == status.round
-        {
-            setup = Some(draft.setup.clone());
-            let entry = game.log.iter().rfind(|entry| draft.is_refused_by(entry));
-            refusal = entry.map(|entry| entry.notice.to_string());
+        if let Some(draft) = &self.memory.draft {
+            match status.edit_answer.as_ref().filter(|answer| answer.number == draft.number) {
+                None => setup = Some(draft.setup.clone()),
+                Some(answer) if answer.refusal.is_some() && status.round <= answer.round => {
+                    setup = Some(draft.setup.clone());
+                    refusal.clone_from(&answer.refusal);
+                }
+                // It is in force, or somebody else has changed the match since.
+                Some(_) => {}
+            }
         }
         Lobby {
             setup,
@@ -141,16 +136,12 @@ impl Session<'_> {
 
     /// Changes the lobby's match, within its [`limits`](Lobby::limits). That makes everyone unready.
     pub fn configure(&mut self, setup: &MatchSetup) {
-        let Some(game) = &mut self.state.game else { return };
-        let Some(present) = game.status().choices.clone() else { return };
-        let round = game.status().round;
-        if let Some(earlier) = self.memory.draft.take()
-            && earlier.round == round
-        {
-            game.log.retain(|entry| !earlier.is_refused_by(entry));
-        }
-        self.memory.draft = Some(Draft { setup: setup.clone(), round, sent_at: Instant::now() });
-        game.request(Request::Configure(setup.to_room(&present)));
+        let Some(game) = &self.state.game else { return };
+        let Some(present) = &game.status().choices else { return };
+        self.memory.lobby_edits += 1;
+        let number = self.memory.lobby_edits;
+        self.memory.draft = Some(Draft { setup: setup.clone(), number });
+        game.request(Request::Configure(LobbyEdit { number, choices: setup.to_room(present) }));
     }
 
     /// Says whether the match may start. It does once all seats are taken and everyone is ready.

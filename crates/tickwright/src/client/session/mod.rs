@@ -76,6 +76,8 @@ struct Memory {
     navigation: Navigation,
     overviews: Overviews,
     draft: Option<lobby::Draft>,
+    /// How many changes have been asked for, in all lobbies.
+    lobby_edits: u32,
     /// Since the window opened.
     seconds: f32,
     is_new_screen: bool,

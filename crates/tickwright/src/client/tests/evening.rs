@@ -5,7 +5,7 @@ use super::sprint::{Course, Sprint};
 use crate::client::Screen;
 use crate::client::app::App;
 use egui::Key;
-use tickwright_net::{Request, RoomOptions};
+use tickwright_net::{LobbyEdit, Request, RoomOptions};
 use tickwright_runtime::MatchConfig;
 use tickwright_sim::Vec2;
 use winit::keyboard::KeyCode;
@@ -254,7 +254,9 @@ fn the_lobby_of_a_saved_match_says_so_and_cannot_be_changed() {
 
     let mut choices = RoomOptions::clone(status(&ann.app).choices.as_ref().unwrap());
     choices.seats += 1;
-    game(&ann.app).request(Request::Configure(choices));
-    ann.wait_for_text("it is a saved match");
+    game(&ann.app).request(Request::Configure(LobbyEdit { number: 1, choices }));
+    ann.wait_until(|app| status(app).edit_answer.is_some());
+    let refusal = status(&ann.app).edit_answer.clone().unwrap().refusal.unwrap();
+    assert!(refusal.contains("it is a saved match"), "{refusal}");
     assert!(world(&ann.app).tick().0 >= 5);
 }

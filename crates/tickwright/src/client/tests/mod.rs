@@ -13,6 +13,7 @@ mod own_menus;
 mod phone;
 mod player;
 mod playing;
+mod quick_edits;
 mod rooms;
 mod scores;
 mod sprint;
